@@ -1,0 +1,1 @@
+"""Telegram and the process: intake, handlers, views, delivery and the command line."""

@@ -1,0 +1,80 @@
+"""What a question is, and the limits that every way of asking one shares."""
+
+import math
+from dataclasses import dataclass
+from datetime import datetime
+
+from questions.refusal import Refusal
+
+LEVELS = (0.01, 0.20, 0.40, 0.60, 0.80, 0.99)
+BREAK_NAMES = ("p01", "p20", "p40", "p60", "p80", "p99")
+
+MAX_TEXT = 500
+MAX_UNIT = 40
+MAX_SOURCE = 300
+MAX_WEIGHT = 100
+MAX_MAGNITUDE = 1e100
+# Below this share of its ends, a range or step is lost in floating-point rounding.
+MIN_RESOLUTION = 1e-12
+
+Breaks = tuple[float, ...]
+"""Six values, in order, one for each of LEVELS."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    """All that scoring needs to know of a question. A step of 0 means none."""
+
+    low: float
+    high: float
+    log: bool = False
+    step: float = 0.0
+    weight: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not (abs(self.low) <= MAX_MAGNITUDE and abs(self.high) <= MAX_MAGNITUDE):
+            raise Refusal(f"The range must lie within ±{MAX_MAGNITUDE:g}.")
+        if self.low >= self.high:
+            raise Refusal("The range must go from a lower number to a higher one, as in 0..200.")
+        finest = max(MIN_RESOLUTION * max(abs(self.low), abs(self.high)), 1 / MAX_MAGNITUDE)
+        if self.high - self.low < finest:
+            raise Refusal("The two ends of the range are too close together.")
+        if self.log and self.low < 1 / MAX_MAGNITUDE:
+            raise Refusal("A log scale needs a range that starts above 0.")
+        if not 0 <= self.step <= self.high - self.low:
+            raise Refusal("The step must be between 0 and the width of the range.")
+        if 0 < self.step < finest:
+            raise Refusal("The step is too small for this range. Use step 0 for none.")
+        if not 0 < self.weight <= MAX_WEIGHT:
+            raise Refusal(f"The weight must be above 0 and at most {MAX_WEIGHT}.")
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A question before it is posted. Times left out are filled in by whoever posts it."""
+
+    text: str
+    terms: Terms
+    unit: str = ""
+    answer: float | None = None
+    source: str = ""
+    opens: datetime | None = None
+    closes: datetime | None = None
+    resolves: datetime | None = None
+
+    def __post_init__(self) -> None:
+        if not self.text.strip():
+            raise Refusal("The question has no text.")
+        for name, value, limit in (
+            ("question", self.text, MAX_TEXT),
+            ("unit", self.unit, MAX_UNIT),
+            ("source", self.source, MAX_SOURCE),
+        ):
+            if len(value) > limit:
+                raise Refusal(f"The {name} has {len(value)} characters; the limit is {limit}.")
+        if self.answer is not None and not math.isfinite(self.answer):
+            raise Refusal("The answer must be a finite number.")
+        if self.opens and self.closes and self.closes <= self.opens:
+            raise Refusal("The question must close after it opens.")
+        if self.closes and self.resolves and self.resolves < self.closes:
+            raise Refusal("The question cannot resolve before it closes.")

@@ -1,0 +1,1 @@
+"""Tables, migrations and one operation per verb of the game."""
