@@ -1,0 +1,1 @@
+"""Tables in files: question packs, forecast tables and the export."""
