@@ -1,0 +1,34 @@
+"""The game's mathematics, over whole arrays. docs/scoring.md gives the formulas."""
+
+from questions.scoring.advice import Advice, Verdict, advise, advise_each, miscalibration
+from questions.scoring.assessment import Assessment, assess
+from questions.scoring.payoff import Payoff, PayoffTable, payoff_table
+from questions.scoring.pool import crowd
+from questions.scoring.rules import Rule, pinball_loss, points
+from questions.scoring.scale import Floats, Ints, Scales, position, value_at
+from questions.scoring.standings import ranks, tenths, too_close_to_call
+
+__all__ = [
+    "Advice",
+    "Assessment",
+    "Floats",
+    "Ints",
+    "Payoff",
+    "PayoffTable",
+    "Rule",
+    "Scales",
+    "Verdict",
+    "advise",
+    "advise_each",
+    "assess",
+    "crowd",
+    "miscalibration",
+    "payoff_table",
+    "pinball_loss",
+    "points",
+    "position",
+    "ranks",
+    "tenths",
+    "too_close_to_call",
+    "value_at",
+]

@@ -1,0 +1,114 @@
+"""A player's record summed up: L, M and N, Brown's verdict, and the coach's reading."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from questions.scoring import coach
+from questions.scoring.assessment import Assessment
+from questions.scoring.batch import CHANCES, INTERVAL_MASS
+from questions.scoring.scale import Floats, Ints
+
+ENOUGH_TO_TELL = 10
+"""With fewer answers than this, the coach's silence means only that it is too early."""
+
+
+class Verdict(StrEnum):
+    MUCH_WORSE = "much_worse"
+    WORSE = "worse"
+    AS_EXPECTED = "as_expected"
+    BETTER = "better"
+    MUCH_BETTER = "much_better"
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """L is earned, M expected and N the variance, all in quadratic points.
+
+    factor is how many times as wide to forecast: above 1 to widen, below 1 to narrow, else 1.
+    lean is "high" for a player whose numbers tend to lie above the answers.
+    """
+
+    answered: int
+    L: float
+    M: float
+    N: float
+    verdict: Verdict
+    coach: Literal["widen", "narrow"] | None
+    factor: float
+    lean: Literal["high", "low"] | None
+    too_early: bool
+
+
+def advise(assessment: Assessment) -> Advice:
+    """Advice for one player, from their forecasts in order of play."""
+    return advise_each(assessment, np.zeros(len(assessment), int), 1)[0]
+
+
+def advise_each(assessment: Assessment, player_index: ArrayLike, players: int) -> list[Advice]:
+    """Advice for players 0 to players - 1. Rows are in order of play; player_index says whose."""
+    player = np.asarray(player_index, np.int64)
+    answered = np.bincount(player, minlength=players)
+    earned, expected, variance = (
+        _sum_by(player, column, players)
+        for column in (assessment.actual, assessment.expected, assessment.variance)
+    )
+    recent = _recent_rows(player, answered)
+    counts = _interval_counts(assessment.shares[recent], player[recent], players)
+    width, lean = coach.width_advice(counts), coach.lean(counts)
+    factor = np.ones(players)
+    factor[width != 0] = coach.width_factor(counts[width != 0])
+    columns = (
+        answered,
+        earned,
+        expected,
+        variance,
+        np.array(list(Verdict), object)[2 + verdict_grade(earned, expected, variance)],
+        np.array(["narrow", None, "widen"], object)[1 + width],
+        factor,
+        np.array(["low", None, "high"], object)[1 + lean],
+        (answered < ENOUGH_TO_TELL) & (width == 0) & (lean == 0),
+    )
+    return list(map(Advice, *(column.tolist() for column in columns)))
+
+
+def verdict_grade(earned: Floats, expected: Floats, variance: Floats) -> Ints:
+    """Brown's test (section VI), from -2 for much worse than expected to 2 for much better."""
+    surplus = earned - expected
+    # Absurdly wide forecasts have no variance, and rounding alone must not convict them.
+    gap = np.abs(surplus) - 1e-9 * np.abs(expected)
+    grade = (gap > 2 * np.sqrt(variance)).astype(np.int64) + (gap > 4 * np.sqrt(variance))
+    return np.where(surplus < 0, -grade, grade)
+
+
+def miscalibration(assessment: Assessment, player_index: ArrayLike, players: int) -> Floats:
+    """How far the chance of an answer below each break is from its level; lower is better.
+
+    It is the root mean square gap to be expected given the record (a Dirichlet posterior), so
+    doubt counts against a player, and a few lucky answers do not beat a long good record.
+    """
+    counts = _interval_counts(assessment.shares, np.asarray(player_index, np.int64), players)
+    belief = counts + INTERVAL_MASS
+    total = belief.sum(axis=1, keepdims=True)
+    below = belief.cumsum(axis=1)[:, :-1] / total
+    doubt = below * (1 - below) / (total + 1)
+    return np.asarray(np.sqrt(((below - CHANCES) ** 2 + doubt).mean(axis=1)))
+
+
+def _recent_rows(player: Ints, answered: Ints) -> Ints | slice:
+    if answered.max(initial=0) <= coach.WINDOW:
+        return slice(None)
+    order = np.argsort(player, kind="stable")
+    from_last = np.repeat(answered.cumsum(), answered) - np.arange(len(player))
+    return order.compress(from_last <= coach.WINDOW)
+
+
+def _interval_counts(shares: Floats, player: Ints, players: int) -> Floats:
+    return np.stack([_sum_by(player, column, players) for column in shares.T], axis=1)
+
+
+def _sum_by(player: Ints, values: Floats, players: int) -> Floats:
+    return np.bincount(player, values, players).astype(float)
