@@ -24,7 +24,7 @@ class Verdict(StrEnum):
     MUCH_BETTER = "much_better"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # Not frozen, which would triple the time to build 10,000.
 class Advice:
     """L is earned, M expected and N the variance, all in quadratic points.
 
@@ -59,8 +59,12 @@ def advise_each(assessment: Assessment, player_index: ArrayLike, players: int) -
     recent = _recent_rows(player, answered)
     counts = _interval_counts(assessment.shares[recent], player[recent], players)
     width, lean = coach.width_advice(counts), coach.lean(counts)
+    told = width != 0
+    flare = _sum_by(player[recent], assessment.flare[recent], players)[told]
     factor = np.ones(players)
-    factor[width != 0] = coach.width_factor(counts[width != 0])
+    factor[told] = coach.width_factor(counts[told], flare / counts[told].sum(axis=1))
+    # The factor is fitted apart from the test, and must never contradict it.
+    factor = np.select([width > 0, width < 0], [factor.clip(min=1.1), factor.clip(max=0.9)], 1)
     columns = (
         answered,
         earned,

@@ -1,12 +1,13 @@
 """What each forecast earned, beside what it expected to earn (Brown, sections VI and VII)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from questions.question import Terms
 from questions.scoring.batch import BAND_MASS, INTERVAL_MASS, Batch, as_table, batches
+from questions.scoring.coach import flare_of
 from questions.scoring.density import paid_bands, stated_bands
 from questions.scoring.rules import quadratic_points
 from questions.scoring.scale import Bools, Floats, Rows, Scales
@@ -17,20 +18,20 @@ class Assessment:
     """Brown's S, E and V for each forecast, in quadratic points, and where its answer fell.
 
     shares is (n, 7): a tail, five bands and a tail. Each row adds up to 1.
+    flare is how long the forecast's tails are, for the coach.
     """
 
     actual: Floats
     expected: Floats
     variance: Floats
     shares: Floats
+    flare: Floats
 
     def __len__(self) -> int:
         return len(self.actual)
 
     def __getitem__(self, rows: Rows) -> "Assessment":
-        return Assessment(
-            self.actual[rows], self.expected[rows], self.variance[rows], self.shares[rows]
-        )
+        return Assessment(*(getattr(self, field.name)[rows] for field in fields(self)))
 
 
 def assess(breaks: ArrayLike, answer: ArrayLike, terms: Terms | Scales) -> Assessment:
@@ -41,7 +42,7 @@ def assess(breaks: ArrayLike, answer: ArrayLike, terms: Terms | Scales) -> Asses
     (array([85.03]), array([28.3]), array([1765.01]))
     """
     table = as_table(breaks)
-    actual, expected, variance = np.empty((3, len(table)))
+    actual, expected, variance, flare = np.empty((4, len(table)))
     shares = np.empty((len(INTERVAL_MASS), len(table)))
     for batch in batches(table, answer, terms):
         rows, payoffs = batch.rows, _interval_payoffs(batch)
@@ -49,7 +50,8 @@ def assess(breaks: ArrayLike, answer: ArrayLike, terms: Terms | Scales) -> Asses
         expected[rows] = INTERVAL_MASS @ payoffs
         variance[rows] = INTERVAL_MASS @ (payoffs - expected[rows]) ** 2
         actual[rows] = (np.where(discrete, shares[:, rows], interval) * payoffs).sum(axis=0)
-    return Assessment(actual, expected, variance, shares.T)
+        flare[rows] = flare_of(batch.scales.position(batch.breaks))
+    return Assessment(actual, expected, variance, shares.T, flare)
 
 
 def _interval_payoffs(batch: Batch) -> Floats:

@@ -3,38 +3,59 @@
 Each function takes counts of shape (..., 7): how many recent answers fell in each interval.
 """
 
+from functools import cache
 from statistics import NormalDist
 
 import numpy as np
 
 from questions.question import LEVELS
-from questions.scoring.batch import INTERVAL_MASS
+from questions.scoring.batch import CHANCES, INTERVAL_MASS
 from questions.scoring.scale import Floats, Ints
 
 WINDOW = 40
 """How many of a player's latest forecasts the coach reads."""
 
-_TOO_NARROW = (0.35, 0.5, 0.7)
-_TOO_WIDE = (1.5, 2.0, 3.0)
-_ODDS_TO_SPEAK = 20
+# Tuned with benchmarks/coach_study.py.
+_TOO_NARROW, _TOO_WIDE = 0.6, 1.8
+_LEAST_ODDS, _ODDS_PER_ANSWER = 20, 1.2
 _LOPSIDED = np.array([0.7, 0.8, 0.9])
 _ODDS_OF_A_LEAN = 40
-_WIDTHS = np.geomspace(1 / 5, 5, 33)
+
+_LOG_WIDTHS = np.linspace(-np.log(6), np.log(6), 41)
+_LOG_WIDTH_SPREAD = 0.8
+# Tukey's lambda: 1 is a uniform belief, 0.14 nearly normal, and below 0 heavy-tailed.
+_SHAPES = (1.0, 0.75, 0.55, 0.4, 0.25, 0.14, 0.02, -0.15, -0.35)
 
 
 def width_advice(counts: Floats) -> Ints:
     """1 to widen, -1 to narrow, and 0 where the evidence is too weak to say."""
-    widen = _log_mean_exp(counts @ log_likelihood_ratios(_TOO_NARROW))
-    narrow = _log_mean_exp(counts @ log_likelihood_ratios(_TOO_WIDE))
-    speak = np.maximum(widen, narrow) > np.log(_ODDS_TO_SPEAK)
-    return np.where(speak, np.where(widen > narrow, 1, -1), 0)
+    evidence = counts @ normal_evidence((_TOO_NARROW, _TOO_WIDE))
+    # The bar rises with the record: most false alarms are spent early, where they buy speed.
+    bar = np.log(np.maximum(_LEAST_ODDS, _ODDS_PER_ANSWER * counts.sum(axis=-1)))
+    widen, narrow = evidence[..., 0], evidence[..., 1]
+    return np.where(np.maximum(widen, narrow) > bar, np.where(widen > narrow, 1, -1), 0)
 
 
-def width_factor(counts: Floats) -> Floats:
-    """How many times as wide the forecasts should have been: a posterior geometric mean."""
-    fit = counts @ log_likelihood_ratios(tuple(_WIDTHS))
-    belief = np.exp(fit - fit.max(axis=-1, keepdims=True))
-    return np.asarray(np.exp(-(belief @ np.log(_WIDTHS)) / belief.sum(axis=-1)))
+def width_factor(counts: Floats, flare: Floats) -> Floats:
+    """How many times as wide the forecasts should have been: a posterior geometric mean.
+
+    A miss past long tails calls for less widening than one past short tails, so the belief's
+    shape is taken from flare, the mean over the same forecasts.
+    """
+    flares, evidence = _shape_tables()
+    shape = np.abs(flare[..., np.newaxis] - flares).argmin(axis=-1)
+    fit = np.empty(shape.shape + _LOG_WIDTHS.shape)
+    for index, table in enumerate(evidence):
+        fit[shape == index] = counts[shape == index] @ table
+    belief = np.exp(fit - (_LOG_WIDTHS / _LOG_WIDTH_SPREAD) ** 2 / 2)
+    return np.asarray(np.exp(-(belief @ _LOG_WIDTHS) / belief.sum(axis=-1)))
+
+
+def flare_of(breaks: Floats) -> Floats:
+    """How much of the span of (6, n) breaks lies in the outer two bands: 0.64 if normal."""
+    span = breaks[5] - breaks[0]
+    inner = np.divide(breaks[4] - breaks[1], span, out=np.full_like(span, 0.36), where=span > 0)
+    return np.asarray(1 - inner)
 
 
 def lean(counts: Floats) -> Ints:
@@ -44,22 +65,36 @@ def lean(counts: Floats) -> Ints:
     """
     under, over = counts[..., :3].sum(axis=-1), counts[..., 4:].sum(axis=-1)
     more, fewer = np.maximum(under, over), np.minimum(under, over)
-    evidence = _log_mean_exp(
-        np.multiply.outer(more, np.log(2 * _LOPSIDED))
-        + np.multiply.outer(fewer, np.log(2 - 2 * _LOPSIDED))
-    )
-    return np.asarray(np.where(under > over, 1, -1) * (evidence > np.log(_ODDS_OF_A_LEAN)))
+    evidence = np.multiply.outer(np.log(2 * _LOPSIDED), more)
+    evidence += np.multiply.outer(np.log(2 - 2 * _LOPSIDED), fewer)
+    speak = np.exp(evidence).mean(axis=0) > _ODDS_OF_A_LEAN
+    return np.where(speak, np.where(under > over, 1, -1), 0)
 
 
-def log_likelihood_ratios(widths: tuple[float, ...]) -> Floats:
+@cache
+def normal_evidence(widths: tuple[float, ...]) -> Floats:
     """(7, widths): each interval's evidence that normal breaks are that many times too wide."""
     normal = NormalDist()
-    below = [[normal.cdf(width * normal.inv_cdf(p)) for width in widths] for p in LEVELS]
+    return _evidence(
+        np.array([[normal.cdf(k * normal.inv_cdf(p)) for k in widths] for p in LEVELS])
+    )
+
+
+@cache
+def _shape_tables() -> tuple[Floats, list[Floats]]:
+    """Each shape's flare, and its evidence table over all the widths."""
+    chances = np.linspace(0.0005, 0.9995, 2000)
+    flares, tables = [], []
+    for shape in _SHAPES:
+        values = (chances**shape - (1 - chances) ** shape) / shape
+        breaks = np.interp(CHANCES, chances, values)[:, np.newaxis]
+        flares.append(flare_of(breaks))
+        tables.append(_evidence(np.interp(breaks * np.exp(_LOG_WIDTHS), values, chances)))
+    return np.concatenate(flares), tables
+
+
+def _evidence(below: Floats) -> Floats:
+    """Log likelihood ratios against "calibrated", from the true chance below each break."""
     chances = np.diff(below, axis=0, prepend=0, append=1)
     # Even a very cautious player is sometimes taken by surprise.
     return np.asarray(np.log(0.98 * chances / INTERVAL_MASS[:, np.newaxis] + 0.02))
-
-
-def _log_mean_exp(logs: Floats) -> Floats:
-    # A window's evidence is at most 40 ln 100, far from overflow.
-    return np.asarray(np.log(np.exp(logs).mean(axis=-1)))

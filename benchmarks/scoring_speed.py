@@ -1,0 +1,69 @@
+"""Scoring in memory, beside scoringrules: python -m benchmarks.scoring_speed"""
+
+from collections.abc import Callable
+from functools import partial
+from statistics import median
+from time import perf_counter
+
+import numpy as np
+import scoringrules
+
+from benchmarks.markdown import print_table
+from benchmarks.players import continuous_games
+from questions.question import LEVELS, Terms
+from questions.scoring import Floats, Rule, advise_each, assess, pinball_loss, points, ranks
+
+QUESTIONS = {
+    "linear": Terms(0, 100),
+    "log": Terms(1, 100, log=True),
+    "step 1": Terms(0, 100, step=1),
+    "log, step 1": Terms(1, 100, log=True, step=1),
+}
+
+
+def milliseconds(*jobs: Callable[[], object], runs: int) -> list[float]:
+    """Each job's median time, with the runs interleaved so that all meet the same load."""
+    times: list[list[float]] = [[] for _ in jobs]
+    for _ in range(runs + 1):
+        for job, taken in zip(jobs, times, strict=True):
+            started = perf_counter()
+            job()
+            taken.append(1000 * (perf_counter() - started))
+    return [median(taken[1:]) for taken in times]
+
+
+def resolve(rule: Rule, breaks: Floats, terms: Terms) -> None:
+    ranks(points(rule, breaks, 44, terms))
+    advise_each(assess(breaks, 44, terms), np.arange(len(breaks)), len(breaks))
+
+
+def main() -> None:
+    rng = np.random.default_rng()
+    breaks = np.ascontiguousarray(continuous_games(rng, 10_000).breaks.round())
+    rows = []
+    for rule in Rule:
+        jobs = (partial(resolve, rule, breaks, terms) for terms in QUESTIONS.values())
+        rows.append([f"`{rule}`", *(f"{ms:.1f}" for ms in milliseconds(*jobs, runs=15))])
+    print_table(["Points, L/M/N, advice and ranks for 10,000 players (ms)", *QUESTIONS], rows)
+
+    games = continuous_games(rng, 1_000_000)
+    table, answer = np.ascontiguousarray(games.breaks), games.answer
+    contenders: dict[str, Callable[[], object]] = {
+        "`scoringrules.quantile_score`": lambda: scoringrules.quantile_score(
+            answer[:, np.newaxis], table, np.array(LEVELS)
+        ).sum(axis=1),
+        "`pinball_loss`": lambda: pinball_loss(table, answer),
+        "`points`, percentile rule": lambda: points(Rule.PERCENTILE, table, answer, games.terms),
+    }
+    times = milliseconds(*contenders.values(), runs=9)
+    print_table(
+        ["Pinball loss on a million forecasts", "ms", "Speed"],
+        (
+            [name, f"{ms:.0f}", f"{times[0] / ms:.1f}×"]
+            for name, ms in zip(contenders, times, strict=True)
+        ),
+    )
+
+
+if __name__ == "__main__":
+    main()
