@@ -1,0 +1,107 @@
+"""Fetches what the feeds ask for, from their own hosts and nowhere else."""
+
+import asyncio
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+
+import aiohttp
+from yarl import URL
+
+from bot.clock import Clock
+from questions.feeds import FEEDS, Feed, Plan, Reply, TryLater
+from questions.question import Draft
+
+TIMEOUT_SECONDS = 10.0
+MAX_REPLY_BYTES = 1_000_000
+MAX_AT_ONCE = 3
+DEFAULT_PAUSE = timedelta(minutes=1)
+MAX_PAUSE = timedelta(days=1)
+LOOPBACK = ("127.0.0.1", "::1", "localhost")
+
+
+@dataclass(frozen=True)
+class Reading:
+    value: float
+    url: str
+    read_at: datetime
+
+
+class FeedClient:
+    """`draft` and `read` fail only with TryLater or NeverComing.
+
+    With `root`, every request goes to a stand-in at `{root}/{host}/{path}` instead.
+    """
+
+    def __init__(self, clock: Clock, root: str | None = None, contact: str | None = None) -> None:
+        if root is not None and URL(root).host not in LOOPBACK:
+            raise ValueError("A stand-in for the feeds must be on this machine's loopback address.")
+        self._clock = clock
+        self._root = root
+        about = " ".join(f"forecasting game for Telegram; {contact or ''}".split()).rstrip(";")
+        self._user_agent = f"Sixbreak/0.1 ({about})"
+        self._turns = asyncio.Semaphore(MAX_AT_ONCE)
+        self._paused_until: dict[str, datetime] = {}
+        self._session: aiohttp.ClientSession | None = None
+
+    async def draft(self, plan: Plan) -> Draft:
+        # In turn, so that a failing service is asked once rather than once for each URL.
+        urls = plan.history_urls(self._clock.now())
+        return plan.draft([await self._get(FEEDS[plan.feed], url) for url in urls])
+
+    async def read(self, plan: Plan) -> Reading:
+        # Asking early could leave a stale reply in the service's cache for a day.
+        plan.require_due(self._clock.now())
+        reply = await self._get(FEEDS[plan.feed], plan.reading_url)
+        now = self._clock.now()
+        return Reading(plan.reading(reply, now), plan.reading_url, now)
+
+    async def close(self) -> None:
+        if self._session:
+            await self._session.close()
+            self._session = None
+
+    async def _get(self, feed: Feed, url: str) -> Reply:
+        if not url.startswith(f"https://{feed.host}/"):
+            raise ValueError(f"The {feed.name} feed may call only {feed.host}.")
+        if self._root:
+            url = f"{self._root.rstrip('/')}/{url.removeprefix('https://')}"
+        async with self._turns:
+            paused_until = self._paused_until.get(feed.host)
+            if paused_until and self._clock.now() < paused_until:
+                raise TryLater(f"{feed.service} has asked for a pause.")
+            try:
+                return await self._fetch(feed, URL(url, encoded=True))
+            except TimeoutError as error:
+                raise TryLater(f"{feed.service} took too long to answer.") from error
+            except aiohttp.ClientError as error:
+                raise TryLater(f"{feed.service} could not be reached.") from error
+
+    async def _fetch(self, feed: Feed, url: URL) -> Reply:
+        self._session = self._session or aiohttp.ClientSession(
+            headers={"User-Agent": self._user_agent},
+            timeout=aiohttp.ClientTimeout(total=TIMEOUT_SECONDS),
+            cookie_jar=aiohttp.DummyCookieJar(),
+        )
+        async with self._session.get(url, allow_redirects=False) as response:
+            retry_after = response.headers.get("Retry-After", "")
+            if response.status == 429 or (retry_after and response.status != 200):
+                now = self._clock.now()
+                self._paused_until[feed.host] = now + min(_pause(retry_after, now), MAX_PAUSE)
+            body = bytearray()
+            async for chunk in response.content.iter_any():
+                body += chunk
+                if len(body) > MAX_REPLY_BYTES:
+                    raise TryLater(f"{feed.service} sent far more than was asked for.")
+            return Reply(response.status, bytes(body))
+
+
+def _pause(retry_after: str, now: datetime) -> timedelta:
+    """Retry-After holds either seconds or a date."""
+    try:
+        if retry_after.isdecimal():
+            return timedelta(seconds=int(retry_after))
+        until = parsedate_to_datetime(retry_after)
+        return until.replace(tzinfo=until.tzinfo or UTC) - now
+    except (ValueError, OverflowError):
+        return DEFAULT_PAUSE

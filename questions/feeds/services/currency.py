@@ -1,0 +1,113 @@
+"""The European Central Bank's reference rate on a working day, from Frankfurter."""
+
+import math
+import re
+from collections.abc import Sequence
+from datetime import date, timedelta
+from itertools import count, islice, pairwise
+from statistics import fmean
+from typing import Annotated
+
+from dateutil.easter import easter
+from pydantic import BaseModel, Field
+
+from questions.feeds.feed import Feed, NeverComing, Reply, TryLater, spell
+from questions.feeds.ranges import round_outwards
+from questions.question import Terms
+from questions.refusal import Refusal
+
+CURRENCIES = (
+    "AUD BRL CAD CHF CNY CZK DKK EUR GBP HKD HUF IDR ILS INR ISK "
+    "JPY KRW MXN MYR NOK NZD PHP PLN RON SEK SGD THB TRY USD ZAR"
+)
+PAIR = re.compile(r"([A-Z]{3})(?: TO | IN |[ /:,→>–-]*)([A-Z]{3})")
+
+
+class Series(BaseModel):
+    base: str
+    rates: dict[date, dict[str, Annotated[float, Field(gt=0, lt=1e9)]]]
+
+
+def is_working_day(day: date) -> bool:
+    """Whether TARGET, the euro payment system, is open, and so a rate is published."""
+    fixed_holiday = (day.month, day.day) in {(1, 1), (5, 1), (12, 25), (12, 26)}
+    easter_holiday = (day - easter(day.year)).days in {-2, 1}
+    return day.weekday() < 5 and not fixed_holiday and not easter_holiday
+
+
+class Currency(Feed):
+    name = "currency"
+    title = "An exchange rate"
+    example = "currency EUR/USD"
+    terms = "Frankfurter is free, for commercial use too. The European Central Bank must be named."
+    service = "Frankfurter"
+    credit = "Rates by the European Central Bank"
+    host = "api.frankfurter.dev"
+    subjects = ("EUR/USD", "USD/JPY", "EUR/GBP", "USD/BRL", "EUR/CHF", "USD/INR", "AUD/CAD")
+    lead = timedelta(days=7)
+    wait = timedelta(hours=6)
+
+    def read_subject(self, text: str) -> str:
+        match = PAIR.fullmatch(text.upper())
+        if not match:
+            raise Refusal(f"Give two currency codes, as in: {self.example}")
+        for code in match.groups():
+            if code not in CURRENCIES.split():
+                raise Refusal(f"The ECB has no rate for {code}. It has: {CURRENCIES}.")
+        if match[1] == match[2]:
+            raise Refusal(f"Give two different currencies, as in: {self.example}")
+        return f"{match[1]}/{match[2]}"
+
+    def day(self, earliest: date, skipped: int) -> date:
+        days = (earliest + timedelta(days=offset) for offset in count())
+        return next(islice(filter(is_working_day, days), skipped, None))
+
+    def question(self, subject: str, day: date) -> str:
+        base, quote = subject.split("/")
+        return (
+            f"What will 1 {base} be worth in {quote} on {spell(day)}, "
+            "by the European Central Bank's reference rates?"
+        )
+
+    def unit(self, subject: str) -> str:
+        return subject.split("/")[1]
+
+    def url(self, subject: str, day: date) -> str:
+        # Asking for the following days too shows whether a missing rate was skipped for good.
+        return self._url(subject, day, day + timedelta(days=7))
+
+    def value(self, subject: str, day: date, reply: Reply) -> float:
+        rates = self._rates(subject, reply)
+        if day in rates:
+            return rates[day]
+        if any(published > day for published in rates):
+            raise NeverComing(f"The ECB published no {subject} rate for {spell(day)}.")
+        raise TryLater(f"Frankfurter has no {subject} rate for {spell(day)} yet.")
+
+    def history_urls(self, subject: str, day: date, today: date) -> list[str]:
+        return [self._url(subject, today - timedelta(days=90), today - timedelta(days=1))]
+
+    def range(self, subject: str, day: date, replies: Sequence[Reply]) -> Terms:
+        """Three standard deviations of a random walk either side of the latest rate."""
+        by_day = self._rates(subject, replies[0])
+        rates = [rate for _, rate in sorted(by_day.items())]
+        self.require_history(rates)
+        daily_variance = fmean(math.log(after / before) ** 2 for before, after in pairwise(rates))
+        working_days = max(1, (day - max(by_day)).days * 5 / 7)
+        # The floor leaves room for a pegged currency's last digit to move.
+        factor = math.exp(max(3 * math.sqrt(daily_variance * working_days), 0.001))
+        return Terms(*round_outwards(rates[-1] / factor, rates[-1] * factor))
+
+    def _url(self, subject: str, first: date, last: date) -> str:
+        base, quote = subject.split("/")
+        return f"https://{self.host}/v1/{first}..{last}?base={base}&symbols={quote}"
+
+    def _rates(self, subject: str, reply: Reply) -> dict[date, float]:
+        base, quote = subject.split("/")
+        series = self.parse(reply, Series)
+        if series.base != base:
+            raise TryLater("Frankfurter sent rates for another currency.")
+        return {day: rates[quote] for day, rates in series.rates.items() if quote in rates}
+
+
+FEED = Currency()

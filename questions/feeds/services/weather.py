@@ -1,0 +1,121 @@
+"""A place's highest temperature on a day, from Open-Meteo's archive."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, timedelta
+from difflib import get_close_matches
+from typing import Annotated, Literal
+from urllib.parse import urlencode
+
+from pydantic import BaseModel, Field
+
+from questions.feeds.cities import Place, cities, find_city
+from questions.feeds.feed import Feed, Reply, TryLater, spell
+from questions.feeds.ranges import round_outwards
+from questions.question import Terms
+from questions.refusal import Refusal
+
+DEGREES = r"([-+]?\d{1,3}(?:\.\d+)?)°?"
+COORDINATES = re.compile(rf"{DEGREES}(?: ?[,;] ?| ){DEGREES}")
+MARGIN = 2
+
+
+class Days(BaseModel):
+    time: list[date]
+    temperature_2m_max: list[Annotated[float, Field(gt=-100, lt=70)] | None]
+
+
+class Units(BaseModel):
+    temperature_2m_max: Literal["°C"]
+
+
+class Archive(BaseModel):
+    daily: Days
+    daily_units: Units
+
+
+class Weather(Feed):
+    name = "weather"
+    title = "A city's high temperature"
+    example = "weather Berlin"
+    terms = "Open-Meteo's free service is for non-commercial use only. Its data is CC BY 4.0."
+    service = "Open-Meteo"
+    credit = "Weather data by Open-Meteo.com (CC BY 4.0)"
+    host = "archive-api.open-meteo.com"
+    subjects = (
+        *("London", "New York City", "Tokyo", "Berlin", "Sydney", "Cape Town", "Chicago"),
+        *("Buenos Aires", "Delhi", "Madrid", "Toronto", "Istanbul", "Beijing", "Reykjavík"),
+    )
+    # A full week after the close in every zone, by when published forecasts are weak.
+    lead = timedelta(days=9)
+    # Two days after the day has ended in every zone.
+    wait = timedelta(days=2, hours=12)
+
+    def read_subject(self, text: str) -> str:
+        if match := COORDINATES.fullmatch(text.replace("−", "-")):
+            latitude, longitude = (round(float(part), 2) + 0.0 for part in match.groups())
+            if abs(latitude) > 90 or abs(longitude) > 180:
+                raise Refusal("Latitude comes first and is within ±90; longitude is within ±180.")
+            return f"{latitude:.2f},{longitude:.2f}"
+        if city := find_city(text):
+            return city.name
+        near = get_close_matches(text.title(), [city.name for city in cities().values()], 1, 0.75)
+        hint = f" Did you mean {near[0]}?" if near else ""
+        raise Refusal(
+            f"I don't know that city.{hint} Any place works by its latitude and longitude, "
+            "as in: weather 52.52,13.41"
+        )
+
+    def question(self, subject: str, day: date) -> str:
+        point = f"latitude {subject.replace(',', ', longitude ')}"
+        where = f"in {subject}" if find_city(subject) else f"at {point}"
+        return (
+            f"What will the highest temperature be {where} on {spell(day)}, local time, "
+            "according to Open-Meteo's weather model?"
+        )
+
+    def unit(self, subject: str) -> str:
+        return "°C"
+
+    def url(self, subject: str, day: date) -> str:
+        return self._url(subject, day, day)
+
+    def value(self, subject: str, day: date, reply: Reply) -> float:
+        high = self._highs(reply).get(day)
+        if high is None:
+            raise TryLater(f"Open-Meteo has no temperature for {spell(day)} yet.")
+        return high
+
+    def history_urls(self, subject: str, day: date, today: date) -> list[str]:
+        """The last two weeks, and the same season a year earlier."""
+        latest = today - timedelta(days=2)
+        season_end = min(day - timedelta(days=358), latest)
+        return [self._url(subject, end - timedelta(days=14), end) for end in (latest, season_end)]
+
+    def range(self, subject: str, day: date, replies: Sequence[Reply]) -> Terms:
+        highs = [high for reply in replies for high in self._highs(reply).values()]
+        self.require_history(highs)
+        return Terms(*round_outwards(min(highs) - MARGIN, max(highs) + MARGIN))
+
+    def _url(self, subject: str, first: date, last: date) -> str:
+        latitude, _, longitude = subject.partition(",")
+        place = find_city(subject) or Place(subject, latitude, longitude, "auto")
+        query = {
+            "latitude": place.latitude,
+            "longitude": place.longitude,
+            "start_date": first,
+            "end_date": last,
+            "daily": "temperature_2m_max",
+            "timezone": place.zone,
+        }
+        return f"https://{self.host}/v1/archive?{urlencode(query)}"
+
+    def _highs(self, reply: Reply) -> dict[date, float]:
+        daily = self.parse(reply, Archive).daily
+        if len(daily.time) != len(daily.temperature_2m_max):
+            raise TryLater("Open-Meteo sent days and temperatures that don't match.")
+        pairs = zip(daily.time, daily.temperature_2m_max, strict=True)
+        return {day: high for day, high in pairs if high is not None}
+
+
+FEED = Weather()

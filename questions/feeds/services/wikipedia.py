@@ -1,0 +1,101 @@
+"""An English Wikipedia article's views on a day, from Wikimedia's page view counts."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, timedelta
+from statistics import median, quantiles
+from urllib.parse import quote, unquote
+
+from pydantic import BaseModel, Field
+
+from questions.feeds.feed import Feed, NeverComing, Reply, TryLater, spell
+from questions.feeds.ranges import two_figures
+from questions.question import Terms
+from questions.refusal import Refusal
+
+LINK = re.compile(r"(?:https?://)?en\.(?:m\.)?wikipedia\.org/wiki/([^?#]+).*", re.IGNORECASE)
+NOT_A_TITLE = re.compile(r"[#<>\[\]|{}]|://|\.wikipedia\.org/|(^|/)\.\.?(/|$)")
+MAX_TITLE_BYTES = 255
+# One player could move a quieter article's count.
+MIN_DAILY_VIEWS = 200
+
+
+class Item(BaseModel):
+    timestamp: str
+    views: int = Field(gt=0, lt=10**10)
+
+
+class Views(BaseModel):
+    items: list[Item]
+
+
+class Wikipedia(Feed):
+    name = "wikipedia"
+    title = "A Wikipedia article's daily views"
+    example = "wikipedia Albert Einstein"
+    terms = "Wikimedia's counts are CC0. It asks callers to give contact details."
+    service = "Wikimedia"
+    credit = "Page views by the Wikimedia Foundation (CC0)"
+    host = "wikimedia.org"
+    subjects = (
+        *("Albert Einstein", "Cleopatra", "Taylor Swift", "Chess", "Moon", "Bitcoin", "Cat"),
+        *("Lionel Messi", "Roman Empire", "Mount Everest", "Titanic", "Minecraft", "Pizza"),
+    )
+    lead = timedelta(days=3)
+    wait = timedelta(days=2)
+
+    def read_subject(self, text: str) -> str:
+        if link := LINK.fullmatch(text):
+            text = unquote(link[1])
+        title = " ".join(text.replace("_", " ").split())
+        if not title or not title.isprintable() or NOT_A_TITLE.search(title):
+            raise Refusal(
+                f"Give an English Wikipedia article's title or link, as in: {self.example}"
+            )
+        if len(title.encode()) > MAX_TITLE_BYTES:
+            raise Refusal(f"A Wikipedia title has at most {MAX_TITLE_BYTES} bytes.")
+        return title[0].upper() + title[1:]
+
+    def question(self, subject: str, day: date) -> str:
+        return (
+            f"How many times will people view the English Wikipedia article “{subject}” "
+            f"on {spell(day)} (UTC), not counting bots?"
+        )
+
+    def unit(self, subject: str) -> str:
+        return "views"
+
+    def url(self, subject: str, day: date) -> str:
+        return self._url(subject, day, day)
+
+    def value(self, subject: str, day: date, reply: Reply) -> float:
+        # A 404 may mean no views, a wrong title, or a day that is not loaded yet.
+        for item in [] if reply.status == 404 else self.parse(reply, Views).items:
+            if item.timestamp == f"{day:%Y%m%d}00":
+                return float(item.views)
+        raise TryLater(f"Wikimedia has no count for {spell(day)} yet.")
+
+    def history_urls(self, subject: str, day: date, today: date) -> list[str]:
+        return [self._url(subject, today - timedelta(days=43), today - timedelta(days=2))]
+
+    def range(self, subject: str, day: date, replies: Sequence[Reply]) -> Terms:
+        advice = "Give a busy article's exact title, capitals included, or its link."
+        if replies[0].status == 404:
+            raise NeverComing(f"Wikimedia knows no views of “{subject}”. {advice}")
+        views = [item.views for item in self.parse(replies[0], Views).items]
+        self.require_history(views)
+        if median(views) < MIN_DAILY_VIEWS:
+            raise NeverComing(f"“{subject}” has under {MIN_DAILY_VIEWS} views a day. {advice}")
+        # Deciles, so that one day in the news does not stretch the range.
+        quiet, *_, busy = quantiles(views, n=10, method="inclusive")
+        return Terms(two_figures(quiet / 1.3), two_figures(busy * 1.5), log=True)
+
+    def _url(self, subject: str, first: date, last: date) -> str:
+        article = quote(subject.replace(" ", "_"), safe="")
+        return (
+            f"https://{self.host}/api/rest_v1/metrics/pageviews/per-article/en.wikipedia"
+            f"/all-access/user/{article}/daily/{first:%Y%m%d}/{last:%Y%m%d}"
+        )
+
+
+FEED = Wikipedia()
