@@ -1,0 +1,134 @@
+"""A question as it is typed after /ask."""
+
+import re
+from dataclasses import replace
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from questions.durations import find_duration
+from questions.fields import mentions_answer, read_fields
+from questions.notation import Notation
+from questions.numbers import Ambiguous, quoted, read_number, read_range
+from questions.numerals import grammar
+from questions.question import MAX_UNIT, MIN_RESOLUTION, Draft, Terms
+from questions.refusal import Refusal
+from questions.times import read_time, show_time
+
+__all__ = ["assumed_step", "mentions_answer", "read_ask", "read_fields", "suggests_log"]
+
+_EXAMPLE = "/ask What will Friday's queue be? | range 0..200 | closes fri 17:00"
+
+
+def read_ask(text: str, now: datetime, zone: ZoneInfo, decimal: str = "") -> Draft:
+    """The question in "What will the queue be? | range 0..200 | closes fri 17:00"."""
+    question, fields = read_fields(text)
+    if not question:
+        raise Refusal(f"The question has no text. Write it first, as in {_EXAMPLE}")
+    if "range" not in fields:
+        raise Refusal(f"The question needs a range of likely answers, as in {_EXAMPLE}")
+    unit = fields.get("unit") or _unit_in_range(fields["range"])
+    notation = Notation(unit[:MAX_UNIT], decimal)
+    terms = _terms(question, fields, notation)
+    answer = _answer(fields["answer"], notation, terms) if "answer" in fields else None
+    return Draft(
+        question, terms, unit, answer, fields.get("source", ""), *_times(fields, now, zone)
+    )
+
+
+def assumed_step(text: str, low: float, high: float) -> float:
+    """1 for "How many …", and for a range of whole numbers 4 to 50 apart; otherwise 0.
+
+    >>> assumed_step("How many goals?", 0, 200), assumed_step("How warm?", 0, 200)
+    (1.0, 0.0)
+    """
+    whole = low % 1 == 0 and high % 1 == 0
+    counted = re.search(r"\bhow many\b(?! (?:thousand|million|billion|trillion))", text, re.I)
+    fits = high - low >= 1 and MIN_RESOLUTION * max(abs(low), abs(high)) <= 1
+    return float(fits and (bool(counted) or (whole and 4 <= high - low <= 50)))
+
+
+def suggests_log(low: float, high: float) -> bool:
+    """Whether the range spans two orders of magnitude or more."""
+    return low > 0 and high >= 100 * low
+
+
+def _terms(question: str, fields: dict[str, str], notation: Notation) -> Terms:
+    low, high = read_range(fields["range"], notation)
+    scale = fields.get("scale", "linear").lower().rstrip(".").removesuffix(" scale")
+    if scale not in ("log", "logarithmic", "linear"):
+        raise Refusal(f"The scale must be log or linear, not {quoted(scale)}.")
+    terms = Terms(low, high, log=scale != "linear")
+    if "step" in fields:
+        step = 0.0 if fields["step"].lower() == "none" else _number("step", fields, notation)
+    elif grammar(notation.unit).unit_power or _written_with_decimals(fields["range"], low, high):
+        step = 0.0
+    else:
+        step = assumed_step(question, low, high)
+    weight = _number("weight", fields, replace(notation, unit="x")) if "weight" in fields else 1.0
+    return replace(terms, step=step, weight=weight)
+
+
+def _written_with_decimals(text: str, low: float, high: float) -> bool:
+    """Whoever writes 0.0..10.0 expects fractions."""
+    return low % 1 == high % 1 == 0 and bool(re.search(r"\d[.,]00?(?![\dkKmM])", text))
+
+
+def _number(name: str, fields: dict[str, str], notation: Notation) -> float:
+    try:
+        return read_number(fields[name], notation)
+    except Refusal as refusal:
+        raise Refusal(f"Check the {name}. {refusal}") from None
+
+
+def _unit_in_range(text: str) -> str:
+    """The sign in "0..100%" or "$10..$90"."""
+    sign = re.search(r"[%$€£¥₹]", text)
+    return sign[0] if sign else ""
+
+
+def _answer(text: str, notation: Notation, terms: Terms) -> float:
+    try:
+        return read_number(text, notation, terms)
+    except Ambiguous:
+        raise Refusal(
+            "The answer can be read in two ways. Write it with no thousands mark, "
+            "and add a zero if it has three decimals."
+        ) from None
+    except Refusal:
+        raise Refusal("I can't read the answer as a number. Write it in digits.") from None
+
+
+def _times(
+    fields: dict[str, str], now: datetime, zone: ZoneInfo
+) -> tuple[datetime | None, datetime | None, datetime | None]:
+    def read(name: str, start: datetime) -> datetime | None:
+        """A duration counts from `start`, and "17:00" is the first after it."""
+        if name not in fields:
+            return None
+        text = fields[name]
+        # "tomorrow" is always the asker's tomorrow.
+        from_today = re.search(r"(?i)\b(to(day|night|morrow)|tmrw?|next|now)\b", text)
+        try:
+            moment = read_time(text, now, zone, start_of_day=name == "opens")
+            if start > now and not from_today and (moment <= start or find_duration(text)):
+                later = read_time(text, start, zone, allow_past=True)
+                return later if find_duration(text) or not _has_date(text) else moment
+        except Refusal as refusal:
+            refusal.args = (f"Check when it {name}. {refusal}",)
+            raise
+        return moment
+
+    opens = read("opens", now)
+    closes = read("closes", opens or now)
+    resolves = read("resolves", now)
+    earliest, verb = (closes, "closes") if closes else (opens, "opens")
+    if resolves and earliest and resolves < earliest:
+        raise Refusal(
+            f"It would resolve on {show_time(resolves, zone)}, before it {verb} on "
+            f"{show_time(earliest, zone)}. Give a later time; “resolves” counts from now."
+        )
+    return opens if opens != now else None, closes, resolves
+
+
+def _has_date(text: str) -> bool:
+    return bool(re.search(r"(?i)\d[-/.]\d|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", text))

@@ -1,0 +1,90 @@
+"""Splitting "text | name value | name value", where a new line may stand for the bar."""
+
+import difflib
+import re
+
+from questions.clocks import WEEKDAY
+from questions.refusal import Refusal
+
+FIELDS = (
+    *("range", "unit", "closes", "resolves", "opens"),
+    *("scale", "step", "weight", "answer", "source"),
+)
+_SYNONYMS = {
+    **dict.fromkeys(("close", "closing", "deadline"), "closes"),
+    **dict.fromkeys(("log", "linear", "logarithmic"), "scale"),
+    **{"units": "unit", "resolve": "resolves", "open": "opens"},
+}
+_FIELD = re.compile(r"([^\W\d_]+)\s*[:=]?\s*(.*)", re.S)
+_BAR = re.compile("[|｜]")
+# On a line of its own, "Answer in metres" or "Close to the summit" still belongs to the question.
+_TIME_LIKE = rf".*(?:\d|\b(?:today|tomorrow|tonight|noon|midnight|now|hour|day|week|{WEEKDAY})\b).*"
+_LOOKS_LIKE_A_VALUE = {
+    "range": r".*\d.*",
+    "unit": r"\S+(?: \S+){0,3}",
+    "scale": r"(?:log|linear|logarithmic)(?: scale)?\.?",
+    **dict.fromkeys(("closes", "resolves", "opens"), _TIME_LIKE),
+    **dict.fromkeys(("step", "weight"), r"\W*\d\S*(?: \S+)?"),
+    "answer": r"(?:(?:is|was|about) )?\W*\d.*",
+    "source": r".*",
+}
+
+
+def read_fields(text: str) -> tuple[str, dict[str, str]]:
+    """The text before the first field, and each field's value under its name in FIELDS.
+
+    >>> read_fields("How tall? | Range: 1..900\\nlog")
+    ('How tall?', {'range': '1..900', 'scale': 'log'})
+    """
+    head, parts = _split(text)
+    fields: dict[str, str] = {}
+    for part in parts:
+        name, value = _field(part)
+        if name not in FIELDS:
+            raise _unknown(name)
+        if name in fields:
+            raise Refusal(f"The field “{name}” is given twice. Keep one.")
+        if not value:
+            raise Refusal(f"The field “{name}” has no value. Give it one, or leave it out.")
+        fields[name] = value
+    return head, fields
+
+
+def mentions_answer(text: str) -> bool:
+    """Whether an answer field is present, however malformed the rest is."""
+    return any(_field(part)[0] == "answer" for part in _split(text)[1])
+
+
+def _split(text: str) -> tuple[str, list[str]]:
+    first, *barred = _BAR.split(text.strip())
+    lines = first.splitlines()
+    # The first line is the question, even "Range of a Tesla in 2027?", unless it has no other text.
+    start = next((i for i in range(1, len(lines)) if _starts_fields(lines[i])), len(lines))
+    parts = [*lines[start:], *(line for part in barred for line in part.splitlines())]
+    return "\n".join(lines[:start]).strip(), [part.strip() for part in parts if part.strip()]
+
+
+def _starts_fields(line: str) -> bool:
+    name, value = _field(line.strip())
+    if name not in FIELDS:
+        return False
+    if re.match(r"\s*\w+\s*[:=]", line) or (name == "answer" and re.match(r"\W*\d", value)):
+        return True
+    return not value.endswith("?") and bool(re.fullmatch(_LOOKS_LIKE_A_VALUE[name], value, re.I))
+
+
+def _field(part: str) -> tuple[str, str]:
+    match = _FIELD.fullmatch(part)
+    if not match:
+        return "", part
+    word = match[1].lower()
+    name = _SYNONYMS.get(word, word)
+    return name, part if name == "scale" and word != "scale" else match[2].strip()
+
+
+def _unknown(name: str) -> Refusal:
+    """Names the field but never its value, which may be the answer."""
+    close = difflib.get_close_matches(name[:30], [*FIELDS, "log"], n=1)
+    fault = f"I don't know the field “{name[:30]}”." if name else "One field has no name."
+    hint = f"Did you mean “{close[0]}”?" if close else f"The fields are {', '.join(FIELDS)}."
+    return Refusal(f"{fault} {hint}")

@@ -1,0 +1,66 @@
+"""The prompts for the six levels, and finding them and other labels in a pasted forecast."""
+
+import re
+
+from questions.question import LEVELS
+
+_ODDS = ("1 in 100", "1 in 5", "2 in 5", "3 in 5", "4 in 5", "99 in 100")
+
+_LEVEL = r"(?:(?P<odds>\d\d? in \d{1,3})|(?P<share>0?\.\d\d?)|(?P<percent>\d\d?))(?!\d)"
+_LABEL = re.compile(
+    r"(?:(?<![^\n])[1-6][.)] )?(?:there(?: is|'s) an? )?(?<![\w.])(?:"
+    r"[pq](?P<name>\d\d?)(?!\d) ?(?:[:=]|- )?"
+    rf"|{_LEVEL} ?(?:%|st|th)? ?(?:percentile)? ?(?:"
+    r"(?:chance|probability|sure)?[^\d\n]{0,60}?(?:less than|below|under)(?: ?(?:\.{3}|[:?]))?"
+    r"|(?:chance)? ?(?:[:=]|->|→)|(?<=percentile )|(?<=% )- ))",
+    re.I,
+)
+_PERCENT_ROW = re.compile(r"(?<![\w.,])(?P<percent>\d\d?) ?% +(?=[-+$€£]?\d)")
+_LIST_ITEM = re.compile(r"(?<![^\s,;])([1-9])(?:\)|[.:](?=\s))")
+
+
+def long_prompt(index: int) -> str:
+    """
+    >>> long_prompt(0)
+    'There is a 1 in 100 chance that the answer is less than…'
+    """
+    return f"There is a {_ODDS[index]} chance that the answer is less than…"
+
+
+def short_prompt(index: int) -> str:
+    """
+    >>> short_prompt(1)
+    '1 in 5 chance it is below…'
+    """
+    return f"{_ODDS[index]} chance it is below…"
+
+
+def labelled(text: str) -> list[tuple[float, str]]:
+    """Each label's level with the text after it, or nothing if the text is not a labelled list."""
+    items = list(_LIST_ITEM.finditer(text))
+    numbered = len(items) > 2 and [int(item[1]) for item in items] == [*range(1, len(items) + 1)]
+    labels = list(_LABEL.finditer(text))
+    levels = [_level(label) for label in labels]
+    if numbered and (len(labels) < 3 or all(label[0].strip().endswith(":") for label in labels)):
+        if sorted(levels) != list(LEVELS):
+            labels, levels = items, [*LEVELS, 0, 0, 0][: len(items)]
+    elif len(labels) < 3:
+        labels = list(_PERCENT_ROW.finditer(text))
+        levels = [_level(label) for label in labels]
+        if tuple(levels) != LEVELS:
+            return []
+    if re.search(r"\d", re.sub(r"#\d+", "", text[: labels[0].start()].rpartition("\n")[2])):
+        return []
+    ends = [label.start() for label in labels[1:]] + [len(text)]
+    values = [text[a.end() : b].strip(" \n\t,;|/·•") for a, b in zip(labels, ends, strict=True)]
+    return list(zip(levels, values, strict=True)) if all(values[:-1]) else []
+
+
+def _level(label: re.Match[str]) -> float:
+    parts = label.groupdict()
+    if parts.get("odds"):
+        times, _, out_of = parts["odds"].split()
+        return int(times) / (int(out_of) or 1)
+    if parts.get("share"):
+        return float(parts["share"])
+    return int(parts.get("name") or parts["percent"]) / 100

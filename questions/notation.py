@@ -1,0 +1,58 @@
+"""How numbers are written for people. Whatever is printed here reads back the same."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+
+CURRENCY_SIGNS = "$€£¥₹₽₩₺₴₪₿฿₫₦₱"
+SWAP_MARKS = str.maketrans(",.", ".,")
+
+
+@dataclass(frozen=True)
+class Notation:
+    """A question's unit, and the decimal mark of its group or file: ".", "," or "" if not set."""
+
+    unit: str = ""
+    decimal: str = ""
+
+    def number(self, x: float) -> str:
+        """The value in full. Thousands are grouped from 10,000 up, so that years have no mark.
+
+        >>> [Notation().number(x) for x in (2027, 130000, 0.1 + 0.2, 49.9999999, 1e21)]
+        ['2027', '130,000', '0.3', '49.9999999', '1e21']
+        """
+        x = float(x) or 0.0
+        value = Decimal(repr(x)).normalize()
+        # Arithmetic leaves a long run of 0s or 9s and then noise, which no typed number has.
+        tidy = Decimal(f"{x:.15g}").normalize()
+        if len(tidy.as_tuple().digits) <= 12 and abs(x) < 1e12:
+            value = tidy
+        if x and not 1e-9 <= abs(x) < 1e18:
+            text = f"{value:e}".replace("e+", "e")
+        else:
+            text = f"{value:,f}" if abs(x) >= 10_000 else f"{value:f}"
+        return text.translate(SWAP_MARKS) if self.decimal == "," else text
+
+    def rounded(self, x: float) -> str:
+        """A derived value, to three figures, or four from 100 up and where it begins with 1.
+
+        >>> [Notation().rounded(x) for x in (43.217, 1.08549, 1987.4, 1234567)]
+        ['43.2', '1.085', '1987', '1,235,000']
+        """
+        figures = 4 if abs(x) >= 100 or f"{abs(x):e}".startswith("1") else 3
+        return self.number(float(f"{x:.{figures}g}"))
+
+    def quantity(self, x: float) -> str:
+        """The value with its unit.
+
+        >>> [Notation(unit).quantity(-4) for unit in ("tickets", "%", "$", "$ million")]
+        ['-4 tickets', '-4%', '-$4', '-$4 million']
+        """
+        unit = self.unit.strip()
+        if unit and unit[0] in CURRENCY_SIGNS and not unit[1:2].isdigit():
+            return f"{'-' if x < 0 else ''}{unit[0]}{self.number(abs(x))}{unit[1:]}"
+        gap = "" if not unit or unit[0] in "%‰°" else " "
+        return f"{self.number(x)}{gap}{unit}"
+
+    def breaks(self, breaks: Iterable[float]) -> str:
+        return " · ".join(map(self.number, breaks))

@@ -1,0 +1,193 @@
+"""Moments as people type them, read in the group's time zone, and shown in full."""
+
+import calendar
+import re
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from questions.clocks import WEEKDAY, WEEKDAYS, moments_at, take_clock, weekday_number
+from questions.dates import MONTHS, calendar_dates, warm_up
+from questions.durations import (
+    MAX_SPAN,
+    TOO_FAR,
+    counts_as_digits,
+    find_duration,
+    plain_words,
+    read_duration,
+    show_duration,
+)
+from questions.numbers import quoted
+from questions.refusal import Refusal
+from questions.zones import show_zone, take_zone
+
+__all__ = ["AmbiguousTime", "read_duration", "read_time", "show_duration", "show_time", "warm_up"]
+
+MAX_LENGTH = 100
+# A date with no year that passed this recently is a mistake, not a date next year.
+_JUST_MISSED = timedelta(days=31)
+_DAY_WORDS = {"today": 0, "tonight": 0, "tomorrow": 1, "tmrw": 1, "tmr": 1, "yesterday": -1}
+_BARE_HOUR = re.compile(r"(?:(.+) )?(\d\d?)(?:\.([0-5]\d))?( o'?clock)?")
+
+
+class AmbiguousTime(Refusal):
+    """A time that can be read in more than one way."""
+
+    def __init__(self, text: str, readings: list[datetime], zone: ZoneInfo) -> None:
+        choices = " or ".join(show_time(moment, zone) for moment in readings)
+        super().__init__(f"{quoted(text)} could mean {choices}. Write the one you mean.")
+        self.readings = readings
+
+
+def read_time(
+    text: str,
+    now: datetime,
+    zone: ZoneInfo,
+    *,
+    past: bool = False,
+    allow_past: bool = False,
+    start_of_day: bool = False,
+    day_first: bool | None = None,
+) -> datetime:
+    """The moment meant, in UTC: a future one, a past one with `past`, either with `allow_past`.
+
+    A date with no hour means 23:59, or 09:00 with `start_of_day`.
+    """
+    default = timedelta(hours=9) if start_of_day else timedelta(hours=23, minutes=59)
+    reader = _Reader(now.astimezone(UTC), zone, past, default, day_first)
+    words = plain_words(text)
+    if words == "now" and (past or allow_past or start_of_day):
+        return reader.now
+    try:
+        readings = sorted(set(reader.moments(words))) if len(words) <= MAX_LENGTH else []
+    except OverflowError:
+        raise Refusal(TOO_FAR) from None
+    if not readings:
+        examples = "14:00, 2h ago or yesterday 14:00" if past else "25m, fri 17:00 or 31 March 9am"
+        raise Refusal(f"I can't read {quoted(text)} as a time. Write it like {examples}.")
+    if all(abs(moment - now) > MAX_SPAN for moment in readings):
+        raise Refusal(TOO_FAR)
+    possible = [moment for moment in readings if allow_past or reader.on_right_side(moment)]
+    if not possible:
+        fault = "is in the future. Give an earlier" if past else "has passed. Give a later"
+        raise Refusal(f"{show_time(readings[0 if past else -1], zone)} {fault} time.")
+    if len(possible) > 1:
+        raise AmbiguousTime(text, possible, zone)
+    return possible[0]
+
+
+def show_time(moment: datetime, zone: ZoneInfo) -> str:
+    """
+    >>> show_time(datetime(2027, 1, 8, 16, tzinfo=UTC), ZoneInfo("Europe/Berlin"))
+    'Fri 8 Jan 2027, 17:00 Berlin time (CET)'
+    """
+    local = moment.astimezone(zone)
+    clock = f"{local:%H:%M:%S}" if local.second else f"{local:%H:%M}"
+    day = f"{WEEKDAYS[local.weekday()]} {local.day} {MONTHS[local.month - 1]} {local.year}"
+    return f"{day}, {clock} {show_zone(zone, moment)}"
+
+
+@dataclass(frozen=True)
+class _Reader:
+    now: datetime
+    zone: ZoneInfo
+    past: bool
+    default_clock: timedelta
+    day_first: bool | None
+
+    def on_right_side(self, moment: datetime) -> bool:
+        return moment <= self.now if self.past else moment > self.now
+
+    def moments(self, words: str) -> list[datetime]:
+        if words == "now":
+            return [self.now]
+        if (duration := find_duration(words.removesuffix(" ago"))) is not None:
+            back = words.endswith(" ago") or (self.past and not words.startswith(("in ", "+")))
+            return [self.now - duration if back else self.now + duration]
+        words = re.sub(r"(?<=\d-\d\d)t(?=\d)", " ", words)
+        words, zone, abbreviation = take_zone(words, self.zone)
+        moments = replace(self, zone=zone)._on_the_calendar(words)
+        # "02:30 CEST" picks one of a repeated hour.
+        named = [m for m in moments if show_zone(zone, m).lower().endswith(f"({abbreviation})")]
+        return named or moments
+
+    def _on_the_calendar(self, words: str) -> list[datetime]:
+        clock, rest = take_clock(words)
+        rest = " ".join(re.sub(r",|\b(?:on|at|by|until|end of(?: day)?|eod)\b", " ", rest).split())
+        if clock is not None:
+            if "tonight" in rest and clock <= timedelta(hours=12) and "pm" not in words:
+                clock += timedelta(
+                    hours=12 if clock >= timedelta(hours=5) and "am" not in words else 24
+                )
+            return self._at(rest, clock)
+        moments = self._at(rest, None) if rest else []
+        if bare := _BARE_HOUR.fullmatch(rest):
+            day, hour, minute = bare[1] or "", int(bare[2]), int(bare[3] or 0)
+            if hour < 24 and (day or bare[3] or bare[4] or words.startswith("at ")):
+                either_half = 1 <= hour <= 11 and not bare[2].startswith("0")
+                hours = (hour, hour + 12) if either_half else (hour,)
+                for each in hours[-1:] if day == "tonight" else hours:
+                    moments += self._at(day, timedelta(hours=each, minutes=minute))
+        return moments
+
+    def _at(self, day: str, clock: timedelta | None) -> list[datetime]:
+        """For each reading of the day, its nearest occurrence."""
+        if clock is None:
+            counted = re.search(r"\b(months?|mo|years?|y)\b|\d(mo|y)\b", day)
+            local = self.now.astimezone(self.zone)
+            time_now = timedelta(hours=local.hour, minutes=local.minute, seconds=local.second)
+            clock = time_now if counted else self.default_clock
+        moments = []
+        for days in self._days(day):
+            options = [moments_at(each, clock, self.zone) for each in days]
+            if self.past:
+                options.reverse()
+            slack = _JUST_MISSED if re.search(r"\d", day) else timedelta(0)
+            slack = -slack if self.past else slack
+            fitting = (o for o in options if any(self.on_right_side(m + slack) for m in o))
+            moments += next(fitting, options[-1])
+        return moments
+
+    def _days(self, words: str) -> list[list[date]]:
+        """Each reading of the words, as the days that it may name, in order."""
+        today = self.now.astimezone(self.zone).date()
+        around = [today + timedelta(days=n) for n in range(-7, 8)]
+        if not words:
+            return [around[6:9]]
+        if words in _DAY_WORDS:
+            return [[today + timedelta(days=_DAY_WORDS[words])]]
+        if re.fullmatch("(the )?day after tomorrow", words):
+            return [[around[9]]]
+        if counted := _counted_day(words, today):
+            return [[counted]]
+        named = re.fullmatch(rf"(?:(this|next|last) )?({WEEKDAY})\b\.? ?(.*)", words)
+        if not named:
+            return calendar_dates(words, today.year, self.day_first)
+        which, weekday, rest = named[1], weekday_number(named[2]), named[3]
+        if rest:
+            readings = [[d for d in days if d.weekday() == weekday] for days in self._days(rest)]
+            if readings and not any(readings):
+                raise Refusal(f"{quoted(rest)} is not a {WEEKDAYS[weekday]}. Check the date.")
+            return [days for days in readings if days]
+        days = [day for day in around if day.weekday() == weekday]
+        if which == "next":
+            # To some, "next Friday" is the coming one; to others, the one in next week.
+            return [[days[-1]], [today + timedelta(days=7 - today.weekday() + weekday)]]
+        return [days[:1] if which == "last" else days]
+
+
+def _counted_day(words: str, today: date) -> date | None:
+    """The day meant by "in 3 days", "2 weeks ago" or "in a month"."""
+    match = re.fullmatch(
+        r"(?:in )?(\d{1,4}) ?(d|days?|w|weeks?|mo|months?|y|years?)( ago)?", counts_as_digits(words)
+    )
+    if not match:
+        return None
+    count, unit = int(match[1]) * (-1 if match[3] else 1), match[2][0]
+    if unit in "dw":
+        return today + timedelta(days=count * (7 if unit == "w" else 1))
+    years, month = divmod(today.month - 1 + count * (12 if unit == "y" else 1), 12)
+    if abs(years) > 100:
+        raise Refusal(TOO_FAR)
+    last_day = calendar.monthrange(today.year + years, month + 1)[1]
+    return date(today.year + years, month + 1, min(today.day, last_day))
