@@ -1,0 +1,166 @@
+import gc
+import weakref
+from io import BytesIO
+
+import numpy as np
+import pytest
+from PIL import Image, ImageColor
+
+from bot.charts import lettering, sheet
+from bot.charts.calibration import calibration_chart
+from bot.charts.race import LABEL_HEIGHT, race_chart, spread
+from bot.charts.result import result_chart
+from bot.charts.ruler import Ruler
+from bot.charts.worth import worth_chart
+from questions.notation import Notation
+from questions.question import Terms
+from questions.scoring import crowd, position
+
+# matplotlib warns of each letter that it has to draw as a box.
+pytestmark = pytest.mark.filterwarnings("error")
+
+QUEUE = [20, 35, 42, 48, 60, 95]
+LINEAR, LOG = Terms(0, 200), Terms(1, 1000, log=True)
+
+
+@pytest.fixture
+def written(monkeypatch):
+    """Each line of text drawn, checked to lie on the sheet."""
+    lines, write = [], sheet.Sheet.text
+
+    def record(self, x, y, words, *colour, **style):
+        width = lettering.width_of(words, style.get("size", sheet.BODY), style.get("bold", False))
+        left = x - width * {"left": 0, "center": 0.5, "right": 1}[style.get("align", "left")]
+        assert 0 <= left <= left + width <= sheet.WIDTH, words
+        lines.append(words)
+        write(self, x, y, words, *colour, **style)
+
+    monkeypatch.setattr(sheet.Sheet, "text", record)
+    return lines
+
+
+@pytest.fixture
+def only_the_bundled_font(monkeypatch):
+    bundled = {lettering.BUNDLED: lettering._font_files()[lettering.BUNDLED]}
+    monkeypatch.setattr(lettering, "_font_files", lambda: bundled)
+    lettering._family_for.cache_clear()
+    yield
+    lettering._family_for.cache_clear()
+
+
+def result(breaks, answer=44, terms=LINEAR, names=None, title="#1 Queue?", unit=""):
+    table = np.array(breaks, dtype=float)
+    names = names or [f"P{place}" for place in range(1, len(table) + 1)]
+    pooled = crowd(table, terms) if len(table) else None
+    earned = np.linspace(85, -48, len(table))
+    return result_chart(title, names, table, earned, pooled, answer, terms, Notation(unit))
+
+
+def columns(png, colour):
+    """How many pixels of each column have this colour."""
+    return (np.asarray(Image.open(BytesIO(png))) == ImageColor.getrgb(colour)).all(axis=2).sum(0)
+
+
+def test_the_answer_is_drawn_where_it_fell_in_the_crowds_bands(written):
+    png = result([QUEUE] * 3, answer=45, unit="tickets")
+    middle_band = np.flatnonzero(columns(png, sheet.ORANGE))
+    assert columns(png, sheet.RED).argmax() == pytest.approx(middle_band.mean(), abs=4)
+    assert {"#1 Queue?", "Crowd", "P3", "+85", "−48", "Answer: 45 tickets"} <= set(written)
+
+
+def test_a_large_field_names_its_leaders_and_stays_phone_sized(written):
+    png = result(QUEUE + np.random.default_rng(0).normal(0, 9, (3000, 1)))
+    width, height = Image.open(BytesIO(png)).size
+    assert height < 1.3 * width
+    assert {"P8", "2992 more,"} <= set(written)
+    assert "P9" not in written
+
+
+def test_neither_a_wild_player_nor_a_wild_answer_crushes_the_rest(written):
+    png = result([QUEUE, QUEUE, [1e9] * 6], answer=1e12)
+    assert np.count_nonzero(columns(png, sheet.ORANGE)) > 40
+    assert "Answer: 1,000,000,000,000 →" in written
+
+
+@pytest.mark.parametrize(
+    ("breaks", "answer", "terms"),
+    [
+        ([], 44, LINEAR),
+        ([[5] * 6], 5, Terms(0, 10, step=1)),
+        ([[0, 0, 0, 1, 4, 15], [-2, 0, 5, 50, 500, 5000]], 0, LOG),
+        ([[-900, -500, -40, 0, 50, 900]], -3, LOG),
+        ([[1e100] * 6, [-1e100] * 6], 1e100, LINEAR),
+        ([[1e-9, 1, 1e20, 1e40, 1e60, 1e100]], 7, LOG),
+        ([[1e100] * 6], -1e100, LOG),
+        ([np.array(QUEUE) * 1e-30], 0, Terms(0, 1e-28)),
+    ],
+)
+def test_odd_forecasts_still_get_a_picture(written, breaks, answer, terms):
+    assert columns(result(breaks, answer, terms, unit="W" * 40), sheet.RED).any()
+
+
+@pytest.mark.parametrize(
+    ("terms", "ends", "decimal", "labels"),
+    [
+        (Terms(1800, 2000), (1890, 1970), "", "1900 1920 1940 1960"),
+        (Terms(100, 1e7, log=True), (80, 2e6), "", "100 1k 10k 100k 1M"),
+        (LOG, (-1, 1500), "", "0 1 10 100 1000"),
+        (Terms(0, 1), (0.05, 0.45), ",", "0,1 0,2 0,3 0,4"),
+        (Terms(0, 10, step=1), (-0.2, 2.2), "", "0 1 2"),
+    ],
+)
+def test_the_scale_has_round_values(terms, ends, decimal, labels):
+    ruler = Ruler(terms, *position(ends, terms), 0, 170)
+    assert [label for _, label in ruler.ticks(Notation("", decimal))] == labels.split()
+
+
+def test_names_stay_text_or_fall_back_to_the_place(written, only_the_bundled_font):
+    kept = [r"$\frac$ $x^", "محمد", "שרה", "Дмитрий"]
+    names = [*kept, "山田", "प्रिया", "🎉", "Bo 👩‍💻\u202e", "W" * 64]
+    result([QUEUE] * 9, names=names, title="#4 東京の人口は?", unit="人")
+    assert {*kept, "#5", "#6", "#7", "Bo", "#4", "Answer: 44"} <= set(written)
+    assert any(line.startswith("WWW") and line.endswith("…") for line in written)
+
+
+def test_a_long_title_takes_two_lines(written):
+    result([QUEUE], title="How many words? " * 30)
+    assert written[1].endswith("…")
+
+
+@pytest.mark.parametrize("count", [0, 1, 5000])
+def test_calibration_shows_where_answers_fell(written, count):
+    shares, ones = np.tile([0.25, 0, 0, 0, 0, 0, 0.75], (count, 1)), np.ones(count)
+    calibration_chart(shares, -48 * ones, 28 * ones, 1765 * ones)
+    assert ({"25%", "75%"} <= set(written)) == bool(count)
+
+
+@pytest.mark.parametrize("questions", [0, 1, 900])
+def test_the_race_names_every_runner_even_in_a_tie(written, questions):
+    race_chart("Spring", list("ABCDEFGH"), np.ones((8, questions)), np.ones(questions))
+    assert {*"ABCDEFGH", "Crowd"} <= set(written)
+
+
+def test_labels_in_the_race_keep_their_order_and_apart():
+    heights = spread(np.array([99.0, 99, 5, 100]), 0, 100)
+    assert heights.tolist() == [100 - 2 * LABEL_HEIGHT, 100 - LABEL_HEIGHT, 5, 100]
+
+
+def test_experiments_show_their_points_and_the_range_left(written):
+    worth_chart("#7", ["audit " * 30, "above 100"], [383.2, 0], [0.15, 1.2])
+    assert {"+383", "15%", "above 100", "0", "120%"} <= set(written)
+
+
+def test_a_chart_frees_its_pixels_at_once(monkeypatch):
+    renderers, real = [], sheet.RendererAgg
+
+    def watched(*size):
+        renderers.append(weakref.ref(renderer := real(*size)))
+        return renderer
+
+    monkeypatch.setattr(sheet, "RendererAgg", watched)
+    gc.disable()
+    try:
+        result([QUEUE])
+        assert [renderer() for renderer in renderers] == [None]
+    finally:
+        gc.enable()
