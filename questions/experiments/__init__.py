@@ -1,0 +1,1 @@
+"""What finding out is worth, by García-Carrasco's criterion of quadratic information."""

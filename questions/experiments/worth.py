@@ -1,0 +1,122 @@
+"""G for a forecast and an experiment, and how far the experiment would narrow the forecast.
+
+Results are laid out on a lattice, so the same request always gives the same figures. Each result's
+posterior has its own cells, fine where its likelihood changes, so precision costs nothing extra.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from questions.experiments.information import energy_gain
+from questions.experiments.observations import Measurement, Observation, Threshold, pooled
+from questions.experiments.prior import Prior
+from questions.question import MIN_RESOLUTION
+from questions.refusal import Refusal
+from questions.scoring import Floats, position
+
+RESULTS = 1600
+LEAST_SHARE_OF_RESULTS = 0.035  # For a piece of the prior, however unlikely.
+# Irrational strides that spread the luck of up to four observations evenly and independently.
+STRIDES = ((math.sqrt(5) - 1) / 2, math.sqrt(2) - 1, math.sqrt(3) - 1, math.sqrt(7) - 2)
+NEGLIGIBLE = 1e-12
+MIDDLE = (0.2, 0.8)
+THRESHOLDS_TRIED = 201
+
+
+@dataclass(frozen=True)
+class Worth:
+    gain: float
+    """G. With the range as the reference, ten times this is the gain in quadratic points."""
+    width_before: float
+    """The 20-80% range, as a share of the question's range."""
+    width_after: float
+    """The same, averaged over the experiment's results."""
+
+    @property
+    def left_over(self) -> float:
+        return self.width_after / self.width_before if self.width_before else 1.0
+
+
+def worth(
+    prior: Prior, observations: Sequence[Observation], *, against_prior: bool = False
+) -> Worth:
+    """What observing all of these is worth. The reference is the range, or else the prior."""
+    noisy = pooled(observations)
+    cuts = np.unique([prior.boundary(o) for o in observations if isinstance(o, Threshold)])
+    pieces = prior.split_at(cuts)
+    truths, chances = _truths(pieces, RESULTS // len(noisy) if noisy else 1)
+    answers = prior.answers_at(truths)
+    results = []
+    for observation, stride in zip(noisy, STRIDES, strict=False):
+        if isinstance(observation, Measurement):
+            _require_computable(observation, answers)
+        luck = ((stride * np.arange(len(truths)) % 1).argsort().argsort() + 0.5) / len(truths)
+        results.append(observation.results(answers, luck, prior.terms))
+
+    edges, values = pieces.cells([each.knots for each in results], len(truths))
+    widths, middles = np.diff(edges), (edges[:, :-1] + edges[:, 1:]) / 2
+    before = pieces.density(middles) * widths
+    same_side = cuts.searchsorted(middles) == cuts.searchsorted(truths)[:, np.newaxis]
+    evidence = np.where(same_side & (before > 0), 0.0, -np.inf)
+    for each in results:
+        evidence += each.log_likelihood(values)
+    after = before * np.exp(evidence - evidence.max(axis=1, keepdims=True))
+    after /= after.sum(axis=1, keepdims=True)
+    gains = energy_gain(before, after, before if against_prior else widths)
+    return Worth(
+        float(chances @ gains),
+        float(_middle_width(prior, prior.edges[np.newaxis], prior.masses[np.newaxis])[0]),
+        float(chances @ _middle_width(prior, edges, after)),
+    )
+
+
+def best_threshold(prior: Prior, least: float, most: float) -> Threshold:
+    """The most informative "is it above …?" between two values, with the range as the reference."""
+    ends = position(np.array([least, most]), prior.terms)
+    corners = prior.edges[(prior.edges > ends[0]) & (prior.edges < ends[1])]
+    tried = prior.answers_at(np.r_[np.linspace(ends[0], ends[1], THRESHOLDS_TRIED), corners])
+    # Someone has to ask this aloud, so round it, by under 1% of the span searched.
+    spacing = np.abs(prior.answers_at(position(tried, prior.terms) + np.ptp(ends) / 100) - tried)
+    places = [-math.floor(math.log10(gap)) if gap else 15 for gap in spacing]
+    rounded = [round(value, n) for value, n in zip(tried.tolist(), places, strict=True)]
+    step = prior.terms.step
+    values = [*tried.tolist(), *(tried - step).tolist()] if step else rounded
+    candidates = [Threshold(v) for v in sorted({least, most, *values}) if least <= v <= most]
+    cuts = np.array([prior.boundary(candidate) for candidate in candidates])
+    chance = np.interp(cuts, prior.edges, np.r_[0, prior.masses.cumsum()]).clip(1e-12, 1 - 1e-12)
+    energies = np.r_[0, (prior.masses**2 / np.diff(prior.edges)).cumsum()]
+    below = np.interp(cuts, prior.edges, energies)
+    energy = below / chance + (energies[-1] - below) / (1 - chance)
+    # Under a level prior every threshold is worth the same: then take the most even question.
+    return candidates[int(np.argmax(energy * (1 - 1e-6 * np.abs(chance - 0.5))))]
+
+
+def _truths(pieces: Prior, count: int) -> tuple[Floats, Floats]:
+    """Positions where the answer might be, spread evenly over each piece, and their chances."""
+    possible = pieces.masses > NEGLIGIBLE
+    shares = np.maximum(pieces.masses, LEAST_SHARE_OF_RESULTS)
+    counts = np.ceil(count * shares / shares.sum()).astype(int) * possible
+    along = np.concatenate([(np.arange(n) + 0.5) / max(n, 1) for n in counts])
+    piece = np.repeat(np.arange(len(counts)), counts)
+    truths = pieces.edges[piece] + along * np.diff(pieces.edges)[piece]
+    return truths, pieces.masses[piece] / counts[piece]
+
+
+def _require_computable(measurement: Measurement, answers: Floats) -> None:
+    size = 1 if measurement.relative else np.abs(answers).max()
+    if measurement.standard_error < MIN_RESOLUTION * size:
+        raise Refusal("That error is too small to work with beside this forecast's numbers.")
+
+
+def _middle_width(prior: Prior, edges: Floats, masses: Floats) -> Floats:
+    rows, total = np.arange(len(edges)), masses.cumsum(axis=1)
+    quantiles = []
+    for level in MIDDLE:
+        cell = (total < level + NEGLIGIBLE).sum(axis=1)
+        along = (1 - (total[rows, cell] - level) / masses[rows, cell]).round(9).clip(0, 1)
+        w = edges[rows, cell] + along * (edges[rows, cell + 1] - edges[rows, cell])
+        quantiles.append(position(prior.answers_at(w), prior.terms))
+    return quantiles[1] - quantiles[0]
