@@ -1,0 +1,113 @@
+"""Time `sixbreak score` on seeded tables, beside a plain script on csv and scoringrules.
+
+python -m benchmarks.score_file [--rows 1000000] [--seed 1] [--repeats 1]
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+SIXBREAK = ["-c", "from bot.cli import app; app()", "score"]
+
+# What one would write without Sixbreak. It checks nothing and gives no advice.
+PLAIN_SCRIPT = """
+import csv, json, sys
+from collections import Counter
+import numpy as np, scoringrules
+
+rows = list(csv.DictReader(open(sys.argv[1], encoding="utf-8-sig", newline="")))
+column = lambda name: np.array([float(row[name]) for row in rows])
+answer, span = column("answer"), column("high") - column("low")
+loss = sum(
+    scoringrules.quantile_score(answer, column(f"p{level:02}"), level / 100)
+    for level in (1, 20, 40, 60, 80, 99)
+)
+points = (100 * (1 - loss / span / 0.4099)).tolist()
+totals = Counter()
+for row, earned in zip(rows, points):
+    totals[row["player"]] += earned
+forecasts = [
+    {"question_id": row["question_id"], "player": row["player"], "points": earned}
+    for row, earned in zip(rows, points)
+]
+print(json.dumps({"forecasts": forecasts, "players": totals.most_common()}))
+"""
+
+
+def write_table(path: Path, rows: int, players: int, seed: int, style: str = "export") -> None:
+    """Styles: "export" has every column, "bare" no range, and "european" decimal commas."""
+    rng = np.random.default_rng(seed)
+    header = "question_id,question,player,p01,p20,p40,p60,p80,p99,answer"
+    if style != "bare":
+        header += ",low,high,scale,step,weight,player_id,ranked,rule,points"
+    answers = rng.normal(100, 25, rows // players + 1).round(1).tolist()
+    marks = str.maketrans(",.", ";,") if style == "european" else {}
+    with path.open("w", encoding="utf-8-sig") as file:
+        file.write(header.translate(marks) + "\n")
+        for row in range(rows):
+            if row % 10_000 == 0:
+                breaks = np.sort(rng.normal(100, 30, (10_000, 6))).round(2).tolist()
+            question, player = divmod(row, players)
+            line = (
+                f'{question + 1},"What will the queue be in week {question + 1}?",'
+                f'"Player {player}",{",".join(map(str, breaks[row % 10_000]))},{answers[question]}'
+            )
+            if style != "bare":
+                line += f",0,200,linear,,1,{player + 10**9},true,percentile,12.345678"
+            file.write((line.translate(marks) if marks else line) + "\n")
+
+
+def measure(*arguments: str | Path) -> tuple[float, float, float]:
+    """Wall seconds, processor seconds and peak megabytes of one Python process."""
+    start = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"Failed: {arguments[1:]}")
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, default=1_000_000)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--repeats", type=int, default=1)
+    options = parser.parse_args()
+    large = options.rows
+    tables = [
+        ("export", 200, 10, ["table", "plain"]),
+        ("export", large // 10, 1000, ["json", "plain"]),
+        ("export", large, 10_000, ["table", "csv", "json", "plain"]),
+        ("european", large, 10_000, ["json"]),
+        ("bare", large, 2, ["json"]),
+    ]
+    print("| Table | Rows | Players | Program | Seconds | CPU seconds | Peak MB |")
+    print("|---|--:|--:|---|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "forecasts.csv"
+        for style, rows, players, forms in tables:
+            write_table(path, rows, players, options.seed, style)
+            programs = {
+                f"`sixbreak score --format {form}`": [*SIXBREAK, path, "--format", form]
+                for form in forms
+                if form != "plain"
+            }
+            if "plain" in forms:
+                programs["csv + scoringrules, points only"] = ["-c", PLAIN_SCRIPT, path]
+            runs = [[measure(*run) for run in programs.values()] for _ in range(options.repeats)]
+            for name, (wall, cpu, peak) in zip(programs, np.median(runs, axis=0), strict=True):
+                figures = f"{wall:.2f} | {cpu:.2f} | {peak:.0f}"
+                print(f"| {style} | {rows:,} | {players:,} | {name} | {figures} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,49 @@
+"""Cells that hold words: names, yes or no, and the scale."""
+
+import re
+import unicodedata
+
+from questions.numbers import quoted
+from questions.refusal import Refusal
+from questions.tables.quoting import unguarded
+
+_COLOUR_CODE = r"\x1b\[[0-9;]*m"
+_INVISIBLE = re.compile(_COLOUR_CODE + r"|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
+_FLAGS = {
+    **dict.fromkeys(("", "true", "t", "yes", "y", "1", "1.0"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "0", "0.0"), False),
+    # A spreadsheet saves TRUE and FALSE in its own language.
+    **dict.fromkeys(("wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "истина"), True),
+    **dict.fromkeys(("falsch", "faux", "falso", "onwaar", "ложь"), False),
+}
+_IS_LOG = {"": False, "linear": False, "lin": False, "log": True, "logarithmic": True}
+
+
+class Stored(str):
+    """A number that a workbook holds as a number, so that its decimal point is not in doubt."""
+
+
+def plain_text(cell: str) -> str:
+    r"""A cell's text on one line, the same however it was spaced or its accents were stored.
+
+    >>> plain_text(" Zoe\u0308\xa0Li\x00")
+    'Zoë Li'
+    """
+    text = _INVISIBLE.sub("", unguarded(cell.strip()))
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def read_ranked(cell: str) -> bool:
+    if (ranked := _FLAGS.get(keyword(cell))) is None:
+        raise Refusal(f"ranked is {quoted(cell)}; write true or false.")
+    return ranked
+
+
+def read_is_log(cell: str) -> bool:
+    if (log := _IS_LOG.get(keyword(cell))) is None:
+        raise Refusal(f"The scale is {quoted(cell)}; write linear or log.")
+    return log
+
+
+def keyword(cell: str) -> str:
+    return unicodedata.normalize("NFKC", plain_text(cell)).casefold().removesuffix(".")

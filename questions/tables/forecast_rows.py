@@ -1,0 +1,105 @@
+"""A forecast table's cells, read into one array per column."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from questions.numbers import quoted
+from questions.question import BREAK_NAMES
+from questions.refusal import Refusal
+from questions.scoring import Floats, Ints, Rule
+from questions.tables.cells import keyword, plain_text, read_is_log, read_ranked
+from questions.tables.figures import Figures
+from questions.tables.header import Layout
+from questions.tables.labels import Labels
+from questions.tables.sheets import RowError
+from questions.tables.table import Table
+
+MAX_ERRORS = 50
+"""Reading stops soon after this many, since more are seldom a new kind."""
+
+SETTINGS = ("answer", "low", "high", "step", "weight")
+LAYOUT = Layout(
+    required=("question_id", "player", *BREAK_NAMES, "answer"),
+    optional=("question", *SETTINGS[1:], "scale", "player_id", "ranked", "rule", "points"),
+    synonyms={
+        **{
+            spelling.format(int(name[1:])): name
+            for name in BREAK_NAMES
+            for spelling in ("p{}", "q{}", "q{:02}", "{}%", "p{}%")
+        },
+        **{"qid": "question_id", "forecaster": "player", "player name": "player"},
+        **{"outcome": "answer", "min": "low", "max": "high", "log": "scale"},
+    },
+    short_rows=False,
+)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The rows whose cells all read. Words are kept as places in `values[column]`."""
+
+    lines: Ints
+    breaks: Floats
+    columns: dict[str, NDArray[Any]]
+    values: dict[str, list[Any]]
+    errors: list[RowError]
+
+    def value(self, column: str, row: int) -> Any:
+        cell = self.columns[column][row]
+        return self.values[column][cell] if column in self.values else float(cell)
+
+    def decoded(self, column: str, dtype: type) -> NDArray[Any]:
+        return np.asarray(np.array(self.values[column], dtype)[self.columns[column]])
+
+
+def read_rule(text: str) -> Rule:
+    try:
+        return Rule(keyword(text))
+    except ValueError:
+        raise Refusal(f"There is no rule {quoted(text)}. The rules: {', '.join(Rule)}.") from None
+
+
+def read_rows(table: Table, decimal: str, with_rule: bool, reached: Callable[[int], None]) -> Rows:
+    """`reached` is told each line that the reading gets to."""
+    figures = Figures(table, BREAK_NAMES + SETTINGS, decimal)
+    labels: list[Labels[Any]] = [
+        Labels("question_id", _question_id),
+        Labels("player", plain_text),
+        Labels("player_id", plain_text),
+        Labels("scale", read_is_log),
+        Labels("ranked", read_ranked),
+        Labels("rule", lambda cell: read_rule(cell) if with_rule and cell.strip() else None),
+    ]
+    parts: defaultdict[str, list[NDArray[Any]]] = defaultdict(list)
+    errors: list[RowError] = []
+    for batch in table.batches():
+        read: dict[str, NDArray[Any]] = {
+            "line": np.array(batch.lines, np.int64),
+            **{label.column: label.codes(batch) for label in labels},
+            "breaks": np.stack([figures.column(name, batch, True) for name in BREAK_NAMES], 1),
+            **{name: figures.column(name, batch) for name in SETTINGS},
+        }
+        good = ~np.isin(read["line"], [line for line, _ in batch.errors]) if batch.errors else ...
+        for name, values in read.items():
+            parts[name].append(values[good])
+        errors += batch.errors
+        if len(dict(errors)) > MAX_ERRORS:
+            break
+        if batch.lines:
+            reached(batch.lines[-1])
+    if not errors and not any(map(len, parts["line"])):
+        raise Refusal("There are no forecasts under the header.")
+    columns = {name: np.concatenate(parts.pop(name)) for name in list(parts)}
+    values_of = {label.column: label.values for label in labels}
+    return Rows(columns.pop("line"), columns.pop("breaks"), columns, values_of, errors)
+
+
+def _question_id(cell: str) -> str:
+    if not (text := plain_text(cell)):
+        raise Refusal("question_id has no value.")
+    return text
