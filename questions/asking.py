@@ -5,8 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from questions.durations import find_duration
-from questions.fields import mentions_answer, read_fields
+from questions.fields import FIELDS, field_name, mentions_answer, read_fields
 from questions.notation import Notation
 from questions.numbers import Ambiguous, quoted, read_number, read_range
 from questions.numerals import grammar
@@ -16,6 +15,7 @@ from questions.times import read_time, show_time
 
 __all__ = ["assumed_step", "mentions_answer", "read_ask", "read_fields", "suggests_log"]
 
+_FROM_TODAY = re.compile(r"\b(?:today|tonight|tomorrow|tmrw?|next|now)\b", re.I)
 _EXAMPLE = "/ask What will Friday's queue be? | range 0..200 | closes fri 17:00"
 
 
@@ -81,9 +81,13 @@ def _number(name: str, fields: dict[str, str], notation: Notation) -> float:
 
 
 def _unit_in_range(text: str) -> str:
-    """The sign in "0..100%" or "$10..$90"."""
-    sign = re.search(r"[%$€£¥₹]", text)
-    return sign[0] if sign else ""
+    """The unit in "0..200 tickets", "0..100%" or "$10..$90"."""
+    if sign := re.search(r"[%$€£¥₹]", text):
+        return sign[0]
+    tail = re.search(r"\d ?([^\d\s.,)\]]+)\.?$", text)
+    word = tail[1] if tail else ""
+    # "m" here is a million, and "log" is a field that lacks its bar.
+    return "" if grammar("").readings(f"1{word}") or field_name(word) in FIELDS else word
 
 
 def _answer(text: str, notation: Notation, terms: Terms) -> float:
@@ -105,18 +109,15 @@ def _times(
         """A duration counts from `start`, and "17:00" is the first after it."""
         if name not in fields:
             return None
-        text = fields[name]
-        # "tomorrow" is always the asker's tomorrow.
-        from_today = re.search(r"(?i)\b(to(day|night|morrow)|tmrw?|next|now)\b", text)
+        if _FROM_TODAY.search(fields[name]):
+            start = now
         try:
-            moment = read_time(text, now, zone, start_of_day=name == "opens")
-            if start > now and not from_today and (moment <= start or find_duration(text)):
-                later = read_time(text, start, zone, allow_past=True)
-                return later if find_duration(text) or not _has_date(text) else moment
+            return read_time(
+                fields[name], start, zone, allow_past=start > now, start_of_day=name == "opens"
+            )
         except Refusal as refusal:
             refusal.args = (f"Check when it {name}. {refusal}",)
             raise
-        return moment
 
     opens = read("opens", now)
     closes = read("closes", opens or now)
@@ -128,7 +129,3 @@ def _times(
             f"{show_time(earliest, zone)}. Give a later time; “resolves” counts from now."
         )
     return opens if opens != now else None, closes, resolves
-
-
-def _has_date(text: str) -> bool:
-    return bool(re.search(r"(?i)\d[-/.]\d|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", text))

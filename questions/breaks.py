@@ -10,7 +10,7 @@ from questions.question import LEVELS, Breaks, Terms
 from questions.refusal import Refusal
 from questions.settling import in_order, negligible, settle, within
 from questions.slips import slipped_zero
-from questions.splitting import scan
+from questions.splitting import MAX_PIECES, scan
 
 __all__ = [
     "AmbiguousForecast",
@@ -28,12 +28,15 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 # Six numbers that have one reading in any notation.
 _PLAIN_NUMBER = r"-?(?:0|[1-9][0-9]{0,14})(?:\.(?:[0-9]{1,2}|[0-9]{4,15}))?"
-_PLAIN = re.compile(rf"(?:{_PLAIN_NUMBER} ){{5}}{_PLAIN_NUMBER}")
+_PLAIN = re.compile(rf"(?:{_PLAIN_NUMBER}(?:,? |\n)){{5}}{_PLAIN_NUMBER}")
+# Lines such as "1.20" and "2.35" are decimals, or a numbered list.
+_TIGHT_LIST = re.compile(r"\n".join(rf"{n}\.([1-9][0-9]{{0,14}})" for n in range(1, 7)))
 _LEAD_IN = re.compile(
     r"^(?:(?:ok|okay|my|mine|is|are|new|final|forecast|guess|answer|numbers|breaks|update"
     r"|revised|actually|sorry|i'd say|i say|i think|#\d+)\b[ ,:]*){1,5}",
     re.I,
 )
+_CHAT = re.compile(r"://|\d:\d\d\b.{1,20}\d:\d\d")  # a link, or times of day
 _DECORATION = " \n\t.!()[]{}\"'“”`"
 _EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]")
 
@@ -69,8 +72,11 @@ def read_breaks(text: str, notation: Notation, terms: Terms) -> Breaks:
     >>> read_breaks("900, 1,200, 1,500, 2k, 2.5k, 4k.", Notation(), Terms(0, 5000))
     (900.0, 1200.0, 1500.0, 2000.0, 2500.0, 4000.0)
     """
-    if _PLAIN.fullmatch(text):
-        rows = [tuple([float(word) or 0.0 for word in text.split()])]
+    if tight := _TIGHT_LIST.fullmatch(text.strip()):
+        both = (text.split(), tight.groups())
+        rows = [row for cells in both for row in settle(cells, notation, terms) if in_order(row)]
+    elif _PLAIN.fullmatch(text):
+        rows = [tuple([float(word) or 0.0 for word in text.replace(",", "").split()])]
     else:
         rows = _readings(text, notation, terms)
     if len(rows) > 1:
@@ -89,15 +95,21 @@ def _readings(text: str, notation: Notation, terms: Terms) -> list[Breaks]:
         body = body.rstrip(_DECORATION)
     line = scan(body, grammar(notation.unit))
     if line.strays:
-        if len(line.cells((",",) if " " in line.gaps else ())) < 5 or len(line.strays) > 3:
+        if (
+            len(line.cells((",",) if " " in line.gaps else ())) < 5
+            or len(line.strays) > 3
+            or _CHAT.search(body)
+        ):
             raise NotAForecast(_HOW)
         raise _unreadable(_word_with(line.strays[0], body))
+    if len(line.spans) > MAX_PIECES:
+        raise _wrong_count(len(line.cells((",",) if " " in line.gaps else ())))
     splits = line.plain_splits()
     rows = [r for cells in splits if len(cells) == 6 for r in _settled(cells, notation, terms)]
     if not rows:
         splits_of_six = line.grouped_splits(6)[: 4 * MAX_CHOICES]
         rows = [row for cells in splits_of_six for row in _settled(cells, notation, terms)]
-        rows = [row for row in rows if within(row[2], terms, 0.5)] or rows
+        rows = [row for row in rows if all(within(value, terms, 3) for value in row)]
     if rows:
         return list(dict.fromkeys(filter(in_order, rows))) or rows[:1]
     cells = min(splits, key=lambda split: abs(len(split) - 6), default=line.cells((",",)))

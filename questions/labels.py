@@ -16,6 +16,7 @@ _LABEL = re.compile(
     re.I,
 )
 _PERCENT_ROW = re.compile(r"(?<![\w.,])(?P<percent>\d\d?) ?% +(?=[-+$€£]?\d)")
+_CLOCK = re.compile(r"\d:\d\d")
 _LIST_ITEM = re.compile(r"(?<![^\s,;])([1-9])(?:\)|[.:](?=\s))")
 
 
@@ -44,7 +45,7 @@ def labelled(text: str) -> list[tuple[float, str]]:
     if numbered and (len(labels) < 3 or all(label[0].strip().endswith(":") for label in labels)):
         if sorted(levels) != list(LEVELS):
             labels, levels = items, [*LEVELS, 0, 0, 0][: len(items)]
-    elif len(labels) < 3:
+    elif len(labels) < 3 or (tuple(levels) != LEVELS and len(_CLOCK.findall(text)) > 1):
         labels = list(_PERCENT_ROW.finditer(text))
         levels = [_level(label) for label in labels]
         if tuple(levels) != LEVELS:

@@ -9,6 +9,7 @@ from questions.question import MAX_MAGNITUDE, Terms
 from questions.refusal import Refusal
 from questions.settling import Values, cell_readings, settle
 
+_MAX_MARKS = 16
 _RANGE_MARK = re.compile(r" ?(?:\.{2,}|\bto\b|\band\b|->|→|~|;) ?|, | - |(?<=[^ e-])- ?| ", re.I)
 
 
@@ -70,7 +71,7 @@ def _range_readings(body: str, notation: Notation) -> list[Values]:
     # A bare space or comma divides the ends only where nothing clearer does.
     marks = [mark for mark in marks if mark[0] != " "] or marks or list(re.finditer(",", body))
     rows: list[Values] = []
-    for mark in marks:
+    for mark in marks if len(marks) <= _MAX_MARKS else ():
         cells = (body[: mark.start()].strip(), body[mark.end() :].strip())
         if not re.match(r"0\d\d", cells[1]):
             rows += settle(cells, notation, None)

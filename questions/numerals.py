@@ -114,7 +114,7 @@ def grammar(unit: str) -> Grammar:
         rf"(?: ?(?:{names}|{_CURRENCY}(?![\d.]*\d)){ends})?)"
     )
     whole = rf"{before}(?P<digits>[.,]?\d+(?:[., '_]\d+)*?){after}"
-    piece = rf"{before}(?P<digits>\.?\d+(?:[.'_]\d+)*){after}"
+    piece = rf"{before}(?P<digits>(?:(?<!\.)\.)?\d+(?:[.'_]\d+)*){after}"
     return Grammar(unit, power, re.compile(whole, re.I), re.compile(piece, re.I))
 
 

@@ -48,6 +48,8 @@ def settle(cells: Sequence[str], notation: Notation, terms: Terms | None) -> lis
     only_marks_differ = rows[0] == rows[1]
     doubted = notation.decimal == "," and any(map(_ROUND_THOUSANDS.search, cells))
     customary = only_marks_differ and bool(notation.decimal) and not doubted
+    if doubted and len(cells) == 1 and not (terms and within(rising[1][0], terms, 0.5)):
+        return rising
     if terms:
         return _by_range(rising, terms, notation.decimal if customary else "")
     if customary or (only_marks_differ and _as_printed(cells, notation)):

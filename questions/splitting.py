@@ -43,7 +43,7 @@ class Line:
     def grouped_splits(self, count: int) -> list[list[str]]:
         """Rising splits of a line like "900 1 000 1 200", where one kind of gap has both jobs."""
         pieces = self.cells()
-        if not count < len(pieces) <= MAX_PIECES:
+        if len(pieces) <= count:
             return []
         # One number too many, or a list that rises as it stands, is not a sign of grouping.
         values = [r[0].value for r in map(self.grammar.readings, pieces) if r]
@@ -82,6 +82,8 @@ def scan(text: str, grammar: Grammar) -> Line:
     for dash in (r"(?<=[^\s,;/|·e-])-", r" - "):
         if len(re.findall(dash, text)) >= 4:
             text = re.sub(dash, ";", text)
+    if re.fullmatch(r"\d+(?:\.\d+){4,}", text):
+        text = text.replace(".", ";")
     spans = [piece.span() for piece in grammar.piece.finditer(text)]
     edges = [0, *(edge for span in spans for edge in span), len(text)]
     between = [text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)]

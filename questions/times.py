@@ -115,11 +115,7 @@ class _Reader:
         clock, rest = take_clock(words)
         rest = " ".join(re.sub(r",|\b(?:on|at|by|until|end of(?: day)?|eod)\b", " ", rest).split())
         if clock is not None:
-            if "tonight" in rest and clock <= timedelta(hours=12) and "pm" not in words:
-                clock += timedelta(
-                    hours=12 if clock >= timedelta(hours=5) and "am" not in words else 24
-                )
-            return self._at(rest, clock)
+            return [m for each in _halves(clock, words) for m in self._at(rest, each)]
         moments = self._at(rest, None) if rest else []
         if bare := _BARE_HOUR.fullmatch(rest):
             day, hour, minute = bare[1] or "", int(bare[2]), int(bare[3] or 0)
@@ -165,7 +161,14 @@ class _Reader:
             return calendar_dates(words, today.year, self.day_first)
         which, weekday, rest = named[1], weekday_number(named[2]), named[3]
         if rest:
-            readings = [[d for d in days if d.weekday() == weekday] for days in self._days(rest)]
+            readings = [
+                [
+                    day
+                    for day in days
+                    if day.weekday() == weekday and (len(days) == 1 or self._is_near(day))
+                ]
+                for days in self._days(rest)
+            ]
             if readings and not any(readings):
                 raise Refusal(f"{quoted(rest)} is not a {WEEKDAYS[weekday]}. Check the date.")
             return [days for days in readings if days]
@@ -174,6 +177,25 @@ class _Reader:
             # To some, "next Friday" is the coming one; to others, the one in next week.
             return [[days[-1]], [today + timedelta(days=7 - today.weekday() + weekday)]]
         return [days[:1] if which == "last" else days]
+
+    def _is_near(self, day: date) -> bool:
+        """Whether a date with no year could mean this day."""
+        ahead = (day - self.now.date()) * (-1 if self.past else 1)
+        return -_JUST_MISSED <= ahead <= timedelta(days=366)
+
+
+def _halves(clock: timedelta, words: str) -> list[timedelta]:
+    """The times of day that a clock reading may mean, given the words around it."""
+    half_day = timedelta(hours=12)
+    if "tonight" in words and clock <= half_day and "pm" not in words:
+        small_hours = clock < timedelta(hours=5) or "am" in words
+        return [clock + half_day * (2 if small_hours else 1)]
+    # Few mean dawn by "fri 5:30". Dates with a year come from files, which keep 24 hours.
+    if re.search(r"(?<![\d:])[1-6]:\d\d(?! ?[ap]\.?m|:)", words) and not re.search(
+        r"\d{4}|/\d+/", words
+    ):
+        return [clock, clock + half_day] if clock < timedelta(hours=7) else [clock]
+    return [clock]
 
 
 def _counted_day(words: str, today: date) -> date | None:

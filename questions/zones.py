@@ -64,7 +64,8 @@ def take_zone(words: str, home: ZoneInfo) -> tuple[str, ZoneInfo, str]:
         return before, home, name
     if name == _city(home.key).lower():
         return before, home, abbreviation
-    if offset := _OFFSET.fullmatch(name):
+    # Without an ISO date before it, "9:00-11:00" is a stretch of time.
+    if (offset := _OFFSET.fullmatch(name)) and (name[0] != "-" or re.match(r"\d{4}-", before)):
         return before, _fixed(offset), ""
     keys = ["UTC"] if name in ("z", "utc", "gmt") else _zones().get(_folded(name), [])
     return (before, ZoneInfo(keys[0]), abbreviation) if len(keys) == 1 else (words, home, "")
@@ -87,13 +88,13 @@ def _city(key: str) -> str:
 
 def _folded(name: str) -> str:
     letters = unicodedata.normalize("NFKD", name.casefold().replace("&", "and"))
-    bare = "".join(c for c in letters if not unicodedata.combining(c) and c not in ".'’")
+    bare = "".join(c for c in letters if not unicodedata.combining(c) and c not in ".,'’")
     return " ".join(re.sub(r"(?<!gmt)-|_", " ", bare).split()).removeprefix("the ")
 
 
 def _city_in_country(words: str) -> list[str]:
     """ "Munich, Germany", but not "Paris, Texas"."""
-    city, _, region = map(_folded, words.partition(","))
+    city, region = map(_folded, words.partition(",")[::2])
     there = _countries().get(region, []) + _zones().get(region, [])
     return [key for key in _zones().get(city, []) if key in there]
 
