@@ -13,7 +13,15 @@ from questions.question import MAX_UNIT, MIN_RESOLUTION, Draft, Terms
 from questions.refusal import Refusal
 from questions.times import read_time, show_time
 
-__all__ = ["assumed_step", "mentions_answer", "read_ask", "read_fields", "suggests_log"]
+__all__ = [
+    "assumed_step",
+    "mentions_answer",
+    "read_ask",
+    "read_fields",
+    "read_times",
+    "suggests_log",
+    "unit_in_range",
+]
 
 _FROM_TODAY = re.compile(r"\b(?:today|tonight|tomorrow|tmrw?|next|now)\b", re.I)
 _EXAMPLE = "/ask What will Friday's queue be? | range 0..200 | closes fri 17:00"
@@ -26,12 +34,12 @@ def read_ask(text: str, now: datetime, zone: ZoneInfo, decimal: str = "") -> Dra
         raise Refusal(f"The question has no text. Write it first, as in {_EXAMPLE}")
     if "range" not in fields:
         raise Refusal(f"The question needs a range of likely answers, as in {_EXAMPLE}")
-    unit = fields.get("unit") or _unit_in_range(fields["range"])
+    unit = fields.get("unit") or unit_in_range(fields["range"])
     notation = Notation(unit[:MAX_UNIT], decimal)
     terms = _terms(question, fields, notation)
     answer = _answer(fields["answer"], notation, terms) if "answer" in fields else None
     return Draft(
-        question, terms, unit, answer, fields.get("source", ""), *_times(fields, now, zone)
+        question, terms, unit, answer, fields.get("source", ""), *read_times(fields, now, zone)
     )
 
 
@@ -80,7 +88,7 @@ def _number(name: str, fields: dict[str, str], notation: Notation) -> float:
         raise Refusal(f"Check the {name}. {refusal}") from None
 
 
-def _unit_in_range(text: str) -> str:
+def unit_in_range(text: str) -> str:
     """The unit in "0..200 tickets", "0..100%" or "$10..$90"."""
     if sign := re.search(r"[%$€£¥₹]", text):
         return sign[0]
@@ -102,7 +110,7 @@ def _answer(text: str, notation: Notation, terms: Terms) -> float:
         raise Refusal("I can't read the answer as a number. Write it in digits.") from None
 
 
-def _times(
+def read_times(
     fields: dict[str, str], now: datetime, zone: ZoneInfo
 ) -> tuple[datetime | None, datetime | None, datetime | None]:
     def read(name: str, start: datetime) -> datetime | None:

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import partial
 from zoneinfo import ZoneInfo
 
-from questions.asking import _times, _unit_in_range, read_ask
+from questions.asking import read_ask, read_times, unit_in_range
 from questions.question import MAX_UNIT, Draft, Terms
 from questions.refusal import Refusal
 from questions.tables.cells import keyword, plain_text, read_is_log
@@ -146,7 +146,7 @@ class _RowReader:
         words = {name: plain_text(cell) for name, cell in row.items()}
         if not words["question"]:
             raise Refusal("The question has no text.")
-        unit = words.get("unit") or _unit_in_range(row["low"] + row["high"])
+        unit = words.get("unit") or unit_in_range(row["low"] + row["high"])
         step_cell = row.get("step", "")
         row = {**row, "step": "" if keyword(step_cell) == "none" else step_cell}
         low, high, step, weight, answer = (
@@ -164,5 +164,5 @@ class _RowReader:
         }
         source = words.get("source", "")
         return Draft(
-            words["question"], terms, unit, answer, source, *_times(times, self.now, self.zone)
+            words["question"], terms, unit, answer, source, *read_times(times, self.now, self.zone)
         )
