@@ -1,0 +1,121 @@
+"""Reading who took part in closed questions, with what forecast and what result."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import Session
+from sqlmodel import col
+
+from questions.question import BREAK_NAMES
+from storage import forecasts
+from storage.standings import SHOWN_NAME, least_above
+from storage.tables.columns import table
+from storage.tables.groups import Member, Player, Status
+from storage.tables.play import Forecast, Question, Season, State
+from storage.tables.scores import POINT, Entry
+
+# A wrong answer is suspected when no more than this share of the players allowed for it.
+_NEARLY_NOBODY = 0.1
+
+_entry, _forecast, _player = table(Entry), table(Forecast), table(Player)
+_BREAKS = _forecast.c[BREAK_NAMES]
+
+
+class Score(NamedTuple):
+    name: str | None
+    points: float
+    ranked: bool
+
+
+class Field(NamedTuple):
+    """The forecasts on a resolved question, best first."""
+
+    names: list[str]
+    breaks: NDArray[np.float64]
+    points: NDArray[np.float64]
+
+
+def _with_forecasts(*columns: Any) -> Select[*tuple[Any, ...]]:
+    query = select(*columns).select_from(_entry)
+    return query.join(_forecast, _forecast.c.id == _entry.c.forecast_id)
+
+
+def _best_first(query: Select[*tuple[Any, ...]], question: Question) -> Select[*tuple[Any, ...]]:
+    query = query.outerjoin(_player, _player.c.id == _entry.c.player_id)
+    query = query.where(_entry.c.question_id == question.id)
+    return query.order_by(_entry.c.ranked.desc(), _entry.c.points.desc(), _entry.c.player_id)
+
+
+def of(db: Session, question: Question, player_id: int) -> Entry | None:
+    return db.get(Entry, (question.id, player_id), populate_existing=True)
+
+
+def best(db: Session, question: Question, limit: int) -> list[Score]:
+    query = select(SHOWN_NAME, _entry.c.points, _entry.c.ranked).select_from(_entry)
+    rows = db.execute(_best_first(query, question).limit(limit))
+    return [Score(name, points / POINT, ranked) for name, points, ranked in rows]
+
+
+def field(db: Session, question: Question) -> Field:
+    query = _best_first(_with_forecasts(SHOWN_NAME, _entry.c.points, *_BREAKS), question)
+    rows = db.execute(query).all()
+    numbers = np.array([row[1:] for row in rows], dtype=np.float64).reshape(-1, 7)
+    return Field([row[0] for row in rows], numbers[:, 1:], numbers[:, 0] / POINT)
+
+
+def team_breaks(db: Session, question: Question, team_id: int) -> NDArray[np.float64]:
+    query = _with_forecasts(*_BREAKS).where(
+        _entry.c.question_id == question.id, _entry.c.team_id == team_id, _entry.c.ranked
+    )
+    return np.array([tuple(row) for row in db.execute(query)], dtype=np.float64).reshape(-1, 6)
+
+
+def ahead_of(db: Session, question: Question, points: float) -> tuple[int, int]:
+    """How many ranked players scored visibly more than `points`, and how many are ranked."""
+    ahead = func.count().filter(_entry.c.points >= least_above(points))
+    query = select(ahead, func.count()).select_from(_entry)
+    better, ranked = db.execute(query.filter_by(question_id=question.id, ranked=True)).one()
+    return better, ranked
+
+
+def listeners(db: Session, question: Question) -> list[int]:
+    """Those who forecast the question, are still in its group, and may be written to."""
+    took_part = select(col(Forecast.player_id)).filter_by(question_id=question.id)
+    query = select(col(Player.id)).filter_by(reachable=True, silenced=False).join(Member)
+    query = query.where(col(Member.group_id) == question.group_id, col(Player.id).in_(took_part))
+    return list(db.scalars(query.where(col(Member.status) != Status.LEFT)))
+
+
+def outcomes(db: Session, question: Question) -> dict[int, tuple[Any, ...]]:
+    """By player, all that a mend can change, to tell afterwards whom it affected."""
+    query = select(_entry.c.player_id, _entry.c.forecast_id, _entry.c.ranked, _entry.c.points)
+    return {row[0]: tuple(row) for row in db.execute(query.filter_by(question_id=question.id))}
+
+
+def questions_of(db: Session, player_id: int, group_id: int, from_season: int) -> list[int]:
+    query = select(col(Question.id)).join(Season).where(col(Season.number) >= from_season)
+    query = query.join(_entry, _entry.c.question_id == Question.id)
+    return list(
+        db.scalars(query.where(_entry.c.player_id == player_id, col(Question.group_id) == group_id))
+    )
+
+
+def looks_mistyped(db: Session, question: Question, answer: float) -> bool:
+    """Whether the answer lies outside the range, and outside nearly everyone's forecast."""
+    if question.low <= answer <= question.high:
+        return False
+    breaks = forecasts.counted(db, question, question.cutoff).breaks
+    allowed_for = (breaks[:, 0] <= answer) & (answer <= breaks[:, -1])
+    return len(breaks) > 0 and bool(allowed_for.mean() <= _NEARLY_NOBODY)
+
+
+def in_season(db: Session, season: Season) -> Iterator[tuple[Question, list[Sequence[Any]]]]:
+    """Each closed question in order, with rows of player id, name, ranked, points and breaks."""
+    query = select(Question).filter_by(season_id=season.id).order_by(col(Question.number))
+    query = query.where(col(Question.state).in_([State.CLOSED, State.RESOLVED]))
+    rows = _with_forecasts(_entry.c.player_id, SHOWN_NAME, *_entry.c["ranked", "points"], *_BREAKS)
+    for question in db.scalars(query).all():
+        yield question, list(db.execute(_best_first(rows, question)))

@@ -1,0 +1,137 @@
+"""Saving revisions, and finding the ones that count."""
+
+from collections.abc import Collection
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import ColumnElement, Select, Table, func, select, tuple_
+from sqlalchemy.orm import Session
+from sqlmodel import col
+
+from questions.question import BREAK_NAMES, Breaks
+from questions.refusal import Refusal
+from storage import deadlines
+from storage.tables.columns import table
+from storage.tables.groups import Player
+from storage.tables.play import Forecast, Question, Stamp, State, StepOut
+
+CONFIRM_WITHIN = timedelta(minutes=1)
+
+_forecast = table(Forecast)
+
+
+class Late(Refusal):
+    """The forecast was sent after the cut-off, or the question is void."""
+
+
+class Counted(NamedTuple):
+    """Each player's last forecast before some moment, in order of player id."""
+
+    ids: list[int]
+    player_ids: list[int]
+    breaks: NDArray[np.float64]
+
+
+def before(rows: Table, stamp: Stamp) -> ColumnElement[bool]:
+    return tuple_(rows.c.sent_at, rows.c.update_id) < tuple(stamp)
+
+
+def check_in_time(question: Question, stamp: Stamp) -> None:
+    if question.state == State.VOIDED:
+        raise Late(f"#{question.number} was voided.")
+    if stamp >= question.cutoff:
+        raise Late(f"#{question.number} had already closed.")
+
+
+def save(
+    db: Session,
+    question: Question,
+    player_id: int,
+    breaks: Breaks,
+    stamp: Stamp,
+    message: tuple[int, int] | None = None,
+) -> None:
+    """Keep a revision. One dated before the cut-off counts, however late it arrives."""
+    check_in_time(question, stamp)
+    chat_id, message_id = message or (None, None)
+    levels: dict[str, Any] = dict(zip(BREAK_NAMES, breaks, strict=True))
+    db.add(
+        Forecast(
+            question_id=question.id,
+            player_id=player_id,
+            chat_id=chat_id,
+            message_id=message_id,
+            **stamp._asdict(),
+            **levels,
+        )
+    )
+    if question.state != State.OPEN:
+        deadlines.schedule(db, deadlines.RECOUNT, question.id, question.group_id, stamp.sent_at)
+
+
+def _newest(query: Select[Forecast]) -> Select[Forecast]:
+    return query.order_by(col(Forecast.sent_at).desc(), col(Forecast.update_id).desc()).limit(1)
+
+
+def standing(db: Session, question: Question, player_id: int) -> Forecast | None:
+    """The player's forecast that counts."""
+    query = select(Forecast).filter_by(question_id=question.id, player_id=player_id)
+    return db.scalar(_newest(query.where(before(_forecast, question.cutoff))))
+
+
+def typed_in(db: Session, player_id: int, chat_id: int, message_id: int) -> Forecast | None:
+    """The last revision that came from this message."""
+    query = select(Forecast).filter_by(player_id=player_id, chat_id=chat_id, message_id=message_id)
+    return db.scalar(_newest(query))
+
+
+def counted(db: Session, question: Question, cutoff: Stamp) -> Counted:
+    db.flush()
+    query = select(_forecast.c.player_id, _forecast.c.id, *_forecast.c[BREAK_NAMES])
+    query = query.filter_by(question_id=question.id).where(before(_forecast, cutoff))
+    query = query.order_by(_forecast.c.player_id, _forecast.c.sent_at, _forecast.c.update_id)
+    last = {row[0]: row for row in db.connection().execute(query)}
+    breaks = np.array([row[2:] for row in last.values()], dtype=np.float64).reshape(-1, 6)
+    return Counted([row[1] for row in last.values()], list(last), breaks)
+
+
+def cut_off(db: Session, question: Question) -> list[Player]:
+    """Players with a saved revision that a close dated before it has since ruled out."""
+    late = select(_forecast.c.player_id).filter_by(question_id=question.id)
+    late = late.where(~before(_forecast, question.cutoff))
+    return list(db.scalars(select(Player).where(col(Player.id).in_(late))))
+
+
+def count(db: Session, question: Question) -> int:
+    """How many players have a forecast on the question."""
+    players = select(func.count(_forecast.c.player_id.distinct()))
+    return db.scalar(players.where(_forecast.c.question_id == question.id)) or 0
+
+
+def answered(db: Session, player_id: int, question_ids: Collection[int]) -> set[int]:
+    """Those of the questions on which the player has a forecast."""
+    query = select(col(Forecast.question_id)).filter_by(player_id=player_id)
+    return set(db.scalars(query.where(col(Forecast.question_id).in_(question_ids))))
+
+
+def has_stepped_out(db: Session, question: Question, player_id: int) -> bool:
+    step = db.get(StepOut, (question.id, player_id))
+    return step is not None and step.confirmed
+
+
+def step_out(db: Session, question: Question, player_id: int, stamp: Stamp) -> bool:
+    """Take one of the two taps that unrank a player for good; say whether they are now out."""
+    if question.state != State.OPEN or stamp >= question.cutoff:
+        raise Late(f"#{question.number} has closed, so it is too late to step out.")
+    first = db.get(StepOut, (question.id, player_id))
+    if first and first.confirmed:
+        return True
+    confirmed = first is not None and stamp.sent_at - first.sent_at <= CONFIRM_WITHIN
+    db.merge(
+        StepOut(
+            question_id=question.id, player_id=player_id, confirmed=confirmed, **stamp._asdict()
+        )
+    )
+    return confirmed

@@ -1,0 +1,148 @@
+"""A question's life: asked, closed, then resolved or voided. It never reopens."""
+
+import secrets
+from collections.abc import Collection
+from dataclasses import asdict
+from datetime import datetime, timedelta
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+from sqlmodel import col
+
+from questions.question import Draft
+from questions.refusal import Refusal
+from storage import deadlines, seasons
+from storage.settlement import settling
+from storage.tables.groups import Group
+from storage.tables.play import Clarification, Question, Stamp, State
+
+MAX_OPEN = 100
+MAX_CLARIFICATIONS = 5
+MAX_CLARIFICATION = 200
+DEFAULT_OPEN_FOR = timedelta(days=1)
+
+
+def numbered(db: Session, group: Group, number: int) -> Question:
+    question = db.scalar(select(Question).filter_by(group_id=group.id, number=number))
+    if question is None:
+        raise Refusal(f"There is no question #{number}. /questions lists the open ones.")
+    return question
+
+
+def by_id(db: Session, question_ids: Collection[int]) -> list[Question]:
+    query = select(Question).where(col(Question.id).in_(question_ids))
+    return list(db.scalars(query.order_by(col(Question.number))))
+
+
+def in_state(db: Session, group: Group, *states: State) -> list[Question]:
+    query = select(Question).filter_by(group_id=group.id).where(col(Question.state).in_(states))
+    return list(db.scalars(query.order_by(col(Question.number))))
+
+
+def room_left(db: Session, group: Group) -> int:
+    """How many more questions the group may have open."""
+    count = select(func.count()).select_from(Question)
+    return MAX_OPEN - (db.scalar(count.filter_by(group_id=group.id, state=State.OPEN)) or 0)
+
+
+def ask(db: Session, group: Group, draft: Draft, now: datetime, asked_by: int | None) -> Question:
+    closes_at = draft.closes or min(
+        now + DEFAULT_OPEN_FOR, draft.resolves or now + DEFAULT_OPEN_FOR
+    )
+    if closes_at <= now:
+        raise Refusal("That question's closing time has passed. Ask it again with a later one.")
+    if room_left(db, group) <= 0:
+        raise Refusal(f"A group can have {MAX_OPEN} questions open at once. Close one first.")
+    group.last_number += 1
+    question = Question(
+        group_id=group.id,
+        season_id=seasons.in_play(db, group, now).id,
+        number=group.last_number,
+        topic_id=group.topic_id,
+        text=draft.text,
+        unit=draft.unit,
+        source=draft.source,
+        asked_by=asked_by,
+        asked_at=now,
+        closes_at=closes_at,
+        resolves_at=draft.resolves,
+        **asdict(draft.terms),
+    )
+    if draft.answer is not None:
+        question.stored_answer = draft.answer
+        question.salt = secrets.token_hex(16)
+    db.add(question)
+    db.flush()
+    deadlines.schedule(db, deadlines.CLOSE, question.id, group.id, closes_at)
+    return question
+
+
+def extend(db: Session, question: Question, until: datetime, now: datetime) -> None:
+    if not question.is_open(now):
+        raise Refusal(f"#{question.number} has closed, and a closed question never reopens.")
+    if question.feed_note:
+        raise Refusal(f"#{question.number} must close before its feed starts measuring.")
+    if until <= question.closes_at:
+        raise Refusal(f"#{question.number} already stays open until then. /close ends it early.")
+    question.closes_at = until
+    if question.resolves_at and question.resolves_at < until:
+        question.resolves_at = None
+    deadlines.schedule(db, deadlines.CLOSE, question.id, question.group_id, until)
+
+
+def clarifications(db: Session, question: Question) -> list[Clarification]:
+    query = select(Clarification).filter_by(question_id=question.id)
+    return list(db.scalars(query.order_by(col(Clarification.id))))
+
+
+def clarify(db: Session, question: Question, text: str, now: datetime) -> None:
+    if question.state not in (State.OPEN, State.CLOSED):
+        raise Refusal(f"#{question.number} is {question.state}, so it cannot be clarified.")
+    if len(text) > MAX_CLARIFICATION:
+        raise Refusal(f"A clarification can have {MAX_CLARIFICATION} characters, not {len(text)}.")
+    if len(clarifications(db, question)) >= MAX_CLARIFICATIONS:
+        raise Refusal(f"A question can have {MAX_CLARIFICATIONS} clarifications at most.")
+    db.add(Clarification(question_id=question.id, at=now, text=text))
+
+
+def close(db: Session, question: Question, cutoff: Stamp) -> None:
+    """Close the question, or move its close earlier. Forecasts from before `cutoff` count."""
+    with settling(db, question):
+        _cut_off(db, question, cutoff)
+
+
+def resolve(db: Session, question: Question, answer: float, stamp: Stamp, now: datetime) -> None:
+    """Score the question, closing it first if need be. On a resolved one this is a correction."""
+    if question.state == State.VOIDED:
+        raise Refusal(f"#{question.number} was voided. /restore {question.number} brings it back.")
+    with settling(db, question):
+        _cut_off(db, question, stamp)
+        question.state, question.answer = State.RESOLVED, answer
+        if question.resolved_at is None:
+            zone = db.get_one(Group, question.group_id).zone
+            question.resolved_at, question.month = now, f"{now.astimezone(zone):%Y-%m}"
+    deadlines.cancel(db, deadlines.REVEAL, question.id)
+
+
+def void(db: Session, question: Question, stamp: Stamp) -> None:
+    if question.state == State.VOIDED:
+        raise Refusal(f"#{question.number} is already void.")
+    with settling(db, question):
+        _cut_off(db, question, stamp)
+        question.state = State.VOIDED
+    deadlines.cancel(db, deadlines.REVEAL, question.id)
+
+
+def restore(db: Session, question: Question) -> None:
+    """Undo a void. The question comes back closed, with its scores if it had any."""
+    if question.state != State.VOIDED:
+        raise Refusal(f"#{question.number} is not void, so there is nothing to restore.")
+    with settling(db, question):
+        question.state = State.RESOLVED if question.resolved_at else State.CLOSED
+
+
+def _cut_off(db: Session, question: Question, cutoff: Stamp) -> None:
+    question.closes_at, question.closing_update_id = min(cutoff, question.cutoff)
+    if question.state == State.OPEN:
+        question.state = State.CLOSED
+        deadlines.cancel(db, deadlines.CLOSE, question.id)

@@ -1,0 +1,5 @@
+"""Every table. Importing this package completes `SQLModel.metadata`."""
+
+from storage.tables import clues, drops, groups, mail, play, practice, scores
+
+__all__ = ["clues", "drops", "groups", "mail", "play", "practice", "scores"]

@@ -1,0 +1,49 @@
+"""Column recipes that behave alike on SQLite and PostgreSQL."""
+
+from typing import Any, cast
+
+from sqlalchemy import JSON, BigInteger, Column, ForeignKey, Integer, Table
+from sqlmodel import Field, SQLModel
+
+SQLModel.metadata.naming_convention = {
+    "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_name)s",
+    "pk": "pk_%(table_name)s",
+}
+
+# Buttons outlive rows, so SQLite must not hand a deleted row's id to a new one.
+NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
+
+
+def serial() -> Any:
+    """A 64-bit key. SQLite only counts up in a column declared as plain INTEGER."""
+    key = BigInteger().with_variant(Integer, "sqlite")
+    return Field(default=None, sa_column=Column(key, primary_key=True))
+
+
+def big(**options: Any) -> Any:
+    """Telegram's ids take up to 52 bits."""
+    return Field(sa_type=BigInteger, **options)
+
+
+def refers(target: str, *, optional: bool = False, **options: Any) -> Any:
+    """A foreign key, checked at commit so that rows may be written in any order."""
+    key = ForeignKey(
+        f"{target}.id",
+        ondelete="SET NULL" if optional else "CASCADE",
+        deferrable=True,
+        initially="DEFERRED",
+    )
+    column = Column(BigInteger, key, nullable=optional, **options)
+    return Field(default=None, sa_column=column)
+
+
+def json(*, optional: bool = False) -> Any:
+    """Assign a new value to change one: changes made in place are not noticed."""
+    return Field(default=None, sa_column=Column(JSON(none_as_null=True), nullable=optional))
+
+
+def table(model: type[SQLModel]) -> Table:
+    """The table behind a model, for statements over many rows."""
+    return cast(Table, vars(model)["__table__"])

@@ -1,0 +1,1 @@
+"""Schedules, queued questions and feed readings."""

@@ -1,0 +1,130 @@
+"""Groups and the people in them."""
+
+from datetime import datetime
+from enum import StrEnum
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import String, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+from questions.notation import Notation
+from storage.tables.columns import NEVER_REUSE_IDS, big, refers, serial
+
+
+class Asking(StrEnum):
+    """Who may post a question."""
+
+    ORGANISERS = "organisers"
+    APPROVAL = "approval"
+    MEMBERS = "members"
+
+
+class Status(StrEnum):
+    ADMIN = "admin"
+    MEMBER = "member"
+    LEFT = "left"
+
+
+class Group(SQLModel, table=True):
+    """A group under our own key, because its chat id changes when it becomes a supergroup."""
+
+    __tablename__ = "chat_group"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: int = serial()
+    chat_id: int = big(unique=True)
+    former_chat_id: int | None = big(default=None, unique=True)
+    title: str
+    salt: str
+    topic_id: int | None = big(default=None)
+    zone_key: str = "UTC"
+    decimal: str = ""
+    rule: str = "quadratic"
+    asking: str = Field(default=Asking.ORGANISERS, sa_type=String)
+    trivia_in_contests: bool = False
+    last_number: int = 0
+    bot_present: bool = True
+    bot_can_delete: bool = False
+    greeted: bool = False
+    admins_checked_at: datetime | None = None
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.zone_key)
+
+    def notation(self, unit: str = "") -> Notation:
+        return Notation(unit, self.decimal)
+
+
+class Player(SQLModel, table=True):
+    """A person, under their Telegram id."""
+
+    id: int = big(primary_key=True, sa_column_kwargs={"autoincrement": False})
+    name: str
+    username: str | None = None
+    nickname: str | None = None
+    reachable: bool = False
+    silenced: bool = False
+    reminded: bool = False
+
+    @property
+    def shown(self) -> str:
+        return self.nickname or self.name
+
+    @property
+    def listens(self) -> bool:
+        """Whether the bot may write to them unprompted."""
+        return self.reachable and not self.silenced
+
+
+class Member(SQLModel, table=True):
+    group_id: int = refers("chat_group", primary_key=True)
+    player_id: int = refers("player", primary_key=True, index=True)
+    status: str = Field(default=Status.MEMBER, sa_type=String)
+    checked_at: datetime | None = None
+    named_organiser: bool = False
+    excluded_from_season: int | None = None
+
+    @property
+    def present(self) -> bool:
+        return self.status != Status.LEFT
+
+    @property
+    def organises(self) -> bool:
+        return self.status == Status.ADMIN or (self.present and self.named_organiser)
+
+
+class Team(SQLModel, table=True):
+    __table_args__ = (UniqueConstraint("group_id", "name"), NEVER_REUSE_IDS)
+
+    id: int = serial()
+    group_id: int = refers("chat_group")
+    name: str
+    retired: bool = False
+
+
+class TeamMove(SQLModel, table=True):
+    """A player joining a team, or with none leaving it. Kept, so any close can look back."""
+
+    __tablename__ = "team_move"
+
+    id: int = serial()
+    group_id: int = refers("chat_group", index=True)
+    player_id: int = refers("player", index=True)
+    team_id: int | None = refers("team", optional=True)
+    sent_at: datetime
+    update_id: int = big()
+    assigned: bool = False
+
+
+class LogLine(SQLModel, table=True):
+    """Who did what. People are kept by id, so a deleted player's name goes with them."""
+
+    __tablename__ = "log_line"
+
+    id: int = serial()
+    group_id: int = refers("chat_group", index=True)
+    at: datetime
+    actor_id: int | None = big(default=None)
+    action: str
+    subject_id: int | None = big(default=None)

@@ -1,0 +1,44 @@
+"""What is derived from play. Only `storage.settlement` writes these.
+
+They hold no foreign keys, whose checks would double the cost of settling a large question.
+Points are whole billionths, so that taking a score back restores a total exactly.
+"""
+
+from sqlalchemy import Index
+from sqlmodel import Field, SQLModel
+
+from storage.tables.columns import big
+
+POINT = 1_000_000_000
+
+
+class Entry(SQLModel, table=True):
+    """A player's part in a closed question. A deleted player's has points but no forecast."""
+
+    question_id: int = big(primary_key=True)
+    player_id: int = big(primary_key=True, index=True)
+    forecast_id: int | None = big(default=None)
+    team_id: int | None = big(default=None)
+    ranked: bool
+    points: int | None = big(default=None)
+
+
+class Standing(SQLModel, table=True):
+    """A player's total on one board: a season, a month under one rule, or all time under one."""
+
+    __table_args__ = (Index(None, "group_id", "board", "points"),)
+
+    group_id: int = big(primary_key=True)
+    board: str = Field(primary_key=True)
+    player_id: int = big(primary_key=True)
+    points: int = big()
+    answered: int
+
+
+class TeamScore(SQLModel, table=True):
+    __tablename__ = "team_score"
+
+    question_id: int = big(primary_key=True)
+    team_id: int = big(primary_key=True)
+    total: int = big()
+    members: int
