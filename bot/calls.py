@@ -1,0 +1,122 @@
+"""The Bot API calls that the game makes, as data."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from telegram import InputFile
+from telegram.constants import CallbackQueryLimit, MessageLimit
+
+from bot.buttons import Keyboard
+from bot.html import Html, html, plain
+from storage.outbox import Letter
+
+MAX_ALERT = int(CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH)
+MAX_TEXT = int(MessageLimit.MAX_TEXT_LENGTH)
+MAX_CAPTION = int(MessageLimit.CAPTION_LENGTH)
+
+
+@dataclass
+class Call:
+    """`params` lack the chat id, which delivery adds: it can change while a letter waits."""
+
+    method: str
+    params: dict[str, Any]
+    # Drawn on the chart thread just before sending.
+    picture: Callable[[], bytes] | None = None
+    # Record the sent message as the card, result or chart (`role`) of these questions.
+    role: str = ""
+    question_ids: Sequence[int] = ()
+    # Letters to queue only once this call has succeeded.
+    then: list[Letter] = field(default_factory=list)
+
+
+def width(text: str) -> int:
+    """In UTF-16 units, which never understates Telegram's own count."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def clip(text: str, limit: int) -> str:
+    if width(text) <= limit:
+        return text
+    return text.encode("utf-16-le")[: 2 * (limit - 1)].decode("utf-16-le", "ignore").rstrip() + "…"
+
+
+def _fitted(text: Html, limit: int) -> Html:
+    """Views keep within the limits; should one not, a cut message beats a refused one."""
+    if width(text) <= limit or width(plain(text)) <= limit:
+        return text
+    return html("{text}", text=clip(plain(text), limit))
+
+
+def _body(text: Html, buttons: Keyboard) -> dict[str, Any]:
+    params: dict[str, Any] = {
+        "text": _fitted(text, MAX_TEXT),
+        "parse_mode": "HTML",
+        "link_preview_options": {"is_disabled": True},
+    }
+    if rows := [list(row) for row in buttons if row]:
+        params["reply_markup"] = {"inline_keyboard": rows}
+    return params
+
+
+def _placing(topic_id: int | None, reply_to: int | None, silent: bool) -> dict[str, Any]:
+    params: dict[str, Any] = {}
+    if topic_id:
+        params["message_thread_id"] = topic_id
+    if reply_to:
+        params["reply_parameters"] = {"message_id": reply_to, "allow_sending_without_reply": True}
+    if silent:
+        params["disable_notification"] = True
+    return params
+
+
+def message(
+    text: Html,
+    buttons: Keyboard = (),
+    *,
+    topic_id: int | None = None,
+    reply_to: int | None = None,
+    silent: bool = False,
+) -> Call:
+    return Call("sendMessage", _body(text, buttons) | _placing(topic_id, reply_to, silent))
+
+
+def edit(message_id: int, text: Html, buttons: Keyboard = ()) -> Call:
+    return Call("editMessageText", {"message_id": message_id, **_body(text, buttons)})
+
+
+def remove_buttons(message_id: int) -> Call:
+    return Call("editMessageReplyMarkup", {"message_id": message_id})
+
+
+def photo(draw: Callable[[], bytes], *, topic_id: int | None = None) -> Call:
+    return Call("sendPhoto", _placing(topic_id, None, silent=True), picture=draw)
+
+
+def replace_photo(message_id: int, draw: Callable[[], bytes]) -> Call:
+    return Call("editMessageMedia", {"message_id": message_id}, picture=draw)
+
+
+def document(name: str, content: bytes, caption: Html, *, topic_id: int | None = None) -> Call:
+    params = {
+        "document": InputFile(content, filename=name),
+        "caption": _fitted(caption, MAX_CAPTION),
+        "parse_mode": "HTML",
+    }
+    return Call("sendDocument", params | _placing(topic_id, None, silent=False))
+
+
+def reaction(message_id: int, emoji: str) -> Call:
+    chosen = [{"type": "emoji", "emoji": emoji}]
+    return Call("setMessageReaction", {"message_id": message_id, "reaction": chosen})
+
+
+def deletion(message_id: int) -> Call:
+    return Call("deleteMessage", {"message_id": message_id})
+
+
+def tap_answer(tap_id: str, text: str = "", *, alert: bool = False, url: str = "") -> Call:
+    params = {"text": clip(text, MAX_ALERT), "show_alert": alert, "url": url}
+    given = {name: value for name, value in params.items() if value}
+    return Call("answerCallbackQuery", {"callback_query_id": tap_id, **given})

@@ -1,0 +1,17 @@
+"""The `sixbreak` command. Each verb imports what it needs only when it runs."""
+
+import typer
+
+from bot.cli.check import check
+from bot.cli.score import score
+from bot.cli.serve import demo, run
+
+# Locals in a traceback could show the token.
+app = typer.Typer(
+    help="A Telegram bot for numeric forecasting contests.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for verb in (run, demo, score, check):
+    app.command()(verb)

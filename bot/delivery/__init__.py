@@ -1,0 +1,1 @@
+"""Draining the outbox within Telegram's flood limits."""

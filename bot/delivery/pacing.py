@@ -1,0 +1,115 @@
+"""When the next call may be made. Times are in seconds.
+
+A call is counted from its start until a full window after its end, so however the network delays
+it, Telegram never sees more than the limit.
+"""
+
+import math
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
+
+from bot.letters import Lane
+
+OVERALL_A_SECOND = 30
+GROUP_A_MINUTE = 20
+_CHAT_BURST = 3
+# What bulk messages leave free, so that answers to people never queue behind them.
+_KEPT_FOR_ANSWERS = 5
+# In a group this busy, edits and notices slow down to leave room for posts.
+_BUSY_GROUP = 8
+_BUSY_GAP = 5.0
+_GAPS = {Lane.REDRAW: 3.0, Lane.NOTICE: 15.0}
+_LINGER = {Lane.NOTICE: 2.0}
+
+
+class _Window:
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._ends: deque[float] = deque()
+        self.under_way = 0
+
+    def add(self, now: float) -> None:
+        self._ends.append(now)
+
+    def wait(self, limit: int, now: float) -> float:
+        while self._ends and self._ends[0] + self._seconds < now:
+            self._ends.popleft()
+        excess = len(self._ends) + self.under_way - limit
+        if excess < 0:
+            return 0.0
+        if excess >= len(self._ends):
+            return math.inf
+        return self._ends[excess] + self._seconds - now + 0.001
+
+
+@dataclass
+class _ChatRecord:
+    minute: _Window = field(default_factory=lambda: _Window(60))
+    # Moves on a second with every message; a burst may run a little ahead of it.
+    paid_until: float = 0.0
+    last_sent: float = 0.0
+    last_of: dict[str | None, float] = field(default_factory=dict)
+
+
+class Pacer:
+    """With `paced` false nothing waits, for a stand-in that has no flood limits."""
+
+    def __init__(self, paced: bool) -> None:
+        self._paced = paced
+        self._messages = _Window(1)
+        self._gestures = _Window(1)
+        self._chats: dict[int, _ChatRecord] = defaultdict(_ChatRecord)
+        self._swept_at = 0.0
+
+    def _overall(self, lane: Lane) -> _Window | None:
+        if not self._paced or lane is Lane.TAP:
+            return None
+        return self._gestures if lane is Lane.GESTURE else self._messages
+
+    def linger(self, lane: Lane) -> float:
+        """How long a new letter waits for others to merge with."""
+        return _LINGER.get(lane, 0.0) if self._paced else 0.0
+
+    def overall_wait(self, lane: Lane, now: float) -> float:
+        window = self._overall(lane)
+        kept = _KEPT_FOR_ANSWERS if Lane.REPLY < lane < Lane.GESTURE else 0
+        return window.wait(OVERALL_A_SECOND - kept, now) if window else 0.0
+
+    def chat_wait(self, lane: Lane, chat_id: int, merge_key: str | None, now: float) -> float:
+        record = self._chats.get(chat_id)
+        if record is None or self._overall(lane) is not self._messages:
+            return 0.0
+        waits = [0.0, record.paid_until - (_CHAT_BURST - 1) - now]
+        if chat_id < 0:
+            waits.append(record.minute.wait(GROUP_A_MINUTE, now))
+        if lane in _GAPS:
+            waits.append(record.last_of.get(merge_key, 0.0) + _GAPS[lane] - now)
+            if record.minute.wait(_BUSY_GROUP, now):
+                waits.append(record.last_sent + _BUSY_GAP - now)
+        return max(waits)
+
+    def begin(self, lane: Lane) -> None:
+        if window := self._overall(lane):
+            window.under_way += 1
+
+    def end(self, lane: Lane, chat_id: int, merge_key: str | None, sent: bool, now: float) -> None:
+        window = self._overall(lane)
+        if window is None:
+            return
+        window.under_way -= 1
+        if sent:
+            window.add(now)
+        if sent and window is self._messages:
+            record = self._chats[chat_id]
+            record.minute.add(now)
+            record.paid_until = max(record.paid_until, now) + 1
+            record.last_sent = now
+            if lane in _GAPS:
+                record.last_of[merge_key] = now
+            self._sweep(now)
+
+    def _sweep(self, now: float) -> None:
+        if now - self._swept_at > 60:
+            self._swept_at = now
+            for chat_id in [key for key, each in self._chats.items() if now - each.last_sent > 60]:
+                del self._chats[chat_id]

@@ -1,0 +1,123 @@
+"""What an update means to the game."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from bot.api import Identity
+from bot.wire import Chat, ChatMember, Message, Update, User
+from storage.tables.play import Stamp
+
+_COMMAND = re.compile(r"\s*/([a-z0-9_]{1,32})(?:@(\w+))?(?!\w)(.*)", re.IGNORECASE | re.DOTALL)
+
+
+class Invocation(NamedTuple):
+    name: str
+    args: str
+    addressed: bool = False
+
+
+@dataclass
+class Act:
+    """Something a person did. `message` is the one they sent, or whose button they tapped."""
+
+    sender: User
+    message: Message
+    stamp: Stamp
+
+    @property
+    def chat(self) -> Chat:
+        return self.message.chat
+
+
+@dataclass
+class Said(Act):
+    text: str
+    edited: bool
+    command: Invocation | None
+
+    @property
+    def is_masked(self) -> bool:
+        """Anonymous admins and channels write under ids that many people share."""
+        return self.message.sender_chat is not None
+
+
+@dataclass
+class Tapped(Act):
+    tap_id: str
+    data: str
+
+
+@dataclass
+class BotMoved:
+    """The bot was added, removed, promoted or muted; or, in private, blocked or unblocked."""
+
+    chat: Chat
+    standing: ChatMember
+    # The notice posted in the chat says that the bot joined or left, but not with what rights.
+    gives_rights: bool
+
+
+@dataclass
+class MembersMoved:
+    chat: Chat
+    members: list[ChatMember]
+
+
+@dataclass
+class Upgraded:
+    old_chat_id: int
+    new_chat_id: int
+
+
+Event = Said | Tapped | BotMoved | MembersMoved | Upgraded
+
+
+def read_event(payload: str, received_at: datetime, me: Identity) -> Event | None:
+    """None for an update that is no business of the game's."""
+    update = Update.model_validate_json(payload)
+    if change := update.my_chat_member:
+        return BotMoved(change.chat, change.new_chat_member, gives_rights=True)
+    if change := update.chat_member:
+        return MembersMoved(change.chat, [change.new_chat_member])
+    if (tap := update.callback_query) and tap.message:
+        # A tap carries no date of its own.
+        stamp = Stamp(received_at.replace(microsecond=0), update.update_id)
+        return Tapped(tap.sender, tap.message, stamp, tap.id, tap.data)
+    if message := update.message or update.edited_message:
+        return _read_message(message, update, me)
+    return None
+
+
+def _read_message(message: Message, update: Update, me: Identity) -> Event | None:
+    chat = message.chat
+    if message.migrate_to_chat_id:
+        return Upgraded(chat.id, message.migrate_to_chat_id)
+    if message.migrate_from_chat_id:
+        return Upgraded(message.migrate_from_chat_id, chat.id)
+    moved = [ChatMember(user=user, status="member") for user in message.new_chat_members]
+    if message.left_chat_member:
+        moved.append(ChatMember(user=message.left_chat_member, status="left"))
+    if message.sender is None or message.is_automatic_forward:
+        return None
+    if mine := next((each for each in moved if each.user.id == me.id), None):
+        return BotMoved(chat, mine, gives_rights=False)
+    if moved:
+        return MembersMoved(chat, moved)
+
+    text, command = message.text or message.caption, None
+    if match := _COMMAND.match(text):
+        name, addressee, args = match.groups()
+        if addressee and addressee.lower() != me.username.lower():
+            return None
+        command = Invocation(name.lower(), args.strip(), addressed=bool(addressee))
+    elif not chat.is_private and not _replies_to_bot(message, me):
+        return None
+    stamp = Stamp(datetime.fromtimestamp(message.edit_date or message.date, UTC), update.update_id)
+    return Said(message.sender, message, stamp, text, update.message is None, command)
+
+
+def _replies_to_bot(message: Message, me: Identity) -> bool:
+    target = message.replies_to
+    return target is not None and target.sender is not None and target.sender.id == me.id

@@ -1,0 +1,83 @@
+"""/export: a season's closed questions as a forecast table."""
+
+import hashlib
+import io
+import zipfile
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from sqlalchemy.orm import Session
+
+from bot import calls
+from bot.handlers.ranking import season_named
+from bot.html import html
+from bot.letters import Lane, Scene, composer
+from bot.routes import command
+from bot.turn import Access, Turn
+from questions.refusal import Refusal
+from questions.tables.export import ExportRow, forecast_csv
+from storage import entries, seasons
+from storage.tables.groups import Group
+from storage.tables.play import Season, State
+from storage.tables.scores import POINT
+
+# Telegram takes files of up to 50 MB from a bot.
+_ZIP_ABOVE, _LARGEST = 20_000_000, 50_000_000
+
+
+@command("export", "Closed questions as a spreadsheet", Access.MEMBER)
+def export(turn: Turn, args: str) -> None:
+    season = season_named(turn, args)
+    if not seasons.has_questions(turn.db, season, State.CLOSED, State.RESOLVED):
+        earlier = f" For the season before, /export {season.number - 1}." * (season.number > 1)
+        raise Refusal(
+            f"{season.name} has no closed question yet, and forecasts are sealed until the close."
+            + earlier
+        )
+    turn.send(_table.letter(turn.chat_id, [season.id, turn.topic_id], merge=season.id))
+
+
+def _rows(db: Session, group: Group, season: Season) -> Iterator[ExportRow]:
+    @cache
+    def key(player_id: int) -> str:
+        """Tells namesakes apart without giving away a Telegram id."""
+        return "p" + hashlib.sha256(f"{group.salt}{player_id}".encode()).hexdigest()[:12]
+
+    for question, forecasts in entries.in_season(db, season):
+        number, text = f"{question.number}", question.text
+        scale = "log" if question.log else "linear"
+        terms = (
+            question.answer,
+            question.low,
+            question.high,
+            scale,
+            question.step,
+            question.weight,
+        )
+        for player_id, name, ranked, points, *breaks in forecasts:
+            earned = None if points is None else points / POINT
+            yield ExportRow._make(
+                (number, text, name, *breaks, *terms, key(player_id), ranked, season.rule, earned)
+            )
+
+
+@composer("export", Lane.PICTURE)
+def _table(scene: Scene, merged: list[Any]) -> calls.Call:
+    season_id, topic_id = merged[0]
+    season = scene.db.get_one(Season, season_id)
+    group = scene.db.get_one(Group, season.group_id)
+    name, content = (
+        f"sixbreak-season-{season.number}.csv",
+        forecast_csv(_rows(scene.db, group, season)),
+    )
+    if len(content) > _ZIP_ABOVE:
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+            archive.writestr(name, content)
+        name, content = f"{name}.zip", packed.getvalue()
+    if len(content) > _LARGEST:
+        text = html("{season} is too large for Telegram's 50 MB limit.", season=season.name)
+        return calls.message(text, topic_id=topic_id)
+    caption = html("{group}: {season}, closed questions", group=group.title, season=season.name)
+    return calls.document(name, content, caption, topic_id=topic_id)

@@ -1,0 +1,73 @@
+"""Forecasts given in the group, as replies to a card."""
+
+from bot import calls
+from bot.buttons import MY_FORECAST, read_data
+from bot.events import Said
+from bot.handlers.entry import save
+from bot.letters import Lane, finished
+from bot.posts.cards import CARD
+from bot.posts.notices import notify
+from bot.turn import Turn, Work
+from bot.views import entry
+from questions.breaks import BadForecast, NotAForecast, read_breaks
+from questions.refusal import Refusal
+from storage import forecasts, outbox
+from storage.tables.groups import Group
+from storage.tables.play import Question
+
+_SAVED = "👍"
+
+
+def _question_replied_to(work: Work, group: Group, said: Said) -> Question | None:
+    """A crash can post a card twice, so its own buttons come before our record of it."""
+    card = said.message.replies_to
+    if card is None:
+        return None
+    buttons = map(read_data, card.button_data)
+    ids = next((numbers for action, numbers in buttons if action == MY_FORECAST), None)
+    ids = ids or outbox.questions_shown(work.db, CARD, said.chat.id, card.message_id)
+    question = work.roll.question(ids[0]) if ids else None
+    return question if question and question.group_id == group.id else None
+
+
+def reply_to_bot(turn: Turn, said: Said) -> None:
+    group, player, message_id = turn.group, turn.player, said.message.message_id
+    question = _question_replied_to(turn, group, said)
+    if question is None:
+        return
+    try:
+        breaks = read_breaks(said.text, group.notation(question.unit), question.terms)
+        if said.edited:
+            before = forecasts.typed_in(turn.db, player.id, turn.chat_id, message_id)
+            if before and before.breaks == breaks:
+                return  # Telegram also reports a reaction as an edit.
+        save(turn, question, breaks)
+    except NotAForecast:
+        return
+    except Refusal as refusal:
+        earlier = forecasts.standing(turn.db, question, player.id)
+        reason = refusal.public if isinstance(refusal, BadForecast) else str(refusal)
+        notice = entry.public_notice(question, reason, earlier is not None)
+        notify(turn, group, turn.topic_id, player.id, notice)
+        if player.listens:
+            turn.tell(player.id, entry.not_saved(question, group, str(refusal), earlier))
+    else:
+        turn.send(finished(turn.chat_id, calls.reaction(message_id, _SAVED), Lane.GESTURE))
+
+
+def masked(work: Work, group: Group, said: Said) -> None:
+    """Whoever writes anonymously or as a channel cannot be a player."""
+    if said.command is None:
+        question = _question_replied_to(work, group, said)
+        if question is None:
+            return
+        try:
+            read_breaks(said.text, group.notation(question.unit), question.terms)
+        except NotAForecast:
+            return
+        except Refusal:
+            pass
+    elif not said.command.addressed:
+        return
+    notice = "that did not count, as I can't tell who you are. Use the card's Forecast button."
+    notify(work, group, said.message.topic_id, None, notice)

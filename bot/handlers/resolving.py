@@ -1,0 +1,158 @@
+"""Closing, resolving and voiding: by an organiser, or on schedule."""
+
+from bot import play
+from bot.buttons import MY_RESULT
+from bot.handlers.arguments import question_and_rest
+from bot.html import html, lines
+from bot.posts import results
+from bot.posts.personal import outcome_of
+from bot.routes import button, command, deadline
+from bot.turn import CANCEL, Access, Turn, Work
+from bot.views.advice import advice_line
+from bot.views.phrases import moment
+from bot.views.results import personal_alert
+from questions.numbers import Ambiguous, read_number
+from questions.refusal import Refusal
+from questions.times import read_time, show_time
+from storage import deadlines, entries, history, lifecycle, settlement
+from storage.tables.groups import Group
+from storage.tables.play import Question, Stamp, State
+
+
+@command("close", "Close a question early", Access.ORGANISER)
+def close(turn: Turn, args: str) -> None:
+    question, when = question_and_rest(turn, args, "/close 1")
+    if when:
+        _backdate(turn, question, when)
+        return
+    if question.state != State.OPEN:
+        raise Refusal(f"#{question.number} is already {question.state}.")
+    play.close(turn, turn.group, [question], turn.stamp)
+    turn.log(f"closed #{question.number}")
+    turn.acknowledge(html("Closed #{number}.", number=question.number))
+
+
+def _backdate(turn: Turn, question: Question, when: str) -> None:
+    group, number = turn.group, question.number
+    at = read_time(when.removeprefix("at "), turn.now, group.zone, past=True)
+    shown = show_time(at, group.zone)
+    if question.state == State.VOIDED:
+        raise Refusal(f"#{number} is void.")
+    if at >= question.closes_at:
+        raise Refusal(f"#{number} had closed by {shown}, and a closed question never reopens.")
+    if at <= question.asked_at:
+        raise Refusal(f"#{number} had not been asked by {shown}. To cancel it, /void {number}.")
+    rule = "Each player's last forecast before then counts."
+    if question.state == State.OPEN:
+        play.close(
+            turn, group, [question], Stamp(at), note=f"#{number} closes as of {shown}. {rule}"
+        )
+    else:
+        with play.mending(turn, group, question):
+            lifecycle.close(turn.db, question, Stamp(at))
+        play.announce_mend(turn, group, question, f"#{number} now closes as of {shown}. {rule}")
+    turn.log(f"backdated the close of #{number} to {shown}")
+    turn.acknowledge(html("Closed #{number} as of {at}.", number=number, at=moment(at, group)))
+
+
+@command("resolve", "Give or correct an answer", Access.ORGANISER)
+def resolve(turn: Turn, args: str) -> None:
+    question, typed = question_and_rest(turn, args, "/resolve 1 44")
+    group, number = turn.group, question.number
+    notation = group.notation(question.unit)
+    if question.state == State.VOIDED:
+        raise Refusal(f"#{number} was voided. /restore {number} brings it back.")
+    if not typed and (question.stored_answer is None or question.state == State.RESOLVED):
+        raise Refusal(f"Add the answer, as in /resolve {number} 44")
+    try:
+        answer = read_number(typed, notation, question.terms) if typed else question.stored_answer
+    except Ambiguous as doubt:
+        options = [
+            turn.rerun(notation.quantity(value), "resolve", f"{number} {value:.16e}")
+            for value in doubt.readings
+        ]
+        _hold(turn, question)
+        turn.offer(turn.headed(html("Which answer do you mean?")), [*options, CANCEL])
+        return
+    assert answer is not None
+    shown = notation.quantity(answer)
+    if answer == question.answer:
+        raise Refusal(f"#{number} already has the answer {shown}.")
+    if typed and not turn.confirmed and entries.looks_mistyped(turn.db, question, answer):
+        _hold(turn, question)
+        text = lines(
+            html("Is <b>{answer}</b> right for #{number}?", answer=shown, number=number),
+            "It lies outside the range, and outside nearly everyone's forecast. "
+            "The question is closed meanwhile.",
+        )
+        confirm = turn.rerun(f"Yes, {shown}", "resolve", args, confirmed=True)
+        turn.offer(turn.headed(text), [confirm, CANCEL])
+    elif question.answer is None:
+        play.resolve(turn, group, [(question, answer)], turn.stamp)
+        turn.log(f"resolved #{number} as {shown}")
+        turn.acknowledge(html("Resolved #{number} as {answer}.", number=number, answer=shown))
+    else:
+        change = f"#{number} from {notation.quantity(question.answer)} to {shown}"
+        with play.mending(turn, group, question):
+            lifecycle.resolve(turn.db, question, answer, turn.stamp, turn.now)
+        play.announce_mend(turn, group, question, f"Corrected {change}.")
+        turn.log(f"corrected {change}")
+        turn.acknowledge(html("Corrected {change}.", change=change))
+
+
+def _hold(turn: Turn, question: Question) -> None:
+    """The answer may have been read by now, so no forecast counts while it is being checked."""
+    if question.state == State.OPEN:
+        play.close_quietly(turn, turn.group, question, turn.stamp)
+        play.await_answer(turn, question)
+        turn.log(f"closed #{question.number}")
+
+
+@command("void", "Cancel a question", Access.ORGANISER)
+def void(turn: Turn, args: str) -> None:
+    question, reason = question_and_rest(turn, args, "/void 1")
+    play.void(turn, turn.group, question, turn.stamp, reason[: lifecycle.MAX_CLARIFICATION])
+    turn.log(f"voided #{question.number}")
+    turn.acknowledge(html("Voided #{number}.", number=question.number))
+
+
+@deadline(deadlines.CLOSE)
+def close_on_time(work: Work, group: Group, question_ids: list[int]) -> None:
+    play.close(work, group, lifecycle.by_id(work.db, question_ids))
+
+
+@deadline(deadlines.REVEAL)
+def answer_due(work: Work, group: Group, question_ids: list[int]) -> None:
+    waiting = [q for q in lifecycle.by_id(work.db, question_ids) if q.state == State.CLOSED]
+    play.resolve(
+        work, group, [(q, q.stored_answer) for q in waiting if q.stored_answer is not None]
+    )
+    play.nudge(work, group, [q for q in waiting if q.state == State.CLOSED])
+
+
+@deadline(deadlines.RECOUNT)
+def recount(work: Work, group: Group, question_ids: list[int]) -> None:
+    for question in lifecycle.by_id(work.db, question_ids):
+        with play.mending(work, group, question):
+            settlement.recount(work.db, question)
+
+
+@button(MY_RESULT)
+def my_result(turn: Turn, question_id: int) -> None:
+    question = turn.question(question_id)
+    if question.state != State.RESOLVED:
+        state = "void" if question.state == State.VOIDED else "still waiting for its answer"
+        raise Refusal(f"#{question.number} is {state}.")
+    advice = history.advice_for(turn.db, question.group_id, turn.player.id)
+    outcome = outcome_of(turn.db, question, turn.player.id)
+    turn.alert(personal_alert(question, outcome, advice_line(advice) if advice.answered else None))
+
+
+@button(results.SHOW_CHART)
+def show_chart(turn: Turn, question_id: int) -> None:
+    question = turn.question(question_id)
+    if question.state != State.RESOLVED or not question.entries:
+        raise Refusal(f"#{question.number} has no scores to draw.")
+    if results.has_chart(turn, turn.group, question):
+        raise Refusal(f"The chart of #{question.number} has been posted already.")
+    results.post_chart(turn, turn.group, question)

@@ -1,0 +1,1 @@
+"""Messages that are composed from the database at the moment they are sent."""

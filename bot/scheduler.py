@@ -1,0 +1,139 @@
+"""Acting on deadline rows as they fall due."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+from sqlalchemy.orm import Session
+
+from bot import routes
+from bot.api import Identity
+from bot.dispatch import undoable
+from bot.turn import Work
+from bot.worker import post
+from storage import deadlines
+from storage.database import UNAVAILABLE
+from storage.deadlines import Due
+from storage.roll import Roll
+from storage.tables.groups import Group
+
+BACKLOG_WAIT = timedelta(minutes=1)
+_TICK_SECONDS = 0.5
+_RETRY_AFTER = timedelta(minutes=5)
+_PAGE = 200
+# Updates get their turn on the writer at least this often.
+_SLICE_SECONDS = 0.1
+_ERRANDS_AT_ONCE = 4
+
+log = logging.getLogger(__name__)
+
+
+class Scheduler:
+    def __init__(
+        self,
+        outside: routes.Outside,
+        me: Identity,
+        caught_up: Callable[[], bool],
+        on_commit: Callable[[], None],
+    ) -> None:
+        self._outside = outside
+        self._database = outside.database
+        self._me = me
+        self._caught_up = caught_up
+        self._on_commit = on_commit
+        self._behind_since: datetime | None = None
+        self.errands: dict[Due, asyncio.Task[None]] = {}
+
+    async def run(self) -> None:
+        timer = AsyncIOScheduler(timezone=UTC)
+        # By default a tick that is a second late is skipped.
+        timer.add_job(self._tick, "interval", seconds=_TICK_SECONDS, misfire_grace_time=None)
+        timer.start()
+        try:
+            await asyncio.Event().wait()
+        finally:
+            timer.shutdown(wait=False)
+            for errand in self.errands.values():
+                errand.cancel()
+
+    async def _tick(self) -> None:
+        # The next tick tries again; a cancelled one would be logged as a failed job.
+        with contextlib.suppress(*UNAVAILABLE, asyncio.CancelledError):
+            while not self._waits_for_backlog() and await self.act():
+                pass
+
+    def _waits_for_backlog(self) -> bool:
+        """After an outage, forecasts sent in time get in before any answer is revealed."""
+        if self._caught_up():
+            self._behind_since = None
+            return False
+        self._behind_since = self._behind_since or self._now()
+        return self._now() - self._behind_since < BACKLOG_WAIT
+
+    def _now(self) -> datetime:
+        return self._outside.clock.now().replace(microsecond=0)
+
+    async def act(self) -> bool:
+        """Start the errands that are due and meet some other deadlines; say if any were met."""
+        due, errands = await self._database.read(self._find_due)
+        for errand in errands:
+            if errand not in self.errands and len(self.errands) < _ERRANDS_AT_ONCE:
+                self.errands[errand] = asyncio.create_task(self._run_errand(errand))
+        if due:
+            await self._database.write(lambda db: self._meet(db, due))
+            self._on_commit()
+        return bool(due)
+
+    def _find_due(self, db: Session) -> tuple[list[Due], list[Due]]:
+        now, first = self._now(), deadlines.earliest(db)
+        if first is None or first > now:
+            return [], []
+        return (
+            deadlines.due(db, now, list(routes.DEADLINES), _PAGE),
+            deadlines.due(db, now, list(routes.ERRANDS), 2 * _ERRANDS_AT_ONCE),
+        )
+
+    def _meet(self, db: Session, due: list[Due]) -> None:
+        work = Work(db, Roll(db), self._now(), self._me)
+        stop_at = time.monotonic() + _SLICE_SECONDS
+        for kind, group_id, due_at in dict.fromkeys((d.kind, d.group_id, d.due_at) for d in due):
+            subjects = deadlines.claim(db, kind, group_id, due_at)
+            if subjects and (group := db.get(Group, group_id)):
+                try:
+                    with undoable(work):
+                        routes.DEADLINES[kind](work, group, subjects)
+                except UNAVAILABLE:
+                    raise
+                except Exception:
+                    log.exception("A %s deadline failed, and will be tried again", kind)
+                    self._postpone(db, [Due(kind, each, group_id, due_at) for each in subjects])
+            if time.monotonic() > stop_at:
+                break
+        post(db, work.letters, work.now)
+
+    def _postpone(self, db: Session, failed: list[Due]) -> None:
+        for kind, subject_id, group_id, _ in failed:
+            deadlines.schedule(db, kind, subject_id, group_id, self._now() + _RETRY_AFTER)
+
+    async def _run_errand(self, due: Due) -> None:
+        def conclude(db: Session, record: Callable[[Work], None]) -> None:
+            if deadlines.claim_one(db, due):
+                work = Work(db, Roll(db), self._now(), self._me)
+                record(work)
+                post(db, work.letters, work.now)
+
+        try:
+            record = await routes.ERRANDS[due.kind](self._outside, due.subject_id)
+            await self._database.write(lambda db: conclude(db, record))
+            self._on_commit()
+        except UNAVAILABLE:
+            log.warning("The database is unavailable; a %s errand will be run again", due.kind)
+        except Exception:
+            log.exception("A %s errand failed, and will be tried again", due.kind)
+            await self._database.write(lambda db: self._postpone(db, [due]))
+        finally:
+            del self.errands[due]

@@ -1,0 +1,162 @@
+"""A question's card, and the list of questions."""
+
+import hashlib
+from collections.abc import Collection, Sequence
+from datetime import datetime
+
+from bot.api import Identity
+from bot.buttons import FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT, Keyboard, in_rows
+from bot.html import Html, html, join, lines, paragraphs
+from bot.views.phrases import BRIEF, counted, heading, moment, slash
+from questions.notation import Notation
+from questions.question import Terms
+from storage.tables.groups import Group
+from storage.tables.play import Clarification, Question, Season, State
+
+_LISTED = 15
+
+_HOW_TO_ANSWER = html(
+    "Give six numbers, low to high, that the answer has a 1, 20, 40, 60, 80 and 99% chance of "
+    "being below. Tap <b>Forecast</b> to be guided in private, where they stay sealed. "
+    "Or reply to this card with them, but others will see your reply."
+)
+
+
+def terms_line(terms: Terms, notation: Notation) -> str:
+    low, high = notation.number(terms.low), notation.quantity(terms.high)
+    step = "whole numbers (step 1)" if terms.step == 1 else f"step {notation.number(terms.step)}"
+    parts = [
+        f"Range {low} to {high}",
+        "log scale" if terms.log else None,
+        step if terms.step else None,
+        f"weight {notation.number(terms.weight)}" if terms.weight != 1 else None,
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def _sealed_text(question: Question) -> str:
+    return f"{str(question.stored_answer).removesuffix('.0')}:{question.salt}"
+
+
+def seal(question: Question) -> Html | None:
+    """Proof that a stored answer was fixed from the start; opened once it is revealed."""
+    if question.salt is None:
+        return None
+    digest = hashlib.sha256(_sealed_text(question).encode()).hexdigest()
+    if question.state != State.RESOLVED:
+        return html("🔐 Answer sealed, SHA-256 <code>{digest}</code>", digest=digest)
+    return html(
+        "🔓 The seal {start}… is the SHA-256 of <code>{text}</code>",
+        start=digest[:8],
+        text=_sealed_text(question),
+    )
+
+
+def crowd_line(question: Question, notation: Notation) -> str | None:
+    if not question.crowd:
+        return None
+    return "👥 The crowd: " + " · ".join(notation.rounded(value) for value in question.crowd)
+
+
+def card(
+    question: Question,
+    group: Group,
+    season: Season,
+    forecasts: int,
+    notes: Sequence[Clarification],
+    clues: Html | None,
+) -> Html:
+    notation = group.notation(question.unit)
+    about = lines(
+        heading(question),
+        terms_line(question.terms, notation),
+        f"🏆 Counts for {season.name} ({season.rule} rule)" if season.ends_at else None,
+        f"📡 {question.feed_note}" if question.feed_note else None,
+        *(html("📝 {at}: {text}", at=moment(note.at, group), text=note.text) for note in notes),
+        clues,
+    )
+    tally, closes = counted(forecasts, "forecast"), moment(question.closes_at, group)
+    if question.state == State.OPEN:
+        status = lines(html("⏳ Closes {at}", at=closes), _answer_due(question, group))
+        return paragraphs(
+            lines(about, status), _HOW_TO_ANSWER, lines(seal(question), f"✍️ {tally} so far")
+        )
+    if question.state == State.VOIDED:
+        return paragraphs(about, "🚫 Voided: this question counts for nothing.")
+    answer = None if question.answer is None else notation.quantity(question.answer)
+    status = lines(
+        html("🔒 Closed {at} with {tally}", at=closes, tally=tally),
+        crowd_line(question, notation),
+        html("🎯 Answer: <b>{answer}</b>", answer=answer)
+        if answer
+        else _answer_due(question, group),
+    )
+    return paragraphs(about, status, seal(question))
+
+
+def _answer_due(question: Question, group: Group) -> Html | None:
+    due = question.resolves_at
+    return html("🎯 Answer due {at}", at=moment(due, group)) if due else None
+
+
+def card_buttons(question: Question) -> Keyboard:
+    mine = MY_FORECAST.button("My forecast", question.id)
+    if question.state == State.OPEN:
+        step_out = STEP_OUT.button("I know this one", question.id)
+        return [[FORECAST.button("Forecast", question.id)], [mine, step_out]]
+    if question.state == State.RESOLVED:
+        return [[mine, MY_RESULT.button("My result", question.id)]]
+    return [[mine]]
+
+
+def closed(questions: Sequence[Question], group: Group, me: Identity, now: datetime) -> Html:
+    def one(question: Question) -> Html:
+        awaited = question.resolves_at and question.resolves_at > now
+        return lines(
+            html("🔒 {heading}", heading=heading(question, BRIEF)),
+            f"Closed with {counted(question.entries, 'forecast')}.",
+            crowd_line(question, group.notation(question.unit)),
+            _answer_due(question, group) if awaited else resolve_hint(question, me),
+        )
+
+    return paragraphs(*map(one, questions))
+
+
+def resolve_hint(question: Question, me: Identity, *, private: bool = False) -> Html:
+    return html(
+        "An organiser gives the answer with <code>{resolve} {number} </code><i>answer</i>",
+        resolve=slash("resolve", me, private=private),
+        number=question.number,
+    )
+
+
+def nudge(questions: Sequence[Question], me: Identity, *, private: bool) -> Html:
+    waiting = (html("⏰ {heading}", heading=heading(each, BRIEF)) for each in questions)
+    verb = "is" if len(questions) == 1 else "are"
+    return lines(
+        *waiting, f"{verb} waiting for an answer.", resolve_hint(questions[0], me, private=private)
+    )
+
+
+def listing(
+    questions: Sequence[Question], group: Group, answered: Collection[int], now: datetime
+) -> tuple[Html, Keyboard]:
+    """Those that close soonest come first. `answered` is empty in a group, where all read it."""
+    still_open = sorted((q for q in questions if q.is_open(now)), key=lambda q: q.closes_at)
+    waiting = [f"#{question.number}" for question in questions if not question.is_open(now)]
+    shown = still_open[:_LISTED]
+    entries = (
+        lines(
+            join(" ", [heading(each, BRIEF), "✅" if each.id in answered else None]),
+            html("Closes {at}", at=moment(each.closes_at, group)),
+        )
+        for each in shown
+    )
+    later = " ".join(f"#{question.number}" for question in still_open[_LISTED:])
+    text = paragraphs(
+        *entries,
+        None if shown else "No questions are open.",
+        f"Closing later: {later}" if later else None,
+        f"Waiting for an answer: {' '.join(waiting[-50:])}" if waiting else None,
+    )
+    return text, in_rows((FORECAST.button(f"Forecast #{q.number}", q.id) for q in shown), 3)

@@ -1,0 +1,123 @@
+"""The bot explaining itself."""
+
+from bot.api import Identity
+from bot.buttons import Keyboard, link
+from bot.html import Html, html, lines, paragraphs
+from bot.views.phrases import slash
+
+STALE_BUTTON = "That button no longer works."
+APOLOGY = html("Sorry, something went wrong on my side, and that did not count. Please try again.")
+ANONYMOUS_ADMIN = html("You are writing anonymously. Tap to show me, and only me, who you are.")
+
+ASK_EXAMPLE = "What will Friday's queue be? | range 0..200 | unit tickets | closes fri 17:00"
+
+_THE_GAME = html(
+    "Each question has a number for an answer. You give six guesses, low to high, that the answer "
+    "has a 1, 20, 40, 60, 80 and 99% chance of being below. Narrow and right scores best; "
+    "too sure and wrong loses points."
+)
+
+
+def greeting(me: Identity) -> Html:
+    return paragraphs(
+        html("👋 I run <b>forecasting contests</b>. {game}", game=_THE_GAME),
+        lines(
+            "An admin starts by asking:",
+            html("<code>{ask} {example}</code>", ask=slash("ask", me), example=ASK_EXAMPLE),
+            html("or <code>{ask} random</code> for a ready-made question.", ask=slash("ask", me)),
+        ),
+        f"Then everyone taps Forecast on the card. {slash('help', me)} tells you more.",
+    )
+
+
+def welcome(me: Identity) -> tuple[Html, Keyboard]:
+    text = paragraphs(
+        html("👋 I run <b>forecasting contests</b>. {game}", game=_THE_GAME),
+        lines(
+            "/practice tries it now, on your own.",
+            "/questions shows what is open in your groups.",
+            "/help lists everything.",
+        ),
+    )
+    return text, [[link("Add me to a group", f"https://t.me/{me.username}?startgroup=play")]]
+
+
+def help_text(me: Identity, private: bool) -> Html:
+    def listed(*entries: tuple[str, str]) -> Html:
+        return lines(*(f"{slash(name, me, private=private)} {what}" for name, what in entries))
+
+    playing = listed(
+        ("questions", "what is open"),
+        ("ranking", "the standings"),
+        ("me", "your record, and whether to hedge more or less"),
+        ("team", "join a team"),
+        ("worth", "what finding something out would be worth"),
+        ("export", "closed questions as a spreadsheet"),
+    )
+    alone = (
+        lines(
+            "/practice a set of questions on your own",
+            "/profile nickname, messages and your data",
+        )
+        if private
+        else "In private: practice sets, reminders, your nickname and your data."
+    )
+    organising = listed(
+        ("ask", "a question; on its own, step by step"),
+        ("resolve", "1 44 gives or corrects an answer"),
+        ("close", "1 closes early, and 1 14:00 as of then"),
+        ("void", "1 cancels a question"),
+        ("restore", "1 undoes that"),
+        ("extend", "1 2h gives more time"),
+        ("clarify", "1 … adds a note"),
+        ("clue", "1 … releases evidence"),
+        ("drops", "questions on a schedule"),
+        ("contest", "a season with finals"),
+        ("settings", "time zone, rule, who may ask"),
+        ("organiser", "names another organiser"),
+        ("exclude", "takes a player out of the game"),
+        ("log", "who did what"),
+    )
+    return paragraphs(
+        lines(html("<b>How to play</b>"), _THE_GAME),
+        html(
+            "Tap <b>Forecast</b> on a question to answer in private, or reply to it with six "
+            "numbers such as <code>20 35 42 48 60 95</code>. You can revise until it closes."
+        ),
+        lines(playing, alone),
+        html("<b>For organisers</b>\n<blockquote expandable>{list}</blockquote>", list=organising),
+    )
+
+
+def ask_usage(me: Identity) -> tuple[Html, Keyboard]:
+    text = paragraphs(
+        lines(
+            "Ask in one line:",
+            html("<code>{ask} {example}</code>", ask=slash("ask", me), example=ASK_EXAMPLE),
+        ),
+        html("<code>{ask} random</code> posts a ready-made question.", ask=slash("ask", me)),
+    )
+    return text, [[link("Guide me in private", me.link("ask"))]]
+
+
+def wrong_chat(command: str, private: bool, me: Identity) -> tuple[Html, Keyboard]:
+    if private:
+        return html("Send /{command} in the group itself.", command=command), []
+    text = html("/{command} works in our private chat.", command=command)
+    return text, [[link("Open it there", me.link(command))]]
+
+
+def which_group(command: str) -> Html:
+    return html("Which group is /{command} for?", command=command)
+
+
+def no_group(as_member: bool, me: Identity) -> str:
+    if as_member:
+        return (
+            "I haven't seen you in a group yet. Tap Forecast on a question there, "
+            "or try /practice on your own."
+        )
+    return (
+        "That is for a group's organisers (its admins), and I know of no group that you organise. "
+        f"Add me to one, or if I am in it, send {slash('ask', me)} there once."
+    )

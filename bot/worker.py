@@ -1,0 +1,133 @@
+"""Playing the inbox: a batch of updates, their letters and their "done" marks in one commit."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterable
+from datetime import datetime
+
+from pydantic import ValidationError
+from sqlalchemy.orm import Session
+
+from bot import calls, rights
+from bot.allowance import Allowance
+from bot.api import Api, Identity
+from bot.clock import Clock
+from bot.dispatch import dispatch
+from bot.events import Act, Event, Tapped, read_event
+from bot.letters import Lane, finished
+from bot.turn import Work
+from bot.views import guidance
+from storage import inbox, outbox
+from storage.database import UNAVAILABLE, Database
+from storage.outbox import Letter
+from storage.roll import Roll
+
+_BATCH = 300
+
+log = logging.getLogger(__name__)
+
+Batch = dict[int, Event | None]
+"""By inbox row, in order of arrival."""
+
+
+def post(db: Session, letters: Iterable[Letter], now: datetime) -> None:
+    """Write letters to the outbox, a mergeable one only once."""
+    unique = {
+        (letter.chat_id, letter.lane, letter.merge_key, repr(letter.args))
+        if letter.merge_key
+        else index: letter
+        for index, letter in enumerate(letters)
+    }
+    outbox.add(db, unique.values(), now)
+
+
+class Worker:
+    def __init__(
+        self,
+        database: Database,
+        api: Api,
+        clock: Clock,
+        me: Identity,
+        allowance: Allowance,
+        on_commit: Callable[[], None],
+    ) -> None:
+        self._database = database
+        self._api = api
+        self._clock = clock
+        self._me = me
+        self._allowance = allowance
+        self._on_commit = on_commit
+        self.arrived = asyncio.Event()
+        self.idle = False
+
+    def wake(self) -> None:
+        self.idle = False
+        self.arrived.set()
+
+    async def run(self) -> None:
+        while True:
+            self.arrived.clear()
+            if not await self.play_batch() and not self.arrived.is_set():
+                self.idle = True
+                await self.arrived.wait()
+
+    async def play_batch(self) -> bool:
+        """Play the oldest waiting updates; say whether there were any."""
+        batch, enquiry = await self._database.read(self._prepare)
+        if not batch:
+            return False
+        await rights.ask(self._api, enquiry)
+        await self._play(batch, enquiry)
+        self._on_commit()
+        return True
+
+    def _prepare(self, db: Session) -> tuple[Batch, rights.Enquiry]:
+        batch: Batch = {}
+        for row in inbox.waiting(db, _BATCH):
+            try:
+                batch[row.id] = read_event(row.payload, row.received_at, self._me)
+            except (ValidationError, ValueError, OverflowError, OSError):
+                log.warning("Skipped inbox row %s, which is not a readable update", row.id)
+                batch[row.id] = None
+        return batch, rights.prepare(db, filter(None, batch.values()), self._clock.now())
+
+    async def _play(self, batch: Batch, enquiry: rights.Enquiry) -> None:
+        """If a batch fails, play its halves, until the update at fault stands alone."""
+        try:
+            await self._database.write(lambda db: self._transact(db, batch, enquiry))
+        except UNAVAILABLE:
+            raise
+        except Exception:
+            rows = list(batch.items())
+            if len(rows) > 1:
+                await self._play(dict(rows[: len(rows) // 2]), enquiry)
+                await self._play(dict(rows[len(rows) // 2 :]), enquiry)
+            else:
+                log.exception("Set aside inbox row %s", rows[0][0])
+                await self._database.write(lambda db: self._set_aside(db, *rows[0]))
+
+    def _transact(self, db: Session, batch: Batch, enquiry: rights.Enquiry) -> None:
+        now = self._clock.now().replace(microsecond=0)
+        unplayed = inbox.claim(db, list(batch), now)
+        events = [event for row_id, event in batch.items() if event and row_id in unplayed]
+        acts = [event for event in events if isinstance(event, Act)]
+        roll = Roll(db)
+        roll.fetch({a.chat.id for a in acts if a.chat.is_group}, {a.sender.id for a in acts})
+        rights.record(db, roll, enquiry, now, self._me)
+        letters: list[Letter] = []
+        for event in events:
+            work = Work(db, roll, now, self._me)
+            dispatch(work, event, self._allowance)
+            letters += work.letters
+        post(db, letters, now)
+
+    def _set_aside(self, db: Session, row_id: int, event: Event | None) -> None:
+        now = self._clock.now()
+        inbox.set_aside(db, row_id, now)
+        if isinstance(event, Tapped):
+            call = calls.tap_answer(event.tap_id, guidance.APOLOGY, alert=True)
+            post(db, [finished(event.chat.id, call, Lane.TAP)], now)
+        elif isinstance(event, Act):
+            said = event.message
+            call = calls.message(guidance.APOLOGY, topic_id=said.topic_id, reply_to=said.message_id)
+            post(db, [finished(event.chat.id, call)], now)

@@ -1,0 +1,120 @@
+"""Set TEST_POSTGRES_URL to run the storage and chat tests on that server instead of SQLite."""
+
+import logging
+import os
+import shutil
+import uuid
+from contextlib import contextmanager
+from datetime import UTC, datetime
+
+import pytest
+
+from bot.clock import Clock
+from bot.standin import Telegram
+from bot.standin.feeds import FeedServer
+from storage.database import connect, parse_url
+from storage.migrations import migrate
+from tests.chat.blank import blank_picture
+from tests.chat.harness import Game
+from tests.standin.spec import violations
+
+POSTGRES = os.environ.get("TEST_POSTGRES_URL")
+MONDAY_MORNING = datetime(2027, 1, 4, 9, tzinfo=UTC)
+
+
+@contextmanager
+def postgres_database(template="template0"):
+    name = f"test_{uuid.uuid4().hex}"
+    server = connect(POSTGRES).execution_options(isolation_level="AUTOCOMMIT")
+    with server.connect() as connection:
+        connection.exec_driver_sql(f"CREATE DATABASE {name} TEMPLATE {template}")
+        try:
+            yield parse_url(POSTGRES).set(database=name).render_as_string(hide_password=False)
+        finally:
+            connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    server.engine.dispose()
+
+
+@contextmanager
+def empty_database(folder):
+    if POSTGRES:
+        with postgres_database() as url:
+            yield url
+    else:
+        yield f"sqlite:///{folder / 'game.db'}"
+
+
+@pytest.fixture(scope="session")
+def migrated_template(tmp_path_factory):
+    with empty_database(tmp_path_factory.mktemp("template")) as url:
+        engine = connect(url)
+        migrate(engine)
+        engine.dispose()
+        yield parse_url(url).database
+
+
+@pytest.fixture
+def empty_database_url(tmp_path_factory):
+    with empty_database(tmp_path_factory.mktemp("empty")) as url:
+        yield url
+
+
+@pytest.fixture
+def database_url(migrated_template, tmp_path):
+    if POSTGRES:
+        with postgres_database(migrated_template) as url:
+            yield url
+    else:
+        yield f"sqlite:///{shutil.copy(migrated_template, tmp_path / 'game.db')}"
+
+
+@pytest.fixture
+async def game(database_url, caplog, request):
+    """Fails the test if the bot logs an error or sends Telegram something malformed."""
+    clock = Clock(MONDAY_MORNING)
+    tg, feeds = Telegram(clock), FeedServer(clock)
+    async with tg.serving() as api_url, feeds.serving() as feeds_root:
+        game = Game(tg, clock, api_url, feeds_root, database_url)
+        game.feeds = feeds
+        await game.start()
+        yield game
+        await game.stop()
+    assert violations(tg.calls) == []
+    malformed = ("parse entities", "too long", "BUTTON_", "text is empty", "_TOO_")
+    assert [call for call in tg.calls if any(m in call.description for m in malformed)] == []
+    if not request.node.get_closest_marker("logs_errors"):
+        assert [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR] == []
+
+
+@pytest.fixture
+async def group(game):
+    return await game.group()
+
+
+@pytest.fixture
+def ada(group):
+    """The group's owner, and so an organiser."""
+    return group.owner
+
+
+@pytest.fixture
+def bo(group):
+    return group.member("Bo")
+
+
+@pytest.fixture
+def cy(group):
+    return group.member("Cy")
+
+
+@pytest.fixture
+async def card(ada):
+    """Question #1, on which the breaks 20 35 42 48 60 95 earn +85.0 for the answer 44."""
+    return await ada.says("/ask What will the queue be? | range 0..200 | unit tickets | closes 2h")
+
+
+@pytest.fixture(autouse=True)
+def quick_charts(request, monkeypatch):
+    """Drawing is slow, so chat tests get blank pictures unless marked `charts`."""
+    if "game" in request.fixturenames and not request.node.get_closest_marker("charts"):
+        monkeypatch.setattr("bot.delivery.courier.draw", blank_picture)
