@@ -18,6 +18,8 @@ from questions.refusal import Refusal
 from storage import conversations, members
 from storage.tables.groups import Group
 
+DOCUMENT = "document"
+"""The conversation that takes a file sent in private, whatever else the player is doing."""
 _MAX_GROUP_BUTTONS = 50
 
 
@@ -96,6 +98,8 @@ def _route(turn: Turn, act: Said | Tapped) -> None:
         route.run(turn, *numbers)
     elif act.command:
         run_command(turn, act.command, None if turn.private else turn.group.id)
+    elif act.message.document and DOCUMENT in routes.CONVERSATIONS:
+        routes.CONVERSATIONS[DOCUMENT](turn, {})
     elif talk := conversations.current(turn.db, turn.player.id):
         routes.CONVERSATIONS[talk.kind](turn, dict(talk.state))
     else:
