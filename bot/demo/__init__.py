@@ -1,0 +1,52 @@
+"""The real bot, a stand-in for Telegram, and a chat page in the browser."""
+
+import asyncio
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
+
+from pydantic import SecretStr
+
+from bot.clock import Clock
+from bot.demo.site import serving_page
+from bot.demo.stage import Stage
+from bot.service import Service
+from bot.settings import Settings
+from bot.standin import Telegram
+
+
+async def serve(port: int, open_browser: bool) -> None:
+    """Run the demo until cancelled."""
+    async with running(port) as address:
+        print(f"The demo is at {address} (Ctrl+C stops it)", flush=True)
+        if open_browser:  # Some browsers do not return until they are closed.
+            Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        await asyncio.Future()
+
+
+@asynccontextmanager
+async def running(port: int = 0) -> AsyncIterator[str]:
+    """Yield the page's address once the first question is posted."""
+    tg = Telegram(Clock())
+    async with AsyncExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory(prefix="sixbreak-demo-")))
+        stand_in = await stack.enter_async_context(tg.serving())
+        # Constructed, not loaded, so that nothing comes from the environment or a .env file.
+        settings = Settings.model_construct(
+            telegram_bot_token=SecretStr(tg.token),
+            telegram_api_url=stand_in,
+            database_url=f"sqlite:///{folder / 'demo.db'}",
+        )
+        # Live feeds are pointed at the stand-in too, which has none: nothing calls out.
+        service = Service(settings, clock=tg.clock, paced=False, feeds_root=stand_in)
+        await stack.enter_async_context(service)
+        stage = Stage(tg, service.next_deadline)
+        address = await stack.enter_async_context(serving_page(stage, port))
+        tasks = await stack.enter_async_context(asyncio.TaskGroup())
+        for job in (service.run(), stage.rivals.play()):
+            stack.callback(tasks.create_task(job).cancel)
+        await stage.open()
+        yield address

@@ -1,0 +1,34 @@
+"""The line above the chat that tells a newcomer what to do next."""
+
+from dataclasses import dataclass
+
+from bot.demo.rivals import has_button, is_open_card
+from bot.demo.stage import Stage
+from bot.standin import Chat, User
+
+
+@dataclass(frozen=True)
+class Hint:
+    text: str
+    example: str = ""  # a tap puts it in the message box
+    skip: bool = False  # points at the skip button
+
+
+def hint(stage: Stage, me: User, chat: Chat) -> Hint:
+    if not is_open_card(stage.opening_card):
+        return _after_the_first_result(stage, me, chat)
+    private = stage.tg.private(me).messages
+    receipt = any(has_button(message, "My forecast") for message in private)
+    if receipt or any(m.reaction and m.sender is me for m in stage.group.messages):
+        return Hint("3 of 3 · You’re in. Skip to the deadline to see how you did.", skip=True)
+    if chat is stage.group or not any(m.text.startswith("/start ") for m in private):
+        return Hint("1 of 3 · Tap Forecast under the question in the group.")
+    return Hint("2 of 3 · Follow the bot, or send six rising numbers:", "40 130 180 220 270 370")
+
+
+def _after_the_first_result(stage: Stage, me: User, chat: Chat) -> Hint:
+    if chat is not stage.group:
+        return Hint("The ranking is in the group. For more questions of your own, try", "/practice")
+    if not chat.member(me).admin:
+        return Hint("Members forecast; organisers also ask and resolve. Try", "/ranking")
+    return Hint("Now ask your own:", "/ask Friday’s queue? | range 0..200 | closes 2h")

@@ -1,0 +1,138 @@
+// Keeps the page in step with the stand-in, and sends it what the player does.
+
+import { aimAt, fillComposer, resetComposer, setCommands, setUpComposer } from "./composer.js";
+import { $, el, redraw, toast } from "./dom.js";
+import { avatar, clearMessages, drawMessages, showNewest } from "./messages.js";
+import { formatTime } from "./times.js";
+
+const POLL_MS = 250;
+const view = { seat: "organiser", chat: "group" };
+const lastRead = {}; // by seat and chat
+let state;
+let refreshes = 0;
+
+async function request(path, body) {
+  const response = await fetch(path, { method: "POST", body }).catch(() => null);
+  if (!response?.ok) return toast(response ? await response.text() : "The demo has stopped.");
+  refresh();
+  return response.json();
+}
+
+const post = (path, fields) => request(path, JSON.stringify({ ...view, ...fields }));
+
+const actions = {
+  reply: (message) => aimAt(message),
+  edit: (message) => aimAt(message, true),
+  async submit(verb, text, message) {
+    if (verb === "send") showNewest();
+    if (!(await post(verb, { text, message }))) fillComposer(text);
+  },
+  command(text) {
+    const addressed = view.chat === "private" || text.includes("@");
+    actions.submit("send", addressed ? text : `${text}@${state.bot}`);
+  },
+  upload(file, text, message = 0) {
+    showNewest();
+    request(`upload?${new URLSearchParams({ ...view, text, message, filename: file.name })}`, file);
+  },
+  async copy(text) {
+    await navigator.clipboard.writeText(text);
+    toast("Copied");
+  },
+  async follow(url) {
+    if (url.endsWith(`t.me/${state.bot}`)) return show({ chat: "private" });
+    const opened = await post("follow", { text: url });
+    if (opened) show(opened);
+  },
+  async press(message, button) {
+    if (button.copy_text) return actions.copy(button.copy_text);
+    const answer = button.data ? await post("tap", { message: message.id, text: button.data }) : {};
+    const url = answer?.url ?? button.url;
+    if (url) return actions.follow(url);
+    if (!answer?.text) return;
+    if (!answer.alert) return toast(answer.text);
+    $("#alert p").textContent = answer.text;
+    $("#alert").showModal();
+  },
+};
+
+function show(change) {
+  Object.assign(view, change);
+  clearMessages();
+  resetComposer();
+  if (!change.seat) draw();
+  refresh();
+  if (matchMedia("(hover: hover)").matches) $("#text").focus();
+}
+
+async function refresh() {
+  const turn = ++refreshes;
+  const fetched = await fetch(`state?seat=${view.seat}`).then((r) => r.json(), () => null);
+  if (turn !== refreshes) return;
+  if (fetched) {
+    state = fetched;
+    draw();
+  } else {
+    redraw($("#hint"), null, () => ["The demo has stopped. Start it again and reload this page."]);
+  }
+}
+
+function draw() {
+  const chat = state.chats[view.chat];
+  const newest = chat.messages.at(-1);
+  const key = `${view.seat} ${view.chat}`;
+  if (newest?.forceReply && newest.id > (lastRead[key] ?? 0)) aimAt(newest);
+  lastRead[key] = newest?.id ?? 0;
+  document.body.dataset.chat = view.chat;
+  $("#title").textContent = chat.title;
+  $("#subtitle").textContent = chat.subtitle;
+  $("#clock time").textContent = formatTime(state.now, "wdt");
+  redraw($("#seat"), state.seats, () =>
+    Object.entries(state.seats).map(([seat, name]) => new Option(`${name} (${seat})`, seat)),
+  );
+  drawHint(chat.hint);
+  drawChatList();
+  drawMessages(chat, state.now, actions);
+  setCommands(chat.menu);
+}
+
+function drawHint({ text, example, skip }) {
+  const onclick = () => fillComposer(example);
+  redraw($("#hint"), [text, example], () => [text, example && el("button", { onclick }, example)]);
+  $("#skip").classList.toggle("next", skip);
+}
+
+function drawChatList() {
+  const entries = Object.entries(state.chats).map(([chat, { title, messages }]) => ({
+    chat,
+    title,
+    preview: messages.at(-1)?.text ?? "Your private chat with the bot",
+    unread: messages.filter((m) => !m.mine && m.id > (lastRead[`${view.seat} ${chat}`] ?? 0)).length,
+    current: chat === view.chat,
+  }));
+  redraw($("#chats"), entries, () =>
+    entries.map(({ chat, title, preview, unread, current }) =>
+      el(
+        "button",
+        { id: `open-${chat}`, ariaCurrent: String(current), onclick: () => show({ chat }) },
+        avatar(title, chat === "private"),
+        el("span", { className: "summary" }, el("b", {}, title), el("small", {}, preview)),
+        unread && el("span", { className: "unread" }, String(unread)),
+      ),
+    ),
+  );
+}
+
+setUpComposer(actions);
+$("#seat").onchange = ({ target }) => show({ seat: target.value });
+$("#skip").onclick = () => post("skip");
+$("#skip-by").onchange = ({ target }) => {
+  post("skip", { seconds: Number(target.value) });
+  target.value = "";
+};
+$("#viewer").onclick = () => $("#viewer").close();
+
+for (;;) {
+  await refresh();
+  await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+}

@@ -1,0 +1,112 @@
+// The transcript: bubbles, their buttons, and keeping the newest in view.
+
+import { $, el, redraw } from "./dom.js";
+import { refreshTimes, richText } from "./richtext.js";
+import { clockTime, day } from "./times.js";
+
+const rows = new Map();
+
+export function clearMessages() {
+  rows.clear();
+  $("#messages").replaceChildren();
+}
+
+export function drawMessages(chat, now, actions) {
+  const scroller = $("#scroller");
+  const following = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 80;
+  const shown = chat.messages.length ? chat.messages : [{ id: 0, about: chat.about }];
+  const ids = new Set(shown.map((message) => message.id));
+  for (const [id, row] of rows) if (!ids.has(id) && rows.delete(id)) row.remove();
+  shown.forEach((message, index) => {
+    if (!rows.has(message.id)) rows.set(message.id, $("#messages").appendChild(el("div", {})));
+    const newDay = !index || day(shown[index - 1].date) !== day(message.date);
+    redraw(rows.get(message.id), message, () =>
+      message.id
+        ? [newDay && el("p", { className: "day" }, day(message.date)), drawMessage(message, actions)]
+        : [drawWelcome(message.about, actions)],
+    );
+  });
+  refreshTimes(now);
+  if (following) showNewest();
+}
+
+export function showNewest() {
+  $("#scroller").scrollTop = $("#scroller").scrollHeight;
+}
+
+function colourOf(name) {
+  return `colour${[...name].reduce((sum, letter) => sum + letter.codePointAt(0), 0) % 7}`;
+}
+
+export function avatar(name, isBot) {
+  return el("span", { className: `avatar ${isBot ? "bot" : colourOf(name)}` }, isBot ? "6" : name[0]);
+}
+
+function drawWelcome(about, actions) {
+  const start = el("button", { className: "primary", onclick: () => actions.command("/start") }, "Start");
+  return el("div", { className: "welcome" }, el("p", {}, about), start);
+}
+
+function drawMessage(message, actions) {
+  const { sender, mine, fromBot, quote, photo, reaction } = message;
+  const tool = (label, action) => el("button", { onclick: () => action(message) }, label);
+  const bubble = el(
+    "div",
+    { className: "bubble" },
+    el("b", { className: `sender ${fromBot ? "bot" : colourOf(sender)}` }, sender),
+    quote && drawQuote(quote),
+    photo && drawPhoto(photo),
+    message.document && drawDocument(message.document),
+    el("div", { className: "text" }, ...richText(message, actions)),
+    el(
+      "div",
+      { className: "meta" },
+      reaction && el("span", { className: "reaction" }, reaction),
+      tool("Reply", actions.reply),
+      mine && tool("Edit", actions.edit),
+      el("time", {}, `${message.edited ? "edited " : ""}${clockTime(message.date)}`),
+    ),
+  );
+  const keyboard = message.rows.map((row) =>
+    el("div", { className: "keys" }, ...row.map((button) => drawButton(message, button, actions))),
+  );
+  return el(
+    "article",
+    { className: mine ? "mine" : "theirs" },
+    avatar(sender, fromBot),
+    el("div", { className: "stack" }, bubble, ...keyboard),
+  );
+}
+
+function drawButton(message, button, actions) {
+  const key = el("button", { className: button.style ?? "" }, button.text);
+  key.onclick = async () => {
+    key.disabled = true;
+    await actions.press(message, button);
+    key.disabled = false;
+  };
+  return key;
+}
+
+function drawQuote({ id, sender, text }) {
+  const onclick = () => rows.get(id)?.scrollIntoView({ behavior: "smooth", block: "center" });
+  return el("div", { className: "quote", onclick }, el("b", {}, sender), el("span", {}, text));
+}
+
+function drawPhoto({ file_id, width, height }) {
+  const src = `files/${file_id}`;
+  const onclick = () => {
+    $("#viewer img").src = src;
+    $("#viewer").showModal();
+  };
+  return el("img", { src, width, height, onclick, alt: "A chart from the bot" });
+}
+
+function drawDocument({ file_id, file_name, file_size }) {
+  return el(
+    "a",
+    { className: "document", href: `files/${file_id}`, download: file_name },
+    el("span", { className: "avatar bot" }, "↓"),
+    el("span", {}, el("b", {}, file_name), el("small", {}, `${(file_size / 1000).toFixed(1)} kB`)),
+  );
+}

@@ -1,0 +1,88 @@
+"""The demo page in Chromium."""
+
+import shutil
+from contextlib import asynccontextmanager
+
+import pytest
+
+from bot.demo import running
+
+pytestmark = pytest.mark.browser
+
+OFFLINE = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+]
+
+
+@asynccontextmanager
+async def demo_page(width, height, **options):
+    from playwright.async_api import async_playwright
+
+    async with running() as address, async_playwright() as playwright:
+        browser = await playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=OFFLINE
+        )
+        page = await browser.new_page(
+            viewport={"width": width, "height": height}, locale="en-GB", **options
+        )
+        page.set_default_timeout(15_000)
+        problems = []
+        page.on("pageerror", problems.append)
+        page.on("request", lambda sent: sent.url.startswith(address) or problems.append(sent.url))
+        await page.goto(address)
+        yield page
+        await browser.close()
+        assert problems == []
+
+
+async def say(page, text):
+    await page.get_by_label("Message", exact=True).fill(text)
+    await page.keyboard.press("Enter")
+
+
+def message(page, words):
+    return page.locator("article", has=page.locator(".text", has_text=words)).last
+
+
+@pytest.mark.parametrize("size", [(375, 740), (1200, 800)], ids=["phone", "desktop"])
+async def test_a_newcomer_forecasts_skips_ahead_and_gets_a_score(size):
+    async with demo_page(*size) as page:
+        await page.get_by_role("button", name="Forecast", exact=True).click()
+        await page.get_by_text("2 of 3").wait_for()
+        await say(page, "100 140 155 165 180 220")
+        await page.get_by_text("3 of 3").wait_for()
+        assert "100 · 140 · 155 · 165 · 180 · 220" in await message(page, "Saved").inner_text()
+        await page.get_by_label("Skip to the next deadline").click()
+        await page.locator("#open-group .unread").wait_for()
+        await page.locator("#open-group").click()
+        await page.get_by_role("button", name="My result").last.click()
+        await page.locator("#alert[open]").wait_for()
+        assert "+" in await page.locator("#alert p").inner_text()
+        assert await page.evaluate("document.documentElement.scrollWidth") == size[0]
+
+
+async def test_replying_editing_and_files_and_that_text_stays_text():
+    async with demo_page(1200, 800) as page:
+        await page.get_by_label("Playing as").select_option("member")
+        await message(page, "Bob Ross").get_by_role("button", name="Reply").click()
+        await say(page, "1 2 3 4 5 6")
+        await page.locator(".mine .reaction").wait_for()
+        await page.get_by_role("button", name="Edit").click()
+        await say(page, "1 2 3 4 5 7")
+        await page.locator(".mine", has_text="edited").wait_for()
+        await page.get_by_role("button", name="My forecast").click()
+        await page.locator("#alert[open]", has_text="5 · 7").get_by_role("button").click()
+
+        markup = "<img src=x onerror=alert(1)><b>bold</b>"
+        await say(page, markup)
+        assert await message(page, markup).locator(".text").inner_text() == markup
+        file = {"name": "<i>.csv", "mimeType": "text/csv", "buffer": b"a,b"}
+        await page.locator("#file").set_input_files(file)
+        async with page.expect_download() as download:
+            await page.get_by_role("link", name="<i>.csv").click()
+        assert (await (await download.value).path()).read_bytes() == b"a,b"
+
+        await page.get_by_label("Commands").click()
+        await page.locator("#menu").get_by_text("/questions").click()
+        await page.get_by_role("button", name="Forecast #1").wait_for()

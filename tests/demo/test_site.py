@@ -1,0 +1,85 @@
+"""The demo as its page drives it, without a browser."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+from aiohttp import ClientSession
+
+from bot.demo import running
+from bot.demo.rivals import RIVALS
+from questions.refusal import Refusal
+
+
+@asynccontextmanager
+async def visit():
+    async with running() as address, ClientSession(address) as http:
+        yield http
+
+
+async def shown(http, chat, words):
+    """The newest message with these words in its text or file name, once there is one."""
+    async with asyncio.timeout(10):
+        while True:
+            state = await (await http.get("/state")).json()
+            for message in reversed(state["chats"][chat]["messages"]):
+                if words in f"{message['text']} {message['document']}":
+                    return message
+            await asyncio.sleep(0.02)
+
+
+async def test_a_newcomer_is_ranked_among_the_rivals_on_a_database_of_its_own(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("DATABASE_URL", f"sqlite:///{tmp_path}/real.db")
+    monkeypatch.setenv("PORT", "not a port")
+    async with visit() as http:
+        card = await shown(http, "group", "Bob Ross")
+        await http.post("/send", json={"message": card["id"], "text": "150 155 159 161 165 170"})
+        await http.post("/skip", json={})
+        await shown(http, "group", "160 paintings")
+        await http.post("/send", json={"text": "/ranking"})
+        await http.post("/send", json={"text": "/export"})
+        await shown(http, "group", "Careful Cleo")
+        table = (await shown(http, "group", ".csv"))["document"]
+        rows = await (await http.get(f"/files/{table['file_id']}")).text("utf-8-sig")
+    assert all(name in rows for name in ("Alex", *(rival.name for rival in RIVALS)))
+    assert list(tmp_path.iterdir()) == []
+
+
+async def test_other_sites_and_bad_requests_are_refused():
+    async with visit() as http:
+        for headers in ({"Host": "elsewhere.invalid"}, {"Origin": "http://elsewhere.invalid"}):
+            assert (await http.post("/skip", json={}, headers=headers)).status == 403
+        for path, body in [
+            ("/send", {"text": " "}),
+            ("/send", {"text": "a" * 4097}),
+            ("/edit", {"message": 1, "text": "Not mine"}),
+            ("/follow", {"text": "javascript:alert(1)"}),
+            ("/skip", {"seconds": -1}),
+        ]:
+            assert (await http.post(path, json=body)).status == 400
+        page = await http.get("/")
+        assert "default-src 'self'" in page.headers["Content-Security-Policy"]
+        with pytest.raises(Refusal, match=f"cannot use port {page.url.port}"):
+            async with running(page.url.port):
+                pass
+
+
+@pytest.mark.parametrize(
+    ("line", "low", "high"),
+    [
+        ("Range 0 to 403 paintings", 0, 403),
+        ("Range -20 to -$4 million", -20, -4),
+        ("Range 1.05 to 1.15", 1.05, 1.15),
+        ("Range 1900 to 2025 · whole numbers (step 1)", 1900, 2025),
+        ("Range 10 to 1,000,000 kg · log scale", 10, 1e6),
+    ],
+)
+def test_rivals_answer_within_the_range_on_the_card(line, low, high):
+    for rival in RIVALS:
+        numbers = [float(word) for word in rival.forecast(f"#1 How many?\n{line}").split()]
+        assert len(numbers) == 6
+        assert low <= numbers[0] < numbers[-1] <= high
+        assert numbers == sorted(numbers)
