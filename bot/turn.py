@@ -35,7 +35,7 @@ class Access(Enum):
         if member.organises or self in (Access.ANYONE, Access.MEMBER):
             return True
         open_to_members = group.asking != Asking.ORGANISERS
-        return self is Access.ASKER and open_to_members and member.excluded_from_season is None
+        return self is Access.ASKER and open_to_members and not member.excluded
 
 
 class Option(NamedTuple):

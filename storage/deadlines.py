@@ -14,6 +14,7 @@ from storage.tables.mail import Deadline
 CLOSE = "close"
 REVEAL = "reveal"
 RECOUNT = "recount"
+RERANK = "rerank"
 CONTEST_END = "contest_end"
 READ_FEED = "read_feed"
 

@@ -95,14 +95,6 @@ def outcomes(db: Session, question: Question) -> dict[int, tuple[Any, ...]]:
     return {row[0]: tuple(row) for row in db.execute(query.filter_by(question_id=question.id))}
 
 
-def questions_of(db: Session, player_id: int, group_id: int, from_season: int) -> list[int]:
-    query = select(col(Question.id)).join(Season).where(col(Season.number) >= from_season)
-    query = query.join(_entry, _entry.c.question_id == Question.id)
-    return list(
-        db.scalars(query.where(_entry.c.player_id == player_id, col(Question.group_id) == group_id))
-    )
-
-
 def looks_mistyped(db: Session, question: Question, answer: float) -> bool:
     """Whether the answer lies outside the range, and outside nearly everyone's forecast."""
     if question.low <= answer <= question.high:

@@ -17,8 +17,7 @@ from storage import forecasts, seasons, teams
 from storage.boards import boards_of
 from storage.statements import load, upsert
 from storage.tables.columns import table
-from storage.tables.groups import Member
-from storage.tables.play import Question, Season, State, StepOut
+from storage.tables.play import Exclusion, Question, Season, State, StepOut
 from storage.tables.scores import POINT, Entry, Standing, TeamScore
 
 _entry, _standing, _team_score = table(Entry), table(Standing), table(TeamScore)
@@ -53,7 +52,7 @@ def recount(db: Session, question: Question) -> None:
 def _enter(db: Session, question: Question, season: Season, *, pool: bool) -> None:
     counted = forecasts.counted(db, question, question.cutoff)
     question.entries = len(counted.ids)
-    unranked = _unranked(db, question, season) if counted.ids else set()
+    unranked = unranked_on(db, question) if counted.ids else set()
     ranked = [player_id not in unranked for player_id in counted.player_ids]
     if pool:
         pooled = crowd(counted.breaks[ranked], question.terms) if any(ranked) else None
@@ -80,11 +79,11 @@ def _enter(db: Session, question: Question, season: Season, *, pool: bool) -> No
         )
 
 
-def _unranked(db: Session, question: Question, season: Season) -> set[int | None]:
+def unranked_on(db: Session, question: Question) -> set[int | None]:
+    """Whoever stored the answer, stepped out in time, or is excluded from the season."""
     stepped_out = select(col(StepOut.player_id)).filter_by(question_id=question.id, confirmed=True)
     stepped_out = stepped_out.where(forecasts.before(table(StepOut), question.cutoff))
-    excluded = select(col(Member.player_id)).filter_by(group_id=question.group_id)
-    excluded = excluded.where(col(Member.excluded_from_season) <= season.number)
+    excluded = select(col(Exclusion.player_id)).filter_by(season_id=question.season_id)
     return {question.stored_by, *db.scalars(stepped_out.union(excluded))}
 
 

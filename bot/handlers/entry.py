@@ -25,7 +25,7 @@ def linked_question_id(command: Invocation | None) -> int | None:
 
 
 def check_may_forecast(turn: Turn, question: Question) -> None:
-    if turn.member.excluded_from_season is not None:
+    if turn.member.excluded:
         raise Refusal("An organiser has taken you out of this group's game.")
     forecasts.check_in_time(question, turn.stamp)
 

@@ -83,7 +83,7 @@ class Member(SQLModel, table=True):
     status: str = Field(default=Status.MEMBER, sa_type=String)
     checked_at: datetime | None = None
     named_organiser: bool = False
-    excluded_from_season: int | None = None
+    excluded: bool = False
 
     @property
     def present(self) -> bool:
@@ -100,6 +100,8 @@ class Team(SQLModel, table=True):
     id: int = serial()
     group_id: int = refers("chat_group")
     name: str
+    # Once organisers have set teams up, members can no longer found their own.
+    official: bool = False
     retired: bool = False
 
 

@@ -133,6 +133,13 @@ class StepOut(SQLModel, table=True):
     confirmed: bool = False
 
 
+class Exclusion(SQLModel, table=True):
+    """A season in which a player is unranked. It outlasts their return, so finals stay final."""
+
+    season_id: int = refers("season", primary_key=True)
+    player_id: int = refers("player", primary_key=True)
+
+
 class Clarification(SQLModel, table=True):
     id: int = serial()
     question_id: int = refers("question", index=True)
