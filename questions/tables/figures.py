@@ -20,6 +20,8 @@ _OTHER = {".": ",", ",": "."}
 _NAME = {".": "point", ",": "comma"}
 _BLANKS = ("", "na", "n/a")
 _SPACES = " \xa0\u202f'’"
+# A spreadsheet's accounting format writes -5 as (5).
+_IN_BRACKETS = re.compile(r"^\(([^()]+)\)$")
 _NOT_BARE = re.compile(r"[^0-9eE+\-. |]")
 
 
@@ -131,10 +133,7 @@ class Figures:
                 f"{column} is {quoted(cell)}, but {evidence} shows that this file's decimal mark "
                 f"is a {_NAME[mark]}. Write all numbers the same way."
             )
-        try:
-            return list(number_readings(cell.strip(), Notation(unit, mark)))
-        except Refusal:
-            return []
+        return number_readings(_IN_BRACKETS.sub(r"-\1", cell.strip()), Notation(unit, mark))
 
     @cached_property
     def _decimal(self) -> DecimalMark:

@@ -39,6 +39,7 @@ LAYOUT = Layout(
 )
 
 _ASK = re.compile(r"^\s*/ask(?:@\w+)?\s", re.IGNORECASE)
+_TOTAL = re.compile(r"(?:(?:grand |sub ?)?totals?|sum|average):?", re.IGNORECASE)
 
 
 @dataclass
@@ -146,6 +147,8 @@ class _RowReader:
         words = {name: plain_text(cell) for name, cell in row.items()}
         if not words["question"]:
             raise Refusal("The question has no text.")
+        if _TOTAL.fullmatch(words["question"]):
+            raise Refusal("This is a row of totals, not a question. Remove it.")
         unit = words.get("unit") or unit_in_range(row["low"] + row["high"])
         step_cell = row.get("step", "")
         row = {**row, "step": "" if keyword(step_cell) == "none" else step_cell}

@@ -10,6 +10,7 @@ from questions.tables.header import Header, Layout, is_header, read_header
 from questions.tables.sheets import Limits, RowError, Sheet, sheets_of
 
 HEADER_SEARCH_ROWS = 50
+MAX_COLUMNS = 500
 # Small batches stay in the processor's cache: 500 rows read almost twice as fast as 20,000.
 BATCH_ROWS = 500
 
@@ -48,6 +49,8 @@ class Table:
                 elif cells and (cells[0].strip() or "".join(cells).strip()) and cells != titles:
                     if len(cells) == width:
                         kept.append(cells)
+                    elif cells[0].startswith("```"):
+                        continue  # The end of a code block, copied along with the table.
                     elif misfit := self._misfit(cells):
                         errors.append(RowError(line, misfit))
                         continue
@@ -102,7 +105,9 @@ def _top_of(sheet: Sheet, layout: Layout) -> _Top | None:
     """The first row to name every required column, or else the one that comes nearest."""
     best = None
     for line, cells in islice(sheet.rows(), HEADER_SEARCH_ROWS):
-        if isinstance(cells, list) and is_header(cells, layout):
+        if isinstance(cells, list) and is_header(cells[:MAX_COLUMNS], layout):
+            if len(cells) > MAX_COLUMNS:
+                raise Refusal(f"Line {line} has more than {MAX_COLUMNS} columns, the limit.")
             strength = len(layout.required) - len(layout.missing_from(cells))
             if best is None or strength > best.strength:
                 best = _Top(strength, sheet, line, cells)

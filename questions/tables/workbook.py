@@ -20,6 +20,8 @@ from questions.tables.sheets import SAVE_AS, Limits, Rows, Sheet
 MAX_SHEETS = 50
 
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]')
+# A script can write a formula with no result, which openpyxl would report as an empty cell.
+_NO_RESULT = re.compile(rb'<c r="(\w+)"(?: s="\d+")?><f>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>')
 
 # openpyxl warns of each feature that it would drop on saving, and nothing here saves.
 warnings.filterwarnings("ignore", module=r"openpyxl\.")
@@ -35,6 +37,12 @@ def worksheets(data: bytes, limits: Limits) -> list[Sheet]:
                     f"The workbook unpacks to more than {limits.unpacked_size / 1e6:g} MB, "
                     "the limit. Save the sheet as CSV."
                 )
+            for name in archive.namelist():
+                if "worksheets/" in name and (cell := _NO_RESULT.search(archive.read(name))):
+                    raise Refusal(
+                        f"The formula in cell {cell[1].decode()} has never been calculated. "
+                        "Open the workbook in a spreadsheet and save it again."
+                    )
         book = openpyxl.load_workbook(
             io.BytesIO(data), read_only=True, data_only=True, keep_links=False
         )
@@ -56,7 +64,7 @@ def _refusing_damage() -> Iterator[None]:
 
 def _rows(sheet: Any, limits: Limits) -> Rows:
     sheet.reset_dimensions()  # Some programs declare an extent that would cut the table short.
-    spanned = 0
+    spanned = size = 0
     with _refusing_damage():
         for line, cells in enumerate(sheet.iter_rows(), start=1):
             spanned += len(cells) or 1
@@ -65,7 +73,13 @@ def _rows(sheet: Any, limits: Limits) -> Rows:
                     f"The sheet “{sheet.title}” spans more than {limits.cells:,} cells, the limit. "
                     "Copy the table alone to a new workbook."
                 )
-            yield line, [_text(cell) for cell in cells]
+            texts = [_text(cell) for cell in cells]
+            while texts and not texts[-1]:
+                texts.pop()
+            # A workbook stores a repeated text once, so its own size does not bound this.
+            size += sum(map(len, texts))
+            limits.check_size(size)
+            yield line, texts
 
 
 def _text(cell: Any) -> str:

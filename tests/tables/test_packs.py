@@ -105,9 +105,10 @@ def test_each_bad_row_is_named():
     pack = read(
         "Our pack\nquestion,low,high,scale,closes,notes\nGood?,0,9\n\nBackwards?,9,0\n,0,9\n"
         "Log?,0,9,log\nLate?,0,9,,2020-01-01\nWords?,few,9\ngood?,0,9\nOpen?,0\nCubic?,0,9,cubic\n"
+        "Total,0,99"
     )
     assert pack.lines == [3]
-    assert [error.line for error in pack.errors] == [5, 6, 7, 8, 9, 10, 11, 12]
+    assert [error.line for error in pack.errors] == [5, 6, 7, 8, 9, 10, 11, 12, 13]
     assert "repeats the question on line 3" in pack.errors[5].message
     assert pack.notes == ["Columns not used: “notes”."]
 

@@ -34,6 +34,8 @@ SAVED = {
         ",".join(f'"{cell.replace(".", ",")}"' for cell in row) for row in ROWS
     ),
     "typed numbers": CLEAN.replace("-2.5", "−2.5").replace("1200", "1.2k").replace("900", "9E+2"),
+    "accounting": CLEAN.replace("-2.5", "(2.5)"),
+    "code block": f"```csv\n{CLEAN}```",
     "title": "Contest, by player\n\nplayer,answer\n" + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n\n,,,\n  \n"),
     "trailing separators": CLEAN.replace("\n", ",\n"),
@@ -82,6 +84,8 @@ def test_two_decimal_marks_are_refused():
         (table(f"{ADA},2", header=f"{HEADER},Answer"), "both mean answer"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "Save it as"),
         (zipped("notes.txt", "hello"), "not an xlsx workbook"),
+        (workbook([ROWS[0], [*ROWS[1][:8], "=1+1"]]), "formula in cell I2"),
+        (HEADER + "," * 600, "more than 500 columns"),
         (workbook(ROWS)[:900], "damaged"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "bytes",
