@@ -1,5 +1,6 @@
 """The line above the chat that tells a newcomer what to do next."""
 
+import re
 from dataclasses import dataclass
 
 from bot.demo.rivals import has_button, is_open_card
@@ -23,12 +24,16 @@ def hint(stage: Stage, me: User, chat: Chat) -> Hint:
         return Hint("3 of 3 · You’re in. Skip to the deadline to see how you did.", skip=True)
     if chat is stage.group or not any(m.text.startswith("/start ") for m in private):
         return Hint("1 of 3 · Tap Forecast under the question in the group.")
-    return Hint("2 of 3 · Follow the bot, or send six rising numbers:", "40 130 180 220 270 370")
+    return Hint("2 of 3 · Send six rising numbers, such as", "40 130 180 220 270 370")
 
 
 def _after_the_first_result(stage: Stage, me: User, chat: Chat) -> Hint:
     if chat is not stage.group:
-        return Hint("The ranking is in the group. For more questions of your own, try", "/practice")
+        return Hint("The ranking is in the group. Play on with", "/practice")
     if not chat.member(me).admin:
         return Hint("Members forecast; organisers also ask and resolve. Try", "/ranking")
+    cards = (m for m in reversed(chat.messages) if has_button(m, "My forecast"))
+    newest = next(cards, stage.opening_card)
+    if not has_button(newest, "My result") and (number := re.search(r"#(\d+)", newest.text)):
+        return Hint("Forecast it, then give the answer:", f"/resolve {number[1]} 44")
     return Hint("Now ask your own:", "/ask Friday’s queue? | range 0..200 | closes 2h")

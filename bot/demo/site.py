@@ -149,8 +149,8 @@ async def follow(request: web.Request) -> web.Response:
 async def skip(request: web.Request) -> web.Response:
     seconds = Action.model_validate_json(await request.read()).seconds
     if not await request.app[STAGE].skip(timedelta(seconds=seconds) if seconds else None):
-        raise web.HTTPBadRequest(text="Nothing is scheduled. Post a question with /ask.")
-    return web.json_response({})
+        raise web.HTTPBadRequest(text="Nothing is scheduled.")
+    return web.json_response({"now": request.app[STAGE].tg.now()})
 
 
 def _locate(request: web.Request, action: Action) -> tuple[User, Chat, Message | None]:

@@ -17,20 +17,19 @@ def snapshot(stage: Stage, me: User) -> Json:
         "now": tg.now(),
         "bot": tg.bot.username,
         "seats": {seat: user.name for seat, user in stage.seats.items()},
-        "chats": {
-            name: _chat(tg, chat, me) | {"hint": asdict(hint(stage, me, chat))}
-            for name, chat in chats.items()
-        },
+        "chats": {name: _chat(stage, chat, me) for name, chat in chats.items()},
     }
 
 
-def _chat(tg: Telegram, chat: Chat, me: User) -> Json:
-    private = chat.type == "private"
+def _chat(stage: Stage, chat: Chat, me: User) -> Json:
+    tg, private = stage.tg, chat is not stage.group
     shown = (m for m in chat.messages[-SHOWN_MESSAGES:] if not m.deleted and not m.service)
     return {
         "title": tg.bot.name if private else chat.title,
         "subtitle": "bot" if private else f"{len(chat.members)} members",
         "about": tg.description if private else "",
+        "hint": asdict(hint(stage, me, chat)),
+        "readUpTo": 0 if private else stage.opening_card.id - 1,
         "menu": _menu(tg, chat, me),
         "messages": [_message(tg, message, me) for message in shown],
     }

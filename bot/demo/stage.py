@@ -10,7 +10,7 @@ from bot.standin import Message, Telegram
 
 # The count is FiveThirtyEight's (github.com/fivethirtyeight/data, bob-ross), under CC BY 4.0.
 OPENING = (
-    "/ask Of the 403 paintings in Bob Ross’s The Joy of Painting, how many show a mountain?"
+    "/ask How many of the 403 paintings on Bob Ross’s show have a mountain?"
     " | range 0..403 | unit paintings | closes 2h | answer 160"
     " | source FiveThirtyEight (CC BY 4.0)"
 )

@@ -48,6 +48,10 @@ def message(page, words):
 @pytest.mark.parametrize("size", [(375, 740), (1200, 800)], ids=["phone", "desktop"])
 async def test_a_newcomer_forecasts_skips_ahead_and_gets_a_score(size):
     async with demo_page(*size) as page:
+        question = page.locator("article .bold", has_text="Bob Ross")
+        assert (await question.bounding_box())["y"] > (await page.locator("#hint").bounding_box())[
+            "y"
+        ]
         await page.get_by_role("button", name="Forecast", exact=True).click()
         await page.get_by_text("2 of 3").wait_for()
         await say(page, "100 140 155 165 180 220")

@@ -56,6 +56,12 @@ const actions = {
   },
 };
 
+async function skip(seconds) {
+  showNewest();
+  const skipped = await post("skip", { seconds });
+  if (skipped) toast(`It is now ${formatTime(skipped.now, "wdt")}`, 1500);
+}
+
 function show(change) {
   Object.assign(view, change);
   clearMessages();
@@ -81,7 +87,8 @@ function draw() {
   const chat = state.chats[view.chat];
   const newest = chat.messages.at(-1);
   const key = `${view.seat} ${view.chat}`;
-  if (newest?.forceReply && newest.id > (lastRead[key] ?? 0)) aimAt(newest);
+  const read = lastRead[key] ?? chat.readUpTo;
+  if (newest?.forceReply && newest.id > read) aimAt(newest);
   lastRead[key] = newest?.id ?? 0;
   document.body.dataset.chat = view.chat;
   $("#title").textContent = chat.title;
@@ -92,13 +99,13 @@ function draw() {
   );
   drawHint(chat.hint);
   drawChatList();
-  drawMessages(chat, state.now, actions);
+  drawMessages(chat, read, state.now, actions);
   setCommands(chat.menu);
 }
 
 function drawHint({ text, example, skip }) {
   const onclick = () => fillComposer(example);
-  redraw($("#hint"), [text, example], () => [text, example && el("button", { onclick }, example)]);
+  redraw($("#hint"), [text, example], () => [`${text} `, example && el("button", { onclick }, example)]);
   $("#skip").classList.toggle("next", skip);
 }
 
@@ -106,7 +113,7 @@ function drawChatList() {
   const entries = Object.entries(state.chats).map(([chat, { title, messages }]) => ({
     chat,
     title,
-    preview: messages.at(-1)?.text ?? "Your private chat with the bot",
+    preview: messages.length ? messages.at(-1).text || "Attachment" : "Your private chat with the bot",
     unread: messages.filter((m) => !m.mine && m.id > (lastRead[`${view.seat} ${chat}`] ?? 0)).length,
     current: chat === view.chat,
   }));
@@ -125,9 +132,9 @@ function drawChatList() {
 
 setUpComposer(actions);
 $("#seat").onchange = ({ target }) => show({ seat: target.value });
-$("#skip").onclick = () => post("skip");
+$("#skip").onclick = () => skip();
 $("#skip-by").onchange = ({ target }) => {
-  post("skip", { seconds: Number(target.value) });
+  skip(Number(target.value));
   target.value = "";
 };
 $("#viewer").onclick = () => $("#viewer").close();

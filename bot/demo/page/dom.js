@@ -19,8 +19,8 @@ export function redraw(element, data, children) {
 
 let toastTimer;
 
-export function toast(text) {
+export function toast(text, milliseconds = 4000) {
   Object.assign($("#toast"), { textContent: text, hidden: false });
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => ($("#toast").hidden = true), 4000);
+  toastTimer = setTimeout(() => ($("#toast").hidden = true), milliseconds);
 }

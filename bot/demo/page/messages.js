@@ -11,9 +11,12 @@ export function clearMessages() {
   $("#messages").replaceChildren();
 }
 
-export function drawMessages(chat, now, actions) {
+/** A chat opens at its first unread message, and then follows new ones unless scrolled back. */
+export function drawMessages(chat, lastRead, now, actions) {
   const scroller = $("#scroller");
-  const following = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 80;
+  const firstUnread = !rows.size && chat.messages.find((message) => message.id > lastRead);
+  const height = scroller.scrollHeight;
+  const following = height - scroller.scrollTop - scroller.clientHeight < 80;
   const shown = chat.messages.length ? chat.messages : [{ id: 0, about: chat.about }];
   const ids = new Set(shown.map((message) => message.id));
   for (const [id, row] of rows) if (!ids.has(id) && rows.delete(id)) row.remove();
@@ -27,7 +30,8 @@ export function drawMessages(chat, now, actions) {
     );
   });
   refreshTimes(now);
-  if (following) showNewest();
+  if (firstUnread) rows.get(firstUnread.id).scrollIntoView();
+  else if (following && scroller.scrollHeight !== height) showNewest();
 }
 
 export function showNewest() {
