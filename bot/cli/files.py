@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -52,10 +53,12 @@ def read_file(path: Path, limits: "Limits") -> bytes:
 def say(lines: Iterable[str], *, err: bool = False) -> None:
     """Print lines with nothing in them that a terminal would obey or fail to encode."""
     stream = sys.stderr if err else sys.stdout
-    text = _UNPRINTABLE.sub("", "".join(f"{line}\n" for line in lines))
     # Windows and the C locale give a pipe an encoding that has no room for most names.
     encoding = stream.encoding if stream.isatty() else "utf-8"
-    stream.buffer.write(text.encode(encoding, errors="replace"))
+    remaining = iter(lines)
+    while some := list(islice(remaining, 10_000)):
+        text = _UNPRINTABLE.sub("", "\n".join([*some, ""]))
+        stream.buffer.write(text.encode(encoding, errors="replace"))
     stream.buffer.flush()
 
 

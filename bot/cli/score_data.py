@@ -1,7 +1,6 @@
 """A scored table as JSON or CSV, written a slice at a time to keep memory flat."""
 
 from collections.abc import Iterable, Iterator
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -73,7 +72,10 @@ def _who(results: Results, players: list[int]) -> Columns:
 
 def _json_items(slices: Iterable[Columns]) -> Iterator[bytes]:
     for index, columns in enumerate(slices):
-        items = list(map(dict, map(zip, repeat(columns), zip(*columns.values(), strict=True))))
+        items: list[dict[str, Any]] = [{} for _ in columns["player"]]
+        for name, values in columns.items():
+            for item, value in zip(items, values, strict=True):
+                item[name] = value
         yield b"," * bool(index) + orjson.dumps(items)[1:-1]
 
 

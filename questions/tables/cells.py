@@ -33,6 +33,11 @@ def plain_text(cell: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
+def all_alike(cells: tuple[str, ...]) -> bool:
+    """Whether one reading serves for all of several cells, as for a question's range."""
+    return len(cells) > 1 and cells[0] == cells[-1] and cells.count(cells[0]) == len(cells)
+
+
 def read_ranked(cell: str) -> bool:
     if (ranked := _FLAGS.get(keyword(cell))) is None:
         raise Refusal(f"ranked is {quoted(cell)}; write true or false.")

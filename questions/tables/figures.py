@@ -12,7 +12,7 @@ from questions.notation import Notation
 from questions.numbers import number_readings, quoted
 from questions.question import MAX_MAGNITUDE
 from questions.refusal import Refusal
-from questions.tables.cells import Stored, keyword
+from questions.tables.cells import Stored, all_alike, keyword
 from questions.tables.sheets import RowError
 from questions.tables.table import Batch, Table
 
@@ -106,6 +106,9 @@ class Figures:
         """The values if all are plainly written, as nearly always; otherwise None."""
         if not self._table.sheet.separator:
             return None
+        if all_alike(cells):
+            first = self._all_at_once(cells[:1])
+            return None if first is None else first.repeat(len(cells))
         text = "|".join(cells) + "|"
         mark = self._decimal.mark if "." in text or "," in text else "."
         if not mark:

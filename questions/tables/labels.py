@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from questions.refusal import Refusal
+from questions.tables.cells import all_alike
 from questions.tables.sheets import RowError
 from questions.tables.table import Batch
 
@@ -29,6 +30,8 @@ class Labels(Generic[Value]):
     def codes(self, batch: Batch) -> NDArray[np.intp]:
         """Each row's place in `values`. Bad cells are added to the batch's errors."""
         cells = batch.columns.get(self.column) or ("",) * len(batch.lines)
+        if cells and cells[0] in self._code_of_cell and all_alike(cells):
+            return np.full(len(cells), self._code_of_cell[cells[0]])
         codes = list(map(self._code_of_cell.get, cells))
         if None in codes:
             for row, cell in enumerate(cells):

@@ -15,8 +15,9 @@ SEPARATORS = (",", ";", "\t")
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
     *(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)),
-    *("gb18030", "big5hkscs"),
+    *("gb18030", "big5hkscs", "ascii"),
 )
+ENCODING_SAMPLE = 10_000_000
 SAVE_AS = "Save it as “CSV UTF-8” or as an Excel workbook (.xlsx) with no password."
 
 Rows = Iterator[tuple[int, list[str] | str]]
@@ -63,8 +64,9 @@ def sheets_of(data: bytes, limits: Limits) -> list[Sheet]:
         from questions.tables.workbook import worksheets
 
         return worksheets(data, limits)
-    guess = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)
-    encoding = guess["encoding"] or "utf-8"
+    guess = chardet.detect(data, max_bytes=ENCODING_SAMPLE, include_encodings=ENCODINGS)
+    # ASCII is part of UTF-8, and a name further down than the sample may need the rest.
+    encoding = (guess["encoding"] or "ascii").replace("ascii", "utf-8")
     return [Sheet(partial(_text_rows, data, encoding, mark), mark) for mark in SEPARATORS]
 
 
@@ -79,7 +81,7 @@ def _text_rows(data: bytes, encoding: str, separator: str) -> Rows:
                 line = reader.line_num + 1
             return
         except UnicodeError:
-            raise Refusal(f"The file is neither CSV text nor an xlsx workbook. {SAVE_AS}") from None
+            raise Refusal(f"The file is not text in an encoding I can tell. {SAVE_AS}") from None
         except csv.Error as error:
             yield line, _CELL_TOO_LONG if "limit" in str(error) else _STRAY_QUOTE
             line = reader.line_num + 1

@@ -6,20 +6,14 @@ import zipfile
 from pathlib import Path
 
 import openpyxl
-import typer
 from typer.testing import CliRunner
 
-from bot.cli.check import check
-from bot.cli.score import score
+from bot.cli import app
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
 HEADER = "question_id,player,p01,p20,p40,p60,p80,p99,answer,low,high"
 ADA = "1,Ada,20,35,42,48,60,95,44,0,200"
-
-app = typer.Typer()
-app.command()(score)
-app.command()(check)
 
 
 def run(verb, content, *options):

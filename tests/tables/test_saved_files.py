@@ -6,7 +6,8 @@ import io
 import pytest
 from typer.testing import CliRunner
 
-from tests.tables.files import ADA, HEADER, app, refusal, scored, table, workbook, zipped
+from bot.cli import app
+from tests.tables.files import ADA, HEADER, refusal, scored, table, workbook, zipped
 
 CLEAN = table(
     "1,José Müller,-2.5,1.125,900,1200,12500.5,1250000,1100,-10,20000",
@@ -66,6 +67,12 @@ def test_a_late_number_settles_an_early_one():
     rows = [f"{n},Ada,1.125,35,42,48,60,95,44,0,200" for n in range(600)]
     content = table(*rows, "x,Ada,1.5,35,42,48,60,95,44,0,200")
     assert scored(content.replace(",", ";").replace(".", ",")) == scored(content)
+
+
+def test_utf8_is_assumed_past_the_sample(monkeypatch):
+    monkeypatch.setattr("questions.tables.sheets.ENCODING_SAMPLE", len(HEADER))
+    assert scored(CLEAN)["players"][0]["player"] == "José Müller"
+    assert "Save it as “CSV UTF-8”" in refusal(CLEAN.encode("cp1252"))
 
 
 def test_two_decimal_marks_are_refused():
