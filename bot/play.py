@@ -10,6 +10,7 @@ from bot.html import html, lines, paragraphs
 from bot.letters import Lane
 from bot.posts import personal, results
 from bot.posts.cards import post_card, redraw_card
+from bot.posts.finals import conclude
 from bot.posts.notices import notify
 from bot.turn import Work
 from bot.views import cards
@@ -109,6 +110,8 @@ def resolve(
             personal.send_results(work, question, entries.listeners(work.db, question))
     for batch in _by_topic([question for question, _ in answers]):
         results.post_results(work, group, batch, note)
+    for question in {question.season_id: question for question, _ in answers}.values():
+        conclude(work, group, seasons.of(work.db, question))
 
 
 def void(work: Work, group: Group, question: Question, stamp: Stamp, reason: str = "") -> None:
@@ -121,6 +124,7 @@ def void(work: Work, group: Group, question: Question, stamp: Stamp, reason: str
         reason,
     )
     work.announce(group, text, about=question)
+    conclude(work, group, seasons.of(work.db, question))
 
 
 @contextmanager

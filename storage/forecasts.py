@@ -123,7 +123,7 @@ def has_stepped_out(db: Session, question: Question, player_id: int) -> bool:
 
 def step_out(db: Session, question: Question, player_id: int, stamp: Stamp) -> bool:
     """Take one of the two taps that unrank a player for good; say whether they are now out."""
-    if question.state != State.OPEN or stamp >= question.cutoff:
+    if not question.takes(stamp):
         raise Late(f"#{question.number} has closed, so it is too late to step out.")
     first = db.get(StepOut, (question.id, player_id))
     if first and first.confirmed:

@@ -77,8 +77,8 @@ def ask(db: Session, group: Group, draft: Draft, now: datetime, asked_by: int | 
     return question
 
 
-def extend(db: Session, question: Question, until: datetime, now: datetime) -> None:
-    if not question.is_open(now):
+def extend(db: Session, question: Question, until: datetime, stamp: Stamp) -> None:
+    if not question.takes(stamp):
         raise Refusal(f"#{question.number} has closed, and a closed question never reopens.")
     if question.feed_note:
         raise Refusal(f"#{question.number} must close before its feed starts measuring.")
@@ -139,6 +139,8 @@ def restore(db: Session, question: Question) -> None:
         raise Refusal(f"#{question.number} is not void, so there is nothing to restore.")
     with settling(db, question):
         question.state = State.RESOLVED if question.resolved_at else State.CLOSED
+    if question.state == State.CLOSED:
+        seasons.of(db, question).finished_at = None
 
 
 def _cut_off(db: Session, question: Question, cutoff: Stamp) -> None:

@@ -37,6 +37,15 @@ def running_contest(db: Session, group: Group, now: datetime) -> Season | None:
     return season if season and season.is_running_contest(now) else None
 
 
+def undecided(db: Session, group: Group) -> list[Season]:
+    """The ordinary season in play, and every contest that has not had its finals."""
+    return [
+        season
+        for age, season in enumerate(every(db, group))
+        if not season.finished_at and (age == 0 or season.ends_at)
+    ]
+
+
 def in_play(db: Session, group: Group, now: datetime) -> Season:
     """The season that a question asked now joins. After a contest, an ordinary one begins."""
     season = latest(db, group)

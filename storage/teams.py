@@ -35,6 +35,10 @@ def every(db: Session, group: Group) -> list[Team]:
     return list(db.scalars(query.order_by(col(Team.name))))
 
 
+def by_id(db: Session, team_id: int) -> Team | None:
+    return db.scalar(select(Team).filter_by(id=team_id, retired=False))
+
+
 def named(db: Session, group: Group, name: str) -> Team | None:
     return next((t for t in every(db, group) if t.name.casefold() == name.casefold()), None)
 
@@ -42,8 +46,6 @@ def named(db: Session, group: Group, name: str) -> Team | None:
 def create(db: Session, group: Group, name: str) -> Team:
     if existing := named(db, group, name):
         return existing
-    if len(name) > MAX_NAME:
-        raise Refusal(f"A team's name can have {MAX_NAME} characters, not {len(name)}.")
     if len(every(db, group)) >= MAX_TEAMS:
         raise Refusal(f"A group can have {MAX_TEAMS} teams at most.")
     team = db.scalar(select(Team).filter_by(group_id=group.id, name=name))

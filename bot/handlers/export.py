@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from bot import calls
-from bot.handlers.ranking import season_named
+from bot.handlers.arguments import season_named
 from bot.html import html
 from bot.letters import Lane, Scene, composer
 from bot.routes import command

@@ -1,6 +1,7 @@
 """/ranking, with its boards and pages."""
 
-from bot.buttons import Action, Keyboard
+from bot.buttons import RANKING, Action, Keyboard
+from bot.handlers.arguments import season_named
 from bot.html import Html
 from bot.routes import button, command
 from bot.turn import Access, Turn
@@ -11,27 +12,11 @@ from storage import seasons, standings
 from storage.boards import Board
 from storage.tables.play import Season
 
-RANKING = Action("r")
+_TURN_PAGE = Action("rp")
 
 _SEASON, _MONTH, _ALL_TIME = range(3)
 _SPANS = {"Season": _SEASON, "This month": _MONTH, "All time": _ALL_TIME}
 _PAGE = 10
-
-
-def season_named(turn: Turn, args: str) -> Season:
-    """The season with this number or name; with neither, the latest."""
-    wanted = args.casefold().removeprefix("season").strip(" #")
-    if not args:
-        return seasons.latest(turn.db, turn.group) or seasons.in_play(turn.db, turn.group, turn.now)
-    every = seasons.every(turn.db, turn.group)
-    for season in every:
-        if args.casefold() == season.name.casefold():
-            return season
-    for season in every:
-        if wanted == str(season.number):
-            return season
-    known = ", ".join(f"{season.number} ({season.name})" for season in every[:20])
-    raise Refusal(f"I know no such season. There are: {known or 'none yet'}.")
 
 
 @command("ranking", "The standings", Access.MEMBER)
@@ -44,12 +29,23 @@ def ranking(turn: Turn, args: str) -> None:
 
 
 @button(RANKING)
-def ranking_tapped(turn: Turn, group_id: int, season_number: int, span: int, page: int) -> None:
-    season = seasons.numbered(turn.db, turn.enter(group_id), season_number)
-    if season is None or span not in _SPANS.values():
+def show_season(turn: Turn, group_id: int, number: int) -> None:
+    turn.report(*_page(turn, _season(turn, group_id, number), _SEASON, 0))
+
+
+@button(_TURN_PAGE)
+def turn_page(turn: Turn, group_id: int, number: int, span: int, page: int) -> None:
+    if span not in _SPANS.values():
         raise Refusal(STALE_BUTTON)
-    text, buttons = _page(turn, season, span, page)
+    text, buttons = _page(turn, _season(turn, group_id, number), span, page)
     turn.redraw(turn.headed(text), buttons)
+
+
+def _season(turn: Turn, group_id: int, number: int) -> Season:
+    season = seasons.numbered(turn.db, turn.enter(group_id), number)
+    if season is None:
+        raise Refusal(STALE_BUTTON)
+    return season
 
 
 def _page(turn: Turn, season: Season, span: int, page: int) -> tuple[Html, Keyboard]:
@@ -87,11 +83,11 @@ def _page(turn: Turn, season: Season, span: int, page: int) -> tuple[Html, Keybo
     )
     here = (group.id, season.number)
     spans = [
-        RANKING.button(f"• {label}" if each == span else label, *here, each, 0)
+        _TURN_PAGE.button(f"• {label}" if each == span else label, *here, each, 0)
         for label, each in _SPANS.items()
     ]
     turns = [
-        RANKING.button(label, *here, span, target)
+        _TURN_PAGE.button(label, *here, span, target)
         for label, target in (("‹ Previous", page - 1), ("Next ›", page + 1))
         if 0 <= target <= last
     ]

@@ -11,7 +11,7 @@ from bot.turn import CANCEL, Access, Turn, Work
 from bot.views.advice import advice_line
 from bot.views.phrases import moment
 from bot.views.results import personal_alert
-from questions.numbers import Ambiguous, read_number
+from questions.numbers import Ambiguous, read_number, unmistakable
 from questions.refusal import Refusal
 from questions.times import read_time, show_time
 from storage import deadlines, entries, history, lifecycle, settlement
@@ -68,7 +68,9 @@ def resolve(turn: Turn, args: str) -> None:
         answer = read_number(typed, notation, question.terms) if typed else question.stored_answer
     except Ambiguous as doubt:
         options = [
-            turn.rerun(notation.quantity(value), "resolve", f"{number} {value:.16e}")
+            turn.rerun(
+                notation.quantity(value), "resolve", f"{number} {unmistakable(value, notation)}"
+            )
             for value in doubt.readings
         ]
         _hold(turn, question)

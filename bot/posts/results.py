@@ -9,7 +9,7 @@ from bot import calls
 from bot.buttons import MY_RESULT, Action, Keyboard, in_rows
 from bot.html import Html, paragraphs
 from bot.letters import Lane, Scene, composer
-from bot.posts import clues
+from bot.posts import clues, teams
 from bot.turn import Work
 from bot.views import results
 from bot.views.phrases import BRIEF, mend_notice
@@ -22,14 +22,15 @@ SHOW_CHART = Action("ch")
 
 _RESULT, _CHART = "result", "chart"
 _PER_POST = 5
-_SCORES, _SCORES_WHEN_BRIEF, _LEADERS = 10, 3, 5
+_SCORES, _SCORES_WHEN_BRIEF, _LEADERS, _TEAMS = 10, 3, 5, 5
 
 
 def _one(db: Session, group: Group, question: Question, *, brief: bool) -> Html:
     best, beat_crowd, extras = [], 0, []
     if question.state == State.RESOLVED:
         best = entries.best(db, question, _SCORES_WHEN_BRIEF if brief else _SCORES)
-        extras = [clues.in_result(db, group, question)]
+        team_table = None if brief else teams.in_result(db, group, question, _TEAMS)
+        extras = [team_table, clues.in_result(db, group, question)]
     if question.crowd_points is not None:
         beat_crowd, _ = entries.ahead_of(db, question, question.crowd_points)
     notation = group.notation(question.unit)

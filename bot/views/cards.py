@@ -124,18 +124,17 @@ def closed(questions: Sequence[Question], group: Group, me: Identity, now: datet
 
 def resolve_hint(question: Question, me: Identity, *, private: bool = False) -> Html:
     return html(
-        "An organiser gives the answer with <code>{resolve} {number} </code><i>answer</i>",
+        "{who} <code>{resolve} {number}</code> and the answer.",
+        who="Send" if private else "To score it, an organiser sends",
         resolve=slash("resolve", me, private=private),
         number=question.number,
     )
 
 
 def nudge(questions: Sequence[Question], me: Identity, *, private: bool) -> Html:
-    waiting = (html("⏰ {heading}", heading=heading(each, BRIEF)) for each in questions)
-    verb = "is" if len(questions) == 1 else "are"
-    return lines(
-        *waiting, f"{verb} waiting for an answer.", resolve_hint(questions[0], me, private=private)
-    )
+    waiting = (heading(each, BRIEF) for each in questions)
+    hint = resolve_hint(questions[0], me, private=private)
+    return lines("⏰ Waiting for an answer:", *waiting, hint)
 
 
 def listing(

@@ -44,7 +44,7 @@ def welcome(me: Identity) -> tuple[Html, Keyboard]:
 
 def help_text(me: Identity, private: bool) -> Html:
     def listed(*entries: tuple[str, str]) -> Html:
-        return lines(*(f"{slash(name, me, private=private)} {what}" for name, what in entries))
+        return lines(*(f"{slash(name, me, private=private)} – {what}" for name, what in entries))
 
     playing = listed(
         ("questions", "what is open"),
@@ -64,18 +64,19 @@ def help_text(me: Identity, private: bool) -> Html:
     )
     organising = listed(
         ("ask", "a question; on its own, step by step"),
-        ("resolve", "1 44 gives or corrects an answer"),
-        ("close", "1 closes early, and 1 14:00 as of then"),
-        ("void", "1 cancels a question"),
-        ("restore", "1 undoes that"),
-        ("extend", "1 2h gives more time"),
-        ("clarify", "1 … adds a note"),
-        ("clue", "1 … releases evidence"),
+        ("resolve", "give or correct an answer: 1 44"),
+        ("close", "close early: 1, or after a leak: 1 14:00"),
+        ("void", "cancel a question"),
+        ("restore", "undo that"),
+        ("extend", "give more time: 1 2h"),
+        ("clarify", "add a dated note"),
+        ("clue", "release evidence"),
         ("drops", "questions on a schedule"),
+        ("queue", "in private: questions and files for drops"),
         ("contest", "a season with finals"),
         ("settings", "time zone, rule, who may ask"),
-        ("organiser", "names another organiser"),
-        ("exclude", "takes a player out of the game"),
+        ("organiser", "name another organiser"),
+        ("exclude", "take a player out of the game"),
         ("log", "who did what"),
     )
     return paragraphs(

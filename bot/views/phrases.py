@@ -1,6 +1,5 @@
 """Small pieces of wording that many views share."""
 
-from collections.abc import Iterable
 from datetime import datetime
 
 from bot.api import Identity
@@ -51,10 +50,6 @@ def in_group(group: Group) -> Html:
 
 def mend_notice(mend: str | None) -> Html | None:
     return html("✏️ <b>{mend}</b>", mend=mend) if mend else None
-
-
-def numbers(questions: Iterable[Question]) -> str:
-    return ", ".join(f"#{question.number}" for question in questions)
 
 
 def slash(command: str, me: Identity, *, private: bool = False) -> str:

@@ -73,7 +73,7 @@ def result(
         )
     source = clip(question.source, BRIEF) if brief else question.source
     top = lines(
-        title, _answer(question, notation), html("<i>{s}</i>", s=source) if source else None
+        title, _answer(question, notation), html("<i>Source: {s}</i>", s=source) if source else None
     )
     parts = [top, _scores(best, question.entries), crowd, *extras, seal(question)]
     return lines(*parts) if brief else paragraphs(*parts)

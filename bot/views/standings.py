@@ -68,12 +68,12 @@ def ranking(
         return paragraphs(head, "No scores yet. They appear when a question gets its answer.")
     table = lines(
         html("<i>Points · answered · average per answer</i>"),
-        *(row(place, extent.questions) for place in places),
+        *(join(" ", [row(p, extent.questions), "👈" if p == own else None]) for p in places),
     )
     if own is None:
         mine: object = f"{viewer}: not ranked here yet"
     else:
-        mine = None if own in places else html("👉 {row}", row=row(own, extent.questions))
+        mine = None if own in places else html("{row} 👈", row=row(own, extent.questions))
     crowd = extent.crowd_points
     foot = lines(
         mine,

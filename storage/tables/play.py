@@ -92,6 +92,10 @@ class Question(SQLModel, table=True):
     def cutoff(self) -> Stamp:
         return Stamp(self.closes_at, self.closing_update_id)
 
+    def takes(self, stamp: Stamp) -> bool:
+        """Whether something sent then finds the question open, even if it was held up since."""
+        return self.state == State.OPEN and stamp < self.cutoff
+
     def is_open(self, now: datetime) -> bool:
         return self.state == State.OPEN and now < self.closes_at
 
