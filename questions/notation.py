@@ -1,7 +1,7 @@
 """How numbers are written for people. Whatever is printed here reads back the same."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 CURRENCY_SIGNS = "$€£¥₹₽₩₺₴₪₿฿₫₦₱"
@@ -53,6 +53,29 @@ class Notation:
             return f"{'-' if x < 0 else ''}{unit[0]}{self.number(abs(x))}{unit[1:]}"
         gap = "" if not unit or unit[0] in "%‰°" else " "
         return f"{self.number(x)}{gap}{unit}"
+
+    def span(self, low: float, high: float) -> str:
+        """
+        >>> Notation("m").span(0, 9), Notation("$").span(1, 9)
+        ('0 to 9 m', '$1 to $9')
+        """
+        sign = self.unit.strip()[:1]
+        start = replace(self, unit=sign if sign in CURRENCY_SIGNS else "").quantity(low)
+        return f"{start} to {self.quantity(high)}"
+
+    def rounded_breaks(self, breaks: Sequence[float]) -> str:
+        """Derived breaks, to four figures or as many more as show the gaps between them.
+
+        >>> Notation().rounded_breaks([1.23456, 25, 1000001.04, 1000009.5])
+        '1.235 · 25 · 1,000,001 · 1,000,009.5'
+        """
+
+        def short(x: float) -> float:
+            gap = min((abs(x - other) for other in breaks if other != x), default=0)
+            tries = (float(f"{x:.{figures}g}") for figures in range(4, 18))
+            return next(each for each in tries if abs(each - x) <= gap / 50)
+
+        return self.breaks(map(short, breaks))
 
     def breaks(self, breaks: Iterable[float]) -> str:
         return " · ".join(map(self.number, breaks))

@@ -35,10 +35,10 @@ def advice(advice: Advice) -> Html:
             count=f"{advice.answered:,}",
             forecasts="forecast" if advice.answered == 1 else "forecasts",
         ),
-        html("<i>In quadratic points, not season points</i>"),
-        f"L {signed(advice.L)} earned",
-        f"M {signed(advice.M)} expected by your own odds",
-        f"N {advice.N:,.0f} variance: luck explains ±{2 * math.sqrt(advice.N):,.0f}",
+        html("<i>Are you as right as you are sure? In quadratic points, not season points.</i>"),
+        f"L {signed(advice.L)}: what you earned",
+        f"M {signed(advice.M)}: what your own odds promised",
+        f"N {advice.N:,.0f}: room for luck, which explains a gap of ±{2 * math.sqrt(advice.N):,.0f}",
         html("Verdict: <b>{verdict}</b>.", verdict=_VERDICTS[advice.verdict]),
         " ".join(filter(None, ["Coach:", _width(advice), _LEANS.get(advice.lean or "")])),
     )
@@ -47,8 +47,8 @@ def advice(advice: Advice) -> Html:
 def advice_line(advice: Advice) -> str:
     """Plain text of at most 130 characters."""
     line = (
-        f"Calibration (quadratic): L {signed(advice.L)}, M {signed(advice.M)}, "
-        f"N {advice.N:,.0f}: {_VERDICTS[advice.verdict]}."
+        f"L {signed(advice.L)} earned, M {signed(advice.M)} expected, "
+        f"N {advice.N:,.0f} for luck: {_VERDICTS[advice.verdict]}."
     )
     coached = f"{line} Coach: {advice.coach} lately."
     return coached if advice.coach and len(coached) <= 130 else line

@@ -23,10 +23,9 @@ _HOW_TO_ANSWER = html(
 
 
 def terms_line(terms: Terms, notation: Notation) -> str:
-    low, high = notation.number(terms.low), notation.quantity(terms.high)
     step = "whole numbers (step 1)" if terms.step == 1 else f"step {notation.number(terms.step)}"
     parts = [
-        f"Range {low} to {high}",
+        f"Range {notation.span(terms.low, terms.high)}",
         "log scale" if terms.log else None,
         step if terms.step else None,
         f"weight {notation.number(terms.weight)}" if terms.weight != 1 else None,
@@ -44,9 +43,12 @@ def seal(question: Question) -> Html | None:
         return None
     digest = hashlib.sha256(_sealed_text(question).encode()).hexdigest()
     if question.state != State.RESOLVED:
-        return html("🔐 Answer sealed, SHA-256 <code>{digest}</code>", digest=digest)
+        return html(
+            "🔐 The answer is already fixed. Proof (SHA-256): <code>{digest}</code>", digest=digest
+        )
     return html(
-        "🔓 The seal {start}… is the SHA-256 of <code>{text}</code>",
+        "🔓 {which} in advance: {start}… is the SHA-256 of <code>{text}</code>",
+        which="Fixed" if question.answer == question.stored_answer else "Another answer was fixed",
         start=digest[:8],
         text=_sealed_text(question),
     )
@@ -55,7 +57,7 @@ def seal(question: Question) -> Html | None:
 def crowd_line(question: Question, notation: Notation) -> str | None:
     if not question.crowd:
         return None
-    return "👥 The crowd: " + " · ".join(notation.rounded(value) for value in question.crowd)
+    return f"👥 The crowd: {notation.rounded_breaks(question.crowd)}"
 
 
 def card(
@@ -79,7 +81,7 @@ def card(
     if question.state == State.OPEN:
         status = lines(html("⏳ Closes {at}", at=closes), _answer_due(question, group))
         return paragraphs(
-            lines(about, status), _HOW_TO_ANSWER, lines(seal(question), f"✍️ {tally} so far")
+            lines(about, status), _HOW_TO_ANSWER, lines(f"✍️ {tally} so far", seal(question))
         )
     if question.state == State.VOIDED:
         return paragraphs(about, "🚫 Voided: this question counts for nothing.")

@@ -19,7 +19,7 @@ def row(place: Place, questions: int, *, mean: bool = True) -> Html:
         points=signed(place.points),
         answered=place.answered,
         questions=questions,
-        mean=f" · avg {signed(place.points / place.answered)}" if mean else "",
+        mean=f" · avg {signed(place.points / place.answered)}" if mean else " answered",
     )
 
 

@@ -57,7 +57,7 @@ def on_question(shown: Sequence[Pooled], teams: int, number: int, notation: Nota
         )
         if team.breaks is None:
             return mean
-        pooled = " · ".join(map(notation.rounded, team.breaks))
+        pooled = notation.rounded_breaks(team.breaks)
         return lines(
             mean, html("<i>Pooled, unranked: {b} ({p})</i>", b=pooled, p=signed(team.points))
         )

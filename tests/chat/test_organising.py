@@ -31,6 +31,7 @@ async def test_only_organisers_organise(card, bo, command):
 
 
 async def test_an_admin_can_organise_as_soon_as_promoted_and_not_after(game, group, card, bo):
+    assert "Only the organisers" in (await bo.says("/close 1")).text
     game.tg.promote(group.chat, bo.user)
     assert "#2" in (await bo.says("/ask Q? | range 0..9")).text
     game.tg.demote(group.chat, bo.user)
@@ -117,8 +118,8 @@ async def test_a_refusal_names_its_cause_and_changes_nothing(card, ada, command,
 
 
 async def test_an_answer_that_reads_two_ways_is_asked_about(group, ada, bo):
-    card = await ada.says("/ask Visitors? | range 0..5000")
-    await bo.replies(card, "100 500 1000 1500 2000 4000")
+    card = await ada.says("/ask Visitors? | range 1..5000 | log")
+    await bo.replies(card, "1 5 100 1500 2000 4000")
     doubt = await ada.says("/resolve 1 1,200")
     assert {"1200", "1.2"} <= {button.text for button in doubt.buttons}
     await ada.taps(doubt, "1200")

@@ -204,6 +204,22 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_member_player_id"), ["player_id"], unique=False)
 
     op.create_table(
+        "restriction",
+        sa.Column("group_id", sa.BigInteger(), nullable=False),
+        sa.Column("digest", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("excluded", sa.Boolean(), nullable=False),
+        sa.Column("alias", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["group_id"],
+            ["chat_group.id"],
+            name=op.f("fk_restriction_group_id"),
+            ondelete="CASCADE",
+            initially="DEFERRED",
+            deferrable=True,
+        ),
+        sa.PrimaryKeyConstraint("group_id", "digest", name=op.f("pk_restriction")),
+    )
+    op.create_table(
         "season",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("group_id", sa.BigInteger(), nullable=False),
@@ -467,6 +483,31 @@ def upgrade() -> None:
         batch_op.create_index(
             batch_op.f("ix_posted_chat_id_message_id"), ["chat_id", "message_id"], unique=False
         )
+
+    op.create_table(
+        "reminder",
+        sa.Column("question_id", sa.BigInteger(), nullable=False),
+        sa.Column("player_id", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["player_id"],
+            ["player.id"],
+            name=op.f("fk_reminder_player_id"),
+            ondelete="CASCADE",
+            initially="DEFERRED",
+            deferrable=True,
+        ),
+        sa.ForeignKeyConstraint(
+            ["question_id"],
+            ["question.id"],
+            name=op.f("fk_reminder_question_id"),
+            ondelete="CASCADE",
+            initially="DEFERRED",
+            deferrable=True,
+        ),
+        sa.PrimaryKeyConstraint("question_id", "player_id", name=op.f("pk_reminder")),
+    )
+    with op.batch_alter_table("reminder", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_reminder_player_id"), ["player_id"], unique=False)
 
     op.create_table(
         "step_out",
