@@ -22,8 +22,8 @@ HOW = "Write an error (±30% or ±5, with x3 for repeats), “poll 500” or “
 _MARKER = re.compile(
     r"(?:(?P<error>±|\+ ?/? ?-|\berror(?: of)?|\bplus or minus)"
     r"|(?P<poll>\b(?:poll|survey|sample|ask)(?: of)?(?: n ?=)?)"
-    r"|(?P<at_least>>=|≥|<(?!=)|\b(?:at least|below|under|less than|fewer than))"
-    r"|(?P<above><=|≤|>|\b(?:at most|above|over|more than|greater than))"
+    r"|(?P<at_least>>=|≥|<(?!=)|\b(?:at least|before|below|under|less than|fewer than))"
+    r"|(?P<above><=|≤|>|\b(?:at most|after|above|over|more than|greater than))"
     r"|(?P<cost>\bcost(?:s|ing)?)"
     r"|(?P<repeats>(?<![^\W\d])x|[×*](?! ?10\^)))"
     r"[ :=]*(?=[-$€£¥₹]*[.,]?\d)",

@@ -15,7 +15,7 @@ from questions.experiments.observations import Measurement, Observation, Thresho
 from questions.experiments.prior import Prior
 from questions.question import MIN_RESOLUTION
 from questions.refusal import Refusal
-from questions.scoring import Floats, position
+from questions.scoring import Floats, position, value_at
 
 RESULTS = 1600
 LEAST_SHARE_OF_RESULTS = 0.035  # For a piece of the prior, however unlikely.
@@ -78,20 +78,30 @@ def best_threshold(prior: Prior, least: float, most: float) -> Threshold:
     ends = position(np.array([least, most]), prior.terms)
     corners = prior.edges[(prior.edges > ends[0]) & (prior.edges < ends[1])]
     tried = prior.answers_at(np.r_[np.linspace(ends[0], ends[1], THRESHOLDS_TRIED), corners])
-    # Someone has to ask this aloud, so round it, by under 1% of the span searched.
-    spacing = np.abs(prior.answers_at(position(tried, prior.terms) + np.ptp(ends) / 100) - tried)
-    places = [-math.floor(math.log10(gap)) if gap else 15 for gap in spacing]
-    rounded = [round(value, n) for value, n in zip(tried.tolist(), places, strict=True)]
-    step = prior.terms.step
-    values = [*tried.tolist(), *(tried - step).tolist()] if step else rounded
-    candidates = [Threshold(v) for v in sorted({least, most, *values}) if least <= v <= most]
+    if step := prior.terms.step:
+        tried = np.r_[tried, tried - step]
+    plain = _rounded(prior, tried, np.ptp(ends) / 10)
+    values = {least, most, *plain, *_rounded(prior, tried, np.ptp(ends) / 500)}
+    candidates = [Threshold(value) for value in sorted(values) if least <= value <= most]
     cuts = np.array([prior.boundary(candidate) for candidate in candidates])
     chance = np.interp(cuts, prior.edges, np.r_[0, prior.masses.cumsum()]).clip(1e-12, 1 - 1e-12)
     energies = np.r_[0, (prior.masses**2 / np.diff(prior.edges)).cumsum()]
     below = np.interp(cuts, prior.edges, energies)
     energy = below / chance + (energies[-1] - below) / (1 - chance)
-    # Under a level prior every threshold is worth the same: then take the most even question.
-    return candidates[int(np.argmax(energy * (1 - 1e-6 * np.abs(chance - 0.5))))]
+    # Someone has to ask this aloud, so a near tie goes to a round value, then to even odds.
+    is_plain = np.array([candidate.value in plain for candidate in candidates])
+    appeal = 1 + 5e-4 * is_plain - 1e-6 * np.abs(chance - 0.5)
+    return candidates[int(np.argmax(energy * appeal))]
+
+
+def _rounded(prior: Prior, values: Floats, reach: float) -> set[float]:
+    """Possible answers with fewer digits, each within `reach` of its value's position."""
+    gaps = value_at(position(values, prior.terms) + reach, prior.terms) - values
+    places = [-math.floor(math.log10(gap)) if gap > 0 else 15 for gap in gaps]
+    rounded = [round(value, n) for value, n in zip(values.tolist(), places, strict=True)]
+    if prior.terms.step:
+        rounded = prior.answers_at(position(rounded, prior.terms)).tolist()
+    return set(rounded)
 
 
 def _truths(pieces: Prior, count: int) -> tuple[Floats, Floats]:

@@ -5,6 +5,7 @@ from datetime import datetime
 from sqlmodel import SQLModel
 
 from storage.tables.columns import NEVER_REUSE_IDS, big, refers, serial
+from storage.tables.play import Stamp
 
 
 class Clue(SQLModel, table=True):
@@ -13,6 +14,12 @@ class Clue(SQLModel, table=True):
     id: int = serial()
     question_id: int = refers("question", index=True)
     text: str
+    given_by: int = big()
     due_at: datetime
     released_at: datetime | None = None
     update_id: int = big(default=0)
+
+    @property
+    def stamp(self) -> Stamp:
+        """When players could first read it."""
+        return Stamp(self.released_at or self.due_at, self.update_id)

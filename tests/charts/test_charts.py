@@ -11,7 +11,7 @@ from bot.charts.calibration import calibration_chart
 from bot.charts.race import LABEL_HEIGHT, race_chart, spread
 from bot.charts.result import result_chart
 from bot.charts.ruler import Ruler
-from bot.charts.worth import worth_chart
+from bot.charts.worth import Row, worth_chart
 from questions.notation import Notation
 from questions.question import Terms
 from questions.scoring import crowd, position
@@ -146,7 +146,8 @@ def test_labels_in_the_race_keep_their_order_and_apart():
 
 
 def test_experiments_show_their_points_and_the_range_left(written):
-    worth_chart("#7", ["audit " * 30, "above 100"], [383.2, 0], [0.15, 1.2])
+    rows = [Row("audit " * 30, 383, "+383", 0.15), Row("above 100", 0, "0", 1.2)]
+    worth_chart("#7", "Points gained", rows)
     assert {"+383", "15%", "above 100", "0", "120%"} <= set(written)
 
 

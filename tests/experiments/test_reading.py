@@ -1,8 +1,8 @@
 import pytest
 
-from questions.experiments.comparison import Request, compare
 from questions.experiments.observations import Measurement, Poll, Threshold
 from questions.experiments.reading import read_experiment
+from questions.experiments.request import Request
 from questions.notation import Notation
 from questions.question import Terms
 from questions.refusal import Refusal
@@ -17,7 +17,7 @@ def read(text, unit=""):
 
 def ranked(text):
     request = Request.read(text)
-    return compare(request, *request.stand_in(""))
+    return request.about(*request.stand_in("")).ranked()
 
 
 @pytest.mark.parametrize(
@@ -37,6 +37,7 @@ def ranked(text):
         ("poll of 1,000 people", [Poll(1000)]),
         ("survey 1 200 x2", [Poll(2400)]),
         ("Is it above 40?", [Threshold(40)]),
+        ("before 1970", [Threshold(1970, inclusive=True)]),
         ("<= −4", [Threshold(-4)]),
         ("below 40%", [Threshold(40, inclusive=True)]),
         ("±5+poll 50 and at least 7", [Measurement(5), Poll(50), Threshold(7, inclusive=True)]),
@@ -109,6 +110,13 @@ def test_six_numbers_take_a_scale_or_supply_their_own():
     request = Request.read("1 2 3 4 5 9 | range 1..100 | log | step 1 | unit days | log check ±1")
     assert request.stand_in("")[1:] == (Terms(1, 100, log=True, step=1), Notation("days"))
     assert request.experiments == ["log check ±1"]
+
+
+@pytest.mark.parametrize("gap", [" million ", "m\n", "M, "])
+def test_six_numbers_are_not_taken_for_a_question(gap):
+    request = Request.read("".join(f"{n}{gap}" for n in range(1, 7)) + "| unit tests above 2m")
+    assert request.stand_in("")[0] == (1e6, 2e6, 3e6, 4e6, 5e6, 6e6)
+    assert request.experiments == ["unit tests above 2m"]
 
 
 def test_the_most_informative_comes_first_with_its_gain_per_cost():

@@ -1,0 +1,35 @@
+"""What a piece of evidence really did, once the answer is known."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from questions.question import Terms
+from questions.scoring import Floats, Rule, Scales, crowd, points
+from questions.scoring.density import paid_bands
+
+
+@dataclass(frozen=True)
+class Effect:
+    players: int
+    revised: int
+    energy_before: float
+    energy_after: float
+    crowd_gain: float
+    """In points, as is the players' mean gain."""
+    mean_gain: float
+
+
+def effect(before: Floats, after: Floats, answer: float, terms: Terms, rule: Rule) -> Effect:
+    """Compare the same players' forecasts, row for row."""
+    crowds = np.array([crowd(before, terms), crowd(after, terms)])
+    energy_before, energy_after = paid_bands(crowds.T, Scales.of(terms)).energy().tolist()
+    gains = points(rule, after, answer, terms) - points(rule, before, answer, terms)
+    return Effect(
+        len(before),
+        int((before != after).any(axis=1).sum()),
+        energy_before,
+        energy_after,
+        float(np.diff(points(rule, crowds, answer, terms))[0]),
+        float(gains.mean()),
+    )

@@ -1,0 +1,98 @@
+"""Keeping and releasing clues, and finding what players forecast on either side of each."""
+
+from datetime import datetime
+from itertools import pairwise
+
+import numpy as np
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+from sqlmodel import col
+
+from questions.experiments.effect import Effect, effect
+from questions.refusal import Refusal
+from questions.scoring import Rule
+from storage import deadlines, forecasts, seasons
+from storage.tables.clues import Clue
+from storage.tables.play import Question, Stamp
+from storage.tables.scores import Entry
+
+RELEASE = "release_clue"
+MAX_CLUES = 5
+MAX_TEXT = 300
+
+
+def released(db: Session, question: Question) -> list[Clue]:
+    """In order of release, which numbers them from 1."""
+    query = select(Clue).filter_by(question_id=question.id)
+    query = query.where(col(Clue.released_at).is_not(None))
+    return list(
+        db.scalars(query.order_by(col(Clue.released_at), col(Clue.update_id), col(Clue.id)))
+    )
+
+
+def waiting(db: Session, question: Question) -> list[Clue]:
+    query = select(Clue).filter_by(question_id=question.id, released_at=None)
+    return list(db.scalars(query.order_by(col(Clue.due_at), col(Clue.id))))
+
+
+def add(
+    db: Session, question: Question, text: str, given_by: int, due_at: datetime, now: datetime
+) -> Clue:
+    """Keep a clue unreleased. One that is not yet due gets a deadline."""
+    number = question.number
+    if not question.is_open(now):
+        raise Refusal(f"#{number} has closed, so it is too late for a clue.")
+    if due_at >= question.closes_at:
+        raise Refusal(f"#{number} closes by then. Give an earlier time, or /extend it first.")
+    if len(text) > MAX_TEXT:
+        raise Refusal(f"A clue can have {MAX_TEXT} characters, not {len(text)}.")
+    if len(released(db, question)) + len(waiting(db, question)) >= MAX_CLUES:
+        raise Refusal(f"A question can have {MAX_CLUES} clues at most.")
+    clue = Clue(question_id=question.id, text=text, given_by=given_by, due_at=due_at)
+    db.add(clue)
+    db.flush()
+    if due_at > now:
+        deadlines.schedule(db, RELEASE, clue.id, question.group_id, due_at)
+    return clue
+
+
+def release(db: Session, question: Question, clue: Clue, stamp: Stamp) -> int:
+    """Returns the clue's number. It never goes ahead of one that players have seen numbered."""
+    earlier = released(db, question)
+    if earlier and stamp <= earlier[-1].stamp:
+        stamp = Stamp(earlier[-1].stamp.sent_at, earlier[-1].update_id + 1)
+    clue.released_at, clue.update_id = stamp
+    db.flush()
+    return len(earlier) + 1
+
+
+def find(db: Session, clue_id: int) -> Clue | None:
+    return db.get(Clue, clue_id)
+
+
+def withdraw(db: Session, clue: Clue) -> None:
+    deadlines.cancel(db, RELEASE, clue.id)
+    db.delete(clue)
+
+
+def effects(db: Session, question: Question) -> list[tuple[Clue, Effect | None]]:
+    """What each released clue did on a resolved question, up to the next clue or the close.
+
+    Only ranked players who had forecast before a clue are compared, so newcomers do not pass
+    for its effect. There is none if there were no such players, or if it came after the close.
+    """
+    clues = released(db, question)
+    if not clues or question.answer is None:
+        return []
+    in_crowd = select(col(Entry.player_id)).filter_by(question_id=question.id, ranked=True)
+    ranked, rule = list(db.scalars(in_crowd)), Rule(seasons.of(db, question).rule)
+    moments = [*(clue.stamp for clue in clues if clue.stamp < question.cutoff), question.cutoff]
+    found: list[Effect | None] = [None] * len(clues)
+    snapshots = (forecasts.counted(db, question, moment) for moment in moments)
+    for index, (before, after) in enumerate(pairwise(snapshots)):
+        kept = np.isin(before.player_ids, ranked)
+        if kept.any():
+            same = np.searchsorted(after.player_ids, before.player_ids)[kept]
+            pair = before.breaks[kept], after.breaks[same]
+            found[index] = effect(*pair, question.answer, question.terms, rule)
+    return list(zip(clues, found, strict=True))

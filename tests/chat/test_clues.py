@@ -1,0 +1,140 @@
+import pytest
+
+VAGUE, SHARP, WRONG = "0 40 80 120 160 200", "20 35 42 48 60 95", "100 115 122 128 140 175"
+SECRET = "Tuesday's queue was 41"
+
+
+def clue_lines(post):
+    return post.text[post.text.index("💡") :].split("\n\n")[0]
+
+
+@pytest.fixture
+async def played(game, card, ada, bo, cy):
+    """A good clue at 09:10 and a bad one at 09:30, each followed by revisions."""
+    for clue, breaks in ((None, VAGUE), (SECRET, SHARP), ("A big outage is coming", WRONG)):
+        if clue:
+            await ada.says(f"/clue 1 {clue}")
+            await game.wait(minutes=10)
+        await bo.replies(card, breaks)
+        await cy.replies(card, breaks)
+        await game.wait(minutes=10)
+
+
+async def test_a_clue_invites_revisions_and_says_nothing_of_the_crowd(group, card, ada, bo):
+    await bo.forecasts(card, VAGUE)
+    post = await ada.says("/clue 1 <b>38</b> on Monday")
+    for text in (post.text, card.text, bo.private.last.text):
+        assert "Clue 1: <b>38</b> on Monday" in text
+    assert "Office" in bo.private.last.text
+    assert (await bo.replies(post, SHARP)).reaction == "👍"
+    assert "<b>38</b>" in (await bo.says("/clue 1")).text
+    assert "crowd" not in group.text + bo.private.text
+
+
+async def test_the_result_tells_a_good_clue_from_a_misleading_one(played, ada):
+    result = await ada.says("/resolve 1 44")
+    _, good, _, bad = clue_lines(result).split("\n")[:4]
+    # The vague forecast earns 0.4 with energy 0.96; the sharp one 85.0 with energy 3.83.
+    assert good == (
+        "2 of 2 players revised. The crowd grew sharper (energy +2.87). "
+        "Points: +84.6 for the crowd, +84.6 a player."
+    )
+    assert bad.startswith("⚠️ Misleading.")
+    assert "-133.3 for the crowd" in bad
+
+
+async def test_a_correction_turns_the_verdicts_round(played, ada):
+    result = await ada.says("/resolve 1 124")
+    assert "Misleading" in clue_lines(result).split("\n")[1]
+    await ada.says("/resolve 1 44")
+    assert "+84.6 for the crowd" in clue_lines(result).split("\n")[1]
+
+
+async def test_a_backdated_close_cuts_off_later_clues_and_revisions(played, ada):
+    result = await ada.says("/resolve 1 44")
+    await ada.says("/close 1 09:35")
+    assert "outage is coming\nNobody revised." in result.text
+    await ada.says("/close 1 09:25")
+    assert "outage is coming\nIt came after the close." in result.text
+    assert "+84.6 for the crowd" in result.text
+
+
+async def test_newcomers_and_unranked_players_are_no_part_of_the_effect(group, ada, bo, cy):
+    await ada.whispers("/ask What will the queue be? | range 0..200 | answer 44")
+    card = group.card(1)
+    await ada.says("/clue 1 Too early")
+    await ada.replies(card, VAGUE)
+    await bo.replies(card, VAGUE)
+    await ada.says(f"/clue 1 {SECRET}")
+    await ada.replies(card, SHARP)
+    await cy.replies(card, SHARP)
+    result = await ada.says("/resolve 1")
+    assert "Too early\nNobody had forecast yet." in result.text
+    assert f"{SECRET}\nNobody revised." in result.text
+
+
+@pytest.mark.parametrize("when", ["| at 09:30", "| 30m", "\nin 30 minutes", "| release: 9:30"])
+async def test_a_timed_clue_stays_hidden_until_it_is_due(game, group, card, ada, bo, when):
+    assert "09:30" in (await ada.whispers(f"/clue 1 {SECRET} {when}")).text
+    await bo.forecasts(card, VAGUE)
+    await bo.whispers("/clue 1")
+    await ada.says("/clue 1")
+    await game.restart(minutes=29)
+    assert SECRET not in group.text + bo.private.text
+    await game.wait(minutes=1)
+    assert SECRET in group.last.text
+    assert SECRET in card.text
+
+
+async def test_another_organiser_cannot_read_a_waiting_clue_but_can_withdraw_it(
+    game, group, card, ada, bo
+):
+    game.tg.promote(group.chat, bo.user)
+    await game.wait(minutes=5)
+    await bo.says("/clue")
+    await ada.whispers(f"/clue 1 {SECRET} | at 09:30")
+    assert SECRET in (await ada.whispers("/clue 1")).text
+    listing = await bo.whispers("/clue 1")
+    assert "set by another organiser" in listing.text
+    await bo.taps(listing, "Withdraw A")
+    await game.wait(hours=1)
+    assert SECRET not in group.text + bo.private.text
+
+
+@pytest.mark.parametrize("closed_early", [True, False])
+async def test_a_clue_that_the_close_overtakes_is_never_shown(game, group, card, ada, closed_early):
+    await ada.whispers(f"/clue 1 {SECRET} | at 09:30")
+    if closed_early:
+        await ada.says("/close 1")
+    await game.restart(hours=3)
+    await ada.says("/resolve 1 44")
+    assert "💡" not in group.text
+    assert "your clue was not released" in ada.private.text
+
+
+async def test_a_timed_clue_typed_in_the_group_is_removed(game):
+    group = await game.group(bot_is_admin=True)
+    ada = group.owner
+    await ada.says("/ask Queue? | range 0..200")
+    assert "in private" in (await ada.says(f"/clue 1 {SECRET} | at 09:30")).text
+    assert ada.sent.deleted
+    await game.wait(hours=1)
+    assert SECRET not in group.text
+
+
+async def test_refusals_name_their_cause_and_release_nothing(group, card, ada, bo):
+    assert "organisers" in (await bo.says("/clue 1 Psst")).text
+    for text, cause in (
+        ("/clue Psst", "question's number"),
+        ("/clue 1 Psst | at lunchish", "Nothing was released"),
+        ("/clue 1 Psst | at 11:00", "closes by then"),
+        ("/clue 1 | at 10:00", "no text"),
+        ("/clue 1 " + "x" * 301, "300 characters"),
+    ):
+        assert cause in (await ada.whispers(text)).text
+    assert "💡" not in group.text
+    for _ in range(5):
+        await ada.whispers("/clue 1 Psst | at 10:00")
+    assert "5 clues at most" in (await ada.whispers("/clue 1 Psst")).text
+    await ada.says("/close 1")
+    assert "too late" in (await ada.says("/clue 1 Psst")).text
