@@ -1,8 +1,85 @@
 """One private reminder before the close, for players who opted in."""
 
-from bot.turn import Work
-from storage.tables.play import Question
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from bot import calls
+from bot.html import html, lines, paragraphs
+from bot.letters import Lane, Scene, composer
+from bot.routes import deadline
+from bot.turn import Turn, Work
+from bot.views import cards
+from bot.views.phrases import in_group
+from storage import deadlines, lifecycle, members, reminders
+from storage.tables.groups import Group
+from storage.tables.play import Question, State
+
+REMIND = "remind"
+
+_SHORTEST_QUESTION = timedelta(minutes=2)
+_TIME_TO_ANSWER = timedelta(minutes=5)
+_LONGEST_LEAD = timedelta(days=1)
+# A drop's questions can be posted, and so close, moments apart.
+_TOGETHER = timedelta(minutes=2)
+
+
+def lead_time(open_for: timedelta) -> timedelta:
+    """A quarter of the time, from five minutes to a day, but never more than half.
+
+    >>> [str(lead_time(timedelta(minutes=m))) for m in (4, 15, 480, 43200)]
+    ['0:02:00', '0:05:00', '2:00:00', '1 day, 0:00:00']
+    """
+    lead = min(max(open_for / 4, _TIME_TO_ANSWER), open_for / 2, _LONGEST_LEAD)
+    return timedelta(seconds=int(lead.total_seconds()))
 
 
 def plan(work: Work, question: Question) -> None:
     """Called when a question is posted and when its close is extended."""
+    open_for = question.closes_at - work.now
+    if open_for >= _SHORTEST_QUESTION:
+        due = question.closes_at - lead_time(open_for)
+        deadlines.schedule(work.db, REMIND, question.id, question.group_id, due)
+
+
+def catch_up(turn: Turn) -> None:
+    """Someone who has just opted in gets the reminders that the others have had."""
+    for group in members.groups_by_id(turn.db, turn.roll.memberships(turn.player.id)):
+        if player_ids := reminders.opted_in(turn.db, group.id, turn.player.id):
+            still_open = lifecycle.in_state(turn.db, group, State.OPEN)
+            missed = [q for q in still_open if not deadlines.is_set(turn.db, REMIND, q.id)]
+            _remind(turn, group, missed, player_ids)
+
+
+@deadline(REMIND)
+def closing_soon(work: Work, group: Group, question_ids: list[int]) -> None:
+    player_ids = reminders.opted_in(work.db, group.id)
+    if not player_ids:
+        return
+    reminders.forget_closed(work.db, group.id)
+    still_open = lifecycle.in_state(work.db, group, State.OPEN)
+    closes = {each.closes_at for each in still_open if each.id in question_ids}
+    due = [q for q in still_open if any(abs(q.closes_at - at) <= _TOGETHER for at in closes)]
+    _remind(work, group, due, player_ids)
+
+
+def _remind(work: Work, group: Group, questions: Sequence[Question], player_ids: list[int]) -> None:
+    for player_id, owed in reminders.claim(work.db, questions, player_ids).items():
+        work.send(_reminder.letter(player_id, [group.id, owed], merge=group.id))
+
+
+@composer("reminder", Lane.BULK)
+def _reminder(scene: Scene, merged: list[Any]) -> calls.Call | None:
+    """All is checked again, because a letter can wait behind thousands or through an outage."""
+    db, player_id = scene.db, scene.chat_id
+    group = db.get_one(Group, merged[0][0])
+    if not (group.bot_present and reminders.opted_in(db, group.id, player_id)):
+        return None
+    questions = lifecycle.by_id(db, [each for _, owed in merged for each in owed])
+    settled = reminders.settled(db, questions, player_id)
+    waiting = [q for q in questions if q.is_open(scene.now) and (q.id, player_id) not in settled]
+    if not waiting:
+        return None
+    listed, buttons = cards.listing(waiting, group, (), scene.now)
+    top = lines(in_group(group), html("⏰ Still waiting for your forecast:"))
+    return calls.message(paragraphs(top, listed, "To stop reminders: /profile"), buttons)
