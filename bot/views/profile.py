@@ -1,0 +1,91 @@
+"""A player's own settings and data."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+from bot.buttons import Action, Keyboard
+from bot.html import Html, html, join, lines, paragraphs
+from bot.views.phrases import FORMER_PLAYER
+from bot.wire import MAX_NAME
+from storage.tables.groups import Group, Player
+
+PROFILE, CONFIRM_DELETION = Action("pf"), Action("pfx")
+
+
+class Item(IntEnum):
+    """A button says what to set, not what to flip, so a double tap changes nothing more."""
+
+    MENU = 0
+    NICKNAME = 1
+    NO_NICKNAME = 2
+    REMIND = 3
+    NO_REMINDERS = 4
+    SILENCE = 5
+    NO_SILENCE = 6
+    DOWNLOAD = 7
+    DELETE = 8
+
+
+DELETED = html("Your data is deleted. If you use me again, you start as a new player.")
+
+
+def menu(player: Player, news: str | None = None) -> tuple[Html, Keyboard]:
+    reminders = "off" if not player.reminded else "paused by silence" if player.silenced else "on"
+    text = lines(
+        html("👤 You appear as <b>{name}</b>", name=player.shown),
+        html("⏰ Reminder before a close: <b>{state}</b>", state=reminders),
+        html("🔕 <b>Silenced</b>: I only answer when you write or tap. Group posts carry on.")
+        if player.silenced
+        else "🔔 Your results come here",
+    )
+    buttons = [
+        [
+            PROFILE.button("Stop reminders", Item.NO_REMINDERS)
+            if player.reminded
+            else PROFILE.button("Remind me", Item.REMIND),
+            PROFILE.button("End silence", Item.NO_SILENCE)
+            if player.silenced
+            else PROFILE.button("Silence", Item.SILENCE),
+        ],
+        [PROFILE.button("Nickname", Item.NICKNAME), PROFILE.button("My data", Item.DOWNLOAD)],
+        [PROFILE.button("Delete me…", Item.DELETE)],
+    ]
+    return paragraphs(news, text), buttons
+
+
+def reminders_news(player: Player) -> str:
+    if not player.reminded:
+        return "No more reminders."
+    if player.silenced:
+        return "Reminders start once you end the silence."
+    return "I'll remind you once before each close, if you haven't answered."
+
+
+def nickname_prompt(player: Player) -> tuple[Html, Keyboard]:
+    text = html("Send the name to show in all your groups (up to {n} characters).", n=MAX_NAME)
+    own = [PROFILE.button("Use my Telegram name", Item.NO_NICKNAME)] if player.nickname else []
+    return text, [own, [PROFILE.button("Back", Item.MENU)]]
+
+
+def deletion_warning(administered: Sequence[Group], asked_at: int) -> tuple[Html, Keyboard]:
+    text = paragraphs(
+        html("<b>Delete your data?</b> This cannot be undone."),
+        "Your name, forecasts, practice and settings go, in every group.",
+        lines(
+            "What stays:",
+            f"• Past points, as “{FORMER_PLAYER}”, so nobody's rank moves.",
+            "• Questions you asked, and posts and charts already sent, even if they name you.",
+            "• If you are excluded or have sealed an answer, a scrambled id to keep that in force.",
+        ),
+        html(
+            "While you are an admin of {groups}, I will see your name on the admin list again.",
+            groups=join(", ", (group.title for group in administered[:5])),
+        )
+        if administered
+        else None,
+    )
+    buttons = [
+        [PROFILE.button("Download my data first", Item.DOWNLOAD)],
+        [PROFILE.button("Keep it", Item.MENU), CONFIRM_DELETION.button("Delete it all", asked_at)],
+    ]
+    return text, buttons
