@@ -1,7 +1,9 @@
 """A player's record of forecasts against answers, which the advice is drawn from."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
 
 import numpy as np
 from sqlalchemy import select
@@ -11,11 +13,27 @@ from questions.question import BREAK_NAMES
 from questions.scoring import Advice, Assessment, Scales, advise, assess
 from storage.tables.columns import table
 from storage.tables.play import Forecast, Question, State
+from storage.tables.practice import PracticeItem
 from storage.tables.scores import Entry
 
 OUTCOME_NAMES = ("answer", "low", "high", "log", "step", "weight")
 
 _entry, _forecast, _question = table(Entry), table(Forecast), table(Question)
+_item = table(PracticeItem)
+
+
+@dataclass(slots=True)
+class Record(Advice):
+    """Advice whose coach may have read more forecasts than L, M, N and the verdict cover."""
+
+    coached: int
+
+
+class _Played(NamedTuple):
+    at: datetime
+    # The group, or the practice set.
+    place: int
+    numbers: Sequence[float]
 
 
 def assess_rows(rows: Sequence[Sequence[Any]]) -> Assessment:
@@ -27,17 +45,69 @@ def assess_rows(rows: Sequence[Sequence[Any]]) -> Assessment:
 
 def in_group(db: Session, group_id: int, player_id: int) -> Assessment:
     """Across seasons, in order of play."""
+    return _assess(_in_groups(db, player_id, group_id))
+
+
+def in_practice(db: Session, player_id: int) -> Assessment:
+    return _assess(_in_practice(db, player_id))
+
+
+def advice_for(db: Session, group_id: int, player_id: int) -> Record:
+    """L, M, N and the verdict are the group's. The coach also reads the player's practice."""
+    return _record(_in_groups(db, player_id, group_id), _in_practice(db, player_id))
+
+
+def practice_advice(db: Session, player_id: int, set_id: int | None = None) -> Record:
+    """L, M, N and the verdict are one set's, or all sets'. The coach reads all their play."""
+    counted: list[_Played] = []
+    others = _in_groups(db, player_id, None)
+    for played in _in_practice(db, player_id):
+        (counted if set_id in (None, played.place) else others).append(played)
+    return _record(counted, others)
+
+
+def _record(counted: list[_Played], others: list[_Played]) -> Record:
+    played = others + counted
+    assessment = _assess(played)
+    sums = coach = advise(assessment[len(others) :])
+    if others:
+        coach = advise(
+            assessment[np.argsort([each.at.timestamp() for each in played], kind="stable")]
+        )
+    return Record(
+        sums.answered,
+        sums.L,
+        sums.M,
+        sums.N,
+        sums.verdict,
+        coach.coach,
+        coach.factor,
+        coach.lean,
+        coach.too_early,
+        coach.answered,
+    )
+
+
+def _assess(played: list[_Played]) -> Assessment:
+    return assess_rows([each.numbers for each in played])
+
+
+def _in_groups(db: Session, player_id: int, group_id: int | None) -> list[_Played]:
+    numbers = (*_forecast.c[BREAK_NAMES], *_question.c[OUTCOME_NAMES])
     query = (
-        select(*_forecast.c[BREAK_NAMES], *_question.c[OUTCOME_NAMES])
+        select(_question.c.asked_at, _question.c.group_id, *numbers)
         .select_from(_entry)
         .join(_forecast, _forecast.c.id == _entry.c.forecast_id)
         .join(_question, _question.c.id == _entry.c.question_id)
-        .where(_entry.c.player_id == player_id, _question.c.group_id == group_id)
-        .where(_question.c.state == State.RESOLVED)
-        .order_by(_question.c.number)
+        .where(_entry.c.player_id == player_id, _question.c.state == State.RESOLVED)
+        .order_by(_question.c.id)
     )
-    return assess_rows(db.execute(query).all())
+    if group_id is not None:
+        query = query.where(_question.c.group_id == group_id)
+    return [_Played(row[0], row[1], row[2:]) for row in db.execute(query)]
 
 
-def advice_for(db: Session, group_id: int, player_id: int) -> Advice:
-    return advise(in_group(db, group_id, player_id))
+def _in_practice(db: Session, player_id: int) -> list[_Played]:
+    query = select(*_item.c["locked_at", "set_id", "breaks"], *_item.c[OUTCOME_NAMES])
+    query = query.filter_by(player_id=player_id, revealed=True).order_by(_item.c.id)
+    return [_Played(row[0], row[1], (*row[2], *row[3:])) for row in db.execute(query)]

@@ -1,1 +1,76 @@
-"""Practice sets."""
+"""What a player does alone in private: practice sets, and forecasts still being typed."""
+
+from datetime import datetime
+
+from sqlmodel import SQLModel
+
+from questions.question import Terms
+from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial
+
+
+class PracticeSet(SQLModel, table=True):
+    __tablename__ = "practice_set"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: int = serial()
+    player_id: int = refers("player", index=True)
+    size: int
+    topic: str | None = None
+    answers_at_end: bool = False
+    finished: bool = False
+
+
+class PracticeItem(SQLModel, table=True):
+    """A bank question as it was put to a player, copied so that the bank may change."""
+
+    __tablename__ = "practice_item"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: int = serial()
+    set_id: int = refers("practice_set", index=True)
+    player_id: int = refers("player", index=True)
+    number: int
+    bank_id: str
+    topic: str
+    text: str
+    unit: str
+    source: str
+    low: float
+    high: float
+    log: bool
+    step: float
+    weight: float
+    answer: float
+    breaks: list[float] | None = json(optional=True)
+    revision: int = 0
+    locked_at: datetime | None = None
+    # Until the player is told the answer, an item is in no record, which would give it away.
+    revealed: bool = False
+    skipped: bool = False
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(self.low, self.high, self.log, self.step, self.weight)
+
+
+class Worksheet(SQLModel, table=True):
+    """A forecast that is not saved yet. `subject` is a question's id, or minus an item's."""
+
+    player_id: int = refers("player", primary_key=True)
+    subject: int = big(primary_key=True)
+    numbers: list[float | None] = json()
+    # Which of the six is being asked for.
+    slot: int
+    # The saved revision that it started from. A later one makes the worksheet obsolete.
+    revision: int = big()
+
+
+class Typed(SQLModel, table=True):
+    """What a player's message was for, so that an edit of it can go to the same place."""
+
+    player_id: int = refers("player", primary_key=True)
+    chat_id: int = big(primary_key=True)
+    message_id: int = big(primary_key=True)
+    checksum: int = big()
+    subject: int | None = big(default=None)
+    slot: int | None = None

@@ -1,0 +1,119 @@
+"""A practice set's life. Its questions are drawn one at a time, as the player reaches them."""
+
+from dataclasses import asdict
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+from sqlmodel import col
+
+from questions.question import Breaks, Terms
+from storage import bank
+from storage.tables.practice import PracticeItem, PracticeSet
+
+MAX_SIZE = 9
+
+
+class PracticeForecast(NamedTuple):
+    """A row of a player's own data. It has no answer until they have been told it."""
+
+    set_id: int
+    bank_id: str
+    question: str
+    unit: str
+    terms: Terms
+    breaks: Breaks
+    answer: float | None
+    locked_at: datetime
+
+
+def running(db: Session, player_id: int) -> PracticeSet | None:
+    return db.scalar(select(PracticeSet).filter_by(player_id=player_id, finished=False))
+
+
+def start(
+    db: Session, player_id: int, size: int, topic: str | None, answers_at_end: bool
+) -> PracticeSet:
+    run = PracticeSet(player_id=player_id, size=size, topic=topic, answers_at_end=answers_at_end)
+    db.add(run)
+    db.flush()
+    return run
+
+
+def items(db: Session, run: PracticeSet) -> list[PracticeItem]:
+    query = select(PracticeItem).filter_by(set_id=run.id, skipped=False)
+    return list(db.scalars(query.order_by(col(PracticeItem.id))))
+
+
+def current_item(db: Session, run: PracticeSet) -> PracticeItem | None:
+    """The question to answer now, drawn if need be; None when the set or the bank is used up."""
+    asked = items(db, run)
+    if asked and asked[-1].locked_at is None:
+        if not is_in_play(db, asked[-1]):
+            return asked[-1]
+        asked.pop().skipped = True
+    if len(asked) >= run.size:
+        return None
+    drawn = bank.draw_for_player(db, run.player_id, run.topic, {item.topic for item in asked})
+    if drawn is None:
+        return None
+    draft = drawn.draft
+    assert draft.answer is not None
+    item = PracticeItem(
+        set_id=run.id,
+        player_id=run.player_id,
+        number=len(asked) + 1,
+        bank_id=drawn.id,
+        topic=drawn.topic,
+        text=draft.text,
+        unit=draft.unit,
+        source=draft.source,
+        answer=draft.answer,
+        **asdict(draft.terms),
+    )
+    db.add(item)
+    db.flush()
+    return item
+
+
+def is_in_play(db: Session, item: PracticeItem) -> bool:
+    """Whether one of the player's groups is waiting for this question's answer."""
+    return item.bank_id in bank.unresolved_for(db, item.player_id)
+
+
+def revise(item: PracticeItem, breaks: Breaks) -> None:
+    item.breaks, item.revision = list(breaks), item.revision + 1
+
+
+def lock(run: PracticeSet, item: PracticeItem, now: datetime) -> None:
+    item.locked_at, item.revealed = now, not run.answers_at_end
+
+
+def finish(db: Session, run: PracticeSet) -> list[PracticeItem]:
+    """End the set, and return what was locked in. An answer now in play stays unrevealed."""
+    run.finished = True
+    in_play = bank.unresolved_for(db, run.player_id)
+    locked = [item for item in items(db, run) if item.locked_at]
+    for item in locked:
+        item.revealed = item.revealed or item.bank_id not in in_play
+    return locked
+
+
+def forecasts_of(db: Session, player_id: int) -> list[PracticeForecast]:
+    """Every forecast that the player has locked in, oldest first."""
+    query = select(PracticeItem).filter_by(player_id=player_id).order_by(col(PracticeItem.id))
+    return [
+        PracticeForecast(
+            item.set_id,
+            item.bank_id,
+            item.text,
+            item.unit,
+            item.terms,
+            tuple(item.breaks),
+            item.answer if item.revealed else None,
+            item.locked_at,
+        )
+        for item in db.scalars(query)
+        if item.breaks and item.locked_at
+    ]
