@@ -204,6 +204,28 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_member_player_id"), ["player_id"], unique=False)
 
     op.create_table(
+        "practice_set",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("player_id", sa.BigInteger(), nullable=False),
+        sa.Column("size", sa.Integer(), nullable=False),
+        sa.Column("topic", sqlmodel.sql.sqltypes.AutoString(), nullable=True),
+        sa.Column("answers_at_end", sa.Boolean(), nullable=False),
+        sa.Column("finished", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["player_id"],
+            ["player.id"],
+            name=op.f("fk_practice_set_player_id"),
+            ondelete="CASCADE",
+            initially="DEFERRED",
+            deferrable=True,
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_practice_set")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("practice_set", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_practice_set_player_id"), ["player_id"], unique=False)
+
+    op.create_table(
         "restriction",
         sa.Column("group_id", sa.BigInteger(), nullable=False),
         sa.Column("digest", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
@@ -261,6 +283,41 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "typed",
+        sa.Column("player_id", sa.BigInteger(), nullable=False),
+        sa.Column("chat_id", sa.BigInteger(), nullable=False),
+        sa.Column("message_id", sa.BigInteger(), nullable=False),
+        sa.Column("checksum", sa.BigInteger(), nullable=False),
+        sa.Column("subject", sa.BigInteger(), nullable=True),
+        sa.Column("slot", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["player_id"],
+            ["player.id"],
+            name=op.f("fk_typed_player_id"),
+            ondelete="CASCADE",
+            initially="DEFERRED",
+            deferrable=True,
+        ),
+        sa.PrimaryKeyConstraint("player_id", "chat_id", "message_id", name=op.f("pk_typed")),
+    )
+    op.create_table(
+        "worksheet",
+        sa.Column("player_id", sa.BigInteger(), nullable=False),
+        sa.Column("subject", sa.BigInteger(), nullable=False),
+        sa.Column("numbers", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("slot", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["player_id"],
+            ["player.id"],
+            name=op.f("fk_worksheet_player_id"),
+            ondelete="CASCADE",
+            initially="DEFERRED",
+            deferrable=True,
+        ),
+        sa.PrimaryKeyConstraint("player_id", "subject", name=op.f("pk_worksheet")),
+    )
+    op.create_table(
         "exclusion",
         sa.Column("season_id", sa.BigInteger(), nullable=False),
         sa.Column("player_id", sa.BigInteger(), nullable=False),
@@ -282,6 +339,51 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("season_id", "player_id", name=op.f("pk_exclusion")),
     )
+    op.create_table(
+        "practice_item",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("set_id", sa.BigInteger(), nullable=False),
+        sa.Column("player_id", sa.BigInteger(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("bank_id", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("topic", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("text", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("unit", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("source", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("low", sa.Float(), nullable=False),
+        sa.Column("high", sa.Float(), nullable=False),
+        sa.Column("log", sa.Boolean(), nullable=False),
+        sa.Column("step", sa.Float(), nullable=False),
+        sa.Column("weight", sa.Float(), nullable=False),
+        sa.Column("answer", sa.Float(), nullable=False),
+        sa.Column("breaks", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("locked_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True),
+        sa.Column("revealed", sa.Boolean(), nullable=False),
+        sa.Column("skipped", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["player_id"],
+            ["player.id"],
+            name=op.f("fk_practice_item_player_id"),
+            ondelete="CASCADE",
+            initially="DEFERRED",
+            deferrable=True,
+        ),
+        sa.ForeignKeyConstraint(
+            ["set_id"],
+            ["practice_set.id"],
+            name=op.f("fk_practice_item_set_id"),
+            ondelete="CASCADE",
+            initially="DEFERRED",
+            deferrable=True,
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_practice_item")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("practice_item", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_practice_item_player_id"), ["player_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_practice_item_set_id"), ["set_id"], unique=False)
+
     op.create_table(
         "question",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
