@@ -28,7 +28,7 @@ def usage(me: Identity, *, private: bool) -> Html:
         "Start with six numbers, or with a question's number: then I use your own forecast "
         "while it is open, and the crowd's after it closes.",
         html(
-            "<code>±5</code> or <code>±30%</code>: a measurement and its typical error\n"
+            "<code>±30%</code> or <code>+-5</code>: a measurement and its typical error\n"
             "<code>±30% x3</code>: three of them\n"
             "<code>poll 500</code>: asking 500 people, for a percentage\n"
             "<code>above 100</code>: learning only yes or no\n"
