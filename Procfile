@@ -1,1 +1,2 @@
+release: sixbreak migrate
 web: sixbreak run

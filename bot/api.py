@@ -1,12 +1,15 @@
 """Calling the Bot API through python-telegram-bot, in raw JSON and over aiohttp."""
 
+import urllib.request
 import warnings
 from typing import Any, NamedTuple
 
 import aiohttp
 from telegram import Bot
+from telegram.error import NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
 from telegram.warnings import PTBUserWarning
+from yarl import URL
 
 _TIMEOUT = 15.0
 _UPLOAD_TIMEOUT = 120.0
@@ -26,12 +29,15 @@ class _Transport(BaseRequest):
 
     _session: aiohttp.ClientSession
 
+    def __init__(self, proxy: str | None) -> None:
+        self._proxy = proxy
+
     @property
     def read_timeout(self) -> float:
         return _TIMEOUT
 
     async def initialize(self) -> None:
-        self._session = aiohttp.ClientSession(trust_env=False)
+        self._session = aiohttp.ClientSession(proxy=self._proxy)
 
     async def shutdown(self) -> None:
         await self._session.close()
@@ -53,13 +59,30 @@ class _Transport(BaseRequest):
         ):
             form.add_field(name, content, filename=filename, content_type=kind)
             seconds = _UPLOAD_TIMEOUT
-        async with self._session.request(
-            method,
-            url,
-            data=form if method == "POST" else None,
-            timeout=aiohttp.ClientTimeout(total=seconds),
-        ) as response:
-            return response.status, await response.read()
+        try:
+            async with self._session.request(
+                method,
+                url,
+                data=form if method == "POST" else None,
+                timeout=aiohttp.ClientTimeout(total=seconds),
+            ) as response:
+                return response.status, await response.read()
+        except TimeoutError:
+            raise TimedOut from None
+        except aiohttp.ClientConnectorError as error:
+            raise NetworkError(f"Cannot connect to {error.host}: {error.strerror}") from None
+        except aiohttp.ClientError as error:
+            # Their own messages can quote the URL, and with it the token.
+            raise NetworkError(f"The connection failed ({type(error).__name__})") from None
+
+
+def proxy_for(root: str) -> str | None:
+    """HTTPS_PROXY, unless NO_PROXY exempts the host. aiohttp would look it up at every call."""
+    url = URL(root)
+    proxy = urllib.request.getproxies().get("https") if url.scheme == "https" else None
+    if not proxy or urllib.request.proxy_bypass(url.host or ""):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
 
 
 class Api:
@@ -69,7 +92,7 @@ class Api:
         # Raw JSON is meant: one update that the typed methods cannot parse fails a whole batch.
         warnings.filterwarnings("ignore", "Please use 'Bot", PTBUserWarning)
         root = root.rstrip("/")
-        self._transport = _Transport()
+        self._transport = _Transport(proxy_for(root))
         self.bot = Bot(
             token,
             base_url=f"{root}/bot",

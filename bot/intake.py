@@ -1,6 +1,9 @@
 """Taking updates from Telegram. Each is in the database before Telegram hears that we have it."""
 
+import asyncio
+import logging
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from bot.api import Api
@@ -11,6 +14,21 @@ from storage.database import Database
 
 _PAGE = 100
 _LONG_POLL = 25
+_PAUSE_WHEN_STUCK = 1.0
+
+log = logging.getLogger(__name__)
+
+
+def has_id(update: Any) -> bool:
+    """Without a usable id, an update can be neither stored once nor confirmed."""
+    update_id = update.get("update_id") if isinstance(update, dict) else None
+    return type(update_id) is int and 0 <= update_id < 2**63
+
+
+@dataclass
+class _Load:
+    updates: list[dict[str, Any]] = field(default_factory=list)
+    commit: asyncio.Task[None] = field(init=False)
 
 
 class Intake:
@@ -18,13 +36,30 @@ class Intake:
         self._database = database
         self._clock = clock
         self._on_arrival = on_arrival
+        self._filling: _Load | None = None
+        self._storing = asyncio.Lock()
         # Whether Telegram is known to hold nothing more for us.
         self.caught_up = False
 
     async def accept(self, updates: Sequence[dict[str, Any]]) -> None:
-        now = self._clock.now()
-        await self._database.write(lambda db: inbox.store(db, updates, now))
-        self._on_arrival()
+        """Return once they are committed. Callers that wait together share one commit."""
+        if self._filling is None:
+            self._filling = _Load()
+            self._filling.commit = asyncio.create_task(self._store(self._filling))
+        self._filling.updates += updates
+        await asyncio.shield(self._filling.commit)
+
+    async def _store(self, load: _Load) -> None:
+        async with self._storing:
+            self._filling, now = None, self._clock.now()
+            try:
+                await self._database.write(lambda db: inbox.store(db, load.updates, now))
+            except Exception:
+                self.caught_up = False
+                raise
+            finally:
+                # A commit that seemed to fail may have gone through.
+                self._on_arrival()
 
 
 class Poller:
@@ -32,12 +67,15 @@ class Poller:
         self._api = api
         self._intake = intake
         self._offset: int | None = None
+        self._stuck = False
 
     async def run(self) -> None:
         try:
             await self._api.call("deleteWebhook")
             while True:
                 await self.poll(_LONG_POLL if self._intake.caught_up else 0)
+                if self._stuck:
+                    await asyncio.sleep(_PAUSE_WHEN_STUCK)
         finally:
             self._intake.caught_up = False
 
@@ -47,10 +85,15 @@ class Poller:
         if self._offset is not None:
             params["offset"] = self._offset
         params["allowed_updates"] = ALLOWED_UPDATES
-        updates = await self._api.call("getUpdates", params, patience=wait + 10)
+        page = await self._api.call("getUpdates", params, patience=wait + 10)
+        updates = list(filter(has_id, page))
+        if len(updates) < len(page) and not self._stuck:
+            log.warning("Skipped an update that has no usable id")
+        # Such an update comes back at once until a later one confirms it.
+        self._stuck = bool(page) and not updates
         if updates:
             await self._intake.accept(updates)
         # After a quiet week ids restart at random, and an old offset could confirm them unseen.
         self._offset = updates[-1]["update_id"] + 1 if updates else None
-        self._intake.caught_up = not updates or (self._intake.caught_up and len(updates) < _PAGE)
+        self._intake.caught_up = not updates or (self._intake.caught_up and len(page) < _PAGE)
         return len(updates)

@@ -18,6 +18,7 @@ from bot.worker import post
 from storage import deadlines
 from storage.database import UNAVAILABLE
 from storage.deadlines import Due
+from storage.outages import outage
 from storage.roll import Roll
 from storage.tables.groups import Group
 
@@ -62,9 +63,12 @@ class Scheduler:
 
     async def _tick(self) -> None:
         # The next tick tries again; a cancelled one would be logged as a failed job.
-        with contextlib.suppress(*UNAVAILABLE, asyncio.CancelledError):
+        try:
             while not self._waits_for_backlog() and await self.act():
                 pass
+        except (*UNAVAILABLE, asyncio.CancelledError):
+            # A commit that seemed to fail may have gone through.
+            self._on_commit()
 
     def _waits_for_backlog(self) -> bool:
         """After an outage, forecasts sent in time get in before any answer is revealed."""
@@ -106,9 +110,9 @@ class Scheduler:
                 try:
                     with undoable(work):
                         routes.DEADLINES[kind](work, group, subjects)
-                except UNAVAILABLE:
-                    raise
-                except Exception:
+                except Exception as error:
+                    if outage(error):
+                        raise
                     log.exception("A %s deadline failed, and will be tried again", kind)
                     self._postpone(db, [Due(kind, each, group_id, due_at) for each in subjects])
             if time.monotonic() > stop_at:
@@ -129,11 +133,12 @@ class Scheduler:
         try:
             record = await routes.ERRANDS[due.kind](self._outside, due.subject_id)
             await self._database.write(lambda db: conclude(db, record))
-            self._on_commit()
         except UNAVAILABLE:
             log.warning("The database is unavailable; a %s errand will be run again", due.kind)
         except Exception:
             log.exception("A %s errand failed, and will be tried again", due.kind)
-            await self._database.write(lambda db: self._postpone(db, [due]))
+            with contextlib.suppress(*UNAVAILABLE):
+                await self._database.write(lambda db: self._postpone(db, [due]))
         finally:
             del self.errands[due]
+            self._on_commit()

@@ -3,58 +3,39 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Awaitable, Callable
+import re
 from datetime import datetime
-from typing import Self, TypeVar
+from typing import Self
 
-from telegram.error import InvalidToken, TelegramError
-
-from bot import menus
-from bot.allowance import Allowance
 from bot.api import Api
 from bot.clock import Clock
-from bot.delivery.courier import Courier
 from bot.feed_client import FeedClient
 from bot.handlers import load_handlers
-from bot.intake import Intake, Poller
+from bot.intake import Intake
+from bot.retrying import BAD_TOKEN, persistently
 from bot.routes import Outside
-from bot.scheduler import Scheduler
 from bot.settings import Settings
-from bot.worker import Worker
+from bot.term import Term
+from bot.webhook import Receiver
 from questions.refusal import Refusal
 from storage import deadlines
-from storage.database import UNAVAILABLE, Database
-from storage.migrations import migrate
+from storage.database import Database
+from storage.lead import sole_use, take_lead
+from storage.migrations import migrate, revision_of
+from storage.outages import Unavailable, sorting_errors
 
-T = TypeVar("T")
-
-_LONGEST_BACK_OFF = 10.0
+_STANDBY_CHECK = 0.5
 
 log = logging.getLogger(__name__)
 
 
-async def persistently(name: str, job: Callable[[], Awaitable[T]]) -> T:
-    """Run a job until it returns, starting it again whenever Telegram or the database fails it."""
-    loop, wait = asyncio.get_running_loop(), 0.0
-    while True:
-        started = loop.time()
-        try:
-            return await job()
-        except InvalidToken:
-            raise Refusal(
-                "Telegram refused TELEGRAM_BOT_TOKEN. Check it against the one from @BotFather."
-            ) from None
-        except TelegramError as error:
-            log.warning("%s: %s; trying again", name, error.message)
-        except UNAVAILABLE:
-            log.warning("%s: the database is unavailable; trying again", name)
-        wait = 0.1 if loop.time() - started > 1 else min(2 * wait + 0.1, _LONGEST_BACK_OFF)
-        await asyncio.sleep(wait)
-
-
 class Service:
     """The bot. `paced` false lifts the flood limits and `feeds_root` redirects the feeds, for
-    running against stand-ins."""
+    running against stand-ins.
+
+    `poller`, `worker`, `scheduler` and `courier` are the latest term's. Entering begins one,
+    unless another replica leads.
+    """
 
     def __init__(
         self,
@@ -69,6 +50,7 @@ class Service:
         self._paced = paced
         self._feeds_root = feeds_root
         self._resources = contextlib.AsyncExitStack()
+        self._term: Term | None = None
 
     async def __aenter__(self) -> Self:
         try:
@@ -83,52 +65,87 @@ class Service:
 
     async def _assemble(self) -> None:
         settings, clock, resources = self._settings, self._clock, self._resources
-        token = settings.telegram_bot_token.get_secret_value().strip()
-        if not token:
+        if not settings.token:
             raise Refusal("TELEGRAM_BOT_TOKEN is not set. Get a token from @BotFather in Telegram.")
+        if not re.fullmatch(r"[\w:-]+", settings.token, re.ASCII):
+            raise Refusal(BAD_TOKEN)
         load_handlers()
-        self.api = api = Api(token, settings.telegram_api_url)
+        self.database = database = Database(settings.database_url)
+        with sorting_errors():
+            resources.enter_context(sole_use(database.engine))
+        resources.callback(database.close)
+        await database.on_writer(lambda: migrate(database.engine))
+
+        self.api = api = Api(settings.token, settings.telegram_api_url)
         await api.open()
         resources.push_async_callback(api.close)
-        self.me = me = await persistently("Connecting", api.identify)
+        self.me = await persistently("Connecting to Telegram", api.identify)
+        self._feeds = FeedClient(clock, self._feeds_root, contact=settings.feed_contact)
+        resources.push_async_callback(self._feeds.close)
+        self.intake = Intake(database, clock, self._on_arrival)
+        resources.push_async_callback(self._end_term)
+        await self._try_to_lead()
 
-        self.database = database = Database(settings.database_url)
-        resources.callback(database.close)
-        migrate(database.engine)
-        feeds = FeedClient(clock, self._feeds_root, contact=settings.feed_contact)
-        resources.push_async_callback(feeds.close)
+    @property
+    def is_leader(self) -> bool:
+        return self._term is not None
 
-        self.courier = courier = Courier(database, api, clock, me, self._paced)
-        resources.callback(courier.close)
-        self.worker = Worker(database, api, clock, me, Allowance(self._paced), courier.wake)
-        self.intake = Intake(database, clock, self.worker.wake)
-        self.poller = Poller(api, self.intake)
-        outside = Outside(database, api, feeds, clock)
-        self.scheduler = Scheduler(outside, me, self._caught_up, courier.wake)
-        self._drained = False
+    def _on_arrival(self) -> None:
+        if self._term:
+            self._term.worker.wake()
 
-    def _caught_up(self) -> bool:
-        """True from when the backlog has been played until contact is next lost."""
-        self._drained = self.intake.caught_up and (self._drained or self.worker.idle)
-        return self._drained
+    async def _try_to_lead(self) -> None:
+        lead = await take_lead(self.database)
+        if lead is None:
+            return
+        try:
+            # A newer replica may have migrated the database since this one started.
+            await lead.read(lambda db: revision_of(db.connection()))
+        except BaseException:
+            lead.close()
+            raise
+        outside = Outside(lead, self.api, self._feeds, self._clock)
+        self._term = term = Term(lead, outside, self.me, self.intake, self._settings, self._paced)
+        self.poller, self.worker = term.poller, term.worker
+        self.scheduler, self.courier = term.scheduler, term.courier
+
+    async def _end_term(self) -> None:
+        term, self._term = self._term, None
+        if term:
+            await term.close()
 
     async def run(self) -> None:
-        """Play until cancelled."""
-        log.info("Running as @%s", self.me.username)
-        jobs: dict[str, Callable[[], Awaitable[None]]] = {
-            "Polling": self.poller.run,
-            "Playing": self.worker.run,
-            "Scheduling": self.scheduler.run,
-            "Delivering": self.courier.run,
-            "Setting the menus": lambda: menus.publish(self.api),
-        }
-        tasks = [asyncio.create_task(persistently(name, job)) for name, job in jobs.items()]
-        try:
-            await asyncio.gather(*tasks)
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+        """Play, or stand by to, until cancelled."""
+        async with self._listening():
+            how = "by webhook" if self._settings.public_url else "by polling"
+            log.info("Running as @%s, %s", self.me.username, how)
+            while True:
+                term = await self._next_term()
+                try:
+                    await term.run()
+                except Unavailable as error:
+                    log.warning("Stopped playing: %s", error)
+                await self._end_term()
+
+    async def _next_term(self) -> Term:
+        if self._term is None:
+            log.info("Standing by")
+            while self._term is None:
+                await asyncio.sleep(_STANDBY_CHECK)
+                await persistently("Standing by", self._try_to_lead)
+            log.info("Took the lead")
+        return self._term
+
+    def _listening(self) -> contextlib.AbstractAsyncContextManager[None]:
+        settings = self._settings
+        if settings.web_port is None:
+            return contextlib.nullcontext()
+        from bot.monitoring import Monitor
+        from bot.web import listening
+
+        monitor = Monitor(self.database, self._clock, lambda: self.is_leader)
+        receiver = Receiver(self.intake, settings.token) if settings.public_url else None
+        return listening(settings.listen_address, settings.web_port, monitor, receiver)
 
     async def next_deadline(self) -> datetime | None:
         return await self.database.read(deadlines.earliest)

@@ -1,19 +1,87 @@
 """The operator's settings, read from the environment or a .env file."""
 
-from pydantic import SecretStr
+import os
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, AnyHttpUrl, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from questions.refusal import Refusal
+from storage.database import parse_url
+
 DEFAULT_DATABASE_URL = "sqlite:///sixbreak.db"
+DEFAULT_PORT = 8080
+
+# What Heroku and Dokku, Render, Railway, Fly.io, Koyeb, Cloud Run and Cloud Foundry set.
+_HOST_MARKS = (
+    *("DYNO", "RENDER_SERVICE_ID", "RAILWAY_REPLICA_ID", "FLY_MACHINE_ID", "KOYEB_INSTANCE_ID"),
+    *("K_SERVICE", "VCAP_APPLICATION"),
+)
+_EXPECTED = {
+    "port": "a number from 1 to 65535",
+    "public_url": "the bot's address, such as https://bot.example.org",
+    "telegram_api_url": "a server's root, such as http://127.0.0.1:8081",
+}
+
+Root = Annotated[str, AfterValidator(lambda url: str(AnyHttpUrl(url)).rstrip("/"))]
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_file=".env", env_ignore_empty=True, extra="ignore", str_strip_whitespace=True
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        str_strip_whitespace=True,
     )
 
     telegram_bot_token: SecretStr = SecretStr("")
-    telegram_api_url: str = "https://api.telegram.org"
-    database_url: str = DEFAULT_DATABASE_URL
-    public_url: str | None = None
-    port: int = 8080
+    telegram_api_url: Root = "https://api.telegram.org"
+    database_url: str = Field(default=DEFAULT_DATABASE_URL, repr=False)
+    public_url: Root | None = None
+    port: int | None = Field(default=None, ge=1, le=65535)
+    listen_address: str = "0.0.0.0"
     feed_contact: str | None = None
+
+    @property
+    def token(self) -> str:
+        return self.telegram_bot_token.get_secret_value().strip()
+
+    @property
+    def web_port(self) -> int | None:
+        """A poller listens only if it is given a port, as a Procfile's web process is."""
+        return self.port or (DEFAULT_PORT if self.public_url else None)
+
+    @property
+    def secrets(self) -> list[str]:
+        database = parse_url(self.database_url)
+        found = (self.token.rpartition(":")[2], database.password, database.query.get("password"))
+        return [each for each in found if each and isinstance(each, str)]
+
+
+def load_settings() -> Settings:
+    """Refuses in one line, which never quotes a value."""
+    try:
+        settings = Settings()
+    except ValidationError as error:
+        name = str(error.errors()[0]["loc"][0])
+        raise Refusal(f"{name.upper()} must be {_EXPECTED.get(name, 'plain text')}.") from None
+    except UnicodeError:
+        raise Refusal("Cannot read .env: save it as UTF-8.") from None
+    database = parse_url(settings.database_url)
+    if database.drivername == "sqlite":
+        _check_lasting(database.database or ":memory:")
+    return settings
+
+
+def _check_lasting(file: str) -> None:
+    if ":memory:" in file:
+        raise Refusal("DATABASE_URL names no file, so the game would be lost when the bot stops.")
+    mark = next((name for name in _HOST_MARKS if os.environ.get(name)), None)
+    if mark and not Path(file).is_absolute():
+        raise Refusal(
+            f"This host ({mark} is set) wipes its disk at every restart, and the game in {file} "
+            "would go with it. Set DATABASE_URL to a PostgreSQL database, or to a SQLite file's "
+            "full path on a lasting volume."
+        )

@@ -5,7 +5,6 @@ import logging
 from collections.abc import Callable, Iterable
 from datetime import datetime
 
-from pydantic import ValidationError
 from sqlalchemy.orm import Session
 
 from bot import calls, rights
@@ -65,15 +64,27 @@ class Worker:
         self.arrived.set()
 
     async def run(self) -> None:
+        # This may follow a commit that seemed to fail and did not.
+        self._on_commit()
         while True:
             self.arrived.clear()
             if not await self.play_batch() and not self.arrived.is_set():
                 self.idle = True
                 await self.arrived.wait()
 
-    async def play_batch(self) -> bool:
+    async def play_batch(self, size: int = _BATCH) -> bool:
         """Play the oldest waiting updates; say whether there were any."""
-        batch, enquiry = await self._database.read(self._prepare)
+        try:
+            batch, enquiry = await self._database.read(lambda db: self._prepare(db, size))
+        except UNAVAILABLE:
+            raise
+        except Exception:
+            if size > 1:
+                return await self.play_batch(size // 2)
+            (row,) = await self._database.read(lambda db: inbox.waiting(db, 1))
+            await self._give_up(row.id, self._read(row))
+            self._on_commit()
+            return True
         if not batch:
             return False
         await rights.ask(self._api, enquiry)
@@ -81,15 +92,16 @@ class Worker:
         self._on_commit()
         return True
 
-    def _prepare(self, db: Session) -> tuple[Batch, rights.Enquiry]:
-        batch: Batch = {}
-        for row in inbox.waiting(db, _BATCH):
-            try:
-                batch[row.id] = read_event(row.payload, row.received_at, self._me)
-            except (ValidationError, ValueError, OverflowError, OSError):
-                log.warning("Skipped inbox row %s, which is not a readable update", row.id)
-                batch[row.id] = None
+    def _prepare(self, db: Session, size: int) -> tuple[Batch, rights.Enquiry]:
+        batch = {row.id: self._read(row) for row in inbox.waiting(db, size)}
         return batch, rights.prepare(db, filter(None, batch.values()), self._clock.now())
+
+    def _read(self, row: inbox.Waiting) -> Event | None:
+        try:
+            return read_event(row.payload, row.received_at, self._me)
+        except Exception:
+            log.warning("Skipped inbox row %s, which is not a readable update", row.id)
+            return None
 
     async def _play(self, batch: Batch, enquiry: rights.Enquiry) -> None:
         """If a batch fails, play its halves, until the update at fault stands alone."""
@@ -103,8 +115,11 @@ class Worker:
                 await self._play(dict(rows[: len(rows) // 2]), enquiry)
                 await self._play(dict(rows[len(rows) // 2 :]), enquiry)
             else:
-                log.exception("Set aside inbox row %s", rows[0][0])
-                await self._database.write(lambda db: self._set_aside(db, *rows[0]))
+                await self._give_up(*rows[0])
+
+    async def _give_up(self, row_id: int, event: Event | None) -> None:
+        log.exception("Set aside inbox row %s", row_id)
+        await self._database.write(lambda db: self._set_aside(db, row_id, event))
 
     def _transact(self, db: Session, batch: Batch, enquiry: rights.Enquiry) -> None:
         now = self._clock.now().replace(microsecond=0)

@@ -2,15 +2,21 @@
 
 import json
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from sqlalchemy import select, update
+from sqlalchemy import select, text, update
 from sqlalchemy.orm import Session
 
 from storage.statements import upsert
 from storage.tables.columns import table
 from storage.tables.mail import Inbox
+
+ARRIVALS = "sixbreak_inbox"
+"""The PostgreSQL channel on which replicas tell the leader of new rows."""
+
+REMEMBERED = timedelta(days=2)
+"""Telegram may repeat an update for a day, and may reuse its id after a quiet week."""
 
 _inbox = table(Inbox)
 
@@ -23,14 +29,24 @@ class Waiting(NamedTuple):
 
 def store(db: Session, updates: Sequence[dict[str, Any]], now: datetime) -> None:
     """Keep each update, unless it has been seen before."""
+    by_id = {each["update_id"]: each for each in updates}
     rows = [
-        {"update_id": each["update_id"], "payload": json.dumps(each), "received_at": now}
-        for each in updates
+        {"update_id": update_id, "payload": json.dumps(each), "received_at": now}
+        for update_id, each in by_id.items()
     ]
-    db.execute(upsert(db, Inbox).on_conflict_do_nothing(), rows)
+    insert = upsert(db, Inbox)
+    # A bot that has been off for a week meets new ids before it has pruned the old ones.
+    statement = insert.on_conflict_do_update(
+        index_elements=["update_id"],
+        set_={"payload": insert.excluded.payload, "received_at": now, "done_at": None},
+        where=_inbox.c.done_at < now - REMEMBERED,
+    )
+    db.execute(statement, rows)
+    if db.get_bind().dialect.name == "postgresql":
+        db.execute(text(f"NOTIFY {ARRIVALS}"))
 
 
-def waiting(db: Session, limit: int) -> list[Waiting]:
+def waiting(db: Session, limit: int | None) -> list[Waiting]:
     query = select(_inbox.c.id, _inbox.c.payload, _inbox.c.received_at)
     query = query.where(_inbox.c.done_at.is_(None)).order_by(_inbox.c.id).limit(limit)
     return [Waiting(*row) for row in db.execute(query)]
@@ -43,5 +59,5 @@ def claim(db: Session, ids: Sequence[int], now: datetime) -> set[int]:
 
 
 def set_aside(db: Session, row_id: int, now: datetime) -> None:
-    """Give up on an update, keeping its payload for the operator."""
+    """Give up on an update, keeping its payload for the operator until it is pruned."""
     db.execute(update(_inbox).where(_inbox.c.id == row_id).values(done_at=now))

@@ -3,6 +3,7 @@
 import typer
 
 from bot.cli.check import check
+from bot.cli.data import backup, migrate, restore
 from bot.cli.score import score
 from bot.cli.serve import demo, run
 
@@ -13,5 +14,5 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for verb in (run, demo, score, check):
+for verb in (run, demo, score, check, migrate, backup, restore):
     app.command()(verb)

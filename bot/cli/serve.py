@@ -2,29 +2,39 @@
 
 import asyncio
 import contextlib
+import gc
+import os
 import signal
+import threading
 from collections.abc import Coroutine
 from typing import Annotated, Any
 
 import typer
 
-from questions.refusal import Refusal
+from bot.cli.operating import in_one_line, operating
+
+# Hosts kill a process ten seconds after asking it to stop. All that matters is committed anyway.
+_STOP_WITHIN = 9.0
+_WARM_UP_AFTER = 1.0
 
 
 def run() -> None:
     """Run the bot, with the token in TELEGRAM_BOT_TOKEN."""
-    from bot.logs import start_logging
-    from bot.service import Service
-    from bot.settings import Settings
+    # Nothing that start-up loads is garbage, and searching it takes a tenth of the time.
+    gc.disable()
+    with operating() as settings:
+        from bot.handlers import load_handlers
+        from bot.service import Service
 
-    settings = Settings()
-    start_logging(settings.telegram_bot_token.get_secret_value().strip())
+        load_handlers()
+        gc.freeze()
+        gc.enable()
 
-    async def serve() -> None:
-        async with Service(settings) as service:
-            await service.run()
+        async def serve() -> None:
+            async with Service(settings) as service:
+                await service.run()
 
-    _until_stopped(serve())
+        _until_stopped(serve())
 
 
 def demo(
@@ -34,20 +44,28 @@ def demo(
     """Play in a browser, against a local stand-in for Telegram. Needs no token."""
     from bot.demo import serve
 
-    _until_stopped(serve(port, browser))
+    with in_one_line():
+        _until_stopped(serve(port, browser))
 
 
 def _until_stopped(job: Coroutine[Any, Any, None]) -> None:
+    from questions.times import warm_up
+
     async def main() -> None:
-        task = asyncio.create_task(job)
+        loop, task = asyncio.get_running_loop(), asyncio.create_task(job)
+
+        def stop() -> None:
+            if not task.cancelling():
+                task.cancel()
+                last_resort = threading.Timer(_STOP_WITHIN, os._exit, [0])
+                last_resort.daemon = True
+                last_resort.start()
+
         with contextlib.suppress(NotImplementedError):
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+            loop.add_signal_handler(signal.SIGTERM, stop)
+            loop.add_signal_handler(signal.SIGINT, stop)
+        loop.call_later(_WARM_UP_AFTER, loop.run_in_executor, None, warm_up)
         await task
 
-    try:
+    with contextlib.suppress(KeyboardInterrupt, asyncio.CancelledError):
         asyncio.run(main())
-    except (KeyboardInterrupt, asyncio.CancelledError):
-        pass
-    except Refusal as refusal:
-        typer.echo(str(refusal), err=True)
-        raise typer.Exit(1) from None

@@ -1,18 +1,80 @@
 """Bringing a database up to this program's schema."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from alembic import command
-from alembic.config import Config
-from sqlalchemy import Connection, Engine
+from sqlalchemy import Connection, Engine, inspect, text
+
+from questions.refusal import Refusal
+from storage import counters
+from storage.database import is_sqlite
+from storage.lead import depose, queue_for_overhaul
+
+if TYPE_CHECKING:
+    from alembic.config import Config
+
+FOLDER = Path(__file__).parent
 
 
-def config(connection: Connection) -> Config:
+def revisions() -> list[str]:
+    """Oldest first. Read from the files' names, which spares most start-ups loading Alembic."""
+    return sorted(path.name[:4] for path in (FOLDER / "versions").glob("[0-9]*.py"))
+
+
+def revision_of(connection: Connection, holder: str = "The database") -> str | None:
+    """None for a database with no game in it. One from a later Sixbreak is refused."""
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if revision and revision not in revisions():
+        raise Refusal(
+            f"{holder} has schema {revision}, from a newer Sixbreak: this one knows up to "
+            f"{revisions()[-1]}. Upgrade Sixbreak."
+        )
+    return revision
+
+
+def config(connection: Connection) -> "Config":
+    from alembic.config import Config
+
     settings = Config(attributes={"connection": connection})
-    settings.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
+    settings.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
     return settings
 
 
-def migrate(engine: Engine) -> None:
-    with engine.execution_options(writes=True).begin() as connection:
-        command.upgrade(config(connection), "head")
+def migrate(engine: Engine, revision: str | None = None) -> None:
+    """All or nothing, and safe beside replicas that are starting or running."""
+    revision = revision or revisions()[-1]
+    with engine.connect() as connection:
+        if revision_of(connection) == revision:
+            return
+    from alembic import command
+
+    with _overhaul(engine) as connection:
+        if revision_of(connection) != revision:
+            depose(connection)
+            given_out = counters.read(connection)
+            command.upgrade(config(connection), revision)
+            counters.raise_to(connection, given_out)
+
+
+@contextmanager
+def _overhaul(engine: Engine) -> Iterator[Connection]:
+    with engine.execution_options(writes=True).connect() as connection:
+        if not is_sqlite(connection):
+            with connection.begin():
+                queue_for_overhaul(connection)
+                yield connection
+            return
+        # SQLite alters a table by dropping it for a copy, which would cascade to its children.
+        driver: Any = connection.connection.dbapi_connection
+        driver.execute("PRAGMA foreign_keys=OFF")
+        try:
+            with connection.begin():
+                yield connection
+                if orphan := driver.execute("PRAGMA foreign_key_check").fetchone():
+                    raise Refusal(f"Not migrated: it would leave {orphan[0]} rows with no parent.")
+        finally:
+            driver.execute("PRAGMA foreign_keys=ON")

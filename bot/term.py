@@ -1,0 +1,82 @@
+"""One spell of playing the game. All that it holds in memory ends with it, so that the next term,
+here or on another replica, goes by the database alone."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from bot import menus
+from bot.allowance import Allowance
+from bot.api import Identity
+from bot.delivery.courier import Courier
+from bot.intake import Intake, Poller
+from bot.retrying import persistently, together
+from bot.routes import Outside
+from bot.scheduler import Scheduler
+from bot.settings import Settings
+from bot.webhook import Subscription
+from bot.worker import Worker
+from storage.lead import Lead
+from storage.pruning import prune
+
+_PRUNE_EVERY = 60.0
+_LAST_SENDS = 5.0
+
+
+class Term:
+    def __init__(
+        self,
+        lead: Lead,
+        outside: Outside,
+        me: Identity,
+        intake: Intake,
+        settings: Settings,
+        paced: bool,
+    ) -> None:
+        self._lead = lead
+        self._intake = intake
+        self._api = api = outside.api
+        self._clock = clock = outside.clock
+        self._drained = intake.caught_up = False
+        self.courier = Courier(lead, api, clock, me, paced)
+        self.worker = Worker(lead, api, clock, me, Allowance(paced), self.courier.wake)
+        self.scheduler = Scheduler(outside, me, self._caught_up, self.courier.wake)
+        self.poller = Poller(api, intake)
+        self._source: Poller | Subscription = self.poller
+        if root := settings.public_url:
+            self._source = Subscription(api, intake, root, settings.token, self.worker.wake)
+
+    def _caught_up(self) -> bool:
+        """True from when the backlog has been played until contact is next lost."""
+        self._drained = self._intake.caught_up and (self._drained or self.worker.idle)
+        return self._drained
+
+    async def run(self) -> None:
+        """Play until cancelled, or raise `Unavailable` when the lead is lost."""
+        jobs: dict[str, Callable[[], Awaitable[None]]] = {
+            "Receiving": self._source.run,
+            "Playing": self.worker.run,
+            "Scheduling": self.scheduler.run,
+            "Delivering": self.courier.run,
+            "Pruning": self._prune,
+            "Setting the menus": lambda: menus.publish(self._api),
+        }
+        try:
+            await together(
+                self._lead.watch(self.worker.wake),
+                *(persistently(name, job) for name, job in jobs.items()),
+            )
+        except asyncio.CancelledError:
+            # What is sent but not recorded would be sent again after the restart.
+            if self.courier.sending:
+                await asyncio.wait(self.courier.sending, timeout=_LAST_SENDS)
+            raise
+
+    async def _prune(self) -> None:
+        while True:
+            await prune(self._lead, self._clock.now())
+            await asyncio.sleep(_PRUNE_EVERY)
+
+    async def close(self) -> None:
+        self.courier.close()
+        await asyncio.gather(*self.courier.sending, return_exceptions=True)
+        await asyncio.to_thread(self._lead.close)

@@ -1,0 +1,37 @@
+"""The last id that each table gave out. Buttons outlive rows, so an id is never given twice."""
+
+from sqlalchemy import Connection, text
+
+from storage.database import is_sqlite
+
+_SEQUENCES = """
+    SELECT table_name, pg_get_serial_sequence(quote_ident(table_name), column_name) AS sequence
+    FROM information_schema.columns
+    WHERE table_schema = current_schema() AND column_default LIKE 'nextval%'
+"""
+
+
+def read(connection: Connection) -> dict[str, int]:
+    query = f"SELECT table_name, pg_sequence_last_value(sequence::regclass) FROM ({_SEQUENCES}) s"
+    if is_sqlite(connection):
+        if not connection.scalar(text("SELECT 1 FROM sqlite_master WHERE name='sqlite_sequence'")):
+            return {}
+        query = "SELECT name, seq FROM sqlite_sequence"
+    return {name: last for name, last in connection.execute(text(query)) if last}
+
+
+def raise_to(connection: Connection, floors: dict[str, int]) -> None:
+    """Move each counter past its floor and past its table's rows; none moves back."""
+    now = read(connection)
+    if is_sqlite(connection):
+        for name, floor in floors.items():
+            if floor > now.get(name, 0):
+                row = {"name": name, "last": floor}
+                connection.execute(text("DELETE FROM sqlite_sequence WHERE name = :name"), row)
+                connection.execute(text("INSERT INTO sqlite_sequence VALUES (:name, :last)"), row)
+        return
+    for name, sequence in connection.execute(text(_SEQUENCES)).all():
+        highest = connection.scalar(text(f'SELECT max(id) FROM "{name}"')) or 0
+        if last := max(highest, floors.get(name, 0), now.get(name, 0)):
+            setting = text("SELECT setval(CAST(:sequence AS regclass), :last)")
+            connection.execute(setting, {"sequence": sequence, "last": last})
