@@ -89,13 +89,19 @@ def _number(name: str, fields: dict[str, str], notation: Notation) -> float:
 
 
 def unit_in_range(text: str) -> str:
-    """The unit in "0..200 tickets", "0..100%" or "$10..$90"."""
+    """The unit in "0..200 tickets", "0..100%" or "$10..$90".
+
+    >>> unit_in_range("1..50k kg"), unit_in_range("0..200 support tickets")
+    ('kg', 'support tickets')
+    """
     if sign := re.search(r"[%$€£¥₹]", text):
         return sign[0]
-    tail = re.search(r"\d ?([^\d\s.,)\]]+)\.?$", text)
-    word = tail[1] if tail else ""
+    tail = re.search(r"\d ?([^\d.,)\]]+)\.?$", text)
+    words = tail[1].split() if tail else []
     # "m" here is a million, and "log" is a field that lacks its bar.
-    return "" if grammar("").readings(f"1{word}") or field_name(word) in FIELDS else word
+    if words and grammar("").readings(f"1{words[0]}"):
+        del words[0]
+    return "" if any(field_name(word) in FIELDS for word in words) else " ".join(words)
 
 
 def _answer(text: str, notation: Notation, terms: Terms) -> float:

@@ -39,6 +39,13 @@ def in_state(db: Session, group: Group, *states: State) -> list[Question]:
     return list(db.scalars(query.order_by(col(Question.number))))
 
 
+def follows_another(db: Session, question: Question) -> bool:
+    """Whether it was asked in the same moment as the question before, as in a drop."""
+    before = select(col(Question.asked_at))
+    before = before.filter_by(group_id=question.group_id, number=question.number - 1)
+    return db.scalar(before) == question.asked_at
+
+
 def room_left(db: Session, group: Group) -> int:
     """How many more questions the group may have open."""
     count = select(func.count()).select_from(Question)

@@ -30,14 +30,14 @@ def settling(db: Session, question: Question, *, recount: bool = False) -> Itera
     The crowd is pooled again only when who counts has changed: with a new cut-off, or `recount`.
     """
     season = seasons.of(db, question)
-    was_open, cutoff = question.state == State.OPEN, question.cutoff
+    was_open, cutoff, answer = question.state == State.OPEN, question.cutoff, question.answer
     if question.state == State.RESOLVED:
         _add_to_standings(db, question, season, sign=-1)
-    if not was_open:
-        db.execute(delete(_entry).filter_by(question_id=question.id))
-        db.execute(delete(_team_score).filter_by(question_id=question.id))
     yield
-    _enter(db, question, season, pool=recount or was_open or question.cutoff != cutoff)
+    moved = question.cutoff != cutoff
+    kept = 0 if was_open else _clear(db, question, rescored=moved or question.answer != answer)
+    _enter(db, question, season, pool=recount or was_open or moved)
+    question.entries += kept
     if question.state == State.RESOLVED:
         _add_to_standings(db, question, season, sign=1)
         _score_teams(db, question)
@@ -47,6 +47,14 @@ def recount(db: Session, question: Question) -> None:
     """Derive a closed question afresh, after a change in who or what counts."""
     with settling(db, question, recount=True):
         pass
+
+
+def _clear(db: Session, question: Question, *, rescored: bool) -> int:
+    """Return how many entries remain: deleted players', while their points still hold."""
+    db.execute(delete(_team_score).filter_by(question_id=question.id))
+    entries = delete(_entry).filter_by(question_id=question.id)
+    db.execute(entries if rescored else entries.where(_entry.c.forecast_id.is_not(None)))
+    return db.scalar(select(func.count()).where(_entry.c.question_id == question.id)) or 0
 
 
 def _enter(db: Session, question: Question, season: Season, *, pool: bool) -> None:

@@ -38,6 +38,8 @@ def ask(turn: Turn, args: str) -> None:
         _refuse_public_answer(turn)
     elif words[:1] == ["random"] and len(words) <= 2:
         _ask_from_bank(turn, args, bank.read_topic(words[1]) if words[1:] else None)
+    elif turn.private and "range" not in read_fields(args)[1]:
+        guided_ask.begin(turn, args)
     else:
         submit(turn, read_ask(args, turn.now, turn.group.zone, turn.group.decimal))
 

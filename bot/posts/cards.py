@@ -33,7 +33,8 @@ def _card(scene: Scene, merged: list[Any]) -> calls.Call | None:
         return calls.edit(message_id, text, buttons)
     if not is_open:
         return None
-    call = calls.message(text, buttons, topic_id=question.topic_id)
+    silent = lifecycle.follows_another(db, question)
+    call = calls.message(text, buttons, topic_id=question.topic_id, silent=silent)
     call.role, call.question_ids = CARD, [question.id]
     return call
 

@@ -30,7 +30,7 @@ def _one(db: Session, group: Group, question: Question, *, brief: bool) -> Html:
     if question.state == State.RESOLVED:
         best = entries.best(db, question, _SCORES_WHEN_BRIEF if brief else _SCORES)
         team_table = None if brief else teams.in_result(db, group, question, _TEAMS)
-        extras = [team_table, clues.in_result(db, group, question)]
+        extras = [team_table, clues.in_result(db, group, question, brief=brief)]
     if question.crowd_points is not None:
         beat_crowd, _ = entries.ahead_of(db, question, question.crowd_points)
     notation = group.notation(question.unit)

@@ -38,7 +38,7 @@ def advice(advice: Advice) -> Html:
         html("<i>Are you as right as you are sure? In quadratic points, not season points.</i>"),
         f"L {signed(advice.L)}: what you earned",
         f"M {signed(advice.M)}: what your own odds promised",
-        f"N {advice.N:,.0f}: room for luck, which explains a gap of ±{2 * math.sqrt(advice.N):,.0f}",
+        f"N {advice.N:,.0f}: room for luck, enough for a gap of ±{2 * math.sqrt(advice.N):,.0f}",
         html("Verdict: <b>{verdict}</b>.", verdict=_VERDICTS[advice.verdict]),
         " ".join(filter(None, ["Coach:", _width(advice), _LEANS.get(advice.lean or "")])),
     )

@@ -32,6 +32,16 @@ def _answer(question: Question, notation: Notation) -> Html:
     return html("🎯 Answer: <b>{answer}</b>", answer=notation.quantity(question.answer))
 
 
+def _source(question: Question, *, brief: bool) -> Html | None:
+    """A feed's source ends with the address that was read, on a line of its own."""
+    credit, _, address = question.source.rpartition("\n")
+    if not (question.feed_note and address.startswith("https://")):
+        credit, address = question.source, ""
+    text = html("<i>Source: {credit}</i>", credit=clip(credit, 150) if brief else credit)
+    reading = html('<a href="{address}">Reading</a>', address=address) if address else None
+    return join(" ", [text, reading]) if credit else None
+
+
 def _scores(best: Sequence[Score], entries: int) -> Html:
     if not best:
         return html("Nobody forecast this one.")
@@ -71,10 +81,7 @@ def result(
             if brief
             else lines(crowd_line(question, notation), f"It {verdict}")
         )
-    source = clip(question.source, BRIEF) if brief else question.source
-    top = lines(
-        title, _answer(question, notation), html("<i>Source: {s}</i>", s=source) if source else None
-    )
+    top = lines(title, _answer(question, notation), _source(question, brief=brief))
     parts = [top, _scores(best, question.entries), crowd, *extras, seal(question)]
     return lines(*parts) if brief else paragraphs(*parts)
 

@@ -18,7 +18,7 @@ async def test_help_names_only_commands_that_exist(ada):
 
     named = set(re.findall(r"/([a-z]+)", (await ada.whispers("/help")).text))
     assert {"ask", "ranking", "practice"} <= named
-    assert named - {"worth", "clue", "drops", "queue", "practice", "profile"} <= set(COMMANDS)
+    assert named - {"drops", "queue", "practice"} <= set(COMMANDS)
 
 
 @pytest.mark.parametrize(

@@ -129,3 +129,12 @@ async def test_an_export_is_safe_keeps_namesakes_apart_and_reproduces_the_standi
     for each in scored:
         assert f"{each['rank']}. {each['player'][:3]}" in ranking
         assert f" {each['points']:+.1f} · 1/1" in ranking
+
+
+async def test_a_deleted_players_place_outlasts_mends_that_do_not_touch_it(group, ada, bo, cy):
+    await play(ada, {bo: WORKED, cy: "0 40 80 120 160 200", ada: "1 2 3 4 5 6"})
+    await bo.taps(await bo.whispers("/deleteme"), "Delete it all")
+    for command in ("/void 1", "/restore 1", "/exclude Ada"):
+        await ada.says(command)
+    ranking = (await ada.says("/ranking")).text
+    assert "1. Former player +85.0" in ranking and "2. Cy" in ranking
