@@ -1,5 +1,6 @@
 """The Bot API calls that the game makes, as data."""
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,6 +15,8 @@ from storage.outbox import Letter
 MAX_ALERT = int(CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH)
 MAX_TEXT = int(MessageLimit.MAX_TEXT_LENGTH)
 MAX_CAPTION = int(MessageLimit.CAPTION_LENGTH)
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -46,6 +49,7 @@ def _fitted(text: Html, limit: int) -> Html:
     """Views keep within the limits; should one not, a cut message beats a refused one."""
     if width(text) <= limit or width(plain(text)) <= limit:
         return text
+    log.warning("Cut a message of %s characters to %s", width(plain(text)), limit)
     return html("{text}", text=clip(plain(text), limit))
 
 

@@ -1,22 +1,32 @@
 """Handing each event to its handler, and turning refusals into answers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from bot import calls, routes
-from bot.allowance import Allowance
-from bot.buttons import OFFER, read_data
-from bot.events import Act, BotMoved, Event, Invocation, MembersMoved, Said, Tapped, Upgraded
-from bot.handlers import group_life, replies
+from bot.allowance import IN_A_GROUP, Allowance, TooFast, limit_of
+from bot.buttons import read_data
+from bot.events import (
+    Act,
+    BotMoved,
+    Event,
+    Invocation,
+    MembersMoved,
+    Said,
+    StrayTap,
+    Tapped,
+    TopicReopened,
+    Upgraded,
+)
+from bot.handlers import group_life, masks, replies
 from bot.html import html
 from bot.letters import Lane, finished
-from bot.turn import DO_NOTHING, RUN_COMMAND, Access, Turn, Work, command_option
+from bot.turn import Access, Turn, Work, command_option
 from bot.views import guidance
 from bot.wire import one_line
 from questions.refusal import Refusal
-from storage import conversations, members
-from storage.tables.groups import Group
+from storage import conversations, members, outbox
+from storage.tables.groups import Group, Member
 
 DOCUMENT = "document"
 """The conversation that takes a file sent in private, whatever else the player is doing."""
@@ -25,24 +35,28 @@ _MAX_GROUP_BUTTONS = 50
 
 def dispatch(work: Work, event: Event, allowance: Allowance) -> None:
     match event:
+        case Said() if event.command and event.edited:
+            pass  # Editing a command never runs it again.
+        case Said() if event.is_masked:
+            _masked(work, event, allowance)
+        case Said() if event.command is None and event.chat.is_group:
+            # The hot path: it checks before it writes, and so needs no savepoint.
+            turn = _begin(work, event)
+            if turn.member.present:
+                replies.reply_to_bot(turn, event)
+                allowance.trim(turn)
+        case Said() | Tapped():
+            _attempt(_begin(work, event), event, allowance)
+        case StrayTap():
+            work.send(finished(event.sender.id, calls.tap_answer(event.tap_id), Lane.TAP))
         case BotMoved():
             group_life.bot_moved(work, event)
         case MembersMoved():
             group_life.members_moved(work, event)
         case Upgraded():
             group_life.upgraded(work, event.old_chat_id, event.new_chat_id)
-        case Said() if event.command and event.edited:
-            pass  # Editing a command never runs it again.
-        case Said() if event.is_masked:
-            _masked(work, event)
-        case _ if event.sender.is_bot or not (event.chat.is_private or event.chat.is_group):
-            pass
-        case Said() if event.command is None and event.chat.is_group:
-            # The hot path: it checks before it writes, and so needs no savepoint.
-            replies.reply_to_bot(_begin(work, event), event)
-        case _:
-            turn = _begin(work, event)
-            _attempt(turn, lambda: _route(turn, event), allowance)
+        case TopicReopened():
+            group_life.topic_reopened(work, event)
 
 
 @contextmanager
@@ -62,31 +76,59 @@ def _group_of(work: Work, act: Act) -> Group:
     return work.roll.enrol_group(act.chat.id, one_line(act.chat.title))
 
 
-def _begin(work: Work, act: Act) -> Turn:
+def _begin(work: Work, act: Said | Tapped) -> Turn:
     player = work.roll.enrol_player(act.sender.id, act.sender.name, act.sender.username)
     if act.chat.is_private:
         if not player.reachable:
             player.reachable = True
         return Turn(work, act, player, None)
     group = _group_of(work, act)
-    if isinstance(act, Said) and not group.bot_present:
-        group.bot_present = True
-    work.roll.enrol_member(group, player)
+    member = work.roll.memberships(player.id).get(group.id)
+    if member is None or (not member.present and _proves_return(act, member)):
+        work.roll.enrol_member(group, player)
+    if not group.bot_present and isinstance(act, Said) and not act.edited:
+        # In a unit of its own, so that its letters are not charged to the sender.
+        waking = Work(work.db, work.roll, work.now, work.me)
+        group_life.bot_heard_from(waking, group)
+        outbox.add(work.db, waking.letters, work.now)
     return Turn(work, act, player, group)
 
 
-def _attempt(turn: Turn, handle: Callable[[], None], allowance: Allowance) -> None:
+def _proves_return(act: Said | Tapped, member: Member) -> bool:
+    """Others' reactions arrive as edits, and old buttons can be tapped from outside."""
+    return not act.edited if isinstance(act, Said) else member.checked_at is None
+
+
+def _attempt(turn: Turn, act: Said | Tapped, allowance: Allowance) -> None:
     try:
+        allowance.check(turn)
         with undoable(turn):
-            handle()
+            _route(turn, act)
             allowance.spend(turn)
     except Refusal as refusal:
-        if not turn.said and calls.width(str(refusal)) <= calls.MAX_ALERT:
-            turn.alert(str(refusal))
-        elif allowance.admits(turn):
-            turn.reply(html("{reason}", reason=refusal))
-    if not turn.said and not any(letter.lane == Lane.TAP for letter in turn.letters):
-        turn.alert("")
+        _refuse(turn, refusal, allowance)
+    if isinstance(act, Tapped):
+        _answer_once(turn)
+
+
+def _refuse(turn: Turn, refusal: Refusal, allowance: Allowance) -> None:
+    reason, too_fast = str(refusal), isinstance(refusal, TooFast)
+    needs_message = turn.said or calls.width(reason) > calls.MAX_ALERT
+    if needs_message and not too_fast and allowance.admits(turn):
+        turn.reply(html("{reason}", reason=reason))
+    elif turn.said:
+        why = refusal if isinstance(refusal, TooFast) else TooFast(limit_of(turn))
+        allowance.warn(turn, turn.act, why)
+    else:
+        turn.alert(reason)
+
+
+def _answer_once(turn: Turn) -> None:
+    """Telegram takes one answer to a tap, and shows a spinner until it has it."""
+    turn.alert("")
+    answers = [letter for letter in turn.letters if letter.lane == Lane.TAP]
+    fullest = max(answers, key=lambda letter: len(letter.args["params"]))
+    turn.letters[:] = [fullest, *(letter for letter in turn.letters if letter.lane != Lane.TAP)]
 
 
 def _route(turn: Turn, act: Said | Tapped) -> None:
@@ -138,47 +180,14 @@ def eligible_groups(turn: Turn, access: Access) -> list[Group]:
     return eligible
 
 
-def _masked(work: Work, said: Said) -> None:
-    """An anonymous admin's command waits for a tap, which shows who they are."""
-    if not said.chat.is_group:
+def _masked(work: Work, said: Said, allowance: Allowance) -> None:
+    if said.edited:
         return
     group = _group_of(work, said)
-    mask = said.message.sender_chat
-    if said.command and said.command.name in routes.COMMANDS and mask and mask.id == said.chat.id:
-        name, args, _ = said.command
-        option = command_option(f"Run /{name}", name, args, group.id)
-        call = calls.message(
-            guidance.ANONYMOUS_ADMIN,
-            work.offer_buttons(said.chat.id, [option], owner_id=None),
-            topic_id=said.message.topic_id,
-            reply_to=said.message.message_id,
-        )
-        work.send(finished(said.chat.id, call))
-    else:
-        replies.masked(work, group, said)
-
-
-@routes.button(OFFER, checks_rights=True)
-def _take_offer(turn: Turn, offer_id: int, index: int) -> None:
-    offer = conversations.find_offer(turn.db, offer_id, turn.chat_id)
-    if offer is None or not 0 <= index < len(offer.options):
-        raise Refusal(guidance.STALE_BUTTON)
-    if offer.owner_id is None:
-        turn.enter(turn.group.id, Access.ORGANISER)
-    elif offer.owner_id != turn.player.id:
-        raise Refusal("These buttons are for the person who sent the command.")
-    kind, payload = offer.options[index]
-    conversations.withdraw(turn.db, offer)
-    turn.send(finished(turn.chat_id, calls.remove_buttons(turn.act.message.message_id)))
-    routes.CHOICES[kind](turn, payload)
-
-
-@routes.choice(RUN_COMMAND)
-def _run_chosen_command(turn: Turn, payload: list[Any]) -> None:
-    name, args, group_id, turn.confirmed = payload
-    run_command(turn, Invocation(name, args), group_id)
-
-
-@routes.choice(DO_NOTHING)
-def _do_nothing(turn: Turn, _payload: None) -> None:
-    turn.alert("Nothing was changed.", dialog=False)
+    try:
+        with undoable(work):
+            masks.masked(work, group, said)
+            if work.letters and not allowance.admits_masked(said):
+                raise TooFast(IN_A_GROUP)
+    except TooFast as refusal:
+        allowance.warn(work, said, refusal)

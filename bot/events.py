@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from bot.api import Identity
-from bot.wire import Chat, ChatMember, Message, Update, User
+from bot.wire import Chat, ChatMember, Message, Update, User, read_update
 from storage.tables.play import Stamp
 
 _COMMAND = re.compile(r"\s*/([a-z0-9_]{1,32})(?:@(\w+))?(?!\w)(.*)", re.IGNORECASE | re.DOTALL)
@@ -54,6 +54,7 @@ class BotMoved:
     """The bot was added, removed, promoted or muted; or, in private, blocked or unblocked."""
 
     chat: Chat
+    sender: User
     standing: ChatMember
     # The notice posted in the chat says that the bot joined or left, but not with what rights.
     gives_rights: bool
@@ -71,17 +72,32 @@ class Upgraded:
     new_chat_id: int
 
 
-Event = Said | Tapped | BotMoved | MembersMoved | Upgraded
+@dataclass
+class TopicReopened:
+    chat: Chat
+
+
+@dataclass
+class StrayTap:
+    """A tap from outside the chats that the game is played in. It still needs its answer."""
+
+    sender: User
+    tap_id: str
+
+
+Event = Said | Tapped | StrayTap | BotMoved | MembersMoved | Upgraded | TopicReopened
 
 
 def read_event(payload: str, received_at: datetime, me: Identity) -> Event | None:
     """None for an update that is no business of the game's."""
-    update = Update.model_validate_json(payload)
+    update = read_update(payload)
     if change := update.my_chat_member:
-        return BotMoved(change.chat, change.new_chat_member, gives_rights=True)
+        return BotMoved(change.chat, change.sender, change.new_chat_member, gives_rights=True)
     if change := update.chat_member:
         return MembersMoved(change.chat, [change.new_chat_member])
-    if (tap := update.callback_query) and tap.message:
+    if tap := update.callback_query:
+        if tap.sender.is_bot or not (tap.message and tap.message.chat.is_played_in):
+            return StrayTap(tap.sender, tap.id)
         # A tap carries no date of its own.
         stamp = Stamp(received_at.replace(microsecond=0), update.update_id)
         return Tapped(tap.sender, tap.message, stamp, tap.id, tap.data)
@@ -92,6 +108,10 @@ def read_event(payload: str, received_at: datetime, me: Identity) -> Event | Non
 
 def _read_message(message: Message, update: Update, me: Identity) -> Event | None:
     chat = message.chat
+    if not chat.is_played_in:
+        return None
+    if message.forum_topic_reopened is not None:
+        return TopicReopened(chat)
     if message.migrate_to_chat_id:
         return Upgraded(chat.id, message.migrate_to_chat_id)
     if message.migrate_from_chat_id:
@@ -102,12 +122,15 @@ def _read_message(message: Message, update: Update, me: Identity) -> Event | Non
     if message.sender is None or message.is_automatic_forward:
         return None
     if mine := next((each for each in moved if each.user.id == me.id), None):
-        return BotMoved(chat, mine, gives_rights=False)
+        return BotMoved(chat, message.sender, mine, gives_rights=False)
     if moved:
         return MembersMoved(chat, moved)
+    if message.sender.is_bot and not (message.sender_chat and chat.is_group):
+        return None
 
     text, command = message.text or message.caption, None
-    if match := _COMMAND.match(text):
+    # Forwarding someone's command to a group quotes it, and does not give it.
+    if (match := _COMMAND.match(text)) and (chat.is_private or not message.forward_origin):
         name, addressee, args = match.groups()
         if addressee and addressee.lower() != me.username.lower():
             return None

@@ -1,10 +1,11 @@
 """Asking Telegram who is a member or an admin, before a batch is played.
 
 Answers are kept on the member's row, which is all that handlers read. Where Telegram will not
-say, the last answer stands.
+say, or is slow to, the last answer stands.
 """
 
 import asyncio
+import logging
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -12,28 +13,32 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from sqlalchemy.orm import Session
-from telegram.error import BadRequest, NetworkError, TelegramError
+from telegram.error import BadRequest, ChatMigrated, NetworkError, TelegramError
 
 from bot import routes
 from bot.api import Api, Identity
 from bot.buttons import read_data
-from bot.events import Act, BotMoved, Event, Said, Tapped
+from bot.events import Act, BotMoved, Event, Said, Tapped, Upgraded
+from bot.handlers import group_life
 from bot.handlers.entry import linked_question_id
-from bot.handlers.group_life import note_member
-from bot.turn import Access
-from bot.wire import ChatMember, one_line
-from storage import members
+from bot.turn import Access, Work
+from bot.wire import Chat, ChatMember, one_line
+from storage import members, outbox, upgrades
+from storage.database import UNAVAILABLE
 from storage.roll import Roll
 from storage.tables.groups import Status
 
 MEMBERSHIP_LASTS = timedelta(minutes=2)
 ADMIN_LIST_LASTS = timedelta(minutes=10)
-_PATIENCE = 2.0
+PATIENCE = 1.5
+"""Seconds for all of a batch's lookups, since every update waits behind them."""
 _TRIES = 3
 _AT_ONCE = 32
 
 _ONE = TypeAdapter(ChatMember)
 _MANY = TypeAdapter(list[ChatMember])
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -43,28 +48,65 @@ class Enquiry:
     titles: dict[int, str] = field(default_factory=dict)
     admins: dict[int, list[ChatMember] | None] = field(default_factory=dict)
     members: dict[tuple[int, int], ChatMember | None] = field(default_factory=dict)
+    # Of `members`, those that a turn's outcome hangs on, which are asked about first.
+    urgent: set[tuple[int, int]] = field(default_factory=set)
+    # New chat ids, by old.
+    upgrades: dict[int, int] = field(default_factory=dict)
+
+    def doubt(self, chat_id: int, user_id: int, *, urgent: bool = True) -> None:
+        self.members[chat_id, user_id] = None
+        if urgent:
+            self.urgent.add((chat_id, user_id))
 
 
 def prepare(db: Session, events: Iterable[Event], now: datetime) -> Enquiry:
-    enquiry, roll = Enquiry(), Roll(db)
+    enquiry, roll, events = Enquiry(), Roll(db), list(events)
+    acts = [event for event in events if isinstance(event, Act)]
+    roll.fetch(
+        {act.chat.id for act in acts if act.chat.is_group},
+        {act.sender.id for act in acts if act.chat.is_private or isinstance(act, Tapped)},
+    )
     for event in events:
-        if isinstance(event, Act) and event.chat.is_private:
+        if isinstance(event, Upgraded):
+            enquiry.upgrades[event.old_chat_id] = event.new_chat_id
+        elif isinstance(event, Act) and event.chat.is_private:
             _prepare_private(enquiry, db, roll, event, now)
-        elif isinstance(event, BotMoved) and event.chat.is_group and event.standing.is_present:
-            enquiry.titles[event.chat.id] = event.chat.title
-            enquiry.admins[event.chat.id] = None
-        elif isinstance(event, Act) and event.chat.is_group and _needs_rights(event):
-            enquiry.titles[event.chat.id] = event.chat.title
-            if not event.sender.is_bot:
-                enquiry.members[event.chat.id, event.sender.id] = None
-            group = roll.group(event.chat.id)
-            if group is None or _older(group.admins_checked_at, ADMIN_LIST_LASTS, now):
-                enquiry.admins[event.chat.id] = None
+        elif isinstance(event, Act | BotMoved) and event.chat.is_group:
+            _prepare_group(enquiry, db, roll, event, now)
     return enquiry
 
 
+def _prepare_group(
+    enquiry: Enquiry, db: Session, roll: Roll, event: Act | BotMoved, now: datetime
+) -> None:
+    chat, group = event.chat, roll.group(event.chat.id)
+    if group is None and chat.type == "supergroup" and chat.id not in enquiry.titles:
+        _suspect_upgrade(enquiry, db, roll, chat, event.sender.id)
+    chat_id = group.chat_id if group else chat.id
+    if isinstance(event, BotMoved):
+        if event.standing.is_present:
+            enquiry.titles[chat.id], enquiry.admins[chat_id] = chat.title, None
+    elif needs_rights(event):
+        enquiry.titles[chat.id] = chat.title
+        if not event.sender.is_bot:
+            enquiry.doubt(chat_id, event.sender.id)
+        if group is None or _older(group.admins_checked_at, ADMIN_LIST_LASTS, now):
+            enquiry.admins[chat_id] = None
+    elif group and isinstance(event, Tapped):
+        member = roll.memberships(event.sender.id).get(group.id)
+        if member and not member.present:
+            enquiry.doubt(chat_id, event.sender.id)
+
+
+def _suspect_upgrade(enquiry: Enquiry, db: Session, roll: Roll, chat: Chat, user_id: int) -> None:
+    """Asked for an upgraded chat's admins, Telegram answers with its new id."""
+    enquiry.titles[chat.id] = chat.title
+    for chat_id in upgrades.suspects(db, one_line(chat.title), list(roll.memberships(user_id))):
+        enquiry.admins[chat_id] = None
+
+
 def _prepare_private(enquiry: Enquiry, db: Session, roll: Roll, act: Act, now: datetime) -> None:
-    urgent = _needs_rights(act)
+    urgent = needs_rights(act)
     doubtful = {
         group_id
         for group_id, member in roll.memberships(act.sender.id).items()
@@ -74,15 +116,18 @@ def _prepare_private(enquiry: Enquiry, db: Session, roll: Roll, act: Act, now: d
     if question_id and (question := roll.question(question_id)):
         doubtful.add(question.group_id)
     for group in members.groups_by_id(db, doubtful) if doubtful else ():
-        enquiry.members[group.chat_id, act.sender.id] = None
+        enquiry.doubt(group.chat_id, act.sender.id, urgent=urgent or bool(question_id))
 
 
-def _needs_rights(act: Act) -> bool:
+def needs_rights(act: Act) -> bool:
     if isinstance(act, Tapped):
         action, _ = read_data(act.data)
         return action in routes.BUTTONS and routes.BUTTONS[action].checks_rights
     if isinstance(act, Said) and act.command and act.command.name in routes.COMMANDS:
-        access = routes.COMMANDS[act.command.name].access(act.command.args)
+        try:
+            access = routes.COMMANDS[act.command.name].access(act.command.args)
+        except Exception:
+            return True  # It fails again in its own turn, where it stops no other update.
         return access in (Access.ASKER, Access.ORGANISER)
     return False
 
@@ -92,44 +137,78 @@ def _older(checked_at: datetime | None, lasts: timedelta, now: datetime) -> bool
 
 
 async def ask(api: Api, enquiry: Enquiry) -> None:
+    if not (enquiry.members or enquiry.admins):
+        return
     places = asyncio.Semaphore(_AT_ONCE)
 
-    async def call(method: str, shape: TypeAdapter[Any], **params: int) -> Any:
+    async def call(method: str, shape: TypeAdapter[Any], chat_id: int, **params: int) -> Any:
         for _ in range(_TRIES):
             try:
                 async with places:
-                    return shape.validate_python(await api.call(method, params, _PATIENCE))
+                    answer = await api.call(method, {"chat_id": chat_id, **params})
+                return shape.validate_python(answer)
+            except ChatMigrated as error:
+                enquiry.upgrades[chat_id] = chat_id = error.new_chat_id
             except (TelegramError, ValidationError) as error:
                 if isinstance(error, BadRequest) or not isinstance(error, NetworkError):
                     break
         return None
 
     async def member(chat_id: int, user_id: int) -> None:
-        found = await call("getChatMember", _ONE, chat_id=chat_id, user_id=user_id)
+        found = await call("getChatMember", _ONE, chat_id, user_id=user_id)
         enquiry.members[chat_id, user_id] = found
 
     async def admins(chat_id: int) -> None:
-        enquiry.admins[chat_id] = await call("getChatAdministrators", _MANY, chat_id=chat_id)
+        enquiry.admins[chat_id] = await call("getChatAdministrators", _MANY, chat_id)
 
-    await asyncio.gather(*(member(*pair) for pair in enquiry.members), *map(admins, enquiry.admins))
+    pairs = sorted(enquiry.members, key=lambda pair: pair not in enquiry.urgent)
+    try:
+        async with asyncio.timeout(PATIENCE):
+            await asyncio.gather(*map(admins, enquiry.admins), *(member(*pair) for pair in pairs))
+    except TimeoutError:
+        log.warning("Telegram was slow to say who is a member; the last answers stand")
 
 
 def record(db: Session, roll: Roll, enquiry: Enquiry, now: datetime, me: Identity) -> None:
+    if not (enquiry.members or enquiry.admins or enquiry.upgrades):
+        return
+    work = Work(db, roll, now, me)
+    try:
+        with db.begin_nested():
+            _record(work, enquiry)
+            outbox.add(db, work.letters, now)
+    except UNAVAILABLE:
+        raise
+    except Exception:
+        log.exception("Could not record who is a member; the last answers stand")
+        roll.clear()
+
+
+def _record(work: Work, enquiry: Enquiry) -> None:
+    roll, now = work.roll, work.now
+    for old_chat_id, new_chat_id in enquiry.upgrades.items():
+        if old_chat_id in enquiry.titles:
+            roll.enrol_group(old_chat_id, one_line(enquiry.titles[old_chat_id]))
+        group_life.upgraded(work, old_chat_id, new_chat_id)
     for chat_id, title in enquiry.titles.items():
         roll.enrol_group(chat_id, one_line(title))
     for chat_id, listed in enquiry.admins.items():
         if listed is None or (group := roll.group(chat_id)) is None:
             continue
         group.admins_checked_at = now
-        group.bot_can_delete = any(a.user.id == me.id and a.can_delete_messages for a in listed)
-        for former in members.admins(db, group):
+        group.bot_can_delete = any(
+            admin.user.id == work.me.id and admin.can_delete_messages for admin in listed
+        )
+        for former in members.admins(work.db, group):
             former.status, former.checked_at = Status.MEMBER, None
         for admin in listed:
-            note_member(roll, group, admin, now)
+            group_life.note_member(roll, group, admin, now)
     for (chat_id, user_id), found in enquiry.members.items():
         if (group := roll.group(chat_id)) is None:
             continue
         if found:
-            note_member(roll, group, found, now)
+            group_life.note_member(roll, group, found, now)
         elif member := roll.memberships(user_id).get(group.id):
-            member.checked_at = now
+            # A tap is proof enough of a return, unless Telegram has just said otherwise.
+            asked_in_vain = not member.present and (chat_id, user_id) in enquiry.urgent
+            member.checked_at = None if asked_in_vain else now

@@ -4,10 +4,11 @@ python-telegram-bot's own types parse every field, which takes about 0.5 ms for 
 more than all the rest of saving a forecast.
 """
 
+import json
 import unicodedata
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 MAX_NAME = 40
 _DIRECTION_MARKS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
@@ -22,6 +23,7 @@ def one_line(name: str) -> str:
 # PostgreSQL cannot store NUL.
 Text = Annotated[str, AfterValidator(lambda text: text.replace("\0", ""))]
 Id = Annotated[int, Field(gt=-(2**62), lt=2**62)]
+Date = Annotated[int, Field(ge=0, lt=2**32)]
 
 
 class User(BaseModel):
@@ -49,6 +51,10 @@ class Chat(BaseModel):
     def is_private(self) -> bool:
         return self.type == "private"
 
+    @property
+    def is_played_in(self) -> bool:
+        return self.is_group or self.is_private
+
 
 class Document(BaseModel):
     file_id: Text
@@ -71,8 +77,8 @@ class Entity(BaseModel):
 class Message(BaseModel):
     message_id: Id
     chat: Chat
-    date: int
-    edit_date: int | None = None
+    date: Date
+    edit_date: Date | None = None
     sender: User | None = Field(None, alias="from")
     sender_chat: Chat | None = None
     is_automatic_forward: bool = False
@@ -88,6 +94,8 @@ class Message(BaseModel):
     left_chat_member: User | None = None
     migrate_to_chat_id: Id | None = None
     migrate_from_chat_id: Id | None = None
+    forward_origin: object = None
+    forum_topic_reopened: object = None
 
     @property
     def topic_id(self) -> int | None:
@@ -136,7 +144,7 @@ class ChatMemberUpdated(BaseModel):
 
 
 class Update(BaseModel):
-    update_id: int
+    update_id: Id
     message: Message | None = None
     edited_message: Message | None = None
     callback_query: CallbackQuery | None = None
@@ -145,3 +153,12 @@ class Update(BaseModel):
 
 
 ALLOWED_UPDATES = [name for name in Update.model_fields if name != "update_id"]
+
+
+def read_update(payload: str) -> Update:
+    try:
+        return Update.model_validate_json(payload)
+    except ValidationError:
+        # Half an emoji in a name is not valid JSON text, and must not cost its owner a forecast.
+        mended = json.dumps(json.loads(payload), ensure_ascii=False).encode(errors="replace")
+        return Update.model_validate_json(mended)

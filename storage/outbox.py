@@ -4,13 +4,17 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from storage.tables.columns import table
 from storage.tables.mail import Outbox, Posted
 
 _outbox = table(Outbox)
+_IDS_A_STATEMENT = 10_000
+
+IS_HELD = _outbox.c.lane < 0
+"""A letter that waits until the bot may speak in its chat keeps its lane's complement."""
 
 
 class Letter(NamedTuple):
@@ -30,12 +34,44 @@ def add(db: Session, letters: Iterable[Letter], now: datetime) -> None:
 
 
 def after(db: Session, last_id: int) -> list[tuple[int, Letter]]:
-    query = select(_outbox.c.id, *_outbox.c[Letter._fields]).where(_outbox.c.id > last_id)
+    query = select(_outbox.c.id, *_outbox.c[Letter._fields])
+    query = query.where(_outbox.c.id > last_id, ~IS_HELD)
     return [(row[0], Letter(*row[1:])) for row in db.execute(query.order_by(_outbox.c.id))]
 
 
 def remove(db: Session, ids: Sequence[int]) -> None:
-    db.execute(delete(_outbox).where(_outbox.c.id.in_(ids)))
+    for start in range(0, len(ids), _IDS_A_STATEMENT):
+        db.execute(delete(_outbox).where(_outbox.c.id.in_(ids[start : start + _IDS_A_STATEMENT])))
+
+
+def hold(db: Session, row_id: int, letter: Letter, most: int) -> None:
+    """Set a letter aside, in place of any like it. Of unmergeable ones, the newest `most` stay."""
+    alike = select(_outbox.c.id).where(IS_HELD)
+    alike = alike.filter_by(chat_id=letter.chat_id, merge_key=letter.merge_key)
+    newest_first = db.scalars(alike.order_by(_outbox.c.id.desc())).all()
+    remove(db, newest_first[0 if letter.merge_key else most - 1 :])
+    held = {"lane": ~letter.lane, "chat_id": letter.chat_id}
+    db.execute(update(_outbox).filter_by(id=row_id).values(held))
+
+
+def held_since(db: Session, chat_id: int) -> datetime | None:
+    query = select(func.min(_outbox.c.created_at)).where(IS_HELD, _outbox.c.chat_id == chat_id)
+    oldest: datetime | None = db.scalar(query)
+    return oldest
+
+
+def release(db: Session, chat_id: int, written_after: datetime) -> bool:
+    """Queue a chat's held letters again, all but the stale ones; say if there were any."""
+    taken = delete(_outbox).where(IS_HELD, _outbox.c.chat_id == chat_id).returning(_outbox)
+    fresh = [row for row in db.execute(taken).mappings() if row["created_at"] > written_after]
+    # Under new ids, because delivery reads only rows that are newer than those it has seen.
+    rows = [
+        {name: row[name] for name in row if name != "id"} | {"lane": ~row["lane"]}
+        for row in sorted(fresh, key=lambda row: row["id"])
+    ]
+    if rows:
+        db.execute(insert(_outbox), rows)
+    return bool(rows)
 
 
 def record_post(
@@ -45,8 +81,10 @@ def record_post(
         db.merge(Posted(question_id=question_id, role=role, chat_id=chat_id, message_id=message_id))
 
 
-def forget_post(db: Session, chat_id: int, message_id: int) -> None:
-    db.execute(delete(Posted).filter_by(chat_id=chat_id, message_id=message_id))
+def forget_post(db: Session, chat_id: int, message_id: int) -> bool:
+    """Say whether it was on record."""
+    gone = delete(table(Posted)).filter_by(chat_id=chat_id, message_id=message_id)
+    return bool(db.execute(gone.returning(table(Posted).c.role)).all())
 
 
 def message_showing(db: Session, role: str, question_id: int, chat_id: int) -> int | None:

@@ -84,7 +84,7 @@ class Roll:
         return player
 
     def enrol_member(self, group: Group, player: Player) -> Member:
-        """Note that the player was seen in the group."""
+        """Note that the player was seen in the group, even if they had left it."""
         memberships = self.memberships(player.id)
         member = memberships.get(group.id)
         if member is None:

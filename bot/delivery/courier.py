@@ -1,43 +1,29 @@
-"""Sending what is in the outbox, and recording how it went."""
+"""Sending what is in the outbox, and acting on how it went."""
 
 import asyncio
 import contextlib
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
-from functools import partial
 from typing import Any
 
-from sqlalchemy.orm import Session
 from telegram import InputFile, InputMediaPhoto
-from telegram.error import (
-    BadRequest,
-    ChatMigrated,
-    Forbidden,
-    InvalidToken,
-    NetworkError,
-    RetryAfter,
-    TelegramError,
-)
+from telegram.error import ChatMigrated, TelegramError
 
 from bot.api import Api, Identity
 from bot.calls import Call
 from bot.clock import Clock
+from bot.delivery import failures, holding
+from bot.delivery.composing import Composing
+from bot.delivery.failures import Failure
+from bot.delivery.ledger import Ledger
 from bot.delivery.pacing import Pacer
 from bot.delivery.queue import Parcel, Queue
 from bot.handlers import group_life
-from bot.letters import COMPOSERS, FINISHED, Lane, Scene
+from bot.letters import FINISHED, Lane
 from bot.turn import Work
-from bot.worker import post
 from storage import outbox
 from storage.database import UNAVAILABLE, Database
-from storage.roll import Roll
-
-Effect = Callable[[Work], None]
-
-_LONGEST_BACK_OFF = 60.0
-_TAP_ATTEMPTS = 3
 
 log = logging.getLogger(__name__)
 
@@ -53,14 +39,16 @@ class Courier:
         self._database = database
         self._api = api
         self._clock = clock
-        self._me = me
         self._pacer = Pacer(paced)
         self._queue = Queue(self._pacer)
+        self._composing = Composing(database, clock, me, paced)
+        self._ledger = Ledger(database, clock, me, self.wake)
         self._last_id = 0
         self._unread = True
         self._stirred = asyncio.Event()
-        self._effects: list[Effect] = []
-        self._recording = asyncio.Lock()
+        self._calls_through = 0
+        # Telegram does not always say when a mute ends, but a post that gets through does.
+        self._muted_in: set[int] = set()
         self._easel = ThreadPoolExecutor(1, "charts")
         self.sending: set[asyncio.Task[None]] = set()
 
@@ -79,7 +67,7 @@ class Courier:
             self._stirred.clear()
             wait = await self.send_ready()
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(min(wait, _LONGEST_BACK_OFF)):
+                async with asyncio.timeout(min(wait, failures.LONGEST_BACK_OFF)):
                     await self._stirred.wait()
 
     async def send_ready(self) -> float:
@@ -91,8 +79,9 @@ class Courier:
             except BaseException:
                 self._unread = True
                 raise
+            now = self._seconds()
             for self._last_id, letter in rows:
-                self._queue.add(self._last_id, letter, self._seconds())
+                self._queue.add(self._last_id, letter, now)
         parcels, wait = self._queue.take(self._seconds())
         for parcel in parcels:
             task = asyncio.create_task(self._carry(parcel))
@@ -108,30 +97,24 @@ class Courier:
         call = None
         try:
             try:
-                call = await self._compose(parcel)
+                call = await self._composing.call_for(parcel)
                 result = await self._send(call, parcel) if call else None
             finally:
                 self._pacer.end(lane, letter.chat_id, letter.merge_key, bool(call), self._seconds())
-            await self._delivered(parcel, call, result)
+            await (self._delivered(parcel, call, result) if call else self._finish(parcel))
         except UNAVAILABLE:
-            self._retry(parcel)
+            self._retry(parcel, failures.back_off(parcel))
+        except ChatMigrated as error:
+            await self._follow(parcel, error.new_chat_id)
         except TelegramError as error:
+            assert call
             await self._refused(parcel, call, error)
         except Exception:
             log.exception("Dropped a %s letter that could not be composed", letter.kind)
             await self._finish(parcel)
         finally:
-            self._queue.release(lane, line)
+            self._queue.release(lane, line, letter.chat_id)
             self._stirred.set()
-
-    async def _compose(self, parcel: Parcel) -> Call | None:
-        letter = parcel.letter
-        if letter.kind == FINISHED:
-            return Call(**letter.args)
-        compose, now = COMPOSERS[letter.kind], self._clock.now()
-        return await self._database.read(
-            lambda db: compose(Scene(db, now, self._me, letter.chat_id), parcel.args)
-        )
 
     async def _send(self, call: Call, parcel: Parcel) -> Any:
         params = dict(call.params)
@@ -145,94 +128,84 @@ class Courier:
                 params["media"] = InputMediaPhoto(png, filename="chart.png")
         try:
             return await self._api.call(call.method, params)
-        except BadRequest as error:
+        except TelegramError as error:
             # A post for a closed or deleted topic goes to General rather than nowhere.
-            if not _says(error, "thread not found", "topic_closed"):
-                raise
-            if not params.pop("message_thread_id", None):
+            no_topic = failures.classify(error) is Failure.NO_TOPIC
+            if not (no_topic and params.pop("message_thread_id", None)):
                 raise
             params.pop("reply_parameters", None)
             return await self._api.call(call.method, params)
 
-    async def _delivered(self, parcel: Parcel, call: Call | None, result: Any) -> None:
+    async def _delivered(self, parcel: Parcel, call: Call, result: Any) -> None:
+        chat_id = parcel.letter.chat_id
+        self._calls_through += 1
+        self._composing.note_sent(chat_id, call)
+        unmuted = call.method == "sendMessage" and chat_id in self._muted_in
+        if unmuted:
+            self._muted_in.remove(chat_id)
+
         def effect(work: Work) -> None:
-            if call and call.question_ids:
-                chat_id, message_id = parcel.letter.chat_id, result["message_id"]
+            if call.question_ids:
+                message_id = result["message_id"]
                 outbox.record_post(work.db, call.role, call.question_ids, chat_id, message_id)
-            work.letters += call.then if call else []
+            if unmuted and (group := work.roll.group(chat_id)):
+                holding.release(work, group)
+            work.letters += call.then
 
-        await self._finish(parcel, effect)
+        follows = call.question_ids or call.then or unmuted
+        await self._ledger.record(parcel.ids, effect if follows else None)
 
-    async def _refused(self, parcel: Parcel, call: Call | None, error: TelegramError) -> None:
-        chat_id, kind = parcel.letter.chat_id, parcel.letter.kind
-        if isinstance(error, RetryAfter):
-            wait = error.retry_after
-            self._retry(parcel, wait.total_seconds() if isinstance(wait, timedelta) else wait)
-        elif isinstance(error, ChatMigrated):
-            new_chat_id = error.new_chat_id
-            await self._record(lambda work: group_life.upgraded(work, chat_id, new_chat_id))
-            self._queue.put_back(parcel)
-            self._queue.redirect(chat_id, new_chat_id)
-        elif _says(error, "not modified"):
-            await self._finish(parcel)
-        elif call and _says(error, "message to edit not found"):
-            message_id = call.params["message_id"]
-            await self._record(lambda work: outbox.forget_post(work.db, chat_id, message_id))
-            if kind == FINISHED:
-                await self._finish(parcel)
-            else:
-                self._queue.put_back(parcel)
-        elif _may_pass(error) and (parcel.lane is not Lane.TAP or parcel.attempts < _TAP_ATTEMPTS):
-            self._retry(parcel)
+    async def _follow(self, parcel: Parcel, new_chat_id: int) -> None:
+        chat_id = parcel.letter.chat_id
+        self._queue.put_back(parcel)
+        self._queue.redirect(chat_id, new_chat_id)
+        await self._ledger.record((), lambda work: group_life.upgraded(work, chat_id, new_chat_id))
+
+    async def _refused(self, parcel: Parcel, call: Call, error: TelegramError) -> None:
+        chat_id, failure = parcel.letter.chat_id, failures.classify(error)
+        if failure is Failure.PASSING and (
+            wait := failures.retry_in(parcel, error, self._calls_through)
+        ):
+            self._retry(parcel, wait)
+        elif failure is Failure.UNCHANGED:
+            await self._delivered(parcel, call, None)
+        elif failure is Failure.TARGET_GONE and await self._forget(chat_id, call):
+            self._queue.put_back(parcel)  # Composed again, it posts afresh or sends nothing.
         else:
-            log.warning("Dropped a %s letter to chat %s: %s", kind, chat_id, error.message)
-            shut_out = isinstance(error, Forbidden)
-            await self._finish(
-                parcel, lambda work: group_life.shut_out(work, chat_id) if shut_out else None
-            )
+            await self._give_up(parcel, call, failure, error.message)
 
-    def _retry(self, parcel: Parcel, wait: float | None = None) -> None:
-        parcel.attempts += 1
-        back_off = min(0.25 * 2 ** min(parcel.attempts, 10), _LONGEST_BACK_OFF)
-        self._queue.pause(parcel.line, self._seconds() + (wait or back_off))
+    async def _forget(self, chat_id: int, call: Call) -> bool:
+        """Forget a deleted post; say if it was on record."""
+        forgotten: list[bool] = []
+        message_id = call.params.get("message_id", 0)
+        await self._ledger.record(
+            (), lambda work: forgotten.append(outbox.forget_post(work.db, chat_id, message_id))
+        )
+        return any(forgotten)
+
+    async def _give_up(self, parcel: Parcel, call: Call, failure: Failure, reason: str) -> None:
+        letter = parcel.letter
+        gagged = failure in (Failure.MUTED, Failure.SHUT_OUT, Failure.NO_TOPIC)
+        held = gagged and holding.is_worth_holding(parcel, call)
+        if held and failure is Failure.MUTED:
+            self._muted_in.add(letter.chat_id)
+        # Any group may switch reactions off, and every forecast there would leave a warning.
+        level = logging.INFO if parcel.lane is Lane.GESTURE else logging.WARNING
+        what = call.method if letter.kind == FINISHED else letter.kind
+        fate = "Held" if held else "Dropped"
+        log.log(level, "%s a %s letter to chat %s: %s", fate, what, letter.chat_id, reason)
+
+        def effect(work: Work) -> None:
+            if failure is Failure.SHUT_OUT and parcel.lane is not Lane.GESTURE:
+                group_life.shut_out(work, letter.chat_id)
+            if held:
+                holding.hold(work, parcel, call)
+
+        await self._ledger.record(() if held else parcel.ids, effect if gagged else None)
+
+    def _retry(self, parcel: Parcel, wait: float) -> None:
+        self._queue.pause(parcel.line, self._seconds() + wait)
         self._queue.put_back(parcel)
 
-    async def _finish(self, parcel: Parcel, effect: Effect | None = None) -> None:
-        def finish(work: Work) -> None:
-            outbox.remove(work.db, parcel.ids)
-            if effect:
-                effect(work)
-
-        await self._record(finish)
-
-    async def _record(self, effect: Effect) -> None:
-        """Commit an effect, together with any others that are waiting."""
-        self._effects.append(effect)
-        async with self._recording:
-            while effect in self._effects:
-                effects = list(self._effects)
-                try:
-                    if await self._database.write(partial(self._apply, effects=effects)):
-                        self.wake()
-                except UNAVAILABLE:
-                    await asyncio.sleep(1)
-                    continue
-                except Exception:
-                    log.exception("Could not record a delivery; it may be repeated after a restart")
-                del self._effects[: len(effects)]
-
-    def _apply(self, db: Session, effects: list[Effect]) -> bool:
-        work = Work(db, Roll(db), self._clock.now().replace(microsecond=0), self._me)
-        for effect in effects:
-            effect(work)
-        post(db, work.letters, work.now)
-        return bool(work.letters)
-
-
-def _says(error: TelegramError, *phrases: str) -> bool:
-    return any(phrase in error.message.lower() for phrase in phrases)
-
-
-def _may_pass(error: TelegramError) -> bool:
-    """BadRequest is a kind of NetworkError, but trying again never cures it."""
-    return isinstance(error, NetworkError | InvalidToken) and not isinstance(error, BadRequest)
+    async def _finish(self, parcel: Parcel) -> None:
+        await self._ledger.record(parcel.ids)

@@ -15,11 +15,12 @@ GROUP_A_MINUTE = 20
 _CHAT_BURST = 3
 # What bulk messages leave free, so that answers to people never queue behind them.
 _KEPT_FOR_ANSWERS = 5
-# In a group this busy, edits and notices slow down to leave room for posts.
-_BUSY_GROUP = 8
-_BUSY_GAP = 5.0
-_GAPS = {Lane.REDRAW: 3.0, Lane.NOTICE: 15.0}
-_LINGER = {Lane.NOTICE: 2.0}
+# In a group this busy, edits and notices slow down, and they never take its last few messages.
+_BUSY_GROUP = 13
+_BUSY_GAP = 7.0
+_KEPT_FOR_POSTS = 3
+_GAPS = {Lane.REDRAW: 4.0, Lane.NOTICE: 15.0}
+_LINGER = {Lane.REDRAW: 1.0, Lane.NOTICE: 2.0}
 
 
 class _Window:
@@ -70,9 +71,9 @@ class Pacer:
         """How long a new letter waits for others to merge with."""
         return _LINGER.get(lane, 0.0) if self._paced else 0.0
 
-    def overall_wait(self, lane: Lane, now: float) -> float:
+    def overall_wait(self, lane: Lane, now: float, *, urgent: bool = False) -> float:
         window = self._overall(lane)
-        kept = _KEPT_FOR_ANSWERS if Lane.REPLY < lane < Lane.GESTURE else 0
+        kept = _KEPT_FOR_ANSWERS if Lane.REPLY < lane < Lane.GESTURE and not urgent else 0
         return window.wait(OVERALL_A_SECOND - kept, now) if window else 0.0
 
     def chat_wait(self, lane: Lane, chat_id: int, merge_key: str | None, now: float) -> float:
@@ -81,7 +82,8 @@ class Pacer:
             return 0.0
         waits = [0.0, record.paid_until - (_CHAT_BURST - 1) - now]
         if chat_id < 0:
-            waits.append(record.minute.wait(GROUP_A_MINUTE, now))
+            kept = _KEPT_FOR_POSTS if lane in _GAPS else 0
+            waits.append(record.minute.wait(GROUP_A_MINUTE - kept, now))
         if lane in _GAPS:
             waits.append(record.last_of.get(merge_key, 0.0) + _GAPS[lane] - now)
             if record.minute.wait(_BUSY_GROUP, now):
@@ -101,11 +103,13 @@ class Pacer:
             window.add(now)
         if sent and window is self._messages:
             record = self._chats[chat_id]
-            record.minute.add(now)
+            if chat_id < 0:
+                record.minute.add(now)
             record.paid_until = max(record.paid_until, now) + 1
             record.last_sent = now
             if lane in _GAPS:
-                record.last_of[merge_key] = now
+                recent = {key: at for key, at in record.last_of.items() if now - at < 60}
+                record.last_of = recent | {merge_key: now}
             self._sweep(now)
 
     def _sweep(self, now: float) -> None:

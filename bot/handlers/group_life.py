@@ -2,8 +2,11 @@
 
 from datetime import datetime
 
-from bot.events import BotMoved, MembersMoved
+from bot.delivery import holding
+from bot.events import BotMoved, MembersMoved, TopicReopened
+from bot.html import html
 from bot.posts.cards import redraw_card
+from bot.posts.results import redraw_result
 from bot.turn import Work
 from bot.views import guidance
 from bot.wire import ChatMember, one_line
@@ -22,21 +25,40 @@ def bot_moved(work: Work, moved: BotMoved) -> None:
     if not moved.chat.is_group:
         return
     group = work.roll.enrol_group(moved.chat.id, one_line(moved.chat.title))
-    group.bot_present = standing.is_present
+    if group.chat_id != moved.chat.id:
+        return  # Late news of the chat that the group had before its upgrade.
     if moved.gives_rights:
         group.bot_can_delete = standing.can_delete_messages
     if not standing.is_present:
-        group.greeted = False
-    elif standing.can_send_messages:
-        if not group.greeted:
-            group.greeted = True
+        group.bot_present = group.greeted = False
+    elif not standing.can_send_messages:
+        group.bot_present = True
+    else:
+        has_news = bot_heard_from(work, group)
+        if not (group.greeted or has_news):
             work.announce(group, guidance.greeting(work.me))
-        _redraw_open_cards(work, group)
+        group.greeted = True
+
+
+def bot_heard_from(work: Work, group: Group) -> bool:
+    """The bot is in the group and may be able to speak; say whether it had posts waiting."""
+    if not group.bot_present:
+        group.bot_present = True
+        # Cards may have been deleted, or be out of a returning member's reach.
+        for question in lifecycle.in_state(work.db, group, State.OPEN):
+            redraw_card(work, group, question)
+    return holding.release(work, group)
+
+
+def topic_reopened(work: Work, reopened: TopicReopened) -> None:
+    if group := work.roll.group(reopened.chat.id):
+        holding.release(work, group)
 
 
 def members_moved(work: Work, moved: MembersMoved) -> None:
     """Only people whom the game already knows are tracked."""
-    if group := work.roll.group(moved.chat.id):
+    group = work.roll.group(moved.chat.id)
+    if group and group.chat_id == moved.chat.id:
         for each in moved.members:
             if group.id in work.roll.memberships(each.user.id):
                 note_member(work.roll, group, each, work.now)
@@ -52,20 +74,29 @@ def note_member(roll: Roll, group: Group, found: ChatMember, now: datetime) -> N
 
 
 def upgraded(work: Work, old_chat_id: int, new_chat_id: int) -> None:
-    group = upgrades.follow(work.db, old_chat_id, new_chat_id)
+    """Letters to the old chat stay as they are: delivery redirects them when Telegram says so."""
+    upgrade = upgrades.follow(work.db, old_chat_id, new_chat_id, work.now)
     work.roll.clear()
-    if group:
-        _redraw_open_cards(work, group)
+    if upgrade is None:
+        return
+    group, renumbered = upgrade
+    holding.release(work, group)
+    for question in renumbered:
+        redraw_card(work, group, question)
+        if question.resolved_at:
+            redraw_result(work, group, question)
+    if renumbered:
+        text = html(
+            "This group's earlier game is back after its upgrade. "
+            "The questions asked since are now numbered from #{number}.",
+            number=renumbered[0].number,
+        )
+        work.announce(group, text)
 
 
 def shut_out(work: Work, chat_id: int) -> None:
     """Telegram has refused a message: the bot was blocked or removed."""
     if chat_id > 0 and (player := work.roll.player(chat_id)):
         player.reachable = False
-    elif group := work.roll.group(chat_id):
+    elif (group := work.roll.group(chat_id)) and group.chat_id == chat_id:
         group.bot_present = group.greeted = False
-
-
-def _redraw_open_cards(work: Work, group: Group) -> None:
-    for question in lifecycle.in_state(work.db, group, State.OPEN):
-        redraw_card(work, group, question)

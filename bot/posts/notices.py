@@ -12,6 +12,7 @@ from storage.tables.groups import Group
 
 _MAX_MENTIONS = 30
 _MAX_REASONS = 10
+_MAX_REASON = 270
 
 
 @composer("notices", Lane.NOTICE)
@@ -32,7 +33,7 @@ def _notices(scene: Scene, merged: list[Any]) -> calls.Call:
             who=join(
                 ", ", (mention(each, names.get(each)) if each else "Anonymous" for each in ids)
             ),
-            text=text,
+            text=calls.clip(text, _MAX_REASON),
         )
         for text, ids in told.items()
     )

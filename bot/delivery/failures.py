@@ -1,0 +1,67 @@
+"""What a failed call means, and so what becomes of its letter."""
+
+from datetime import timedelta
+from enum import Enum, auto
+
+from telegram.error import BadRequest, EndPointNotFound, Forbidden, RetryAfter, TelegramError
+
+from bot.delivery.queue import Parcel
+from bot.letters import Lane
+
+LONGEST_BACK_OFF = 60.0
+# A tap's answer is refused after a few seconds anyway.
+_TAP_ATTEMPTS = 5
+_STRIKES = 15
+
+
+class Failure(Enum):
+    PASSING = auto()
+    UNCHANGED = auto()
+    TARGET_GONE = auto()
+    NO_TOPIC = auto()
+    MUTED = auto()
+    SHUT_OUT = auto()
+    PERMANENT = auto()
+
+
+_PHRASES = {
+    "not modified": Failure.UNCHANGED,
+    "message to edit not found": Failure.TARGET_GONE,
+    "message_id_invalid": Failure.TARGET_GONE,
+    "thread not found": Failure.NO_TOPIC,
+    "topic_closed": Failure.NO_TOPIC,
+    "topic_deleted": Failure.NO_TOPIC,
+    "not enough rights to send": Failure.MUTED,
+    "no write access": Failure.MUTED,
+    "chat_write_forbidden": Failure.MUTED,
+    "chat_restricted": Failure.MUTED,
+}
+
+
+def classify(error: TelegramError) -> Failure:
+    if not isinstance(error, BadRequest | Forbidden | EndPointNotFound):
+        return Failure.PASSING
+    said = error.message.lower()
+    otherwise = Failure.SHUT_OUT if isinstance(error, Forbidden) else Failure.PERMANENT
+    return next((failure for phrase, failure in _PHRASES.items() if phrase in said), otherwise)
+
+
+def back_off(parcel: Parcel) -> float:
+    parcel.attempts += 1
+    return min(0.25 * 2.0 ** min(parcel.attempts, 10), LONGEST_BACK_OFF)
+
+
+def retry_in(parcel: Parcel, error: TelegramError, calls_through: int) -> float | None:
+    """Seconds until the next try after a passing failure, or None to give up.
+
+    No outage is too long to wait out. A letter is given up only if it keeps failing while other
+    calls get through, because it holds up its chat.
+    """
+    if isinstance(error, RetryAfter):
+        wait = error.retry_after
+        return max(wait.total_seconds() if isinstance(wait, timedelta) else wait, 1.0)
+    parcel.strikes += calls_through > parcel.others_through
+    parcel.others_through = calls_through
+    if parcel.strikes > _STRIKES or (parcel.lane is Lane.TAP and parcel.attempts >= _TAP_ATTEMPTS):
+        return None
+    return back_off(parcel)

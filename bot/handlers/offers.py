@@ -1,0 +1,46 @@
+"""Taps on offers: buttons of which one can be tapped, once."""
+
+from typing import Any
+
+from bot import calls, routes
+from bot.buttons import OFFER
+from bot.dispatch import run_command
+from bot.events import Invocation
+from bot.handlers import masks
+from bot.letters import finished
+from bot.turn import DO_NOTHING, RUN_COMMAND, Access, Turn
+from bot.views import guidance
+from questions.refusal import Refusal
+from storage import conversations
+
+
+@routes.button(OFFER, checks_rights=True)
+def _take_offer(turn: Turn, offer_id: int, index: int) -> None:
+    offer = conversations.find_offer(turn.db, offer_id, turn.chat_id)
+    if offer is None or not 0 <= index < len(offer.options):
+        raise Refusal(guidance.STALE_BUTTON)
+    if offer.owner_id is None:
+        turn.enter(turn.group.id, Access.ORGANISER)
+    elif offer.owner_id != turn.player.id:
+        raise Refusal("These buttons are for the person who sent the command.")
+    kind, payload = offer.options[index]
+    conversations.withdraw(turn.db, offer)
+    turn.send(finished(turn.chat_id, calls.remove_buttons(turn.act.message.message_id)))
+    routes.CHOICES[kind](turn, payload)
+
+
+@routes.choice(RUN_COMMAND)
+def _run_chosen_command(turn: Turn, payload: list[Any]) -> None:
+    name, args, group_id, turn.confirmed = payload
+    run_command(turn, Invocation(name, args), group_id)
+
+
+@routes.choice(DO_NOTHING)
+def _do_nothing(turn: Turn, _payload: None) -> None:
+    turn.alert("Nothing was changed.", dialog=False)
+
+
+@routes.choice(masks.UNMASK)
+def _run_anonymous_command(turn: Turn, payload: object) -> None:
+    as_sent, command = masks.unmasked(turn, payload)
+    run_command(as_sent, command, turn.group.id)
