@@ -4,16 +4,17 @@ import asyncio
 import contextlib
 import logging
 import re
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Self
 
 from bot.api import Api
 from bot.clock import Clock
 from bot.feed_client import FeedClient
 from bot.handlers import load_handlers
+from bot.handlers.reminders import REMIND
 from bot.intake import Intake
 from bot.retrying import BAD_TOKEN, persistently
-from bot.routes import Outside
+from bot.routes import DEADLINES, ERRANDS, Outside
 from bot.settings import Settings
 from bot.term import Term
 from bot.webhook import Receiver
@@ -130,10 +131,10 @@ class Service:
     async def _next_term(self) -> Term:
         if self._term is None:
             log.info("Standing by")
-            while self._term is None:
-                await asyncio.sleep(_STANDBY_CHECK)
-                await persistently("Standing by", self._try_to_lead)
-            log.info("Took the lead")
+        while self._term is None:
+            await asyncio.sleep(_STANDBY_CHECK)
+            await persistently("Standing by", self._try_to_lead)
+        log.info("Took the lead")
         return self._term
 
     def _listening(self) -> contextlib.AbstractAsyncContextManager[None]:
@@ -148,4 +149,8 @@ class Service:
         return listening(settings.listen_address, settings.web_port, monitor, receiver)
 
     async def next_deadline(self) -> datetime | None:
-        return await self.database.read(deadlines.earliest)
+        """When the game next moves by itself, which a reminder does not count as."""
+        kinds = (DEADLINES.keys() | ERRANDS.keys()) - {REMIND}
+        ever = datetime.max.replace(tzinfo=UTC)
+        first = await self.database.read(lambda db: deadlines.due(db, ever, kinds, 1))
+        return first[0].due_at if first else None

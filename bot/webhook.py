@@ -12,7 +12,7 @@ from bot.api import Api
 from bot.intake import Intake, has_id
 from bot.wire import ALLOWED_UPDATES
 from questions.refusal import Refusal
-from storage.outages import UNAVAILABLE
+from storage.outages import UNAVAILABLE, outage
 
 PATH = "/telegram"
 SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
@@ -45,7 +45,8 @@ class Receiver:
             return web.Response()
         try:
             await self._intake.accept([update])
-        except UNAVAILABLE:
+        except UNAVAILABLE as error:
+            log.warning("Telegram will repeat an update that was not stored: %s", outage(error))
             return web.Response(status=503, text="The database is unavailable.\n")
         return web.Response()
 

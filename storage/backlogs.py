@@ -3,9 +3,10 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import func, select, true
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from storage.outbox import IS_HELD
 from storage.tables.columns import table
 from storage.tables.mail import Deadline, Inbox, Outbox
 
@@ -20,7 +21,7 @@ def measure(db: Session, now: datetime) -> dict[str, Backlog]:
     found = {}
     for name, since, waiting in (
         ("inbox", inbox.received_at, inbox.done_at.is_(None)),
-        ("outbox", outbox.created_at, true()),
+        ("outbox", outbox.created_at, ~IS_HELD),
         ("deadline", deadline.due_at, deadline.due_at <= now),
     ):
         rows, oldest = db.execute(select(func.count(), func.min(since)).where(waiting)).one()

@@ -46,7 +46,7 @@ def config(connection: Connection) -> "Config":
 
 def migrate(engine: Engine, revision: str | None = None) -> None:
     """All or nothing, and safe beside replicas that are starting or running."""
-    revision = revision or revisions()[-1]
+    revision = revision or max(revisions(), default=None)
     with engine.connect() as connection:
         if revision_of(connection) == revision:
             return
@@ -56,7 +56,7 @@ def migrate(engine: Engine, revision: str | None = None) -> None:
         if revision_of(connection) != revision:
             depose(connection)
             given_out = counters.read(connection)
-            command.upgrade(config(connection), revision)
+            command.upgrade(config(connection), revision or "head")
             counters.raise_to(connection, given_out)
 
 
