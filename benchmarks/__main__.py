@@ -1,0 +1,80 @@
+"""Time Sixbreak through its real interfaces, and print the figures as Markdown."""
+
+import argparse
+import asyncio
+import inspect
+import secrets
+import sys
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.figures import Figure, hardware, print_figures
+from benchmarks.sections.burst import burst
+from benchmarks.sections.closing import deadlines_due, resolve
+from benchmarks.sections.replies import reads, receipts
+from benchmarks.stage import Bench
+from benchmarks.stores import PostgresStore, Store
+
+SECTIONS = {
+    "burst": burst,
+    "receipts": receipts,
+    "resolve": resolve,
+    "reads": reads,
+    "deadlines": deadlines_due,
+}
+
+
+def read_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    add = parser.add_argument
+    add("sections", nargs="*", metavar="SECTION", help=f"default all: {', '.join(SECTIONS)}")
+    add("--database", choices=["sqlite", "postgres", "both"], default="both")
+    add("--postgres", metavar="URL", help="a server on which to create and drop databases")
+    add("--seed", type=int, default=secrets.randbelow(10**6), help="default a fresh one")
+    add("--keep", type=Path, metavar="DIR", help="keep seeded games here, and reuse them")
+    add("--profile", type=Path, metavar="DIR", help="write py-spy's stacks of the bot here")
+    options = parser.parse_args()
+    if unknown := set(options.sections) - set(SECTIONS):
+        parser.error(f"no section {', '.join(unknown)}; choose from {', '.join(SECTIONS)}")
+    for folder in filter(None, (options.keep, options.profile)):
+        folder.mkdir(parents=True, exist_ok=True)
+    return options
+
+
+def open_stores(options: argparse.Namespace, stack: ExitStack) -> list[Store]:
+    folder = (options.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))).resolve()
+    common, stores = (folder, options.seed, bool(options.keep)), []
+    if options.database != "postgres":
+        stores.append(Store(*common))
+    if options.database != "sqlite":
+        stores.append(PostgresStore(*common, options.postgres))
+    return [stack.enter_context(closing(store)) for store in stores]
+
+
+async def collect(figures: AsyncIterator[Figure]) -> list[Figure]:
+    return [figure async for figure in figures]
+
+
+def main() -> None:
+    options = read_options()
+    sys.stdout.reconfigure(line_buffering=True)
+    kept = " (kept games have the seed that made them)" if options.keep else ""
+    print(f"Seed {options.seed}{kept}. {hardware()}.\n")
+    with ExitStack() as stack:
+        stores = open_stores(options, stack)
+        for name in options.sections or SECTIONS:
+            section, columns = SECTIONS[name], {}
+            print(f"## {name}\n\n{inspect.getdoc(section)}\n")
+            for store in stores:
+                profile = options.profile and options.profile / f"{name}-{store.title.lower()}"
+                bench = Bench(store, np.random.default_rng(options.seed), profile)
+                columns[store.title] = asyncio.run(collect(section(bench)))
+            print_figures(columns)
+
+
+if __name__ == "__main__":
+    main()

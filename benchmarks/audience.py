@@ -1,0 +1,101 @@
+"""The stand-in for Telegram, with a seeded game's people in it and a stopwatch on its replies."""
+
+import asyncio
+from collections.abc import Callable, Collection
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bot.clock import Clock
+from bot.standin import Call, Chat, Message, Telegram, User
+from bot.standin.model import Member as Standing
+from bot.views.cards import card_buttons
+from storage.tables.groups import Group, Member, Player
+from storage.tables.play import Question
+
+TEXT = ("sendMessage",)
+PICTURE = ("sendPhoto", "editMessageMedia")
+PATIENCE = 120
+
+
+class _WatchedCalls(list[Call]):
+    def __init__(self) -> None:
+        self.watchers: dict[asyncio.Future[Call], Callable[[Call], bool]] = {}
+
+    def append(self, call: Call) -> None:
+        super().append(call)
+        for future, wanted in self.watchers.items():
+            if not future.done() and wanted(call):
+                future.set_result(call)
+                break
+
+
+class Audience(Telegram):
+    def __init__(self, *, flood_limits: bool = True, latency: float = 0.0) -> None:
+        super().__init__(Clock(), flood_limits, latency)
+        self.calls: _WatchedCalls = _WatchedCalls()
+        self.groups: list[Chat] = []
+
+    def seat(self, db: Session) -> None:
+        """Add the database's players, groups and cards. A group's first player owns it."""
+        for player_id, name in db.execute(select(Player.id, Player.name)):
+            self.users[player_id] = User(player_id, name, started_bot=True)
+            self.private(self.users[player_id])
+        chats = {}
+        for group in db.scalars(select(Group).order_by(Group.id)):
+            chats[group.id] = self.chats[group.chat_id] = Chat(
+                group.chat_id, group.title, "supergroup"
+            )
+        members = select(Member.group_id, Member.player_id).order_by(Member.player_id)
+        for group_id, player_id in db.execute(members):
+            chat = chats[group_id]
+            chat.members[player_id] = Standing("member" if chat.members else "creator")
+            chat.seen_users.add(player_id)
+        for question in db.scalars(select(Question).order_by(Question.number)):
+            chat = chats[question.group_id]
+            chat.members[self.bot.id] = Standing("member")
+            self.append(chat, self.bot, question.text).keyboard = list(card_buttons(question))
+        self.groups = list(chats.values())
+
+    def players(self, group: Chat) -> list[User]:
+        return [self.users[key] for key in group.members if key != self.bot.id]
+
+    def latest(self, chat: Chat, label: str = "") -> Message:
+        """The bot's last message in a chat, or its last with such a button."""
+        for message in reversed(chat.messages):
+            labelled = not label or any(label in button.text for button in message.buttons)
+            if message.sender is self.bot and labelled:
+                return message
+        raise LookupError(f"No message with {label!r} in {chat.title}: {chat.messages[-2:]}")
+
+    def expect(
+        self, chat: Chat | None, methods: Collection[str] = TEXT, containing: str = ""
+    ) -> asyncio.Future[float]:
+        """Milliseconds from now until the bot's next such call reaches Telegram."""
+        started, arrival = self.now(), asyncio.get_running_loop().create_future()
+
+        def wanted(call: Call) -> bool:
+            here = chat is None or call.params.get("chat_id") == chat.id
+            return here and call.method in methods and containing in call.params.get("text", "")
+
+        async def wait() -> float:
+            try:
+                call = await asyncio.wait_for(arrival, PATIENCE)
+            except TimeoutError:
+                last = chat.messages[-2:] if chat else ""
+                raise SystemExit(f"No {methods[0]} with {containing!r} came after {last}") from None
+            finally:
+                del self.calls.watchers[arrival]
+            return 1000 * (call.at - started)
+
+        self.calls.watchers[arrival] = wanted
+        return asyncio.ensure_future(wait())
+
+    def ask(
+        self, user: User, text: str, group: Chat | None = None, containing: str = ""
+    ) -> asyncio.Future[float]:
+        """Send a message, by default in private, and time the text that answers it."""
+        chat = group or self.private(user)
+        reply = self.expect(chat, TEXT, containing)
+        self.send(user, chat, text)
+        return reply

@@ -1,0 +1,112 @@
+"""Seeded games. Only revisions and people are inserted in bulk: the product derives the rest."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+from sqlalchemy import insert
+from sqlalchemy.orm import Session
+
+from benchmarks.players import NORMAL_BREAKS
+from bot.posts.cards import CARD
+from questions.question import BREAK_NAMES, Draft, Terms
+from questions.scoring import Rule
+from storage import lifecycle, outbox, seasons, teams
+from storage.roll import Roll
+from storage.statements import load
+from storage.tables.columns import table
+from storage.tables.groups import Group, Member, Player, TeamMove
+from storage.tables.play import Forecast, Stamp
+
+OPEN_QUESTIONS = 3
+_TEAMS = 10
+_SIDE_PLAYERS = 5
+_TERMS = Terms(0, 200)
+_YEAR = timedelta(days=365)
+
+
+class Shape(NamedTuple):
+    """A main group in mid-contest, and side groups of five with one result and one open question.
+
+    Everyone has forecast every question of their group, and can be written to in private.
+    """
+
+    name: str
+    groups: int
+    players: int
+    resolved: int
+
+
+SMALL = Shape("small", 20, 30, 10)
+TENTH = Shape("tenth", 100, 1_000, 96)
+LARGE = Shape("large", 1_000, 10_000, 96)
+
+
+def typed_forecast(rng: np.random.Generator) -> str:
+    return " ".join(f"{value:g}" for value in _breaks(rng, 1, 100)[0])
+
+
+def _breaks(rng: np.random.Generator, players: int, answer: float) -> list[list[float]]:
+    deviation = rng.uniform(5, 15, (players, 1))
+    centre = answer + deviation * rng.normal(size=(players, 1)).clip(-2.5, 2.5)
+    return (centre + deviation * NORMAL_BREAKS).round(1).tolist()
+
+
+class Seeder:
+    def __init__(self, db: Session, rng: np.random.Generator) -> None:
+        self._db, self._rng = db, rng
+        self._began = datetime.now(UTC).replace(microsecond=0) - timedelta(hours=1)
+        self._ids = count(10**9)
+
+    def seed(self, shape: Shape) -> None:
+        group, players = self._group("Main group", shape.players)
+        ends = self._began + 2 * _YEAR
+        seasons.start_contest(self._db, group, "Cup", Rule.QUADRATIC, ends, self._began)
+        self._form_teams(group, players)
+        for number in range(shape.resolved + OPEN_QUESTIONS):
+            self._play(group, players, resolved=number < shape.resolved)
+            self._db.commit()
+        for number in range(1, shape.groups):
+            group, players = self._group(f"Group {number}", _SIDE_PLAYERS)
+            for resolved in (True, False):
+                self._play(group, players, resolved=resolved)
+        self._db.commit()
+
+    def _group(self, title: str, size: int) -> tuple[Group, list[int]]:
+        group = Roll(self._db).enrol_group(-next(self._ids), title)
+        group.greeted = True
+        ids = [next(self._ids) for _ in range(size)]
+        people = [{"id": each, "name": f"Player {each % 10**6}", "reachable": True} for each in ids]
+        self._db.execute(insert(Player), people)
+        self._db.execute(insert(Member), [{"group_id": group.id, "player_id": i} for i in ids])
+        return group, ids
+
+    def _form_teams(self, group: Group, players: Sequence[int]) -> None:
+        team_ids = [teams.create(self._db, group, f"Team {n + 1}").id for n in range(_TEAMS)]
+        joined = {"group_id": group.id, **Stamp(self._began)._asdict()}
+        moves = [joined | {"player_id": i, "team_id": team_ids[i % _TEAMS]} for i in players]
+        self._db.execute(insert(TeamMove), moves)
+
+    def _play(self, group: Group, players: Sequence[int], *, resolved: bool) -> None:
+        db, at = self._db, self._began + timedelta(seconds=10 * group.last_number)
+        text = f"How many tickets will be in the queue in week {group.last_number + 1}?"
+        question = lifecycle.ask(db, group, Draft(text, _TERMS, closes=at + _YEAR), at, players[0])
+        outbox.record_post(db, CARD, [question.id], group.chat_id, question.number)
+
+        answer = round(self._rng.uniform(75, 125))
+        dialect = db.get_bind().dialect
+        as_stored = table(Forecast).c.sent_at.type.dialect_impl(dialect).bind_processor(dialect)
+        sent = (question.id, as_stored(at) if as_stored else at, 0)
+        order = self._rng.permutation(players).tolist()
+        forecasts = zip(order, _breaks(self._rng, len(players), answer), strict=True)
+        load(
+            db,
+            Forecast,
+            ("question_id", "sent_at", "update_id", "player_id", *BREAK_NAMES),
+            [(*sent, player, *breaks) for player, breaks in forecasts],
+        )
+        if resolved:
+            closed = at + timedelta(seconds=5)
+            lifecycle.resolve(db, question, answer, Stamp(closed), closed)

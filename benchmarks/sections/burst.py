@@ -1,0 +1,73 @@
+"""A burst of forecasts, beside the baseline bot."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from statistics import median
+
+from sqlalchemy import text
+
+from benchmarks.audience import Audience
+from benchmarks.figures import Figure
+from benchmarks.games import typed_forecast
+from benchmarks.stage import Bench, Stage, until
+from bot.standin import Message
+
+GROUPS, PLAYERS, REVISIONS = 20, 25, 4
+FORECASTS = GROUPS * PLAYERS * REVISIONS
+_ROUNDS = 2
+_BASELINE_SECONDS = 3
+_SAVED = text("SELECT count(*) FROM forecast")
+
+
+async def burst(bench: Bench) -> AsyncIterator[Figure]:
+    """2,000 replies to cards from 500 new players in 20 groups, all waiting at once, until the
+    database shows them. Sixbreak, under the flood limits, alternates with the baseline, which is
+    spared them. The baseline's rate is steady, so it is taken over its first 3 seconds.
+    """
+    counts_right, floods = [], 0
+    for latency, target in ((0, 3), (50, 40)):
+        ours, theirs = [], []
+        for _ in range(_ROUNDS):
+            async with bench.stage(None, Audience(latency=latency / 1000)) as stage:
+                cards = await _send_burst(bench, stage)
+                counted = asyncio.create_task(_counted(cards))
+                ours.append(await _rate(stage, 60))
+                counts_right.append(await counted)
+                floods += sum(call.status == 429 for call in stage.tg.calls)
+            lenient = Audience(flood_limits=False, latency=latency / 1000)
+            async with bench.stage(None, lenient, ["benchmarks.baseline"]) as stage:
+                await _send_burst(bench, stage)
+                theirs.append(await _rate(stage, _BASELINE_SECONDS))
+        ours, theirs, where = median(ours), median(theirs), f"at {latency} ms a call"
+        yield Figure(f"Sixbreak {where}", ours, "a second")
+        yield Figure(f"Baseline {where}", theirs, "a second")
+        yield Figure(f"Sixbreak over baseline {where}", ours / theirs, "×", at_least=target)
+    yield Figure("Every card's count right, worst run", max(counts_right), "s", at_most=10)
+    yield Figure("Calls refused with 429", floods, "", at_most=0)
+
+
+async def _send_burst(bench: Bench, stage: Stage) -> list[Message]:
+    tg, posts, replies = stage.tg, [], []
+    for number in range(GROUPS):
+        players = [tg.add_user(f"Player {number}.{each}") for each in range(PLAYERS)]
+        group = tg.add_group(f"Group {number}", players[0], players)
+        # Seated quietly, so that greetings do not use up the flood limits.
+        group.members[tg.bot.id], group.last_bot = group.member(players[1]), tg.bot
+        posts.append(tg.ask(players[0], "/ask How long will the queue be? | range 0..200", group))
+        replies += [(player, group) for player in players] * REVISIONS
+    await asyncio.gather(*posts)
+    await asyncio.sleep(1)
+    cards = {group: tg.latest(group) for _, group in replies}
+    for index in bench.rng.permutation(FORECASTS):
+        player, group = replies[index]
+        tg.send(player, group, typed_forecast(bench.rng), reply_to=cards[group])
+    return list(cards.values())
+
+
+async def _rate(stage: Stage, patience: float) -> float:
+    seconds = await until(lambda: stage.scalar(_SAVED) == FORECASTS, patience)
+    return stage.scalar(_SAVED) / seconds
+
+
+async def _counted(cards: list[Message]) -> float:
+    return await until(lambda: all(f"{PLAYERS} forecasts" in card.text for card in cards), 30, 0.05)

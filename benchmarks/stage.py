@@ -1,0 +1,115 @@
+"""A real bot process on a copy of a game, talking HTTP to the stand-in."""
+
+import asyncio
+import gc
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from contextlib import ExitStack, asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import psutil
+from sqlalchemy import Engine, Executable
+from sqlalchemy.orm import Session
+
+from benchmarks.audience import PATIENCE, Audience
+from benchmarks.games import Shape
+from benchmarks.stores import ROOT, Store
+from storage.database import connect
+
+SIXBREAK = ("bot", "run")
+
+
+@dataclass
+class Stage:
+    tg: Audience
+    engine: Engine
+    process: psutil.Process
+    start_up: float
+    """Milliseconds from starting the process to its first answer."""
+
+    def scalar(self, query: Executable) -> Any:
+        with self.engine.connect() as connection:
+            return connection.scalar(query)
+
+    def megabytes(self) -> float:
+        family = [self.process, *self.process.children(recursive=True)]
+        return sum(each.memory_info().rss for each in family) / 1e6
+
+
+@dataclass
+class Bench:
+    """What a section is given."""
+
+    store: Store
+    rng: np.random.Generator
+    profile: Path | None
+
+    @asynccontextmanager
+    async def stage(
+        self, shape: Shape | None, tg: Audience | None = None, module: Sequence[str] = SIXBREAK
+    ) -> AsyncIterator[Stage]:
+        """Start the bot, and yield once it has answered a newcomer and then had a moment's rest."""
+        tg = tg or Audience()
+        with ExitStack() as stack:
+            url = stack.enter_context(self.store.copy_of(shape))
+            engine = connect(url)
+            stack.callback(engine.dispose)
+            if shape:
+                with Session(engine) as db:
+                    tg.seat(db)
+            gc.collect()
+            gc.freeze()  # or the stand-in's own collections would be timed
+            stack.callback(gc.unfreeze)
+            async with tg.serving() as address:
+                greeting = tg.ask(tg.add_user("Newcomer"), "/help")
+                process = _start(stack, module, tg.token, address, url)
+                try:
+                    stage = Stage(tg, engine, process, await greeting)
+                    await asyncio.sleep(1)
+                    if self.profile and module == SIXBREAK:
+                        _profile(stack, process, f"{self.profile}-{shape.name if shape else 'new'}")
+                    yield stage
+                finally:
+                    process.kill()
+                    process.wait()
+
+
+def _start(stack: ExitStack, module: Sequence[str], token: str, api: str, url: str) -> psutil.Popen:
+    settings = {"TELEGRAM_BOT_TOKEN": token, "TELEGRAM_API_URL": api, "DATABASE_URL": url}
+    return psutil.Popen(
+        [sys.executable, "-m", *module],
+        cwd=stack.enter_context(tempfile.TemporaryDirectory()),  # away from any .env
+        env=os.environ | settings | {"PYTHONPATH": str(ROOT), "PUBLIC_URL": "", "PORT": ""},
+    )
+
+
+def _profile(stack: ExitStack, process: psutil.Process, name: str) -> None:
+    options = ("--nonblocking", "--function", "--format", "raw", "--output", f"{name}.txt")
+    command = [Path(sys.executable).with_name("py-spy"), "record", "--pid", str(process.pid)]
+    stack.enter_context(subprocess.Popen([*command, *options], stdout=subprocess.DEVNULL))
+
+
+async def until(
+    condition: Callable[[], bool], patience: float = PATIENCE, every: float = 0.01
+) -> float:
+    """Seconds until the condition held, or `patience` if it never did."""
+    started = time.perf_counter()
+    while not condition() and time.perf_counter() - started < patience:  # noqa: ASYNC110
+        await asyncio.sleep(every)
+    return time.perf_counter() - started
+
+
+async def at_rate(per_second: float, requests: Iterable[Awaitable[float]]) -> list[float]:
+    """Draw requests from a generator on the clock, whether or not earlier ones are answered."""
+    started, sent = time.perf_counter(), []
+    for request in requests:
+        sent.append(request)
+        await asyncio.sleep(started + len(sent) / per_second - time.perf_counter())
+    return await asyncio.gather(*sent)
