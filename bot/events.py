@@ -64,6 +64,7 @@ class BotMoved:
 class MembersMoved:
     chat: Chat
     members: list[ChatMember]
+    gives_rights: bool
 
 
 @dataclass
@@ -94,7 +95,7 @@ def read_event(payload: str, received_at: datetime, me: Identity) -> Event | Non
     if change := update.my_chat_member:
         return BotMoved(change.chat, change.sender, change.new_chat_member, gives_rights=True)
     if change := update.chat_member:
-        return MembersMoved(change.chat, [change.new_chat_member])
+        return MembersMoved(change.chat, [change.new_chat_member], gives_rights=True)
     if tap := update.callback_query:
         if tap.sender.is_bot or not (tap.message and tap.message.chat.is_played_in):
             return StrayTap(tap.sender, tap.id)
@@ -124,7 +125,7 @@ def _read_message(message: Message, update: Update, me: Identity) -> Event | Non
     if mine := next((each for each in moved if each.user.id == me.id), None):
         return BotMoved(chat, message.sender, mine, gives_rights=False)
     if moved:
-        return MembersMoved(chat, moved)
+        return MembersMoved(chat, moved, gives_rights=False)
     if message.sender.is_bot and not (message.sender_chat and chat.is_group):
         return None
 

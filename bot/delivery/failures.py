@@ -1,5 +1,6 @@
 """What a failed call means, and so what becomes of its letter."""
 
+import os
 from datetime import timedelta
 from enum import Enum, auto
 
@@ -12,6 +13,9 @@ LONGEST_BACK_OFF = 60.0
 # A tap's answer is refused after a few seconds anyway.
 _TAP_ATTEMPTS = 5
 _STRIKES = 15
+
+# Without this, python-telegram-bot warns of the coming type at every flood error.
+os.environ.setdefault("PTB_TIMEDELTA", "true")
 
 
 class Failure(Enum):

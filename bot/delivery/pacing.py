@@ -17,7 +17,7 @@ _CHAT_BURST = 3
 _KEPT_FOR_ANSWERS = 5
 # In a group this busy, edits and notices slow down, and they never take its last few messages.
 _BUSY_GROUP = 13
-_BUSY_GAP = 7.0
+_BUSY_GAP = 6.0
 _KEPT_FOR_POSTS = 3
 _GAPS = {Lane.REDRAW: 4.0, Lane.NOTICE: 15.0}
 _LINGER = {Lane.REDRAW: 1.0, Lane.NOTICE: 2.0}

@@ -60,7 +60,8 @@ def members_moved(work: Work, moved: MembersMoved) -> None:
     group = work.roll.group(moved.chat.id)
     if group and group.chat_id == moved.chat.id:
         for each in moved.members:
-            if group.id in work.roll.memberships(each.user.id):
+            member = work.roll.memberships(each.user.id).get(group.id)
+            if member and (moved.gives_rights or member.present != each.is_present):
                 note_member(work.roll, group, each, work.now)
 
 
