@@ -87,7 +87,7 @@ class Pacer:
         if lane in _GAPS:
             waits.append(record.last_of.get(merge_key, 0.0) + _GAPS[lane] - now)
             if record.minute.wait(_BUSY_GROUP, now):
-                waits.append(record.last_sent + _BUSY_GAP - now)
+                waits.append(max(record.last_of.values(), default=0.0) + _BUSY_GAP - now)
         return max(waits)
 
     def begin(self, lane: Lane) -> None:
