@@ -1,20 +1,53 @@
-"""/me: a player's place, their L, M and N, and the advice."""
+"""/me: a player's place, their L, M and N, and the advice, in a group or in practice."""
 
 from typing import Any
 
 from bot import calls
+from bot.buttons import Action
 from bot.html import html, lines, paragraphs
 from bot.letters import Lane, Scene, composer
-from bot.routes import command
+from bot.routes import button, command
 from bot.turn import Access, Turn
+from bot.views import guidance, practice
 from bot.views.advice import advice
 from bot.views.standings import own_place
-from storage import history, seasons, standings
+from questions.refusal import Refusal
+from storage import history, members, seasons, standings
 from storage.boards import Board
 
+RECORD = Action("me")
 
-@command("me", "My record and advice", Access.MEMBER)
+_PRACTICE = 0
+"""Stands in place of a group's id."""
+_MAX_GROUPS = 50
+
+
+@command("me", "My record and advice", Access.ANYONE)
 def me(turn: Turn, _args: str) -> None:
+    if not turn.private:
+        _group_record(turn)
+        return
+    memberships = turn.roll.memberships(turn.player.id).values()
+    groups = members.groups_by_id(turn.db, [each.group_id for each in memberships if each.present])
+    if len(groups) < 2:
+        show_record(turn, groups[0].id if groups else _PRACTICE)
+        return
+    buttons = [[RECORD.button(group.title, group.id)] for group in groups[:_MAX_GROUPS]]
+    turn.reply(guidance.which_group("me"), [*buttons, [RECORD.button("Practice", _PRACTICE)]])
+
+
+@button(RECORD)
+def show_record(turn: Turn, group_id: int) -> None:
+    if not turn.private:
+        raise Refusal(guidance.STALE_BUTTON)
+    if group_id == _PRACTICE:
+        _practice_record(turn)
+    else:
+        turn.enter(group_id)
+        _group_record(turn)
+
+
+def _group_record(turn: Turn) -> None:
     db, group, player = turn.db, turn.group, turn.player
     standing = None
     if season := seasons.latest(db, group):
@@ -22,17 +55,30 @@ def me(turn: Turn, _args: str) -> None:
         if place := standings.place_of(db, board, player.id):
             standing = f"🏆 {season.name}: {own_place(place, standings.extent(db, board))}."
     record = history.advice_for(db, group.id, player.id)
+    has_practised = turn.private and record.coached > record.answered
     turn.report(
-        paragraphs(lines(html("<b>{name}</b>", name=player.shown), standing), advice(record))
+        paragraphs(lines(html("<b>{name}</b>", name=player.shown), standing), advice(record)),
+        [[RECORD.button("My practice record", _PRACTICE)]] if has_practised else [],
     )
     if record.answered:
         turn.send(_calibration.letter(turn.chat_id, [group.id, player.id, turn.topic_id]))
 
 
+def _practice_record(turn: Turn) -> None:
+    record = history.practice_advice(turn.db, turn.player.id)
+    more = practice.START.button("▶ Practise", *practice.Plan())
+    turn.reply(advice(record, "Practice", in_season=False), [[more]])
+    if record.answered:
+        turn.send(_calibration.letter(turn.chat_id, [_PRACTICE, turn.player.id, None]))
+
+
 @composer("calibration_chart", Lane.PICTURE)
 def _calibration(scene: Scene, merged: list[Any]) -> calls.Call | None:
     group_id, player_id, topic_id = merged[0]
-    record = history.in_group(scene.db, group_id, player_id)
+    if group_id == _PRACTICE:
+        record = history.in_practice(scene.db, player_id)
+    else:
+        record = history.in_group(scene.db, group_id, player_id)
 
     def draw() -> bytes:
         from bot.charts.calibration import calibration_chart

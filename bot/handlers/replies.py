@@ -4,14 +4,16 @@ from bot import calls
 from bot.buttons import MY_FORECAST, read_data
 from bot.events import Said
 from bot.handlers.entry import save
+from bot.handlers.numbers_typed import mend_privately
+from bot.handlers.subjects import GroupQuestion
 from bot.letters import Lane, finished
 from bot.posts.cards import CARD
 from bot.posts.notices import notify
 from bot.turn import Turn, Work
 from bot.views import entry
-from questions.breaks import BadForecast, NotAForecast, read_breaks
+from questions.breaks import AmbiguousForecast, BadForecast, NotAForecast, read_breaks
 from questions.refusal import Refusal
-from storage import forecasts, outbox
+from storage import forecasts, outbox, worksheets
 from storage.tables.groups import Group
 from storage.tables.play import Question
 
@@ -31,28 +33,44 @@ def _question_replied_to(work: Work, group: Group, said: Said) -> Question | Non
 
 
 def reply_to_bot(turn: Turn, said: Said) -> None:
-    group, player, message_id = turn.group, turn.player, said.message.message_id
-    question = _question_replied_to(turn, group, said)
-    if question is None:
+    question = _question_replied_to(turn, turn.group, said)
+    if question is None or (said.edited and not _note_text(turn, said)):
         return
+    message_id, before = said.message.message_id, None
+    if said.edited:
+        before = forecasts.typed_in(turn.db, turn.player.id, turn.chat_id, message_id)
     try:
-        breaks = read_breaks(said.text, group.notation(question.unit), question.terms)
-        if said.edited:
-            before = forecasts.typed_in(turn.db, player.id, turn.chat_id, message_id)
-            if before and before.breaks == breaks:
-                return  # Telegram also reports a reaction as an edit.
+        breaks = read_breaks(said.text, turn.group.notation(question.unit), question.terms)
+        if before and before.breaks == breaks:
+            return
         save(turn, question, breaks)
     except NotAForecast:
-        return
+        if before and forecasts.standing(turn.db, question, turn.player.id):
+            notify(turn, turn.group, turn.topic_id, turn.player.id, entry.still_stands(question))
     except Refusal as refusal:
-        earlier = forecasts.standing(turn.db, question, player.id)
-        reason = refusal.public if isinstance(refusal, BadForecast) else str(refusal)
-        notice = entry.public_notice(question, reason, earlier is not None)
-        notify(turn, group, turn.topic_id, player.id, notice)
-        if player.listens:
-            turn.tell(player.id, entry.not_saved(question, group, str(refusal), earlier))
+        _note_text(turn, said)
+        _refuse(turn, question, refusal)
     else:
         turn.send(finished(turn.chat_id, calls.reaction(message_id, _SAVED), Lane.GESTURE))
+
+
+def _note_text(turn: Turn, said: Said) -> bool:
+    """Whether the text is new. Only edits and slips are noted: a good reply costs no query."""
+    message_id = said.message.message_id
+    return worksheets.note_typed(turn.db, turn.player.id, turn.chat_id, message_id, said.text)[1]
+
+
+def _refuse(turn: Turn, question: Question, refusal: Refusal) -> None:
+    subject, player = GroupQuestion(turn, question), turn.player
+    if barred := subject.barred():
+        refusal = Refusal(barred)
+    reason = refusal.public if isinstance(refusal, BadForecast) else str(refusal)
+    if isinstance(refusal, AmbiguousForecast):
+        reason += f" {entry.HOW_TO_SETTLE_PRIVATELY if player.listens else entry.HOW_TO_SETTLE}"
+    notice = entry.public_notice(question, reason, subject.saved is not None)
+    notify(turn, turn.group, turn.topic_id, player.id, notice)
+    if player.listens:
+        turn.tell(player.id, *mend_privately(subject, refusal))
 
 
 def masked(work: Work, group: Group, said: Said) -> None:

@@ -7,20 +7,20 @@ from bot.letters import Lane, Scene, composer, finished
 from bot.turn import Turn
 from bot.views import entry
 from questions.question import Breaks
-from questions.scoring import Rule
-from storage import seasons
-from storage.tables.groups import Group
+from storage import agenda
 from storage.tables.play import Question
 
 
 @composer("receipt", Lane.REPLY)
 def _receipt(scene: Scene, merged: list[Any]) -> calls.Call:
     question_id, breaks, exposed = merged[0]
-    question = scene.db.get_one(Question, question_id)
-    group = scene.db.get_one(Group, question.group_id)
-    rule = Rule(seasons.of(scene.db, question).rule)
-    call = calls.message(*entry.receipt(question, group, rule, tuple(breaks)))
-    if exposed and group.bot_can_delete:
+    db, player_id = scene.db, scene.chat_id
+    stakes = agenda.stakes(db, question_id, player_id)
+    # Whoever replied in the group has the other cards in front of them.
+    others = [] if exposed else agenda.open_to(db, player_id, scene.now)
+    left = [each for each in others if not each.answered]
+    call = calls.message(*entry.receipt(stakes, player_id, tuple(breaks), left))
+    if exposed and stakes.group.bot_can_delete:
         chat_id, message_id = exposed
         call.then = [finished(chat_id, calls.deletion(message_id), Lane.GESTURE)]
     return call

@@ -5,6 +5,8 @@ import math
 from bot.html import Html, html, lines
 from bot.views.rules import signed
 from questions.scoring import Advice, Verdict
+from questions.scoring.coach import WINDOW
+from storage.history import Record
 
 _VERDICTS = {
     Verdict.MUCH_WORSE: "far too sure, so hedge more, by a lot",
@@ -26,22 +28,40 @@ _LEANS = {
 }
 
 
-def advice(advice: Advice) -> Html:
+def advice(advice: Advice, title: str = "Calibration", *, in_season: bool = True) -> Html:
+    coach = " ".join(filter(None, [_coach(advice), _width(advice), _LEANS.get(advice.lean or "")]))
     if not advice.answered:
-        return html("<b>Calibration</b>\nNo scored forecasts yet, so it is too early to tell.")
+        return lines(
+            html("<b>{title}</b>", title=title),
+            "No scored forecasts yet"
+            + (" here." if _read_beyond(advice) else ", so it is too early to tell."),
+            coach if _read_beyond(advice) else None,
+        )
     return lines(
-        html(
-            "<b>Calibration</b> over {count} {forecasts}",
-            count=f"{advice.answered:,}",
-            forecasts="forecast" if advice.answered == 1 else "forecasts",
-        ),
-        html("<i>Are you as right as you are sure? In quadratic points, not season points.</i>"),
+        html("<b>{title}</b> over {count}", title=title, count=_forecasts(advice.answered)),
+        html("<i>Are you as right as you are sure? In quadratic points, not season points.</i>")
+        if in_season
+        else None,
         f"L {signed(advice.L)}: what you earned",
         f"M {signed(advice.M)}: what your own odds promised",
         f"N {advice.N:,.0f}: room for luck, enough for a gap of ±{2 * math.sqrt(advice.N):,.0f}",
         html("Verdict: <b>{verdict}</b>.", verdict=_VERDICTS[advice.verdict]),
-        " ".join(filter(None, ["Coach:", _width(advice), _LEANS.get(advice.lean or "")])),
+        coach,
     )
+
+
+def _forecasts(count: int) -> str:
+    return f"{count:,} forecast{'' if count == 1 else 's'}"
+
+
+def _read_beyond(advice: Advice) -> bool:
+    return isinstance(advice, Record) and advice.coached > advice.answered
+
+
+def _coach(advice: Advice) -> str:
+    if not isinstance(advice, Record) or not _read_beyond(advice):
+        return "Coach:"
+    return f"Coach, from your last {_forecasts(min(advice.coached, WINDOW))} (practice counts):"
 
 
 def advice_line(advice: Advice) -> str:
@@ -75,7 +95,7 @@ def _width(advice: Advice) -> str | None:
         if asked == advice.coach:
             return f"Agreed: {remedy}"
         if asked:
-            return f"That verdict covers all your play. Lately you are too {fault}, so {remedy}"
+            return f"That verdict is on the total. Lately you are too {fault}, so {remedy}"
         return f"The total hides it, but lately you are too {fault}: {remedy}"
     if advice.too_early:
         return "Too early to tell whether that is a habit." if asked else "Too early to tell."

@@ -1,43 +1,72 @@
-"""What a player is told while giving a forecast."""
+"""What a player is told about their forecast on a group's question."""
 
-from bot.buttons import MY_FORECAST, Keyboard
+from collections.abc import Sequence
+
+from bot.buttons import Keyboard
+from bot.calls import clip
 from bot.html import Html, html, lines, paragraphs
+from bot.views import steps
 from bot.views.cards import terms_line
 from bot.views.payoff import payoff
 from bot.views.phrases import BRIEF, heading, in_group, moment
-from questions.breaks import slipped_zero
+from questions.notation import Notation
 from questions.question import Breaks
 from questions.scoring import Rule
+from storage.agenda import Open, Stakes
 from storage.tables.groups import Group
-from storage.tables.play import Forecast, Question
+from storage.tables.play import Clarification, Forecast, Question
+
+NOTHING_IN_HAND = html("/questions shows what is open. /practice is a game on your own.")
+TEXT_ONLY = html("I can only read text here. Type your numbers, or see /help.")
+NOT_A_FORECAST = html("That message was not part of a forecast, so editing it changes nothing.")
+WHICH_QUESTION = "I don't know which question those numbers are for."
+HOW_TO_SETTLE = "Tap Forecast and send them in private to choose."
+HOW_TO_SETTLE_PRIVATELY = "Choose one in our private chat."
 
 
-def prompt(question: Question, group: Group) -> Html:
-    return paragraphs(
-        lines(
-            in_group(group),
-            heading(question),
-            terms_line(question.terms, group.notation(question.unit)),
-        ),
-        "Send six numbers, low to high, that the answer has a 1, 20, 40, 60, 80 and 99% chance "
-        "of being below.",
+def title(question: Question, group: Group) -> Html:
+    return lines(in_group(group), heading(question, BRIEF))
+
+
+def introduction(
+    question: Question, group: Group, notes: Sequence[Clarification], clues: Html | None
+) -> Html:
+    return lines(
+        in_group(group),
+        heading(question),
+        terms_line(question.terms, group.notation(question.unit)),
+        *(f"📝 {note.text}" for note in notes),
+        clues,
     )
 
 
-def receipt(question: Question, group: Group, rule: Rule, breaks: Breaks) -> tuple[Html, Keyboard]:
-    notation = group.notation(question.unit)
-    slip = slipped_zero(breaks, question.terms)
+def revisited(about: Html, key: int, notation: Notation, breaks: Breaks) -> tuple[Html, Keyboard]:
+    mine = lines(f"Your forecast: {notation.breaks(breaks)}", "To revise, send six new numbers.")
+    return paragraphs(about, mine), [[steps.PICK.button("Change a number", key)]]
+
+
+def receipt(
+    stakes: Stakes, player_id: int, breaks: Breaks, left: Sequence[Open]
+) -> tuple[Html, Keyboard]:
+    question, group, rule, stepped_out = stakes
+    notation, terms = group.notation(question.unit), question.terms
+    unranked = None
+    if stepped_out or question.stored_by == player_id:
+        why = "stepped out" if stepped_out else "stored its answer"
+        unranked = f"You are unranked on this one, as you {why}."
     text = paragraphs(
+        title(question, group),
         lines(
-            in_group(group),
-            heading(question, BRIEF),
             html("✅ <b>Saved:</b> {breaks}", breaks=notation.breaks(breaks)),
-            None if slip is None else f"⚠️ Is {notation.number(breaks[slip])} a slipped zero?",
+            steps.reading(breaks, terms, notation),
+            unranked,
         ),
-        payoff(rule, breaks, question.terms, notation.number),
-        html("To revise, send six new numbers by {at}.", at=moment(question.closes_at, group)),
+        payoff(Rule(rule), breaks, terms, notation.number),
+        html("To revise, reply with six numbers by {at}.", at=moment(question.closes_at, group)),
     )
-    return text, [[MY_FORECAST.button("My forecast", question.id)]]
+    label = f"Next question ({len(left)} left)"
+    onward = [steps.OPEN.button(label, each.question.id) for each in left[:1]]
+    return text, [steps.change_buttons(question.id, breaks, terms, notation), onward]
 
 
 def what_stands(question: Question, group: Group, earlier: Forecast | None) -> str:
@@ -47,19 +76,24 @@ def what_stands(question: Question, group: Group, earlier: Forecast | None) -> s
     return f"Your earlier forecast still counts: {shown}"
 
 
-def not_saved(question: Question, group: Group, reason: str, earlier: Forecast | None) -> Html:
-    return lines(
-        in_group(group),
-        heading(question, BRIEF),
-        html("❌ <b>Not saved.</b> {reason}", reason=reason),
-        what_stands(question, group, earlier),
-    )
+def stray(refusal: Html, any_open: bool) -> Html:
+    return paragraphs(refusal, "Save them on one of these?" if any_open else NOTHING_IN_HAND)
+
+
+def open_label(each: Open, name_group: bool) -> str:
+    group = f"{clip(each.group.title, 16)} " if name_group else ""
+    tick = "✅ " if each.answered else ""
+    return clip(f"{tick}{group}#{each.question.number} {' '.join(each.question.text.split())}", 48)
 
 
 def public_notice(question: Question, reason: str, has_earlier: bool) -> str:
     """For the group, so it holds none of the player's numbers."""
     stands = "Your earlier one still counts." if has_earlier else "You have none saved."
     return f"your forecast on #{question.number} was not saved. {reason} {stands}"
+
+
+def still_stands(question: Question) -> str:
+    return f"your edit has no six numbers, so your forecast on #{question.number} still stands."
 
 
 def own_forecast(question: Question, group: Group, forecast: Forecast | None) -> str:

@@ -1,0 +1,109 @@
+"""Taking a typed message for a known subject: one number, all six, or a slip."""
+
+from typing import Any
+
+from bot.buttons import Keyboard
+from bot.handlers import steps
+from bot.handlers.subjects import Subject
+from bot.html import Html
+from bot.routes import choice
+from bot.turn import CANCEL, Option, Turn
+from bot.views import steps as view
+from questions.breaks import AmbiguousForecast, BadForecast
+from questions.numbers import Ambiguous, unmistakable
+from questions.order import culprit
+from questions.question import Breaks
+from questions.refusal import Refusal
+from questions.typed import read_one_or_six
+
+_ALL_SIX, _ONE = "six_numbers", "one_number"
+
+
+def take(subject: Subject, text: str, slot: int | None = None) -> int | None:
+    """Returns the slot that the text was taken to be for, if it was for just one."""
+    if slot is None:
+        sheet = subject.worksheet()
+        slot = sheet.slot if sheet else None if subject.saved else 0
+    try:
+        typed = read_one_or_six(text, subject.notation, subject.terms)
+    except AmbiguousForecast as doubt:
+        subject.turn.reply(*which_reading(subject, doubt.readings))
+        return None
+    except Ambiguous as doubt:
+        labels = (unmistakable(value, subject.notation) for value in doubt.readings)
+        options = [
+            Option(label, _ONE, [subject.key, slot, value])
+            for label, value in zip(labels, doubt.readings, strict=True)
+        ]
+        subject.turn.offer(view.which_reading(subject.title, None), options, across=2)
+        return slot
+    except Refusal as refusal:
+        if isinstance(refusal, BadForecast) and refusal.values:
+            steps.advance(subject, list(refusal.values))
+            return None
+        _refuse(subject, text, slot, str(refusal))
+        return slot
+    if isinstance(typed, tuple):
+        steps.advance(subject, list(typed))
+        return None
+    _place(subject, slot, typed)
+    return slot
+
+
+def which_reading(subject: Subject, readings: list[Breaks]) -> tuple[Html, Keyboard]:
+    """A phone cuts a long button short, so the readings are lettered and listed too."""
+    turn = subject.turn
+    shown = [
+        f"{letter}) {subject.notation.breaks(reading)}"
+        for letter, reading in zip("ABCD", readings, strict=False)
+    ]
+    options = [
+        Option(label, _ALL_SIX, [subject.key, reading])
+        for label, reading in zip(shown, readings, strict=True)
+    ]
+    text = view.which_reading(subject.title, subject.stands if subject.saved else None, shown)
+    return text, turn.offer_buttons(turn.player.id, options, turn.player.id)
+
+
+def mend_privately(subject: Subject, refusal: Refusal) -> tuple[Html, Keyboard]:
+    """For a slip made in the group. It leaves the private conversation as it is."""
+    if isinstance(refusal, AmbiguousForecast):
+        return which_reading(subject, refusal.readings)
+    text = view.not_saved(subject.title, str(refusal), subject.stands)
+    if isinstance(refusal, BadForecast) and refusal.values:
+        subject.keep(list(refusal.values), culprit(refusal.values, subject.terms))
+    fixable = isinstance(refusal, BadForecast)
+    return text, [[view.OPEN.button("Fix it here", subject.key)]] if fixable else []
+
+
+def _refuse(subject: Subject, text: str, slot: int | None, reason: str) -> None:
+    said = subject.turn.said
+    if slot is not None and not (subject.saved and subject.worksheet() is None):
+        steps.ask(subject, subject.numbers(), slot, reason)
+    elif subject.saved and said and not said.edited and not any(map(str.isdigit, text)):
+        subject.restate(subject.saved)
+    else:
+        change = view.PICK.button("Change a number", subject.key)
+        subject.turn.reply(view.not_saved(subject.title, reason, subject.stands), [[change]])
+
+
+def _place(subject: Subject, slot: int | None, value: float) -> None:
+    if slot is not None:
+        steps.put(subject, slot, value)
+        return
+    labels = enumerate(view.slot_labels(subject.notation, subject.numbers()))
+    options = [Option(label, _ONE, [subject.key, place, value]) for place, label in labels]
+    text = view.replace_which(subject.title, subject.notation, value)
+    subject.turn.offer(text, [*options, CANCEL], across=2)
+
+
+@choice(_ALL_SIX)
+def reading_chosen(turn: Turn, payload: list[Any]) -> None:
+    key, reading = payload
+    steps.advance(steps.take_up(turn, key), reading)
+
+
+@choice(_ONE)
+def number_chosen(turn: Turn, payload: list[Any]) -> None:
+    key, slot, value = payload
+    _place(steps.take_up(turn, key), slot, value)

@@ -1,0 +1,164 @@
+"""Working out which forecast a private message is for. In doubt, the player is asked."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from bot.buttons import FORECAST, read_data
+from bot.events import Said
+from bot.handlers import steps
+from bot.handlers.numbers_typed import take
+from bot.handlers.subjects import GroupQuestion, Subject, load
+from bot.html import Html, html
+from bot.routes import IDLE, choice, conversation
+from bot.turn import CANCEL, Option, Turn
+from bot.views import entry
+from bot.views import steps as view
+from questions.typed import has_many_numbers
+from storage import agenda, conversations, worksheets
+from storage.tables.play import Stamp
+from storage.tables.practice import Typed
+
+_STRAY = "stray_numbers"
+_MAX_OFFERED = 20
+# After this long, six numbers may be meant for a question posted meanwhile.
+_STILL_FRESH = timedelta(hours=1)
+
+_Target = tuple[int, int | None]
+"""A subject's key, and one of its slots if the message is about just one."""
+
+
+def revisits(turn: Turn, said: Said) -> bool:
+    """Handle an edit of, or a reply to, a message about a forecast; say whether it was one."""
+    if said.edited:
+        record = worksheets.typed(turn.db, turn.player.id, turn.chat_id, said.message.message_id)
+        if record is None:
+            return False
+        target = None if record.subject is None else (record.subject, record.slot)
+    elif (target := _replied_to(turn, said)) is None:
+        return False
+    record, changed = _note(turn, said)
+    if not changed:
+        return True
+    if target is None:
+        _unplaced(turn, said)
+    elif not said.text:
+        turn.reply(entry.TEXT_ONLY)
+    else:
+        _deliver(load(turn, target[0]), said, record, target[1])
+    return True
+
+
+@conversation(IDLE)
+@conversation(steps.FORECASTING)
+def message_sent(turn: Turn, state: dict[str, Any]) -> None:
+    said = turn.said
+    assert said
+    if revisits(turn, said):
+        return
+    record, _ = _note(turn, said)
+    subject = steps.in_hand(turn, state) if state else None
+    if said.edited and not has_many_numbers(said.text):
+        turn.reply(entry.NOT_A_FORECAST)
+    elif not said.text:
+        turn.reply(entry.TEXT_ONLY)
+    elif subject is None or (has_many_numbers(said.text) and _in_doubt(subject, said, state)):
+        _unplaced(turn, said)
+    elif subject.barred() and not any(map(str.isdigit, said.text)):
+        turn.reply(entry.NOTHING_IN_HAND)
+    else:
+        _deliver(subject, said, record, None)
+
+
+def _note(turn: Turn, said: Said) -> tuple[Typed, bool]:
+    message_id = said.message.message_id
+    return worksheets.note_typed(turn.db, turn.player.id, turn.chat_id, message_id, said.text)
+
+
+def _replied_to(turn: Turn, said: Said) -> _Target | None:
+    earlier = said.message.replies_to
+    if earlier is None:
+        return None
+    if own := worksheets.typed(turn.db, turn.player.id, turn.chat_id, earlier.message_id):
+        return None if own.subject is None else (own.subject, own.slot)
+    buttons = [read_data(data) for data in earlier.button_data]
+    keys = [numbers[0] for action, numbers in buttons if action in view.ACTIONS]
+    listed = [numbers[0] for action, numbers in buttons if action == FORECAST]
+    if not keys and len(listed) != 1:
+        return None
+    slot = next((numbers[1] for action, numbers in buttons if action == view.HINT), None)
+    return (keys or listed)[0], slot
+
+
+def _in_doubt(subject: Subject, said: Said, state: dict[str, Any]) -> bool:
+    """Whether there is a sign that six numbers are not meant for the subject in hand."""
+    turn = subject.turn
+    if said.edited or said.message.replies_to:
+        return True
+    since = Stamp(datetime.fromtimestamp(state["since"][0], UTC), state["since"][1])
+    if subject.saved and agenda.replied_elsewhere(turn.db, turn.player.id, since, subject.key):
+        return True
+    return said.stamp.sent_at - since.sent_at > _STILL_FRESH and any(
+        each.question.asked_at > since.sent_at and not each.answered
+        for each in agenda.open_to(turn.db, turn.player.id, turn.now)
+    )
+
+
+def _deliver(subject: Subject, said: Said, record: Typed, slot: int | None) -> None:
+    turn = subject.turn
+    record.subject, record.slot = subject.key, slot
+    if reason := subject.barred():
+        refusal = view.not_saved(subject.title, reason, subject.stands)
+        if isinstance(subject, GroupQuestion) and has_many_numbers(said.text) and not said.edited:
+            _offer_open_questions(turn, said, refusal)
+        else:
+            turn.reply(refusal, [subject.onward])
+    elif said.edited:
+        record.slot = take(subject, said.text, slot)
+        _after_edit(subject)
+    else:
+        steps.turn_to(subject)
+        record.slot = take(subject, said.text, slot)
+
+
+def _after_edit(edited: Subject) -> None:
+    """An edit that needs nothing more leaves the player with what they were doing."""
+    turn = edited.turn
+    talk = conversations.current(turn.db, turn.player.id)
+    if talk and edited.worksheet() is None:
+        if talk.kind != steps.FORECASTING:
+            return
+        other = steps.in_hand(turn, talk.state) if talk.state["subject"] != edited.key else None
+        if other and (other.worksheet() or not other.saved) and not other.barred():
+            steps.begin(other)
+            return
+    steps.hold(edited)
+
+
+def _unplaced(turn: Turn, said: Said) -> None:
+    if has_many_numbers(said.text):
+        refusal = html("❌ <b>Not saved.</b> {why}", why=entry.WHICH_QUESTION)
+        _offer_open_questions(turn, said, refusal)
+    else:
+        turn.reply(entry.NOTHING_IN_HAND)
+
+
+def _offer_open_questions(turn: Turn, said: Said, refusal: Html) -> None:
+    still_open = agenda.open_to(turn.db, turn.player.id, turn.now)[:_MAX_OFFERED]
+    several = len({each.group.id for each in still_open}) > 1
+    typed = [said.message.message_id, said.text]
+    options = [
+        Option(entry.open_label(each, several), _STRAY, [each.question.id, *typed])
+        for each in still_open
+    ]
+    if options:
+        turn.offer(entry.stray(refusal, any_open=True), [*options, CANCEL])
+    else:
+        turn.reply(entry.stray(refusal, any_open=False))
+
+
+@choice(_STRAY)
+def question_chosen(turn: Turn, payload: list[Any]) -> None:
+    key, message_id, text = payload
+    take(steps.take_up(turn, key), text)
+    if record := worksheets.typed(turn.db, turn.player.id, turn.chat_id, message_id):
+        record.subject, record.slot = key, None

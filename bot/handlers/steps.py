@@ -1,0 +1,168 @@
+"""Guided entry: asking for six numbers one at a time, and for any one of them again."""
+
+from typing import Any
+
+from bot.buttons import FORECAST, Keyboard
+from bot.handlers.entry import LINK, check_may_forecast
+from bot.handlers.subjects import Subject, load
+from bot.html import Html
+from bot.routes import button, start_link
+from bot.turn import Turn
+from bot.views import steps as view
+from bot.views.guidance import STALE_BUTTON
+from questions.order import clash, culprit
+from questions.question import LEVELS
+from questions.refusal import Refusal
+from storage import conversations, worksheets
+from storage.worksheets import Numbers
+
+FORECASTING = "forecast"
+
+
+def in_hand(turn: Turn, state: dict[str, Any]) -> Subject | None:
+    """The subject of a conversation, unless the player has lost access to it."""
+    try:
+        return load(turn, state["subject"])
+    except Refusal:
+        return None
+
+
+def hold(subject: Subject) -> None:
+    """Make this what the player's next message is about."""
+    turn = subject.turn
+    since = [turn.stamp.sent_at.timestamp(), turn.stamp.update_id]
+    state = {"subject": subject.key, "since": since}
+    conversations.begin(turn.db, turn.player.id, FORECASTING, state)
+
+
+def turn_to(subject: Subject) -> None:
+    """Hold a subject, and say so if that leaves another half done."""
+    turn = subject.turn
+    talk = conversations.current(turn.db, turn.player.id)
+    if talk and talk.kind == FORECASTING and talk.state["subject"] != subject.key:
+        left = in_hand(turn, talk.state)
+        if left and tuple(left.numbers()) not in (left.saved, view.BLANK) and not left.barred():
+            turn.reply(*view.left_unfinished(left.title, left.key))
+    hold(subject)
+
+
+def begin(subject: Subject) -> None:
+    """Introduce a subject, and carry on from wherever the player left it."""
+    turn_to(subject)
+    sheet = subject.worksheet()
+    if subject.saved and tuple(subject.numbers()) == subject.saved:
+        worksheets.discard(subject.turn.db, subject.turn.player.id, subject.key)
+        subject.restate(subject.saved)
+    else:
+        slot = sheet.slot if sheet else 0
+        text, buttons = prompt(subject, subject.numbers(), slot, subject.introduction())
+        subject.turn.reply(text, [*buttons, subject.exits])
+
+
+def prompt(
+    subject: Subject, numbers: Numbers, slot: int, title: Html, problem: str | None = None
+) -> tuple[Html, Keyboard]:
+    text = view.prompt(
+        title,
+        subject.notation,
+        numbers,
+        slot,
+        newcomer=worksheets.is_newcomer(subject.turn.db, subject.turn.player.id),
+        problem=problem,
+        stands=subject.stands if subject.saved else None,
+    )
+    return text, view.prompt_buttons(subject.key, subject.notation, numbers, slot)
+
+
+def ask(subject: Subject, numbers: Numbers, slot: int, problem: str | None = None) -> None:
+    subject.keep(numbers, slot)
+    subject.turn.reply(*prompt(subject, numbers, slot, subject.title, problem))
+
+
+def advance(subject: Subject, numbers: Numbers, changed: int | None = None) -> None:
+    """Ask for a number that is out of order or missing; with none, the forecast is complete."""
+    given = tuple(value for value in numbers if value is not None)
+    if pair := clash(numbers):
+        likeliest = pair[1] if None in numbers else culprit(given, subject.terms)
+        ask(subject, numbers, changed if changed is not None and changed in pair else likeliest)
+    elif None in numbers:
+        ask(subject, numbers, numbers.index(None))
+    else:
+        worksheets.discard(subject.turn.db, subject.turn.player.id, subject.key)
+        subject.submit(given)
+
+
+def put(subject: Subject, slot: int, value: float) -> None:
+    numbers = subject.numbers()
+    numbers[slot] = value
+    advance(subject, numbers, slot)
+
+
+def open_subject(turn: Turn, key: int) -> Subject:
+    """The subject of a button or link, if it still takes forecasts."""
+    subject = load(turn, key)
+    if reason := subject.barred():
+        raise Refusal(" ".join(filter(None, [reason, subject.stands])))
+    return subject
+
+
+def take_up(turn: Turn, key: int) -> Subject:
+    subject = open_subject(turn, key)
+    turn_to(subject)
+    return subject
+
+
+def _slot(number: int) -> int:
+    if not 0 <= number < len(LEVELS):
+        raise Refusal(STALE_BUTTON)
+    return number
+
+
+@button(FORECAST)
+def forecast_tapped(turn: Turn, question_id: int) -> None:
+    if turn.private:
+        opened(turn, question_id)
+    else:
+        check_may_forecast(turn, turn.question(question_id))
+        turn.alert("", url=turn.me.link(f"{LINK}{question_id}"))
+
+
+@start_link(LINK)
+@button(view.OPEN)
+def opened(turn: Turn, key: int) -> None:
+    begin(open_subject(turn, key))
+
+
+@button(view.ASK)
+def ask_again(turn: Turn, key: int, slot: int) -> None:
+    subject = take_up(turn, key)
+    ask(subject, subject.numbers(), _slot(slot))
+
+
+@button(view.PICK)
+def pick(turn: Turn, key: int) -> None:
+    subject = take_up(turn, key)
+    turn.reply(*view.picker(subject.title, key, subject.notation, subject.numbers()))
+
+
+@button(view.RESTART)
+def restart(turn: Turn, key: int) -> None:
+    ask(take_up(turn, key), list(view.BLANK), 0)
+
+
+@button(view.KEEP)
+def keep(turn: Turn, key: int) -> None:
+    subject = take_up(turn, key)
+    advance(subject, subject.numbers())
+
+
+@button(view.SORT)
+def sort(turn: Turn, key: int) -> None:
+    subject = take_up(turn, key)
+    numbers = subject.numbers()
+    advance(subject, sorted(numbers, key=lambda value: (value is None, value)))
+
+
+@button(view.HINT)
+def hint(turn: Turn, _key: int, slot: int) -> None:
+    turn.alert(view.hint(_slot(slot)))

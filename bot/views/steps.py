@@ -1,0 +1,150 @@
+"""The six prompts of guided entry. Each button's first number is the subject's key."""
+
+from collections.abc import Sequence
+
+from bot.buttons import Action, Button, Keyboard, in_rows
+from bot.html import Html, html, lines, paragraphs
+from questions.breaks import long_prompt, short_prompt
+from questions.notation import Notation
+from questions.order import clash
+from questions.question import LEVELS, Breaks, Terms
+from questions.slips import slipped_zero
+
+OPEN = Action("eo")
+PICK = Action("ep")
+RESTART = Action("er")
+KEEP = Action("ek")
+SORT = Action("es")
+# These two also take one of the six slots.
+ASK = Action("ea")
+HINT = Action("eh")
+ACTIONS = (OPEN, PICK, RESTART, KEEP, SORT, ASK, HINT)
+
+BLANK = (None,) * len(LEVELS)
+
+_HINTS = (
+    "So low that you'd be amazed if it were lower.",
+    "A low guess.",
+    "A little under your best guess.",
+    "A little over your best guess.",
+    "A high guess.",
+    "So high that you'd be amazed if it were higher.",
+)
+
+
+def hint(slot: int) -> str:
+    return (
+        f"{_HINTS[slot]}\n\nSomeone who expects about 45 might give, from low to high:\n"
+        "20 35 42 48 60 95\n\nYou can send all six in one line."
+    )
+
+
+def prompt(
+    title: Html,
+    notation: Notation,
+    numbers: Sequence[float | None],
+    slot: int,
+    *,
+    newcomer: bool,
+    problem: str | None,
+    stands: str | None,
+) -> Html:
+    begun = any(value is not None for value in numbers)
+    shown = " · ".join("_" if value is None else notation.number(value) for value in numbers)
+    if pair := clash(numbers):
+        high, low = (notation.number(numbers[place] or 0) for place in pair)
+        problem = problem or f"Numbers must go from low to high, but {low} comes after {high}."
+    opening = (
+        "I'll ask for six numbers, from low to high. Send the first."
+        if newcomer
+        else "Send six numbers from low to high, in one line or one by one."
+    )
+    return paragraphs(
+        title,
+        lines(
+            f"⚠️ {problem}" if problem else None,
+            f"✏️ Not saved yet: {shown}" if begun else "Not saved yet." if problem else None,
+            stands,
+            None if begun or problem else opening,
+        ),
+        lines(
+            html(
+                "<b>{place}/6 {words}</b>",
+                place=slot + 1,
+                words=(long_prompt if newcomer else short_prompt)(slot),
+            ),
+            html("<i>{hint}</i>", hint=_HINTS[slot]) if newcomer else None,
+        ),
+    )
+
+
+def prompt_buttons(
+    key: int, notation: Notation, numbers: Sequence[float | None], slot: int
+) -> Keyboard:
+    """Help is always there, since its data tells which prompt a reply is to."""
+    row, value = [], numbers[slot]
+    if pair := clash(numbers):
+        row += [change(key, notation, numbers[i] or 0, i) for i in pair if i != slot]
+        if None not in numbers:
+            row.append(SORT.button("Sort them", key))
+    else:
+        if slot:
+            row.append(ASK.button("‹ Back", key, slot - 1))
+        if value is not None:
+            row.append(KEEP.button(f"Keep {notation.number(value)}", key))
+    return [[*row, HINT.button("Help", key, slot)]]
+
+
+def change(key: int, notation: Notation, value: float, slot: int) -> Button:
+    return ASK.button(f"Change {notation.number(value)}", key, slot)
+
+
+def slot_labels(notation: Notation, numbers: Sequence[float | None]) -> list[str]:
+    return [
+        f"{level:.0%}: {'_' if value is None else notation.number(value)}"
+        for level, value in zip(LEVELS, numbers, strict=True)
+    ]
+
+
+def picker(
+    title: Html, key: int, notation: Notation, numbers: Sequence[float | None]
+) -> tuple[Html, Keyboard]:
+    labels = enumerate(slot_labels(notation, numbers))
+    rows = in_rows((ASK.button(label, key, slot) for slot, label in labels), 2)
+    return paragraphs(title, "Change which number?"), [*rows, [RESTART.button("All six", key)]]
+
+
+def replace_which(title: Html, notation: Notation, value: float) -> Html:
+    return paragraphs(
+        title, f"Not saved yet. Which number should {notation.number(value)} replace?"
+    )
+
+
+def which_reading(title: Html, stands: str | None, readings: Sequence[str] = ()) -> Html:
+    return paragraphs(title, lines("Not saved yet. Which do you mean?", *readings), stands)
+
+
+def not_saved(title: Html, reason: str, stands: str | None) -> Html:
+    return paragraphs(title, lines(html("❌ <b>Not saved.</b> {why}", why=reason), stands))
+
+
+def left_unfinished(title: Html, key: int) -> tuple[Html, Keyboard]:
+    text = lines(title, "✏️ Not saved yet. I've kept your numbers so far.")
+    return text, [[OPEN.button("Finish it", key)]]
+
+
+def reading(breaks: Breaks, terms: Terms, notation: Notation) -> Html:
+    """Each number beside its chance, and a warning if one looks mistyped."""
+    pairs = zip(LEVELS, map(notation.number, breaks), strict=True)
+    levels = ", ".join(f"{level:.0%} below {value}" for level, value in pairs)
+    slip = slipped_zero(breaks, terms)
+    return lines(
+        html("<i>{levels}</i>", levels=levels),
+        None if slip is None else f"⚠️ Is {notation.number(breaks[slip])} a slipped zero?",
+    )
+
+
+def change_buttons(key: int, breaks: Breaks, terms: Terms, notation: Notation) -> list[Button]:
+    slip = slipped_zero(breaks, terms)
+    suspect = [] if slip is None else [change(key, notation, breaks[slip], slip)]
+    return [*suspect, PICK.button("Change a number", key)]
