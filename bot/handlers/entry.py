@@ -9,7 +9,7 @@ from bot.turn import Turn
 from bot.views import entry
 from questions.question import Breaks
 from questions.refusal import Refusal
-from storage import forecasts
+from storage import forecasts, worksheets
 from storage.tables.play import Question
 
 LINK = "q"
@@ -40,4 +40,6 @@ def save(turn: Turn, question: Question, breaks: Breaks) -> None:
 def my_forecast(turn: Turn, question_id: int) -> None:
     question = turn.question(question_id)
     mine = forecasts.standing(turn.db, question, turn.player.id)
-    turn.alert(entry.own_forecast(question, turn.group, mine))
+    sheet = None if mine else worksheets.find(turn.db, turn.player.id, question_id, revision=0)
+    begun = sheet is not None and question.is_open(turn.now)
+    turn.alert(entry.own_forecast(question, turn.group, mine, begun))

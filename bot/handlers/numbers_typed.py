@@ -78,7 +78,7 @@ def mend_privately(subject: Subject, refusal: Refusal) -> tuple[Html, Keyboard]:
 
 def _refuse(subject: Subject, text: str, slot: int | None, reason: str) -> None:
     said = subject.turn.said
-    if slot is not None and not (subject.saved and subject.worksheet() is None):
+    if slot is not None and (subject.worksheet() or not subject.saved):
         steps.ask(subject, subject.numbers(), slot, reason)
     elif subject.saved and said and not said.edited and not any(map(str.isdigit, text)):
         subject.restate(subject.saved)
@@ -93,7 +93,7 @@ def _place(subject: Subject, slot: int | None, value: float) -> None:
         return
     labels = enumerate(view.slot_labels(subject.notation, subject.numbers()))
     options = [Option(label, _ONE, [subject.key, place, value]) for place, label in labels]
-    text = view.replace_which(subject.title, subject.notation, value)
+    text = view.replace_which(subject.title, subject.notation, value, subject.stands)
     subject.turn.offer(text, [*options, CANCEL], across=2)
 
 

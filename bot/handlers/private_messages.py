@@ -8,11 +8,12 @@ from bot.events import Said
 from bot.handlers import steps
 from bot.handlers.numbers_typed import take
 from bot.handlers.subjects import GroupQuestion, Subject, load
-from bot.html import Html, html
+from bot.html import Html
 from bot.routes import IDLE, choice, conversation
 from bot.turn import CANCEL, Option, Turn
 from bot.views import entry
 from bot.views import steps as view
+from questions.refusal import Refusal
 from questions.typed import has_many_numbers
 from storage import agenda, conversations, worksheets
 from storage.tables.play import Stamp
@@ -56,13 +57,17 @@ def message_sent(turn: Turn, state: dict[str, Any]) -> None:
     if revisits(turn, said):
         return
     record, _ = _note(turn, said)
-    subject = steps.in_hand(turn, state) if state else None
+    subject, doubt = None, entry.WHICH_QUESTION
+    try:
+        subject = load(turn, state["subject"]) if state else None
+    except Refusal as refusal:
+        doubt = str(refusal)
     if said.edited and not has_many_numbers(said.text):
         turn.reply(entry.NOT_A_FORECAST)
     elif not said.text:
         turn.reply(entry.TEXT_ONLY)
     elif subject is None or (has_many_numbers(said.text) and _in_doubt(subject, said, state)):
-        _unplaced(turn, said)
+        _unplaced(turn, said, doubt)
     elif subject.barred() and not any(map(str.isdigit, said.text)):
         turn.reply(entry.NOTHING_IN_HAND)
     else:
@@ -134,10 +139,9 @@ def _after_edit(edited: Subject) -> None:
     steps.hold(edited)
 
 
-def _unplaced(turn: Turn, said: Said) -> None:
+def _unplaced(turn: Turn, said: Said, reason: str = entry.WHICH_QUESTION) -> None:
     if has_many_numbers(said.text):
-        refusal = html("❌ <b>Not saved.</b> {why}", why=entry.WHICH_QUESTION)
-        _offer_open_questions(turn, said, refusal)
+        _offer_open_questions(turn, said, view.not_saved(None, reason, None))
     else:
         turn.reply(entry.NOTHING_IN_HAND)
 

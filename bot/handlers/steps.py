@@ -64,12 +64,10 @@ def prompt(
 ) -> tuple[Html, Keyboard]:
     text = view.prompt(
         title,
-        subject.notation,
-        numbers,
+        problem or view.disorder(subject.notation, numbers),
+        view.status(subject.notation, numbers, subject.saved, subject.stands),
         slot,
         newcomer=worksheets.is_newcomer(subject.turn.db, subject.turn.player.id),
-        problem=problem,
-        stands=subject.stands if subject.saved else None,
     )
     return text, view.prompt_buttons(subject.key, subject.notation, numbers, slot)
 

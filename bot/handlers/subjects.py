@@ -30,7 +30,7 @@ class Subject(ABC):
     saved: Breaks | None
     revision: int
     # What holds if nothing more is sent.
-    stands: str | None = None
+    stands: str | None
     # Shown under the opening prompt, and under a refusal.
     exits: tuple[Button, ...] = ()
     onward: tuple[Button, ...] = ()
@@ -103,6 +103,7 @@ class PracticeQuestion(Subject):
         self.notation = practice.notation(item)
         self.title = practice.title(item, size)
         self.saved = tuple(item.breaks) if item.breaks else None
+        self.stands = practice.what_stands(item)
 
     def introduction(self) -> Html:
         return practice.introduction(self.item, self.size)

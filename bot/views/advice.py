@@ -5,7 +5,6 @@ import math
 from bot.html import Html, html, lines
 from bot.views.rules import signed
 from questions.scoring import Advice, Verdict
-from questions.scoring.coach import WINDOW
 from storage.history import Record
 
 _VERDICTS = {
@@ -29,12 +28,14 @@ _LEANS = {
 
 
 def advice(advice: Advice, title: str = "Calibration", *, in_season: bool = True) -> Html:
-    coach = " ".join(filter(None, [_coach(advice), _width(advice), _LEANS.get(advice.lean or "")]))
+    beyond = "counting your practice" if in_season else "from all your recent play"
+    label = f"Coach, {beyond}:" if _read_beyond(advice) else "Coach:"
+    coach = " ".join(filter(None, [label, _width(advice), _LEANS.get(advice.lean or "")]))
     if not advice.answered:
         return lines(
             html("<b>{title}</b>", title=title),
             "No scored forecasts yet"
-            + (" here." if _read_beyond(advice) else ", so it is too early to tell."),
+            + ("." if _read_beyond(advice) else ", so it is too early to tell."),
             coach if _read_beyond(advice) else None,
         )
     return lines(
@@ -58,19 +59,14 @@ def _read_beyond(advice: Advice) -> bool:
     return isinstance(advice, Record) and advice.coached > advice.answered
 
 
-def _coach(advice: Advice) -> str:
-    if not isinstance(advice, Record) or not _read_beyond(advice):
-        return "Coach:"
-    return f"Coach, from your last {_forecasts(min(advice.coached, WINDOW))} (practice counts):"
-
-
 def advice_line(advice: Advice) -> str:
     """Plain text of at most 130 characters."""
     line = (
         f"L {signed(advice.L)} earned, M {signed(advice.M)} expected, "
         f"N {advice.N:,.0f} for luck: {_VERDICTS[advice.verdict]}."
     )
-    coached = f"{line} Coach: {advice.coach} lately."
+    label = "Coach, with practice" if _read_beyond(advice) else "Coach"
+    coached = f"{line} {label}: {advice.coach} lately."
     return coached if advice.coach and len(coached) <= 130 else line
 
 

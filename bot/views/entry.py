@@ -96,8 +96,9 @@ def still_stands(question: Question) -> str:
     return f"your edit has no six numbers, so your forecast on #{question.number} still stands."
 
 
-def own_forecast(question: Question, group: Group, forecast: Forecast | None) -> str:
+def own_forecast(question: Question, group: Group, forecast: Forecast | None, begun: bool) -> str:
     if forecast is None:
-        return f"You have no forecast on #{question.number}."
+        draft = " The one you began is not saved yet: tap Forecast to finish it." if begun else ""
+        return f"You have no forecast on #{question.number}.{draft}"
     shown = group.notation(question.unit).breaks(forecast.breaks)
     return f"Your forecast on #{question.number}:\n{shown}"

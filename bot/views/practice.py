@@ -99,12 +99,17 @@ def introduction(item: PracticeItem, size: int) -> Html:
     return lines(title(item, size), terms_line(item.terms, notation(item)))
 
 
+def what_stands(item: PracticeItem) -> str | None:
+    return f"You had: {notation(item).breaks(item.breaks)}" if item.breaks else None
+
+
 def review(item: PracticeItem, size: int, breaks: Breaks) -> tuple[Html, Keyboard]:
     written, terms = notation(item), item.terms
     text = paragraphs(
         title(item, size),
         lines(f"Your forecast: {written.breaks(breaks)}", steps.reading(breaks, terms, written)),
         payoff(Rule.QUADRATIC, breaks, terms, written.number),
+        "Lock it in, or send six new numbers.",
     )
     lock = LOCK.button("🔒 Lock it in", item.id, item.revision)
     return text, [[lock], steps.change_buttons(-item.id, breaks, terms, written)]

@@ -39,40 +39,40 @@ def hint(slot: int) -> str:
     )
 
 
+def so_far(notation: Notation, numbers: Sequence[float | None]) -> str:
+    return " · ".join("_" if value is None else notation.number(value) for value in numbers)
+
+
+def status(
+    notation: Notation, numbers: Sequence[float | None], saved: Breaks | None, stands: str | None
+) -> Html | None:
+    """How far the player has got, and what counts meanwhile. None before they have begun."""
+    if tuple(numbers) == (saved or BLANK):
+        return lines(f"Your forecast: {notation.breaks(saved)}") if saved else None
+    return lines(f"✏️ Not saved yet: {so_far(notation, numbers)}", stands if saved else None)
+
+
+def disorder(notation: Notation, numbers: Sequence[float | None]) -> str | None:
+    if (pair := clash(numbers)) is None:
+        return None
+    high, low = (notation.number(numbers[place] or 0) for place in pair)
+    return f"Numbers must go from low to high, but {low} comes after {high}."
+
+
 def prompt(
-    title: Html,
-    notation: Notation,
-    numbers: Sequence[float | None],
-    slot: int,
-    *,
-    newcomer: bool,
-    problem: str | None,
-    stands: str | None,
+    title: Html, problem: str | None, status: Html | None, slot: int, *, newcomer: bool
 ) -> Html:
-    begun = any(value is not None for value in numbers)
-    shown = " · ".join("_" if value is None else notation.number(value) for value in numbers)
-    if pair := clash(numbers):
-        high, low = (notation.number(numbers[place] or 0) for place in pair)
-        problem = problem or f"Numbers must go from low to high, but {low} comes after {high}."
     opening = (
-        "I'll ask for six numbers, from low to high. Send the first."
+        "I'll ask for six numbers, from low to high. Type the first."
         if newcomer
-        else "Send six numbers from low to high, in one line or one by one."
+        else "Send all six (1, 20, 40, 60, 80, 99%), or one by one."
     )
+    words = (long_prompt if newcomer else short_prompt)(slot)
     return paragraphs(
         title,
+        lines(f"⚠️ {problem}", status or "Not saved yet.") if problem else status or opening,
         lines(
-            f"⚠️ {problem}" if problem else None,
-            f"✏️ Not saved yet: {shown}" if begun else "Not saved yet." if problem else None,
-            stands,
-            None if begun or problem else opening,
-        ),
-        lines(
-            html(
-                "<b>{place}/6 {words}</b>",
-                place=slot + 1,
-                words=(long_prompt if newcomer else short_prompt)(slot),
-            ),
+            html("<b>{words}</b> ({place}/6)", words=words, place=slot + 1),
             html("<i>{hint}</i>", hint=_HINTS[slot]) if newcomer else None,
         ),
     )
@@ -114,17 +114,15 @@ def picker(
     return paragraphs(title, "Change which number?"), [*rows, [RESTART.button("All six", key)]]
 
 
-def replace_which(title: Html, notation: Notation, value: float) -> Html:
-    return paragraphs(
-        title, f"Not saved yet. Which number should {notation.number(value)} replace?"
-    )
+def replace_which(title: Html, notation: Notation, value: float, stands: str | None) -> Html:
+    return paragraphs(title, lines(stands, f"Should {notation.number(value)} replace one of them?"))
 
 
 def which_reading(title: Html, stands: str | None, readings: Sequence[str] = ()) -> Html:
     return paragraphs(title, lines("Not saved yet. Which do you mean?", *readings), stands)
 
 
-def not_saved(title: Html, reason: str, stands: str | None) -> Html:
+def not_saved(title: Html | None, reason: str, stands: str | None) -> Html:
     return paragraphs(title, lines(html("❌ <b>Not saved.</b> {why}", why=reason), stands))
 
 
