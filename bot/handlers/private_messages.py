@@ -99,6 +99,8 @@ def _in_doubt(subject: Subject, said: Said, state: dict[str, Any]) -> bool:
     turn = subject.turn
     if said.edited or said.message.replies_to:
         return True
+    if subject.barred():
+        return False
     since = Stamp(datetime.fromtimestamp(state["since"][0], UTC), state["since"][1])
     if subject.saved and agenda.replied_elsewhere(turn.db, turn.player.id, since, subject.key):
         return True
