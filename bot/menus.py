@@ -1,4 +1,4 @@
-"""The command menus that Telegram shows beside the message box."""
+"""What Telegram shows of the bot: its command menus and its descriptions."""
 
 import logging
 from collections.abc import Callable
@@ -20,6 +20,15 @@ _SCOPES: dict[str, Callable[[Command], bool]] = {
     "all_chat_administrators": lambda command: command.in_groups,
 }
 
+_SHORT_DESCRIPTION = (
+    "Forecasting contests for groups: six guesses a question, scores and a ranking."
+)
+_DESCRIPTION = (
+    "I run forecasting contests. Each question has a number for an answer, and you give six "
+    "guesses from low to high. I score them, rank your group, and tell you whether to hedge more "
+    "or less.\n\nAdd me to a group, or press Start and try a practice set on your own."
+)
+
 log = logging.getLogger(__name__)
 
 
@@ -31,7 +40,13 @@ async def publish(api: Api) -> None:
             for name in names
             if COMMANDS[name].summary and belongs(COMMANDS[name])
         ]
-        try:
-            await api.call("setMyCommands", {"commands": menu, "scope": {"type": scope}})
-        except (BadRequest, EndPointNotFound) as error:
-            log.warning("Could not set the %s menu: %s", scope, error.message)
+        await _set(api, "setMyCommands", commands=menu, scope={"type": scope})
+    await _set(api, "setMyDescription", description=_DESCRIPTION)
+    await _set(api, "setMyShortDescription", short_description=_SHORT_DESCRIPTION)
+
+
+async def _set(api: Api, method: str, **params: object) -> None:
+    try:
+        await api.call(method, params)
+    except (BadRequest, EndPointNotFound) as error:
+        log.warning("Telegram refused %s: %s", method, error.message)

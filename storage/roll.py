@@ -7,6 +7,7 @@ from sqlalchemy import or_, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
+from storage import restrictions
 from storage.tables.groups import Group, Member, Player, Status
 from storage.tables.play import Question
 
@@ -90,6 +91,7 @@ class Roll:
         if member is None:
             member = memberships[group.id] = Member(group_id=group.id, player_id=player.id)
             self._db.add(member)
+            restrictions.reapply(self._db, group, member)
         elif not member.present:
             # The sighting may be older than their leaving, so have Telegram asked again.
             member.status, member.checked_at = Status.MEMBER, None

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from sqlalchemy import func, select
 
-from bot import rights
+from bot import menus, rights
 from bot.delivery.holding import MOST_HELD
 from bot.standin import wire
 from bot.standin.model import Member
@@ -209,3 +209,11 @@ async def test_lookups_that_hang_are_given_up_together(game, card, ada, monkeypa
     monkeypatch.setattr(game.service.api, "call", call)
     monkeypatch.setattr(rights, "PATIENCE", 0.01)
     assert "Voided" in (await ada.says("/void 1")).text
+
+
+async def test_the_menus_offer_each_chat_what_works_there(game):
+    await menus.publish(game.service.api)
+    names = {scope: {each["command"] for each in menu} for scope, menu in game.tg.menus.items()}
+    assert names["all_chat_administrators"] - names["all_group_chats"] >= {"resolve", "void"}
+    assert "profile" in names["all_private_chats"] - names["all_chat_administrators"]
+    assert "forecasting" in game.tg.description and game.tg.short_description
