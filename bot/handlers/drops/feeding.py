@@ -1,0 +1,202 @@
+"""Errands to the feeds: checking a new subject, drafting a drop, and reading an answer."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+from datetime import datetime, timedelta
+from itertools import islice
+from zoneinfo import ZoneInfo
+
+from sqlalchemy.orm import Session
+
+from bot import calls, play
+from bot.buttons import Keyboard
+from bot.feed_client import Reading
+from bot.handlers.drops import warnings
+from bot.html import html, lines, paragraphs
+from bot.letters import finished
+from bot.routes import Outside, errand
+from bot.turn import Work
+from bot.views import drops as views
+from bot.views.phrases import in_group
+from questions.feeds import FEEDS, FeedFailure, NeverComing, Plan, Subscription, TryLater
+from questions.feeds.subscription import MAX_PERIODS
+from questions.question import Draft
+from questions.times import show_time
+from questions.waiting import in_time
+from storage import deadlines, drops, lifecycle, log, readings
+from storage.tables.drops import Drop, FeedReading
+from storage.tables.groups import Group
+from storage.tables.play import Question
+
+Record = Callable[[Work], None]
+
+_FIRST_RETRY = timedelta(minutes=1)
+_LONGEST_RETRY = timedelta(hours=6)
+_WAIT_FOR_OTHERS = timedelta(minutes=1)
+
+
+def _nothing(_work: Work) -> None:
+    pass
+
+
+def next_try(first: datetime, now: datetime) -> datetime:
+    """Waits double from the first try, so questions that were due together stay together."""
+    at = first + _FIRST_RETRY
+    while at <= now:
+        at += min(at - first, _LONGEST_RETRY)
+    return at
+
+
+@errand(drops.CHECK_FEED)
+async def check(outside: Outside, drop_id: int) -> Record:
+    drop = await outside.database.read(lambda db: db.get(Drop, drop_id))
+    if drop is None or (feed := drop.source.feed) is None:
+        return _nothing
+    outcome: Draft | FeedFailure
+    try:
+        outcome = await outside.feeds.draft(feed.plan(outside.clock.now() + drop.schedule.open_for))
+    except FeedFailure as failure:
+        outcome = failure
+    return lambda work: _checked(work, work.db.get_one(Drop, drop_id), outcome)
+
+
+def _checked(work: Work, drop: Drop, outcome: Draft | FeedFailure) -> None:
+    group, answer_to = work.db.get_one(Group, drop.group_id), drop.answer_to or {}
+    private_chat_id, drop.answer_to = answer_to["private_chat_id"], None
+    if isinstance(outcome, NeverComing):
+        drops.delete(work.db, drop)
+        log.write(work.db, group, work.now, None, f"deleted drop {drop.number}. {outcome.reason}")
+        text = html("I did not add that drop. {reason}", reason=outcome.reason)
+        buttons: Keyboard = ()
+    else:
+        drops.start(work.db, drop, group.zone, work.now)
+        text, buttons = views.created(drop, group, 0, work.now, work.me, bool(private_chat_id))
+        text = paragraphs(
+            text,
+            html("For example: <i>{text}</i>", text=outcome.text)
+            if isinstance(outcome, Draft)
+            else f"⚠️ I could not check the feed: {outcome.reason} I will try again at each drop.",
+        )
+    text = lines(in_group(group) if private_chat_id else None, text)
+    if answer_to["tapped_id"]:
+        call = calls.edit(answer_to["tapped_id"], text, buttons)
+    else:
+        call = calls.message(text, buttons, topic_id=None if private_chat_id else group.topic_id)
+    work.send(finished(private_chat_id or group.chat_id, call))
+
+
+def _unused_plans(feed: Subscription, closes: datetime, used: Collection[str]) -> Iterator[Plan]:
+    subjects = 1 if feed.subject else len(FEEDS[feed.feed].subjects)
+    plans = (feed.plan(closes, variety) for variety in range(subjects * MAX_PERIODS))
+    return (plan for plan in plans if plan.key not in used)
+
+
+@errand(drops.DRAFT_FEED)
+async def draft(outside: Outside, drop_id: int) -> Record:
+    def load(db: Session) -> tuple[Drop | None, set[str]]:
+        drop = db.get(Drop, drop_id)
+        return drop, readings.keys_in_use(db, drop.group_id, outside.clock.now()) if drop else set()
+
+    drop, used = await outside.database.read(load)
+    if drop is None or (due := drop.drafting_for) is None or (feed := drop.source.feed) is None:
+        return _nothing
+    closes = due + drop.schedule.open_for
+    drafted: list[tuple[Plan, Draft]] = []
+    failure: FeedFailure | None = None
+    if in_time(due, closes, outside.clock.now()):
+        for plan in islice(_unused_plans(feed, closes, used), drop.schedule.count):
+            try:
+                drafted.append((plan, await outside.feeds.draft(plan)))
+            except FeedFailure as error:
+                failure = error
+                if isinstance(error, TryLater):
+                    break
+    return lambda work: _drafted(work, work.db.get_one(Drop, drop_id), due, drafted, failure)
+
+
+def _drafted(
+    work: Work,
+    drop: Drop,
+    due: datetime,
+    drafted: list[tuple[Plan, Draft]],
+    failure: FeedFailure | None,
+) -> None:
+    db, group = work.db, work.db.get_one(Group, drop.group_id)
+    closes, retry = due + drop.schedule.open_for, next_try(due, work.now)
+    if not (group.bot_present and in_time(due, closes, work.now)):
+        log.write(db, group, work.now, None, f"skipped drop {drop.number}, as it was too late")
+    elif isinstance(failure, TryLater) and in_time(due, closes, retry):
+        deadlines.schedule(db, drops.DRAFT_FEED, drop.id, group.id, retry)
+        return
+    elif readings.keys_in_use(db, group.id, work.now) & {plan.key for plan, _ in drafted}:
+        # Another schedule asked the same thing meanwhile.
+        deadlines.schedule(db, drops.DRAFT_FEED, drop.id, group.id, work.now)
+        return
+    elif drafted:
+        drop.trouble = ""
+        for plan, each in drafted[: max(0, lifecycle.room_left(db, group))]:
+            question = play.ask(work, group, replace(each, source=""), None, feed_note=each.source)
+            readings.expect(db, question, plan)
+    else:
+        why = failure.reason if failure else "Its feed has nothing new to ask yet."
+        warnings.skipped(work, group, drop, why)
+    drop.drafting_for = None
+
+
+@errand(deadlines.READ_FEED)
+async def read(outside: Outside, question_id: int) -> Record:
+    def load(db: Session) -> tuple[Question | None, FeedReading | None]:
+        return db.get(Question, question_id), db.get(FeedReading, question_id)
+
+    question, row = await outside.database.read(load)
+    if question is None or row is None:
+        return _nothing
+    outcome: Reading | FeedFailure | None = None
+    if question.state in readings.UNSETTLED and row.value is None:
+        try:
+            outcome = await outside.feeds.read(row.plan)
+        except FeedFailure as failure:
+            outcome = failure
+    return lambda work: _was_read(work, question_id, outcome)
+
+
+def _was_read(work: Work, question_id: int, outcome: Reading | FeedFailure | None) -> None:
+    db = work.db
+    question, row = db.get_one(Question, question_id), db.get_one(FeedReading, question_id)
+    group = db.get_one(Group, question.group_id)
+    if question.state not in readings.UNSETTLED:
+        pass  # An organiser's /resolve or /void stands.
+    elif isinstance(outcome, Reading):
+        row.value, row.url, row.read_at = outcome.value, outcome.url, outcome.read_at
+        if readings.more_are_due(db, group.id, work.now):
+            # The last of them posts all the results. This deadline only bounds the wait.
+            at = work.now + _WAIT_FOR_OTHERS
+            deadlines.schedule(db, deadlines.READ_FEED, question.id, group.id, at)
+    elif isinstance(outcome, NeverComing):
+        play.void(work, group, question, question.cutoff, outcome.reason)
+        log.write(db, group, work.now, None, f"voided #{question.number}. {outcome.reason}")
+    elif outcome:
+        _try_later(work, question, row.plan)
+    if outcome is None or not readings.more_are_due(db, group.id, work.now):
+        _announce(work, group)
+
+
+def _try_later(work: Work, question: Question, plan: Plan) -> None:
+    if work.now < plan.give_up_at:
+        kind, at = deadlines.READ_FEED, min(next_try(plan.read_at, work.now), plan.give_up_at)
+    else:
+        # The reveal finds no answer and asks for one. Rounding up lets several share that nudge.
+        kind, at = deadlines.REVEAL, work.now.replace(second=0) + 2 * _WAIT_FOR_OTHERS
+    deadlines.schedule(work.db, kind, question.id, question.group_id, at)
+
+
+def _announce(work: Work, group: Group) -> None:
+    answers = []
+    for question, row in readings.unannounced(work.db, group.id):
+        assert row.value is not None and row.read_at
+        deadlines.cancel(work.db, deadlines.READ_FEED, question.id)
+        value = group.notation(question.unit).quantity(row.value)
+        when = show_time(row.read_at.replace(second=0), ZoneInfo("UTC"))
+        question.source = f"{FEEDS[row.plan.feed].credit}. Read {value} on {when}.\n{row.url}"
+        answers.append((question, row.value))
+    play.resolve(work, group, answers)

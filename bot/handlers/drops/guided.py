@@ -1,0 +1,112 @@
+"""Setting up a drop by buttons alone."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from bot.buttons import in_rows
+from bot.handlers.drops.schedules import create
+from bot.html import html, lines, paragraphs
+from bot.routes import button
+from bot.turn import Access, Turn
+from bot.views import drops as views
+from bot.views.guidance import STALE_BUTTON
+from questions import bank
+from questions.clocks import WEEKDAYS
+from questions.feeds import FEEDS
+from questions.refusal import Refusal
+from questions.schedule import Schedule
+from questions.sources import Source
+
+
+class Step(NamedTuple):
+    """`options` maps each button's label to the fields of a Schedule that it sets."""
+
+    prompt: str
+    options: dict[str, dict[str, Any]]
+    across: int
+
+
+_HOURS = {"1 hour": 1, "4 hours": 4, "8 hours": 8, "1 day": 24, "3 days": 72, "1 week": 168}
+_DAYS = Step(
+    "On which days?",
+    {
+        "Weekdays": {"days": range(5)},
+        "Every day": {"days": range(7)},
+        "Monthly": {"month_day": 1},
+        **{name: {"days": [day]} for day, name in enumerate(WEEKDAYS)},
+        "Mon Wed Fri": {"days": (0, 2, 4)},
+        "Tue Thu": {"days": (1, 3)},
+    },
+    3,
+)
+_TIME = Step("At what time?", {f"{hour:02}:00": {"hour": hour} for hour in range(24)}, 4)
+_COUNT = Step("How many questions each time?", {str(n): {"count": n} for n in (1, 2, 3, 5, 10)}, 5)
+_OPEN = Step(
+    "How long do they stay open?", {k: {"open_seconds": 3600 * h} for k, h in _HOURS.items()}, 3
+)
+_SOURCE = Step(
+    "Where do they come from? Feeds (📡) ask about the future, and resolve themselves.",
+    {
+        "Our own queue": {"source": "queue"},
+        "Ready-made, from the bank": {"source": "bank"},
+        **{f"📡 {feed.title}": {"source": name} for name, feed in FEEDS.items()},
+    },
+    1,
+)
+_FIXED = (_DAYS, _TIME, _COUNT, _OPEN, _SOURCE)
+
+
+def _last_step(source: str) -> Step:
+    if source == "queue":
+        options = {
+            "Skip the drop": {"source": source},
+            "Use the bank": {"source": Source(queue=True, bank=True).describe()},
+        }
+        return Step("And when the queue is empty?", options, 2)
+    if source == "bank":
+        topics = {topic.capitalize(): {"source": topic} for topic in bank.topics()}
+        return Step("On which topic?", {"Any": {}, **topics}, 3)
+    feed = FEEDS[source]
+    subjects = {subject: {"source": f"{source} {subject}"} for subject in feed.subjects}
+    prompt = (
+        f"{feed.terms}\n\nWhich one? For another, set the drop up in words, "
+        f"ending as in: from {feed.name} {feed.subjects[0]}"
+    )
+    return Step(prompt, {"A different one each time": {}, **subjects}, 2)
+
+
+@button(views.STEP, checks_rights=True)
+def step_tapped(
+    turn: Turn, group_id: int, days: int, hour: int, count: int, span: int, source: int, detail: int
+) -> None:
+    turn.enter(group_id, Access.ORGANISER)
+    answers = (days, hour, count, span, source, detail)
+    fields: dict[str, Any] = {}
+    labels: list[str] = []
+    for index, answer in enumerate(answers):
+        step = _FIXED[index] if index < len(_FIXED) else _last_step(fields["source"])
+        if answer == views.UNANSWERED:
+            _prompt(turn, step, answers[:index], labels)
+            return
+        if not 0 <= answer < len(step.options):
+            raise Refusal(STALE_BUTTON)
+        label, chosen = list(step.options.items())[answer]
+        labels.append(f"{label} at a time" if step is _COUNT else label)
+        fields |= chosen
+    create(turn, Schedule(**fields))
+
+
+def _prompt(turn: Turn, step: Step, answers: Sequence[int], labels: Sequence[str]) -> None:
+    group = turn.group
+    text = paragraphs(
+        lines(html("🗓 <b>New drop</b>"), " · ".join(labels)),
+        step.prompt,
+        views.zone_note(group, turn.me, turn.private) if step is _TIME else None,
+    )
+    options = (
+        views.step_button(label, group.id, [*answers, index])
+        for index, label in enumerate(step.options)
+    )
+    back = views.step_button("‹ Back", group.id, answers[:-1])
+    leave = back if answers else views.LIST.button("‹ Back", group.id)
+    turn.redraw(turn.headed(text), [*in_rows(options, step.across), [leave]])
