@@ -38,7 +38,9 @@ def receive(db: Session, upload: Upload) -> None:
     """Have the pack read. The player's oldest previews make way for it."""
     db.execute(delete(Upload).where(col(Upload.sent_at) < upload.sent_at - PREVIEW_LASTS))
     query = select(col(Upload.id), col(Upload.rows).is_(None)).filter_by(player_id=upload.player_id)
-    for old_id, unread in db.execute(query.order_by(col(Upload.id).desc())).all()[MAX_UPLOADS - 1 :]:
+    for old_id, unread in db.execute(query.order_by(col(Upload.id).desc())).all()[
+        MAX_UPLOADS - 1 :
+    ]:
         if unread:
             raise Refusal(f"I read {MAX_UPLOADS} packs at a time. Send that one again in a moment.")
         db.execute(delete(Upload).filter_by(id=old_id))
@@ -77,7 +79,9 @@ def bring_in(db: Session, group: Group, upload: Upload) -> Sorting:
     earlier = queue.by_id(db, [old_id for _, old_id in sorting.corrected])
     for (row, _), old in zip(sorting.corrected, earlier, strict=True):
         was = old.waiting.draft
-        draft = replace(row.waiting.draft, opens=was.opens, closes=was.closes, resolves=was.resolves)
+        draft = replace(
+            row.waiting.draft, opens=was.opens, closes=was.closes, resolves=was.resolves
+        )
         old.content = WAITING.dump_python(replace(old.waiting, draft=draft), mode="json")
         old.key, old.file_key = row.key, row.file_key
     queue.remove(db, group, sorting.revived)

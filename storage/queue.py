@@ -93,7 +93,7 @@ def add(
 
 def move(db: Session, row: Queued, target: Queued) -> None:
     """Put a question in the target's place in line; those between shift by one."""
-    if Shelf.IN_LINE != row.shelf or Shelf.IN_LINE != target.shelf:
+    if row.shelf != Shelf.IN_LINE or target.shelf != Shelf.IN_LINE:
         raise Refusal("Only questions in line for a drop can be reordered.")
     origin, goal = row.position, target.position
     between = col(Queued.position).between(min(origin, goal), max(origin, goal))

@@ -88,7 +88,11 @@ def _turning(action: Action, subject: int, page: int, pages: int) -> Keyboard:
 
 
 def page(
-    group: Group, rows: Sequence[Queued], number: int, counts: dict[str, int], next_drop: Html | None
+    group: Group,
+    rows: Sequence[Queued],
+    number: int,
+    counts: dict[str, int],
+    next_drop: Html | None,
 ) -> tuple[Html, Keyboard]:
     total, start = sum(counts.values()), number * PER_PAGE + 1
     shelves: dict[str, list[Html]] = {}

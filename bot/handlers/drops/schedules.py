@@ -10,6 +10,7 @@ from bot.routes import button, command
 from bot.turn import Access, Turn
 from bot.views import drops as views
 from bot.views.guidance import STALE_BUTTON
+from bot.views.phrases import slash
 from questions.feeds import FEEDS
 from questions.refusal import Refusal
 from questions.schedule import Schedule, read_schedule
@@ -88,7 +89,7 @@ def _change(turn: Turn, drop: Drop, verb: str) -> Html:
         turn.log(f"deleted drop {number}")
         return lines(
             f"Deleted drop {number}. Its open questions carry on. To bring it back:",
-            html("<code>/drops {words}</code>", words=drop.schedule.describe()),
+            html("<code>{drops} {words}</code>", drops=slash("drops", turn.me, private=turn.private), words=drop.schedule.describe()),
         )
     if verb == "pause":
         drops.pause(turn.db, drop)
@@ -104,7 +105,6 @@ def _change(turn: Turn, drop: Drop, verb: str) -> Html:
 def _show(turn: Turn, news: Html | None = None) -> None:
     every = drops.of(turn.db, turn.group)
     text, buttons = views.listing(every, turn.group, turn.now, turn.me, turn.private)
-    # A command that was rerun from "Which group?" takes that message's place.
     turn.redraw(turn.headed(paragraphs(news, text)), buttons)
 
 

@@ -22,9 +22,9 @@ def warn(work: Work, group: Group, warning: str) -> None:
 
 
 def skipped(work: Work, group: Group, drop: Drop, why: str) -> None:
-    """Nothing more is said of the same trouble until the drop has worked again."""
-    if drop.trouble != why:
-        drop.trouble = why
+    """Nothing more is said until the drop has worked again; /drops shows the latest reason."""
+    told, drop.trouble = bool(drop.trouble), why
+    if not told:
         log.write(work.db, group, work.now, None, f"skipped drop {drop.number}. {why}")
         warn(work, group, f"Drop {drop.number} was skipped. {why}")
 
