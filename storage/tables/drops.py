@@ -66,7 +66,7 @@ class Queued(SQLModel, table=True):
     # In line, its place; with a date, that as a Unix time.
     position: int = big()
     content: dict[str, Any] | None = json(optional=True)
-    asked_by: int | None = refers("player", optional=True, index=True)
+    asked_by: int | None = big(default=None)
     bank_id: str | None = None
     key: str | None = None
     file_key: str | None = None

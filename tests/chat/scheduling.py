@@ -26,7 +26,9 @@ def times(questions, name="asked_at"):
 async def uploads(person, content, caption="", name="pack.csv"):
     data = content.encode() if isinstance(content, str) else content
     chat = person.private
-    return await chat.answer_to(lambda: person.tg.upload(person.user, chat.chat, name, data, caption))
+    return await chat.answer_to(
+        lambda: person.tg.upload(person.user, chat.chat, name, data, caption)
+    )
 
 
 async def queues(person, *lines):

@@ -169,7 +169,7 @@ async def test_a_drop_and_its_forecasts_stay_quiet(game, group, ada):
 async def test_trivia_stays_out_of_a_contest_until_it_is_allowed(game, group, ada):
     await ada.says("/drops daily 10:00, close after 1h, from bank")
     await ada.says("/ask random | opens 2h")
-    await ada.says("/contest start Cup | ends 30d")
+    await ada.says("/contest Cup | ends 30d")
     assert "stay out of contests" in (await ada.says("/drops daily 12:00 from sport")).text
     await until(game, "2027-01-06T12:00")
     assert await asked(game) == []

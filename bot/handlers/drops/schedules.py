@@ -89,7 +89,11 @@ def _change(turn: Turn, drop: Drop, verb: str) -> Html:
         turn.log(f"deleted drop {number}")
         return lines(
             f"Deleted drop {number}. Its open questions carry on. To bring it back:",
-            html("<code>{drops} {words}</code>", drops=slash("drops", turn.me, private=turn.private), words=drop.schedule.describe()),
+            html(
+                "<code>{drops} {words}</code>",
+                drops=slash("drops", turn.me, private=turn.private),
+                words=drop.schedule.describe(),
+            ),
         )
     if verb == "pause":
         drops.pause(turn.db, drop)
