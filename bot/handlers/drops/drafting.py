@@ -1,16 +1,14 @@
-"""Errands to the feeds: checking a new subject, drafting a drop, and reading an answer."""
+"""Asking a feed for questions: one to check a new subject, or those of a drop."""
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import islice
-from zoneinfo import ZoneInfo
 
 from sqlalchemy.orm import Session
 
 from bot import calls, play
 from bot.buttons import Keyboard
-from bot.feed_client import Reading
 from bot.handlers.drops import warnings
 from bot.html import html, lines, paragraphs
 from bot.letters import finished
@@ -21,21 +19,18 @@ from bot.views.phrases import in_group
 from questions.feeds import FEEDS, FeedFailure, NeverComing, Plan, Subscription, TryLater
 from questions.feeds.subscription import MAX_PERIODS
 from questions.question import Draft
-from questions.times import show_time
 from questions.waiting import in_time
 from storage import deadlines, drops, lifecycle, log, readings
-from storage.tables.drops import Drop, FeedReading
+from storage.tables.drops import Drop
 from storage.tables.groups import Group
-from storage.tables.play import Question
 
 Record = Callable[[Work], None]
 
 _FIRST_RETRY = timedelta(minutes=1)
 _LONGEST_RETRY = timedelta(hours=6)
-_WAIT_FOR_OTHERS = timedelta(minutes=1)
 
 
-def _nothing(_work: Work) -> None:
+def nothing(_work: Work) -> None:
     pass
 
 
@@ -51,7 +46,7 @@ def next_try(first: datetime, now: datetime) -> datetime:
 async def check(outside: Outside, drop_id: int) -> Record:
     drop = await outside.database.read(lambda db: db.get(Drop, drop_id))
     if drop is None or (feed := drop.source.feed) is None:
-        return _nothing
+        return nothing
     outcome: Draft | FeedFailure
     try:
         outcome = await outside.feeds.draft(feed.plan(outside.clock.now() + drop.schedule.open_for))
@@ -99,7 +94,7 @@ async def draft(outside: Outside, drop_id: int) -> Record:
 
     drop, used = await outside.database.read(load)
     if drop is None or (due := drop.drafting_for) is None or (feed := drop.source.feed) is None:
-        return _nothing
+        return nothing
     closes = due + drop.schedule.open_for
     drafted: list[tuple[Plan, Draft]] = []
     failure: FeedFailure | None = None
@@ -141,62 +136,3 @@ def _drafted(
         why = failure.reason if failure else "Its feed has nothing new to ask yet."
         warnings.skipped(work, group, drop, why)
     drop.drafting_for = None
-
-
-@errand(deadlines.READ_FEED)
-async def read(outside: Outside, question_id: int) -> Record:
-    def load(db: Session) -> tuple[Question | None, FeedReading | None]:
-        return db.get(Question, question_id), db.get(FeedReading, question_id)
-
-    question, row = await outside.database.read(load)
-    if question is None or row is None:
-        return _nothing
-    outcome: Reading | FeedFailure | None = None
-    if question.state in readings.UNSETTLED and row.value is None:
-        try:
-            outcome = await outside.feeds.read(row.plan)
-        except FeedFailure as failure:
-            outcome = failure
-    return lambda work: _was_read(work, question_id, outcome)
-
-
-def _was_read(work: Work, question_id: int, outcome: Reading | FeedFailure | None) -> None:
-    db = work.db
-    question, row = db.get_one(Question, question_id), db.get_one(FeedReading, question_id)
-    group = db.get_one(Group, question.group_id)
-    if question.state not in readings.UNSETTLED:
-        pass  # An organiser's /resolve or /void stands.
-    elif isinstance(outcome, Reading):
-        row.value, row.url, row.read_at = outcome.value, outcome.url, outcome.read_at
-        if readings.more_are_due(db, group.id, work.now):
-            # The last of them posts all the results. This deadline only bounds the wait.
-            at = work.now + _WAIT_FOR_OTHERS
-            deadlines.schedule(db, deadlines.READ_FEED, question.id, group.id, at)
-    elif isinstance(outcome, NeverComing):
-        play.void(work, group, question, question.cutoff, outcome.reason)
-        log.write(db, group, work.now, None, f"voided #{question.number}. {outcome.reason}")
-    elif outcome:
-        _try_later(work, question, row.plan)
-    if outcome is None or not readings.more_are_due(db, group.id, work.now):
-        _announce(work, group)
-
-
-def _try_later(work: Work, question: Question, plan: Plan) -> None:
-    if work.now < plan.give_up_at:
-        kind, at = deadlines.READ_FEED, min(next_try(plan.read_at, work.now), plan.give_up_at)
-    else:
-        # The reveal finds no answer and asks for one. Rounding up lets several share that nudge.
-        kind, at = deadlines.REVEAL, work.now.replace(second=0) + 2 * _WAIT_FOR_OTHERS
-    deadlines.schedule(work.db, kind, question.id, question.group_id, at)
-
-
-def _announce(work: Work, group: Group) -> None:
-    answers = []
-    for question, row in readings.unannounced(work.db, group.id):
-        assert row.value is not None and row.read_at
-        deadlines.cancel(work.db, deadlines.READ_FEED, question.id)
-        value = group.notation(question.unit).quantity(row.value)
-        when = show_time(row.read_at.replace(second=0), ZoneInfo("UTC"))
-        question.source = f"{FEEDS[row.plan.feed].credit}. Read {value} on {when}.\n{row.url}"
-        answers.append((question, row.value))
-    play.resolve(work, group, answers)
