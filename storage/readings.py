@@ -37,7 +37,7 @@ def unannounced(db: Session, group_id: int) -> list[tuple[Question, FeedReading]
     """Values that were read for questions which still lack their answers."""
     query = select(Question, FeedReading).join(FeedReading).order_by(col(Question.number))
     query = query.where(col(Question.group_id) == group_id, col(Question.state).in_(UNSETTLED))
-    return list(db.execute(query.where(col(FeedReading.value).is_not(None))).tuples())
+    return [(q, row) for q, row in db.execute(query.where(col(FeedReading.value).is_not(None)))]
 
 
 def more_are_due(db: Session, group_id: int, now: datetime) -> bool:

@@ -79,12 +79,14 @@ def _details(waiting: Waiting, group: Group, *, own: bool) -> Html:
 
 def _turning(action: Action, subject: int, page: int, pages: int) -> Keyboard:
     """The ends wrap round, so the last page is one tap from the first."""
+    if pages < 2:
+        return []
     turns = [("‹", page - 1), ("›", page + 1)] if pages > 2 else [("›", page + 1)]
     buttons = [
         action.button(f"{arrow} Page {to % pages + 1} of {pages}", subject, to % pages)
         for arrow, to in turns
     ]
-    return [buttons] if pages > 1 else []
+    return [buttons]
 
 
 def page(

@@ -85,7 +85,7 @@ async def test_tomorrow_in_honolulu_is_the_groups_tomorrow(game, group, ada):
     await until(game, "2027-01-05T06:00")  # Monday 20:00 there
     reply = await ada.says("/ask Surf? | range 0..9 | opens tomorrow 09:00 | closes 25m")
     assert "Tue 5 Jan 2027, 09:00 Honolulu" in reply.text
-    preview = await queues(ada, "Rain? | range 0..9 | closes tomorrow")
+    preview = await ada.whispers("/queue Rain? | range 0..9 | closes tomorrow")
     assert "Tue 5 Jan 2027, 23:59 Honolulu" in preview.text
     await until(game, "2027-01-05T19:00")
     assert "Closes Tue 5 Jan 2027, 09:25 Honolulu" in group.card(1).text

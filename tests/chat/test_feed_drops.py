@@ -8,6 +8,7 @@ from storage.tables.drops import FeedReading
 from tests.chat.scheduling import asked, results, times, until
 
 WEATHER = "/drops mondays 10:00, 3 questions, close after 8h, from weather"
+NUDGE = "Waiting for an answer"
 READ_AT = "2027-01-16T12:00"
 
 
@@ -28,7 +29,7 @@ async def test_a_drop_resolves_itself_in_one_post(game, group, ada, bo):
     await bo.forecasts(group.card(1), "-9 0 5 10 20 40")
     await until(game, "2027-01-30T00:00")
     (result,) = results(group)
-    assert result.text.count("🎯 Answer:") == 3 and "waiting for an answer" not in group.text
+    assert result.text.count("🎯 Answer:") == 3 and NUDGE not in group.text
     rows = await game.read(lambda db: db.scalars(select(FeedReading)).all())
     questions = await asked(game)
     assert times(rows, "read_at") == ["Sat 16 12:00"] * 3
@@ -78,7 +79,7 @@ async def test_a_late_value_is_waited_for(game, group, ada):
     assert results(group) == []
     game.feeds.down = False
     await until(game, "2027-01-18T06:00")
-    assert len(results(group)) == 1 and "waiting for an answer" not in group.text
+    assert len(results(group)) == 1 and NUDGE not in group.text
 
 
 async def test_after_a_week_without_a_value_an_organiser_is_asked_once(game, group, ada):
@@ -86,9 +87,9 @@ async def test_after_a_week_without_a_value_an_organiser_is_asked_once(game, gro
     game.feeds.requests.clear()
     game.feeds.missing_days.add(date(2027, 1, 13))
     await until(game, "2027-01-23T11:59")
-    assert "waiting for an answer" not in group.text
+    assert NUDGE not in group.text
     await until(game, "2027-03-01T00:00")
-    assert group.text.count("are waiting for an answer") == 1
+    assert group.text.count(NUDGE) == 1
     assert len(game.feeds.requests) < 3 * 45
     assert [question.answer for question in await asked(game)] == [None] * 3
 
@@ -117,4 +118,4 @@ async def test_an_outage_over_the_close_and_the_reading_gives_one_result(game, g
     await one_drop(game, ada, WEATHER.replace("3 q", "5 q"))
     await game.restart(days=30)
     await until(game, "2027-02-05T00:00")
-    assert len(results(group)) == 1 and "waiting for an answer" not in group.text
+    assert len(results(group)) == 1 and NUDGE not in group.text

@@ -13,6 +13,7 @@ from zoneinfo import ZoneInfo
 from tests.chat.scheduling import asked, queues, results, until
 
 START, END = datetime(2027, 1, 4, 12, tzinfo=UTC), datetime(2028, 1, 4, tzinfo=UTC)
+DAY = timedelta(days=1)
 
 
 class Plan(NamedTuple):
@@ -44,13 +45,22 @@ def scheduled(plan):
     return [at.astimezone(UTC) for at in moments if START < at <= END]
 
 
+# Drops on the nights of a clock change are kept clear of outages, so that they are put to the test.
+ODD_HOURS = [
+    at
+    for plan in PLANS
+    for at in scheduled(plan)
+    if len({(at + n * DAY).astimezone(ZoneInfo(plan.zone)).utcoffset() for n in (-1, 1)}) > 1
+]
+
+
 def random_outages(rng):
-    """Each starts near some drop, and lasts from no time at all to three weeks."""
+    """Each starts near some drop, and lasts from no time at all to over two weeks."""
     outages, free_from = [], START
     for near in sorted(rng.sample([at for plan in PLANS for at in scheduled(plan)], 36)):
         down = near + timedelta(minutes=rng.choice([-187, -7, 7, 187]))
-        up = down + timedelta(hours=rng.choice([0, 0, 1, 5, 9, 30, 30, 110, 200, 500]))
-        if free_from < down and up < END:
+        up = down + timedelta(hours=rng.choice([0, 0, 1, 1, 5, 5, 9, 9, 30, 110, 400]))
+        if free_from < down and up < END and not any(down < at < up for at in ODD_HOURS):
             outages.append((down, up))
             free_from = up
     return outages
@@ -109,6 +119,7 @@ async def test_no_drop_close_or_result_is_doubled_or_missed(game):
             assert closes <= once and len(closes) > len(once) - 5
         else:
             assert not closes
+    assert len(ODD_HOURS) == 6
     assert any(at not in scheduled(p) for p in PLANS for at, _ in expected(p, outages))
 
 

@@ -154,6 +154,31 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("player_id", name=op.f("pk_conversation")),
     )
     op.create_table(
+        "drop_schedule",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("group_id", sa.BigInteger(), nullable=False),
+        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("settings", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("next_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True),
+        sa.Column("next_day", sa.Date(), nullable=True),
+        sa.Column("last_day", sa.Date(), nullable=True),
+        sa.Column("drafting_for", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True),
+        sa.Column("answer_to", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("trouble", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("warned_low", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["group_id"],
+            ["chat_group.id"],
+            name=op.f("fk_drop_schedule_group_id"),
+            ondelete="CASCADE",
+            initially="DEFERRED",
+            deferrable=True,
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_drop_schedule")),
+        sa.UniqueConstraint("group_id", "number", name=op.f("uq_drop_schedule_group_id_number")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "log_line",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("group_id", sa.BigInteger(), nullable=False),
@@ -224,6 +249,36 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("practice_set", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_practice_set_player_id"), ["player_id"], unique=False)
+
+    op.create_table(
+        "queued",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("group_id", sa.BigInteger(), nullable=False),
+        sa.Column("shelf", sa.String(), nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("content", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("asked_by", sa.BigInteger(), nullable=True),
+        sa.Column("bank_id", sqlmodel.sql.sqltypes.AutoString(), nullable=True),
+        sa.Column("key", sqlmodel.sql.sqltypes.AutoString(), nullable=True),
+        sa.Column("file_key", sqlmodel.sql.sqltypes.AutoString(), nullable=True),
+        sa.Column("why_aside", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["group_id"],
+            ["chat_group.id"],
+            name=op.f("fk_queued_group_id"),
+            ondelete="CASCADE",
+            initially="DEFERRED",
+            deferrable=True,
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_queued")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("queued", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_queued_group_id_shelf_position"),
+            ["group_id", "shelf", "position"],
+            unique=False,
+        )
 
     op.create_table(
         "restriction",
@@ -300,6 +355,37 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("player_id", "chat_id", "message_id", name=op.f("pk_typed")),
     )
+    op.create_table(
+        "upload",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("group_id", sa.BigInteger(), nullable=False),
+        sa.Column("player_id", sa.BigInteger(), nullable=False),
+        sa.Column("sent_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("file_id", sqlmodel.sql.sqltypes.AutoString(), nullable=True),
+        sa.Column("text", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("rows", sa.JSON(none_as_null=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["group_id"],
+            ["chat_group.id"],
+            name=op.f("fk_upload_group_id"),
+            ondelete="CASCADE",
+            initially="DEFERRED",
+            deferrable=True,
+        ),
+        sa.ForeignKeyConstraint(
+            ["player_id"],
+            ["player.id"],
+            name=op.f("fk_upload_player_id"),
+            ondelete="CASCADE",
+            initially="DEFERRED",
+            deferrable=True,
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_upload")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("upload", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_upload_player_id"), ["player_id"], unique=False)
+
     op.create_table(
         "worksheet",
         sa.Column("player_id", sa.BigInteger(), nullable=False),
@@ -524,6 +610,37 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("clue", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_clue_question_id"), ["question_id"], unique=False)
+
+    op.create_table(
+        "feed_reading",
+        sa.Column("question_id", sa.BigInteger(), nullable=False),
+        sa.Column("group_id", sa.BigInteger(), nullable=False),
+        sa.Column("plan_json", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("key", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("due_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("value", sa.Float(), nullable=True),
+        sa.Column("url", sqlmodel.sql.sqltypes.AutoString(), nullable=True),
+        sa.Column("read_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["group_id"],
+            ["chat_group.id"],
+            name=op.f("fk_feed_reading_group_id"),
+            ondelete="CASCADE",
+            initially="DEFERRED",
+            deferrable=True,
+        ),
+        sa.ForeignKeyConstraint(
+            ["question_id"],
+            ["question.id"],
+            name=op.f("fk_feed_reading_question_id"),
+            ondelete="CASCADE",
+            initially="DEFERRED",
+            deferrable=True,
+        ),
+        sa.PrimaryKeyConstraint("question_id", name=op.f("pk_feed_reading")),
+    )
+    with op.batch_alter_table("feed_reading", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_feed_reading_group_id"), ["group_id"], unique=False)
 
     op.create_table(
         "forecast",
