@@ -31,6 +31,9 @@ class Move(StrEnum):
 Pick = tuple[str, Move, str]
 """A button's label, its move, and the text or step that the move takes."""
 
+# It stands where the last step's button stood, so that a double tap cannot post.
+_CHANGE: Pick = ("Change", Move.MENU, "")
+
 
 class Dialogue(BaseModel):
     """Only the latest prompt's buttons carry `token`, so an old or double tap does nothing."""
@@ -150,8 +153,8 @@ def _show(turn: Turn, talk: Dialogue, fault: Refusal | None = None) -> None:
             form.step, talk.changing = Step.CLOSES, True
             _show(turn, talk, passed)
         else:
-            ways = [("Back", Move.BACK, ""), ("Change", Move.MENU, "")]
-            _send(turn, talk, paragraphs(view.preview(form, draft, turn.now), warning), [], ways)
+            text = paragraphs(view.preview(form, draft, turn.now), warning)
+            _send(turn, talk, text, [_CHANGE], [("Back", Move.BACK, "")])
         return
     back = ("Back", Move.RETURN if talk.changing else Move.BACK, "")
     ways = [back] if talk.changing or form.step is not Step.TEXT else []
@@ -179,7 +182,7 @@ def _send(
     talk.picks = [*picks, *ways, ("Cancel", Move.CANCEL, "")]
     buttons = [_PICK.button(pick[0], talk.token, index) for index, pick in enumerate(talk.picks)]
     rows = [*in_rows(buttons[: len(picks)], across), buttons[len(picks) :]]
-    if talk.form.step is Step.PREVIEW and not picks:
+    if _CHANGE in picks:
         at_once = turn.member.organises or turn.group.asking == Asking.MEMBERS
         rows.insert(0, [_POST.button("Post" if at_once else "Send for approval", talk.token)])
     conversations.begin(turn.db, turn.player.id, _ASKING, talk.model_dump(mode="json"))

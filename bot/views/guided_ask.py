@@ -15,7 +15,7 @@ from questions.zones import show_zone
 ANSWERS: dict[Step, list[tuple[str, str]]] = {
     Step.UNIT: [("No unit", "none")],
     Step.SCALE: [("Log scale", "log"), ("Linear", "linear")],
-    Step.STEP: [("Whole number", "yes"), ("Can have decimals", "no")],
+    Step.STEP: [("Yes", "yes"), ("No", "no")],
     Step.CLOSES: [
         (span, span) for span in ("15 minutes", "1 hour", "8 hours", "1 day", "3 days", "1 week")
     ],
@@ -38,7 +38,7 @@ _PROMPTS = {
     Step.UNIT: html("<b>In what unit?</b>\nSuch as tickets, km, % or $."),
     Step.RANGE: html(
         "<b>What range of answers is plausible?</b>\n"
-        "Such as <code>0 to 200</code>. Players see it, so keep it wide."
+        "Such as <code>0 to 200</code>. Players see it."
     ),
     Step.SCALE: html(
         "<b>Use a log scale?</b>\n"
@@ -56,7 +56,7 @@ def prompt(form: Form, now: datetime) -> Html:
     if form.step is Step.CLOSES:
         return html(
             "<b>How long is it open?</b>\n"
-            "Tap, or type a deadline such as <code>fri 17:00</code>, in {zone}.",
+            "Or type a time in {zone}, such as <code>fri 17:00</code>.",
             zone=show_zone(form.zone, now),
         )
     if form.step is Step.SCALE and form.asks(Step.SCALE):

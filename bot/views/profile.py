@@ -84,8 +84,10 @@ def deletion_warning(administered: Sequence[Group], asked_at: int) -> tuple[Html
         if administered
         else None,
     )
+    # "Keep it" takes the place of "Delete me…", where a double tap would land.
     buttons = [
+        [CONFIRM_DELETION.button("Delete it all", asked_at)],
         [PROFILE.button("Download my data first", Item.DOWNLOAD)],
-        [PROFILE.button("Keep it", Item.MENU), CONFIRM_DELETION.button("Delete it all", asked_at)],
+        [PROFILE.button("Keep it", Item.MENU)],
     ]
     return text, buttons

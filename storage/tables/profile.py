@@ -18,5 +18,5 @@ class Restriction(SQLModel, table=True):
     group_id: int = refers("chat_group", primary_key=True)
     digest: str = Field(primary_key=True)
     excluded: bool
-    # Stands in for them on questions still to be played, whose answers they may know.
+    # Stands in for them on the open questions whose answers they stored.
     alias: int = big()

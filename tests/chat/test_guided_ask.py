@@ -24,7 +24,7 @@ def labels(message):
     return [button.text for button in message.buttons]
 
 
-TO_DEADLINE = ("/ask", "What will the queue be?", "tickets", "0 to 200", ">Whole")
+TO_DEADLINE = ("/ask", "What will the queue be?", "tickets", "0 to 200", ">Yes")
 TO_PREVIEW = (*TO_DEADLINE, ">1 hour", ">Not yet")
 
 
@@ -80,7 +80,7 @@ async def test_doubtful_and_past_times_are_queried(game, ada):
 async def test_a_wide_range_is_offered_a_log_scale(game, ada):
     prompt = await play(ada, "/ask", "How heavy?", ">No unit", "1 to 50,000 kg")
     assert "I suggest it" in prompt.text
-    doubt = await play(ada, ">Log", ">decimals", ">1 day", "1,200")
+    doubt = await play(ada, ">Log", ">No", ">1 day", "1,200")
     assert labels(doubt)[:2] == ["1200 kg", "1.2 kg"]
     await play(ada, ">1.2 kg", ">Post")
     (question,) = await posted(game)
