@@ -61,7 +61,8 @@ def _leave_points(db: Session, player_id: int) -> None:
     db.execute(update(Question).where(crowds_of_one).values(crowd=None))
 
     former = restrictions.anonymous_id()
-    db.execute(update(_entry).where(theirs).values(player_id=former, forecast_id=None))
+    scored = theirs & _entry.c.points.is_not(None)
+    db.execute(update(_entry).where(scored).values(player_id=former, forecast_id=None))
     db.execute(update(_standing).filter_by(player_id=player_id).values(player_id=former))
 
 

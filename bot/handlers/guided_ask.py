@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from bot.buttons import Action, in_rows
+from bot.handlers.private_messages import revisits
 from bot.html import Html, html, paragraphs
 from bot.routes import button, conversation
 from bot.turn import Access, Turn
@@ -58,6 +59,8 @@ def begin(turn: Turn, text: str = "") -> None:
 @conversation(_ASKING)
 def text_sent(turn: Turn, state: dict[str, Any]) -> None:
     assert turn.said
+    if revisits(turn, turn.said):
+        return
     talk = _resume(turn, state)
     if turn.said.edited:
         _show(turn, talk, Refusal("Editing a message changes nothing here. Use Back."))

@@ -11,8 +11,9 @@ from bot.letters import Lane, Scene, composer
 from bot.turn import Turn
 from bot.views.phrases import counted
 from questions.question import Breaks, Terms
+from questions.scoring import Rule, points
 from questions.tables.export import ExportRow, forecast_csv
-from storage import own_forecasts
+from storage import own_forecasts, practice
 from storage.tables.groups import Player
 
 
@@ -41,10 +42,17 @@ def _rows(db: Session, player: Player) -> Iterator[ExportRow]:
         return ExportRow._make((key, text, player.shown, *breaks, answer, *about, "me", *score))
 
     namesakes: dict[str, dict[int, int]] = {}
-    for group, question, rule, breaks, answer, ranked, points in own_forecasts.in_groups(
-        db, player.id
-    ):
+    played = own_forecasts.in_groups(db, player.id)
+    for group, question, rule, breaks, answer, ranked, earned in played:
         seen = namesakes.setdefault(group.title.casefold(), {})
         nth = seen.setdefault(group.id, len(seen) + 1)
         key = f"{group.title}{f' ({nth})' if nth > 1 else ''} #{question.number}"
-        yield row(key, question.text, question.terms, breaks, answer, ranked, rule, points)
+        yield row(key, question.text, question.terms, breaks, answer, ranked, rule, earned)
+    for nth, each in enumerate(practice.forecasts_of(db, player.id), 1):
+        breaks, answer, terms = each.breaks, each.answer, each.terms
+        earned = (
+            None if answer is None else float(points(Rule.QUADRATIC, [breaks], answer, terms)[0])
+        )
+        yield row(
+            f"Practice {nth}", each.question, terms, breaks, answer, True, Rule.QUADRATIC, earned
+        )

@@ -8,6 +8,7 @@ from bot import calls
 from bot.buttons import link
 from bot.handlers import reminders
 from bot.handlers.own_data import send_own_data
+from bot.handlers.private_messages import revisits
 from bot.html import html
 from bot.letters import Lane, finished
 from bot.posts.cards import redraw_card
@@ -150,6 +151,8 @@ def _stop_naming(turn: Turn) -> None:
 @conversation(_NAMING)
 def nickname_sent(turn: Turn, _state: dict[str, Any]) -> None:
     assert turn.said
+    if revisits(turn, turn.said):
+        return
     text = turn.said.text
     # A forecast taken for a nickname would be lost, and shown to everyone.
     if turn.said.edited or sum(letter.isdigit() for letter in text) >= 6:

@@ -34,7 +34,7 @@ def menu(player: Player, news: str | None = None) -> tuple[Html, Keyboard]:
     text = lines(
         html("👤 You appear as <b>{name}</b>", name=player.shown),
         html("⏰ Reminder before a close: <b>{state}</b>", state=reminders),
-        html("🔕 <b>Silenced</b>: I only answer when you write or tap. Group posts carry on.")
+        html("🔕 <b>Silenced</b>: I only answer you, or warn that a forecast did not count.")
         if player.silenced
         else "🔔 Your results come here",
     )

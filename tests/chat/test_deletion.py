@@ -1,7 +1,8 @@
 import json
+import re
 
 import pytest
-from sqlalchemy import func, select
+from sqlalchemy import BigInteger, func, select
 from sqlmodel import SQLModel
 
 from storage import conversations, inbox, log, outbox
@@ -9,6 +10,7 @@ from storage.erasure import erase
 from storage.tables.groups import Group
 from storage.tables.play import Question
 from storage.tables.scores import Entry, Standing, TeamScore
+from tests.chat.test_profile import practise
 
 THEIRS = "20.125 35.125 42.125 48.125 60.125 95.125"
 OTHERS = "10 30 50 70 90 150"
@@ -62,7 +64,7 @@ async def test_no_table_keeps_a_trace(game, group, ada, bo, zed):
     await game.wait(minutes=100)
     await ada.says("/settings asking approval")
     await zed.says("/ask Proposed? | range 0..9")
-    await zed.whispers("/practice")
+    await practise(zed, THEIRS)
     await zed.whispers("/ask")
 
     def leave_loose_ends(db):
@@ -73,11 +75,25 @@ async def test_no_table_keeps_a_trace(game, group, ada, bo, zed):
         inbox.set_aside(db, inbox.waiting(db, 1)[0].id, now)
 
     await game.service.database.write(leave_loose_ends)
-    assert await traces(game, zed) >= {"forecast", "inbox", "offer", "question", "reminder"}
+    assert await traces(game, zed) >= {"forecast", "inbox", "offer", "practice_item", "reminder"}
     assert "1 forecast so far" in card.text
     await delete(zed)
     assert await traces(game, zed) == set()
     assert "0 forecasts so far" in card.text
+
+
+def test_every_column_that_could_hold_a_player_is_one_that_deletion_finds():
+    """Name a new one player_id or …_by, or add it to the second pattern if it holds no person."""
+    found = r"player_id|owner_id|actor_id|\w+_by"
+    no_person = r"(\w+_)?(chat|message|update|topic|group|question|forecast|team|subject)_id"
+    unknown = [
+        str(column)
+        for table in SQLModel.metadata.tables.values()
+        for column in table.c
+        if isinstance(column.type, BigInteger) and column.name.endswith(("_id", "_by"))
+        if not column.foreign_keys and not re.fullmatch(f"{found}|{no_person}", column.name)
+    ]
+    assert unknown == []
 
 
 async def test_waiting_letters_to_or_about_them_go(game, group, zed):
@@ -114,7 +130,8 @@ async def test_past_results_stay_and_later_mends_add_up(game, ada, bo, zed):
 
     for mend in ("/resolve 1 50", "/void 2"):
         await ada.says(mend)
-        earned = select(Entry.player_id, func.sum(Entry.points)).where(Entry.points.is_not(None))
+        earned = select(Entry.player_id, func.sum(Entry.points))
+        earned = earned.where(Entry.question_id == Question.id, Question.state == "resolved")
         totals = await game.read(lambda db, q=earned: db.execute(q.group_by(Entry.player_id)).all())
         assert set(await rows(game, Standing.player_id, Standing.points)) == set(map(tuple, totals))
 
@@ -137,3 +154,26 @@ async def test_only_a_fresh_confirmation_deletes(game, ada, zed):
     game.tg.tap(zed.user, warning, "Delete it all")
     await zed.taps(warning, "Delete it all")
     assert await traces(game, zed) == set()
+
+
+async def test_they_come_back_new_but_still_know_their_sealed_answer(game, group, ada, zed):
+    await ada.says("/settings asking members")
+    await ask(ada, (zed, THEIRS))
+    await ada.says("/resolve 1 44")
+    await zed.whispers("/ask Mine? | range 0..200 | answer 44 | closes 1h")
+    await delete(zed)
+    await zed.forecasts(group.card(2), THEIRS)
+    await game.wait(hours=1)
+    assert "unranked" in (await zed.taps(group.card(2), "My result")).text
+    assert "Zebedee" not in (await ada.says("/ranking")).text
+
+
+async def test_deletion_lifts_no_exclusion(game, ada, bo, zed):
+    card = await ask(ada, (zed, THEIRS))
+
+    await ada.says("/exclude Zebedee")
+    await delete(zed)
+    assert await traces(game, zed) == set()
+    assert "taken you out" in (await zed.taps(card, "Forecast")).text
+    await bo.forecasts(card, OTHERS)
+    assert "1 forecast" in card.text

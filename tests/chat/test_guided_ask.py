@@ -120,6 +120,13 @@ async def test_fields_typed_with_the_question_spare_their_steps(game, ada):
     assert (question.unit, question.weight, question.closes_at.hour) == ("km", 2, 11)
 
 
+async def test_a_question_with_no_range_goes_on_from_there(game, ada):
+    assert "What range" in (await play(ada, "/ask How far? | answer 12")).text
+    await play(ada, "0 to 90 km", ">No", ">1 day", ">Post")
+    (question,) = await posted(game)
+    assert (question.text, question.unit, question.stored_answer) == ("How far?", "km", 12)
+
+
 async def test_double_and_stale_taps_do_nothing(game, group, ada):
     prompt = await play(ada, *TO_DEADLINE)
     game.tg.tap(ada.user, prompt, "1 hour")
@@ -144,3 +151,13 @@ async def test_nothing_is_posted_after(ending, game, group, ada, bo):
     else:
         assert "Cancelled" in (await play(bo, ">Cancel")).text
     assert await posted(game) == []
+
+
+async def test_editing_a_forecast_meanwhile_revises_it_and_keeps_the_draft(game, ada, card):
+    await ada.forecasts(card, "20 35 42 48 60 95")
+    forecast = ada.sent
+    await play(ada, "/ask", "How far?")
+    game.tg.edit(forecast, "20 35 42 48 60 99")
+    await game.settle()
+    assert "99" in (await ada.taps(card, "My forecast")).text.split("60")[-1]
+    assert "Unit: km" in (await play(ada, "km")).text

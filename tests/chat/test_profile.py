@@ -3,7 +3,22 @@ import io
 
 import pytest
 
+from storage import practice
+
 BREAKS = "20 35 42 48 60 95"
+
+
+async def practise(person, breaks):
+    """Lock in two practice forecasts, of which only the first has had its answer."""
+
+    def play(db):
+        for at_end in (False, True):
+            run = practice.start(db, person.user.id, 1, None, at_end)
+            item = practice.current_item(db, run)
+            practice.revise(item, tuple(map(float, breaks.split())))
+            practice.lock(run, item, person.game.clock.now())
+
+    await person.game.service.database.write(play)
 
 
 def table(message):
@@ -45,7 +60,7 @@ async def test_silence_stops_all_but_answers(game, ada, bo, card):
     menu = await bo.whispers("/remind")
     game.tg.tap(bo.user, menu, "Silence")
     await bo.taps(menu, "Silence")
-    assert "I only answer when you write" in menu.text
+    assert "I only answer you" in menu.text
     await bo.replies(card, BREAKS)
     await ada.says("/ask Another? | range 0..9 | closes 1h")
     await game.wait(minutes=50)
@@ -67,7 +82,12 @@ async def test_my_data_holds_my_forecasts_and_no_unrevealed_answer(game, group, 
     there = namesake.member(bo)
     await there.forecasts(await namesake.owner.says("/ask Still open? | range 0..200"), BREAKS)
 
-    rows = table(await bo.whispers("/mydata"))
+    await practise(bo, BREAKS)
+
+    *rows, told, untold = table(await bo.whispers("/mydata"))
+    assert (told["question_id"], told["p99"]) == ("Practice 1", "95")
+    assert "" not in (told["answer"], told["points"])
+    assert untold["answer"] == untold["points"] == ""
     assert [(row["question_id"], row["p01"], row["answer"], row["points"][:4]) for row in rows] == [
         ("Office #1", "20", "44", "85.0"),
         ("Office #2", "20", "", ""),
