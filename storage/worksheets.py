@@ -1,16 +1,25 @@
 """Forecasts still being typed, and the messages that they were typed in."""
 
+from typing import NamedTuple
 from zlib import crc32
 
 from sqlalchemy import delete, exists, or_, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
+from storage.statements import upsert
+from storage.tables.columns import table
 from storage.tables.play import Forecast
 from storage.tables.practice import PracticeItem, Typed, Worksheet
 
 Numbers = list[float | None]
 """Six numbers in the making: some may be missing, or out of order."""
+
+
+class Sent(NamedTuple):
+    player_id: int
+    chat_id: int
+    message_id: int
 
 
 def find(db: Session, player_id: int, subject: int, revision: int) -> Worksheet | None:
@@ -39,17 +48,22 @@ def is_newcomer(db: Session, player_id: int) -> bool:
     return not db.scalar(select(or_(in_group, alone)))
 
 
-def typed(db: Session, player_id: int, chat_id: int, message_id: int) -> Typed | None:
-    return db.get(Typed, (player_id, chat_id, message_id))
+def typed(db: Session, message: Sent) -> Typed | None:
+    return db.get(Typed, tuple(message), populate_existing=True)
+
+
+def is_unchanged(record: Typed | None, text: str) -> bool:
+    """Telegram also reports a reaction to a message as an edit of it."""
+    return record is not None and record.checksum == crc32(text.encode())
 
 
 def note_typed(
-    db: Session, player_id: int, chat_id: int, message_id: int, text: str
-) -> tuple[Typed, bool]:
-    """A message's record, and whether its text is new: Telegram reports reactions as edits too."""
-    record, checksum = typed(db, player_id, chat_id, message_id), crc32(text.encode())
-    if record is None:
-        record = Typed(player_id=player_id, chat_id=chat_id, message_id=message_id, checksum=-1)
-        db.add(record)
-    changed, record.checksum = record.checksum != checksum, checksum
-    return record, changed
+    db: Session, message: Sent, text: str, subject: int | None = None, slot: int | None = None
+) -> None:
+    about = {"checksum": crc32(text.encode()), "subject": subject, "slot": slot}
+    statement = upsert(db, Typed)
+    statement = statement.on_conflict_do_update(
+        index_elements=table(Typed).primary_key,
+        set_={name: statement.excluded[name] for name in about},
+    )
+    db.execute(statement, message._asdict() | about)

@@ -21,15 +21,13 @@ _ALL_SIX, _ONE = "six_numbers", "one_number"
 
 def take(subject: Subject, text: str, slot: int | None = None) -> int | None:
     """Returns the slot that the text was taken to be for, if it was for just one."""
-    if slot is None:
-        sheet = subject.worksheet()
-        slot = sheet.slot if sheet else None if subject.saved else 0
     try:
         typed = read_one_or_six(text, subject.notation, subject.terms)
     except AmbiguousForecast as doubt:
         subject.turn.reply(*which_reading(subject, doubt.readings))
         return None
     except Ambiguous as doubt:
+        slot = _slot_meant(subject, slot)
         labels = (unmistakable(value, subject.notation) for value in doubt.readings)
         options = [
             Option(label, _ONE, [subject.key, slot, value])
@@ -41,13 +39,23 @@ def take(subject: Subject, text: str, slot: int | None = None) -> int | None:
         if isinstance(refusal, BadForecast) and refusal.values:
             steps.advance(subject, list(refusal.values))
             return None
+        slot = _slot_meant(subject, slot)
         _refuse(subject, text, slot, str(refusal))
         return slot
     if isinstance(typed, tuple):
         steps.advance(subject, list(typed))
         return None
+    slot = _slot_meant(subject, slot)
     _place(subject, slot, typed)
     return slot
+
+
+def _slot_meant(subject: Subject, slot: int | None) -> int | None:
+    """Unless the message says otherwise, the one being asked for. After a save there is none."""
+    if slot is not None:
+        return slot
+    sheet = subject.worksheet()
+    return sheet.slot if sheet else None if subject.saved else 0
 
 
 def which_reading(subject: Subject, readings: list[Breaks]) -> tuple[Html, Keyboard]:

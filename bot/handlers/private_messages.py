@@ -17,7 +17,7 @@ from questions.refusal import Refusal
 from questions.typed import has_many_numbers
 from storage import agenda, conversations, worksheets
 from storage.tables.play import Stamp
-from storage.tables.practice import Typed
+from storage.worksheets import Sent
 
 _STRAY = "stray_numbers"
 _MAX_OFFERED = 20
@@ -31,21 +31,18 @@ _Target = tuple[int, int | None]
 def revisits(turn: Turn, said: Said) -> bool:
     """Handle an edit of, or a reply to, a message about a forecast; say whether it was one."""
     if said.edited:
-        record = worksheets.typed(turn.db, turn.player.id, turn.chat_id, said.message.message_id)
+        record = worksheets.typed(turn.db, _sent(turn, said.message.message_id))
         if record is None:
             return False
+        if worksheets.is_unchanged(record, said.text):
+            return True
         target = None if record.subject is None else (record.subject, record.slot)
     elif (target := _replied_to(turn, said)) is None:
         return False
-    record, changed = _note(turn, said)
-    if not changed:
-        return True
-    if target is None:
+    if target is None or not said.text:
         _unplaced(turn, said)
-    elif not said.text:
-        turn.reply(entry.TEXT_ONLY)
     else:
-        _deliver(load(turn, target[0]), said, record, target[1])
+        _deliver(load(turn, target[0]), said, target[1])
     return True
 
 
@@ -56,34 +53,26 @@ def message_sent(turn: Turn, state: dict[str, Any]) -> None:
     assert said
     if revisits(turn, said):
         return
-    record, _ = _note(turn, said)
-    subject, doubt = None, entry.WHICH_QUESTION
+    subject, reason = None, entry.WHICH_QUESTION
     try:
         subject = load(turn, state["subject"]) if state else None
     except Refusal as refusal:
-        doubt = str(refusal)
-    if said.edited and not has_many_numbers(said.text):
-        turn.reply(entry.NOT_A_FORECAST)
-    elif not said.text:
-        turn.reply(entry.TEXT_ONLY)
-    elif subject is None or (has_many_numbers(said.text) and _in_doubt(subject, said, state)):
-        _unplaced(turn, said, doubt)
-    elif subject.barred() and not any(map(str.isdigit, said.text)):
-        turn.reply(entry.NOTHING_IN_HAND)
+        reason = str(refusal)
+    if subject is None or _in_doubt(subject, said, state):
+        _unplaced(turn, said, reason)
     else:
-        _deliver(subject, said, record, None)
+        _deliver(subject, said, None)
 
 
-def _note(turn: Turn, said: Said) -> tuple[Typed, bool]:
-    message_id = said.message.message_id
-    return worksheets.note_typed(turn.db, turn.player.id, turn.chat_id, message_id, said.text)
+def _sent(turn: Turn, message_id: int) -> Sent:
+    return Sent(turn.player.id, turn.chat_id, message_id)
 
 
 def _replied_to(turn: Turn, said: Said) -> _Target | None:
     earlier = said.message.replies_to
     if earlier is None:
         return None
-    if own := worksheets.typed(turn.db, turn.player.id, turn.chat_id, earlier.message_id):
+    if own := worksheets.typed(turn.db, _sent(turn, earlier.message_id)):
         return None if own.subject is None else (own.subject, own.slot)
     buttons = [read_data(data) for data in earlier.button_data]
     keys = [numbers[0] for action, numbers in buttons if action in view.ACTIONS]
@@ -95,12 +84,16 @@ def _replied_to(turn: Turn, said: Said) -> _Target | None:
 
 
 def _in_doubt(subject: Subject, said: Said, state: dict[str, Any]) -> bool:
-    """Whether there is a sign that six numbers are not meant for the subject in hand."""
+    """Whether there is a sign that a message is not meant for the subject in hand."""
     turn = subject.turn
-    if said.edited or said.message.replies_to:
+    if said.edited or not said.text:
         return True
     if subject.barred():
+        return not any(map(str.isdigit, said.text))
+    if not has_many_numbers(said.text):
         return False
+    if said.message.replies_to:
+        return True
     since = Stamp(datetime.fromtimestamp(state["since"][0], UTC), state["since"][1])
     if subject.saved and agenda.replied_elsewhere(turn.db, turn.player.id, since, subject.key):
         return True
@@ -110,9 +103,8 @@ def _in_doubt(subject: Subject, said: Said, state: dict[str, Any]) -> bool:
     )
 
 
-def _deliver(subject: Subject, said: Said, record: Typed, slot: int | None) -> None:
+def _deliver(subject: Subject, said: Said, slot: int | None) -> None:
     turn = subject.turn
-    record.subject, record.slot = subject.key, slot
     if reason := subject.barred():
         refusal = view.not_saved(subject.title, reason, subject.stands)
         if isinstance(subject, GroupQuestion) and has_many_numbers(said.text) and not said.edited:
@@ -120,11 +112,13 @@ def _deliver(subject: Subject, said: Said, record: Typed, slot: int | None) -> N
         else:
             turn.reply(refusal, [subject.onward])
     elif said.edited:
-        record.slot = take(subject, said.text, slot)
+        slot = take(subject, said.text, slot)
         _after_edit(subject)
     else:
         steps.turn_to(subject)
-        record.slot = take(subject, said.text, slot)
+        slot = take(subject, said.text, slot)
+    message = _sent(turn, said.message.message_id)
+    worksheets.note_typed(turn.db, message, said.text, subject.key, slot)
 
 
 def _after_edit(edited: Subject) -> None:
@@ -142,10 +136,13 @@ def _after_edit(edited: Subject) -> None:
 
 
 def _unplaced(turn: Turn, said: Said, reason: str = entry.WHICH_QUESTION) -> None:
-    if has_many_numbers(said.text):
+    worksheets.note_typed(turn.db, _sent(turn, said.message.message_id), said.text)
+    if not said.text:
+        turn.reply(entry.TEXT_ONLY)
+    elif has_many_numbers(said.text):
         _offer_open_questions(turn, said, view.not_saved(None, reason, None))
     else:
-        turn.reply(entry.NOTHING_IN_HAND)
+        turn.reply(entry.NOT_A_FORECAST if said.edited else entry.NOTHING_IN_HAND)
 
 
 def _offer_open_questions(turn: Turn, said: Said, refusal: Html) -> None:
@@ -166,5 +163,5 @@ def _offer_open_questions(turn: Turn, said: Said, refusal: Html) -> None:
 def question_chosen(turn: Turn, payload: list[Any]) -> None:
     key, message_id, text = payload
     take(steps.take_up(turn, key), text)
-    if record := worksheets.typed(turn.db, turn.player.id, turn.chat_id, message_id):
+    if record := worksheets.typed(turn.db, _sent(turn, message_id)):
         record.subject, record.slot = key, None

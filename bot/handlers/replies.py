@@ -56,8 +56,11 @@ def reply_to_bot(turn: Turn, said: Said) -> None:
 
 def _note_text(turn: Turn, said: Said) -> bool:
     """Whether the text is new. Only edits and slips are noted: a good reply costs no query."""
-    message_id = said.message.message_id
-    return worksheets.note_typed(turn.db, turn.player.id, turn.chat_id, message_id, said.text)[1]
+    message = worksheets.Sent(turn.player.id, turn.chat_id, said.message.message_id)
+    if said.edited and worksheets.is_unchanged(worksheets.typed(turn.db, message), said.text):
+        return False
+    worksheets.note_typed(turn.db, message, said.text)
+    return True
 
 
 def _refuse(turn: Turn, question: Question, refusal: Refusal) -> None:

@@ -56,7 +56,7 @@ def begin(subject: Subject) -> None:
     else:
         slot = sheet.slot if sheet else 0
         text, buttons = prompt(subject, subject.numbers(), slot, subject.introduction())
-        subject.turn.reply(text, [*buttons, subject.exits])
+        subject.turn.reply(text, [[*row, *subject.exits] for row in buttons])
 
 
 def prompt(
@@ -79,15 +79,13 @@ def ask(subject: Subject, numbers: Numbers, slot: int, problem: str | None = Non
 
 def advance(subject: Subject, numbers: Numbers, changed: int | None = None) -> None:
     """Ask for a number that is out of order or missing; with none, the forecast is complete."""
-    given = tuple(value for value in numbers if value is not None)
-    if pair := clash(numbers):
-        likeliest = pair[1] if None in numbers else culprit(given, subject.terms)
-        ask(subject, numbers, changed if changed is not None and changed in pair else likeliest)
+    if clash(numbers):
+        ask(subject, numbers, culprit(numbers, subject.terms, changed))
     elif None in numbers:
         ask(subject, numbers, numbers.index(None))
     else:
         worksheets.discard(subject.turn.db, subject.turn.player.id, subject.key)
-        subject.submit(given)
+        subject.submit(tuple(value for value in numbers if value is not None))
 
 
 def put(subject: Subject, slot: int, value: float) -> None:

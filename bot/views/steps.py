@@ -65,7 +65,7 @@ def prompt(
     opening = (
         "I'll ask for six numbers, from low to high. Type the first."
         if newcomer
-        else "Send all six (1, 20, 40, 60, 80, 99%), or one by one."
+        else "Send your 1, 20, 40, 60, 80 and 99% numbers, in one line or one by one."
     )
     words = (long_prompt if newcomer else short_prompt)(slot)
     return paragraphs(
@@ -134,7 +134,8 @@ def left_unfinished(title: Html, key: int) -> tuple[Html, Keyboard]:
 def reading(breaks: Breaks, terms: Terms, notation: Notation) -> Html:
     """Each number beside its chance, and a warning if one looks mistyped."""
     pairs = zip(LEVELS, map(notation.number, breaks), strict=True)
-    levels = ", ".join(f"{level:.0%} below {value}" for level, value in pairs)
+    said = [f"{level:.0%} below {value}" for level, value in pairs]
+    levels = "\n".join(", ".join(said[start : start + 2]) for start in (0, 2, 4))
     slip = slipped_zero(breaks, terms)
     return lines(
         html("<i>{levels}</i>", levels=levels),

@@ -30,7 +30,7 @@ async def test_a_newcomer_is_led_through_six_prompts_a_slip_and_a_restart(game, 
         assert part in bo.private.last.text
     assert "Not saved yet: 20 · 350 · _" in (await sends(bo, "20", "350")).text
     assert "42 comes after 350" in (await sends(bo, "42")).text
-    await presses(bo, "Change 350")
+    assert "(2/6)" in bo.private.last.text
     assert "(4/6)" in (await sends(bo, "35")).text
     assert "not saved yet" in await saved(bo, card)
 
@@ -147,3 +147,14 @@ async def test_the_receipt_tells_an_unranked_player_so(group, ada, bo):
     for _ in range(2):
         await bo.taps(card, "I know this one")
     assert "stepped out" in (await sends(bo, WORKED)).text
+
+
+async def test_after_a_pause_a_newer_question_puts_a_line_in_doubt(game, card, ada, bo):
+    await bo.forecasts(card, WORKED)
+    await game.wait(minutes=70)
+    await ada.says(SECOND)
+    offer = await sends(bo, "1 2 3 4 5 6")
+    assert [button.text[:4] for button in offer.buttons] == ["#2 H", "✅ #1", "Canc"]
+    await presses(bo, "#2")
+    assert "#2" in (await edits(bo, bo.sent, "1 2 3 4 5 7")).text
+    assert ECHO in await saved(bo, card)

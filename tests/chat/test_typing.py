@@ -1,4 +1,4 @@
-from sqlalchemy import event
+from sqlalchemy import Engine, event
 
 AS_TYPED = {
     "2 10 14 20 35 200": "2 · 10 · 14 · 20 · 35 · 200",
@@ -6,7 +6,7 @@ AS_TYPED = {
     "100,200,300,400,500,600": "100 · 200 · 300 · 400 · 500 · 600",
     "−4; 1,5; 1.015,87; 3k; 4k; 5k.": "-4 · 1.5 · 1015.87 · 3000 · 4000 · 5000",
     "900, 1,200, 2k, 3k, 4k, 130,000": "900 · 1200 · 2000 · 3000 · 4000 · 130,000",
-    "1% below 1, 20% below 2, 40% below 3, 60% below 4, 80% below 5, 99% below 6": "1 · 2 · 3",
+    "1% below 1, 20% below 2\n40% below 3, 60% below 4\n80% below 5, 99% below 6": "1 · 2 · 3",
 }
 TWO_WAYS = "1,200 1,300 1,400 1,500 1,600 1,700"
 WIDE = "/ask How much? | range 1..5000 | log"
@@ -69,10 +69,9 @@ async def test_replies_in_a_group_cost_no_query_each(game, group, card):
             await group.member(f"P{index}").replies(card, "1 2 3 4 5 6")
         await game.start()
         seen = []
-        engine = await game.read(lambda db: db.get_bind().engine)
-        event.listen(type(engine), "before_cursor_execute", note := lambda *a: seen.append(a[2]))
+        event.listen(Engine, "before_cursor_execute", note := lambda *a: seen.append(a[2]))
         await game.settle()
-        event.remove(type(engine), "before_cursor_execute", note)
+        event.remove(Engine, "before_cursor_execute", note)
         return sum(statement.startswith("SELECT") for statement in seen)
 
     assert await reads_for(20) < await reads_for(1) + 15
