@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.buttons import Keyboard
+from bot.buttons import MY_FORECAST, Keyboard
 from bot.calls import clip
 from bot.html import Html, html, lines, paragraphs
 from bot.views import steps
@@ -66,7 +66,8 @@ def receipt(
     )
     label = f"Next question ({len(left)} left)"
     onward = [steps.OPEN.button(label, each.question.id) for each in left[:1]]
-    return text, [steps.change_buttons(question.id, breaks, terms, notation), onward]
+    *suspect, change = steps.change_buttons(question.id, breaks, terms, notation)
+    return text, [suspect, [change, MY_FORECAST.button("My forecast", question.id)], onward]
 
 
 def what_stands(question: Question, group: Group, earlier: Forecast | None) -> str:

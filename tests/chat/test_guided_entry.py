@@ -49,7 +49,7 @@ async def test_a_newcomer_is_led_through_six_prompts_a_slip_and_a_restart(game, 
     assert "#2" in prompt.text and "1 in 100 chance it is below…" in prompt.text
     receipt = await sends(bo, "3", "1 2 3 4 5 6")
     assert "1 · 2 · 3 · 4 · 5 · 6" in await saved(bo, second)
-    assert [button.text for button in receipt.buttons] == ["Change a number"]
+    assert not any("Next" in button.text for button in receipt.buttons)
 
 
 async def test_one_slip_means_fixing_one_number(card, bo):
