@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import Select, delete, func, select
 from sqlalchemy.orm import Session
 
 from storage.statements import upsert
@@ -49,6 +49,10 @@ def due(db: Session, now: datetime, kinds: Collection[str], limit: int) -> list[
     query = query.where(_deadline.c.due_at <= now, _deadline.c.kind.in_(kinds))
     rows = db.execute(query.order_by(_deadline.c.due_at, _deadline.c.id).limit(limit))
     return [Due(*row) for row in rows]
+
+
+def subjects_due(kind: str, now: datetime) -> Select[int]:
+    return select(_deadline.c.subject_id).where(_deadline.c.kind == kind, _deadline.c.due_at <= now)
 
 
 def claim(db: Session, kind: str, group_id: int | None, at: datetime) -> list[int]:

@@ -107,7 +107,10 @@ def cut_off(db: Session, question: Question) -> list[Player]:
 def count(db: Session, question: Question) -> int:
     """How many players have a forecast on the question."""
     players = select(func.count(_forecast.c.player_id.distinct()))
-    return db.scalar(players.where(_forecast.c.question_id == question.id)) or 0
+    in_time = players.where(
+        _forecast.c.question_id == question.id, before(_forecast, question.cutoff)
+    )
+    return db.scalar(in_time) or 0
 
 
 def answered(db: Session, player_id: int, question_ids: Collection[int]) -> set[int]:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import asdict
 from datetime import datetime, timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
@@ -110,6 +110,13 @@ def clarify(db: Session, question: Question, text: str, now: datetime) -> None:
     if len(clarifications(db, question)) >= MAX_CLARIFICATIONS:
         raise Refusal(f"A question can have {MAX_CLARIFICATIONS} clarifications at most.")
     db.add(Clarification(question_id=question.id, at=now, text=text))
+
+
+def close_due(db: Session, now: datetime) -> None:
+    """Close every group's due questions at once. Each one's deadline then does the counting."""
+    due = deadlines.subjects_due(deadlines.CLOSE, now)
+    still_open = update(Question).where(col(Question.id).in_(due)).filter_by(state=State.OPEN)
+    db.execute(still_open.values(state=State.CLOSED).execution_options(synchronize_session=False))
 
 
 def close(db: Session, question: Question, cutoff: Stamp) -> None:

@@ -36,7 +36,7 @@ def settling(db: Session, question: Question, *, recount: bool = False) -> Itera
     yield
     moved = question.cutoff != cutoff
     kept = 0 if was_open else _clear(db, question, rescored=moved or question.answer != answer)
-    _enter(db, question, season, pool=recount or was_open or moved)
+    _enter(db, question, season, pool=recount or moved or question.crowd is None)
     question.entries += kept
     if question.state == State.RESOLVED:
         _add_to_standings(db, question, season, sign=1)

@@ -120,7 +120,8 @@ def void(turn: Turn, args: str) -> None:
 
 @deadline(deadlines.CLOSE)
 def close_on_time(work: Work, group: Group, question_ids: list[int]) -> None:
-    play.close(work, group, lifecycle.by_id(work.db, question_ids))
+    due = lifecycle.by_id(work.db, question_ids)
+    play.close(work, group, [q for q in due if q.state in (State.OPEN, State.CLOSED)])
 
 
 @deadline(deadlines.REVEAL)

@@ -24,7 +24,7 @@ def _card(scene: Scene, merged: list[Any]) -> calls.Call | None:
         question,
         group,
         seasons.of(db, question),
-        forecasts.count(db, question) if is_open else question.entries,
+        question.entries or forecasts.count(db, question),
         lifecycle.clarifications(db, question),
         clues.on_card(db, group, question),
     )

@@ -118,7 +118,9 @@ def closed(questions: Sequence[Question], group: Group, me: Identity, now: datet
             html("🔒 {heading}", heading=heading(question, BRIEF)),
             f"Closed with {counted(question.entries, 'forecast')}.",
             crowd_line(question, group.notation(question.unit)),
-            _answer_due(question, group) if awaited else resolve_hint(question, me),
+            _answer_due(question, group)
+            if awaited or question.feed_note
+            else resolve_hint(question, me),
         )
 
     return paragraphs(*map(one, questions))

@@ -4,10 +4,13 @@ from bot.api import Identity
 from bot.buttons import Keyboard, link
 from bot.html import Html, html, lines, paragraphs
 from bot.views.phrases import slash
+from bot.views.practice import START, Plan
 
 STALE_BUTTON = "That button no longer works."
 APOLOGY = html("Sorry, something went wrong on my side, and that did not count. Please try again.")
-ANONYMOUS_ADMIN = html("You are writing anonymously. Tap to show me, and only me, who you are.")
+ANONYMOUS_ADMIN = html(
+    "You are writing anonymously. Tap to show me who you are; my answer or /log may name you."
+)
 
 ASK_EXAMPLE = "What will Friday's queue be? | range 0..200 | unit tickets | closes fri 17:00"
 
@@ -39,7 +42,8 @@ def welcome(me: Identity) -> tuple[Html, Keyboard]:
             "/help lists everything.",
         ),
     )
-    return text, [[link("Add me to a group", f"https://t.me/{me.username}?startgroup=play")]]
+    add = link("Add me to a group", f"https://t.me/{me.username}?startgroup=play")
+    return text, [[START.button("▶ Try three questions", *Plan(size=3))], [add]]
 
 
 def help_text(me: Identity, private: bool) -> Html:

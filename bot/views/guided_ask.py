@@ -37,8 +37,7 @@ _PROMPTS = {
     Step.TEXT: html("<b>What is your question?</b>\nIts answer must be a number."),
     Step.UNIT: html("<b>In what unit?</b>\nSuch as tickets, km, % or $."),
     Step.RANGE: html(
-        "<b>What range of answers is plausible?</b>\n"
-        "Such as <code>0 to 200</code>. Players see it."
+        "<b>What range of answers is plausible?</b>\nSuch as <code>0 to 200</code>. Players see it."
     ),
     Step.SCALE: html(
         "<b>Use a log scale?</b>\n"

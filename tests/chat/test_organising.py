@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from bot.routes import COMMANDS
+
 WORKED = "20 35 42 48 60 95"
 
 
@@ -14,11 +16,9 @@ async def test_the_bot_explains_itself_once_when_added(group):
 
 
 async def test_help_names_only_commands_that_exist(ada):
-    from bot.routes import COMMANDS
-
     named = set(re.findall(r"/([a-z]+)", (await ada.whispers("/help")).text))
     assert {"ask", "ranking", "practice"} <= named
-    assert named - {"drops", "queue", "practice"} <= set(COMMANDS)
+    assert named <= set(COMMANDS)
 
 
 @pytest.mark.parametrize(
