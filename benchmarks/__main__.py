@@ -6,6 +6,7 @@ import inspect
 import secrets
 import sys
 import tempfile
+import time
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -15,7 +16,10 @@ import numpy as np
 from benchmarks.figures import Figure, hardware, print_figures
 from benchmarks.sections.burst import burst
 from benchmarks.sections.closing import deadlines_due, resolve
+from benchmarks.sections.commands import charts, commands, scaling
 from benchmarks.sections.replies import reads, receipts
+from benchmarks.sections.resources import resources
+from benchmarks.sections.verbs import database_verbs, score, scoring, verbs
 from benchmarks.stage import Bench
 from benchmarks.stores import PostgresStore, Store
 
@@ -25,21 +29,29 @@ SECTIONS = {
     "resolve": resolve,
     "reads": reads,
     "deadlines": deadlines_due,
+    "charts": charts,
+    "resources": resources,
+    "commands": commands,
+    "scaling": scaling,
+    "database-verbs": database_verbs,
 }
+WITHOUT_DATABASE = {"verbs": verbs, "score": score, "scoring": scoring}
+_NAMES = [*SECTIONS, *WITHOUT_DATABASE]
 
 
 def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     add = parser.add_argument
-    add("sections", nargs="*", metavar="SECTION", help=f"default all: {', '.join(SECTIONS)}")
+    add("sections", nargs="*", metavar="SECTION", help=f"default all: {', '.join(_NAMES)}")
     add("--database", choices=["sqlite", "postgres", "both"], default="both")
     add("--postgres", metavar="URL", help="a server on which to create and drop databases")
     add("--seed", type=int, default=secrets.randbelow(10**6), help="default a fresh one")
     add("--keep", type=Path, metavar="DIR", help="keep seeded games here, and reuse them")
+    add("--soak", type=float, default=30, metavar="SECONDS", help="length of the soak run")
     add("--profile", type=Path, metavar="DIR", help="write py-spy's stacks of the bot here")
     options = parser.parse_args()
-    if unknown := set(options.sections) - set(SECTIONS):
-        parser.error(f"no section {', '.join(unknown)}; choose from {', '.join(SECTIONS)}")
+    if unknown := set(options.sections) - set(_NAMES):
+        parser.error(f"no section {', '.join(unknown)}; choose from {', '.join(_NAMES)}")
     for folder in filter(None, (options.keep, options.profile)):
         folder.mkdir(parents=True, exist_ok=True)
     return options
@@ -55,25 +67,29 @@ def open_stores(options: argparse.Namespace, stack: ExitStack) -> list[Store]:
     return [stack.enter_context(closing(store)) for store in stores]
 
 
-async def collect(figures: AsyncIterator[Figure]) -> list[Figure]:
+async def collect(figures: AsyncIterator[Figure | str]) -> list[Figure | str]:
     return [figure async for figure in figures]
 
 
 def main() -> None:
-    options = read_options()
+    options, started = read_options(), time.perf_counter()
     sys.stdout.reconfigure(line_buffering=True)
     kept = " (kept games have the seed that made them)" if options.keep else ""
     print(f"Seed {options.seed}{kept}. {hardware()}.\n")
+    names = options.sections or _NAMES
     with ExitStack() as stack:
-        stores = open_stores(options, stack)
-        for name in options.sections or SECTIONS:
-            section, columns = SECTIONS[name], {}
+        stores = open_stores(options, stack) if SECTIONS.keys() & names else []
+        for name in names:
+            section, results = (SECTIONS | WITHOUT_DATABASE)[name], {}
             print(f"## {name}\n\n{inspect.getdoc(section)}\n")
-            for store in stores:
+            if name in WITHOUT_DATABASE:
+                results["Measured"] = list(section(options.seed))
+            for store in stores if name in SECTIONS else ():
                 profile = options.profile and options.profile / f"{name}-{store.title.lower()}"
-                bench = Bench(store, np.random.default_rng(options.seed), profile)
-                columns[store.title] = asyncio.run(collect(section(bench)))
-            print_figures(columns)
+                bench = Bench(store, np.random.default_rng(options.seed), profile, options.soak)
+                results[store.title] = asyncio.run(collect(section(bench)))
+            print_figures(results)
+    print(f"The run took {(time.perf_counter() - started) / 60:.1f} minutes.")
 
 
 if __name__ == "__main__":

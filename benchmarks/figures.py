@@ -3,6 +3,7 @@
 import platform
 import re
 import sqlite3
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,7 @@ class Figure:
     unit: str
     at_most: float | None = None
     at_least: float | None = None
+    game: str = ""
 
     def _amount(self, value: float) -> str:
         digits = f"{value:,.0f}" if abs(value) >= 10 else f"{round(value, 2):g}"
@@ -37,14 +39,23 @@ class Figure:
         return f"{self._amount(self.value)}, {'met' if met else '**missed**'}"
 
 
-def print_figures(columns: Mapping[str, Sequence[Figure]]) -> None:
-    """One row for each piece of work, and one column for each list of figures."""
-    targets = {figure.work: figure.target for figures in columns.values() for figure in figures}
-    cells = [{figure.work: figure for figure in figures} for figures in columns.values()]
+def print_figures(results: Mapping[str, Sequence[Figure | str]]) -> None:
+    """A row for each piece of work, a column for each database and game, and then any notes."""
+    targets, columns, notes = {}, defaultdict(dict), {}
+    for database, figures in results.items():
+        for figure in figures:
+            if isinstance(figure, str):
+                notes[figure] = None
+            else:
+                targets[figure.work] = targets.get(figure.work) or figure.target
+                columns[", ".join(filter(None, [database, figure.game]))][figure.work] = figure
+    cells = columns.values()
     print_table(
         ["Work", "Target", *columns],
         ([work, goal, *(each.get(work, "") for each in cells)] for work, goal in targets.items()),
     )
+    for note in notes:
+        print(note, end="\n\n")
 
 
 def hardware() -> str:

@@ -4,14 +4,13 @@ python -m benchmarks.score_file [--rows 1000000] [--seed 1] [--repeats 1]
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
+
+from benchmarks.cost import measure
+from benchmarks.figures import Figure
 
 SIXBREAK = ["-c", "from bot.cli import app; app()", "score"]
 
@@ -63,26 +62,9 @@ def write_table(path: Path, rows: int, players: int, seed: int, style: str = "ex
             file.write((line.translate(marks) if marks else line) + "\n")
 
 
-def measure(*arguments: str | Path) -> tuple[float, float, float]:
-    """Wall seconds, processor seconds and peak megabytes of one Python process."""
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"Failed: {arguments[1:]}")
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=1_000_000)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--repeats", type=int, default=1)
-    options = parser.parse_args()
-    large = options.rows
+def compare(large: int, seed: int, repeats: int = 1) -> list[Figure]:
+    """Print every run, and return Sixbreak's worst on a large table."""
+    seconds = megabytes = 0.0
     tables = [
         ("export", 200, 10, ["table", "plain"]),
         ("export", large // 10, 1000, ["json", "plain"]),
@@ -95,7 +77,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "forecasts.csv"
         for style, rows, players, forms in tables:
-            write_table(path, rows, players, options.seed, style)
+            write_table(path, rows, players, seed, style)
             programs = {
                 f"`sixbreak score --format {form}`": [*SIXBREAK, path, "--format", form]
                 for form in forms
@@ -103,10 +85,26 @@ def main() -> None:
             }
             if "plain" in forms:
                 programs["csv + scoringrules, points only"] = ["-c", PLAIN_SCRIPT, path]
-            runs = [[measure(*run) for run in programs.values()] for _ in range(options.repeats)]
+            runs = [[measure(*run) for run in programs.values()] for _ in range(repeats)]
             for name, (wall, cpu, peak) in zip(programs, np.median(runs, axis=0), strict=True):
                 figures = f"{wall:.2f} | {cpu:.2f} | {peak:.0f}"
                 print(f"| {style} | {rows:,} | {players:,} | {name} | {figures} |", flush=True)
+                if rows == large and "sixbreak" in name:
+                    seconds, megabytes = max(seconds, wall), max(megabytes, peak)
+    print()
+    return [
+        Figure(f"`sixbreak score` on {large:,} rows, worst time", seconds, "s", at_most=10),
+        Figure(f"`sixbreak score` on {large:,} rows, worst memory", megabytes, "MB", at_most=1000),
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, default=1_000_000)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--repeats", type=int, default=1)
+    options = parser.parse_args()
+    compare(options.rows, options.seed, options.repeats)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from time import perf_counter
 import numpy as np
 import scoringrules
 
+from benchmarks.figures import Figure
 from benchmarks.markdown import print_table
 from benchmarks.players import continuous_games
 from questions.question import LEVELS, Terms
@@ -37,13 +38,15 @@ def resolve(rule: Rule, breaks: Floats, terms: Terms) -> None:
     advise_each(assess(breaks, 44, terms), np.arange(len(breaks)), len(breaks))
 
 
-def main() -> None:
-    rng = np.random.default_rng()
+def compare(rng: np.random.Generator) -> list[Figure]:
+    """Print every timing, and return those that have a target."""
     breaks = np.ascontiguousarray(continuous_games(rng, 10_000).breaks.round())
-    rows = []
+    rows, slowest = [], 0.0
     for rule in Rule:
         jobs = (partial(resolve, rule, breaks, terms) for terms in QUESTIONS.values())
-        rows.append([f"`{rule}`", *(f"{ms:.1f}" for ms in milliseconds(*jobs, runs=15))])
+        times = milliseconds(*jobs, runs=15)
+        rows.append([f"`{rule}`", *(f"{ms:.1f}" for ms in times)])
+        slowest = max(slowest, *times)
     print_table(["Points, L/M/N, advice and ranks for 10,000 players (ms)", *QUESTIONS], rows)
 
     games = continuous_games(rng, 1_000_000)
@@ -63,7 +66,11 @@ def main() -> None:
             for name, ms in zip(contenders, times, strict=True)
         ),
     )
+    return [
+        Figure("Scoring 10,000 players, slowest rule and scale", slowest, "ms", at_most=25),
+        Figure("Pinball loss over `scoringrules`", times[0] / times[1], "×", at_least=2),
+    ]
 
 
 if __name__ == "__main__":
-    main()
+    compare(np.random.default_rng())

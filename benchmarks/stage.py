@@ -39,8 +39,13 @@ class Stage:
             return connection.scalar(query)
 
     def megabytes(self) -> float:
-        family = [self.process, *self.process.children(recursive=True)]
-        return sum(each.memory_info().rss for each in family) / 1e6
+        return sum(each.memory_info().rss for each in self._processes()) / 1e6
+
+    def cpu_seconds(self) -> float:
+        return sum(sum(each.cpu_times()[:2]) for each in self._processes())
+
+    def _processes(self) -> list[psutil.Process]:
+        return [self.process, *self.process.children(recursive=True)]
 
 
 @dataclass
@@ -50,6 +55,7 @@ class Bench:
     store: Store
     rng: np.random.Generator
     profile: Path | None
+    soak: float
 
     @asynccontextmanager
     async def stage(
@@ -83,11 +89,18 @@ class Bench:
 
 def _start(stack: ExitStack, module: Sequence[str], token: str, api: str, url: str) -> psutil.Popen:
     settings = {"TELEGRAM_BOT_TOKEN": token, "TELEGRAM_API_URL": api, "DATABASE_URL": url}
+    folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))  # away from any .env
+    stack.callback(_show_trouble, folder / "log")
     return psutil.Popen(
         [sys.executable, "-m", *module],
-        cwd=stack.enter_context(tempfile.TemporaryDirectory()),  # away from any .env
+        cwd=folder,
         env=os.environ | settings | {"PYTHONPATH": str(ROOT), "PUBLIC_URL": "", "PORT": ""},
+        stderr=stack.enter_context((folder / "log").open("w")),
     )
+
+
+def _show_trouble(log: Path) -> None:
+    sys.stderr.writelines(line for line in log.read_text().splitlines(True) if " INFO " not in line)
 
 
 def _profile(stack: ExitStack, process: psutil.Process, name: str) -> None:

@@ -13,11 +13,16 @@ from pathlib import Path
 import numpy as np
 from sqlalchemy.orm import Session
 
+from benchmarks import games
 from benchmarks.games import Seeder, Shape
 from storage.database import connect, parse_url
 from storage.migrations import migrate
 
 ROOT = Path(__file__).parent.parent
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:8]
 
 
 class Store:
@@ -27,11 +32,15 @@ class Store:
 
     def __init__(self, folder: Path, seed: int, keep: bool) -> None:
         self._folder, self._seed, self._keep = folder, seed, keep
-        self._used: set[str] = set()
+        self._prefix = f"bench_{_digest(bytes(folder))}"
 
     def close(self) -> None:
-        for name in () if self._keep else self._used:
-            self._drop(name)
+        self._drop_all(f"{self._prefix}_run" if self._keep else self._prefix)
+
+    def _drop_all(self, prefix: str) -> None:
+        for name in self._names():
+            if name.startswith(prefix):
+                self._drop(name)
 
     @contextmanager
     def copy_of(self, shape: Shape | None) -> Iterator[str]:
@@ -41,23 +50,20 @@ class Store:
 
     @contextmanager
     def _scratch(self, template: str | None) -> Iterator[str]:
-        name = f"bench_run_{uuid.uuid4().hex}"
+        name = f"{self._prefix}_run_{uuid.uuid4().hex}"
         self._create(name, template)
         try:
             yield name
         finally:
-            self._drop(name)
+            self._drop_all(name)
 
     def _seeded(self, shape: Shape) -> str:
         # A kept game is of no use once the tables or the recipe have changed.
-        sources = [
-            *sorted(ROOT.glob("storage/migrations/versions/*.py")),
-            ROOT / "benchmarks/games.py",
-        ]
-        recipe = b"".join(path.read_bytes() for path in sources) + bytes(self._folder)
-        name = f"bench_{shape.name}_{hashlib.sha256(recipe).hexdigest()[:10]}"
-        self._used.add(name)
-        if not self._exists(name):
+        sources = [*sorted(ROOT.glob("storage/migrations/versions/*.py")), Path(games.__file__)]
+        any_version = f"{self._prefix}_{shape.name}"
+        name = f"{any_version}_{_digest(b''.join(map(Path.read_bytes, sources)))}"
+        if name not in self._names():
+            self._drop_all(any_version)
             started = time.perf_counter()
             with self._scratch(None) as draft:
                 engine = connect(self._url(draft))
@@ -73,8 +79,8 @@ class Store:
     def _url(self, name: str) -> str:
         return f"sqlite:///{self._folder / name}"
 
-    def _exists(self, name: str) -> bool:
-        return (self._folder / name).exists()
+    def _names(self) -> list[str]:
+        return [path.name for path in self._folder.iterdir()]
 
     def _create(self, name: str, template: str | None) -> None:
         if template:
@@ -87,8 +93,7 @@ class Store:
         (self._folder / draft).rename(self._folder / name)
 
     def _drop(self, name: str) -> None:
-        for path in self._folder.glob(f"{name}*"):
-            path.unlink()
+        (self._folder / name).unlink()
 
 
 class PostgresStore(Store):
@@ -100,19 +105,20 @@ class PostgresStore(Store):
         super().__init__(folder, seed, keep)
         self._server = server
 
-    def _execute(self, statement: str, database: str | None = None) -> int:
+    def _execute(self, statement: str, database: str | None = None) -> list[str]:
         engine = connect(self._url(database) if database else self._server)
         try:
             with engine.execution_options(isolation_level="AUTOCOMMIT").connect() as connection:
-                return connection.exec_driver_sql(statement).rowcount
+                result = connection.exec_driver_sql(statement)
+                return list(result.scalars()) if result.returns_rows else []
         finally:
             engine.dispose()
 
     def _url(self, name: str) -> str:
         return parse_url(self._server).set(database=name).render_as_string(hide_password=False)
 
-    def _exists(self, name: str) -> bool:
-        return self._execute(f"SELECT 1 FROM pg_database WHERE datname = '{name}'") > 0
+    def _names(self) -> list[str]:
+        return self._execute("SELECT datname FROM pg_database")
 
     def _create(self, name: str, template: str | None) -> None:
         self._execute(

@@ -16,25 +16,25 @@ _READS = {"/ranking": 40, "/questions": 40, "/me": 21}
 
 
 async def receipts(bench: Bench) -> AsyncIterator[Figure]:
-    """300 private forecasts on one question at 20 a second, each until its receipt reaches
-    Telegram. Up to 60 players take turns, so that no chat meets its limit of a message a second.
+    """200 private forecasts on one question at 20 a second, each until its receipt reaches
+    Telegram. Up to 40 players take turns, so that no chat meets its limit of a message a second.
     """
     for shape in (SMALL, LARGE):
         async with bench.stage(shape) as stage:
             times = await _receipts(bench, stage)
-        yield Figure(f"Receipt, {shape.name} game, median", np.median(times), "ms")
-        yield Figure(f"Receipt, {shape.name} game, p99", np.percentile(times, 99), "ms", 100)
+        yield Figure("Receipt, median", np.median(times), "ms", game=shape.name)
+        yield Figure("Receipt, p99", np.percentile(times, 99), "ms", at_most=100, game=shape.name)
 
 
 async def _receipts(bench: Bench, stage: Stage) -> list[float]:
     tg, group = stage.tg, stage.tg.groups[0]
-    players = tg.players(group)[:60]
+    players = tg.players(group)[:40]
     answered = tg.expect(None, ["answerCallbackQuery"])
     tap = tg.tap(players[0], tg.latest(group, "Forecast"), "Forecast")
     await answered
     await at_rate(20, (tg.ask(each, "/start " + tap.url.split("=")[1]) for each in players))
     await asyncio.sleep(1)
-    senders = islice(cycle(players), 300)
+    senders = islice(cycle(players), 200)
     return await at_rate(
         20, (tg.ask(each, typed_forecast(bench.rng), containing="Saved") for each in senders)
     )

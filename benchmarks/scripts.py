@@ -1,0 +1,116 @@
+"""A use of every command and button. `benchmarks.actors` explains the notation."""
+
+WORTH = "/worth {open} | ±30% x3 | ±5% cost 10 | above 100 => forecast"
+_LARGEST_WORTH = "/worth 20 20.1 20.3 20.4 21 95|range 1..100|log|step 0.1" + 6 * (
+    "|±1+±10%+poll 50+above 40"
+)
+
+PLAYERS = [
+    ["/start", "/help", "/cancel", "/questions => Closes", "/me => Cup"],
+    ["/ranking => Cup", "[Next]", "[This month]", "[All time]", "/contest => Cup", "[Cup] => Cup"],
+    [
+        "/team => Team 1",
+        "[Join Team 1] => You are in",
+        "/team #1 => Team",
+        "/team leave => no team",
+    ],
+    [
+        "group: [My forecast] => Your forecast",
+        "group: [My result]",
+        "group: [I know this one] => Tap again",
+        "group: [Forecast]",
+        "group: [=ch:1]",
+    ],
+    [
+        "/start q{open}",
+        "20 35 42 48 60 95 => Saved",
+        "[Change a number] => which",
+        "[1%]",
+        "[Help]",
+        "[Keep] => Saved",
+    ],
+    ["/start q{open}", "20 42 35 48 60 95", "[Sort them] => Saved"],
+    ["/start q{open}", "[Change a number]", "[All six]", "20", "[=eo:{open}]"],
+    ["/worth", WORTH, "/worth 1 => crowd", f"{_LARGEST_WORTH} => six numbers"],
+    ["/practice", "[Topic]", "[Space]", "[Start]", "1 2 3 4 5 6", "[Lock it in]"],
+    ["/practice 5", "/practice", "[Resume]", "/practice", "[End practice]", "[Options]", "[=me:0]"],
+    ["/profile", "[Nickname]", "Fox => Fox", "/nickname Owl => Owl", "/silence", "/remind"],
+    ["/mydata", "/deleteme", "[Delete it all] => deleted"],
+]
+
+ORGANISERS = [
+    [
+        "/ask How many will come? | range 0..80 | closes fri 17:00 => Posted",
+        "/extend {open} 2h => Now closes",
+        "/clarify {open} Open tickets only => Added",
+        "/clue {open} It is raining | in 2h",
+        "/clue {open}",
+        "[Withdraw] => Withdrew",
+    ],
+    [
+        "/ask How tall is our building?",
+        "5..90",
+        "[No]",
+        "[1 day]",
+        "[Not yet]",
+        "[Post] => Posted",
+    ],
+    [
+        "/settings => Settings",
+        "[Trivia in contests]",
+        "[On] => count in",
+        "/settings zone Berlin => Europe/Berlin",
+        "/ask random => Posted",
+    ],
+    [
+        "/organiser => Organisers",
+        "/organiser Player 30 => now an organiser",
+        "/team add Sales => Sales",
+        "/team assign " + ", ".join(f"Player {n}" for n in range(21, 31)) + " to Sales => Now in",
+        "/log",
+        "[Older]",
+    ],
+    [
+        "/drops monthly on the 1st, from the queue",
+        "[All drops]",
+        "[Pause 1]",
+        "/drops",
+        "[New drop]",
+    ],
+    [
+        "a pack of 1000 questions",
+        "[Page 2 of]",
+        "[Import]",
+        "[See the queue]",
+        "[2]",
+        "[Remove]",
+        "/queue",
+        "[Add questions]",
+        "How many will stay? | range 0..80",
+        "[Cancel]",
+    ],
+]
+
+# Work that grows with the whole group. Each list starts from a fresh copy of the game.
+FINALS = [
+    "/void {open} => Voided",
+    "/void {next} => Voided",
+    "/void {last} => Voided",
+    "group: /contest end => Cup",
+]
+HEAVY = [
+    [
+        "/export => closed questions",
+        "/exclude Player 30 => no longer",
+        "/include Player 30 => can forecast again",
+        "/close {open} => Closed",
+        *FINALS,
+    ],
+    [
+        "group: /resolve {open} 100 => Answer",
+        "group: /resolve {open} 110 => Corrected",
+        "/void 1 => Voided",
+        "/restore 1 => Restored",
+        "/clue {next} Monday's queue was 38 => Released",
+    ],
+]
