@@ -134,7 +134,7 @@ class Service:
         while self._term is None:
             await asyncio.sleep(_STANDBY_CHECK)
             await persistently("Standing by", self._try_to_lead)
-        log.info("Took the lead")
+        log.info("Started playing")
         return self._term
 
     def _listening(self) -> contextlib.AbstractAsyncContextManager[None]:

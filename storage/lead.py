@@ -33,7 +33,7 @@ _SERVER_PATIENCE = {
     "tcp_keepalives_count": "3",
     "tcp_user_timeout": "5s",
     "idle_session_timeout": "8s",
-    "idle_in_transaction_session_timeout": "30s",
+    "idle_in_transaction_session_timeout": "15s",
 }
 _SET = text("SELECT set_config(name, :value, false) FROM pg_settings WHERE name = :name")
 _DISCONNECT_LEADER = f"""

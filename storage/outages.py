@@ -10,6 +10,8 @@ from contextlib import contextmanager
 
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 
+from questions.refusal import Refusal
+
 _SQLITE_FAULTS = ("ERROR", "CONSTRAINT", "MISMATCH", "RANGE", "TOOBIG")
 # SQLSTATE classes: connection, rollback, resources, lock not available, shutdown, system,
 # corruption; and a server that has become read-only or has ended an idle transaction.
@@ -58,6 +60,8 @@ def sorting_errors() -> Iterator[None]:
     """Raise `Unavailable` for every outage, and nothing in `UNAVAILABLE` for anything else."""
     try:
         yield
+    except Refusal:
+        raise
     except Exception as error:
         if reason := outage(error):
             raise Unavailable(reason) from None

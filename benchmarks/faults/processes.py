@@ -1,0 +1,112 @@
+"""Real `sixbreak run` processes, kept running as a host would, and a router in front of them."""
+
+import asyncio
+import inspect
+import os
+import signal
+import sys
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from benchmarks.faults.postgres import free_port
+
+ROOT = Path(__file__).parents[2]
+SIXBREAK = (sys.executable, "-m", "bot")
+_INHERITED = ("PATH", "HOME", "LANG", "TMPDIR", "OPENBLAS_CORETYPE")
+
+
+def environment(**settings: object) -> dict[str, str]:
+    """None of the developer's own settings, so that no run can reach a real bot or database."""
+    inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    given = {name.upper(): str(value) for name, value in settings.items()}
+    return inherited | {"PYTHONPATH": str(ROOT), "LISTEN_ADDRESS": "127.0.0.1"} | given
+
+
+async def until(condition: Callable[[], Any], what: str = "", within: float = 120) -> Any:
+    """The first true value of a plain or async function."""
+    give_up = asyncio.get_running_loop().time() + within
+    while asyncio.get_running_loop().time() < give_up:
+        value = condition()
+        if value := await value if inspect.isawaitable(value) else value:
+            return value
+        await asyncio.sleep(0.02)
+    raise TimeoutError(f"Waited {within} s for {what or condition}")
+
+
+class Replica:
+    """`log` has every line that its processes wrote; `up` and `leads` follow the current one's."""
+
+    process: asyncio.subprocess.Process
+
+    def __init__(self, folder: Path, **settings: object) -> None:
+        self.port = free_port()
+        self.log: list[str] = []
+        self.up = self.leads = False
+        self._folder = folder
+        self._environment = environment(port=self.port, **settings)
+
+    @asynccontextmanager
+    async def supervised(self) -> AsyncIterator["Replica"]:
+        supervisor = asyncio.create_task(self._keep_running())
+        try:
+            yield self
+        finally:
+            supervisor.cancel()
+            await asyncio.gather(supervisor, return_exceptions=True)
+
+    def signal(self, number: signal.Signals) -> None:
+        with suppress(ProcessLookupError):
+            self.process.send_signal(number)
+        self.up = self.leads = False
+
+    async def _keep_running(self) -> None:
+        while True:
+            self.process = process = await asyncio.create_subprocess_exec(
+                *SIXBREAK, "run", cwd=self._folder, env=self._environment, stderr=-1
+            )
+            assert process.stderr
+            try:
+                async for line in process.stderr:
+                    self._note(line.decode().rstrip())
+                await process.wait()
+            finally:
+                self.signal(signal.SIGKILL)
+                await process.wait()
+
+    def _note(self, line: str) -> None:
+        self.log.append(line)
+        if "Running as" in line or "Started playing" in line:
+            self.up = True
+        if "Started playing" in line or "Stopped playing" in line:
+            self.leads = "Started playing" in line
+
+
+@asynccontextmanager
+async def routing(port: int, replicas: Sequence[Replica]) -> AsyncIterator[None]:
+    """Hand each connection to one of the replicas that are up."""
+    random, connections = Random(0), set()
+
+    async def pipe(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        # A router gives up on a replica that has frozen.
+        with suppress(OSError, TimeoutError):
+            while chunk := await asyncio.wait_for(reader.read(65536), 5):
+                writer.write(chunk)
+        writer.close()
+
+    async def route(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        connections.add(asyncio.current_task())
+        with suppress(OSError, IndexError, asyncio.CancelledError):
+            replica = random.choice([each for each in replicas if each.up])
+            answers, requests = await asyncio.open_connection("127.0.0.1", replica.port)
+            await asyncio.gather(pipe(reader, requests), pipe(answers, writer))
+        writer.close()
+        connections.discard(asyncio.current_task())
+
+    server = await asyncio.start_server(route, "127.0.0.1", port)
+    try:
+        yield
+    finally:
+        server.close()

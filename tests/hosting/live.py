@@ -1,0 +1,34 @@
+"""Bots that run by themselves, in this process, rather than being stepped."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from benchmarks.faults.postgres import free_port
+from benchmarks.faults.processes import until
+from bot.service import Service
+
+
+@asynccontextmanager
+async def running(game, *, webhook=False, **settings):
+    """Takes over from the harness's own bot. `service.root` is its address if it has a webhook."""
+    await game.stop()
+    port = free_port()
+    root = f"http://127.0.0.1:{port}"
+    if webhook:
+        settings = {"port": port, "public_url": root, **settings}
+    settings = game.settings.model_copy(update={"listen_address": "127.0.0.1", **settings})
+    async with Service(
+        settings, clock=game.clock, paced=False, feeds_root=game.feeds_root
+    ) as service:
+        service.root, service.task = root, asyncio.create_task(service.run())
+        try:
+            if webhook:
+                await until(lambda: game.tg.webhook, within=10)
+            yield service
+        finally:
+            service.task.cancel()
+            await asyncio.gather(service.task, return_exceptions=True)
+
+
+async def hears(conversation, words):
+    await until(lambda: words in conversation.text, repr(words), within=15)

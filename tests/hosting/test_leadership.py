@@ -1,0 +1,115 @@
+import asyncio
+
+import pytest
+from aiohttp import ClientSession
+from sqlalchemy import text
+
+from benchmarks.faults.processes import until
+from bot.service import Service
+from questions.refusal import Refusal
+from storage.backup import back_up, restore
+from storage.database import Database, is_sqlite
+from storage.lead import depose, take_lead
+from storage.outages import Unavailable
+from tests.hosting.live import hears, running
+
+WORKED = "20 35 42 48 60 95"
+DISCONNECT = text(
+    "SELECT pg_terminate_backend(pid, 5000) FROM pg_locks WHERE locktype = 'advisory' AND "
+    "database = (SELECT oid FROM pg_database WHERE datname = current_database())"
+)
+
+
+@pytest.fixture(autouse=True)
+def quick_checks(monkeypatch):
+    monkeypatch.setattr("storage.lead._HEARTBEAT", 0.05)
+    monkeypatch.setattr("bot.service._STANDBY_CHECK", 0.05)
+
+
+@pytest.fixture
+def postgres(database_url):
+    if database_url.startswith("sqlite"):
+        pytest.skip("Replicas need PostgreSQL")
+
+
+async def test_a_second_bot_on_one_sqlite_file_is_refused(game):
+    if not is_sqlite(game.service.database.engine):
+        pytest.skip("PostgreSQL takes replicas")
+    with pytest.raises(Refusal, match="Another Sixbreak is running"):
+        await Service(game.settings).__aenter__()
+
+
+async def test_a_leader_that_has_lost_its_connection_never_writes_again(postgres, database_url):
+    database = Database(database_url)
+    old = await take_lead(database)
+    assert await take_lead(database) is None
+    await database.write(lambda db: db.execute(DISCONNECT))
+    for _ in range(3):
+        with pytest.raises(Unavailable):
+            await old.write(lambda db: db.execute(text("DELETE FROM outbox")))
+    new = await take_lead(database)
+    assert await new.write(lambda db: db.scalar(text("SELECT 1"))) == 1
+    for each in (old, new, database):
+        each.close()
+
+
+async def test_a_standby_stores_webhooks_and_takes_over(postgres, game, group, card, ada, bo):
+    async with (
+        running(game, webhook=True) as first,
+        running(game, webhook=True) as second,
+        ClientSession() as http,
+    ):
+        assert (first.is_leader, second.is_leader) == (True, False)
+        game.tg.webhook.url, first._term._source._url = second.root, second.root
+        reply = await bo.replies(card, WORKED)
+        await until(lambda: reply.reaction, within=3)
+        assert (await http.get(f"{second.root}/health")).status == 200
+        first.task.cancel()
+        await asyncio.wait([first.task])
+        await first.database.write(lambda db: db.execute(DISCONNECT))
+        await ada.says("/resolve 1 44")
+        await hears(group, "Bo +85.0")
+        assert second.is_leader
+
+
+async def test_only_the_leader_polls(postgres, game, bo):
+    async with running(game), running(game):
+        await bo.whispers("/help")
+        await hears(bo.private, "/ranking")
+    assert not [call for call in game.tg.calls if call.status == 409]
+
+
+async def test_a_restore_under_a_running_bot_starts_it_afresh(game, group, card, ada, bo, tmp_path):
+    await bo.replies(card, WORKED)
+    async with running(game) as service:
+        engine, courier = service.database.engine, service.courier
+        await asyncio.to_thread(back_up, engine, tmp_path / "backup")
+        await ada.says("/void 1")
+        await hears(group, "counts for nothing")
+        await asyncio.to_thread(restore, engine, tmp_path / "backup", replace=True)
+        await ada.says("/resolve 1 44")
+        await hears(group, "Bo +85.0")
+        assert service.courier is not courier
+
+
+async def test_a_running_bot_stops_when_a_newer_one_migrates(game):
+    def migrate_further(db):
+        depose(db.connection())
+        db.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+
+    async with running(game) as service:
+        await service.database.write(migrate_further)
+        with pytest.raises(Refusal, match="newer Sixbreak"):
+            await asyncio.wait_for(service.task, 10)
+
+
+async def test_a_send_under_way_is_recorded_before_the_bot_stops(game, bo):
+    game.tg.latency = 0.1
+    await game.settle()
+    before = len(game.tg.calls)
+    async with running(game):
+        await bo.whispers("/help")
+        await until(lambda: any(call.method == "sendMessage" for call in game.tg.calls[before:]))
+    game.tg.latency = 0
+    await game.restart()
+    assert len(bo.private.posts) == 1

@@ -1,0 +1,101 @@
+import asyncio
+
+import pytest
+from aiohttp import ClientSession
+from sqlalchemy import func, select
+
+from benchmarks.faults.postgres import free_port
+from benchmarks.faults.processes import until
+from bot.web import MAX_BODY
+from bot.webhook import SECRET_HEADER, Subscription, webhook_secret
+from questions.refusal import Refusal
+from storage import inbox
+from storage.outages import Unavailable
+from storage.tables.mail import Inbox
+from tests.hosting.live import hears, running
+
+WORKED = "20 35 42 48 60 95"
+
+
+def stored(db):
+    return db.scalar(select(func.count()).select_from(Inbox))
+
+
+async def test_a_game_is_played_by_webhook(game, group, card, ada, bo):
+    async with running(game, webhook=True):
+        await bo.replies(card, WORKED)
+        await ada.says("/resolve 1 44")
+        await hears(group, "Bo +85.0")
+    assert game.tg.token.partition(":")[2] not in game.tg.webhook.url
+
+
+async def test_only_telegrams_updates_are_taken_and_only_once_stored(game, monkeypatch):
+    signed = {SECRET_HEADER: webhook_secret(game.tg.token)}
+    async with running(game, webhook=True) as service, ClientSession(service.root) as http:
+
+        async def status(headers=signed, **body):
+            async with http.post("/telegram", headers=headers, **body) as response:
+                return response.status
+
+        for headers in ({}, {SECRET_HEADER: "guess"}, {SECRET_HEADER: "é"}):
+            assert await status(headers, json={"update_id": 1}) == 403
+        assert await status(data=b"\xff{") == 400
+        assert await status(data=b" " * MAX_BODY + b"{}") == 413
+        for useless in ([], {}, {"update_id": "1"}, {"update_id": 2**64}):
+            assert await status(json=useless) == 200
+        assert await service.database.read(stored) == 0
+
+        def fail(*_):
+            raise Unavailable("down")
+
+        with monkeypatch.context() as outage:
+            outage.setattr(inbox, "store", fail)
+            assert await status(json={"update_id": 1}) == 503
+        posts = (status(json={"update_id": each // 2}) for each in range(20))
+        assert set(await asyncio.gather(*posts)) == {200}
+        assert await service.database.read(stored) == 10
+
+
+async def test_an_answer_waits_for_the_forecasts_that_telegram_still_holds(game, group, ada, bo):
+    await ada.whispers("/ask Queue? | range 0..200 | closes 30s | answer 44")
+    await game.stop()
+    await bo.replies(group.card(1), WORKED)
+    await game.wait(seconds=40)
+    port = free_port()
+    elsewhere = f"http://127.0.0.1:{port}"
+    async with running(game, webhook=True, public_url=elsewhere) as service:
+        await until(lambda: any(call.method == "getWebhookInfo" for call in game.tg.calls))
+        await service.scheduler._tick()
+        assert "44" not in group.last.text and game.tg.pending_updates
+    async with running(game, webhook=True, port=port, public_url=elsewhere):
+        await hears(group, "Bo +85.0")
+    assert "Rescored" not in bo.private.text
+
+
+async def test_an_address_that_telegram_refuses_is_reported(game):
+    service = game.service
+    subscription = Subscription(service.api, service.intake, "ftp://127.0.0.1", "1:a", print)
+    with pytest.raises(Refusal, match="refused PUBLIC_URL: Bad webhook"):
+        await subscription.check()
+
+
+async def test_a_poller_with_a_port_reports_its_health_and_lags(game, card, monkeypatch):
+    port = free_port()
+    await game.stop()
+    await game.wait(hours=2, seconds=7)
+    monkeypatch.setattr("bot.scheduler.Scheduler._waits_for_backlog", lambda _: True)
+    async with running(game, port=port), ClientSession(f"http://127.0.0.1:{port}") as http:
+        await until(lambda: game.tg.menus)
+        assert await (await http.get("/health")).json() == {"status": "ok", "leader": True}
+        metrics = await (await http.get("/metrics")).text()
+        for line in ("leader 1.0", "inbox_lag_seconds 0.0", "outbox_waiting 0.0"):
+            assert f"\nsixbreak_{line}\n" in metrics
+        assert "\nsixbreak_deadline_lag_seconds 1807.0\n" in metrics, "Its reminder is overdue"
+        assert (await http.post("/telegram", json={"update_id": 1})).status == 404
+
+        def fail(*_):
+            raise Unavailable("down")
+
+        monkeypatch.setattr("storage.backlogs.measure", fail)
+        assert (await http.get("/health")).status == 503
+        assert "sixbreak_database_up 0.0" in await (await http.get("/metrics")).text()

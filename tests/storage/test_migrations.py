@@ -1,0 +1,94 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import text
+from sqlmodel import SQLModel
+
+from questions.refusal import Refusal
+from storage import counters
+from storage.backup import restore
+from storage.database import is_sqlite
+from storage.migrations import migrate, revision_of, revisions
+from tests.storage.contents import RELEASED, contents, fixture_file
+from tests.storage.make_fixture import cast
+
+
+@pytest.fixture
+def populated(database_url, engine_for, tmp_path):
+    engine = engine_for(database_url)
+    restore(engine, fixture_file(tmp_path))
+    return engine
+
+
+def test_the_migrations_build_exactly_the_tables(database_url, engine_for):
+    with engine_for(database_url).connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
+        if is_sqlite(connection):
+            counting = text("SELECT name FROM sqlite_master WHERE sql LIKE '%AUTOINCREMENT%'")
+            tables = SQLModel.metadata.tables.values()
+            wanted = {t.name for t in tables if t.dialect_options["sqlite"]["autoincrement"]}
+            assert set(connection.scalars(counting)) == wanted
+
+
+def test_the_newest_schema_has_a_fixture():
+    assert RELEASED[-1].stem == revisions()[-1], "Run python -m tests.storage.make_fixture"
+
+
+@pytest.mark.parametrize("dump", RELEASED, ids=lambda path: path.stem)
+async def test_a_game_of_each_released_schema_plays_on(
+    game, database_url, engine_for, tmp_path, dump
+):
+    await game.stop()
+    restore(engine_for(database_url), fixture_file(tmp_path, dump))
+    await game.start()
+    group, ada, bo, _ = await cast(game)
+    await bo.whispers("/start")
+    assert "1. Bo +85.0" in (await ada.says("/ranking")).text
+    assert "Çy 🎲 +85.0" in (await ada.says("/resolve 4 44")).text
+    await game.wait(days=60)
+    assert "1. Bo +170.1" in group.last.text
+    assert "You scored +85.0" in bo.private.last.text
+    assert (await ada.says("/ask Next? | range 0..9")).text.startswith("#5 ")
+
+
+def test_rebuilding_a_table_keeps_its_children_and_its_last_id(populated, upgrade_program):
+    with populated.begin() as connection:
+        counters.raise_to(connection, {"question": 70})
+    before = contents(populated)
+    upgrade_program()
+    migrate(populated)
+    assert before["forecast"] and contents(populated) == before
+    with populated.begin() as connection:
+        assert (revision_of(connection), counters.read(connection)["question"]) == ("9999", 70)
+        connection.execute(text("DELETE FROM question"))
+    assert not contents(populated)["forecast"], "Foreign keys are on again"
+
+
+def test_a_migration_that_fails_changes_nothing(populated, upgrade_program):
+    before, revision = contents(populated), revisions()[-1]
+    upgrade_program(then="op.execute('DELETE FROM forecast'); 1 / 0")
+    with pytest.raises(ZeroDivisionError):
+        migrate(populated)
+    assert contents(populated) == before
+    with populated.connect() as connection:
+        assert revision_of(connection) == revision
+
+
+def test_an_older_program_refuses_a_newer_database(database_url, engine_for):
+    engine = engine_for(database_url)
+    with engine.begin() as connection:
+        connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    with pytest.raises(Refusal, match="schema 9999, from a newer Sixbreak"):
+        migrate(engine)
+
+
+def test_replicas_that_start_together_migrate_once(empty_database_url, engine_for):
+    engines = [engine_for(empty_database_url) for _ in range(3)]
+    if is_sqlite(engines[0]):
+        pytest.skip("Replicas need PostgreSQL")
+    with ThreadPoolExecutor(3) as replicas:
+        list(replicas.map(migrate, engines))
+    with engines[0].connect() as connection:
+        assert revision_of(connection) == revisions()[-1]
