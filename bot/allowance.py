@@ -33,6 +33,7 @@ FILES = Limit(4, "I make {} exports a minute for each player")
 _WARNINGS = Limit(1, "")
 
 _MINUTE = timedelta(minutes=1)
+_FILE_KINDS = ("export", "own_data")
 _ANSWER_LANES = (Lane.REPLY, Lane.NOTICE, Lane.PICTURE)
 
 _Purse = tuple[Limit, int, int]
@@ -75,7 +76,7 @@ class Allowance:
                 if purse := _purse(turn, letter.chat_id):
                     costs[purse] += 1
                 if letter.lane == Lane.PICTURE and not needs_rights(turn.act):
-                    limit = FILES if "export" in letter.kind else PICTURES
+                    limit = FILES if letter.kind in _FILE_KINDS else PICTURES
                     costs[limit, 0, turn.player.id] += 1
         for purse, cost in costs.items():
             if not self._has_room(purse, turn.stamp, min(cost, purse[0].a_minute)):

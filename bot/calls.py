@@ -47,9 +47,10 @@ def clip(text: str, limit: int) -> str:
 
 def _fitted(text: Html, limit: int) -> Html:
     """Views keep within the limits; should one not, a cut message beats a refused one."""
-    if width(text) <= limit or width(plain(text)) <= limit:
+    # Telegram counts code points, once the markup is gone.
+    if len(text) <= limit or len(plain(text)) <= limit:
         return text
-    log.warning("Cut a message of %s characters to %s", width(plain(text)), limit)
+    log.warning("Cut a message of %s characters to %s", len(plain(text)), limit)
     return html("{text}", text=clip(plain(text), limit))
 
 

@@ -18,7 +18,7 @@ from bot.events import (
     TopicReopened,
     Upgraded,
 )
-from bot.handlers import group_life, masks, replies
+from bot.handlers import group_life, masks, private_messages, replies
 from bot.html import html
 from bot.letters import Lane, finished
 from bot.turn import Access, Turn, Work, command_option
@@ -138,10 +138,12 @@ def _route(turn: Turn, act: Said | Tapped) -> None:
         if route is None or route.numbers != len(numbers):
             raise Refusal(guidance.STALE_BUTTON)
         route.run(turn, *numbers)
+    elif turn.private and act.message.document and DOCUMENT in routes.CONVERSATIONS:
+        routes.CONVERSATIONS[DOCUMENT](turn, {})
     elif act.command:
         run_command(turn, act.command, None if turn.private else turn.group.id)
-    elif act.message.document and DOCUMENT in routes.CONVERSATIONS:
-        routes.CONVERSATIONS[DOCUMENT](turn, {})
+    elif private_messages.revisits(turn, act):
+        pass
     elif talk := conversations.current(turn.db, turn.player.id):
         routes.CONVERSATIONS[talk.kind](turn, dict(talk.state))
     else:

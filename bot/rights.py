@@ -123,6 +123,8 @@ def needs_rights(act: Act) -> bool:
     if isinstance(act, Tapped):
         action, _ = read_data(act.data)
         return action in routes.BUTTONS and routes.BUTTONS[action].checks_rights
+    if act.chat.is_private and act.message.document:
+        return True  # Only organisers send packs.
     if isinstance(act, Said) and act.command and act.command.name in routes.COMMANDS:
         try:
             access = routes.COMMANDS[act.command.name].access(act.command.args)

@@ -51,8 +51,6 @@ def revisits(turn: Turn, said: Said) -> bool:
 def message_sent(turn: Turn, state: dict[str, Any]) -> None:
     said = turn.said
     assert said
-    if revisits(turn, said):
-        return
     subject, reason = None, entry.WHICH_QUESTION
     try:
         subject = load(turn, state["subject"]) if state else None
