@@ -30,8 +30,9 @@ from storage.tables.groups import Status
 
 MEMBERSHIP_LASTS = timedelta(minutes=2)
 ADMIN_LIST_LASTS = timedelta(minutes=10)
-PATIENCE = 1.5
-"""Seconds for all of a batch's lookups, since every update waits behind them."""
+# Seconds for all of a batch's lookups, since every update waits behind them.
+PATIENCE = 3.0
+_ROUTINE_PATIENCE = 1.0
 _TRIES = 3
 _AT_ONCE = 32
 
@@ -165,7 +166,9 @@ async def ask(api: Api, enquiry: Enquiry) -> None:
 
     pairs = sorted(enquiry.members, key=lambda pair: pair not in enquiry.urgent)
     try:
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(
+            PATIENCE if enquiry.urgent or enquiry.admins else _ROUTINE_PATIENCE
+        ):
             await asyncio.gather(*map(admins, enquiry.admins), *(member(*pair) for pair in pairs))
     except TimeoutError:
         log.warning("Telegram was slow to say who is a member; the last answers stand")

@@ -62,6 +62,7 @@ async def test_a_question_that_overtakes_the_news_joins_the_old_game(game, group
 
 async def test_a_game_begun_before_the_news_is_merged_without_loss(game, group, ada, bo, cy):
     await ada.says("/team add Red")
+    await ada.says("/drops daily 20:00 from bank")
     await bo.replies(await ada.says(ASK), WORKED)
     await ada.says("/resolve 1 44")
     old = upgrade(group, None)
@@ -69,7 +70,9 @@ async def test_a_game_begun_before_the_news_is_merged_without_loss(game, group, 
     first = await ada.says(ASK)
     assert await count_groups(game) == 2
     await ada.says("/team add Red")
+    await cy.says("/team Red")
     await ada.says("/settings zone Europe/Berlin")
+    await ada.says("/drops daily 22:00 from bank")
     await bo.replies(first, WORKED)
     await cy.replies(first, WORKED)
     await ada.says("/resolve 1 44")
@@ -88,6 +91,10 @@ async def test_a_game_begun_before_the_news_is_merged_without_loss(game, group, 
     await game.wait(hours=2)
     assert "Closed with 1 forecast" in group.last.text
     assert (await ada.says(ASK)).text.startswith("#4 ")
+    assert "Red +85.0" in (await bo.says("/team")).text
+    await game.wait(hours=9)
+    await game.wait(hours=1)
+    assert group.card(5) and group.card(6)
 
 
 async def test_a_post_to_the_old_chat_finds_the_new_one(game, group, ada, bo):
