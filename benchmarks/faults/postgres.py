@@ -32,17 +32,20 @@ def _programs() -> Path:
 
 
 class Cluster:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, small_wal: bool) -> None:
         self._data = folder / "cluster"
         self._port = free_port()
         self.url = f"postgres://postgres@127.0.0.1:{self._port}/postgres"
         if _USER:
             shutil.chown(folder, _USER)
-        self._run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "-N")
+        self._options = f"-p {self._port} -h 127.0.0.1 -k ''"
+        if small_wal:
+            self._options += " -c min_wal_size=32MB -c max_wal_size=64MB"
+        if not self._data.exists():
+            self._run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "-N")
 
     def start(self) -> None:
-        options = f"-p {self._port} -h 127.0.0.1 -k '' -c min_wal_size=32MB -c max_wal_size=64MB"
-        self._run("pg_ctl", "start", "-w", "-o", options, "-l", os.devnull)
+        self._run("pg_ctl", "start", "-w", "-o", self._options, "-l", os.devnull)
 
     def crash(self) -> None:
         """Stop with no checkpoint, so that the next start has to recover."""
@@ -65,8 +68,9 @@ class Cluster:
 
 
 @contextmanager
-def running(folder: Path) -> Iterator[Cluster]:
-    cluster = Cluster(folder)
+def running(folder: Path, small_wal: bool = True) -> Iterator[Cluster]:
+    """`small_wal` fits it on a small disk, at the cost of frequent checkpoints."""
+    cluster = Cluster(folder, small_wal)
     try:
         cluster.start()
         yield cluster
