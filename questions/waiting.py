@@ -9,7 +9,8 @@ from questions.question import Draft
 from questions.schedule import MIN_OPEN
 from questions.tables.packs import Pack
 
-_SECOND = timedelta(seconds=1)
+# Editors change these by themselves.
+_STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 
 
 def in_time(opens: datetime, closes: datetime, now: datetime) -> bool:
@@ -55,28 +56,26 @@ def file_key(digest: str, line: int) -> str:
 
 
 def rows_of(read: Callable[[datetime], Pack], digest: str, now: datetime) -> tuple[Pack, list[Row]]:
-    """Read a pack twice, a second apart: the times that move were written as durations."""
-    pack = read(now)
-    timed = any(draft.opens or draft.closes or draft.resolves for draft in pack.drafts)
-    other = read(now - _SECOND) if timed else pack
-    earlier = dict(zip(other.lines, other.drafts, strict=True))
+    """Read a pack a microsecond after `now`: only times written as durations will show that."""
+    marked = now.replace(microsecond=1)
+    pack = read(marked)
     rows = []
     for line, draft in zip(pack.lines, pack.drafts, strict=True):
-        twin = earlier.get(line, draft)
-        opens, closes, resolves = times = [
-            at - now if at and before and at - before == _SECOND else at
-            for at, before in zip(_times(draft), _times(twin), strict=True)
-        ]
-        waiting = Waiting(draft)
-        if not opens and isinstance(closes, timedelta):
-            waiting = Waiting(replace(draft, closes=None), closes)
-        if not opens and isinstance(resolves, timedelta):
-            waiting = Waiting(replace(waiting.draft, resolves=None), waiting.closes_after, resolves)
-        identity = "|".join([*draft.text.casefold().split(), *map(str, times)])
+        moments = (draft.opens, draft.closes, draft.resolves)
+        written = [at - marked if at and at.microsecond else at for at in moments]
+        opens, closes, resolves = (at and at.replace(microsecond=0) for at in moments)
+        _, closes_after, resolves_after = (
+            each if isinstance(each, timedelta) and not opens else None for each in written
+        )
+        dated = replace(
+            draft,
+            opens=opens,
+            closes=None if closes_after else closes,
+            resolves=None if resolves_after else resolves,
+        )
+        words = draft.text.casefold().translate(_STRAIGHT).split()
+        identity = "|".join([*words, *map(str, written)])
         key = hashlib.sha256(identity.encode()).hexdigest()[:32]
+        waiting = Waiting(dated, closes_after, resolves_after)
         rows.append(Row(line, waiting, key, file_key(digest, line)))
     return pack, rows
-
-
-def _times(draft: Draft) -> tuple[datetime | None, ...]:
-    return draft.opens, draft.closes, draft.resolves

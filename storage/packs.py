@@ -76,8 +76,8 @@ def sort_out(db: Session, group: Group, player_id: int, rows: list[Row]) -> Sort
 
 def bring_in(db: Session, group: Group, upload: Upload) -> Sorting:
     sorting = sort_out(db, group, upload.player_id, ROWS.validate_python(upload.rows))
-    earlier = queue.by_id(db, [old_id for _, old_id in sorting.corrected])
-    for (row, _), old in zip(sorting.corrected, earlier, strict=True):
+    for row, old_id in sorting.corrected:
+        old = db.get_one(Queued, old_id)
         was = old.waiting.draft
         draft = replace(
             row.waiting.draft, opens=was.opens, closes=was.closes, resolves=was.resolves

@@ -44,7 +44,7 @@ def entry(drop: Drop, group: Group, now: datetime) -> Html:
 def source_note(source: Source, in_line: int) -> str:
     if source.feed:
         feed = FEEDS[source.feed.feed]
-        return f"📡 These resolve themselves, from {feed.service}. {feed.terms}"
+        return f"📡 These questions resolve themselves. {feed.terms}"
     if not source.queue:
         return "The bank's questions are ready-made, and reveal their answers at the close."
     held = f"The queue has {counted(in_line, 'question')}" if in_line else "The queue is empty"
@@ -54,7 +54,7 @@ def source_note(source: Source, in_line: int) -> str:
 
 def zone_note(group: Group, me: Identity, private: bool) -> Html:
     return html(
-        "Times follow {zone}. To change that: <code>{settings} zone Berlin</code>",
+        "Times follow {zone}. To change that:\n<code>{settings} zone Berlin</code>",
         zone=group.zone_key,
         settings=slash("settings", me, private=private),
     )

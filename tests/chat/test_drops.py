@@ -142,6 +142,16 @@ async def test_nothing_drops_while_the_bot_is_out_of_the_group(game, group, ada)
     assert [(q.text, q.asked_at.day) for q in await asked(game)] == [("Riddle 1?", 7)]
 
 
+async def test_a_muted_bot_does_not_spend_the_queue(game, group, ada):
+    await queues(ada, *riddles(9))
+    await ada.says("/drops daily 10:00, close after 1h")
+    game.tg.mute(group.chat, game.tg.bot)
+    await game.settle()
+    await until(game, "2027-01-08T12:00")
+    assert len(await asked(game)) == 1
+    assert ada.private.text.count("not allowed to post") == 1
+
+
 async def test_drops_go_to_the_games_topic(game):
     group = await game.group("Forum", forum=True)
     topic = game.tg.add_topic(group.chat, "Games")

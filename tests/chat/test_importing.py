@@ -27,7 +27,7 @@ async def test_a_file_is_previewed_and_imported_once(game, ada):
     assert await held(ada) == "8 in line for a drop"
     await ada.whispers("/drops daily 10:00, 3 questions")
     await until(game, "2027-01-05T11:11")
-    for same in (EXAMPLE, b"\xef\xbb\xbf" + EXAMPLE):
+    for same in (EXAMPLE, b"\xef\xbb\xbf" + EXAMPLE.replace(b"'", "’".encode())):
         assert "Nothing new" in (await uploads(ada, same)).text
     grown = await uploads(ada, EXAMPLE + b"One more?,0,9\n")
     assert "1 new question" in grown.text and "asked: 8 questions" in grown.text

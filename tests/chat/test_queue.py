@@ -10,8 +10,9 @@ async def test_reordering_and_removing_decide_what_drops(game, group, ada):
     for label in ("Page 2", "10", "First", "Down", "‹ Queue", "1", "Remove"):
         await ada.taps(view, label)
     await ada.whispers("/queue move 19 to 2")
-    await ada.whispers("/queue remove 3, 4")
+    await ada.whispers("/queue remove 3-4")
     assert "There is no number 18" in (await ada.whispers("/queue remove 1 18")).text
+    assert "no number 18" in (await ada.whispers("/queue remove 2-999999999")).text
     assert "has 17 questions" in (await ada.says("/drops daily 10:00, 3 questions")).text
     await until(game, "2027-01-04T10:00")
     assert [q.text for q in await asked(game)] == ["Riddle 10?", "Riddle 20?", "Riddle 4?"]
@@ -60,7 +61,7 @@ async def test_questions_that_open_together_close_together(game, group, ada):
     for line in riddles(3):
         reply = await ada.whispers(f"/ask {line} | opens tue 12:00")
     assert "opens Tue 5 Jan 2027, 12:00" in reply.text and "closes Wed 6 Jan" in reply.text
-    await queues(ada, "From a pack? | range 0..9 | answer 3 | opens tue 12:00")
+    await queues(ada, "From a pack? | range 0..9 | answer 3 | opens 27h | closes 1d")
     assert "4 opening later" in (await ada.whispers("/queue")).text
     await ada.whispers("/queue remove 2")
     await until(game, "2027-01-07T00:00")

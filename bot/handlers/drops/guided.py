@@ -10,6 +10,7 @@ from bot.routes import button
 from bot.turn import Access, Turn
 from bot.views import drops as views
 from bot.views.guidance import STALE_BUTTON
+from bot.views.phrases import counted
 from questions import bank
 from questions.clocks import WEEKDAYS
 from questions.feeds import FEEDS
@@ -72,7 +73,7 @@ def _last_step(source: str) -> Step:
         f"{feed.terms}\n\nWhich one? For another, set the drop up in words, "
         f"ending as in: from {feed.name} {feed.subjects[0]}"
     )
-    return Step(prompt, {"A different one each time": {}, **subjects}, 2)
+    return Step(prompt, {"Vary it": {}, **subjects}, 2)
 
 
 @button(views.STEP, checks_rights=True)
@@ -91,7 +92,7 @@ def step_tapped(
         if not 0 <= answer < len(step.options):
             raise Refusal(STALE_BUTTON)
         label, chosen = list(step.options.items())[answer]
-        labels.append(f"{label} at a time" if step is _COUNT else label)
+        labels.append(counted(int(label), "question") if step is _COUNT else label)
         fields |= chosen
     create(turn, Schedule(**fields))
 

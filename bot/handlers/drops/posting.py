@@ -12,7 +12,7 @@ from bot.views.phrases import counted
 from questions import bank
 from questions.refusal import Refusal
 from questions.waiting import in_time
-from storage import deadlines, drops, lifecycle, log, queue
+from storage import deadlines, drops, lifecycle, log, outbox, queue
 from storage.bank import draw_for_group
 from storage.tables.drops import Drop, Queued, Shelf
 from storage.tables.groups import Group
@@ -20,6 +20,7 @@ from storage.tables.play import Question
 
 NO_ROOM = f"The group has {lifecycle.MAX_OPEN} questions open, which is the limit."
 _EMPTY = "The queue is empty. Organisers add to it with /queue in private."
+_MUTED = "I am not allowed to post in the group, or its topic is closed."
 _BANK_USED_UP = "The group has had every ready-made question of that kind."
 _TOO_LATE = "Its time passed before it could be posted. Add it again with new times."
 
@@ -46,6 +47,9 @@ def _release(work: Work, group: Group, drop: Drop, due: datetime) -> None:
     wanted = min(schedule.count, lifecycle.room_left(work.db, group))
     if wanted <= 0:
         warnings.skipped(work, group, drop, NO_ROOM)
+        return
+    if outbox.held_since(work.db, group.chat_id):
+        warnings.skipped(work, group, drop, _MUTED)
         return
     if source.feed:
         drop.drafting_for = due

@@ -15,7 +15,7 @@ from questions.tables.packs import LIMITS
 from storage import lifecycle, queue
 from storage.tables.drops import Queued, Shelf
 
-_REMOVE = re.compile(r"(?:remove|delete)((?:[\s,#]+\d{1,9})+)", re.I)
+_REMOVE = re.compile(r"(?:remove|delete)((?:[\s,#]+\d{1,9}(?:[-–]\d{1,9})?)+)", re.I)
 _MOVE = re.compile(r"move\s+#?(\d{1,9})\s+(?:to\s+)?#?(\d{1,9})", re.I)
 _ATTEMPT = re.compile(r"(?:remove|delete|move)\b[^|\n]*", re.I)
 
@@ -32,8 +32,7 @@ def queue_command(turn: Turn, args: str) -> None:
     elif args.lower() == "clear":
         _clear(turn)
     elif removal := _REMOVE.fullmatch(args):
-        rows = _at(turn, *map(int, dict.fromkeys(re.findall(r"\d+", removal[1]))))
-        _show_page(turn, 0, _remove(turn, [row.id for row in rows]))
+        _show_page(turn, 0, _remove(turn, _ids_named(turn, removal[1])))
     elif move := _MOVE.fullmatch(args):
         _move(turn, int(move[1]), int(move[2]))
         _show_page(turn, (int(move[2]) - 1) // views.PER_PAGE)
@@ -43,16 +42,24 @@ def queue_command(turn: Turn, args: str) -> None:
         packs.receive(turn, text=re.sub(r"(?i)^add\s+", "", args))
 
 
-def _at(turn: Turn, *places: int) -> list[Queued]:
-    ids = queue.ids(turn.db, turn.group)
-    for place in places:
-        if not 1 <= place <= len(ids):
-            raise Refusal(f"There is no number {place}: the queue has {len(ids):,}.")
-    return [turn.db.get_one(Queued, ids[place - 1]) for place in places]
+def _id_at(ids: list[int], place: int) -> int:
+    if not 1 <= place <= len(ids):
+        raise Refusal(f"There is no number {place}: the queue has {len(ids):,}.")
+    return ids[place - 1]
+
+
+def _ids_named(turn: Turn, words: str) -> list[int]:
+    """From places such as "3, 5-9"."""
+    ids, named = queue.ids(turn.db, turn.group), set[int]()
+    for span in re.findall(r"(\d+)(?:[-–](\d+))?", words):
+        ends = [int(end) for end in span if end]
+        named.update(_id_at(ids, place) for place in range(min(ends), max(ends) + 1))
+    return list(named)
 
 
 def _move(turn: Turn, origin: int, goal: int) -> None:
-    queue.move(turn.db, *_at(turn, origin, goal))
+    ids = queue.ids(turn.db, turn.group)
+    queue.move(turn.db, *(turn.db.get_one(Queued, _id_at(ids, place)) for place in (origin, goal)))
     turn.log(f"moved queued question {origin} to {goal}")
 
 
