@@ -6,7 +6,7 @@ import pytest
 
 from bot import routes
 from questions.question import MAX_SOURCE, MAX_TEXT, MAX_UNIT
-from storage import clues, lifecycle, teams
+from storage import clues, drops, lifecycle, teams
 
 WORKED = "20 35 42 48 60 95"
 HUGE = " ".join(f"-{digit}.23456789012e90" for digit in range(7, 1, -1))
@@ -15,6 +15,12 @@ HUGE = " ".join(f"-{digit}.23456789012e90" for digit in range(7, 1, -1))
 def longest(size, start=""):
     """In emoji, which take the most bytes."""
     return start + "😀" * (size - len(start))
+
+
+def assert_all_fit(game, caplog):
+    assert [record.getMessage() for record in caplog.records if record.name == "bot.calls"] == []
+    messages = (message for chat in game.tg.chats.values() for message in chat.messages)
+    assert max(message.html.count("</") for message in messages) <= 100
 
 
 @pytest.mark.parametrize("questions", [1, 5])
@@ -54,9 +60,7 @@ async def test_the_longest_of_everything_fits(game, caplog, questions):
     await game.settle()
 
     assert group.text.count("Answer: ") == 2 * questions
-    too_long = [record.getMessage() for record in caplog.records if record.name == "bot.calls"]
-    assert too_long == []
-    assert max(post.html.count("</") for post in group.posts + players[0].private.posts) <= 100
+    assert_all_fit(game, caplog)
 
 
 async def test_no_button_link_or_command_reaches_another_group(game):
@@ -101,3 +105,25 @@ async def test_a_button_of_one_group_does_nothing_in_a_members_other_group(game,
     tap = game.tg.tap_data(ada.user, other.last, card.buttons[0].data)
     await game.settle()
     assert tap.url is None and "can't see you" in tap.text
+
+
+async def test_the_longest_lists_fit(game, caplog):
+    group = await game.group(longest(128), longest(64))
+    tg, ada, bo = game.tg, group.owner, group.member(longest(64))
+    await bo.says("/help")
+    await bo.whispers("/remind")
+    terms = f"| range -9e90..0 | unit {longest(MAX_UNIT)} | closes 1h"
+    for number in range(22):
+        tg.send(ada.user, ada.private.chat, f"/ask {longest(MAX_TEXT)} {terms}")
+        tg.send(ada.user, ada.private.chat, f"/queue {longest(MAX_TEXT, str(number))} {terms}")
+    for hour in range(drops.MAX_SCHEDULES):
+        tg.send(ada.user, ada.private.chat, f"/drops mon, tue, wed, fri, sun 1{hour}:30 from bank")
+    await game.settle()
+    for number in range(1, 11):
+        tg.send(ada.user, group.chat, HUGE, reply_to=group.card(number))
+    for command in ("questions", "queue", "drops", "log"):
+        tg.send(ada.user, ada.private.chat, f"/{command}")
+    await game.wait(minutes=50)
+    await game.wait(minutes=10)
+    assert group.text.count("Closed with") == 22
+    assert_all_fit(game, caplog)
