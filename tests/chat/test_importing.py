@@ -64,7 +64,7 @@ async def test_a_workbook_goes_to_the_group_that_is_picked(game, group, ada):
     for row in (["Quiz"], ["HIGH", "Question", "Low"], [9.5, "Größe <b>?", 0]):
         book.active.append(row)
     book.save(saved)
-    await ada.taps(await uploads(ada, saved.getvalue(), name="quiz.xlsx"), "Club")
+    await ada.taps(await uploads(ada, saved.getvalue(), "/drops", "quiz.xlsx"), "Club")
     await ada.taps(ada.private.last, "Import")
     await club.owner.says("/drops daily 10:00")
     await game.wait(hours=1)

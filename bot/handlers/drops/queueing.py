@@ -11,7 +11,6 @@ from bot.views import queue as views
 from bot.views.guidance import STALE_BUTTON
 from bot.views.phrases import counted
 from questions.refusal import Refusal
-from questions.tables.packs import LIMITS
 from storage import lifecycle, queue
 from storage.tables.drops import Queued, Shelf
 
@@ -22,10 +21,7 @@ _ATTEMPT = re.compile(r"(?:remove|delete|move)\b[^|\n]*", re.I)
 
 @command("queue", "Questions waiting, and packs", Access.ORGANISER, in_groups=False)
 def queue_command(turn: Turn, args: str) -> None:
-    if document := turn.act.message.document:
-        LIMITS.check_size(document.file_size)
-        packs.receive(turn, file_id=document.file_id)
-    elif args.lower() in ("", "list"):
+    if args.lower() in ("", "list"):
         _show_page(turn, 0)
     elif args.lower() in ("add", "help"):
         packs.invite(turn)
