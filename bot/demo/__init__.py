@@ -16,6 +16,7 @@ from bot.demo.stage import Stage
 from bot.service import Service
 from bot.settings import Settings
 from bot.standin import Telegram
+from bot.standin.feeds import FeedServer
 
 
 async def serve(port: int, open_browser: bool) -> None:
@@ -40,8 +41,8 @@ async def running(port: int = 0) -> AsyncIterator[str]:
             telegram_api_url=stand_in,
             database_url=f"sqlite:///{folder / 'demo.db'}",
         )
-        # Live feeds are pointed at the stand-in too, which has none: nothing calls out.
-        service = Service(settings, clock=tg.clock, paced=False, feeds_root=stand_in)
+        feeds = await stack.enter_async_context(FeedServer(tg.clock).serving())
+        service = Service(settings, clock=tg.clock, paced=False, feeds_root=feeds)
         await stack.enter_async_context(service)
         stage = Stage(tg, service.next_deadline)
         address = await stack.enter_async_context(serving_page(stage, port))
