@@ -31,12 +31,16 @@ from storage.tables.groups import Group, Member
 DOCUMENT = "document"
 """The conversation that takes a file sent in private, whatever else the player is doing."""
 _MAX_GROUP_BUTTONS = 50
+# A newcomer's quick correction may arrive ahead of the message that it corrects.
+_OVERTAKING_SECONDS = 60
 
 
 def dispatch(work: Work, event: Event, allowance: Allowance) -> None:
     match event:
         case Said() if event.command and event.edited:
             pass  # Editing a command never runs it again.
+        case Said() if event.edited and _is_forgotten(work, event):
+            pass
         case Said() if event.is_masked:
             _masked(work, event, allowance)
         case Said() if event.command is None and event.chat.is_group:
@@ -92,6 +96,12 @@ def _begin(work: Work, act: Said | Tapped) -> Turn:
         group_life.bot_heard_from(waking, group)
         outbox.add(work.db, waking.letters, work.now)
     return Turn(work, act, player, group)
+
+
+def _is_forgotten(work: Work, edit: Said) -> bool:
+    """A reaction to a deleted player's old reply must not bring them and their numbers back."""
+    age = edit.stamp.sent_at.timestamp() - edit.message.date
+    return age > _OVERTAKING_SECONDS and work.roll.player(edit.sender.id) is None
 
 
 def _proves_return(act: Said | Tapped, member: Member) -> bool:

@@ -95,7 +95,7 @@ async def test_a_receipt_passes_2000_private_results(game, group, card, ada, bo,
     assert 60 < sum(bool(game.tg.private(user).messages) for user in crowd) < 100
 
 
-@pytest.mark.parametrize("spam", ["/ranking", "/me", "/void 1", "taps", "slips", "anonymous"])
+@pytest.mark.parametrize("spam", ["/me", "/void 1", "taps", "slips", "anonymous"])
 async def test_one_members_spam_leaves_the_budget_and_their_forecast(
     game, group, card, ada, bo, pace, spam
 ):

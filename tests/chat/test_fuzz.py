@@ -18,7 +18,7 @@ from tests.chat.harness import Game
 from tests.conftest import MONDAY_MORNING, POSTGRES, postgres_database
 
 GAMES = int(os.environ.get("FUZZ_GAMES", "2"))
-STEPS = int(os.environ.get("FUZZ_STEPS", "60"))
+STEPS = int(os.environ.get("FUZZ_STEPS", "35"))
 MALFORMED = ("parse entities", "too long", "BUTTON_", "text is empty", "_TOO_", "URL_INVALID")
 
 

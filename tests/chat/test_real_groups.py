@@ -1,12 +1,13 @@
 import asyncio
 
 import pytest
-from sqlalchemy import func, select
+from sqlalchemy import delete, func, select
 
 from bot import menus, rights
 from bot.delivery.holding import MOST_HELD
 from bot.standin import wire
 from bot.standin.model import Member
+from storage.tables.groups import Player
 from storage.tables.mail import Outbox
 
 WORKED = "20 35 42 48 60 95"
@@ -115,6 +116,15 @@ async def test_whoever_has_gone_gets_nothing_more_of_the_group(game, group, card
 
     game.tg.join(group.chat, bo.user)
     assert "Bo +85.0" in (await bo.whispers("/ranking")).text
+
+
+async def test_a_reaction_does_not_bring_back_a_deleted_player(game, card, bo):
+    reply = await bo.replies(card, WORKED)
+    await game.service.database.write(lambda db: db.execute(delete(Player).filter_by(name="Bo")))
+    await game.wait(minutes=2)
+    game.tg.false_edit(reply)
+    await game.settle()
+    assert await game.read(lambda db: db.get(Player, bo.user.id)) is None
 
 
 async def test_a_ban_that_is_never_announced_is_found_by_asking(game, group, card, bo):

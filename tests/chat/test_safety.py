@@ -83,6 +83,8 @@ async def test_no_button_link_or_command_reaches_another_group(game):
         tg.send(eve.user, eve.private.chat, f"/start {prefix}{number}")
     for action, route in routes.BUTTONS.items():
         for message, first, rest in product((ours.last, eve.private.last), (1, 2), (0, 1)):
+            if rest and route.numbers < 2:
+                continue
             numbers = [first, *[rest] * route.numbers][: route.numbers]
             tg.tap_data(eve.user, message, action.button("", *numbers)["callback_data"])
     await game.settle()

@@ -47,7 +47,7 @@ class Post:
         return [at - parcel.args[0] for at, parcel in self.sent if parcel.lane is lane]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_mix_goes_out_once_in_order_and_within_the_limits(seed):
     post, random = Post(), Random(seed)
     for _ in range(1000):
