@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.faults import postgres
 from benchmarks.figures import Figure, hardware, print_figures
 from benchmarks.sections.burst import burst
 from benchmarks.sections.closing import deadlines_due, resolve
@@ -44,7 +45,7 @@ def read_options() -> argparse.Namespace:
     add = parser.add_argument
     add("sections", nargs="*", metavar="SECTION", help=f"default all: {', '.join(_NAMES)}")
     add("--database", choices=["sqlite", "postgres", "both"], default="both")
-    add("--postgres", metavar="URL", help="a server on which to create and drop databases")
+    add("--postgres", metavar="URL", help="use this server, not a throwaway one")
     add("--seed", type=int, default=secrets.randbelow(10**6), help="default a fresh one")
     add("--keep", type=Path, metavar="DIR", help="keep seeded games here, and reuse them")
     add("--soak", type=float, default=30, metavar="SECONDS", help="length of the soak run")
@@ -57,13 +58,20 @@ def read_options() -> argparse.Namespace:
     return options
 
 
+def own_server(keep: Path | None, stack: ExitStack) -> str:
+    # PostgreSQL takes its folder over, and may run as another user.
+    home = keep / "postgres" if keep else Path(stack.enter_context(tempfile.TemporaryDirectory()))
+    home.mkdir(exist_ok=True)
+    return stack.enter_context(postgres.running(home.resolve(), small_wal=False)).url
+
+
 def open_stores(options: argparse.Namespace, stack: ExitStack) -> list[Store]:
     folder = (options.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))).resolve()
     common, stores = (folder, options.seed, bool(options.keep)), []
     if options.database != "postgres":
         stores.append(Store(*common))
     if options.database != "sqlite":
-        stores.append(PostgresStore(*common, options.postgres))
+        stores.append(PostgresStore(*common, options.postgres or own_server(options.keep, stack)))
     return [stack.enter_context(closing(store)) for store in stores]
 
 

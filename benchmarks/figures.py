@@ -23,7 +23,7 @@ class Figure:
     game: str = ""
 
     def _amount(self, value: float) -> str:
-        digits = f"{value:,.0f}" if abs(value) >= 10 else f"{round(value, 2):g}"
+        digits = f"{value:,.0f}" if abs(value) >= 100 else f"{round(value, 2):.3g}"
         return digits + (self.unit if self.unit in ("", "×", "%") else f" {self.unit}")
 
     @property

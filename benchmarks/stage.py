@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import os
 import subprocess
 import sys
 import tempfile
@@ -10,6 +9,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import ExitStack, asynccontextmanager
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +19,13 @@ from sqlalchemy import Engine, Executable
 from sqlalchemy.orm import Session
 
 from benchmarks.audience import PATIENCE, Audience
+from benchmarks.faults.processes import environment
 from benchmarks.games import Shape
-from benchmarks.stores import ROOT, Store
+from benchmarks.stores import Store
 from storage.database import connect
 
-SIXBREAK = ("bot", "run")
+_RUN = ("bot", "run")
+_profiles = count(1)
 
 
 @dataclass
@@ -59,7 +61,7 @@ class Bench:
 
     @asynccontextmanager
     async def stage(
-        self, shape: Shape | None, tg: Audience | None = None, module: Sequence[str] = SIXBREAK
+        self, shape: Shape | None, tg: Audience | None = None, module: Sequence[str] = _RUN
     ) -> AsyncIterator[Stage]:
         """Start the bot, and yield once it has answered a newcomer and then had a moment's rest."""
         tg = tg or Audience()
@@ -79,7 +81,7 @@ class Bench:
                 try:
                     stage = Stage(tg, engine, process, await greeting)
                     await asyncio.sleep(1)
-                    if self.profile and module == SIXBREAK:
+                    if self.profile and module == _RUN:
                         _profile(stack, process, f"{self.profile}-{shape.name if shape else 'new'}")
                     yield stage
                 finally:
@@ -88,13 +90,12 @@ class Bench:
 
 
 def _start(stack: ExitStack, module: Sequence[str], token: str, api: str, url: str) -> psutil.Popen:
-    settings = {"TELEGRAM_BOT_TOKEN": token, "TELEGRAM_API_URL": api, "DATABASE_URL": url}
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))  # away from any .env
     stack.callback(_show_trouble, folder / "log")
     return psutil.Popen(
         [sys.executable, "-m", *module],
         cwd=folder,
-        env=os.environ | settings | {"PYTHONPATH": str(ROOT), "PUBLIC_URL": "", "PORT": ""},
+        env=environment(telegram_bot_token=token, telegram_api_url=api, database_url=url),
         stderr=stack.enter_context((folder / "log").open("w")),
     )
 
@@ -104,7 +105,9 @@ def _show_trouble(log: Path) -> None:
 
 
 def _profile(stack: ExitStack, process: psutil.Process, name: str) -> None:
-    options = ("--nonblocking", "--function", "--format", "raw", "--output", f"{name}.txt")
+    """py-spy writes its folded stacks when the process ends."""
+    file = f"{name}-{next(_profiles)}.txt"
+    options = ("--nonblocking", "--function", "--format", "raw", "--output", file)
     command = [Path(sys.executable).with_name("py-spy"), "record", "--pid", str(process.pid)]
     stack.enter_context(subprocess.Popen([*command, *options], stdout=subprocess.DEVNULL))
 
@@ -112,7 +115,7 @@ def _profile(stack: ExitStack, process: psutil.Process, name: str) -> None:
 async def until(
     condition: Callable[[], bool], patience: float = PATIENCE, every: float = 0.01
 ) -> float:
-    """Seconds until the condition held, or `patience` if it never did."""
+    """Seconds until the condition held, or at most `patience`."""
     started = time.perf_counter()
     while not condition() and time.perf_counter() - started < patience:  # noqa: ASYNC110
         await asyncio.sleep(every)

@@ -14,11 +14,10 @@ import numpy as np
 from sqlalchemy.orm import Session
 
 from benchmarks import games
+from benchmarks.faults.processes import ROOT
 from benchmarks.games import Seeder, Shape
 from storage.database import connect, parse_url
 from storage.migrations import migrate
-
-ROOT = Path(__file__).parent.parent
 
 
 def _digest(content: bytes) -> str:

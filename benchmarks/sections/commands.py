@@ -46,15 +46,18 @@ async def commands(bench: Bench) -> AsyncIterator[Figure | str]:
 async def _play(
     actor: Actor, script: list[str], floor: asyncio.Lock, shape: Shape
 ) -> list[Figure | str]:
-    figures, opening = [], title(script[0])
-    for number, step in enumerate(script):
+    figures, command = [], ""
+    for step in script:
+        command = step.split()[0] if step.startswith("/") else command
+        work = title(step)
+        if command and not step.startswith("/"):
+            work = f"`{command}`, then {work}"
         await actor.rest(step)
         try:
             async with floor:
                 timing = await actor.perform(step)
         except OffScript as surprise:
-            return [*figures, f"**Off script** after {opening}: {surprise}"]
-        work = title(step) + (f" after {opening}" if number and "/" not in step else "")
+            return [*figures, f"**Off script** at {work}: {surprise}"]
         limit = 200 if step.startswith("/worth") else None
         figures.append(Figure(work, timing.text, "ms", at_most=limit, game=shape.name))
     return figures
@@ -63,7 +66,7 @@ async def _play(
 async def scaling(bench: Bench) -> AsyncIterator[Figure]:
     """Commands whose work grows with the main group, once each. The tenth game has 1,000 players
     where the large has 10,000, with as many questions. "About ten times" is taken as 12. The steps
-    after `/resolve` run while its personal results go out.
+    after `/resolve` run while its personal results go out, and `/include` while `/exclude` reranks.
     """
     times = {shape: await _heavy_work(bench, shape) for shape in (SMALL, TENTH, LARGE)}
     for work, large in times[LARGE].items():
@@ -80,7 +83,7 @@ async def _heavy_work(bench: Bench, shape: Shape) -> dict[str, float]:
             for number, step in enumerate(script, 2):
                 timing = await Actor(stage, shape, -number, organiser=True).perform(step)
                 times.setdefault(title(step), timing.text)
-                if step.startswith(("/exclude", "/include")):
+                if step.startswith("/include"):
                     seconds = await until(lambda: not stage.scalar(_RERANKING))
                     times[f"{title(step)}, until all is reranked"] = timing.text + 1000 * seconds
     return times

@@ -1,7 +1,6 @@
 """The command line, and scoring in memory."""
 
 import subprocess
-import sys
 import time
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
@@ -12,10 +11,10 @@ import numpy as np
 from benchmarks import score_file, scoring_speed
 from benchmarks.actors import pack
 from benchmarks.cost import measure
+from benchmarks.faults.processes import ROOT, SIXBREAK
 from benchmarks.figures import Figure
 from benchmarks.games import LARGE, SMALL
 from benchmarks.stage import Bench
-from benchmarks.stores import ROOT
 from questions.tables.packs import MAX_PACK_ROWS
 
 
@@ -55,7 +54,7 @@ def verbs(_seed: int) -> Iterator[Figure]:
         file.write_text(pack(MAX_PACK_ROWS))
         yield from _timed(f"`check`, {MAX_PACK_ROWS:,} questions", "check", file)
     started = time.perf_counter()
-    demo = [sys.executable, "-m", "bot", "demo", "--no-browser", "--port", "0"]
+    demo = [*SIXBREAK, "demo", "--no-browser", "--port", "0"]
     with subprocess.Popen(demo, stdout=subprocess.PIPE, text=True) as process:
         line, taken = process.stdout.readline(), time.perf_counter() - started
         process.terminate()
