@@ -24,7 +24,7 @@ from storage.outages import Unavailable, sorting_errors
 
 T = TypeVar("T")
 
-_HEARTBEAT = 1.0
+_HEARTBEAT = 2.0
 _LOCKS, _LEAD, _OVERHAUL = 0x36627265, 1, 2
 # The server frees the lock of a leader that has vanished or frozen. Older servers lack some.
 _SERVER_PATIENCE = {
