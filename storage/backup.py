@@ -26,7 +26,15 @@ def back_up(engine: Engine, path: Path) -> dict[str, int]:
         raise Refusal(f"{path} already exists. Give the backup a new name.")
     if is_sqlite(engine) and not Path(engine.url.database or "").exists():
         raise Refusal(f"There is no game to back up: {engine.url.database} does not exist.")
-    return _save(engine, path)
+    try:
+        with sorting_errors():
+            return _save(engine, path)
+    except OSError as error:
+        raise Refusal(f"Cannot write {path}: {error.strerror}.") from None
+    except Unavailable as error:
+        if "disk is full" in str(error):
+            raise Refusal(f"Cannot write {path}: the disk is full.") from None
+        raise
 
 
 def _save(engine: Engine, path: Path) -> dict[str, int]:
@@ -90,7 +98,7 @@ def _keeping_unplayed_updates(target: Connection) -> Iterator[None]:
 def _opened(path: Path) -> Iterator[Engine]:
     """The backup in today's schema. An older one is migrated in a copy."""
     if not path.is_file():
-        raise Refusal(f"There is no file {path}.")
+        raise Refusal(f"Cannot read {path}: there is no such file.")
     with ExitStack() as stack:
         file = stack.enter_context(_file(path, "ro"))
         try:

@@ -31,10 +31,7 @@ def backup(file: Annotated[Path, typer.Argument(help="A new file to write.")]) -
     from storage.backup import back_up
 
     with _database() as engine:
-        try:
-            rows = back_up(engine, file)
-        except OSError as error:
-            raise Refusal(f"Cannot write {file}: {error.strerror}.") from None
+        rows = back_up(engine, file)
     typer.echo(f"Saved {_summary(rows)} to {file}.")
 
 
