@@ -8,6 +8,7 @@ from prometheus_client import CollectorRegistry, Gauge, ProcessCollector, genera
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 
 from bot.clock import Clock
+from bot.intake import Intake
 from storage import backlogs
 from storage.backlogs import Backlog
 from storage.database import UNAVAILABLE, Database
@@ -16,7 +17,10 @@ _PATIENCE = 3.0
 
 
 class Monitor:
-    def __init__(self, database: Database, clock: Clock, is_leader: Callable[[], bool]) -> None:
+    def __init__(
+        self, database: Database, clock: Clock, intake: Intake, is_leader: Callable[[], bool]
+    ) -> None:
+        self._intake = intake
         self._database = database
         self._clock = clock
         self._is_leader = is_leader
@@ -36,6 +40,7 @@ class Monitor:
             Gauge(f"sixbreak_{name}", meaning, registry=registry).set(value)
 
         gauge("leader", "1 on the replica that plays and sends", self._is_leader())
+        gauge("caught_up", "1 if the leader has all that Telegram holds", self._intake.caught_up)
         gauge("database_up", "1 if the database answers", found is not None)
         for name, backlog in (found or {}).items():
             gauge(f"{name}_waiting", f"How many {name} rows are waiting", backlog.rows)

@@ -144,7 +144,7 @@ class Service:
         from bot.monitoring import Monitor
         from bot.web import listening
 
-        monitor = Monitor(self.database, self._clock, lambda: self.is_leader)
+        monitor = Monitor(self.database, self._clock, self.intake, lambda: self.is_leader)
         receiver = Receiver(self.intake, settings.token) if settings.public_url else None
         return listening(settings.listen_address, settings.web_port, monitor, receiver)
 

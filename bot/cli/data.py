@@ -9,7 +9,6 @@ import typer
 
 from bot.cli.files import counted
 from bot.cli.operating import operating
-from questions.refusal import Refusal
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine

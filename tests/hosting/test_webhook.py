@@ -66,7 +66,7 @@ async def test_an_answer_waits_for_the_forecasts_that_telegram_still_holds(game,
     async with running(game, webhook=True, public_url=elsewhere) as service:
         await until(lambda: any(call.method == "getWebhookInfo" for call in game.tg.calls))
         await service.scheduler._tick()
-        assert "44" not in group.last.text and game.tg.pending_updates
+        assert "Answer: 44" not in group.text and game.tg.pending_updates
     async with running(game, webhook=True, port=port, public_url=elsewhere):
         await hears(group, "Bo +85.0")
     assert "Rescored" not in bo.private.text
@@ -84,11 +84,11 @@ async def test_a_poller_with_a_port_reports_its_health_and_lags(game, card, monk
     await game.stop()
     await game.wait(hours=2, seconds=7)
     monkeypatch.setattr("bot.scheduler.Scheduler._waits_for_backlog", lambda _: True)
-    async with running(game, port=port), ClientSession(f"http://127.0.0.1:{port}") as http:
-        await until(lambda: game.tg.menus)
+    async with running(game, port=port) as bot, ClientSession(f"http://127.0.0.1:{port}") as http:
+        await until(lambda: bot.intake.caught_up)
         assert await (await http.get("/health")).json() == {"status": "ok", "leader": True}
         metrics = await (await http.get("/metrics")).text()
-        for line in ("leader 1.0", "inbox_lag_seconds 0.0", "outbox_waiting 0.0"):
+        for line in ("leader 1.0", "caught_up 1.0", "inbox_lag_seconds 0.0", "outbox_waiting 0.0"):
             assert f"\nsixbreak_{line}\n" in metrics
         assert "\nsixbreak_deadline_lag_seconds 1807.0\n" in metrics, "Its reminder is overdue"
         assert (await http.post("/telegram", json={"update_id": 1})).status == 404
