@@ -10,7 +10,7 @@ from bot.html import html, lines, paragraphs
 from bot.letters import Lane
 from bot.posts import personal, results
 from bot.posts.cards import post_card, redraw_card
-from bot.posts.finals import conclude
+from bot.posts.finals import conclude, redraw_finals
 from bot.posts.notices import notify
 from bot.turn import Work
 from bot.views import cards
@@ -171,6 +171,8 @@ def _redraw(work: Work, group: Group, question: Question) -> None:
     redraw_card(work, group, question)
     if question.resolved_at:
         results.redraw_result(work, group, question)
+    if (season := seasons.of(work.db, question)).finished_at:
+        redraw_finals(work, group, season)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from questions.fields import FIELDS, field_name, mentions_answer, read_fields
-from questions.notation import Notation
+from questions.notation import CURRENCY_SIGNS, Notation
 from questions.numbers import Ambiguous, quoted, read_number, read_range
 from questions.numerals import grammar
 from questions.question import MAX_UNIT, MIN_RESOLUTION, Draft, Terms
@@ -24,6 +24,7 @@ __all__ = [
 ]
 
 _FROM_TODAY = re.compile(r"\b(?:today|tonight|tomorrow|tmrw?|next|now)\b", re.I)
+_MEASURES = re.compile(r"\b(?:per ?cent|degrees?|celsius|fahrenheit|usd|eur|gbp)\b", re.I)
 _EXAMPLE = "/ask What will Friday's queue be? | range 0..200 | closes fri 17:00"
 
 
@@ -38,6 +39,8 @@ def read_ask(text: str, now: datetime, zone: ZoneInfo, decimal: str = "") -> Dra
     notation = Notation(unit[:MAX_UNIT], decimal)
     terms = _terms(question, fields, notation)
     answer = _answer(fields["answer"], notation, terms) if "answer" in fields else None
+    if answer is not None and answer % 1 and "step" not in fields:
+        terms = replace(terms, step=0.0)
     return Draft(
         question, terms, unit, answer, fields.get("source", ""), *read_times(fields, now, zone)
     )
@@ -68,12 +71,18 @@ def _terms(question: str, fields: dict[str, str], notation: Notation) -> Terms:
     terms = Terms(low, high, log=scale != "linear")
     if "step" in fields:
         step = 0.0 if fields["step"].lower() == "none" else _number("step", fields, notation)
-    elif grammar(notation.unit).unit_power or _written_with_decimals(fields["range"], low, high):
+    elif _is_measured(notation.unit) or _written_with_decimals(fields["range"], low, high):
         step = 0.0
     else:
         step = assumed_step(question, low, high)
     weight = _number("weight", fields, replace(notation, unit="x")) if "weight" in fields else 1.0
     return replace(terms, step=step, weight=weight)
+
+
+def _is_measured(unit: str) -> bool:
+    """Percentages, degrees, money and millions come in fractions, however narrow the range."""
+    signs = set(f"%‰°{CURRENCY_SIGNS}")
+    return bool(grammar(unit).unit_power or signs.intersection(unit) or _MEASURES.search(unit))
 
 
 def _written_with_decimals(text: str, low: float, high: float) -> bool:

@@ -10,8 +10,11 @@ from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.question import BREAK_NAMES
+from questions.scoring.scale import Scales, bounded
 from storage import forecasts
+from storage.members import told_apart
 from storage.standings import SHOWN_NAME, least_above
+from storage.statements import numbers
 from storage.tables.columns import table
 from storage.tables.groups import Member, Player, Status
 from storage.tables.play import Forecast, Question, Season, State
@@ -54,23 +57,29 @@ def of(db: Session, question: Question, player_id: int) -> Entry | None:
 
 
 def best(db: Session, question: Question, limit: int) -> list[Score]:
-    query = select(SHOWN_NAME, _entry.c.points, _entry.c.ranked).select_from(_entry)
-    rows = db.execute(_best_first(query, question).limit(limit))
-    return [Score(name, points / POINT, ranked) for name, points, ranked in rows]
+    query = select(_entry.c.player_id, SHOWN_NAME, _entry.c.points, _entry.c.ranked)
+    rows = db.execute(_best_first(query.select_from(_entry), question).limit(limit)).all()
+    names = told_apart([(row[0], row[1]) for row in rows])
+    return [Score(name, row[2] / POINT, row[3]) for name, row in zip(names, rows, strict=True)]
 
 
 def field(db: Session, question: Question) -> Field:
     query = _best_first(_with_forecasts(SHOWN_NAME, _entry.c.points, *_BREAKS), question)
-    rows = db.execute(query).all()
-    numbers = np.array([row[1:] for row in rows], dtype=np.float64).reshape(-1, 7)
-    return Field([row[0] for row in rows], numbers[:, 1:], numbers[:, 0] / POINT)
+    rows = db.connection().execute(query).all()
+    values = numbers((row[1:] for row in rows), 7)
+    return Field([row[0] for row in rows], values[:, 1:], values[:, 0] / POINT)
 
 
-def team_breaks(db: Session, question: Question, team_id: int) -> NDArray[np.float64]:
-    query = _with_forecasts(*_BREAKS).where(
-        _entry.c.question_id == question.id, _entry.c.team_id == team_id, _entry.c.ranked
-    )
-    return np.array([tuple(row) for row in db.execute(query)], dtype=np.float64).reshape(-1, 6)
+def ranked_breaks(
+    db: Session, question: Question, team_id: int | None = None
+) -> tuple[list[int], NDArray[np.float64]]:
+    """The ids and forecasts of the ranked players, or of those in one team."""
+    query = _with_forecasts(_entry.c.player_id, *_BREAKS)
+    query = query.where(_entry.c.question_id == question.id, _entry.c.ranked)
+    if team_id is not None:
+        query = query.where(_entry.c.team_id == team_id)
+    rows = db.connection().execute(query).all()
+    return [row[0] for row in rows], numbers((row[1:] for row in rows), 6)
 
 
 def ahead_of(db: Session, question: Question, points: float) -> tuple[int, int]:
@@ -102,6 +111,15 @@ def looks_mistyped(db: Session, question: Question, answer: float) -> bool:
     breaks = forecasts.counted(db, question, question.cutoff).breaks
     allowed_for = (breaks[:, 0] <= answer) & (answer <= breaks[:, -1])
     return len(breaks) > 0 and bool(allowed_for.mean() <= _NEARLY_NOBODY)
+
+
+def belies_step(db: Session, question: Question, answer: float) -> bool:
+    """Whether the answer and somebody's forecast both lie between the question's steps."""
+    grid = Scales.of(question.terms)
+    if not question.step or not (grid.steps(bounded([answer])) % 1).any():
+        return False
+    breaks = forecasts.counted(db, question, question.cutoff).breaks
+    return bool((grid.steps(breaks.ravel()) % 1).any())
 
 
 def in_season(db: Session, season: Season) -> Iterator[tuple[Question, list[Sequence[Any]]]]:

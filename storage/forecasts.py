@@ -13,6 +13,7 @@ from sqlmodel import col
 from questions.question import BREAK_NAMES, Breaks
 from questions.refusal import Refusal
 from storage import deadlines
+from storage.statements import numbers
 from storage.tables.columns import table
 from storage.tables.groups import Player
 from storage.tables.play import Forecast, Question, Stamp, State, StepOut
@@ -92,8 +93,8 @@ def counted(db: Session, question: Question, cutoff: Stamp) -> Counted:
     query = select(_forecast.c.player_id, _forecast.c.id, *_forecast.c[BREAK_NAMES])
     query = query.filter_by(question_id=question.id).where(before(_forecast, cutoff))
     query = query.order_by(_forecast.c.player_id, _forecast.c.sent_at, _forecast.c.update_id)
-    last = {row[0]: row for row in db.connection().execute(query)}
-    breaks = np.array([row[2:] for row in last.values()], dtype=np.float64).reshape(-1, 6)
+    last = {row[0]: row for row in db.connection().execute(query).all()}
+    breaks = numbers((row[2:] for row in last.values()), 6)
     return Counted([row[1] for row in last.values()], list(last), breaks)
 
 

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from questions.question import BREAK_NAMES
 from questions.scoring import Advice, Assessment, Scales, advise, assess
+from storage import statements
 from storage.tables.columns import table
 from storage.tables.play import Forecast, Question, State
 from storage.tables.practice import PracticeItem
@@ -36,11 +37,11 @@ class _Played(NamedTuple):
     numbers: Sequence[float]
 
 
-def assess_rows(rows: Sequence[Sequence[Any]]) -> Assessment:
+def _assess_rows(rows: Sequence[Sequence[Any]]) -> Assessment:
     """Assess rows that hold BREAK_NAMES and then OUTCOME_NAMES."""
-    numbers = np.array([tuple(row) for row in rows], dtype=np.float64).reshape(-1, 12)
-    answer, low, high, log, step, weight = numbers[:, 6:].T
-    return assess(numbers[:, :6], answer, Scales(low, high, log.astype(bool), step, weight))
+    values = statements.numbers(rows, 12)
+    answer, low, high, log, step, weight = values[:, 6:].T
+    return assess(values[:, :6], answer, Scales(low, high, log.astype(bool), step, weight))
 
 
 def in_group(db: Session, group_id: int, player_id: int) -> Assessment:
@@ -89,7 +90,7 @@ def _record(counted: list[_Played], others: list[_Played]) -> Record:
 
 
 def _assess(played: list[_Played]) -> Assessment:
-    return assess_rows([each.numbers for each in played])
+    return _assess_rows([each.numbers for each in played])
 
 
 def _in_groups(db: Session, player_id: int, group_id: int | None) -> list[_Played]:

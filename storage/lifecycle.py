@@ -138,6 +138,12 @@ def resolve(db: Session, question: Question, answer: float, stamp: Stamp, now: d
     deadlines.cancel(db, deadlines.REVEAL, question.id)
 
 
+def drop_step(db: Session, question: Question) -> None:
+    """Score a closed question as one whose answer can be any number."""
+    with settling(db, question, recount=True):
+        question.step = 0.0
+
+
 def void(db: Session, question: Question, stamp: Stamp) -> None:
     if question.state == State.VOIDED:
         raise Refusal(f"#{question.number} is already void.")

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import exists, select
+from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
@@ -57,6 +57,10 @@ def in_play(db: Session, group: Group, now: datetime) -> Season:
 def has_questions(db: Session, season: Season, *states: State) -> bool:
     asked = exists().where(col(Question.season_id) == season.id)
     return bool(db.scalar(select(asked.where(col(Question.state).in_(states or list(State))))))
+
+
+def first_question_id(db: Session, season: Season) -> int | None:
+    return db.scalar(select(func.min(col(Question.id))).filter_by(season_id=season.id))
 
 
 def change_rule(db: Session, group: Group, rule: Rule, now: datetime) -> Season:

@@ -4,11 +4,13 @@ Every change to a closed question takes its old share out and derives it afresh,
 history and a clean one end in the same rows.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from itertools import repeat
+from typing import Any
 
 import numpy as np
-from sqlalchemy import delete, func, insert, literal, select
+from sqlalchemy import ColumnElement, delete, func, insert, literal, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
@@ -21,70 +23,51 @@ from storage.tables.play import Exclusion, Question, Season, State, StepOut
 from storage.tables.scores import POINT, Entry, Standing, TeamScore
 
 _entry, _standing, _team_score = table(Entry), table(Standing), table(TeamScore)
+_COLUMNS = ("player_id", "forecast_id", "ranked", "points", "team_id", "question_id")
 
 
 @contextmanager
-def settling(db: Session, question: Question, *, recount: bool = False) -> Iterator[None]:
+def settling(
+    db: Session, question: Question, *, recount: bool = False, only: Collection[int] | None = None
+) -> Iterator[None]:
     """Change a question inside this block, and all that is derived from it follows.
 
     The crowd is pooled again only when who counts has changed: with a new cut-off, or `recount`.
+    `only` names the players whose entries can have changed, to spare rewriting the rest.
     """
     season = seasons.of(db, question)
-    was_open, cutoff, answer = question.state == State.OPEN, question.cutoff, question.answer
-    if question.state == State.RESOLVED:
-        _add_to_standings(db, question, season, sign=-1)
+    affected = _entry.c.question_id == question.id
+    if only is not None:
+        affected &= _entry.c.player_id.in_(only)
+    had_entries, cutoff, answer = question.entries > 0, question.cutoff, question.answer
+    if question.state == State.RESOLVED and had_entries:
+        _add_to_standings(db, question, season, affected, sign=-1)
     yield
     moved = question.cutoff != cutoff
-    kept = 0 if was_open else _clear(db, question, rescored=moved or question.answer != answer)
-    _enter(db, question, season, pool=recount or moved or question.crowd is None)
-    question.entries += kept
-    if question.state == State.RESOLVED:
-        _add_to_standings(db, question, season, sign=1)
+    kept = 0
+    if had_entries:
+        kept = _clear(db, question, affected, rescored=moved or question.answer != answer)
+    rows = _entries(db, question, season, pool=recount or moved or question.crowd is None)
+    question.entries = len(rows) + kept
+    load(db, Entry, _COLUMNS, [row for row in rows if only is None or row[0] in only])
+    if question.state == State.RESOLVED and question.entries:
+        _add_to_standings(db, question, season, affected, sign=1)
         _score_teams(db, question)
 
 
 def recount(db: Session, question: Question) -> None:
-    """Derive a closed question afresh, after a change in who or what counts."""
+    """Derive a closed question afresh, after a late arrival."""
     with settling(db, question, recount=True):
         pass
 
 
-def _clear(db: Session, question: Question, *, rescored: bool) -> int:
-    """Return how many entries remain: deleted players', while their points still hold."""
-    db.execute(delete(_team_score).filter_by(question_id=question.id))
-    entries = delete(_entry).filter_by(question_id=question.id)
-    db.execute(entries if rescored else entries.where(_entry.c.forecast_id.is_not(None)))
-    return db.scalar(select(func.count()).where(_entry.c.question_id == question.id)) or 0
-
-
-def _enter(db: Session, question: Question, season: Season, *, pool: bool) -> None:
-    counted = forecasts.counted(db, question, question.cutoff)
-    question.entries = len(counted.ids)
-    unranked = unranked_on(db, question) if counted.ids else set()
-    ranked = [player_id not in unranked for player_id in counted.player_ids]
-    if pool:
-        pooled = crowd(counted.breaks[ranked], question.terms) if any(ranked) else None
-        question.crowd = None if pooled is None else [float(value) for value in pooled]
-
-    question.crowd_points = None
-    earned: list[int | None] = [None] * question.entries
-    if question.state == State.RESOLVED and question.answer is not None:
-        rule = Rule(season.rule)
-        exact = points(rule, counted.breaks, question.answer, question.terms)
-        earned = np.rint(exact * POINT).astype(np.int64).tolist()
-        if question.crowd:
-            pooled_points = points(rule, [question.crowd], question.answer, question.terms)
-            question.crowd_points = float(pooled_points[0])
-
-    if counted.ids:
-        team_of = teams.rosters(db, question.group_id, question.cutoff)
-        rows = zip(counted.player_ids, counted.ids, ranked, earned, strict=True)
-        load(
-            db,
-            Entry,
-            ("question_id", "team_id", "player_id", "forecast_id", "ranked", "points"),
-            [(question.id, team_of.get(row[0]), *row) for row in rows],
-        )
+def rerank(db: Session, question: Question) -> None:
+    """Follow a change in who is excluded."""
+    unranked = _entry.c.player_id.in_(unranked_on(db, question) - {None})
+    stale = select(_entry.c.player_id).filter_by(question_id=question.id)
+    stale = stale.where(_entry.c.ranked == unranked, _entry.c.forecast_id.is_not(None))
+    with settling(db, question, recount=True, only=set(db.scalars(stale))):
+        pass
 
 
 def unranked_on(db: Session, question: Question) -> set[int | None]:
@@ -95,7 +78,46 @@ def unranked_on(db: Session, question: Question) -> set[int | None]:
     return {question.stored_by, *db.scalars(stepped_out.union(excluded))}
 
 
-def _add_to_standings(db: Session, question: Question, season: Season, sign: int) -> None:
+def _clear(
+    db: Session, question: Question, affected: ColumnElement[bool], *, rescored: bool
+) -> int:
+    """Return how many deleted players' entries remain: they stay while their points still hold."""
+    db.execute(delete(_team_score).filter_by(question_id=question.id))
+    stale = affected if rescored else affected & _entry.c.forecast_id.is_not(None)
+    db.execute(delete(_entry).where(stale))
+    kept = select(func.count()).select_from(_entry)
+    return db.scalar(kept.filter_by(question_id=question.id, forecast_id=None)) or 0
+
+
+def _entries(
+    db: Session, question: Question, season: Season, *, pool: bool
+) -> list[tuple[Any, ...]]:
+    """Rows of `_COLUMNS`. The crowd and its points are set on the question."""
+    counted = forecasts.counted(db, question, question.cutoff)
+    unranked = unranked_on(db, question) if counted.ids else set()
+    ranked = [player_id not in unranked for player_id in counted.player_ids]
+    if pool:
+        pooled = crowd(counted.breaks[ranked], question.terms) if any(ranked) else None
+        question.crowd = None if pooled is None else [float(value) for value in pooled]
+
+    question.crowd_points = None
+    earned: list[int | None] = [None] * len(ranked)
+    if question.state == State.RESOLVED and question.answer is not None:
+        rule = Rule(season.rule)
+        exact = points(rule, counted.breaks, question.answer, question.terms)
+        earned = np.rint(exact * POINT).astype(np.int64).tolist()
+        if question.crowd:
+            pooled_points = points(rule, [question.crowd], question.answer, question.terms)
+            question.crowd_points = float(pooled_points[0])
+
+    team_of = teams.rosters(db, question.group_id, question.cutoff) if counted.ids else {}
+    team_ids = map(team_of.get, counted.player_ids)
+    return list(zip(counted.player_ids, counted.ids, ranked, earned, team_ids, repeat(question.id)))
+
+
+def _add_to_standings(
+    db: Session, question: Question, season: Season, affected: ColumnElement[bool], sign: int
+) -> None:
     for board in boards_of(question, season):
         shares = select(
             literal(question.group_id),
@@ -103,7 +125,7 @@ def _add_to_standings(db: Session, question: Question, season: Season, sign: int
             _entry.c.player_id,
             _entry.c.points * sign,
             literal(sign),
-        ).where(_entry.c.question_id == question.id, _entry.c.ranked)
+        ).where(affected, _entry.c.ranked)
         statement = upsert(db, Standing).from_select(list(_standing.c), shares)
         sums = {
             name: _standing.c[name] + statement.excluded[name] for name in ("points", "answered")

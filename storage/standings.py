@@ -11,6 +11,7 @@ from sqlmodel import col
 
 from questions.scoring import tenths, too_close_to_call
 from storage.boards import Board
+from storage.members import told_apart
 from storage.tables.columns import table
 from storage.tables.groups import Player
 from storage.tables.play import Question
@@ -62,7 +63,9 @@ def page(db: Session, board: Board, first: int, size: int) -> list[Place]:
     """Up to `size` places, after skipping `first`. Totals that are displayed alike share a rank."""
     query = _rows(board).order_by(_standing.c.points.desc(), _standing.c.player_id)
     places: list[Place] = []
-    for player_id, name, total, answered in db.execute(query.offset(first).limit(size)):
+    rows = db.execute(query.offset(first).limit(size)).all()
+    names = told_apart([(row[0], row[1]) for row in rows])
+    for name, (player_id, _, total, answered) in zip(names, rows, strict=True):
         points = total / POINT
         if not places:
             rank = rank_of(db, board, points) if first else 1
@@ -80,6 +83,10 @@ def place_of(db: Session, board: Board, player_id: int) -> Place | None:
         return None
     _, name, total, answered = row
     return Place(rank_of(db, board, total / POINT), player_id, name, total / POINT, answered)
+
+
+def player_ids(db: Session, board: Board) -> list[int]:
+    return list(db.scalars(_on(board, _standing.c.player_id).order_by(_standing.c.player_id)))
 
 
 def extent(db: Session, board: Board) -> Extent:

@@ -1,8 +1,11 @@
 """The few statements that SQLite and PostgreSQL spell differently."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 from sqlmodel import SQLModel
@@ -15,6 +18,11 @@ def upsert(db: Session, model: type[SQLModel]) -> postgresql.Insert | sqlite.Ins
     if db.get_bind().dialect.name == "postgresql":
         return postgresql.insert(table(model))
     return sqlite.insert(table(model))
+
+
+def numbers(rows: Iterable[Iterable[float]], width: int) -> NDArray[np.float64]:
+    """Rows as an array. `np.array` probes each row's type, which takes several times as long."""
+    return np.fromiter(chain.from_iterable(rows), np.float64).reshape(-1, width)
 
 
 def load(

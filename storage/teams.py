@@ -64,6 +64,13 @@ def retire(db: Session, group: Group, team: Team, stamp: Stamp) -> None:
             move(db, group, player_id, None, stamp, assigned=False)
 
 
+def retire_if_abandoned(db: Session, group: Group, team_id: int) -> None:
+    """A team that a member founded goes when its last member does."""
+    team = db.get_one(Team, team_id)
+    if not team.official and team_id not in rosters(db, group.id).values():
+        team.retired = True
+
+
 def last_move(db: Session, group: Group, player_id: int) -> TeamMove | None:
     query = select(TeamMove).filter_by(group_id=group.id, player_id=player_id)
     return db.scalar(query.order_by(_move.c.sent_at.desc(), _move.c.update_id.desc()).limit(1))
@@ -85,7 +92,7 @@ def move(
 
 def rosters(db: Session, group_id: int, cutoff: Stamp | None = None) -> dict[int, int | None]:
     """Each player's team, now or at a question's cut-off."""
-    query = select(col(TeamMove.player_id), col(TeamMove.team_id)).filter_by(group_id=group_id)
+    query = select(_move.c.player_id, _move.c.team_id).filter_by(group_id=group_id)
     if cutoff:
         query = query.where(before(_move, cutoff))
     rows = db.execute(query.order_by(_move.c.sent_at, _move.c.update_id))

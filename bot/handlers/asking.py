@@ -45,11 +45,8 @@ def ask(turn: Turn, args: str) -> None:
 
 
 def _refuse_public_answer(turn: Turn) -> None:
-    text = html(
-        "I did not post that: everyone here can read an answer typed in the group. "
-        "To store an answer, send me /ask in private."
-    )
-    turn.send(finished(turn.chat_id, calls.message(text, topic_id=turn.topic_id)))
+    refusal = calls.message(guidance.ANSWER_IN_PUBLIC, topic_id=turn.topic_id)
+    turn.send(finished(turn.chat_id, refusal))
     if turn.said and turn.group.bot_can_delete:
         turn.send(finished(turn.chat_id, calls.deletion(turn.act.message.message_id), Lane.GESTURE))
 

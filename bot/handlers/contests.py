@@ -8,7 +8,7 @@ from bot.handlers.ranking import show_season
 from bot.html import html, paragraphs
 from bot.posts.finals import conclude, show_finals
 from bot.routes import command, deadline
-from bot.turn import Access, Turn, Work
+from bot.turn import CANCEL, Access, Turn, Work
 from bot.views import contests as view
 from bot.views.phrases import moment
 from bot.wire import MAX_NAME, one_line
@@ -100,15 +100,30 @@ def _change_rule(turn: Turn, rule: Rule) -> None:
 
 
 def _move_end(turn: Turn, when: str) -> None:
-    group, season = turn.group, _running(turn)
-    at_once = when.lower() in ("", "now")
-    ends_at = turn.now if at_once else read_time(when, turn.now, group.zone)
+    group, season = turn.group, seasons.latest(turn.db, turn.group)
+    if when.lower() in ("", "now"):
+        _end_now(turn, _running(turn))
+        return
+    # Until its finals, or a later season, a contest that has ended can be given more time.
+    if season is None or season.ends_at is None or season.finished_at:
+        season = _running(turn)
+    ends_at = read_time(when, turn.now, group.zone)
     seasons.move_end(turn.db, season, ends_at)
     text = html("🏆 <b>{name}</b> now ends {at}.", name=season.name, at=moment(ends_at, group))
-    if not at_once:
-        turn.announce(group, text)
+    turn.announce(group, text)
     turn.log(f"moved the end of {season.name} to {show_time(ends_at, group.zone)}")
     turn.acknowledge(text)
+
+
+def _end_now(turn: Turn, season: Season) -> None:
+    if not turn.confirmed:
+        text = html("End <b>{name}</b> now? No later question will count.", name=season.name)
+        confirm = turn.rerun("Yes, end it", "contest", "end", confirmed=True)
+        turn.offer(turn.headed(text), [confirm, CANCEL], across=2)
+        return
+    seasons.move_end(turn.db, season, turn.now)
+    turn.log(f"ended {season.name}")
+    turn.acknowledge(html("{name} has ended.", name=season.name))
 
 
 def _show_current(turn: Turn) -> None:

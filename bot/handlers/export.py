@@ -5,6 +5,7 @@ import io
 import zipfile
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from sqlalchemy.orm import Session
@@ -16,7 +17,7 @@ from bot.letters import Lane, Scene, composer
 from bot.routes import command
 from bot.turn import Access, Turn
 from questions.refusal import Refusal
-from questions.tables.export import ExportRow, forecast_csv
+from questions.tables.export import ExportRow, forecast_lines
 from storage import entries, seasons
 from storage.tables.groups import Group
 from storage.tables.play import Season, State
@@ -24,6 +25,7 @@ from storage.tables.scores import POINT
 
 # Telegram takes files of up to 50 MB from a bot.
 _ZIP_ABOVE, _LARGEST = 20_000_000, 50_000_000
+_CHUNK = 1000
 
 
 @command("export", "Closed questions as a spreadsheet", Access.MEMBER)
@@ -62,20 +64,31 @@ def _rows(db: Session, group: Group, season: Season) -> Iterator[ExportRow]:
             )
 
 
+def _packed(name: str, lines: Iterator[bytes]) -> tuple[str, bytes]:
+    """A table that turns out large is zipped as it is written, and never held whole."""
+    file = io.BytesIO()
+    while file.tell() <= _ZIP_ABOVE:
+        if not (chunk := b"".join(islice(lines, _CHUNK))):
+            return name, file.getvalue()
+        file.write(chunk)
+    start, file = file, io.BytesIO()
+    with (
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive,
+        archive.open(name, "w") as member,
+    ):
+        member.write(start.getbuffer())
+        while chunk := b"".join(islice(lines, _CHUNK)):
+            member.write(chunk)
+    return f"{name}.zip", file.getvalue()
+
+
 @composer("export", Lane.PICTURE)
 def _table(scene: Scene, merged: list[Any]) -> calls.Call:
     season_id, topic_id = merged[0]
     season = scene.db.get_one(Season, season_id)
     group = scene.db.get_one(Group, season.group_id)
-    name, content = (
-        f"sixbreak-season-{season.number}.csv",
-        forecast_csv(_rows(scene.db, group, season)),
-    )
-    if len(content) > _ZIP_ABOVE:
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
-            archive.writestr(name, content)
-        name, content = f"{name}.zip", packed.getvalue()
+    lines = forecast_lines(_rows(scene.db, group, season))
+    name, content = _packed(f"sixbreak-season-{season.number}.csv", lines)
     if len(content) > _LARGEST:
         text = html("{season} is too large for Telegram's 50 MB limit.", season=season.name)
         return calls.message(text, topic_id=topic_id)

@@ -1,7 +1,7 @@
 """Stepping out of a question, excluding a player, and naming organisers."""
 
 from bot.buttons import STEP_OUT
-from bot.handlers.people import one_member, pointed_at
+from bot.handlers.people import Directory, pointed_at
 from bot.html import html, lines
 from bot.routes import button, command, deadline
 from bot.turn import Access, Turn, Work
@@ -37,7 +37,7 @@ def include(turn: Turn, args: str) -> None:
 
 
 def _set_excluded(turn: Turn, who: str, *, excluded: bool) -> None:
-    player = one_member(turn, who, "exclude" if excluded else "include")
+    player = Directory(turn).one(who, "exclude" if excluded else "include")
     if player is None:
         return
     member, shown = turn.roll.memberships(player.id)[turn.group.id], name(player.shown)
@@ -57,7 +57,7 @@ def _set_excluded(turn: Turn, who: str, *, excluded: bool) -> None:
 def rerank(work: Work, _group: Group, question_ids: list[int]) -> None:
     """Old posts are left as they are: editing a whole season's would flood the group."""
     for question in lifecycle.by_id(work.db, question_ids):
-        settlement.recount(work.db, question)
+        settlement.rerank(work.db, question)
 
 
 @command("organiser", "Name another organiser", Access.ORGANISER)
@@ -74,7 +74,7 @@ def organiser(turn: Turn, args: str) -> None:
             )
         )
         return
-    player = one_member(turn, who, "organiser", "remove {}" if removing else "{}")
+    player = Directory(turn).one(who, "organiser", "remove {}" if removing else "{}")
     if player is None:
         return
     member, shown = turn.roll.memberships(player.id)[turn.group.id], name(player.shown)

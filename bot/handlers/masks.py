@@ -20,11 +20,6 @@ from storage.tables.play import Stamp
 
 UNMASK = "unmask"
 
-_ANSWER_IN_PUBLIC = html(
-    "I did not post that: everyone here can read an answer typed in the group. "
-    "To store an answer, send me /ask in private."
-)
-
 
 class _Kept(NamedTuple):
     name: str
@@ -51,7 +46,9 @@ def masked(work: Work, group: Group, said: Said) -> None:
     elif name == "ask" and mentions_answer(args):
         # Not as a reply, which would quote the answer.
         work.send(
-            finished(said.chat.id, calls.message(_ANSWER_IN_PUBLIC, topic_id=message.topic_id))
+            finished(
+                said.chat.id, calls.message(guidance.ANSWER_IN_PUBLIC, topic_id=message.topic_id)
+            )
         )
         if group.bot_can_delete:
             work.send(finished(said.chat.id, calls.deletion(message.message_id), Lane.GESTURE))

@@ -36,8 +36,8 @@ def _run_chosen_command(turn: Turn, payload: list[Any]) -> None:
 
 
 @routes.choice(DO_NOTHING)
-def _do_nothing(turn: Turn, _payload: None) -> None:
-    turn.alert("Nothing was changed.", dialog=False)
+def _do_nothing(turn: Turn, outcome: str | None) -> None:
+    turn.alert(outcome or "Nothing was changed.", dialog=bool(outcome))
 
 
 @routes.choice(masks.UNMASK)

@@ -1,20 +1,19 @@
-"""Closing, resolving and voiding: by an organiser, or on schedule."""
+"""Closing and voiding, what falls due on schedule, and the buttons under a result."""
 
 from bot import play
 from bot.buttons import MY_RESULT
 from bot.handlers.arguments import question_and_rest
-from bot.html import html, lines
+from bot.html import html
 from bot.posts import results
 from bot.posts.personal import outcome_of
 from bot.routes import button, command, deadline
-from bot.turn import CANCEL, Access, Turn, Work
+from bot.turn import Access, Turn, Work
 from bot.views.advice import advice_line
 from bot.views.phrases import moment
 from bot.views.results import personal_alert
-from questions.numbers import Ambiguous, read_number, unmistakable
 from questions.refusal import Refusal
 from questions.times import read_time, show_time
-from storage import deadlines, entries, history, lifecycle, settlement
+from storage import deadlines, history, lifecycle, settlement
 from storage.tables.groups import Group
 from storage.tables.play import Question, Stamp, State
 
@@ -53,61 +52,6 @@ def _backdate(turn: Turn, question: Question, when: str) -> None:
         play.announce_mend(turn, group, question, f"#{number} now closes as of {shown}. {rule}")
     turn.log(f"backdated the close of #{number} to {shown}")
     turn.acknowledge(html("Closed #{number} as of {at}.", number=number, at=moment(at, group)))
-
-
-@command("resolve", "Give or correct an answer", Access.ORGANISER)
-def resolve(turn: Turn, args: str) -> None:
-    question, typed = question_and_rest(turn, args, "/resolve 1 44")
-    group, number = turn.group, question.number
-    notation = group.notation(question.unit)
-    if question.state == State.VOIDED:
-        raise Refusal(f"#{number} was voided. /restore {number} brings it back.")
-    if not typed and (question.stored_answer is None or question.state == State.RESOLVED):
-        raise Refusal(f"Add the answer, as in /resolve {number} 44")
-    try:
-        answer = read_number(typed, notation, question.terms) if typed else question.stored_answer
-    except Ambiguous as doubt:
-        options = [
-            turn.rerun(
-                notation.quantity(value), "resolve", f"{number} {unmistakable(value, notation)}"
-            )
-            for value in doubt.readings
-        ]
-        _hold(turn, question)
-        turn.offer(turn.headed(html("Which answer do you mean?")), [*options, CANCEL])
-        return
-    assert answer is not None
-    shown = notation.quantity(answer)
-    if answer == question.answer:
-        raise Refusal(f"#{number} already has the answer {shown}.")
-    if typed and not turn.confirmed and entries.looks_mistyped(turn.db, question, answer):
-        _hold(turn, question)
-        text = lines(
-            html("Is <b>{answer}</b> right for #{number}?", answer=shown, number=number),
-            "It lies outside the range, and outside nearly everyone's forecast. "
-            "The question is closed meanwhile.",
-        )
-        confirm = turn.rerun(f"Yes, {shown}", "resolve", args, confirmed=True)
-        turn.offer(turn.headed(text), [confirm, CANCEL])
-    elif question.answer is None:
-        play.resolve(turn, group, [(question, answer)], turn.stamp)
-        turn.log(f"resolved #{number} as {shown}")
-        turn.acknowledge(html("Resolved #{number} as {answer}.", number=number, answer=shown))
-    else:
-        change = f"#{number} from {notation.quantity(question.answer)} to {shown}"
-        with play.mending(turn, group, question):
-            lifecycle.resolve(turn.db, question, answer, turn.stamp, turn.now)
-        play.announce_mend(turn, group, question, f"Corrected {change}.")
-        turn.log(f"corrected {change}")
-        turn.acknowledge(html("Corrected {change}.", change=change))
-
-
-def _hold(turn: Turn, question: Question) -> None:
-    """The answer may have been read by now, so no forecast counts while it is being checked."""
-    if question.state == State.OPEN:
-        play.close_quietly(turn, turn.group, question, turn.stamp)
-        play.await_answer(turn, question)
-        turn.log(f"closed #{question.number}")
 
 
 @command("void", "Cancel a question", Access.ORGANISER)

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from difflib import get_close_matches
 
 from bot.buttons import Action, in_rows
 from bot.handlers.arguments import question_and_rest, season_named
-from bot.handlers.people import one_member
+from bot.handlers.people import Directory
 from bot.html import html, paragraphs
 from bot.posts.teams import in_result
 from bot.routes import button, command
@@ -22,6 +23,9 @@ from storage.tables.groups import Team
 
 _JOIN = Action("tj")
 _MAX_ASSIGNED = 100
+_SHOWING = ("", "help", "list", "table", "ranking", "standings", "join", "create")
+_LEAVING = ("quit", "exit", "none", "off")
+_JOINING = ("join", "create", "new", "change", "switch")
 _ASSIGNMENT = re.compile(r"(.*)(?:\||\sto\s)(.*)", re.DOTALL)
 
 
@@ -37,16 +41,20 @@ def _verb(args: str) -> tuple[str, str]:
 )
 def team(turn: Turn, args: str) -> None:
     verb, rest = _verb(args)
-    if args.lower() in ("", "help", "list", "join"):
+    if args.lower() in _SHOWING:
         _show(turn)
     elif verb in _FOR_ORGANISERS:
         _FOR_ORGANISERS[verb](turn, rest)
-    elif verb == "leave":
+    elif args.lower() in _LEAVING or verb == "leave":
         _move_self(turn, None)
     elif args.startswith("#"):
         _show_question(turn, args)
+    elif verb == "rename":
+        raise Refusal(
+            "A team keeps its name. An organiser can /team add another, and assign people."
+        )
     else:
-        _move_self(turn, _find_or_found(turn, rest if verb == "join" else args))
+        _join(turn, _team_name(rest.removeprefix("to ") if verb in _JOINING else args))
 
 
 def _show(turn: Turn) -> None:
@@ -77,15 +85,22 @@ def _team_name(text: str) -> str:
     return one_line(text)
 
 
-def _find_or_found(turn: Turn, text: str) -> Team:
-    db, group, wanted = turn.db, turn.group, _team_name(text)
+def _join(turn: Turn, wanted: str) -> None:
+    db, group = turn.db, turn.group
     if found := teams.named(db, group, wanted):
-        return found
+        _move_self(turn, found)
+        return
     every = teams.every(db, group)
     if any(each.official for each in every):
         known = ", ".join(each.name for each in every)
         raise Refusal(f"There is no team “{wanted}”. The organisers have set up: {known}.")
-    return teams.create(db, group, wanted)
+    alike = get_close_matches(wanted, [each.name for each in every], cutoff=0.75)
+    if alike and not turn.confirmed:
+        options = [turn.rerun(f"Join {each}", "team", f"join {each}") for each in alike]
+        found_it = turn.rerun(f"Found {wanted}", "team", f"join {wanted}", confirmed=True)
+        turn.offer(turn.headed(html("There is no team “{w}”.", w=wanted)), [*options, found_it])
+    else:
+        _move_self(turn, teams.create(db, group, wanted))
 
 
 def _move_self(turn: Turn, target: Team | None) -> None:
@@ -98,6 +113,8 @@ def _move_self(turn: Turn, target: Team | None) -> None:
     if last and last.assigned and not turn.member.organises:
         raise Refusal("An organiser chose your team, so only an organiser can change it.")
     teams.move(db, group, turn.player.id, target, turn.stamp, assigned=False)
+    if last and last.team_id:
+        teams.retire_if_abandoned(db, group, last.team_id)
     where = f"You are in {target.name}" if target else "You are in no team"
     outcome = f"{where}, for every question that closes from now on."
     if turn.said:
@@ -122,6 +139,10 @@ def _set_up(turn: Turn, text: str) -> Team:
 
 
 def _add(turn: Turn, names: str) -> None:
+    placing = _ASSIGNMENT.fullmatch(names)
+    if placing and teams.named(turn.db, turn.group, placing[2].strip()):
+        _assign(turn, names)
+        return
     added = [_set_up(turn, each) for each in re.split(r"[,\n]", names.strip(", \n"))]
     turn.log(f"set up {'a team' if len(added) == 1 else f'{len(added)} teams'}")
     _show(turn)
@@ -134,10 +155,10 @@ def _assign(turn: Turn, args: str) -> None:
     people = [each.strip() for each in re.split(r"[,\n]|\s(?=@)", who) if each.strip()] or [""]
     if len(people) > _MAX_ASSIGNED:
         raise Refusal(f"Assign {_MAX_ASSIGNED} people at a time at most.")
-    players = []
+    players, directory = [], Directory(turn)
     for index, each in enumerate(people):
         again = ", ".join([*people[:index], "{}", *people[index + 1 :]])
-        player = one_member(turn, each, "team", f"assign {again} | {where}")
+        player = directory.one(each, "team", f"assign {again} | {where}")
         if player is None:
             return
         players.append(player)
@@ -161,7 +182,6 @@ def _remove(turn: Turn, text: str) -> None:
 
 _FOR_ORGANISERS: dict[str, Callable[[Turn, str], None]] = {
     "add": _add,
-    "create": _add,
     "assign": _assign,
     "remove": _remove,
 }

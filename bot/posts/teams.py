@@ -16,7 +16,7 @@ def in_result(db: Session, group: Group, question: Question, limit: int) -> Html
         return None
     rule, terms, shown = Rule(seasons.of(db, question).rule), question.terms, []
     for place in places[:limit]:
-        forecasts = entries.team_breaks(db, question, place.team.id)
+        _, forecasts = entries.ranked_breaks(db, question, place.team.id)
         pooled = crowd(forecasts, terms) if len(forecasts) else None
         earned = float(points(rule, [pooled], question.answer, terms)[0]) if pooled else 0.0
         shown.append(view.Pooled(place, pooled, earned))

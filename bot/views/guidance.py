@@ -11,6 +11,10 @@ APOLOGY = html("Sorry, something went wrong on my side, and that did not count. 
 ANONYMOUS_ADMIN = html(
     "You are writing anonymously. Tap to show me who you are; my answer or /log may name you."
 )
+ANSWER_IN_PUBLIC = html(
+    "I did not post that: everyone here can read an answer typed in the group. "
+    "To store an answer, send me /ask in private."
+)
 
 ASK_EXAMPLE = "What will Friday's queue be? | range 0..200 | unit tickets | closes fri 17:00"
 
@@ -60,8 +64,8 @@ def help_text(me: Identity, private: bool) -> Html:
     )
     alone = (
         lines(
-            "/practice a set of questions on your own",
-            "/profile nickname, messages and your data",
+            "/practice – a set of questions on your own",
+            "/profile – nickname, messages and your data",
         )
         if private
         else "In private: practice sets, reminders, your nickname and your data."

@@ -89,12 +89,12 @@ def result(
 def leaders(season: Season, places: Sequence[Place], questions: int) -> Html | None:
     if not places:
         return None
-    provisional = season.ends_at and not season.finished_at
+    status = " (final)" if season.finished_at else " (provisional)"
     return lines(
         html(
             "🏆 <b>Ranking: {name}</b>{note}",
             name=season.name,
-            note=" (provisional)" if provisional else "",
+            note=status if season.ends_at else "",
         ),
         *(standings.row(place, questions, mean=False) for place in places),
     )

@@ -88,14 +88,14 @@ def verdict_grade(earned: Floats, expected: Floats, variance: Floats) -> Ints:
     return np.where(surplus < 0, -grade, grade)
 
 
-def miscalibration(assessment: Assessment, player_index: ArrayLike, players: int) -> Floats:
+def miscalibration(landed: Floats) -> Floats:
     """How far the chance of an answer below each break is from its level; lower is better.
 
-    It is the root mean square gap to be expected given the record (a Dirichlet posterior), so
+    `landed` has a row for each player: the sum of their `Assessment.shares`. The measure is
+    the root mean square gap to be expected given the record (a Dirichlet posterior), so
     doubt counts against a player, and a few lucky answers do not beat a long good record.
     """
-    counts = _interval_counts(assessment.shares, np.asarray(player_index, np.int64), players)
-    belief = counts + INTERVAL_MASS
+    belief = landed + INTERVAL_MASS
     total = belief.sum(axis=1, keepdims=True)
     below = belief.cumsum(axis=1)[:, :-1] / total
     doubt = below * (1 - below) / (total + 1)

@@ -1,6 +1,6 @@
 """A season written as a forecast table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from questions.tables.quoting import number_cell, text_cell
@@ -30,10 +30,15 @@ class ExportRow(NamedTuple):
     points: float | None
 
 
-def forecast_csv(rows: Iterable[ExportRow]) -> bytes:
+def forecast_lines(rows: Iterable[ExportRow]) -> Iterator[bytes]:
     """The table as UTF-8, with the byte-order mark that Excel needs to know it."""
-    lines = [",".join(ExportRow._fields), *map(_line, rows), ""]
-    return "\r\n".join(lines).encode("utf-8-sig", errors="replace")
+    yield f"{','.join(ExportRow._fields)}\r\n".encode("utf-8-sig")
+    for row in rows:
+        yield f"{_line(row)}\r\n".encode(errors="replace")
+
+
+def forecast_csv(rows: Iterable[ExportRow]) -> bytes:
+    return b"".join(forecast_lines(rows))
 
 
 def _line(row: ExportRow) -> str:

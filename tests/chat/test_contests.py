@@ -161,8 +161,10 @@ async def test_voiding_the_last_question_brings_the_finals_once(game, group, ada
     await game.wait(hours=1)
     await ada.says("/void 2")
     assert "🥇 Bo +90.1 · 1/1" in group.last.text and len(group.posts[-1].photo) > 5000
-    await ada.says("/resolve 1 45")
+    finals, race = group.last, group.posts[-1]
+    await ada.says("/resolve 1 10")
     await game.restart(days=1)
+    assert "🥇 Bo +8.3" in finals.text and race.edits == 1
     assert group.text.count("final standings") == 1
 
 
@@ -177,3 +179,25 @@ async def test_voiding_the_last_question_brings_the_finals_once(game, group, ada
 )
 async def test_a_contest_that_cannot_start_says_why(ada, command, cause):
     assert cause in (await ada.says(command)).text
+
+
+async def test_an_end_is_confirmed_and_can_be_put_off_until_the_finals(group, ada):
+    await ada.says("/contest Cup | ends 7d")
+    await ada.says("/ask Queue? | range 0..200")
+    question = await ada.says("/contest end")
+    assert "has ended" not in group.text
+    await ada.taps(question, "Yes")
+    assert "has ended" in group.last.text
+    await ada.says("/contest ends 3d")
+    assert "Counts for Cup" in (await ada.says("/ask More? | range 0..200")).text
+
+
+async def test_slips_found_no_teams(ada, bo, cy):
+    await bo.says("/team create Sales")
+    await cy.taps(await cy.says("/team Slaes"), "Join Sales")
+    await cy.says("/team switch to Red")
+    await cy.says("/team quit")
+    await ada.says("/team add cy to sales")
+    table = await bo.says("/team standings")
+    assert [button.text for button in table.buttons] == ["Join Sales"]
+    assert "Sales (2)" in table.text

@@ -89,7 +89,7 @@ async def test_letting_someone_back_in_leaves_finished_contests_alone(group, ada
     await cy.replies(card, "0 40 80 120 160 200")
     await ada.says("/exclude Bo")
     await ada.says("/resolve 1 44")
-    await ada.says("/contest end")
+    await ada.taps(await ada.says("/contest end"), "Yes")
     await ada.says("/include Bo")
     await ada.says("/resolve 1 45")
     assert "🥇 Cy" in (await ada.says("/contest Cup")).text

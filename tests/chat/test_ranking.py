@@ -1,6 +1,9 @@
 """Standings, seasons and settings."""
 
 import csv
+import io
+import re
+import zipfile
 
 import pytest
 
@@ -125,6 +128,7 @@ async def test_an_export_is_safe_keeps_namesakes_apart_and_reproduces_the_standi
     assert str(sam.user.id).encode() not in export.document.data
     ranking = (await ada.says("/ranking")).text
     scored = score_export(export, tmp_path)["players"]
+    assert len(set(re.findall(r"Sam \(\d+\)", ranking))) == 2
     assert len(scored) == 3 and "=SUM(A1)<b>_*[" in ranking
     for each in scored:
         assert f"{each['rank']}. {each['player'][:3]}" in ranking
@@ -138,3 +142,12 @@ async def test_a_deleted_players_place_outlasts_mends_that_do_not_touch_it(group
         await ada.says(command)
     ranking = (await ada.says("/ranking")).text
     assert "1. Former player +85.0" in ranking and "2. Cy" in ranking
+
+
+async def test_a_large_export_comes_zipped_and_whole(ada, bo, cy, monkeypatch):
+    await play(ada, {bo: WORKED, cy: WORKED})
+    plain = (await ada.says("/export")).document
+    monkeypatch.setattr("bot.handlers.export._ZIP_ABOVE", 10)
+    monkeypatch.setattr("bot.handlers.export._CHUNK", 1)
+    zipped = (await ada.says("/export")).document
+    assert zipfile.ZipFile(io.BytesIO(zipped.data)).read(plain.name) == plain.data

@@ -107,7 +107,7 @@ def test_the_best_calibrated_is_neither_wide_nor_narrow_nor_biased_nor_barely_th
 
     def typical(questions, **style):
         assessed = continuous_games(rng, 200 * questions, **style).assessed()
-        return miscalibration(assessed, np.arange(200).repeat(questions), 200)
+        return miscalibration(assessed.shares.reshape(200, questions, 7).sum(axis=1))
 
     calibrated = np.median(typical(20))
     for style in ({"width": 0.5}, {"width": 2}, {"shift": 0.7}):
