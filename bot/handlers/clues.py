@@ -23,7 +23,7 @@ _EXAMPLE = "/clue 1 Monday's queue was 38"
 _WITHDRAW = "withdraw_clue"
 # Whatever follows a bar is a time, so that a mistyped one cannot release a clue early.
 _TIMED = re.compile(
-    r"(.*?)(?:[|｜]|\n(?= *(?:at|release|in(?= (?:\d|an? |half)))(?:[: ]+[^:\s]\S*){1,4}$))"
+    r"(.*?)(?:[|｜]|\n(?= *(?:at|release|in(?= (?:\d|an? |half)))(?:[: ]++\S++){1,4}$))"
     r"\s*(?:(?:release[sd]?|opens|when)\b:?)?\s*(?:at\b:?)?(.*)",
     re.I | re.S,
 )

@@ -138,3 +138,9 @@ async def test_refusals_name_their_cause_and_release_nothing(group, card, ada, b
     assert "5 clues at most" in (await ada.whispers("/clue 1 Psst")).text
     await ada.says("/close 1")
     assert "too late" in (await ada.says("/clue 1 Psst")).text
+
+
+async def test_a_last_line_that_is_nearly_a_time_is_read_at_once(ada, card):
+    """Splitting it every possible way would take years."""
+    reply = await ada.whispers("/clue 1 x\nat" + ":a" * 2000 + " b c d e f")
+    assert "A clue can have 300 characters" in reply.text
