@@ -14,6 +14,7 @@ from bot.posts.finals import conclude, redraw_finals
 from bot.posts.notices import notify
 from bot.turn import Work
 from bot.views import cards
+from bot.views.drops import NO_TRIVIA
 from bot.views.entry import what_stands
 from bot.views.phrases import BRIEF, heading, in_group, mend_notice, moment
 from questions.question import Draft
@@ -28,7 +29,7 @@ _GRACE = timedelta(minutes=10)
 
 def allows_trivia(work: Work, group: Group) -> bool:
     """Bank questions can be looked up, so a contest takes them only if its organisers say so."""
-    return group.trivia_in_contests or not seasons.running_contest(work.db, group, work.now)
+    return group.trivia_in_contests or not seasons.running_contest(work.db, group, work.sent_at)
 
 
 def ask(
@@ -42,11 +43,8 @@ def ask(
 ) -> Question:
     """Post a question. `asked_by` is unranked on it if they supplied its answer."""
     if bank_id and not allows_trivia(work, group):
-        raise Refusal(
-            "Ready-made questions can be looked up, so they stay out of contests. "
-            "To allow them, send /settings trivia on."
-        )
-    question = lifecycle.ask(work.db, group, draft, work.now, asked_by)
+        raise Refusal(NO_TRIVIA)
+    question = lifecycle.ask(work.db, group, draft, work.now, asked_by, work.sent_at)
     question.bank_id, question.feed_note = bank_id, feed_note
     if draft.answer is not None and not bank_id:
         question.stored_by = asked_by

@@ -13,11 +13,12 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from sqlalchemy.orm import Session
-from telegram.error import BadRequest, ChatMigrated, NetworkError, TelegramError
+from telegram.error import BadRequest, ChatMigrated, NetworkError, RetryAfter, TelegramError
 
 from bot import routes
 from bot.api import Api, Identity
 from bot.buttons import read_data
+from bot.delivery.failures import flood_wait
 from bot.events import Act, BotMoved, Event, Said, Tapped, Upgraded
 from bot.handlers import group_life
 from bot.handlers.entry import linked_question_id
@@ -51,6 +52,7 @@ class Enquiry:
     members: dict[tuple[int, int], ChatMember | None] = field(default_factory=dict)
     # Of `members`, those that a turn's outcome hangs on, which are asked about first.
     urgent: set[tuple[int, int]] = field(default_factory=set)
+    answered: set[tuple[int, int]] = field(default_factory=set)
     # New chat ids, by old.
     upgrades: dict[int, int] = field(default_factory=dict)
 
@@ -145,6 +147,7 @@ async def ask(api: Api, enquiry: Enquiry) -> None:
     places = asyncio.Semaphore(_AT_ONCE)
 
     async def call(method: str, shape: TypeAdapter[Any], chat_id: int, **params: int) -> Any:
+        """False if Telegram refuses to say, and None if it cannot be got to answer."""
         for _ in range(_TRIES):
             try:
                 async with places:
@@ -152,17 +155,21 @@ async def ask(api: Api, enquiry: Enquiry) -> None:
                 return shape.validate_python(answer)
             except ChatMigrated as error:
                 enquiry.upgrades[chat_id] = chat_id = error.new_chat_id
+            except RetryAfter as error:
+                await asyncio.sleep(flood_wait(error))
             except (TelegramError, ValidationError) as error:
                 if isinstance(error, BadRequest) or not isinstance(error, NetworkError):
-                    break
+                    return False
         return None
 
     async def member(chat_id: int, user_id: int) -> None:
         found = await call("getChatMember", _ONE, chat_id, user_id=user_id)
-        enquiry.members[chat_id, user_id] = found
+        enquiry.members[chat_id, user_id] = found or None
+        if found is not None:
+            enquiry.answered.add((chat_id, user_id))
 
     async def admins(chat_id: int) -> None:
-        enquiry.admins[chat_id] = await call("getChatAdministrators", _MANY, chat_id)
+        enquiry.admins[chat_id] = await call("getChatAdministrators", _MANY, chat_id) or None
 
     pairs = sorted(enquiry.members, key=lambda pair: pair not in enquiry.urgent)
     try:
@@ -211,6 +218,8 @@ def _record(work: Work, enquiry: Enquiry) -> None:
     for (chat_id, user_id), found in enquiry.members.items():
         if (group := roll.group(chat_id)) is None:
             continue
+        if (chat_id, user_id) not in enquiry.answered and enquiry.admins.get(chat_id) is None:
+            roll.unverified.add((group.id, user_id))
         if found:
             group_life.note_member(roll, group, found, now)
         elif member := roll.memberships(user_id).get(group.id):

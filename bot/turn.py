@@ -13,6 +13,7 @@ from bot.buttons import OFFER, Keyboard, in_rows
 from bot.events import Act, Said, Tapped
 from bot.html import Html, html, lines
 from bot.letters import Lane, finished
+from bot.views.phrases import in_group
 from questions.refusal import Refusal
 from storage import conversations, log
 from storage.outbox import Letter
@@ -53,6 +54,8 @@ class Work:
         self.db = db
         self.roll = roll
         self.now = now
+        # What "in 2h" counts from. For a person's turn it lags `now` after an outage.
+        self.sent_at = now
         self.me = me
         self.letters: list[Letter] = []
 
@@ -91,6 +94,7 @@ class Turn(Work):
         self.act = act
         self.player = player
         self.stamp = act.stamp
+        self.sent_at = act.stamp.sent_at
         self.chat_id = act.chat.id
         self.private = act.chat.is_private
         self.topic_id = act.message.topic_id
@@ -123,6 +127,8 @@ class Turn(Work):
                 "If you are a member, tap Forecast on a question there first."
             )
         if not access.admits(group, member):
+            if (group.id, self.player.id) in self.roll.unverified:
+                raise Refusal("Telegram isn't telling me if you are an admin. Please try again.")
             raise Refusal(f"Only the organisers of {group.title} (its admins) can do that.")
         self._group = group
         return group
@@ -146,7 +152,7 @@ class Turn(Work):
         """In private, an answer about a group names it."""
         if not self.private:
             return text
-        return lines(html("<i>{title}</i>", title=self.group.title), text)
+        return lines(in_group(self.group), text)
 
     def report(self, text: Html, buttons: Keyboard = ()) -> None:
         """Reply about the turn's group."""

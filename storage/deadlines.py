@@ -44,6 +44,10 @@ def is_set(db: Session, kind: str, subject_id: int) -> bool:
     return db.scalar(select(_deadline.c.id).filter_by(kind=kind, subject_id=subject_id)) is not None
 
 
+def any_in_group(db: Session, kind: str, group_id: int) -> bool:
+    return bool(db.scalar(select(_deadline.c.id).filter_by(kind=kind, group_id=group_id).limit(1)))
+
+
 def due(db: Session, now: datetime, kinds: Collection[str], limit: int) -> list[Due]:
     query = select(*_deadline.c[Due._fields])
     query = query.where(_deadline.c.due_at <= now, _deadline.c.kind.in_(kinds))

@@ -106,23 +106,24 @@ def cut_off(db: Session, question: Question) -> list[Player]:
 
 
 def count(db: Session, question: Question) -> int:
-    """How many players have a forecast on the question."""
+    """How many players have a forecast that counts."""
+    return db.scalar(_players_in_time(question)) or 0
+
+
+def sent_since(db: Session, question: Question, stamp: Stamp) -> int:
+    """How many of them would lose it if the question closed at `stamp`."""
+    return db.scalar(_players_in_time(question).where(~before(_forecast, stamp))) or 0
+
+
+def _players_in_time(question: Question) -> Select[int]:
     players = select(func.count(_forecast.c.player_id.distinct()))
-    in_time = players.where(
-        _forecast.c.question_id == question.id, before(_forecast, question.cutoff)
-    )
-    return db.scalar(in_time) or 0
+    return players.where(_forecast.c.question_id == question.id, before(_forecast, question.cutoff))
 
 
 def answered(db: Session, player_id: int, question_ids: Collection[int]) -> set[int]:
     """Those of the questions on which the player has a forecast."""
     query = select(col(Forecast.question_id)).filter_by(player_id=player_id)
     return set(db.scalars(query.where(col(Forecast.question_id).in_(question_ids))))
-
-
-def has_stepped_out(db: Session, question: Question, player_id: int) -> bool:
-    step = db.get(StepOut, (question.id, player_id))
-    return step is not None and step.confirmed
 
 
 def step_out(db: Session, question: Question, player_id: int, stamp: Stamp) -> bool:

@@ -52,7 +52,15 @@ def room_left(db: Session, group: Group) -> int:
     return MAX_OPEN - (db.scalar(count.filter_by(group_id=group.id, state=State.OPEN)) or 0)
 
 
-def ask(db: Session, group: Group, draft: Draft, now: datetime, asked_by: int | None) -> Question:
+def ask(
+    db: Session,
+    group: Group,
+    draft: Draft,
+    now: datetime,
+    asked_by: int | None,
+    sent_at: datetime | None = None,
+) -> Question:
+    """`sent_at` picks the season of a question that was held up on its way."""
     closes_at = draft.closes or min(
         now + DEFAULT_OPEN_FOR, draft.resolves or now + DEFAULT_OPEN_FOR
     )
@@ -63,7 +71,7 @@ def ask(db: Session, group: Group, draft: Draft, now: datetime, asked_by: int | 
     group.last_number += 1
     question = Question(
         group_id=group.id,
-        season_id=seasons.in_play(db, group, now).id,
+        season_id=seasons.in_play(db, group, sent_at or now).id,
         number=group.last_number,
         topic_id=group.topic_id,
         text=draft.text,

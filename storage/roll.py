@@ -17,6 +17,8 @@ class Roll:
 
     def __init__(self, db: Session) -> None:
         self._db = db
+        # Group and player, where Telegram could not be asked about their rights just now.
+        self.unverified: set[tuple[int, int]] = set()
         self._groups: dict[int, Group | None] = {}
         self._players: dict[int, Player | None] = {}
         self._members: dict[int, dict[int, Member]] = {}

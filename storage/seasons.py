@@ -98,6 +98,8 @@ def finish_if_decided(db: Session, season: Season, now: datetime) -> bool:
         return False
     if has_questions(db, season, State.OPEN, State.CLOSED):
         return False
+    if deadlines.any_in_group(db, deadlines.RERANK, season.group_id):
+        return False
     season.finished_at = now
     return True
 

@@ -1,10 +1,11 @@
 """Teams. On each question a team scores the mean of its ranked members who answered."""
 
 from collections import defaultdict
+from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import Select, select
+from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
@@ -74,6 +75,13 @@ def retire_if_abandoned(db: Session, group: Group, team_id: int) -> None:
 def last_move(db: Session, group: Group, player_id: int) -> TeamMove | None:
     query = select(TeamMove).filter_by(group_id=group.id, player_id=player_id)
     return db.scalar(query.order_by(_move.c.sent_at.desc(), _move.c.update_id.desc()).limit(1))
+
+
+def moves_since(db: Session, group: Group, player_id: int, since: datetime) -> int:
+    query = (
+        select(func.count()).select_from(_move).filter_by(group_id=group.id, player_id=player_id)
+    )
+    return db.scalar(query.where(_move.c.sent_at > since)) or 0
 
 
 def move(

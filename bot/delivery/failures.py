@@ -62,10 +62,14 @@ def retry_in(parcel: Parcel, error: TelegramError, calls_through: int) -> float 
     calls get through, because it holds up its chat.
     """
     if isinstance(error, RetryAfter):
-        wait = error.retry_after
-        return max(wait.total_seconds() if isinstance(wait, timedelta) else wait, 1.0)
+        return flood_wait(error)
     parcel.strikes += calls_through > parcel.others_through
     parcel.others_through = calls_through
     if parcel.strikes > _STRIKES or (parcel.lane is Lane.TAP and parcel.attempts >= _TAP_ATTEMPTS):
         return None
     return back_off(parcel)
+
+
+def flood_wait(error: RetryAfter) -> float:
+    wait = error.retry_after
+    return max(wait.total_seconds() if isinstance(wait, timedelta) else wait, 1.0)

@@ -15,10 +15,10 @@ GROUP_A_MINUTE = 20
 _CHAT_BURST = 3
 # What bulk messages leave free, so that answers to people never queue behind them.
 _KEPT_FOR_ANSWERS = 5
-# In a group this busy, edits and notices slow down, and they never take its last few messages.
+# In a group this busy, edits and notices slow down. They and pictures never take its last messages.
 _BUSY_GROUP = 13
 _BUSY_GAP = 6.0
-_KEPT_FOR_POSTS = 3
+_KEPT_FOR_POSTS = {Lane.REDRAW: 3, Lane.NOTICE: 3, Lane.PICTURE: 8}
 _GAPS = {Lane.REDRAW: 4.0, Lane.NOTICE: 15.0}
 _LINGER = {Lane.REDRAW: 1.0, Lane.NOTICE: 2.0}
 
@@ -82,7 +82,7 @@ class Pacer:
             return 0.0
         waits = [0.0, record.paid_until - (_CHAT_BURST - 1) - now]
         if chat_id < 0:
-            kept = _KEPT_FOR_POSTS if lane in _GAPS else 0
+            kept = _KEPT_FOR_POSTS.get(lane, 0)
             waits.append(record.minute.wait(GROUP_A_MINUTE - kept, now))
         if lane in _GAPS:
             waits.append(record.last_of.get(merge_key, 0.0) + _GAPS[lane] - now)

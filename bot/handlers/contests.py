@@ -69,7 +69,7 @@ def _start(turn: Turn, name: str, fields: list[str]) -> None:
         if field is None or field[1].lower() == "rule":
             rule = _rule(field[2] if field else text)
         else:
-            ends_at = read_time(field[2], turn.now, group.zone)
+            ends_at = read_time(field[2], turn.sent_at, group.zone)
     if ends_at is None or not one_line(name) or re.match(r"(?i)ends\s", name):
         raise Refusal(f"A contest needs a name and an end, as in /contest {view.EXAMPLE}")
     if len(name) > MAX_NAME:
@@ -85,7 +85,7 @@ def _start(turn: Turn, name: str, fields: list[str]) -> None:
 
 
 def _running(turn: Turn) -> Season:
-    running = seasons.running_contest(turn.db, turn.group, turn.now)
+    running = seasons.running_contest(turn.db, turn.group, turn.sent_at)
     if running is None:
         raise Refusal(f"No contest is running. Start one with /contest {view.EXAMPLE}")
     return running
@@ -102,12 +102,12 @@ def _change_rule(turn: Turn, rule: Rule) -> None:
 def _move_end(turn: Turn, when: str) -> None:
     group, season = turn.group, seasons.latest(turn.db, turn.group)
     if when.lower() in ("", "now"):
-        _end_now(turn, _running(turn))
+        _end_now(turn, _running(turn), confirmed=bool(when))
         return
     # Until its finals, or a later season, a contest that has ended can be given more time.
     if season is None or season.ends_at is None or season.finished_at:
         season = _running(turn)
-    ends_at = read_time(when, turn.now, group.zone)
+    ends_at = read_time(when, turn.sent_at, group.zone)
     seasons.move_end(turn.db, season, ends_at)
     text = html("🏆 <b>{name}</b> now ends {at}.", name=season.name, at=moment(ends_at, group))
     turn.announce(group, text)
@@ -115,10 +115,10 @@ def _move_end(turn: Turn, when: str) -> None:
     turn.acknowledge(text)
 
 
-def _end_now(turn: Turn, season: Season) -> None:
-    if not turn.confirmed:
+def _end_now(turn: Turn, season: Season, *, confirmed: bool) -> None:
+    if not confirmed:
         text = html("End <b>{name}</b> now? No later question will count.", name=season.name)
-        confirm = turn.rerun("Yes, end it", "contest", "end", confirmed=True)
+        confirm = turn.rerun("Yes, end it", "contest", "end now")
         turn.offer(turn.headed(text), [confirm, CANCEL], across=2)
         return
     seasons.move_end(turn.db, season, turn.now)
@@ -156,4 +156,5 @@ def contest_ends(work: Work, group: Group, season_ids: list[int]) -> None:
         if not season.finished_at and not conclude(work, group, season):
             unresolved = lifecycle.in_state(work.db, group, State.OPEN, State.CLOSED)
             waiting = sum(question.season_id == season.id for question in unresolved)
-            work.announce(group, view.ended(season, waiting))
+            if waiting:
+                work.announce(group, view.ended(season, waiting))

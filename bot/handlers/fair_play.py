@@ -3,11 +3,12 @@
 from bot.buttons import STEP_OUT
 from bot.handlers.people import Directory, pointed_at
 from bot.html import html, lines
+from bot.posts.finals import conclude
 from bot.routes import button, command, deadline
 from bot.turn import Access, Turn, Work
 from bot.views.phrases import name
 from questions.refusal import Refusal
-from storage import deadlines, forecasts, lifecycle, members, settlement
+from storage import deadlines, forecasts, lifecycle, members, seasons, settlement
 from storage.exclusions import set_excluded
 from storage.tables.groups import Group, Status
 
@@ -54,10 +55,12 @@ def _set_excluded(turn: Turn, who: str, *, excluded: bool) -> None:
 
 
 @deadline(deadlines.RERANK)
-def rerank(work: Work, _group: Group, question_ids: list[int]) -> None:
+def rerank(work: Work, group: Group, question_ids: list[int]) -> None:
     """Old posts are left as they are: editing a whole season's would flood the group."""
     for question in lifecycle.by_id(work.db, question_ids):
         settlement.rerank(work.db, question)
+    for season in seasons.undecided(work.db, group):
+        conclude(work, group, season)
 
 
 @command("organiser", "Name another organiser", Access.ORGANISER)

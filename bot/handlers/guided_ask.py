@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from bot.buttons import Action, in_rows
 from bot.handlers.private_messages import revisits
+from bot.handlers.publishing import needs_approval, submit
 from bot.html import Html, html, paragraphs
 from bot.routes import button, conversation
 from bot.turn import Access, Turn
@@ -14,7 +15,6 @@ from bot.views import guided_ask as view
 from questions.ask_form import Doubt, Form, Step
 from questions.refusal import Refusal
 from storage import conversations
-from storage.tables.groups import Asking
 
 _ASKING = "ask"
 _PICK, _POST = Action("ak"), Action("akp")
@@ -51,7 +51,7 @@ def begin(turn: Turn, text: str = "") -> None:
     group = turn.group
     form = Form(group_id=group.id, zone_key=group.zone_key, decimal=group.decimal)
     if text:
-        form.take(text, turn.now)
+        form.take(text, turn.sent_at)
         form.fields.setdefault(Step.UNIT, "")
     _go_on(turn, Dialogue(form=form))
 
@@ -98,9 +98,6 @@ def picked(turn: Turn, token: int, index: int) -> None:
 
 @button(_POST, checks_rights=True)
 def post(turn: Turn, token: int) -> None:
-    # The one-line /ask imports this module to begin a dialogue.
-    from bot.handlers.asking import submit
-
     state = _state_of(turn, token)
     if state is None or state["form"]["step"] != Step.PREVIEW:
         return
@@ -137,7 +134,7 @@ def _resume(turn: Turn, state: dict[str, Any]) -> Dialogue:
 def _go_on(turn: Turn, talk: Dialogue, typed: str | None = None) -> None:
     try:
         if typed is not None:
-            talk.form.take(typed, turn.now)
+            talk.form.take(typed, turn.sent_at)
         talk.changing = False
         talk.form.go_on(turn.now)
     except Refusal as refusal:
@@ -186,7 +183,7 @@ def _send(
     buttons = [_PICK.button(pick[0], talk.token, index) for index, pick in enumerate(talk.picks)]
     rows = [*in_rows(buttons[: len(picks)], across), buttons[len(picks) :]]
     if _CHANGE in picks:
-        at_once = turn.member.organises or turn.group.asking == Asking.MEMBERS
+        at_once = not needs_approval(turn, talk.form.draft(turn.now, timed=False))
         rows.insert(0, [_POST.button("Post" if at_once else "Send for approval", talk.token)])
     conversations.begin(turn.db, turn.player.id, _ASKING, talk.model_dump(mode="json"))
     turn.redraw(turn.headed(text), rows)

@@ -10,7 +10,8 @@ from bot.buttons import Keyboard
 from bot.events import Invocation, Said
 from bot.handlers import replies
 from bot.html import Html, html
-from bot.letters import Lane, finished
+from bot.letters import finished
+from bot.posts.notices import hush
 from bot.turn import Option, Turn, Work
 from bot.views import guidance
 from bot.wire import Message
@@ -19,6 +20,8 @@ from storage.tables.groups import Group
 from storage.tables.play import Stamp
 
 UNMASK = "unmask"
+# These take effect from when the group could read them; the rest, from the tap.
+_DATED = ("close", "resolve", "void", "extend", "clue")
 
 
 class _Kept(NamedTuple):
@@ -44,14 +47,7 @@ def masked(work: Work, group: Group, said: Said) -> None:
         if addressed:
             _say(work, said, html("I can't tell who writes as a channel. Send it as yourself."))
     elif name == "ask" and mentions_answer(args):
-        # Not as a reply, which would quote the answer.
-        work.send(
-            finished(
-                said.chat.id, calls.message(guidance.ANSWER_IN_PUBLIC, topic_id=message.topic_id)
-            )
-        )
-        if group.bot_can_delete:
-            work.send(finished(said.chat.id, calls.deletion(message.message_id), Lane.GESTURE))
+        hush(work, group, said, guidance.ANSWER_IN_PUBLIC)
     elif name != "start" or not args:
         kept = _KEPT.dump_python(
             _Kept(name, args, message, *said.stamp),
@@ -70,9 +66,9 @@ def _say(work: Work, said: Said, text: Html, buttons: Keyboard = ()) -> None:
 
 
 def unmasked(turn: Turn, payload: object) -> tuple[Turn, Invocation]:
-    """The command as if the tapper had sent it, at its own time: that is a close's cut-off."""
+    """The command as if the tapper had sent it."""
     kept = _KEPT.validate_python(payload)
     command = Invocation(kept.name, kept.args, addressed=True)
-    stamp = Stamp(kept.sent_at, kept.update_id)
+    stamp = Stamp(kept.sent_at, kept.update_id) if kept.name in _DATED else turn.stamp
     said = Said(turn.act.sender, kept.message, stamp, kept.message.text, False, command)
     return Turn(turn, said, turn.player, turn.group), command

@@ -1,22 +1,17 @@
-"""Putting mistakes right, and the log of who did what."""
+"""More time, a clarification, and undoing a void."""
 
 from bot import play
-from bot.buttons import Action, Keyboard
 from bot.handlers import reminders
 from bot.handlers.arguments import question_and_rest
-from bot.html import Html, html, lines, paragraphs
+from bot.html import html, lines
 from bot.posts.cards import redraw_card
-from bot.routes import button, command
+from bot.routes import command
 from bot.turn import Access, Turn
-from bot.views.phrases import BRIEF, heading, moment, name
+from bot.views.phrases import BRIEF, heading, moment
 from questions.refusal import Refusal
 from questions.times import read_duration, read_time, show_time
-from storage import lifecycle, log, members
+from storage import lifecycle
 from storage.tables.play import State
-
-_LOG = Action("log")
-_LOG_PAGE = 12
-_MAX_PAGE = 1_000_000
 
 
 @command("extend", "Give a question more time", Access.ORGANISER)
@@ -28,7 +23,7 @@ def extend(turn: Turn, args: str) -> None:
     try:
         until = question.closes_at + read_duration(when.removeprefix("by "))
     except Refusal:
-        until = read_time(when.removeprefix("to "), turn.now, group.zone)
+        until = read_time(when.removeprefix("to "), turn.sent_at, group.zone)
     lifecycle.extend(turn.db, question, until, turn.stamp)
     reminders.plan(turn, question)
     redraw_card(turn, group, question)
@@ -65,36 +60,3 @@ def restore(turn: Turn, args: str) -> None:
     play.announce_mend(turn, turn.group, question, f"#{question.number} is restored, {back}.")
     turn.log(f"restored #{question.number}")
     turn.acknowledge(html("Restored #{number}.", number=question.number))
-
-
-@command("log", "Who did what", Access.MEMBER)
-def show_log(turn: Turn, _args: str) -> None:
-    turn.report(*_log_page(turn, 0))
-
-
-@button(_LOG)
-def turn_log_page(turn: Turn, group_id: int, page: int) -> None:
-    turn.enter(group_id)
-    text, buttons = _log_page(turn, min(max(page, 0), _MAX_PAGE))
-    turn.redraw(turn.headed(text), buttons)
-
-
-def _log_page(turn: Turn, page: int) -> tuple[Html, Keyboard]:
-    group = turn.group
-    found = log.newest(turn.db, group, page * _LOG_PAGE, _LOG_PAGE + 1)
-    people = {each for line in found for each in (line.actor_id, line.subject_id) if each}
-    names = members.names(turn.db, people)
-    rows = [
-        html(
-            "{at}\n<b>{actor}</b> {action}",
-            at=moment(line.at, group),
-            actor=name(names.get(line.actor_id)) if line.actor_id else "The bot",
-            action=f"{line.action} {name(names.get(line.subject_id))}"
-            if line.subject_id
-            else line.action,
-        )
-        for line in found[:_LOG_PAGE]
-    ]
-    buttons = [_LOG.button("‹ Newer", group.id, page - 1)] * (page > 0)
-    buttons += [_LOG.button("Older ›", group.id, page + 1)] * (len(found) > _LOG_PAGE)
-    return paragraphs(html("📜 <b>Log</b>"), *rows, None if rows else "Nothing yet."), [buttons]

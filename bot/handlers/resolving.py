@@ -3,17 +3,17 @@
 from bot import play
 from bot.buttons import MY_RESULT
 from bot.handlers.arguments import question_and_rest
-from bot.html import html
+from bot.html import html, lines
 from bot.posts import results
 from bot.posts.personal import outcome_of
 from bot.routes import button, command, deadline
-from bot.turn import Access, Turn, Work
+from bot.turn import CANCEL, Access, Turn, Work
 from bot.views.advice import advice_line
-from bot.views.phrases import moment
+from bot.views.phrases import counted, moment
 from bot.views.results import personal_alert
 from questions.refusal import Refusal
 from questions.times import read_time, show_time
-from storage import deadlines, history, lifecycle, settlement
+from storage import deadlines, forecasts, history, lifecycle, settlement
 from storage.tables.groups import Group
 from storage.tables.play import Question, Stamp, State
 
@@ -33,7 +33,7 @@ def close(turn: Turn, args: str) -> None:
 
 def _backdate(turn: Turn, question: Question, when: str) -> None:
     group, number = turn.group, question.number
-    at = read_time(when.removeprefix("at "), turn.now, group.zone, past=True)
+    at = read_time(when.removeprefix("at "), turn.sent_at, group.zone, past=True)
     shown = show_time(at, group.zone)
     if question.state == State.VOIDED:
         raise Refusal(f"#{number} is void.")
@@ -41,6 +41,14 @@ def _backdate(turn: Turn, question: Question, when: str) -> None:
         raise Refusal(f"#{number} had closed by {shown}, and a closed question never reopens.")
     if at <= question.asked_at:
         raise Refusal(f"#{number} had not been asked by {shown}. To cancel it, /void {number}.")
+    if not turn.confirmed and (lost := forecasts.sent_since(turn.db, question, Stamp(at))):
+        text = lines(
+            html("Close #{number} as of {at}?", number=number, at=moment(at, group)),
+            f"That rules out what {counted(lost, 'player')} sent since, and cannot be undone.",
+        )
+        confirm = turn.rerun("Yes", "close", f"{number} {at.isoformat()}", confirmed=True)
+        turn.offer(turn.headed(text), [confirm, CANCEL], across=2)
+        return
     rule = "Each player's last forecast before then counts."
     if question.state == State.OPEN:
         play.close(

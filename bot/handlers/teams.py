@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from datetime import timedelta
 from difflib import get_close_matches
 
 from bot.buttons import Action, in_rows
@@ -13,16 +14,17 @@ from bot.posts.teams import in_result
 from bot.routes import button, command
 from bot.turn import Access, Turn
 from bot.views import teams as view
-from bot.views.guidance import STALE_BUTTON
+from bot.views.guidance import EXCLUDED, STALE_BUTTON
 from bot.views.phrases import BRIEF, heading, name
 from bot.wire import one_line
 from questions.refusal import Refusal
-from storage import teams
+from storage import seasons, teams
 from storage.boards import Board
 from storage.tables.groups import Team
 
 _JOIN = Action("tj")
 _MAX_ASSIGNED = 100
+_MOVES_A_DAY = 10
 _SHOWING = ("", "help", "list", "table", "ranking", "standings", "join", "create")
 _LEAVING = ("quit", "exit", "none", "off")
 _JOINING = ("join", "create", "new", "change", "switch")
@@ -107,11 +109,15 @@ def _move_self(turn: Turn, target: Team | None) -> None:
     db, group = turn.db, turn.group
     last = teams.last_move(db, group, turn.player.id)
     if turn.member.excluded:
-        raise Refusal("An organiser has taken you out of this group's game.")
+        raise Refusal(EXCLUDED)
     if (last.team_id if last else None) == (target.id if target else None):
         raise Refusal(f"You are in {target.name} already." if target else "You are in no team.")
     if last and last.assigned and not turn.member.organises:
         raise Refusal("An organiser chose your team, so only an organiser can change it.")
+    if teams.moves_since(db, group, turn.player.id, turn.now - timedelta(days=1)) >= _MOVES_A_DAY:
+        raise Refusal(f"You can change teams {_MOVES_A_DAY} times a day at most.")
+    if last and last.team_id and seasons.running_contest(db, group, turn.now):
+        turn.log(f"moved to {target.name}" if target else "left their team")
     teams.move(db, group, turn.player.id, target, turn.stamp, assigned=False)
     if last and last.team_id:
         teams.retire_if_abandoned(db, group, last.team_id)

@@ -3,8 +3,9 @@
 from typing import Any
 
 from bot import calls
-from bot.html import html, join, lines
-from bot.letters import Lane, Scene, composer
+from bot.events import Act, Said
+from bot.html import Html, html, join, lines
+from bot.letters import Lane, Scene, composer, finished
 from bot.turn import Work
 from bot.views.phrases import mention
 from storage import members
@@ -46,3 +47,10 @@ def notify(
     work: Work, group: Group, topic_id: int | None, player_id: int | None, text: str
 ) -> None:
     work.send(_notices.letter(group.chat_id, [topic_id, player_id, text], merge=topic_id or 0))
+
+
+def hush(work: Work, group: Group, act: Act, why: Html) -> None:
+    """Turn down a message that shows a secret: not as a reply, which would quote it."""
+    work.send(finished(act.chat.id, calls.message(why, topic_id=act.message.topic_id)))
+    if isinstance(act, Said) and group.bot_can_delete:
+        work.send(finished(act.chat.id, calls.deletion(act.message.message_id), Lane.GESTURE))

@@ -3,6 +3,7 @@
 import math
 
 from bot.html import Html, html, lines
+from bot.views.phrases import counted
 from bot.views.rules import signed
 from questions.scoring import Advice, Verdict
 from storage.history import Record
@@ -39,7 +40,9 @@ def advice(advice: Advice, title: str = "Calibration", *, in_season: bool = True
             coach if _read_beyond(advice) else None,
         )
     return lines(
-        html("<b>{title}</b> over {count}", title=title, count=_forecasts(advice.answered)),
+        html(
+            "<b>{title}</b> over {count}", title=title, count=counted(advice.answered, "forecast")
+        ),
         html("<i>Are you as right as you are sure? In quadratic points, not season points.</i>")
         if in_season
         else None,
@@ -49,10 +52,6 @@ def advice(advice: Advice, title: str = "Calibration", *, in_season: bool = True
         html("Verdict: <b>{verdict}</b>.", verdict=_VERDICTS[advice.verdict]),
         coach,
     )
-
-
-def _forecasts(count: int) -> str:
-    return f"{count:,} forecast{'' if count == 1 else 's'}"
 
 
 def _read_beyond(advice: Advice) -> bool:

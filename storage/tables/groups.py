@@ -91,7 +91,9 @@ class Member(SQLModel, table=True):
 
     @property
     def organises(self) -> bool:
-        return self.status == Status.ADMIN or (self.present and self.named_organiser)
+        return self.status == Status.ADMIN or (
+            self.present and self.named_organiser and not self.excluded
+        )
 
 
 class Team(SQLModel, table=True):

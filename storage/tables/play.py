@@ -40,7 +40,7 @@ class Season(SQLModel, table=True):
     finished_at: datetime | None = None
 
     def is_running_contest(self, now: datetime) -> bool:
-        return self.ends_at is not None and now < self.ends_at
+        return self.ends_at is not None and now < self.ends_at and not self.finished_at
 
 
 class Question(SQLModel, table=True):

@@ -164,6 +164,12 @@ class Person:
             await self.game.settle()
         return tap
 
+    async def insists(self, command):
+        """Send a command in the group, and say yes if the bot asks for confirmation."""
+        answer = await self.says(command)
+        if answer and any(button.text.startswith("Yes") for button in answer.buttons):
+            await self.taps(answer, "Yes")
+
     async def forecasts(self, card, text):
         """Give a sealed forecast; return the receipt."""
         await self.taps(card, "Forecast")

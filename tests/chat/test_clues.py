@@ -52,9 +52,9 @@ async def test_a_correction_turns_the_verdicts_round(played, ada):
 
 async def test_a_backdated_close_cuts_off_later_clues_and_revisions(played, ada):
     result = await ada.says("/resolve 1 44")
-    await ada.says("/close 1 09:35")
+    await ada.insists("/close 1 09:35")
     assert "outage is coming\nNobody revised." in result.text
-    await ada.says("/close 1 09:25")
+    await ada.insists("/close 1 09:25")
     assert "outage is coming\nIt came after the close." in result.text
     assert "+84.6 for the crowd" in result.text
 

@@ -44,7 +44,7 @@ class Contest:
         await self.game.wait(minutes=5)
         self.send(card, dict.fromkeys(cheats, (answer,) * 6))
         await self.group.owner.says(f"/resolve {number} {answer}")
-        await self.group.owner.says(f"/close {number} {at:%Y-%m-%d %H:%M}")
+        await self.group.owner.insists(f"/close {number} {at:%Y-%m-%d %H:%M}")
 
     @property
     def totals(self):

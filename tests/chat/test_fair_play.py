@@ -111,3 +111,45 @@ async def test_no_organiser_sees_a_sealed_forecast(group, card, ada, bo):
         await ada.whispers(command)
     seen = group.text + ada.private.text + (await ada.taps(card, "My forecast")).text
     assert "1 forecast" in seen and ".5" not in seen
+
+
+async def test_an_excluded_player_does_not_organise(ada, bo, card):
+    await bo.replies(card, WORKED)
+    await ada.says("/organiser Bo")
+    await ada.says("/exclude Bo")
+    assert "can forecast again" not in (await bo.says("/include Bo")).text
+
+
+async def test_an_anonymous_admin_cannot_choose_a_team_after_the_close(game, card, ada):
+    await ada.says("/team Sales")
+    await ada.replies(card, WORKED)
+    prompt = await ada.says("/team Support", anonymous=True)
+    await game.wait(hours=3)
+    await ada.taps(prompt, "Run /team")
+    assert "1. Sales +85.0" in (await ada.says("/resolve 1 44")).text
+
+
+async def test_in_a_contest_a_members_own_answer_or_weight_needs_approval(group, ada, bo):
+    await ada.says("/settings asking members")
+    await ada.says("/contest Cup | ends 31 March")
+    assert "#1" in (await bo.says("/ask Lunch? | range 0..200")).text
+    for field in ("weight 100", "answer 44"):
+        await bo.whispers(f"/ask My number? | range 0..200 | {field}")
+        assert "proposes" in group.last.text
+
+
+async def test_a_proposal_approved_too_late_can_be_opened_afresh(game, group, ada, bo):
+    await ada.says("/settings asking approval")
+    proposal = await bo.says("/ask Queue? | range 0..200 | closes 25m")
+    await game.wait(minutes=30)
+    await ada.taps(proposal, "Approve")
+    await ada.taps(group.last, "Open it for 25")
+    assert "09:55 UTC" in group.card(1).text
+
+
+async def test_team_moves_in_a_contest_are_logged_and_limited(ada, bo):
+    await ada.says("/contest Cup | ends 31 March")
+    table = await ada.says("/team add Red, Blue")
+    taps = [await bo.taps(table, ("Red", "Blue")[index % 2]) for index in range(11)]
+    assert "You are in Blue" in taps[9].text and "10 times a day" in taps[10].text
+    assert "Bo moved to Blue" in (await ada.says("/log")).text

@@ -45,8 +45,10 @@ async def test_after_a_leak_each_players_last_forecast_before_it_counts(
     await game.wait(minutes=20)
     if noticed_after:
         await ada.says(noticed_after)
+    doubt = await ada.whispers("/close 1 09:30")
+    assert "2 players" in doubt.text and "does not count" not in bo.private.text
     posts = len(group.posts)
-    await ada.says("/close 1 09:30")
+    await ada.taps(doubt, "Yes")
     [notice] = group.posts[posts:]
     assert "09:30" in notice.text and "20 · 35 · 42 · 48 · 60 · 95" in notice.text
     assert "does not count" in bo.private.text and "does not count" in cy.private.text
@@ -135,7 +137,7 @@ async def test_any_mended_history_equals_the_clean_one(game, seed):
     rng.shuffle(repairs)
     for commands in sorted(repairs, key=lambda commands: "last" in commands):
         for command in commands:
-            await mended.owner.says(command)
+            await mended.owner.insists(command)
     expected = await everything_shown(clean, rosters[clean])
     assert "P" in expected[0][0]
     assert await everything_shown(mended, rosters[mended]) == expected

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from bot.routes import COMMANDS
+from bot.standin.faults import Fault
 
 WORKED = "20 35 42 48 60 95"
 
@@ -171,3 +172,11 @@ async def test_questions_that_fall_due_together_share_one_post(game, group, ada,
     assert result.text.count("1. Bo +85.0") == own.text.count("You scored +85.0") == 3
     await bo.taps(result, "Chart #2")
     assert group.posts[-1].photo
+
+
+async def test_an_admin_is_not_called_an_outsider_when_telegram_will_not_answer(game, group, bo):
+    game.tg.promote(group.chat, bo.user)
+    game.tg.faults.next("getChatMember", Fault.SERVER_ERROR, times=3)
+    assert "try again" in (await bo.says("/ask Q? | range 0..9")).text
+    game.tg.faults.next("getChatMember", Fault.FLOOD)
+    assert "#1" in (await bo.says("/ask Q? | range 0..9")).text

@@ -1,0 +1,68 @@
+"""Commands that wait out an outage mean what they meant when they were sent."""
+
+from tests.chat.scheduling import asked
+
+GOOD = "20 35 42 48 60 95"
+EXACT = "43 44 44 44 44 45"
+
+
+async def ask(ada, closes="2h"):
+    return await ada.says(f"/ask How long? | range 0..200 | closes {closes}")
+
+
+async def test_a_late_backdate_counts_from_when_it_was_sent(game, ada, bo, cy):
+    card = await ask(ada, "8h")
+    await bo.forecasts(card, GOOD)
+    await game.wait(minutes=60)
+    await cy.replies(card, EXACT)
+    await game.wait(minutes=10)
+    await game.stop()
+    await ada.says("/close 1 20m ago")
+    await game.restart(minutes=15)
+    await ada.taps(ada.group.last, "Yes")
+    assert "no forecast" in (await cy.taps(card, "My forecast")).text
+
+
+async def test_a_late_question_does_not_close_a_day_later(game, ada):
+    await game.stop()
+    await ada.says("/ask Noon's queue? | range 0..200 | closes 11:00")
+    await game.restart(hours=3)
+    assert [q.closes_at for q in await asked(game) if q.closes_at.day != 4] == []
+
+
+async def test_a_late_extension_does_not_run_a_day_over(game, ada, card):
+    await game.stop()
+    await ada.says("/extend 1 11:30")
+    await game.restart(hours=3)
+    assert f"{(await asked(game))[0].closes_at:%a %H:%M}" == "Mon 11:30"
+
+
+async def test_a_contest_extended_in_time_goes_on(game, group, ada):
+    await ada.says("/contest Cup | ends 10:00")
+    await game.stop()
+    await ada.says("/contest ends 15 April")
+    await game.restart(hours=2)
+    assert "final standings" not in group.text
+
+
+async def test_a_question_asked_in_time_counts_for_the_contest(game, group, ada):
+    await ada.says("/contest Cup | ends 10:00")
+    await game.stop()
+    await ask(ada, "1d")
+    await game.restart(hours=2)
+    assert "Counts for Cup" in group.card(1).text
+
+
+async def test_the_finals_wait_for_an_exclusion(game, group, ada, bo, cy):
+    await ada.says("/contest Cup | ends 31 March")
+    card = await ask(ada)
+    await bo.replies(card, EXACT)
+    await cy.replies(card, GOOD)
+    await ada.says("/resolve 1 44")
+    await ask(ada)
+    await ada.insists("/contest end")
+    await game.stop()
+    await ada.says("/exclude Bo")
+    await ada.says("/void 2")
+    await game.restart(minutes=1)
+    assert "🥇 Cy" in group.last.text
