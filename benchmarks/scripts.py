@@ -96,7 +96,7 @@ FINALS = [
     "/void {open} => Voided",
     "/void {next} => Voided",
     "/void {last} => Voided",
-    "group: /contest end => Cup",
+    "group: /contest end now => Cup",
 ]
 HEAVY = [
     [
