@@ -66,7 +66,7 @@ async def test_a_game_begun_before_the_news_is_merged_without_loss(game, group, 
     await bo.replies(await ada.says(ASK), WORKED)
     await ada.says("/resolve 1 44")
     old = upgrade(group, None)
-    game.tg.faults.next("getChatAdministrators", Fault.SERVER_ERROR, times=3)
+    game.tg.faults.next("getChatAdministrators", Fault.SERVER_ERROR, times=6)
     first = await ada.says(ASK)
     assert await count_groups(game) == 2
     await ada.says("/team add Red")
