@@ -17,6 +17,40 @@ _CLOCK = re.compile(
     r"|(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d{1,9})?)?h?"
     r"|h(?P<minute_h>\d\d)?))(?![\w:])"
 )
+# The time that each means by itself, and the hours that it can go with.
+_PARTS_OF_DAY = {
+    "morning": ("09:00", range(1, 12)),
+    "afternoon": ("15:00", range(12, 19)),
+    "evening": ("18:00", range(16, 24)),
+    "night": ("23:59", range(18, 24)),
+}
+_HOUR = r"(?:at )?(?<![\w:./-])(\d\d?)(?:[:.](\d\d))? ?([ap]m)?"
+_PART = rf"({'|'.join(_PARTS_OF_DAY)})s?"
+_PART_OF_DAY = re.compile(
+    rf"(?:{_HOUR} (?:in the|at) |(?:in the |at )?)\b{_PART}\b(?:,? {_HOUR}(?=$|,))?"
+)
+
+
+def with_clock(words: str) -> str:
+    """The words with any part of the day written as a time.
+
+    >>> with_clock("friday evening"), with_clock("this evening at 7")
+    ('friday 18:00', 'today 19:00')
+    """
+    words = re.sub(rf"\bthis (?={_PART})", "today ", words)
+    if not (match := _PART_OF_DAY.search(words)):
+        return words
+    clock, hours = _PARTS_OF_DAY[match[4]]
+    hour, minute, half = match.group(1, 2, 3) if match[1] else match.group(5, 6, 7)
+    before, after = words[: match.start()], words[match.end() :]
+    if hour:
+        meant = [each for each in hours if int(hour) in (each, each - 12)]
+        if not meant or (half and (half == "pm") != (meant[0] >= 12)):
+            return words
+        clock = f"{meant[0]:02}:{minute or '00'}"
+    elif (stated := take_clock(before + after)[0]) is not None:
+        return f"{before}{after}".strip() if stated.seconds // 3600 in hours else words
+    return f"{before}{clock}{after}"
 
 
 def weekday_number(name: str) -> int:

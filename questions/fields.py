@@ -4,6 +4,7 @@ import difflib
 import re
 
 from questions.clocks import WEEKDAY
+from questions.missing_bars import WHOLE_NUMBERS, check_no_range, fields_after, fields_within
 from questions.refusal import Refusal
 
 FIELDS = (
@@ -53,6 +54,8 @@ def read_fields(text: str) -> tuple[str, dict[str, str]]:
         if not value:
             raise Refusal(f"The field “{name}” has no value. Give it one, or leave it out.")
         fields[name] = value
+    if "range" not in fields:
+        check_no_range(head)
     return head, fields
 
 
@@ -79,7 +82,10 @@ def _split(text: str) -> tuple[str, list[str]]:
     # The first line is the question, even "Range of a Tesla in 2027?", unless it has no other text.
     start = next((i for i in range(1, len(lines)) if _starts_fields(lines[i])), len(lines))
     parts = [*lines[start:], *(line for part in barred for line in part.splitlines())]
-    return "\n".join(lines[:start]).strip(), [part.strip() for part in parts if part.strip()]
+    parts = [part.strip() for part in parts if part.strip()]
+    given = {_field(part)[0] for part in parts}
+    head, trailing = fields_after("\n".join(lines[:start]).strip(), given)
+    return head, [each for part in [*trailing, *parts] for each in fields_within(part, given)]
 
 
 def _starts_fields(line: str) -> bool:
@@ -93,6 +99,8 @@ def _starts_fields(line: str) -> bool:
 
 
 def _field(part: str) -> tuple[str, str]:
+    if re.fullmatch(WHOLE_NUMBERS, part, re.I):
+        return "step", "1"
     match = _FIELD.fullmatch(part)
     if not match:
         return "", part

@@ -1,23 +1,22 @@
 """Moments as people type them, read in the group's time zone, and shown in full."""
 
-import calendar
 import re
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from questions.clocks import WEEKDAY, WEEKDAYS, moments_at, take_clock, weekday_number
+from questions.clocks import WEEKDAY, WEEKDAYS, moments_at, take_clock, weekday_number, with_clock
 from questions.dates import MONTHS, calendar_dates, warm_up
 from questions.durations import (
     MAX_SPAN,
     TOO_FAR,
-    counts_as_digits,
     find_duration,
     plain_words,
     read_duration,
     show_duration,
 )
 from questions.numbers import quoted
+from questions.periods import counted_day, period_days
 from questions.refusal import Refusal
 from questions.zones import show_zone, take_zone
 
@@ -105,7 +104,7 @@ class _Reader:
             back = words.endswith(" ago") or (self.past and not words.startswith(("in ", "+")))
             return [self.now - duration if back else self.now + duration]
         words = re.sub(r"(?<=\d-\d\d)t(?=\d)", " ", words)
-        words, zone, abbreviation = take_zone(words, self.zone)
+        words, zone, abbreviation = take_zone(with_clock(words), self.zone)
         moments = replace(self, zone=zone)._on_the_calendar(words)
         # "02:30 CEST" picks one of a repeated hour.
         named = [m for m in moments if show_zone(zone, m).lower().endswith(f"({abbreviation})")]
@@ -113,6 +112,9 @@ class _Reader:
 
     def _on_the_calendar(self, words: str) -> list[datetime]:
         clock, rest = take_clock(words)
+        if days := period_days(rest, self.now.astimezone(self.zone).date()):
+            clocks = [self.default_clock] if clock is None else _halves(clock, words)
+            return [m for day in days for each in clocks for m in moments_at(day, each, self.zone)]
         rest = " ".join(re.sub(r",|\b(?:on|at|by|until|end of(?: day)?|eod)\b", " ", rest).split())
         if clock is not None:
             return [m for each in _halves(clock, words) for m in self._at(rest, each)]
@@ -154,7 +156,7 @@ class _Reader:
             return [[today + timedelta(days=_DAY_WORDS[words])]]
         if re.fullmatch("(the )?day after tomorrow", words):
             return [[around[9]]]
-        if counted := _counted_day(words, today):
+        if counted := counted_day(words, today):
             return [[counted]]
         named = re.fullmatch(rf"(?:(this|next|last) )?({WEEKDAY})\b\.? ?(.*)", words)
         if not named:
@@ -196,20 +198,3 @@ def _halves(clock: timedelta, words: str) -> list[timedelta]:
     ):
         return [clock, clock + half_day] if clock < timedelta(hours=7) else [clock]
     return [clock]
-
-
-def _counted_day(words: str, today: date) -> date | None:
-    """The day meant by "in 3 days", "2 weeks ago" or "in a month"."""
-    match = re.fullmatch(
-        r"(?:in )?(\d{1,4}) ?(d|days?|w|weeks?|mo|months?|y|years?)( ago)?", counts_as_digits(words)
-    )
-    if not match:
-        return None
-    count, unit = int(match[1]) * (-1 if match[3] else 1), match[2][0]
-    if unit in "dw":
-        return today + timedelta(days=count * (7 if unit == "w" else 1))
-    years, month = divmod(today.month - 1 + count * (12 if unit == "y" else 1), 12)
-    if abs(years) > 100:
-        raise Refusal(TOO_FAR)
-    last_day = calendar.monthrange(today.year + years, month + 1)[1]
-    return date(today.year + years, month + 1, min(today.day, last_day))

@@ -74,6 +74,7 @@ def test_a_question_may_run_over_lines_that_start_like_fields():
         ("| range 0..9 | unit", "no value"),
         ("| range 0..9 | log", "above 0"),
         ("| range 0..9 | weight lots", "Check the weight"),
+        ("| range 0..9 | unit cm closes whenever", "Check when it closes"),
         ("| range 0..9 | closes whenever", "Check when it closes"),
         ("| range 0..9 | closes 2d | resolves 1h", "before it closes"),
         ("| range 0..9 | opens 2 Feb | closes 1 Feb", "close after it opens"),
@@ -151,3 +152,43 @@ def test_any_text_is_a_draft_or_a_refusal(parts):
     text = "Q? | range 1..9 |" + "".join(parts)
     with contextlib.suppress(Refusal):
         assert ask(text).answer is None or mentions_answer(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Height? | range 0..200 | unit cm closes 2h",
+        "Height? range 0..200 unit cm closes 2h",
+        "Height? Range: 0 to 200 cm, closes in 2 hours",
+        "Height? closes 2h | range 0..200 cm",
+        "Height? range 0..200\nunit cm deadline 14:00",
+    ],
+)
+def test_fields_that_lack_their_bars_are_read(text):
+    assert ask(text) == Draft("Height?", Terms(0, 200), "cm", closes=NOW + timedelta(hours=2))
+
+
+@pytest.mark.parametrize(
+    ("text", "unit", "source"),
+    [
+        ("How many fall in the range 0..50 before it closes friday?", "close calls per day", "log"),
+        ("Visitors before the shop closes 5pm", "cost per unit sold", "the ship's log"),
+        ("Price? Unit price only.", "open tickets", "Yahoo close 4pm"),
+        ("Price? Range 1..5 is usual.", "steps", "the unit census"),
+    ],
+)
+def test_a_field_name_among_other_words_stays_text(text, unit, source):
+    draft = ask(f"{text} | range 0..900 | unit {unit} | source {source}")
+    assert (draft.text, draft.unit, draft.source, draft.closes) == (text, unit, source, None)
+
+
+def test_a_range_that_may_be_the_question_s_own_words_is_queried():
+    with pytest.raises(Refusal, match="Put a bar before “range”"):
+        read_fields("Bugs this week range 0..50")
+    assert read_fields("How many in the range 0..50?") == ("How many in the range 0..50?", {})
+    assert mentions_answer("Bugs? range 0..50 closes friday answer 7")
+
+
+@pytest.mark.parametrize("words", ["| whole numbers", "whole numbers", "\nIntegers only", "step 1"])
+def test_whole_numbers_are_step_one(words):
+    assert ask(f"Q? | range 1..900 log {words}") == Draft("Q?", Terms(1, 900, log=True, step=1))

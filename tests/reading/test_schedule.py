@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from questions.refusal import Refusal
-from questions.schedule import Schedule, read_schedule
+from questions.schedule import Schedule
+from questions.schedule_words import read_schedule
 
 quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 WORK, ALL, HOUR = (0, 1, 2, 3, 4), tuple(range(7)), 3600
@@ -64,7 +65,12 @@ def test_schedules_as_typed(text, schedule):
         ("every 2 days", "by weekday"),
         ("every 2h", "by weekday"),
         ("every other monday", "by weekday"),
-        ("weekdays 9am Tokyo", "“tokyo”"),
+        ("weekdays 9am Tokyo", "“tokyo”, first send /settings zone Asia/Tokyo"),
+        ("twice a week", "On which days.*mon and thu"),
+        ("three times a week on mondays", "On which days"),
+        ("twice a day", "at most once a day"),
+        ("daily for a laugh", "“for laugh”"),
+        ("mon and fri, close sunday", "just one weekday"),
     ],
 )
 def test_refused_schedules(text, reason):
@@ -118,3 +124,26 @@ def test_any_text_is_a_schedule_or_a_refusal(words):
     now = datetime(2027, 1, 1, tzinfo=UTC)
     with contextlib.suppress(Refusal):
         assert read_schedule(" ".join(words)).next_after(now, ZoneInfo("UTC")) > now
+
+
+@pytest.mark.parametrize(
+    ("text", "days", "hour", "hours_open"),
+    [
+        ("fridays 5pm, close monday 9am", (4,), 17, 64),
+        ("friday evenings, closes on monday morning", (4,), 18, 63),
+        ("fri 9am close fri 9am", (4,), 9, 168),
+        ("weekends 5pm, close next day at 6pm", (5, 6), 17, 25),
+        ("twice a week, mon and thu", (0, 3), 9, 24),
+        ("every morning", range(7), 9, 24),
+        ("daily 9am Berlin time", range(7), 9, 24),
+        ("daily 9am CET, close at 5pm Europe/Berlin", range(7), 9, 8),
+    ],
+)
+def test_closing_days_and_the_group_s_own_zone(text, days, hour, hours_open):
+    expected = Schedule(tuple(days), hour=hour, open_seconds=3600 * hours_open)
+    assert read_schedule(text, ZoneInfo("Europe/Berlin")) == expected
+
+
+def test_another_zone_is_never_taken_for_the_group_s():
+    with pytest.raises(Refusal, match=r"zone, UTC.*/settings zone Europe/Berlin"):
+        read_schedule("daily 9am Berlin time", ZoneInfo("UTC"))

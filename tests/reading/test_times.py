@@ -196,3 +196,37 @@ def test_every_listed_zone_exists_and_fixed_offsets_hold_all_year():
         for month in (1, 7):
             shown = datetime(2027, month, 1, tzinfo=ZoneInfo(key)).isoformat()
             assert shown.endswith(f"{offset[0]}0{offset[1:]}")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("end of month", "01-31 23:59"),
+        ("by the end of next month", "02-28 23:59"),
+        ("end of the month at 5pm", "01-31 17:00"),
+        ("end of year", "12-31 23:59"),
+        ("friday evening", "01-08 18:00"),
+        ("friday evening at 7", "01-08 19:00"),
+        ("friday night", "01-08 23:59"),
+        ("tomorrow morning", "01-07 09:00"),
+        ("tomorrow at 6:30 in the morning", "01-07 06:30"),
+        ("8am tomorrow morning", "01-07 08:00"),
+        ("this afternoon", "01-06 15:00"),
+        ("March 5 evening", "03-05 18:00"),
+    ],
+)
+def test_periods_and_parts_of_the_day(text, expected):
+    assert read(text) == f"2027-{expected}"
+
+
+@pytest.mark.parametrize(("text", "days"), [("end of week", [8, 10]), ("next week", [11, 13, 15])])
+def test_a_vague_week_is_queried_with_its_days(text, days):
+    with pytest.raises(AmbiguousTime) as caught:
+        read(text)
+    assert [moment.day for moment in caught.value.readings] == days
+
+
+@pytest.mark.parametrize("text", ["friday night at 2", "tomorrow morning 5pm"])
+def test_an_hour_outside_its_part_of_the_day_is_refused(text):
+    with pytest.raises(Refusal, match="can't read"):
+        read(text)

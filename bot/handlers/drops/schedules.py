@@ -13,7 +13,8 @@ from bot.views.guidance import STALE_BUTTON
 from bot.views.phrases import slash
 from questions.feeds import FEEDS
 from questions.refusal import Refusal
-from questions.schedule import Schedule, read_schedule
+from questions.schedule import Schedule
+from questions.schedule_words import read_schedule
 from questions.sources import Source, read_source
 from storage import deadlines, drops, queue
 from storage.tables.drops import Drop, Shelf
@@ -40,7 +41,7 @@ def drops_command(turn: Turn, args: str) -> None:
         chosen = _named(turn, verb, change[2] or "")
         turn.report(paragraphs(*(_change(turn, drop, verb) for drop in chosen)))
     else:
-        create(turn, read_schedule(re.sub(r"(?i)^(?:add|new)\b", "", args)))
+        create(turn, read_schedule(re.sub(r"(?i)^(?:add|new)\b", "", args), turn.group.zone))
 
 
 def create(turn: Turn, schedule: Schedule) -> None:
