@@ -7,6 +7,9 @@ from bot.demo.rivals import has_button, is_open_card
 from bot.demo.stage import Stage
 from bot.standin import Chat, User
 
+_ASK = "/ask Friday’s queue? | range 0..200 | closes 2h"
+_SEALED = "🔐"
+
 
 @dataclass(frozen=True)
 class Hint:
@@ -34,6 +37,14 @@ def _after_the_first_result(stage: Stage, me: User, chat: Chat) -> Hint:
         return Hint("Members forecast; organisers also ask and resolve. Try", "/ranking")
     cards = (m for m in reversed(chat.messages) if has_button(m, "My forecast"))
     newest = next(cards, stage.opening_card)
-    if not has_button(newest, "My result") and (number := re.search(r"#(\d+)", newest.text)):
+    unresolved = not has_button(newest, "My result")
+    if "📡" in newest.text:
+        made_up = "The demo makes up its feed readings."
+        if unresolved:
+            return Hint(f"Forecast it, then skip ahead: it resolves itself. {made_up}", skip=True)
+        return Hint(f"{made_up} Now ask your own:", _ASK)
+    if unresolved and _SEALED in newest.text:
+        return Hint("Forecast it, then skip ahead: it resolves itself.", skip=True)
+    if unresolved and (number := re.search(r"#(\d+)", newest.text)):
         return Hint("Forecast it, then give the answer:", f"/resolve {number[1]} 44")
-    return Hint("Now ask your own:", "/ask Friday’s queue? | range 0..200 | closes 2h")
+    return Hint("Now ask your own:", _ASK)

@@ -81,12 +81,12 @@ def _turning(action: Action, subject: int, page: int, pages: int) -> Keyboard:
     """The ends wrap round, so the last page is one tap from the first."""
     if pages < 2:
         return []
-    turns = [("‹", page - 1), ("›", page + 1)] if pages > 2 else [("›", page + 1)]
+    back, on = (page - 1) % pages, (page + 1) % pages
     buttons = [
-        action.button(f"{arrow} Page {to % pages + 1} of {pages}", subject, to % pages)
-        for arrow, to in turns
+        action.button(f"‹ To page {back + 1}", subject, back),
+        action.button(f"To page {on + 1} ›", subject, on),
     ]
-    return [buttons]
+    return [buttons if pages > 2 else [buttons[on]]]
 
 
 def page(
@@ -188,6 +188,7 @@ def preview(
     text = paragraphs(
         lines(
             html("📦 <b>Preview</b>: {new}", new=counted(len(sorting.new), "new question")),
+            f"Page {number + 1} of {pages}" if pages > 1 else None,
             *_also(sorting),
             *(clip(note, 200) for note in notes[:3]),
         ),

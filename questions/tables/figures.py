@@ -58,7 +58,10 @@ class DecimalMark(NamedTuple):
 class Figures:
     """Reads a table's numbers. `decimal` is the mark to use if none of them shows which it is."""
 
-    def __init__(self, table: Table, columns: tuple[str, ...], decimal: str = "") -> None:
+    def __init__(
+        self, table: Table, columns: tuple[str, ...], decimal: str = "", remedy: str = ""
+    ) -> None:
+        self._remedy = remedy
         self._table = table
         self._columns = [name for name in columns if name in table.header.places]
         self._fallback = decimal or ("." if table.sheet.separator == "," else "")
@@ -75,8 +78,7 @@ class Figures:
             raise Refusal(
                 f"{column} is {quoted(cell)}, which could be "
                 f"{' or '.join(f'{value:.15g}' for value in readings)}. Write it without "
-                "thousands separators and not with exactly three decimals, or set the decimal "
-                "mark (--decimal point or --decimal comma)."
+                f"thousands separators, and add a zero if it has three decimals.{self._remedy}"
             )
         if not readings:
             raise Refusal(f"{column} is {quoted(cell)}, which is not a number.")

@@ -66,7 +66,8 @@ def read_rule(text: str) -> Rule:
 
 def read_rows(table: Table, decimal: str, with_rule: bool, reached: Callable[[int], None]) -> Rows:
     """`reached` is told each line that the reading gets to."""
-    figures = Figures(table, BREAK_NAMES + SETTINGS, decimal)
+    remedy = " Or give --decimal point or --decimal comma."
+    figures = Figures(table, BREAK_NAMES + SETTINGS, decimal, remedy)
     labels: list[Labels[Any]] = [
         Labels("question_id", _question_id),
         Labels("player", plain_text),

@@ -18,7 +18,7 @@ async def held(person):
 async def test_a_file_is_previewed_and_imported_once(game, ada):
     preview, again = await uploads(ada, EXAMPLE), await uploads(ada, EXAMPLE, "/queue")
     assert "8 new questions" in preview.text and "Closes 2 days after it is posted" in preview.text
-    await ada.taps(preview, "Page 2")
+    await ada.taps(preview, "To page 2")
     assert "Answer: 3.7 m/s²" in preview.text
     assert await held(ada) == "empty"
     game.tg.tap(ada.user, preview, "Import")

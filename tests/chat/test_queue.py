@@ -7,7 +7,7 @@ async def test_reordering_and_removing_decide_what_drops(game, group, ada):
     await queues(ada, *riddles(20))
     view = await ada.whispers("/queue")
     assert "20 in line" in view.text and "Riddle 9?" not in view.text
-    for label in ("Page 2", "10", "First", "Down", "‹ Queue", "1", "Remove"):
+    for label in ("To page 2", "10", "First", "Down", "‹ Queue", "1", "Remove"):
         await ada.taps(view, label)
     await ada.whispers("/queue move 19 to 2")
     await ada.whispers("/queue remove 3-4")

@@ -83,3 +83,14 @@ def test_rivals_answer_within_the_range_on_the_card(line, low, high):
         assert len(numbers) == 6
         assert low <= numbers[0] < numbers[-1] <= high
         assert numbers == sorted(numbers)
+
+
+async def test_the_hint_for_a_question_that_resolves_itself_is_to_skip():
+    async with visit() as http:
+        await shown(http, "group", "Bob Ross")
+        await http.post("/skip", json={})
+        await shown(http, "group", "is the SHA-256")
+        await http.post("/send", json={"text": "/ask random"})
+        await shown(http, "group", "#2 ")
+        hint = (await (await http.get("/state")).json())["chats"]["group"]["hint"]
+    assert "resolves itself" in hint["text"] and hint["skip"] and not hint["example"]

@@ -161,3 +161,9 @@ def test_check_prints_errors_to_standard_output_and_fails():
     assert result.exit_code == 1
     assert result.stdout.startswith("Line 3: low is ")
     assert "\x1b" not in result.stdout
+
+
+def test_an_ambiguous_number_gets_advice_that_works_in_a_chat():
+    (error,) = read("question;low;high\nHow far?;0;1.200").errors
+    assert "add a zero" in str(error) and "--decimal" not in str(error)
+    assert drafts("question;low;high\nHow far?;0;1.2000")[0].terms.high == 1.2
