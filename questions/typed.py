@@ -1,12 +1,14 @@
-"""A message in guided entry, which holds either one number or all six."""
+"""A message in guided entry, which holds one number, all six, or a few of them."""
 
 import re
 
 from questions.breaks import BadForecast, NotAForecast, read_breaks
 from questions.notation import Notation
 from questions.numbers import number_readings, read_number
+from questions.numerals import grammar, plain_characters
 from questions.question import Breaks, Terms
-from questions.settling import within
+from questions.settling import settle, within
+from questions.splitting import scan
 
 _LEAD_IN = re.compile(
     r"^(?:.*\b(?:less than|below|under)|about|around|maybe|i'd say)(?:\.{3}|[\s…:])+",
@@ -32,6 +34,27 @@ def read_one_or_six(text: str, notation: Notation, terms: Terms) -> float | Brea
         if has_many_numbers(text) or not any(within(each, terms, 3) for each in readings):
             raise
     return read_number(_bare(text), notation, terms)
+
+
+def read_several(text: str, notation: Notation, terms: Terms) -> tuple[float, ...]:
+    """From two to five numbers, if the text plainly holds that many and is not one number.
+
+    >>> [read_several("100 200", Notation(), Terms(0, high)) for high in (900, 500_000)]
+    [(100.0, 200.0), ()]
+    """
+    body = re.sub(r"[^\S\n]+", " ", plain_characters(text)).strip().removesuffix(".")
+    line = scan(body, grammar(notation.unit))
+    if line.strays or not 2 <= len(line.spans) <= 20:
+        return ()
+    alone = number_readings(body, notation)
+    unspaced = not re.search(r"\s", body)
+    if (unspaced and (alone or len(line.spans) < 3)) or any(within(x, terms, 3) for x in alone):
+        return ()
+    splits = line.plain_splits()
+    if not splits or any(len(cells) >= 6 for cells in splits):
+        return ()
+    rows = settle(splits[0], notation, terms)
+    return rows[0] if len(rows) == 1 and len(rows[0]) > 1 else ()
 
 
 def has_many_numbers(text: str) -> bool:

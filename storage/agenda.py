@@ -1,13 +1,15 @@
 """One player's view of the questions in all their groups."""
 
+from collections.abc import Collection
 from datetime import datetime
+from itertools import islice
 from typing import NamedTuple
 
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
-from storage import forecasts
+from storage import deadlines, forecasts
 from storage.tables.columns import table
 from storage.tables.groups import Group, Member, Status
 from storage.tables.play import Forecast, Question, Season, Stamp, State, StepOut
@@ -41,6 +43,15 @@ def open_to(db: Session, player_id: int, now: datetime) -> list[Open]:
         .order_by(col(Question.closes_at), col(Question.id))
     )
     return sorted((Open(*row) for row in db.execute(query)), key=lambda each: each.answered)
+
+
+def awaiting_answer(db: Session, group_ids: Collection[int], limit: int) -> list[Question]:
+    """Closed questions that neither a stored answer nor a feed will resolve, the latest first."""
+    query = select(Question).filter_by(state=State.CLOSED, stored_answer=None)
+    query = query.where(col(Question.group_id).in_(group_ids))
+    closed = db.scalars(query.order_by(col(Question.closes_at).desc(), col(Question.id))).all()
+    unfed = (q for q in closed if not deadlines.is_set(db, deadlines.READ_FEED, q.id))
+    return list(islice(unfed, limit))
 
 
 def stakes(db: Session, question_id: int, player_id: int) -> Stakes:

@@ -4,12 +4,13 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.question import Breaks, Terms
 from storage import bank
+from storage.tables.play import Question
 from storage.tables.practice import PracticeItem, PracticeSet
 
 MAX_SIZE = 9
@@ -80,6 +81,18 @@ def current_item(db: Session, run: PracticeSet) -> PracticeItem | None:
 def is_in_play(db: Session, item: PracticeItem) -> bool:
     """Whether one of the player's groups is waiting for this question's answer."""
     return item.bank_id in bank.unresolved_for(db, item.player_id)
+
+
+def practised_by(question: Question) -> Select[int]:
+    """Those who answered a group's question in practice before it closed, and so are unranked."""
+    query = select(col(PracticeItem.player_id)).filter_by(bank_id=question.bank_id)
+    return query.where(col(PracticeItem.locked_at) <= question.closes_at)
+
+
+def has_practised(db: Session, question: Question, player_id: int) -> bool:
+    if question.bank_id is None:
+        return False
+    return db.scalar(practised_by(question).filter_by(player_id=player_id)) is not None
 
 
 def revise(item: PracticeItem, breaks: Breaks) -> None:

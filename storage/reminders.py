@@ -2,22 +2,46 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import delete, select
+from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
+from storage import forecasts
 from storage.statements import load
 from storage.tables.groups import Member, Player, Status
 from storage.tables.play import Forecast, Question, State, StepOut
+from storage.tables.practice import Worksheet
 from storage.tables.profile import Reminder
 
 
 def opted_in(db: Session, group_id: int, only: int | None = None) -> list[int]:
     """The group's players who want reminders and may have them."""
-    query = select(col(Player.id)).filter_by(reminded=True, reachable=True, silenced=False)
+    return list(db.scalars(_listeners(group_id, only).where(col(Player.reminded))))
+
+
+def _listeners(group_id: int, only: int | None) -> Select[int]:
+    query = select(col(Player.id)).filter_by(reachable=True, silenced=False)
     query = query.join(Member).filter_by(group_id=group_id, excluded=False)
     query = query.where(col(Member.status) != Status.LEFT)
-    return list(db.scalars(query if only is None else query.where(col(Player.id) == only)))
+    return query if only is None else query.where(col(Player.id) == only)
+
+
+def unfinished(
+    db: Session, group_id: int, questions: Sequence[Question], only: int | None = None
+) -> dict[tuple[int, int], bool]:
+    """Pairs of question and listening player with unsaved numbers; True if they are a revision."""
+    by_id = {question.id: question for question in questions}
+    query = select(Worksheet).where(
+        col(Worksheet.subject).in_(by_id), col(Worksheet.player_id).in_(_listeners(group_id, only))
+    )
+    pairs = {}
+    for sheet in db.scalars(query).all():
+        saved = forecasts.standing(db, by_id[sheet.subject], sheet.player_id)
+        revision, before = (saved.id, saved.breaks) if saved else (0, None)
+        begun = any(number is not None for number in sheet.numbers)
+        if begun and sheet.revision == revision and tuple(sheet.numbers) != before:
+            pairs[sheet.subject, sheet.player_id] = saved is not None
+    return pairs
 
 
 def settled(
@@ -37,14 +61,17 @@ def settled(
 
 
 def claim(
-    db: Session, questions: Sequence[Question], player_ids: Collection[int]
+    db: Session,
+    questions: Sequence[Question],
+    player_ids: Collection[int],
+    drafts: Collection[tuple[int, int]],
 ) -> dict[int, list[int]]:
     """By player, the questions of which they are now to have their one reminder."""
     ids = [question.id for question in questions]
     sent = select(col(Reminder.question_id), col(Reminder.player_id))
-    done = settled(db, questions)
-    done.update(db.execute(sent.where(col(Reminder.question_id).in_(ids))))
-    pairs = [(each, player) for player in player_ids for each in ids if (each, player) not in done]
+    wanted = {(each, player) for player in player_ids for each in ids} - settled(db, questions)
+    done = set(db.execute(sent.where(col(Reminder.question_id).in_(ids))))
+    pairs = sorted(pair for pair in wanted.union(drafts) if pair not in done)
     load(db, Reminder, ("question_id", "player_id"), pairs)
     owed: dict[int, list[int]] = {}
     for question_id, player_id in pairs:

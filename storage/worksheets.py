@@ -1,9 +1,10 @@
 """Forecasts still being typed, and the messages that they were typed in."""
 
+from datetime import datetime, timedelta
 from typing import NamedTuple
 from zlib import crc32
 
-from sqlalchemy import delete, exists, or_, select
+from sqlalchemy import delete, exists, or_, select, tuple_
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
@@ -11,6 +12,9 @@ from storage.statements import upsert
 from storage.tables.columns import table
 from storage.tables.play import Forecast
 from storage.tables.practice import PracticeItem, Typed, Worksheet
+
+REMEMBERED = timedelta(days=30)
+"""How long a private message stays linked to its forecast."""
 
 Numbers = list[float | None]
 """Six numbers in the making: some may be missing, or out of order."""
@@ -58,12 +62,29 @@ def is_unchanged(record: Typed | None, text: str) -> bool:
 
 
 def note_typed(
-    db: Session, message: Sent, text: str, subject: int | None = None, slot: int | None = None
+    db: Session,
+    message: Sent,
+    text: str,
+    subject: int | None = None,
+    slot: int | None = None,
+    forget_at: datetime | None = None,
 ) -> None:
-    about = {"checksum": crc32(text.encode()), "subject": subject, "slot": slot}
+    about = {
+        "checksum": crc32(text.encode()),
+        "subject": subject,
+        "slot": slot,
+        "forget_at": forget_at,
+    }
     statement = upsert(db, Typed)
     statement = statement.on_conflict_do_update(
         index_elements=table(Typed).primary_key,
         set_={name: statement.excluded[name] for name in about},
     )
     db.execute(statement, message._asdict() | about)
+
+
+def forget_typed(db: Session, now: datetime, limit: int) -> int:
+    """Remove up to `limit` records whose time is over, and return how many."""
+    rows = table(Typed)
+    over = select(*rows.primary_key).where(rows.c.forget_at < now).limit(limit)
+    return db.connection().execute(delete(rows).where(tuple_(*rows.primary_key).in_(over))).rowcount

@@ -1,10 +1,11 @@
-"""Taking a typed message for a known subject: one number, all six, or a slip."""
+"""Taking a typed message for a known subject: one number, a few, all six, or a slip."""
 
 from typing import Any
 
 from bot.buttons import Keyboard
 from bot.handlers import steps
 from bot.handlers.subjects import Subject
+from bot.handlers.unprompted import answer_options
 from bot.html import Html
 from bot.routes import choice
 from bot.turn import CANCEL, Option, Turn
@@ -14,13 +15,13 @@ from questions.numbers import Ambiguous, unmistakable
 from questions.order import culprit
 from questions.question import Breaks
 from questions.refusal import Refusal
-from questions.typed import read_one_or_six
+from questions.typed import read_one_or_six, read_several
 
 _ALL_SIX, _ONE = "six_numbers", "one_number"
 
 
 def take(subject: Subject, text: str, slot: int | None = None) -> int | None:
-    """Returns the slot that the text was taken to be for, if it was for just one."""
+    """Returns the slot that the text was taken to start at, unless it was for all of them."""
     try:
         typed = read_one_or_six(text, subject.notation, subject.terms)
     except AmbiguousForecast as doubt:
@@ -40,13 +41,39 @@ def take(subject: Subject, text: str, slot: int | None = None) -> int | None:
             steps.advance(subject, list(refusal.values))
             return None
         slot = _slot_meant(subject, slot)
+        if several := read_several(text, subject.notation, subject.terms):
+            return _take_several(subject, text, slot, several)
         _refuse(subject, text, slot, str(refusal))
         return slot
     if isinstance(typed, tuple):
         steps.advance(subject, list(typed))
         return None
     slot = _slot_meant(subject, slot)
+    # "100 200" also reads as one number, though far from this question's range.
+    if several := read_several(text, subject.notation, subject.terms):
+        return _take_several(subject, text, slot, several)
     _place(subject, slot, typed)
+    return slot
+
+
+def _take_several(
+    subject: Subject, text: str, slot: int | None, values: tuple[float, ...]
+) -> int | None:
+    """They fill the slots from the one being asked for, unless they are a forecast one short."""
+    numbers, count = subject.numbers(), len(values)
+    follow_the_first = slot == 1 and numbers[0] is not None and values[0] > numbers[0]
+    if count == 5 and not follow_the_first:
+        subject.keep([*values, None], 5)
+        stands = subject.stands if subject.saved else None
+        subject.turn.reply(
+            *view.which_is_missing(subject.title, subject.key, subject.notation, values, stands)
+        )
+        return None
+    if slot is None or slot + count > len(numbers):
+        _refuse(subject, text, slot, f"I count {count} numbers. Send one, or all six.")
+        return slot
+    numbers[slot : slot + count] = values
+    steps.advance(subject, numbers, slot)
     return slot
 
 
@@ -59,15 +86,15 @@ def _slot_meant(subject: Subject, slot: int | None) -> int | None:
 
 
 def which_reading(subject: Subject, readings: list[Breaks]) -> tuple[Html, Keyboard]:
-    """A phone cuts a long button short, so the readings are lettered and listed too."""
+    """A phone cuts a long button short, so the readings are listed, and the buttons lettered."""
     turn = subject.turn
     shown = [
         f"{letter}) {subject.notation.breaks(reading)}"
         for letter, reading in zip("ABCD", readings, strict=False)
     ]
     options = [
-        Option(label, _ALL_SIX, [subject.key, reading])
-        for label, reading in zip(shown, readings, strict=True)
+        Option(f"I mean {line[0]}", _ALL_SIX, [subject.key, reading])
+        for line, reading in zip(shown, readings, strict=True)
     ]
     text = view.which_reading(subject.title, subject.stands if subject.saved else None, shown)
     return text, turn.offer_buttons(turn.player.id, options, turn.player.id)
@@ -102,7 +129,9 @@ def _place(subject: Subject, slot: int | None, value: float) -> None:
     labels = enumerate(view.slot_labels(subject.notation, subject.numbers()))
     options = [Option(label, _ONE, [subject.key, place, value]) for place, label in labels]
     text = view.replace_which(subject.title, subject.notation, value, subject.stands)
-    subject.turn.offer(text, [*options, CANCEL], across=2)
+    said = subject.turn.said
+    answers = answer_options(subject.turn, said.text) if said and not said.edited else []
+    subject.turn.offer(text, [*options, *answers, CANCEL], across=1 if answers else 2)
 
 
 @choice(_ALL_SIX)

@@ -5,14 +5,15 @@ from typing import Any
 
 from bot.buttons import FORECAST, read_data
 from bot.events import Said
-from bot.handlers import steps
+from bot.handlers import steps, unprompted, words_typed
 from bot.handlers.numbers_typed import take
 from bot.handlers.subjects import GroupQuestion, Subject, load
 from bot.html import Html
-from bot.routes import IDLE, choice, conversation
+from bot.routes import COMMANDS, IDLE, choice, conversation
 from bot.turn import CANCEL, Option, Turn
 from bot.views import entry
 from bot.views import steps as view
+from questions.durations import plain_words
 from questions.refusal import Refusal
 from questions.typed import has_many_numbers
 from storage import agenda, conversations, worksheets
@@ -33,7 +34,8 @@ def revisits(turn: Turn, said: Said) -> bool:
     if said.edited:
         record = worksheets.typed(turn.db, _sent(turn, said.message.message_id))
         if record is None:
-            return False
+            # Long after a message can be edited, and its record has gone, it can get a reaction.
+            return turn.now.timestamp() - said.message.date > worksheets.REMEMBERED.total_seconds()
         if worksheets.is_unchanged(record, said.text):
             return True
         target = None if record.subject is None else (record.subject, record.slot)
@@ -56,10 +58,25 @@ def message_sent(turn: Turn, state: dict[str, Any]) -> None:
         subject = load(turn, state["subject"]) if state else None
     except Refusal as refusal:
         reason = str(refusal)
-    if subject is None or _in_doubt(subject, said, state):
+    if not said.edited and _offers_command(turn, said, subject):
+        _note(turn, said)
+    elif subject is None or _in_doubt(subject, said, state):
         _unplaced(turn, said, reason)
     else:
         _deliver(subject, said, None)
+
+
+def _offers_command(turn: Turn, said: Said, subject: Subject | None) -> bool:
+    if unprompted.offer_to_ask(turn, said.text):
+        return True
+    # A reply that comes this far is to something other than a forecast's prompt.
+    is_free = subject is None or said.message.replies_to or subject.barred()
+    return bool(is_free) and unprompted.offer_to_resolve(turn, said.text)
+
+
+def _note(turn: Turn, said: Said, key: int | None = None, slot: int | None = None) -> None:
+    message, until = _sent(turn, said.message.message_id), turn.now + worksheets.REMEMBERED
+    worksheets.note_typed(turn.db, message, said.text, key, slot, until)
 
 
 def _sent(turn: Turn, message_id: int) -> Sent:
@@ -114,9 +131,9 @@ def _deliver(subject: Subject, said: Said, slot: int | None) -> None:
         _after_edit(subject)
     else:
         steps.turn_to(subject)
-        slot = take(subject, said.text, slot)
-    message = _sent(turn, said.message.message_id)
-    worksheets.note_typed(turn.db, message, said.text, subject.key, slot)
+        if not words_typed.obey(subject, said.text):
+            slot = take(subject, said.text, slot)
+    _note(turn, said, subject.key, slot)
 
 
 def _after_edit(edited: Subject) -> None:
@@ -134,11 +151,13 @@ def _after_edit(edited: Subject) -> None:
 
 
 def _unplaced(turn: Turn, said: Said, reason: str = entry.WHICH_QUESTION) -> None:
-    worksheets.note_typed(turn.db, _sent(turn, said.message.message_id), said.text)
+    _note(turn, said)
     if not said.text:
         turn.reply(entry.TEXT_ONLY)
     elif has_many_numbers(said.text):
         _offer_open_questions(turn, said, view.not_saved(None, reason, None))
+    elif not said.edited and plain_words(said.text) in ("help", "cancel"):
+        COMMANDS[plain_words(said.text)].run(turn, "")
     else:
         turn.reply(entry.NOT_A_FORECAST if said.edited else entry.NOTHING_IN_HAND)
 

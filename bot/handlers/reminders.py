@@ -1,6 +1,6 @@
-"""One private reminder before the close, for players who opted in."""
+"""One private reminder before the close, for players who opted in or left a draft."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -22,6 +22,7 @@ _TIME_TO_ANSWER = timedelta(minutes=5)
 _LONGEST_LEAD = timedelta(days=1)
 # A drop's questions can be posted, and so close, moments apart.
 _TOGETHER = timedelta(minutes=2)
+_MAX_NOTES = 10
 
 
 def lead_time(open_for: timedelta) -> timedelta:
@@ -48,23 +49,29 @@ def catch_up(turn: Turn) -> None:
         if player_ids := reminders.opted_in(turn.db, group.id, turn.player.id):
             still_open = lifecycle.in_state(turn.db, group, State.OPEN)
             missed = [q for q in still_open if not deadlines.is_set(turn.db, REMIND, q.id)]
-            _remind(turn, group, missed, player_ids)
+            _remind(turn, group, missed, player_ids, ())
 
 
 @deadline(REMIND)
 def closing_soon(work: Work, group: Group, question_ids: list[int]) -> None:
-    player_ids = reminders.opted_in(work.db, group.id)
-    if not player_ids:
-        return
-    reminders.forget_closed(work.db, group.id)
     still_open = lifecycle.in_state(work.db, group, State.OPEN)
     closes = {each.closes_at for each in still_open if each.id in question_ids}
     due = [q for q in still_open if any(abs(q.closes_at - at) <= _TOGETHER for at in closes)]
-    _remind(work, group, due, player_ids)
+    player_ids = reminders.opted_in(work.db, group.id)
+    drafts = reminders.unfinished(work.db, group.id, due)
+    if player_ids or drafts:
+        reminders.forget_closed(work.db, group.id)
+        _remind(work, group, due, player_ids, drafts)
 
 
-def _remind(work: Work, group: Group, questions: Sequence[Question], player_ids: list[int]) -> None:
-    for player_id, owed in reminders.claim(work.db, questions, player_ids).items():
+def _remind(
+    work: Work,
+    group: Group,
+    questions: Sequence[Question],
+    player_ids: list[int],
+    drafts: Collection[tuple[int, int]],
+) -> None:
+    for player_id, owed in reminders.claim(work.db, questions, player_ids, drafts).items():
         work.send(_reminder.letter(player_id, [group.id, owed], merge=group.id))
 
 
@@ -73,13 +80,25 @@ def _reminder(scene: Scene, merged: list[Any]) -> calls.Call | None:
     """All is checked again, because a letter can wait behind thousands or through an outage."""
     db, player_id = scene.db, scene.chat_id
     group = db.get_one(Group, merged[0][0])
-    if not (group.bot_present and reminders.opted_in(db, group.id, player_id)):
-        return None
-    questions = lifecycle.by_id(db, [each for _, owed in merged for each in owed])
+    asked = lifecycle.by_id(db, [each for _, owed in merged for each in owed])
+    questions = [q for q in asked if q.is_open(scene.now)]
+    opted_in = bool(reminders.opted_in(db, group.id, player_id))
     settled = reminders.settled(db, questions, player_id)
-    waiting = [q for q in questions if q.is_open(scene.now) and (q.id, player_id) not in settled]
-    if not waiting:
+    drafts = reminders.unfinished(db, group.id, questions, player_id)
+    pairs = {(q.id, player_id): q for q in questions}
+    waiting = [
+        q for pair, q in pairs.items() if pair in drafts or (opted_in and pair not in settled)
+    ]
+    if not (waiting and group.bot_present):
         return None
     listed, buttons = cards.listing(waiting, group, (), scene.now)
     top = lines(in_group(group), html("⏰ Still waiting for your forecast:"))
-    return calls.message(paragraphs(top, listed, "To stop reminders: /profile"), buttons)
+    notes = [_unsaved(q, drafts[pair]) for pair, q in pairs.items() if pair in drafts]
+    unsaved = lines(*notes[:_MAX_NOTES])
+    footer = "To stop reminders: /profile" if opted_in else None
+    return calls.message(paragraphs(top, listed, unsaved, footer), buttons)
+
+
+def _unsaved(question: Question, is_revision: bool) -> str:
+    what = "change to" if is_revision else "forecast on"
+    return f"✏️ Your {what} #{question.number} is unfinished, and not saved."

@@ -159,6 +159,17 @@ def sort(turn: Turn, key: int) -> None:
     advance(subject, sorted(numbers, key=lambda value: (value is None, value)))
 
 
+@button(view.GAP)
+def gap_named(turn: Turn, key: int, slot: int) -> None:
+    subject = take_up(turn, key)
+    numbers = subject.numbers()
+    if numbers.count(None) != 1:
+        raise Refusal(STALE_BUTTON)
+    numbers.remove(None)
+    numbers.insert(_slot(slot), None)
+    ask(subject, numbers, slot)
+
+
 @button(view.HINT)
 def hint(turn: Turn, _key: int, slot: int) -> None:
     turn.alert(view.hint(_slot(slot)))

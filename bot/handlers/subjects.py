@@ -16,7 +16,7 @@ from questions.notation import Notation
 from questions.question import Breaks, Terms
 from questions.refusal import Refusal
 from storage import forecasts, lifecycle, worksheets
-from storage.practice import is_in_play, revise, running
+from storage.practice import has_practised, is_in_play, revise, running
 from storage.tables.play import Question
 from storage.tables.practice import PracticeItem, PracticeSet, Worksheet
 
@@ -75,7 +75,8 @@ class GroupQuestion(Subject):
         db, question = self.turn.db, self.question
         notes = lifecycle.clarifications(db, question)
         evidence = clues.on_card(db, self.group, question)
-        return entry.introduction(question, self.group, notes, evidence)
+        practised = has_practised(db, question, self.turn.player.id)
+        return entry.introduction(question, self.group, notes, evidence, practised)
 
     def barred(self) -> str | None:
         self.turn.enter(self.group.id)

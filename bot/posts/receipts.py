@@ -7,7 +7,7 @@ from bot.letters import Lane, Scene, composer, finished
 from bot.turn import Turn
 from bot.views import entry
 from questions.question import Breaks
-from storage import agenda
+from storage import agenda, practice
 from storage.tables.play import Question
 
 
@@ -19,7 +19,8 @@ def _receipt(scene: Scene, merged: list[Any]) -> calls.Call:
     # Whoever replied in the group has the other cards in front of them.
     others = [] if exposed else agenda.open_to(db, player_id, scene.now)
     left = [each for each in others if not each.answered]
-    call = calls.message(*entry.receipt(stakes, player_id, tuple(breaks), left))
+    practised = practice.has_practised(db, stakes.question, player_id)
+    call = calls.message(*entry.receipt(stakes, player_id, tuple(breaks), left, practised))
     if exposed and stakes.group.bot_can_delete:
         chat_id, message_id = exposed
         call.then = [finished(chat_id, calls.deletion(message_id), Lane.GESTURE)]

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot.buttons import MY_FORECAST, Keyboard
+from bot.buttons import MY_FORECAST, Button, Keyboard
 from bot.calls import clip
 from bot.html import Html, html, lines, paragraphs
 from bot.views import steps
 from bot.views.cards import terms_line
-from bot.views.payoff import payoff
+from bot.views.payoff import off_grid, payoff
 from bot.views.phrases import BRIEF, heading, in_group, moment
 from questions.notation import Notation
 from questions.question import Breaks
@@ -22,6 +22,11 @@ NOT_A_FORECAST = html("That message was not part of a forecast, so editing it ch
 WHICH_QUESTION = "I don't know which question those numbers are for."
 HOW_TO_SETTLE = "Tap Forecast and send them in private to choose."
 HOW_TO_SETTLE_PRIVATELY = "Choose one in our private chat."
+_PRACTISED = "met it in practice"
+
+
+def _unranked(why: str) -> str:
+    return f"You are unranked on this one, as you {why}."
 
 
 def title(question: Question, group: Group) -> Html:
@@ -29,7 +34,11 @@ def title(question: Question, group: Group) -> Html:
 
 
 def introduction(
-    question: Question, group: Group, notes: Sequence[Clarification], clues: Html | None
+    question: Question,
+    group: Group,
+    notes: Sequence[Clarification],
+    clues: Html | None,
+    practised: bool,
 ) -> Html:
     return lines(
         in_group(group),
@@ -37,6 +46,7 @@ def introduction(
         terms_line(question.terms, group.notation(question.unit)),
         *(f"📝 {note.text}" for note in notes),
         clues,
+        _unranked(_PRACTISED) if practised else None,
     )
 
 
@@ -46,28 +56,32 @@ def revisited(about: Html, key: int, notation: Notation, breaks: Breaks) -> tupl
 
 
 def receipt(
-    stakes: Stakes, player_id: int, breaks: Breaks, left: Sequence[Open]
+    stakes: Stakes, player_id: int, breaks: Breaks, left: Sequence[Open], practised: bool
 ) -> tuple[Html, Keyboard]:
     question, group, rule, stepped_out = stakes
     notation, terms = group.notation(question.unit), question.terms
-    unranked = None
+    unranked = _unranked(_PRACTISED) if practised else None
     if stepped_out or question.stored_by == player_id:
-        why = "stepped out" if stepped_out else "stored its answer"
-        unranked = f"You are unranked on this one, as you {why}."
+        unranked = _unranked("stepped out" if stepped_out else "stored its answer")
     text = paragraphs(
         title(question, group),
         lines(
             html("✅ <b>Saved:</b> {breaks}", breaks=notation.breaks(breaks)),
             steps.reading(breaks, terms, notation),
+            off_grid(Rule(rule), breaks, terms, notation),
             unranked,
         ),
         payoff(Rule(rule), breaks, terms, notation.number),
         html("To revise, reply with six numbers by {at}.", at=moment(question.closes_at, group)),
     )
-    label = f"Next question ({len(left)} left)"
-    onward = [steps.OPEN.button(label, each.question.id) for each in left[:1]]
+    onward = next_question(left)
     *suspect, change = steps.change_buttons(question.id, breaks, terms, notation)
     return text, [suspect, [change, MY_FORECAST.button("My forecast", question.id)], onward]
+
+
+def next_question(left: Sequence[Open]) -> list[Button]:
+    label = f"Next question ({len(left)} left)"
+    return [steps.OPEN.button(label, each.question.id) for each in left[:1]]
 
 
 def what_stands(question: Question, group: Group, earlier: Forecast | None) -> str:

@@ -2,25 +2,34 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from decimal import Decimal
+
+import numpy as np
 
 from bot.html import Html, html, lines
 from bot.views.rules import signed
+from questions.notation import Notation
 from questions.question import Breaks, Terms
 from questions.scoring import Payoff, Rule, payoff_table
+from questions.scoring.scale import Scales
 
 
 def payoff(rule: Rule, breaks: Breaks, terms: Terms, show: Callable[[float], str]) -> Html:
     """What each answer would pay. show formats a value of the answer."""
     table = payoff_table(rule, breaks, terms)
-    edges = [row.start for row in table.rows[1:]]
+    shown = table.rows
+    if table.level and terms.log and breaks[0] >= 0:
+        shown = tuple(_from_zero(row, terms.step) for row in shown if row.end > 0)
+        shown = tuple(row for row in shown if row.start < row.end)
+    edges = [row.start for row in shown[1:]]
     widened = set(edges) - set(breaks) if table.level and not terms.step else set()
 
     def label(value: float) -> str:
         short = _shortened(value, edges) if value in widened else value
         return show(value) if short == value else f"≈{show(short)}"
 
-    amounts = [signed(row.points) for row in table.rows]
+    amounts = [signed(row.points) for row in shown]
     width = max(map(len, amounts))
     rows = (
         html(
@@ -28,7 +37,7 @@ def payoff(rule: Rule, breaks: Breaks, terms: Terms, show: Callable[[float], str
             amount=amount.rjust(width),
             answers=_answers(row, terms.step, label),
         )
-        for amount, row in zip(amounts, table.rows, strict=True)
+        for amount, row in zip(amounts, shown, strict=True)
     )
     return lines(
         html("<b>Your points if the answer is…</b>"),
@@ -36,6 +45,30 @@ def payoff(rule: Rule, breaks: Breaks, terms: Terms, show: Callable[[float], str
         None if table.level else html("<i>Exact at these answers; points vary in between.</i>"),
         html("<i>Very close numbers are spread over 2% of the range.</i>") if widened else None,
     )
+
+
+def off_grid(rule: Rule, breaks: Breaks, terms: Terms, notation: Notation) -> str | None:
+    """How numbers that lie between a question's steps count."""
+    if not terms.step:
+        return None
+    scales = Scales.of(terms)
+    steps = scales.steps(np.array(breaks))
+    if not (steps % 1).any():
+        return None
+    grid = f"Answers come in steps of {notation.number(terms.step)}"
+    if rule in (Rule.CRPS, Rule.PERCENTILE):
+        return f"{grid}, but your numbers count exactly as typed."
+    places = 9 - math.floor(math.log10(terms.step))
+    counted = (round(value, places) for value in scales.grid_value(np.ceil(steps)).tolist())
+    return f"{grid}, so your numbers round up and count as {notation.breaks(counted)}."
+
+
+def _from_zero(row: Payoff, step: float) -> Payoff:
+    """Widening can take a band below zero, where no answer on a log scale is expected."""
+    if not -math.inf < row.start < 0:
+        return row
+    start, size = Decimal(str(row.start)), Decimal(str(step))
+    return replace(row, start=float(start + math.ceil(-start / size) * size) if step else 0.0)
 
 
 def _shortened(edge: float, edges: list[float]) -> float:

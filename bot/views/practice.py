@@ -8,7 +8,7 @@ from bot.html import Html, html, lines, paragraphs
 from bot.views import steps
 from bot.views.advice import advice
 from bot.views.cards import terms_line
-from bot.views.payoff import payoff
+from bot.views.payoff import off_grid, payoff
 from bot.views.phrases import counted
 from bot.views.rules import signed
 from questions import bank
@@ -107,7 +107,11 @@ def review(item: PracticeItem, size: int, breaks: Breaks) -> tuple[Html, Keyboar
     written, terms = notation(item), item.terms
     text = paragraphs(
         title(item, size),
-        lines(f"Your forecast: {written.breaks(breaks)}", steps.reading(breaks, terms, written)),
+        lines(
+            f"Your forecast: {written.breaks(breaks)}",
+            steps.reading(breaks, terms, written),
+            off_grid(Rule.QUADRATIC, breaks, terms, written),
+        ),
         payoff(Rule.QUADRATIC, breaks, terms, written.number),
         "Lock it in, or send six new numbers.",
     )

@@ -15,10 +15,11 @@ PICK = Action("ep")
 RESTART = Action("er")
 KEEP = Action("ek")
 SORT = Action("es")
-# These two also take one of the six slots.
+# These also take one of the six slots.
 ASK = Action("ea")
 HINT = Action("eh")
-ACTIONS = (OPEN, PICK, RESTART, KEEP, SORT, ASK, HINT)
+GAP = Action("eg")
+ACTIONS = (OPEN, PICK, RESTART, KEEP, SORT, ASK, HINT, GAP)
 
 BLANK = (None,) * len(LEVELS)
 
@@ -122,6 +123,26 @@ def which_reading(title: Html, stands: str | None, readings: Sequence[str] = ())
     return paragraphs(title, lines("Not saved yet. Which do you mean?", *readings), stands)
 
 
+def which_is_missing(
+    title: Html, key: int, notation: Notation, five: Sequence[float], stands: str | None
+) -> tuple[Html, Keyboard]:
+    problem = lines(
+        f"✏️ Not saved yet. I count 5 numbers: {notation.breaks(five)}",
+        html("<b>Which one is missing?</b> Tap it, or send that number."),
+    )
+    shown = [notation.number(value) for value in five]
+    places = [f"before {shown[0]}", *(f"after {each}" for each in shown)]
+    buttons = (
+        GAP.button(f"{LEVELS[slot]:.0%}: {place}", key, slot) for slot, place in enumerate(places)
+    )
+    return paragraphs(title, problem, stands), in_rows(buttons, 2)
+
+
+def stopped(title: Html, stands: str | None, *, kept: bool) -> Html:
+    news = "Skipped for now. I've kept your numbers so far." if kept else "Stopped."
+    return paragraphs(title, lines(news, stands))
+
+
 def not_saved(title: Html | None, reason: str, stands: str | None) -> Html:
     return paragraphs(title, lines(html("❌ <b>Not saved.</b> {why}", why=reason), stands))
 
@@ -137,8 +158,11 @@ def reading(breaks: Breaks, terms: Terms, notation: Notation) -> Html:
     said = [f"{level:.0%} below {value}" for level, value in pairs]
     levels = "\n".join(", ".join(said[start : start + 2]) for start in (0, 2, 4))
     slip = slipped_zero(breaks, terms)
+    side = "above" if breaks[0] > terms.high else "below" if breaks[-1] < terms.low else None
+    span = notation.span(terms.low, terms.high)
     return lines(
         html("<i>{levels}</i>", levels=levels),
+        f"⚠️ All six are {side} the range, {span}. Is the unit right?" if side else None,
         None if slip is None else f"⚠️ Is {notation.number(breaks[slip])} a slipped zero?",
     )
 

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlmodel import SQLModel
+from sqlmodel import Field, SQLModel
 
 from questions.question import Terms
 from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial
@@ -30,7 +30,7 @@ class PracticeItem(SQLModel, table=True):
     set_id: int = refers("practice_set", index=True)
     player_id: int = refers("player", index=True)
     number: int
-    bank_id: str
+    bank_id: str = Field(index=True)
     topic: str
     text: str
     unit: str
@@ -74,3 +74,5 @@ class Typed(SQLModel, table=True):
     checksum: int = big()
     subject: int | None = big(default=None)
     slot: int | None = None
+    # Only in private. In a group, forgetting a slip would let a reaction repeat its notice.
+    forget_at: datetime | None = Field(default=None, index=True)

@@ -105,3 +105,13 @@ async def test_bad_requests_and_other_peoples_buttons_are_refused(game, bo, cy):
         tap = game.tg.tap_data(cy.user, menu, data)
         await game.settle()
         assert "no longer works" in tap.text
+
+
+async def test_whoever_met_a_question_in_practice_is_told_they_are_unranked(ada, bo, cy):
+    await bo.whispers("/practice 1 food")
+    await locks_in(bo)
+    card = await ada.says("/ask random food")
+    await bo.taps(card, "Forecast")
+    assert "unranked on this one, as you met it in practice" in bo.private.last.text
+    assert "met it in practice" in (await bo.whispers(WORKED)).text
+    assert "unranked" not in (await cy.forecasts(card, WORKED)).text

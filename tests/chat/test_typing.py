@@ -15,9 +15,9 @@ WIDE = "/ask How much? | range 1..5000 | log"
 async def test_numbers_are_read_as_typed_and_echoed(ada, bo):
     await bo.taps(await ada.says("/ask How much? | range 0..5000"), "Forecast")
     assert "Not saved yet: 1200 ·" in (await bo.whispers("1 200")).text
-    assert "I count 5" in (await bo.whispers("100 200 300 400 500")).text
     pasted = "There is a 1 in 5 chance that the answer is less than… 1.5k"
     assert "Not saved yet: 1200 · 1500 · _" in (await bo.whispers(pasted)).text
+    assert "I count 5" in (await bo.whispers("100 200 300 400 500")).text
     for typed, echo in AS_TYPED.items():
         assert f"Saved: {echo}" in (await bo.whispers(typed)).text
 
@@ -35,7 +35,8 @@ async def test_an_ambiguous_reading_is_asked_with_buttons(ada, bo):
     assert "Not saved yet: 1200 · _" in bo.private.last.text
     question = await bo.whispers(TWO_WAYS)
     assert "no forecast" in (await bo.taps(card, "My forecast")).text
-    await bo.taps(question, "1.2 · 1.3")
+    assert "B) 1.2 · 1.3" in question.text
+    await bo.taps(question, "I mean B")
     assert "Saved: 1.2 · 1.3" in bo.private.last.text
 
 
@@ -46,7 +47,7 @@ async def test_a_slip_in_the_group_is_settled_in_private(game, group, ada, bo, c
     await bo.whispers("/start")
     reply = await bo.replies(card, TWO_WAYS)
     assert "private chat" in group.last.text and "200" not in group.last.text
-    await bo.taps(bo.private.last, "1200 · 1300")
+    await bo.taps(bo.private.last, "I mean A")
     assert "Saved: 1200 · 1300" in bo.private.last.text
     assert await group.answer_to(lambda: game.tg.false_edit(reply)) is None
 

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from itertools import combinations_with_replacement, product
 
@@ -6,8 +7,9 @@ import pytest
 
 from bot.html import plain
 from bot.views.advice import advice, advice_line, advice_words
-from bot.views.payoff import payoff
+from bot.views.payoff import off_grid, payoff
 from bot.views.rules import rule_extremes, rule_summary, signed
+from questions.notation import Notation
 from questions.question import Terms
 from questions.scoring import Advice, Rule, Verdict, points
 
@@ -90,3 +92,24 @@ def test_the_stated_extremes_are_the_true_ones(rule, best, worst):
 def test_a_widened_bands_edges_are_short_and_explained():
     rows = table(Rule.QUADRATIC, (1, 3, 3, 20, 50, 90), Terms(1, 1000, log=True), repr)
     assert rows[2].endswith("≈2.8 to under 3.0") and "2% of the range" in rows[-1]
+
+
+@pytest.mark.parametrize("step", [0, 1])
+def test_a_log_table_starts_at_zero_and_promises_what_is_paid(step):
+    breaks, terms = (0.5, 1, 2, 3, 4, 5), Terms(100, 9000, log=True, step=step)
+    rows = [row.split("  ") for row in table(Rule.QUADRATIC, breaks, terms) if "  " in row]
+    assert rows[0][1].startswith("0") and not any("-" in answers for _, answers in rows)
+    for amount, answers in rows:
+        ends = [float(end) for end in re.findall(r"[\d.]+", answers)]
+        inside = ends[0] + 1 if "or more" in answers else np.mean(ends)
+        assert amount == signed(points(Rule.QUADRATIC, [breaks], inside, terms)[0])
+
+
+@pytest.mark.parametrize("rule", Rule)
+def test_numbers_between_steps_count_as_the_receipt_says(rule):
+    typed, terms = (0.05, 0.1, 0.22, 0.3, 0.41, 0.9), Terms(0, 1, step=0.1)
+    rounded = (0.1, 0.1, 0.3, 0.3, 0.5, 0.9)
+    note = off_grid(rule, typed, terms, Notation())
+    rounds_up = np.isclose(*points(rule, [typed, rounded], 0.3, terms))
+    assert (Notation().breaks(rounded) if rounds_up else "exactly as typed") in note
+    assert off_grid(rule, rounded, terms, Notation()) is None

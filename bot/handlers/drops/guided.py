@@ -1,12 +1,13 @@
-"""Setting up a drop by buttons alone."""
+"""Setting up a drop by buttons. In private, its subject can also be typed."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from bot.buttons import in_rows
 from bot.handlers.drops.schedules import create
 from bot.html import html, lines, paragraphs
-from bot.routes import button
+from bot.routes import CONVERSATIONS, IDLE, button, conversation
 from bot.turn import Access, Turn
 from bot.views import drops as views
 from bot.views.guidance import STALE_BUTTON
@@ -17,6 +18,12 @@ from questions.feeds import FEEDS
 from questions.refusal import Refusal
 from questions.schedule import Schedule
 from questions.sources import Source
+from questions.typed import has_many_numbers
+from storage import conversations
+
+_NAMING = "drop_subject"
+# After this long, a message is about something else.
+_WAITS = timedelta(minutes=30)
 
 
 class Step(NamedTuple):
@@ -57,7 +64,7 @@ _SOURCE = Step(
 _FIXED = (_DAYS, _TIME, _COUNT, _OPEN, _SOURCE)
 
 
-def _last_step(source: str) -> Step:
+def _last_step(source: str, private: bool) -> Step:
     if source == "queue":
         options = {
             "Skip the drop": {"source": source},
@@ -69,10 +76,8 @@ def _last_step(source: str) -> Step:
         return Step("On which topic?", {"Any": {}, **topics}, 3)
     feed = FEEDS[source]
     subjects = {subject: {"source": f"{source} {subject}"} for subject in feed.subjects}
-    prompt = (
-        f"{feed.terms}\n\nWhich one? For another, set the drop up in words, "
-        f"ending as in: from {feed.name} {feed.subjects[0]}"
-    )
+    in_words = f"set the drop up in words, ending as in: from {feed.name} {feed.subjects[0]}"
+    prompt = f"{feed.terms}\n\nWhich one? For another, {'type it' if private else in_words}."
     return Step(prompt, {"Vary it": {}, **subjects}, 2)
 
 
@@ -81,12 +86,51 @@ def step_tapped(
     turn: Turn, group_id: int, days: int, hour: int, count: int, span: int, source: int, detail: int
 ) -> None:
     turn.enter(group_id, Access.ORGANISER)
-    answers = (days, hour, count, span, source, detail)
+    _stop_naming(turn)
+    _follow(turn, (days, hour, count, span, source, detail))
+
+
+@conversation(_NAMING)
+def subject_typed(turn: Turn, state: dict[str, Any]) -> None:
+    said = turn.said
+    assert said
+    lapsed = turn.now.timestamp() > state["until"]
+    if lapsed or said.edited or not said.text or has_many_numbers(said.text) or "|" in said.text:
+        if not said.edited:
+            _stop_naming(turn)
+        CONVERSATIONS[IDLE](turn, {})
+        return
+    turn.enter(state["group"], Access.ORGANISER)
+    _stop_naming(turn)
+    word = said.text.strip().lower()
+    if word in ("cancel", "stop"):
+        turn.report(html("Cancelled. No drop was added."))
+    elif word == "back":
+        _follow(turn, [*state["answers"][:-1], views.UNANSWERED])
+    else:
+        _follow(turn, [*state["answers"], views.UNANSWERED], said.text)
+
+
+def _stop_naming(turn: Turn) -> None:
+    talk = conversations.current(turn.db, turn.player.id) if turn.private else None
+    if talk and talk.kind == _NAMING:
+        conversations.end(turn.db, turn.player.id)
+
+
+def _follow(turn: Turn, answers: Sequence[int], subject: str = "") -> None:
+    """Show the first step that lacks an answer, or add the drop. `subject` answers the last."""
     fields: dict[str, Any] = {}
     labels: list[str] = []
     for index, answer in enumerate(answers):
-        step = _FIXED[index] if index < len(_FIXED) else _last_step(fields["source"])
+        step = _FIXED[index] if index < len(_FIXED) else _last_step(fields["source"], turn.private)
+        if answer == views.UNANSWERED and subject:
+            fields["source"] += f" {subject}"
+            break
         if answer == views.UNANSWERED:
+            if turn.private and index == len(_FIXED) and fields["source"] != "queue":
+                until = (turn.now + _WAITS).timestamp()
+                state = {"group": turn.group.id, "answers": answers[:index], "until": until}
+                conversations.begin(turn.db, turn.player.id, _NAMING, state)
             _prompt(turn, step, answers[:index], labels)
             return
         if not 0 <= answer < len(step.options):

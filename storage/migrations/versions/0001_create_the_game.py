@@ -345,6 +345,7 @@ def upgrade() -> None:
         sa.Column("checksum", sa.BigInteger(), nullable=False),
         sa.Column("subject", sa.BigInteger(), nullable=True),
         sa.Column("slot", sa.Integer(), nullable=True),
+        sa.Column("forget_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True),
         sa.ForeignKeyConstraint(
             ["player_id"],
             ["player.id"],
@@ -355,6 +356,9 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("player_id", "chat_id", "message_id", name=op.f("pk_typed")),
     )
+    with op.batch_alter_table("typed", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_typed_forget_at"), ["forget_at"], unique=False)
+
     op.create_table(
         "upload",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -467,6 +471,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     with op.batch_alter_table("practice_item", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_practice_item_bank_id"), ["bank_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_practice_item_player_id"), ["player_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_practice_item_set_id"), ["set_id"], unique=False)
 
