@@ -92,5 +92,9 @@ async def test_the_hint_for_a_question_that_resolves_itself_is_to_skip():
         await shown(http, "group", "is the SHA-256")
         await http.post("/send", json={"text": "/ask random"})
         await shown(http, "group", "#2 ")
-        hint = (await (await http.get("/state")).json())["chats"]["group"]["hint"]
+        hint = {"text": "1 of 3"}
+        async with asyncio.timeout(10):
+            while "of 3" in hint["text"]:  # until the first card has been redrawn
+                await asyncio.sleep(0.02)
+                hint = (await (await http.get("/state")).json())["chats"]["group"]["hint"]
     assert "resolves itself" in hint["text"] and hint["skip"] and not hint["example"]
