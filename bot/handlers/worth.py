@@ -8,7 +8,7 @@ from bot import calls
 from bot.buttons import link
 from bot.html import Html, html, lines
 from bot.letters import Lane, Scene, composer
-from bot.routes import command, start_link
+from bot.routes import choice, command, start_link
 from bot.turn import Access, Turn
 from bot.views import guidance
 from bot.views import worth as views
@@ -62,6 +62,12 @@ def _continue_in_private(turn: Turn, offer_id: int) -> None:
     group_id, args = offer.options[0][1]
     turn.enter(group_id)
     worth(turn, args)
+
+
+@choice(_WORTH)
+def _forged_tap(_turn: Turn, _payload: object) -> None:
+    """The offer behind a link has no button."""
+    raise Refusal(guidance.STALE_BUTTON)
 
 
 def _on_own_forecast(turn: Turn, request: Request, question: Question) -> None:

@@ -111,3 +111,10 @@ async def test_the_manuals_example_is_what_the_bot_says(ada):
     assert len(figures) == 3
     assert all(" | ".join(row) in manual for row in figures)
     assert "Is it above 390 records?\n+22.3" in (await ada.says("/worth 1")).text
+
+
+async def test_the_offer_behind_a_link_is_no_button(game, bo, card):
+    await bo.says("/worth 1")
+    tap = game.tg.tap_data(bo.user, await bo.whispers("/help"), "o:1:0")
+    await game.settle()
+    assert "no longer works" in tap.text
