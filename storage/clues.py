@@ -1,5 +1,6 @@
 """Keeping and releasing clues, and finding what players forecast on either side of each."""
 
+from dataclasses import asdict
 from datetime import datetime
 from itertools import pairwise
 
@@ -13,7 +14,7 @@ from questions.refusal import Refusal
 from questions.scoring import Rule
 from storage import deadlines, forecasts, seasons
 from storage.tables.clues import Clue
-from storage.tables.play import Question, Stamp
+from storage.tables.play import Question, Stamp, State
 from storage.tables.scores import Entry
 
 RELEASE = "release_clue"
@@ -36,22 +37,24 @@ def waiting(db: Session, question: Question) -> list[Clue]:
 
 
 def add(
-    db: Session, question: Question, text: str, given_by: int, due_at: datetime, now: datetime
+    db: Session, question: Question, text: str, given_by: int, sent: Stamp, due_at: datetime | None
 ) -> Clue:
-    """Keep a clue unreleased. One that is not yet due gets a deadline."""
+    """Keep a clue unreleased. One with a time gets a deadline."""
     number = question.number
-    if not question.is_open(now):
+    if not question.takes(sent):
         raise Refusal(f"#{number} has closed, so it is too late for a clue.")
-    if due_at >= question.closes_at:
+    if due_at and due_at >= question.closes_at:
         raise Refusal(f"#{number} closes by then. Give an earlier time, or /extend it first.")
     if len(text) > MAX_TEXT:
         raise Refusal(f"A clue can have {MAX_TEXT} characters, not {len(text)}.")
     if len(released(db, question)) + len(waiting(db, question)) >= MAX_CLUES:
         raise Refusal(f"A question can have {MAX_CLUES} clues at most.")
-    clue = Clue(question_id=question.id, text=text, given_by=given_by, due_at=due_at)
+    clue = Clue(
+        question_id=question.id, text=text, given_by=given_by, due_at=due_at or sent.sent_at
+    )
     db.add(clue)
     db.flush()
-    if due_at > now:
+    if due_at:
         deadlines.schedule(db, RELEASE, clue.id, question.group_id, due_at)
     return clue
 
@@ -84,8 +87,11 @@ def effects(db: Session, question: Question) -> list[tuple[Clue, Effect | None]]
     clues = released(db, question)
     if not clues or question.answer is None:
         return []
-    in_crowd = select(col(Entry.player_id)).filter_by(question_id=question.id, ranked=True)
-    ranked, rule = list(db.scalars(in_crowd)), Rule(seasons.of(db, question).rule)
+    ranked, rule = _ranked(db, question), Rule(seasons.of(db, question).rule)
+    notes = [clue.noted or {} for clue in clues]
+    if all(note.get("basis") == _basis(question, ranked) for note in notes):
+        noted = (Effect(**note["effect"]) if note["effect"] else None for note in notes)
+        return list(zip(clues, noted, strict=True))
     moments = [*(clue.stamp for clue in clues if clue.stamp < question.cutoff), question.cutoff]
     found: list[Effect | None] = [None] * len(clues)
     snapshots = (forecasts.counted(db, question, moment) for moment in moments)
@@ -96,3 +102,23 @@ def effects(db: Session, question: Question) -> list[tuple[Clue, Effect | None]]
             pair = before.breaks[kept], after.breaks[same]
             found[index] = effect(*pair, question.answer, question.terms, rule)
     return list(zip(clues, found, strict=True))
+
+
+def keep_effects(db: Session, questions: list[Question]) -> None:
+    """Call before deleting forecasts. The figures then stand until a question is mended."""
+    resolved = {each.id: each for each in questions if each.state == State.RESOLVED}
+    with_clues = select(col(Clue.question_id)).where(col(Clue.question_id).in_(resolved))
+    for question in (resolved[each] for each in set(db.scalars(with_clues))):
+        basis = _basis(question, _ranked(db, question))
+        for clue, found in effects(db, question):
+            clue.noted = {"basis": basis, "effect": found and asdict(found)}
+
+
+def _ranked(db: Session, question: Question) -> list[int]:
+    query = select(col(Entry.player_id)).filter_by(question_id=question.id, ranked=True)
+    return list(db.scalars(query))
+
+
+def _basis(question: Question, ranked: list[int]) -> list[float | None]:
+    """What a mend changes and a deletion does not."""
+    return [question.answer, question.step, question.closes_at.timestamp(), len(ranked)]

@@ -1,69 +1,43 @@
 """Deleting a player, while everyone else's past results stay as they were.
 
-Tables are found by their columns, so a new one is covered if it keeps to the names: a row with the
-player in `player_id` or `owner_id` is theirs and goes; one that has them in `…_by` only loses that.
+Their play in each group passes to an alias (`storage.restrictions`). Other tables are found by
+their columns, so a new one is covered if it keeps to the names: a row with the player in
+`player_id` or `owner_id` is theirs and goes; one that has them in `…_by` only loses that.
 """
 
 import re
 
-from sqlalchemy import Text, cast, delete, func, select, update
+from sqlalchemy import Text, cast, delete, select, update
 from sqlalchemy.orm import Session
-from sqlmodel import SQLModel, col
+from sqlmodel import SQLModel
 
-from storage import lifecycle, restrictions, settlement
+from storage import restrictions
 from storage.tables.columns import table
 from storage.tables.groups import Group, LogLine, Member, Player
 from storage.tables.mail import Conversation, Inbox, Offer, Outbox
-from storage.tables.play import Forecast, Question, State
-from storage.tables.scores import Entry, Standing
+from storage.tables.play import Question, Stamp
 
 NOBODY = -1
 """Stands for every deleted player in the log."""
 
 _OWNERS = ("player_id", "owner_id")
-_entry, _standing, _log, _inbox = table(Entry), table(Standing), table(LogLine), table(Inbox)
+_log, _inbox = table(LogLine), table(Inbox)
 
 
-def erase(db: Session, player_id: int) -> list[Question]:
+def erase(db: Session, player_id: int, shown_as: str, stamp: Stamp) -> list[Question]:
     """Return the unresolved questions that lost a forecast. Loaded rows of theirs become void."""
+    changed = []
     memberships = select(Group, Member).join(Member).filter_by(player_id=player_id)
     for group, member in db.execute(memberships).all():
-        restrictions.keep(db, group, member)
-    answered = select(col(Forecast.question_id)).filter_by(player_id=player_id)
-    unresolved = select(col(Question.id)).where(
-        col(Question.id).in_(answered), col(Question.state) != State.RESOLVED
-    )
-    changed = list(db.scalars(unresolved))
-
-    _leave_points(db, player_id)
+        changed += restrictions.keep(db, group, member, shown_as, stamp)
+    db.flush()
     _clear_mail(db, player_id)
     _clear_tables(db, player_id)
     for row in list(db):
         if player_id == (row.id if isinstance(row, Player) else vars(row).get("player_id")):
             db.expunge(row)
     db.expire_all()
-
-    questions = lifecycle.by_id(db, changed)
-    for question in questions:
-        if question.state != State.OPEN:
-            settlement.recount(db, question)
-    return questions
-
-
-def _leave_points(db: Session, player_id: int) -> None:
-    """Their scores stay under an id that is nobody's, so no rank, crowd or team score moves."""
-    theirs = _entry.c.player_id == player_id
-    ranked_on = select(_entry.c.question_id).where(theirs, _entry.c.ranked)
-    alone_on = select(_entry.c.question_id).where(_entry.c.question_id.in_(ranked_on))
-    alone_on = alone_on.where(_entry.c.ranked).group_by(_entry.c.question_id)
-    # A crowd of one is that player's own forecast.
-    crowds_of_one = col(Question.id).in_(alone_on.having(func.count() == 1))
-    db.execute(update(Question).where(crowds_of_one).values(crowd=None))
-
-    former = restrictions.anonymous_id()
-    scored = theirs & _entry.c.points.is_not(None)
-    db.execute(update(_entry).where(scored).values(player_id=former, forecast_id=None))
-    db.execute(update(_standing).filter_by(player_id=player_id).values(player_id=former))
+    return changed
 
 
 def _clear_mail(db: Session, player_id: int) -> None:

@@ -1,40 +1,47 @@
-"""Deleting oneself lifts no exclusion, and hides no knowledge of a sealed answer."""
+"""Deleting oneself and coming back gains nothing.
+
+A salted hash links the person to their alias in a group for as long as that `matters`. After that
+it is kept only for an exclusion.
+"""
 
 import hmac
-import secrets
+from datetime import datetime, timedelta
 
-from sqlalchemy import select, update
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
+from storage import aliases, deadlines
 from storage.tables.groups import Group, Member
-from storage.tables.play import Question, State
+from storage.tables.play import Question, Stamp
 from storage.tables.profile import Restriction
 
+REVIEW = "review_restrictions"
+_REVIEW_EVERY = timedelta(hours=1)
 _GROUPS_WITH_ANY = "restricted groups"
 
 
-def anonymous_id() -> int:
-    """Negative, so that it is nobody's on Telegram."""
-    return -secrets.randbits(52) - 2
+def keep(db: Session, group: Group, member: Member, name: str, stamp: Stamp) -> list[Question]:
+    """Before a member is deleted, set aside what must apply again if they return.
 
-
-def keep(db: Session, group: Group, member: Member) -> None:
-    """Before a member is deleted, set aside what must apply again if they return."""
-    alias = anonymous_id()
-    sealed = update(Question).filter_by(
-        group_id=group.id, state=State.OPEN, stored_by=member.player_id
+    Returns the questions without a result that lost a forecast.
+    """
+    restriction = Restriction(
+        group_id=group.id,
+        digest=_digest(group, member.player_id),
+        excluded=member.excluded,
+        alias=aliases.adopt(db, group, member.player_id, name, stamp),
+        since=stamp.sent_at,
     )
-    knows_answers = db.scalars(sealed.values(stored_by=alias).returning(col(Question.id))).all()
-    if knows_answers or member.excluded:
-        restriction = Restriction(
-            group_id=group.id,
-            digest=_digest(group, member.player_id),
-            excluded=member.excluded,
-            alias=alias,
-        )
-        db.merge(restriction)
-        db.info.pop(_GROUPS_WITH_ANY, None)
+    db.info.pop(_GROUPS_WITH_ANY, None)
+    return _review(db, group, db.merge(restriction), stamp.sent_at)
+
+
+def review(db: Session, group: Group, now: datetime) -> list[Question]:
+    """Drop what has stopped mattering. Returns the same as `keep`."""
+    linked = select(Restriction).filter_by(group_id=group.id)
+    linked = linked.where(col(Restriction.alias).is_not(None))
+    return [lost for each in db.scalars(linked).all() for lost in _review(db, group, each, now)]
 
 
 def reapply(db: Session, group: Group, member: Member) -> None:
@@ -45,9 +52,27 @@ def reapply(db: Session, group: Group, member: Member) -> None:
         return
     if restriction := db.get(Restriction, (group.id, _digest(group, member.player_id))):
         member.excluded = restriction.excluded
-        sealed = update(Question).filter_by(group_id=group.id, stored_by=restriction.alias)
-        db.execute(sealed.values(stored_by=member.player_id))
+        if alias := restriction.alias:
+            aliases.shed(db, group, alias, restriction.since)
+            aliases.give_back(db, group, alias, member.player_id)
+            aliases.dissolve(db, alias)
         db.delete(restriction)
+        db.flush()
+
+
+def _review(db: Session, group: Group, restriction: Restriction, now: datetime) -> list[Question]:
+    alias, since = restriction.alias, restriction.since
+    assert alias is not None
+    changed = aliases.shed(db, group, alias, since)
+    if aliases.matters(db, group, alias, since):
+        if not deadlines.is_set(db, REVIEW, group.id):
+            deadlines.schedule(db, REVIEW, group.id, group.id, now + _REVIEW_EVERY)
+        return changed
+    aliases.dissolve(db, alias)
+    restriction.alias = None
+    if not restriction.excluded:
+        db.delete(restriction)
+    return changed
 
 
 def _digest(group: Group, player_id: int) -> str:

@@ -49,7 +49,7 @@ def clue(turn: Turn, args: str) -> None:
     elif timed:
         _schedule(turn, question, timed[1].strip(), timed[2].strip())
     else:
-        kept = clues.add(turn.db, question, rest, turn.player.id, turn.now, turn.now)
+        kept = clues.add(turn.db, question, rest, turn.player.id, turn.stamp, None)
         # Typed in the group, it could be read at once; sent in private, only from now.
         seen_at = turn.now.replace(microsecond=0) if turn.private else turn.stamp.sent_at
         _release(turn, turn.group, question, kept, Stamp(seen_at, turn.stamp.update_id))
@@ -61,12 +61,12 @@ def _schedule(turn: Turn, question: Question, text: str, when: str) -> None:
     if not text:
         raise Refusal(f"The clue has no text. Write it first, as in {_EXAMPLE} | at tue 09:00")
     try:
-        due_at = read_time(when, turn.now, turn.group.zone, start_of_day=True)
+        due_at = read_time(when, turn.stamp.sent_at, turn.group.zone, start_of_day=True)
     except Refusal as refusal:
         raise Refusal(f"Nothing was released. Check the time after the clue. {refusal}") from None
-    if due_at <= turn.now:
+    if due_at <= turn.stamp.sent_at:
         raise Refusal("To release a clue at once, leave out the time.")
-    kept = clues.add(turn.db, question, text, turn.player.id, due_at, turn.now)
+    kept = clues.add(turn.db, question, text, turn.player.id, turn.stamp, due_at)
     turn.log(f"set a clue for #{question.number}")
     turn.report(views.scheduled(question, turn.group, kept))
 

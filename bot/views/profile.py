@@ -26,7 +26,10 @@ class Item(IntEnum):
     DELETE = 8
 
 
-DELETED = html("Your data is deleted. If you use me again, you start as a new player.")
+DELETED = html(
+    "Your data is deleted. If you use me again you start as a new player, "
+    "but for any exclusion, and your part in undecided contests and unresolved questions."
+)
 
 
 def menu(player: Player, news: str | None = None) -> tuple[Html, Keyboard]:
@@ -75,8 +78,13 @@ def deletion_warning(administered: Sequence[Group], asked_at: int) -> tuple[Html
             "What stays:",
             f"• Past points, as “{FORMER_PLAYER}”, so nobody's rank moves.",
             "• Questions you asked, and posts and charts already sent, even if they name you.",
-            "• If you are excluded or have sealed an answer, a scrambled id to keep that in force.",
+            "• Forecasts on a contest's closed questions, unnamed, until they are scored.",
+            "• A scrambled id, while a contest you are in is undecided or a question you know is "
+            "unresolved. If you come back before then, so do your contest points, your team and "
+            "“I know this one”, and you are still unranked where you gave the answer.",
+            "• If you are excluded, that id stays to keep it in force.",
         ),
+        "Whatever waits for a result goes within an hour of it.",
         html(
             "While you are an admin of {groups}, I will see your name on the admin list again.",
             groups=join(", ", (group.title for group in administered[:5])),

@@ -1,10 +1,11 @@
 """Evidence that an organiser releases on an open question."""
 
 from datetime import datetime
+from typing import Any
 
 from sqlmodel import SQLModel
 
-from storage.tables.columns import NEVER_REUSE_IDS, big, refers, serial
+from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial
 from storage.tables.play import Stamp
 
 
@@ -18,6 +19,8 @@ class Clue(SQLModel, table=True):
     due_at: datetime
     released_at: datetime | None = None
     update_id: int = big(default=0)
+    # Its effect and what that rested on, noted before a deleted player's forecasts went.
+    noted: dict[str, Any] | None = json(optional=True)
 
     @property
     def stamp(self) -> Stamp:

@@ -1,5 +1,7 @@
 """Who has been reminded of what, and the restrictions that outlast a player's deletion."""
 
+from datetime import datetime
+
 from sqlmodel import Field, SQLModel
 
 from storage.tables.columns import big, refers
@@ -18,5 +20,6 @@ class Restriction(SQLModel, table=True):
     group_id: int = refers("chat_group", primary_key=True)
     digest: str = Field(primary_key=True)
     excluded: bool
-    # Stands in for them on the open questions whose answers they stored.
-    alias: int = big()
+    # Stands in for them in the group's game. None once only the exclusion is left.
+    alias: int | None = big(default=None)
+    since: datetime

@@ -144,3 +144,17 @@ async def test_a_last_line_that_is_nearly_a_time_is_read_at_once(ada, card):
     """Splitting it every possible way would take years."""
     reply = await ada.whispers("/clue 1 x\nat" + ":a" * 2000 + " b c d e f")
     assert "A clue can have 300 characters" in reply.text
+
+
+async def test_a_clue_typed_in_time_outlasts_an_outage(game, group, ada, card):
+    await game.stop()
+    await ada.says("/clue 1 Monday's was 38")
+    await game.restart(hours=3)
+    assert "too late" not in group.text and "Monday's was 38" in card.text
+
+
+async def test_a_held_up_clue_is_timed_from_when_it_was_sent(game, ada, card):
+    await game.stop()
+    await ada.whispers("/clue 1 Monday's was 38 | at 09:30")
+    await game.restart(hours=1)
+    assert "Monday's was 38" in card.text

@@ -8,7 +8,7 @@ from sqlmodel import SQLModel
 from storage import conversations, inbox, log, outbox
 from storage.erasure import erase
 from storage.tables.groups import Group
-from storage.tables.play import Question
+from storage.tables.play import Question, Stamp
 from storage.tables.scores import Entry, Standing, TeamScore
 from tests.chat.test_profile import practise
 
@@ -102,7 +102,7 @@ async def test_waiting_letters_to_or_about_them_go(game, group, zed):
 
     def waiting_after_erasure(db):
         outbox.add(db, [outbox.Letter(to, 1, "x", args) for to, args in about], game.clock.now())
-        erase(db, them)
+        erase(db, them, "Former player", Stamp(game.clock.now()))
         left = outbox.after(db, 0)
         outbox.remove(db, [row_id for row_id, _ in left])
         return json.dumps([letter.args for _, letter in left])

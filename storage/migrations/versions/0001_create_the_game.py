@@ -285,7 +285,8 @@ def upgrade() -> None:
         sa.Column("group_id", sa.BigInteger(), nullable=False),
         sa.Column("digest", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
         sa.Column("excluded", sa.Boolean(), nullable=False),
-        sa.Column("alias", sa.BigInteger(), nullable=False),
+        sa.Column("alias", sa.BigInteger(), nullable=True),
+        sa.Column("since", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["group_id"],
             ["chat_group.id"],
@@ -602,6 +603,7 @@ def upgrade() -> None:
         sa.Column("due_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=False),
         sa.Column("released_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True),
         sa.Column("update_id", sa.BigInteger(), nullable=False),
+        sa.Column("noted", sa.JSON(none_as_null=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["question_id"],
             ["question.id"],
