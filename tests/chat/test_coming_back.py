@@ -5,7 +5,7 @@ from sqlalchemy import select
 from storage.tables.groups import Player
 from storage.tables.play import Forecast
 from storage.tables.profile import Restriction
-from storage.tables.scores import Standing
+from storage.tables.scores import Standing, TeamScore
 from tests.chat.scheduling import queues, results, until
 from tests.chat.test_deletion import delete, rows
 
@@ -96,7 +96,8 @@ async def test_a_closed_contest_forecast_counts_for_its_team_and_then_goes(game,
     assert [row[1:] for row in kept if row[0] != cy.user.id] == [(1, None)]
     assert "Former player" in (await ada.says("/resolve 1 44")).text
     table = (await cy.says("/team")).text
-    assert "Sales" in table and "+85.0" not in table
+    ((total, members),) = await rows(game, TeamScore.total, TeamScore.members)
+    assert members == 2 and total < 0
 
     await game.wait(hours=1)
     assert set(await rows(game, Forecast.player_id)) == {(cy.user.id,)}
