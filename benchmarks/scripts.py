@@ -79,7 +79,7 @@ ORGANISERS = [
     ],
     [
         "a pack of 1000 questions",
-        "[Page 2 of]",
+        "[To page 2]",
         "[Import]",
         "[See the queue]",
         "[2]",

@@ -10,12 +10,12 @@ from itertools import repeat
 from typing import Any
 
 import numpy as np
-from sqlalchemy import ColumnElement, delete, func, insert, literal, select
+from sqlalchemy import ColumnElement, delete, func, insert, literal, select, update
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.scoring import Rule, crowd, points
-from storage import forecasts, seasons, teams
+from storage import forecasts, practice, seasons, teams
 from storage.boards import boards_of
 from storage.statements import load, upsert
 from storage.tables.columns import table
@@ -64,18 +64,22 @@ def recount(db: Session, question: Question) -> None:
 def rerank(db: Session, question: Question) -> None:
     """Follow a change in who is excluded."""
     unranked = _entry.c.player_id.in_(unranked_on(db, question) - {None})
-    stale = select(_entry.c.player_id).filter_by(question_id=question.id)
-    stale = stale.where(_entry.c.ranked == unranked, _entry.c.forecast_id.is_not(None))
-    with settling(db, question, recount=True, only=set(db.scalars(stale))):
-        pass
+    # One who deleted themselves and came back has scored entries with no forecast behind them.
+    has_forecast, is_person = _entry.c.forecast_id.is_not(None), _entry.c.player_id > 0
+    stale = (_entry.c.question_id == question.id) & (_entry.c.ranked == unranked)
+    stale &= has_forecast | is_person
+    changed = set(db.scalars(select(_entry.c.player_id).where(stale)))
+    with settling(db, question, recount=True, only=changed):
+        db.execute(update(_entry).where(stale).values(ranked=~_entry.c.ranked))
 
 
 def unranked_on(db: Session, question: Question) -> set[int | None]:
-    """Whoever stored the answer, stepped out in time, or is excluded from the season."""
+    """Whoever stored the answer, met it in practice, stepped out in time, or is excluded."""
     stepped_out = select(col(StepOut.player_id)).filter_by(question_id=question.id, confirmed=True)
     stepped_out = stepped_out.where(forecasts.before(table(StepOut), question.cutoff))
     excluded = select(col(Exclusion.player_id)).filter_by(season_id=question.season_id)
-    return {question.stored_by, *db.scalars(stepped_out.union(excluded))}
+    practised = db.scalars(practice.practised_by(question)).all() if question.bank_id else []
+    return {question.stored_by, *practised, *db.scalars(stepped_out.union(excluded))}
 
 
 def _clear(

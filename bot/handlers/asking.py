@@ -1,5 +1,6 @@
 """/ask in one line."""
 
+import re
 from dataclasses import replace
 
 from bot.handlers import guided_ask
@@ -14,18 +15,23 @@ from questions.refusal import Refusal
 from questions.times import read_time
 from storage.bank import draw_for_group
 
+_RANDOM = re.compile(
+    r"random(?: ++(?!closes|opens)(\w++))? *+(?:[|\n]|(?=closes|opens)|$)(.*)", re.I | re.DOTALL
+)
+
 
 @command("ask", "Ask a question", Access.ASKER)
 def ask(turn: Turn, args: str) -> None:
-    words = args.partition("|")[0].partition("\n")[0].lower().split()
+    ready_made = _RANDOM.fullmatch(args)
     if not args and turn.private:
         guided_ask.begin(turn)
     elif not args:
         turn.reply(*guidance.ask_usage(turn.me))
     elif not turn.private and mentions_answer(args):
         hush(turn, turn.group, turn.act, guidance.ANSWER_IN_PUBLIC)
-    elif words[:1] == ["random"] and len(words) <= 2:
-        _ask_from_bank(turn, args, bank.read_topic(words[1]) if words[1:] else None)
+    elif ready_made:
+        topic, fields = ready_made.groups()
+        _ask_from_bank(turn, f"random | {fields}", bank.read_topic(topic) if topic else None)
     elif turn.private and "range" not in read_fields(args)[1]:
         guided_ask.begin(turn, args)
     else:

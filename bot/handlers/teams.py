@@ -149,7 +149,10 @@ def _add(turn: Turn, names: str) -> None:
     if placing and teams.named(turn.db, turn.group, placing[2].strip()):
         _assign(turn, names)
         return
-    added = [_set_up(turn, each) for each in re.split(r"[,\n]", names.strip(", \n"))]
+    listed = re.split(r"[,\n]+", names.strip(", \n"))
+    if len(listed) > teams.MAX_TEAMS:
+        raise Refusal(f"A group can have {teams.MAX_TEAMS} teams at most.")
+    added = [_set_up(turn, each) for each in listed]
     turn.log(f"set up {'a team' if len(added) == 1 else f'{len(added)} teams'}")
     _show(turn)
 

@@ -28,7 +28,7 @@ def outcome_of(db: Session, question: Question, player_id: int) -> results.Outco
         return None
     points = entry.points / POINT
     ahead, field = entries.ahead_of(db, question, points)
-    breaks = db.get_one(Forecast, entry.forecast_id).breaks
+    breaks = db.get_one(Forecast, entry.forecast_id).breaks if entry.forecast_id else None
     return results.Outcome(breaks, points, ahead + 1 if entry.ranked else None, field)
 
 

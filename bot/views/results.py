@@ -21,7 +21,7 @@ from storage.tables.play import Question, Season, State
 class Outcome:
     """One player's result. `rank` is None for a forecast that is not ranked."""
 
-    breaks: Breaks
+    breaks: Breaks | None
     points: float
     rank: int | None
     field: int
@@ -125,7 +125,7 @@ def personal(question: Question, notation: Notation, outcome: Outcome | None) ->
     )
     return lines(
         top,
-        f"Your forecast: {notation.breaks(outcome.breaks)}",
+        f"Your forecast: {notation.breaks(outcome.breaks) if outcome.breaks else 'deleted'}",
         join(" ", [scored, _against_crowd(question, outcome.points)]),
     )
 

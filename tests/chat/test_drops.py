@@ -3,7 +3,6 @@
 import pytest
 
 from questions.sources import read_source
-from tests.chat.quickly import quick_database  # noqa: F401
 from tests.chat.scheduling import asked, queues, results, riddles, times, until
 
 

@@ -5,7 +5,6 @@ from datetime import date
 from sqlalchemy import select
 
 from storage.tables.drops import FeedReading
-from tests.chat.quickly import quick_database  # noqa: F401
 from tests.chat.scheduling import asked, results, times, until
 
 WEATHER = "/drops mondays 10:00, 3 questions, close after 8h, from weather"

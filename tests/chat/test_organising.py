@@ -143,8 +143,11 @@ async def test_two_organisers_resolving_give_one_result(game, group, card, ada, 
     assert "Bo +85.0 · 1/1" in (await ada.says("/ranking")).text
 
 
-async def test_a_ready_made_question_resolves_itself_and_its_asker_is_ranked(game, group, ada):
-    card = await ada.says("/ask random space | closes 10m")
+@pytest.mark.parametrize("words", ["random space | closes 10m", "Random closes 10m"])
+async def test_a_ready_made_question_resolves_itself_and_its_asker_is_ranked(
+    game, group, ada, words
+):
+    card = await ada.says(f"/ask {words}")
     await ada.replies(card, WORKED)
     await game.wait(minutes=10)
     assert "1. Ada" in group.last.text and "Source" in group.last.text

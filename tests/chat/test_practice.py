@@ -115,3 +115,6 @@ async def test_whoever_met_a_question_in_practice_is_told_they_are_unranked(ada,
     assert "unranked on this one, as you met it in practice" in bo.private.last.text
     assert "met it in practice" in (await bo.whispers(WORKED)).text
     assert "unranked" not in (await cy.forecasts(card, WORKED)).text
+    await ada.says("/close 1")
+    ranking = (await ada.says("/ranking")).text
+    assert "Cy" in ranking and "Bo" not in ranking

@@ -151,3 +151,14 @@ async def test_a_large_export_comes_zipped_and_whole(ada, bo, cy, monkeypatch):
     monkeypatch.setattr("bot.handlers.export._CHUNK", 1)
     zipped = (await ada.says("/export")).document
     assert zipfile.ZipFile(io.BytesIO(zipped.data)).read(plain.name) == plain.data
+
+
+async def test_points_regained_after_a_deletion_can_be_shown_and_excluded(group, ada, bo, cy):
+    await ada.says("/contest Cup | ends 7d")
+    await play(ada, {bo: WORKED, cy: "0 40 80 120 160 200"})
+    await bo.taps(await bo.whispers("/deleteme"), "Delete it all")
+    assert "+90.1" in (await bo.taps(group.card(1), "My result")).text
+    await ada.says("/exclude Bo")
+    assert "1. Cy" in (await ada.says("/ranking")).text
+    await ada.says("/include Bo")
+    assert "1. Bo +90.1" in (await ada.says("/ranking")).text

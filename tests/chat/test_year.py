@@ -10,7 +10,6 @@ from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from tests.chat.quickly import quick_database  # noqa: F401
 from tests.chat.scheduling import asked, queues, results, until
 
 START, END = datetime(2027, 1, 4, 12, tzinfo=UTC), datetime(2028, 1, 4, tzinfo=UTC)
