@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Collection
+from functools import partial
 
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
@@ -33,7 +34,12 @@ def draw_for_player(
     """One that they have met neither in practice nor in a group, on a new topic if possible."""
     practised = select(col(PracticeItem.bank_id)).filter_by(player_id=player_id)
     seen = _ids(db, _in_groups_of(player_id)).union(db.scalars(practised))
-    drawn = bank.draw(len(topics_used) + 1, seen=seen, topic=topic, rng=random.Random())
+    # The player may be in groups where they have never spoken, so any in play come last.
+    in_play = select(col(Question.bank_id)).where(
+        col(Question.state).in_([State.OPEN, State.CLOSED])
+    )
+    draw = partial(bank.draw, len(topics_used) + 1, topic=topic, rng=random.Random())
+    drawn = draw(seen=seen | _ids(db, in_play.distinct())) or draw(seen=seen)
     return min(drawn, key=lambda question: question.topic in topics_used, default=None)
 
 

@@ -7,6 +7,7 @@ from bot.posts.receipts import send_receipt
 from bot.routes import button
 from bot.turn import Turn
 from bot.views import entry
+from bot.views.guidance import EXCLUDED
 from questions.question import Breaks
 from questions.refusal import Refusal
 from storage import forecasts, worksheets
@@ -22,7 +23,7 @@ def linked_question_id(command: Invocation | None) -> int | None:
 
 def check_may_forecast(turn: Turn, question: Question) -> None:
     if turn.member.excluded:
-        raise Refusal("An organiser has taken you out of this group's game.")
+        raise Refusal(EXCLUDED)
     forecasts.check_in_time(question, turn.stamp)
 
 

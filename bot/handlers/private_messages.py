@@ -107,14 +107,14 @@ def _in_doubt(subject: Subject, said: Said, state: dict[str, Any]) -> bool:
         return not any(map(str.isdigit, said.text))
     if not has_many_numbers(said.text):
         return False
-    if said.message.replies_to:
+    if said.message.replies_to or state.get("doubtful"):
         return True
     since = Stamp(datetime.fromtimestamp(state["since"][0], UTC), state["since"][1])
     if subject.saved and agenda.replied_elsewhere(turn.db, turn.player.id, since, subject.key):
         return True
-    return said.stamp.sent_at - since.sent_at > _STILL_FRESH and any(
+    return turn.sent_at - since.sent_at > _STILL_FRESH and any(
         each.question.asked_at > since.sent_at and not each.answered
-        for each in agenda.open_to(turn.db, turn.player.id, turn.now)
+        for each in agenda.open_to(turn.db, turn.player.id, turn.sent_at)
     )
 
 

@@ -11,7 +11,7 @@ from bot.posts.cards import CARD
 from bot.posts.notices import notify
 from bot.turn import Turn, Work
 from bot.views import entry
-from questions.breaks import AmbiguousForecast, BadForecast, NotAForecast, read_breaks
+from questions.breaks import AmbiguousForecast, BadForecast, NotAForecast, read_breaks, slipped_zero
 from questions.refusal import Refusal
 from storage import forecasts, outbox, worksheets
 from storage.tables.groups import Group
@@ -52,6 +52,9 @@ def reply_to_bot(turn: Turn, said: Said) -> None:
         _refuse(turn, question, refusal)
     else:
         turn.send(finished(turn.chat_id, calls.reaction(message_id, _SAVED), Lane.GESTURE))
+        # Those who get a receipt are warned there.
+        if not turn.player.listens and slipped_zero(breaks, question.terms) is not None:
+            notify(turn, turn.group, turn.topic_id, turn.player.id, entry.check_zeros(question))
 
 
 def _note_text(turn: Turn, said: Said) -> bool:
@@ -78,17 +81,14 @@ def _refuse(turn: Turn, question: Question, refusal: Refusal) -> None:
 
 def masked(work: Work, group: Group, said: Said) -> None:
     """Whoever writes anonymously or as a channel cannot be a player."""
-    if said.command is None:
-        question = _question_replied_to(work, group, said)
-        if question is None:
-            return
-        try:
-            read_breaks(said.text, group.notation(question.unit), question.terms)
-        except NotAForecast:
-            return
-        except Refusal:
-            pass
-    elif not said.command.addressed:
+    question = _question_replied_to(work, group, said)
+    if question is None:
         return
+    try:
+        read_breaks(said.text, group.notation(question.unit), question.terms)
+    except NotAForecast:
+        return
+    except Refusal:
+        pass
     notice = "that did not count, as I can't tell who you are. Use the card's Forecast button."
     notify(work, group, said.message.topic_id, None, notice)

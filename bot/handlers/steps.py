@@ -120,13 +120,28 @@ def forecast_tapped(turn: Turn, question_id: int) -> None:
         opened(turn, question_id)
     else:
         check_may_forecast(turn, turn.question(question_id))
+        _cast_doubt(turn, question_id)
         turn.alert("", url=turn.me.link(f"{LINK}{question_id}"))
 
 
 @start_link(LINK)
 @button(view.OPEN)
 def opened(turn: Turn, key: int) -> None:
-    begin(open_subject(turn, key))
+    try:
+        subject = open_subject(turn, key)
+    except Refusal as refusal:
+        # Answered here, because raising would undo the doubt.
+        _cast_doubt(turn, key)
+        turn.alert(str(refusal))
+    else:
+        begin(subject)
+
+
+def _cast_doubt(turn: Turn, key: int) -> None:
+    """The player reached for another question, so their next numbers may be meant for that."""
+    talk = conversations.current(turn.db, turn.player.id)
+    if talk and talk.kind == FORECASTING and talk.state["subject"] != key:
+        talk.state = {**talk.state, "doubtful": True}
 
 
 @button(view.ASK)

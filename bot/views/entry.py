@@ -117,3 +117,7 @@ def own_forecast(question: Question, group: Group, forecast: Forecast | None, be
         return f"You have no forecast on #{question.number}.{draft}"
     shown = group.notation(question.unit).breaks(forecast.breaks)
     return f"Your forecast on #{question.number}:\n{shown}"
+
+
+def check_zeros(question: Question) -> str:
+    return f"your forecast on #{question.number} is saved, but check it for a slipped zero."

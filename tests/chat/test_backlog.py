@@ -1,4 +1,4 @@
-"""Commands that wait out an outage mean what they meant when they were sent."""
+"""Messages that wait out an outage mean what they meant when they were sent."""
 
 from tests.chat.scheduling import asked
 
@@ -66,3 +66,34 @@ async def test_the_finals_wait_for_an_exclusion(game, group, ada, bo, cy):
     await ada.says("/void 2")
     await game.restart(minutes=1)
     assert "🥇 Cy" in group.last.text
+
+
+async def test_numbers_after_an_unfollowed_forecast_tap_overwrite_nothing(game, ada, bo):
+    first, second = await ask(ada), await ask(ada)
+    await bo.forecasts(first, GOOD)
+    game.tg.tap(bo.user, second, "Forecast")
+    await game.settle()
+    await bo.whispers(EXACT)
+    assert "95" in (await bo.taps(first, "My forecast")).text
+
+
+async def test_numbers_after_a_refused_question_overwrite_nothing(game, ada, bo):
+    first, _ = await ask(ada), await ask(ada, "10m")
+    receipt = await bo.forecasts(first, GOOD)
+    await game.wait(minutes=9)
+    await game.stop()
+    await bo.taps(receipt, "Next question")
+    await bo.whispers(EXACT)
+    await game.restart(minutes=2)
+    assert "95" in (await bo.taps(first, "My forecast")).text
+
+
+async def test_doubt_is_judged_by_what_was_open_when_numbers_were_sent(game, ada, bo):
+    first = await ask(ada, "3d")
+    await bo.forecasts(first, GOOD)
+    await game.wait(hours=5)
+    await ask(ada, "30m")
+    await game.stop()
+    await bo.whispers(EXACT)
+    await game.restart(hours=1)
+    assert "95" in (await bo.taps(first, "My forecast")).text

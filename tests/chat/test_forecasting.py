@@ -143,3 +143,8 @@ async def test_editing_a_reply_revises_it_but_a_false_edit_does_not(game, card, 
     game.tg.false_edit(reply)
     await game.wait(seconds=5)
     assert WORKED_ECHO in (await bo.taps(card, "My forecast")).text
+
+
+async def test_a_slipped_zero_is_pointed_out_to_someone_who_gets_no_receipt(group, card, bo):
+    assert (await bo.replies(card, "20 35 42 48 60 9500")).reaction
+    assert "slipped zero" in group.last.text and "9500" not in group.last.text

@@ -118,3 +118,17 @@ async def test_whoever_met_a_question_in_practice_is_told_they_are_unranked(ada,
     await ada.says("/close 1")
     ranking = (await ada.says("/ranking")).text
     assert "Cy" in ranking and "Bo" not in ranking
+
+
+async def test_practice_spares_a_question_open_in_a_group_one_has_been_silent_in(
+    game, ada, bo, monkeypatch
+):
+    in_play, spare = bank.in_topic("space")[:2]
+
+    def first_unseen(count, *, seen, **_options):
+        return [each for each in (in_play, spare) if each.id not in seen][:count]
+
+    monkeypatch.setattr(bank, "draw", first_unseen)
+    assert in_play.draft.text in (await ada.says("/ask random")).text
+    await bo.whispers("/practice 1")
+    assert spare.draft.text in bo.private.text and in_play.draft.text not in bo.private.text
