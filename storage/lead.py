@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -36,11 +37,17 @@ _SERVER_PATIENCE = {
     "idle_in_transaction_session_timeout": "15s",
 }
 _SET = text("SELECT set_config(name, :value, false) FROM pg_settings WHERE name = :name")
+_FROZEN_AFTER = timedelta(seconds=15)
 _DISCONNECT_LEADER = f"""
     SELECT pg_terminate_backend(pid) FROM pg_locks
     WHERE locktype = 'advisory' AND classid = {_LOCKS} AND objid = {_LEAD} AND objsubid = 2
     AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
 """
+# The server has no timeout for a client that stops in the middle of a statement.
+_DISCONNECT_IF_FROZEN = f"""{_DISCONNECT_LEADER} AND pid IN (
+    SELECT pid FROM pg_stat_activity
+    WHERE wait_event_type = 'Client' AND state_change < now() - :patience
+)"""
 
 
 class Lead(Database):
@@ -148,6 +155,7 @@ def _lock(engine: Engine) -> Connection | None:
                 connection.execute(_SET, {"name": name, "value": value})
             connection.commit()
             return connection
+        connection.execute(text(_DISCONNECT_IF_FROZEN), {"patience": _FROZEN_AFTER})
     except BaseException:
         connection.invalidate()
         connection.close()

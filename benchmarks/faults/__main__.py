@@ -93,7 +93,7 @@ async def faulty_run(kind: str, size: Size, seed: int, calm: Outcome) -> bool:
         print(f"  FAILED: {line}")
     if wrong:
         for replica in replicas:
-            print("  The end of a replica's log:", *replica.log[-40:], sep="\n    ")
+            print("  The end of a replica's log:", *replica.log[-15:], sep="\n    ")
     else:
         print("  Nothing lost or doubled, every result delivered, standings as without faults.")
     return not wrong

@@ -1,6 +1,5 @@
 """A disk that can be filled: a small tmpfs, or without the right to mount, a file-size limit."""
 
-import resource
 import subprocess
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -25,18 +24,21 @@ class Disk:
             with suppress(OSError), ballast.open("wb", buffering=0) as file:
                 while True:
                     file.write(bytes(2**20))
-        _limit_file_size(pids, 0)
+        _limit_file_size(pids, "0")
         try:
             yield
         finally:
             ballast.unlink(missing_ok=True)
-            _limit_file_size(pids, resource.RLIM_INFINITY)
+            _limit_file_size(pids, "unlimited")
 
 
-def _limit_file_size(pids: list[int], size: int) -> None:
+def _limit_file_size(pids: list[int], size: str) -> None:
+    """As each process's owner: PostgreSQL has a user of its own."""
     for pid in pids:
-        with suppress(ProcessLookupError):
-            resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+        with suppress(FileNotFoundError):
+            owner = Path(f"/proc/{pid}").stat()
+            command = ["prlimit", f"--pid={pid}", f"--fsize={size}:"]
+            subprocess.run(command, user=owner.st_uid, group=owner.st_gid, capture_output=True)
 
 
 @contextmanager

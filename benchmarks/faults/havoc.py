@@ -74,8 +74,10 @@ class Havoc(Calm):
             await self._kill()
 
     async def _leader(self) -> Replica:
-        found: Replica = await until(lambda: next((r for r in self._replicas if r.leads), None))
-        return found
+        leaders: list[Replica] = await until(
+            lambda: [replica for replica in self._replicas if replica.leads], "a leader"
+        )
+        return leaders[0]
 
     async def _kill(self) -> None:
         victim = await self._leader()

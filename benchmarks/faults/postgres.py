@@ -62,7 +62,9 @@ class Cluster:
 
     def _run(self, program: str, *args: str, check: bool = True) -> None:
         command = [str(_programs() / program), "-D", str(self._data), *args]
-        done = subprocess.run(command, user=_USER, cwd="/", capture_output=True, text=True)
+        done = subprocess.run(
+            command, user=_USER, group=_USER, cwd="/", capture_output=True, text=True
+        )
         if check and done.returncode:
             raise RuntimeError(f"{program} failed: {done.stderr}")
 

@@ -1,4 +1,6 @@
 import asyncio
+import threading
+from datetime import timedelta
 
 import pytest
 from aiohttp import ClientSession
@@ -49,6 +51,29 @@ async def test_a_leader_that_has_lost_its_connection_never_writes_again(postgres
             await old.write(lambda db: db.execute(text("DELETE FROM outbox")))
     new = await take_lead(database)
     assert await new.write(lambda db: db.scalar(text("SELECT 1"))) == 1
+    for each in (old, new, database):
+        each.close()
+
+
+async def test_a_leader_frozen_in_the_middle_of_a_statement_is_replaced(
+    postgres, database_url, monkeypatch
+):
+    database, frozen, thawed = Database(database_url), threading.Event(), threading.Event()
+
+    def freeze(db):
+        with db.connection().connection.cursor().copy("COPY outbox FROM STDIN"):
+            frozen.set()
+            thawed.wait(10)
+
+    old = await take_lead(database)
+    writing = asyncio.create_task(old.write(freeze))
+    await until(frozen.is_set)
+    assert await take_lead(database) is None
+    monkeypatch.setattr("storage.lead._FROZEN_AFTER", timedelta(seconds=0.1))
+    new = await until(lambda: take_lead(database), within=5)
+    thawed.set()
+    with pytest.raises(Unavailable):
+        await writing
     for each in (old, new, database):
         each.close()
 
