@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import aiohttp
 from telegram import Bot
-from telegram.error import NetworkError, TimedOut
+from telegram.error import EndPointNotFound, NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
 from telegram.warnings import PTBUserWarning
 from yarl import URL
@@ -66,6 +66,9 @@ class _Transport(BaseRequest):
                 data=form if method == "POST" else None,
                 timeout=aiohttp.ClientTimeout(total=seconds),
             ) as response:
+                # Telegram also answers a misshapen token so, but getMe is the first to meet that.
+                if response.status == 404 and method == "POST" and not url.endswith("/getMe"):
+                    raise EndPointNotFound(f"The server has no method {url.rpartition('/')[2]}")
                 return response.status, await response.read()
         except TimeoutError:
             raise TimedOut from None

@@ -3,8 +3,11 @@
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
+
+from telegram.error import BadRequest, EndPointNotFound
 
 from bot.api import Api
 from bot.clock import Clock
@@ -38,6 +41,7 @@ class Intake:
         self._on_arrival = on_arrival
         self._filling: _Load | None = None
         self._storing = asyncio.Lock()
+        self.accepted = 0
         # Whether Telegram is known to hold nothing more for us.
         self.caught_up = False
 
@@ -47,6 +51,7 @@ class Intake:
             self._filling = _Load()
             self._filling.commit = asyncio.create_task(self._store(self._filling))
         self._filling.updates += updates
+        self.accepted += len(updates)
         await asyncio.shield(self._filling.commit)
 
     async def _store(self, load: _Load) -> None:
@@ -71,7 +76,8 @@ class Poller:
 
     async def run(self) -> None:
         try:
-            await self._api.call("deleteWebhook")
+            with suppress(BadRequest, EndPointNotFound):
+                await self._api.call("deleteWebhook")
             while True:
                 await self.poll(_LONG_POLL if self._intake.caught_up else 0)
                 if self._stuck:

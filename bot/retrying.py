@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from telegram.error import EndPointNotFound, InvalidToken, RetryAfter, TelegramError
+from telegram.error import InvalidToken, RetryAfter, TelegramError
 
 from questions.refusal import Refusal
 from storage.outages import UNAVAILABLE, outage
@@ -26,8 +26,7 @@ async def persistently(name: str, job: Callable[[], Awaitable[T]]) -> T:
         started, asked_to_wait = loop.time(), 0.0
         try:
             return await job()
-        # Telegram answers a token of the wrong shape with "not found".
-        except (InvalidToken, EndPointNotFound):
+        except InvalidToken:
             raise Refusal(BAD_TOKEN) from None
         except TelegramError as error:
             log.warning("%s: %s; trying again", name, error.message)

@@ -15,7 +15,7 @@ from bot.api import Identity
 from bot.dispatch import undoable
 from bot.turn import Work
 from bot.worker import post
-from storage import deadlines
+from storage import deadlines, lifecycle
 from storage.database import UNAVAILABLE
 from storage.deadlines import Due
 from storage.outages import outage
@@ -87,6 +87,9 @@ class Scheduler:
         for errand in errands:
             if errand not in self.errands and len(self.errands) < _ERRANDS_AT_ONCE:
                 self.errands[errand] = asyncio.create_task(self._run_errand(errand))
+        if sum(each.kind == deadlines.CLOSE for each in due) > 1:
+            # However many groups are due, all close at once; counting them takes longer.
+            await self._database.write(lambda db: lifecycle.close_due(db, self._now()))
         if due:
             await self._database.write(lambda db: self._meet(db, due))
             self._on_commit()

@@ -24,6 +24,7 @@ from storage.database import Database
 from storage.lead import sole_use, take_lead
 from storage.migrations import migrate, revision_of
 from storage.outages import Unavailable, sorting_errors
+from storage.restrictions import REVIEW
 
 _STANDBY_CHECK = 0.5
 
@@ -149,8 +150,8 @@ class Service:
         return listening(settings.listen_address, settings.web_port, monitor, receiver)
 
     async def next_deadline(self) -> datetime | None:
-        """When the game next moves by itself, which a reminder does not count as."""
-        kinds = (DEADLINES.keys() | ERRANDS.keys()) - {REMIND}
+        """When the game next moves by itself, not counting reminders and housekeeping."""
+        kinds = (DEADLINES.keys() | ERRANDS.keys()) - {REMIND, REVIEW}
         ever = datetime.max.replace(tzinfo=UTC)
         first = await self.database.read(lambda db: deadlines.due(db, ever, kinds, 1))
         return first[0].due_at if first else None

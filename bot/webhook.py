@@ -6,7 +6,8 @@ import logging
 from collections.abc import Callable
 
 from aiohttp import web
-from telegram.error import BadRequest
+from pydantic import BaseModel, ValidationError
+from telegram.error import BadRequest, EndPointNotFound
 
 from bot.api import Api
 from bot.intake import Intake, has_id
@@ -17,6 +18,7 @@ from storage.outages import UNAVAILABLE, outage
 PATH = "/telegram"
 SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
 _CHECK_EVERY, _CHECK_WHEN_BEHIND = 5.0, 0.5
+_LULL = 2.0
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +53,12 @@ class Receiver:
         return web.Response()
 
 
+class _WebhookInfo(BaseModel):
+    url: str
+    pending_update_count: int
+    last_error_message: str = ""
+
+
 class Subscription:
     """Points Telegram at the replicas, and follows how much it still holds for them."""
 
@@ -65,6 +73,7 @@ class Subscription:
         self._subscribed = False
         self._pending = 0
         self._complaint = ""
+        self._accepted = -1
 
     async def run(self) -> None:
         try:
@@ -77,24 +86,36 @@ class Subscription:
     async def check(self) -> None:
         if not self._subscribed:
             await self._subscribe()
-        info = await self._api.call("getWebhookInfo")
-        if info["url"] != self._url:
+        info = await self._info()
+        if info.url != self._url:
             log.warning("The webhook was moved; is this token in use elsewhere? Setting it again")
             self._subscribed = False
-        before, self._pending = self._pending, info["pending_update_count"]
+        before, self._pending = self._pending, info.pending_update_count
         if not self._pending and not self._intake.caught_up:
             self._on_caught_up()
         # An update may be caught on its way once; twice running is a backlog.
         self._intake.caught_up = not self._pending or (self._intake.caught_up and not before)
-        complaint = "" if self._intake.caught_up else info.get("last_error_message", "")
+        complaint = "" if self._intake.caught_up else info.last_error_message
         if complaint and complaint != self._complaint:
             self._complaint = complaint
             log.warning("Telegram holds %s updates; its last error: %s", self._pending, complaint)
+
+    async def _info(self) -> _WebhookInfo:
+        try:
+            return _WebhookInfo.model_validate(await self._api.call("getWebhookInfo"))
+        except (BadRequest, EndPointNotFound, ValidationError):
+            if self._accepted < 0:
+                log.warning("getWebhookInfo gives no answer, so a lull will count as caught up")
+        self._accepted = self._intake.accepted
+        if not self._intake.caught_up:
+            await asyncio.sleep(_LULL)
+        arrived = self._intake.accepted - self._accepted
+        return _WebhookInfo(url=self._url, pending_update_count=arrived)
 
     async def _subscribe(self) -> None:
         params = {"url": self._url, "secret_token": self._secret}
         try:
             await self._api.call("setWebhook", {**params, "allowed_updates": ALLOWED_UPDATES})
-        except BadRequest as error:
+        except (BadRequest, EndPointNotFound) as error:
             raise Refusal(f"Telegram refused PUBLIC_URL: {error.message}.") from None
         self._subscribed = True

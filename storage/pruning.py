@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Engine, delete, select
 from sqlalchemy.orm import Session
 
+from storage import worksheets
 from storage.database import Database, is_sqlite
 from storage.inbox import REMEMBERED
 from storage.tables.columns import table
@@ -34,7 +35,7 @@ def _prune_page(db: Session, now: datetime) -> bool:
         removed += (
             db.connection().execute(delete(rows).where(rows.c.id.in_(oldest), stale)).rowcount
         )
-    return removed > 0
+    return removed + worksheets.forget_typed(db, now, _PAGE) > 0
 
 
 def _empty_journal(engine: Engine) -> None:

@@ -6,6 +6,7 @@ from sqlalchemy import func, select
 
 from benchmarks.faults.postgres import free_port
 from benchmarks.faults.processes import until
+from bot.standin.methods import METHODS
 from bot.web import MAX_BODY
 from bot.webhook import SECRET_HEADER, Subscription, webhook_secret
 from questions.refusal import Refusal
@@ -70,6 +71,20 @@ async def test_an_answer_waits_for_the_forecasts_that_telegram_still_holds(game,
     async with running(game, webhook=True, port=port, public_url=elsewhere):
         await hears(group, "Bo +85.0")
     assert "Rescored" not in bo.private.text
+
+
+@pytest.mark.parametrize("info", ["missing", "malformed", "polling"])
+async def test_a_server_that_lacks_some_methods_will_do(game, bo, monkeypatch, info):
+    for method in ("setMyCommands", "deleteWebhook", "getWebhookInfo"):
+        monkeypatch.delitem(METHODS, method)
+    if info == "malformed":
+        monkeypatch.setitem(METHODS, "getWebhookInfo", lambda *_: True)
+    monkeypatch.setattr("bot.webhook._LULL", 0.01)
+    async with running(game, webhook=info != "polling") as service:
+        await until(lambda: service.intake.caught_up, within=10)
+        await bo.whispers("/help")
+        await hears(bo.private, "/ranking")
+        assert not service.task.done()
 
 
 async def test_an_address_that_telegram_refuses_is_reported(game):
