@@ -29,6 +29,7 @@ PLAYERS = [
         "[Help]",
         "[Keep] => Saved",
     ],
+    ["/start q{open}", "20 35 42 48 60", "[=eg:{open}:5]", "95 => Saved"],
     ["/start q{open}", "20 42 35 48 60 95", "[Sort them] => Saved"],
     ["/start q{open}", "[Change a number]", "[All six]", "20", "[=eo:{open}]"],
     ["/worth", WORTH, "/worth 1 => crowd", f"{_LARGEST_WORTH} => six numbers"],

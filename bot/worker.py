@@ -12,7 +12,8 @@ from bot.allowance import Allowance
 from bot.api import Api, Identity
 from bot.clock import Clock
 from bot.dispatch import dispatch
-from bot.events import Act, Event, Tapped, read_event
+from bot.events import Act, Event, Said, Tapped, read_event
+from bot.handlers.replies import named_by_card
 from bot.letters import Lane, finished
 from bot.turn import Work
 from bot.views import guidance
@@ -128,6 +129,7 @@ class Worker:
         acts = [event for event in events if isinstance(event, Act)]
         roll = Roll(db)
         roll.fetch({a.chat.id for a in acts if a.chat.is_group}, {a.sender.id for a in acts})
+        roll.fetch_questions({n for a in acts if isinstance(a, Said) for n in named_by_card(a)})
         rights.record(db, roll, enquiry, now, self._me)
         letters: list[Letter] = []
         for event in events:

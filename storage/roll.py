@@ -41,6 +41,11 @@ class Roll:
                 if member:
                     self._members[player.id][member.group_id] = member
 
+    def fetch_questions(self, question_ids: Collection[int]) -> None:
+        if question_ids:
+            found = self._db.scalars(select(Question).where(col(Question.id).in_(question_ids)))
+            self._questions.update({question.id: question for question in found})
+
     def clear(self) -> None:
         """Forget all that was looked up, after rows were deleted, re-keyed or rolled back."""
         for cache in (self._groups, self._players, self._members, self._questions):

@@ -51,4 +51,8 @@ async def deadlines_due(bench: Bench) -> AsyncIterator[Figure]:
         left = select(func.count(Question.id)).filter_by(state=State.OPEN, closes_at=due)
         await until(lambda: not stage.scalar(left), every=0.025)
         late = stage.tg.now() - due.timestamp()
+        uncounted = select(func.count(Deadline.id)).filter_by(kind=deadlines.CLOSE, due_at=due)
+        await until(lambda: not stage.scalar(uncounted), every=0.1)
+        counted = stage.tg.now() - due.timestamp()
     yield Figure(f"Deadline to the last of {len(ids):,} closes", late, "s", at_most=2)
+    yield Figure("Until every crowd is pooled and its post queued", counted, "s")

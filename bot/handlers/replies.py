@@ -20,14 +20,21 @@ from storage.tables.play import Question
 _SAVED = "👍"
 
 
+def named_by_card(said: Said) -> list[int]:
+    """The question's id, if the message replies to a card that still has its buttons."""
+    card = said.message.replies_to
+    buttons = map(read_data, card.button_data if card else ())
+    return next((numbers for action, numbers in buttons if action == MY_FORECAST), [])
+
+
 def _question_replied_to(work: Work, group: Group, said: Said) -> Question | None:
     """A crash can post a card twice, so its own buttons come before our record of it."""
     card = said.message.replies_to
     if card is None:
         return None
-    buttons = map(read_data, card.button_data)
-    ids = next((numbers for action, numbers in buttons if action == MY_FORECAST), None)
-    ids = ids or outbox.questions_shown(work.db, CARD, said.chat.id, card.message_id)
+    ids = named_by_card(said) or outbox.questions_shown(
+        work.db, CARD, said.chat.id, card.message_id
+    )
     question = work.roll.question(ids[0]) if ids else None
     return question if question and question.group_id == group.id else None
 

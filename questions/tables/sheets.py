@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-import chardet
-
 from questions.refusal import Refusal
 
 SEPARATORS = (",", ";", "\t")
@@ -64,6 +62,8 @@ def sheets_of(data: bytes, limits: Limits) -> list[Sheet]:
         from questions.tables.workbook import worksheets
 
         return worksheets(data, limits)
+    import chardet  # Its tables take 8 MB, which a bot that is sent no file can spare.
+
     guess = chardet.detect(data, max_bytes=ENCODING_SAMPLE, include_encodings=ENCODINGS)
     # ASCII is part of UTF-8, and a name further down than the sample may need the rest.
     encoding = (guess["encoding"] or "ascii").replace("ascii", "utf-8")
