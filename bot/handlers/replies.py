@@ -12,7 +12,9 @@ from bot.posts.notices import notify
 from bot.turn import Turn, Work
 from bot.views import entry
 from questions.breaks import AmbiguousForecast, BadForecast, NotAForecast, read_breaks, slipped_zero
+from questions.question import Breaks
 from questions.refusal import Refusal
+from questions.scoring.scale import REACH, position
 from storage import forecasts, outbox, worksheets
 from storage.tables.groups import Group
 from storage.tables.play import Question
@@ -60,8 +62,14 @@ def reply_to_bot(turn: Turn, said: Said) -> None:
     else:
         turn.send(finished(turn.chat_id, calls.reaction(message_id, _SAVED), Lane.GESTURE))
         # Those who get a receipt are warned there.
-        if not turn.player.listens and slipped_zero(breaks, question.terms) is not None:
+        if not turn.player.listens and _has_costly_slip(question, breaks):
             notify(turn, turn.group, turn.topic_id, turn.player.id, entry.check_zeros(question))
+
+
+def _has_costly_slip(question: Question, breaks: Breaks) -> bool:
+    """Only a number far outside the range is worth a notice that the whole group sees."""
+    slot = slipped_zero(breaks, question.terms)
+    return slot is not None and not REACH[0] <= position(breaks[slot], question.terms) <= REACH[1]
 
 
 def _note_text(turn: Turn, said: Said) -> bool:
