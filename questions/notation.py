@@ -43,12 +43,14 @@ class Notation:
         return self.number(float(f"{x:.{figures}g}"))
 
     def quantity(self, x: float) -> str:
-        """The value with its unit.
+        """The value with its unit. A calendar year needs none.
 
         >>> [Notation(unit).quantity(-4) for unit in ("tickets", "%", "$", "$ million")]
         ['-4 tickets', '-4%', '-$4', '-$4 million']
+        >>> Notation("year").quantity(1974)
+        '1974'
         """
-        unit = self.unit.strip()
+        unit = "" if self.unit == "year" else self.unit.strip()
         if unit and unit[0] in CURRENCY_SIGNS and not unit[1:2].isdigit():
             return f"{'-' if x < 0 else ''}{unit[0]}{self.number(abs(x))}{unit[1:]}"
         gap = "" if not unit or unit[0] in "%‰°" else " "

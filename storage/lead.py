@@ -8,6 +8,7 @@ and a number in the file's header tells it when a restore or a migration has cha
 import asyncio
 import sqlite3
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
@@ -50,15 +51,15 @@ _DISCONNECT_IF_FROZEN = f"""{_DISCONNECT_LEADER} AND pid IN (
 )"""
 
 
-class Lead(Database):
+class Lead(Database, ABC):
     """The database for one term of leadership. Once that is over, every write fails."""
 
     def __init__(self, database: Database) -> None:
         vars(self).update(vars(database))
 
+    @abstractmethod
     async def watch(self, on_arrival: Callable[[], None]) -> None:
         """Report updates that other replicas store, and raise `Unavailable` when the term ends."""
-        raise NotImplementedError
 
 
 class _FileLead(Lead):

@@ -61,9 +61,8 @@ def ask(
     sent_at: datetime | None = None,
 ) -> Question:
     """`sent_at` picks the season of a question that was held up on its way."""
-    closes_at = draft.closes or min(
-        now + DEFAULT_OPEN_FOR, draft.resolves or now + DEFAULT_OPEN_FOR
-    )
+    by_default = (now + DEFAULT_OPEN_FOR).replace(second=0)
+    closes_at = draft.closes or min(by_default, draft.resolves or by_default)
     if closes_at <= now:
         raise Refusal("That question's closing time has passed. Ask it again with a later one.")
     if room_left(db, group) <= 0:

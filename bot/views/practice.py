@@ -83,7 +83,7 @@ def used_up(topic: str | None) -> str:
 
 
 def notation(item: PracticeItem) -> Notation:
-    return Notation("" if item.unit == "year" else item.unit)
+    return Notation(item.unit)
 
 
 def title(item: PracticeItem, size: int) -> Html:
