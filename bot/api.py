@@ -1,12 +1,14 @@
 """Calling the Bot API through python-telegram-bot, in raw JSON and over aiohttp."""
 
+import json
 import urllib.request
 import warnings
 from typing import Any, NamedTuple
 
 import aiohttp
+from pydantic import BaseModel, Field
 from telegram import Bot
-from telegram.error import EndPointNotFound, NetworkError, TimedOut
+from telegram.error import BadRequest, EndPointNotFound, NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
 from telegram.warnings import PTBUserWarning
 from yarl import URL
@@ -22,6 +24,36 @@ class Identity(NamedTuple):
     def link(self, payload: str) -> str:
         """Opens the private chat and sends `/start payload`."""
         return f"https://t.me/{self.username}?start={payload}"
+
+
+class _Advice(BaseModel, strict=True):
+    retry_after: float | None = Field(None, ge=0, lt=2**31)
+    migrate_to_chat_id: int | None = None
+
+
+class _Envelope(BaseModel, strict=True):
+    ok: bool
+    result: Any = None
+    error_code: int | None = None
+    description: str | None = None
+    parameters: _Advice | None = None
+
+
+def _checked_status(method: str, status: int, body: bytes) -> int:
+    """Only Telegram can refuse a call: a proxy's 403 page must not pass for a player's block."""
+    if status == 413:
+        raise BadRequest("The file is too large for the server")
+    # A misshapen token gets a 404 too, but getMe meets that first. No server lacks sendMessage.
+    if status == 404 and method not in ("getMe", "sendMessage"):
+        raise EndPointNotFound(f"The server has no method {method}")
+    try:
+        # pydantic's own parser would refuse half an emoji in a name.
+        answer = _Envelope.model_validate(json.loads(body.decode(errors="replace")))
+    except (ValueError, RecursionError):
+        answer = None
+    if answer is None or (answer.ok and "result" not in answer.model_fields_set):
+        raise NetworkError(f"The answer is not Telegram's (HTTP {status})")
+    return status if answer.ok or status >= 400 else max(answer.error_code or 500, 400)
 
 
 class _Transport(BaseRequest):
@@ -66,10 +98,7 @@ class _Transport(BaseRequest):
                 data=form if method == "POST" else None,
                 timeout=aiohttp.ClientTimeout(total=seconds),
             ) as response:
-                # Telegram also answers a misshapen token so, but getMe is the first to meet that.
-                if response.status == 404 and method == "POST" and not url.endswith("/getMe"):
-                    raise EndPointNotFound(f"The server has no method {url.rpartition('/')[2]}")
-                return response.status, await response.read()
+                status, body = response.status, await response.read()
         except TimeoutError:
             raise TimedOut from None
         except aiohttp.ClientConnectorError as error:
@@ -77,6 +106,9 @@ class _Transport(BaseRequest):
         except aiohttp.ClientError as error:
             # Their own messages can quote the URL, and with it the token.
             raise NetworkError(f"The connection failed ({type(error).__name__})") from None
+        if method == "POST":
+            status = _checked_status(url.rpartition("/")[2], status, body)
+        return status, body
 
 
 def proxy_for(root: str) -> str | None:
@@ -111,8 +143,10 @@ class Api:
         await self._transport.shutdown()
 
     async def identify(self) -> Identity:
-        me = await self.call("getMe")
-        return Identity(me["id"], me["username"])
+        match await self.call("getMe"):
+            case {"id": int(bot_id), "username": str(username)}:
+                return Identity(bot_id, username)
+        raise NetworkError("The answer to getMe names no bot")
 
     async def call(
         self, method: str, params: dict[str, Any] | None = None, patience: float = _TIMEOUT

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from telegram.error import BadRequest, EndPointNotFound
+from telegram.error import BadRequest, EndPointNotFound, NetworkError
 
 from bot.api import Api
 from bot.clock import Clock
@@ -18,6 +18,8 @@ from storage.database import Database
 _PAGE = 100
 _LONG_POLL = 25
 _PAUSE_WHEN_STUCK = 1.0
+# For a server that answers a long poll at once.
+_PAUSE_WHEN_EMPTY = 0.025
 
 log = logging.getLogger(__name__)
 
@@ -79,9 +81,8 @@ class Poller:
             with suppress(BadRequest, EndPointNotFound):
                 await self._api.call("deleteWebhook")
             while True:
-                await self.poll(_LONG_POLL if self._intake.caught_up else 0)
-                if self._stuck:
-                    await asyncio.sleep(_PAUSE_WHEN_STUCK)
+                if not await self.poll(_LONG_POLL if self._intake.caught_up else 0):
+                    await asyncio.sleep(_PAUSE_WHEN_STUCK if self._stuck else _PAUSE_WHEN_EMPTY)
         finally:
             self._intake.caught_up = False
 
@@ -92,6 +93,8 @@ class Poller:
             params["offset"] = self._offset
         params["allowed_updates"] = ALLOWED_UPDATES
         page = await self._api.call("getUpdates", params, patience=wait + 10)
+        if not isinstance(page, list):
+            raise NetworkError("The answer to getUpdates is not a list")
         updates = list(filter(has_id, page))
         if len(updates) < len(page) and not self._stuck:
             log.warning("Skipped an update that has no usable id")

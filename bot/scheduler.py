@@ -6,6 +6,7 @@ import logging
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from sqlalchemy.orm import Session
@@ -13,6 +14,7 @@ from sqlalchemy.orm import Session
 from bot import routes
 from bot.api import Identity
 from bot.dispatch import undoable
+from bot.retrying import persistently
 from bot.turn import Work
 from bot.worker import post
 from storage import deadlines, lifecycle
@@ -135,7 +137,9 @@ class Scheduler:
 
         try:
             record = await routes.ERRANDS[due.kind](self._outside, due.subject_id)
-            await self._database.write(lambda db: conclude(db, record))
+            # Were the errand run again instead, a full disk would have it fetch at every tick.
+            save = partial(self._database.write, lambda db: conclude(db, record))
+            await persistently(f"Recording a {due.kind} errand", save)
         except UNAVAILABLE:
             log.warning("The database is unavailable; a %s errand will be run again", due.kind)
         except Exception:

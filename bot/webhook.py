@@ -117,5 +117,7 @@ class Subscription:
         try:
             await self._api.call("setWebhook", {**params, "allowed_updates": ALLOWED_UPDATES})
         except (BadRequest, EndPointNotFound) as error:
+            if "temporary failure" in error.message.lower():
+                raise  # Telegram's own look-up of the host name.
             raise Refusal(f"Telegram refused PUBLIC_URL: {error.message}.") from None
         self._subscribed = True

@@ -145,8 +145,8 @@ class Courier:
             self._muted_in.remove(chat_id)
 
         def effect(work: Work) -> None:
-            if call.question_ids:
-                message_id = result["message_id"]
+            message_id = result.get("message_id") if isinstance(result, dict) else None
+            if call.question_ids and message_id:
                 outbox.record_post(work.db, call.role, call.question_ids, chat_id, message_id)
             if unmuted and (group := work.roll.group(chat_id)):
                 holding.release(work, group)

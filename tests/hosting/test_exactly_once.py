@@ -119,6 +119,25 @@ async def test_a_full_disk_is_an_outage_even_inside_a_savepoint(game):
         await database.write(overfill)
 
 
+async def test_a_feed_is_not_asked_again_while_its_answer_cannot_be_stored(game, ada, monkeypatch):
+    lead, feeds = game.service.worker._database, game.service.scheduler._outside.feeds
+    write, draft, drafts, failures = lead.write, feeds.draft, [], [Unavailable("disk is full")] * 2
+
+    async def counted_draft(plan):
+        drafts.append(plan)
+        return await draft(plan)
+
+    async def write_once_there_is_room(work):
+        if drafts and failures:
+            raise failures.pop()
+        return await write(work)
+
+    monkeypatch.setattr(feeds, "draft", counted_draft)
+    monkeypatch.setattr(lead, "write", write_once_there_is_room)
+    assert "For example" in (await ada.says("/drops mondays 10:00 from weather")).text
+    assert len(drafts) == 1 and not failures
+
+
 def test_errors_straight_from_a_driver_are_sorted_too():
     from psycopg import errors
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import logging
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any
@@ -25,6 +26,8 @@ from storage.tables.groups import Group
 
 _ADDING = "pack"
 _MAX_GROUP_BUTTONS = 50
+
+log = logging.getLogger(__name__)
 
 
 def next_drop(turn: Turn) -> Html | None:
@@ -91,13 +94,20 @@ async def read_upload(outside: Outside, upload_id: int) -> Callable[[Work], None
 
     if (loaded := await outside.database.read(load)) is None:
         return lambda _work: None
-    upload, group = loaded
-    now = outside.clock.now().replace(microsecond=0)
     try:
-        data = await _download(outside, upload.file_id) if upload.file_id else upload.text.encode()
+        return await _read(outside, *loaded)
     except Refusal as refusal:
-        failed = Pack(errors=[RowError(0, str(refusal))])
-        return lambda work: _show(work, upload_id, failed, [], "")
+        why = str(refusal)
+    except Exception:
+        # Left to the scheduler, it would fail every few minutes, and its sender never hear.
+        log.exception("Could not read a pack")
+        why = "Sorry, I could not read that. Please send it again, as CSV if it was a workbook."
+    return lambda work: _show(work, upload_id, Pack(errors=[RowError(0, why)]), [], "")
+
+
+async def _read(outside: Outside, upload: Upload, group: Group) -> Callable[[Work], None]:
+    now = outside.clock.now().replace(microsecond=0)
+    data = await _download(outside, upload.file_id) if upload.file_id else upload.text.encode()
 
     def read(at: datetime) -> Pack:
         if upload.file_id:
@@ -107,7 +117,7 @@ async def read_upload(outside: Outside, upload_id: int) -> Callable[[Work], None
     # The same lines pasted next week, with "closes fri", are meant as new questions.
     digest = hashlib.sha256(data if upload.file_id else data + str(now.date()).encode()).hexdigest()
     pack, rows = await asyncio.to_thread(rows_of, read, digest, now)
-    return lambda work: _show(work, upload_id, pack, rows, digest)
+    return lambda work: _show(work, upload.id, pack, rows, digest)
 
 
 async def _download(outside: Outside, file_id: str) -> bytes:
