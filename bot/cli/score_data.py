@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import orjson
+from numpy.typing import NDArray
 
 from questions.tables.quoting import text_cell
 from questions.tables.results import Results
@@ -33,11 +34,11 @@ def as_csv(results: Results, each: bool) -> Iterator[bytes]:
 
 def _forecast_slices(results: Results) -> Iterator[Columns]:
     forecasts = results.forecasts
-    ids = np.array(forecasts.question_ids, object)
-    for rows in _slices(len(results.points)):
+    ids, who = np.array(forecasts.question_ids, object), _who(results)
+    for rows in slices(len(results.points)):
         yield {
             "question_id": ids[forecasts.question[rows]].tolist(),
-            **_who(results, forecasts.player[rows].tolist()),
+            **{name: column[forecasts.player[rows]].tolist() for name, column in who.items()},
             "points": results.points[rows].tolist(),
             "expected": results.expected[rows].tolist(),
             "variance": results.variance[rows].tolist(),
@@ -45,29 +46,29 @@ def _forecast_slices(results: Results) -> Iterator[Columns]:
 
 
 def _player_slices(results: Results) -> Iterator[Columns]:
-    for rows in _slices(len(results.standings)):
-        standings = results.standings[rows]
+    standings, who = results.standings, _who(results)
+    for rows in slices(len(standings.player)):
+        players = standings.player[rows]
         yield {
-            **_who(results, [standing.player for standing in standings]),
+            **{name: column[players].tolist() for name, column in who.items()},
+            "rank": [rank or None for rank in standings.rank[rows].tolist()],
+            "answered": standings.answered[rows].tolist(),
+            "points": standings.points[rows].tolist(),
             **{
-                name: [getattr(standing, name) for standing in standings]
-                for name in ("rank", "answered", "points")
-            },
-            **{
-                name: [getattr(standing.advice, name) for standing in standings]
+                name: results.advice.columns[name][players].tolist()
                 for name in ("L", "M", "N", "verdict", "coach")
             },
         }
 
 
-def _slices(count: int) -> Iterator[slice]:
+def slices(count: int) -> Iterator[slice]:
     """At least one, so that a table with nothing to score still gets its header."""
     return (slice(start, start + SLICE) for start in range(0, count or 1, SLICE))
 
 
-def _who(results: Results, players: list[int]) -> Columns:
+def _who(results: Results) -> dict[str, NDArray[Any]]:
     lists = {"player": results.forecasts.names, "player_id": results.forecasts.player_ids}
-    return {key: [of[player] for player in players] for key, of in lists.items() if of is not None}
+    return {key: np.array(of, object) for key, of in lists.items() if of is not None}
 
 
 def _json_items(slices: Iterable[Columns]) -> Iterator[bytes]:

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from rich.cells import cell_len, set_cell_size
 
 from bot.cli.files import counted
+from bot.cli.score_data import slices
 from bot.views.advice import advice_words
-from bot.views.rules import signed
 from questions.notation import Notation
 from questions.scoring import tenths
 from questions.tables.forecasts import Forecasts
@@ -20,7 +22,7 @@ EXAMPLES = 5
 
 def report(results: Results, each: bool) -> Iterator[str]:
     forecasts = results.forecasts
-    if results.standings:
+    if len(results.points):
         yield (
             f"{counted(len(results.points), 'forecast')} of "
             f"{counted(len(np.flatnonzero(np.bincount(forecasts.question))), 'question')} by "
@@ -53,17 +55,32 @@ def notes(forecasts: Forecasts) -> Iterator[str]:
 
 
 def _standings(results: Results) -> Iterator[str]:
-    names, standings = _distinct_names(results.forecasts), results.standings
-    yield from _aligned(
-        _numbers("Rank", [str(standing.rank or "-") for standing in standings]),
-        _texts("Player", [names[standing.player] for standing in standings]),
-        _numbers("Answered", [f"{standing.answered:,}" for standing in standings]),
-        _numbers("Points", [signed(standing.points) for standing in standings]),
-        _numbers("L", [signed(standing.advice.L) for standing in standings]),
-        _numbers("M", [signed(standing.advice.M) for standing in standings]),
-        _numbers("N", [f"{standing.advice.N:,.0f}" for standing in standings]),
-        ["Advice", *(advice_words(standing.advice) for standing in standings)],
-    )
+    standings, advice = results.standings, results.advice.columns
+    order = standings.player
+    names = np.array(_texts("Player", _distinct_names(results.forecasts)), object)
+    # Each format has a place for its column's width.
+    figures: dict[str, tuple[NDArray[Any], str]] = {
+        "Answered": (standings.answered, "{},"),
+        "Points": (tenths(standings.points) / 10, "+{}.1f"),
+        "L": (tenths(advice["L"][order]) / 10, "+{}.1f"),
+        "M": (tenths(advice["M"][order]) / 10, "+{}.1f"),
+        "N": (advice["N"][order], "{},.0f"),
+    }
+    rank_width = _widest("Rank", standings.rank, "{}")
+    titles, cells = [f"{'Rank':>{rank_width}}", names[0]], [f"{{:>{rank_width}}}", "{}"]
+    for title, (values, form) in figures.items():
+        width = _widest(title, values, form)
+        titles.append(title.rjust(width))
+        cells.append("{:" + form.format(width) + "}")
+    yield "  ".join([*titles, "Advice"])
+    for rows in slices(len(order)):
+        yield from map(
+            "  ".join([*cells, "{}"]).format,
+            [rank or "-" for rank in standings.rank[rows].tolist()],
+            names[order[rows] + 1].tolist(),
+            *(values[rows].tolist() for values, _ in figures.values()),
+            map(advice_words, results.advice.of(order[rows])),
+        )
     yield "\nL is earned, M expected and N the variance, in quadratic points under every rule."
 
 
@@ -104,10 +121,6 @@ def _texts(title: str, cells: list[str]) -> list[str]:
     return [cell + " " * (widest - width) for cell, width in zip(cells, widths, strict=True)]
 
 
-def _numbers(title: str, cells: list[str]) -> list[str]:
-    widest = max(len(title), *map(len, cells))
-    return [cell.rjust(widest) for cell in (title, *cells)]
-
-
-def _aligned(*columns: list[str]) -> Iterator[str]:
-    return map("  ".join, zip(*columns, strict=True))
+def _widest(title: str, values: NDArray[Any], form: str) -> int:
+    ends = (format(end.item(), form.format("")) for end in (values.min(), values.max()))
+    return max(len(title), *map(len, ends))

@@ -1,6 +1,14 @@
 """The game's mathematics, over whole arrays. docs/scoring.md gives the formulas."""
 
-from questions.scoring.advice import Advice, Verdict, advise, advise_each, miscalibration
+from questions.scoring.advice import (
+    Advice,
+    AdviceTable,
+    Verdict,
+    advice_table,
+    advise,
+    advise_each,
+    miscalibration,
+)
 from questions.scoring.assessment import Assessment, assess
 from questions.scoring.payoff import Payoff, PayoffTable, payoff_table
 from questions.scoring.pool import crowd
@@ -10,6 +18,7 @@ from questions.scoring.standings import ranks, tenths, too_close_to_call
 
 __all__ = [
     "Advice",
+    "AdviceTable",
     "Assessment",
     "Floats",
     "Ints",
@@ -18,6 +27,7 @@ __all__ = [
     "Rule",
     "Scales",
     "Verdict",
+    "advice_table",
     "advise",
     "advise_each",
     "assess",

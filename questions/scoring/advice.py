@@ -1,11 +1,11 @@
 """A player's record summed up: L, M and N, Brown's verdict, and the coach's reading."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from questions.scoring import coach
 from questions.scoring.assessment import Assessment
@@ -43,12 +43,26 @@ class Advice:
     too_early: bool
 
 
+class AdviceTable:
+    """Many players' advice, as one array for each field of `Advice`."""
+
+    def __init__(self, *columns: NDArray[Any]) -> None:
+        self.columns = dict(zip((field.name for field in fields(Advice)), columns, strict=True))
+
+    def of(self, players: Ints | slice) -> list[Advice]:
+        return list(map(Advice, *(column[players].tolist() for column in self.columns.values())))
+
+
 def advise(assessment: Assessment) -> Advice:
     """Advice for one player, from their forecasts in order of play."""
     return advise_each(assessment, np.zeros(len(assessment), int), 1)[0]
 
 
 def advise_each(assessment: Assessment, player_index: ArrayLike, players: int) -> list[Advice]:
+    return advice_table(assessment, player_index, players).of(slice(None))
+
+
+def advice_table(assessment: Assessment, player_index: ArrayLike, players: int) -> AdviceTable:
     """Advice for players 0 to players - 1. Rows are in order of play; player_index says whose."""
     player = np.asarray(player_index, np.int64)
     answered = np.bincount(player, minlength=players)
@@ -65,7 +79,7 @@ def advise_each(assessment: Assessment, player_index: ArrayLike, players: int) -
     factor[told] = coach.width_factor(counts[told], flare / counts[told].sum(axis=1))
     # The factor is fitted apart from the test, and must never contradict it.
     factor = np.select([width > 0, width < 0], [factor.clip(min=1.1), factor.clip(max=0.9)], 1)
-    columns = (
+    return AdviceTable(
         answered,
         earned,
         expected,
@@ -76,7 +90,6 @@ def advise_each(assessment: Assessment, player_index: ArrayLike, players: int) -
         np.array(["low", None, "high"], object)[1 + lean],
         (answered < ENOUGH_TO_TELL) & (width == 0) & (lean == 0),
     )
-    return list(map(Advice, *(column.tolist() for column in columns)))
 
 
 def verdict_grade(earned: Floats, expected: Floats, variance: Floats) -> Ints:

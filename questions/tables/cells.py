@@ -29,6 +29,8 @@ def plain_text(cell: str) -> str:
     >>> plain_text(" Zoe\u0308\xa0Li\x00")
     'Zoë Li'
     """
+    if cell.isascii() and cell.isprintable() and "'" not in cell:
+        return " ".join(cell.split())
     text = _INVISIBLE.sub("", unguarded(cell.strip()))
     return unicodedata.normalize("NFC", " ".join(text.split()))
 

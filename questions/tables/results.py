@@ -5,18 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from questions.scoring import Advice, Floats, advise_each, assess, points, ranks
+from questions.scoring import AdviceTable, Floats, Ints, advice_table, assess, points, ranks
 from questions.tables.forecasts import Forecasts
 
 
-class Standing(NamedTuple):
-    """`answered` and `points` count ranked rows alone; the advice draws on every row."""
+class Standings(NamedTuple):
+    """Best first, then the players with no ranked row, whose rank is 0.
 
-    player: int
-    rank: int | None
-    answered: int
-    points: float
-    advice: Advice
+    `answered` and `points` count ranked rows alone.
+    """
+
+    player: Ints
+    rank: Ints
+    answered: Ints
+    points: Floats
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,9 @@ class Results:
     points: Floats
     expected: Floats
     variance: Floats
-    standings: list[Standing]
-    """Best first, then the players with no ranked row."""
+    standings: Standings
+    advice: AdviceTable
+    """By player. It draws on every row."""
 
 
 def score_forecasts(forecasts: Forecasts) -> Results:
@@ -34,16 +37,12 @@ def score_forecasts(forecasts: Forecasts) -> Results:
     earned = points(forecasts.rule, forecasts.breaks, forecasts.answer, scales)
     assessment = assess(forecasts.breaks, forecasts.answer, scales)
     count = len(forecasts.names)
-    advice = advise_each(assessment, forecasts.player, count)
+    advice = advice_table(assessment, forecasts.player, count)
     ranked_player = forecasts.player[forecasts.ranked]
     answered = np.bincount(ranked_player, minlength=count)
     totals = np.bincount(ranked_player, earned[forecasts.ranked], count).astype(float)
     rank = np.zeros(count, np.int64)
     rank[answered > 0] = ranks(totals[answered > 0])
     order = np.lexsort((rank, rank == 0))
-    columns = (column.tolist() for column in (order, rank[order], answered[order], totals[order]))
-    standings = [
-        Standing(player, place or None, played, total, advice[player])
-        for player, place, played, total in zip(*columns, strict=True)
-    ]
-    return Results(forecasts, earned, assessment.expected, assessment.variance, standings)
+    standings = Standings(order, rank[order], answered[order], totals[order])
+    return Results(forecasts, earned, assessment.expected, assessment.variance, standings, advice)

@@ -148,6 +148,16 @@ def test_names_stay_text_in_every_output(options):
     assert float(rows[0]["points"]) == scored(content)["forecasts"][0]["points"]
 
 
+def test_the_standings_line_up_from_one_slice_to_the_next(monkeypatch):
+    monkeypatch.setattr("bot.cli.score_data.SLICE", 2)
+    assert run("score", (EXAMPLES / "forecasts.csv").read_bytes()).stdout.splitlines()[2:6] == [
+        "Rank  Player  Answered  Points       L       M       N  Advice",
+        "   1  Ada            4  +182.6  +181.4   +91.8   6,024  too early to tell",
+        "   2  Chen           4   +60.5   +59.2   +15.1   1,434  too early to tell",
+        "   3  Bo             4  -289.4  -189.3  +348.9  22,531  hedge more, widen ×3.1",
+    ]
+
+
 def test_output_is_whole_when_written_in_slices(monkeypatch):
     content = export(NAMES)
     whole = scored(content), run("score", content, "--format", "csv").stdout
