@@ -1,7 +1,6 @@
 """A player's record of forecasts against answers, which the advice is drawn from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -10,7 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from questions.question import BREAK_NAMES
-from questions.scoring import Advice, Assessment, Scales, advise, assess
+from questions.scoring import Assessment, Record, Scales, advise, assess
 from storage import statements
 from storage.tables.columns import table
 from storage.tables.play import Forecast, Question, State
@@ -21,13 +20,6 @@ OUTCOME_NAMES = ("answer", "low", "high", "log", "step", "weight")
 
 _entry, _forecast, _question = table(Entry), table(Forecast), table(Question)
 _item = table(PracticeItem)
-
-
-@dataclass(slots=True)
-class Record(Advice):
-    """Advice whose coach may have read more forecasts than L, M, N and the verdict cover."""
-
-    coached: int
 
 
 class _Played(NamedTuple):

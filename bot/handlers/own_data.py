@@ -9,7 +9,7 @@ from bot import calls
 from bot.html import html
 from bot.letters import Lane, Scene, composer
 from bot.turn import Turn
-from bot.views.phrases import counted
+from bot.views.plurals import counted
 from questions.question import Breaks, Terms
 from questions.scoring import Rule, points
 from questions.tables.export import ExportRow, forecast_csv

@@ -9,7 +9,8 @@ from bot.posts.personal import outcome_of
 from bot.routes import button, command, deadline
 from bot.turn import CANCEL, Access, Turn, Work
 from bot.views.advice import advice_line
-from bot.views.phrases import counted, moment
+from bot.views.phrases import moment
+from bot.views.plurals import counted
 from bot.views.results import personal_alert
 from questions.refusal import Refusal
 from questions.times import read_time, show_time

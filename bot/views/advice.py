@@ -3,10 +3,9 @@
 import math
 
 from bot.html import Html, html, lines
-from bot.views.phrases import counted
+from bot.views.plurals import counted
 from bot.views.rules import signed
-from questions.scoring import Advice, Verdict
-from storage.history import Record
+from questions.scoring import Advice, Record, Verdict
 
 _VERDICTS = {
     Verdict.MUCH_WORSE: "far too sure, so hedge more, by a lot",

@@ -7,7 +7,8 @@ from datetime import datetime
 from bot.api import Identity
 from bot.buttons import FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT, Keyboard, in_rows
 from bot.html import Html, html, join, lines, paragraphs
-from bot.views.phrases import BRIEF, counted, heading, moment, slash
+from bot.views.phrases import BRIEF, heading, moment, slash
+from bot.views.plurals import counted
 from questions.notation import Notation
 from questions.question import Terms
 from storage.tables.groups import Group

@@ -6,7 +6,8 @@ from bot.api import Identity
 from bot.buttons import FORECAST, MY_FORECAST, Keyboard
 from bot.calls import clip
 from bot.html import Html, html, lines, paragraphs
-from bot.views.phrases import BRIEF, counted, heading, moment, slash
+from bot.views.phrases import BRIEF, heading, moment, slash
+from bot.views.plurals import counted
 from bot.views.rules import signed
 from questions.experiments.effect import Effect
 from storage.tables.clues import Clue

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from bot.api import Identity
 from bot.html import Html, html, lines, paragraphs
 from bot.views import standings
-from bot.views.phrases import counted, moment, name, slash
+from bot.views.phrases import moment, name, slash
+from bot.views.plurals import counted
 from bot.views.rules import rule_extremes, rule_summary, signed
 from questions.scoring import Rule
 from storage.standings import Extent, Place

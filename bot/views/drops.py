@@ -6,7 +6,8 @@ from datetime import datetime
 from bot.api import Identity
 from bot.buttons import Action, Button, Keyboard
 from bot.html import Html, html, lines, paragraphs
-from bot.views.phrases import counted, moment, slash
+from bot.views.phrases import moment, slash
+from bot.views.plurals import counted
 from questions.feeds import FEEDS
 from questions.sources import Source
 from storage.drops import upcoming

@@ -13,14 +13,6 @@ FORMER_PLAYER = "Former player"
 BRIEF = 100
 
 
-def counted(number: int, noun: str) -> str:
-    """
-    >>> counted(1, "forecast"), counted(2000, "forecast")
-    ('1 forecast', '2,000 forecasts')
-    """
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def name(shown: str | None) -> str:
     return clip(shown, 40) if shown else FORMER_PLAYER
 

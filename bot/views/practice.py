@@ -9,7 +9,7 @@ from bot.views import steps
 from bot.views.advice import advice
 from bot.views.cards import terms_line
 from bot.views.payoff import off_grid, payoff
-from bot.views.phrases import counted
+from bot.views.plurals import counted
 from bot.views.rules import signed
 from questions import bank
 from questions.notation import Notation

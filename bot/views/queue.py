@@ -8,7 +8,8 @@ from bot.calls import clip
 from bot.html import Html, html, join, lines, paragraphs
 from bot.views.cards import terms_line
 from bot.views.drops import step_button
-from bot.views.phrases import BRIEF, counted, moment
+from bot.views.phrases import BRIEF, moment
+from bot.views.plurals import counted
 from questions.durations import show_duration
 from questions.tables.packs import MAX_PACK_BYTES, MAX_PACK_ROWS
 from questions.tables.sheets import RowError

@@ -7,7 +7,8 @@ from bot.calls import clip
 from bot.html import Html, html, join, lines, paragraphs
 from bot.views import standings
 from bot.views.cards import crowd_line, seal
-from bot.views.phrases import BRIEF, counted, heading, name
+from bot.views.phrases import BRIEF, heading, name
+from bot.views.plurals import counted
 from bot.views.rules import signed
 from questions.notation import Notation
 from questions.question import Breaks

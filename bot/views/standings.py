@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from bot.html import Html, html, join, lines, paragraphs
-from bot.views.phrases import counted, name
+from bot.views.phrases import name
+from bot.views.plurals import counted
 from bot.views.rules import signed
 from storage.standings import Extent, Place
 from storage.teams import TeamPlace

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bot.html import Html, html, lines, paragraphs
-from bot.views.phrases import counted
+from bot.views.plurals import counted
 from bot.views.rules import signed
 from bot.views.standings import team_rows
 from questions.notation import Notation

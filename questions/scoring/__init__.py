@@ -3,6 +3,7 @@
 from questions.scoring.advice import (
     Advice,
     AdviceTable,
+    Record,
     Verdict,
     advice_table,
     advise,
@@ -24,6 +25,7 @@ __all__ = [
     "Ints",
     "Payoff",
     "PayoffTable",
+    "Record",
     "Rule",
     "Scales",
     "Verdict",

@@ -43,6 +43,13 @@ class Advice:
     too_early: bool
 
 
+@dataclass(slots=True)
+class Record(Advice):
+    """Advice whose coach may have read more forecasts than L, M, N and the verdict cover."""
+
+    coached: int
+
+
 class AdviceTable:
     """Many players' advice, as one array for each field of `Advice`."""
 

@@ -11,7 +11,7 @@ from bot.routes import CONVERSATIONS, IDLE, button, conversation
 from bot.turn import Access, Turn
 from bot.views import drops as views
 from bot.views.guidance import STALE_BUTTON
-from bot.views.phrases import counted
+from bot.views.plurals import counted
 from questions import bank
 from questions.clocks import WEEKDAYS
 from questions.feeds import FEEDS

@@ -15,7 +15,8 @@ from bot.html import Html, html, lines
 from bot.routes import Outside, button, choice, conversation, errand
 from bot.turn import CANCEL, Access, Option, Turn, Work
 from bot.views import queue as views
-from bot.views.phrases import counted, in_group, moment
+from bot.views.phrases import in_group, moment
+from bot.views.plurals import counted
 from questions.refusal import Refusal
 from questions.tables.packs import LIMITS, Pack, read_pack, read_pasted
 from questions.tables.sheets import RowError

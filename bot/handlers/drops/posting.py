@@ -8,7 +8,7 @@ from bot.handlers.drops import warnings
 from bot.routes import deadline
 from bot.turn import Work
 from bot.views.drops import NO_TRIVIA
-from bot.views.phrases import counted
+from bot.views.plurals import counted
 from questions import bank
 from questions.refusal import Refusal
 from questions.waiting import in_time

@@ -9,7 +9,7 @@ from bot.routes import button, command
 from bot.turn import CANCEL, Access, Turn
 from bot.views import queue as views
 from bot.views.guidance import STALE_BUTTON
-from bot.views.phrases import counted
+from bot.views.plurals import counted
 from questions.refusal import Refusal
 from storage import lifecycle, queue
 from storage.tables.drops import Queued, Shelf
