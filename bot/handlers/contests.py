@@ -93,7 +93,7 @@ def _running(turn: Turn) -> Season:
 
 def _change_rule(turn: Turn, rule: Rule) -> None:
     _running(turn)
-    season = seasons.change_rule(turn.db, turn.group, rule, turn.now)
+    season = seasons.change_rule(turn.db, turn.group, rule, turn.sent_at)
     turn.announce(turn.group, view.rules_card(season, turn.group))
     turn.log(f"set the rule of {season.name} to {rule}")
     turn.acknowledge(html("{name} uses the {rule} rule.", name=season.name, rule=rule))

@@ -97,3 +97,11 @@ async def test_doubt_is_judged_by_what_was_open_when_numbers_were_sent(game, ada
     await bo.whispers(EXACT)
     await game.restart(hours=1)
     assert "95" in (await bo.taps(first, "My forecast")).text
+
+
+async def test_a_contests_rule_changed_in_time_is_changed(game, group, ada):
+    await ada.says("/contest Cup | ends 10:00")
+    await game.stop()
+    await ada.says("/contest rule crps")
+    await game.restart(hours=2)
+    assert "the crps rule" in group.text
