@@ -8,6 +8,8 @@ from typing import Any
 Button = dict[str, Any]
 Keyboard = Sequence[Sequence[Button]]
 
+MAX_GROUP_BUTTONS = 50
+
 _DATA = re.compile(r"([a-z]+)((?::-?[0-9]{1,17})*)")
 _MAX_LABEL = 60
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from bot import calls, routes
 from bot.allowance import IN_A_GROUP, Allowance, TooFast, limit_of
-from bot.buttons import read_data
+from bot.buttons import MAX_GROUP_BUTTONS, read_data
 from bot.events import (
     Act,
     BotMoved,
@@ -30,7 +30,6 @@ from storage.tables.groups import Group, Member
 
 DOCUMENT = "document"
 """The conversation that takes a file sent in private, whatever else the player is doing."""
-_MAX_GROUP_BUTTONS = 50
 # A newcomer's quick correction may arrive ahead of the message that it corrects.
 _OVERTAKING_SECONDS = 60
 
@@ -175,7 +174,7 @@ def run_command(turn: Turn, invocation: Invocation, group_id: int | None) -> Non
         groups = eligible_groups(turn, access)
         if len(groups) > 1:
             options = [command_option(each.title, name, args, each.id) for each in groups]
-            turn.offer(guidance.which_group(name), options[:_MAX_GROUP_BUTTONS])
+            turn.offer(guidance.which_group(name), options[:MAX_GROUP_BUTTONS])
             return
         group_id = groups[0].id
     if group_id is not None:

@@ -19,6 +19,11 @@ _LONGEST_BACK_OFF = 3.0
 log = logging.getLogger(__name__)
 
 
+def seconds_asked(error: RetryAfter) -> float:
+    wait = error.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait
+
+
 async def persistently(name: str, job: Callable[[], Awaitable[T]]) -> T:
     """Run a job until it returns, starting it again whenever Telegram or the database fails it."""
     loop, wait = asyncio.get_running_loop(), 0.0
@@ -31,8 +36,7 @@ async def persistently(name: str, job: Callable[[], Awaitable[T]]) -> T:
         except TelegramError as error:
             log.warning("%s: %s; trying again", name, error.message)
             if isinstance(error, RetryAfter):
-                pause = error.retry_after
-                asked_to_wait = pause.total_seconds() if isinstance(pause, timedelta) else pause
+                asked_to_wait = seconds_asked(error)
         except UNAVAILABLE as error:
             log.warning("%s: the database is unavailable (%s); trying again", name, outage(error))
         wait = 0.1 if loop.time() - started > 1 else min(2 * wait + 0.1, _LONGEST_BACK_OFF)

@@ -1,13 +1,13 @@
 """What a failed call means, and so what becomes of its letter."""
 
 import os
-from datetime import timedelta
 from enum import Enum, auto
 
 from telegram.error import BadRequest, EndPointNotFound, Forbidden, RetryAfter, TelegramError
 
 from bot.delivery.queue import Parcel
 from bot.letters import Lane
+from bot.retrying import seconds_asked
 
 LONGEST_BACK_OFF = 60.0
 # A tap's answer is refused after a few seconds anyway.
@@ -71,5 +71,4 @@ def retry_in(parcel: Parcel, error: TelegramError, calls_through: int) -> float 
 
 
 def flood_wait(error: RetryAfter) -> float:
-    wait = error.retry_after
-    return max(wait.total_seconds() if isinstance(wait, timedelta) else wait, 1.0)
+    return max(seconds_asked(error), 1.0)

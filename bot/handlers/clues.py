@@ -2,12 +2,11 @@
 
 import re
 
-from bot import calls
 from bot.handlers.arguments import question_and_rest
 from bot.html import html, lines
-from bot.letters import Lane, finished
 from bot.posts.cards import redraw_card
 from bot.posts.clues import announce
+from bot.posts.notices import hush
 from bot.routes import choice, command, deadline
 from bot.turn import Access, Option, Turn, Work
 from bot.views import clues as views
@@ -45,13 +44,13 @@ def clue(turn: Turn, args: str) -> None:
     if not rest:
         _list(turn, question)
     elif timed and not turn.private:
-        _refuse_in_public(turn)
+        hush(turn, turn.group, turn.act, views.TIMED_IN_PUBLIC)
     elif timed:
         _schedule(turn, question, timed[1].strip(), timed[2].strip())
     else:
         kept = clues.add(turn.db, question, rest, turn.player.id, turn.stamp, None)
         # Typed in the group, it could be read at once; sent in private, only from now.
-        seen_at = turn.now.replace(microsecond=0) if turn.private else turn.stamp.sent_at
+        seen_at = turn.now.replace(microsecond=0) if turn.private else turn.sent_at
         _release(turn, turn.group, question, kept, Stamp(seen_at, turn.stamp.update_id))
         turn.log(f"released a clue for #{question.number}")
         turn.acknowledge(html("Released the clue for #{number}.", number=question.number))
@@ -61,21 +60,14 @@ def _schedule(turn: Turn, question: Question, text: str, when: str) -> None:
     if not text:
         raise Refusal(f"The clue has no text. Write it first, as in {_EXAMPLE} | at tue 09:00")
     try:
-        due_at = read_time(when, turn.stamp.sent_at, turn.group.zone, start_of_day=True)
+        due_at = read_time(when, turn.sent_at, turn.group.zone, start_of_day=True)
     except Refusal as refusal:
         raise Refusal(f"Nothing was released. Check the time after the clue. {refusal}") from None
-    if due_at <= turn.stamp.sent_at:
+    if due_at <= turn.sent_at:
         raise Refusal("To release a clue at once, leave out the time.")
     kept = clues.add(turn.db, question, text, turn.player.id, turn.stamp, due_at)
     turn.log(f"set a clue for #{question.number}")
     turn.report(views.scheduled(question, turn.group, kept))
-
-
-def _refuse_in_public(turn: Turn) -> None:
-    # Not as a reply, which would quote the clue.
-    turn.send(finished(turn.chat_id, calls.message(views.TIMED_IN_PUBLIC, topic_id=turn.topic_id)))
-    if turn.said and turn.group.bot_can_delete:
-        turn.send(finished(turn.chat_id, calls.deletion(turn.act.message.message_id), Lane.GESTURE))
 
 
 def _list(turn: Turn, question: Question) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from bot import calls
-from bot.buttons import Action
+from bot.buttons import MAX_GROUP_BUTTONS, Action
 from bot.html import html, lines, paragraphs
 from bot.letters import Lane, Scene, composer
 from bot.routes import button, command
@@ -19,7 +19,6 @@ RECORD = Action("me")
 
 _PRACTICE = 0
 """Stands in place of a group's id."""
-_MAX_GROUPS = 50
 
 
 @command("me", "My record and advice", Access.ANYONE)
@@ -32,7 +31,7 @@ def me(turn: Turn, _args: str) -> None:
     if len(groups) < 2:
         show_record(turn, groups[0].id if groups else _PRACTICE)
         return
-    buttons = [[RECORD.button(group.title, group.id)] for group in groups[:_MAX_GROUPS]]
+    buttons = [[RECORD.button(group.title, group.id)] for group in groups[:MAX_GROUP_BUTTONS]]
     turn.reply(guidance.which_group("me"), [*buttons, [RECORD.button("Practice", _PRACTICE)]])
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy.orm import Session
 from telegram.error import TelegramError
 
+from bot.buttons import MAX_GROUP_BUTTONS
 from bot.dispatch import DOCUMENT, eligible_groups
 from bot.html import Html, html, lines
 from bot.routes import Outside, button, choice, conversation, errand
@@ -26,7 +27,6 @@ from storage.tables.drops import Upload
 from storage.tables.groups import Group
 
 _ADDING = "pack"
-_MAX_GROUP_BUTTONS = 50
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +77,7 @@ def file_sent(turn: Turn, _state: dict[str, Any]) -> None:
             Option(title, "pack_group", [group_id, document.file_id])
             for group_id, title in group_ids.items()
         ]
-        turn.offer(html("Which group is this pack for?"), [*options[:_MAX_GROUP_BUTTONS], CANCEL])
+        turn.offer(html("Which group is this pack for?"), [*options[:MAX_GROUP_BUTTONS], CANCEL])
 
 
 @choice("pack_group")
