@@ -43,14 +43,24 @@ def read_zone(text: str) -> ZoneInfo:
 
 def show_zone(zone: ZoneInfo, moment: datetime) -> str:
     """The zone's name at that moment: "UTC", "UTC+2" or "Berlin time (CET)"."""
+    short = short_zone(zone, moment)
+    return short if _is_offset(zone) else f"{_city(zone.key)} time ({short})"
+
+
+def short_zone(zone: ZoneInfo, moment: datetime) -> str:
+    """The zone's abbreviation at that moment, or else its offset: "CET" or "UTC+5:45"."""
     local = moment.astimezone(zone)
     minutes = round((local.utcoffset() or timedelta(0)).total_seconds() / 60)
     hours, rest = divmod(abs(minutes), 60)
     offset = f"UTC{'-' if minutes < 0 else '+'}{hours}{f':{rest:02}' if rest else ''}"
-    if zone.key.startswith("Etc/") or zone.key in ("UTC", "GMT"):
+    if _is_offset(zone):
         return offset if minutes else "UTC"
     abbreviation = local.tzname() or ""
-    return f"{_city(zone.key)} time ({abbreviation if abbreviation.isalpha() else offset})"
+    return abbreviation if abbreviation.isalpha() else offset
+
+
+def _is_offset(zone: ZoneInfo) -> bool:
+    return zone.key.startswith("Etc/") or zone.key in ("UTC", "GMT")
 
 
 def take_zone(words: str, home: ZoneInfo) -> tuple[str, ZoneInfo, str]:

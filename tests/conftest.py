@@ -80,7 +80,7 @@ async def game(database_url, caplog, request):
         yield game
         await game.stop()
     assert violations(tg.calls) == []
-    malformed = ("parse entities", "too long", "BUTTON_", "text is empty", "_TOO_")
+    malformed = ("parse entities", "too long", "BUTTON_", "text is empty", "_TOO_", "ENTIT")
     assert [call for call in tg.calls if any(m in call.description for m in malformed)] == []
     if not request.node.get_closest_marker("logs_errors"):
         assert [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR] == []

@@ -21,6 +21,7 @@ from bot.delivery.pacing import Pacer
 from bot.delivery.queue import Parcel, Queue
 from bot.handlers import group_life
 from bot.letters import FINISHED, Lane
+from bot.local_time import within_horizon
 from bot.turn import Work
 from storage import outbox
 from storage.database import UNAVAILABLE, Database
@@ -117,7 +118,7 @@ class Courier:
             self._stirred.set()
 
     async def _send(self, call: Call, parcel: Parcel) -> Any:
-        params = dict(call.params)
+        params = within_horizon(call.params, self._clock.now())
         if parcel.lane is not Lane.TAP:
             params["chat_id"] = parcel.letter.chat_id
         if call.picture:

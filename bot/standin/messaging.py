@@ -4,6 +4,7 @@ from io import BytesIO
 from typing import NamedTuple
 
 from bot.standin import access, wire
+from bot.standin.entities import check_entities
 from bot.standin.errors import bad_request
 from bot.standin.keyboards import checked_keyboard
 from bot.standin.links import start_link
@@ -181,11 +182,9 @@ def _caption(world: World, params: Json) -> Content:
 
 def _content(world: World, raw: str, params: Json) -> Content:
     content = Content(*formatted(raw, params.get("parse_mode")))
-    for entity in content.entities:
-        mentioned = entity.get("url", "").removeprefix("tg://user?id=")
-        if mentioned.isdecimal() and (user := world.users.get(int(mentioned))):
-            del entity["url"]
-            entity |= {"type": "text_mention", "user": wire.user(user)}
+    if not params.get("parse_mode"):
+        content.entities.extend(params.get("entities") or params.get("caption_entities") or ())
+    check_entities(world, content.text, content.entities)
     return content
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from bot.api import Identity
 from bot.calls import clip
 from bot.html import Html, html
-from questions.times import show_time
+from bot.local_time import local_time
 from storage.tables.groups import Group
 from storage.tables.play import Question
 
@@ -22,12 +22,7 @@ def mention(player_id: int, shown: str | None) -> Html:
 
 
 def moment(at: datetime, group: Group) -> Html:
-    """Each reader's app shows this in their own time; an older app shows the group's."""
-    return html(
-        '<tg-time unix="{unix}" format="wDt">{fallback}</tg-time>',
-        unix=int(at.timestamp()),
-        fallback=show_time(at, group.zone),
-    )
+    return local_time(at, group.zone)
 
 
 def heading(question: Question, limit: int | None = None) -> Html:

@@ -84,7 +84,7 @@ async def test_tomorrow_in_honolulu_is_the_groups_tomorrow(game, group, ada):
     await ada.says("/settings zone Honolulu")
     await until(game, "2027-01-05T06:00")  # Monday 20:00 there
     reply = await ada.says("/ask Surf? | range 0..9 | opens tomorrow 09:00 | closes 25m")
-    assert "Tue 5 Jan 2027, 09:00 Honolulu" in reply.text
+    assert "Tue 5 Jan 2027, 09:00 HST" in reply.text
     preview = await ada.whispers("/queue Rain? | range 0..9 | closes tomorrow")
     assert "Tue 5 Jan 2027, 23:59 Honolulu" in preview.text
     await until(game, "2027-01-05T19:00")
@@ -95,8 +95,8 @@ async def test_monday_at_nine_stays_at_nine_across_a_clock_change(game, group, a
     await until(game, "2027-03-20T12:00")
     await ada.says("/settings zone Berlin")
     reply = await ada.says("/drops mondays 09:00, close at 17:00")
-    assert "22 Mar 2027, 09:00 Berlin time (CET)" in reply.text
-    assert "29 Mar 2027, 09:00 Berlin time (CEST)" in reply.text
+    assert "22 Mar 2027, 09:00 CET" in reply.text
+    assert "29 Mar 2027, 09:00 CEST" in reply.text
     await until(game, "2027-03-30T00:00")
     assert times(await asked(game)) == ["Mon 22 08:00", "Mon 29 07:00"]
     assert times(await asked(game), "closes_at") == ["Mon 22 16:00", "Mon 29 15:00"]

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from telegram import InlineKeyboardButton as Button
 from telegram import InlineKeyboardMarkup as Keyboard
-from telegram import ReactionTypeEmoji, ReplyParameters
+from telegram import MessageEntity, ReactionTypeEmoji, ReplyParameters
 from telegram.error import BadRequest, Forbidden
 
 from bot.standin.errors import ApiError
@@ -148,3 +148,28 @@ async def test_files_travel_both_ways(tg, api, bo, heard, png):
     table, chart = tg.private(bo).messages[-2:]
     assert (table.document.name, table.document.data) == ("résumé.csv", b"a,b")
     assert (chart.photo, chart.text) == (png, "Chart")
+
+
+async def test_limits_on_entities(tg, api, room, bo):
+    def time(unix, length, style="wDt"):
+        return f'<tg-time unix="{unix}" format="{style}">{"a" * (length - 2)}🎯</tg-time>'
+
+    last = int(tg.now()) + 1098 * 86400
+    mention = '<a href="tg://user?id={}">Bo</a>'.format
+    sent = await api.send_message(
+        room.id, time(last, 31) + time(9, 127, "") + mention(bo.id), "HTML"
+    )
+    assert sent.entities[-1].user.id == bo.id
+    for html, problem in [
+        (time(9, 32), "Entity_date_too_long"),
+        (time(9, 128, ""), "Entity_date_too_long"),
+        (time(last + 60, 9), "Entity_date_invalid"),
+        (mention(1087968824), "Entity_mention_user_invalid"),
+        (f'<a href="https://example.com/{"a" * 200}">a</a>' * 50, "Entities_too_long"),
+    ]:
+        with pytest.raises(BadRequest, match=problem):
+            await api.send_message(room.id, html, "HTML")
+        with pytest.raises(BadRequest, match=problem):
+            await sent.edit_text(html, "HTML")
+    with pytest.raises(BadRequest, match="Entity_bounds_invalid"):
+        await api.send_message(room.id, "🎯", entities=[MessageEntity("bold", 1, 2)])
