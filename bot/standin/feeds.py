@@ -12,10 +12,9 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from bot.clock import Clock
-from questions.feeds.services.currency import CURRENCIES, is_working_day
+from questions.feeds.services.currency import ROUGHLY_PER_EURO, is_working_day
 
 DAY = timedelta(days=1)
-PER_EURO = {"USD": 1.15, "GBP": 0.86, "CHF": 0.93, "JPY": 175, "INR": 100, "AUD": 1.7, "CAD": 1.6}
 VIEWS_PATH = "/wikimedia.org/api/rest_v1/metrics/pageviews/per-article/en.wikipedia/all-access/user"
 
 
@@ -29,6 +28,8 @@ class FeedServer:
         self.delay = 0.0
         self.missing_days: set[date] = set()
         """Days with no temperature, rate, views or earthquakes."""
+        self.unviewed_days: set[date] = set()
+        """Days on which only bots viewed an article, so that its count is 0."""
         self.unknown_articles: set[str] = set()
         self.requests: deque[web.Request] = deque(maxlen=1000)
         self.most_at_once = 0
@@ -102,12 +103,12 @@ class FeedServer:
             for day in self._loaded(fortnight_before, request.match_info["last"], hours=16)
             if is_working_day(day)
         ]
-        if not published or not {base, quote} <= set(CURRENCIES.split()):
+        if not published or not {base, quote} <= ROUGHLY_PER_EURO.keys():
             return web.json_response({"message": "not found"}, status=404)
         # A first day without a rate is silently replaced by the latest one before it.
         start = max((day for day in published if day <= first), default=first)
         rates = {
-            str(day): {quote: float(f"{_per_euro(quote, day) / _per_euro(base, day):.5g}")}
+            str(day): {quote: _rounded(_per_euro(quote, day) / _per_euro(base, day))}
             for day in published
             if day >= start
         }
@@ -126,6 +127,7 @@ class FeedServer:
             about
             | {"timestamp": f"{day:%Y%m%d}00", "access": "all-access", "agent": "user"}
             | {"views": round(usual * math.exp(0.2 * _noise(article, day)))}
+            | ({"views": 0} if day in self.unviewed_days else {})
             for day in days
         ]
         return web.json_response({"items": items})
@@ -161,8 +163,12 @@ def _high(latitude: float, day: date) -> float:
     return round(32 - abs(latitude) / 3 + latitude / 5 * summer + 3 * _noise(latitude, day), 1)
 
 
+def _rounded(rate: float) -> float:
+    return round(rate, 5) if rate < 1 else float(f"{rate:.5g}")
+
+
 def _per_euro(currency: str, day: date) -> float:
     if currency == "EUR":
         return 1.0
     drift = 0.03 * math.sin(day.toordinal() / 40 + random.Random(currency).uniform(0, math.tau))
-    return PER_EURO.get(currency, 6.0) * math.exp(drift + 0.003 * _noise(currency, day))
+    return ROUGHLY_PER_EURO[currency] * math.exp(drift + 0.003 * _noise(currency, day))

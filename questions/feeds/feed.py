@@ -77,6 +77,10 @@ class Feed(ABC):
     def range(self, subject: str, day: date, replies: Sequence[Reply]) -> Terms:
         """The plausible range, from the replies to `history_urls`."""
 
+    def asked_as(self, subject: str) -> str:
+        """The subject of new questions, where another form of it suits them better."""
+        return subject
+
     def day(self, earliest: date, skipped: int) -> date:
         """The first day of a period, passing over `skipped` earlier ones."""
         return earliest + skipped * self.length

@@ -31,7 +31,7 @@ class Subscription:
         random.Random(closing_day.toordinal()).shuffle(subjects)
         skipped, turn = divmod(variety, len(subjects))
         day = feed.day(closing_day + feed.lead, skipped % MAX_PERIODS)
-        return Plan(feed=self.feed, subject=subjects[turn], day=day, closes=closes)
+        return Plan(feed=self.feed, subject=feed.asked_as(subjects[turn]), day=day, closes=closes)
 
 
 def read_feed(text: str) -> Subscription:

@@ -2,6 +2,7 @@
 
 from datetime import date
 
+import pytest
 from sqlalchemy import select
 
 from storage.tables.drops import FeedReading
@@ -119,3 +120,13 @@ async def test_an_outage_over_the_close_and_the_reading_gives_one_result(game, g
     await game.restart(days=30)
     await until(game, "2027-02-05T00:00")
     assert len(results(group)) == 1 and NUDGE not in group.text
+
+
+@pytest.mark.charts
+async def test_a_day_of_zero_views_is_scored(game, group, ada, bo):
+    game.feeds.unviewed_days = {date(2027, 1, 1), date(2027, 1, 7)}
+    await one_drop(game, ada, "/drops mondays 10:00, close after 8h, from wikipedia Moon")
+    await bo.forecasts(group.card(1), "5000 8000 10000 12000 15000 30000")
+    await until(game, "2027-01-12T00:00")
+    (result,) = results(group)
+    assert "Answer: 0 views" in result.text and "1. Bo" in result.text and group.posts[-1].photo

@@ -8,7 +8,7 @@ from bot import feed_client
 from bot.clock import Clock
 from bot.feed_client import FeedClient
 from bot.standin.feeds import FeedServer
-from questions.feeds import FEEDS, NeverComing, Reply, TryLater, read_feed
+from questions.feeds import FEEDS, NeverComing, Plan, Reply, TryLater, read_feed
 
 NOW = datetime(2027, 3, 1, 9, tzinfo=UTC)
 WEATHER, RATE, VIEWS, QUAKES = PLANS = [
@@ -29,6 +29,12 @@ def rates(rate, day=RATE.day, base="EUR"):
 
 def views(count, day=VIEWS.day):
     return {"items": [{"article": "AC/DC", "timestamp": f"{day:%Y%m%d}00", "views": count}]}
+
+
+def history(counts):
+    """A series of views, with None for a day that is left out."""
+    days = ((count, NOW - timedelta(days=43 - index)) for index, count in enumerate(counts))
+    return json.dumps({"items": [views(*day)["items"][0] for day in days if day[0] is not None]})
 
 
 @pytest.fixture
@@ -94,6 +100,7 @@ async def test_ranges_hold_most_answers_through_the_year(name, client, clock):
         (WEATHER, weather(0), 0),
         (RATE, rates(1.1057), 1.1057),
         (VIEWS, views(26079), 26079),
+        (VIEWS, views(0), 0),
         (QUAKES, {"count": 31, "maxAllowed": 20000}, 31),
     ],
 )
@@ -119,6 +126,7 @@ async def test_documented_replies_are_read(plan, body, value, later, server):
         (VIEWS, 404, {"status": 404, "title": "Not Found"}),
         (VIEWS, 200, {"items": []}),
         (VIEWS, 200, views(None)),
+        (VIEWS, 200, {"items": [{"timestamp": "soon", "views": 5}]}),
         (VIEWS, 200, views(5, day=NOW.date())),
         (QUAKES, 200, {"count": 0, "maxAllowed": 20000}),
         (QUAKES, 200, {"count": True}),
@@ -172,9 +180,37 @@ async def test_a_wrong_or_quiet_article_makes_no_question(client, server):
     server.unknown_articles = {"AC/DC"}
     with pytest.raises(NeverComing, match="exact title"):
         await client.draft(VIEWS)
-    server.reply_next(200, json.dumps({"items": views(12)["items"] * 30}))
+    server.reply_next(200, history([12] * 30))
     with pytest.raises(NeverComing, match="under 200 views"):
         await client.draft(VIEWS)
+
+
+@pytest.mark.parametrize("zero", [0, None], ids=["counted", "left out"])
+async def test_days_of_zero_views_are_history(zero, client, server):
+    for zeros, low in [(1, 1000), (10, 1)]:
+        server.reply_next(200, history([1300, *[zero] * zeros, *[1300] * 30]))
+        terms = (await client.draft(VIEWS)).terms
+        assert (terms.low, terms.high) == (low, 2000)
+    server.reply_next(200, history([1300, zero, zero] * 10))
+    with pytest.raises(NeverComing, match="under 200 views"):
+        await client.draft(VIEWS)
+
+
+@pytest.mark.parametrize("pair", ["KRW/USD", "IDR/GBP", "JPY/EUR", "ISK/CHF"])
+async def test_a_tiny_rate_is_asked_the_other_way_round(pair, client, clock):
+    small, large = pair.split("/")
+    plan = read_feed(f"currency {pair}").plan(NOW)
+    assert plan == read_feed(f"currency {large}/{small}").plan(NOW)
+    draft = await client.draft(plan)
+    assert f"1 {large} be worth in {small}" in draft.text and draft.unit == small
+    clock.skip(plan.read_at - NOW)
+    assert 100 < draft.terms.low < (await client.read(plan)).value < draft.terms.high
+
+
+async def test_a_posted_question_about_a_tiny_rate_is_read_as_it_was_asked(later):
+    stored = RATE.model_dump_json().replace("EUR/USD", "KRW/USD")
+    assert 0.0006 < (await later.read(Plan.model_validate_json(stored))).value < 0.0008
+    assert read_feed("currency USD/GBP").plan(NOW).subject == "USD/GBP"
 
 
 async def test_a_pegged_rate_still_has_a_range(client, server):

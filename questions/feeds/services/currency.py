@@ -16,10 +16,15 @@ from questions.feeds.ranges import round_outwards
 from questions.question import Terms
 from questions.refusal import Refusal
 
-CURRENCIES = (
-    "AUD BRL CAD CHF CNY CZK DKK EUR GBP HKD HUF IDR ILS INR ISK "
-    "JPY KRW MXN MYR NOK NZD PHP PLN RON SEK SGD THB TRY USD ZAR"
-)
+# Only the orders of magnitude matter: they decide which way round a pair is asked.
+ROUGHLY_PER_EURO = {
+    **{"AUD": 1.7, "BRL": 6, "CAD": 1.6, "CHF": 0.93, "CNY": 8, "CZK": 25, "DKK": 7.5, "EUR": 1},
+    **{"GBP": 0.86, "HKD": 9, "HUF": 400, "IDR": 19_000, "ILS": 4, "INR": 100, "ISK": 150},
+    **{"JPY": 175, "KRW": 1600, "MXN": 21, "MYR": 5, "NOK": 12, "NZD": 2, "PHP": 65, "PLN": 4.3},
+    **{"RON": 5, "SEK": 11, "SGD": 1.5, "THB": 38, "TRY": 50, "USD": 1.15, "ZAR": 20},
+}
+# Five decimals give a smaller rate too few digits to move: KRW/USD has two.
+SMALLEST_RATE = 0.1
 PAIR = re.compile(r"([A-Z]{3})(?: TO | IN |[ /:,→>–-]*)([A-Z]{3})")
 
 
@@ -52,11 +57,17 @@ class Currency(Feed):
         if not match:
             raise Refusal(f"Give two currency codes, as in: {self.example}")
         for code in match.groups():
-            if code not in CURRENCIES.split():
-                raise Refusal(f"The ECB has no rate for {code}. It has: {CURRENCIES}.")
+            if code not in ROUGHLY_PER_EURO:
+                known = " ".join(ROUGHLY_PER_EURO)
+                raise Refusal(f"The ECB has no rate for {code}. It has: {known}.")
         if match[1] == match[2]:
             raise Refusal(f"Give two different currencies, as in: {self.example}")
         return f"{match[1]}/{match[2]}"
+
+    def asked_as(self, subject: str) -> str:
+        base, quote = subject.split("/")
+        tiny = ROUGHLY_PER_EURO[quote] / ROUGHLY_PER_EURO[base] < SMALLEST_RATE
+        return f"{quote}/{base}" if tiny else subject
 
     def day(self, earliest: date, skipped: int) -> date:
         days = (earliest + timedelta(days=offset) for offset in count())

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 from statistics import median, quantiles
+from typing import Annotated
 from urllib.parse import quote, unquote
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from questions.feeds.feed import Feed, NeverComing, Reply, TryLater, spell
 from questions.feeds.ranges import two_figures
@@ -21,8 +22,10 @@ MIN_DAILY_VIEWS = 200
 
 
 class Item(BaseModel):
-    timestamp: str
-    views: int = Field(gt=0, lt=10**10)
+    day: Annotated[date, BeforeValidator(lambda hour: date.fromisoformat(str(hour)[:8]))] = Field(
+        alias="timestamp"
+    )
+    views: int = Field(ge=0, lt=10**10)
 
 
 class Views(BaseModel):
@@ -69,9 +72,10 @@ class Wikipedia(Feed):
         return self._url(subject, day, day)
 
     def value(self, subject: str, day: date, reply: Reply) -> float:
-        # A 404 may mean no views, a wrong title, or a day that is not loaded yet.
+        # A day on which only bots came is a count of 0. A day that is left out may have had no
+        # visit at all, but for an article this busy it is more likely not loaded yet.
         for item in [] if reply.status == 404 else self.parse(reply, Views).items:
-            if item.timestamp == f"{day:%Y%m%d}00":
+            if item.day == day:
                 return float(item.views)
         raise TryLater(f"Wikimedia has no count for {spell(day)} yet.")
 
@@ -82,13 +86,16 @@ class Wikipedia(Feed):
         advice = "Give a busy article's exact title, capitals included, or its link."
         if replies[0].status == 404:
             raise NeverComing(f"Wikimedia knows no views of “{subject}”. {advice}")
-        views = [item.views for item in self.parse(replies[0], Views).items]
-        self.require_history(views)
+        counts = {item.day: item.views for item in self.parse(replies[0], Views).items}
+        self.require_history(list(counts.values()))
+        # Between two days that are loaded, one that is left out had no views.
+        left_out = (max(counts) - min(counts)).days + 1 - len(counts)
+        views = [*counts.values(), *[0] * left_out]
         if median(views) < MIN_DAILY_VIEWS:
             raise NeverComing(f"“{subject}” has under {MIN_DAILY_VIEWS} views a day. {advice}")
         # Deciles, so that one day in the news does not stretch the range.
         quiet, *_, busy = quantiles(views, n=10, method="inclusive")
-        return Terms(two_figures(quiet / 1.3), two_figures(busy * 1.5), log=True)
+        return Terms(two_figures(max(quiet / 1.3, 1)), two_figures(busy * 1.5), log=True)
 
     def _url(self, subject: str, first: date, last: date) -> str:
         article = quote(subject.replace(" ", "_"), safe="")
