@@ -1,2 +1,2 @@
-release: sixbreak migrate
-web: sixbreak run
+release: python -m bot migrate
+web: python -m bot run

@@ -40,13 +40,20 @@ async def publish(api: Api) -> None:
             for name in names
             if COMMANDS[name].summary and belongs(COMMANDS[name])
         ]
-        await _set(api, "setMyCommands", commands=menu, scope={"type": scope})
-    await _set(api, "setMyDescription", description=_DESCRIPTION)
-    await _set(api, "setMyShortDescription", short_description=_SHORT_DESCRIPTION)
+        await _try(api, "setMyCommands", commands=menu, scope={"type": scope})
+    for name, field, text in (
+        ("MyDescription", "description", _DESCRIPTION),
+        ("MyShortDescription", "short_description", _SHORT_DESCRIPTION),
+    ):
+        # One that is there, or that cannot be read, may be the operator's own from BotFather.
+        current = await _try(api, f"get{name}")
+        if isinstance(current, dict) and not current.get(field):
+            await _try(api, f"set{name}", **{field: text})
 
 
-async def _set(api: Api, method: str, **params: object) -> None:
+async def _try(api: Api, method: str, **params: object) -> object:
     try:
-        await api.call(method, params)
+        return await api.call(method, params)
     except (BadRequest, EndPointNotFound) as error:
         log.warning("Telegram refused %s: %s", method, error.message)
+        return None

@@ -1,6 +1,7 @@
 """The health check and the Prometheus metrics. They give counts and ages, never the game's data."""
 
 import asyncio
+import hmac
 from collections.abc import Callable
 
 from aiohttp import web
@@ -18,8 +19,14 @@ _PATIENCE = 3.0
 
 class Monitor:
     def __init__(
-        self, database: Database, clock: Clock, intake: Intake, is_leader: Callable[[], bool]
+        self,
+        database: Database,
+        clock: Clock,
+        intake: Intake,
+        is_leader: Callable[[], bool],
+        token: str,
     ) -> None:
+        self._token = token
         self._intake = intake
         self._database = database
         self._clock = clock
@@ -32,7 +39,19 @@ class Monitor:
         body = {"status": "ok" if up else "database unavailable", "leader": self._is_leader()}
         return web.json_response(body, status=200 if up else 503)
 
-    async def metrics(self, _request: web.Request) -> web.Response:
+    def _authorise(self, request: web.Request) -> None:
+        if not self._token:
+            raise web.HTTPNotFound(text="Metrics are served only when METRICS_TOKEN is set.\n")
+        scheme, _, given = request.headers.get("Authorization", "").partition(" ")
+        tokens = (each.encode(errors="surrogateescape") for each in (given.strip(), self._token))
+        if scheme.lower() != "bearer" or not hmac.compare_digest(*tokens):
+            raise web.HTTPUnauthorized(
+                text="Send METRICS_TOKEN as a bearer token.\n",
+                headers={"WWW-Authenticate": "Bearer"},
+            )
+
+    async def metrics(self, request: web.Request) -> web.Response:
+        self._authorise(request)
         registry, found = CollectorRegistry(), await self._backlogs()
         ProcessCollector(registry=registry)
 

@@ -31,6 +31,13 @@ _STANDBY_CHECK = 0.5
 log = logging.getLogger(__name__)
 
 
+def check_token(token: str) -> None:
+    if not token:
+        raise Refusal("TELEGRAM_BOT_TOKEN is not set. Get a token from @BotFather in Telegram.")
+    if not re.fullmatch(r"[\w:-]+", token, re.ASCII):
+        raise Refusal(BAD_TOKEN)
+
+
 class Service:
     """The bot. `paced` false lifts the flood limits and `feeds_root` redirects the feeds, for
     running against stand-ins.
@@ -67,16 +74,16 @@ class Service:
 
     async def _assemble(self) -> None:
         settings, clock, resources = self._settings, self._clock, self._resources
-        if not settings.token:
-            raise Refusal("TELEGRAM_BOT_TOKEN is not set. Get a token from @BotFather in Telegram.")
-        if not re.fullmatch(r"[\w:-]+", settings.token, re.ASCII):
-            raise Refusal(BAD_TOKEN)
+        check_token(settings.token)
         load_handlers()
         self.database = database = Database(settings.database_url)
         with sorting_errors():
             resources.enter_context(sole_use(database.engine))
         resources.callback(database.close)
         await database.on_writer(lambda: migrate(database.engine))
+        self.intake = Intake(database, clock, self._on_arrival)
+        # A host kills a process that is slow to bind its port, and Telegram may be unreachable.
+        await resources.enter_async_context(self._listening())
 
         self.api = api = Api(settings.token, settings.telegram_api_url)
         await api.open()
@@ -84,7 +91,6 @@ class Service:
         self.me = await persistently("Connecting to Telegram", api.identify)
         self._feeds = FeedClient(clock, self._feeds_root, contact=settings.feed_contact)
         resources.push_async_callback(self._feeds.close)
-        self.intake = Intake(database, clock, self._on_arrival)
         resources.push_async_callback(self._end_term)
         await self._try_to_lead()
 
@@ -118,16 +124,15 @@ class Service:
 
     async def run(self) -> None:
         """Play, or stand by to, until cancelled."""
-        async with self._listening():
-            how = "by webhook" if self._settings.public_url else "by polling"
-            log.info("Running as @%s, %s", self.me.username, how)
-            while True:
-                term = await self._next_term()
-                try:
-                    await term.run()
-                except Unavailable as error:
-                    log.warning("Stopped playing: %s", error)
-                await self._end_term()
+        how = "by webhook" if self._settings.public_url else "by polling"
+        log.info("Running as @%s, %s", self.me.username, how)
+        while True:
+            term = await self._next_term()
+            try:
+                await term.run()
+            except Unavailable as error:
+                log.warning("Stopped playing: %s", error)
+            await self._end_term()
 
     async def _next_term(self) -> Term:
         if self._term is None:
@@ -145,7 +150,9 @@ class Service:
         from bot.monitoring import Monitor
         from bot.web import listening
 
-        monitor = Monitor(self.database, self._clock, self.intake, lambda: self.is_leader)
+        monitor = Monitor(
+            self.database, self._clock, self.intake, lambda: self.is_leader, settings.metrics_bearer
+        )
         receiver = Receiver(self.intake, settings.token) if settings.public_url else None
         return listening(settings.listen_address, settings.web_port, monitor, receiver)
 

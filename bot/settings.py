@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, AnyHttpUrl, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -12,6 +13,7 @@ from storage.database import parse_url
 
 DEFAULT_DATABASE_URL = "sqlite:///sixbreak.db"
 DEFAULT_PORT = 8080
+TELEGRAM_API_URL = "https://api.telegram.org"
 
 # What Heroku and Dokku, Render, Railway, Fly.io, Koyeb, Cloud Run and Cloud Foundry set.
 _HOST_MARKS = (
@@ -20,11 +22,20 @@ _HOST_MARKS = (
 )
 _EXPECTED = {
     "port": "a number from 1 to 65535",
+    "feeds_url": "a stand-in's root on this machine, such as http://127.0.0.1:8082",
     "public_url": "the bot's address, such as https://bot.example.org",
     "telegram_api_url": "a server's root, such as http://127.0.0.1:8081",
 }
 
 Root = Annotated[str, AfterValidator(lambda url: str(AnyHttpUrl(url)).rstrip("/"))]
+
+
+def _on_this_machine(root: str) -> str:
+    from bot.feed_client import LOOPBACK
+
+    if urlsplit(root).hostname not in LOOPBACK:
+        raise ValueError("not a loopback address")
+    return root
 
 
 class Settings(BaseSettings):
@@ -37,16 +48,22 @@ class Settings(BaseSettings):
     )
 
     telegram_bot_token: SecretStr = SecretStr("")
-    telegram_api_url: Root = "https://api.telegram.org"
+    telegram_api_url: Root = TELEGRAM_API_URL
     database_url: str = Field(default=DEFAULT_DATABASE_URL, repr=False)
     public_url: Root | None = None
     port: int | None = Field(default=None, ge=1, le=65535)
     listen_address: str = "0.0.0.0"
+    metrics_token: SecretStr = SecretStr("")
     feed_contact: str | None = None
+    feeds_url: Annotated[Root, AfterValidator(_on_this_machine)] | None = None
 
     @property
     def token(self) -> str:
         return self.telegram_bot_token.get_secret_value().strip()
+
+    @property
+    def metrics_bearer(self) -> str:
+        return self.metrics_token.get_secret_value().strip()
 
     @property
     def web_port(self) -> int | None:
@@ -56,7 +73,8 @@ class Settings(BaseSettings):
     @property
     def secrets(self) -> list[str]:
         database = parse_url(self.database_url)
-        found = (self.token.rpartition(":")[2], database.password, database.query.get("password"))
+        tokens = (self.token.rpartition(":")[2], self.metrics_bearer)
+        found = (*tokens, database.password, database.query.get("password"))
         return [each for each in found if each and isinstance(each, str)]
 
 

@@ -31,7 +31,7 @@ def run() -> None:
         gc.enable()
 
         async def serve() -> None:
-            async with Service(settings) as service:
+            async with Service(settings, feeds_root=settings.feeds_url) as service:
                 await service.run()
 
         _until_stopped(serve())

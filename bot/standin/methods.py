@@ -82,6 +82,14 @@ def set_my_commands(world: World, params: Json) -> bool:
     return True
 
 
+def get_my_description(world: World, params: Json) -> Json:
+    return {"description": world.description}
+
+
+def get_my_short_description(world: World, params: Json) -> Json:
+    return {"short_description": world.short_description}
+
+
 def set_my_description(world: World, params: Json) -> bool:
     if len(description := params.get("description", "")) > 512:
         raise bad_request("BOT_DESC_INVALID")
@@ -145,6 +153,8 @@ METHODS: dict[str, Callable[[World, Json], object]] = {
     "deleteWebhook": delete_webhook,
     "getWebhookInfo": get_webhook_info,
     "setMyCommands": set_my_commands,
+    "getMyDescription": get_my_description,
+    "getMyShortDescription": get_my_short_description,
     "setMyDescription": set_my_description,
     "setMyShortDescription": set_my_short_description,
     "getChat": get_chat,

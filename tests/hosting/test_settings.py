@@ -26,6 +26,7 @@ def given(tmp_path, monkeypatch):
         ("PORT", "70000", "PORT must be a number"),
         ("PUBLIC_URL", "bot.example.org", "PUBLIC_URL must be"),
         ("TELEGRAM_API_URL", "127.0.0.1:8081", "TELEGRAM_API_URL must be"),
+        ("FEEDS_URL", "127.0.0.1:8082", "FEEDS_URL must be"),
         ("DATABASE_URL", "game.db", "must look like"),
         ("DATABASE_URL", "sqlite://game.db", "must look like"),
         ("DATABASE_URL", "mysql://me:hunter2@127.0.0.1/game", "must look like"),

@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 from aiohttp import ClientSession
+from pydantic import SecretStr
 from sqlalchemy import func, select
 
 from benchmarks.faults.postgres import free_port
@@ -99,7 +100,12 @@ async def test_a_poller_with_a_port_reports_its_health_and_lags(game, card, monk
     await game.stop()
     await game.wait(hours=2, seconds=7)
     monkeypatch.setattr("bot.scheduler.Scheduler._waits_for_backlog", lambda _: True)
-    async with running(game, port=port) as bot, ClientSession(f"http://127.0.0.1:{port}") as http:
+    async with (
+        running(game, port=port, metrics_token=SecretStr("sesame")) as bot,
+        ClientSession(
+            f"http://127.0.0.1:{port}", headers={"Authorization": "Bearer sesame"}
+        ) as http,
+    ):
         await until(lambda: bot.intake.caught_up)
         assert await (await http.get("/health")).json() == {"status": "ok", "leader": True}
         metrics = await (await http.get("/metrics")).text()

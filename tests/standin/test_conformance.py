@@ -54,6 +54,8 @@ async def do_everything(tg, api, ada, bo, png):
     await api.set_my_commands([BotCommand("me", "My scores")])
     await api.set_my_description("Forecasting")
     await api.set_my_short_description("Forecasting")
+    assert (await api.get_my_description()).description == "Forecasting"
+    assert (await api.get_my_short_description()).short_description == "Forecasting"
     await api.set_webhook("")
     await api.get_webhook_info()
     await api.delete_webhook()
