@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from bot import menus
 from bot.allowance import Allowance
 from bot.api import Identity
+from bot.attempts import Attempts
 from bot.delivery.courier import Courier
 from bot.intake import Intake, Poller
 from bot.retrying import persistently, together
@@ -37,8 +38,9 @@ class Term:
         self._api = api = outside.api
         self._clock = clock = outside.clock
         self._drained = intake.caught_up = False
+        attempts = Attempts(lead)
         self.courier = Courier(lead, api, clock, me, paced)
-        self.worker = Worker(lead, api, clock, me, Allowance(paced), self.courier.wake)
+        self.worker = Worker(lead, api, clock, me, Allowance(paced), attempts, self.courier.wake)
         self.scheduler = Scheduler(outside, me, self._caught_up, self.courier.wake)
         self.poller = Poller(api, intake)
         self._source: Poller | Subscription = self.poller

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from bot import calls, rights
 from bot.allowance import Allowance
 from bot.api import Api, Identity
+from bot.attempts import Attempts
 from bot.clock import Clock
 from bot.dispatch import dispatch
 from bot.events import Act, Event, Said, Tapped, read_event
@@ -21,6 +22,7 @@ from storage import inbox, outbox
 from storage.database import UNAVAILABLE, Database
 from storage.outbox import Letter
 from storage.roll import Roll
+from storage.tables.mail import Inbox
 
 _BATCH = 300
 
@@ -49,6 +51,7 @@ class Worker:
         clock: Clock,
         me: Identity,
         allowance: Allowance,
+        attempts: Attempts,
         on_commit: Callable[[], None],
     ) -> None:
         self._database = database
@@ -56,6 +59,7 @@ class Worker:
         self._clock = clock
         self._me = me
         self._allowance = allowance
+        self._attempts = attempts
         self._on_commit = on_commit
         self.arrived = asyncio.Event()
         self.idle = False
@@ -75,27 +79,47 @@ class Worker:
 
     async def play_batch(self, size: int = _BATCH) -> bool:
         """Play the oldest waiting updates; say whether there were any."""
-        try:
-            batch, enquiry = await self._database.read(lambda db: self._prepare(db, size))
-        except UNAVAILABLE:
-            raise
-        except Exception:
-            if size > 1:
-                return await self.play_batch(size // 2)
-            (row,) = await self._database.read(lambda db: inbox.waiting(db, 1))
-            await self._give_up(row.id, self._read(row))
-            self._on_commit()
-            return True
-        if not batch:
+        rows = await self._database.read(lambda db: inbox.waiting(db, size))
+        if not rows:
             return False
-        await rights.ask(self._api, enquiry)
-        await self._play(batch, enquiry)
+        del rows[await self._attempts.together(Inbox, [row.id for row in rows]) :]
+        ids = [row.id for row in rows]
+        if await self._attempts.are_spent(Inbox, ids):
+            await self._give_up_on_fatal(rows[0])
+        else:
+            await self._attempt(rows)
+        self._attempts.forget(Inbox, ids)
         self._on_commit()
         return True
 
-    def _prepare(self, db: Session, size: int) -> tuple[Batch, rights.Enquiry]:
-        batch = {row.id: self._read(row) for row in inbox.waiting(db, size)}
+    async def _attempt(self, rows: list[inbox.Waiting]) -> None:
+        ids = [row.id for row in rows]
+        try:
+            async with self._attempts.at(Inbox, ids):
+                batch, enquiry = await self._database.read(lambda db: self._prepare(db, rows))
+        except UNAVAILABLE:
+            raise
+        except Exception:
+            if len(rows) > 1:
+                await self._attempt(rows[: len(rows) // 2])
+                await self._attempt(rows[len(rows) // 2 :])
+            else:
+                await self._give_up(ids[0], self._read(rows[0]))
+            return
+        # Waiting for Telegram is no attempt: a restart in that time is not the update's doing.
+        await rights.ask(self._api, enquiry)
+        async with self._attempts.at(Inbox, ids):
+            await self._play(batch, enquiry)
+
+    def _prepare(self, db: Session, rows: list[inbox.Waiting]) -> tuple[Batch, rights.Enquiry]:
+        batch = {row.id: self._read(row) for row in rows}
         return batch, rights.prepare(db, filter(None, batch.values()), self._clock.now())
+
+    async def _give_up_on_fatal(self, row: inbox.Waiting) -> None:
+        log.error("Set aside inbox row %s: the process died at each attempt", row.id)
+        # Committed before the update is read for its sender, in case reading is what kills.
+        await self._database.write(lambda db: self._set_aside(db, row.id, None))
+        await self._database.write(lambda db: self._set_aside(db, row.id, self._read(row)))
 
     def _read(self, row: inbox.Waiting) -> Event | None:
         try:

@@ -38,7 +38,12 @@ def store(db: Session, updates: Sequence[dict[str, Any]], now: datetime) -> None
     # A bot that has been off for a week meets new ids before it has pruned the old ones.
     statement = insert.on_conflict_do_update(
         index_elements=["update_id"],
-        set_={"payload": insert.excluded.payload, "received_at": now, "done_at": None},
+        set_={
+            "payload": insert.excluded.payload,
+            "received_at": now,
+            "done_at": None,
+            "attempts": 0,
+        },
         where=_inbox.c.done_at < now - REMEMBERED,
     )
     db.execute(statement, rows)

@@ -11,6 +11,11 @@ from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial
 _PENDING = text("done_at IS NULL")
 
 
+def _attempts() -> Any:
+    """Those begun that never came back: see `bot/attempts.py`."""
+    return Field(default=0, sa_column_kwargs={"server_default": "0"})
+
+
 class Inbox(SQLModel, table=True):
     """An update. Once played only its id is kept; one that failed keeps its payload."""
 
@@ -23,6 +28,7 @@ class Inbox(SQLModel, table=True):
     payload: str | None
     received_at: datetime
     done_at: datetime | None = None
+    attempts: int = _attempts()
 
 
 class Outbox(SQLModel, table=True):
@@ -37,6 +43,7 @@ class Outbox(SQLModel, table=True):
     args: Any = json()
     merge_key: str | None = None
     created_at: datetime
+    attempts: int = _attempts()
 
 
 class Deadline(SQLModel, table=True):
@@ -49,6 +56,7 @@ class Deadline(SQLModel, table=True):
     subject_id: int = big()
     group_id: int | None = big(default=None)
     due_at: datetime = Field(index=True)
+    attempts: int = _attempts()
 
 
 class Posted(SQLModel, table=True):
