@@ -132,8 +132,9 @@ class Allowance:
         spent = self._spent.get(purse)
         if not spent or stamp.update_id in spent:
             return True
-        since = stamp.sent_at - _MINUTE
-        return cost + sum(paid for at, paid in spent.values() if at > since) <= purse[0].a_minute
+        # Taps are dated by the system clock, so what was spent can lie far ahead once it is set.
+        recent = sum(paid for at, paid in spent.values() if abs(at - stamp.sent_at) < _MINUTE)
+        return cost + recent <= purse[0].a_minute
 
     def _pay(self, purse: _Purse, stamp: Stamp, cost: int) -> None:
         now = stamp.sent_at

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from telegram import InputFile
@@ -52,6 +52,14 @@ def _fitted(text: Html, limit: int) -> Html:
         return text
     log.warning("Cut a message of %s characters to %s", len(plain(text)), limit)
     return html("{text}", text=clip(plain(text), limit))
+
+
+def without_markup(call: Call) -> Call:
+    """The same message, edit or caption as plain text, with its buttons."""
+    params = dict(call.params)
+    if params.pop("parse_mode", None):
+        params |= {name: plain(params[name]) for name in ("text", "caption") if name in params}
+    return replace(call, params=params)
 
 
 def _body(text: Html, buttons: Keyboard) -> dict[str, Any]:

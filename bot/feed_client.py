@@ -41,7 +41,7 @@ class FeedClient:
         about = " ".join(f"forecasting game for Telegram; {contact or ''}".split()).rstrip(";")
         self._user_agent = f"Sixbreak/0.1 ({about})"
         self._turns = asyncio.Semaphore(MAX_AT_ONCE)
-        self._paused_until: dict[str, datetime] = {}
+        self._paused_until: dict[str, float] = {}
         self._session: aiohttp.ClientSession | None = None
 
     async def draft(self, plan: Plan) -> Draft:
@@ -67,8 +67,7 @@ class FeedClient:
         if self._root:
             url = f"{self._root.rstrip('/')}/{url.removeprefix('https://')}"
         async with self._turns:
-            paused_until = self._paused_until.get(feed.host)
-            if paused_until and self._clock.now() < paused_until:
+            if self._clock.monotonic() < self._paused_until.get(feed.host, 0.0):
                 raise TryLater(f"{feed.service} has asked for a pause.")
             try:
                 return await self._fetch(feed, URL(url, encoded=True))
@@ -86,8 +85,8 @@ class FeedClient:
         async with self._session.get(url, allow_redirects=False) as response:
             retry_after = response.headers.get("Retry-After", "")
             if response.status == 429 or (retry_after and response.status != 200):
-                now = self._clock.now()
-                self._paused_until[feed.host] = now + min(_pause(retry_after, now), MAX_PAUSE)
+                pause = min(_pause(retry_after, self._clock.now()), MAX_PAUSE)
+                self._paused_until[feed.host] = self._clock.monotonic() + pause.total_seconds()
             body = bytearray()
             async for chunk in response.content.iter_any():
                 body += chunk

@@ -92,7 +92,7 @@ class Poller:
         if self._offset is not None:
             params["offset"] = self._offset
         params["allowed_updates"] = ALLOWED_UPDATES
-        page = await self._api.call("getUpdates", params, patience=wait + 10)
+        page = await self._api.call("getUpdates", params, patience=_LONG_POLL + 10)
         if not isinstance(page, list):
             raise NetworkError("The answer to getUpdates is not a list")
         updates = list(filter(has_id, page))

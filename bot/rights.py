@@ -138,7 +138,7 @@ def needs_rights(act: Act) -> bool:
 
 
 def _older(checked_at: datetime | None, lasts: timedelta, now: datetime) -> bool:
-    return checked_at is None or now - checked_at > lasts
+    return checked_at is None or abs(now - checked_at) > lasts
 
 
 async def ask(api: Api, enquiry: Enquiry) -> None:

@@ -5,10 +5,9 @@ import contextlib
 import logging
 import time
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from functools import partial
 
-from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from sqlalchemy.orm import Session
 
 from bot import routes
@@ -24,7 +23,6 @@ from storage.outages import outage
 from storage.roll import Roll
 from storage.tables.groups import Group
 
-BACKLOG_WAIT = timedelta(minutes=1)
 _TICK_SECONDS = 0.5
 _RETRY_AFTER = timedelta(minutes=5)
 _PAGE = 200
@@ -40,45 +38,35 @@ class Scheduler:
         self,
         outside: routes.Outside,
         me: Identity,
-        caught_up: Callable[[], bool],
+        held: Callable[[], bool],
         on_commit: Callable[[], None],
     ) -> None:
         self._outside = outside
         self._database = outside.database
         self._me = me
-        self._caught_up = caught_up
+        self._held = held
         self._on_commit = on_commit
-        self._behind_since: datetime | None = None
         self.errands: dict[Due, asyncio.Task[None]] = {}
 
     async def run(self) -> None:
-        timer = AsyncIOScheduler(timezone=UTC)
-        # By default a tick that is a second late is skipped.
-        timer.add_job(self._tick, "interval", seconds=_TICK_SECONDS, misfire_grace_time=None)
-        timer.start()
+        # APScheduler's triggers follow the system clock, and stall when it is set back.
         try:
-            await asyncio.Event().wait()
+            while True:
+                await asyncio.sleep(_TICK_SECONDS)
+                await self._tick()
         finally:
-            timer.shutdown(wait=False)
             for errand in self.errands.values():
                 errand.cancel()
 
     async def _tick(self) -> None:
-        # The next tick tries again; a cancelled one would be logged as a failed job.
         try:
-            while not self._waits_for_backlog() and await self.act():
+            while not self._held() and await self.act():
                 pass
-        except (*UNAVAILABLE, asyncio.CancelledError):
+        except UNAVAILABLE:
             # A commit that seemed to fail may have gone through.
             self._on_commit()
-
-    def _waits_for_backlog(self) -> bool:
-        """After an outage, forecasts sent in time get in before any answer is revealed."""
-        if self._caught_up():
-            self._behind_since = None
-            return False
-        self._behind_since = self._behind_since or self._now()
-        return self._now() - self._behind_since < BACKLOG_WAIT
+        except Exception:
+            log.exception("A tick failed; the next one tries again")
 
     def _now(self) -> datetime:
         return self._outside.clock.now().replace(microsecond=0)

@@ -3,11 +3,16 @@ here or on another replica, goes by the database alone."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bot import menus
 from bot.allowance import Allowance
 from bot.api import Identity
 from bot.attempts import Attempts
+from bot.backlog import Backlog
 from bot.delivery.courier import Courier
 from bot.intake import Intake, Poller
 from bot.retrying import persistently, together
@@ -17,6 +22,7 @@ from bot.settings import Settings
 from bot.webhook import Subscription
 from bot.worker import Worker
 from storage.lead import Lead
+from storage.outages import UNAVAILABLE
 from storage.pruning import prune
 
 _PRUNE_EVERY = 60.0
@@ -34,23 +40,17 @@ class Term:
         paced: bool,
     ) -> None:
         self._lead = lead
-        self._intake = intake
         self._api = api = outside.api
         self._clock = clock = outside.clock
-        self._drained = intake.caught_up = False
         attempts = Attempts(lead)
         self.courier = Courier(lead, api, clock, me, paced)
         self.worker = Worker(lead, api, clock, me, Allowance(paced), attempts, self.courier.wake)
-        self.scheduler = Scheduler(outside, me, self._caught_up, self.courier.wake)
+        self.backlog = Backlog(api, intake, self.worker, clock)
+        self.scheduler = Scheduler(outside, me, self.backlog.holds_deadlines, self.courier.wake)
         self.poller = Poller(api, intake)
         self._source: Poller | Subscription = self.poller
         if root := settings.public_url:
             self._source = Subscription(api, intake, root, settings.token, self.worker.wake)
-
-    def _caught_up(self) -> bool:
-        """True from when the backlog has been played until contact is next lost."""
-        self._drained = self._intake.caught_up and (self._drained or self.worker.idle)
-        return self._drained
 
     async def run(self) -> None:
         """Play until cancelled, or raise `Unavailable` when the lead is lost."""
@@ -59,7 +59,8 @@ class Term:
             "Playing": self.worker.run,
             "Scheduling": self.scheduler.run,
             "Delivering": self.courier.run,
-            "Pruning": self._prune,
+            "Watching the backlog": self.backlog.run,
+            "Pruning": self._keep_house,
             "Setting the menus": lambda: menus.publish(self._api),
         }
         try:
@@ -73,10 +74,26 @@ class Term:
                 await asyncio.wait(self.courier.sending, timeout=_LAST_SENDS)
             raise
 
+    async def _keep_house(self) -> None:
+        timer = AsyncIOScheduler(timezone=UTC)
+        # By default a run that is a second late is skipped.
+        timer.add_job(
+            self._prune,
+            "interval",
+            seconds=_PRUNE_EVERY,
+            next_run_time=datetime.now(UTC),
+            misfire_grace_time=None,
+        )
+        timer.start()
+        try:
+            await asyncio.Event().wait()
+        finally:
+            timer.shutdown(wait=False)
+
     async def _prune(self) -> None:
-        while True:
+        # The next run tries again; a cancelled one would be logged as a failed job.
+        with suppress(*UNAVAILABLE, asyncio.CancelledError):
             await prune(self._lead, self._clock.now())
-            await asyncio.sleep(_PRUNE_EVERY)
 
     async def close(self) -> None:
         self.courier.close()

@@ -17,6 +17,8 @@ from storage.outages import UNAVAILABLE, outage
 
 PATH = "/telegram"
 SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
+# Without it Telegram doubles its gaps, up to two minutes, and the update's chat waits.
+RETRY_SOON = {"Retry-After": "2"}
 _CHECK_EVERY, _CHECK_WHEN_BEHIND = 5.0, 0.5
 _LULL = 2.0
 
@@ -49,7 +51,9 @@ class Receiver:
             await self._intake.accept([update])
         except UNAVAILABLE as error:
             log.warning("Telegram will repeat an update that was not stored: %s", outage(error))
-            return web.Response(status=503, text="The database is unavailable.\n")
+            return web.Response(
+                status=503, text="The database is unavailable.\n", headers=RETRY_SOON
+            )
         return web.Response()
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Iterable
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 from sqlalchemy.orm import Session
 
@@ -18,6 +18,7 @@ from bot.handlers.replies import named_by_card
 from bot.letters import Lane, finished
 from bot.turn import Work
 from bot.views import guidance
+from bot.wire import read_update
 from storage import inbox, outbox
 from storage.database import UNAVAILABLE, Database
 from storage.outbox import Letter
@@ -25,6 +26,7 @@ from storage.roll import Roll
 from storage.tables.mail import Inbox
 
 _BATCH = 300
+_LATE = timedelta(seconds=30)
 
 log = logging.getLogger(__name__)
 
@@ -63,6 +65,8 @@ class Worker:
         self._on_commit = on_commit
         self.arrived = asyncio.Event()
         self.idle = False
+        # When it last played part of a backlog, in monotonic seconds.
+        self.played_late_at = 0.0
 
     def wake(self) -> None:
         self.idle = False
@@ -123,10 +127,20 @@ class Worker:
 
     def _read(self, row: inbox.Waiting) -> Event | None:
         try:
+            self._note_date(row)
             return read_event(row.payload, row.received_at, self._me)
         except Exception:
             log.warning("Skipped inbox row %s, which is not a readable update", row.id)
             return None
+
+    def _note_date(self, row: inbox.Waiting) -> None:
+        """Of any update, for much of a backlog can be talk that is no event of the game's."""
+        update, sent_at = read_update(row.payload), row.received_at
+        if message := update.message or update.edited_message:
+            sent_at = datetime.fromtimestamp(message.edit_date or message.date, UTC)
+            self._clock.witness(sent_at)
+        if self._clock.now() - sent_at > _LATE:
+            self.played_late_at = self._clock.monotonic()
 
     async def _play(self, batch: Batch, enquiry: rights.Enquiry) -> None:
         """If a batch fails, play its halves, until the update at fault stands alone."""

@@ -22,6 +22,11 @@ def write(
     )
 
 
+def has(db: Session, group: Group, action: str) -> bool:
+    query = select(col(LogLine.id)).filter_by(group_id=group.id, action=action)
+    return db.scalar(query.limit(1)) is not None
+
+
 def newest(db: Session, group: Group, skip: int, limit: int) -> list[LogLine]:
     query = select(LogLine).filter_by(group_id=group.id).order_by(col(LogLine.id).desc())
     return list(db.scalars(query.offset(skip).limit(limit)))

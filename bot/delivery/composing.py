@@ -6,7 +6,7 @@ from sqlalchemy.exc import NoResultFound
 from sqlalchemy.orm import Session
 
 from bot.api import Identity
-from bot.calls import Call
+from bot.calls import Call, without_markup
 from bot.clock import Clock
 from bot.delivery.queue import Parcel
 from bot.letters import COMPOSERS, FINISHED, Lane, Scene
@@ -33,6 +33,8 @@ class Composing:
             call = Call(**letter.args)
         else:
             call = await self._database.read(lambda db: self._compose(db, parcel, now))
+        if call and parcel.plain:
+            call = without_markup(call)
         if call and parcel.moved:
             return _without_message_ids(call, parcel)
         if call and parcel.lane is Lane.REDRAW and self._changes_nothing(letter.chat_id, call):
@@ -64,7 +66,7 @@ class Composing:
         return self._edits.get((chat_id, call.params.get("message_id", 0))) == call
 
     def _forget_old_edits(self) -> None:
-        now = self._clock.now().timestamp()
+        now = self._clock.monotonic()
         if now - self._edits_since > _EDITS_REMEMBERED:
             self._edits, self._edits_since = {}, now
 

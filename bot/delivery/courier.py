@@ -8,12 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from telegram import InputFile, InputMediaPhoto
-from telegram.error import ChatMigrated, TelegramError
+from telegram.error import BadRequest, ChatMigrated, EndPointNotFound, TelegramError
 
 from bot.api import Api, Identity
 from bot.calls import Call
 from bot.clock import Clock
-from bot.delivery import failures, holding
+from bot.delivery import failures, holding, unposted
 from bot.delivery.composing import Composing
 from bot.delivery.failures import Failure
 from bot.delivery.ledger import Ledger
@@ -25,6 +25,8 @@ from bot.local_time import within_horizon
 from bot.turn import Work
 from storage import outbox
 from storage.database import UNAVAILABLE, Database
+
+_MAY_HIDE_AN_UPGRADE = (Failure.UNFORESEEN, Failure.TARGET_GONE, Failure.MUTED)
 
 log = logging.getLogger(__name__)
 
@@ -91,7 +93,7 @@ class Courier:
         return wait
 
     def _seconds(self) -> float:
-        return self._clock.now().timestamp()
+        return self._clock.monotonic()
 
     async def _carry(self, parcel: Parcel) -> None:
         letter, lane, line = parcel.letter, parcel.lane, parcel.line
@@ -112,7 +114,7 @@ class Courier:
             await self._refused(parcel, call, error)
         except Exception:
             log.exception("Dropped a %s letter that could not be composed", letter.kind)
-            await self._finish(parcel)
+            await self._ledger.record(parcel.ids, lambda work: unposted.report(work, letter))
         finally:
             self._queue.release(lane, line, letter.chat_id)
             self._stirred.set()
@@ -130,12 +132,20 @@ class Courier:
         try:
             return await self._api.call(call.method, params)
         except TelegramError as error:
+            failure = failures.classify(error)
+            if call.method.startswith("edit") and failure in _MAY_HIDE_AN_UPGRADE:
+                await self._raise_if_upgraded(parcel.letter.chat_id)
             # A post for a closed or deleted topic goes to General rather than nowhere.
-            no_topic = failures.classify(error) is Failure.NO_TOPIC
-            if not (no_topic and params.pop("message_thread_id", None)):
+            if not (failure is Failure.NO_TOPIC and params.pop("message_thread_id", None)):
                 raise
             params.pop("reply_parameters", None)
             return await self._api.call(call.method, params)
+
+    async def _raise_if_upgraded(self, chat_id: int) -> None:
+        """A refused edit does not name an upgraded group's new id, but a member look-up does."""
+        if chat_id < 0:
+            with contextlib.suppress(BadRequest, EndPointNotFound):
+                await self._api.call("getChatAdministrators", {"chat_id": chat_id})
 
     async def _delivered(self, parcel: Parcel, call: Call, result: Any) -> None:
         chat_id = parcel.letter.chat_id
@@ -172,6 +182,10 @@ class Courier:
             await self._delivered(parcel, call, None)
         elif failure is Failure.TARGET_GONE and await self._forget(chat_id, call):
             self._queue.put_back(parcel)  # Composed again, it posts afresh or sends nothing.
+        elif failure is Failure.UNFORESEEN and "parse_mode" in call.params:
+            log.warning("Trying a %s call again as plain text: %s", call.method, error.message)
+            parcel.plain = True
+            self._queue.put_back(parcel)
         else:
             await self._give_up(parcel, call, failure, error.message)
 
@@ -201,8 +215,9 @@ class Courier:
                 group_life.shut_out(work, letter.chat_id)
             if held:
                 holding.hold(work, parcel, call)
+            unposted.report(work, letter, failure, reason)
 
-        await self._ledger.record(() if held else parcel.ids, effect if gagged else None)
+        await self._ledger.record(() if held else parcel.ids, effect)
 
     def _retry(self, parcel: Parcel, wait: float) -> None:
         self._queue.pause(parcel.line, self._seconds() + wait)

@@ -25,7 +25,7 @@ class Failure(Enum):
     NO_TOPIC = auto()
     MUTED = auto()
     SHUT_OUT = auto()
-    PERMANENT = auto()
+    UNFORESEEN = auto()
 
 
 _PHRASES = {
@@ -35,10 +35,13 @@ _PHRASES = {
     "thread not found": Failure.NO_TOPIC,
     "topic_closed": Failure.NO_TOPIC,
     "topic_deleted": Failure.NO_TOPIC,
-    "not enough rights to send": Failure.MUTED,
+    "rights to send": Failure.MUTED,
     "no write access": Failure.MUTED,
     "chat_write_forbidden": Failure.MUTED,
     "chat_restricted": Failure.MUTED,
+    "chat_send_plain_forbidden": Failure.MUTED,
+    "chat_guest_send_forbidden": Failure.SHUT_OUT,
+    "channel_private": Failure.SHUT_OUT,
 }
 
 
@@ -46,7 +49,7 @@ def classify(error: TelegramError) -> Failure:
     if not isinstance(error, BadRequest | Forbidden | EndPointNotFound):
         return Failure.PASSING
     said = error.message.lower()
-    otherwise = Failure.SHUT_OUT if isinstance(error, Forbidden) else Failure.PERMANENT
+    otherwise = Failure.SHUT_OUT if isinstance(error, Forbidden) else Failure.UNFORESEEN
     return next((failure for phrase, failure in _PHRASES.items() if phrase in said), otherwise)
 
 

@@ -1,4 +1,4 @@
-"""When the next call may be made. Times are in seconds.
+"""When the next call may be made. Times are in monotonic seconds.
 
 A call is counted from its start until a full window after its end, so however the network delays
 it, Telegram never sees more than the limit.
@@ -13,6 +13,8 @@ from bot.letters import Lane
 OVERALL_A_SECOND = 30
 GROUP_A_MINUTE = 20
 _CHAT_BURST = 3
+_GROUP_IN_5_SECONDS = 5
+_BURST_KEPT_FOR_POSTS = 1
 # What bulk messages leave free, so that answers to people never queue behind them.
 _KEPT_FOR_ANSWERS = 5
 # In a group this busy, edits and notices slow down. They and pictures never take its last messages.
@@ -46,6 +48,7 @@ class _Window:
 @dataclass
 class _ChatRecord:
     minute: _Window = field(default_factory=lambda: _Window(60))
+    five_seconds: _Window = field(default_factory=lambda: _Window(5))
     # Moves on a second with every message; a burst may run a little ahead of it.
     paid_until: float = 0.0
     last_sent: float = 0.0
@@ -84,10 +87,12 @@ class Pacer:
         if chat_id < 0:
             kept = _KEPT_FOR_POSTS.get(lane, 0)
             waits.append(record.minute.wait(GROUP_A_MINUTE - kept, now))
+            kept = min(kept, _BURST_KEPT_FOR_POSTS)
+            waits.append(record.five_seconds.wait(_GROUP_IN_5_SECONDS - kept, now))
         if lane in _GAPS:
-            waits.append(record.last_of.get(merge_key, 0.0) + _GAPS[lane] - now)
+            waits.append(record.last_of.get(merge_key, -math.inf) + _GAPS[lane] - now)
             if record.minute.wait(_BUSY_GROUP, now):
-                waits.append(max(record.last_of.values(), default=0.0) + _BUSY_GAP - now)
+                waits.append(max(record.last_of.values(), default=-math.inf) + _BUSY_GAP - now)
         return max(waits)
 
     def begin(self, lane: Lane) -> None:
@@ -105,6 +110,7 @@ class Pacer:
             record = self._chats[chat_id]
             if chat_id < 0:
                 record.minute.add(now)
+                record.five_seconds.add(now)
             record.paid_until = max(record.paid_until, now) + 1
             record.last_sent = now
             if lane in _GAPS:

@@ -35,6 +35,8 @@ class Parcel:
     others_through: int = 0
     # It was written for the chat that this one replaced, whose message ids mean nothing here.
     moved: bool = False
+    # It was refused once, perhaps for its markup.
+    plain: bool = False
 
     @property
     def key(self) -> str | int:

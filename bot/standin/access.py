@@ -43,10 +43,15 @@ def writable_chat(world: World, params: Json, what: str) -> Chat:
     chat = reachable_chat(world, params)
     if chat.member(world.bot).status == "restricted":
         raise bad_request(f"not enough rights to send {what} to the chat")
+    if chat.send_refusal:
+        raise bad_request(chat.send_refusal)
     return chat
 
 
 def target_message(world: World, params: Json, verb: str) -> Message:
+    if (old := world.chats.get(params.get("chat_id", 0))) and old.upgraded_to:
+        # Only sends and member look-ups name the new id. The wording here is a guess.
+        raise bad_request("message can't be edited" if verb == "edit" else "CHAT_ID_INVALID")
     if message := reachable_chat(world, params).find(params.get("message_id", 0)):
         return message
     raise bad_request(f"message to {verb} not found")

@@ -1,4 +1,4 @@
-"""Flood limits, which sends and edits share. Telegram publishes the rates, not the burst."""
+"""Flood limits, which sends and edits share. Telegram publishes the rates, not the bursts."""
 
 from collections import defaultdict, deque
 from math import ceil
@@ -7,6 +7,7 @@ from bot.standin.errors import too_many_requests
 
 CHAT_BURST = 3  # then one a second
 GROUP_PER_MINUTE = 20
+GROUP_PER_5_SECONDS, GROUP_BURST_WAIT = 5, 3
 OVERALL_PER_SECOND = 30
 
 
@@ -23,6 +24,9 @@ class FloodLimits:
             windows.append((self._groups[chat_id], 60))
         full = (sent[0] + seconds for sent, seconds in windows if len(sent) == sent.maxlen)
         wait = max([rested_at - (CHAT_BURST - 1), *full]) - now
+        recent = self._groups.get(chat_id, ())
+        if sum(at + 5 > now for at in recent) >= GROUP_PER_5_SECONDS:
+            wait = max(wait, recent[-GROUP_PER_5_SECONDS] + 5 - now, GROUP_BURST_WAIT)
         if wait > 0:
             raise too_many_requests(ceil(wait))
         self._chat_rested_at[chat_id] = rested_at + 1

@@ -44,7 +44,8 @@ async def set_webhook(world: World, params: Json) -> bool:
         world.updates.waiting().clear()
     world.updates.allowed = params.get("allowed_updates", world.updates.allowed)
     world.updates.release_poller(superseded=True)
-    world.webhook = Webhook(world.updates, url, secret, params.get("max_connections", 40))
+    connections = params.get("max_connections", 40)
+    world.webhook = Webhook(world.updates, world.clock, url, secret, connections)
     return True
 
 

@@ -2,15 +2,29 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from random import Random
 from urllib.parse import urlsplit
 
-from aiohttp import ClientError, ClientSession, ClientTimeout, TCPConnector
+from aiohttp import ClientConnectorError, ClientError, ClientSession, ClientTimeout, TCPConnector
 
+from bot.clock import Clock
 from bot.standin.errors import bad_request
 from bot.standin.updates import Updates, Waiting
 
 LOOPBACK = ("127.0.0.1", "::1", "localhost")
-FIRST_RETRY, SLOWEST_RETRY = 0.05, 1.0
+RECONNECT_AFTER = 0.5
+MAX_RETRY_AFTER = 3600
+
+
+def retry_gaps(random: Random) -> Iterator[float]:
+    """A refused update is repeated at once, and then at doubling gaps of up to 60-120 seconds."""
+    yield 0
+    gap = 1
+    while True:
+        gap = min(2 * gap, random.randint(60, 120))
+        yield gap
 
 
 def check_address(url: str) -> None:
@@ -21,11 +35,15 @@ def check_address(url: str) -> None:
 
 
 class Webhook:
-    def __init__(self, updates: Updates, url: str, secret: str, connections: int) -> None:
+    def __init__(
+        self, updates: Updates, clock: Clock, url: str, secret: str, connections: int
+    ) -> None:
         self.url = url
         self.connections = connections
         self.last_error = ""
         self._updates = updates
+        self._clock = clock
+        self._random = Random(0)
         self._http = ClientSession(
             connector=TCPConnector(limit=connections),
             headers={"X-Telegram-Bot-Api-Secret-Token": secret} if secret else None,
@@ -54,19 +72,34 @@ class Webhook:
 
     async def _drain(self, lane: int) -> None:
         while self._lanes[lane]:
-            entry, pause = self._lanes[lane].popleft(), FIRST_RETRY
-            while entry in self._updates.waiting() and not await self._post(entry):
-                await asyncio.sleep(pause)
-                pause = min(2 * pause, SLOWEST_RETRY)
+            entry, gaps = self._lanes[lane].popleft(), retry_gaps(self._random)
+            while entry in self._updates.waiting():
+                if (gap := await self._post(entry, gaps)) is None:
+                    break
+                await self._pause(gap)
             self._updates.waiting().pop(entry, None)
         del self._lanes[lane]
 
-    async def _post(self, entry: Waiting) -> bool:
+    async def _post(self, entry: Waiting, gaps: Iterator[float]) -> float | None:
+        """None once it is accepted, or else the seconds until the next try."""
         try:
             async with self._http.post(self.url, json=entry.update, allow_redirects=False) as reply:
                 if 200 <= reply.status < 300:
-                    return True
+                    return None
                 self.last_error = f"Wrong response from the webhook: {reply.status} {reply.reason}"
-        except (ClientError, TimeoutError):
+                asked = reply.headers.get("Retry-After", "")
+                return (asked.isdecimal() and min(int(asked), MAX_RETRY_AFTER)) or next(gaps)
+        except ClientConnectorError:
             self.last_error = "Connection refused"
-        return False
+            return RECONNECT_AFTER
+        except (ClientError, TimeoutError):
+            self.last_error = "Webhook connection closed"
+            return next(gaps)
+
+    async def _pause(self, seconds: float) -> None:
+        """Real time ends a pause, and so does skipping the clock."""
+        until = self._clock.monotonic() + seconds
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while self._clock.monotonic() < until:  # noqa: ASYNC110
+                    await asyncio.sleep(0.05)

@@ -106,6 +106,15 @@ async def test_a_post_to_the_old_chat_finds_the_new_one(game, group, ada, bo):
     assert group.posts[-1].photo
 
 
+async def test_a_refused_edit_finds_the_new_chat(game, group, card, bo):
+    await bo.taps(card, "Forecast")
+    upgrade(group, None)
+    game.tg.calls.clear()
+    await bo.whispers(WORKED)
+    assert "can't be edited" in "".join(call.description for call in game.tg.calls)
+    assert "1 forecast " in group.card(1).text
+
+
 async def test_old_message_ids_touch_nothing_in_the_new_chat(game, group, ada, bo):
     old = upgrade(group, None)
     await bo.says("hello")

@@ -1,4 +1,5 @@
 import asyncio
+from datetime import timedelta
 
 import pytest
 from aiohttp import ClientSession
@@ -58,6 +59,25 @@ async def test_only_telegrams_updates_are_taken_and_only_once_stored(game, monke
         assert await service.database.read(stored) == 10
 
 
+async def test_an_update_that_was_not_stored_is_repeated_soon(game, bo, monkeypatch):
+    await game.settle()
+    store, tries = inbox.store, []
+
+    def fail_twice(*args):
+        tries.append(game.clock.monotonic())
+        if len(tries) <= 2:
+            raise Unavailable("down")
+        store(*args)
+
+    monkeypatch.setattr(inbox, "store", fail_twice)
+    monkeypatch.setattr("bot.standin.webhook.retry_gaps", lambda _: iter([120, 120]))
+    async with running(game, webhook=True):
+        await bo.whispers("/help")
+        await until(lambda: game.clock.skip(timedelta(seconds=0.5)) or len(tries) == 3, within=10)
+        await hears(bo.private, "/ranking")
+    assert tries[1] - tries[0] >= 2 and tries[2] - tries[0] < 240
+
+
 async def test_an_answer_waits_for_the_forecasts_that_telegram_still_holds(game, group, ada, bo):
     await ada.whispers("/ask Queue? | range 0..200 | closes 30s | answer 44")
     await game.stop()
@@ -99,7 +119,7 @@ async def test_a_poller_with_a_port_reports_its_health_and_lags(game, card, monk
     port = free_port()
     await game.stop()
     await game.wait(hours=2, seconds=7)
-    monkeypatch.setattr("bot.scheduler.Scheduler._waits_for_backlog", lambda _: True)
+    monkeypatch.setattr("bot.backlog.Backlog.holds_deadlines", lambda _: True)
     async with (
         running(game, port=port, metrics_token=SecretStr("sesame")) as bot,
         ClientSession(

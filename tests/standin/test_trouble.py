@@ -15,9 +15,10 @@ from bot.standin.flood import FloodLimits
     [
         ([(5, 0)] * 3 + [(5, 1)], (5, 1), 1),
         ([(-5, second) for second in range(20)], (-5, 20), 40),
+        ([(-5, second) for second in (0, 0, 1, 2, 3)], (-5, 4), 3),
         ([(chat, 0) for chat in range(1, 31)], (31, 0.5), 1),
     ],
-    ids=["one chat", "one group", "overall"],
+    ids=["one chat", "one group", "a burst", "overall"],
 )
 def test_flood_limits_say_how_long_to_wait(allowed, refused, wait):
     limits = FloodLimits()
