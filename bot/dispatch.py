@@ -89,12 +89,17 @@ def _begin(work: Work, act: Said | Tapped) -> Turn:
     member = work.roll.memberships(player.id).get(group.id)
     if member is None or (not member.present and _proves_return(act, member)):
         work.roll.enrol_member(group, player)
-    if not group.bot_present and isinstance(act, Said) and not act.edited:
+    if isinstance(act, Said) and not act.edited:
+        _wake(work, group)
+    return Turn(work, act, player, group)
+
+
+def _wake(work: Work, group: Group) -> None:
+    if not group.bot_present:
         # In a unit of its own, so that its letters are not charged to the sender.
         waking = Work(work.db, work.roll, work.now, work.me)
         group_life.bot_heard_from(waking, group)
         outbox.add(work.db, waking.letters, work.now)
-    return Turn(work, act, player, group)
 
 
 def _is_forgotten(work: Work, edit: Said) -> bool:
@@ -142,11 +147,9 @@ def _answer_once(turn: Turn) -> None:
 
 def _route(turn: Turn, act: Said | Tapped) -> None:
     if isinstance(act, Tapped):
-        action, numbers = read_data(act.data)
-        route = routes.BUTTONS.get(action) if action else None
-        if route is None or route.numbers != len(numbers):
-            raise Refusal(guidance.STALE_BUTTON)
-        route.run(turn, *numbers)
+        _press(turn, act.data)
+    elif turn.anonymous and not act.command:
+        _press(turn, masks.named_button(act))
     elif turn.private and act.message.document and DOCUMENT in routes.CONVERSATIONS:
         routes.CONVERSATIONS[DOCUMENT](turn, {})
     elif act.command:
@@ -157,6 +160,14 @@ def _route(turn: Turn, act: Said | Tapped) -> None:
         routes.CONVERSATIONS[talk.kind](turn, dict(talk.state))
     else:
         routes.CONVERSATIONS[routes.IDLE](turn, {})
+
+
+def _press(turn: Turn, data: str) -> None:
+    action, numbers = read_data(data)
+    route = routes.BUTTONS.get(action) if action else None
+    if route is None or route.numbers != len(numbers):
+        raise Refusal(guidance.STALE_BUTTON)
+    route.run(turn, *numbers)
 
 
 def run_command(turn: Turn, invocation: Invocation, group_id: int | None) -> None:
@@ -195,9 +206,13 @@ def _masked(work: Work, said: Said, allowance: Allowance) -> None:
     if said.edited:
         return
     group = _group_of(work, said)
+    if masks.gives_an_order(said):
+        _wake(work, group)
+        _attempt(Turn.of_anonymous_admin(work, said, group), said, allowance)
+        return
     try:
         with undoable(work):
-            masks.masked(work, group, said)
+            masks.turn_away(work, group, said)
             if work.letters and not allowance.admits_masked(said):
                 raise TooFast(IN_A_GROUP)
     except TooFast as refusal:

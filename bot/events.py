@@ -42,6 +42,12 @@ class Said(Act):
         """Anonymous admins and channels write under ids that many people share."""
         return self.message.sender_chat is not None
 
+    @property
+    def is_from_anonymous_admin(self) -> bool:
+        """Only an admin can write as the group itself."""
+        mask = self.message.sender_chat
+        return mask is not None and mask.id == self.chat.id
+
 
 @dataclass
 class Tapped(Act):
@@ -126,7 +132,9 @@ def _read_message(message: Message, update: Update, me: Identity) -> Event | Non
         return BotMoved(chat, message.sender, mine, gives_rights=False)
     if moved:
         return MembersMoved(chat, moved, gives_rights=False)
-    if message.sender.is_bot and not (message.sender_chat and chat.is_group):
+    if message.is_service or (
+        message.sender.is_bot and not (message.sender_chat and chat.is_group)
+    ):
         return None
 
     text, command = message.text or message.caption, None

@@ -23,7 +23,7 @@ from bot.events import Act, BotMoved, Event, Said, Tapped, Upgraded
 from bot.handlers import group_life
 from bot.handlers.entry import linked_question_id
 from bot.turn import Access, Work
-from bot.wire import Chat, ChatMember, one_line
+from bot.wire import Chat, ChatDetails, ChatMember, one_line
 from storage import members, outbox, upgrades
 from storage.database import UNAVAILABLE
 from storage.roll import Roll
@@ -38,6 +38,7 @@ _TRIES = 3
 _AT_ONCE = 32
 
 _ONE = TypeAdapter(ChatMember)
+_DETAILS = TypeAdapter(ChatDetails)
 _MANY = TypeAdapter(list[ChatMember])
 
 log = logging.getLogger(__name__)
@@ -53,6 +54,8 @@ class Enquiry:
     # Of `members`, those that a turn's outcome hangs on, which are asked about first.
     urgent: set[tuple[int, int]] = field(default_factory=set)
     answered: set[tuple[int, int]] = field(default_factory=set)
+    # Chats in which "left" may only mean that someone comments without having joined.
+    with_guests: set[int] = field(default_factory=set)
     # New chat ids, by old.
     upgrades: dict[int, int] = field(default_factory=dict)
 
@@ -164,6 +167,10 @@ async def ask(api: Api, enquiry: Enquiry) -> None:
 
     async def member(chat_id: int, user_id: int) -> None:
         found = await call("getChatMember", _ONE, chat_id, user_id=user_id)
+        if found and found.status == "left" and chat_id not in enquiry.with_guests:
+            details = await call("getChat", _DETAILS, chat_id)
+            if details and details.takes_guests:
+                enquiry.with_guests.add(chat_id)
         enquiry.members[chat_id, user_id] = found or None
         if found is not None:
             enquiry.answered.add((chat_id, user_id))
@@ -220,9 +227,12 @@ def _record(work: Work, enquiry: Enquiry) -> None:
             continue
         if (chat_id, user_id) not in enquiry.answered and enquiry.admins.get(chat_id) is None:
             roll.unverified.add((group.id, user_id))
-        if found:
+        member = roll.memberships(user_id).get(group.id)
+        is_guest = found and found.status == "left" and chat_id in enquiry.with_guests
+        # An organiser who has left loses their rights, even where they could stay as a guest.
+        if found and (not is_guest or (member and member.organises)):
             group_life.note_member(roll, group, found, now)
-        elif member := roll.memberships(user_id).get(group.id):
+        elif member:
             # A tap is proof enough of a return, unless Telegram has just said otherwise.
             asked_in_vain = not member.present and (chat_id, user_id) in enquiry.urgent
             member.checked_at = None if asked_in_vain else now

@@ -6,20 +6,25 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from sqlalchemy.orm import Session
+from telegram.constants import ChatID
 
 from bot import calls
 from bot.api import Identity
 from bot.buttons import OFFER, Keyboard, in_rows
 from bot.events import Act, Said, Tapped
-from bot.html import Html, html, lines
+from bot.html import Html, html, lines, paragraphs
 from bot.letters import Lane, finished
+from bot.views import anonymous
 from bot.views.phrases import in_group
 from questions.refusal import Refusal
 from storage import conversations, log
 from storage.outbox import Letter
 from storage.roll import Roll
-from storage.tables.groups import Asking, Group, Member, Player
+from storage.tables.groups import Asking, Group, Member, Player, Status
 from storage.tables.play import Question
+
+ANONYMOUS_ID = int(ChatID.ANONYMOUS_ADMIN)
+"""Shared by all anonymous admins. It may own an offer or a line of the log, but is no player."""
 
 
 class Access(Enum):
@@ -102,6 +107,20 @@ class Turn(Work):
         self.confirmed = False
         self._group = group
 
+    @classmethod
+    def of_anonymous_admin(cls, work: Work, act: Act, group: Group) -> "Turn":
+        """Its player and member are never stored."""
+        return cls(work, act, Player(id=ANONYMOUS_ID, name=anonymous.NAME), group)
+
+    @property
+    def anonymous(self) -> bool:
+        return self.player.id == ANONYMOUS_ID
+
+    def require_identity(self) -> None:
+        """Call this before reading or changing what is the sender's own."""
+        if self.anonymous:
+            raise Refusal(anonymous.NEEDS_IDENTITY)
+
     @property
     def said(self) -> Said | None:
         return self.act if isinstance(self.act, Said) else None
@@ -114,6 +133,8 @@ class Turn(Work):
 
     @property
     def member(self) -> Member:
+        if self.anonymous:
+            return Member(group_id=self.group.id, player_id=ANONYMOUS_ID, status=Status.ADMIN)
         return self.roll.memberships(self.player.id)[self.group.id]
 
     def enter(self, group_id: int, access: Access = Access.MEMBER) -> Group:
@@ -121,17 +142,26 @@ class Turn(Work):
         here = self._group is not None and self._group.id == group_id
         group = self._group if here else self.db.get(Group, group_id) if self.private else None
         member = self.roll.memberships(self.player.id).get(group_id)
-        if group is None or not Access.MEMBER.admits(group, member):
-            raise Refusal(
-                "That belongs to a group that I can't see you in. "
-                "If you are a member, tap Forecast on a question there first."
-            )
-        if not access.admits(group, member):
-            if (group.id, self.player.id) in self.roll.unverified:
-                raise Refusal("Telegram isn't telling me if you are an admin. Please try again.")
-            raise Refusal(f"Only the organisers of {group.title} (its admins) can do that.")
+        if here and self.anonymous:
+            member = self.member
+        if group is None or not access.admits(group, member):
+            raise Refusal(self._why_barred(group, member, access))
         self._group = group
         return group
+
+    def _why_barred(self, group: Group | None, member: Member | None, access: Access) -> str:
+        # A bot that is no admin is told that an anonymous admin has left.
+        maybe_hidden = access is Access.ORGANISER and not self.private and not self.said
+        if group is None or not (maybe_hidden or Access.MEMBER.admits(group, member)):
+            return (
+                "That belongs to a group that I can't see you in. "
+                "If you are a member, tap Forecast on a question there first. "
+                "I can see an anonymous admin only if I am an admin too."
+            )
+        if (group.id, self.player.id) in self.roll.unverified:
+            return "Telegram isn't telling me if you are an admin. Please try again."
+        why = f"Only the organisers of {group.title} (its admins) can do that."
+        return f"{why} {anonymous.HOW_TO_TAP}" if maybe_hidden else why
 
     def question(self, question_id: int, access: Access = Access.MEMBER) -> Question:
         """The guarded way from an id in a button or link to its question, and into its group."""
@@ -173,6 +203,8 @@ class Turn(Work):
             )
 
     def offer(self, text: Html, options: Sequence[Option], across: int = 1) -> None:
+        if self.anonymous:
+            text = paragraphs(text, anonymous.HOW_TO_CHOOSE)
         self.reply(text, self.offer_buttons(self.chat_id, options, self.player.id, across))
 
     def rerun(self, label: str, name: str, args: str, *, confirmed: bool = False) -> Option:

@@ -8,9 +8,13 @@ import json
 import unicodedata
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, Field, ValidationError
+from pydantic import AfterValidator, AliasChoices, BaseModel, Field, ValidationError
 
 MAX_NAME = 40
+_MEDIA = (
+    *("photo", "live_photo", "sticker", "voice", "audio", "video", "video_note", "paid_media"),
+    *("story", "contact", "location", "poll", "dice", "game", "checklist", "rich_message"),
+)
 _DIRECTION_MARKS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 
 
@@ -56,6 +60,16 @@ class Chat(BaseModel):
         return self.is_group or self.is_private
 
 
+class ChatDetails(BaseModel):
+    linked_chat_id: Id | None = None
+    join_to_send_messages: bool = False
+
+    @property
+    def takes_guests(self) -> bool:
+        """People can comment on a channel's posts without joining its discussion group."""
+        return self.linked_chat_id is not None and not self.join_to_send_messages
+
+
 class Document(BaseModel):
     file_id: Text
     file_name: Text = ""
@@ -63,6 +77,7 @@ class Document(BaseModel):
 
 
 class Button(BaseModel):
+    text: Text = ""
     callback_data: str = ""
 
 
@@ -87,7 +102,9 @@ class Message(BaseModel):
     text: Text = ""
     caption: Text = ""
     entities: list[Entity] = []
-    document: Document | None = None
+    file: Document | None = Field(None, alias="document")
+    animation: object = None
+    media: object = Field(None, validation_alias=AliasChoices(*_MEDIA))
     reply_markup: Keyboard | None = None
     reply_to_message: "Message | None" = None
     new_chat_members: list[User] = []
@@ -96,6 +113,16 @@ class Message(BaseModel):
     migrate_from_chat_id: Id | None = None
     forward_origin: object = None
     forum_topic_reopened: object = None
+
+    @property
+    def document(self) -> Document | None:
+        """A GIF comes as an animation and as a document too."""
+        return None if self.animation else self.file
+
+    @property
+    def is_service(self) -> bool:
+        """A pin, an auto-delete timer or the like. Their kinds are many, so content is listed."""
+        return not (self.text or self.caption or self.file or self.animation or self.media)
 
     @property
     def topic_id(self) -> int | None:
@@ -109,9 +136,13 @@ class Message(BaseModel):
         return None if target is None or target.message_id == self.topic_id else target
 
     @property
-    def button_data(self) -> list[str]:
+    def buttons(self) -> list[Button]:
         rows = self.reply_markup.inline_keyboard if self.reply_markup else []
-        return [button.callback_data for row in rows for button in row]
+        return [button for row in rows for button in row]
+
+    @property
+    def button_data(self) -> list[str]:
+        return [button.callback_data for button in self.buttons]
 
 
 class CallbackQuery(BaseModel):

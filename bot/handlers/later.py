@@ -24,7 +24,7 @@ def open_later(turn: Turn, draft: Draft, asked_by: int, bank_id: str | None) -> 
         raise Refusal(NO_TRIVIA)
     if not turn.member.organises and queue.waiting_from(turn.db, group, asked_by) >= MAX_PER_MEMBER:
         raise Refusal(f"You have {MAX_PER_MEMBER} questions waiting to open, which is the limit.")
-    if turn.roll.player(asked_by) is None:
+    if asked_by != turn.player.id and turn.roll.player(asked_by) is None:
         raise Refusal("Whoever proposed that question has left the game.")
     queue.add(turn.db, group, asked_by, [(waiting, {"bank_id": bank_id})])
     turn.log(f"scheduled a question for {show_time(draft.opens, group.zone)}")

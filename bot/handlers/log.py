@@ -3,7 +3,8 @@
 from bot.buttons import Action, Keyboard
 from bot.html import Html, html, paragraphs
 from bot.routes import button, command
-from bot.turn import Access, Turn
+from bot.turn import ANONYMOUS_ID, Access, Turn
+from bot.views import anonymous
 from bot.views.phrases import moment, name
 from storage import log, members
 
@@ -28,7 +29,7 @@ def _log_page(turn: Turn, page: int) -> tuple[Html, Keyboard]:
     group = turn.group
     found = log.newest(turn.db, group, page * _LOG_PAGE, _LOG_PAGE + 1)
     people = {each for line in found for each in (line.actor_id, line.subject_id) if each}
-    names = members.names(turn.db, people)
+    names = members.names(turn.db, people) | {ANONYMOUS_ID: anonymous.NAME}
     rows = [
         html(
             "{at}\n<b>{actor}</b> {action}",

@@ -1,74 +1,59 @@
-"""Anonymous admins and channels, which write under ids that many people share."""
+"""Anonymous admins and channels, which write under ids that many people share.
 
-from datetime import datetime
-from typing import NamedTuple
+Telegram hides an anonymous admin from a bot that is no admin, so their taps prove nothing.
+Their messages do, and so they work an organiser's button by replying with its words.
+"""
 
-from pydantic import TypeAdapter
+import re
 
 from bot import calls, routes
-from bot.buttons import Keyboard
-from bot.events import Invocation, Said
+from bot.buttons import read_data
+from bot.events import Said
 from bot.handlers import replies
-from bot.html import Html, html
+from bot.html import html
 from bot.letters import finished
-from bot.posts.notices import hush
-from bot.turn import Option, Turn, Work
-from bot.views import guidance
-from bot.wire import Message
-from questions.asking import mentions_answer
+from bot.turn import Work
+from bot.views import anonymous
+from bot.wire import Button
+from questions.refusal import Refusal
 from storage.tables.groups import Group
-from storage.tables.play import Stamp
 
-UNMASK = "unmask"
-# These take effect from when the group could read them; the rest, from the tap.
-_DATED = ("close", "resolve", "void", "extend", "clue")
+_ORNAMENT = re.compile(r"^[^\w\s+-]+ |[.!]$")
 
 
-class _Kept(NamedTuple):
-    name: str
-    args: str
-    message: Message
-    sent_at: datetime
-    update_id: int
+def gives_an_order(said: Said) -> bool:
+    return said.is_from_anonymous_admin and bool(said.command or _organisers_buttons(said))
 
 
-_KEPT = TypeAdapter(_Kept)
+def _organisers_buttons(said: Said) -> list[Button]:
+    def is_for_organisers(button: Button) -> bool:
+        action, _ = read_data(button.callback_data)
+        return action in routes.BUTTONS and routes.BUTTONS[action].checks_rights
+
+    target = said.message.replies_to
+    return list(filter(is_for_organisers, target.buttons if target else ()))
 
 
-def masked(work: Work, group: Group, said: Said) -> None:
-    """An anonymous admin's command waits for a tap, which shows who they are."""
-    mask, message = said.message.sender_chat, said.message
-    if not (said.command and said.command.name in routes.COMMANDS):
-        if said.command is None:
-            replies.masked(work, group, said)
-        return
-    name, args, addressed = said.command
-    if mask and mask.id != said.chat.id:
-        if addressed:
-            _say(work, said, html("I can't tell who writes as a channel. Send it as yourself."))
-    elif name == "ask" and mentions_answer(args):
-        hush(work, group, said, guidance.ANSWER_IN_PUBLIC)
-    elif name != "start" or not args:
-        kept = _KEPT.dump_python(
-            _Kept(name, args, message, *said.stamp),
-            mode="json",
-            by_alias=True,
-            exclude_defaults=True,
-        )
-        buttons = work.offer_buttons(said.chat.id, [Option(f"Run /{name}", UNMASK, kept)], None)
-        _say(work, said, guidance.ANONYMOUS_ADMIN, buttons)
+def named_button(said: Said) -> str:
+    """The data of the one button that a reply names: "Yes" is enough for "Yes, 44"."""
+    wanted, buttons = _words(said.text), _organisers_buttons(said)
+    named = [each for each in buttons if _words(each.text) == wanted] or [
+        each for each in buttons if _words(each.text).startswith(f"{wanted}, ")
+    ]
+    if len(named) != 1:
+        raise Refusal(anonymous.NO_SUCH_BUTTON)
+    return named[0].callback_data
 
 
-def _say(work: Work, said: Said, text: Html, buttons: Keyboard = ()) -> None:
-    message = said.message
-    call = calls.message(text, buttons, topic_id=message.topic_id, reply_to=message.message_id)
-    work.send(finished(said.chat.id, call))
+def _words(text: str) -> str:
+    return _ORNAMENT.sub("", " ".join(text.casefold().replace("−", "-").split()))
 
 
-def unmasked(turn: Turn, payload: object) -> tuple[Turn, Invocation]:
-    """The command as if the tapper had sent it."""
-    kept = _KEPT.validate_python(payload)
-    command = Invocation(kept.name, kept.args, addressed=True)
-    stamp = Stamp(kept.sent_at, kept.update_id) if kept.name in _DATED else turn.stamp
-    said = Said(turn.act.sender, kept.message, stamp, kept.message.text, False, command)
-    return Turn(turn, said, turn.player, turn.group), command
+def turn_away(work: Work, group: Group, said: Said) -> None:
+    """Answer a masked forecast, or a channel's command."""
+    if said.command is None:
+        replies.masked(work, group, said)
+    elif said.command.addressed:
+        text, message = html("{text}", text=anonymous.CHANNEL), said.message
+        call = calls.message(text, topic_id=message.topic_id, reply_to=message.message_id)
+        work.send(finished(said.chat.id, call))

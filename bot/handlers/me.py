@@ -23,6 +23,7 @@ _PRACTICE = 0
 
 @command("me", "My record and advice", Access.ANYONE)
 def me(turn: Turn, _args: str) -> None:
+    turn.require_identity()
     if not turn.private:
         _group_record(turn)
         return

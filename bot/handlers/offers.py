@@ -6,9 +6,8 @@ from bot import calls, routes
 from bot.buttons import OFFER
 from bot.dispatch import run_command
 from bot.events import Invocation
-from bot.handlers import masks
 from bot.letters import finished
-from bot.turn import DO_NOTHING, RUN_COMMAND, Access, Turn
+from bot.turn import ANONYMOUS_ID, DO_NOTHING, RUN_COMMAND, Access, Turn
 from bot.views import guidance
 from questions.refusal import Refusal
 from storage import conversations
@@ -19,13 +18,18 @@ def _take_offer(turn: Turn, offer_id: int, index: int) -> None:
     offer = conversations.find_offer(turn.db, offer_id, turn.chat_id)
     if offer is None or not 0 <= index < len(offer.options):
         raise Refusal(guidance.STALE_BUTTON)
-    if offer.owner_id is None:
+    kind, payload = offer.options[index]
+    if kind not in routes.CHOICES:
+        raise Refusal(guidance.STALE_BUTTON)
+    if offer.owner_id in (None, ANONYMOUS_ID):
         turn.enter(turn.group.id, Access.ORGANISER)
     elif offer.owner_id != turn.player.id:
         raise Refusal("These buttons are for the person who sent the command.")
-    kind, payload = offer.options[index]
+    if offer.owner_id == ANONYMOUS_ID:  # Or the log would give away who wrote.
+        turn = Turn.of_anonymous_admin(turn, turn.act, turn.group)
+    shown = (turn.said and turn.said.message.replies_to) or turn.act.message
     conversations.withdraw(turn.db, offer)
-    turn.send(finished(turn.chat_id, calls.remove_buttons(turn.act.message.message_id)))
+    turn.send(finished(turn.chat_id, calls.remove_buttons(shown.message_id)))
     routes.CHOICES[kind](turn, payload)
 
 
@@ -38,9 +42,3 @@ def _run_chosen_command(turn: Turn, payload: list[Any]) -> None:
 @routes.choice(DO_NOTHING)
 def _do_nothing(turn: Turn, outcome: str | None) -> None:
     turn.alert(outcome or "Nothing was changed.", dialog=bool(outcome))
-
-
-@routes.choice(masks.UNMASK)
-def _run_anonymous_command(turn: Turn, payload: object) -> None:
-    as_sent, command = masks.unmasked(turn, payload)
-    run_command(as_sent, command, turn.group.id)

@@ -31,6 +31,7 @@ def silence(turn: Turn, args: str) -> None:
 
 @command("remind", "Remind me before questions close", Access.ANYONE)
 def remind(turn: Turn, args: str) -> None:
+    turn.require_identity()
     player, wanted = turn.player, _is_on("remind", args)
     if wanted and not player.reachable:
         start = link("Remind me", turn.me.link("remind"))

@@ -76,7 +76,7 @@ def _page(turn: Turn, season: Season, span: int, page: int) -> tuple[Html, Keybo
         season.rule,
         places,
         extent,
-        viewer=turn.player.shown,
+        viewer=None if turn.anonymous else turn.player.shown,
         own=own or standings.place_of(db, board, turn.player.id),
         crowd_rank=None if crowd is None else standings.rank_of(db, board, crowd),
         too_close=undecided and standings.lead_is_close(db, board, places),

@@ -88,6 +88,7 @@ def _team_name(text: str) -> str:
 
 
 def _join(turn: Turn, wanted: str) -> None:
+    turn.require_identity()
     db, group = turn.db, turn.group
     if found := teams.named(db, group, wanted):
         _move_self(turn, found)
@@ -106,6 +107,7 @@ def _join(turn: Turn, wanted: str) -> None:
 
 
 def _move_self(turn: Turn, target: Team | None) -> None:
+    turn.require_identity()
     db, group = turn.db, turn.group
     last = teams.last_move(db, group, turn.player.id)
     if turn.member.excluded:

@@ -48,6 +48,7 @@ def worth(turn: Turn, args: str) -> None:
     elif turn.private or turn.player.reachable:
         _on_own_forecast(turn, request, question)
     else:
+        turn.require_identity()
         # Telegram lets a bot write first only once the player has opened their chat with it.
         kept = [[_WORTH, [turn.group.id, args]]]
         offer_id = conversations.make_offer(turn.db, turn.player.id, turn.player.id, kept, turn.now)

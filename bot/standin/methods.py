@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from bot.standin import access, messaging, wire
 from bot.standin.errors import bad_request, conflict
-from bot.standin.model import Json
+from bot.standin.model import STRANGER, Chat, Json, Member
 from bot.standin.webhook import Webhook, check_address
 from bot.standin.world import World
 
@@ -112,6 +112,10 @@ def get_chat(world: World, params: Json) -> Json:
         info["available_reactions"] = [
             {"type": "emoji", "emoji": emoji} for emoji in chat.allowed_reactions
         ]
+    if chat.channel:
+        info["linked_chat_id"] = chat.channel.id
+    if chat.type == "supergroup" and (chat.join_to_send or not chat.channel):
+        info["join_to_send_messages"] = True
     return wire.chat(chat) | info
 
 
@@ -123,7 +127,12 @@ def get_chat_member(world: World, params: Json) -> Json:
     known = user is world.bot or user.id in chat.seen_users or chat.member(user).admin
     if not known and not chat.member(world.bot).admin:
         raise bad_request("member not found")
-    return wire.member(user, chat.member(user))
+    return wire.member(user, _as_seen(world, chat, chat.member(user)))
+
+
+def _as_seen(world: World, chat: Chat, member: Member) -> Member:
+    """Anonymous admins are hidden from a bot that is no admin."""
+    return STRANGER if member.anonymous and not chat.member(world.bot).admin else member
 
 
 def get_chat_administrators(world: World, params: Json) -> list[Json]:
@@ -133,7 +142,7 @@ def get_chat_administrators(world: World, params: Json) -> list[Json]:
     return [
         wire.member(world.users[key], member)
         for key, member in chat.members.items()
-        if member.admin
+        if _as_seen(world, chat, member).admin
     ]
 
 

@@ -24,6 +24,7 @@ class User:
 class Member:
     status: Status
     can_delete: bool = False
+    anonymous: bool = False
 
     @property
     def present(self) -> bool:
@@ -54,6 +55,8 @@ class Chat:
     last_bot: User | None = field(default=None, repr=False)
     upgraded_to: "Chat | None" = field(default=None, repr=False)
     deleted: bool = field(default=False, repr=False)
+    channel: "Chat | None" = field(default=None, repr=False)  # whose posts are discussed here
+    join_to_send: bool = field(default=False, repr=False)
 
     def member(self, user: User) -> Member:
         return self.members.get(user.id, STRANGER)

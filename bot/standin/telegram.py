@@ -1,6 +1,7 @@
 """The stand-in as tests and the demo drive it: what people do in their Telegram apps."""
 
 from contextlib import AbstractAsyncContextManager
+from dataclasses import replace
 from html import escape
 
 from bot.standin import server, wire
@@ -51,8 +52,16 @@ class Telegram(Groups):
         anonymous: bool = False,
         as_channel: Chat | None = None,
     ) -> Message:
-        """`anonymous` speaks as the group itself, as its admins can."""
+        """`anonymous` speaks as the group itself, as its admins can.
+
+        It is a setting of the admin's, so they stay anonymous until they next write as themselves.
+        """
+        standing = chat.member(user)
+        if anonymous and not standing.admin:
+            raise ValueError(f"{user.name} is not an admin of {chat.title}")
         message = self._compose(user, chat, text, reply_to, topic)
+        if standing.anonymous != anonymous:
+            chat.members[user.id] = replace(standing, anonymous=anonymous)
         if anonymous:
             message.sender = User(1087968824, "Group", "GroupAnonymousBot", is_bot=True)
             message.sender_chat = chat
@@ -64,6 +73,7 @@ class Telegram(Groups):
 
     def relay_channel_post(self, channel: Chat, chat: Chat, text: str) -> Message:
         """A linked channel's post, which Telegram copies into its discussion group."""
+        chat.channel = channel
         message = self.append(chat, User(777000, "Telegram"), text)
         message.sender_chat, message.automatic_forward = channel, True
         self.offer(message)
@@ -84,6 +94,21 @@ class Telegram(Groups):
         self.attach_document(message, Document(filename, data))
         self.offer(message)
         return message
+
+    def send_gif(self, user: User, chat: Chat) -> Message:
+        message = self._compose(user, chat, "", None, None)
+        self.attach_document(message, Document("animation.gif.mp4", b"\0"))
+        size = {"width": 1, "height": 1, "duration": 1}
+        message.attachment["animation"] = message.attachment["document"] | size
+        self.offer(message)
+        return message
+
+    def pin(self, user: User, message: Message) -> None:
+        self._notice(message.chat, user, pinned_message=wire.message(message, nested=True))
+
+    def set_auto_delete(self, user: User, chat: Chat, seconds: int) -> None:
+        timer = {"message_auto_delete_time": seconds}
+        self._notice(chat, user, message_auto_delete_timer_changed=timer)
 
     def edit(self, message: Message, text: str) -> None:
         message.text, message.html, message.entities = text, escape(text), commands_in(text)
@@ -165,7 +190,8 @@ class Telegram(Groups):
     def _compose(
         self, user: User, chat: Chat, text: str, reply_to: Message | None, topic: int | None
     ) -> Message:
-        if not chat.member(user).present:
+        comments = reply_to and chat.channel and not chat.join_to_send
+        if not (chat.member(user).present or (comments and chat.member(user).status == "left")):
             raise ValueError(f"{user.name} is not in {chat.title}")
         if chat.upgraded_to:
             raise ValueError(f"{chat.title} has been upgraded; write in the supergroup")

@@ -8,7 +8,7 @@ _ADMIN_RIGHTS = {
         *("be_edited", "manage_video_chats", "restrict_members", "promote_members"),
         *("change_info", "invite_users", "post_stories", "edit_stories", "delete_stories"),
     )
-} | {"can_manage_chat": True, "is_anonymous": False}
+} | {"can_manage_chat": True}
 _MUTED = {
     f"can_{right}": False
     for right in (
@@ -41,9 +41,10 @@ def member(who: User, standing: Member) -> Json:
     wire: Json = {"status": standing.status, "user": user(who)}
     match standing.status:
         case "creator":
-            wire["is_anonymous"] = False
+            wire["is_anonymous"] = standing.anonymous
         case "administrator":
             wire |= _ADMIN_RIGHTS | {"can_delete_messages": standing.can_delete}
+            wire["is_anonymous"] = standing.anonymous
         case "restricted":
             wire |= _MUTED
         case "kicked":

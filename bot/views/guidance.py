@@ -9,9 +9,6 @@ from bot.views.practice import START, Plan
 STALE_BUTTON = "That button no longer works."
 EXCLUDED = "An organiser has taken you out of this group's game."
 APOLOGY = html("Sorry, something went wrong on my side, and that did not count. Please try again.")
-ANONYMOUS_ADMIN = html(
-    "You are writing anonymously. Tap to show me who you are; my answer or /log may name you."
-)
 ANSWER_IN_PUBLIC = html(
     "I did not post that: everyone here can read an answer typed in the group. "
     "To store an answer, send me /ask in private."

@@ -57,7 +57,7 @@ def ranking(
     places: Sequence[Place],
     extent: Extent,
     *,
-    viewer: str,
+    viewer: str | None,
     own: Place | None,
     crowd_rank: int | None,
     too_close: bool,
@@ -72,7 +72,7 @@ def ranking(
         *(join(" ", [row(p, extent.questions), "👈" if p == own else None]) for p in places),
     )
     if own is None:
-        mine: object = f"{viewer}: not ranked here yet"
+        mine: object = viewer and f"{viewer}: not ranked here yet"
     else:
         mine = None if own in places else html("{row} 👈", row=row(own, extent.questions))
     crowd = extent.crowd_points

@@ -101,7 +101,8 @@ class Crowd:
             args = choice(["", *ARGUMENTS.get(name, [])] if usual else ANY_ARGUMENT)
             person = choice([person, person.group.owner])
             chat = choice([person.group, person.private]).chat
-            masked = {"anonymous": True} if chat.id < 0 and random.random() < 0.1 else {}
+            hides = chat.member(person.user).admin and random.random() < 0.15
+            masked = {"anonymous": True} if hides else {}
             self.say(person, chat, f"/{name} {args}", **masked)
         elif kind == "text":
             self.say(person, where.chat, choice(TEXTS), reply_to=choice([None, *shown[-3:]]))

@@ -120,6 +120,10 @@ class Group(Conversation):
         self.game.tg.join(self.chat, user)
         return Person(self, user)
 
+    def outsider(self, name):
+        """Someone who has not joined."""
+        return Person(self, self.game.tg.add_user(name))
+
     def card(self, number):
         cards = [post for post in self.posts if any(b.text == "My forecast" for b in post.buttons)]
         return [card for card in cards if card.text.startswith(f"#{number} ")][-1]

@@ -120,15 +120,6 @@ async def test_an_excluded_player_does_not_organise(ada, bo, card):
     assert "can forecast again" not in (await bo.says("/include Bo")).text
 
 
-async def test_an_anonymous_admin_cannot_choose_a_team_after_the_close(game, card, ada):
-    await ada.says("/team Sales")
-    await ada.replies(card, WORKED)
-    prompt = await ada.says("/team Support", anonymous=True)
-    await game.wait(hours=3)
-    await ada.taps(prompt, "Run /team")
-    assert "1. Sales +85.0" in (await ada.says("/resolve 1 44")).text
-
-
 async def test_in_a_contest_a_members_own_answer_or_weight_needs_approval(group, ada, bo):
     await ada.says("/settings asking members")
     await ada.says("/contest Cup | ends 31 March")

@@ -128,3 +128,14 @@ async def test_only_an_admin_bot_can_look_up_members_it_has_not_seen(tg, api, ro
     assert (await api.get_chat_member(room.id, tg.add_user("Cy").id)).status == "left"
     admins = await api.get_chat_administrators(room.id)
     assert {admin.user.id for admin in admins} == {ada.id, tg.bot.id}
+
+
+async def test_only_an_admin_bot_sees_anonymous_admins(tg, api, room, ada, bo):
+    with pytest.raises(ValueError, match="not an admin"):
+        tg.send(bo, room, "/me", anonymous=True)
+    tg.send(ada, room, "/me", anonymous=True)
+    assert await api.get_chat_administrators(room.id) == ()
+    assert (await api.get_chat_member(room.id, ada.id)).status == "left"
+    tg.promote(room, tg.bot)
+    assert (await api.get_chat_member(room.id, ada.id)).is_anonymous
+    assert len(await api.get_chat_administrators(room.id)) == 2
