@@ -16,7 +16,7 @@ from storage.database import connect, parse_url
 from storage.migrations import migrate
 from tests.chat.blank import blank_picture
 from tests.chat.harness import Game
-from tests.standin.spec import violations
+from tests.standin import signatures, tdlib
 
 POSTGRES = os.environ.get("TEST_POSTGRES_URL")
 MONDAY_MORNING = datetime(2027, 1, 4, 9, tzinfo=UTC)
@@ -79,7 +79,9 @@ async def game(database_url, caplog, request):
         await game.start()
         yield game
         await game.stop()
-    assert violations(tg.calls) == []
+    assert signatures.violations(tg.calls) == []
+    if tdlib.ENABLED:
+        assert tdlib.violations(tg.calls) == []
     malformed = ("parse entities", "too long", "BUTTON_", "text is empty", "_TOO_", "ENTIT")
     assert [call for call in tg.calls if any(m in call.description for m in malformed)] == []
     if not request.node.get_closest_marker("logs_errors"):

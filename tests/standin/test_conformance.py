@@ -1,14 +1,11 @@
-"""The stand-in's own JSON follows the specification and parses in python-telegram-bot."""
+"""The stand-in's own JSON follows python-telegram-bot's types, and parses in it."""
 
-import pytest
 from telegram import BotCommand, InputMediaPhoto, Update
 from telegram import InlineKeyboardButton as Button
 from telegram import InlineKeyboardMarkup as Keyboard
 
 from bot.standin import Call, methods, server
-from tests.standin.spec import spec, type_violations, violations
-
-needs_spec = pytest.mark.skipif(not spec(), reason="no copy of the specification")
+from tests.standin.signatures import result_violations, violations
 
 
 async def do_everything(tg, api, ada, bo, png):
@@ -46,6 +43,8 @@ async def do_everything(tg, api, ada, bo, png):
     tg.mute(room, bo)
     tg.leave(room, bo)
     tg.kick(forum, tg.bot)
+    tg.pin(bo, tg.send_gif(bo, tg.private(bo)))
+    tg.set_auto_delete(bo, tg.private(bo), 86400)
     tg.block(bo)
     await api.get_me()
     await api.get_chat(room.id)
@@ -69,14 +68,12 @@ async def test_the_library_understands_every_update(tg, api, ada, bo, png):
     assert {call.method for call in tg.calls} == set(methods.METHODS)
 
 
-@needs_spec
-async def test_every_call_and_result_follows_the_specification(tg, api, ada, bo, png, monkeypatch):
+async def test_every_call_and_result_has_the_librarys_types(tg, api, ada, bo, png, monkeypatch):
     problems, perform = [], server._perform
 
     async def checked(world, call, fault):
         result = await perform(world, call, fault)
-        returns = spec()["methods"][call.method]["returns"]
-        problems.extend(type_violations(result, returns, call.method))
+        problems.extend(result_violations(call.method, result))
         return result
 
     monkeypatch.setattr(server, "_perform", checked)
@@ -85,17 +82,21 @@ async def test_every_call_and_result_follows_the_specification(tg, api, ada, bo,
     assert violations(tg.calls) == []
 
 
-@needs_spec
 def test_the_checker_finds_each_kind_of_mistake():
     keyboard = {"inline_keyboard": [[{"text": "Go", "callback": "x"}]]}
     calls = [
         Call("sendLetter", {}, 0),
         Call("sendMessage", {"chat_id": 1.5, "reply_markup": keyboard, "colour": "red"}, 0),
+        Call("deleteMessage", {"chat_id": 1, "message_id": True, "read_timeout": 1}, 0),
+        Call("setMessageReaction", {"chat_id": 1, "message_id": 1, "reaction": [{"type": "x"}]}, 0),
     ]
     assert violations(calls) == [
         "sendLetter: no such method",
         "sendMessage.text: missing",
-        "sendMessage.chat_id: expected Integer, got float",
+        "sendMessage.chat_id: expected int, got float",
         "sendMessage.reply_markup.inline_keyboard[][].callback: unknown field",
         "sendMessage.colour: unknown field",
+        "deleteMessage.message_id: expected int, got bool",
+        "deleteMessage.read_timeout: unknown field",
+        "setMessageReaction.reaction[]: unknown type x",
     ]
