@@ -103,6 +103,13 @@ class Telegram(Groups):
         self.offer(message)
         return message
 
+    def send_sticker(self, user: User, chat: Chat) -> Message:
+        message = self._compose(user, chat, "", None, None)
+        kind = {"type": "regular", "is_animated": False, "is_video": False, "width": 1, "height": 1}
+        message.attachment = {"sticker": self.store(Document("sticker.webp", b"\0")) | kind}
+        self.offer(message)
+        return message
+
     def pin(self, user: User, message: Message) -> None:
         self._notice(message.chat, user, pinned_message=wire.message(message, nested=True))
 

@@ -121,7 +121,8 @@ async def test_a_draft_that_is_left_says_so_and_can_be_finished(card, ada, bo):
     assert "#1" in note.text and "Not saved yet" in note.text
     await bo.taps(note, "Finish it")
     assert "20 · _" in bo.private.last.text
-    assert "only read text" in (await sends(bo, "")).text
+    answer = await bo.private.answer_to(lambda: bo.tg.send_sticker(bo.user, bo.private.chat))
+    assert "only read text" in answer.text
 
 
 async def test_membership_is_checked_on_opening_and_on_saving(game, group, card, bo):

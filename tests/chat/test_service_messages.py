@@ -11,10 +11,7 @@ async def test_pins_and_timers_in_private_get_no_reply(game, card, bo):
 
 async def test_a_gif_is_answered_like_any_message_without_words(game, ada):
     tg, chat = game.tg, ada.private
-
-    def sticker():
-        tg._notice(chat.chat, ada.user, sticker={"file_id": "x"})
-
     to_gif = await chat.answer_to(lambda: tg.send_gif(ada.user, chat.chat))
-    assert to_gif.text == (await chat.answer_to(sticker)).text
+    to_sticker = await chat.answer_to(lambda: tg.send_sticker(ada.user, chat.chat))
+    assert to_gif.text == to_sticker.text
     assert not [call for call in tg.calls if call.method == "getFile"]

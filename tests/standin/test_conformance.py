@@ -44,6 +44,7 @@ async def do_everything(tg, api, ada, bo, png):
     tg.leave(room, bo)
     tg.kick(forum, tg.bot)
     tg.pin(bo, tg.send_gif(bo, tg.private(bo)))
+    tg.send_sticker(bo, tg.private(bo))
     tg.set_auto_delete(bo, tg.private(bo), 86400)
     tg.block(bo)
     await api.get_me()
