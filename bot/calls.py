@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from telegram import InputFile
+from telegram import InputFile, InputMediaPhoto
 from telegram.constants import CallbackQueryLimit, MessageLimit
 
 from bot.buttons import Keyboard
@@ -109,6 +109,13 @@ def photo(draw: Callable[[], bytes], *, topic_id: int | None = None) -> Call:
 
 def replace_photo(message_id: int, draw: Callable[[], bytes]) -> Call:
     return Call("editMessageMedia", {"message_id": message_id}, picture=draw)
+
+
+def picture_params(call: Call, png: bytes) -> dict[str, Any]:
+    """What a call with a `picture` still lacks, once that is drawn."""
+    if call.method == "sendPhoto":
+        return {"photo": InputFile(png, filename="chart.png")}
+    return {"media": InputMediaPhoto(png, filename="chart.png")}
 
 
 def document(name: str, content: bytes, caption: Html, *, topic_id: int | None = None) -> Call:

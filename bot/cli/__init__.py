@@ -4,6 +4,7 @@ import typer
 
 from bot.cli.check import check
 from bot.cli.data import backup, migrate, restore
+from bot.cli.doctor import doctor
 from bot.cli.score import score
 from bot.cli.serve import demo, run
 
@@ -14,5 +15,5 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for verb in (run, demo, score, check, migrate, backup, restore):
+for verb in (run, doctor, demo, score, check, migrate, backup, restore):
     app.command()(verb)

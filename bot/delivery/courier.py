@@ -7,11 +7,10 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from telegram import InputFile, InputMediaPhoto
 from telegram.error import BadRequest, ChatMigrated, EndPointNotFound, TelegramError
 
 from bot.api import Api, Identity
-from bot.calls import Call
+from bot.calls import Call, picture_params
 from bot.clock import Clock
 from bot.delivery import failures, holding, unposted
 from bot.delivery.composing import Composing
@@ -125,10 +124,7 @@ class Courier:
             params["chat_id"] = parcel.letter.chat_id
         if call.picture:
             png = await asyncio.get_running_loop().run_in_executor(self._easel, draw, call.picture)
-            if call.method == "sendPhoto":
-                params["photo"] = InputFile(png, filename="chart.png")
-            else:
-                params["media"] = InputMediaPhoto(png, filename="chart.png")
+            params |= picture_params(call, png)
         try:
             return await self._api.call(call.method, params)
         except TelegramError as error:

@@ -1,6 +1,8 @@
-"""Bots that run by themselves, in this process, rather than being stepped."""
+"""Bots that run by themselves rather than being stepped."""
 
 import asyncio
+import subprocess
+import sys
 from contextlib import asynccontextmanager
 
 from benchmarks.faults.postgres import free_port
@@ -32,3 +34,10 @@ async def running(game, *, webhook=False, **settings):
 
 async def hears(conversation, words):
     await until(lambda: words in conversation.text, repr(words), within=15)
+
+
+def pip_install(folder, *arguments):
+    """Make `folder` a virtual environment that holds nothing else."""
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
+    pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python", "install"]
+    subprocess.run([*pip, "--no-compile", *arguments], check=True)

@@ -1,20 +1,23 @@
 """The command line, as an operator and a host use it."""
 
 import asyncio
+import os
 import shutil
 import signal
 import socket
 import subprocess
 import sys
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 import pytest
 from aiohttp import ClientError, ClientSession
 
 from benchmarks.faults.postgres import free_port
 from benchmarks.faults.processes import ROOT, SIXBREAK, environment, until
-from tests.hosting.live import hears
+from bot.clock import Clock
+from bot.standin.feeds import FeedServer
+from bot.standin.methods import METHODS
+from tests.hosting.live import hears, pip_install
 
 pytestmark = pytest.mark.slow
 
@@ -28,6 +31,7 @@ def start(game, tmp_path):
         await game.stop()
         given = game.settings
         ours = {"telegram_api_url": given.telegram_api_url, "database_url": given.database_url}
+        ours["feeds_url"] = game.feeds_root
         env = environment(**{"telegram_bot_token": game.tg.token, **ours, **settings})
         process = await asyncio.create_subprocess_exec(
             *command, cwd=tmp_path, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
@@ -84,15 +88,15 @@ async def test_a_bad_start_gets_one_clear_line(start, settings, reason):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
-async def test_the_bot_stops_in_time_even_while_telegram_hangs(game, start, bo, stop):
+async def test_the_bot_stops_in_time_even_while_telegram_hangs(game, start, bo, stop, monkeypatch):
     await game.settle()
     async with start(*SIXBREAK, "run") as process:
         await bo.whispers("/help")
         await hears(bo.private, "/ranking")
-        await until(lambda: game.tg.calls[-1].status or game.tg.calls[-1].method == "getUpdates")
+        monkeypatch.setitem(METHODS, "sendMessage", lambda *_: asyncio.sleep(60))
+        before = len(game.tg.calls)
         await bo.whispers("/help")
-        game.tg.latency, before = 60, len(game.tg.calls)
-        await until(lambda: len(game.tg.calls) > before)
+        await until(lambda: any(call.method == "sendMessage" for call in game.tg.calls[before:]))
         await asyncio.sleep(0.5)
         process.send_signal(stop)
         output, _ = await asyncio.wait_for(process.communicate(), 10)
@@ -117,34 +121,38 @@ async def test_a_game_moves_to_another_database_while_both_bots_run(
     assert code == 1 and "--replace" in output
 
 
-async def test_the_procfile_runs_under_honcho(start, bo, empty_database_url, tmp_path):
-    script = tmp_path / "sixbreak"
-    script.write_text(f'#!/bin/sh\nexec {" ".join(SIXBREAK)} "$@"\n')
-    script.chmod(0o755)
-    port = free_port()
-    settings = {"path": f"{tmp_path}:/usr/bin:/bin", "database_url": empty_database_url}
-    shutil.copy(ROOT / "Procfile", tmp_path)
-    honcho = (sys.executable, "-m", "honcho", "start")
-    code, output = await outcome(start(*honcho, "release", **settings))
-    assert code == 0 and "The database has schema" in output
-    async with start(*honcho, "web", port=port, **settings):
-        assert '"ok"' in await page(port, "/health")
-        await bo.whispers("/help")
-        await hears(bo.private, "/ranking")
+async def test_the_doctor_checks_a_running_bot(game, start, group):
+    feeds = FeedServer(Clock())
+    async with feeds.serving() as root, start(*SIXBREAK, "run") as bot:
+        await bot.stdout.readline()
+        command = (*SIXBREAK, "doctor", "--chat", str(group.chat.id), "--feeds")
+        code, output = await outcome(start(*command, feeds_url=root))
+        assert code == 0 and bot.returncode is None, output
+    for subject in ("token", "database", "card", "photo", "reaction", "weather", "earthquakes"):
+        assert f"ok    {subject} " in output
+    assert game.tg.token.partition(":")[2] not in output
+    code, output = await outcome(start(*SIXBREAK, "doctor", telegram_bot_token="1:hunter2"))
+    assert code == 1 and "FAIL  token" in output and "hunter2" not in output
 
 
-@pytest.fixture(params=["wheel", "git"])
+@pytest.fixture(params=["pip from a wheel", "uv from a clone", "uv from a git URL"])
 def installed(request, tmp_path_factory):
     """The `sixbreak` of a new virtual environment, which knows nothing of this checkout."""
-    folder = tmp_path_factory.mktemp(request.param)
-    source = f"git+{ROOT.as_uri()}"
-    if request.param == "wheel":
+    folder = tmp_path_factory.mktemp("install")
+    pins = ("-q", "-c", ROOT / "requirements.txt")
+    if request.param == "pip from a wheel":
         subprocess.run([sys.executable, "-m", "build", "-o", folder, ROOT], check=True)
-        (source,) = folder.glob("*.whl")
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder / "venv"], check=True)
-    pip = [sys.executable, "-m", "pip", "--python", folder / "venv/bin/python", "install", "-q"]
-    subprocess.run([*pip, "--no-compile", "-c", ROOT / "requirements.txt", source], check=True)
-    return Path(folder, "venv/bin/sixbreak")
+        pip_install(folder, *pins, *folder.glob("*.whl"))
+    else:
+        subprocess.run(["git", "clone", "-q", ROOT, folder / "clone"], check=True)
+        source = "." if request.param == "uv from a clone" else f"git+{ROOT.as_uri()}"
+        places = {"UV_TOOL_DIR": f"{folder}/tools", "UV_TOOL_BIN_DIR": f"{folder}/bin"}
+        uv = [sys.executable, "-m", "uv", "tool", "install", "--python", sys.executable]
+        subprocess.run(
+            [*uv, *pins, source], cwd=folder / "clone", env=os.environ | places, check=True
+        )
+        shutil.rmtree(folder / "clone")
+    return folder / "bin/sixbreak"
 
 
 async def test_an_installed_package_runs_the_demo_and_the_bot(

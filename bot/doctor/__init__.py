@@ -1,0 +1,36 @@
+"""Checks of a real installation. They take no update, lock or migration from a running bot."""
+
+from collections.abc import AsyncIterator
+
+from bot.api import Api
+from bot.doctor import account, feeds, machine, messages
+from bot.doctor.finding import Finding, Verdict
+from bot.settings import Settings
+
+__all__ = ["Verdict", "examine"]
+
+
+async def examine(
+    settings: Settings, chat_id: int | None, read_feeds: bool
+) -> AsyncIterator[Finding]:
+    api = Api(settings.token or "unset", settings.telegram_api_url)
+    await api.open()
+    try:
+        finding, me = await account.token(api, settings)
+        yield finding
+        if me:
+            yield account.privacy_mode(me)
+            yield await account.webhook(api, settings)
+        yield machine.database(settings)
+        yield machine.fonts()
+        if me and chat_id is not None:
+            async for finding in messages.try_each(api, me.identity, chat_id):
+                yield finding
+        if not me:
+            text = "The other checks of Telegram were skipped. Run them once the token works."
+            yield Finding(Verdict.WARN, "Telegram", text)
+    finally:
+        await api.close()
+    if read_feeds:
+        async for finding in feeds.read_each(settings):
+            yield finding

@@ -1,0 +1,104 @@
+"""Sending, editing and removing each sample in a real chat."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import Any
+
+from telegram.error import (
+    BadRequest,
+    ChatMigrated,
+    Forbidden,
+    NetworkError,
+    RetryAfter,
+    TelegramError,
+)
+
+from bot import calls
+from bot.api import Api, Identity
+from bot.clock import Clock
+from bot.delivery import failures
+from bot.delivery.failures import Failure
+from bot.doctor.account import CHECK_NETWORK
+from bot.doctor.finding import Finding, Verdict
+from bot.doctor.samples import Sample, each_kind
+
+# A chat takes about one message or edit a second.
+PAUSE = 1.1
+_LONGEST_FLOOD_WAIT = 60
+
+_LET_IN = "Check the id. Add the bot to that group, or press Start in that private chat."
+_REMEDIES = {
+    Failure.PASSING: CHECK_NETWORK,
+    Failure.MUTED: "Allow the bot to send this in the group's permissions.",
+    Failure.NO_TOPIC: "Reopen the group's General topic, or try another chat.",
+    Failure.SHUT_OUT: _LET_IN,
+}
+
+
+async def try_each(api: Api, me: Identity, chat_id: int) -> AsyncIterator[Finding]:
+    try:
+        await api.call("getChat", {"chat_id": chat_id})
+    except TelegramError as error:
+        remedy = _LET_IN if isinstance(error, BadRequest | Forbidden) else _remedy(error)
+        yield Finding(Verdict.FAIL, "chat", f"{error.message}. {remedy}")
+        return
+    for sample in each_kind(me, Clock().now()):
+        yield await _try(api, chat_id, sample)
+
+
+async def _try(api: Api, chat_id: int, sample: Sample) -> Finding:
+    troubles: list[Finding] = []
+
+    async def make(call: calls.Call) -> Any:
+        try:
+            return await _make(api, chat_id, call)
+        except TelegramError as error:
+            troubles.append(_refused(sample.kind, call, error))
+            return None
+
+    if sent := await make(sample.post):
+        for call in (*sample.edits(sent["message_id"]), calls.deletion(sent["message_id"])):
+            await make(call)
+        entities = [entity["type"] for entity in sent.get("entities", ())]
+        if "<tg-time" in sample.post.params.get("text", "") and "date_time" not in entities:
+            text = "Its time came back as plain text. Update the server at TELEGRAM_API_URL."
+            troubles.append(Finding(Verdict.WARN, sample.kind, text))
+    fine = Finding(Verdict.OK, sample.kind, "It was sent, changed and removed.")
+    return max(troubles, key=lambda each: each.verdict is Verdict.FAIL, default=fine)
+
+
+async def _make(api: Api, chat_id: int, call: calls.Call) -> Any:
+    params, sends = {**call.params, "chat_id": chat_id}, call.method.startswith("send")
+    if sends:
+        params["disable_notification"] = True
+    if call.picture:
+        params |= calls.picture_params(call, call.picture())
+    if sends or call.method.startswith("edit"):
+        await asyncio.sleep(PAUSE)
+    try:
+        result = await api.call(call.method, params)
+    except RetryAfter as error:
+        await asyncio.sleep(min(failures.flood_wait(error), _LONGEST_FLOOD_WAIT))
+        result = await api.call(call.method, params)
+    if sends and not (isinstance(result, dict) and "message_id" in result):
+        raise NetworkError("The answer names no message")
+    return result
+
+
+def _refused(kind: str, call: calls.Call, error: TelegramError) -> Finding:
+    if "reaction_invalid" in error.message.lower():
+        text = (
+            "This chat refuses 👍, which marks a saved forecast. Allow it in the chat's settings."
+        )
+        return Finding(Verdict.WARN, kind, text)
+    text = f"{call.method} failed with “{error.message}”. {_remedy(error)}"
+    return Finding(Verdict.FAIL, kind, text)
+
+
+def _remedy(error: TelegramError) -> str:
+    if isinstance(error, ChatMigrated):
+        return f"Run this again with --chat {error.new_chat_id}."
+    if isinstance(error, RetryAfter):
+        return "Run this again when the chat is quieter."
+    otherwise = "This may be a fault in Sixbreak, so please report this line."
+    return _REMEDIES.get(failures.classify(error), otherwise)

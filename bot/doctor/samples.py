@@ -1,0 +1,104 @@
+"""One of each kind of message that the game sends, from its views of a made-up question."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bot import calls
+from bot.api import Identity
+from bot.calls import Call
+from bot.html import html
+from bot.views import cards, guidance, results
+from bot.views.phrases import mention
+from questions.notation import Notation
+from questions.question import Terms
+from questions.tables.export import ExportRow, forecast_csv
+from storage.entries import Score
+from storage.tables.groups import Group
+from storage.tables.play import Question, Season, State
+
+ANSWER = 44.0
+_TEXT = "This is a test, which will be removed. How long is the queue?"
+_TERMS, _BREAKS = Terms(0, 200), (20.0, 35.0, 42.0, 48.0, 60.0, 95.0)
+_SCORE = Score("Sample", 85.0, True)
+
+
+class Sample(NamedTuple):
+    kind: str
+    post: Call
+    edits: Callable[[int], Sequence[Call]]
+    """Takes the id of the posted message."""
+
+
+def chart(answer: float) -> bytes:
+    from bot.charts.result import result_chart
+
+    breaks, points = np.array(_BREAKS), np.array([_SCORE.points])
+    return result_chart(_TEXT, ["Sample"], breaks, points, None, answer, _TERMS, Notation())
+
+
+def _question(now: datetime, state: State, answer: float | None = None) -> Question:
+    """No real question has id or number 0, so a tap or a reply reaches none."""
+    ids: dict[str, Any] = dict.fromkeys(("id", "number", "group_id", "season_id"), 0)
+    return Question(
+        **ids,
+        **asdict(_TERMS),
+        text=_TEXT,
+        unit="",
+        source="",
+        entries=1,
+        state=state,
+        answer=answer,
+        asked_at=now,
+        closes_at=now + timedelta(days=1),
+    )
+
+
+def each_kind(me: Identity, now: datetime) -> list[Sample]:
+    # A city's zone makes the longest text for a local time.
+    group = Group(id=0, chat_id=0, title="", salt="", zone_key="Europe/Berlin")
+    season = Season(id=0, group_id=0, number=0, name="", rule="quadratic", started_at=now)
+    asked, resolved = _question(now, State.OPEN), _question(now, State.RESOLVED, ANSWER)
+    open_card, final_card = (
+        (cards.card(each, group, season, 1, (), None), cards.card_buttons(each))
+        for each in (asked, resolved)
+    )
+    result, with_mention = (
+        results.result(resolved, Notation(), [_SCORE], 0, extras, brief=False)
+        for extras in ([], [mention(me.id, me.username)])
+    )
+    terms = (_TERMS.low, _TERMS.high, "linear", 0.0, 1.0)
+    row = (0, _TEXT, _SCORE.name, *_BREAKS, ANSWER, *terms, 0, True, season.rule, _SCORE.points)
+    table = forecast_csv([ExportRow._make(row)])
+    caption = {"caption": "This test is over."}
+    return [
+        Sample(
+            "card",
+            calls.message(*open_card),
+            lambda sent: [calls.edit(sent, *final_card), calls.remove_buttons(sent)],
+        ),
+        Sample("result", calls.message(result), lambda sent: [calls.edit(sent, with_mention)]),
+        Sample(
+            "help",
+            calls.message(*guidance.welcome(me)),
+            lambda sent: [calls.edit(sent, guidance.help_text(me, private=False))],
+        ),
+        Sample(
+            "photo",
+            calls.photo(lambda: chart(ANSWER)),
+            lambda sent: [calls.replace_photo(sent, lambda: chart(ANSWER + 1))],
+        ),
+        Sample(
+            "document",
+            calls.document("sixbreak-test.csv", table, html("This is a test.")),
+            lambda sent: [Call("editMessageCaption", {"message_id": sent, **caption})],
+        ),
+        Sample(
+            "reaction",
+            calls.message(guidance.greeting(me)),
+            lambda sent: [calls.reaction(sent, "👍")],
+        ),
+    ]
