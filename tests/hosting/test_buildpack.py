@@ -17,7 +17,7 @@ from storage import backlogs
 from storage.database import Database
 from tests.chat.harness import Game
 from tests.hosting.live import hears, pip_install
-from tests.standin.spec import violations
+from tests.standin import signatures
 
 pytestmark = pytest.mark.slow
 
@@ -119,4 +119,4 @@ async def test_a_team_contest_in_berlin_is_played_with_no_call_refused(host):
     database.close()
     assert any(post.photo for post in group.posts) and "Answer: 44" in card.text
     assert [(call.method, call.description) for call in tg.calls if call.description] == []
-    assert violations(tg.calls) == []
+    assert signatures.violations(tg.calls) == []
