@@ -30,6 +30,8 @@ class Call:
     # Record the sent message as the card, result or chart (`role`) of these questions.
     role: str = ""
     question_ids: Sequence[int] = ()
+    # The questions that a private message brings up. Numbers typed under it are for them.
+    mentions: Sequence[int] = ()
     # Letters to queue only once this call has succeeded.
     then: list[Letter] = field(default_factory=list)
 
@@ -127,8 +129,9 @@ def document(name: str, content: bytes, caption: Html, *, topic_id: int | None =
     return Call("sendDocument", params | _placing(topic_id, None, silent=False))
 
 
-def reaction(message_id: int, emoji: str) -> Call:
-    chosen = [{"type": "emoji", "emoji": emoji}]
+def reaction(message_id: int, emoji: str | None) -> Call:
+    """None takes the bot's reaction away."""
+    chosen = [{"type": "emoji", "emoji": emoji}] if emoji else []
     return Call("setMessageReaction", {"message_id": message_id, "reaction": chosen})
 
 

@@ -71,4 +71,7 @@ def composer(kind: str, lane: Lane) -> Callable[[Compose], Composer]:
 
 
 def finished(chat_id: int, call: Call, lane: Lane = Lane.REPLY) -> Letter:
-    return Letter(chat_id, int(lane), FINISHED, {"method": call.method, "params": call.params})
+    args: dict[str, Any] = {"method": call.method, "params": call.params}
+    if call.mentions:
+        args["mentions"] = list(call.mentions)
+    return Letter(chat_id, int(lane), FINISHED, args)

@@ -160,7 +160,7 @@ def nudge(
         for batch in _by_topic(list(asked)):
             if asker in listening:
                 text = lines(in_group(group), cards.nudge(batch, work.me, private=True))
-                work.tell(asker, text)
+                work.tell(asker, text, about=batch)
             elif not in_private_only:
                 work.announce(group, cards.nudge(batch, work.me, private=False), about=batch[0])
 
@@ -191,7 +191,7 @@ def _moving_cutoff(work: Work, group: Group, question: Question) -> Iterator[Non
                 ),
                 what_stands(question, group, forecasts.standing(work.db, question, player.id)),
             )
-            work.tell(player.id, text, lane=Lane.BULK)
+            work.tell(player.id, text, lane=Lane.BULK, about=[question])
         elif question.closing_update_id:
             # A command overtook their forecast. A backdated close has its own notice.
             note = (

@@ -19,7 +19,7 @@ from bot.settings import Settings
 from bot.term import Term
 from bot.webhook import Receiver
 from questions.refusal import Refusal
-from storage import deadlines
+from storage import counters, deadlines
 from storage.database import Database
 from storage.lead import sole_use, take_lead
 from storage.migrations import migrate, revision_of
@@ -53,11 +53,14 @@ class Service:
         clock: Clock | None = None,
         paced: bool = True,
         feeds_root: str | None = None,
+        skips_ids: bool = True,
     ) -> None:
         self._settings = settings
         self._clock = clock or Clock()
         self._paced = paced
         self._feeds_root = feeds_root
+        # False only where no earlier database can have left buttons, as at a test's first start.
+        self._skips_ids = skips_ids
         self._resources = contextlib.AsyncExitStack()
         self._term: Term | None = None
 
@@ -109,6 +112,8 @@ class Service:
         try:
             # A newer replica may have migrated the database since this one started.
             await lead.read(lambda db: revision_of(db.connection()))
+            if self._skips_ids:
+                await lead.write(lambda db: counters.skip_lost_ids(db.connection()))
         except BaseException:
             lead.close()
             raise

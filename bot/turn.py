@@ -75,10 +75,18 @@ class Work:
         self.send(finished(group.chat_id, calls.message(text, buttons, topic_id=topic_id)))
 
     def tell(
-        self, player_id: int, text: Html, buttons: Keyboard = (), lane: Lane = Lane.REPLY
+        self,
+        player_id: int,
+        text: Html,
+        buttons: Keyboard = (),
+        lane: Lane = Lane.REPLY,
+        *,
+        about: Sequence[Question] = (),
     ) -> None:
         """Write in private. Check `Player.listens` first, unless the player asked for this."""
-        self.send(finished(player_id, calls.message(text, buttons), lane))
+        call = calls.message(text, buttons)
+        call.mentions = [question.id for question in about]
+        self.send(finished(player_id, call, lane))
 
     def offer_buttons(
         self, chat_id: int, options: Sequence[Option], owner_id: int | None, across: int = 1
@@ -166,8 +174,9 @@ class Turn(Work):
     def question(self, question_id: int, access: Access = Access.MEMBER) -> Question:
         """The guarded way from an id in a button or link to its question, and into its group."""
         question = self.roll.question(question_id)
-        self.enter(question.group_id if question else 0, access)
-        assert question is not None
+        if question is None:
+            raise Refusal("I no longer have that question. /questions shows what is open.")
+        self.enter(question.group_id, access)
         return question
 
     def log(self, action: str, subject_id: int | None = None) -> None:

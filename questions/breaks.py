@@ -23,6 +23,7 @@ __all__ = [
 ]
 
 MAX_CHOICES = 4
+_MAX_STRAYS = 3
 _HOW = "Send six numbers from low to high, as in 20 35 42 48 60 95."
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
@@ -33,7 +34,7 @@ _PLAIN = re.compile(rf"(?:{_PLAIN_NUMBER}(?:,? |\n)){{5}}{_PLAIN_NUMBER}")
 _TIGHT_LIST = re.compile(r"\n".join(rf"{n}\.([1-9][0-9]{{0,14}})" for n in range(1, 7)))
 _LEAD_IN = re.compile(
     r"^(?:(?:ok|okay|my|mine|is|are|new|final|forecast|guess|answer|numbers|breaks|update"
-    r"|revised|actually|sorry|i'd say|i say|i think|#\d+)\b[ ,:]*){1,5}",
+    r"|revised|actually|sorry|i'd say|i say|i think)\b[ ,:]*){1,5}",
     re.I,
 )
 _CHAT = re.compile(r"://|\d:\d\d\b.{1,20}\d:\d\d")  # a link, or times of day
@@ -66,6 +67,14 @@ class AmbiguousForecast(BadForecast):
         self.readings = readings
 
 
+class AmongWords(AmbiguousForecast):
+    """Six rising numbers inside a sentence, which may be a forecast or only talk."""
+
+    def __init__(self, readings: list[Breaks], notation: Notation) -> None:
+        super().__init__(readings, notation)
+        self.public = "It has words around the numbers."
+
+
 def read_breaks(text: str, notation: Notation, terms: Terms) -> Breaks:
     """The six breaks in the text, never reordered.
 
@@ -95,9 +104,12 @@ def _readings(text: str, notation: Notation, terms: Terms) -> list[Breaks]:
         body = body.rstrip(_DECORATION)
     line = scan(body, grammar(notation.unit))
     if line.strays:
+        run = line.longest_run()
+        if len(run) < len(body) and len(scan(run, line.grammar).spans) >= 5:
+            _refuse_among_words(run, body, notation, terms)
         if (
             len(line.cells((",",) if " " in line.gaps else ())) < 5
-            or len(line.strays) > 3
+            or len(line.strays) > _MAX_STRAYS
             or _CHAT.search(body)
         ):
             raise NotAForecast(_HOW)
@@ -119,6 +131,28 @@ def _readings(text: str, notation: Notation, terms: Terms) -> list[Breaks]:
     if not splits:
         raise _unreadable(next((c for c in cells if not line.grammar.readings(c)), body))
     raise _wrong_count(len(cells))
+
+
+def _refuse_among_words(run: str, body: str, notation: Notation, terms: Terms) -> None:
+    """Raise if a row of numbers that stands in a sentence reads as an attempt at a forecast."""
+    before, _, after = body.partition(run)
+    if _CHAT.search(body) or before[-1:].isalnum() or after[:1].isalnum():
+        return
+    # One word at the end is likelier a wrong unit, which is named as the fault.
+    if not before and len(after.split()) == 1:
+        return
+    try:
+        rows = _readings(run, notation, terms)
+    except NotAForecast:
+        return
+    except BadForecast:
+        # With few words, the one that is not a number is the likelier fault.
+        if len(f"{before} {after}".split()) <= _MAX_STRAYS:
+            return
+        raise
+    if not in_order(rows[0]):
+        raise _out_of_order(rows[0], notation)
+    raise AmongWords(rows[:MAX_CHOICES], notation)
 
 
 def _settled(cells: list[str], notation: Notation, terms: Terms) -> list[Breaks]:

@@ -30,6 +30,12 @@ class Line:
         cuts = [i + 1 for i, gap in enumerate(self.gaps) if gap not in joined]
         return [self._cell(a, b) for a, b in pairwise([0, *cuts, len(self.spans)]) if a < b]
 
+    def longest_run(self) -> str:
+        """The longest row of numbers with nothing but separators between them."""
+        cuts = [i + 1 for i, gap in enumerate(self.gaps) if not _SEPARATOR.fullmatch(gap)]
+        start, end = max(pairwise([0, *cuts, len(self.spans)]), key=lambda run: run[1] - run[0])
+        return self._cell(start, end) if self.spans else ""
+
     def plain_splits(self) -> list[list[str]]:
         """The splits in which each kind of gap has one job, the most natural first."""
         splits = [self.cells((",",))]

@@ -45,6 +45,17 @@ def open_to(db: Session, player_id: int, now: datetime) -> list[Open]:
     return sorted((Open(*row) for row in db.execute(query)), key=lambda each: each.answered)
 
 
+def numbered(db: Session, player_id: int, number: int) -> list[Question]:
+    """The question of that number in each of the player's groups, the last to close first."""
+    query = (
+        select(Question)
+        .join(Member, col(Member.group_id) == Question.group_id)
+        .where(col(Member.player_id) == player_id, col(Member.status) != Status.LEFT)
+        .where(col(Question.number) == number)
+    )
+    return list(db.scalars(query.order_by(col(Question.closes_at).desc())))
+
+
 def awaiting_answer(db: Session, group_ids: Collection[int], limit: int) -> list[Question]:
     """Closed questions that neither a stored answer nor a feed will resolve, the latest first."""
     query = select(Question).filter_by(state=State.CLOSED, stored_answer=None)

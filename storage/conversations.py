@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from storage import mentions
 from storage.tables.mail import Conversation, Offer
 
 
@@ -20,6 +21,7 @@ def begin(db: Session, player_id: int, kind: str, state: dict[str, Any]) -> None
 
 def end(db: Session, player_id: int) -> None:
     db.execute(delete(Conversation).filter_by(player_id=player_id))
+    mentions.clear(db, player_id)
 
 
 def make_offer(

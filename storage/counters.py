@@ -1,6 +1,9 @@
 """The last id that each table gave out. Buttons outlive rows, so an id is never given twice."""
 
+import time
+
 from sqlalchemy import Connection, text
+from sqlmodel import SQLModel
 
 from storage.database import is_sqlite
 
@@ -18,6 +21,18 @@ def read(connection: Connection) -> dict[str, int]:
             return {}
         query = "SELECT name, seq FROM sqlite_sequence"
     return {name: last for name, last in connection.execute(text(query)) if last}
+
+
+def skip_lost_ids(connection: Connection) -> None:
+    """Count on from the time in milliseconds.
+
+    The database may be an older copy, or a new one in place of one that was lost. Buttons in the
+    chats then hold ids that it knows nothing of, but all of those are below the present time.
+    """
+    now = time.time_ns() // 1_000_000
+    tables = SQLModel.metadata.tables.values()
+    counted = (each for each in tables if each.dialect_options["sqlite"]["autoincrement"])
+    raise_to(connection, {each.name: now for each in counted})
 
 
 def raise_to(connection: Connection, floors: dict[str, int]) -> None:

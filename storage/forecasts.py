@@ -82,6 +82,15 @@ def standing(db: Session, question: Question, player_id: int) -> Forecast | None
     return db.scalar(_newest(query.where(before(_forecast, question.cutoff))))
 
 
+def replaced(db: Session, question_id: int, player_id: int, update_id: int) -> Forecast | None:
+    """The revision just before the one that came from this update."""
+    own = select(Forecast).filter_by(question_id=question_id, player_id=player_id)
+    later = db.scalar(own.filter_by(update_id=update_id).limit(1))
+    if later is None:
+        return None
+    return db.scalar(_newest(own.where(before(_forecast, Stamp(later.sent_at, update_id)))))
+
+
 def typed_in(db: Session, player_id: int, chat_id: int, message_id: int) -> Forecast | None:
     """The last revision that came from this message."""
     query = select(Forecast).filter_by(player_id=player_id, chat_id=chat_id, message_id=message_id)

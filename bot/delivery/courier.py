@@ -21,8 +21,9 @@ from bot.delivery.queue import Parcel, Queue
 from bot.handlers import group_life
 from bot.letters import FINISHED, Lane
 from bot.local_time import within_horizon
+from bot.posts.cards import CARD
 from bot.turn import Work
-from storage import outbox
+from storage import mentions, outbox
 from storage.database import UNAVAILABLE, Database
 
 _MAY_HIDE_AN_UPGRADE = (Failure.UNFORESEEN, Failure.TARGET_GONE, Failure.MUTED)
@@ -155,11 +156,15 @@ class Courier:
             message_id = result.get("message_id") if isinstance(result, dict) else None
             if call.question_ids and message_id:
                 outbox.record_post(work.db, call.role, call.question_ids, chat_id, message_id)
+            if call.mentions and message_id:
+                mentions.record(work.db, chat_id, call.mentions, message_id, work.now)
+            if call.role == CARD and (group := work.roll.group(chat_id)):
+                mentions.mark_unclear_in_group(work.db, group.id, work.now)
             if unmuted and (group := work.roll.group(chat_id)):
                 holding.release(work, group)
             work.letters += call.then
 
-        follows = call.question_ids or call.then or unmuted
+        follows = call.question_ids or call.mentions or call.then or unmuted
         await self._ledger.record(parcel.ids, effect if follows else None)
 
     async def _follow(self, parcel: Parcel, new_chat_id: int) -> None:

@@ -87,7 +87,11 @@ def _slot_meant(subject: Subject, slot: int | None) -> int | None:
 
 def which_reading(subject: Subject, readings: list[Breaks]) -> tuple[Html, Keyboard]:
     """A phone cuts a long button short, so the readings are listed, and the buttons lettered."""
-    turn = subject.turn
+    turn, stands = subject.turn, subject.stands if subject.saved else None
+    if len(readings) == 1:
+        text = view.is_it_a_forecast(subject.title, subject.notation, readings[0], stands)
+        options = [Option("Save it", _ALL_SIX, [subject.key, readings[0]]), CANCEL]
+        return text, turn.offer_buttons(turn.player.id, options, turn.player.id, across=2)
     shown = [
         f"{letter}) {subject.notation.breaks(reading)}"
         for letter, reading in zip("ABCD", readings, strict=False)
@@ -96,12 +100,12 @@ def which_reading(subject: Subject, readings: list[Breaks]) -> tuple[Html, Keybo
         Option(f"I mean {line[0]}", _ALL_SIX, [subject.key, reading])
         for line, reading in zip(shown, readings, strict=True)
     ]
-    text = view.which_reading(subject.title, subject.stands if subject.saved else None, shown)
+    text = view.which_reading(subject.title, stands, shown)
     return text, turn.offer_buttons(turn.player.id, options, turn.player.id)
 
 
 def mend_privately(subject: Subject, refusal: Refusal) -> tuple[Html, Keyboard]:
-    """For a slip made in the group. It leaves the private conversation as it is."""
+    """For a slip made in the group. It does not take the question up for the player."""
     if isinstance(refusal, AmbiguousForecast):
         return which_reading(subject, refusal.readings)
     text = view.not_saved(subject.title, str(refusal), subject.stands)

@@ -3,7 +3,7 @@
 import re
 
 from bot import calls
-from bot.handlers import steps
+from bot.handlers import focus, steps
 from bot.handlers.subjects import PracticeQuestion, practice_question
 from bot.html import html
 from bot.letters import finished
@@ -33,10 +33,18 @@ def practise(turn: Turn, args: str) -> None:
             _finish(turn, run, quietly=True)
         _start(turn, plan)
     elif run:
+        _leave_group_question(turn)
         done = sum(item.locked_at is not None for item in practice.items(turn.db, run))
         turn.reply(*view.unfinished(run, done))
     else:
+        _leave_group_question(turn)
         turn.reply(*view.menu(Plan()))
+
+
+def _leave_group_question(turn: Turn) -> None:
+    """Numbers typed under a message about practice must not replace a forecast in a group."""
+    own = focus.in_hand(turn)
+    focus.mark_unclear(turn, own.key if isinstance(own, PracticeQuestion) else None)
 
 
 def _read_plan(args: str) -> Plan:
@@ -133,9 +141,9 @@ def _finish(turn: Turn, run: PracticeSet, *, ran_out: bool = False, quietly: boo
     """Ended `quietly`, a set still gives the answers that it owes."""
     db, player_id = turn.db, turn.player.id
     locked = practice.finish(db, run)
-    talk = conversations.current(db, player_id)
-    if talk and talk.kind == steps.FORECASTING and talk.state["subject"] < 0:
+    if isinstance(focus.in_hand(turn), PracticeQuestion):
         conversations.end(db, player_id)
+    focus.mark_unclear(turn)
     if locked and run.answers_at_end:
         turn.reply(view.answers(locked))
     if not quietly:

@@ -96,7 +96,9 @@ def _reminder(scene: Scene, merged: list[Any]) -> calls.Call | None:
     notes = [_unsaved(q, drafts[pair]) for pair, q in pairs.items() if pair in drafts]
     unsaved = lines(*notes[:_MAX_NOTES])
     footer = "To stop reminders: /profile" if opted_in else None
-    return calls.message(paragraphs(top, listed, unsaved, footer), buttons)
+    call = calls.message(paragraphs(top, listed, unsaved, footer), buttons)
+    call.mentions = [question.id for question in waiting]
+    return call
 
 
 def _unsaved(question: Question, is_revision: bool) -> str:

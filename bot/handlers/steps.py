@@ -1,49 +1,31 @@
 """Guided entry: asking for six numbers one at a time, and for any one of them again."""
 
-from typing import Any
-
 from bot.buttons import FORECAST, Keyboard
+from bot.handlers import focus
 from bot.handlers.entry import LINK, check_may_forecast
-from bot.handlers.subjects import Subject, load
+from bot.handlers.subjects import GroupQuestion, Subject, load
 from bot.html import Html
 from bot.routes import button, start_link
 from bot.turn import Turn
+from bot.views import entry
 from bot.views import steps as view
 from bot.views.guidance import STALE_BUTTON
 from questions.order import clash, culprit
 from questions.question import LEVELS
 from questions.refusal import Refusal
-from storage import conversations, worksheets
+from storage import forecasts, worksheets
+from storage.tables.play import Stamp
 from storage.worksheets import Numbers
-
-FORECASTING = "forecast"
-
-
-def in_hand(turn: Turn, state: dict[str, Any]) -> Subject | None:
-    """The subject of a conversation, unless the player has lost access to it."""
-    try:
-        return load(turn, state["subject"])
-    except Refusal:
-        return None
-
-
-def hold(subject: Subject) -> None:
-    """Make this what the player's next message is about."""
-    turn = subject.turn
-    since = [turn.stamp.sent_at.timestamp(), turn.stamp.update_id]
-    state = {"subject": subject.key, "since": since}
-    conversations.begin(turn.db, turn.player.id, FORECASTING, state)
 
 
 def turn_to(subject: Subject) -> None:
     """Hold a subject, and say so if that leaves another half done."""
     turn = subject.turn
-    talk = conversations.current(turn.db, turn.player.id)
-    if talk and talk.kind == FORECASTING and talk.state["subject"] != subject.key:
-        left = in_hand(turn, talk.state)
-        if left and tuple(left.numbers()) not in (left.saved, view.BLANK) and not left.barred():
-            turn.reply(*view.left_unfinished(left.title, left.key))
-    hold(subject)
+    state = focus.held(turn)
+    left = focus.in_hand(turn) if state and state.subject != subject.key else None
+    if left and tuple(left.numbers()) not in (left.saved, view.BLANK) and not left.barred():
+        turn.reply(*view.left_unfinished(left.title, left.key))
+    focus.hold(subject)
 
 
 def begin(subject: Subject) -> None:
@@ -120,7 +102,7 @@ def forecast_tapped(turn: Turn, question_id: int) -> None:
         opened(turn, question_id)
     else:
         check_may_forecast(turn, turn.question(question_id))
-        _cast_doubt(turn, question_id)
+        focus.mark_unclear(turn, question_id)
         turn.alert("", url=turn.me.link(f"{LINK}{question_id}"))
 
 
@@ -130,18 +112,29 @@ def opened(turn: Turn, key: int) -> None:
     try:
         subject = open_subject(turn, key)
     except Refusal as refusal:
-        # Answered here, because raising would undo the doubt.
-        _cast_doubt(turn, key)
+        # Not raised, because that would roll this mark back.
+        focus.mark_unclear(turn, key)
         turn.alert(str(refusal))
     else:
         begin(subject)
 
 
-def _cast_doubt(turn: Turn, key: int) -> None:
-    """The player reached for another question, so their next numbers may be meant for that."""
-    talk = conversations.current(turn.db, turn.player.id)
-    if talk and talk.kind == FORECASTING and talk.state["subject"] != key:
-        talk.state = {**talk.state, "doubtful": True}
+@button(entry.UNDO)
+def undo(turn: Turn, question_id: int, update_id: int) -> None:
+    """Save again, as a new revision, the forecast that the one from `update_id` replaced."""
+    subject = open_subject(turn, question_id)
+    if not isinstance(subject, GroupQuestion):
+        raise Refusal(STALE_BUTTON)
+    mine = forecasts.standing(turn.db, subject.question, turn.player.id)
+    earlier = forecasts.replaced(turn.db, question_id, turn.player.id, update_id)
+    if mine is None or earlier is None or mine.update_id != update_id:
+        raise Refusal(entry.UNDO_IS_STALE)
+    # A tap is dated by our clock, which may be behind the one that dated the revision.
+    turn.stamp = Stamp(max(turn.stamp.sent_at, mine.sent_at), turn.stamp.update_id)
+    turn_to(subject)
+    subject.submit(earlier.breaks)
+    # The numbers were probably meant for another question, and are about to be sent again.
+    focus.mark_unclear(turn)
 
 
 @button(view.ASK)

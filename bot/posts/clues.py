@@ -33,7 +33,9 @@ def _invitation(scene: Scene, merged: list[Any]) -> calls.Call | None:
         return None
     group = scene.db.get_one(Group, question.group_id)
     text, buttons = views.invitation(question, group, clue, number)
-    return calls.message(lines(in_group(group), text), buttons)
+    call = calls.message(lines(in_group(group), text), buttons)
+    call.mentions = [question.id]
+    return call
 
 
 def announce(work: Work, group: Group, question: Question, clue: Clue, number: int) -> None:

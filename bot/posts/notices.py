@@ -11,6 +11,9 @@ from bot.views.phrases import mention
 from storage import members
 from storage.tables.groups import Group
 
+# Opens each line of a notice.
+WARNING = "⚠️ "
+
 _MAX_MENTIONS = 30
 _MAX_REASONS = 10
 _MAX_REASON = 270
@@ -30,7 +33,8 @@ def _notices(scene: Scene, merged: list[Any]) -> calls.Call:
     names = members.names(scene.db, [each for ids in told.values() for each in ids if each])
     rows = (
         html(
-            "⚠️ {who}: {text}",
+            "{sign}{who}: {text}",
+            sign=WARNING,
             who=join(
                 ", ", (mention(each, names.get(each)) if each else "Anonymous" for each in ids)
             ),

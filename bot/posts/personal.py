@@ -57,6 +57,7 @@ def _own_result(scene: Scene, merged: list[Any]) -> calls.Call | None:
         advice(history.advice_for(db, group.id, player_id)),
     )
     call = calls.message(lines(in_group(group), text))
+    call.mentions = [question.id for question in shown]
     call.then = [_own_result.letter(player_id, [q.id, mended[q.id]], merge=group.id) for q in rest]
     return call
 

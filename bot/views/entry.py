@@ -1,8 +1,8 @@
 """What a player is told about their forecast on a group's question."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from bot.buttons import MY_FORECAST, Button, Keyboard
+from bot.buttons import MY_FORECAST, Action, Button, Keyboard
 from bot.calls import clip
 from bot.html import Html, html, lines, paragraphs
 from bot.views import steps
@@ -16,12 +16,26 @@ from storage.agenda import Open, Stakes
 from storage.tables.groups import Group
 from storage.tables.play import Clarification, Forecast, Question
 
+# Takes a question's id, and the id of the update that saved the revision to take back.
+UNDO = Action("eu")
+LABEL_LENGTH = 48
+
 NOTHING_IN_HAND = html("/questions shows what is open. /practice is a game on your own.")
 TEXT_ONLY = html("I can only read text here. Type your numbers, or see /help.")
 NOT_A_FORECAST = html("That message was not part of a forecast, so editing it changes nothing.")
 WHICH_QUESTION = "I don't know which question those numbers are for."
+UNDO_IS_STALE = "Your forecast has changed again since then, so nothing was undone."
+NAME_THE_QUESTION = (
+    "your forecast was not saved, as I can't tell which question it is for. "
+    "Reply to the question's card, or start with # and its number."
+)
+QUESTION_LOST = (
+    "your forecast was not saved, as I no longer have that question. /questions shows what is open."
+)
 HOW_TO_SETTLE = "Tap Forecast and send them in private to choose."
 HOW_TO_SETTLE_PRIVATELY = "Choose one in our private chat."
+CONFIRM_PRIVATELY = "Confirm them in our private chat."
+SEND_NUMBERS_ALONE = "Send the six numbers alone."
 _PRACTISED = "met it in practice"
 
 
@@ -56,7 +70,13 @@ def revisited(about: Html, key: int, notation: Notation, breaks: Breaks) -> tupl
 
 
 def receipt(
-    stakes: Stakes, player_id: int, breaks: Breaks, left: Sequence[Open], practised: bool
+    stakes: Stakes,
+    player_id: int,
+    breaks: Breaks,
+    left: Sequence[Open],
+    practised: bool,
+    replaced: Breaks | None,
+    update_id: int,
 ) -> tuple[Html, Keyboard]:
     question, group, rule, stepped_out = stakes
     notation, terms = group.notation(question.unit), question.terms
@@ -68,6 +88,7 @@ def receipt(
         lines(
             html("✅ <b>Saved:</b> {breaks}", breaks=notation.breaks(breaks)),
             steps.reading(breaks, terms, notation),
+            f"This replaces {notation.breaks(replaced)}." if replaced else None,
             off_grid(Rule(rule), breaks, terms, notation),
             unranked,
         ),
@@ -76,7 +97,8 @@ def receipt(
     )
     onward = next_question(left)
     *suspect, change = steps.change_buttons(question.id, breaks, terms, notation)
-    return text, [suspect, [change, MY_FORECAST.button("My forecast", question.id)], onward]
+    undo = [UNDO.button("Undo", question.id, update_id)] if replaced else []
+    return text, [suspect, [change, MY_FORECAST.button("My forecast", question.id)], undo, onward]
 
 
 def next_question(left: Sequence[Open]) -> list[Button]:
@@ -91,6 +113,18 @@ def what_stands(question: Question, group: Group, earlier: Forecast | None) -> s
     return f"Your earlier forecast still counts: {shown}"
 
 
+def name_unclear(numbers: Collection[int], fits: int) -> str:
+    if len(numbers) > 1:
+        return "That names more than one question."
+    if fits:
+        return f"More than one of your groups has a question #{min(numbers)}."
+    return f"I can't find a question #{min(numbers)} in your groups."
+
+
+def no_such_question(number: int) -> str:
+    return f"your forecast was not saved, as this group has no question #{number}."
+
+
 def stray(refusal: Html, any_open: bool) -> Html:
     return paragraphs(refusal, "Save them on one of these?" if any_open else NOTHING_IN_HAND)
 
@@ -98,7 +132,8 @@ def stray(refusal: Html, any_open: bool) -> Html:
 def open_label(each: Open, name_group: bool) -> str:
     group = f"{clip(each.group.title, 16)} " if name_group else ""
     tick = "✅ " if each.answered else ""
-    return clip(f"{tick}{group}#{each.question.number} {' '.join(each.question.text.split())}", 48)
+    text = " ".join(each.question.text.split())
+    return clip(f"{tick}{group}#{each.question.number} {text}", LABEL_LENGTH)
 
 
 def public_notice(question: Question, reason: str, has_earlier: bool) -> str:

@@ -123,6 +123,10 @@ def which_reading(title: Html, stands: str | None, readings: Sequence[str] = ())
     return paragraphs(title, lines("Not saved yet. Which do you mean?", *readings), stands)
 
 
+def is_it_a_forecast(title: Html, notation: Notation, breaks: Breaks, stands: str | None) -> Html:
+    return paragraphs(title, f"Not saved yet. Is your forecast {notation.breaks(breaks)}?", stands)
+
+
 def which_is_missing(
     title: Html, key: int, notation: Notation, five: Sequence[float], stands: str | None
 ) -> tuple[Html, Keyboard]:

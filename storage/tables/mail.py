@@ -88,3 +88,14 @@ class Conversation(SQLModel, table=True):
     player_id: int = refers("player", primary_key=True)
     kind: str
     state: dict[str, Any] = json()
+
+
+class Mention(SQLModel, table=True):
+    """The bot's last private message about questions that the player had not taken up."""
+
+    player_id: int = refers("player", primary_key=True)
+    question_ids: list[int] = json()
+    message_id: int = big()
+    at: datetime
+    # Set by what may have drawn the player to some other question since, such as a new card.
+    unclear: bool

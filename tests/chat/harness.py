@@ -16,6 +16,8 @@ class Game:
         self.clock = clock
         self.feeds_root = feeds_root
         self.paced = False
+        # Until a restart ids count from 1, so that a test can forge a real one.
+        self.has_run = False
         self.settings = Settings(
             telegram_bot_token=tg.token,
             telegram_api_url=api_url,
@@ -27,8 +29,13 @@ class Game:
 
     async def start(self):
         service = Service(
-            self.settings, clock=self.clock, paced=self.paced, feeds_root=self.feeds_root
+            self.settings,
+            clock=self.clock,
+            paced=self.paced,
+            feeds_root=self.feeds_root,
+            skips_ids=self.has_run,
         )
+        self.has_run = True
         self.service = await service.__aenter__()
 
     async def stop(self):

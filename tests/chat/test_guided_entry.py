@@ -100,6 +100,7 @@ async def test_six_numbers_never_land_on_a_question_that_was_not_meant(game, car
     assert "Not saved" in (await sends(bo, WORKED)).text
     assert f"Saved: {ECHO}" in (await presses(bo, "#1")).text
 
+    await sends(bo, "/silence")
     await bo.replies(second, "1 2 3 4 5 6")
     assert "which question" in (await sends(bo, "2 3 4 5 6 7")).text
     await presses(bo, "Cancel")
@@ -127,8 +128,9 @@ async def test_a_draft_that_is_left_says_so_and_can_be_finished(card, ada, bo):
 
 async def test_membership_is_checked_on_opening_and_on_saving(game, group, card, bo):
     outsider = (await game.group("Club", "Di")).owner
-    assert "queue" not in (await outsider.whispers("/start q1")).text
-    tap = game.tg.tap_data(outsider.user, outsider.private.last, "ea:1:0")
+    key = card.buttons[0].data.removeprefix("f:")
+    assert "can't see you" in (await outsider.whispers(f"/start q{key}")).text
+    tap = game.tg.tap_data(outsider.user, outsider.private.last, f"ea:{key}:0")
     await game.settle()
     assert "can't see you" in tap.text
 

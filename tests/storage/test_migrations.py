@@ -1,4 +1,7 @@
+import json
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -51,6 +54,32 @@ async def test_a_game_of_each_released_schema_plays_on(
     assert "1. Bo +170.1" in group.last.text
     assert "You scored +85.0" in bo.private.last.text
     assert (await ada.says("/ask Next? | range 0..9")).text.startswith("#5 ")
+
+
+@pytest.mark.parametrize("doubtful", [False, True])
+async def test_a_conversation_and_a_receipt_of_schema_0001_carry_on(
+    game, database_url, engine_for, tmp_path, doubtful
+):
+    backup = fixture_file(tmp_path, RELEASED[0])
+    with closing(sqlite3.connect(backup)) as old, old:
+        (player_id, state), *_ = old.execute("SELECT player_id, state FROM conversation")
+        old.execute(
+            "UPDATE conversation SET state = ?",
+            [json.dumps(json.loads(state) | {"doubtful": doubtful})],
+        )
+        receipt = json.dumps([3, [20, 35, 42, 48, 60, 95], None])
+        old.execute(
+            "INSERT INTO outbox (chat_id, lane, kind, args, created_at) "
+            "VALUES (?, 1, 'receipt', ?, '2027-01-04 09:00:00.000000')",
+            [player_id, receipt],
+        )
+    await game.stop()
+    restore(engine_for(database_url), backup)
+    _, _, bo, _ = await cast(game)
+    game.tg.send(bo.user, bo.private.chat, "1 2 3 4 5 6")
+    await game.restart()
+    assert "Saved: 20 · 35" in bo.private.text
+    assert ("which question" if doubtful else "This replaces 20 · 35") in bo.private.text
 
 
 def test_rebuilding_a_table_keeps_its_children_and_its_last_id(populated, upgrade_program):
