@@ -3,53 +3,64 @@
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, time, timedelta
 from decimal import Decimal
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
-import openpyxl
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.styles.stylesheet import apply_stylesheet
+from openpyxl.worksheet._read_only import ReadOnlyWorksheet
+from openpyxl.xml.constants import SHARED_STRINGS
 
 from questions.refusal import Refusal
 from questions.tables.cells import Stored
 from questions.tables.sheets import SAVE_AS, Limits, Rows, Sheet
+from questions.tables.workbook_limits import WeighedArchive
 
 MAX_SHEETS = 50
 
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]')
-# A script can write a formula with no result, which openpyxl would report as an empty cell.
-_NO_RESULT = re.compile(rb'<c r="(\w+)"(?: s="\d+")?><f>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>')
 
 # openpyxl warns of each feature that it would drop on saving, and nothing here saves.
 warnings.filterwarnings("ignore", module=r"openpyxl\.")
 
 
 def worksheets(data: bytes, limits: Limits) -> list[Sheet]:
-    """The visible sheets, in order."""
+    """The visible sheets, in order.
+
+    These are the steps of `openpyxl.load_workbook` that cells need. It would also load charts,
+    properties and hidden sheets, and leave no moment to weigh a part.
+    """
     with _refusing_damage():
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            # zipfile never unpacks more than the size that a member declares.
-            if sum(member.file_size for member in archive.infolist()) > limits.unpacked_size:
-                raise Refusal(
-                    f"The workbook unpacks to more than {limits.unpacked_size / 1e6:g} MB, "
-                    "the limit. Save the sheet as CSV."
-                )
-            for name in archive.namelist():
-                if "worksheets/" in name and (cell := _NO_RESULT.search(archive.read(name))):
-                    raise Refusal(
-                        f"The formula in cell {cell[1].decode()} has never been calculated. "
-                        "Open the workbook in a spreadsheet and save it again."
-                    )
-        book = openpyxl.load_workbook(
-            io.BytesIO(data), read_only=True, data_only=True, keep_links=False
-        )
-        sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-    if len(sheets) > MAX_SHEETS:
-        raise Refusal(f"The workbook has more than {MAX_SHEETS} sheets, the limit.")
+        reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+        reader.archive = archive = WeighedArchive(data, limits)
+        reader.read_manifest()
+        reader.read_workbook()
+        visible = [
+            (sheet.name, link.target)
+            for sheet, link in reader.parser.find_sheets()
+            if sheet.state == "visible"
+            and "chartsheet" not in link.Type
+            and link.target in archive.NameToInfo
+        ]
+        if len(visible) > MAX_SHEETS:
+            raise Refusal(f"The workbook has more than {MAX_SHEETS} sheets, the limit.")
+        if texts := next(reader.package.findall(SHARED_STRINGS), None):
+            archive.weigh(texts.PartName[1:])
+        for _, part in visible:
+            archive.weigh(part)
+        apply_stylesheet(archive, reader.wb)
+        reader.read_strings()
+        sheets = [_Unsized(reader.wb, *each, reader.shared_strings) for each in visible]
     return [Sheet(partial(_rows, sheet, limits), name=sheet.title) for sheet in sheets]
+
+
+class _Unsized(ReadOnlyWorksheet):
+    def _get_size(self) -> None:
+        """A declared extent can cut the table short, and looking for one can read the sheet."""
 
 
 @contextmanager
@@ -63,7 +74,6 @@ def _refusing_damage() -> Iterator[None]:
 
 
 def _rows(sheet: Any, limits: Limits) -> Rows:
-    sheet.reset_dimensions()  # Some programs declare an extent that would cut the table short.
     spanned = size = 0
     with _refusing_damage():
         for line, cells in enumerate(sheet.iter_rows(), start=1):
@@ -88,12 +98,12 @@ def _text(cell: Any) -> str:
             return ""
         case bool():
             return str(value).lower()
-        case int() | float() if "%" in _codes(cell):
+        case int() | float() if "%" in _codes(cell.number_format):
             # A sheet stores 45% as 0.45, and writes 45% when saved as CSV.
             return Stored(f"{Decimal(f'{value:.15g}').scaleb(2):f}%")
         case int() | float():
             return Stored(repr(value).removesuffix(".0"))
-        case datetime() if value.time() == time() and "h" not in _codes(cell):
+        case datetime() if value.time() == time() and "h" not in _codes(cell.number_format):
             return value.date().isoformat()
         case datetime():
             return (value + timedelta(seconds=0.5)).isoformat(" ", "seconds")
@@ -102,6 +112,7 @@ def _text(cell: Any) -> str:
     return str(value)
 
 
-def _codes(cell: Any) -> str:
+@lru_cache
+def _codes(number_format: str) -> str:
     """A cell's number format, less the text that it merely prints."""
-    return _LITERAL.sub("", cell.number_format).lower()
+    return _LITERAL.sub("", number_format).lower()
