@@ -19,6 +19,7 @@ from bot.events import (
     Upgraded,
 )
 from bot.handlers import group_life, masks, private_messages, replies
+from bot.handlers.replied_to import groups_replied_to
 from bot.html import html
 from bot.letters import Lane, finished
 from bot.turn import Access, Turn, Work, command_option
@@ -183,6 +184,7 @@ def run_command(turn: Turn, invocation: Invocation, group_id: int | None) -> Non
     access = command.access(args)
     if group_id is None and access is not Access.ANYONE:
         groups = eligible_groups(turn, access)
+        groups = groups_replied_to(turn, groups) or groups
         if len(groups) > 1:
             options = [command_option(each.title, name, args, each.id) for each in groups]
             turn.offer(guidance.which_group(name), options[:MAX_GROUP_BUTTONS])

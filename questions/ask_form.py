@@ -70,6 +70,20 @@ class Form(BaseModel):
         """Only for a deadline given as a time, not as a duration."""
         return datetime.fromisoformat(self.fields[Step.CLOSES])
 
+    def fill(self, line: str, draft: Draft) -> None:
+        """Settle every step from a whole one-line /ask, which was read as `draft`."""
+        terms, notation = draft.terms, Notation(draft.unit, self.decimal)
+        self.fields = read_fields(line)[1] | {
+            Step.TEXT: draft.text,
+            Step.UNIT: draft.unit,
+            Step.RANGE: "..".join(unmistakable(end, notation) for end in (terms.low, terms.high)),
+            Step.SCALE: "log" if terms.log else "linear",
+            Step.STEP: unmistakable(terms.step, notation),
+            Step.ANSWER: "" if draft.answer is None else unmistakable(draft.answer, notation),
+        }
+        if not find_duration(self.fields.get(Step.CLOSES, "")):
+            self.fields[Step.CLOSES] = _exactly(draft.closes) if draft.closes else ""
+
     def draft(self, now: datetime, *, timed: bool = True) -> Draft:
         """Without `timed`, a deadline that has passed meanwhile is no obstacle."""
         fields = {Step.RANGE: _ANY_RANGE, Step.STEP: "0", **self.fields}

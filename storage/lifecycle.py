@@ -29,6 +29,11 @@ def numbered(db: Session, group: Group, number: int) -> Question:
     return question
 
 
+def by_number(db: Session, group: Group, numbers: Collection[int]) -> list[Question]:
+    query = select(Question).filter_by(group_id=group.id).where(col(Question.number).in_(numbers))
+    return list(db.scalars(query.order_by(col(Question.number))))
+
+
 def by_id(db: Session, question_ids: Collection[int]) -> list[Question]:
     query = select(Question).where(col(Question.id).in_(question_ids))
     return list(db.scalars(query.order_by(col(Question.number))))

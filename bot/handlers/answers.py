@@ -3,11 +3,12 @@
 import re
 
 from bot import play
-from bot.handlers.arguments import question_and_rest
+from bot.handlers.arguments import takes_question
 from bot.html import Html, html, lines
 from bot.routes import command
-from bot.turn import DO_NOTHING, Access, Option, Turn
-from questions.numbers import Ambiguous, read_number, unmistakable
+from bot.turn import CANCEL, DO_NOTHING, Access, Option, Turn
+from bot.views.phrases import BRIEF, heading
+from questions.numbers import Ambiguous, number_readings, read_number, unmistakable
 from questions.refusal import Refusal
 from questions.scoring import Rule
 from storage import entries, lifecycle, seasons
@@ -16,9 +17,26 @@ from storage.tables.play import Question, State
 _WITHOUT_STEP = re.compile(r"\s*\|\s*step 0$", re.IGNORECASE)
 
 
+def _is_answer(turn: Turn, question: Question, rest: str) -> bool:
+    if not rest:
+        return question.stored_answer is not None and question.answer is None
+    return bool(number_readings(_WITHOUT_STEP.sub("", rest), turn.group.notation(question.unit)))
+
+
+def confirm_reveal(turn: Turn, question: Question, name: str) -> None:
+    """Ask before command `name` ends an open question with its stored answer."""
+    text = lines(
+        heading(question, BRIEF),
+        "This question is still open. Close it for good, and reveal its stored answer?",
+    )
+    number = question.number
+    confirm = turn.rerun(f"Yes, reveal #{number}", name, f"#{number}", confirmed=True)
+    turn.offer(turn.headed(text), [confirm, CANCEL], across=2)
+
+
 @command("resolve", "Give or correct an answer", Access.ORGANISER)
-def resolve(turn: Turn, args: str) -> None:
-    question, rest = question_and_rest(turn, args, "/resolve 1 44")
+@takes_question("/resolve 1 44", _is_answer)
+def resolve(turn: Turn, question: Question, rest: str) -> None:
     typed, drops_step = _WITHOUT_STEP.subn("", rest)
     number, notation = question.number, turn.group.notation(question.unit)
     if question.state == State.VOIDED:
@@ -38,7 +56,9 @@ def resolve(turn: Turn, args: str) -> None:
         raise Refusal(f"Add the answer, as in /resolve {number} 44")
     if answer == question.answer and not (drops_step and question.step):
         raise Refusal(f"#{number} already has the answer {notation.quantity(answer)}.")
-    if turn.confirmed or not typed or drops_step or not _doubt(turn, question, answer, typed):
+    if not (typed or turn.confirmed) and question.state == State.OPEN:
+        confirm_reveal(turn, question, "resolve")
+    elif turn.confirmed or not typed or drops_step or not _doubt(turn, question, answer, typed):
         _settle(turn, question, answer, drops_step=bool(drops_step))
 
 

@@ -1,13 +1,24 @@
 """Reading the arguments that several commands share."""
 
 import re
+from collections.abc import Callable
 
-from bot.turn import Turn
+from bot.calls import clip
+from bot.handlers.replied_to import questions_replied_to
+from bot.html import html, lines
+from bot.turn import CANCEL, Turn
+from bot.views.phrases import BRIEF, heading
 from questions.refusal import Refusal
 from storage import lifecycle, seasons
-from storage.tables.play import Question, Season
+from storage.tables.play import Question, Season, State
 
 _NUMBERED = re.compile(r"#?\s*(\d{1,9})(?:[:.]?\s+|\s*[|=]\s*|$)[|=]?(.*)", re.DOTALL)
+_MAX_READINGS = 12
+
+Reading = tuple[Question, str]
+"""A question, and the rest of the command."""
+Fits = Callable[[Turn, Question, str], bool]
+"""Whether the rest of a command makes sense for a question."""
 
 
 def question_and_rest(turn: Turn, args: str, example: str) -> tuple[Question, str]:
@@ -16,6 +27,66 @@ def question_and_rest(turn: Turn, args: str, example: str) -> tuple[Question, st
     if match is None:
         raise Refusal(f"Start with the question's number, as in {example}")
     return lifecycle.numbered(turn.db, turn.group, int(match[1])), match[2].strip()
+
+
+def _is_words(_turn: Turn, _question: Question, rest: str) -> bool:
+    return not rest.isdecimal()
+
+
+def question_meant(turn: Turn, args: str, example: str, fits: Fits = _is_words) -> Reading | None:
+    """The question that a command names, by number or by reply. In doubt, ask and return None."""
+    replied = [] if args.startswith("#") else questions_replied_to(turn)
+    if not replied:
+        return question_and_rest(turn, args, example)
+    match = _NUMBERED.fullmatch(args)
+    numbered = lifecycle.by_number(turn.db, turn.group, [int(match[1])]) if match else []
+    rest = match[2].strip() if match else ""
+    named = [(each, rest) for each in numbered if fits(turn, each, rest)]
+    if named and rest and numbered[0] in replied:
+        return named[0]
+    readings = [(each, args) for each in replied if fits(turn, each, args)]
+    # A lone number is the answer to a question that waits for one, unless it is its own number.
+    if len(readings) == 1 and not rest and readings[0][0].state == State.CLOSED:
+        named = []
+    readings += named
+    if not readings:
+        by_number = numbered or args.isdecimal() or len(replied) > 1
+        return question_and_rest(turn, args, example) if by_number else (replied[0], args)
+    if len(readings) == 1 and (named or not numbered or numbered[0] not in replied or rest):
+        return readings[0]
+    _ask_which(turn, example.split()[0][1:], readings[:_MAX_READINGS])
+    return None
+
+
+def _ask_which(turn: Turn, name: str, readings: list[Reading]) -> None:
+    commands = [f"#{question.number} {rest}".strip() for question, rest in readings]
+    options = [turn.rerun(clip(f"/{name} {each}", 40), name, each) for each in commands]
+    titles = dict.fromkeys(heading(question, BRIEF) for question, _ in readings)
+    text = lines(*titles, html("Is this what you mean? Nothing has changed yet."))
+    turn.offer(turn.headed(text), [*options, CANCEL])
+
+
+def takes_question(
+    example: str, fits: Fits = _is_words
+) -> Callable[[Callable[[Turn, Question, str], None]], Callable[[Turn, str], None]]:
+    """Turn a handler of `(turn, question, rest)` into a command's."""
+
+    def wrap(handle: Callable[[Turn, Question, str], None]) -> Callable[[Turn, str], None]:
+        def run(turn: Turn, args: str) -> None:
+            if reading := question_meant(turn, args, example, fits):
+                handle(turn, *reading)
+
+        return run
+
+    return wrap
+
+
+def reads(read: Callable[[], object]) -> bool:
+    try:
+        read()
+    except Refusal:
+        return False
+    return True
 
 
 def season_named(turn: Turn, args: str) -> Season:

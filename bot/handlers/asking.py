@@ -11,6 +11,7 @@ from bot.turn import Access, Turn
 from bot.views import guidance
 from questions import bank
 from questions.asking import mentions_answer, read_ask, read_fields
+from questions.leftovers import leftover
 from questions.refusal import Refusal
 from questions.times import read_time
 from storage.bank import draw_for_group
@@ -35,7 +36,12 @@ def ask(turn: Turn, args: str) -> None:
     elif turn.private and "range" not in read_fields(args)[1]:
         guided_ask.begin(turn, args)
     else:
-        submit(turn, read_ask(args, turn.sent_at, turn.group.zone, turn.group.decimal))
+        draft = read_ask(args, turn.sent_at, turn.group.zone, turn.group.decimal)
+        # What was typed in the group has been seen there already.
+        if turn.private and leftover(draft):
+            guided_ask.begin(turn, args, draft)
+        else:
+            submit(turn, draft)
 
 
 def _ask_from_bank(turn: Turn, args: str, topic: str | None) -> None:

@@ -2,7 +2,8 @@
 
 import re
 
-from bot.handlers.arguments import question_and_rest
+from bot.handlers.arguments import question_meant
+from bot.handlers.replied_to import questions_replied_to
 from bot.html import html, lines
 from bot.posts.cards import redraw_card
 from bot.posts.clues import announce
@@ -38,7 +39,13 @@ def clue(turn: Turn, args: str) -> None:
     if not args:
         turn.reply(views.usage(turn.me, private=turn.private))
         return
-    question, rest = question_and_rest(turn, args, _EXAMPLE)
+    if not turn.private and questions_replied_to(turn) and _TIMED.fullmatch(args):
+        # Before the question is looked for: asking which one would quote the clue.
+        hush(turn, turn.group, turn.act, views.TIMED_IN_PUBLIC)
+        return
+    if (reading := question_meant(turn, args, _EXAMPLE)) is None:
+        return
+    question, rest = reading
     # A bar straight after the number has been dropped, though a time may follow it.
     timed = _TIMED.fullmatch(f"\n{rest}" if "|" in args else rest)
     if not rest:

@@ -13,6 +13,7 @@ from bot.routes import button, conversation
 from bot.turn import Access, Turn
 from bot.views import guided_ask as view
 from questions.ask_form import Doubt, Form, Step
+from questions.question import Draft
 from questions.refusal import Refusal
 from storage import conversations
 
@@ -46,11 +47,14 @@ class Dialogue(BaseModel):
     changing: bool = False
 
 
-def begin(turn: Turn, text: str = "") -> None:
-    """Guide the sender in the turn's group. With `text`, go on from the range."""
+def begin(turn: Turn, text: str = "", whole: Draft | None = None) -> None:
+    """Guide the sender in the turn's group: with `text` from the range, or if it is whole from
+    the preview."""
     group = turn.group
     form = Form(group_id=group.id, zone_key=group.zone_key, decimal=group.decimal)
-    if text:
+    if whole:
+        form.fill(text, whole)
+    elif text:
         form.take(text, turn.sent_at)
         form.fields.setdefault(Step.UNIT, "")
     _go_on(turn, Dialogue(form=form))

@@ -1,8 +1,10 @@
 """More time, a clarification, and undoing a void."""
 
+from datetime import datetime
+
 from bot import play
 from bot.handlers import reminders
-from bot.handlers.arguments import question_and_rest
+from bot.handlers.arguments import reads, takes_question
 from bot.html import html, lines
 from bot.posts.cards import redraw_card
 from bot.routes import command
@@ -11,19 +13,27 @@ from bot.views.phrases import BRIEF, heading, moment
 from questions.refusal import Refusal
 from questions.times import read_duration, read_time, show_time
 from storage import lifecycle
-from storage.tables.play import State
+from storage.tables.play import Question, State
+
+
+def _new_close(turn: Turn, question: Question, when: str) -> datetime:
+    try:
+        return question.closes_at + read_duration(when.removeprefix("by "))
+    except Refusal:
+        return read_time(when.removeprefix("to "), turn.sent_at, turn.group.zone)
+
+
+def _is_new_close(turn: Turn, question: Question, rest: str) -> bool:
+    return not rest.isdecimal() and reads(lambda: _new_close(turn, question, rest))
 
 
 @command("extend", "Give a question more time", Access.ORGANISER)
-def extend(turn: Turn, args: str) -> None:
-    question, when = question_and_rest(turn, args, "/extend 1 2h")
+@takes_question("/extend 1 2h", _is_new_close)
+def extend(turn: Turn, question: Question, when: str) -> None:
     group = turn.group
     if not when:
         raise Refusal(f"Say how much longer, or until when: /extend {question.number} 2h")
-    try:
-        until = question.closes_at + read_duration(when.removeprefix("by "))
-    except Refusal:
-        until = read_time(when.removeprefix("to "), turn.sent_at, group.zone)
+    until = _new_close(turn, question, when)
     lifecycle.extend(turn.db, question, until, turn.stamp)
     reminders.plan(turn, question)
     redraw_card(turn, group, question)
@@ -37,8 +47,8 @@ def extend(turn: Turn, args: str) -> None:
 
 
 @command("clarify", "Add a dated note to a question", Access.ORGANISER)
-def clarify(turn: Turn, args: str) -> None:
-    question, note = question_and_rest(turn, args, "/clarify 1 Open tickets only")
+@takes_question("/clarify 1 Open tickets only")
+def clarify(turn: Turn, question: Question, note: str) -> None:
     if not note:
         raise Refusal(f"Add the note, as in /clarify {question.number} Open tickets only")
     lifecycle.clarify(turn.db, question, note, turn.now)
@@ -50,8 +60,8 @@ def clarify(turn: Turn, args: str) -> None:
 
 
 @command("restore", "Undo a void", Access.ORGANISER)
-def restore(turn: Turn, args: str) -> None:
-    question, _ = question_and_rest(turn, args, "/restore 1")
+@takes_question("/restore 1")
+def restore(turn: Turn, question: Question, _rest: str) -> None:
     with play.mending(turn, turn.group, question):
         lifecycle.restore(turn.db, question)
     if question.state == State.CLOSED:

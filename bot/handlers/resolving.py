@@ -1,8 +1,12 @@
 """Closing and voiding, what falls due on schedule, and the buttons under a result."""
 
+from datetime import datetime
+
 from bot import play
 from bot.buttons import MY_RESULT
-from bot.handlers.arguments import question_and_rest
+from bot.handlers.answers import confirm_reveal
+from bot.handlers.arguments import reads, takes_question
+from bot.handlers.replied_to import questions_replied_to
 from bot.html import html, lines
 from bot.posts import results
 from bot.posts.personal import outcome_of
@@ -19,14 +23,27 @@ from storage.tables.groups import Group
 from storage.tables.play import Question, Stamp, State
 
 
+def _past_time(turn: Turn, when: str) -> datetime:
+    return read_time(when.removeprefix("at "), turn.sent_at, turn.group.zone, past=True)
+
+
+def _is_past_time(turn: Turn, _question: Question, rest: str) -> bool:
+    return not rest or (not rest.isdecimal() and reads(lambda: _past_time(turn, rest)))
+
+
 @command("close", "Close a question early", Access.ORGANISER)
-def close(turn: Turn, args: str) -> None:
-    question, when = question_and_rest(turn, args, "/close 1")
+@takes_question("/close 1", _is_past_time)
+def close(turn: Turn, question: Question, when: str) -> None:
     if when:
         _backdate(turn, question, when)
         return
     if question.state != State.OPEN:
         raise Refusal(f"#{question.number} is already {question.state}.")
+    replied = questions_replied_to(turn)
+    reveals = question.stored_answer is not None and question.resolves_at is None
+    if reveals and replied and question not in replied:
+        confirm_reveal(turn, question, "close")
+        return
     play.close(turn, turn.group, [question], turn.stamp)
     turn.log(f"closed #{question.number}")
     turn.acknowledge(html("Closed #{number}.", number=question.number))
@@ -34,7 +51,7 @@ def close(turn: Turn, args: str) -> None:
 
 def _backdate(turn: Turn, question: Question, when: str) -> None:
     group, number = turn.group, question.number
-    at = read_time(when.removeprefix("at "), turn.sent_at, group.zone, past=True)
+    at = _past_time(turn, when)
     shown = show_time(at, group.zone)
     if question.state == State.VOIDED:
         raise Refusal(f"#{number} is void.")
@@ -64,8 +81,8 @@ def _backdate(turn: Turn, question: Question, when: str) -> None:
 
 
 @command("void", "Cancel a question", Access.ORGANISER)
-def void(turn: Turn, args: str) -> None:
-    question, reason = question_and_rest(turn, args, "/void 1")
+@takes_question("/void 1")
+def void(turn: Turn, question: Question, reason: str) -> None:
     play.void(turn, turn.group, question, turn.stamp, reason[: lifecycle.MAX_CLARIFICATION])
     turn.log(f"voided #{question.number}")
     turn.acknowledge(html("Voided #{number}.", number=question.number))

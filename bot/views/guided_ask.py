@@ -8,6 +8,7 @@ from bot.views.cards import terms_line
 from bot.views.phrases import BRIEF
 from questions.ask_form import Form, Step
 from questions.durations import find_duration, show_duration
+from questions.leftovers import leftover
 from questions.question import Draft
 from questions.times import show_time
 from questions.zones import show_zone
@@ -49,6 +50,7 @@ _PROMPTS = {
         "Send it, and it stays sealed until the close. You are then unranked on this one."
     ),
 }
+_HOW_TO_SEAL = "If that gives the answer away, tap Change. Only the Answer field is sealed."
 
 
 def prompt(form: Form, now: datetime) -> Html:
@@ -77,7 +79,7 @@ def so_far(form: Form, now: datetime) -> Html | None:
 
 
 def _closing(form: Form, now: datetime) -> str | None:
-    if Step.CLOSES not in form.fields:
+    if not form.fields.get(Step.CLOSES):
         return None
     duration = find_duration(form.fields[Step.CLOSES])
     if duration is None:
@@ -86,6 +88,13 @@ def _closing(form: Form, now: datetime) -> str | None:
     start = "it opens" if opens else "posting"
     at = show_time(((opens or now) + duration).replace(second=0), form.zone)
     return f"Closes {show_duration(duration)} after {start}, about {at}"
+
+
+def leftover_warning(draft: Draft) -> str | None:
+    words = leftover(draft)
+    # A long one keeps its end, where an answer tends to be.
+    shown = words if len(words) <= 2 * BRIEF else f"{words[:BRIEF]}…{words[-BRIEF:]}"
+    return f"⚠️ Players will see “{shown}”." if words else None
 
 
 def preview(form: Form, draft: Draft, now: datetime) -> Html:
@@ -102,4 +111,6 @@ def preview(form: Form, draft: Draft, now: datetime) -> Html:
             f"Source: {draft.source}" if draft.source else None,
         ),
         "⚠️ The answer is outside the range." if outside else None,
+        leftover_warning(draft),
+        _HOW_TO_SEAL if leftover(draft) else None,
     )

@@ -8,9 +8,11 @@ from bot.calls import clip
 from bot.html import Html, html, join, lines, paragraphs
 from bot.views.cards import terms_line
 from bot.views.drops import step_button
+from bot.views.guided_ask import leftover_warning
 from bot.views.phrases import BRIEF, moment
 from bot.views.plurals import counted
 from questions.durations import show_duration
+from questions.leftovers import leftover
 from questions.tables.packs import MAX_PACK_BYTES, MAX_PACK_ROWS
 from questions.tables.sheets import RowError
 from questions.waiting import Row, Waiting
@@ -45,6 +47,10 @@ HOW_TO_ADD = paragraphs(
         size=f"{MAX_PACK_BYTES / 1e6:g}",
     ),
     "You get a preview first. /cancel stops.",
+)
+_LEFTOVERS = (
+    "⚠️ Questions with extra words come first, and there are {count:,} in all. If one gives its "
+    "answer away, cancel, move that to the answer field, and send the pack again."
 )
 _NO_DROP = "No drop takes from the queue yet, so those in line wait until you set one up."
 
@@ -176,12 +182,15 @@ def preview(
     rows: list[Row] = [*sorting.new, *(row for row, _ in sorting.corrected)]
     if not rows:
         return ALL_KNOWN, []
+    rows.sort(key=lambda row: not leftover(row.waiting.draft))
+    doubtful = sum(bool(leftover(row.waiting.draft)) for row in rows)
     pages = -(-len(rows) // _PER_PREVIEW)
     number %= pages
     shown = (
         lines(
             html("<b>Line {n}: {text}</b>", n=row.line, text=_brief(row.waiting.draft.text, 200)),
             _details(row.waiting, group, own=True),
+            leftover_warning(row.waiting.draft),
         )
         for row in rows[number * _PER_PREVIEW :][:_PER_PREVIEW]
     )
@@ -193,6 +202,7 @@ def preview(
             *_also(sorting),
             *(clip(note, 200) for note in notes[:3]),
         ),
+        _LEFTOVERS.format(count=doubtful) if doubtful else None,
         *shown,
         "You will be unranked on those whose answers you gave." if answered else None,
     )

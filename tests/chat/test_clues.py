@@ -68,7 +68,8 @@ async def test_newcomers_and_unranked_players_are_no_part_of_the_effect(group, a
     await ada.says(f"/clue 1 {SECRET}")
     await ada.replies(card, SHARP)
     await cy.replies(card, SHARP)
-    result = await ada.says("/resolve 1")
+    await ada.insists("/resolve 1")
+    result = group.last
     assert "Too early\nNobody had forecast yet." in result.text
     assert f"{SECRET}\nNobody revised." in result.text
 
