@@ -57,6 +57,7 @@ CONVERSATIONS: dict[str, OnMessage] = {}
 LINKS: dict[str, Callable[[Turn, int], None]] = {}
 DEADLINES: dict[str, OnDeadline] = {}
 ERRANDS: dict[str, Errand] = {}
+GIVING_UP: dict[str, Callable[[Work, int], None]] = {}
 
 
 def _into(
@@ -120,3 +121,11 @@ def errand(kind: str) -> Callable[[F], F]:
     the deadline. After a crash the errand is simply run again.
     """
     return _into(ERRANDS, kind)
+
+
+def giving_up(kind: str) -> Callable[[F], F]:
+    """End a deadline that keeps killing the process, as `(work, subject_id)`.
+
+    Without this, it is tried again once a day.
+    """
+    return _into(GIVING_UP, kind)

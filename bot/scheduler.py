@@ -12,7 +12,9 @@ from sqlalchemy.orm import Session
 
 from bot import routes
 from bot.api import Identity
+from bot.attempts import Attempts
 from bot.dispatch import undoable
+from bot.handlers.drops.warnings import warn
 from bot.retrying import persistently
 from bot.turn import Work
 from bot.worker import post
@@ -22,9 +24,15 @@ from storage.deadlines import Due
 from storage.outages import outage
 from storage.roll import Roll
 from storage.tables.groups import Group
+from storage.tables.mail import Deadline
 
 _TICK_SECONDS = 0.5
 _RETRY_AFTER = timedelta(minutes=5)
+_RETRY_FATAL_AFTER = timedelta(days=1)
+_SET_ASIDE = (
+    "A scheduled step for this group, such as a close, a drop or a feed's reading, keeps "
+    "stopping me, so I will try it again in a day. Please tell whoever runs this bot."
+)
 _PAGE = 200
 # Updates get their turn on the writer at least this often.
 _SLICE_SECONDS = 0.1
@@ -33,17 +41,23 @@ _ERRANDS_AT_ONCE = 4
 log = logging.getLogger(__name__)
 
 
+def _claim_of(due: Due) -> tuple[str, int | None, datetime]:
+    return due.kind, due.group_id, due.due_at
+
+
 class Scheduler:
     def __init__(
         self,
         outside: routes.Outside,
         me: Identity,
+        attempts: Attempts,
         held: Callable[[], bool],
         on_commit: Callable[[], None],
     ) -> None:
         self._outside = outside
         self._database = outside.database
         self._me = me
+        self._attempts = attempts
         self._held = held
         self._on_commit = on_commit
         self.errands: dict[Due, asyncio.Task[None]] = {}
@@ -77,13 +91,41 @@ class Scheduler:
         for errand in errands:
             if errand not in self.errands and len(self.errands) < _ERRANDS_AT_ONCE:
                 self.errands[errand] = asyncio.create_task(self._run_errand(errand))
-        if sum(each.kind == deadlines.CLOSE for each in due) > 1:
-            # However many groups are due, all close at once; counting them takes longer.
-            await self._database.write(lambda db: lifecycle.close_due(db, self._now()))
-        if due:
-            await self._database.write(lambda db: self._meet(db, due))
-            self._on_commit()
-        return bool(due)
+        if not due:
+            return False
+        # Those that are claimed together are attempted together.
+        count = await self._attempts.together(Deadline, [each.id for each in due])
+        claims = {_claim_of(each) for each in due[:count]}
+        due = [each for each in due if _claim_of(each) in claims]
+        if not await self._set_aside_if_fatal(due):
+            async with self._attempts.at(Deadline, [each.id for each in due]):
+                if sum(each.kind == deadlines.CLOSE for each in due) > 1:
+                    # However many groups are due, all close at once; counting them takes longer.
+                    await self._database.write(lambda db: lifecycle.close_due(db, self._now()))
+                await self._database.write(lambda db: self._meet(db, due))
+        self._on_commit()
+        return True
+
+    async def _set_aside_if_fatal(self, due: list[Due]) -> bool:
+        def set_aside(db: Session) -> None:
+            work = Work(db, Roll(db), self._now(), self._me)
+            if give_up := routes.GIVING_UP.get(due[0].kind):
+                for each in due:
+                    if deadlines.claim_one(db, each):
+                        give_up(work, each.subject_id)
+            else:
+                self._postpone(db, due, _RETRY_FATAL_AFTER)
+                if group := db.get(Group, due[0].group_id):
+                    warn(work, group, _SET_ASIDE)
+            post(db, work.letters, work.now)
+
+        ids = [each.id for each in due]
+        if not await self._attempts.are_spent(Deadline, ids):
+            return False
+        log.error("Set aside %s deadlines %s: the process died at each attempt", due[0].kind, ids)
+        await self._database.write(set_aside)
+        await self._attempts.allow_one_more(Deadline, ids)
+        return True
 
     def _find_due(self, db: Session) -> tuple[list[Due], list[Due]]:
         now, first = self._now(), deadlines.earliest(db)
@@ -97,7 +139,7 @@ class Scheduler:
     def _meet(self, db: Session, due: list[Due]) -> None:
         work = Work(db, Roll(db), self._now(), self._me)
         stop_at = time.monotonic() + _SLICE_SECONDS
-        for kind, group_id, due_at in dict.fromkeys((d.kind, d.group_id, d.due_at) for d in due):
+        for kind, group_id, due_at in dict.fromkeys(map(_claim_of, due)):
             subjects = deadlines.claim(db, kind, group_id, due_at)
             if subjects and (group := db.get(Group, group_id)):
                 try:
@@ -107,14 +149,14 @@ class Scheduler:
                     if outage(error):
                         raise
                     log.exception("A %s deadline failed, and will be tried again", kind)
-                    self._postpone(db, [Due(kind, each, group_id, due_at) for each in subjects])
+                    self._postpone(db, [Due(0, kind, each, group_id, due_at) for each in subjects])
             if time.monotonic() > stop_at:
                 break
         post(db, work.letters, work.now)
 
-    def _postpone(self, db: Session, failed: list[Due]) -> None:
-        for kind, subject_id, group_id, _ in failed:
-            deadlines.schedule(db, kind, subject_id, group_id, self._now() + _RETRY_AFTER)
+    def _postpone(self, db: Session, failed: list[Due], by: timedelta = _RETRY_AFTER) -> None:
+        for each in failed:
+            deadlines.schedule(db, each.kind, each.subject_id, each.group_id, self._now() + by)
 
     async def _run_errand(self, due: Due) -> None:
         def conclude(db: Session, record: Callable[[Work], None]) -> None:
@@ -124,10 +166,13 @@ class Scheduler:
                 post(db, work.letters, work.now)
 
         try:
-            record = await routes.ERRANDS[due.kind](self._outside, due.subject_id)
-            # Were the errand run again instead, a full disk would have it fetch at every tick.
-            save = partial(self._database.write, lambda db: conclude(db, record))
-            await persistently(f"Recording a {due.kind} errand", save)
+            if await self._set_aside_if_fatal([due]):
+                return
+            async with self._attempts.at(Deadline, [due.id], even_if_new=True):
+                record = await routes.ERRANDS[due.kind](self._outside, due.subject_id)
+                # Were the errand run again instead, a full disk would have it fetch at every tick.
+                save = partial(self._database.write, lambda db: conclude(db, record))
+                await persistently(f"Recording a {due.kind} errand", save)
         except UNAVAILABLE:
             log.warning("The database is unavailable; a %s errand will be run again", due.kind)
         except Exception:

@@ -43,10 +43,12 @@ class Term:
         self._api = api = outside.api
         self._clock = clock = outside.clock
         attempts = Attempts(lead)
-        self.courier = Courier(lead, api, clock, me, paced)
+        self.courier = Courier(lead, api, clock, me, attempts, paced)
         self.worker = Worker(lead, api, clock, me, Allowance(paced), attempts, self.courier.wake)
         self.backlog = Backlog(api, intake, self.worker, clock)
-        self.scheduler = Scheduler(outside, me, self.backlog.holds_deadlines, self.courier.wake)
+        self.scheduler = Scheduler(
+            outside, me, attempts, self.backlog.holds_deadlines, self.courier.wake
+        )
         self.poller = Poller(api, intake)
         self._source: Poller | Subscription = self.poller
         if root := settings.public_url:

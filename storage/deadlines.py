@@ -22,6 +22,7 @@ _deadline = table(Deadline)
 
 
 class Due(NamedTuple):
+    id: int
     kind: str
     subject_id: int
     group_id: int | None
@@ -33,7 +34,8 @@ def schedule(db: Session, kind: str, subject_id: int, group_id: int | None, at: 
     statement = upsert(db, Deadline).on_conflict_do_update(
         index_elements=["kind", "subject_id"], set_={"due_at": at}
     )
-    db.execute(statement, Due(kind, subject_id, group_id, at)._asdict())
+    row = {"kind": kind, "subject_id": subject_id, "group_id": group_id, "due_at": at}
+    db.execute(statement, row)
 
 
 def cancel(db: Session, kind: str, subject_id: int) -> None:

@@ -10,7 +10,8 @@ from typing import Any
 from telegram.error import BadRequest, ChatMigrated, EndPointNotFound, TelegramError
 
 from bot.api import Api, Identity
-from bot.calls import Call, picture_params
+from bot.attempts import Attempts
+from bot.calls import Call, message, picture_params
 from bot.clock import Clock
 from bot.delivery import failures, holding, unposted
 from bot.delivery.composing import Composing
@@ -23,8 +24,10 @@ from bot.letters import FINISHED, Lane
 from bot.local_time import within_horizon
 from bot.posts.cards import CARD
 from bot.turn import Work
+from bot.views.guidance import NOT_MADE
 from storage import mentions, outbox
 from storage.database import UNAVAILABLE, Database
+from storage.tables.mail import Outbox
 
 _MAY_HIDE_AN_UPGRADE = (Failure.UNFORESEEN, Failure.TARGET_GONE, Failure.MUTED)
 
@@ -37,11 +40,18 @@ def draw(picture: Callable[[], bytes]) -> bytes:
 
 class Courier:
     def __init__(
-        self, database: Database, api: Api, clock: Clock, me: Identity, paced: bool
+        self,
+        database: Database,
+        api: Api,
+        clock: Clock,
+        me: Identity,
+        attempts: Attempts,
+        paced: bool,
     ) -> None:
         self._database = database
         self._api = api
         self._clock = clock
+        self._attempts = attempts
         self._pacer = Pacer(paced)
         self._queue = Queue(self._pacer)
         self._composing = Composing(database, clock, me, paced)
@@ -100,8 +110,8 @@ class Courier:
         call = None
         try:
             try:
-                call = await self._composing.call_for(parcel)
-                result = await self._send(call, parcel) if call else None
+                call, png = await self._make(parcel)
+                result = await self._send(call, png, parcel) if call else None
             finally:
                 self._pacer.end(lane, letter.chat_id, letter.merge_key, bool(call), self._seconds())
             await (self._delivered(parcel, call, result) if call else self._finish(parcel))
@@ -119,12 +129,26 @@ class Courier:
             self._queue.release(lane, line, letter.chat_id)
             self._stirred.set()
 
-    async def _send(self, call: Call, parcel: Parcel) -> Any:
+    async def _make(self, parcel: Parcel) -> tuple[Call | None, bytes | None]:
+        """The call to make, and its picture."""
+        kind = parcel.letter.kind
+        # The oldest row stands for those merged with it.
+        ids = [] if kind == FINISHED else parcel.ids[:1]
+        if await self._attempts.are_spent(Outbox, ids):
+            log.error("Dropped a %s letter: the process died at each attempt", kind)
+            return message(NOT_MADE), None
+        async with self._attempts.at(Outbox, ids):
+            call = await self._composing.call_for(parcel)
+            if not (call and call.picture):
+                return call, None
+            loop = asyncio.get_running_loop()
+            return call, await loop.run_in_executor(self._easel, draw, call.picture)
+
+    async def _send(self, call: Call, png: bytes | None, parcel: Parcel) -> Any:
         params = within_horizon(call.params, self._clock.now())
         if parcel.lane is not Lane.TAP:
             params["chat_id"] = parcel.letter.chat_id
-        if call.picture:
-            png = await asyncio.get_running_loop().run_in_executor(self._easel, draw, call.picture)
+        if png:
             params |= picture_params(call, png)
         try:
             return await self._api.call(call.method, params)

@@ -8,6 +8,9 @@ from bot.views.practice import START, Plan
 
 STALE_BUTTON = "That button no longer works."
 EXCLUDED = "An organiser has taken you out of this group's game."
+NOT_MADE = html(
+    "Sorry, I could not make a message, chart or file that was due here. The game is not affected."
+)
 APOLOGY = html("Sorry, something went wrong on my side, and that did not count. Please try again.")
 ANSWER_IN_PUBLIC = html(
     "I did not post that: everyone here can read an answer typed in the group. "

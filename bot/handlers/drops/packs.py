@@ -13,7 +13,7 @@ from telegram.error import TelegramError
 from bot.buttons import MAX_GROUP_BUTTONS
 from bot.dispatch import DOCUMENT, eligible_groups
 from bot.html import Html, html, lines
-from bot.routes import Outside, button, choice, conversation, errand
+from bot.routes import Outside, button, choice, conversation, errand, giving_up
 from bot.turn import CANCEL, Access, Option, Turn, Work
 from bot.views import queue as views
 from bot.views.phrases import in_group, moment
@@ -27,6 +27,7 @@ from storage.tables.drops import Upload
 from storage.tables.groups import Group
 
 _ADDING = "pack"
+_UNREADABLE = "Sorry, I could not read that. Please send it again, as CSV if it was a workbook."
 
 log = logging.getLogger(__name__)
 
@@ -102,8 +103,13 @@ async def read_upload(outside: Outside, upload_id: int) -> Callable[[Work], None
     except Exception:
         # Left to the scheduler, it would fail every few minutes, and its sender never hear.
         log.exception("Could not read a pack")
-        why = "Sorry, I could not read that. Please send it again, as CSV if it was a workbook."
+        why = _UNREADABLE
     return lambda work: _show(work, upload_id, Pack(errors=[RowError(0, why)]), [], "")
+
+
+@giving_up(packs.READ_PACK)
+def _give_up(work: Work, upload_id: int) -> None:
+    _show(work, upload_id, Pack(errors=[RowError(0, _UNREADABLE)]), [], "")
 
 
 async def _read(outside: Outside, upload: Upload, group: Group) -> Callable[[Work], None]:

@@ -1,0 +1,123 @@
+"""Work that kills the process is set aside, and work that merely saw it die is not."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from bot import attempts, letters, rights, routes
+from bot.handlers.drops import packs
+from storage import deadlines
+from storage.database import parse_url
+
+pytestmark = pytest.mark.logs_errors
+
+SIX = "20 35 42 48 60 95"
+
+
+class Grave:
+    """A death keeps what was committed by that moment, and nothing that the process does later."""
+
+    def __init__(self, game, folder):
+        self.game, self.copy = game, folder / "at-death.db"
+        self.live = parse_url(game.settings.database_url).database
+        self.deaths = 0
+
+    def die(self, *_args, **_options):
+        if not self.copy.exists():
+            self.deaths += 1
+            with closing(sqlite3.connect(self.live)) as a, closing(sqlite3.connect(self.copy)) as b:
+                a.backup(b)
+        raise MemoryError
+
+    async def restart_until_it_lives(self):
+        """Return the texts that the last, surviving process sent."""
+        while self.copy.exists():
+            assert self.deaths <= 5
+            await self.game.stop()
+            shutil.move(self.copy, self.live)
+            seen = {chat: len(chat.messages) for chat in self.chats}
+            await self.game.restart()
+        return [m.text for chat, count in seen.items() for m in chat.messages[count:]]
+
+
+@pytest.fixture
+async def group(game):
+    group = await game.group()
+    await group.owner.whispers("/start")
+    await group.owner.says("/ask Queue? | range 0..200 | closes 1h")
+    return group
+
+
+@pytest.fixture
+def grave(game, group, tmp_path, monkeypatch):
+    if not game.settings.database_url.startswith("sqlite"):
+        pytest.skip("A death is played by copying the database's file")
+    monkeypatch.setattr(attempts, "PAUSE_SECONDS", 0)
+    grave = Grave(game, tmp_path)
+    grave.chats = [group.chat, group.owner.private.chat]
+    return grave
+
+
+async def test_a_fatal_update_spares_the_rest_of_its_batch(game, group, grave, monkeypatch):
+    monkeypatch.setitem(routes.COMMANDS, "log", replace(routes.COMMANDS["log"], run=grave.die))
+    for name, text in (("Bo", SIX), (None, "/log"), ("Cy", SIX)):
+        user = group.member(name).user if name else group.owner.user
+        game.tg.send(user, group.chat, text, reply_to=group.card(1))
+    await game.settle()
+    said = await grave.restart_until_it_lives()
+    assert grave.deaths == 5
+    assert sum("did not count" in text for text in said) == 1
+    assert "Closed with 2 forecasts" in (await group.owner.says("/close 1")).text
+
+
+async def test_deaths_while_telegram_is_awaited_do_not_count(game, group, grave, monkeypatch):
+    ask = rights.ask
+
+    async def killed(api, enquiry):
+        if grave.deaths < 5:
+            with pytest.raises(MemoryError):
+                grave.die()
+        await ask(api, enquiry)
+
+    monkeypatch.setattr(rights, "ask", killed)
+    await group.member("Bo").replies(group.card(1), SIX)
+    await grave.restart_until_it_lives()
+    assert grave.deaths == 5
+    assert "Closed with 1 forecast" in (await group.owner.says("/close 1")).text
+
+
+async def test_a_fatal_pack_is_given_up(game, group, grave, monkeypatch):
+    monkeypatch.setattr(packs, "read_pasted", grave.die)
+    await group.owner.whispers("/queue How many? | range 0..9")
+    (said,) = await grave.restart_until_it_lives()
+    assert grave.deaths == 4 and "could not read that" in said
+
+
+async def test_a_fatal_letter_is_replaced_by_an_apology(game, group, grave, monkeypatch):
+    await group.member("Bo").replies(group.card(1), SIX)
+    await group.owner.says("/resolve 1 44")
+    monkeypatch.setitem(letters.COMPOSERS, "export", grave.die)
+    await group.owner.whispers("/export")
+    (said,) = await grave.restart_until_it_lives()
+    assert grave.deaths == 5 and "could not make" in said
+
+
+async def test_a_fatal_deadline_waits_a_day_and_spares_others(game, group, grave, monkeypatch):
+    other = await game.group("Club", "Bo")
+    await other.owner.says("/ask Bugs? | range 0..200 | closes 1h")
+    close = routes.DEADLINES[deadlines.CLOSE]
+
+    def fatal(work, where, ids):
+        (grave.die if where.title == "Office" else close)(work, where, ids)
+
+    monkeypatch.setitem(routes.DEADLINES, deadlines.CLOSE, fatal)
+    grave.chats.append(other.chat)
+    await game.wait(hours=2)
+    said = "\n".join(await grave.restart_until_it_lives())
+    assert "again in a day" in said and "#1 Bugs?\nClosed" in said and "Queue?\nClosed" not in said
+    monkeypatch.setitem(routes.DEADLINES, deadlines.CLOSE, close)
+    await game.wait(days=1)
+    assert "#1 Queue?\nClosed" in group.last.text
