@@ -14,11 +14,11 @@ from sqlalchemy import func, select
 from benchmarks.audience import PICTURE
 from benchmarks.games import Shape
 from benchmarks.stage import Stage, until
-from bot.buttons import read_data
-from bot.letters import Lane
-from bot.standin import Call, Chat
-from bot.standin.model import Member
-from storage.tables.mail import Outbox
+from bot.demo.standin import Call, Chat
+from bot.demo.standin.model import Member
+from bot.routing import Priority
+from bot.telegram.buttons import parse_callback_data
+from storage.tables import Outbox
 
 _OPEN = ("open", "next", "last")
 _TAP_ANSWER = "answerCallbackQuery"
@@ -76,7 +76,7 @@ class Actor:
             ]
 
         owed = select(func.count(Outbox.id)).filter_by(chat_id=chat.id)
-        owed = owed.where(Outbox.lane.in_([Lane.TAP, Lane.REPLY, Lane.PICTURE]))
+        owed = owed.where(Outbox.priority.in_([Priority.TAP, Priority.REPLY, Priority.PICTURE]))
         await until(lambda: answers() and not self.stage.scalar(owed), every=0.03)
         pictures = [call for call in answers() if call.method in PICTURE]
         texts = [call for call in answers() if call not in pictures and expected in _words(call)]
@@ -104,7 +104,7 @@ class Actor:
             tg.send(self.user, chat, action)
             return action.split()[0]
         tg.tap_data(self.user, message, data)
-        return read_data(data)[0].tag
+        return parse_callback_data(data)[0].tag
 
 
 def _words(call: Call) -> str:

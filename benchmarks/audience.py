@@ -7,11 +7,10 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.clock import Clock
-from bot.standin import Call, Chat, Message, Telegram, User
-from bot.standin.model import Member as Standing
-from bot.views.cards import card_buttons
-from storage.tables.groups import Group, Member, Player
-from storage.tables.play import Question
+from bot.demo.standin import Call, Chat, Message, Telegram, User
+from bot.demo.standin.model import Member as Standing
+from bot.features.cards.views import card_buttons
+from storage.tables import Group, Member, Player, Question
 
 TEXT = ("sendMessage",)
 PICTURE = ("sendPhoto", "editMessageMedia")

@@ -10,7 +10,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 from telegram import Update
 from telegram.ext import Application, CommandHandler, MessageHandler, filters
 
-from storage.database import connect
+from storage.engine.database import connect
 
 
 class Base(DeclarativeBase):

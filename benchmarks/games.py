@@ -10,20 +10,21 @@ from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
 from benchmarks.players import NORMAL_BREAKS
-from bot.posts.cards import CARD
-from questions.question import BREAK_NAMES, Draft, Terms
+from questions.question import BREAK_NAMES, Draft, ScoringSpec
 from questions.scoring import Rule
-from storage import lifecycle, outbox, seasons, teams
-from storage.roll import Roll
-from storage.statements import load
+from storage import lifecycle
+from storage.batch_cache import BatchCache
+from storage.engine.dialects import load
+from storage.game import seasons, teams
+from storage.messaging import outbox
+from storage.messaging.outbox import CARD
+from storage.tables import EventOrder, Forecast, Group, Member, Player, TeamMove
 from storage.tables.columns import table
-from storage.tables.groups import Group, Member, Player, TeamMove
-from storage.tables.play import Forecast, Stamp
 
 OPEN_QUESTIONS = 3
 _TEAMS = 10
 _SIDE_PLAYERS = 5
-_TERMS = Terms(0, 200)
+_TERMS = ScoringSpec(0, 200)
 _YEAR = timedelta(days=365)
 
 
@@ -75,7 +76,7 @@ class Seeder:
         self._db.commit()
 
     def _group(self, title: str, size: int) -> tuple[Group, list[int]]:
-        group = Roll(self._db).enrol_group(-next(self._ids), title)
+        group = BatchCache(self._db).get_or_create_group(-next(self._ids), title)
         group.greeted = True
         ids = [next(self._ids) for _ in range(size)]
         people = [{"id": each, "name": f"Player {each % 10**6}", "reachable": True} for each in ids]
@@ -85,7 +86,7 @@ class Seeder:
 
     def _form_teams(self, group: Group, players: Sequence[int]) -> None:
         team_ids = [teams.create(self._db, group, f"Team {n + 1}").id for n in range(_TEAMS)]
-        joined = {"group_id": group.id, **Stamp(self._began)._asdict()}
+        joined = {"group_id": group.id, **EventOrder(self._began)._asdict()}
         moves = [joined | {"player_id": i, "team_id": team_ids[i % _TEAMS]} for i in players]
         self._db.execute(insert(TeamMove), moves)
 
@@ -109,4 +110,4 @@ class Seeder:
         )
         if resolved:
             closed = at + timedelta(seconds=5)
-            lifecycle.resolve(db, question, answer, Stamp(closed), closed)
+            lifecycle.resolve(db, question, answer, EventOrder(closed), closed)

@@ -6,7 +6,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike
 
-from questions.question import LEVELS, Terms
+from questions.question import LEVELS, ScoringSpec
 from questions.scoring import Assessment, Floats, assess
 
 NORMAL_BREAKS = np.array([NormalDist().inv_cdf(level) for level in LEVELS])
@@ -19,10 +19,10 @@ class Games:
 
     breaks: Floats
     answer: Floats
-    terms: Terms
+    spec: ScoringSpec
 
     def assessed(self) -> Assessment:
-        return assess(self.breaks, self.answer, self.terms)
+        return assess(self.breaks, self.answer, self.spec)
 
 
 def continuous_games(
@@ -45,7 +45,7 @@ def continuous_games(
         outcome = np.interp(rng.random(rows), [0, *LEVELS, 1], [-1.9, *right, 1.9])
     centre, deviation = rng.uniform(30, 70, rows), np.exp(rng.uniform(*np.log(spread), rows))
     stated = np.multiply.outer(right, np.broadcast_to(width, rows)) + shift
-    return Games((centre + deviation * stated).T, centre + deviation * outcome, Terms(0, 100))
+    return Games((centre + deviation * stated).T, centre + deviation * outcome, ScoringSpec(0, 100))
 
 
 def count_games(rng: np.random.Generator, rows: int, step: float = 1) -> Games:
@@ -54,4 +54,6 @@ def count_games(rng: np.random.Generator, rows: int, step: float = 1) -> Games:
     chances = np.exp(counts * np.log(means) - means - np.log(counts.clip(min=1)).cumsum())
     breaks = (chances.cumsum(axis=1)[..., np.newaxis] < LEVELS).sum(axis=1).astype(float)
     pick = rng.integers(len(means), size=rows)
-    return Games(breaks[pick], rng.poisson(means[pick, 0]).astype(float), Terms(0, 20, step=step))
+    return Games(
+        breaks[pick], rng.poisson(means[pick, 0]).astype(float), ScoringSpec(0, 20, step=step)
+    )

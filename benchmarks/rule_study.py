@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.markdown import print_table
 from benchmarks.players import NORMAL_BREAKS
-from questions.question import Terms
+from questions.question import ScoringSpec
 from questions.scoring import Floats, Rule, points
 
 CONTESTS = 500
@@ -38,7 +38,7 @@ def main() -> None:
     breaks, answer = play(np.random.default_rng(1974))
     shown, rows = (5, 10, 20, 40), []
     for rule in Rule:
-        earned = points(rule, breaks, answer, Terms(-50, 50))
+        earned = points(rule, breaks, answer, ScoringSpec(-50, 50))
         right = pairs_in_order(earned.reshape(CONTESTS, QUESTIONS, -1).cumsum(axis=1))
         needed = np.argmax(right >= TARGET) + 1 if right.max() >= TARGET else f"over {QUESTIONS}"
         rows.append([f"`{rule}`", *(f"{right[n - 1]:.0%}" for n in shown), needed])

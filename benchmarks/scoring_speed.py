@@ -11,14 +11,14 @@ import scoringrules
 from benchmarks.figures import Figure
 from benchmarks.markdown import print_table
 from benchmarks.players import continuous_games
-from questions.question import LEVELS, Terms
+from questions.question import LEVELS, ScoringSpec
 from questions.scoring import Floats, Rule, advise_each, assess, pinball_loss, points, ranks
 
 QUESTIONS = {
-    "linear": Terms(0, 100),
-    "log": Terms(1, 100, log=True),
-    "step 1": Terms(0, 100, step=1),
-    "log, step 1": Terms(1, 100, log=True, step=1),
+    "linear": ScoringSpec(0, 100),
+    "log": ScoringSpec(1, 100, log=True),
+    "step 1": ScoringSpec(0, 100, step=1),
+    "log, step 1": ScoringSpec(1, 100, log=True, step=1),
 }
 
 
@@ -33,9 +33,9 @@ def milliseconds(*jobs: Callable[[], object], runs: int) -> list[float]:
     return [median(taken[1:]) for taken in times]
 
 
-def resolve(rule: Rule, breaks: Floats, terms: Terms) -> None:
-    ranks(points(rule, breaks, 44, terms))
-    advise_each(assess(breaks, 44, terms), np.arange(len(breaks)), len(breaks))
+def resolve(rule: Rule, breaks: Floats, spec: ScoringSpec) -> None:
+    ranks(points(rule, breaks, 44, spec))
+    advise_each(assess(breaks, 44, spec), np.arange(len(breaks)), len(breaks))
 
 
 def compare(rng: np.random.Generator) -> list[Figure]:
@@ -43,7 +43,7 @@ def compare(rng: np.random.Generator) -> list[Figure]:
     breaks = np.ascontiguousarray(continuous_games(rng, 10_000).breaks.round())
     rows, slowest = [], 0.0
     for rule in Rule:
-        jobs = (partial(resolve, rule, breaks, terms) for terms in QUESTIONS.values())
+        jobs = (partial(resolve, rule, breaks, spec) for spec in QUESTIONS.values())
         times = milliseconds(*jobs, runs=15)
         rows.append([f"`{rule}`", *(f"{ms:.1f}" for ms in times)])
         slowest = max(slowest, *times)
@@ -56,7 +56,7 @@ def compare(rng: np.random.Generator) -> list[Figure]:
             answer[:, np.newaxis], table, np.array(LEVELS)
         ).sum(axis=1),
         "`pinball_loss`": lambda: pinball_loss(table, answer),
-        "`points`, percentile rule": lambda: points(Rule.PERCENTILE, table, answer, games.terms),
+        "`points`, percentile rule": lambda: points(Rule.PERCENTILE, table, answer, games.spec),
     }
     times = milliseconds(*contenders.values(), runs=9)
     print_table(

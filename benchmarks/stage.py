@@ -22,7 +22,7 @@ from benchmarks.audience import PATIENCE, Audience
 from benchmarks.faults.processes import environment
 from benchmarks.games import Shape
 from benchmarks.stores import Store
-from storage.database import connect
+from storage.engine.database import connect
 
 _RUN = ("bot", "run")
 _profiles = count(1)

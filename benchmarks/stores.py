@@ -16,7 +16,7 @@ from sqlalchemy.orm import Session
 from benchmarks import games
 from benchmarks.faults.processes import ROOT
 from benchmarks.games import Seeder, Shape
-from storage.database import connect, parse_url
+from storage.engine.database import connect, parse_url
 from storage.migrations import migrate
 
 

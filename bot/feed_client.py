@@ -21,7 +21,7 @@ LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
 
 @dataclass(frozen=True)
-class Reading:
+class FeedValue:
     value: float
     url: str
     read_at: datetime
@@ -49,12 +49,12 @@ class FeedClient:
         urls = plan.history_urls(self._clock.now())
         return plan.draft([await self._get(FEEDS[plan.feed], url) for url in urls])
 
-    async def read(self, plan: Plan) -> Reading:
+    async def read(self, plan: Plan) -> FeedValue:
         # Asking early could leave a stale reply in the service's cache for a day.
         plan.require_due(self._clock.now())
         reply = await self._get(FEEDS[plan.feed], plan.reading_url)
         now = self._clock.now()
-        return Reading(plan.reading(reply, now), plan.reading_url, now)
+        return FeedValue(plan.reading(reply, now), plan.reading_url, now)
 
     async def close(self) -> None:
         if self._session:

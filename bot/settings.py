@@ -9,7 +9,7 @@ from pydantic import AfterValidator, AnyHttpUrl, Field, SecretStr, ValidationErr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from questions.refusal import Refusal
-from storage.database import parse_url
+from storage.engine.database import parse_url
 
 DEFAULT_DATABASE_URL = "sqlite:///sixbreak.db"
 DEFAULT_PORT = 8080
@@ -84,7 +84,9 @@ def load_settings() -> Settings:
         settings = Settings()
     except ValidationError as error:
         name = str(error.errors()[0]["loc"][0])
-        raise Refusal(f"{name.upper()} must be {_EXPECTED.get(name, 'plain text')}.") from None
+        raise Refusal(
+            "{upper} must be {get}.", upper=name.upper(), get=_EXPECTED.get(name, "plain text")
+        ) from None
     except UnicodeError:
         raise Refusal("Cannot read .env: save it as UTF-8.") from None
     database = parse_url(settings.database_url)
@@ -99,7 +101,9 @@ def _check_lasting(file: str) -> None:
     mark = next((name for name in _HOST_MARKS if os.environ.get(name)), None)
     if mark and not Path(file).is_absolute():
         raise Refusal(
-            f"This host ({mark} is set) wipes its disk at every restart, and the game in {file} "
+            "This host ({mark} is set) wipes its disk at every restart, and the game in {file} "
             "would go with it. Set DATABASE_URL to a PostgreSQL database, or to a SQLite file's "
-            "full path on a lasting volume."
+            "full path on a lasting volume.",
+            mark=mark,
+            file=file,
         )

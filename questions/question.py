@@ -22,7 +22,7 @@ Breaks = tuple[float, ...]
 
 
 @dataclass(frozen=True)
-class Terms:
+class ScoringSpec:
     """All that scoring needs to know of a question. A step of 0 means none."""
 
     low: float
@@ -33,7 +33,7 @@ class Terms:
 
     def __post_init__(self) -> None:
         if not (abs(self.low) <= MAX_MAGNITUDE and abs(self.high) <= MAX_MAGNITUDE):
-            raise Refusal(f"The range must lie within ±{MAX_MAGNITUDE:g}.")
+            raise Refusal("The range must lie within ±{limit}.", limit=f"{MAX_MAGNITUDE:g}")
         if self.low >= self.high:
             raise Refusal("The range must go from a lower number to a higher one, as in 0..200.")
         finest = max(MIN_RESOLUTION * max(abs(self.low), abs(self.high)), 1 / MAX_MAGNITUDE)
@@ -46,7 +46,7 @@ class Terms:
         if 0 < self.step < finest:
             raise Refusal("The step is too small for this range. Use step 0 for none.")
         if not 0 < self.weight <= MAX_WEIGHT:
-            raise Refusal(f"The weight must be above 0 and at most {MAX_WEIGHT}.")
+            raise Refusal("The weight must be above 0 and at most {limit}.", limit=MAX_WEIGHT)
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Draft:
     """A question before it is posted. Times left out are filled in by whoever posts it."""
 
     text: str
-    terms: Terms
+    spec: ScoringSpec
     unit: str = ""
     answer: float | None = None
     source: str = ""
@@ -71,7 +71,12 @@ class Draft:
             ("source", self.source, MAX_SOURCE),
         ):
             if len(value) > limit:
-                raise Refusal(f"The {name} has {len(value)} characters; the limit is {limit}.")
+                raise Refusal(
+                    "The {name} has {count} characters; the limit is {limit}.",
+                    name=name,
+                    count=len(value),
+                    limit=limit,
+                )
         if self.answer is not None and not math.isfinite(self.answer):
             raise Refusal("The answer must be a finite number.")
         if self.opens and self.closes and self.closes <= self.opens:

@@ -6,8 +6,8 @@ from datetime import date, datetime, timedelta
 from itertools import count as counting
 from zoneinfo import ZoneInfo
 
-from questions.clocks import WEEKDAYS, moments_at
-from questions.durations import show_duration
+from questions.formatting import format_duration
+from questions.parsing.times.time_of_day import WEEKDAYS, moments_at
 from questions.question import MAX_SOURCE
 from questions.refusal import Refusal
 
@@ -35,18 +35,18 @@ class Schedule:
         # JSON hands the days back as a list.
         object.__setattr__(self, "days", tuple(sorted(set(self.days))))
         if bool(self.days) == bool(self.month_day) or not set(self.days) <= set(range(7)):
-            raise Refusal(f"Name either days of the week or one day of the month. {HOW}")
+            raise Refusal("Name either days of the week or one day of the month. {how}", how=HOW)
         if not 0 <= self.month_day <= 31:
             raise Refusal("The day of the month must be from 1 to 31.")
         if not (0 <= self.hour < 24 and 0 <= self.minute < 60):
             raise Refusal("The time of a drop must be from 00:00 to 23:59.")
         if not 1 <= self.count <= MAX_QUESTIONS:
-            raise Refusal(f"A drop has from 1 to {MAX_QUESTIONS} questions.")
+            raise Refusal("A drop has from 1 to {limit} questions.", limit=MAX_QUESTIONS)
         if not MIN_OPEN <= self.open_for <= MAX_OPEN:
-            limits = f"{show_duration(MIN_OPEN)} to {show_duration(MAX_OPEN)}"
-            raise Refusal(f"A drop's questions stay open from {limits}.")
+            limits = f"{format_duration(MIN_OPEN)} to {format_duration(MAX_OPEN)}"
+            raise Refusal("A drop's questions stay open from {limits}.", limits=limits)
         if len(self.source) > MAX_SOURCE:
-            raise Refusal(f"The source is longer than {MAX_SOURCE} characters.")
+            raise Refusal("The source is longer than {limit} characters.", limit=MAX_SOURCE)
 
     @property
     def open_for(self) -> timedelta:
@@ -72,7 +72,7 @@ class Schedule:
         return (
             f"{self._when()} at {self.hour:02}:{self.minute:02}, "
             f"{self.count} question{'s' if self.count > 1 else ''}, "
-            f"close after {show_duration(self.open_for)}{source}"
+            f"close after {format_duration(self.open_for)}{source}"
         )
 
     def _is_due(self, day: date) -> bool:

@@ -11,10 +11,10 @@ from sqlmodel import col
 
 from questions.question import Draft
 from questions.refusal import Refusal
-from storage import deadlines, seasons
-from storage.settlement import settling
-from storage.tables.groups import Group
-from storage.tables.play import Clarification, Question, Stamp, State
+from storage.game import seasons
+from storage.messaging import deadlines
+from storage.scores.rescore import rescoring
+from storage.tables import Clarification, EventOrder, Group, Question, State
 
 MAX_OPEN = 100
 MAX_CLARIFICATIONS = 5
@@ -25,7 +25,9 @@ DEFAULT_OPEN_FOR = timedelta(days=1)
 def numbered(db: Session, group: Group, number: int) -> Question:
     question = db.scalar(select(Question).filter_by(group_id=group.id, number=number))
     if question is None:
-        raise Refusal(f"There is no question #{number}. /questions lists the open ones.")
+        raise Refusal(
+            "There is no question #{number}. /questions lists the open ones.", number=number
+        )
     return question
 
 
@@ -71,7 +73,9 @@ def ask(
     if closes_at <= now:
         raise Refusal("That question's closing time has passed. Ask it again with a later one.")
     if room_left(db, group) <= 0:
-        raise Refusal(f"A group can have {MAX_OPEN} questions open at once. Close one first.")
+        raise Refusal(
+            "A group can have {limit} questions open at once. Close one first.", limit=MAX_OPEN
+        )
     group.last_number += 1
     question = Question(
         group_id=group.id,
@@ -85,7 +89,7 @@ def ask(
         asked_at=now,
         closes_at=closes_at,
         resolves_at=draft.resolves,
-        **asdict(draft.terms),
+        **asdict(draft.spec),
     )
     if draft.answer is not None:
         question.stored_answer = draft.answer
@@ -96,13 +100,19 @@ def ask(
     return question
 
 
-def extend(db: Session, question: Question, until: datetime, stamp: Stamp) -> None:
-    if not question.takes(stamp):
-        raise Refusal(f"#{question.number} has closed, and a closed question never reopens.")
+def extend(db: Session, question: Question, until: datetime, order: EventOrder) -> None:
+    if not question.takes(order):
+        raise Refusal(
+            "#{number} has closed, and a closed question never reopens.", number=question.number
+        )
     if question.feed_note:
-        raise Refusal(f"#{question.number} must close before its feed starts measuring.")
+        raise Refusal(
+            "#{number} must close before its feed starts measuring.", number=question.number
+        )
     if until <= question.closes_at:
-        raise Refusal(f"#{question.number} already stays open until then. /close ends it early.")
+        raise Refusal(
+            "#{number} already stays open until then. /close ends it early.", number=question.number
+        )
     question.closes_at = until
     if question.resolves_at and question.resolves_at < until:
         question.resolves_at = None
@@ -116,11 +126,21 @@ def clarifications(db: Session, question: Question) -> list[Clarification]:
 
 def clarify(db: Session, question: Question, text: str, now: datetime) -> None:
     if question.state not in (State.OPEN, State.CLOSED):
-        raise Refusal(f"#{question.number} is {question.state}, so it cannot be clarified.")
+        raise Refusal(
+            "#{number} is {state}, so it cannot be clarified.",
+            number=question.number,
+            state=question.state,
+        )
     if len(text) > MAX_CLARIFICATION:
-        raise Refusal(f"A clarification can have {MAX_CLARIFICATION} characters, not {len(text)}.")
+        raise Refusal(
+            "A clarification can have {limit} characters, not {count}.",
+            limit=MAX_CLARIFICATION,
+            count=len(text),
+        )
     if len(clarifications(db, question)) >= MAX_CLARIFICATIONS:
-        raise Refusal(f"A question can have {MAX_CLARIFICATIONS} clarifications at most.")
+        raise Refusal(
+            "A question can have {limit} clarifications at most.", limit=MAX_CLARIFICATIONS
+        )
     db.add(Clarification(question_id=question.id, at=now, text=text))
 
 
@@ -131,18 +151,22 @@ def close_due(db: Session, now: datetime) -> None:
     db.execute(still_open.values(state=State.CLOSED).execution_options(synchronize_session=False))
 
 
-def close(db: Session, question: Question, cutoff: Stamp) -> None:
+def close(db: Session, question: Question, cutoff: EventOrder) -> None:
     """Close the question, or move its close earlier. Forecasts from before `cutoff` count."""
-    with settling(db, question):
+    with rescoring(db, question):
         _cut_off(db, question, cutoff)
 
 
-def resolve(db: Session, question: Question, answer: float, stamp: Stamp, now: datetime) -> None:
+def resolve(
+    db: Session, question: Question, answer: float, order: EventOrder, now: datetime
+) -> None:
     """Score the question, closing it first if need be. On a resolved one this is a correction."""
     if question.state == State.VOIDED:
-        raise Refusal(f"#{question.number} was voided. /restore {question.number} brings it back.")
-    with settling(db, question):
-        _cut_off(db, question, stamp)
+        raise Refusal(
+            "#{number} was voided. /restore {number} brings it back.", number=question.number
+        )
+    with rescoring(db, question):
+        _cut_off(db, question, order)
         question.state, question.answer = State.RESOLVED, answer
         if question.resolved_at is None:
             zone = db.get_one(Group, question.group_id).zone
@@ -152,15 +176,15 @@ def resolve(db: Session, question: Question, answer: float, stamp: Stamp, now: d
 
 def drop_step(db: Session, question: Question) -> None:
     """Score a closed question as one whose answer can be any number."""
-    with settling(db, question, recount=True):
+    with rescoring(db, question, recount=True):
         question.step = 0.0
 
 
-def void(db: Session, question: Question, stamp: Stamp) -> None:
+def void(db: Session, question: Question, order: EventOrder) -> None:
     if question.state == State.VOIDED:
-        raise Refusal(f"#{question.number} is already void.")
-    with settling(db, question):
-        _cut_off(db, question, stamp)
+        raise Refusal("#{number} is already void.", number=question.number)
+    with rescoring(db, question):
+        _cut_off(db, question, order)
         question.state = State.VOIDED
     deadlines.cancel(db, deadlines.REVEAL, question.id)
 
@@ -168,14 +192,16 @@ def void(db: Session, question: Question, stamp: Stamp) -> None:
 def restore(db: Session, question: Question) -> None:
     """Undo a void. The question comes back closed, with its scores if it had any."""
     if question.state != State.VOIDED:
-        raise Refusal(f"#{question.number} is not void, so there is nothing to restore.")
-    with settling(db, question):
+        raise Refusal(
+            "#{number} is not void, so there is nothing to restore.", number=question.number
+        )
+    with rescoring(db, question):
         question.state = State.RESOLVED if question.resolved_at else State.CLOSED
     if question.state == State.CLOSED:
         seasons.of(db, question).finished_at = None
 
 
-def _cut_off(db: Session, question: Question, cutoff: Stamp) -> None:
+def _cut_off(db: Session, question: Question, cutoff: EventOrder) -> None:
     question.closes_at, question.closing_update_id = min(cutoff, question.cutoff)
     if question.state == State.OPEN:
         question.state = State.CLOSED

@@ -21,11 +21,11 @@ from benchmarks.faults.disk import small_disk
 from benchmarks.faults.havoc import Calm, Havoc
 from benchmarks.faults.processes import Replica, routing
 from benchmarks.faults.verdict import Outcome, failures, indiscretions, outcome
+from bot.app import App
 from bot.clock import Clock
-from bot.service import Service
+from bot.demo.standin import Fault, Telegram
 from bot.settings import Settings
-from bot.standin import Fault, Telegram
-from storage.database import Database
+from storage.engine.database import Database
 
 DATABASES = ("sqlite", "postgresql")
 
@@ -49,7 +49,7 @@ async def calm_run(size: Size, seed: int) -> Outcome:
             telegram_api_url=await stack.enter_async_context(tg.serving()),
             database_url=f"sqlite:///{stack.enter_context(TemporaryDirectory())}/game.db",
         )
-        service = Service(settings, paced=False, feeds_root=settings.telegram_api_url)
+        service = App(settings, paced=False, feeds_root=settings.telegram_api_url)
         await stack.enter_async_context(service)
         tasks = await stack.enter_async_context(asyncio.TaskGroup())
         stack.callback(tasks.create_task(service.run()).cancel)

@@ -6,9 +6,9 @@ from random import Random
 
 from benchmarks.faults.havoc import Calm
 from benchmarks.faults.processes import until
-from bot.standin import Message, Telegram, User
-from storage import backlogs
-from storage.database import UNAVAILABLE, Database
+from bot.demo.standin import Message, Telegram, User
+from storage.engine.database import UNAVAILABLE, Database
+from storage.maintenance import backlogs
 
 Sent = tuple[int, str, tuple[float, ...]]
 """A question's number, a player's name, and six breaks."""

@@ -11,7 +11,7 @@ from random import Random
 from benchmarks.faults.disk import Disk
 from benchmarks.faults.postgres import Cluster
 from benchmarks.faults.processes import Replica, until
-from bot.standin import Telegram
+from bot.demo.standin import Telegram
 
 FAILING_CALLS = 0.08
 _DISK_ERRORS = ("disk is full", "No space left", "disk I/O error", "could not write")

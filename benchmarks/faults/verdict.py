@@ -10,7 +10,7 @@ from sqlalchemy import text
 from sqlalchemy.orm import Session
 
 from benchmarks.faults.contest import Contest, Sent
-from bot.standin import Telegram
+from bot.demo.standin import Telegram
 
 _JOINED = "JOIN question q ON q.id = question_id JOIN player p ON p.id = player_id"
 _FORECASTS = f"SELECT q.number, p.name, p01, p20, p40, p60, p80, p99 FROM forecast {_JOINED}"

@@ -10,7 +10,7 @@ from benchmarks.audience import Audience
 from benchmarks.figures import Figure
 from benchmarks.games import typed_forecast
 from benchmarks.stage import Bench, Stage, until
-from bot.standin import Message
+from bot.demo.standin import Message
 
 GROUPS, PLAYERS, REVISIONS = 20, 25, 4
 FORECASTS = GROUPS * PLAYERS * REVISIONS

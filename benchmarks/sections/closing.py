@@ -11,9 +11,8 @@ from sqlalchemy import func, select, update
 from benchmarks.figures import Figure
 from benchmarks.games import LARGE, OPEN_QUESTIONS
 from benchmarks.stage import Bench, at_rate, until
-from storage import deadlines
-from storage.tables.mail import Deadline
-from storage.tables.play import Question, State
+from storage.messaging import deadlines
+from storage.tables import Deadline, Question, State
 
 
 async def resolve(bench: Bench) -> AsyncIterator[Figure]:

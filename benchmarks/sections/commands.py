@@ -11,10 +11,9 @@ from benchmarks.actors import Actor, OffScript, Timing, title
 from benchmarks.figures import Figure
 from benchmarks.games import LARGE, SMALL, TENTH, Shape
 from benchmarks.stage import Bench, until
-from bot import routes
-from bot.handlers import load_handlers
-from storage import deadlines
-from storage.tables.mail import Deadline
+from bot.app import ROUTES
+from storage.messaging import deadlines
+from storage.tables import Deadline
 
 _ABOUT_TEN = 12
 _RERANKING = select(func.count(Deadline.id)).filter_by(kind=deadlines.RERANK)
@@ -38,8 +37,7 @@ async def commands(bench: Bench) -> AsyncIterator[Figure | str]:
             for figure in figures:
                 yield figure
         used.update(*(actor.used for actor in cast))
-    load_handlers()
-    every = {f"/{name}" for name in routes.COMMANDS} | {action.tag for action in routes.BUTTONS}
+    every = {f"/{name}" for name in ROUTES.commands} | {action.tag for action in ROUTES.buttons}
     yield f"Commands and buttons not exercised: {', '.join(sorted(every - used)) or 'none'}."
 
 

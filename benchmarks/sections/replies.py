@@ -10,7 +10,7 @@ from benchmarks.audience import PICTURE
 from benchmarks.figures import Figure
 from benchmarks.games import LARGE, SMALL, typed_forecast
 from benchmarks.stage import Bench, Stage, at_rate
-from bot.standin import User
+from bot.demo.standin import User
 
 _READS = {"/ranking": 40, "/questions": 40, "/me": 21}
 

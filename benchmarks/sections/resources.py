@@ -11,7 +11,7 @@ from benchmarks.actors import Actor
 from benchmarks.figures import Figure
 from benchmarks.games import LARGE, typed_forecast
 from benchmarks.stage import Bench, Stage, at_rate
-from bot.standin import Chat, User
+from bot.demo.standin import Chat, User
 
 _IDLE_SECONDS = 10
 _PARTS = 4

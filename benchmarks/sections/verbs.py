@@ -15,7 +15,7 @@ from benchmarks.faults.processes import ROOT, SIXBREAK
 from benchmarks.figures import Figure
 from benchmarks.games import LARGE, SMALL
 from benchmarks.stage import Bench
-from questions.tables.packs import MAX_PACK_ROWS
+from questions.files.packs import MAX_PACK_ROWS
 
 
 def _timed(work: str, *arguments: str | Path, game: str = "", **settings: str) -> Iterator[Figure]:

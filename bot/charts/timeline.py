@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from bot.charts.lettering import width_of
-from bot.charts.sheet import GRID, MARGIN, MUTED, SMALL, Sheet
+from bot.charts.canvas import GRID, MARGIN, MUTED, SMALL, Sheet
+from bot.charts.fonts import width_of
 from questions.scoring import Floats
 
 MAX_POINTS = 400  # More could not be told apart.

@@ -3,7 +3,7 @@
 import typer
 
 from bot.cli.check import check
-from bot.cli.data import backup, migrate, restore
+from bot.cli.database import backup, migrate, restore
 from bot.cli.doctor import doctor
 from bot.cli.score import score
 from bot.cli.serve import demo, run

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 import typer
 
-from bot.cli.files import DecimalOption, counted, decimal_mark, read_file, say
+from bot.cli.io import DecimalOption, counted, decimal_mark, read_file, say
 from questions.notation import Notation
 from questions.question import Draft
 from questions.refusal import Refusal
@@ -34,13 +34,13 @@ def check(
     ] = None,
 ) -> None:
     """Read a question pack and print its questions as understood, or its errors by line."""
-    from questions.tables.packs import LIMITS, read_pack
-    from questions.zones import read_zone
+    from questions.files.packs import LIMITS, read_pack
+    from questions.parsing.times.zones import parse_zone
 
     mark = decimal_mark(decimal)
     day_first = None if dates is None else dates is DateOrder.DAY_FIRST
     try:
-        place, data = read_zone(zone), read_file(file, LIMITS)
+        place, data = parse_zone(zone), read_file(file, LIMITS)
     except Refusal as refusal:
         say([str(refusal)])
         raise typer.Exit(1) from None
@@ -56,24 +56,24 @@ def check(
 
 
 def _details(draft: Draft, zone: ZoneInfo) -> Iterator[str]:
-    from questions.times import show_time
+    from questions.formatting import format_time
 
-    terms, notation = draft.terms, Notation(draft.unit)
-    parts = [f"range {notation.number(terms.low)}..{notation.number(terms.high)}"]
+    spec, notation = draft.spec, Notation(draft.unit)
+    parts = [f"range {notation.number(spec.low)}..{notation.number(spec.high)}"]
     if draft.unit:
         parts.append(f"unit {draft.unit}")
-    if terms.log:
+    if spec.log:
         parts.append("log")
-    if terms.step:
-        parts.append(f"step {notation.number(terms.step)}")
-    if terms.weight != 1:
-        parts.append(f"weight {notation.number(terms.weight)}")
+    if spec.step:
+        parts.append(f"step {notation.number(spec.step)}")
+    if spec.weight != 1:
+        parts.append(f"weight {notation.number(spec.weight)}")
     if draft.answer is not None:
-        outside = "" if terms.low <= draft.answer <= terms.high else " (outside the range)"
+        outside = "" if spec.low <= draft.answer <= spec.high else " (outside the range)"
         parts.append(f"answer {notation.number(draft.answer)}{outside}")
     yield " | ".join(parts)
     if draft.source:
         yield f"source {draft.source}"
     for name in ("opens", "closes", "resolves"):
         if moment := getattr(draft, name):
-            yield f"{name} {show_time(moment, zone)}"
+            yield f"{name} {format_time(moment, zone)}"

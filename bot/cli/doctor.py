@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.files import say
-from bot.cli.operating import operating
+from bot.cli.io import say
+from bot.cli.startup import operating
 
 if TYPE_CHECKING:
     from bot.settings import Settings
@@ -30,7 +30,7 @@ def doctor(
 async def report(settings: "Settings", chat_id: int | None, feeds: bool) -> bool:
     """Print each finding as it comes, and return whether none was a failure."""
     from bot.doctor import Verdict, examine
-    from bot.logs import hide
+    from bot.runtime.logs import hide
 
     passed = True
     async for verdict, subject, text in examine(settings, chat_id, feeds):

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.files import DecimalOption, decimal_mark, progress, read_file, say
+from bot.cli.io import DecimalOption, decimal_mark, progress, read_file, say
 from questions.refusal import Refusal
 
 
@@ -39,26 +39,26 @@ def score(
     decimal: DecimalOption = "",
 ) -> None:
     """Score a forecast table, such as one from /export, and print the standings."""
-    from bot.cli import score_data, score_text
-    from questions.tables.forecast_rows import read_rule
-    from questions.tables.forecasts import LIMITS, read_forecasts
-    from questions.tables.results import score_forecasts
+    from bot.cli import score_machine, score_table
+    from questions.files.forecast_rows import parse_rule
+    from questions.files.forecasts import LIMITS, read_forecasts
+    from questions.files.score import score_forecasts
 
     # Millions of short-lived rows set the collector off again and again, and none is in a cycle.
     gc.disable()
     try:
-        chosen, mark = None if rule is None else read_rule(rule), decimal_mark(decimal)
+        chosen, mark = None if rule is None else parse_rule(rule), decimal_mark(decimal)
         data = read_file(file, LIMITS)
         with progress(data) as reached:
             forecasts = read_forecasts(data, rule=chosen, decimal=mark, reached=reached)
             del data
             results = score_forecasts(forecasts)
         if form is Format.TABLE:
-            say(score_text.report(results, each))
+            say(score_table.report(results, each))
             return
-        say(score_text.notes(forecasts), err=True)
-        parts = score_data.as_json(results) if form is Format.JSON else None
-        sys.stdout.buffer.writelines(parts or score_data.as_csv(results, each))
+        say(score_table.notes(forecasts), err=True)
+        parts = score_machine.as_json(results) if form is Format.JSON else None
+        sys.stdout.buffer.writelines(parts or score_machine.as_csv(results, each))
         sys.stdout.buffer.flush()
     except Refusal as refusal:
         say([str(refusal), "Nothing was scored."], err=True)

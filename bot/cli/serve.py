@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
-from bot.cli.operating import in_one_line, operating
+from bot.cli.startup import in_one_line, operating
 
 # Hosts kill a process ten seconds after asking it to stop. All that matters is committed anyway.
 _STOP_WITHIN = 9.0
@@ -23,15 +23,13 @@ def run() -> None:
     # Nothing that start-up loads is garbage, and searching it takes a tenth of the time.
     gc.disable()
     with operating() as settings:
-        from bot.handlers import load_handlers
-        from bot.service import Service
+        from bot.app import App
 
-        load_handlers()
         gc.freeze()
         gc.enable()
 
         async def serve() -> None:
-            async with Service(settings, feeds_root=settings.feeds_url) as service:
+            async with App(settings, feeds_root=settings.feeds_url) as service:
                 await service.run()
 
         _until_stopped(serve())
@@ -49,7 +47,7 @@ def demo(
 
 
 def _until_stopped(job: Coroutine[Any, Any, None]) -> None:
-    from questions.times import warm_up
+    from questions.parsing.times.moments import warm_up
 
     async def main() -> None:
         loop, task = asyncio.get_running_loop(), asyncio.create_task(job)

@@ -2,12 +2,14 @@
 
 import os
 from enum import Enum, auto
+from typing import NamedTuple
 
 from telegram.error import BadRequest, EndPointNotFound, Forbidden, RetryAfter, TelegramError
 
-from bot.delivery.queue import Parcel
-from bot.letters import Lane
-from bot.retrying import seconds_asked
+from bot.delivery.queue import MergedMessage
+from bot.retry import seconds_asked
+from bot.routing import Priority
+from storage.messaging.outbox import OutboxMessage
 
 LONGEST_BACK_OFF = 60.0
 # A tap's answer is refused after a few seconds anyway.
@@ -26,6 +28,14 @@ class Failure(Enum):
     MUTED = auto()
     SHUT_OUT = auto()
     UNFORESEEN = auto()
+
+
+class Undelivered(NamedTuple):
+    """A message that was held or dropped. With no failure, it could not be rendered."""
+
+    message: OutboxMessage
+    failure: Failure | None = None
+    reason: str = ""
 
 
 _PHRASES = {
@@ -48,17 +58,17 @@ _PHRASES = {
 def classify(error: TelegramError) -> Failure:
     if not isinstance(error, BadRequest | Forbidden | EndPointNotFound):
         return Failure.PASSING
-    said = error.message.lower()
+    received = error.message.lower()
     otherwise = Failure.SHUT_OUT if isinstance(error, Forbidden) else Failure.UNFORESEEN
-    return next((failure for phrase, failure in _PHRASES.items() if phrase in said), otherwise)
+    return next((failure for phrase, failure in _PHRASES.items() if phrase in received), otherwise)
 
 
-def back_off(parcel: Parcel) -> float:
-    parcel.attempts += 1
-    return min(0.25 * 2.0 ** min(parcel.attempts, 10), LONGEST_BACK_OFF)
+def back_off(merged: MergedMessage) -> float:
+    merged.attempts += 1
+    return min(0.25 * 2.0 ** min(merged.attempts, 10), LONGEST_BACK_OFF)
 
 
-def retry_in(parcel: Parcel, error: TelegramError, calls_through: int) -> float | None:
+def retry_in(merged: MergedMessage, error: TelegramError, calls_through: int) -> float | None:
     """Seconds until the next try after a passing failure, or None to give up.
 
     No outage is too long to wait out. A letter is given up only if it keeps failing while other
@@ -66,11 +76,13 @@ def retry_in(parcel: Parcel, error: TelegramError, calls_through: int) -> float 
     """
     if isinstance(error, RetryAfter):
         return flood_wait(error)
-    parcel.strikes += calls_through > parcel.others_through
-    parcel.others_through = calls_through
-    if parcel.strikes > _STRIKES or (parcel.lane is Lane.TAP and parcel.attempts >= _TAP_ATTEMPTS):
+    merged.strikes += calls_through > merged.others_through
+    merged.others_through = calls_through
+    if merged.strikes > _STRIKES or (
+        merged.priority is Priority.TAP and merged.attempts >= _TAP_ATTEMPTS
+    ):
         return None
-    return back_off(parcel)
+    return back_off(merged)
 
 
 def flood_wait(error: RetryAfter) -> float:

@@ -6,26 +6,32 @@ from collections import Counter, OrderedDict
 from dataclasses import dataclass, field
 from typing import Any
 
-from bot.delivery.pacing import Pacer
-from bot.letters import Lane
-from storage.outbox import Letter
+from bot.delivery.flood_limits import Pacer
+from bot.routing import Priority
+from storage.messaging.outbox import OutboxMessage
 
-_AT_ONCE = {Lane.TAP: 16, Lane.REPLY: 16, Lane.REDRAW: 8, Lane.BULK: 8, Lane.GESTURE: 4}
+_AT_ONCE = {
+    Priority.TAP: 16,
+    Priority.REPLY: 16,
+    Priority.REDRAW: 8,
+    Priority.BULK: 8,
+    Priority.REACTION: 4,
+}
 _FEW_AT_ONCE = 2
 # A lane left out for this long gets one call ahead of the more urgent ones.
 _LONGEST_NEGLECT = 0.2
-_BEHIND_REPLIES = (Lane.REDRAW, Lane.NOTICE, Lane.PICTURE, Lane.BULK)
+_BEHIND_REPLIES = (Priority.REDRAW, Priority.NOTICE, Priority.PICTURE, Priority.BULK)
 
-Line = tuple[Lane, int]
+OrderingKey = tuple[Priority, int]
 """One call at a time on a line keeps a chat's messages in order."""
 
 
 @dataclass
-class Parcel:
+class MergedMessage:
     """One or more outbox rows that go out as one call."""
 
-    letter: Letter
-    lane: Lane
+    message: OutboxMessage
+    priority: Priority
     ids: list[int]
     args: list[Any]
     ready_at: float
@@ -40,18 +46,21 @@ class Parcel:
 
     @property
     def key(self) -> str | int:
-        return self.letter.merge_key or self.ids[0]
+        return self.message.merge_key or self.ids[0]
 
     @property
-    def line(self) -> Line:
-        if self.lane is Lane.TAP:
-            return Lane.TAP, self.ids[0]
-        return Lane.GESTURE if self.lane is Lane.GESTURE else Lane.REPLY, self.letter.chat_id
+    def ordering_key(self) -> OrderingKey:
+        if self.priority is Priority.TAP:
+            return Priority.TAP, self.ids[0]
+        return (
+            Priority.REACTION if self.priority is Priority.REACTION else Priority.REPLY,
+            self.message.chat_id,
+        )
 
 
 @dataclass
 class _LaneState:
-    waiting: dict[int, OrderedDict[str | int, Parcel]] = field(default_factory=dict)
+    waiting: dict[int, OrderedDict[str | int, MergedMessage]] = field(default_factory=dict)
     # The chats worth a look, in turn. Any other is woken by its alarm or by its line coming free.
     turns: OrderedDict[int, None] = field(default_factory=OrderedDict)
     served_at: float = 0.0
@@ -62,110 +71,112 @@ class Queue:
 
     def __init__(self, pacer: Pacer) -> None:
         self._pacer = pacer
-        self._lanes = {lane: _LaneState() for lane in Lane}
-        self._alarms: list[tuple[float, Lane, int]] = []
-        self._busy: set[Line] = set()
-        self._under_way: Counter[Lane] = Counter()
-        self._paused: dict[Line, float] = {}
+        self._priorities = {priority: _LaneState() for priority in Priority}
+        self._alarms: list[tuple[float, Priority, int]] = []
+        self._busy: set[OrderingKey] = set()
+        self._under_way: Counter[Priority] = Counter()
+        self._paused: dict[OrderingKey, float] = {}
 
-    def add(self, row_id: int, letter: Letter, now: float) -> None:
-        lane = Lane(letter.lane)
-        state, key = self._lanes[lane], letter.merge_key or row_id
-        waiting = state.waiting.setdefault(letter.chat_id, OrderedDict())
+    def add(self, row_id: int, message: OutboxMessage, now: float) -> None:
+        priority = Priority(message.priority)
+        state, key = self._priorities[priority], message.merge_key or row_id
+        waiting = state.waiting.setdefault(message.chat_id, OrderedDict())
         if earlier := waiting.get(key):
             earlier.ids.append(row_id)
-            earlier.args.append(letter.args)
+            earlier.args.append(message.args)
         else:
-            ready_at = now + self._pacer.linger(lane)
-            waiting[key] = Parcel(letter, lane, [row_id], [letter.args], ready_at)
-            state.turns[letter.chat_id] = None
+            ready_at = now + self._pacer.linger(priority)
+            waiting[key] = MergedMessage(message, priority, [row_id], [message.args], ready_at)
+            state.turns[message.chat_id] = None
 
-    def put_back(self, parcel: Parcel) -> None:
+    def put_back(self, merged: MergedMessage) -> None:
         """Return a parcel to the front of its chat's lane."""
-        state, chat_id = self._lanes[parcel.lane], parcel.letter.chat_id
+        state, chat_id = self._priorities[merged.priority], merged.message.chat_id
         waiting = state.waiting.setdefault(chat_id, OrderedDict())
-        if later := waiting.get(parcel.key):
-            parcel.ids += later.ids
-            parcel.args += later.args
-            parcel.moved &= later.moved
-        waiting[parcel.key] = parcel
-        waiting.move_to_end(parcel.key, last=False)
+        if later := waiting.get(merged.key):
+            merged.ids += later.ids
+            merged.args += later.args
+            merged.moved &= later.moved
+        waiting[merged.key] = merged
+        waiting.move_to_end(merged.key, last=False)
         state.turns[chat_id] = None
 
     def redirect(self, old_chat_id: int, new_chat_id: int) -> None:
-        for state in self._lanes.values():
-            for parcel in reversed(state.waiting.pop(old_chat_id, OrderedDict()).values()):
-                parcel.letter, parcel.moved = parcel.letter._replace(chat_id=new_chat_id), True
-                self.put_back(parcel)
+        for state in self._priorities.values():
+            for merged in reversed(state.waiting.pop(old_chat_id, OrderedDict()).values()):
+                merged.message, merged.moved = merged.message._replace(chat_id=new_chat_id), True
+                self.put_back(merged)
 
-    def pause(self, line: Line, until: float) -> None:
-        self._paused[line] = until
+    def pause(self, ordering_key: OrderingKey, until: float) -> None:
+        self._paused[ordering_key] = until
 
-    def release(self, lane: Lane, line: Line, chat_id: int) -> None:
-        self._busy.discard(line)
-        self._under_way[lane] -= 1
-        for state in self._lanes.values():
+    def release(self, priority: Priority, ordering_key: OrderingKey, chat_id: int) -> None:
+        self._busy.discard(ordering_key)
+        self._under_way[priority] -= 1
+        for state in self._priorities.values():
             if chat_id in state.waiting:
                 state.turns[chat_id] = None
 
-    def take(self, now: float) -> tuple[list[Parcel], float]:
+    def take(self, now: float) -> tuple[list[MergedMessage], float]:
         """The parcels to send now, and the seconds until more may be ready."""
         while self._alarms and self._alarms[0][0] <= now:
-            _, lane, chat_id = heapq.heappop(self._alarms)
-            self._lanes[lane].turns[chat_id] = None
-        taken: list[Parcel] = []
-        for lane in sorted(_BEHIND_REPLIES, key=lambda lane: self._lanes[lane].served_at):
-            if now - self._lanes[lane].served_at >= _LONGEST_NEGLECT:
-                self._serve(lane, now, taken, neglected=True)
-        soonest = min(self._serve(lane, now, taken) for lane in Lane)
+            _, priority, chat_id = heapq.heappop(self._alarms)
+            self._priorities[priority].turns[chat_id] = None
+        taken: list[MergedMessage] = []
+        for priority in sorted(
+            _BEHIND_REPLIES, key=lambda priority: self._priorities[priority].served_at
+        ):
+            if now - self._priorities[priority].served_at >= _LONGEST_NEGLECT:
+                self._serve(priority, now, taken, neglected=True)
+        soonest = min(self._serve(priority, now, taken) for priority in Priority)
         return taken, min(soonest, self._alarms[0][0] - now) if self._alarms else soonest
 
     def _serve(
-        self, lane: Lane, now: float, taken: list[Parcel], *, neglected: bool = False
+        self, priority: Priority, now: float, taken: list[MergedMessage], *, neglected: bool = False
     ) -> float:
         """Take from a lane while there is room; return the seconds until there is more."""
-        state = self._lanes[lane]
-        while state.turns and self._under_way[lane] < _AT_ONCE.get(lane, _FEW_AT_ONCE):
-            if wait := self._pacer.overall_wait(lane, now, urgent=neglected):
+        state = self._priorities[priority]
+        while state.turns and self._under_way[priority] < _AT_ONCE.get(priority, _FEW_AT_ONCE):
+            if wait := self._pacer.overall_wait(priority, now, urgent=neglected):
                 return min(wait, _LONGEST_NEGLECT)
             chat_id, _ = state.turns.popitem(last=False)
-            if (parcel := self._first_ready(lane, chat_id, now)) is None:
+            if (merged := self._first_ready(priority, chat_id, now)) is None:
                 continue
-            del state.waiting[chat_id][parcel.key]
+            del state.waiting[chat_id][merged.key]
             if not state.waiting[chat_id]:
                 del state.waiting[chat_id]
-            elif lane is Lane.TAP:
+            elif priority is Priority.TAP:
                 state.turns[chat_id] = None
             state.served_at = now
-            self._paused.pop(parcel.line, None)
-            self._busy.add(parcel.line)
-            self._under_way[lane] += 1
-            self._pacer.begin(lane)
-            taken.append(parcel)
+            self._paused.pop(merged.ordering_key, None)
+            self._busy.add(merged.ordering_key)
+            self._under_way[priority] += 1
+            self._pacer.begin(priority)
+            taken.append(merged)
             if neglected:
                 break
         return math.inf
 
-    def _first_ready(self, lane: Lane, chat_id: int, now: float) -> Parcel | None:
+    def _first_ready(self, priority: Priority, chat_id: int, now: float) -> MergedMessage | None:
         """If only time stands in the way, set an alarm for the chat."""
-        if lane in _BEHIND_REPLIES and chat_id in self._lanes[Lane.REPLY].waiting:
+        if priority in _BEHIND_REPLIES and chat_id in self._priorities[Priority.REPLY].waiting:
             return None
         soonest = math.inf
-        waiting = self._lanes[lane].waiting.get(chat_id)
-        for parcel in waiting.values() if waiting else ():
-            if parcel.line in self._busy:
+        waiting = self._priorities[priority].waiting.get(chat_id)
+        for merged in waiting.values() if waiting else ():
+            if merged.ordering_key in self._busy:
                 break
             ready_at = max(
-                parcel.ready_at,
-                self._paused.get(parcel.line, 0.0),
-                now + self._pacer.chat_wait(lane, chat_id, parcel.letter.merge_key, now),
+                merged.ready_at,
+                self._paused.get(merged.ordering_key, 0.0),
+                now + self._pacer.chat_wait(priority, chat_id, merged.message.merge_key, now),
             )
             if ready_at <= now:
-                return parcel
+                return merged
             soonest = min(soonest, ready_at)
             # Only edits of different messages, and answers to different taps, have no order.
-            if lane not in (Lane.REDRAW, Lane.TAP):
+            if priority not in (Priority.REDRAW, Priority.TAP):
                 break
         if soonest < math.inf:
-            heapq.heappush(self._alarms, (soonest, lane, chat_id))
+            heapq.heappush(self._alarms, (soonest, priority, chat_id))
         return None

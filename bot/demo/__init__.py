@@ -10,13 +10,13 @@ from threading import Thread
 
 from pydantic import SecretStr
 
+from bot.app import App
 from bot.clock import Clock
-from bot.demo.site import serving_page
-from bot.demo.stage import Stage
-from bot.service import Service
+from bot.demo.scenario import Stage
+from bot.demo.server import serving_page
+from bot.demo.standin import Telegram
+from bot.demo.standin.feeds import FeedServer
 from bot.settings import Settings
-from bot.standin import Telegram
-from bot.standin.feeds import FeedServer
 
 
 async def serve(port: int, open_browser: bool) -> None:
@@ -42,7 +42,7 @@ async def running(port: int = 0) -> AsyncIterator[str]:
             database_url=f"sqlite:///{folder / 'demo.db'}",
         )
         feeds = await stack.enter_async_context(FeedServer(tg.clock).serving())
-        service = Service(settings, clock=tg.clock, paced=False, feeds_root=feeds)
+        service = App(settings, clock=tg.clock, paced=False, feeds_root=feeds)
         await stack.enter_async_context(service)
         stage = Stage(tg, service.next_deadline)
         address = await stack.enter_async_context(serving_page(stage, port))

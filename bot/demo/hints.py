@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from bot.demo.rivals import has_button, is_open_card
-from bot.demo.stage import Stage
-from bot.standin import Chat, User
+from bot.demo.scenario import Stage
+from bot.demo.standin import Chat, User
 
 _ASK = "/ask Friday’s queue? | range 0..200 | closes 2h"
 _SEALED = "🔐"

@@ -7,11 +7,11 @@ from math import floor, log10
 from random import Random
 from statistics import NormalDist
 
+from bot.demo.standin import Chat, Message, Telegram
 from bot.demo.waiting import happens
-from bot.standin import Chat, Message, Telegram
 from questions.notation import Notation
-from questions.numbers import number_readings, unmistakable
-from questions.question import LEVELS, Terms
+from questions.parsing.numbers.single import number_readings, unmistakable
+from questions.question import LEVELS, ScoringSpec
 from questions.refusal import Refusal
 from questions.scoring.scale import value_at
 
@@ -27,12 +27,12 @@ class Rival:
 
     def forecast(self, card: str) -> str | None:
         """Six numbers around a hunch, or None if the card shows no range they can read."""
-        if not (terms := _terms(card)):
+        if not (spec := _terms(card)):
             return None
         hunch = Random(self.name + card.partition("\n")[0]).uniform(0.3, 0.7)
         belief = NormalDist(hunch, self.spread)
         places = [min(max(belief.inv_cdf(level), 0), 1) for level in LEVELS]
-        values = [_rounded(value, terms) for value in value_at(places, terms).tolist()]
+        values = [_rounded(value, spec) for value in value_at(places, spec).tolist()]
         return " ".join(unmistakable(value, Notation()) for value in values)
 
 
@@ -86,16 +86,16 @@ class Rivals:
         await happens(lambda: said.chat.messages[-1] is not said)
 
 
-def _terms(card: str) -> Terms | None:
+def _terms(card: str) -> ScoringSpec | None:
     try:
         low_sign, low, high_sign, high, rest = _RANGE.findall(card)[-1]
         ends = [number_readings(end, Notation())[0] for end in (low_sign + low, high_sign + high)]
-        return Terms(ends[0], ends[1], log="log scale" in rest)
+        return ScoringSpec(ends[0], ends[1], log="log scale" in rest)
     except (IndexError, Refusal):
         return None
 
 
-def _rounded(value: float, terms: Terms) -> float:
+def _rounded(value: float, spec: ScoringSpec) -> float:
     """To about a hundredth of the range, as a person would."""
-    size = value if terms.log else terms.high - terms.low
+    size = value if spec.log else spec.high - spec.low
     return round(value, 1 - floor(log10(size / 5)))

@@ -2,10 +2,10 @@
 
 from collections.abc import AsyncIterator
 
-from bot.api import Api
 from bot.doctor import account, feeds, machine, messages
 from bot.doctor.finding import Finding, Verdict
 from bot.settings import Settings
+from bot.telegram.client import Api
 
 __all__ = ["Verdict", "examine"]
 

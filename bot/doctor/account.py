@@ -5,12 +5,12 @@ from telegram.constants import SUPPORTED_WEBHOOK_PORTS
 from telegram.error import InvalidToken, TelegramError
 from yarl import URL
 
-from bot.api import Api, Identity
+from bot.app import check_token
 from bot.doctor.finding import Finding, Verdict
-from bot.retrying import BAD_TOKEN
-from bot.service import check_token
+from bot.retry import BAD_TOKEN
+from bot.runtime.subscription import PATH
 from bot.settings import TELEGRAM_API_URL, Settings
-from bot.webhook import PATH
+from bot.telegram.client import Api, Identity
 from questions.refusal import Refusal
 
 CHECK_NETWORK = "Check the network, TELEGRAM_API_URL and HTTPS_PROXY."

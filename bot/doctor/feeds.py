@@ -7,7 +7,7 @@ from bot.clock import Clock
 from bot.doctor.finding import Finding, Verdict
 from bot.feed_client import FeedClient
 from bot.settings import Settings
-from questions.feeds import FEEDS, Feed, FeedFailure, read_feed
+from questions.feeds import FEEDS, Feed, FeedFailure, parse_feed
 from questions.notation import Notation
 
 # Every question that closed this long ago is due to be read.
@@ -28,7 +28,7 @@ async def read_each(settings: Settings) -> AsyncIterator[Finding]:
 
 
 async def _read(client: FeedClient, feed: Feed, now: datetime) -> Finding:
-    example = read_feed(feed.example)
+    example = parse_feed(feed.example)
     past = example.plan(now - _LONG_AGO)
     try:
         draft = await client.draft(example.plan(now))

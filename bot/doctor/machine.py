@@ -10,7 +10,7 @@ from bot.doctor import samples
 from bot.doctor.finding import Finding, Verdict
 from bot.settings import Settings
 from questions.refusal import Refusal
-from storage.database import connect, is_sqlite, parse_url
+from storage.engine.database import connect, is_sqlite, parse_url
 from storage.migrations import revision_of, revisions
 
 _GROUPS_LISTED = 5
@@ -61,7 +61,7 @@ def _contents(connection: Connection) -> str:
 
 def fonts() -> Finding:
     try:
-        from bot.charts.lettering import legible
+        from bot.charts.fonts import legible
 
         samples.chart(samples.ANSWER)
     except (ImportError, OSError, RuntimeError, ValueError) as error:

@@ -13,14 +13,15 @@ from telegram.error import (
     TelegramError,
 )
 
-from bot import calls
-from bot.api import Api, Identity
 from bot.clock import Clock
 from bot.delivery import failures
 from bot.delivery.failures import Failure
 from bot.doctor.account import CHECK_NETWORK
 from bot.doctor.finding import Finding, Verdict
 from bot.doctor.samples import Sample, each_kind
+from bot.telegram import calls
+from bot.telegram.client import Api, Identity
+from questions.i18n import ENGLISH
 
 # A chat takes about one message or edit a second.
 PAUSE = 1.1
@@ -60,7 +61,10 @@ async def _try(api: Api, chat_id: int, sample: Sample) -> Finding:
         for call in (*sample.edits(sent["message_id"]), calls.deletion(sent["message_id"])):
             await make(call)
         entities = [entity["type"] for entity in sent.get("entities", ())]
-        if "<tg-time" in sample.post.params.get("text", "") and "date_time" not in entities:
+        if (
+            "<tg-time" in sample.post.in_language(ENGLISH).params.get("text", "")
+            and "date_time" not in entities
+        ):
             text = "Its time came back as plain text. Update the server at TELEGRAM_API_URL."
             troubles.append(Finding(Verdict.WARN, sample.kind, text))
     fine = Finding(Verdict.OK, sample.kind, "It was sent, changed and removed.")
@@ -68,11 +72,12 @@ async def _try(api: Api, chat_id: int, sample: Sample) -> Finding:
 
 
 async def _make(api: Api, chat_id: int, call: calls.Call) -> Any:
+    call = call.in_language(ENGLISH)
     params, sends = {**call.params, "chat_id": chat_id}, call.method.startswith("send")
     if sends:
         params["disable_notification"] = True
     if call.picture:
-        params |= calls.picture_params(call, call.picture())
+        params |= calls.picture_params(call, call.picture(ENGLISH))
     if sends or call.method.startswith("edit"):
         await asyncio.sleep(PAUSE)
     try:

@@ -7,22 +7,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bot import calls
-from bot.api import Identity
-from bot.calls import Call
-from bot.html import html
-from bot.views import cards, guidance, results
-from bot.views.phrases import mention
+from bot.features.cards import views as cards_views
+from bot.features.help import views as help_views
+from bot.features.results import views as results_views
+from bot.telegram import calls
+from bot.telegram.calls import Call
+from bot.telegram.client import Identity
+from bot.telegram.html import html
+from bot.text.phrases import mention
+from questions.files.export import ExportRow, forecast_csv
 from questions.notation import Notation
-from questions.question import Terms
-from questions.tables.export import ExportRow, forecast_csv
-from storage.entries import Score
-from storage.tables.groups import Group
-from storage.tables.play import Question, Season, State
+from questions.question import ScoringSpec
+from storage.scores.question_scores import Score
+from storage.tables import Group, Question, Season, State
 
 ANSWER = 44.0
 _TEXT = "This is a test, which will be removed. How long is the queue?"
-_TERMS, _BREAKS = Terms(0, 200), (20.0, 35.0, 42.0, 48.0, 60.0, 95.0)
+_TERMS, _BREAKS = ScoringSpec(0, 200), (20.0, 35.0, 42.0, 48.0, 60.0, 95.0)
 _SCORE = Score("Sample", 85.0, True)
 
 
@@ -34,7 +35,7 @@ class Sample(NamedTuple):
 
 
 def chart(answer: float) -> bytes:
-    from bot.charts.result import result_chart
+    from bot.features.results.chart import result_chart
 
     breaks, points = np.array(_BREAKS), np.array([_SCORE.points])
     return result_chart(_TEXT, ["Sample"], breaks, points, None, answer, _TERMS, Notation())
@@ -63,15 +64,15 @@ def each_kind(me: Identity, now: datetime) -> list[Sample]:
     season = Season(id=0, group_id=0, number=0, name="", rule="quadratic", started_at=now)
     asked, resolved = _question(now, State.OPEN), _question(now, State.RESOLVED, ANSWER)
     open_card, final_card = (
-        (cards.card(each, group, season, 1, (), None), cards.card_buttons(each))
+        (cards_views.card(each, group, season, 1, (), None), cards_views.card_buttons(each))
         for each in (asked, resolved)
     )
     result, with_mention = (
-        results.result(resolved, Notation(), [_SCORE], 0, extras, brief=False)
+        results_views.result(resolved, Notation(), [_SCORE], 0, extras, brief=False)
         for extras in ([], [mention(me.id, me.username)])
     )
-    terms = (_TERMS.low, _TERMS.high, "linear", 0.0, 1.0)
-    row = (0, _TEXT, _SCORE.name, *_BREAKS, ANSWER, *terms, 0, True, season.rule, _SCORE.points)
+    spec = (_TERMS.low, _TERMS.high, "linear", 0.0, 1.0)
+    row = (0, _TEXT, _SCORE.name, *_BREAKS, ANSWER, *spec, 0, True, season.rule, _SCORE.points)
     table = forecast_csv([ExportRow._make(row)])
     caption = {"caption": "This test is over."}
     return [
@@ -83,13 +84,13 @@ def each_kind(me: Identity, now: datetime) -> list[Sample]:
         Sample("result", calls.message(result), lambda sent: [calls.edit(sent, with_mention)]),
         Sample(
             "help",
-            calls.message(*guidance.welcome(me)),
-            lambda sent: [calls.edit(sent, guidance.help_text(me, private=False))],
+            calls.message(*help_views.welcome(me)),
+            lambda sent: [calls.edit(sent, help_views.help_text(me, private=False))],
         ),
         Sample(
             "photo",
-            calls.photo(lambda: chart(ANSWER)),
-            lambda sent: [calls.replace_photo(sent, lambda: chart(ANSWER + 1))],
+            calls.photo(lambda _language: chart(ANSWER)),
+            lambda sent: [calls.replace_photo(sent, lambda _language: chart(ANSWER + 1))],
         ),
         Sample(
             "document",
@@ -98,7 +99,7 @@ def each_kind(me: Identity, now: datetime) -> list[Sample]:
         ),
         Sample(
             "reaction",
-            calls.message(guidance.greeting(me)),
+            calls.message(help_views.greeting(me)),
             lambda sent: [calls.reaction(sent, "👍")],
         ),
     ]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 
-from questions.question import Draft, Terms
+from questions.question import Draft, ScoringSpec
 from questions.refusal import Refusal
 
 
@@ -24,21 +24,23 @@ def topics() -> list[str]:
     return list(_by_topic())
 
 
-def read_topic(text: str) -> str:
+def parse_topic(text: str) -> str:
     """The topic that a player means, by its name, singular or plural, or its first letters.
 
-    >>> read_topic(" Sports"), read_topic("geo")
+    >>> parse_topic(" Sports"), parse_topic("geo")
     ('sport', 'geography')
     """
     stem = text.strip(" \t\n.,!#\"'“”").casefold().removesuffix("s")
     matches = [topic for topic in topics() if topic.startswith(stem)]
     if len(matches) != 1:
-        raise Refusal(f"I don't know that topic. Choose one of: {', '.join(topics())}.")
+        raise Refusal(
+            "I don't know that topic. Choose one of: {choices}.", choices=", ".join(topics())
+        )
     return matches[0]
 
 
 def in_topic(topic: str) -> tuple[BankQuestion, ...]:
-    return _by_topic()[read_topic(topic)]
+    return _by_topic()[parse_topic(topic)]
 
 
 def by_id(id: str) -> BankQuestion:
@@ -77,7 +79,9 @@ def _by_id() -> dict[str, BankQuestion]:
 
 
 def _question(topic: str, row: dict[str, str]) -> BankQuestion:
-    terms = Terms(float(row["low"]), float(row["high"]), row["scale"] == "log", float(row["step"]))
+    spec = ScoringSpec(
+        float(row["low"]), float(row["high"]), row["scale"] == "log", float(row["step"])
+    )
     source = f"{row['source']}, {row['year']}"
-    draft = Draft(row["question"], terms, row["unit"], float(row["answer"]), source)
+    draft = Draft(row["question"], spec, row["unit"], float(row["answer"]), source)
     return BankQuestion(row["id"], topic, draft, row["year"])

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from questions.experiments.prior import Prior
-from questions.experiments.reading import Experiment
 from questions.experiments.worth import Worth, best_threshold, worth
 from questions.notation import Notation
-from questions.question import Breaks, Terms
+from questions.parsing.commands.experiment import Experiment
+from questions.question import Breaks, ScoringSpec
 from questions.scoring import Rule, points
 
 POINTS_PER_G = 10
@@ -28,18 +28,18 @@ class Valued:
 @dataclass(frozen=True)
 class Comparison:
     breaks: Breaks
-    terms: Terms
+    spec: ScoringSpec
     notation: Notation
     experiments: list[Experiment]
     against_prior: bool = False
 
     def ranked(self) -> list[Valued]:
         """The most informative first. If none is named, the best yes-or-no question."""
-        prior = Prior.of(self.breaks, self.terms)
+        prior = Prior.of(self.breaks, self.spec)
         ceiling, ranking = _ceiling(prior), []
         for experiment in self.experiments or [self._best_question(prior)]:
             found = worth(prior, experiment.observations, against_prior=self.against_prior)
-            gained = POINTS_PER_G * self.terms.weight * found.gain
+            gained = POINTS_PER_G * self.spec.weight * found.gain
             ranking.append(
                 Valued(experiment, found, found.gain)
                 if self.against_prior
@@ -55,6 +55,6 @@ class Comparison:
 def _ceiling(prior: Prior) -> float:
     """The points gained by learning the answer itself, which the floor on a band's width limits."""
     answers = prior.answers_at((prior.edges[:-1] + prior.edges[1:]) / 2)
-    certain = points(Rule.QUADRATIC, answers.repeat(6).reshape(-1, 6), answers, prior.terms)
-    now = POINTS_PER_G * prior.terms.weight * (prior.energy - 1)
+    certain = points(Rule.QUADRATIC, answers.repeat(6).reshape(-1, 6), answers, prior.spec)
+    now = POINTS_PER_G * prior.spec.weight * (prior.energy - 1)
     return max(float(prior.masses @ certain) - now, 0)

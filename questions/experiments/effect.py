@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from questions.question import Terms
+from questions.question import ScoringSpec
 from questions.scoring import Floats, Rule, Scales, crowd, points
 from questions.scoring.density import paid_bands
 
@@ -20,16 +20,16 @@ class Effect:
     mean_gain: float
 
 
-def effect(before: Floats, after: Floats, answer: float, terms: Terms, rule: Rule) -> Effect:
+def effect(before: Floats, after: Floats, answer: float, spec: ScoringSpec, rule: Rule) -> Effect:
     """Compare the same players' forecasts, row for row."""
-    crowds = np.array([crowd(before, terms), crowd(after, terms)])
-    energy_before, energy_after = paid_bands(crowds.T, Scales.of(terms)).energy().tolist()
-    gains = points(rule, after, answer, terms) - points(rule, before, answer, terms)
+    crowds = np.array([crowd(before, spec), crowd(after, spec)])
+    energy_before, energy_after = paid_bands(crowds.T, Scales.of(spec)).energy().tolist()
+    gains = points(rule, after, answer, spec) - points(rule, before, answer, spec)
     return Effect(
         len(before),
         int((before != after).any(axis=1).sum()),
         energy_before,
         energy_after,
-        float(np.diff(points(rule, crowds, answer, terms))[0]),
+        float(np.diff(points(rule, crowds, answer, spec))[0]),
         float(gains.mean()),
     )

@@ -14,8 +14,8 @@ def energy_gain(prior: Floats, posteriors: Floats, reference: Floats) -> Floats:
     energy. Unlike a difference of two energies, it stays accurate for weak experiments.
     """
     moved = (posteriors - prior) ** 2
-    terms = np.divide(moved, reference, out=np.zeros_like(moved), where=reference > 0)
-    return np.asarray(terms.sum(axis=-1))
+    spec = np.divide(moved, reference, out=np.zeros_like(moved), where=reference > 0)
+    return np.asarray(spec.sum(axis=-1))
 
 
 def information(
@@ -48,4 +48,4 @@ def information(
 
 def _require_distribution(chances: Floats, name: str) -> None:
     if not (np.all(chances >= 0) and np.allclose(chances.sum(axis=-1), 1)):
-        raise Refusal(f"{name} must be chances that add up to 1.")
+        raise Refusal("{name} must be chances that add up to 1.", name=name)

@@ -7,7 +7,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from questions.question import Terms
+from questions.question import ScoringSpec
 from questions.scoring import Floats
 
 # Where a likelihood is sampled, in standard errors from the result.
@@ -42,8 +42,8 @@ class Measurement:
         """Of the readings' mean, which holds all that they say."""
         return self.error / math.sqrt(self.repeats)
 
-    def results(self, answers: Floats, luck: Floats, terms: Terms) -> Results:
-        zero = NEAR_ZERO * (terms.low if terms.log else terms.high - terms.low)
+    def results(self, answers: Floats, luck: Floats, spec: ScoringSpec) -> Results:
+        zero = NEAR_ZERO * (spec.low if spec.log else spec.high - spec.low)
 
         def scale(values: Floats) -> Floats:
             return _to_ratio_scale(values / zero) if self.relative else values
@@ -64,7 +64,7 @@ class Poll:
     people: int
     everyone: float = 100
 
-    def results(self, answers: Floats, luck: Floats, terms: Terms) -> Results:
+    def results(self, answers: Floats, luck: Floats, spec: ScoringSpec) -> Results:
         yes = _binomial(self.people, self._chance(answers), luck)[:, np.newaxis]
         # On the arcsine scale a poll's error is the same for every answer.
         angles = np.arcsin(np.sqrt(yes / self.people)) + 0.55 * REACH / math.sqrt(self.people)

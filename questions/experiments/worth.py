@@ -54,7 +54,7 @@ def worth(
         if isinstance(observation, Measurement):
             _require_computable(observation, answers)
         luck = ((stride * np.arange(len(truths)) % 1).argsort().argsort() + 0.5) / len(truths)
-        results.append(observation.results(answers, luck, prior.terms))
+        results.append(observation.results(answers, luck, prior.spec))
 
     edges, values = pieces.cells([each.knots for each in results], len(truths))
     widths, middles = np.diff(edges), (edges[:, :-1] + edges[:, 1:]) / 2
@@ -75,10 +75,10 @@ def worth(
 
 def best_threshold(prior: Prior, least: float, most: float) -> Threshold:
     """The most informative "is it above …?" between two values, with the range as the reference."""
-    ends = position(np.array([least, most]), prior.terms)
+    ends = position(np.array([least, most]), prior.spec)
     corners = prior.edges[(prior.edges > ends[0]) & (prior.edges < ends[1])]
     tried = prior.answers_at(np.r_[np.linspace(ends[0], ends[1], THRESHOLDS_TRIED), corners])
-    if step := prior.terms.step:
+    if step := prior.spec.step:
         tried = np.r_[tried, tried - step]
     plain = _rounded(prior, tried, np.ptp(ends) / 10)
     values = {least, most, *plain, *_rounded(prior, tried, np.ptp(ends) / 500)}
@@ -96,11 +96,11 @@ def best_threshold(prior: Prior, least: float, most: float) -> Threshold:
 
 def _rounded(prior: Prior, values: Floats, reach: float) -> set[float]:
     """Possible answers with fewer digits, each within `reach` of its value's position."""
-    gaps = value_at(position(values, prior.terms) + reach, prior.terms) - values
+    gaps = value_at(position(values, prior.spec) + reach, prior.spec) - values
     places = [-math.floor(math.log10(gap)) if gap > 0 else 15 for gap in gaps]
     rounded = [round(value, n) for value, n in zip(values.tolist(), places, strict=True)]
-    if prior.terms.step:
-        rounded = prior.answers_at(position(rounded, prior.terms)).tolist()
+    if prior.spec.step:
+        rounded = prior.answers_at(position(rounded, prior.spec)).tolist()
     return set(rounded)
 
 
@@ -128,5 +128,5 @@ def _middle_width(prior: Prior, edges: Floats, masses: Floats) -> Floats:
         cell = (total < level + NEGLIGIBLE).sum(axis=1)
         along = (1 - (total[rows, cell] - level) / masses[rows, cell]).round(9).clip(0, 1)
         w = edges[rows, cell] + along * (edges[rows, cell + 1] - edges[rows, cell])
-        quantiles.append(position(prior.answers_at(w), prior.terms))
+        quantiles.append(position(prior.answers_at(w), prior.spec))
     return quantiles[1] - quantiles[0]

@@ -3,7 +3,7 @@
 from questions.feeds.feed import Feed, FeedFailure, NeverComing, Reply, TryLater
 from questions.feeds.plan import Plan
 from questions.feeds.services import FEEDS
-from questions.feeds.subscription import Subscription, read_feed
+from questions.feeds.subscription import Subscription, parse_feed
 
 __all__ = [
     "FEEDS",
@@ -14,5 +14,5 @@ __all__ = [
     "Reply",
     "Subscription",
     "TryLater",
-    "read_feed",
+    "parse_feed",
 ]

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from questions.question import Terms
+from questions.question import ScoringSpec
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -41,7 +41,7 @@ class Feed(ABC):
     name: str
     title: str
     example: str
-    terms: str
+    conditions: str
     service: str
     credit: str
     host: str
@@ -74,7 +74,7 @@ class Feed(ABC):
     def history_urls(self, subject: str, day: date, today: date) -> list[str]: ...
 
     @abstractmethod
-    def range(self, subject: str, day: date, replies: Sequence[Reply]) -> Terms:
+    def range(self, subject: str, day: date, replies: Sequence[Reply]) -> ScoringSpec:
         """The plausible range, from the replies to `history_urls`."""
 
     def asked_as(self, subject: str) -> str:

@@ -20,7 +20,7 @@ class Subscription:
     """None takes the feed's built-in subjects in turn."""
 
     def describe(self) -> str:
-        """Words that `read_feed` reads back to an equal subscription."""
+        """Words that `parse_feed` reads back to an equal subscription."""
         return f"{self.feed} {self.subject}" if self.subject else self.feed
 
     def plan(self, closes: datetime, variety: int = 0) -> Plan:
@@ -34,17 +34,17 @@ class Subscription:
         return Plan(feed=self.feed, subject=feed.asked_as(subjects[turn]), day=day, closes=closes)
 
 
-def read_feed(text: str) -> Subscription:
+def parse_feed(text: str) -> Subscription:
     """
-    >>> read_feed("Currency eur to usd").describe()
+    >>> parse_feed("Currency eur to usd").describe()
     'currency EUR/USD'
     """
     if len(text) > MAX_WORDS_LENGTH:
-        raise Refusal(f"A feed is named in at most {MAX_WORDS_LENGTH} characters.")
+        raise Refusal("A feed is named in at most {limit} characters.", limit=MAX_WORDS_LENGTH)
     word, _, subject = " ".join(text.split()).partition(" ")
     stem = word.casefold().rstrip(":,.")
     feeds = [feed for name, feed in FEEDS.items() if len(stem) > 3 and name.startswith(stem)]
     if len(feeds) != 1:
         examples = "; ".join(feed.example for feed in FEEDS.values())
-        raise Refusal(f"I don't know that feed. Try one of these: {examples}.")
+        raise Refusal("I don't know that feed. Try one of these: {examples}.", examples=examples)
     return Subscription(feeds[0].name, feeds[0].read_subject(subject) if subject else None)

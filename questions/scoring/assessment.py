@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.typing import ArrayLike
 
-from questions.question import Terms
+from questions.question import ScoringSpec
 from questions.scoring.batch import BAND_MASS, INTERVAL_MASS, Batch, as_table, batches
 from questions.scoring.coach import flare_of
 from questions.scoring.density import paid_bands, stated_bands
@@ -34,17 +34,17 @@ class Assessment:
         return Assessment(*(getattr(self, field.name)[rows] for field in fields(self)))
 
 
-def assess(breaks: ArrayLike, answer: ArrayLike, terms: Terms | Scales) -> Assessment:
+def assess(breaks: ArrayLike, answer: ArrayLike, spec: ScoringSpec | Scales) -> Assessment:
     """Assess n forecasts. breaks is (n, 6); answer is one value, or one each.
 
-    >>> one = assess([[20, 35, 42, 48, 60, 95]], 44, Terms(0, 200))
+    >>> one = assess([[20, 35, 42, 48, 60, 95]], 44, ScoringSpec(0, 200))
     >>> one.actual.round(2), one.expected.round(2), one.variance.round(2)
     (array([85.03]), array([28.3]), array([1765.01]))
     """
     table = as_table(breaks)
     actual, expected, variance, flare = np.empty((4, len(table)))
     shares = np.empty((len(INTERVAL_MASS), len(table)))
-    for batch in batches(table, answer, terms):
+    for batch in batches(table, answer, spec):
         rows, payoffs = batch.rows, _interval_payoffs(batch)
         interval, shares[:, rows], discrete = _where_it_fell(batch)
         expected[rows] = INTERVAL_MASS @ payoffs

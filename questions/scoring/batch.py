@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from questions.question import LEVELS, Terms
+from questions.question import LEVELS, ScoringSpec
 from questions.scoring.scale import Floats, Scales, bounded
 
 CHANCES = np.array(LEVELS)
@@ -35,9 +35,9 @@ def as_table(breaks: ArrayLike) -> Floats:
     return table.reshape(-1, len(CHANCES))
 
 
-def batches(table: Floats, answer: ArrayLike, terms: Terms | Scales) -> Iterator[Batch]:
+def batches(table: Floats, answer: ArrayLike, spec: ScoringSpec | Scales) -> Iterator[Batch]:
     answers = np.broadcast_to(np.asarray(answer, float), len(table))
-    scales = Scales.of(terms)
+    scales = Scales.of(spec)
     for first in range(0, len(table), _BATCH_ROWS):
         rows = slice(first, first + _BATCH_ROWS)
         yield Batch(rows, table[rows].T.copy(), bounded(answers[rows]), scales[rows])

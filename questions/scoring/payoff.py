@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from questions.question import Terms
+from questions.question import ScoringSpec
 from questions.scoring.batch import as_table
 from questions.scoring.density import SLACK, floored_grid_bands, paid_bands
 from questions.scoring.rules import Rule, points
@@ -33,14 +33,14 @@ class PayoffTable:
     rows: tuple[Payoff, ...]
 
 
-def payoff_table(rule: Rule, breaks: ArrayLike, terms: Terms | Scales) -> PayoffTable:
+def payoff_table(rule: Rule, breaks: ArrayLike, spec: ScoringSpec | Scales) -> PayoffTable:
     """One forecast's pay-offs, in order of the answer.
 
-    >>> row = payoff_table(Rule.QUADRATIC, [20, 35, 42, 48, 60, 95], Terms(0, 200)).rows[3]
+    >>> row = payoff_table(Rule.QUADRATIC, [20, 35, 42, 48, 60, 95], ScoringSpec(0, 200)).rows[3]
     >>> row.start, row.end, round(row.points, 3)
     (42.0, 48.0, 85.029)
     """
-    (forecast,), scales = as_table(breaks), Scales.of(terms)
+    (forecast,), scales = as_table(breaks), Scales.of(spec)
 
     def paid(answers: Floats) -> Floats:
         return points(rule, np.tile(forecast, (len(answers), 1)), answers, scales[:1])

@@ -3,18 +3,18 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from questions.question import Breaks, Terms
+from questions.question import Breaks, ScoringSpec
 from questions.scoring.batch import as_table
 from questions.scoring.scale import REACH, Floats, Scales
 
 
-def crowd(breaks: ArrayLike, terms: Terms | Scales) -> Breaks:
+def crowd(breaks: ArrayLike, spec: ScoringSpec | Scales) -> Breaks:
     """The median of each break, over one or more forecasts of the same question.
 
-    >>> crowd([[1, 2, 3, 4, 5, 6], [2, 3, 4, 5, 6, 7], [9e9] * 6], Terms(0, 10))
+    >>> crowd([[1, 2, 3, 4, 5, 6], [2, 3, 4, 5, 6, 7], [9e9] * 6], ScoringSpec(0, 10))
     (2.0, 3.0, 4.0, 5.0, 6.0, 7.0)
     """
-    table, scales = as_table(breaks), Scales.of(terms)[:1]
+    table, scales = as_table(breaks), Scales.of(spec)[:1]
     if not len(table):
         raise ValueError("There are no forecasts to pool.")
     if len(table) == 2:

@@ -6,7 +6,7 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import ArrayLike
 
-from questions.question import Terms
+from questions.question import ScoringSpec
 from questions.scoring.batch import BAND_MASS, CHANCES, INTERVAL_MASS, Batch, as_table, batches
 from questions.scoring.density import answer_cell, paid_bands
 from questions.scoring.scale import REACH, Floats, Scales
@@ -24,15 +24,15 @@ class Rule(StrEnum):
     PERCENTILE = "percentile"
 
 
-def points(rule: Rule, breaks: ArrayLike, answer: ArrayLike, terms: Terms | Scales) -> Floats:
+def points(rule: Rule, breaks: ArrayLike, answer: ArrayLike, spec: ScoringSpec | Scales) -> Floats:
     """What each of n forecasts earns. breaks is (n, 6); answer is one value, or one each.
 
-    >>> points(Rule.QUADRATIC, [[20, 35, 42, 48, 60, 95]], 44, Terms(0, 200)).round(3)
+    >>> points(Rule.QUADRATIC, [[20, 35, 42, 48, 60, 95]], 44, ScoringSpec(0, 200)).round(3)
     array([85.029])
     """
     table = as_table(breaks)
     earned = np.empty(len(table))
-    for batch in batches(table, answer, terms):
+    for batch in batches(table, answer, spec):
         earned[batch.rows] = _FORMULAS[rule](batch) * batch.scales.weight
     return earned
 
@@ -45,7 +45,7 @@ def pinball_loss(breaks: ArrayLike, answer: ArrayLike) -> Floats:
     """
     table = as_table(breaks)
     loss = np.empty(len(table))
-    for batch in batches(table, answer, Terms(0, 1)):
+    for batch in batches(table, answer, ScoringSpec(0, 1)):
         loss[batch.rows] = _pinball(batch.breaks, batch.answer)
     return loss
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from questions.question import Terms
+from questions.question import ScoringSpec
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -36,15 +36,15 @@ class Scales:
     weight: Floats
 
     @classmethod
-    def of(cls, terms: "Terms | Scales | Sequence[Terms]") -> "Scales":
+    def of(cls, spec: "ScoringSpec | Scales | Sequence[ScoringSpec]") -> "Scales":
         """One row for each of a sequence. A lone Terms stands for any number of rows."""
-        if isinstance(terms, Scales):
-            return terms
+        if isinstance(spec, Scales):
+            return spec
 
         def column(name: str, kind: type) -> NDArray[Any]:
-            if isinstance(terms, Terms):
-                return np.array(getattr(terms, name), kind)
-            return np.fromiter(map(attrgetter(name), terms), kind, len(terms))
+            if isinstance(spec, ScoringSpec):
+                return np.array(getattr(spec, name), kind)
+            return np.fromiter(map(attrgetter(name), spec), kind, len(spec))
 
         return cls(*(column(f.name, bool if f.name == "log" else float) for f in fields(cls)))
 
@@ -108,21 +108,21 @@ def bounded(values: ArrayLike) -> Floats:
     return np.asarray(np.asarray(values, float).clip(-1e200, 1e200))
 
 
-def position(values: ArrayLike, terms: Terms | Scales) -> Floats:
+def position(values: ArrayLike, spec: ScoringSpec | Scales) -> Floats:
     """Where values lie in the range: 0 at its low end and 1 at its high end.
 
     With Scales, the first axis of values runs over its rows.
 
-    >>> position([1, 10, 100], Terms(1, 100, log=True)).round(9).tolist()
+    >>> position([1, 10, 100], ScoringSpec(1, 100, log=True)).round(9).tolist()
     [0.0, 0.5, 1.0]
     """
-    return Scales.of(terms).position(bounded(values).T).T
+    return Scales.of(spec).position(bounded(values).T).T
 
 
-def value_at(w: ArrayLike, terms: Terms | Scales) -> Floats:
+def value_at(w: ArrayLike, spec: ScoringSpec | Scales) -> Floats:
     """The inverse of position.
 
-    >>> float(value_at(0.25, Terms(0, 200)))
+    >>> float(value_at(0.25, ScoringSpec(0, 200)))
     50.0
     """
-    return Scales.of(terms).value_at(np.asarray(w, float).T).T
+    return Scales.of(spec).value_at(np.asarray(w, float).T).T

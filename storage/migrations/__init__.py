@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Connection, Engine, inspect, text
 
 from questions.refusal import Refusal
-from storage import counters
-from storage.database import is_sqlite
-from storage.lead import depose, queue_for_overhaul
+from storage.engine import sequences
+from storage.engine.database import is_sqlite
+from storage.engine.leader_lock import evict_leader, lock_for_maintenance
 
 if TYPE_CHECKING:
     from alembic.config import Config
@@ -30,8 +30,11 @@ def revision_of(connection: Connection, holder: str = "The database") -> str | N
     revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
     if revision and revision not in revisions():
         raise Refusal(
-            f"{holder} has schema {revision}, from a newer Sixbreak: this one knows up to "
-            f"{revisions()[-1]}. Upgrade Sixbreak."
+            "{holder} has schema {revision}, from a newer Sixbreak: this one knows up to "
+            "{revisions}. Upgrade Sixbreak.",
+            holder=holder,
+            revision=revision,
+            revisions=revisions()[-1],
         )
     return revision
 
@@ -54,10 +57,10 @@ def migrate(engine: Engine, revision: str | None = None) -> None:
 
     with _overhaul(engine) as connection:
         if revision_of(connection) != revision:
-            depose(connection)
-            given_out = counters.read(connection)
+            evict_leader(connection)
+            given_out = sequences.read(connection)
             command.upgrade(config(connection), revision or "head")
-            counters.raise_to(connection, given_out)
+            sequences.raise_to(connection, given_out)
 
 
 @contextmanager
@@ -65,7 +68,7 @@ def _overhaul(engine: Engine) -> Iterator[Connection]:
     with engine.execution_options(writes=True).connect() as connection:
         if not is_sqlite(connection):
             with connection.begin():
-                queue_for_overhaul(connection)
+                lock_for_maintenance(connection)
                 yield connection
             return
         # SQLite alters a table by dropping it for a copy, which would cascade to its children.
@@ -75,6 +78,9 @@ def _overhaul(engine: Engine) -> Iterator[Connection]:
             with connection.begin():
                 yield connection
                 if orphan := driver.execute("PRAGMA foreign_key_check").fetchone():
-                    raise Refusal(f"Not migrated: it would leave {orphan[0]} rows with no parent.")
+                    raise Refusal(
+                        "Not migrated: it would leave {orphan} rows with no parent.",
+                        orphan=orphan[0],
+                    )
         finally:
             driver.execute("PRAGMA foreign_keys=ON")

@@ -8,7 +8,7 @@ import sys
 from alembic import command
 from alembic.script import ScriptDirectory
 
-from storage.database import connect
+from storage.engine.database import connect
 from storage.migrations import config, migrate
 
 if __name__ == "__main__":

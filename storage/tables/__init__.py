@@ -1,5 +1,40 @@
 """Every table. Importing this package completes `SQLModel.metadata`."""
 
-from storage.tables import clues, drops, groups, mail, play, practice, profile, scores
-
-__all__ = ["clues", "drops", "groups", "mail", "play", "practice", "profile", "scores"]
+from storage.tables.clues import Clue
+from storage.tables.drops import Drop, FeedReading, Queued, QueueStatus, Upload
+from storage.tables.game import (
+    Clarification,
+    EventOrder,
+    Exclusion,
+    Forecast,
+    Question,
+    Season,
+    State,
+    StepOut,
+)
+from storage.tables.groups import (
+    Asking,
+    ChatKind,
+    ChatRef,
+    Group,
+    LogLine,
+    Member,
+    Player,
+    Status,
+    Team,
+    TeamMove,
+    private_chat,
+)
+from storage.tables.messaging import (
+    Conversation,
+    Deadline,
+    Inbox,
+    Mention,
+    Offer,
+    Outbox,
+    Posted,
+    _attempts,
+)
+from storage.tables.practice import DraftForecast, MessageLink, PracticeItem, PracticeSet
+from storage.tables.profile import Reminder, Restriction
+from storage.tables.scores import POINT, QuestionScore, Standing, TeamScore

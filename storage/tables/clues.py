@@ -6,7 +6,7 @@ from typing import Any
 from sqlmodel import SQLModel
 
 from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial
-from storage.tables.play import Stamp
+from storage.tables.game import EventOrder
 
 
 class Clue(SQLModel, table=True):
@@ -23,6 +23,6 @@ class Clue(SQLModel, table=True):
     noted: dict[str, Any] | None = json(optional=True)
 
     @property
-    def stamp(self) -> Stamp:
+    def order(self) -> EventOrder:
         """When players could first read it."""
-        return Stamp(self.released_at or self.due_at, self.update_id)
+        return EventOrder(self.released_at or self.due_at, self.update_id)

@@ -9,12 +9,12 @@ from sqlalchemy import Index, String, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
 from questions.feeds import Plan
+from questions.parsing.commands.drop_source import Source, parse_source
+from questions.queued import QueuedQuestion
 from questions.schedule import Schedule
-from questions.sources import Source, read_source
-from questions.waiting import Waiting
 from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial
 
-WAITING = TypeAdapter(Waiting)
+WAITING = TypeAdapter(QueuedQuestion)
 
 
 class Drop(SQLModel, table=True):
@@ -45,10 +45,10 @@ class Drop(SQLModel, table=True):
 
     @property
     def source(self) -> Source:
-        return read_source(self.settings["source"])
+        return parse_source(self.settings["source"])
 
 
-class Shelf(StrEnum):
+class QueueStatus(StrEnum):
     IN_LINE = "in_line"
     DATED = "dated"
     SET_ASIDE = "set_aside"
@@ -73,7 +73,7 @@ class Queued(SQLModel, table=True):
     why_aside: str = ""
 
     @property
-    def waiting(self) -> Waiting:
+    def waiting(self) -> QueuedQuestion:
         return WAITING.validate_python(self.content)
 
 

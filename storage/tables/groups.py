@@ -2,13 +2,37 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import String, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
+from questions.i18n import DEFAULT_LANGUAGE
 from questions.notation import Notation
-from storage.tables.columns import NEVER_REUSE_IDS, big, refers, serial
+from questions.question import Draft
+from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial
+from storage.tables.game import Question
+
+
+class ChatKind(StrEnum):
+    PRIVATE = "private"
+    GROUP = "group"
+
+
+class ChatRef(NamedTuple):
+    """Where a message goes."""
+
+    id: int
+    kind: ChatKind
+
+    @property
+    def is_private(self) -> bool:
+        return self.kind == ChatKind.PRIVATE
+
+
+def private_chat(player_id: int) -> ChatRef:
+    return ChatRef(player_id, ChatKind.PRIVATE)
 
 
 class Asking(StrEnum):
@@ -34,11 +58,13 @@ class Group(SQLModel, table=True):
     id: int = serial()
     chat_id: int = big(unique=True)
     former_chat_id: int | None = big(default=None, unique=True)
+    kind: str = Field(default=ChatKind.GROUP, sa_type=String)
     title: str
     salt: str
     topic_id: int | None = big(default=None)
     zone_key: str = "UTC"
     decimal: str = ""
+    language: str = DEFAULT_LANGUAGE
     rule: str = "quadratic"
     asking: str = Field(default=Asking.ORGANISERS, sa_type=String)
     trivia_in_contests: bool = False
@@ -49,11 +75,16 @@ class Group(SQLModel, table=True):
     admins_checked_at: datetime | None = None
 
     @property
+    def chat(self) -> ChatRef:
+        return ChatRef(self.chat_id, ChatKind(self.kind))
+
+    @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.zone_key)
 
-    def notation(self, unit: str = "") -> Notation:
-        return Notation(unit, self.decimal)
+    def notation(self, question: Question | Draft | None = None) -> Notation:
+        """How this group reads and writes numbers, or a question's values."""
+        return Notation(question.unit if question else "", self.decimal)
 
 
 class Player(SQLModel, table=True):
@@ -63,6 +94,7 @@ class Player(SQLModel, table=True):
     name: str
     username: str | None = None
     nickname: str | None = None
+    language: str = DEFAULT_LANGUAGE
     reachable: bool = False
     silenced: bool = False
     reminded: bool = False
@@ -131,4 +163,5 @@ class LogLine(SQLModel, table=True):
     at: datetime
     actor_id: int | None = big(default=None)
     action: str
+    details: dict[str, Any] = json()
     subject_id: int | None = big(default=None)

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlmodel import Field, SQLModel
 
-from questions.question import Terms
+from questions.question import ScoringSpec
 from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial
 
 
@@ -49,12 +49,14 @@ class PracticeItem(SQLModel, table=True):
     skipped: bool = False
 
     @property
-    def terms(self) -> Terms:
-        return Terms(self.low, self.high, self.log, self.step, self.weight)
+    def spec(self) -> ScoringSpec:
+        return ScoringSpec(self.low, self.high, self.log, self.step, self.weight)
 
 
-class Worksheet(SQLModel, table=True):
+class DraftForecast(SQLModel, table=True):
     """A forecast that is not saved yet. `subject` is a question's id, or minus an item's."""
+
+    __tablename__ = "worksheet"
 
     player_id: int = refers("player", primary_key=True)
     subject: int = big(primary_key=True)
@@ -65,8 +67,10 @@ class Worksheet(SQLModel, table=True):
     revision: int = big()
 
 
-class Typed(SQLModel, table=True):
+class MessageLink(SQLModel, table=True):
     """What a player's message was for, so that an edit of it can go to the same place."""
+
+    __tablename__ = "typed"
 
     player_id: int = refers("player", primary_key=True)
     chat_id: int = big(primary_key=True)

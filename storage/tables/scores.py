@@ -1,4 +1,4 @@
-"""What is derived from play. Only `storage.settlement` writes these.
+"""What is derived from play. Only `storage.scores.rescore` writes these.
 
 They hold no foreign keys, whose checks would double the cost of settling a large question.
 Points are whole billionths, so that taking a score back restores a total exactly.
@@ -12,8 +12,10 @@ from storage.tables.columns import big
 POINT = 1_000_000_000
 
 
-class Entry(SQLModel, table=True):
+class QuestionScore(SQLModel, table=True):
     """A player's part in a closed question. A deleted player's has points but no forecast."""
+
+    __tablename__ = "entry"
 
     question_id: int = big(primary_key=True)
     player_id: int = big(primary_key=True, index=True)

@@ -6,54 +6,54 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor
 
-from bot.charts import lettering, sheet
-from bot.charts.calibration import calibration_chart
-from bot.charts.race import LABEL_HEIGHT, race_chart, spread
-from bot.charts.result import result_chart
-from bot.charts.ruler import Ruler
-from bot.charts.worth import Row, worth_chart
+from bot.charts import canvas, fonts
+from bot.charts.axis import Ruler
+from bot.features.advice.chart import calibration_chart
+from bot.features.contests.chart import LABEL_HEIGHT, race_chart, spread
+from bot.features.results.chart import result_chart
+from bot.features.worth.chart import Row, worth_chart
 from questions.notation import Notation
-from questions.question import Terms
+from questions.question import ScoringSpec
 from questions.scoring import crowd, position
 
 # matplotlib warns of each letter that it has to draw as a box.
 pytestmark = pytest.mark.filterwarnings("error")
 
 QUEUE = [20, 35, 42, 48, 60, 95]
-LINEAR, LOG = Terms(0, 200), Terms(1, 1000, log=True)
+LINEAR, LOG = ScoringSpec(0, 200), ScoringSpec(1, 1000, log=True)
 
 
 @pytest.fixture
 def written(monkeypatch):
     """Each line of text drawn, checked to lie on the sheet."""
-    lines, write = [], sheet.Sheet.text
+    lines, write = [], canvas.Sheet.text
 
     def record(self, x, y, words, *colour, **style):
-        width = lettering.width_of(words, style.get("size", sheet.BODY), style.get("bold", False))
+        width = fonts.width_of(words, style.get("size", canvas.BODY), style.get("bold", False))
         left = x - width * {"left": 0, "center": 0.5, "right": 1}[style.get("align", "left")]
-        assert 0 <= left <= left + width <= sheet.WIDTH, words
+        assert 0 <= left <= left + width <= canvas.WIDTH, words
         lines.append(words)
         write(self, x, y, words, *colour, **style)
 
-    monkeypatch.setattr(sheet.Sheet, "text", record)
+    monkeypatch.setattr(canvas.Sheet, "text", record)
     return lines
 
 
 @pytest.fixture
 def only_the_bundled_font(monkeypatch):
-    bundled = {lettering.BUNDLED: lettering._font_files()[lettering.BUNDLED]}
-    monkeypatch.setattr(lettering, "_font_files", lambda: bundled)
-    lettering._family_for.cache_clear()
+    bundled = {fonts.BUNDLED: fonts._font_files()[fonts.BUNDLED]}
+    monkeypatch.setattr(fonts, "_font_files", lambda: bundled)
+    fonts._family_for.cache_clear()
     yield
-    lettering._family_for.cache_clear()
+    fonts._family_for.cache_clear()
 
 
-def result(breaks, answer=44, terms=LINEAR, names=None, title="#1 Queue?", unit=""):
+def result(breaks, answer=44, spec=LINEAR, names=None, title="#1 Queue?", unit=""):
     table = np.array(breaks, dtype=float)
     names = names or [f"P{place}" for place in range(1, len(table) + 1)]
-    pooled = crowd(table, terms) if len(table) else None
+    pooled = crowd(table, spec) if len(table) else None
     earned = np.linspace(85, -48, len(table))
-    return result_chart(title, names, table, earned, pooled, answer, terms, Notation(unit))
+    return result_chart(title, names, table, earned, pooled, answer, spec, Notation(unit))
 
 
 def columns(png, colour):
@@ -63,8 +63,8 @@ def columns(png, colour):
 
 def test_the_answer_is_drawn_where_it_fell_in_the_crowds_bands(written):
     png = result([QUEUE] * 3, answer=45, unit="tickets")
-    middle_band = np.flatnonzero(columns(png, sheet.ORANGE))
-    assert columns(png, sheet.RED).argmax() == pytest.approx(middle_band.mean(), abs=4)
+    middle_band = np.flatnonzero(columns(png, canvas.ORANGE))
+    assert columns(png, canvas.RED).argmax() == pytest.approx(middle_band.mean(), abs=4)
     assert {"#1 Queue?", "Crowd", "P3", "+85", "−48", "Answer: 45 tickets"} <= set(written)
 
 
@@ -78,39 +78,39 @@ def test_a_large_field_names_its_leaders_and_stays_phone_sized(written):
 
 def test_neither_a_wild_player_nor_a_wild_answer_crushes_the_rest(written):
     png = result([QUEUE, QUEUE, [1e9] * 6], answer=1e12)
-    assert np.count_nonzero(columns(png, sheet.ORANGE)) > 40
+    assert np.count_nonzero(columns(png, canvas.ORANGE)) > 40
     assert "Answer: 1,000,000,000,000 →" in written
 
 
 @pytest.mark.parametrize(
-    ("breaks", "answer", "terms"),
+    ("breaks", "answer", "spec"),
     [
         ([], 44, LINEAR),
-        ([[5] * 6], 5, Terms(0, 10, step=1)),
+        ([[5] * 6], 5, ScoringSpec(0, 10, step=1)),
         ([[0, 0, 0, 1, 4, 15], [-2, 0, 5, 50, 500, 5000]], 0, LOG),
         ([[-900, -500, -40, 0, 50, 900]], -3, LOG),
         ([[1e100] * 6, [-1e100] * 6], 1e100, LINEAR),
         ([[1e-9, 1, 1e20, 1e40, 1e60, 1e100]], 7, LOG),
         ([[1e100] * 6], -1e100, LOG),
-        ([np.array(QUEUE) * 1e-30], 0, Terms(0, 1e-28)),
+        ([np.array(QUEUE) * 1e-30], 0, ScoringSpec(0, 1e-28)),
     ],
 )
-def test_odd_forecasts_still_get_a_picture(written, breaks, answer, terms):
-    assert columns(result(breaks, answer, terms, unit="W" * 40), sheet.RED).any()
+def test_odd_forecasts_still_get_a_picture(written, breaks, answer, spec):
+    assert columns(result(breaks, answer, spec, unit="W" * 40), canvas.RED).any()
 
 
 @pytest.mark.parametrize(
-    ("terms", "ends", "decimal", "labels"),
+    ("spec", "ends", "decimal", "labels"),
     [
-        (Terms(1800, 2000), (1890, 1970), "", "1900 1920 1940 1960"),
-        (Terms(100, 1e7, log=True), (80, 2e6), "", "100 1k 10k 100k 1M"),
+        (ScoringSpec(1800, 2000), (1890, 1970), "", "1900 1920 1940 1960"),
+        (ScoringSpec(100, 1e7, log=True), (80, 2e6), "", "100 1k 10k 100k 1M"),
         (LOG, (-1, 1500), "", "0 1 10 100 1000"),
-        (Terms(0, 1), (0.05, 0.45), ",", "0,1 0,2 0,3 0,4"),
-        (Terms(0, 10, step=1), (-0.2, 2.2), "", "0 1 2"),
+        (ScoringSpec(0, 1), (0.05, 0.45), ",", "0,1 0,2 0,3 0,4"),
+        (ScoringSpec(0, 10, step=1), (-0.2, 2.2), "", "0 1 2"),
     ],
 )
-def test_the_scale_has_round_values(terms, ends, decimal, labels):
-    ruler = Ruler(terms, *position(ends, terms), 0, 170)
+def test_the_scale_has_round_values(spec, ends, decimal, labels):
+    ruler = Ruler(spec, *position(ends, spec), 0, 170)
     assert [label for _, label in ruler.ticks(Notation("", decimal))] == labels.split()
 
 
@@ -152,13 +152,13 @@ def test_experiments_show_their_points_and_the_range_left(written):
 
 
 def test_a_chart_frees_its_pixels_at_once(monkeypatch):
-    renderers, real = [], sheet.RendererAgg
+    renderers, real = [], canvas.RendererAgg
 
     def watched(*size):
         renderers.append(weakref.ref(renderer := real(*size)))
         return renderer
 
-    monkeypatch.setattr(sheet, "RendererAgg", watched)
+    monkeypatch.setattr(canvas, "RendererAgg", watched)
     gc.disable()
     try:
         result([QUEUE])

@@ -5,11 +5,11 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from benchmarks.faults.processes import until
-from bot.allowance import IN_A_GROUP
 from bot.clock import Clock
-from bot.standin.faults import Fault
-from bot.standin.flood import FloodLimits
-from tests.hosting.live import hears, running
+from bot.demo.standin.faults import Fault
+from bot.demo.standin.flood import FloodLimits
+from bot.routing.rate_limits import IN_A_GROUP
+from tests.support.live import hears, running
 
 WORKED = "20 35 42 48 60 95"
 HOUR = timedelta(hours=1)
@@ -133,7 +133,7 @@ async def test_a_running_bot_prunes_and_goes_on_closing(game, group, ada, monkey
         pruned.append(now)
 
     pruned = []
-    monkeypatch.setattr("bot.term.prune", prune)
+    monkeypatch.setattr("bot.runtime.leader.prune", prune)
     await ada.whispers("/ask Queue? | range 0..200 | closes 1m | answer 44")
     async with running(game):
         await until(lambda: pruned, within=10)

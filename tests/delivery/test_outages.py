@@ -8,8 +8,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.standin.faults import Fault
-from bot.standin.webhook import retry_gaps
+from bot.demo.standin.faults import Fault
+from bot.demo.standin.webhook import retry_gaps
 
 WORKED = "20 35 42 48 60 95"
 
@@ -33,7 +33,7 @@ async def after(game, seconds, arrivals=0):
     game.clock.skip(timedelta(seconds=seconds))
     for _ in range(arrivals):
         await service.intake.accept([waiting.popitem(last=False)[0].update])
-    await service.worker.play_batch()
+    await service.worker.process_batch()
     await service.scheduler._tick()
     await game.deliver()
 
@@ -86,7 +86,9 @@ async def test_a_machine_that_slept_catches_up_first(game, monkeypatch):
     await game.service.poller.poll()
     game.service.worker.idle = True
     assert not backlog.holds_deadlines()
-    monkeypatch.setattr("bot.backlog.time", SimpleNamespace(time=lambda: time.time() + 3600))
+    monkeypatch.setattr(
+        "bot.runtime.backlog.time", SimpleNamespace(time=lambda: time.time() + 3600)
+    )
     assert backlog.holds_deadlines()
     await game.service.poller.poll()
     assert not backlog.holds_deadlines()

@@ -8,11 +8,11 @@ import pytest
 from telegram.error import NetworkError
 
 from bot.delivery import failures
-from bot.delivery.pacing import Pacer
-from bot.delivery.queue import Parcel, Queue
-from bot.letters import Lane
-from bot.standin.flood import FloodLimits
-from storage.outbox import Letter
+from bot.delivery.flood_limits import Pacer
+from bot.delivery.queue import MergedMessage, Queue
+from bot.demo.standin.flood import FloodLimits
+from bot.routing import Priority
+from storage.messaging.outbox import OutboxMessage
 
 
 class Post:
@@ -26,64 +26,77 @@ class Post:
         self.ids = count(1)
         self.sent = []
 
-    def add(self, lane, chat_id, merge=None):
-        self.queue.add(next(self.ids), Letter(chat_id, lane, "kind", self.now, merge), self.now)
+    def add(self, priority, chat_id, merge=None):
+        self.queue.add(
+            next(self.ids),
+            OutboxMessage(
+                chat_id, "private" if chat_id > 0 else "group", priority, "kind", self.now, merge
+            ),
+            self.now,
+        )
 
     def run(self, seconds):
         until = self.now + seconds
         while self.now < until:
             parcels, wait = self.queue.take(self.now)
             for parcel in parcels:
-                letter = parcel.letter
-                if parcel.lane not in (Lane.TAP, Lane.GESTURE):
+                letter = parcel.message
+                if parcel.priority not in (Priority.TAP, Priority.REACTION):
                     self.limits.spend(letter.chat_id, self.now)
                 self.sent.append((self.now, parcel))
-                self.pacer.end(parcel.lane, letter.chat_id, letter.merge_key, True, self.now)
-                self.queue.release(parcel.lane, parcel.line, letter.chat_id)
+                self.pacer.end(parcel.priority, letter.chat, letter.merge_key, True, self.now)
+                self.queue.release(parcel.priority, parcel.ordering_key, letter.chat_id)
             if not parcels:
                 self.now = min(self.now + wait + 1e-6, until)
 
-    def waits(self, lane):
-        return [at - parcel.args[0] for at, parcel in self.sent if parcel.lane is lane]
+    def waits(self, priority):
+        return [at - parcel.args[0] for at, parcel in self.sent if parcel.priority is priority]
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_any_mix_goes_out_once_in_order_and_within_the_limits(seed):
     post, random = Post(), Random(seed)
     for _ in range(1000):
-        lane, chat_id = random.choice(list(Lane)), random.choice([-3, -2, -1, *range(1, 60)])
-        post.add(lane, chat_id, f"card {random.randrange(4)}" if lane is Lane.REDRAW else None)
+        priority, chat_id = (
+            random.choice(list(Priority)),
+            random.choice([-3, -2, -1, *range(1, 60)]),
+        )
+        post.add(
+            priority,
+            chat_id,
+            f"card {random.randrange(4)}" if priority is Priority.REDRAW else None,
+        )
         post.run(random.choice([0, 0, 0, 0.01, 0.1]))
     post.run(1000)
     assert sorted(each for _, parcel in post.sent for each in parcel.ids) == list(range(1, 1001))
     orders = defaultdict(list)
     for _, parcel in post.sent:
-        if parcel.lane is not Lane.REDRAW:
-            orders[parcel.lane, parcel.letter.chat_id] += parcel.ids
+        if parcel.priority is not Priority.REDRAW:
+            orders[parcel.priority, parcel.message.chat_id] += parcel.ids
     assert all(ids == sorted(ids) for ids in orders.values())
 
 
 def test_answers_pass_bulk_mail_which_still_goes_at_25_a_second():
     post = Post()
     for chat_id in range(1, 2001):
-        post.add(Lane.BULK, chat_id)
+        post.add(Priority.BULK, chat_id)
     for second in range(85):
-        post.add(Lane.REPLY, 5000 + second)
+        post.add(Priority.REPLY, 5000 + second)
         post.run(1)
-    assert max(post.waits(Lane.REPLY)) < 0.01
-    assert len(post.waits(Lane.BULK)) == 2000
+    assert max(post.waits(Priority.REPLY)) < 0.01
+    assert len(post.waits(Priority.BULK)) == 2000
 
 
 def test_a_flood_of_answers_starves_no_other_lane():
     post = Post()
     for chat_id in range(1, 21):
-        post.add(Lane.BULK, chat_id)
-        post.add(Lane.REDRAW, -chat_id, "card")
+        post.add(Priority.BULK, chat_id)
+        post.add(Priority.REDRAW, -chat_id, "card")
     for chat_id in range(1000, 3000):
-        post.add(Lane.REPLY, chat_id)
+        post.add(Priority.REPLY, chat_id)
     post.run(25)
-    assert len(post.waits(Lane.REPLY)) < 2000
-    assert len(post.waits(Lane.BULK)) == len(post.waits(Lane.REDRAW)) == 20
+    assert len(post.waits(Priority.REPLY)) < 2000
+    assert len(post.waits(Priority.BULK)) == len(post.waits(Priority.REDRAW)) == 20
 
 
 @pytest.mark.parametrize("cards", [1, 8])
@@ -91,27 +104,33 @@ def test_busy_cards_leave_room_for_a_result(cards):
     post = Post()
     for second in range(300):
         for card in range(cards):
-            post.add(Lane.REDRAW, -1, f"card {card}")
+            post.add(Priority.REDRAW, -1, f"card {card}")
         if second % 25 == 24:
-            post.add(Lane.REPLY, -1)
+            post.add(Priority.REPLY, -1)
         post.run(1)
-    assert max(post.waits(Lane.REPLY)) < 2
-    assert max(post.waits(Lane.REDRAW)) < (10 if cards == 1 else 70)
+    assert max(post.waits(Priority.REPLY)) < 2
+    assert max(post.waits(Priority.REDRAW)) < (10 if cards == 1 else 70)
 
 
 def test_a_chart_never_overtakes_its_result():
     post = Post()
     for chat_id in range(-100, 0):
-        post.add(Lane.REPLY, chat_id)
-        post.add(Lane.PICTURE, chat_id)
+        post.add(Priority.REPLY, chat_id)
+        post.add(Priority.PICTURE, chat_id)
     post.run(20)
-    last = {parcel.letter.chat_id: parcel.lane for _, parcel in post.sent}
-    assert set(last.values()) == {Lane.PICTURE}
+    last = {parcel.message.chat_id: parcel.priority for _, parcel in post.sent}
+    assert set(last.values()) == {Priority.PICTURE}
 
 
 def test_an_outage_is_waited_out_but_a_letter_that_alone_fails_is_given_up():
     def waits(calls_through):
-        parcel = Parcel(Letter(1, Lane.REPLY, "kind", None), Lane.REPLY, [1], [None], 0)
+        parcel = MergedMessage(
+            OutboxMessage(1, "private", Priority.REPLY, "kind", None),
+            Priority.REPLY,
+            [1],
+            [None],
+            0,
+        )
         return [failures.retry_in(parcel, NetworkError("Bad Gateway"), n) for n in calls_through]
 
     in_an_outage = waits([7] * 500)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.standin.errors import bad_request
-from bot.standin.methods import METHODS
-from storage import outbox
+from bot.demo.standin.errors import bad_request
+from bot.demo.standin.methods import METHODS
+from storage.messaging import outbox
 
 WORKED = "20 35 42 48 60 95"
 ASK = "/ask Is 1 < 2 & <b>so</b>? | range 0..200"
@@ -82,7 +82,7 @@ async def test_a_card_that_stands_is_not_reported_for_a_refused_edit(game, card,
 
 @pytest.mark.logs_errors
 async def test_a_card_that_cannot_be_written_is_reported(game, ada, monkeypatch):
-    monkeypatch.setattr("bot.views.cards.card_buttons", lambda *_: 1 / 0)
+    monkeypatch.setattr("bot.features.cards.views.card_buttons", lambda *_: 1 / 0)
     await ada.whispers(ASK)
     assert "I could not post #1" in ada.private.last.text
 

@@ -11,13 +11,13 @@ import pytest
 from benchmarks.faults.postgres import free_port
 from benchmarks.faults.processes import ROOT, environment, until
 from bot.clock import Clock
-from bot.standin import Telegram
-from bot.standin.feeds import FeedServer
-from storage import backlogs
-from storage.database import Database
-from tests.chat.harness import Game
-from tests.hosting.live import hears, pip_install
-from tests.standin import signatures
+from bot.demo.standin import Telegram
+from bot.demo.standin.feeds import FeedServer
+from storage.engine.database import Database
+from storage.maintenance import backlogs
+from tests.support import signatures
+from tests.support.harness import Game
+from tests.support.live import hears, pip_install
 
 pytestmark = pytest.mark.slow
 

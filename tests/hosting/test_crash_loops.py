@@ -3,14 +3,15 @@
 import shutil
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
 
-from bot import attempts, letters, rights, routes
-from bot.handlers.drops import packs
-from storage import deadlines
-from storage.database import parse_url
+from bot.app import ROUTES
+from bot.delivery import attempts
+from bot.features.queue import pack_import
+from bot.runtime import membership
+from storage.engine.database import parse_url
+from storage.messaging import deadlines
 
 pytestmark = pytest.mark.logs_errors
 
@@ -62,7 +63,7 @@ def grave(game, group, tmp_path, monkeypatch):
 
 
 async def test_a_fatal_update_spares_the_rest_of_its_batch(game, group, grave, monkeypatch):
-    monkeypatch.setitem(routes.COMMANDS, "log", replace(routes.COMMANDS["log"], run=grave.die))
+    monkeypatch.setitem(ROUTES.commands, "log", ROUTES.commands["log"]._replace(run=grave.die))
     for name, text in (("Bo", SIX), (None, "/log"), ("Cy", SIX)):
         user = group.member(name).user if name else group.owner.user
         game.tg.send(user, group.chat, text, reply_to=group.card(1))
@@ -74,7 +75,7 @@ async def test_a_fatal_update_spares_the_rest_of_its_batch(game, group, grave, m
 
 
 async def test_deaths_while_telegram_is_awaited_do_not_count(game, group, grave, monkeypatch):
-    ask = rights.ask
+    ask = membership.ask
 
     async def killed(api, enquiry):
         if grave.deaths < 5:
@@ -82,7 +83,7 @@ async def test_deaths_while_telegram_is_awaited_do_not_count(game, group, grave,
                 grave.die()
         await ask(api, enquiry)
 
-    monkeypatch.setattr(rights, "ask", killed)
+    monkeypatch.setattr(membership, "ask", killed)
     await group.member("Bo").replies(group.card(1), SIX)
     await grave.restart_until_it_lives()
     assert grave.deaths == 5
@@ -90,7 +91,7 @@ async def test_deaths_while_telegram_is_awaited_do_not_count(game, group, grave,
 
 
 async def test_a_fatal_pack_is_given_up(game, group, grave, monkeypatch):
-    monkeypatch.setattr(packs, "read_pasted", grave.die)
+    monkeypatch.setattr(pack_import, "read_pasted", grave.die)
     await group.owner.whispers("/queue How many? | range 0..9")
     (said,) = await grave.restart_until_it_lives()
     assert grave.deaths == 4 and "could not read that" in said
@@ -99,7 +100,7 @@ async def test_a_fatal_pack_is_given_up(game, group, grave, monkeypatch):
 async def test_a_fatal_letter_is_replaced_by_an_apology(game, group, grave, monkeypatch):
     await group.member("Bo").replies(group.card(1), SIX)
     await group.owner.says("/resolve 1 44")
-    monkeypatch.setitem(letters.COMPOSERS, "export", grave.die)
+    monkeypatch.setitem(ROUTES.renderers, "export", grave.die)
     await group.owner.whispers("/export")
     (said,) = await grave.restart_until_it_lives()
     assert grave.deaths == 5 and "could not make" in said
@@ -108,16 +109,16 @@ async def test_a_fatal_letter_is_replaced_by_an_apology(game, group, grave, monk
 async def test_a_fatal_deadline_waits_a_day_and_spares_others(game, group, grave, monkeypatch):
     other = await game.group("Club", "Bo")
     await other.owner.says("/ask Bugs? | range 0..200 | closes 1h")
-    close = routes.DEADLINES[deadlines.CLOSE]
+    close = ROUTES.deadlines[deadlines.CLOSE]
 
     def fatal(work, where, ids):
         (grave.die if where.title == "Office" else close)(work, where, ids)
 
-    monkeypatch.setitem(routes.DEADLINES, deadlines.CLOSE, fatal)
+    monkeypatch.setitem(ROUTES.deadlines, deadlines.CLOSE, fatal)
     grave.chats.append(other.chat)
     await game.wait(hours=2)
     said = "\n".join(await grave.restart_until_it_lives())
     assert "again in a day" in said and "#1 Bugs?\nClosed" in said and "Queue?\nClosed" not in said
-    monkeypatch.setitem(routes.DEADLINES, deadlines.CLOSE, close)
+    monkeypatch.setitem(ROUTES.deadlines, deadlines.CLOSE, close)
     await game.wait(days=1)
     assert "#1 Queue?\nClosed" in group.last.text

@@ -12,14 +12,14 @@ from sqlalchemy import inspect, text
 from benchmarks.faults.processes import until
 from bot.cli.doctor import report
 from bot.clock import Clock
+from bot.demo.standin import methods
+from bot.demo.standin.errors import bad_request, too_many_requests
+from bot.demo.standin.feeds import FeedServer
 from bot.doctor.account import WebhookInfo, judge_webhook
 from bot.settings import TELEGRAM_API_URL
-from bot.standin import methods
-from bot.standin.errors import bad_request, too_many_requests
-from bot.standin.feeds import FeedServer
 from questions.feeds import FEEDS
-from storage.database import connect
-from tests.hosting.live import running
+from storage.engine.database import connect
+from tests.support.live import running
 
 BASICS = ["token", "privacy mode", "webhook", "database", "fonts"]
 KINDS = ["card", "result", "help", "photo", "document", "reaction"]
@@ -166,7 +166,7 @@ async def test_the_database_is_judged_and_left_as_it_was(
 
 
 async def test_missing_fonts_are_a_warning_and_no_chart_a_failure(doctor, monkeypatch):
-    monkeypatch.setattr("bot.charts.lettering.legible", lambda name: name != "李明")
+    monkeypatch.setattr("bot.charts.fonts.legible", lambda name: name != "李明")
     assert "scripts: Chinese. Install" in (await doctor())["fonts"]
     monkeypatch.setattr("bot.doctor.samples.chart", Mock(side_effect=OSError("No font")))
     assert failed(await doctor()) == ["fonts"]

@@ -6,12 +6,12 @@ import sqlite3
 import pytest
 from sqlalchemy import select, text
 
-from bot import rights, worker
-from bot.intake import Poller
-from bot.posts import results
-from storage.database import is_sqlite
-from storage.outages import UNAVAILABLE, Unavailable, outage
-from storage.tables.scores import POINT, Standing
+from bot.features.results import group_post
+from bot.runtime import membership, worker
+from bot.runtime.intake import Poller
+from storage.engine.database import is_sqlite
+from storage.engine.errors import UNAVAILABLE, Unavailable, outage
+from storage.tables import POINT, Standing
 
 WORKED = "20 35 42 48 60 95"
 
@@ -36,7 +36,7 @@ async def test_a_resolution_cut_short_leaves_nothing_and_is_played_again(
 
     await bo.forecasts(card, WORKED)
     with monkeypatch.context() as crash, pytest.raises(Unavailable):
-        crash.setattr(results, "post_results", die)
+        crash.setattr(group_post, "post_results", die)
         await ada.says("/resolve 1 44")
     assert await totals(game) == set()
     await game.restart()
@@ -84,13 +84,13 @@ async def test_a_commit_that_only_seemed_to_fail_is_delivered_once(game, bo, mon
 @pytest.mark.parametrize("stage", ["prepare", "play"])
 async def test_an_update_that_breaks_the_bot_holds_up_no_other(game, bo, cy, monkeypatch, stage):
     await game.settle()
-    prepare, dispatch = rights.prepare, worker.dispatch
+    prepare, dispatch = membership.prepare, worker.dispatch
 
-    def breaking_prepare(db, events, now):
+    def breaking_prepare(db, routes, events, now):
         events = list(events)
         if stage == "prepare" and any(event.sender.id == bo.user.id for event in events):
             raise KeyError
-        return prepare(db, events, now)
+        return prepare(db, routes, events, now)
 
     def breaking_dispatch(work, event, *rest):
         if event.sender.id == bo.user.id:
@@ -98,7 +98,7 @@ async def test_an_update_that_breaks_the_bot_holds_up_no_other(game, bo, cy, mon
             work.db.execute(text("SELECT * FROM no_such_table"))
         dispatch(work, event, *rest)
 
-    monkeypatch.setattr(rights, "prepare", breaking_prepare)
+    monkeypatch.setattr(membership, "prepare", breaking_prepare)
     monkeypatch.setattr(worker, "dispatch", breaking_dispatch)
     game.tg.send(bo.user, bo.private.chat, "/help")
     assert "/ranking" in (await cy.whispers("/help")).text
@@ -120,7 +120,7 @@ async def test_a_full_disk_is_an_outage_even_inside_a_savepoint(game):
 
 
 async def test_a_feed_is_not_asked_again_while_its_answer_cannot_be_stored(game, ada, monkeypatch):
-    lead, feeds = game.service.worker._database, game.service.scheduler._outside.feeds
+    lead, feeds = game.service.worker._database, game.service.scheduler._services.feeds
     write, draft, drafts, failures = lead.write, feeds.draft, [], [Unavailable("disk is full")] * 2
 
     async def counted_draft(plan):

@@ -7,13 +7,13 @@ from aiohttp import ClientSession
 from sqlalchemy import text
 
 from benchmarks.faults.processes import until
-from bot.service import Service
+from bot.app import App
 from questions.refusal import Refusal
-from storage.backup import back_up, restore
-from storage.database import Database, is_sqlite
-from storage.lead import depose, take_lead
-from storage.outages import Unavailable
-from tests.hosting.live import hears, running
+from storage.engine.database import Database, is_sqlite
+from storage.engine.errors import Unavailable
+from storage.engine.leader_lock import become_leader, evict_leader
+from storage.maintenance.backup import back_up, restore
+from tests.support.live import hears, running
 
 WORKED = "20 35 42 48 60 95"
 DISCONNECT = text(
@@ -24,8 +24,8 @@ DISCONNECT = text(
 
 @pytest.fixture(autouse=True)
 def quick_checks(monkeypatch):
-    monkeypatch.setattr("storage.lead._HEARTBEAT", 0.05)
-    monkeypatch.setattr("bot.service._STANDBY_CHECK", 0.05)
+    monkeypatch.setattr("storage.engine.leader_lock._HEARTBEAT", 0.05)
+    monkeypatch.setattr("bot.app._STANDBY_CHECK", 0.05)
 
 
 @pytest.fixture
@@ -38,18 +38,18 @@ async def test_a_second_bot_on_one_sqlite_file_is_refused(game):
     if not is_sqlite(game.service.database.engine):
         pytest.skip("PostgreSQL takes replicas")
     with pytest.raises(Refusal, match="Another Sixbreak is running"):
-        await Service(game.settings).__aenter__()
+        await App(game.settings).__aenter__()
 
 
 async def test_a_leader_that_has_lost_its_connection_never_writes_again(postgres, database_url):
     database = Database(database_url)
-    old = await take_lead(database)
-    assert await take_lead(database) is None
+    old = await become_leader(database)
+    assert await become_leader(database) is None
     await database.write(lambda db: db.execute(DISCONNECT))
     for _ in range(3):
         with pytest.raises(Unavailable):
             await old.write(lambda db: db.execute(text("DELETE FROM outbox")))
-    new = await take_lead(database)
+    new = await become_leader(database)
     assert await new.write(lambda db: db.scalar(text("SELECT 1"))) == 1
     for each in (old, new, database):
         each.close()
@@ -65,12 +65,12 @@ async def test_a_leader_frozen_in_the_middle_of_a_statement_is_replaced(
             frozen.set()
             thawed.wait(10)
 
-    old = await take_lead(database)
+    old = await become_leader(database)
     writing = asyncio.create_task(old.write(freeze))
     await until(frozen.is_set)
-    assert await take_lead(database) is None
-    monkeypatch.setattr("storage.lead._FROZEN_AFTER", timedelta(seconds=0.1))
-    new = await until(lambda: take_lead(database), within=5)
+    assert await become_leader(database) is None
+    monkeypatch.setattr("storage.engine.leader_lock._FROZEN_AFTER", timedelta(seconds=0.1))
+    new = await until(lambda: become_leader(database), within=5)
     thawed.set()
     with pytest.raises(Unavailable):
         await writing
@@ -107,19 +107,19 @@ async def test_only_the_leader_polls(postgres, game, bo):
 async def test_a_restore_under_a_running_bot_starts_it_afresh(game, group, card, ada, bo, tmp_path):
     await bo.replies(card, WORKED)
     async with running(game) as service:
-        engine, courier = service.database.engine, service.courier
+        engine, sender = service.database.engine, service.sender
         await asyncio.to_thread(back_up, engine, tmp_path / "backup")
         await ada.says("/void 1")
         await hears(group, "counts for nothing")
         await asyncio.to_thread(restore, engine, tmp_path / "backup", replace=True)
         await ada.says("/resolve 1 44")
         await hears(group, "Bo +85.0")
-        assert service.courier is not courier
+        assert service.sender is not sender
 
 
 async def test_a_running_bot_stops_when_a_newer_one_migrates(game):
     def migrate_further(db):
-        depose(db.connection())
+        evict_leader(db.connection())
         db.execute(text("UPDATE alembic_version SET version_num = '9999'"))
 
     async with running(game) as service:

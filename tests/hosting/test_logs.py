@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from bot import logs
+from bot.runtime import logs
 
 TOKEN = "7000000006:stand-in-token-that-opens-nothing00"
 

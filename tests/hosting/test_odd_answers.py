@@ -6,10 +6,10 @@ import pytest
 from aiohttp import web
 from telegram.error import NetworkError
 
-from bot.standin import server
-from storage import outbox
-from tests.chat.scheduling import uploads
-from tests.hosting.live import hears, running
+from bot.demo.standin import server
+from storage.messaging import outbox
+from tests.support.live import hears, running
+from tests.support.scheduling import uploads
 
 PAGE = "<html><body>Something went wrong</body></html>"
 NOT_TELEGRAMS = [
@@ -54,7 +54,7 @@ async def test_none_costs_a_letter_or_counts_as_being_blocked(game, card, ada, b
 
 
 async def test_none_stops_the_polling(game, bo, odd, monkeypatch):
-    monkeypatch.setattr("bot.retrying._LONGEST_BACK_OFF", 0)
+    monkeypatch.setattr("bot.retry._LONGEST_BACK_OFF", 0)
     await game.settle()
     odd["getMe"] = [result("true"), result("null"), (200, "[]")]
     odd["getUpdates"] = [*NOT_TELEGRAMS, result("true"), result("null")]

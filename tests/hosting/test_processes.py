@@ -15,9 +15,9 @@ from aiohttp import ClientError, ClientSession
 from benchmarks.faults.postgres import free_port
 from benchmarks.faults.processes import ROOT, SIXBREAK, environment, until
 from bot.clock import Clock
-from bot.standin.feeds import FeedServer
-from bot.standin.methods import METHODS
-from tests.hosting.live import hears, pip_install
+from bot.demo.standin.feeds import FeedServer
+from bot.demo.standin.methods import METHODS
+from tests.support.live import hears, pip_install
 
 pytestmark = pytest.mark.slow
 

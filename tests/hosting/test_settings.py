@@ -2,10 +2,10 @@ import os
 
 import pytest
 
-from bot.api import proxy_for
 from bot.settings import load_settings
+from bot.telegram.client import proxy_for
 from questions.refusal import Refusal
-from storage.database import parse_url
+from storage.engine.database import parse_url
 
 
 @pytest.fixture

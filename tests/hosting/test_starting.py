@@ -8,11 +8,11 @@ from pydantic import SecretStr
 
 from benchmarks.faults.postgres import free_port
 from benchmarks.faults.processes import until
-from bot import menus
-from bot.service import Service
-from bot.standin import methods
-from bot.standin.errors import ApiError
-from tests.hosting.live import hears, running
+from bot.app import ROUTES, App
+from bot.demo.standin import methods
+from bot.demo.standin.errors import ApiError
+from bot.runtime import menus
+from tests.support.live import hears, running
 
 
 async def test_the_port_serves_while_telegram_cannot_be_reached(game, bo, monkeypatch):
@@ -27,7 +27,7 @@ async def test_the_port_serves_while_telegram_cannot_be_reached(game, bo, monkey
 
     async def serve():
         settings = game.settings.model_copy(update=hosted)
-        async with Service(settings, clock=game.clock, feeds_root=game.feeds_root) as service:
+        async with App(settings, clock=game.clock, feeds_root=game.feeds_root) as service:
             await service.run()
 
     monkeypatch.setitem(methods.METHODS, "getMe", unreachable)
@@ -72,7 +72,7 @@ async def test_metrics_are_served_only_with_their_token(game, token, statuses):
 )
 async def test_a_description_from_botfather_is_left_alone(game, own, blank):
     setattr(game.tg, own, "The office pool")
-    await menus.publish(game.service.api)
+    await menus.publish(game.service.api, ROUTES)
     assert getattr(game.tg, own) == "The office pool"
     assert "orecasting contests" in getattr(game.tg, blank)
 
@@ -80,5 +80,5 @@ async def test_a_description_from_botfather_is_left_alone(game, own, blank):
 async def test_a_description_that_cannot_be_read_is_left_alone(game, monkeypatch):
     monkeypatch.delitem(methods.METHODS, "getMyDescription")
     game.tg.description = "The office pool"
-    await menus.publish(game.service.api)
+    await menus.publish(game.service.api, ROUTES)
     assert game.tg.description == "The office pool"

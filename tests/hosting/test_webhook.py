@@ -8,14 +8,15 @@ from sqlalchemy import func, select
 
 from benchmarks.faults.postgres import free_port
 from benchmarks.faults.processes import until
-from bot.standin.methods import METHODS
-from bot.web import MAX_BODY
-from bot.webhook import SECRET_HEADER, Subscription, webhook_secret
+from bot.demo.standin.methods import METHODS
+from bot.runtime.subscription import Subscription, webhook_secret
+from bot.web.server import MAX_BODY
+from bot.web.webhook import SECRET_HEADER
 from questions.refusal import Refusal
-from storage import inbox
-from storage.outages import Unavailable
-from storage.tables.mail import Inbox
-from tests.hosting.live import hears, running
+from storage.engine.errors import Unavailable
+from storage.messaging import inbox
+from storage.tables import Inbox
+from tests.support.live import hears, running
 
 WORKED = "20 35 42 48 60 95"
 
@@ -70,7 +71,7 @@ async def test_an_update_that_was_not_stored_is_repeated_soon(game, bo, monkeypa
         store(*args)
 
     monkeypatch.setattr(inbox, "store", fail_twice)
-    monkeypatch.setattr("bot.standin.webhook.retry_gaps", lambda _: iter([120, 120]))
+    monkeypatch.setattr("bot.demo.standin.webhook.retry_gaps", lambda _: iter([120, 120]))
     async with running(game, webhook=True):
         await bo.whispers("/help")
         await until(lambda: game.clock.skip(timedelta(seconds=0.5)) or len(tries) == 3, within=10)
@@ -100,7 +101,7 @@ async def test_a_server_that_lacks_some_methods_will_do(game, bo, monkeypatch, i
         monkeypatch.delitem(METHODS, method)
     if info == "malformed":
         monkeypatch.setitem(METHODS, "getWebhookInfo", lambda *_: True)
-    monkeypatch.setattr("bot.webhook._LULL", 0.01)
+    monkeypatch.setattr("bot.runtime.subscription._LULL", 0.01)
     async with running(game, webhook=info != "polling") as service:
         await until(lambda: service.intake.caught_up, within=10)
         await bo.whispers("/help")
@@ -119,7 +120,7 @@ async def test_a_poller_with_a_port_reports_its_health_and_lags(game, card, monk
     port = free_port()
     await game.stop()
     await game.wait(hours=2, seconds=7)
-    monkeypatch.setattr("bot.backlog.Backlog.holds_deadlines", lambda _: True)
+    monkeypatch.setattr("bot.runtime.backlog.Backlog.holds_deadlines", lambda _: True)
     async with (
         running(game, port=port, metrics_token=SecretStr("sesame")) as bot,
         ClientSession(
@@ -137,6 +138,6 @@ async def test_a_poller_with_a_port_reports_its_health_and_lags(game, card, monk
         def fail(*_):
             raise Unavailable("down")
 
-        monkeypatch.setattr("storage.backlogs.measure", fail)
+        monkeypatch.setattr("storage.maintenance.backlogs.measure", fail)
         assert (await http.get("/health")).status == 503
         assert "sixbreak_database_up 0.0" in await (await http.get("/metrics")).text()

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from storage import migrations
-from storage.database import connect
+from storage.engine.database import connect
 
 LATER_REVISION = """
 import sqlalchemy as sa

@@ -11,9 +11,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.clock import Clock
-from bot.standin import Telegram
+from bot.demo.standin import Telegram
 from storage.migrations import revisions
-from tests.chat.harness import Game
+from tests.support.harness import Game
 
 FIXTURES = Path(__file__).parent / "fixtures"
 WORKED = "20 35 42 48 60 95"

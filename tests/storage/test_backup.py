@@ -5,10 +5,11 @@ import pytest
 from sqlalchemy import text
 
 from questions.refusal import Refusal
-from storage import copying, counters
-from storage.backup import back_up, restore
+from storage.engine import sequences
+from storage.maintenance import copy_tables
+from storage.maintenance.backup import back_up, restore
 from storage.migrations import revision_of, revisions
-from tests.storage.contents import contents, fixture_file
+from tests.support.contents import contents, fixture_file
 
 
 @pytest.fixture
@@ -22,7 +23,7 @@ def saved(tmp_path):
 
 
 def test_a_game_moves_in_and_out_unchanged(engine, engine_for, saved, tmp_path, monkeypatch):
-    monkeypatch.setattr(copying, "_PAGE", 2)
+    monkeypatch.setattr(copy_tables, "_PAGE", 2)
     with closing(sqlite3.connect(saved)) as database, database:
         database.execute("UPDATE forecast SET p01 = 0.1 + 0.2, p20 = -1e-300, p99 = 1e300")
         database.execute("UPDATE question SET text = ?", ["tab\t\\N 'q' 100% :x\n🎲"])
@@ -37,12 +38,12 @@ def test_a_game_moves_in_and_out_unchanged(engine, engine_for, saved, tmp_path, 
     restore(elsewhere, path)
     assert contents(elsewhere) == original
     with elsewhere.connect() as connection:
-        assert counters.read(connection)["question"] == 70
+        assert sequences.read(connection)["question"] == 70
 
 
 def test_a_backup_is_of_one_moment(engine, saved, tmp_path, monkeypatch):
     restore(engine, saved)
-    copy_table = copying._copy_table
+    copy_table = copy_tables._copy_table
 
     def copy_then_delete_the_game(*args):
         count = copy_table(*args)
@@ -50,7 +51,7 @@ def test_a_backup_is_of_one_moment(engine, saved, tmp_path, monkeypatch):
             connection.execute(text("DELETE FROM question"))
         return count
 
-    monkeypatch.setattr(copying, "_copy_table", copy_then_delete_the_game)
+    monkeypatch.setattr(copy_tables, "_copy_table", copy_then_delete_the_game)
     rows = back_up(engine, tmp_path / "backup")
     assert (rows["question"], rows["forecast"]) == (4, 5)
 
@@ -59,7 +60,7 @@ def test_nothing_is_overwritten_unasked(engine, saved):
     restore(engine, saved)
     with engine.begin() as connection:
         connection.execute(text("UPDATE player SET name = 'Newer'"))
-        counters.raise_to(connection, {"question": 70})
+        sequences.raise_to(connection, {"question": 70})
     newer = contents(engine)
     with pytest.raises(Refusal, match="already exists"):
         back_up(engine, saved)
@@ -69,7 +70,7 @@ def test_nothing_is_overwritten_unasked(engine, saved):
     restore(engine, saved, replace=True)
     assert contents(engine)["player"] != newer["player"]
     with engine.connect() as connection:
-        assert counters.read(connection)["question"] == 70, "Later cards still hold those ids"
+        assert sequences.read(connection)["question"] == 70, "Later cards still hold those ids"
 
 
 def test_a_newer_program_backs_up_and_restores_an_older_game(

@@ -10,12 +10,12 @@ from sqlalchemy import text
 from sqlmodel import SQLModel
 
 from questions.refusal import Refusal
-from storage import counters
-from storage.backup import restore
-from storage.database import is_sqlite
+from storage.engine import sequences
+from storage.engine.database import is_sqlite
+from storage.maintenance.backup import restore
 from storage.migrations import migrate, revision_of, revisions
-from tests.storage.contents import RELEASED, contents, fixture_file
 from tests.storage.make_fixture import cast
+from tests.support.contents import RELEASED, contents, fixture_file
 
 
 @pytest.fixture
@@ -84,13 +84,13 @@ async def test_a_conversation_and_a_receipt_of_schema_0001_carry_on(
 
 def test_rebuilding_a_table_keeps_its_children_and_its_last_id(populated, upgrade_program):
     with populated.begin() as connection:
-        counters.raise_to(connection, {"question": 70})
+        sequences.raise_to(connection, {"question": 70})
     before = contents(populated)
     upgrade_program()
     migrate(populated)
     assert before["forecast"] and contents(populated) == before
     with populated.begin() as connection:
-        assert (revision_of(connection), counters.read(connection)["question"]) == ("9999", 70)
+        assert (revision_of(connection), sequences.read(connection)["question"]) == ("9999", 70)
         connection.execute(text("DELETE FROM question"))
     assert not contents(populated)["forecast"], "Foreign keys are on again"
 

@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 from sqlalchemy import select, text
 
-from storage import conversations, inbox
-from storage.database import is_sqlite
-from storage.pruning import prune
-from storage.tables.mail import Inbox, Offer
+from storage.engine.database import is_sqlite
+from storage.maintenance.pruning import prune
+from storage.messaging import conversations, inbox
+from storage.tables import Inbox, Offer
 
 
 async def rows_after(game, model, **elapsed):
@@ -19,7 +19,7 @@ async def test_finished_rows_go_in_time_and_waiting_ones_never(game):
     def fill(db):
         now = game.clock.now()
         inbox.store(db, [{"update_id": each} for each in range(2500)], now)
-        _waiting, failed, *played = (row.id for row in inbox.waiting(db, None))
+        _waiting, failed, *played = (row.id for row in inbox.pending(db, None))
         inbox.set_aside(db, failed, now)
         inbox.claim(db, played, now)
         conversations.make_offer(db, None, 1, [], now)

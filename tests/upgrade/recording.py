@@ -5,9 +5,9 @@ import json
 from datetime import datetime
 from pathlib import Path
 
-from bot.standin import Chat, Document, Tap, User
-from bot.standin.model import Member
-from tests.chat.harness import Group, Person
+from bot.demo.standin import Chat, Document, Tap, User
+from bot.demo.standin.model import Member
+from tests.support.harness import Group, Person
 
 FIXTURES = Path(__file__).parent / "fixtures"
 ANONYMOUS_ADMIN = User(1087968824, "Group", "GroupAnonymousBot", is_bot=True)

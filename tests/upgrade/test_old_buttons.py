@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.stored_english
+
 
 async def test_answers_that_were_queried(game, old):
     await game.settle()

@@ -3,8 +3,12 @@
 The recording ends on Tuesday 26 January 2027 at 09:00 UTC.
 """
 
+import pytest
+
 from questions import bank
-from tests.chat.scheduling import until
+from tests.support.scheduling import until
+
+pytestmark = pytest.mark.stored_english
 
 
 async def saved(person, number):

@@ -2,6 +2,10 @@
 
 import re
 
+import pytest
+
+pytestmark = pytest.mark.stored_english
+
 NUMBER = r"[+-]?\d+(?:[.,:]\d+)*"
 # Wording may change. Numbers, question texts, names and states may not.
 FACT = re.compile(

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 
 from questions.feeds.feed import Feed, NeverComing, Reply, TryLater, spell
 from questions.feeds.ranges import round_outwards
-from questions.question import Terms
+from questions.question import ScoringSpec
 from questions.refusal import Refusal
 
 # Only the orders of magnitude matter: they decide which way round a pair is asked.
@@ -44,7 +44,9 @@ class Currency(Feed):
     name = "currency"
     title = "An exchange rate"
     example = "currency EUR/USD"
-    terms = "Frankfurter is free, for commercial use too. The European Central Bank must be named."
+    conditions = (
+        "Frankfurter is free, for commercial use too. The European Central Bank must be named."
+    )
     service = "Frankfurter"
     credit = "Rates by the European Central Bank"
     host = "api.frankfurter.dev"
@@ -55,13 +57,15 @@ class Currency(Feed):
     def read_subject(self, text: str) -> str:
         match = PAIR.fullmatch(text.upper())
         if not match:
-            raise Refusal(f"Give two currency codes, as in: {self.example}")
+            raise Refusal("Give two currency codes, as in: {example}", example=self.example)
         for code in match.groups():
             if code not in ROUGHLY_PER_EURO:
                 known = " ".join(ROUGHLY_PER_EURO)
-                raise Refusal(f"The ECB has no rate for {code}. It has: {known}.")
+                raise Refusal(
+                    "The ECB has no rate for {code}. It has: {known}.", code=code, known=known
+                )
         if match[1] == match[2]:
-            raise Refusal(f"Give two different currencies, as in: {self.example}")
+            raise Refusal("Give two different currencies, as in: {example}", example=self.example)
         return f"{match[1]}/{match[2]}"
 
     def asked_as(self, subject: str) -> str:
@@ -98,7 +102,7 @@ class Currency(Feed):
     def history_urls(self, subject: str, day: date, today: date) -> list[str]:
         return [self._url(subject, today - timedelta(days=90), today - timedelta(days=1))]
 
-    def range(self, subject: str, day: date, replies: Sequence[Reply]) -> Terms:
+    def range(self, subject: str, day: date, replies: Sequence[Reply]) -> ScoringSpec:
         """Three standard deviations of a random walk either side of the latest rate."""
         by_day = self._rates(subject, replies[0])
         rates = [rate for _, rate in sorted(by_day.items())]
@@ -107,7 +111,7 @@ class Currency(Feed):
         working_days = max(1, (day - max(by_day)).days * 5 / 7)
         # The floor leaves room for a pegged currency's last digit to move.
         factor = math.exp(max(3 * math.sqrt(daily_variance * working_days), 0.001))
-        return Terms(*round_outwards(rates[-1] / factor, rates[-1] * factor))
+        return ScoringSpec(*round_outwards(rates[-1] / factor, rates[-1] * factor))
 
     def _url(self, subject: str, first: date, last: date) -> str:
         base, quote = subject.split("/")

@@ -8,7 +8,7 @@ from statistics import median
 from pydantic import BaseModel, Field
 
 from questions.feeds.feed import Feed, Reply, TryLater, spell
-from questions.question import Terms
+from questions.question import ScoringSpec
 from questions.refusal import Refusal
 
 MAGNITUDE = re.compile(r"(?:magnitude|m)? ?(\d)(?:[.,](\d))? ?\+?", re.IGNORECASE)
@@ -23,7 +23,9 @@ class Earthquakes(Feed):
     name = "earthquakes"
     title = "A week's earthquakes"
     example = "earthquakes"
-    terms = "USGS data is in the public domain. Counts are revised later; the first reading stands."
+    conditions = (
+        "USGS data is in the public domain. Counts are revised later; the first reading stands."
+    )
     service = "USGS"
     credit = "Earthquake data by the US Geological Survey"
     host = "earthquake.usgs.gov"
@@ -69,13 +71,13 @@ class Earthquakes(Feed):
         latest = today - self.wait - self.length
         return [self.url(subject, latest - week * self.length) for week in range(HISTORY_WEEKS)]
 
-    def range(self, subject: str, day: date, replies: Sequence[Reply]) -> Terms:
+    def range(self, subject: str, day: date, replies: Sequence[Reply]) -> ScoringSpec:
         usual = median(self.parse(reply, Count).count for reply in replies)
         if not usual:
             raise TryLater("USGS lists no earthquakes for recent weeks, which suggests a gap.")
         # Aftershocks make busy weeks stray further from the usual count than quiet ones.
         spread = 0.25 * usual + 1.5 * usual**0.5
-        return Terms(max(0, round(usual - spread)), round(usual + 2 * spread), step=1)
+        return ScoringSpec(max(0, round(usual - spread)), round(usual + 2 * spread), step=1)
 
 
 FEED = Earthquakes()

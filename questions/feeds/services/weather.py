@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from questions.feeds.cities import Place, cities, find_city
 from questions.feeds.feed import Feed, Reply, TryLater, spell
 from questions.feeds.ranges import round_outwards
-from questions.question import Terms
+from questions.question import ScoringSpec
 from questions.refusal import Refusal
 
 DEGREES = r"([-+]?\d{1,3}(?:\.\d+)?)°?"
@@ -38,7 +38,7 @@ class Weather(Feed):
     name = "weather"
     title = "A city's high temperature"
     example = "weather Berlin"
-    terms = "Open-Meteo's free service is for non-commercial use only. Its data is CC BY 4.0."
+    conditions = "Open-Meteo's free service is for non-commercial use only. Its data is CC BY 4.0."
     service = "Open-Meteo"
     credit = "Weather data by Open-Meteo.com (CC BY 4.0)"
     host = "archive-api.open-meteo.com"
@@ -62,8 +62,9 @@ class Weather(Feed):
         near = get_close_matches(text.title(), [city.name for city in cities().values()], 1, 0.75)
         hint = f" Did you mean {near[0]}?" if near else ""
         raise Refusal(
-            f"I don't know that city.{hint} Any place works by its latitude and longitude, "
-            "as in: weather 52.52,13.41"
+            "I don't know that city.{hint} Any place works by its latitude and longitude, as in: "
+            "weather 52.52,13.41",
+            hint=hint,
         )
 
     def question(self, subject: str, day: date) -> str:
@@ -92,10 +93,10 @@ class Weather(Feed):
         season_end = min(day - timedelta(days=358), latest)
         return [self._url(subject, end - timedelta(days=14), end) for end in (latest, season_end)]
 
-    def range(self, subject: str, day: date, replies: Sequence[Reply]) -> Terms:
+    def range(self, subject: str, day: date, replies: Sequence[Reply]) -> ScoringSpec:
         highs = [high for reply in replies for high in self._highs(reply).values()]
         self.require_history(highs)
-        return Terms(*round_outwards(min(highs) - MARGIN, max(highs) + MARGIN))
+        return ScoringSpec(*round_outwards(min(highs) - MARGIN, max(highs) + MARGIN))
 
     def _url(self, subject: str, first: date, last: date) -> str:
         latitude, _, longitude = subject.partition(",")

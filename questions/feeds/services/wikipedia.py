@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from questions.feeds.feed import Feed, NeverComing, Reply, TryLater, spell
 from questions.feeds.ranges import two_figures
-from questions.question import Terms
+from questions.question import ScoringSpec
 from questions.refusal import Refusal
 
 LINK = re.compile(r"(?:https?://)?en\.(?:m\.)?wikipedia\.org/wiki/([^?#]+).*", re.IGNORECASE)
@@ -36,7 +36,7 @@ class Wikipedia(Feed):
     name = "wikipedia"
     title = "A Wikipedia article's daily views"
     example = "wikipedia Albert Einstein"
-    terms = "Wikimedia's counts are CC0. It asks callers to give contact details."
+    conditions = "Wikimedia's counts are CC0. It asks callers to give contact details."
     service = "Wikimedia"
     credit = "Page views by the Wikimedia Foundation (CC0)"
     host = "wikimedia.org"
@@ -53,10 +53,11 @@ class Wikipedia(Feed):
         title = " ".join(text.replace("_", " ").split())
         if not title or not title.isprintable() or NOT_A_TITLE.search(title):
             raise Refusal(
-                f"Give an English Wikipedia article's title or link, as in: {self.example}"
+                "Give an English Wikipedia article's title or link, as in: {example}",
+                example=self.example,
             )
         if len(title.encode()) > MAX_TITLE_BYTES:
-            raise Refusal(f"A Wikipedia title has at most {MAX_TITLE_BYTES} bytes.")
+            raise Refusal("A Wikipedia title has at most {limit} bytes.", limit=MAX_TITLE_BYTES)
         return title[0].upper() + title[1:]
 
     def question(self, subject: str, day: date) -> str:
@@ -82,7 +83,7 @@ class Wikipedia(Feed):
     def history_urls(self, subject: str, day: date, today: date) -> list[str]:
         return [self._url(subject, today - timedelta(days=43), today - timedelta(days=2))]
 
-    def range(self, subject: str, day: date, replies: Sequence[Reply]) -> Terms:
+    def range(self, subject: str, day: date, replies: Sequence[Reply]) -> ScoringSpec:
         advice = "Give a busy article's exact title, capitals included, or its link."
         if replies[0].status == 404:
             raise NeverComing(f"Wikimedia knows no views of “{subject}”. {advice}")
@@ -95,7 +96,7 @@ class Wikipedia(Feed):
             raise NeverComing(f"“{subject}” has under {MIN_DAILY_VIEWS} views a day. {advice}")
         # Deciles, so that one day in the news does not stretch the range.
         quiet, *_, busy = quantiles(views, n=10, method="inclusive")
-        return Terms(two_figures(max(quiet / 1.3, 1)), two_figures(busy * 1.5), log=True)
+        return ScoringSpec(two_figures(max(quiet / 1.3, 1)), two_figures(busy * 1.5), log=True)
 
     def _url(self, subject: str, first: date, last: date) -> str:
         article = quote(subject.replace(" ", "_"), safe="")

@@ -1,0 +1,79 @@
+"""Whether the bot may see a chat, write in it, or touch a message."""
+
+from bot.demo.standin.errors import bad_request, forbidden
+from bot.demo.standin.model import Chat, Json, Message
+from bot.demo.standin.state import World
+
+
+def visible_chat(world: World, params: Json) -> Chat:
+    if "chat_id" not in params:
+        raise bad_request("chat_id is empty")
+    chat_id = params["chat_id"]
+    chat = world.chats.get(chat_id)
+    if user := world.users.get(chat_id):
+        if user.deactivated:
+            raise forbidden("user is deactivated")
+        if not chat or not user.started_bot:
+            raise forbidden("bot can't initiate conversation with a user")
+        return chat
+    if not chat or world.bot.id not in chat.members:
+        raise bad_request("chat not found")
+    if chat.upgraded_to:
+        raise bad_request(
+            "group chat was upgraded to a supergroup chat", migrate_to_chat_id=chat.upgraded_to.id
+        )
+    if chat.deleted:
+        raise forbidden("the group chat was deleted")
+    match chat.member(world.bot).status:
+        case "kicked":
+            raise forbidden(f"bot was kicked from the {chat.type} chat")
+        case "left":
+            raise forbidden(f"bot is not a member of the {chat.type} chat")
+    return chat
+
+
+def reachable_chat(world: World, params: Json) -> Chat:
+    chat = visible_chat(world, params)
+    if chat.type == "private" and world.users[chat.id].blocked_bot:
+        raise forbidden("bot was blocked by the user")
+    return chat
+
+
+def writable_chat(world: World, params: Json, what: str) -> Chat:
+    chat = reachable_chat(world, params)
+    if chat.member(world.bot).status == "restricted":
+        raise bad_request(f"not enough rights to send {what} to the chat")
+    if chat.send_refusal:
+        raise bad_request(chat.send_refusal)
+    return chat
+
+
+def target_message(world: World, params: Json, verb: str) -> Message:
+    if (old := world.chats.get(params.get("chat_id", 0))) and old.upgraded_to:
+        # Only sends and member look-ups name the new id. The wording here is a guess.
+        raise bad_request("message can't be edited" if verb == "edit" else "CHAT_ID_INVALID")
+    if message := reachable_chat(world, params).find(params.get("message_id", 0)):
+        return message
+    raise bad_request(f"message to {verb} not found")
+
+
+def replied_message(chat: Chat, params: Json) -> Message | None:
+    reply = params.get("reply_parameters") or {}
+    message_id = reply.get("message_id") or params.get("reply_to_message_id")
+    if not message_id:
+        return None
+    message = chat.find(message_id)
+    if message or (params | reply).get("allow_sending_without_reply"):
+        return message
+    raise bad_request("message to be replied not found")
+
+
+def open_topic(chat: Chat, params: Json, reply_to: Message | None) -> int | None:
+    topic: int | None = params.get("message_thread_id") or None
+    if topic and not ((start := chat.find(topic)) and start.topic == topic):
+        raise bad_request("message thread not found")
+    if reply_to and not topic:
+        topic = reply_to.topic
+    if topic in chat.closed_topics:
+        raise bad_request("TOPIC_CLOSED")
+    return topic

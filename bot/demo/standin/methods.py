@@ -1,0 +1,184 @@
+"""The table of Bot API methods, with those that set the bot up and look things up."""
+
+import re
+from collections.abc import Callable
+
+from bot.demo.standin import access, messaging, to_json
+from bot.demo.standin.errors import bad_request, conflict
+from bot.demo.standin.model import STRANGER, Chat, Json, Member
+from bot.demo.standin.state import World
+from bot.demo.standin.webhook import Webhook, check_address
+
+MAX_DOWNLOAD = 20 * 2**20
+_GIFTS = ("unlimited_gifts", "limited_gifts", "unique_gifts")
+_NO_GIFTS = dict.fromkeys((*_GIFTS, "premium_subscription", "gifts_from_channels"), False)
+
+
+def get_me(world: World, params: Json) -> Json:
+    abilities = {"can_join_groups": True, "can_read_all_group_messages": not world.privacy_mode}
+    return to_json.user(world.bot) | abilities
+
+
+async def get_updates(world: World, params: Json) -> list[Json]:
+    if world.webhook:
+        raise conflict(
+            "can't use getUpdates method while webhook is active; "
+            "use deleteWebhook to delete the webhook first"
+        )
+    world.updates.allowed = params.get("allowed_updates", world.updates.allowed)
+    return await world.updates.poll(
+        params.get("offset", 0), params.get("limit", 100), params.get("timeout", 0)
+    )
+
+
+async def set_webhook(world: World, params: Json) -> bool:
+    url, secret = params.get("url"), params.get("secret_token", "")
+    if not url:
+        return await delete_webhook(world, params)
+    check_address(url)
+    if not re.fullmatch(r"[A-Za-z0-9_-]{0,256}", secret):
+        raise bad_request("secret token contains unallowed characters")
+    while world.webhook:  # Replicas may set it at the same moment.
+        await delete_webhook(world, {})
+    if params.get("drop_pending_updates"):
+        world.updates.waiting().clear()
+    world.updates.allowed = params.get("allowed_updates", world.updates.allowed)
+    world.updates.release_poller(superseded=True)
+    connections = params.get("max_connections", 40)
+    world.webhook = Webhook(world.updates, world.clock, url, secret, connections)
+    return True
+
+
+async def delete_webhook(world: World, params: Json) -> bool:
+    webhook, world.webhook = world.webhook, None
+    if webhook:
+        await webhook.close()
+    if params.get("drop_pending_updates"):
+        world.updates.waiting().clear()
+    return True
+
+
+def get_webhook_info(world: World, params: Json) -> Json:
+    info: Json = {"url": "", "has_custom_certificate": False}
+    info["pending_update_count"] = world.pending_updates
+    if world.updates.allowed:
+        info["allowed_updates"] = world.updates.allowed
+    if webhook := world.webhook:
+        info |= {"url": webhook.url, "max_connections": webhook.connections}
+        if webhook.last_error:
+            info["last_error_message"] = webhook.last_error
+    return info
+
+
+def set_my_commands(world: World, params: Json) -> bool:
+    commands = params.get("commands", [])
+    if len(commands) > 100:
+        raise bad_request("BOT_COMMANDS_TOO_MUCH")
+    for command in commands:
+        if not re.fullmatch(r"[a-z0-9_]{1,32}", command.get("command", "")):
+            raise bad_request("BOT_COMMAND_INVALID")
+        if not 0 < len(command.get("description", "")) <= 256:
+            raise bad_request("BOT_COMMAND_DESCRIPTION_INVALID")
+    world.menus[params.get("scope", {}).get("type", "default")] = commands
+    return True
+
+
+def get_my_description(world: World, params: Json) -> Json:
+    return {"description": world.description}
+
+
+def get_my_short_description(world: World, params: Json) -> Json:
+    return {"short_description": world.short_description}
+
+
+def set_my_description(world: World, params: Json) -> bool:
+    if len(description := params.get("description", "")) > 512:
+        raise bad_request("BOT_DESC_INVALID")
+    world.description = description
+    return True
+
+
+def set_my_short_description(world: World, params: Json) -> bool:
+    if len(description := params.get("short_description", "")) > 120:
+        raise bad_request("BOT_SHARETEXT_INVALID")
+    world.short_description = description
+    return True
+
+
+def get_chat(world: World, params: Json) -> Json:
+    chat = access.visible_chat(world, params)
+    info = {"accent_color_id": 0, "max_reaction_count": 11, "accepted_gift_types": _NO_GIFTS}
+    if chat.allowed_reactions is not None:
+        info["available_reactions"] = [
+            {"type": "emoji", "emoji": emoji} for emoji in chat.allowed_reactions
+        ]
+    if chat.channel:
+        info["linked_chat_id"] = chat.channel.id
+    if chat.type == "supergroup" and (chat.join_to_send or not chat.channel):
+        info["join_to_send_messages"] = True
+    return to_json.chat(chat) | info
+
+
+def get_chat_member(world: World, params: Json) -> Json:
+    chat = access.visible_chat(world, params)
+    user = world.users.get(params.get("user_id", 0))
+    if not user:
+        raise bad_request("user not found")
+    known = user is world.bot or user.id in chat.seen_users or chat.member(user).admin
+    if not known and not chat.member(world.bot).admin:
+        raise bad_request("member not found")
+    return to_json.member(user, _as_seen(world, chat, chat.member(user)))
+
+
+def _as_seen(world: World, chat: Chat, member: Member) -> Member:
+    """Anonymous admins are hidden from a bot that is no admin."""
+    return STRANGER if member.anonymous and not chat.member(world.bot).admin else member
+
+
+def get_chat_administrators(world: World, params: Json) -> list[Json]:
+    chat = access.visible_chat(world, params)
+    if chat.type == "private":
+        raise bad_request("there are no administrators in the private chat")
+    return [
+        to_json.member(world.users[key], member)
+        for key, member in chat.members.items()
+        if _as_seen(world, chat, member).admin
+    ]
+
+
+def get_file(world: World, params: Json) -> Json:
+    file_id = params.get("file_id", "")
+    if not (file := world.files.get(file_id)):
+        raise bad_request("invalid file_id")
+    if len(file.data) > MAX_DOWNLOAD:
+        raise bad_request("file is too big")
+    names = {"file_id": file_id, "file_unique_id": file_id, "file_path": f"documents/{file_id}"}
+    return {**names, "file_size": len(file.data)}
+
+
+METHODS: dict[str, Callable[[World, Json], object]] = {
+    "getMe": get_me,
+    "getUpdates": get_updates,
+    "setWebhook": set_webhook,
+    "deleteWebhook": delete_webhook,
+    "getWebhookInfo": get_webhook_info,
+    "setMyCommands": set_my_commands,
+    "getMyDescription": get_my_description,
+    "getMyShortDescription": get_my_short_description,
+    "setMyDescription": set_my_description,
+    "setMyShortDescription": set_my_short_description,
+    "getChat": get_chat,
+    "getChatMember": get_chat_member,
+    "getChatAdministrators": get_chat_administrators,
+    "getFile": get_file,
+    "sendMessage": messaging.send_message,
+    "sendPhoto": messaging.send_photo,
+    "sendDocument": messaging.send_document,
+    "editMessageText": messaging.edit_message_text,
+    "editMessageCaption": messaging.edit_message_caption,
+    "editMessageReplyMarkup": messaging.edit_message_reply_markup,
+    "editMessageMedia": messaging.edit_message_media,
+    "deleteMessage": messaging.delete_message,
+    "setMessageReaction": messaging.set_message_reaction,
+    "answerCallbackQuery": messaging.answer_callback_query,
+}

@@ -1,0 +1,1 @@
+"""One package for each feature. `bot/app.py` lists their routers."""

@@ -1,0 +1,131 @@
+"""Clues: as they are released, on the card, and in the result."""
+
+from collections.abc import Sequence
+
+from bot.features.cards.views import released_clues
+from bot.telegram.buttons import Keyboard
+from bot.telegram.calls import clip
+from bot.telegram.client import Identity
+from bot.telegram.html import Html, html, lines, paragraphs
+from bot.text.phrases import BRIEF, heading, moment, slash
+from bot.text.plurals import counted
+from bot.text.scoring_rules import signed
+from bot.text.shared_buttons import FORECAST, MY_FORECAST
+from questions.experiments.effect import Effect
+from questions.i18n import _
+from storage.tables import Clue, EventOrder, Group, Question
+
+_IN_RESULT = 60
+
+TIMED_IN_PUBLIC = html(
+    "I did not keep that: everyone here can read a clue typed in the group. To release one "
+    "later, send me /clue in private. To release it now, leave out the | and the time."
+)
+
+
+def usage(me: Identity, *, private: bool) -> Html:
+    return lines(
+        "💡 A clue is evidence on an open question. Players are invited to revise, and the "
+        "result shows whether it helped them.",
+        html(
+            "<code>{clue} 1 Monday's queue was 38</code> releases one now.\n"
+            "<code>/clue 1 Monday's queue was 38 | at tue 09:00</code>, sent to me in private, "
+            "releases it then.\n"
+            "<code>{clue} 1</code> lists the clues for #1.",
+            clue=slash("clue", me, private=private),
+        ),
+    )
+
+
+def invitation(question: Question, group: Group, clue: Clue, number: int) -> tuple[Html, Keyboard]:
+    text = lines(
+        heading(question, BRIEF),
+        html("💡 <b>Clue {number}:</b> {text}", number=number, text=clue.text),
+        html(
+            "Does that change your mind? You can revise until {at}.",
+            at=moment(question.closes_at, group),
+        ),
+    )
+    buttons = (
+        FORECAST.button(_("Forecast"), question.id),
+        MY_FORECAST.button(_("My forecast"), question.id),
+    )
+    return text, [buttons]
+
+
+def scheduled(question: Question, group: Group, clue: Clue) -> Html:
+    return html(
+        "💡 I will release that clue for #{number} on {at}. Until then only you can read it. "
+        "<code>/clue {number}</code> lets you withdraw it.",
+        number=question.number,
+        at=moment(clue.due_at, group),
+    )
+
+
+def missed(question: Question) -> Html:
+    return lines(heading(question, BRIEF), "It closed first, so your clue was not released.")
+
+
+def listing(
+    question: Question, group: Group, out: Sequence[Clue], waiting: Sequence[Clue], reader_id: int
+) -> Html:
+    """Another organiser may be playing, so a waiting clue's text is for its author alone."""
+    upcoming = (
+        html(
+            "⏳ {letter}. {at}: {text}",
+            letter=alphabetic(index),
+            at=moment(clue.due_at, group),
+            text=clue.text if clue.given_by == reader_id else "set by another organiser",
+        )
+        for index, clue in enumerate(waiting)
+    )
+    shown = released_clues(out, limit=1000) or "No clue has been released."
+    return paragraphs(lines(heading(question, BRIEF), shown), lines(*upcoming))
+
+
+def alphabetic(index: int) -> str:
+    return chr(ord("A") + index)
+
+
+def effects(
+    found: Sequence[tuple[Clue, Effect | None]], cutoff: EventOrder, *, brief: bool
+) -> Html:
+    rows = []
+    for number, (clue, effect) in enumerate(found, 1):
+        if effect and effect.revised:
+            verdict = _in_brief(effect) if brief else _in_full(effect)
+        elif clue.order >= cutoff:
+            verdict = "It came after the close."
+        else:
+            verdict = "Nobody revised." if effect else "Nobody had forecast yet."
+        rows.append(
+            f"💡 Clue {number}: {verdict}"
+            if brief
+            else f"💡 Clue {number}: {clip(' '.join(clue.text.split()), _IN_RESULT)}\n{verdict}"
+        )
+    return lines(*rows)
+
+
+def _misled(effect: Effect) -> bool:
+    """A few revisions may leave the median where it was; then the players' own points tell."""
+    return (round(effect.crowd_gain, 1) or round(effect.mean_gain, 1)) < 0
+
+
+def _sharpening(effect: Effect) -> float:
+    return round(effect.energy_after - effect.energy_before, 2) or 0.0
+
+
+def _in_brief(effect: Effect) -> str:
+    verdict = ", misleading" if _misled(effect) else ""
+    return f"energy {_sharpening(effect):+.2f}, {signed(effect.crowd_gain)} points{verdict}"
+
+
+def _in_full(effect: Effect) -> str:
+    change = _sharpening(effect)
+    shape = "grew sharper" if change > 0 else "grew less sure" if change else "was no sharper"
+    return (
+        f"{'⚠️ Misleading. ' if _misled(effect) else ''}"
+        f"{effect.revised:,} of {counted(effect.players, 'player')} revised. "
+        f"The crowd {shape} (energy {change:+.2f}). "
+        f"Points: {signed(effect.crowd_gain)} for the crowd, {signed(effect.mean_gain)} a player."
+    )

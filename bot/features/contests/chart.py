@@ -1,0 +1,50 @@
+"""The race for a season: the leaders' running totals."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bot.charts.canvas import BLUE, BODY, GREEN, INK, MUTED, ORANGE, PINK, RED, RIGHT, SKY, Sheet
+from bot.charts.fonts import name_or_place, shorten, width_of
+from bot.charts.timeline import Timeline, from_zero
+from questions.scoring import Floats
+
+COLOURS = (BLUE, RED, GREEN, PINK, ORANGE, SKY, "#6a3d9a", "#8c6d31")
+PLOT_HEIGHT = 170
+NAME_WIDTH = 58
+LABEL_HEIGHT = 12
+
+
+def race_chart(title: str, names: Sequence[str], totals: Floats, crowd: Floats | None) -> bytes:
+    """Totals are cumulative points, a row for each player, leaders first."""
+    runners = [
+        (shorten(name_or_place(name, place), NAME_WIDTH, BODY), from_zero(row), colour)
+        for place, (name, row, colour) in enumerate(zip(names, totals, COLOURS, strict=False), 1)
+    ]
+    if crowd is not None:
+        runners.append(("Crowd", from_zero(crowd), MUTED))
+    sheet = Sheet()
+    top = sheet.heading(title) + 10
+    bottom = top + PLOT_HEIGHT
+    series = np.array([row for _, row, _ in runners] or [np.zeros(1)])
+    names_width = max((width_of(name, BODY) for name, _, _ in runners), default=0)
+    names_left = RIGHT - names_width
+    plot = Timeline.draw(sheet, series, names_left - 16, top, bottom, "Questions")
+    heights = spread(plot.y(series[:, -1]), top, bottom)
+    for index, (name, row, colour) in reversed(list(enumerate(runners))):
+        x, y = plot.path(row)
+        sheet.line(x, y, colour, 1.3 if index else 2.2, dashed=colour == MUTED)
+        sheet.line([x[-1], names_left - 6], [y[-1], heights[index]], colour, 0.5)
+        sheet.dots(names_left - 6, heights[index], colour, 6)
+        sheet.text(names_left, heights[index], name, MUTED if colour == MUTED else INK)
+    return sheet.png(bottom + 28)
+
+
+def spread(wanted: Floats, top: float, bottom: float) -> Floats:
+    """Heights near those wanted and in their order, far enough apart for a label each."""
+    order = np.argsort(wanted, kind="stable")
+    stack = LABEL_HEIGHT * np.arange(len(wanted))
+    packed = np.clip(np.maximum.accumulate(wanted[order] - stack), top, bottom - stack[-1])
+    heights = np.empty(len(wanted))
+    heights[order] = packed + stack
+    return heights

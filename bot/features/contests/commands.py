@@ -1,0 +1,181 @@
+"""/contest: starting, ending and looking up named seasons."""
+
+import re
+
+from bot.features.contests import views
+from bot.features.contests.finals import conclude, show_finals
+from bot.features.ranking.commands import show_season
+from bot.routing import CANCEL, Access, Context, Router, UnitOfWork
+from bot.routing.arguments import season_named
+from bot.telegram.buttons import in_rows
+from bot.telegram.html import html, paragraphs
+from bot.telegram.models import MAX_NAME, one_line
+from bot.text.phrases import moment
+from bot.text.shared_buttons import RANKING
+from questions.formatting import format_time
+from questions.i18n import _
+from questions.parsing.times.moments import parse_time
+from questions.refusal import Refusal
+from questions.scoring import Rule
+from storage import lifecycle
+from storage.game import seasons
+from storage.messaging import deadlines
+from storage.tables import Group, Season, State
+
+router = Router()
+
+_FIELD = re.compile(r"(ends?|until|closes|rule)\b:?\s*(.*)", re.IGNORECASE)
+_UNBARRED_END = re.compile(r"\s(?=(?:ends|until)\s)", re.IGNORECASE)
+_SEASON_BUTTONS = 8
+
+
+def _parts(args: str) -> list[str]:
+    parts = re.split(r"[|\n]", re.sub(r"(?i)^(?:start|new)\s+(?!year)", "", args))
+    parts = parts if len(parts) > 1 else _UNBARRED_END.split(parts[0], maxsplit=1)
+    return [part.strip() for part in parts if part.strip()]
+
+
+def _changes_something(args: str) -> bool:
+    return len(_parts(args)) > 1 or bool(_FIELD.fullmatch(args))
+
+
+@router.command(
+    "contest",
+    _("The contest, and past seasons"),
+    lambda args: Access.ORGANISER if _changes_something(args) else Access.MEMBER,
+)
+def contest(ctx: Context, args: str) -> None:
+    parts = _parts(args)
+    if not parts:
+        _show_current(ctx)
+    elif len(parts) > 1:
+        _start(ctx, parts[0], parts[1:])
+    elif (field := _FIELD.fullmatch(args)) and field[1].lower() == "rule":
+        _change_rule(ctx, _rule(field[2]))
+    elif field:
+        _move_end(ctx, field[2])
+    else:
+        _look_up(ctx, args)
+
+
+def _rule(text: str) -> Rule:
+    try:
+        return Rule(text.lower())
+    except ValueError:
+        raise Refusal("The rule must be one of: {choices}.", choices=", ".join(Rule)) from None
+
+
+def _start(ctx: Context, name: str, fields: list[str]) -> None:
+    group, rule, ends_at = ctx.group, Rule.PERCENTILE, None
+    for text in fields:
+        field = _FIELD.fullmatch(text)
+        if field is None and text.lower() not in set(Rule):
+            raise Refusal(
+                "I don't understand “{text}”. Write /contest {example}",
+                text=text[:40],
+                example=views.EXAMPLE,
+            )
+        if field is None or field[1].lower() == "rule":
+            rule = _rule(field[2] if field else text)
+        else:
+            ends_at = parse_time(field[2], ctx.now, group.zone)
+    if ends_at is None or not one_line(name) or re.match(r"(?i)ends\s", name):
+        raise Refusal(
+            "A contest needs a name and an end, as in /contest {example}", example=views.EXAMPLE
+        )
+    if len(name) > MAX_NAME:
+        raise Refusal(
+            "A contest's name can have {limit} characters, not {count}.",
+            limit=MAX_NAME,
+            count=len(name),
+        )
+    season = seasons.start_contest(ctx.db, group, one_line(name), rule, ends_at, ctx.now)
+    if not ctx.private:
+        group.topic_id = ctx.topic_id
+    earlier = lifecycle.in_state(ctx.db, group, State.OPEN)
+    note = "Questions that are open already stay in the season before." if earlier else None
+    ctx.announce(group, paragraphs(views.rules_card(season, group), note))
+    ctx.log(f"started {season.name} ({rule} rule), to end {format_time(ends_at, group.zone)}")
+    ctx.reply_if_dm(html("{name} has started.", name=season.name))
+
+
+def _running(ctx: Context) -> Season:
+    running = seasons.running_contest(ctx.db, ctx.group, ctx.now)
+    if running is None:
+        raise Refusal(
+            "No contest is running. Start one with /contest {example}", example=views.EXAMPLE
+        )
+    return running
+
+
+def _change_rule(ctx: Context, rule: Rule) -> None:
+    _running(ctx)
+    season = seasons.change_rule(ctx.db, ctx.group, rule, ctx.now)
+    ctx.announce(ctx.group, views.rules_card(season, ctx.group))
+    ctx.log(f"set the rule of {season.name} to {rule}")
+    ctx.reply_if_dm(html("{name} uses the {rule} rule.", name=season.name, rule=rule))
+
+
+def _move_end(ctx: Context, when: str) -> None:
+    group, season = ctx.group, seasons.latest(ctx.db, ctx.group)
+    if when.lower() in ("", "now"):
+        _end_now(ctx, _running(ctx), confirmed=bool(when))
+        return
+    # Until its finals, or a later season, a contest that has ended can be given more time.
+    if season is None or season.ends_at is None or season.finished_at:
+        season = _running(ctx)
+    ends_at = parse_time(when, ctx.now, group.zone)
+    seasons.move_end(ctx.db, season, ends_at)
+    text = html("🏆 <b>{name}</b> now ends {at}.", name=season.name, at=moment(ends_at, group))
+    ctx.announce(group, text)
+    ctx.log(f"moved the end of {season.name} to {format_time(ends_at, group.zone)}")
+    ctx.reply_if_dm(text)
+
+
+def _end_now(ctx: Context, season: Season, *, confirmed: bool) -> None:
+    if not confirmed:
+        text = html("End <b>{name}</b> now? No later question will count.", name=season.name)
+        confirm = ctx.rerun("Yes, end it", "contest", "end now")
+        ctx.offer(ctx.with_group_title(text), [confirm, CANCEL], across=2)
+        return
+    seasons.move_end(ctx.db, season, ctx.now)
+    ctx.log(f"ended {season.name}")
+    ctx.reply_if_dm(html("{name} has ended.", name=season.name))
+
+
+def _show_current(ctx: Context) -> None:
+    group = ctx.group
+    running = seasons.running_contest(ctx.db, group, ctx.now)
+    text = views.rules_card(running, group) if running else views.usage(ctx.me, ctx.private)
+    every = seasons.every(ctx.db, group)[:_SEASON_BUTTONS]
+    hint = "Add a past season's name or number to /contest to look it up."
+    buttons = (
+        RANKING.button(f"{each.number}. {each.name}", group.id, each.number) for each in every
+    )
+    ctx.reply_about_group(paragraphs(text, hint if len(every) > 1 else None), in_rows(buttons, 2))
+
+
+def _look_up(ctx: Context, args: str) -> None:
+    try:
+        season = season_named(ctx, args)
+    except Refusal as unknown:
+        raise Refusal(
+            "{unknown} To start one, give its end: /contest {example}",
+            unknown=unknown,
+            example=views.EXAMPLE,
+        ) from None
+    if season.finished_at:
+        show_finals(ctx, ctx.chat, ctx.topic_id, season)
+    else:
+        show_season(ctx, season.group_id, season.number)
+
+
+@router.deadline(deadlines.CONTEST_END)
+def contest_ends(work: UnitOfWork, group: Group, season_ids: list[int]) -> None:
+    for season_id in season_ids:
+        season = work.db.get_one(Season, season_id)
+        if not season.finished_at and not conclude(work, group, season):
+            unresolved = lifecycle.in_state(work.db, group, State.OPEN, State.CLOSED)
+            waiting = sum(question.season_id == season.id for question in unresolved)
+            if waiting:
+                work.announce(group, views.ended(season, waiting))

@@ -1,0 +1,66 @@
+"""/log: who did what."""
+
+from typing import Any
+
+from bot.routing import Access, Context, Router
+from bot.routing.context import ANONYMOUS_ID
+from bot.telegram.buttons import Action, Keyboard
+from bot.telegram.html import Html, html, lines, nhtml, paragraphs
+from bot.text.phrases import FORMER_PLAYER, moment, name
+from questions.i18n import _
+from storage.groups import audit_log, members
+from storage.tables import LogLine
+
+router = Router()
+
+_LOG = Action[int, int]("log")
+_LOG_PAGE = 12
+_MAX_PAGE = 1_000_000
+
+# Free text, which is shown as it was written.
+router.log_action("note", "<b>{actor}</b> {text}")
+router.log_action("note_on_player", "<b>{actor}</b> {text} {player}")
+
+
+@router.command("log", _("Who did what"), Access.MEMBER)
+def show_log(ctx: Context, _args: str) -> None:
+    ctx.reply_about_group(*_log_page(ctx, 0))
+
+
+@router.button(_LOG)
+def turn_log_page(ctx: Context, group_id: int, page: int) -> None:
+    ctx.authorise(group_id)
+    text, buttons = _log_page(ctx, min(max(page, 0), _MAX_PAGE))
+    ctx.redraw_about_group(text, buttons)
+
+
+def _log_page(ctx: Context, page: int) -> tuple[Html, Keyboard]:
+    group = ctx.group
+    found = audit_log.newest(ctx.db, group, page * _LOG_PAGE, _LOG_PAGE + 1)
+    people = {each for line in found for each in (line.actor_id, line.subject_id) if each}
+    names: dict[int | None, object] = {
+        each: name(shown) for each, shown in members.names(ctx.db, people).items()
+    }
+    names |= {None: _("The bot"), ANONYMOUS_ID: _("An anonymous admin")}
+    rows = [
+        lines(moment(line.at, group), _describe(ctx, line, names)) for line in found[:_LOG_PAGE]
+    ]
+    buttons = [_LOG.button(_("‹ Newer"), group.id, page - 1)] * (page > 0)
+    buttons += [_LOG.button(_("Older ›"), group.id, page + 1)] * (len(found) > _LOG_PAGE)
+    return paragraphs(html("📜 <b>Log</b>"), *rows, None if rows else "Nothing yet."), [buttons]
+
+
+def _describe(ctx: Context, line: LogLine, names: dict[int | None, object]) -> Html:
+    actor, player = (names.get(each, FORMER_PLAYER) for each in (line.actor_id, line.subject_id))
+    if line.action not in ctx.routes.log_actions:  # LEGACY
+        return html(
+            "<b>{a}</b> {t}",
+            a=actor,
+            t=f"{line.action} {player}" if line.subject_id else line.action,
+        )
+    template, plural, formats = ctx.routes.log_actions[line.action]
+    values: dict[str, Any] = line.details | {"actor": actor, "player": player}
+    values |= {key: show(values[key], ctx.group) for key, show in formats.items()}
+    return (
+        nhtml(template, plural, values.pop("n"), **values) if plural else html(template, **values)
+    )

@@ -1,0 +1,114 @@
+"""Comings and goings: of the bot, of members, and of a group's chat id."""
+
+from bot.delivery.muted_chats import HELD_FOR, TRY_AGAIN
+from bot.features.cards.posts import redraw_card
+from bot.features.help import views as help_views
+from bot.features.results.group_post import redraw_result
+from bot.routing import Router, UnitOfWork
+from bot.routing.dispatch import PostingResumed
+from bot.runtime.membership import note_member
+from bot.telegram.events import BotMembershipChanged, ChatUpgraded, MembersChanged, TopicReopened
+from bot.telegram.html import html
+from bot.telegram.models import one_line
+from storage import chat_migration, lifecycle
+from storage.messaging import deadlines, outbox
+from storage.messaging.outbox import CARD
+from storage.tables import Group, State
+
+router = Router()
+
+
+@router.event(BotMembershipChanged)
+def bot_moved(work: UnitOfWork, moved: BotMembershipChanged) -> None:
+    standing = moved.standing
+    if moved.chat.is_private:
+        if player := work.cache.player(moved.chat.id):
+            player.reachable = standing.is_present
+        return
+    if not moved.chat.is_group:
+        return
+    group = work.cache.get_or_create_group(moved.chat.id, one_line(moved.chat.title))
+    if group.chat_id != moved.chat.id:
+        return  # Late news of the chat that the group had before its upgrade.
+    if moved.gives_rights:
+        group.bot_can_delete = standing.can_delete_messages
+    if not standing.is_present:
+        group.bot_present = group.greeted = False
+    elif not standing.can_send_messages:
+        group.bot_present = True
+    else:
+        has_news = bot_heard_from(work, group)
+        if not (group.greeted or has_news):
+            work.announce(group, help_views.greeting(work.me))
+        group.greeted = True
+
+
+@router.event(PostingResumed)
+def posting_resumed(work: UnitOfWork, event: PostingResumed) -> None:
+    bot_heard_from(work, event.group)
+
+
+def bot_heard_from(work: UnitOfWork, group: Group) -> bool:
+    """The bot is in the group and may be able to speak; say whether it had posts waiting."""
+    if not group.bot_present:
+        group.bot_present = True
+        # Cards may have been deleted, or be out of a returning member's reach.
+        for question in lifecycle.in_state(work.db, group, State.OPEN):
+            redraw_card(work, group, question)
+    return _release_held(work, group)
+
+
+@router.event(TopicReopened)
+def topic_reopened(work: UnitOfWork, reopened: TopicReopened) -> None:
+    if group := work.cache.group(reopened.chat.id):
+        _release_held(work, group)
+
+
+@router.event(MembersChanged)
+def members_moved(work: UnitOfWork, moved: MembersChanged) -> None:
+    """Only people whom the game already knows are tracked."""
+    group = work.cache.group(moved.chat.id)
+    if group and group.chat_id == moved.chat.id:
+        for each in moved.members:
+            member = work.cache.memberships(each.user.id).get(group.id)
+            if member and (moved.gives_rights or member.present != each.is_present):
+                note_member(work.cache, group, each, work.now)
+
+
+@router.event(ChatUpgraded)
+def upgraded(work: UnitOfWork, event: ChatUpgraded) -> None:
+    """Letters to the old chat stay as they are: delivery redirects them when Telegram says so."""
+    upgrade = chat_migration.follow(work.db, event.old_chat_id, event.new_chat_id, work.now)
+    work.cache.clear()
+    if upgrade is None:
+        return
+    group, renumbered = upgrade
+    _release_held(work, group)
+    for question in renumbered:
+        redraw_card(work, group, question)
+        if question.resolved_at:
+            redraw_result(work, group, question)
+    if renumbered:
+        text = html(
+            "This group's earlier game is back after its upgrade. "
+            "The questions asked since are now numbered from #{number}.",
+            number=renumbered[0].number,
+        )
+        work.announce(group, text)
+
+
+def _release_held(work: UnitOfWork, group: Group) -> bool:
+    """Send what was held, and post missing cards; say if any letters were held."""
+    deadlines.cancel(work.db, TRY_AGAIN, group.id)
+    chat_ids = filter(None, (group.former_chat_id, group.chat_id))
+    released = [outbox.release(work.db, chat_id, work.now - HELD_FOR) for chat_id in chat_ids]
+    if group.bot_present:
+        for question in lifecycle.in_state(work.db, group, State.OPEN):
+            if not outbox.message_showing(work.db, CARD, question.id, group.chat_id):
+                redraw_card(work, group, question)
+    return any(released)
+
+
+@router.deadline(TRY_AGAIN)
+def _try_again(work: UnitOfWork, group: Group, _subjects: list[int]) -> None:
+    _release_held(work, group)

@@ -1,0 +1,41 @@
+"""/start, /help and /cancel."""
+
+import re
+
+from bot.features.help import views
+from bot.routing import Access, Context, Router
+from bot.routing.commands import run_command
+from bot.telegram.events import Invocation
+from bot.telegram.html import html
+from questions.i18n import _
+from storage.messaging import conversations
+
+router = Router()
+
+_LINK = re.compile(r"([a-z]+)([0-9]{1,17})")
+
+
+@router.command("start", None, Access.ANYONE)
+def start(ctx: Context, payload: str) -> None:
+    link = _LINK.fullmatch(payload)
+    if not ctx.private:
+        # With a payload it comes from adding the bot, which has its own greeting.
+        if not payload:
+            ctx.reply(views.greeting(ctx.me))
+    elif link and link[1] in ctx.routes.start_links:
+        ctx.routes.start_links[link[1]](ctx, int(link[2]))
+    elif payload in ctx.routes.commands and payload != "start":
+        run_command(ctx, Invocation(payload, ""), None)
+    else:
+        ctx.reply(*views.welcome(ctx.me))
+
+
+@router.command("help", _("How to play"), Access.ANYONE)
+def show_help(ctx: Context, _args: str) -> None:
+    ctx.reply(views.help_text(ctx.me, ctx.private))
+
+
+@router.command("cancel", _("Stop what we were doing"), Access.ANYONE, in_groups=False)
+def cancel(ctx: Context, _args: str) -> None:
+    conversations.end(ctx.db, ctx.player.id)
+    ctx.reply(html("Stopped. Your saved forecasts are untouched."))

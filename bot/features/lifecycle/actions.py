@@ -1,0 +1,216 @@
+"""The moves of the game with all that they announce, whether a person or a deadline makes them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from itertools import groupby
+
+from bot.features.cards import views as cards_views
+from bot.features.cards.posts import post_card, redraw_card
+from bot.features.cards.views import what_stands
+from bot.features.contests.finals import conclude, redraw_finals
+from bot.features.notices.posts import notify
+from bot.features.reminders import posts as reminders_posts
+from bot.features.results import group_post, private_post
+from bot.routing import Priority, UnitOfWork
+from bot.telegram.html import html, lines, paragraphs
+from bot.text.phrases import BRIEF, NO_TRIVIA, correction_notice, heading, in_group, moment
+from questions.question import Draft
+from questions.refusal import Refusal
+from storage import lifecycle
+from storage.game import forecasts, seasons
+from storage.groups import members
+from storage.messaging import deadlines
+from storage.scores import question_scores
+from storage.tables import EventOrder, Group, Question, State
+
+_PER_POST = 10
+_GRACE = timedelta(minutes=10)
+
+
+def allows_trivia(work: UnitOfWork, group: Group) -> bool:
+    """Bank questions can be looked up, so a contest takes them only if its organisers say so."""
+    return group.trivia_in_contests or not seasons.running_contest(work.db, group, work.now)
+
+
+def ask(
+    work: UnitOfWork,
+    group: Group,
+    draft: Draft,
+    asked_by: int | None,
+    *,
+    bank_id: str | None = None,
+    feed_note: str | None = None,
+) -> Question:
+    """Post a question. `asked_by` is unranked on it if they supplied its answer."""
+    if bank_id and not allows_trivia(work, group):
+        raise Refusal(NO_TRIVIA)
+    question = lifecycle.ask(work.db, group, draft, work.processed_at, asked_by, work.now)
+    question.bank_id, question.feed_note = bank_id, feed_note
+    if draft.answer is not None and not bank_id:
+        question.stored_by = asked_by
+    post_card(work, group, question)
+    reminders_posts.plan(work, question)
+    return question
+
+
+def close(
+    work: UnitOfWork,
+    group: Group,
+    questions: Sequence[Question],
+    order: EventOrder | None = None,
+    note: str | None = None,
+) -> None:
+    """Close open questions, early if given a stamp, and reveal the stored answers that are due."""
+    revealed, waiting, overdue = [], [], []
+    for question in questions:
+        is_due = question.resolves_at is None or question.resolves_at <= work.processed_at
+        if is_due and question.stored_answer is not None:
+            revealed.append((question, question.stored_answer))
+            continue
+        close_quietly(work, group, question, order or question.cutoff)
+        waiting.append(question)
+        if is_due:
+            overdue.append(question)
+        else:
+            await_answer(work, question)
+    for batch in _by_topic(waiting):
+        text = cards_views.closed(batch, group, work.me, work.processed_at)
+        work.announce(group, paragraphs(correction_notice(note), text), about=batch[0])
+    nudge(work, group, overdue, in_private_only=True)
+    resolve(work, group, revealed, order, note)
+
+
+def close_quietly(work: UnitOfWork, group: Group, question: Question, order: EventOrder) -> None:
+    with _moving_cutoff(work, group, question):
+        lifecycle.close(work.db, question, order)
+    redraw_card(work, group, question)
+
+
+def await_answer(work: UnitOfWork, question: Question) -> None:
+    """Have a closed question's answer revealed, or asked for, when it is due."""
+    due = question.resolves_at or work.processed_at + _GRACE
+    deadlines.schedule(work.db, deadlines.REVEAL, question.id, question.group_id, due)
+
+
+def resolve(
+    work: UnitOfWork,
+    group: Group,
+    answers: Sequence[tuple[Question, float]],
+    order: EventOrder | None = None,
+    note: str | None = None,
+) -> None:
+    """Give unresolved questions their answers, and post the results together."""
+    for question, answer in answers:
+        with _moving_cutoff(work, group, question):
+            lifecycle.resolve(
+                work.db, question, answer, order or question.cutoff, work.processed_at
+            )
+        redraw_card(work, group, question)
+        if question.entries:
+            private_post.send_results(work, question, question_scores.listeners(work.db, question))
+    for batch in _by_topic([question for question, _ in answers]):
+        group_post.post_results(work, group, batch, note)
+    for question in {question.season_id: question for question, _ in answers}.values():
+        conclude(work, group, seasons.of(work.db, question))
+
+
+def void(
+    work: UnitOfWork, group: Group, question: Question, order: EventOrder, reason: str = ""
+) -> None:
+    had_scores = question.state == State.RESOLVED
+    lifecycle.void(work.db, question, order)
+    _redraw(work, group, question)
+    text = lines(
+        html("🚫 {heading}", heading=heading(question, BRIEF)),
+        "Voided: " + ("its scores are taken back." if had_scores else "it counts for nothing."),
+        reason,
+    )
+    work.announce(group, text, about=question)
+    conclude(work, group, seasons.of(work.db, question))
+
+
+@contextmanager
+def correcting(work: UnitOfWork, group: Group, question: Question) -> Iterator[None]:
+    """Change a closed question in this block; its posts are redrawn, and those affected told."""
+    before = question_scores.outcomes(work.db, question)
+    with _moving_cutoff(work, group, question):
+        yield
+    _redraw(work, group, question)
+    if question.state == State.RESOLVED:
+        after = question_scores.outcomes(work.db, question)
+        listeners = question_scores.listeners(work.db, question)
+        affected = [each for each in listeners if before.get(each) != after.get(each)]
+        private_post.send_results(work, question, affected, mended=True)
+
+
+def announce_correction(work: UnitOfWork, group: Group, question: Question, mend: str) -> None:
+    """The group's one notice of a mend, with the new result if there is one."""
+    if question.state == State.RESOLVED:
+        group_post.post_corrected_result(work, group, question, mend)
+    else:
+        crowd = cards_views.crowd_line(question, group.notation(question))
+        work.announce(group, lines(correction_notice(mend), crowd), about=question)
+
+
+def nudge(
+    work: UnitOfWork, group: Group, questions: Sequence[Question], *, in_private_only: bool = False
+) -> None:
+    """Ask for answers that no feed will bring: of whoever asked, or failing that of the group."""
+    needed = [q for q in questions if not deadlines.is_set(work.db, deadlines.READ_FEED, q.id)]
+    if not needed:
+        return
+    listening = {each.id for each in members.organisers(work.db, group) if each.listens}
+    for asker, asked in groupby(needed, key=lambda question: question.asked_by):
+        for batch in _by_topic(list(asked)):
+            if asker in listening:
+                text = lines(in_group(group), cards_views.nudge(batch, work.me, private=True))
+                work.send_dm(asker, text, about=batch)
+            elif not in_private_only:
+                work.announce(
+                    group, cards_views.nudge(batch, work.me, private=False), about=batch[0]
+                )
+
+
+def _redraw(work: UnitOfWork, group: Group, question: Question) -> None:
+    redraw_card(work, group, question)
+    if question.resolved_at:
+        group_post.redraw_result(work, group, question)
+    if (season := seasons.of(work.db, question)).finished_at:
+        redraw_finals(work, group, season)
+
+
+@contextmanager
+def _moving_cutoff(work: UnitOfWork, group: Group, question: Question) -> Iterator[None]:
+    """Whoever was told "saved" is told again if an earlier cut-off now rules that out."""
+    cutoff = question.cutoff
+    yield
+    if question.cutoff == cutoff:
+        return
+    for player in forecasts.players_past_cutoff(work.db, question):
+        if player.reachable:
+            text = lines(
+                in_group(group),
+                heading(question, BRIEF),
+                html(
+                    "It was closed as of {at}, so what you sent after that does not count.",
+                    at=moment(question.closes_at, group),
+                ),
+                what_stands(
+                    question, group, forecasts.current_forecast(work.db, question, player.id)
+                ),
+            )
+            work.send_dm(player.id, text, priority=Priority.BULK, about=[question])
+        elif question.closing_update_id:
+            # A command overtook their forecast. A backdated close has its own notice.
+            note = (
+                f"#{question.number} closed just before your last forecast, which does not count."
+            )
+            notify(work, group, question.topic_id, player.id, note)
+
+
+def _by_topic(questions: Sequence[Question]) -> Iterator[list[Question]]:
+    for _, together in groupby(questions, key=lambda question: question.topic_id):
+        batch = list(together)
+        for start in range(0, len(batch), _PER_POST):
+            yield batch[start : start + _PER_POST]

@@ -1,0 +1,102 @@
+"""A player's own settings and data."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+from bot.telegram.buttons import Action, Keyboard
+from bot.telegram.html import Html, html, join, lines, paragraphs
+from bot.telegram.models import MAX_NAME
+from bot.text.phrases import FORMER_PLAYER
+from questions.i18n import _
+from storage.tables import Group, Player
+
+PROFILE, CONFIRM_DELETION = Action[int]("pf"), Action[int]("pfx")
+
+
+class Item(IntEnum):
+    """A button says what to set, not what to flip, so a double tap changes nothing more."""
+
+    MENU = 0
+    NICKNAME = 1
+    NO_NICKNAME = 2
+    REMIND = 3
+    NO_REMINDERS = 4
+    SILENCE = 5
+    NO_SILENCE = 6
+    DOWNLOAD = 7
+    DELETE = 8
+
+
+DELETED = html(
+    "Your data is deleted. If you use me again you start as a new player, "
+    "but for any exclusion, and your part in undecided contests and unresolved questions."
+)
+
+
+def menu(player: Player, news: str | None = None) -> tuple[Html, Keyboard]:
+    reminders = "off" if not player.reminded else "paused by silence" if player.silenced else "on"
+    text = lines(
+        html("👤 You appear as <b>{name}</b>", name=player.shown),
+        html("⏰ Reminder before a close: <b>{state}</b>", state=reminders),
+        html("🔕 <b>Silenced</b>: I only answer you, or warn that a forecast did not count.")
+        if player.silenced
+        else "🔔 Your results come here",
+    )
+    buttons = [
+        [
+            PROFILE.button(_("Stop reminders"), Item.NO_REMINDERS)
+            if player.reminded
+            else PROFILE.button(_("Remind me"), Item.REMIND),
+            PROFILE.button(_("End silence"), Item.NO_SILENCE)
+            if player.silenced
+            else PROFILE.button(_("Silence"), Item.SILENCE),
+        ],
+        [PROFILE.button(_("Nickname"), Item.NICKNAME), PROFILE.button(_("My data"), Item.DOWNLOAD)],
+        [PROFILE.button(_("Delete me…"), Item.DELETE)],
+    ]
+    return paragraphs(news, text), buttons
+
+
+def reminders_news(player: Player) -> str:
+    if not player.reminded:
+        return "No more reminders."
+    if player.silenced:
+        return "Reminders start once you end the silence."
+    return "I'll remind you once before each close, if you haven't answered."
+
+
+def nickname_prompt(player: Player) -> tuple[Html, Keyboard]:
+    text = html("Send the name to show in all your groups (up to {n} characters).", n=MAX_NAME)
+    own = [PROFILE.button(_("Use my Telegram name"), Item.NO_NICKNAME)] if player.nickname else []
+    return text, [own, [PROFILE.button(_("Back"), Item.MENU)]]
+
+
+def deletion_warning(administered: Sequence[Group], asked_at: int) -> tuple[Html, Keyboard]:
+    text = paragraphs(
+        html("<b>Delete your data?</b> This cannot be undone."),
+        "Your name, forecasts, practice and settings go, in every group.",
+        lines(
+            "What stays:",
+            f"• Past points, as “{FORMER_PLAYER}”, so nobody's rank moves.",
+            "• Questions you asked, and posts and charts already sent, even if they name you.",
+            "• Forecasts on a contest's closed questions, unnamed, until they are scored.",
+            "• A scrambled id, while a contest you are in is undecided or a question you know is "
+            "unresolved. If you come back before then, so do your contest points, your team and "
+            "“I know this one”, and you are still unranked where you gave the answer.",
+            "• If you are excluded, that id stays to keep it in force.",
+        ),
+        "Whatever waits for a result goes within an hour of it.",
+        html(
+            "While you are an admin of {groups}, I will see your name on the admin list again.",
+            groups=join(", ", (group.title for group in administered[:5])),
+        )
+        if administered
+        else None,
+    )
+    # "Keep it" takes the place of "Delete me…", where a double tap would land.
+    buttons = [
+        [CONFIRM_DELETION.button(_("Delete it all"), asked_at)],
+        [PROFILE.button(_("Download my data first"), Item.DOWNLOAD)],
+        [PROFILE.button(_("Keep it"), Item.MENU)],
+    ]
+    return text, buttons

@@ -1,0 +1,96 @@
+"""/export: a season's closed questions as a forecast table."""
+
+import hashlib
+import io
+import zipfile
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from sqlalchemy.orm import Session
+
+from bot.routing import Access, Context, Priority, RenderContext, Router
+from bot.routing.arguments import season_named
+from bot.telegram import calls
+from bot.telegram.html import html
+from questions.files.export import ExportRow, forecast_lines
+from questions.i18n import _
+from questions.refusal import Refusal
+from storage.game import seasons
+from storage.scores import question_scores
+from storage.tables import POINT, Group, Season, State
+
+router = Router()
+
+# Telegram takes files of up to 50 MB from a bot.
+_ZIP_ABOVE, _LARGEST = 20_000_000, 50_000_000
+_CHUNK = 1000
+
+
+@router.command("export", _("Closed questions as a spreadsheet"), Access.MEMBER)
+def export(ctx: Context, args: str) -> None:
+    season = season_named(ctx, args)
+    if not seasons.has_questions(ctx.db, season, State.CLOSED, State.RESOLVED):
+        earlier = f" For the season before, /export {season.number - 1}." * (season.number > 1)
+        raise Refusal(
+            f"{season.name} has no closed question yet, and forecasts are sealed until the close."
+            + earlier
+        )
+    ctx.send(_table.message(ctx.chat, [season.id, ctx.topic_id], merge=season.id))
+
+
+def _rows(db: Session, group: Group, season: Season) -> Iterator[ExportRow]:
+    @cache
+    def key(player_id: int) -> str:
+        """Tells namesakes apart without giving away a Telegram id."""
+        return "p" + hashlib.sha256(f"{group.salt}{player_id}".encode()).hexdigest()[:12]
+
+    for question, forecasts in question_scores.in_season(db, season):
+        number, text = f"{question.number}", question.text
+        scale = "log" if question.log else "linear"
+        spec = (
+            question.answer,
+            question.low,
+            question.high,
+            scale,
+            question.step,
+            question.weight,
+        )
+        for player_id, name, ranked, points, *breaks in forecasts:
+            earned = None if points is None else points / POINT
+            yield ExportRow._make(
+                (number, text, name, *breaks, *spec, key(player_id), ranked, season.rule, earned)
+            )
+
+
+def _packed(name: str, lines: Iterator[bytes]) -> tuple[str, bytes]:
+    """A table that turns out large is zipped as it is written, and never held whole."""
+    file = io.BytesIO()
+    while file.tell() <= _ZIP_ABOVE:
+        if not (chunk := b"".join(islice(lines, _CHUNK))):
+            return name, file.getvalue()
+        file.write(chunk)
+    start, file = file, io.BytesIO()
+    with (
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive,
+        archive.open(name, "w") as member,
+    ):
+        member.write(start.getbuffer())
+        while chunk := b"".join(islice(lines, _CHUNK)):
+            member.write(chunk)
+    return f"{name}.zip", file.getvalue()
+
+
+@router.render_on_send("export", Priority.PICTURE)
+def _table(ctx: RenderContext, merged: list[Any]) -> calls.Call:
+    season_id, topic_id = merged[0]
+    season = ctx.db.get_one(Season, season_id)
+    group = ctx.db.get_one(Group, season.group_id)
+    lines = forecast_lines(_rows(ctx.db, group, season))
+    name, content = _packed(f"sixbreak-season-{season.number}.csv", lines)
+    if len(content) > _LARGEST:
+        text = html("{season} is too large for Telegram's 50 MB limit.", season=season.name)
+        return calls.message(text, topic_id=topic_id)
+    caption = html("{group}: {season}, closed questions", group=group.title, season=season.name)
+    return calls.document(name, content, caption, topic_id=topic_id)

@@ -1,0 +1,6 @@
+"""A resolved question, as the group and each player see it."""
+
+from bot.features.results import group_post, private_post
+from bot.routing import Router
+
+router = Router(group_post.router, private_post.router)

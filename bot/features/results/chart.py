@@ -1,0 +1,152 @@
+"""A question's result: the players' bands, the crowd and the answer."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bot.charts.axis import Ruler
+from bot.charts.canvas import (
+    BLUE,
+    BODY,
+    GRID,
+    MARGIN,
+    MUTED,
+    ORANGE,
+    RED,
+    RIGHT,
+    SMALL,
+    WIDTH,
+    Sheet,
+    tint,
+)
+from bot.charts.fonts import legible, name_or_place, shorten, width_of
+from bot.charts.timeline import signed
+from questions.notation import Notation
+from questions.question import Breaks, ScoringSpec
+from questions.scoring import Floats, position
+
+MAX_NAMED = 12
+NAMED_OF_MANY = 8
+MAX_THIN_ROWS = 40
+NAME_WIDTH = 68
+ROW = 16
+SLIVER = 3
+# The two breaks that each layer of a bar joins, its share of the bar's height, and its tint.
+LAYERS = ((0, 5, 0.45, 0.3), (1, 4, 1.0, 0.55), (2, 3, 1.0, 1.0))
+FENCE = 2.5  # How many typical forecasts' widths the view stretches to take in an outlier.
+
+
+def result_chart(
+    title: str,
+    names: Sequence[str],
+    breaks: Floats,
+    points: Floats,
+    crowd: Breaks | None,
+    answer: float,
+    spec: ScoringSpec,
+    notation: Notation,
+) -> bytes:
+    """Players come best first. Of a large field, the leaders are named and the rest sampled."""
+    breaks = np.reshape(breaks, (-1, 6))
+    named = len(breaks) if len(breaks) <= MAX_NAMED else NAMED_OF_MANY
+    others = len(breaks) - named
+    sample = breaks[np.linspace(named, len(breaks) - 1, min(others, MAX_THIN_ROWS)).astype(int)]
+    pooled = np.reshape(crowd if crowd is not None and len(breaks) != 1 else (), (-1, 6))
+    labels = [shorten(name_or_place(names[i], i + 1), NAME_WIDTH, BODY) for i in range(named)]
+    scores = [signed(earned) for earned in points[:named]]
+    rest = [f"{others} more,", "best first"] if others else []
+    left = MARGIN + 8 + max(width_of(label, BODY) for label in ["Crowd", *labels, *rest])
+    ends = [signed(points[named]), signed(points[-1])] if others else []
+    right = RIGHT - 8 - max(width_of(score, BODY) for score in ["0", *scores, *ends])
+    shown = position(np.concatenate([pooled, breaks[:named], sample]), spec)
+    ruler = Ruler(spec, *view(shown, float(position(np.array(answer), spec))), left, right)
+
+    sheet = Sheet()
+    top = sheet.heading(title) + 20
+    players_top = top + (ROW + 4) * len(pooled)
+    sample_top = players_top + ROW * named + 4
+    thin = float(np.clip(64 / max(len(sample), 1), 2, 6))
+    bottom = sample_top + thin * len(sample)
+    for x, label in ruler.ticks(notation):
+        sheet.line([x, x], [top, bottom + 2], GRID, 0.6)
+        sheet.text(x, bottom + 9, label, MUTED, size=SMALL, align="center")
+    if len(pooled):
+        sheet.text(MARGIN, top + ROW / 2, "Crowd", bold=True)
+        _bars(sheet, ruler, pooled, top, ROW, ORANGE)
+    _bars(sheet, ruler, breaks[:named], players_top, ROW, BLUE)
+    for row, (label, score) in enumerate(zip(labels, scores, strict=True)):
+        sheet.text(MARGIN, players_top + ROW * (row + 0.5), label)
+        sheet.text(RIGHT, players_top + ROW * (row + 0.5), score, align="right")
+    if others:
+        _bars(sheet, ruler, sample, sample_top, thin, BLUE)
+        for words, y in zip(rest, (-5.5, 5.5), strict=True):
+            sheet.text(MARGIN, (sample_top + bottom) / 2 + y, words, MUTED)
+        for score, y in zip(ends, (sample_top + 4, bottom - 4), strict=True):
+            sheet.text(RIGHT, y, score, MUTED, align="right")
+    _answer(sheet, ruler, answer, notation, top, bottom)
+    _key(sheet, bottom + 25, spec.log)
+    return sheet.png(bottom + 36)
+
+
+def view(forecasts: Floats, answer: float) -> tuple[float, float]:
+    """The positions to show: most of the forecasts, and the answer unless it would crush them."""
+    if not len(forecasts):
+        forecasts = np.linspace(0, 1, 6)[np.newaxis]
+    # The inner medians, so that of two players the wilder does not set the scale.
+    start = float(np.quantile(forecasts[:, 0], 0.5, method="higher"))
+    end = float(np.quantile(forecasts[:, 5], 0.5, method="lower"))
+    start, end = sorted((start, end))
+    typical = max(end - start, 0.02, 1e-9 * abs(end))
+    near = forecasts[(forecasts >= start - FENCE * typical) & (forecasts <= end + FENCE * typical)]
+    if len(forecasts) > MAX_NAMED + 1:
+        near = np.quantile(near, [0.02, 0.98])
+    reach = max(2 * FENCE * typical, 1)
+    wanted = [start, end, *near, *([answer] if start - reach <= answer <= end + reach else [])]
+    span = max(wanted) - min(wanted)
+    room = 0.04 * max(span, typical) if span else max(0.2, typical)
+    return min(wanted) - room, max(wanted) + room
+
+
+def _bars(sheet: Sheet, ruler: Ruler, breaks: Floats, top: float, row: float, colour: str) -> None:
+    exact = ruler.x(breaks)
+    x = np.clip(exact, ruler.left, ruler.right)
+    y = top + row * (np.arange(len(breaks)) + 0.5)
+    height = 9 if row == ROW else 0.75 * row
+    for first, last, share, strength in LAYERS:
+        # Equal breaks still leave a sliver, unless they are out of view.
+        seen = (exact[:, last] >= ruler.left) & (exact[:, first] <= ruler.right)
+        sliver = np.maximum(SLIVER * (row == ROW) + 1 - (x[:, last] - x[:, first]), 0) / 2 * seen
+        tall = height * (share if row == ROW else 1)
+        sheet.boxes(x[:, first] - sliver, x[:, last] + sliver, y, tall, tint(colour, strength))
+    for cut, edge, shape in (
+        (exact[:, 0] < ruler.left, ruler.left - 3, "<"),
+        (exact[:, 5] > ruler.right, ruler.right + 3, ">"),
+    ):
+        sheet.dots(np.full(cut.sum(), edge), y[cut], colour, min(height, 4.5), shape)
+
+
+def _answer(
+    sheet: Sheet, ruler: Ruler, answer: float, notation: Notation, top: float, bottom: float
+) -> None:
+    x = float(ruler.x(answer))
+    quantity = legible(notation.quantity(answer)) or notation.number(answer)
+    label = shorten(f"Answer: {quantity}", WIDTH - 50, BODY, bold=True)
+    if x < ruler.left:
+        sheet.text(MARGIN, top - 9, f"← {label}", RED, bold=True)
+    elif x > ruler.right:
+        sheet.text(RIGHT, top - 9, f"{label} →", RED, bold=True, align="right")
+    else:
+        half = width_of(label, BODY, bold=True) / 2
+        centre = min(max(x, MARGIN + half), RIGHT - half)
+        sheet.text(centre, top - 10, label, RED, bold=True, align="center")
+        sheet.line([x, x], [top - 2, bottom + 2], RED, 1.3)
+
+
+def _key(sheet: Sheet, y: float, log: bool) -> None:
+    for x, (_, _, share, strength), meaning in zip(
+        (MARGIN, MARGIN + 55, MARGIN + 115), LAYERS, ("1–99%", "20–80%", "40–60%"), strict=True
+    ):
+        sheet.boxes(x, x + 12, y, 8 * share, tint(BLUE, strength))
+        sheet.text(x + 15, y, meaning, MUTED, size=SMALL)
+    if log:
+        sheet.text(RIGHT, y, "log scale", MUTED, size=SMALL, align="right")

@@ -1,0 +1,6 @@
+"""/worth: what finding something out would be worth."""
+
+from bot.features.worth import commands
+from bot.routing import Router
+
+router = Router(commands.router)

@@ -1,0 +1,42 @@
+"""Experiments compared: the points that each should gain, and the doubt that it would leave."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.charts.canvas import BLUE, BODY, GREEN, GRID, MARGIN, MUTED, RIGHT, SMALL, Sheet
+from bot.charts.fonts import name_or_place, shorten, width_of
+
+ROW = 30
+MIDDLE = 140
+LEAST_VISIBLE = 0.05
+
+
+class Row(NamedTuple):
+    """`figure` is the gain in words, and `left_over` a share of the present 20–80% range."""
+
+    name: str
+    gain: float
+    figure: str
+    left_over: float
+
+
+def worth_chart(title: str, measure: str, rows: Sequence[Row]) -> bytes:
+    """Experiments come best first."""
+    sheet = Sheet()
+    top = sheet.heading(title) + 10
+    sheet.text(MARGIN, top, measure, GREEN, size=SMALL, bold=True)
+    sheet.text(MIDDLE, top, "20–80% range left", BLUE, size=SMALL, bold=True)
+    longest = MIDDLE - MARGIN - 14 - max(width_of(row.figure, BODY) for row in rows)
+    most = max(row.gain for row in rows)
+    whole = RIGHT - MIDDLE - 30
+    for row, (name, gain, figure, share) in enumerate(rows):
+        y = top + 17 + ROW * row
+        sheet.text(MARGIN, y, shorten(name_or_place(name, row + 1), RIGHT - MARGIN, BODY))
+        end = MARGIN + max(longest * gain / max(most, LEAST_VISIBLE), 0.7)
+        sheet.boxes(MARGIN, end, y + 12, 9, GREEN)
+        sheet.text(end + 3, y + 12, figure)
+        half, centre = max(whole * min(share, 1), 1) / 2, MIDDLE + whole / 2
+        sheet.boxes(MIDDLE, MIDDLE + whole, y + 12, 9, GRID)
+        sheet.boxes(centre - half, centre + half, y + 12, 9, BLUE)
+        sheet.text(RIGHT, y + 12, f"{share:.0%}", MUTED, align="right")
+    return sheet.png(top + 14 + ROW * len(rows))

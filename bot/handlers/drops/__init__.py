@@ -1,1 +1,0 @@
-"""Questions that arrive by themselves: schedules, the queue, packs and feeds."""

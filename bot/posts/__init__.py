@@ -1,1 +1,0 @@
-"""Messages that are composed from the database at the moment they are sent."""

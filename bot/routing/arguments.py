@@ -1,0 +1,107 @@
+"""Reading the arguments that several commands share."""
+
+import re
+from collections.abc import Callable
+
+from bot.routing.choices import CANCEL
+from bot.routing.context import Context
+from bot.routing.replied_to import questions_replied_to
+from bot.telegram.calls import clip
+from bot.telegram.html import html, lines
+from bot.text.phrases import BRIEF, heading
+from questions.refusal import Refusal
+from storage import lifecycle
+from storage.game import seasons
+from storage.tables import Question, Season, State
+
+_NUMBERED = re.compile(r"#?\s*(\d{1,9})(?:[:.]?\s+|\s*[|=]\s*|$)[|=]?(.*)", re.DOTALL)
+_MAX_READINGS = 12
+
+Reading = tuple[Question, str]
+"""A question, and the rest of the command."""
+Fits = Callable[[Context, Question, str], bool]
+"""Whether the rest of a command makes sense for a question."""
+
+
+def question_and_rest(ctx: Context, args: str, example: str) -> tuple[Question, str]:
+    """Split "3 the rest", or "#3 the rest", finding that question in the turn's group."""
+    match = _NUMBERED.fullmatch(args)
+    if match is None:
+        raise Refusal("Start with the question's number, as in {example}", example=example)
+    return lifecycle.numbered(ctx.db, ctx.group, int(match[1])), match[2].strip()
+
+
+def _is_words(_ctx: Context, _question: Question, rest: str) -> bool:
+    return not rest.isdecimal()
+
+
+def question_meant(ctx: Context, args: str, example: str, fits: Fits = _is_words) -> Reading | None:
+    """The question that a command names, by number or by reply. In doubt, ask and return None."""
+    replied = [] if args.startswith("#") else questions_replied_to(ctx)
+    if not replied:
+        return question_and_rest(ctx, args, example)
+    match = _NUMBERED.fullmatch(args)
+    numbered = lifecycle.by_number(ctx.db, ctx.group, [int(match[1])]) if match else []
+    rest = match[2].strip() if match else ""
+    named = [(each, rest) for each in numbered if fits(ctx, each, rest)]
+    if named and rest and numbered[0] in replied:
+        return named[0]
+    readings = [(each, args) for each in replied if fits(ctx, each, args)]
+    # A lone number is the answer to a question that waits for one, unless it is its own number.
+    if len(readings) == 1 and not rest and readings[0][0].state == State.CLOSED:
+        named = []
+    readings += named
+    if not readings:
+        by_number = numbered or args.isdecimal() or len(replied) > 1
+        return question_and_rest(ctx, args, example) if by_number else (replied[0], args)
+    if len(readings) == 1 and (named or not numbered or numbered[0] not in replied or rest):
+        return readings[0]
+    _ask_which(ctx, example.split()[0][1:], readings[:_MAX_READINGS])
+    return None
+
+
+def _ask_which(ctx: Context, name: str, readings: list[Reading]) -> None:
+    commands = [f"#{question.number} {rest}".strip() for question, rest in readings]
+    options = [ctx.rerun(clip(f"/{name} {each}", 40), name, each) for each in commands]
+    titles = dict.fromkeys(heading(question, BRIEF) for question, _ in readings)
+    text = lines(*titles, html("Is this what you mean? Nothing has changed yet."))
+    ctx.offer(ctx.with_group_title(text), [*options, CANCEL])
+
+
+def takes_question(
+    example: str, fits: Fits = _is_words
+) -> Callable[[Callable[[Context, Question, str], None]], Callable[[Context, str], None]]:
+    """Turn a handler of `(turn, question, rest)` into a command's."""
+
+    def wrap(handle: Callable[[Context, Question, str], None]) -> Callable[[Context, str], None]:
+        def run(ctx: Context, args: str) -> None:
+            if reading := question_meant(ctx, args, example, fits):
+                handle(ctx, *reading)
+
+        return run
+
+    return wrap
+
+
+def reads(read: Callable[[], object]) -> bool:
+    try:
+        read()
+    except Refusal:
+        return False
+    return True
+
+
+def season_named(ctx: Context, args: str) -> Season:
+    """The season with this number or name; with neither, the latest."""
+    wanted = args.casefold().removeprefix("season").strip(" #")
+    if not args:
+        return seasons.latest(ctx.db, ctx.group) or seasons.in_play(ctx.db, ctx.group, ctx.now)
+    every = seasons.every(ctx.db, ctx.group)
+    for season in every:
+        if args.casefold() == season.name.casefold():
+            return season
+    for season in every:
+        if wanted == str(season.number):
+            return season
+    known = ", ".join(f"{season.number} ({season.name})" for season in every[:20])
+    raise Refusal("I know no such season. There are: {value}.", value=known or "none yet")

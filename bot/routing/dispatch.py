@@ -1,0 +1,178 @@
+"""Handing each event to its handler, and turning refusals into answers."""
+
+from typing import NamedTuple
+
+from bot.routing import anonymous_admins
+from bot.routing.commands import run_command
+from bot.routing.context import Context
+from bot.routing.outgoing import Priority, enqueue
+from bot.routing.rate_limits import IN_A_GROUP, RateLimited, RateLimiter, limit_of
+from bot.routing.router import Incoming
+from bot.routing.work import UnitOfWork
+from bot.telegram import calls
+from bot.telegram.buttons import parse_callback_data
+from bot.telegram.events import ButtonPressed, Event, MessageReceived, StrayButtonPress, UserEvent
+from bot.telegram.models import one_line
+from bot.text.phrases import STALE_BUTTON
+from questions.i18n import _, load_language
+from questions.refusal import Refusal
+from storage.messaging import conversations
+from storage.tables import Group, Member, private_chat
+
+# A newcomer's quick correction may arrive ahead of the message that it corrects.
+_OVERTAKING_SECONDS = 60
+
+
+class PostingResumed(NamedTuple):
+    """A sign that the bot can post in a group where it could not."""
+
+    group: Group
+
+
+def dispatch(work: UnitOfWork, event: Event, limiter: RateLimiter) -> None:
+    match event:
+        case MessageReceived() if event.edited and _is_ignored_edit(work, event):
+            pass
+        case MessageReceived() if event.is_anonymous:
+            _from_anonymous(work, event, limiter)
+        case MessageReceived() if event.command is None and event.chat.is_group:
+            # The hot path: it checks before it writes, and so needs no savepoint.
+            ctx = _context(work, event)
+            if ctx.member.present:
+                work.routes.messages[Incoming.GROUP_REPLY](ctx, event)
+                limiter.trim(ctx)
+        case MessageReceived() | ButtonPressed():
+            _attempt(_context(work, event), limiter)
+        case StrayButtonPress():
+            work.call(private_chat(event.sender.id), calls.tap_answer(event.tap_id), Priority.TAP)
+        case _:
+            work.handle(event)
+
+
+def _is_ignored_edit(work: UnitOfWork, edit: MessageReceived) -> bool:
+    """Editing a command never runs it again.
+
+    Telegram also reports a reaction to a message as an edit of it. One on a deleted player's old
+    reply must not bring them and their numbers back.
+    """
+    if edit.command or edit.is_anonymous:
+        return True
+    age = edit.order.sent_at.timestamp() - edit.message.date
+    return age > _OVERTAKING_SECONDS and work.cache.player(edit.sender.id) is None
+
+
+def _context(work: UnitOfWork, event: UserEvent) -> Context:
+    sender = event.sender
+    player = work.cache.get_or_create_player(sender.id, sender.name, sender.username)
+    if event.chat.is_private:
+        if not player.reachable:
+            player.reachable = True
+        return Context(work, event, player, None)
+    group = _group_of(work, event)
+    member = work.cache.memberships(player.id).get(group.id)
+    if member is None or (not member.present and _proves_return(event, member)):
+        work.cache.get_or_create_member(group, player)
+    if isinstance(event, MessageReceived) and not event.edited:
+        _resume_posting(work, group)
+    return Context(work, event, player, group)
+
+
+def _group_of(work: UnitOfWork, event: UserEvent) -> Group:
+    return work.cache.get_or_create_group(event.chat.id, one_line(event.chat.title))
+
+
+def _proves_return(event: UserEvent, member: Member) -> bool:
+    """Others' reactions arrive as edits, and old buttons can be tapped from outside."""
+    return not event.edited if isinstance(event, MessageReceived) else member.checked_at is None
+
+
+def _resume_posting(work: UnitOfWork, group: Group) -> None:
+    if not group.bot_present:
+        # In a unit of its own, so that its messages do not count against the sender's limit.
+        resuming = work.fork()
+        resuming.handle(PostingResumed(group))
+        enqueue(work.db, resuming.outgoing, work.now)
+
+
+def _attempt(ctx: Context, limiter: RateLimiter) -> None:
+    try:
+        limiter.check(ctx)
+        with ctx.undoable():
+            _route(ctx, ctx.event)
+            limiter.spend(ctx)
+    except Refusal as refusal:
+        _refuse(ctx, refusal, limiter)
+    if not ctx.received:
+        _answer_tap_once(ctx)
+
+
+def _route(ctx: Context, event: UserEvent) -> None:
+    messages = ctx.routes.messages
+    match event:
+        case ButtonPressed():
+            _press(ctx, event.data)
+        case MessageReceived() if ctx.private and event.message.document:
+            messages[Incoming.FILE](ctx, event)
+        case MessageReceived() if event.command:
+            run_command(ctx, event.command, None if ctx.private else ctx.group.id)
+        case MessageReceived() if ctx.anonymous:
+            _press(ctx, anonymous_admins.named_button(ctx.routes, event))
+        case _ if messages[Incoming.BEFORE_CONVERSATION](ctx, event):
+            pass
+        case _ if row := conversations.current(ctx.db, ctx.player.id):
+            ctx.routes.conversations[row.kind](ctx, event, dict(row.state))
+        case _:
+            messages[Incoming.NO_CONVERSATION](ctx, event)
+
+
+def _press(ctx: Context, data: str) -> None:
+    action, numbers = parse_callback_data(data)
+    route = ctx.routes.buttons.get(action)
+    if route is None or not (ctx.private or route.in_groups):
+        raise Refusal(STALE_BUTTON)
+    try:
+        values = route.values(numbers)
+    except ValueError:
+        raise Refusal(STALE_BUTTON) from None
+    route.run(ctx, *values)
+
+
+def _refuse(ctx: Context, refusal: Refusal, limiter: RateLimiter) -> None:
+    reason = refusal.reason
+    too_long = calls.width(reason.render(load_language(ctx.player.language))) > calls.MAX_ALERT
+    if (ctx.received or too_long) and not isinstance(refusal, RateLimited) and limiter.admits(ctx):
+        ctx.reply(reason)
+    elif ctx.received:
+        why = refusal if isinstance(refusal, RateLimited) else RateLimited(limit_of(ctx))
+        limiter.warn(ctx, ctx.event, why)
+    else:
+        ctx.alert(reason)
+
+
+def _answer_tap_once(ctx: Context) -> None:
+    """Telegram takes one answer to a tap, and shows a spinner until it has it."""
+    ctx.alert(None)
+    answers = [each for each in ctx.outgoing if each.priority == Priority.TAP]
+    fullest = max(answers, key=lambda each: len(each.args["params"]))
+    ctx.outgoing[:] = [fullest, *(each for each in ctx.outgoing if each.priority != Priority.TAP)]
+
+
+def _from_anonymous(work: UnitOfWork, received: MessageReceived, limiter: RateLimiter) -> None:
+    """Anonymous admins may organise. Neither they nor those who write as a channel can play."""
+    group = _group_of(work, received)
+    ctx = Context.of_anonymous_admin(work, received, group)
+    is_order = received.command or anonymous_admins.organisers_buttons(work.routes, received)
+    if received.is_from_anonymous_admin and is_order:
+        _resume_posting(work, group)
+        _attempt(ctx, limiter)
+        return
+    try:
+        with work.undoable():
+            if received.command is None:
+                work.routes.messages[Incoming.ANONYMOUS_REPLY](ctx, received)
+            elif received.command.addressed:
+                ctx.reply(_("I can't tell who writes as a channel. Send it as yourself."))
+            if work.outgoing and not limiter.admits_masked(received):
+                raise RateLimited(IN_A_GROUP)
+    except RateLimited as refusal:
+        limiter.warn(work, received, refusal)

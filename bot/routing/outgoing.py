@@ -1,0 +1,81 @@
+"""Outbox rows: either a call that is ready, or the name of a renderer that makes one when sent.
+
+Rendering late keeps slow reading and drawing off the writer, and lets a hundred changes to a card
+share one edit.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from enum import IntEnum
+from typing import Any, Generic, TypeVar
+
+from pydantic_core import to_jsonable_python
+from sqlalchemy.orm import Session
+
+from bot.telegram.calls import Call
+from bot.telegram.client import Identity
+from questions.i18n import load_language
+from storage.messaging import outbox
+from storage.messaging.outbox import OutboxMessage
+from storage.tables import ChatRef
+
+Args = TypeVar("Args")
+
+READY = "call"
+
+
+class Priority(IntEnum):
+    """Delivery serves lower numbers first, and keeps each chat's order within a priority."""
+
+    TAP = 0
+    REPLY = 1
+    REDRAW = 2
+    NOTICE = 3
+    PICTURE = 4
+    BULK = 5
+    REACTION = 6
+
+
+@dataclass
+class RenderContext:
+    """What a renderer works from. `db` is for reading only."""
+
+    db: Session
+    now: datetime
+    me: Identity
+    chat: ChatRef
+
+
+@dataclass(frozen=True)
+class Renderer(Generic[Args]):
+    """What `Router.render_on_send` leaves in place of its function."""
+
+    kind: str
+    priority: Priority
+
+    def message(
+        self, chat: ChatRef, args: Args, *, merge: object = None, priority: Priority | None = None
+    ) -> OutboxMessage:
+        """Waiting messages with the same `merge` are rendered together, as one."""
+        merge_key = None if merge is None else f"{self.kind} {merge}"
+        rank = self.priority if priority is None else priority
+        return OutboxMessage(*chat, int(rank), self.kind, to_jsonable_python(args), merge_key)
+
+
+def ready_message(chat: ChatRef, call: Call, priority: Priority, language: str) -> OutboxMessage:
+    if call.wording:
+        call = call.in_language(load_language(language))
+    args: dict[str, Any] = {"method": call.method, "params": call.params}
+    if call.mentions:
+        args["mentions"] = list(call.mentions)
+    return OutboxMessage(*chat, int(priority), READY, args)
+
+
+def enqueue(db: Session, messages: Iterable[OutboxMessage], now: datetime) -> None:
+    """Write messages to the outbox. Of identical ones that would merge, one is enough."""
+    unique: dict[object, OutboxMessage] = {}
+    for index, each in enumerate(messages):
+        key = each.merge_key and (each.chat_id, each.priority, each.merge_key, repr(each.args))
+        unique[key or index] = each
+    outbox.add(db, unique.values(), now)

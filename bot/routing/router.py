@@ -1,0 +1,233 @@
+"""Which handler gets a command, a button, a message or a deadline.
+
+Each module with handlers has a `Router`, each feature gathers its modules' routers, and
+`bot/app.py` gathers the features'. Names, tags and class names that are registered here are also
+stored in the database or in posted buttons, so renaming one needs a migration.
+"""
+
+import inspect
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
+from typing import Any, LiteralString, NamedTuple, TypeVar, cast
+
+from pydantic import TypeAdapter
+
+from bot.routing.access import Access
+from bot.routing.outgoing import Args, Priority, RenderContext, Renderer
+from bot.telegram.buttons import Action, Values, parse_callback_data
+from bot.telegram.calls import Call
+from bot.telegram.events import ButtonPressed, MessageReceived, UserEvent
+from questions.i18n import Text
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
+Handler = Callable[..., Any]
+OnTap = Callable[[Any, *Values], None]
+Render = Callable[[RenderContext, list[Args]], Call | None]
+
+
+@cache
+def _adapter(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
+
+
+def from_json(shape: type[T], stored: object) -> T:
+    loaded: T = _adapter(cast(Hashable, shape)).validate_python(stored)
+    return loaded
+
+
+class Incoming(Enum):
+    """Messages that are no commands. In private, they are tried in this order."""
+
+    FILE = auto()
+    # Its handler returns whether the message said what it is for, as a reply or an edit does.
+    BEFORE_CONVERSATION = auto()
+    NO_CONVERSATION = auto()
+    # In a group, the bot reads only replies to its own posts.
+    GROUP_REPLY = auto()
+    ANONYMOUS_REPLY = auto()
+
+
+class Command(NamedTuple):
+    run: Handler
+    summary: Text | None
+    access: Callable[[str], Access]
+    in_groups: bool
+    in_private: bool
+
+
+class ButtonRoute(NamedTuple):
+    run: Handler
+    parameters: list[inspect.Parameter]
+    checks_rights: bool
+    in_groups: bool
+
+    def values(self, numbers: list[int]) -> list[Any]:
+        """The numbers as the types that the handler declares. Raises ValueError for a misfit."""
+        defaults = [each.default for each in self.parameters[len(numbers) :]]
+        given = zip(self.parameters, [*numbers, *defaults], strict=True)
+        return [from_json(each.annotation, number) for each, number in given]
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A handler whose last argument was kept as JSON."""
+
+    run: Handler
+    shape: type
+
+    def __call__(self, *args: Any) -> Any:
+        return self.run(*args[:-1], from_json(self.shape, args[-1]))
+
+
+class LogAction(NamedTuple):
+    """A kind of line in a group's /log. `formats` turn stored values into what is shown."""
+
+    template: LiteralString
+    plural: LiteralString | None
+    formats: dict[str, Callable[[Any, Any], object]]
+
+
+class Router:
+    def __init__(self, *children: "Router") -> None:
+        self.commands: dict[str, Command] = {}
+        self.buttons: dict[object, ButtonRoute] = {}
+        self.choices: dict[str, Handler] = {}
+        self.conversations: dict[str, Handler] = {}
+        self.messages: dict[Incoming, Handler] = {}
+        self.start_links: dict[str, Handler] = {}
+        self.events: dict[type, Handler] = {}
+        self.deadlines: dict[str, Handler] = {}
+        self.network_jobs: dict[str, Handler] = {}
+        self.giving_up: dict[str, Handler] = {}
+        self.renderers: dict[str, Handler] = {}
+        self.log_actions: dict[str, LogAction] = {}
+        for child in children:
+            for table, routes in vars(child).items():
+                for key, route in routes.items():
+                    _add(getattr(self, table), key, route)
+
+    def needs_rights(self, event: UserEvent) -> bool:
+        """Whether its outcome hangs on the sender's being an organiser."""
+        if isinstance(event, ButtonPressed):
+            route = self.buttons.get(parse_callback_data(event.data)[0])
+            return route is not None and route.checks_rights
+        if event.chat.is_private and event.message.document:
+            return True  # Only organisers send packs.
+        command = event.command if isinstance(event, MessageReceived) else None
+        if command is None or command.name not in self.commands:
+            return False
+        try:
+            access = self.commands[command.name].access(command.args)
+        except Exception:
+            return True  # It fails again when it is handled, where it stops no other update.
+        return access in (Access.ASKER, Access.ORGANISER)
+
+    def command(
+        self,
+        name: str,
+        summary: Text | None,
+        access: Access | Callable[[str], Access],
+        *,
+        in_groups: bool = True,
+        in_private: bool = True,
+    ) -> Callable[[F], F]:
+        """Handle `/name args` as `(ctx, args)`. One with a summary is in Telegram's menu."""
+        rule = access if callable(access) else lambda _args: access
+        return _into(
+            self.commands, name, lambda run: Command(run, summary, rule, in_groups, in_private)
+        )
+
+    def button(
+        self, action: Action[*Values], *, checks_rights: bool = False, in_groups: bool = True
+    ) -> Callable[[OnTap[*Values]], OnTap[*Values]]:
+        """Handle a tap as `(ctx, *values)`. `checks_rights` has Telegram asked about the tapper."""
+
+        def route(run: Handler) -> ButtonRoute:
+            _ctx, *parameters = inspect.signature(run).parameters.values()
+            return ButtonRoute(run, parameters, checks_rights, in_groups)
+
+        return _into(self.buttons, action, route)
+
+    def choice(self, intent: type | str) -> Callable[[F], F]:
+        """Handle a tap on an `Option` that holds this dataclass, as `(ctx, intent)`."""
+        if isinstance(intent, str):  # LEGACY
+            return _into(self.choices, intent)
+        return _into(self.choices, intent.__name__, lambda run: Stored(run, intent))
+
+    def conversation(self, state: type | str) -> Callable[[F], F]:
+        """Handle a private message from a player in this state, as `(ctx, received, state)`."""
+        if isinstance(state, str):  # LEGACY
+            return _into(self.conversations, state, lambda run: lambda c, _r, s: run(c, s))
+        return _into(self.conversations, state.__name__, lambda run: Stored(run, state))
+
+    def message(self, kind: Incoming) -> Callable[[F], F]:
+        """Handle a message as `(ctx, received)`."""
+        return _into(self.messages, kind)
+
+    def start_link(self, prefix: str) -> Callable[[F], F]:
+        """Handle `/start <prefix><number>` as `(ctx, number)`. Anyone can send any such link."""
+        return _into(self.start_links, prefix)
+
+    def event(self, kind: type) -> Callable[[F], F]:
+        """Handle news of a chat, such as the bot's being added to it, as `(work, event)`."""
+        return _into(self.events, kind)
+
+    def deadline(self, kind: str) -> Callable[[F], F]:
+        """Handle a group's deadlines of one kind and time, as `(work, group, subject_ids)`."""
+        return _into(self.deadlines, kind)
+
+    def network_job(self, kind: str) -> Callable[[F], F]:
+        """Handle a deadline that needs the network, as `await (services, subject_id)`.
+
+        It returns a function of `(work)` that records the outcome, in the transaction that takes
+        the deadline. After a crash the job is simply run again.
+        """
+        return _into(self.network_jobs, kind)
+
+    def on_giving_up(self, kind: str) -> Callable[[F], F]:
+        """End a deadline that keeps killing the process, as `(work, subject_id)`.
+
+        Without this, it is tried again once a day.
+        """
+        return _into(self.giving_up, kind)
+
+    def render_on_send(
+        self, kind: str, priority: Priority
+    ) -> Callable[[Render[Args]], Renderer[Args]]:
+        """Make a call as it is sent, from the arguments of every message merged into it.
+
+        The function may return None to send nothing.
+        """
+
+        def register(render: Render[Args]) -> Renderer[Args]:
+            _ctx, merged = inspect.signature(render).parameters.values()
+            _add(self.renderers, kind, Stored(render, merged.annotation))
+            return Renderer(kind, priority)
+
+        return register
+
+    def log_action(self, name: str, template: LiteralString, /, **formats: Handler) -> str:
+        """Declare a line of /log, for `ctx.log`. Its markup gets `{actor}` and `{player}` too."""
+        _add(self.log_actions, name, LogAction(template, None, formats))
+        return name
+
+    def log_count(self, name: str, one: LiteralString, many: LiteralString, /) -> str:
+        """The same for a line whose wording depends on its value `n`."""
+        _add(self.log_actions, name, LogAction(one, many, {}))
+        return name
+
+
+def _add(routes: dict[Any, Any], key: object, route: object) -> None:
+    if routes.setdefault(key, route) is not route:
+        raise ValueError(f"{key} has two handlers")
+
+
+def _into(routes: dict[Any, Any], key: object, wrap: Handler = lambda run: run) -> Callable[[F], F]:
+    def register(handler: F) -> F:
+        _add(routes, key, wrap(handler))
+        return handler
+
+    return register

@@ -1,0 +1,155 @@
+"""One unit of work. Handlers only write rows; nothing is sent until those commit."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple, TypeVar
+
+from pydantic_core import to_jsonable_python
+from sqlalchemy.orm import Session
+
+from bot.clock import Clock
+from bot.feed_client import FeedClient
+from bot.routing.outgoing import Priority, enqueue, ready_message
+from bot.routing.router import Router
+from bot.telegram import calls
+from bot.telegram.buttons import Action, Keyboard, in_rows
+from bot.telegram.client import Api, Identity
+from bot.telegram.html import html, lines
+from bot.text.phrases import in_group
+from questions.i18n import Text
+from storage.batch_cache import BatchCache
+from storage.engine.database import Database
+from storage.groups import audit_log, members
+from storage.messaging import conversations
+from storage.messaging.outbox import OutboxMessage
+from storage.tables import ChatRef, Group, Question, private_chat
+
+T = TypeVar("T")
+
+CHOOSE = Action[int, int]("o")
+"""An offer's id, and the place of the option in it."""
+
+
+class Option(NamedTuple):
+    """One button of an offer. A tap hands the dataclass `intent` to its `Router.choice`."""
+
+    label: Text | str
+    intent: Any
+    payload: Any = None  # LEGACY
+
+
+class UnitOfWork:
+    """Its messages are committed with its changes, or dropped with them."""
+
+    def __init__(
+        self, db: Session, cache: BatchCache, now: datetime, me: Identity, routes: Router
+    ) -> None:
+        self.db = db
+        self.cache = cache
+        # When it happened. For a person's message, that is when they sent it.
+        self.now = now
+        # Later than `now` after an outage. Only for what players cannot see before it is posted.
+        self.processed_at = now
+        self.me = me
+        self.routes = routes
+        self.outgoing: list[OutboxMessage] = []
+
+    def fork(self) -> "UnitOfWork":
+        """A unit in the same transaction, with a list of messages of its own."""
+        return UnitOfWork(self.db, self.cache, self.processed_at, self.me, self.routes)
+
+    @contextmanager
+    def undoable(self) -> Iterator[None]:
+        """If the block raises, neither its changes nor its messages remain."""
+        sent = len(self.outgoing)
+        try:
+            with self.db.begin_nested():
+                yield
+        except Exception:
+            del self.outgoing[sent:]
+            self.cache.clear()
+            raise
+
+    def handle(self, event: object) -> None:
+        """Pass news of a chat to the feature that has a `Router.event` for it."""
+        self.routes.events[type(event)](self, event)
+
+    def send(self, *messages: OutboxMessage) -> None:
+        self.outgoing += messages
+
+    def call(self, chat: ChatRef, call: calls.Call, priority: Priority = Priority.REPLY) -> None:
+        """Queue a Bot API call, in the language of its chat."""
+        self.send(ready_message(chat, call, priority, self.cache.language_of(chat)))
+
+    def announce(
+        self, group: Group, text: Text, buttons: Keyboard = (), *, about: Question | None = None
+    ) -> None:
+        """Post in the group: in the question's topic, or else the game's."""
+        topic_id = about.topic_id if about else group.topic_id
+        self.call(group.chat, calls.message(text, buttons, topic_id=topic_id))
+
+    def send_dm(
+        self,
+        player_id: int,
+        text: Text,
+        buttons: Keyboard = (),
+        priority: Priority = Priority.REPLY,
+        *,
+        about: Sequence[Question] = (),
+    ) -> None:
+        """Write in private. Check `Player.listens` first, unless the player asked for this."""
+        call = calls.message(text, buttons)
+        call.mentions = [question.id for question in about]
+        self.call(private_chat(player_id), call, priority)
+
+    def warn_organisers(self, group: Group, warning: Text) -> None:
+        """The group gets it if no organiser can be reached, so it must hold no secret."""
+        text = html("⚠️ {warning}", warning=warning)
+        listening = [each for each in members.organisers(self.db, group) if each.listens]
+        for organiser in listening:
+            self.send_dm(organiser.id, lines(in_group(group), text))
+        if not listening and group.bot_present:
+            self.announce(group, text)
+
+    def log_as_bot(self, group: Group, action: str, **values: object) -> None:
+        """Add a line, declared by `Router.log_action`, to the group's /log."""
+        audit_log.write(self.db, group, self.now, None, action, to_jsonable_python(values))
+
+    def offer_buttons(
+        self, chat_id: int, options: Sequence[Option], owner_id: int | None, across: int = 1
+    ) -> Keyboard:
+        """Buttons of which one can be tapped, once: by the owner, or with none by an organiser."""
+        kept = [[type(each.intent).__name__, to_jsonable_python(each.intent)] for each in options]
+        kept = [
+            [o.intent, o.payload] if isinstance(o.intent, str) else k
+            for o, k in zip(options, kept, strict=True)
+        ]  # LEGACY
+        offer_id = conversations.make_offer(self.db, owner_id, chat_id, kept, self.processed_at)
+        buttons = (CHOOSE.button(each.label, offer_id, index) for index, each in enumerate(options))
+        return in_rows(buttons, across)
+
+
+@dataclass(frozen=True)
+class Services:
+    """What the leader's loops, and network jobs, work with."""
+
+    database: Database
+    api: Api
+    feeds: FeedClient
+    clock: Clock
+    me: Identity
+    routes: Router
+
+    async def transact(self, job: Callable[[UnitOfWork], T]) -> T:
+        """Run a unit of work on the writer. It has committed by the time this returns."""
+
+        def run(db: Session) -> T:
+            now = self.clock.now().replace(microsecond=0)
+            work = UnitOfWork(db, BatchCache(db), now, self.me, self.routes)
+            result = job(work)
+            enqueue(db, work.outgoing, now)
+            return result
+
+        return await self.database.write(run)

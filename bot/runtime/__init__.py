@@ -1,0 +1,1 @@
+"""The loops that receive updates, process them and meet deadlines."""

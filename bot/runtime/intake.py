@@ -1,0 +1,108 @@
+"""Taking updates from Telegram. Each is in the database before Telegram hears that we have it."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from telegram.error import BadRequest, EndPointNotFound, NetworkError
+
+from bot.clock import Clock
+from bot.telegram.client import Api
+from bot.telegram.models import ALLOWED_UPDATES
+from storage.engine.database import Database
+from storage.messaging import inbox
+
+_PAGE = 100
+_LONG_POLL = 25
+_PAUSE_WHEN_STUCK = 1.0
+# For a server that answers a long poll at once.
+_PAUSE_WHEN_EMPTY = 0.025
+
+log = logging.getLogger(__name__)
+
+
+def has_id(update: Any) -> bool:
+    """Without a usable id, an update can be neither stored once nor confirmed."""
+    update_id = update.get("update_id") if isinstance(update, dict) else None
+    return type(update_id) is int and 0 <= update_id < 2**63
+
+
+@dataclass
+class _Load:
+    updates: list[dict[str, Any]] = field(default_factory=list)
+    commit: asyncio.Task[None] = field(init=False)
+
+
+class Intake:
+    def __init__(self, database: Database, clock: Clock, on_arrival: Callable[[], None]) -> None:
+        self._database = database
+        self._clock = clock
+        self._on_arrival = on_arrival
+        self._filling: _Load | None = None
+        self._storing = asyncio.Lock()
+        self.accepted = 0
+        # Whether Telegram is known to hold nothing more for us.
+        self.caught_up = False
+
+    async def accept(self, updates: Sequence[dict[str, Any]]) -> None:
+        """Return once they are committed. Callers that wait together share one commit."""
+        if self._filling is None:
+            self._filling = _Load()
+            self._filling.commit = asyncio.create_task(self._store(self._filling))
+        self._filling.updates += updates
+        self.accepted += len(updates)
+        await asyncio.shield(self._filling.commit)
+
+    async def _store(self, load: _Load) -> None:
+        async with self._storing:
+            self._filling, now = None, self._clock.now()
+            try:
+                await self._database.write(lambda db: inbox.store(db, load.updates, now))
+            except Exception:
+                self.caught_up = False
+                raise
+            finally:
+                # A commit that seemed to fail may have gone through.
+                self._on_arrival()
+
+
+class Poller:
+    def __init__(self, api: Api, intake: Intake) -> None:
+        self._api = api
+        self._intake = intake
+        self._offset: int | None = None
+        self._stuck = False
+
+    async def run(self) -> None:
+        try:
+            with suppress(BadRequest, EndPointNotFound):
+                await self._api.call("deleteWebhook")
+            while True:
+                if not await self.poll(_LONG_POLL if self._intake.caught_up else 0):
+                    await asyncio.sleep(_PAUSE_WHEN_STUCK if self._stuck else _PAUSE_WHEN_EMPTY)
+        finally:
+            self._intake.caught_up = False
+
+    async def poll(self, wait: int = 0) -> int:
+        """Fetch and store one page, confirming the page before; return its size."""
+        params: dict[str, Any] = {"limit": _PAGE, "timeout": wait}
+        if self._offset is not None:
+            params["offset"] = self._offset
+        params["allowed_updates"] = ALLOWED_UPDATES
+        page = await self._api.call("getUpdates", params, patience=_LONG_POLL + 10)
+        if not isinstance(page, list):
+            raise NetworkError("The answer to getUpdates is not a list")
+        updates = list(filter(has_id, page))
+        if len(updates) < len(page) and not self._stuck:
+            log.warning("Skipped an update that has no usable id")
+        # Such an update comes back at once until a later one confirms it.
+        self._stuck = bool(page) and not updates
+        if updates:
+            await self._intake.accept(updates)
+        # After a quiet week ids restart at random, and an old offset could confirm them unseen.
+        self._offset = updates[-1]["update_id"] + 1 if updates else None
+        self._intake.caught_up = not updates or (self._intake.caught_up and len(page) < _PAGE)
+        return len(updates)

@@ -1,0 +1,257 @@
+"""Asking Telegram who is a member or an admin, before a batch is played.
+
+Answers are kept on the member's row, which is all that handlers read. Where Telegram will not
+say, or is slow to, the last answer stands.
+"""
+
+import asyncio
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from sqlalchemy.orm import Session
+from telegram.error import BadRequest, ChatMigrated, NetworkError, RetryAfter, TelegramError
+
+from bot.delivery.failures import flood_wait
+from bot.routing import Router, UnitOfWork
+from bot.telegram.client import Api
+from bot.telegram.events import (
+    BotMembershipChanged,
+    ButtonPressed,
+    ChatUpgraded,
+    Event,
+    UserEvent,
+)
+from bot.telegram.models import Chat, ChatDetails, ChatMember, one_line
+from bot.text.shared_buttons import linked_question_id
+from storage import chat_migration
+from storage.batch_cache import BatchCache
+from storage.engine.database import UNAVAILABLE
+from storage.groups import members
+from storage.tables import Group, Status
+
+MEMBERSHIP_LASTS = timedelta(minutes=2)
+ADMIN_LIST_LASTS = timedelta(minutes=10)
+# Seconds for all of a batch's lookups, since every update waits behind them.
+PATIENCE = 3.0
+_ROUTINE_PATIENCE = 1.0
+_TRIES = 3
+_AT_ONCE = 32
+
+_ONE = TypeAdapter(ChatMember)
+_DETAILS = TypeAdapter(ChatDetails)
+_MANY = TypeAdapter(list[ChatMember])
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class MembershipLookup:
+    """What to ask, and once asked the answers. None stands for unknown."""
+
+    titles: dict[int, str] = field(default_factory=dict)
+    admins: dict[int, list[ChatMember] | None] = field(default_factory=dict)
+    members: dict[tuple[int, int], ChatMember | None] = field(default_factory=dict)
+    # Of `members`, those that a turn's outcome hangs on, which are asked about first.
+    urgent: set[tuple[int, int]] = field(default_factory=set)
+    answered: set[tuple[int, int]] = field(default_factory=set)
+    # Chats in which "left" may only mean that someone comments without having joined.
+    with_guests: set[int] = field(default_factory=set)
+    # New chat ids, by old.
+    upgrades: dict[int, int] = field(default_factory=dict)
+
+    def request(self, chat_id: int, user_id: int, *, urgent: bool = True) -> None:
+        self.members[chat_id, user_id] = None
+        if urgent:
+            self.urgent.add((chat_id, user_id))
+
+
+def prepare(
+    db: Session, routes: Router, events: Iterable[Event], now: datetime
+) -> MembershipLookup:
+    lookup, cache, events = MembershipLookup(), BatchCache(db), list(events)
+    user_events = [event for event in events if isinstance(event, UserEvent)]
+    cache.fetch(
+        {event.chat.id for event in user_events if event.chat.is_group},
+        {
+            event.sender.id
+            for event in user_events
+            if event.chat.is_private or isinstance(event, ButtonPressed)
+        },
+    )
+    for event in events:
+        if isinstance(event, ChatUpgraded):
+            lookup.upgrades[event.old_chat_id] = event.new_chat_id
+        elif isinstance(event, UserEvent) and event.chat.is_private:
+            _prepare_private(lookup, db, cache, event, now, routes.needs_rights(event))
+        elif isinstance(event, UserEvent | BotMembershipChanged) and event.chat.is_group:
+            needs_rights = isinstance(event, UserEvent) and routes.needs_rights(event)
+            _prepare_group(lookup, db, cache, event, now, needs_rights)
+    return lookup
+
+
+def _prepare_group(
+    lookup: MembershipLookup,
+    db: Session,
+    cache: BatchCache,
+    event: UserEvent | BotMembershipChanged,
+    now: datetime,
+    needs_rights: bool,
+) -> None:
+    chat, group = event.chat, cache.group(event.chat.id)
+    if group is None and chat.type == "supergroup" and chat.id not in lookup.titles:
+        _suspect_upgrade(lookup, db, cache, chat, event.sender.id)
+    chat_id = group.chat_id if group else chat.id
+    if isinstance(event, BotMembershipChanged):
+        if event.standing.is_present:
+            lookup.titles[chat.id], lookup.admins[chat_id] = chat.title, None
+    elif needs_rights:
+        lookup.titles[chat.id] = chat.title
+        if not event.sender.is_bot:
+            lookup.request(chat_id, event.sender.id)
+        if group is None or _older(group.admins_checked_at, ADMIN_LIST_LASTS, now):
+            lookup.admins[chat_id] = None
+    elif group and isinstance(event, ButtonPressed):
+        member = cache.memberships(event.sender.id).get(group.id)
+        if member and not member.present:
+            lookup.request(chat_id, event.sender.id)
+
+
+def _suspect_upgrade(
+    lookup: MembershipLookup, db: Session, cache: BatchCache, chat: Chat, user_id: int
+) -> None:
+    """Asked for an upgraded chat's admins, Telegram answers with its new id."""
+    lookup.titles[chat.id] = chat.title
+    for chat_id in chat_migration.suspects(
+        db, one_line(chat.title), list(cache.memberships(user_id))
+    ):
+        lookup.admins[chat_id] = None
+
+
+def _prepare_private(
+    lookup: MembershipLookup,
+    db: Session,
+    cache: BatchCache,
+    event: UserEvent,
+    now: datetime,
+    urgent: bool,
+) -> None:
+    doubtful = {
+        group_id
+        for group_id, member in cache.memberships(event.sender.id).items()
+        if urgent or _older(member.checked_at, MEMBERSHIP_LASTS, now)
+    }
+    question_id = linked_question_id(event)
+    if question_id and (question := cache.question(question_id)):
+        doubtful.add(question.group_id)
+    for group in members.groups_by_id(db, doubtful) if doubtful else ():
+        lookup.request(group.chat_id, event.sender.id, urgent=urgent or bool(question_id))
+
+
+def _older(checked_at: datetime | None, lasts: timedelta, now: datetime) -> bool:
+    return checked_at is None or abs(now - checked_at) > lasts
+
+
+async def ask(api: Api, lookup: MembershipLookup) -> None:
+    if not (lookup.members or lookup.admins):
+        return
+    places = asyncio.Semaphore(_AT_ONCE)
+
+    async def call(method: str, shape: TypeAdapter[Any], chat_id: int, **params: int) -> Any:
+        """False if Telegram refuses to say, and None if it cannot be got to answer."""
+        for _ in range(_TRIES):
+            try:
+                async with places:
+                    answer = await api.call(method, {"chat_id": chat_id, **params})
+                return shape.validate_python(answer)
+            except ChatMigrated as error:
+                lookup.upgrades[chat_id] = chat_id = error.new_chat_id
+            except RetryAfter as error:
+                await asyncio.sleep(flood_wait(error))
+            except (TelegramError, ValidationError) as error:
+                if isinstance(error, BadRequest) or not isinstance(error, NetworkError):
+                    return False
+        return None
+
+    async def member(chat_id: int, user_id: int) -> None:
+        found = await call("getChatMember", _ONE, chat_id, user_id=user_id)
+        if found and found.status == "left" and chat_id not in lookup.with_guests:
+            details = await call("getChat", _DETAILS, chat_id)
+            if details and details.takes_guests:
+                lookup.with_guests.add(chat_id)
+        lookup.members[chat_id, user_id] = found or None
+        if found is not None:
+            lookup.answered.add((chat_id, user_id))
+
+    async def admins(chat_id: int) -> None:
+        lookup.admins[chat_id] = await call("getChatAdministrators", _MANY, chat_id) or None
+
+    pairs = sorted(lookup.members, key=lambda pair: pair not in lookup.urgent)
+    try:
+        async with asyncio.timeout(
+            PATIENCE if lookup.urgent or lookup.admins else _ROUTINE_PATIENCE
+        ):
+            await asyncio.gather(*map(admins, lookup.admins), *(member(*pair) for pair in pairs))
+    except TimeoutError:
+        log.warning("Telegram was slow to say who is a member; the last answers stand")
+
+
+def record(work: UnitOfWork, lookup: MembershipLookup) -> None:
+    if not (lookup.members or lookup.admins or lookup.upgrades):
+        return
+    try:
+        with work.undoable():
+            _record(work, lookup)
+    except UNAVAILABLE:
+        raise
+    except Exception:
+        log.exception("Could not record who is a member; the last answers stand")
+
+
+def _record(work: UnitOfWork, lookup: MembershipLookup) -> None:
+    cache, now = work.cache, work.now
+    for old_chat_id, new_chat_id in lookup.upgrades.items():
+        if old_chat_id in lookup.titles:
+            cache.get_or_create_group(old_chat_id, one_line(lookup.titles[old_chat_id]))
+        work.handle(ChatUpgraded(old_chat_id, new_chat_id))
+    for chat_id, title in lookup.titles.items():
+        cache.get_or_create_group(chat_id, one_line(title))
+    for chat_id, listed in lookup.admins.items():
+        if listed is None or (group := cache.group(chat_id)) is None:
+            continue
+        group.admins_checked_at = now
+        group.bot_can_delete = any(
+            admin.user.id == work.me.id and admin.can_delete_messages for admin in listed
+        )
+        for former in members.admins(work.db, group):
+            former.status, former.checked_at = Status.MEMBER, None
+        for admin in listed:
+            note_member(cache, group, admin, now)
+    for (chat_id, user_id), found in lookup.members.items():
+        if (group := cache.group(chat_id)) is None:
+            continue
+        if (chat_id, user_id) not in lookup.answered and lookup.admins.get(chat_id) is None:
+            cache.unverified.add((group.id, user_id))
+        member = cache.memberships(user_id).get(group.id)
+        is_guest = found and found.status == "left" and chat_id in lookup.with_guests
+        # An organiser who has left loses their rights, even where they could stay as a guest.
+        if found and (not is_guest or (member and member.organises)):
+            note_member(cache, group, found, now)
+        elif member:
+            # A tap is proof enough of a return, unless Telegram has just said otherwise.
+            asked_in_vain = not member.present and (chat_id, user_id) in lookup.urgent
+            member.checked_at = None if asked_in_vain else now
+
+
+def note_member(cache: BatchCache, group: Group, found: ChatMember, now: datetime) -> None:
+    user = found.user
+    if user.is_bot or not (found.is_present or group.id in cache.memberships(user.id)):
+        return
+    member = cache.get_or_create_member(
+        group, cache.get_or_create_player(user.id, user.name, user.username)
+    )
+    status = Status.ADMIN if found.is_admin else Status.MEMBER if found.is_present else Status.LEFT
+    member.status, member.checked_at = status, now

@@ -1,7 +1,0 @@
-"""A local stand-in for Telegram's Bot API, shared by the demo, the tests and the benchmarks."""
-
-from bot.standin.faults import Fault
-from bot.standin.model import Button, Call, Chat, Document, Message, Tap, User
-from bot.standin.telegram import Telegram
-
-__all__ = ["Button", "Call", "Chat", "Document", "Fault", "Message", "Tap", "Telegram", "User"]

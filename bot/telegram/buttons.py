@@ -1,0 +1,65 @@
+"""Inline buttons. Their data is a tag and whole numbers, and can be forged by anyone."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVarTuple
+
+from telegram import InlineKeyboardButton, InlineKeyboardMarkup
+
+from questions.i18n import Language, Text, render
+
+Values = TypeVarTuple("Values")
+
+MAX_GROUP_BUTTONS = 50
+
+_DATA = re.compile(r"([a-z]+)((?::-?[0-9]{1,17})*)")
+_MAX_LABEL = 60
+
+
+class Button(NamedTuple):
+    """A plain string as its label is a name or a number, which no language changes."""
+
+    label: Text | str
+    data: str | None = None
+    url: str | None = None
+
+
+Keyboard = Sequence[Sequence[Button]]
+
+
+@dataclass(frozen=True)
+class Action(Generic[*Values]):
+    """A kind of button, and the ints, bools or IntEnums that each one carries to its handler.
+
+    Posted buttons hold the tag and the values in order, so neither may change.
+    """
+
+    tag: str
+
+    def button(self, label: Text | str, *values: *Values) -> Button:
+        return Button(label, ":".join([self.tag, *(f"{value:d}" for value in values)]))
+
+
+def link(label: Text, url: str) -> Button:
+    return Button(label, url=url)
+
+
+def in_rows(buttons: Iterable[Button], across: int) -> list[list[Button]]:
+    flat = list(buttons)
+    return [flat[start : start + across] for start in range(0, len(flat), across)]
+
+
+def reply_markup(keyboard: Keyboard, language: Language) -> dict[str, Any]:
+    def built(button: Button) -> InlineKeyboardButton:
+        label = render(button.label, language)[:_MAX_LABEL]
+        return InlineKeyboardButton(label, url=button.url, callback_data=button.data)
+
+    return InlineKeyboardMarkup([list(map(built, row)) for row in keyboard if row]).to_dict()
+
+
+def parse_callback_data(data: str) -> tuple[Action[*tuple[Any, ...]] | None, list[int]]:
+    match = _DATA.fullmatch(data)
+    if match is None:
+        return None, []
+    return Action(match[1]), [int(number) for number in match[2].split(":")[1:]]

@@ -1,0 +1,162 @@
+"""The Bot API calls that the game makes, as data."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from html import escape
+from typing import Any
+
+from telegram import InputFile, InputMediaPhoto
+from telegram.constants import CallbackQueryLimit, MessageLimit
+
+from bot.telegram.buttons import Keyboard, reply_markup
+from bot.telegram.html import markup, plain
+from questions.i18n import ENGLISH, Language, Text, render
+from storage.messaging.outbox import OutboxMessage
+
+MAX_ALERT = int(CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH)
+MAX_TEXT = int(MessageLimit.MAX_TEXT_LENGTH)
+MAX_CAPTION = int(MessageLimit.CAPTION_LENGTH)
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Call:
+    """`params` lack the chat id, which delivery adds: it can change while a letter waits."""
+
+    method: str
+    params: dict[str, Any]
+    # Gives the parameters that depend on the reader's language.
+    wording: Callable[[Language], dict[str, Any]] | None = None
+    # Drawn on the chart thread just before sending.
+    picture: Callable[[Language], bytes] | None = None
+    language: Language = ENGLISH
+    # Record the sent message as the card, result or chart (`role`) of these questions.
+    role: str = ""
+    question_ids: Sequence[int] = ()
+    # The questions that a private message brings up. Numbers typed under it are for them.
+    mentions: Sequence[int] = ()
+    # Letters to queue only once this call has succeeded.
+    then: list[OutboxMessage] = field(default_factory=list)
+
+    def in_language(self, language: Language) -> "Call":
+        worded = self.wording(language) if self.wording else {}
+        return replace(self, params=self.params | worded, wording=None, language=language)
+
+
+def width(text: str) -> int:
+    """In UTF-16 units, which never understates Telegram's own count."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def clip(text: str, limit: int) -> str:
+    if width(text) <= limit:
+        return text
+    return text.encode("utf-16-le")[: 2 * (limit - 1)].decode("utf-16-le", "ignore").rstrip() + "…"
+
+
+def _fitted(text: Text, language: Language, limit: int) -> str:
+    """Views keep within the limits; should one not, a cut message beats a refused one."""
+    rendered = markup(text, language)
+    # Telegram counts code points, once the markup is gone.
+    if len(rendered) <= limit or len(plain(rendered)) <= limit:
+        return rendered
+    log.warning("Cut a message of %s characters to %s", len(plain(rendered)), limit)
+    return escape(clip(plain(rendered), limit))
+
+
+def without_markup(call: Call) -> Call:
+    """The same message, edit or caption as plain text, with its buttons."""
+    params = dict(call.params)
+    if params.pop("parse_mode", None):
+        params |= {name: plain(params[name]) for name in ("text", "caption") if name in params}
+    return replace(call, params=params)
+
+
+def _body(text: Text, buttons: Keyboard) -> Callable[[Language], dict[str, Any]]:
+    def wording(language: Language) -> dict[str, Any]:
+        params: dict[str, Any] = {
+            "text": _fitted(text, language, MAX_TEXT),
+            "parse_mode": "HTML",
+            "link_preview_options": {"is_disabled": True},
+        }
+        if any(buttons):
+            params["reply_markup"] = reply_markup(buttons, language)
+        return params
+
+    return wording
+
+
+def _placing(topic_id: int | None, reply_to: int | None, silent: bool) -> dict[str, Any]:
+    params: dict[str, Any] = {}
+    if topic_id:
+        params["message_thread_id"] = topic_id
+    if reply_to:
+        params["reply_parameters"] = {"message_id": reply_to, "allow_sending_without_reply": True}
+    if silent:
+        params["disable_notification"] = True
+    return params
+
+
+def message(
+    text: Text,
+    buttons: Keyboard = (),
+    *,
+    topic_id: int | None = None,
+    reply_to: int | None = None,
+    silent: bool = False,
+) -> Call:
+    return Call("sendMessage", _placing(topic_id, reply_to, silent), _body(text, buttons))
+
+
+def edit(message_id: int, text: Text, buttons: Keyboard = ()) -> Call:
+    return Call("editMessageText", {"message_id": message_id}, _body(text, buttons))
+
+
+def remove_buttons(message_id: int) -> Call:
+    return Call("editMessageReplyMarkup", {"message_id": message_id})
+
+
+def photo(draw: Callable[[Language], bytes], *, topic_id: int | None = None) -> Call:
+    return Call("sendPhoto", _placing(topic_id, None, silent=True), picture=draw)
+
+
+def replace_photo(message_id: int, draw: Callable[[Language], bytes]) -> Call:
+    return Call("editMessageMedia", {"message_id": message_id}, picture=draw)
+
+
+def picture_params(call: Call, png: bytes) -> dict[str, Any]:
+    """What a call with a `picture` still lacks, once that is drawn."""
+    if call.method == "sendPhoto":
+        return {"photo": InputFile(png, filename="chart.png")}
+    return {"media": InputMediaPhoto(png, filename="chart.png")}
+
+
+def document(name: str, content: bytes, caption: Text, *, topic_id: int | None = None) -> Call:
+    def wording(language: Language) -> dict[str, Any]:
+        return {"caption": _fitted(caption, language, MAX_CAPTION), "parse_mode": "HTML"}
+
+    params = {"document": InputFile(content, filename=name)}
+    return Call("sendDocument", params | _placing(topic_id, None, silent=False), wording)
+
+
+def reaction(message_id: int, emoji: str | None) -> Call:
+    """None takes the bot's reaction away."""
+    chosen = [{"type": "emoji", "emoji": emoji}] if emoji else []
+    return Call("setMessageReaction", {"message_id": message_id, "reaction": chosen})
+
+
+def deletion(message_id: int) -> Call:
+    return Call("deleteMessage", {"message_id": message_id})
+
+
+def tap_answer(
+    tap_id: str, text: Text | None = None, *, alert: bool = False, url: str = ""
+) -> Call:
+    def wording(language: Language) -> dict[str, Any]:
+        shown = text and clip(render(text, language), MAX_ALERT)
+        params = {"text": shown, "show_alert": alert, "url": url}
+        return {name: value for name, value in params.items() if value}
+
+    return Call("answerCallbackQuery", {"callback_query_id": tap_id}, wording)

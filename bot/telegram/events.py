@@ -1,0 +1,167 @@
+"""What an update means to the game."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from bot.telegram.client import Identity
+from bot.telegram.models import Chat, ChatMember, Message, Update, User, parse_update
+from storage.tables import EventOrder
+
+_COMMAND = re.compile(r"\s*/([a-z0-9_]{1,32})(?:@(\w+))?(?!\w)(.*)", re.IGNORECASE | re.DOTALL)
+
+
+class Invocation(NamedTuple):
+    name: str
+    args: str
+    addressed: bool = False
+
+
+@dataclass
+class UserEvent:
+    """Something a person did. `message` is the one they sent, or whose button they tapped."""
+
+    sender: User
+    message: Message
+    order: EventOrder
+
+    @property
+    def chat(self) -> Chat:
+        return self.message.chat
+
+
+@dataclass
+class MessageReceived(UserEvent):
+    text: str
+    edited: bool
+    command: Invocation | None
+
+    @property
+    def is_anonymous(self) -> bool:
+        """Anonymous admins and channels write under ids that many people share."""
+        return self.message.sender_chat is not None
+
+    @property
+    def is_from_anonymous_admin(self) -> bool:
+        """Only an admin can write as the group itself."""
+        chat = self.message.sender_chat
+        return chat is not None and chat.id == self.chat.id
+
+
+@dataclass
+class ButtonPressed(UserEvent):
+    tap_id: str
+    data: str
+
+
+@dataclass
+class BotMembershipChanged:
+    """The bot was added, removed, promoted or muted; or, in private, blocked or unblocked."""
+
+    chat: Chat
+    sender: User
+    standing: ChatMember
+    # The notice posted in the chat says that the bot joined or left, but not with what rights.
+    gives_rights: bool
+
+
+@dataclass
+class MembersChanged:
+    chat: Chat
+    members: list[ChatMember]
+    gives_rights: bool
+
+
+@dataclass
+class ChatUpgraded:
+    old_chat_id: int
+    new_chat_id: int
+
+
+@dataclass
+class TopicReopened:
+    chat: Chat
+
+
+@dataclass
+class StrayButtonPress:
+    """A tap from outside the chats that the game is played in. It still needs its answer."""
+
+    sender: User
+    tap_id: str
+
+
+Event = (
+    MessageReceived
+    | ButtonPressed
+    | StrayButtonPress
+    | BotMembershipChanged
+    | MembersChanged
+    | ChatUpgraded
+    | TopicReopened
+)
+
+
+def parse_event(payload: str, received_at: datetime, me: Identity) -> Event | None:
+    """None for an update that is no business of the game's."""
+    update = parse_update(payload)
+    if change := update.my_chat_member:
+        return BotMembershipChanged(
+            change.chat, change.sender, change.new_chat_member, gives_rights=True
+        )
+    if change := update.chat_member:
+        return MembersChanged(change.chat, [change.new_chat_member], gives_rights=True)
+    if tap := update.callback_query:
+        if tap.sender.is_bot or not (tap.message and tap.message.chat.is_played_in):
+            return StrayButtonPress(tap.sender, tap.id)
+        # A tap carries no date of its own.
+        order = EventOrder(received_at.replace(microsecond=0), update.update_id)
+        return ButtonPressed(tap.sender, tap.message, order, tap.id, tap.data)
+    if message := update.message or update.edited_message:
+        return _read_message(message, update, me)
+    return None
+
+
+def _read_message(message: Message, update: Update, me: Identity) -> Event | None:
+    chat = message.chat
+    if not chat.is_played_in:
+        return None
+    if message.forum_topic_reopened is not None:
+        return TopicReopened(chat)
+    if message.migrate_to_chat_id:
+        return ChatUpgraded(chat.id, message.migrate_to_chat_id)
+    if message.migrate_from_chat_id:
+        return ChatUpgraded(message.migrate_from_chat_id, chat.id)
+    moved = [ChatMember(user=user, status="member") for user in message.new_chat_members]
+    if message.left_chat_member:
+        moved.append(ChatMember(user=message.left_chat_member, status="left"))
+    if message.sender is None or message.is_automatic_forward:
+        return None
+    if mine := next((each for each in moved if each.user.id == me.id), None):
+        return BotMembershipChanged(chat, message.sender, mine, gives_rights=False)
+    if moved:
+        return MembersChanged(chat, moved, gives_rights=False)
+    if message.is_service or (
+        message.sender.is_bot and not (message.sender_chat and chat.is_group)
+    ):
+        return None
+
+    text, command = message.text or message.caption, None
+    # Forwarding someone's command to a group quotes it, and does not give it.
+    if (match := _COMMAND.match(text)) and (chat.is_private or not message.forward_origin):
+        name, addressee, args = match.groups()
+        if addressee and addressee.lower() != me.username.lower():
+            return None
+        command = Invocation(name.lower(), args.strip(), addressed=bool(addressee))
+    elif not chat.is_private and not _replies_to_bot(message, me):
+        return None
+    order = EventOrder(
+        datetime.fromtimestamp(message.edit_date or message.date, UTC), update.update_id
+    )
+    return MessageReceived(message.sender, message, order, text, update.message is None, command)
+
+
+def _replies_to_bot(message: Message, me: Identity) -> bool:
+    target = message.replies_to
+    return target is not None and target.sender is not None and target.sender.id == me.id

@@ -1,0 +1,42 @@
+"""Times that each reader's app shows in its own zone, within Telegram's limits on them."""
+
+import re
+from datetime import datetime, timedelta
+from html import escape
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from bot.telegram.calls import width
+from bot.telegram.html import Html, markup
+from questions.formatting import format_time
+from questions.i18n import Language
+
+# Telegram refuses a whole message for one time that is past either limit.
+MAX_FALLBACK = 31
+# A day short of its 1,098, since our clock may be ahead of its own.
+HORIZON = timedelta(days=1097)
+_TAG = re.compile(r'<tg-time unix="(\d+)"[^>]*>([^<]*)</tg-time>')
+
+
+def local_time(at: datetime, zone: ZoneInfo) -> Html:
+    """An app too old for the tag shows the text inside it, which is in `zone`."""
+    unix = int(at.timestamp())
+
+    def in_language(language: Language) -> str:
+        for weekday in (True, False):
+            brief = format_time(at, zone, short_zone=True, weekday=weekday).render(language)
+            if unix > 0 and width(brief) <= MAX_FALLBACK:
+                return f'<tg-time unix="{unix}" format="wDt">{escape(brief)}</tg-time>'
+        return markup(format_time(at, zone), language)
+
+    return Html(in_language)
+
+
+def within_horizon(params: dict[str, Any], now: datetime) -> dict[str, Any]:
+    """A call's parameters, in which the times too far ahead have become plain text."""
+    last = (now + HORIZON).timestamp()
+    return params | {
+        name: _TAG.sub(lambda tag: tag[0] if int(tag[1]) <= last else tag[2], params[name])
+        for name in ("text", "caption")
+        if name in params and "parse_mode" in params
+    }

@@ -1,0 +1,201 @@
+"""The parts of Telegram's JSON that the game reads.
+
+python-telegram-bot's own types parse every field, which takes about 0.5 ms for a reply to a card:
+more than all the rest of saving a forecast.
+"""
+
+import json
+import unicodedata
+from typing import Annotated
+
+from pydantic import AfterValidator, AliasChoices, BaseModel, Field, ValidationError
+
+from storage.tables import ChatKind, ChatRef
+
+MAX_NAME = 40
+_MEDIA = (
+    *("photo", "live_photo", "sticker", "voice", "audio", "video", "video_note", "paid_media"),
+    *("story", "contact", "location", "poll", "dice", "game", "checklist", "rich_message"),
+)
+_DIRECTION_MARKS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
+
+
+def one_line(name: str) -> str:
+    """A name that cannot break, flood or reverse the line in which it is shown."""
+    visible = (" " if unicodedata.category(letter) == "Cc" else letter for letter in name)
+    return " ".join("".join(visible).translate(_DIRECTION_MARKS).split())[:MAX_NAME]
+
+
+# PostgreSQL cannot store NUL.
+Text = Annotated[str, AfterValidator(lambda text: text.replace("\0", ""))]
+Id = Annotated[int, Field(gt=-(2**62), lt=2**62)]
+Date = Annotated[int, Field(ge=0, lt=2**32)]
+
+
+class User(BaseModel):
+    id: Id
+    is_bot: bool = False
+    first_name: str = ""
+    last_name: str = ""
+    username: Text | None = None
+
+    @property
+    def name(self) -> str:
+        return one_line(f"{self.first_name} {self.last_name}") or "Player"
+
+
+class Chat(BaseModel):
+    id: Id
+    type: str
+    title: Text = ""
+
+    @property
+    def is_group(self) -> bool:
+        return self.type in ("group", "supergroup")
+
+    @property
+    def is_private(self) -> bool:
+        return self.type == "private"
+
+    @property
+    def ref(self) -> ChatRef:
+        return ChatRef(self.id, ChatKind.PRIVATE if self.is_private else ChatKind.GROUP)
+
+    @property
+    def is_played_in(self) -> bool:
+        return self.is_group or self.is_private
+
+
+class ChatDetails(BaseModel):
+    linked_chat_id: Id | None = None
+    join_to_send_messages: bool = False
+
+    @property
+    def takes_guests(self) -> bool:
+        """People can comment on a channel's posts without joining its discussion group."""
+        return self.linked_chat_id is not None and not self.join_to_send_messages
+
+
+class Document(BaseModel):
+    file_id: Text
+    file_name: Text = ""
+    file_size: int = 0
+
+
+class Button(BaseModel):
+    text: Text = ""
+    callback_data: str = ""
+
+
+class Keyboard(BaseModel):
+    inline_keyboard: list[list[Button]] = []
+
+
+class Entity(BaseModel):
+    user: User | None = None
+
+
+class Message(BaseModel):
+    message_id: Id
+    chat: Chat
+    date: Date
+    edit_date: Date | None = None
+    sender: User | None = Field(None, alias="from")
+    sender_chat: Chat | None = None
+    is_automatic_forward: bool = False
+    is_topic_message: bool = False
+    message_thread_id: Id | None = None
+    text: Text = ""
+    caption: Text = ""
+    entities: list[Entity] = []
+    file: Document | None = Field(None, alias="document")
+    animation: object = None
+    media: object = Field(None, validation_alias=AliasChoices(*_MEDIA))
+    reply_markup: Keyboard | None = None
+    reply_to_message: "Message | None" = None
+    new_chat_members: list[User] = []
+    left_chat_member: User | None = None
+    migrate_to_chat_id: Id | None = None
+    migrate_from_chat_id: Id | None = None
+    forward_origin: object = None
+    forum_topic_reopened: object = None
+
+    @property
+    def document(self) -> Document | None:
+        """A GIF comes as an animation and as a document too."""
+        return None if self.animation else self.file
+
+    @property
+    def is_service(self) -> bool:
+        """A pin, an auto-delete timer or the like. Their kinds are many, so content is listed."""
+        return not (self.text or self.caption or self.file or self.animation or self.media)
+
+    @property
+    def topic_id(self) -> int | None:
+        """Reply chains outside forums carry a thread id too, which is no topic."""
+        return self.message_thread_id if self.is_topic_message else None
+
+    @property
+    def replies_to(self) -> "Message | None":
+        """In a topic, a message that replies to nothing seems to reply to the topic's opening."""
+        target = self.reply_to_message
+        return None if target is None or target.message_id == self.topic_id else target
+
+    @property
+    def buttons(self) -> list[Button]:
+        rows = self.reply_markup.inline_keyboard if self.reply_markup else []
+        return [button for row in rows for button in row]
+
+    @property
+    def button_data(self) -> list[str]:
+        return [button.callback_data for button in self.buttons]
+
+
+class CallbackQuery(BaseModel):
+    id: Text
+    sender: User = Field(alias="from")
+    message: Message | None = None
+    data: Text = ""
+
+
+class ChatMember(BaseModel):
+    user: User
+    status: str
+    is_member: bool = True
+    can_delete_messages: bool = False
+    can_send_messages: bool = True
+
+    @property
+    def is_admin(self) -> bool:
+        return self.status in ("creator", "administrator")
+
+    @property
+    def is_present(self) -> bool:
+        return self.status not in ("left", "kicked") and self.is_member
+
+
+class ChatMemberUpdated(BaseModel):
+    chat: Chat
+    sender: User = Field(alias="from")
+    new_chat_member: ChatMember
+
+
+class Update(BaseModel):
+    update_id: Id
+    message: Message | None = None
+    edited_message: Message | None = None
+    callback_query: CallbackQuery | None = None
+    my_chat_member: ChatMemberUpdated | None = None
+    chat_member: ChatMemberUpdated | None = None
+
+
+ALLOWED_UPDATES = [name for name in Update.model_fields if name != "update_id"]
+
+
+def parse_update(payload: str) -> Update:
+    try:
+        return Update.model_validate_json(payload)
+    except ValidationError:
+        # Half an emoji in a name is not valid JSON text, and must not cost its owner a forecast.
+        mended = json.dumps(json.loads(payload), ensure_ascii=False).encode(errors="replace")
+        return Update.model_validate_json(mended)

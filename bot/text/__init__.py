@@ -1,0 +1,1 @@
+"""Wording and buttons that several features share."""

@@ -1,0 +1,78 @@
+"""Small pieces of wording that many views share."""
+
+from datetime import datetime
+
+from bot.telegram.calls import clip
+from bot.telegram.client import Identity
+from bot.telegram.html import Html, html
+from bot.telegram.local_time import local_time
+from questions.i18n import _
+from questions.notation import Notation
+from questions.question import ScoringSpec
+from storage.tables import Group, Question
+
+FORMER_PLAYER = "Former player"
+BRIEF = 100
+
+
+def name(shown: str | None) -> str:
+    return clip(shown, 40) if shown else FORMER_PLAYER
+
+
+def mention(player_id: int, shown: str | None) -> Html:
+    return html('<a href="tg://user?id={id}">{name}</a>', id=player_id, name=name(shown))
+
+
+def moment(at: datetime, group: Group) -> Html:
+    return local_time(at, group.zone)
+
+
+def heading(question: Question, limit: int | None = None) -> Html:
+    text = clip(" ".join(question.text.split()), limit) if limit else question.text
+    return html("<b>#{number} {text}</b>", number=question.number, text=text)
+
+
+def in_group(group: Group) -> Html:
+    """The first line of a private message about a group."""
+    return html("<i>{title}</i>", title=group.title)
+
+
+def correction_notice(mend: str | None) -> Html | None:
+    return html("✏️ <b>{mend}</b>", mend=mend) if mend else None
+
+
+def slash(command: str, me: Identity, *, private: bool = False) -> str:
+    """In a group, a bot in privacy mode is sure to get only commands that name it."""
+    return f"/{command}" if private else f"/{command}@{me.username}"
+
+
+def spec_line(spec: ScoringSpec, notation: Notation) -> str:
+    step = "whole numbers (step 1)" if spec.step == 1 else f"step {notation.number(spec.step)}"
+    parts = [
+        f"Range {notation.span(spec.low, spec.high)}",
+        "log scale" if spec.log else None,
+        step if spec.step else None,
+        f"weight {notation.number(spec.weight)}" if spec.weight != 1 else None,
+    ]
+    return " · ".join(filter(None, parts))
+
+
+NO_TRIVIA = _(
+    "Ready-made questions can be looked up, so they stay out of contests. "
+    "To allow them, send /settings trivia on."
+)
+
+STALE_BUTTON = _("That button no longer works.")
+EXCLUDED = _("An organiser has taken you out of this group's game.")
+NOT_MADE = html(
+    "Sorry, I could not make a message, chart or file that was due here. The game is not affected."
+)
+APOLOGY = html("Sorry, something went wrong on my side, and that did not count. Please try again.")
+ANSWER_IN_PUBLIC = html(
+    "I did not post that: everyone here can read an answer typed in the group. "
+    "To store an answer, send me /ask in private."
+)
+
+
+def which_group(command: str) -> Html:
+    return html("Which group is /{command} for?", command=command)

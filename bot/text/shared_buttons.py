@@ -1,0 +1,30 @@
+"""The buttons and links that one feature handles and other code shows or looks for."""
+
+from bot.telegram.buttons import Action, parse_callback_data
+from bot.telegram.events import MessageReceived, UserEvent
+
+# These carry a question's id.
+FORECAST = Action[int]("f")
+MY_FORECAST = Action[int]("mf")
+MY_RESULT = Action[int]("mr")
+STEP_OUT = Action[int]("out")
+# A group's id and a season's number.
+RANKING = Action[int, int]("r")
+# The number of questions, their topic (0 is any), and whether answers wait until the end.
+START_PRACTICE = Action[int, int, bool]("xs")
+
+FORECAST_LINK = "q"
+"""`/start q7` opens the question whose id is 7."""
+
+
+def linked_question_id(event: UserEvent) -> int | None:
+    command = event.command if isinstance(event, MessageReceived) else None
+    digits = command.args.removeprefix(FORECAST_LINK) if command and command.name == "start" else ""
+    return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 18 else None
+
+
+def named_by_card(event: UserEvent) -> list[int]:
+    """The question's id, if the message replies to a card that still has its buttons."""
+    card = event.message.replies_to
+    buttons = map(parse_callback_data, card.button_data if card else ())
+    return next((numbers for action, numbers in buttons if action == MY_FORECAST), [])

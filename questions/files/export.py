@@ -1,0 +1,64 @@
+"""A season written as a forecast table."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from questions.files.quoting import number_cell, text_cell
+
+
+class ExportRow(NamedTuple):
+    """One player's forecast of one question. None, and a step of 0, are written as blanks."""
+
+    question_id: int | str
+    question: str
+    player: str
+    p01: float
+    p20: float
+    p40: float
+    p60: float
+    p80: float
+    p99: float
+    answer: float | None
+    low: float
+    high: float
+    scale: str
+    step: float
+    weight: float
+    player_id: int | str
+    ranked: bool
+    rule: str
+    points: float | None
+
+
+def forecast_lines(rows: Iterable[ExportRow]) -> Iterator[bytes]:
+    """The table as UTF-8, with the byte-order mark that Excel needs to know it."""
+    yield f"{','.join(ExportRow._fields)}\r\n".encode("utf-8-sig")
+    for row in rows:
+        yield f"{_line(row)}\r\n".encode(errors="replace")
+
+
+def forecast_csv(rows: Iterable[ExportRow]) -> bytes:
+    return b"".join(forecast_lines(rows))
+
+
+def _line(row: ExportRow) -> str:
+    values = (row.p01, row.p20, row.p40, row.p60, row.p80, row.p99, row.answer, row.low, row.high)
+    return ",".join(
+        (
+            _id_cell(row.question_id),
+            text_cell(row.question),
+            text_cell(row.player),
+            *map(number_cell, values),
+            row.scale,
+            number_cell(row.step or None),
+            number_cell(row.weight),
+            _id_cell(row.player_id),
+            "true" if row.ranked else "false",
+            row.rule,
+            "" if row.points is None else f"{row.points:z.6f}",
+        )
+    )
+
+
+def _id_cell(key: int | str) -> str:
+    return text_cell(key) if isinstance(key, str) else str(key)

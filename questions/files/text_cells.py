@@ -1,0 +1,56 @@
+"""Cells that hold words: names, yes or no, and the scale."""
+
+import re
+import unicodedata
+
+from questions.files.quoting import unguarded
+from questions.formatting import quoted
+from questions.refusal import Refusal
+
+_COLOUR_CODE = r"\x1b\[[0-9;]*m"
+_INVISIBLE = re.compile(_COLOUR_CODE + r"|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
+_FLAGS = {
+    **dict.fromkeys(("", "true", "t", "yes", "y", "1", "1.0"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "0", "0.0"), False),
+    # A spreadsheet saves TRUE and FALSE in its own language.
+    **dict.fromkeys(("wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "истина"), True),
+    **dict.fromkeys(("falsch", "faux", "falso", "onwaar", "ложь"), False),
+}
+_IS_LOG = {"": False, "linear": False, "lin": False, "log": True, "logarithmic": True}
+
+
+class Stored(str):
+    """A number that a workbook holds as a number, so that its decimal point is not in doubt."""
+
+
+def plain_text(cell: str) -> str:
+    r"""A cell's text on one line, the same however it was spaced or its accents were stored.
+
+    >>> plain_text(" Zoe\u0308\xa0Li\x00")
+    'Zoë Li'
+    """
+    if cell.isascii() and cell.isprintable() and "'" not in cell:
+        return " ".join(cell.split())
+    text = _INVISIBLE.sub("", unguarded(cell.strip()))
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def all_alike(cells: tuple[str, ...]) -> bool:
+    """Whether one reading serves for all of several cells, as for a question's range."""
+    return len(cells) > 1 and cells[0] == cells[-1] and cells.count(cells[0]) == len(cells)
+
+
+def parse_ranked(cell: str) -> bool:
+    if (ranked := _FLAGS.get(keyword(cell))) is None:
+        raise Refusal("ranked is {typed}; write true or false.", typed=quoted(cell))
+    return ranked
+
+
+def parse_is_log(cell: str) -> bool:
+    if (log := _IS_LOG.get(keyword(cell))) is None:
+        raise Refusal("The scale is {typed}; write linear or log.", typed=quoted(cell))
+    return log
+
+
+def keyword(cell: str) -> str:
+    return unicodedata.normalize("NFKC", plain_text(cell)).casefold().removesuffix(".")

@@ -1,0 +1,93 @@
+"""Text that is put into words only when its reader's language is known.
+
+A message is a whole sentence with named values, so that a translator can reorder it.
+"""
+
+import gettext
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import LiteralString, NamedTuple
+
+DEFAULT_LANGUAGE = "en"
+_CATALOGUES = Path(__file__).with_name("locales")
+
+
+class Language(NamedTuple):
+    code: str
+    catalogue: gettext.NullTranslations
+
+
+@cache
+def load_language(code: str) -> Language:
+    return Language(code, gettext.translation("sixbreak", _CATALOGUES, [code], fallback=True))
+
+
+ENGLISH = Language("en", gettext.NullTranslations())
+
+
+class Text:
+    """`str` gives the English, which is for logs and the command line, never for a chat."""
+
+    __slots__ = ("render",)
+
+    def __init__(self, render: Callable[[Language], str]) -> None:
+        self.render = render
+
+    def __str__(self) -> str:
+        return self.render(ENGLISH)
+
+    def __repr__(self) -> str:
+        return repr(str(self))
+
+
+def render(value: object, language: Language) -> str:
+    return value.render(language) if isinstance(value, Text) else str(value)
+
+
+def fill(
+    template: str,
+    values: dict[str, object],
+    language: Language,
+    show: Callable[[object, Language], str] = render,
+) -> str:
+    shown = {name: show(value, language) for name, value in values.items()}
+    return template.format_map(shown) if shown else template
+
+
+def _(template: LiteralString, /, **values: object) -> Text:
+    """
+    >>> _("#{number} is void.", number=3)
+    '#3 is void.'
+    """
+    return Text(lambda language: fill(language.catalogue.gettext(template), values, language))
+
+
+def ngettext(one: LiteralString, many: LiteralString, n: int, /, **values: object) -> Text:
+    """The count goes in `{n}`.
+
+    >>> [ngettext("{n} forecast", "{n} forecasts", n) for n in (1, 2000)]
+    ['1 forecast', '2,000 forecasts']
+    """
+    values["n"] = format_count(n)
+    return Text(lambda language: fill(language.catalogue.ngettext(one, many, n), values, language))
+
+
+def format_count(n: int) -> Text:
+    def in_language(language: Language) -> str:
+        # Imported late, because loading Babel would slow the start of `sixbreak score`.
+        from babel.numbers import format_decimal
+
+        return format_decimal(n, locale=language.code)
+
+    return Text(in_language)
+
+
+def join_text(separator: LiteralString, parts: Iterable[object]) -> Text:
+    """Join whole sentences, or the items of a list. Parts that are None or "" are left out."""
+    kept = [part for part in parts if part is not None and part != ""]
+    return Text(lambda language: separator.join(render(part, language) for part in kept))
+
+
+def sentences(*parts: object) -> Text:
+    return join_text(" ", parts)

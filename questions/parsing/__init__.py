@@ -1,0 +1,1 @@
+"""Typed text, turned into values."""

@@ -1,0 +1,1 @@
+"""What is typed after /ask, /drops and /worth."""

@@ -1,0 +1,160 @@
+"""A question as it is typed after /ask."""
+
+import re
+from dataclasses import replace
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from questions.formatting import format_time, quoted
+from questions.notation import CURRENCY_SIGNS, Notation
+from questions.parsing.commands.fields import FIELDS, field_name, mentions_answer, parse_fields
+from questions.parsing.numbers.grammar import grammar
+from questions.parsing.numbers.single import Ambiguous, parse_number, parse_range
+from questions.parsing.times.moments import parse_time
+from questions.question import MAX_UNIT, MIN_RESOLUTION, Draft, ScoringSpec
+from questions.refusal import Refusal
+
+__all__ = [
+    "assumed_step",
+    "mentions_answer",
+    "parse_ask",
+    "parse_fields",
+    "parse_times",
+    "suggests_log",
+    "unit_in_range",
+]
+
+_FROM_TODAY = re.compile(r"\b(?:today|tonight|tomorrow|tmrw?|next|now)\b", re.I)
+_MEASURES = re.compile(r"\b(?:per ?cent|degrees?|celsius|fahrenheit|usd|eur|gbp)\b", re.I)
+_EXAMPLE = "/ask What will Friday's queue be? | range 0..200 | closes fri 17:00"
+
+
+def parse_ask(text: str, now: datetime, zone: ZoneInfo, decimal: str = "") -> Draft:
+    """The question in "What will the queue be? | range 0..200 | closes fri 17:00"."""
+    question, fields = parse_fields(text)
+    if not question:
+        raise Refusal("The question has no text. Write it first, as in {example}", example=_EXAMPLE)
+    if "range" not in fields:
+        raise Refusal(
+            "The question needs a range of likely answers, as in {example}", example=_EXAMPLE
+        )
+    unit = fields.get("unit") or unit_in_range(fields["range"])
+    notation = Notation(unit[:MAX_UNIT], decimal)
+    spec = _terms(question, fields, notation)
+    answer = _answer(fields["answer"], notation, spec) if "answer" in fields else None
+    if answer is not None and answer % 1 and "step" not in fields:
+        spec = replace(spec, step=0.0)
+    return Draft(
+        question, spec, unit, answer, fields.get("source", ""), *parse_times(fields, now, zone)
+    )
+
+
+def assumed_step(text: str, low: float, high: float) -> float:
+    """1 for "How many …", and for a range of whole numbers 4 to 50 apart; otherwise 0.
+
+    >>> assumed_step("How many goals?", 0, 200), assumed_step("How warm?", 0, 200)
+    (1.0, 0.0)
+    """
+    whole = low % 1 == 0 and high % 1 == 0
+    counted = re.search(r"\bhow many\b(?! (?:thousand|million|billion|trillion))", text, re.I)
+    fits = high - low >= 1 and MIN_RESOLUTION * max(abs(low), abs(high)) <= 1
+    return float(fits and (bool(counted) or (whole and 4 <= high - low <= 50)))
+
+
+def suggests_log(low: float, high: float) -> bool:
+    """Whether the range spans two orders of magnitude or more."""
+    return low > 0 and high >= 100 * low
+
+
+def _terms(question: str, fields: dict[str, str], notation: Notation) -> ScoringSpec:
+    low, high = parse_range(fields["range"], notation)
+    scale = fields.get("scale", "linear").lower().rstrip(".").removesuffix(" scale")
+    if scale not in ("log", "logarithmic", "linear"):
+        raise Refusal("The scale must be log or linear, not {typed}.", typed=quoted(scale))
+    spec = ScoringSpec(low, high, log=scale != "linear")
+    if "step" in fields:
+        step = 0.0 if fields["step"].lower() == "none" else _number("step", fields, notation)
+    elif _is_measured(notation.unit) or _written_with_decimals(fields["range"], low, high):
+        step = 0.0
+    else:
+        step = assumed_step(question, low, high)
+    weight = _number("weight", fields, replace(notation, unit="x")) if "weight" in fields else 1.0
+    return replace(spec, step=step, weight=weight)
+
+
+def _is_measured(unit: str) -> bool:
+    """Percentages, degrees, money and millions come in fractions, however narrow the range."""
+    signs = set(f"%‰°{CURRENCY_SIGNS}")
+    return bool(grammar(unit).unit_power or signs.intersection(unit) or _MEASURES.search(unit))
+
+
+def _written_with_decimals(text: str, low: float, high: float) -> bool:
+    """Whoever writes 0.0..10.0 expects fractions."""
+    return low % 1 == high % 1 == 0 and bool(re.search(r"\d[.,]00?(?![\dkKmM])", text))
+
+
+def _number(name: str, fields: dict[str, str], notation: Notation) -> float:
+    try:
+        return parse_number(fields[name], notation)
+    except Refusal as refusal:
+        raise Refusal("Check the {name}. {refusal}", name=name, refusal=refusal) from None
+
+
+def unit_in_range(text: str) -> str:
+    """The unit in "0..200 tickets", "0..100%" or "$10..$90".
+
+    >>> unit_in_range("1..50k kg"), unit_in_range("0..200 support tickets")
+    ('kg', 'support tickets')
+    """
+    if sign := re.search(r"[%$€£¥₹]", text):
+        return sign[0]
+    tail = re.search(r"\d ?([^\d.,)\]]+)\.?$", text)
+    words = tail[1].split() if tail else []
+    # "m" here is a million, and "log" is a field that lacks its bar.
+    if words and grammar("").readings(f"1{words[0]}"):
+        del words[0]
+    return "" if any(field_name(word) in FIELDS for word in words) else " ".join(words)
+
+
+def _answer(text: str, notation: Notation, spec: ScoringSpec) -> float:
+    try:
+        return parse_number(text, notation, spec)
+    except Ambiguous:
+        raise Refusal(
+            "The answer can be read in two ways. Write it with no thousands mark, "
+            "and add a zero if it has three decimals."
+        ) from None
+    except Refusal:
+        raise Refusal("I can't read the answer as a number. Write it in digits.") from None
+
+
+def parse_times(
+    fields: dict[str, str], now: datetime, zone: ZoneInfo
+) -> tuple[datetime | None, datetime | None, datetime | None]:
+    def read(name: str, start: datetime) -> datetime | None:
+        """A duration counts from `start`, and "17:00" is the first after it."""
+        if name not in fields:
+            return None
+        if _FROM_TODAY.search(fields[name]):
+            start = now
+        try:
+            return parse_time(
+                fields[name], start, zone, allow_past=start > now, start_of_day=name == "opens"
+            )
+        except Refusal as refusal:
+            refusal.args = (f"Check when it {name}. {refusal}",)
+            raise
+
+    opens = read("opens", now)
+    closes = read("closes", opens or now)
+    resolves = read("resolves", now)
+    earliest, verb = (closes, "closes") if closes else (opens, "opens")
+    if resolves and earliest and resolves < earliest:
+        raise Refusal(
+            "It would resolve on {time}, before it {verb} on {time2}. Give a later time; "
+            "“resolves” counts from now.",
+            time=format_time(resolves, zone),
+            verb=verb,
+            time2=format_time(earliest, zone),
+        )
+    return opens if opens != now else None, closes, resolves

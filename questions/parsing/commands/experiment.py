@@ -1,0 +1,182 @@
+"""An experiment as people describe it, such as "quick count ±30% x3 + above 100 cost 10"."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from questions.experiments.observations import Measurement, Observation, Poll, Threshold
+from questions.formatting import quoted
+from questions.notation import Notation
+from questions.parsing.numbers.grammar import plain_characters
+from questions.parsing.numbers.single import number_readings, parse_number
+from questions.question import MAX_MAGNITUDE, ScoringSpec
+from questions.refusal import Refusal
+
+MAX_LENGTH = 150
+MAX_OBSERVATIONS = 4
+MAX_REPEATS = 1_000_000
+MAX_PEOPLE = 10_000_000
+MAX_RELATIVE_ERROR = 3
+HOW = "Write an error (±30% or ±5, with x3 for repeats), “poll 500” or “above 100”."
+
+# Asking "below 5?" parts the answers exactly as "at least 5?" does.
+_MARKER = re.compile(
+    r"(?:(?P<error>±|\+ ?/? ?-|\berror(?: of)?|\bplus or minus)"
+    r"|(?P<poll>\b(?:poll|survey|sample|ask)(?: of)?(?: n ?=)?)"
+    r"|(?P<at_least>>=|≥|<(?!=)|\b(?:at least|before|below|under|less than|fewer than))"
+    r"|(?P<above><=|≤|>|\b(?:at most|after|above|over|more than|greater than))"
+    r"|(?P<cost>\bcost(?:s|ing)?)"
+    r"|(?P<repeats>(?<![^\W\d])x|[×*](?! ?10\^)))"
+    r"[ :=]*(?=[-$€£¥₹]*[.,]?\d)",
+    re.I,
+)
+_TIMES = re.compile(r"(?<![\w.,±])(\d[\d,]*) ?(?:[x×](?! ?\d)|times)(?!\w)", re.I)
+_JOINER = re.compile(r"[+&,;]|\b(?:and|plus|then|with)\b", re.I)
+_PERCENT = re.compile(r"\s?(?:%|per ?cent\b)", re.I)
+_POINTS = re.compile(r"(?<=\d) ?(?:pp|pts?|%? ?(?:percentage )?points?)\b", re.I)
+_PUNCTUATION = " ,;:.?!()+&"
+
+
+@dataclass(frozen=True)
+class Experiment:
+    text: str
+    observations: tuple[Observation, ...]
+    cost: float | None = None
+    cost_unit: str = ""
+
+
+@dataclass(frozen=True)
+class _Clause:
+    """A marker's kind, the number after it, and the words from there to the next marker."""
+
+    kind: str
+    number: str
+    rest: str
+
+
+def parse_experiment(text: str, notation: Notation, spec: ScoringSpec) -> Experiment:
+    """
+    >>> parse_experiment("quick count ±30% x3", Notation(), ScoringSpec(0, 200)).observations
+    (Measurement(error=0.3, relative=True, repeats=3),)
+    """
+    text = " ".join(text.split())
+    if len(text) > MAX_LENGTH:
+        raise Refusal(
+            "An experiment has {count} characters; the limit is {limit}.",
+            count=len(text),
+            limit=MAX_LENGTH,
+        )
+    try:
+        clauses = _clauses(text, notation)
+        cost = _cost([clause for clause in clauses if clause.kind == "cost"], notation)
+        return Experiment(text, _observations(clauses, notation, spec), *cost)
+    except Refusal as refusal:
+        raise Refusal("Check {typed}. {refusal}", typed=quoted(text), refusal=refusal) from None
+
+
+def _clauses(text: str, notation: Notation) -> list[_Clause]:
+    text = _TIMES.sub(r"x\1", _POINTS.sub("", plain_characters(text)))
+    markers = list(_MARKER.finditer(text))
+    if not markers:
+        raise Refusal("I don't see what it would find out. {how}", how=HOW)
+    clauses = []
+    ends = [marker.start() for marker in markers[1:]] + [len(text)]
+    for marker, end in zip(markers, ends, strict=True):
+        after, kind = text[marker.end() : end], marker.lastgroup or ""
+        own = notation if kind in ("error", "above", "at_least") else replace(notation, unit="")
+        stops = [stop.start() for stop in re.finditer(r"(?<=\S)(?=[ +&;)?]|[,.](?!\d)|$)", after)]
+        readable = [stop for stop in stops if number_readings(after[:stop], own)]
+        if not readable:
+            raise Refusal("I can't read {typed} as a number.", typed=quoted(after))
+        number = after[: readable[-1]].rstrip(_PUNCTUATION)
+        clauses.append(_Clause(kind, number, after[len(number) :]))
+    words = " ".join([text[: markers[0].start()], *(clause.rest for clause in clauses)])
+    if stray := re.search(r"(?<![\w#])\d\S*", words):
+        raise Refusal("I don't know what {typed} is for. {how}", typed=quoted(stray[0]), how=HOW)
+    return clauses
+
+
+def _observations(
+    clauses: list[_Clause], notation: Notation, spec: ScoringSpec
+) -> tuple[Observation, ...]:
+    """Clauses belong together until a joining word; repeats apply within their group."""
+    groups: list[list[_Clause]] = [[clauses[0]]]
+    for previous, clause in pairwise(clauses):
+        follows = clause.kind == "repeats" and previous.rest.strip() == ","
+        if _JOINER.search(previous.rest) and not follows:
+            groups.append([])
+        groups[-1].append(clause)
+    observations = []
+    for group in groups:
+        repeats = [clause for clause in group if clause.kind == "repeats"]
+        seen = [clause for clause in group if clause.kind not in ("repeats", "cost")]
+        if len(seen) > 1:
+            raise Refusal("Put + between things done together, and | between rivals.")
+        if len(repeats) > len(seen):
+            raise Refusal("Write a number of repeats once, after its error, as in ±30% x3.")
+        count = _count(repeats[0], notation, MAX_REPEATS, "repeats") if repeats else 1
+        observations += [_observation(clause, count, notation, spec) for clause in seen]
+    if not observations:
+        raise Refusal("I don't see what it would find out. {how}", how=HOW)
+    if len(observations) > MAX_OBSERVATIONS:
+        raise Refusal(
+            "It has {count} parts; the limit is {limit}.",
+            count=len(observations),
+            limit=MAX_OBSERVATIONS,
+        )
+    return tuple(observations)
+
+
+def _observation(
+    clause: _Clause, repeats: int, notation: Notation, spec: ScoringSpec
+) -> Observation:
+    if clause.kind == "error":
+        return _measurement(clause.number, repeats, notation)
+    if clause.kind == "poll":
+        people = repeats * _count(clause, notation, MAX_PEOPLE // repeats, "people")
+        return Poll(people, _everyone(notation, spec))
+    return Threshold(parse_number(clause.number, notation, spec), clause.kind == "at_least")
+
+
+def _measurement(number: str, repeats: int, notation: Notation) -> Measurement:
+    bare, relative = _PERCENT.subn("", number)
+    error = parse_number(bare, replace(notation, unit="") if relative else notation)
+    if error < 1 / MAX_MAGNITUDE:
+        raise Refusal("The error must be above 0. For an exact check, give a tiny one.")
+    if relative and error > 100 * MAX_RELATIVE_ERROR:
+        raise Refusal(
+            "The limit for a relative error is ±{limit}.", limit=f"{MAX_RELATIVE_ERROR:.0%}"
+        )
+    return Measurement(error / 100 if relative else error, bool(relative), repeats)
+
+
+def _count(clause: _Clause, notation: Notation, most: int, things: str) -> int:
+    readings = number_readings(clause.number, replace(notation, unit=""))
+    whole = [int(value) for value in readings if value % 1 == 0]
+    if not whole or not 1 <= max(whole) <= most or _PERCENT.search(clause.number):
+        raise Refusal(
+            "The number of {things} must be whole, from 1 to {most}.",
+            things=things,
+            most=f"{most:,}",
+        )
+    return max(whole)
+
+
+def _everyone(notation: Notation, spec: ScoringSpec) -> float:
+    percent = bool(_PERCENT.search(notation.unit) or "percentage" in notation.unit.lower())
+    if spec.low < 0 or spec.high > 100 or (notation.unit and not percent):
+        raise Refusal("A poll measures a percentage: the unit must be % and the range in 0..100.")
+    return 100 if percent or spec.high > 1 else 1
+
+
+def _cost(clauses: list[_Clause], notation: Notation) -> tuple[float | None, str]:
+    if not clauses:
+        return None, ""
+    if len(clauses) > 1:
+        raise Refusal("Give one cost for the whole experiment.")
+    number, rest = clauses[0].number, clauses[0].rest
+    cost = parse_number(number, replace(notation, unit=""))
+    if cost and cost < 1 / MAX_MAGNITUDE:
+        raise Refusal("The cost must be 0 or more.")
+    unit = re.search(r"[$€£¥₹]", number) or re.match(r"[^\W\d]+", _JOINER.split(rest)[0].strip())
+    return cost, unit[0].lower().removesuffix("s") if unit else ""

@@ -1,0 +1,1 @@
+"""Numbers, ranges and forecasts as people type them."""

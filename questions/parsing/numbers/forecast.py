@@ -1,0 +1,222 @@
+"""A forecast as people type it: six numbers, from low to high."""
+
+import re
+
+from questions.formatting import quoted
+from questions.notation import Notation
+from questions.parsing.numbers.disambiguate import in_order, negligible, plausible_readings, within
+from questions.parsing.numbers.forecast_checks import slipped_zero
+from questions.parsing.numbers.grammar import grammar, plain_characters
+from questions.parsing.numbers.percentile_labels import labelled, long_prompt, short_prompt
+from questions.parsing.numbers.single import sharing_multiplier
+from questions.parsing.numbers.tokenise import MAX_PIECES, scan
+from questions.question import LEVELS, Breaks, ScoringSpec
+from questions.refusal import Refusal
+
+__all__ = [
+    "AmbiguousForecast",
+    "BadForecast",
+    "NotAForecast",
+    "long_prompt",
+    "parse_breaks",
+    "short_prompt",
+    "slipped_zero",
+]
+
+MAX_CHOICES = 4
+_MAX_STRAYS = 3
+_HOW = "Send six numbers from low to high, as in 20 35 42 48 60 95."
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+
+# Six numbers that have one reading in any notation.
+_PLAIN_NUMBER = r"-?(?:0|[1-9][0-9]{0,14})(?:\.(?:[0-9]{1,2}|[0-9]{4,15}))?"
+_PLAIN = re.compile(rf"(?:{_PLAIN_NUMBER}(?:,? |\n)){{5}}{_PLAIN_NUMBER}")
+# Lines such as "1.20" and "2.35" are decimals, or a numbered list.
+_TIGHT_LIST = re.compile(r"\n".join(rf"{n}\.([1-9][0-9]{{0,14}})" for n in range(1, 7)))
+_LEAD_IN = re.compile(
+    r"^(?:(?:ok|okay|my|mine|is|are|new|final|forecast|guess|answer|numbers|breaks|update"
+    r"|revised|actually|sorry|i'd say|i say|i think)\b[ ,:]*){1,5}",
+    re.I,
+)
+_CHAT = re.compile(r"://|\d:\d\d\b.{1,20}\d:\d\d")  # a link, or times of day
+_DECORATION = " \n\t.!()[]{}\"'“”`"
+_EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]")
+
+
+class NotAForecast(Refusal):
+    """Ordinary chat, which gets no answer in a group."""
+
+
+class BadForecast(Refusal):
+    """A failed attempt. `public` gives the reason with none of the player's numbers."""
+
+    def __init__(self, message: str, public: str, values: Breaks | None = None) -> None:
+        super().__init__(message)
+        self.public = public
+        self.values = values
+
+
+class AmbiguousForecast(BadForecast):
+    """Six numbers that can be read in more than one way."""
+
+    def __init__(self, readings: list[Breaks], notation: Notation) -> None:
+        choices = "\nor\n".join(map(notation.breaks, readings))
+        super().__init__(
+            f"I can read that in more than one way:\n{choices}",
+            "The numbers can be read in more than one way.",
+        )
+        self.readings = readings
+
+
+class AmongWords(AmbiguousForecast):
+    """Six rising numbers inside a sentence, which may be a forecast or only talk."""
+
+    def __init__(self, readings: list[Breaks], notation: Notation) -> None:
+        super().__init__(readings, notation)
+        self.public = "It has words around the numbers."
+
+
+def parse_breaks(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
+    """The six breaks in the text, never reordered.
+
+    >>> parse_breaks("900, 1,200, 1,500, 2k, 2.5k, 4k.", Notation(), ScoringSpec(0, 5000))
+    (900.0, 1200.0, 1500.0, 2000.0, 2500.0, 4000.0)
+    """
+    if tight := _TIGHT_LIST.fullmatch(text.strip()):
+        both = (text.split(), tight.groups())
+        rows = [
+            row
+            for cells in both
+            for row in plausible_readings(cells, notation, spec)
+            if in_order(row)
+        ]
+    elif _PLAIN.fullmatch(text):
+        rows = [tuple([float(word) or 0.0 for word in text.replace(",", "").split()])]
+    else:
+        rows = _readings(text, notation, spec)
+    if len(rows) > 1:
+        raise AmbiguousForecast(rows[:MAX_CHOICES], notation)
+    if not in_order(rows[0]):
+        raise _out_of_order(rows[0], notation)
+    return rows[0]
+
+
+def _readings(text: str, notation: Notation, spec: ScoringSpec) -> list[Breaks]:
+    text = re.sub(r"[^\S\n]+", _narrowed, _EMOJI.sub(" ", plain_characters(text))).strip()
+    if pairs := labelled(text):
+        return _read_labelled(pairs, notation, spec)
+    body = _LEAD_IN.sub("", text).lstrip(_DECORATION.replace(".", ""))
+    if not body.endswith(notation.unit or "\0"):
+        body = body.rstrip(_DECORATION)
+    line = scan(body, grammar(notation.unit))
+    if line.strays:
+        run = line.longest_run()
+        if len(run) < len(body) and len(scan(run, line.grammar).spans) >= 5:
+            _refuse_among_words(run, body, notation, spec)
+        if (
+            len(line.cells((",",) if " " in line.gaps else ())) < 5
+            or len(line.strays) > _MAX_STRAYS
+            or _CHAT.search(body)
+        ):
+            raise NotAForecast(_HOW)
+        raise _unreadable(_word_with(line.strays[0], body))
+    if len(line.spans) > MAX_PIECES:
+        raise _wrong_count(len(line.cells((",",) if " " in line.gaps else ())))
+    splits = line.plain_splits()
+    rows = [r for cells in splits if len(cells) == 6 for r in _settled(cells, notation, spec)]
+    if not rows:
+        splits_of_six = line.grouped_splits(6)[: 4 * MAX_CHOICES]
+        rows = [row for cells in splits_of_six for row in _settled(cells, notation, spec)]
+        rows = [row for row in rows if all(within(value, spec, 3) for value in row)]
+    if rows:
+        return list(dict.fromkeys(filter(in_order, rows))) or rows[:1]
+    cells = min(splits, key=lambda split: abs(len(split) - 6), default=line.cells((",",)))
+    # A lone number, a pair or a date is chat.
+    if len(cells) < (3 if " " in line.gaps else 4):
+        raise NotAForecast(_HOW)
+    if not splits:
+        raise _unreadable(next((c for c in cells if not line.grammar.readings(c)), body))
+    raise _wrong_count(len(cells))
+
+
+def _refuse_among_words(run: str, body: str, notation: Notation, spec: ScoringSpec) -> None:
+    """Raise if a row of numbers that stands in a sentence reads as an attempt at a forecast."""
+    before, _, after = body.partition(run)
+    if _CHAT.search(body) or before[-1:].isalnum() or after[:1].isalnum():
+        return
+    # One word at the end is likelier a wrong unit, which is named as the fault.
+    if not before and len(after.split()) == 1:
+        return
+    try:
+        rows = _readings(run, notation, spec)
+    except NotAForecast:
+        return
+    except BadForecast:
+        # With few words, the one that is not a number is the likelier fault.
+        if len(f"{before} {after}".split()) <= _MAX_STRAYS:
+            return
+        raise
+    if not in_order(rows[0]):
+        raise _out_of_order(rows[0], notation)
+    raise AmongWords(rows[:MAX_CHOICES], notation)
+
+
+def _settled(cells: list[str], notation: Notation, spec: ScoringSpec) -> list[Breaks]:
+    rows = plausible_readings(cells, notation, spec)
+    # In "1 2 3 4 5 6 million", the last word may belong to all six.
+    if rows and negligible(rows[0][4], spec, 100):
+        shared = sharing_multiplier(cells, notation)
+        rows += filter(in_order, plausible_readings(shared, notation, spec) if shared else [])
+    return list(dict.fromkeys(rows))
+
+
+def _read_labelled(
+    pairs: list[tuple[float, str]], notation: Notation, spec: ScoringSpec
+) -> list[Breaks]:
+    cells = [value.rstrip(".! ") for _, value in sorted(pairs)]
+    unreadable = [cell for cell in cells if not grammar(notation.unit).readings(cell)]
+    if len(unreadable) > len(cells) / 2:
+        raise NotAForecast(_HOW)
+    if len(pairs) != 6:
+        raise _wrong_count(len(pairs))
+    if tuple(sorted(level for level, _ in pairs)) != LEVELS:
+        raise BadForecast(
+            "The labels must be 1%, 20%, 40%, 60%, 80% and 99%, once each.",
+            "The labels are not this game's six chances.",
+        )
+    if unreadable:
+        raise _unreadable(unreadable[0])
+    return plausible_readings(cells, notation, spec)
+
+
+def _narrowed(space: re.Match[str]) -> str:
+    """Wide gaps stay distinct from single spaces, which may group thousands."""
+    return " " if space[0] == " " else "  "
+
+
+def _word_with(stray: str, text: str) -> str:
+    return next((word for word in text.split() if stray in word), stray)
+
+
+def _unreadable(word: str) -> BadForecast:
+    return BadForecast(
+        f"I can't read {quoted(word)} as a number. {_HOW}", "Part of it is not a number."
+    )
+
+
+def _wrong_count(count: int) -> BadForecast:
+    return BadForecast(
+        f"I count {count} numbers. {_HOW}",
+        f"It has too {'few' if count < 6 else 'many'} numbers; a forecast has six.",
+    )
+
+
+def _out_of_order(values: Breaks, notation: Notation) -> BadForecast:
+    i = next(i for i in range(1, 6) if values[i] < values[i - 1])
+    return BadForecast(
+        f"The numbers must go from low to high, but the {_ORDINALS[i]} "
+        f"({notation.number(values[i])}) is below the {_ORDINALS[i - 1]} "
+        f"({notation.number(values[i - 1])}).",
+        "The numbers must go from low to high.",
+        values,
+    )

@@ -1,0 +1,141 @@
+"""The grammar of one typed number: digits and marks, a multiplier such as "k", and a unit."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from questions.notation import CURRENCY_SIGNS, SWAP_MARKS
+from questions.question import MAX_MAGNITUDE
+
+MAX_LENGTH = 200
+
+_LOOKALIKES: dict[int, int | str | None] = {
+    **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # full-width forms
+    **dict.fromkeys(map(ord, "−‐‑‒–—―﹣"), "-"),
+    **dict.fromkeys(map(ord, "\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000"), " "),
+    **dict.fromkeys(map(ord, "’‘ʼ´٬"), "'"),
+    **dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u061c\u2060\ufeff\ufe0f\u20e3")),
+    **dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)]),  # writing direction
+    **str.maketrans({"٫": ".", "。": ".", "،": ", ", "、": ", ", "؛": ";", "٪": "%", "…": "..."}),
+}
+
+_SCALE_WORDS = {"thousand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9, "trillion": 12}
+_POWERS = {
+    **_SCALE_WORDS,
+    **{f"{word}s": power for word, power in _SCALE_WORDS.items()},
+    **dict.fromkeys(("k", "к", "тыс"), 3),
+    **dict.fromkeys(("m", "mn", "mln", "mil", "mio", "млн"), 6),
+    **dict.fromkeys(("b", "bn", "bln", "mrd", "млрд"), 9),
+    **{"hundred": 2, "tn": 12, "trn": 12, "万": 4, "亿": 8, "億": 8},
+}
+_CURRENCY = rf"(?:(?:us|[acr])?\$|[{CURRENCY_SIGNS}]|usd|eur|gbp)"
+_UNIT_SCALE = re.compile(
+    rf"\b({'|'.join(_SCALE_WORDS)}|bn|mn)s?\b|^{_CURRENCY} ?(k|m|b|bn|mn|tn)\b|^(k)$"
+)
+# Units for which a letter may be either the unit or a multiplier.
+_SHORT_FOR = {"m": ("m", "min", "mins", "minutes", "miles", "months"), "k": ("k", "kelvin")}
+_GROUPED = re.compile(
+    r"(?:\d*|[1-9]\d{0,2}([, '_])\d{3}(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?"
+)
+
+
+class ParsedNumber(NamedTuple):
+    """A value, and the decimal mark that gives it."""
+
+    value: float
+    decimal: str
+
+
+def plain_characters(text: str) -> str:
+    """Turn other scripts' digits and look-alike signs into ASCII. Unlike NFKC, 10² is not 102."""
+    if text.isascii():
+        return text
+    return re.sub(
+        r"(?![0-9])\d",
+        lambda digit: str(unicodedata.decimal(digit[0])),
+        text.translate(_LOOKALIKES),
+    )
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """Numbers as they are typed for one unit."""
+
+    unit: str
+    unit_power: int
+    whole: re.Pattern[str]
+    piece: re.Pattern[str]
+    """A number with no comma or space in its digits, as those may also separate two numbers."""
+
+    def readings(self, text: str) -> list[ParsedNumber]:
+        """Each way to read the text, the decimal point before the decimal comma."""
+        match = self.whole.fullmatch(text) if len(text) <= MAX_LENGTH else None
+        if not match or (match["sign"] and match["late_sign"]):
+            return []
+        sign = match["sign"] or match["late_sign"] or ""
+        exponent = int(match["exponent"] or match["power"] or 0)
+        found = []
+        for shift in self._shifts(match["multiplier"]):
+            for mark in ".,":
+                digits = match["digits"] if mark == "." else match["digits"].translate(SWAP_MARKS)
+                if _GROUPED.fullmatch(digits):
+                    bare = re.sub("[, '_]", "", digits)
+                    found.append(
+                        ParsedNumber(float(f"{sign}{bare}e{exponent + shift}") or 0.0, mark)
+                    )
+        return [reading for reading in found if abs(reading.value) <= MAX_MAGNITUDE]
+
+    def _shifts(self, multiplier: str | None) -> tuple[int, ...]:
+        if not multiplier:
+            return (0,)
+        name = multiplier.lower()
+        shift = _POWERS.get(name, 0) - self.unit_power
+        if multiplier == self.unit or (multiplier == "m" and re.match("met(re|er)", self.unit)):
+            return (0,)
+        if shift and self.unit.lower() in (name, *_SHORT_FOR.get(name, ())):
+            return (shift, 0)
+        return (shift,)
+
+
+@lru_cache(maxsize=256)
+def grammar(unit: str) -> Grammar:
+    unit = " ".join(plain_characters(unit).split())
+    scale = _UNIT_SCALE.search(re.split(r"\bper\b|/", unit.lower())[0]) if unit != "K" else None
+    power = _POWERS[scale[scale.lastindex or 0]] if scale else 0
+    names = "|".join(map(re.escape, sorted(_unit_names(unit), key=len, reverse=True)))
+    multipliers = "|".join(sorted(_POWERS, key=len, reverse=True))
+    ends = r"(?![^\W\d])"
+    # A unit that only starts like a multiplier, as "m/s" does, is tried first.
+    long_unit = re.escape(unit) if unit.lower() not in _POWERS and _has_words(unit) else "(?!)"
+    before = rf"(?P<sign>[-+])?(?:{_CURRENCY} ?(?P<late_sign>[-+])?)?"
+    after = (
+        r"(?:e(?P<exponent>[-+]?\d{1,3})| ?[x×*] ?10\^(?P<power>[-+]?\d{1,3}))?"
+        rf"(?: ?{long_unit}{ends}|(?: ?(?P<multiplier>{multipliers}){ends})?"
+        rf"(?: ?(?:{names}|{_CURRENCY}(?![\d.]*\d)){ends})?)"
+    )
+    whole = rf"{before}(?P<digits>[.,]?\d+(?:[., '_]\d+)*?){after}"
+    piece = rf"{before}(?P<digits>(?:(?<!\.)\.)?\d+(?:[.'_]\d+)*){after}"
+    return Grammar(unit, power, re.compile(whole, re.I), re.compile(piece, re.I))
+
+
+def _has_words(name: str) -> bool:
+    return bool(re.search(r"[^\d\s.,;+-]", name))
+
+
+def _unit_names(unit: str) -> set[str]:
+    """The unit and the ways people shorten it."""
+    unit = unit.lower()
+    core = _UNIT_SCALE.sub("", unit).lstrip(CURRENCY_SIGNS).strip().removeprefix("of ")
+    names = {unit, unit.lstrip(CURRENCY_SIGNS).strip(), core, core.partition(" ")[0]}
+    names |= {name.removesuffix("s") for name in names} | {f"{name}s" for name in names if name}
+    if "°" in unit or "degree" in unit:
+        names |= {"°", "deg", "degrees"}
+        for letter, word in (("c", "celsius"), ("f", "fahrenheit")):
+            if word in unit or unit.endswith(f"°{letter}"):
+                names |= {letter, f"°{letter}", f"° {letter}", f"º{letter}"}
+    for sign, code, word in (("$", "usd", "dollar"), ("€", "eur", "euro"), ("£", "gbp", "pound")):
+        if sign in unit or code in unit:
+            names |= {word, f"{word}s"}
+    return {name for name in names if _has_words(name)} | {"%", "percent", "per cent"}

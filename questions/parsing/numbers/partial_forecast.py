@@ -1,0 +1,67 @@
+"""A message in guided entry, which holds one number, all six, or a few of them."""
+
+import re
+
+from questions.notation import Notation
+from questions.parsing.numbers.disambiguate import plausible_readings, within
+from questions.parsing.numbers.forecast import BadForecast, NotAForecast, parse_breaks
+from questions.parsing.numbers.grammar import grammar, plain_characters
+from questions.parsing.numbers.single import number_readings, parse_number
+from questions.parsing.numbers.tokenise import scan
+from questions.question import Breaks, ScoringSpec
+
+_LEAD_IN = re.compile(
+    r"^(?:.*\b(?:less than|below|under)|about|around|maybe|i'd say)(?:\.{3}|[\s…:])+",
+    re.I | re.DOTALL,
+)
+_DIGITS = re.compile(r"\d+")
+
+
+def parse_one_or_six(text: str, notation: Notation, spec: ScoringSpec) -> float | Breaks:
+    """
+    >>> parse_one_or_six("about 1 200 000", Notation(), ScoringSpec(0, 5e6))
+    1200000.0
+    >>> parse_one_or_six("100 200 300 400 500 600", Notation(), ScoringSpec(0, 900))
+    (100.0, 200.0, 300.0, 400.0, 500.0, 600.0)
+    """
+    try:
+        return parse_breaks(text, notation, spec)
+    except NotAForecast:
+        pass
+    except BadForecast:
+        # "100 200 300" is one number only if the question is about numbers of that size.
+        readings = number_readings(_bare(text), notation)
+        if has_many_numbers(text) or not any(within(each, spec, 3) for each in readings):
+            raise
+    return parse_number(_bare(text), notation, spec)
+
+
+def parse_several(text: str, notation: Notation, spec: ScoringSpec) -> tuple[float, ...]:
+    """From two to five numbers, if the text plainly holds that many and is not one number.
+
+    >>> [parse_several("100 200", Notation(), ScoringSpec(0, high)) for high in (900, 500_000)]
+    [(100.0, 200.0), ()]
+    """
+    body = re.sub(r"[^\S\n]+", " ", plain_characters(text)).strip().removesuffix(".")
+    line = scan(body, grammar(notation.unit))
+    if line.strays or not 2 <= len(line.spans) <= 20:
+        return ()
+    alone = number_readings(body, notation)
+    unspaced = not re.search(r"\s", body)
+    if (unspaced and (alone or len(line.spans) < 3)) or any(within(x, spec, 3) for x in alone):
+        return ()
+    splits = line.plain_splits()
+    if not splits or any(len(cells) >= 6 for cells in splits):
+        return ()
+    rows = plausible_readings(splits[0], notation, spec)
+    return rows[0] if len(rows) == 1 and len(rows[0]) > 1 else ()
+
+
+def has_many_numbers(text: str) -> bool:
+    """Whether the text could be a whole forecast, judged without knowing its question."""
+    return len(_DIGITS.findall(text)) >= 6
+
+
+def _bare(text: str) -> str:
+    """Without words such as "about", or a prompt pasted back."""
+    return _LEAD_IN.sub("", text.strip())

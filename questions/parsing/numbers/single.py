@@ -1,0 +1,106 @@
+"""One number, or a range, as people type it."""
+
+import re
+from collections.abc import Sequence
+
+from questions.formatting import quoted
+from questions.notation import Notation
+from questions.parsing.numbers.disambiguate import Values, cell_readings, plausible_readings
+from questions.parsing.numbers.grammar import MAX_LENGTH, grammar, plain_characters
+from questions.question import MAX_MAGNITUDE, ScoringSpec
+from questions.refusal import Refusal
+
+_MAX_MARKS = 16
+_RANGE_MARK = re.compile(r" ?(?:\.{2,}|\bto\b|\band\b|->|→|~|;) ?|, | - |(?<=[^ e-])- ?| ", re.I)
+
+
+class Ambiguous(Refusal):
+    """A number that can be read in more than one way."""
+
+    def __init__(self, message: str, readings: list[float]) -> None:
+        super().__init__(message)
+        self.readings = readings
+
+
+def number_readings(text: str, notation: Notation) -> list[float]:
+    """Every value that the text could mean, the likeliest first.
+
+    >>> [number_readings(text, Notation()) for text in ("1,200", "130,000", "1,5", "soon")]
+    [[1200.0, 1.2], [130000.0], [1.5], []]
+    """
+    cell = _trimmed(text)
+    if notation.decimal:
+        return [row[0] for row in plausible_readings([cell], notation, None)]
+    return list(dict.fromkeys(reading.value for reading in cell_readings(cell, notation)))
+
+
+def parse_number(text: str, notation: Notation, spec: ScoringSpec | None = None) -> float:
+    """The one value that the text means. The range, if given, helps to choose."""
+    values = [row[0] for row in plausible_readings([_trimmed(text)], notation, spec)]
+    if not values:
+        raise Refusal(
+            f"I can't read {quoted(text)} as a number. Write it like 44, 1.5, -4 or 3k"
+            + (f", within ±{MAX_MAGNITUDE:g}." if re.search(r"\de\+?\d{3}|\d{100}", text) else ".")
+        )
+    if len(values) > 1:
+        choices = " or ".join(unmistakable(value, notation) for value in values)
+        raise Ambiguous(f"{quoted(text)} could mean {choices}. Write the one you mean.", values)
+    return values[0]
+
+
+def parse_range(text: str, notation: Notation) -> tuple[float, float]:
+    """The two ends of a range.
+
+    >>> parse_range("-5 to 40", Notation()), parse_range("1k–2M", Notation())
+    ((-5.0, 40.0), (1000.0, 2000000.0))
+    """
+    body = re.sub(r"(?i)^(?:from|between) ", "", _trimmed(text).strip("[]() "))
+    rows = _range_readings(body, notation) if len(body) <= 2 * MAX_LENGTH else []
+    if not rows:
+        raise Refusal(
+            "I can't read {typed} as a range. Write two numbers, as in 0..200.", typed=quoted(text)
+        )
+    rows = [row for row in rows if row[0] < row[1]]
+    if not rows:
+        raise Refusal("The range must go from a lower number to a higher one, as in 0..200.")
+    if len(rows) > 1:
+        choices = " or ".join("..".join(unmistakable(x, notation) for x in row) for row in rows)
+        raise Refusal(
+            "The range {typed} could mean {choices}. Write the one you mean.",
+            typed=quoted(text),
+            choices=choices,
+        )
+    return rows[0][0], rows[0][1]
+
+
+def _range_readings(body: str, notation: Notation) -> list[Values]:
+    marks = list(_RANGE_MARK.finditer(body))
+    # A bare space or comma divides the ends only where nothing clearer does.
+    marks = [mark for mark in marks if mark[0] != " "] or marks or list(re.finditer(",", body))
+    rows: list[Values] = []
+    for mark in marks if len(marks) <= _MAX_MARKS else ():
+        cells = (body[: mark.start()].strip(), body[mark.end() :].strip())
+        if not re.match(r"0\d\d", cells[1]):
+            rows += plausible_readings(cells, notation, None)
+            # In prose, "1 to 5 million" may start at a million.
+            if ".." not in mark[0] and (shared := sharing_multiplier(cells, notation)):
+                rows += plausible_readings(shared, notation, None)
+    return list(dict.fromkeys(rows))
+
+
+def sharing_multiplier(cells: Sequence[str], notation: Notation) -> list[str]:
+    """If only the last of the numbers has a multiplier, the same row with it on each."""
+    matches = [grammar(notation.unit).whole.fullmatch(cell) for cell in cells]
+    *others, last = [match["multiplier"] if match else None for match in matches]
+    return [*(cell + last for cell in cells[:-1]), cells[-1]] if last and not any(others) else []
+
+
+def unmistakable(value: float, notation: Notation) -> str:
+    """The value, written so that it has one reading in any notation."""
+    text = notation.number(value).replace("." if notation.decimal == "," else ",", "")
+    return text + "0" if re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", text) else text
+
+
+def _trimmed(text: str) -> str:
+    text = " ".join(plain_characters(text).split()).lstrip("=~≈ ")
+    return re.sub(r"^([-+]) ", r"\1", text.rstrip("! ").removesuffix("."))

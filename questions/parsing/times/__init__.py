@@ -1,0 +1,1 @@
+"""Times, durations and time zones as people type them."""

@@ -1,0 +1,65 @@
+"""Lengths of time, as in 30s, 1h30m or "two days"."""
+
+import re
+from datetime import timedelta
+
+from questions.formatting import quoted
+from questions.parsing.numbers.grammar import plain_characters
+from questions.refusal import Refusal
+
+MAX_YEARS = 10
+MAX_SPAN = timedelta(days=366 * MAX_YEARS)
+TOO_FAR = f"That is more than {MAX_YEARS} years away. Choose a nearer time."
+
+_SECONDS = {
+    name: seconds
+    for names, seconds in (
+        ("s sec secs second seconds", 1),
+        ("m min mins minute minutes", 60),
+        ("h hr hrs hour hours", 3600),
+        ("d day days", 86400),
+        ("w wk wks week weeks", 7 * 86400),
+    )
+    for name in names.split()
+}
+_COUNT_WORDS = "one two three four five six seven eight nine ten eleven twelve"
+_COUNTS = {"a": 1, "an": 1} | {word: n for n, word in enumerate(_COUNT_WORDS.split(), 1)}
+_PART = re.compile(r"(\d{1,12}(?:\.\d{1,6}|,\d\d?)?|\.\d{1,6}) ?([a-z]+),? ?(?:and )?")
+
+
+def plain_words(text: str) -> str:
+    return " ".join(plain_characters(text).lower().split()).rstrip(".! ")
+
+
+def counts_as_digits(words: str) -> str:
+    words = re.sub(r"\bhalf an? ", "0.5 ", words)
+    return re.sub(rf"\b({'|'.join(_COUNTS)})(?= )", lambda word: str(_COUNTS[word[0]]), words)
+
+
+def find_duration(text: str) -> timedelta | None:
+    """The length of time that the whole text states, if it states one."""
+    words = counts_as_digits(plain_words(text))
+    words = re.sub(r"^(?:in |after |for |\+ ?)| (?:from now|later)$", "", words)
+    words = re.sub(r"(?<=\dh)([0-5]\d)$", r"\1m", words)
+    parts = _PART.findall(words) if len(words) <= 100 else []
+    units = [_SECONDS.get(unit, 0) for _, unit in parts]
+    if not parts or _PART.sub("", words) or not all(units) or len(set(units)) < len(units):
+        return None
+    seconds = sum(float(count.replace(",", ".")) * _SECONDS[unit] for count, unit in parts)
+    if seconds > MAX_SPAN.total_seconds():
+        raise Refusal(TOO_FAR)
+    return timedelta(seconds=round(seconds))
+
+
+def parse_duration(text: str) -> timedelta:
+    """
+    >>> parse_duration("1h30m")
+    datetime.timedelta(seconds=5400)
+    """
+    duration = find_duration(text)
+    if not duration:
+        raise Refusal(
+            "I can't read {typed} as a length of time. Write it like 30s, 25m, 8h or 2d.",
+            typed=quoted(text),
+        )
+    return duration

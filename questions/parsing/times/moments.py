@@ -1,0 +1,212 @@
+"""Moments as people type them, read in the group's time zone, and shown in full."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from questions.formatting import format_time, format_zone, quoted
+from questions.parsing.times.dates import calendar_dates, warm_up
+from questions.parsing.times.durations import (
+    MAX_SPAN,
+    TOO_FAR,
+    find_duration,
+    parse_duration,
+    plain_words,
+)
+from questions.parsing.times.periods import counted_day, period_days
+from questions.parsing.times.time_of_day import (
+    WEEKDAY,
+    WEEKDAYS,
+    moments_at,
+    take_clock,
+    weekday_number,
+    with_clock,
+)
+from questions.parsing.times.zones import take_zone
+from questions.refusal import Refusal
+
+__all__ = [
+    "AmbiguousTime",
+    "parse_duration",
+    "parse_time",
+    "warm_up",
+]
+
+MAX_LENGTH = 100
+# A date with no year that passed this recently is a mistake, not a date next year.
+_JUST_MISSED = timedelta(days=31)
+_DAY_WORDS = {"today": 0, "tonight": 0, "tomorrow": 1, "tmrw": 1, "tmr": 1, "yesterday": -1}
+_BARE_HOUR = re.compile(r"(?:(.+) )?(\d\d?)(?:\.([0-5]\d))?( o'?clock)?")
+
+
+class AmbiguousTime(Refusal):
+    """A time that can be read in more than one way."""
+
+    def __init__(self, text: str, readings: list[datetime], zone: ZoneInfo) -> None:
+        choices = " or ".join(str(format_time(moment, zone)) for moment in readings)
+        super().__init__(f"{quoted(text)} could mean {choices}. Write the one you mean.")
+        self.readings = readings
+
+
+def parse_time(
+    text: str,
+    now: datetime,
+    zone: ZoneInfo,
+    *,
+    past: bool = False,
+    allow_past: bool = False,
+    start_of_day: bool = False,
+    day_first: bool | None = None,
+) -> datetime:
+    """The moment meant, in UTC: a future one, a past one with `past`, either with `allow_past`.
+
+    A date with no hour means 23:59, or 09:00 with `start_of_day`.
+    """
+    default = timedelta(hours=9) if start_of_day else timedelta(hours=23, minutes=59)
+    reader = _Reader(now.astimezone(UTC), zone, past, default, day_first)
+    words = plain_words(text)
+    if words == "now" and (past or allow_past or start_of_day):
+        return reader.now
+    try:
+        readings = sorted(set(reader.moments(words))) if len(words) <= MAX_LENGTH else []
+    except OverflowError:
+        raise Refusal(TOO_FAR) from None
+    if not readings:
+        examples = "14:00, 2h ago or yesterday 14:00" if past else "25m, fri 17:00 or 31 March 9am"
+        raise Refusal(
+            "I can't read {typed} as a time. Write it like {examples}.",
+            typed=quoted(text),
+            examples=examples,
+        )
+    if all(abs(moment - now) > MAX_SPAN for moment in readings):
+        raise Refusal(TOO_FAR)
+    possible = [moment for moment in readings if allow_past or reader.on_right_side(moment)]
+    if not possible:
+        fault = "is in the future. Give an earlier" if past else "has passed. Give a later"
+        raise Refusal(
+            "{time} {fault} time.", time=format_time(readings[0 if past else -1], zone), fault=fault
+        )
+    if len(possible) > 1:
+        raise AmbiguousTime(text, possible, zone)
+    return possible[0]
+
+
+@dataclass(frozen=True)
+class _Reader:
+    now: datetime
+    zone: ZoneInfo
+    past: bool
+    default_clock: timedelta
+    day_first: bool | None
+
+    def on_right_side(self, moment: datetime) -> bool:
+        return moment <= self.now if self.past else moment > self.now
+
+    def moments(self, words: str) -> list[datetime]:
+        if words == "now":
+            return [self.now]
+        if (duration := find_duration(words.removesuffix(" ago"))) is not None:
+            back = words.endswith(" ago") or (self.past and not words.startswith(("in ", "+")))
+            return [self.now - duration if back else self.now + duration]
+        words = re.sub(r"(?<=\d-\d\d)t(?=\d)", " ", words)
+        words, zone, abbreviation = take_zone(with_clock(words), self.zone)
+        moments = replace(self, zone=zone)._on_the_calendar(words)
+        # "02:30 CEST" picks one of a repeated hour.
+        named = [
+            m for m in moments if str(format_zone(zone, m)).lower().endswith(f"({abbreviation})")
+        ]
+        return named or moments
+
+    def _on_the_calendar(self, words: str) -> list[datetime]:
+        clock, rest = take_clock(words)
+        if days := period_days(rest, self.now.astimezone(self.zone).date()):
+            clocks = [self.default_clock] if clock is None else _halves(clock, words)
+            return [m for day in days for each in clocks for m in moments_at(day, each, self.zone)]
+        rest = " ".join(re.sub(r",|\b(?:on|at|by|until|end of(?: day)?|eod)\b", " ", rest).split())
+        if clock is not None:
+            return [m for each in _halves(clock, words) for m in self._at(rest, each)]
+        moments = self._at(rest, None) if rest else []
+        if bare := _BARE_HOUR.fullmatch(rest):
+            day, hour, minute = bare[1] or "", int(bare[2]), int(bare[3] or 0)
+            if hour < 24 and (day or bare[3] or bare[4] or words.startswith("at ")):
+                either_half = 1 <= hour <= 11 and not bare[2].startswith("0")
+                hours = (hour, hour + 12) if either_half else (hour,)
+                for each in hours[-1:] if day == "tonight" else hours:
+                    moments += self._at(day, timedelta(hours=each, minutes=minute))
+        return moments
+
+    def _at(self, day: str, clock: timedelta | None) -> list[datetime]:
+        """For each reading of the day, its nearest occurrence."""
+        if clock is None:
+            counted = re.search(r"\b(months?|mo|years?|y)\b|\d(mo|y)\b", day)
+            local = self.now.astimezone(self.zone)
+            time_now = timedelta(hours=local.hour, minutes=local.minute, seconds=local.second)
+            clock = time_now if counted else self.default_clock
+        moments = []
+        for days in self._days(day):
+            options = [moments_at(each, clock, self.zone) for each in days]
+            if self.past:
+                options.reverse()
+            slack = _JUST_MISSED if re.search(r"\d", day) else timedelta(0)
+            slack = -slack if self.past else slack
+            fitting = (o for o in options if any(self.on_right_side(m + slack) for m in o))
+            moments += next(fitting, options[-1])
+        return moments
+
+    def _days(self, words: str) -> list[list[date]]:
+        """Each reading of the words, as the days that it may name, in order."""
+        today = self.now.astimezone(self.zone).date()
+        around = [today + timedelta(days=n) for n in range(-7, 8)]
+        if not words:
+            return [around[6:9]]
+        if words in _DAY_WORDS:
+            return [[today + timedelta(days=_DAY_WORDS[words])]]
+        if re.fullmatch("(the )?day after tomorrow", words):
+            return [[around[9]]]
+        if counted := counted_day(words, today):
+            return [[counted]]
+        named = re.fullmatch(rf"(?:(this|next|last) )?({WEEKDAY})\b\.? ?(.*)", words)
+        if not named:
+            return calendar_dates(words, today.year, self.day_first)
+        which, weekday, rest = named[1], weekday_number(named[2]), named[3]
+        if rest:
+            readings = [
+                [
+                    day
+                    for day in days
+                    if day.weekday() == weekday and (len(days) == 1 or self._is_near(day))
+                ]
+                for days in self._days(rest)
+            ]
+            if readings and not any(readings):
+                raise Refusal(
+                    "{typed} is not a {weekdays}. Check the date.",
+                    typed=quoted(rest),
+                    weekdays=WEEKDAYS[weekday],
+                )
+            return [days for days in readings if days]
+        days = [day for day in around if day.weekday() == weekday]
+        if which == "next":
+            # To some, "next Friday" is the coming one; to others, the one in next week.
+            return [[days[-1]], [today + timedelta(days=7 - today.weekday() + weekday)]]
+        return [days[:1] if which == "last" else days]
+
+    def _is_near(self, day: date) -> bool:
+        """Whether a date with no year could mean this day."""
+        ahead = (day - self.now.date()) * (-1 if self.past else 1)
+        return -_JUST_MISSED <= ahead <= timedelta(days=366)
+
+
+def _halves(clock: timedelta, words: str) -> list[timedelta]:
+    """The times of day that a clock reading may mean, given the words around it."""
+    half_day = timedelta(hours=12)
+    if "tonight" in words and clock <= half_day and "pm" not in words:
+        small_hours = clock < timedelta(hours=5) or "am" in words
+        return [clock + half_day * (2 if small_hours else 1)]
+    # Few mean dawn by "fri 5:30". Dates with a year come from files, which keep 24 hours.
+    if re.search(r"(?<![\d:])[1-6]:\d\d(?! ?[ap]\.?m|:)", words) and not re.search(
+        r"\d{4}|/\d+/", words
+    ):
+        return [clock, clock + half_day] if clock < timedelta(hours=7) else [clock]
+    return [clock]

@@ -1,0 +1,87 @@
+"""Times of day and weekdays in typed text."""
+
+import re
+from datetime import UTC, date, datetime, timedelta, tzinfo
+
+from questions.formatting import quoted
+from questions.refusal import Refusal
+
+WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+WEEKDAY = (
+    r"(?:mon(?:day)?|tue(?:s|sday)?|wed(?:s|nesday)?|thu(?:rs?|rsday)?|fri(?:day)?"
+    r"|sat(?:urday)?|sun(?:day)?)s?"
+)
+_CLOCK = re.compile(
+    r"(?:\bat |@ ?)?(?<![\w:./])(?:(?P<word>noon|midday|midnight)"
+    r"|(?P<hour12>\d\d?)(?:[:.](?P<minute12>\d\d)(?::(?P<second12>\d\d))?)? ?(?P<half>[ap])\.?m\.?"
+    r"|(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d{1,9})?)?h?"
+    r"|h(?P<minute_h>\d\d)?))(?![\w:])"
+)
+# The time that each means by itself, and the hours that it can go with.
+_PARTS_OF_DAY = {
+    "morning": ("09:00", range(1, 12)),
+    "afternoon": ("15:00", range(12, 19)),
+    "evening": ("18:00", range(16, 24)),
+    "night": ("23:59", range(18, 24)),
+}
+_HOUR = r"(?:at )?(?<![\w:./-])(\d\d?)(?:[:.](\d\d))? ?([ap]m)?"
+_PART = rf"({'|'.join(_PARTS_OF_DAY)})s?"
+_PART_OF_DAY = re.compile(
+    rf"(?:{_HOUR} (?:in the|at) |(?:in the |at )?)\b{_PART}\b(?:,? {_HOUR}(?=$|,))?"
+)
+
+
+def with_clock(words: str) -> str:
+    """The words with any part of the day written as a time.
+
+    >>> with_clock("friday evening"), with_clock("this evening at 7")
+    ('friday 18:00', 'today 19:00')
+    """
+    words = re.sub(rf"\bthis (?={_PART})", "today ", words)
+    if not (match := _PART_OF_DAY.search(words)):
+        return words
+    clock, hours = _PARTS_OF_DAY[match[4]]
+    hour, minute, half = match.group(1, 2, 3) if match[1] else match.group(5, 6, 7)
+    before, after = words[: match.start()], words[match.end() :]
+    if hour:
+        meant = [each for each in hours if int(hour) in (each, each - 12)]
+        if not meant or (half and (half == "pm") != (meant[0] >= 12)):
+            return words
+        clock = f"{meant[0]:02}:{minute or '00'}"
+    elif (stated := take_clock(before + after)[0]) is not None:
+        return f"{before}{after}".strip() if stated.seconds // 3600 in hours else words
+    return f"{before}{clock}{after}"
+
+
+def weekday_number(name: str) -> int:
+    return WEEKDAYS.index(name[:3].title())
+
+
+def take_clock(words: str) -> tuple[timedelta | None, str]:
+    """The first time of day in the words, counted from midnight, and the other words."""
+    words = re.sub(r"\b12(?::00)? (?=noon|midnight)", "", words)
+    match = _CLOCK.search(words)
+    if not match:
+        return None, words
+    rest = f"{words[: match.start()]} {words[match.end() :]}"
+    if match["word"]:
+        return timedelta(hours=24 if match["word"] == "midnight" else 12), rest
+    hour = int(match["hour"] or match["hour12"])
+    minute = int(match["minute"] or match["minute12"] or match["minute_h"] or 0)
+    second = int(match["second"] or match["second12"] or 0)
+    if match["half"] and 1 <= hour <= 12:
+        hour = hour % 12 + (12 if match["half"] == "p" else 0)
+    elif match["half"] and (match["half"] == "p") != (hour > 12):
+        hour = 99
+    clock = timedelta(hours=hour, minutes=minute, seconds=second)
+    if minute > 59 or second > 59 or clock > timedelta(hours=24):
+        raise Refusal(
+            "{typed} is not a time of day. Write it like 17:00 or 5pm.", typed=quoted(match[0])
+        )
+    return clock, rest
+
+
+def moments_at(day: date, clock: timedelta, zone: tzinfo) -> list[datetime]:
+    """When the zone's clocks show this time: two moments if they repeat or skip it."""
+    local = datetime(day.year, day.month, day.day, tzinfo=zone) + clock
+    return list(dict.fromkeys(local.replace(fold=fold).astimezone(UTC) for fold in (0, 1)))

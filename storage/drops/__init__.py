@@ -1,0 +1,1 @@
+"""Questions that arrive by themselves: schedules, the queue, packs and feed readings."""

@@ -1,0 +1,99 @@
+"""Bringing a pack into the queue: all of it or none, and nothing twice."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+
+from pydantic import TypeAdapter
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+from sqlmodel import col
+
+from questions.files.pack_rows import PackRow
+from questions.question import Draft
+from questions.refusal import Refusal
+from storage.drops import queue
+from storage.messaging import deadlines
+from storage.tables import Group, Queued, QueueStatus, Upload
+from storage.tables.drops import WAITING
+
+READ_PACK = "read_pack"
+MAX_UPLOADS = 10
+PREVIEW_LASTS = timedelta(days=1)
+
+ROWS = TypeAdapter(list[PackRow])
+
+
+@dataclass
+class Sorting:
+    """What importing would do. `corrected` pairs a row with its uploader's earlier version."""
+
+    new: list[PackRow] = field(default_factory=list)
+    corrected: list[tuple[PackRow, int]] = field(default_factory=list)
+    repeated: list[PackRow] = field(default_factory=list)
+    # The ids of set-aside questions that `new` brings again.
+    revived: list[int] = field(default_factory=list)
+    file_keys: set[str | None] = field(default_factory=set)
+
+
+def receive(db: Session, upload: Upload) -> None:
+    """Have the pack read. The player's oldest previews make way for it."""
+    db.execute(delete(Upload).where(col(Upload.sent_at) < upload.sent_at - PREVIEW_LASTS))
+    query = select(col(Upload.id), col(Upload.rows).is_(None)).filter_by(player_id=upload.player_id)
+    for old_id, unread in db.execute(query.order_by(col(Upload.id).desc())).all()[
+        MAX_UPLOADS - 1 :
+    ]:
+        if unread:
+            raise Refusal(
+                "I read {limit} packs at a time. Send that one again in a moment.",
+                limit=MAX_UPLOADS,
+            )
+        db.execute(delete(Upload).filter_by(id=old_id))
+    db.add(upload)
+    db.flush()
+    deadlines.schedule(db, READ_PACK, upload.id, upload.group_id, upload.sent_at)
+
+
+def previewed(db: Session, upload_id: int, player_id: int, now: datetime) -> Upload:
+    upload = db.get(Upload, upload_id)
+    mine = upload and upload.player_id == player_id and upload.rows is not None
+    if not (upload and mine and now - upload.sent_at <= PREVIEW_LASTS):
+        raise Refusal("That preview has been used, or has expired. Send the pack again.")
+    return upload
+
+
+def sort_out(db: Session, group: Group, player_id: int, rows: list[PackRow]) -> Sorting:
+    sorting = Sorting()
+    query = select(Queued).filter_by(group_id=group.id).where(col(Queued.key).is_not(None))
+    known = {key: each for each in db.scalars(query) for key in (each.key, each.file_key)}
+    sorting.file_keys = {each.file_key for each in known.values()}
+    for row in rows:
+        old = known.get(row.file_key) or known.get(row.key)
+        if old is None or old.shelf == QueueStatus.SET_ASIDE:
+            sorting.new.append(row)
+            sorting.revived += [old.id] if old else []
+        elif old.asked_by == player_id and _gist(old.waiting.draft) != _gist(row.waiting.draft):
+            sorting.corrected.append((row, old.id))
+        else:
+            sorting.repeated.append(row)
+    return sorting
+
+
+def bring_in(db: Session, group: Group, upload: Upload) -> Sorting:
+    sorting = sort_out(db, group, upload.player_id, ROWS.validate_python(upload.rows))
+    for row, old_id in sorting.corrected:
+        old = db.get_one(Queued, old_id)
+        was = old.waiting.draft
+        draft = replace(
+            row.waiting.draft, opens=was.opens, closes=was.closes, resolves=was.resolves
+        )
+        old.content = WAITING.dump_python(replace(old.waiting, draft=draft), mode="json")
+        old.key, old.file_key = row.key, row.file_key
+    queue.remove(db, group, sorting.revived)
+    entries = [(row.waiting, {"key": row.key, "file_key": row.file_key}) for row in sorting.new]
+    queue.add(db, group, upload.player_id, entries)
+    db.delete(upload)
+    return sorting
+
+
+def _gist(draft: Draft) -> Draft:
+    return replace(draft, opens=None, closes=None, resolves=None)

@@ -1,0 +1,112 @@
+"""A group's recurring drops, and the one deadline that each keeps."""
+
+from dataclasses import asdict
+from datetime import date, datetime, timedelta
+from itertools import count
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+from sqlmodel import col
+
+from questions.parsing.times.time_of_day import moments_at
+from questions.refusal import Refusal
+from questions.schedule import Schedule
+from storage.messaging import deadlines
+from storage.tables import Drop, Group
+
+MAX_SCHEDULES = 10
+
+DROP = "drop"
+DRAFT_FEED = "draft_feed"
+CHECK_FEED = "check_feed"
+
+
+def of(db: Session, group: Group) -> list[Drop]:
+    return list(db.scalars(select(Drop).filter_by(group_id=group.id).order_by(col(Drop.number))))
+
+
+def from_queue(db: Session, group: Group) -> list[Drop]:
+    """Those that are running and take questions from the queue."""
+    return [drop for drop in of(db, group) if drop.next_at and drop.source.queue]
+
+
+def add(db: Session, group: Group, schedule: Schedule) -> Drop:
+    """The new drop is paused until `start`."""
+    others = of(db, group)
+    if twin := next((drop for drop in others if drop.schedule == schedule), None):
+        raise Refusal("Drop {number} is that very schedule. /drops lists them.", number=twin.number)
+    if len(others) >= MAX_SCHEDULES:
+        raise Refusal("A group can have {limit} schedules. Delete one first.", limit=MAX_SCHEDULES)
+    taken = {drop.number for drop in others}
+    number = next(each for each in count(1) if each not in taken)
+    drop = Drop(group_id=group.id, number=number, settings=asdict(schedule))
+    db.add(drop)
+    db.flush()
+    return drop
+
+
+def start(db: Session, drop: Drop, zone: ZoneInfo, now: datetime) -> None:
+    """Set the next drop: the first after now, on a day that has not had its own."""
+    schedule = drop.schedule
+    at = schedule.next_after(now, zone)
+    while drop.last_day and _day_of(schedule, at, zone) <= drop.last_day:
+        at = schedule.next_after(at, zone)
+    _set_next(db, drop, at, zone)
+
+
+def take_due(drop: Drop, zone: ZoneInfo, now: datetime) -> tuple[datetime, int]:
+    """The latest time at which the drop fell due, and how many earlier ones it passes over."""
+    assert drop.next_at
+    schedule, due, missed = drop.schedule, drop.next_at, 0
+    while (following := schedule.next_after(due, zone)) <= now:
+        due, missed = following, missed + 1
+    drop.last_day = _day_of(schedule, due, zone)
+    return due, missed
+
+
+def retime(db: Session, drop: Drop, zone: ZoneInfo, now: datetime) -> None:
+    """Follow a new zone. A drop that the change jumps over is due, as after an outage."""
+    owed = drop.next_day
+    if owed is None:
+        return
+    start(db, drop, zone, now)
+    if drop.last_day and drop.next_day and owed < drop.next_day:
+        _set_next(db, drop, moments_at(owed, _clock(drop.schedule), zone)[0], zone)
+
+
+def pause(db: Session, drop: Drop) -> None:
+    drop.next_at = drop.next_day = drop.drafting_for = drop.answer_to = None
+    drop.trouble = ""
+    for kind in (DROP, DRAFT_FEED, CHECK_FEED):
+        deadlines.cancel(db, kind, drop.id)
+
+
+def delete(db: Session, drop: Drop) -> None:
+    pause(db, drop)
+    db.delete(drop)
+    db.flush()
+
+
+def upcoming(drop: Drop, zone: ZoneInfo, now: datetime, how_many: int) -> list[datetime]:
+    if drop.next_at is None:
+        return []
+    schedule = drop.schedule
+    times = [drop.next_at if drop.next_at > now else schedule.next_after(now, zone)]
+    while len(times) < how_many:
+        times.append(schedule.next_after(times[-1], zone))
+    return times
+
+
+def _set_next(db: Session, drop: Drop, at: datetime, zone: ZoneInfo) -> None:
+    drop.next_at, drop.next_day = at, _day_of(drop.schedule, at, zone)
+    deadlines.schedule(db, DROP, drop.id, drop.group_id, at)
+
+
+def _clock(schedule: Schedule) -> timedelta:
+    return timedelta(hours=schedule.hour, minutes=schedule.minute)
+
+
+def _day_of(schedule: Schedule, at: datetime, zone: ZoneInfo) -> date:
+    """A skipped 23:30 drops after midnight, yet belongs to the day before."""
+    return (at.astimezone(zone) - _clock(schedule)).date()

@@ -1,0 +1,1 @@
+"""Connections, transactions, the leader's lock, and where SQLite and PostgreSQL differ."""

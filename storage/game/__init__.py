@@ -1,0 +1,1 @@
+"""What players and organisers did: forecasts, seasons, teams, clues and practice."""

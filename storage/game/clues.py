@@ -1,0 +1,132 @@
+"""Keeping and releasing clues, and finding what players forecast on either side of each."""
+
+from dataclasses import asdict
+from datetime import datetime
+from itertools import pairwise
+
+import numpy as np
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+from sqlmodel import col
+
+from questions.experiments.effect import Effect, effect
+from questions.refusal import Refusal
+from questions.scoring import Rule
+from storage.game import forecasts, seasons
+from storage.messaging import deadlines
+from storage.tables import Clue, EventOrder, Question, QuestionScore, State
+
+RELEASE = "release_clue"
+MAX_CLUES = 5
+MAX_TEXT = 300
+
+
+def released(db: Session, question: Question) -> list[Clue]:
+    """In order of release, which numbers them from 1."""
+    query = select(Clue).filter_by(question_id=question.id)
+    query = query.where(col(Clue.released_at).is_not(None))
+    return list(
+        db.scalars(query.order_by(col(Clue.released_at), col(Clue.update_id), col(Clue.id)))
+    )
+
+
+def waiting(db: Session, question: Question) -> list[Clue]:
+    query = select(Clue).filter_by(question_id=question.id, released_at=None)
+    return list(db.scalars(query.order_by(col(Clue.due_at), col(Clue.id))))
+
+
+def add(
+    db: Session,
+    question: Question,
+    text: str,
+    given_by: int,
+    sent: EventOrder,
+    due_at: datetime | None,
+) -> Clue:
+    """Keep a clue unreleased. One with a time gets a deadline."""
+    number = question.number
+    if not question.takes(sent):
+        raise Refusal("#{number} has closed, so it is too late for a clue.", number=number)
+    if due_at and due_at >= question.closes_at:
+        raise Refusal(
+            "#{number} closes by then. Give an earlier time, or /extend it first.", number=number
+        )
+    if len(text) > MAX_TEXT:
+        raise Refusal(
+            "A clue can have {limit} characters, not {count}.", limit=MAX_TEXT, count=len(text)
+        )
+    if len(released(db, question)) + len(waiting(db, question)) >= MAX_CLUES:
+        raise Refusal("A question can have {limit} clues at most.", limit=MAX_CLUES)
+    clue = Clue(
+        question_id=question.id, text=text, given_by=given_by, due_at=due_at or sent.sent_at
+    )
+    db.add(clue)
+    db.flush()
+    if due_at:
+        deadlines.schedule(db, RELEASE, clue.id, question.group_id, due_at)
+    return clue
+
+
+def release(db: Session, question: Question, clue: Clue, order: EventOrder) -> int:
+    """Returns the clue's number. It never goes ahead of one that players have seen numbered."""
+    earlier = released(db, question)
+    if earlier and order <= earlier[-1].order:
+        order = EventOrder(earlier[-1].order.sent_at, earlier[-1].update_id + 1)
+    clue.released_at, clue.update_id = order
+    db.flush()
+    return len(earlier) + 1
+
+
+def find(db: Session, clue_id: int) -> Clue | None:
+    return db.get(Clue, clue_id)
+
+
+def withdraw(db: Session, clue: Clue) -> None:
+    deadlines.cancel(db, RELEASE, clue.id)
+    db.delete(clue)
+
+
+def effects(db: Session, question: Question) -> list[tuple[Clue, Effect | None]]:
+    """What each released clue did on a resolved question, up to the next clue or the close.
+
+    Only ranked players who had forecast before a clue are compared, so newcomers do not pass
+    for its effect. There is none if there were no such players, or if it came after the close.
+    """
+    clues = released(db, question)
+    if not clues or question.answer is None:
+        return []
+    ranked, rule = _ranked(db, question), Rule(seasons.of(db, question).rule)
+    notes = [clue.noted or {} for clue in clues]
+    if all(note.get("basis") == _basis(question, ranked) for note in notes):
+        noted = (Effect(**note["effect"]) if note["effect"] else None for note in notes)
+        return list(zip(clues, noted, strict=True))
+    moments = [*(clue.order for clue in clues if clue.order < question.cutoff), question.cutoff]
+    found: list[Effect | None] = [None] * len(clues)
+    snapshots = (forecasts.counted(db, question, moment) for moment in moments)
+    for index, (before, after) in enumerate(pairwise(snapshots)):
+        kept = np.isin(before.player_ids, ranked)
+        if kept.any():
+            same = np.searchsorted(after.player_ids, before.player_ids)[kept]
+            pair = before.breaks[kept], after.breaks[same]
+            found[index] = effect(*pair, question.answer, question.spec, rule)
+    return list(zip(clues, found, strict=True))
+
+
+def keep_effects(db: Session, questions: list[Question]) -> None:
+    """Call before deleting forecasts. The figures then stand until a question is mended."""
+    resolved = {each.id: each for each in questions if each.state == State.RESOLVED}
+    with_clues = select(col(Clue.question_id)).where(col(Clue.question_id).in_(resolved))
+    for question in (resolved[each] for each in set(db.scalars(with_clues))):
+        basis = _basis(question, _ranked(db, question))
+        for clue, found in effects(db, question):
+            clue.noted = {"basis": basis, "effect": found and asdict(found)}
+
+
+def _ranked(db: Session, question: Question) -> list[int]:
+    query = select(col(QuestionScore.player_id)).filter_by(question_id=question.id, ranked=True)
+    return list(db.scalars(query))
+
+
+def _basis(question: Question, ranked: list[int]) -> list[float | None]:
+    """What a mend changes and a deletion does not."""
+    return [question.answer, question.step, question.closes_at.timestamp(), len(ranked)]

@@ -1,0 +1,32 @@
+"""Taking a player out of a group's game, and letting them back in."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+from sqlmodel import col
+
+from storage.game import seasons
+from storage.messaging import deadlines
+from storage.tables import Exclusion, Group, Member, Question, QuestionScore
+
+
+def set_excluded(db: Session, group: Group, member: Member, excluded: bool, now: datetime) -> None:
+    """Applies to the seasons still undecided. Finished ones stay as they ended."""
+    member.excluded = excluded
+    undecided = [season.id for season in seasons.undecided(db, group)]
+    for season_id in undecided:
+        if excluded:
+            db.merge(Exclusion(season_id=season_id, player_id=member.player_id))
+        else:
+            db.execute(delete(Exclusion).filter_by(season_id=season_id, player_id=member.player_id))
+    entered = select(col(Question.id)).join(
+        QuestionScore, col(QuestionScore.question_id) == Question.id
+    )
+    entered = entered.where(
+        col(QuestionScore.player_id) == member.player_id, col(Question.season_id).in_(undecided)
+    )
+    # Each at its own instant, so that a long season is worked through between other people's turns.
+    for index, question_id in enumerate(db.scalars(entered).all()):
+        at = now - timedelta(microseconds=index)
+        deadlines.schedule(db, deadlines.RERANK, question_id, group.id, at)

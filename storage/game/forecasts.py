@@ -1,0 +1,150 @@
+"""Saving revisions, and finding the ones that count."""
+
+from collections.abc import Collection
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import ColumnElement, Select, Table, func, select, tuple_
+from sqlalchemy.orm import Session
+from sqlmodel import col
+
+from questions.question import BREAK_NAMES, Breaks
+from questions.refusal import Refusal
+from storage.engine.dialects import numbers
+from storage.messaging import deadlines
+from storage.tables import EventOrder, Forecast, Player, Question, State, StepOut
+from storage.tables.columns import table
+
+CONFIRM_WITHIN = timedelta(minutes=1)
+
+_forecast = table(Forecast)
+
+
+class Late(Refusal):
+    """The forecast was sent after the cut-off, or the question is void."""
+
+
+class Counted(NamedTuple):
+    """Each player's last forecast before some moment, in order of player id."""
+
+    ids: list[int]
+    player_ids: list[int]
+    breaks: NDArray[np.float64]
+
+
+def before(rows: Table, order: EventOrder) -> ColumnElement[bool]:
+    return tuple_(rows.c.sent_at, rows.c.update_id) < tuple(order)
+
+
+def check_in_time(question: Question, order: EventOrder) -> None:
+    if question.state == State.VOIDED:
+        raise Late("#{number} was voided.", number=question.number)
+    if order >= question.cutoff:
+        raise Late("#{number} had already closed.", number=question.number)
+
+
+def save(
+    db: Session,
+    question: Question,
+    player_id: int,
+    breaks: Breaks,
+    order: EventOrder,
+    message: tuple[int, int] | None = None,
+) -> None:
+    """Keep a revision. One dated before the cut-off counts, however late it arrives."""
+    check_in_time(question, order)
+    chat_id, message_id = message or (None, None)
+    levels: dict[str, Any] = dict(zip(BREAK_NAMES, breaks, strict=True))
+    db.add(
+        Forecast(
+            question_id=question.id,
+            player_id=player_id,
+            chat_id=chat_id,
+            message_id=message_id,
+            **order._asdict(),
+            **levels,
+        )
+    )
+    if question.state != State.OPEN:
+        deadlines.schedule(db, deadlines.RECOUNT, question.id, question.group_id, order.sent_at)
+
+
+def _newest(query: Select[Forecast]) -> Select[Forecast]:
+    return query.order_by(col(Forecast.sent_at).desc(), col(Forecast.update_id).desc()).limit(1)
+
+
+def current_forecast(db: Session, question: Question, player_id: int) -> Forecast | None:
+    """The player's forecast that counts."""
+    query = select(Forecast).filter_by(question_id=question.id, player_id=player_id)
+    return db.scalar(_newest(query.where(before(_forecast, question.cutoff))))
+
+
+def replaced(db: Session, question_id: int, player_id: int, update_id: int) -> Forecast | None:
+    """The revision just before the one that came from this update."""
+    own = select(Forecast).filter_by(question_id=question_id, player_id=player_id)
+    later = db.scalar(own.filter_by(update_id=update_id).limit(1))
+    if later is None:
+        return None
+    return db.scalar(_newest(own.where(before(_forecast, EventOrder(later.sent_at, update_id)))))
+
+
+def typed_in(db: Session, player_id: int, chat_id: int, message_id: int) -> Forecast | None:
+    """The last revision that came from this message."""
+    query = select(Forecast).filter_by(player_id=player_id, chat_id=chat_id, message_id=message_id)
+    return db.scalar(_newest(query))
+
+
+def counted(db: Session, question: Question, cutoff: EventOrder) -> Counted:
+    db.flush()
+    query = select(_forecast.c.player_id, _forecast.c.id, *_forecast.c[BREAK_NAMES])
+    query = query.filter_by(question_id=question.id).where(before(_forecast, cutoff))
+    query = query.order_by(_forecast.c.player_id, _forecast.c.sent_at, _forecast.c.update_id)
+    last = {row[0]: row for row in db.connection().execute(query).all()}
+    breaks = numbers((row[2:] for row in last.values()), 6)
+    return Counted([row[1] for row in last.values()], list(last), breaks)
+
+
+def players_past_cutoff(db: Session, question: Question) -> list[Player]:
+    """Players with a saved revision that a close dated before it has since ruled out."""
+    late = select(_forecast.c.player_id).filter_by(question_id=question.id)
+    late = late.where(~before(_forecast, question.cutoff))
+    return list(db.scalars(select(Player).where(col(Player.id).in_(late))))
+
+
+def count(db: Session, question: Question) -> int:
+    """How many players have a forecast that counts."""
+    return db.scalar(_players_in_time(question)) or 0
+
+
+def sent_since(db: Session, question: Question, order: EventOrder) -> int:
+    """How many of them would lose it if the question closed at `stamp`."""
+    return db.scalar(_players_in_time(question).where(~before(_forecast, order))) or 0
+
+
+def _players_in_time(question: Question) -> Select[int]:
+    players = select(func.count(_forecast.c.player_id.distinct()))
+    return players.where(_forecast.c.question_id == question.id, before(_forecast, question.cutoff))
+
+
+def answered(db: Session, player_id: int, question_ids: Collection[int]) -> set[int]:
+    """Those of the questions on which the player has a forecast."""
+    query = select(col(Forecast.question_id)).filter_by(player_id=player_id)
+    return set(db.scalars(query.where(col(Forecast.question_id).in_(question_ids))))
+
+
+def step_out(db: Session, question: Question, player_id: int, order: EventOrder) -> bool:
+    """Take one of the two taps that unrank a player for good; say whether they are now out."""
+    if not question.takes(order):
+        raise Late("#{number} has closed, so it is too late to step out.", number=question.number)
+    first = db.get(StepOut, (question.id, player_id))
+    if first and first.confirmed:
+        return True
+    confirmed = first is not None and order.sent_at - first.sent_at <= CONFIRM_WITHIN
+    db.merge(
+        StepOut(
+            question_id=question.id, player_id=player_id, confirmed=confirmed, **order._asdict()
+        )
+    )
+    return confirmed

@@ -1,0 +1,102 @@
+"""One player's view of the questions in all their groups."""
+
+from collections.abc import Collection
+from datetime import datetime
+from itertools import islice
+from typing import NamedTuple
+
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
+from sqlmodel import col
+
+from storage.game import forecasts
+from storage.messaging import deadlines
+from storage.tables import (
+    EventOrder,
+    Forecast,
+    Group,
+    Member,
+    Question,
+    Season,
+    State,
+    Status,
+    StepOut,
+)
+from storage.tables.columns import table
+
+
+class Open(NamedTuple):
+    question: Question
+    group: Group
+    answered: bool
+
+
+class Stakes(NamedTuple):
+    question: Question
+    group: Group
+    rule: str
+    stepped_out: bool
+
+
+def open_to(db: Session, player_id: int, now: datetime) -> list[Open]:
+    """What the player may forecast: the unanswered first, then by deadline."""
+    answered = exists().where(
+        col(Forecast.question_id) == Question.id, col(Forecast.player_id) == player_id
+    )
+    query = (
+        select(Question, Group, answered)
+        .join(Group, col(Group.id) == Question.group_id)
+        .join(Member, col(Member.group_id) == Group.id)
+        .where(col(Member.player_id) == player_id, col(Member.status) != Status.LEFT)
+        .where(~col(Member.excluded), col(Group.bot_present))
+        .where(col(Question.state) == State.OPEN, col(Question.closes_at) > now)
+        .order_by(col(Question.closes_at), col(Question.id))
+    )
+    return sorted((Open(*row) for row in db.execute(query)), key=lambda each: each.answered)
+
+
+def numbered(db: Session, player_id: int, number: int) -> list[Question]:
+    """The question of that number in each of the player's groups, the last to close first."""
+    query = (
+        select(Question)
+        .join(Member, col(Member.group_id) == Question.group_id)
+        .where(col(Member.player_id) == player_id, col(Member.status) != Status.LEFT)
+        .where(col(Question.number) == number)
+    )
+    return list(db.scalars(query.order_by(col(Question.closes_at).desc())))
+
+
+def awaiting_answer(db: Session, group_ids: Collection[int], limit: int) -> list[Question]:
+    """Closed questions that neither a stored answer nor a feed will resolve, the latest first."""
+    query = select(Question).filter_by(state=State.CLOSED, stored_answer=None)
+    query = query.where(col(Question.group_id).in_(group_ids))
+    closed = db.scalars(query.order_by(col(Question.closes_at).desc(), col(Question.id))).all()
+    unfed = (q for q in closed if not deadlines.is_set(db, deadlines.READ_FEED, q.id))
+    return list(islice(unfed, limit))
+
+
+def stakes(db: Session, question_id: int, player_id: int) -> Stakes:
+    """All that a receipt needs, in one query."""
+    stepped_out = exists().where(
+        col(StepOut.question_id) == question_id,
+        col(StepOut.player_id) == player_id,
+        col(StepOut.confirmed),
+    )
+    query = (
+        select(Question, Group, col(Season.rule), stepped_out)
+        .join(Group, col(Group.id) == Question.group_id)
+        .join(Season, col(Season.id) == Question.season_id)
+        .where(col(Question.id) == question_id)
+    )
+    return Stakes(*db.execute(query).one())
+
+
+def replied_elsewhere(db: Session, player_id: int, since: EventOrder, question_id: int) -> bool:
+    """Whether the player has since forecast some other question in a group's chat."""
+    later = exists().where(
+        col(Forecast.player_id) == player_id,
+        col(Forecast.chat_id) != player_id,
+        col(Forecast.question_id) != question_id,
+        ~forecasts.before(table(Forecast), since),
+    )
+    return bool(db.scalar(select(later)))

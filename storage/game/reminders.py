@@ -1,0 +1,92 @@
+"""Who is owed a reminder of which open questions."""
+
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import Select, delete, select
+from sqlalchemy.orm import Session
+from sqlmodel import col
+
+from storage.engine.dialects import load
+from storage.game import forecasts
+from storage.tables import (
+    DraftForecast,
+    Forecast,
+    Member,
+    Player,
+    Question,
+    Reminder,
+    State,
+    Status,
+    StepOut,
+)
+
+
+def opted_in(db: Session, group_id: int, only: int | None = None) -> list[int]:
+    """The group's players who want reminders and may have them."""
+    return list(db.scalars(_listeners(group_id, only).where(col(Player.reminded))))
+
+
+def _listeners(group_id: int, only: int | None) -> Select[int]:
+    query = select(col(Player.id)).filter_by(reachable=True, silenced=False)
+    query = query.join(Member).filter_by(group_id=group_id, excluded=False)
+    query = query.where(col(Member.status) != Status.LEFT)
+    return query if only is None else query.where(col(Player.id) == only)
+
+
+def unfinished(
+    db: Session, group_id: int, questions: Sequence[Question], only: int | None = None
+) -> dict[tuple[int, int], bool]:
+    """Pairs of question and listening player with unsaved numbers; True if they are a revision."""
+    by_id = {question.id: question for question in questions}
+    query = select(DraftForecast).where(
+        col(DraftForecast.subject).in_(by_id),
+        col(DraftForecast.player_id).in_(_listeners(group_id, only)),
+    )
+    pairs = {}
+    for sheet in db.scalars(query).all():
+        saved = forecasts.current_forecast(db, by_id[sheet.subject], sheet.player_id)
+        revision, before = (saved.id, saved.breaks) if saved else (0, None)
+        begun = any(number is not None for number in sheet.numbers)
+        if begun and sheet.revision == revision and tuple(sheet.numbers) != before:
+            pairs[sheet.subject, sheet.player_id] = saved is not None
+    return pairs
+
+
+def settled(
+    db: Session, questions: Sequence[Question], only: int | None = None
+) -> set[tuple[int, int | None]]:
+    """Pairs of question and player where the player has answered, or knows the answer."""
+    ids = [question.id for question in questions]
+    pairs = {(question.id, question.stored_by) for question in questions}
+    for query in (
+        select(col(Forecast.question_id), col(Forecast.player_id)),
+        select(col(StepOut.question_id), col(StepOut.player_id)).filter_by(confirmed=True),
+    ):
+        question_id, player_id = query.selected_columns
+        mine = query if only is None else query.where(player_id == only)
+        pairs.update(db.execute(mine.where(question_id.in_(ids))))
+    return pairs
+
+
+def claim(
+    db: Session,
+    questions: Sequence[Question],
+    player_ids: Collection[int],
+    drafts: Collection[tuple[int, int]],
+) -> dict[int, list[int]]:
+    """By player, the questions of which they are now to have their one reminder."""
+    ids = [question.id for question in questions]
+    sent = select(col(Reminder.question_id), col(Reminder.player_id))
+    wanted = {(each, player) for player in player_ids for each in ids} - settled(db, questions)
+    done = set(db.execute(sent.where(col(Reminder.question_id).in_(ids))))
+    pairs = sorted(pair for pair in wanted.union(drafts) if pair not in done)
+    load(db, Reminder, ("question_id", "player_id"), pairs)
+    owed: dict[int, list[int]] = {}
+    for question_id, player_id in pairs:
+        owed.setdefault(player_id, []).append(question_id)
+    return owed
+
+
+def forget_closed(db: Session, group_id: int) -> None:
+    question = select(col(Question.id)).filter_by(id=Reminder.question_id, group_id=group_id)
+    db.execute(delete(Reminder).where(question.where(col(Question.state) != State.OPEN).exists()))

@@ -1,0 +1,119 @@
+"""Seasons and contests. A question belongs to the one in play when it is asked."""
+
+from datetime import datetime
+
+from sqlalchemy import exists, func, select
+from sqlalchemy.orm import Session
+from sqlmodel import col
+
+from questions.refusal import Refusal
+from questions.scoring import Rule
+from storage.messaging import deadlines
+from storage.tables import Group, Question, Season, State
+
+
+def every(db: Session, group: Group) -> list[Season]:
+    """Newest first."""
+    query = select(Season).filter_by(group_id=group.id).order_by(col(Season.number).desc())
+    return list(db.scalars(query))
+
+
+def latest(db: Session, group: Group) -> Season | None:
+    query = select(Season).filter_by(group_id=group.id).order_by(col(Season.number).desc())
+    return db.scalar(query.limit(1))
+
+
+def numbered(db: Session, group: Group, number: int) -> Season | None:
+    return db.scalar(select(Season).filter_by(group_id=group.id, number=number))
+
+
+def of(db: Session, question: Question) -> Season:
+    return db.get_one(Season, question.season_id)
+
+
+def running_contest(db: Session, group: Group, now: datetime) -> Season | None:
+    season = latest(db, group)
+    return season if season and season.is_running_contest(now) else None
+
+
+def undecided(db: Session, group: Group) -> list[Season]:
+    """The ordinary season in play, and every contest that has not had its finals."""
+    return [
+        season
+        for age, season in enumerate(every(db, group))
+        if not season.finished_at and (age == 0 or season.ends_at)
+    ]
+
+
+def in_play(db: Session, group: Group, now: datetime) -> Season:
+    """The season that a question asked now joins. After a contest, an ordinary one begins."""
+    season = latest(db, group)
+    if season and (season.ends_at is None or season.is_running_contest(now)):
+        return season
+    return _begin(db, group, Rule(group.rule), now)
+
+
+def has_questions(db: Session, season: Season, *states: State) -> bool:
+    asked = exists().where(col(Question.season_id) == season.id)
+    return bool(db.scalar(select(asked.where(col(Question.state).in_(states or list(State))))))
+
+
+def first_question_id(db: Session, season: Season) -> int | None:
+    return db.scalar(select(func.min(col(Question.id))).filter_by(season_id=season.id))
+
+
+def change_rule(db: Session, group: Group, rule: Rule, now: datetime) -> Season:
+    """Points are never rescaled, so once a season has a question a new rule needs a new season."""
+    season = in_play(db, group, now)
+    if season.ends_at is None:
+        group.rule = rule
+    if season.rule == rule or not has_questions(db, season):
+        season.rule = rule
+        return season
+    if season.ends_at:
+        raise Refusal("The rule of “{name}” is fixed, now that play has started.", name=season.name)
+    return _begin(db, group, rule, now)
+
+
+def start_contest(
+    db: Session, group: Group, name: str, rule: Rule, ends_at: datetime, now: datetime
+) -> Season:
+    if running := running_contest(db, group, now):
+        raise Refusal(
+            "“{name}” is still running. End it first with /contest end.", name=running.name
+        )
+    season = _begin(db, group, rule, now)
+    season.name = name
+    move_end(db, season, ends_at)
+    return season
+
+
+def move_end(db: Session, contest: Season, ends_at: datetime) -> None:
+    contest.ends_at = ends_at
+    deadlines.schedule(db, deadlines.CONTEST_END, contest.id, contest.group_id, ends_at)
+
+
+def finish_if_decided(db: Session, season: Season, now: datetime) -> bool:
+    """Make a contest's standings final, once: when it has ended and no question is left."""
+    if season.ends_at is None or now < season.ends_at or season.finished_at:
+        return False
+    if has_questions(db, season, State.OPEN, State.CLOSED):
+        return False
+    if deadlines.any_in_group(db, deadlines.RERANK, season.group_id):
+        return False
+    season.finished_at = now
+    return True
+
+
+def _begin(db: Session, group: Group, rule: Rule, now: datetime) -> Season:
+    season = latest(db, group)
+    if season and season.ends_at is None and not has_questions(db, season):
+        season.rule, season.started_at = rule, now
+        return season
+    number = season.number + 1 if season else 1
+    season = Season(
+        group_id=group.id, number=number, name=f"Season {number}", rule=rule, started_at=now
+    )
+    db.add(season)
+    db.flush()
+    return season

@@ -1,0 +1,1 @@
+"""A group's members and its audit log."""

@@ -1,0 +1,57 @@
+"""Finding a group's people."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import or_, select
+from sqlalchemy.orm import Session
+from sqlmodel import col
+
+from storage.tables import Group, Member, Player, Status
+from storage.tables.columns import table
+
+
+def groups_by_id(db: Session, group_ids: Collection[int]) -> list[Group]:
+    """Those of the groups that the bot is still in, by title."""
+    query = select(Group).where(col(Group.id).in_(group_ids), col(Group.bot_present))
+    return list(db.scalars(query.order_by(col(Group.title), col(Group.id))))
+
+
+def admins(db: Session, group: Group) -> list[Member]:
+    return list(db.scalars(select(Member).filter_by(group_id=group.id, status=Status.ADMIN)))
+
+
+def organisers(db: Session, group: Group) -> list[Player]:
+    query = select(Player, Member).join(Member).filter_by(group_id=group.id)
+    query = query.where(or_(col(Member.status) == Status.ADMIN, col(Member.named_organiser)))
+    return [player for player, member in db.execute(query) if member.organises]
+
+
+class Names(NamedTuple):
+    id: int
+    name: str
+    nickname: str | None
+    username: str | None
+
+
+def everyone(db: Session, group: Group) -> list[Names]:
+    query = select(*table(Player).c[Names._fields]).join(table(Member)).filter_by(group_id=group.id)
+    return list(map(Names._make, db.execute(query).all()))
+
+
+def names(db: Session, player_ids: Collection[int]) -> dict[int, str]:
+    """The name shown for each player. One who deleted themselves is not among them."""
+    players = db.scalars(select(Player).where(col(Player.id).in_(player_ids)))
+    return {player.id: player.shown for player in players}
+
+
+def marked(name: str, player_id: int) -> str:
+    """A name with a mark that tells its bearer from a namesake, and says nothing else of them."""
+    return f"{name[:30]} ({abs(player_id) % 997:03})"
+
+
+def told_apart(people: Sequence[tuple[int, str | None]]) -> list[str | None]:
+    """The names in a list of players, with namesakes marked."""
+    bearers = Counter(name for _, name in people)
+    return [marked(name, key) if name and bearers[name] > 1 else name for key, name in people]

@@ -1,0 +1,1 @@
+"""Work that waits: updates in, messages out, deadlines and dialogues."""

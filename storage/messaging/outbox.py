@@ -1,0 +1,105 @@
+"""Messages waiting to be sent, and where the editable ones ended up."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy.orm import Session
+
+from storage.tables import ChatKind, ChatRef, Outbox, Posted
+from storage.tables.columns import table
+
+_outbox = table(Outbox)
+_IDS_A_STATEMENT = 10_000
+
+IS_HELD = _outbox.c.held
+
+CARD = "card"
+"""The role of the post that asks a question."""
+
+
+class OutboxMessage(NamedTuple):
+    """Waiting letters to one chat that share a merge key go out as one message."""
+
+    chat_id: int
+    chat_kind: str
+    priority: int
+    kind: str
+    args: Any
+    merge_key: str | None = None
+
+    @property
+    def chat(self) -> ChatRef:
+        return ChatRef(self.chat_id, ChatKind(self.chat_kind))
+
+
+def add(db: Session, messages: Iterable[OutboxMessage], now: datetime) -> None:
+    rows = [{**message._asdict(), "created_at": now} for message in messages]
+    if rows:
+        db.execute(insert(_outbox), rows)
+
+
+def after(db: Session, last_id: int) -> list[tuple[int, OutboxMessage]]:
+    query = select(_outbox.c.id, *_outbox.c[OutboxMessage._fields])
+    query = query.where(_outbox.c.id > last_id, ~IS_HELD)
+    return [(row[0], OutboxMessage(*row[1:])) for row in db.execute(query.order_by(_outbox.c.id))]
+
+
+def remove(db: Session, ids: Sequence[int]) -> None:
+    for start in range(0, len(ids), _IDS_A_STATEMENT):
+        db.execute(delete(_outbox).where(_outbox.c.id.in_(ids[start : start + _IDS_A_STATEMENT])))
+
+
+def hold(db: Session, row_id: int, message: OutboxMessage, most: int) -> None:
+    """Set a letter aside, in place of any like it. Of unmergeable ones, the newest `most` stay."""
+    alike = select(_outbox.c.id).where(IS_HELD)
+    alike = alike.filter_by(chat_id=message.chat_id, merge_key=message.merge_key)
+    newest_first = db.scalars(alike.order_by(_outbox.c.id.desc())).all()
+    remove(db, newest_first[0 if message.merge_key else most - 1 :])
+    held = {"held": True, "chat_id": message.chat_id}
+    db.execute(update(_outbox).filter_by(id=row_id).values(held))
+
+
+def held_since(db: Session, chat_id: int) -> datetime | None:
+    query = select(func.min(_outbox.c.created_at)).where(IS_HELD, _outbox.c.chat_id == chat_id)
+    oldest: datetime | None = db.scalar(query)
+    return oldest
+
+
+def release(db: Session, chat_id: int, written_after: datetime) -> bool:
+    """Queue a chat's held letters again, all but the stale ones; say if there were any."""
+    taken = delete(_outbox).where(IS_HELD, _outbox.c.chat_id == chat_id).returning(_outbox)
+    fresh = [row for row in db.execute(taken).mappings() if row["created_at"] > written_after]
+    # Under new ids, because delivery reads only rows that are newer than those it has seen.
+    rows = [
+        {name: row[name] for name in row if name != "id"} | {"held": False}
+        for row in sorted(fresh, key=lambda row: row["id"])
+    ]
+    if rows:
+        db.execute(insert(_outbox), rows)
+    return bool(rows)
+
+
+def record_post(
+    db: Session, role: str, question_ids: Iterable[int], chat_id: int, message_id: int
+) -> None:
+    for question_id in question_ids:
+        db.merge(Posted(question_id=question_id, role=role, chat_id=chat_id, message_id=message_id))
+
+
+def forget_post(db: Session, chat_id: int, message_id: int) -> bool:
+    """Say whether it was on record."""
+    gone = delete(table(Posted)).filter_by(chat_id=chat_id, message_id=message_id)
+    return bool(db.execute(gone.returning(table(Posted).c.role)).all())
+
+
+def message_showing(db: Session, role: str, question_id: int, chat_id: int) -> int | None:
+    """A message's id means something only in the chat where it was posted."""
+    post = db.get(Posted, (question_id, role))
+    return post.message_id if post and post.chat_id == chat_id else None
+
+
+def questions_shown(db: Session, role: str, chat_id: int, message_id: int) -> list[int]:
+    posts = db.scalars(select(Posted).filter_by(role=role, chat_id=chat_id, message_id=message_id))
+    return sorted(post.question_id for post in posts)

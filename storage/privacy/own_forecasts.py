@@ -1,0 +1,48 @@
+"""All that one player has forecast in their groups."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sqlalchemy import and_, select
+from sqlalchemy.orm import Session
+from sqlmodel import col
+
+from questions.question import BREAK_NAMES, Breaks
+from storage.tables import POINT, Forecast, Group, Question, QuestionScore, Season, State
+from storage.tables.columns import table
+
+_forecast, _entry = table(Forecast), table(QuestionScore)
+
+
+class OwnForecast(NamedTuple):
+    """The answer and points are None unless the question is resolved."""
+
+    group: Group
+    question: Question
+    rule: str
+    breaks: Breaks
+    answer: float | None
+    ranked: bool
+    points: float | None
+
+
+def in_groups(db: Session, player_id: int) -> Iterator[OwnForecast]:
+    """The forecast that stands on each question, in order of asking."""
+    entered = and_(_entry.c.question_id == Question.id, _entry.c.player_id == player_id)
+    query = (
+        select(Group, Question, col(Season.rule), *_entry.c["ranked", "points"])
+        .add_columns(*_forecast.c[BREAK_NAMES])
+        .select_from(_forecast)
+        .join(Question, _forecast.c.question_id == Question.id)
+        .join(Season, col(Season.id) == Question.season_id)
+        .join(Group, col(Group.id) == Question.group_id)
+        .outerjoin(_entry, entered)
+        .where(_forecast.c.player_id == player_id)
+        .where((col(Question.state) == State.OPEN) | (_entry.c.forecast_id == _forecast.c.id))
+        .order_by(col(Question.id), _forecast.c.sent_at, _forecast.c.update_id)
+    )
+    latest = {row[1].id: row for row in db.execute(query)}
+    for group, question, rule, ranked, points, *breaks in latest.values():
+        answer = question.answer if question.state == State.RESOLVED else None
+        earned = None if points is None else points / POINT
+        yield OwnForecast(group, question, rule, tuple(breaks), answer, ranked is not False, earned)

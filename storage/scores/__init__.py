@@ -1,0 +1,1 @@
+"""What is derived from play: points, standings and records."""

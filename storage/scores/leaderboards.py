@@ -1,0 +1,46 @@
+"""The spans over which points are added up. No board mixes rules."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, and_, select
+from sqlmodel import col
+
+from storage.tables import Question, Season, State
+
+
+@dataclass(frozen=True)
+class Leaderboard:
+    """One season; or all of a group's seasons under one rule, in one month or ever."""
+
+    group_id: int
+    rule: str
+    season_id: int | None = None
+    month: str | None = None
+
+    @classmethod
+    def of_season(cls, season: Season) -> "Leaderboard":
+        return cls(season.group_id, season.rule, season_id=season.id)
+
+    @property
+    def key(self) -> str:
+        return (
+            f"season {self.season_id}" if self.season_id else f"{self.rule} {self.month or 'all'}"
+        )
+
+    @property
+    def questions(self) -> ColumnElement[bool]:
+        """Picks out the resolved questions that count on this board."""
+        resolved = col(Question.state) == State.RESOLVED
+        if self.season_id:
+            return and_(resolved, col(Question.season_id) == self.season_id)
+        under_rule = select(col(Season.id)).filter_by(group_id=self.group_id, rule=self.rule)
+        ever = and_(resolved, col(Question.season_id).in_(under_rule))
+        return and_(ever, col(Question.month) == self.month) if self.month else ever
+
+
+def leaderboards_of(question: Question, season: Season) -> list[Leaderboard]:
+    return [
+        Leaderboard.of_season(season),
+        Leaderboard(season.group_id, season.rule, month=question.month),
+        Leaderboard(season.group_id, season.rule),
+    ]

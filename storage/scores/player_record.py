@@ -1,0 +1,104 @@
+"""A player's record of forecasts against answers, which the advice is drawn from."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+import numpy as np
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from questions.question import BREAK_NAMES
+from questions.scoring import Assessment, Record, Scales, advise, assess
+from storage.engine import dialects
+from storage.tables import Forecast, PracticeItem, Question, QuestionScore, State
+from storage.tables.columns import table
+
+OUTCOME_NAMES = ("answer", "low", "high", "log", "step", "weight")
+
+_entry, _forecast, _question = table(QuestionScore), table(Forecast), table(Question)
+_item = table(PracticeItem)
+
+
+class _Played(NamedTuple):
+    at: datetime
+    # The group, or the practice set.
+    place: int
+    numbers: Sequence[float]
+
+
+def _assess_rows(rows: Sequence[Sequence[Any]]) -> Assessment:
+    """Assess rows that hold BREAK_NAMES and then OUTCOME_NAMES."""
+    values = dialects.numbers(rows, 12)
+    answer, low, high, log, step, weight = values[:, 6:].T
+    return assess(values[:, :6], answer, Scales(low, high, log.astype(bool), step, weight))
+
+
+def in_group(db: Session, group_id: int, player_id: int) -> Assessment:
+    """Across seasons, in order of play."""
+    return _assess(_in_groups(db, player_id, group_id))
+
+
+def in_practice(db: Session, player_id: int) -> Assessment:
+    return _assess(_in_practice(db, player_id))
+
+
+def advice_for(db: Session, group_id: int, player_id: int) -> Record:
+    """L, M, N and the verdict are the group's. The coach also reads the player's practice."""
+    return _record(_in_groups(db, player_id, group_id), _in_practice(db, player_id))
+
+
+def practice_advice(db: Session, player_id: int, set_id: int | None = None) -> Record:
+    """L, M, N and the verdict are one set's, or all sets'. The coach reads all their play."""
+    counted: list[_Played] = []
+    others = _in_groups(db, player_id, None)
+    for played in _in_practice(db, player_id):
+        (counted if set_id in (None, played.place) else others).append(played)
+    return _record(counted, others)
+
+
+def _record(counted: list[_Played], others: list[_Played]) -> Record:
+    played = others + counted
+    assessment = _assess(played)
+    sums = coach = advise(assessment[len(others) :])
+    if others:
+        coach = advise(
+            assessment[np.argsort([each.at.timestamp() for each in played], kind="stable")]
+        )
+    return Record(
+        sums.answered,
+        sums.L,
+        sums.M,
+        sums.N,
+        sums.verdict,
+        coach.coach,
+        coach.factor,
+        coach.lean,
+        coach.too_early,
+        coach.answered,
+    )
+
+
+def _assess(played: list[_Played]) -> Assessment:
+    return _assess_rows([each.numbers for each in played])
+
+
+def _in_groups(db: Session, player_id: int, group_id: int | None) -> list[_Played]:
+    numbers = (*_forecast.c[BREAK_NAMES], *_question.c[OUTCOME_NAMES])
+    query = (
+        select(_question.c.asked_at, _question.c.group_id, *numbers)
+        .select_from(_entry)
+        .join(_forecast, _forecast.c.id == _entry.c.forecast_id)
+        .join(_question, _question.c.id == _entry.c.question_id)
+        .where(_entry.c.player_id == player_id, _question.c.state == State.RESOLVED)
+        .order_by(_question.c.id)
+    )
+    if group_id is not None:
+        query = query.where(_question.c.group_id == group_id)
+    return [_Played(row[0], row[1], row[2:]) for row in db.execute(query)]
+
+
+def _in_practice(db: Session, player_id: int) -> list[_Played]:
+    query = select(*_item.c["locked_at", "set_id", "breaks"], *_item.c[OUTCOME_NAMES])
+    query = query.filter_by(player_id=player_id, revealed=True).order_by(_item.c.id)
+    return [_Played(row[0], row[1], (*row[2], *row[3:])) for row in db.execute(query)]

@@ -1,0 +1,139 @@
+"""Reading who took part in closed questions, with what forecast and what result."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import Session
+from sqlmodel import col
+
+from questions.question import BREAK_NAMES
+from questions.scoring.scale import Scales, bounded
+from storage.engine.dialects import numbers
+from storage.game import forecasts
+from storage.groups.members import told_apart
+from storage.scores.standings import SHOWN_NAME, least_above
+from storage.tables import (
+    POINT,
+    Forecast,
+    Member,
+    Player,
+    Question,
+    QuestionScore,
+    Season,
+    State,
+    Status,
+)
+from storage.tables.columns import table
+
+# A wrong answer is suspected when no more than this share of the players allowed for it.
+_NEARLY_NOBODY = 0.1
+
+_entry, _forecast, _player = table(QuestionScore), table(Forecast), table(Player)
+_BREAKS = _forecast.c[BREAK_NAMES]
+
+
+class Score(NamedTuple):
+    name: str | None
+    points: float
+    ranked: bool
+
+
+class Field(NamedTuple):
+    """The forecasts on a resolved question, best first."""
+
+    names: list[str]
+    breaks: NDArray[np.float64]
+    points: NDArray[np.float64]
+
+
+def _with_forecasts(*columns: Any) -> Select[*tuple[Any, ...]]:
+    query = select(*columns).select_from(_entry)
+    return query.join(_forecast, _forecast.c.id == _entry.c.forecast_id)
+
+
+def _best_first(query: Select[*tuple[Any, ...]], question: Question) -> Select[*tuple[Any, ...]]:
+    query = query.outerjoin(_player, _player.c.id == _entry.c.player_id)
+    query = query.where(_entry.c.question_id == question.id)
+    return query.order_by(_entry.c.ranked.desc(), _entry.c.points.desc(), _entry.c.player_id)
+
+
+def of(db: Session, question: Question, player_id: int) -> QuestionScore | None:
+    return db.get(QuestionScore, (question.id, player_id), populate_existing=True)
+
+
+def best(db: Session, question: Question, limit: int) -> list[Score]:
+    query = select(_entry.c.player_id, SHOWN_NAME, _entry.c.points, _entry.c.ranked)
+    rows = db.execute(_best_first(query.select_from(_entry), question).limit(limit)).all()
+    names = told_apart([(row[0], row[1]) for row in rows])
+    return [Score(name, row[2] / POINT, row[3]) for name, row in zip(names, rows, strict=True)]
+
+
+def field(db: Session, question: Question) -> Field:
+    query = _best_first(_with_forecasts(SHOWN_NAME, _entry.c.points, *_BREAKS), question)
+    rows = db.connection().execute(query).all()
+    values = numbers((row[1:] for row in rows), 7)
+    return Field([row[0] for row in rows], values[:, 1:], values[:, 0] / POINT)
+
+
+def ranked_breaks(
+    db: Session, question: Question, team_id: int | None = None
+) -> tuple[list[int], NDArray[np.float64]]:
+    """The ids and forecasts of the ranked players, or of those in one team."""
+    query = _with_forecasts(_entry.c.player_id, *_BREAKS)
+    query = query.where(_entry.c.question_id == question.id, _entry.c.ranked)
+    if team_id is not None:
+        query = query.where(_entry.c.team_id == team_id)
+    rows = db.connection().execute(query).all()
+    return [row[0] for row in rows], numbers((row[1:] for row in rows), 6)
+
+
+def ahead_of(db: Session, question: Question, points: float) -> tuple[int, int]:
+    """How many ranked players scored visibly more than `points`, and how many are ranked."""
+    ahead = func.count().filter(_entry.c.points >= least_above(points))
+    query = select(ahead, func.count()).select_from(_entry)
+    better, ranked = db.execute(query.filter_by(question_id=question.id, ranked=True)).one()
+    return better, ranked
+
+
+def listeners(db: Session, question: Question) -> list[int]:
+    """Those who forecast the question, are still in its group, and may be written to."""
+    took_part = select(col(Forecast.player_id)).filter_by(question_id=question.id)
+    query = select(col(Player.id)).filter_by(reachable=True, silenced=False).join(Member)
+    query = query.where(col(Member.group_id) == question.group_id, col(Player.id).in_(took_part))
+    return list(db.scalars(query.where(col(Member.status) != Status.LEFT)))
+
+
+def outcomes(db: Session, question: Question) -> dict[int, tuple[Any, ...]]:
+    """By player, all that a mend can change, to tell afterwards whom it affected."""
+    query = select(_entry.c.player_id, _entry.c.forecast_id, _entry.c.ranked, _entry.c.points)
+    return {row[0]: tuple(row) for row in db.execute(query.filter_by(question_id=question.id))}
+
+
+def looks_mistyped(db: Session, question: Question, answer: float) -> bool:
+    """Whether the answer lies outside the range, and outside nearly everyone's forecast."""
+    if question.low <= answer <= question.high:
+        return False
+    breaks = forecasts.counted(db, question, question.cutoff).breaks
+    allowed_for = (breaks[:, 0] <= answer) & (answer <= breaks[:, -1])
+    return len(breaks) > 0 and bool(allowed_for.mean() <= _NEARLY_NOBODY)
+
+
+def belies_step(db: Session, question: Question, answer: float) -> bool:
+    """Whether the answer and somebody's forecast both lie between the question's steps."""
+    grid = Scales.of(question.spec)
+    if not question.step or not (grid.steps(bounded([answer])) % 1).any():
+        return False
+    breaks = forecasts.counted(db, question, question.cutoff).breaks
+    return bool((grid.steps(breaks.ravel()) % 1).any())
+
+
+def in_season(db: Session, season: Season) -> Iterator[tuple[Question, list[Sequence[Any]]]]:
+    """Each closed question in order, with rows of player id, name, ranked, points and breaks."""
+    query = select(Question).filter_by(season_id=season.id).order_by(col(Question.number))
+    query = query.where(col(Question.state).in_([State.CLOSED, State.RESOLVED]))
+    rows = _with_forecasts(_entry.c.player_id, SHOWN_NAME, *_entry.c["ranked", "points"], *_BREAKS)
+    for question in db.scalars(query).all():
+        yield question, list(db.execute(_best_first(rows, question)))

@@ -1,0 +1,158 @@
+"""Deriving a question's entries, points and share of the standings from what happened.
+
+Every change to a closed question takes its old share out and derives it afresh, so a mended
+history and a clean one end in the same rows.
+"""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+from sqlalchemy import ColumnElement, delete, func, insert, literal, select, update
+from sqlalchemy.orm import Session
+from sqlmodel import col
+
+from questions.scoring import Rule, crowd, points
+from storage.engine.dialects import load, upsert
+from storage.game import forecasts, practice, seasons, teams
+from storage.scores.leaderboards import leaderboards_of
+from storage.tables import (
+    POINT,
+    Exclusion,
+    Question,
+    QuestionScore,
+    Season,
+    Standing,
+    State,
+    StepOut,
+    TeamScore,
+)
+from storage.tables.columns import table
+
+_entry, _standing, _team_score = table(QuestionScore), table(Standing), table(TeamScore)
+_COLUMNS = ("player_id", "forecast_id", "ranked", "points", "team_id", "question_id")
+
+
+@contextmanager
+def rescoring(
+    db: Session, question: Question, *, recount: bool = False, only: Collection[int] | None = None
+) -> Iterator[None]:
+    """Change a question inside this block, and all that is derived from it follows.
+
+    The crowd is pooled again only when who counts has changed: with a new cut-off, or `recount`.
+    `only` names the players whose entries can have changed, to spare rewriting the rest.
+    """
+    season = seasons.of(db, question)
+    affected = _entry.c.question_id == question.id
+    if only is not None:
+        affected &= _entry.c.player_id.in_(only)
+    had_entries, cutoff, answer = question.entries > 0, question.cutoff, question.answer
+    if question.state == State.RESOLVED and had_entries:
+        _add_to_standings(db, question, season, affected, sign=-1)
+    yield
+    moved = question.cutoff != cutoff
+    kept = 0
+    if had_entries:
+        kept = _clear(db, question, affected, rescored=moved or question.answer != answer)
+    rows = _entries(db, question, season, pool=recount or moved or question.crowd is None)
+    question.entries = len(rows) + kept
+    load(db, QuestionScore, _COLUMNS, [row for row in rows if only is None or row[0] in only])
+    if question.state == State.RESOLVED and question.entries:
+        _add_to_standings(db, question, season, affected, sign=1)
+        _score_teams(db, question)
+
+
+def recount(db: Session, question: Question) -> None:
+    """Derive a closed question afresh, after a late arrival."""
+    with rescoring(db, question, recount=True):
+        pass
+
+
+def rerank(db: Session, question: Question) -> None:
+    """Follow a change in who is excluded."""
+    unranked = _entry.c.player_id.in_(unranked_on(db, question) - {None})
+    # One who deleted themselves and came back has scored entries with no forecast behind them.
+    has_forecast, is_person = _entry.c.forecast_id.is_not(None), _entry.c.player_id > 0
+    stale = (_entry.c.question_id == question.id) & (_entry.c.ranked == unranked)
+    stale &= has_forecast | is_person
+    changed = set(db.scalars(select(_entry.c.player_id).where(stale)))
+    with rescoring(db, question, recount=True, only=changed):
+        db.execute(update(_entry).where(stale).values(ranked=~_entry.c.ranked))
+
+
+def unranked_on(db: Session, question: Question) -> set[int | None]:
+    """Whoever stored the answer, met it in practice, stepped out in time, or is excluded."""
+    stepped_out = select(col(StepOut.player_id)).filter_by(question_id=question.id, confirmed=True)
+    stepped_out = stepped_out.where(forecasts.before(table(StepOut), question.cutoff))
+    excluded = select(col(Exclusion.player_id)).filter_by(season_id=question.season_id)
+    practised = db.scalars(practice.practised_by(question)).all() if question.bank_id else []
+    return {question.stored_by, *practised, *db.scalars(stepped_out.union(excluded))}
+
+
+def _clear(
+    db: Session, question: Question, affected: ColumnElement[bool], *, rescored: bool
+) -> int:
+    """Return how many deleted players' entries remain: they stay while their points still hold."""
+    db.execute(delete(_team_score).filter_by(question_id=question.id))
+    stale = affected if rescored else affected & _entry.c.forecast_id.is_not(None)
+    db.execute(delete(_entry).where(stale))
+    kept = select(func.count()).select_from(_entry)
+    return db.scalar(kept.filter_by(question_id=question.id, forecast_id=None)) or 0
+
+
+def _entries(
+    db: Session, question: Question, season: Season, *, pool: bool
+) -> list[tuple[Any, ...]]:
+    """Rows of `_COLUMNS`. The crowd and its points are set on the question."""
+    counted = forecasts.counted(db, question, question.cutoff)
+    unranked = unranked_on(db, question) if counted.ids else set()
+    ranked = [player_id not in unranked for player_id in counted.player_ids]
+    if pool:
+        pooled = crowd(counted.breaks[ranked], question.spec) if any(ranked) else None
+        question.crowd = None if pooled is None else [float(value) for value in pooled]
+
+    question.crowd_points = None
+    earned: list[int | None] = [None] * len(ranked)
+    if question.state == State.RESOLVED and question.answer is not None:
+        rule = Rule(season.rule)
+        exact = points(rule, counted.breaks, question.answer, question.spec)
+        earned = np.rint(exact * POINT).astype(np.int64).tolist()
+        if question.crowd:
+            pooled_points = points(rule, [question.crowd], question.answer, question.spec)
+            question.crowd_points = float(pooled_points[0])
+
+    team_of = teams.rosters(db, question.group_id, question.cutoff) if counted.ids else {}
+    team_ids = map(team_of.get, counted.player_ids)
+    return list(zip(counted.player_ids, counted.ids, ranked, earned, team_ids, repeat(question.id)))
+
+
+def _add_to_standings(
+    db: Session, question: Question, season: Season, affected: ColumnElement[bool], sign: int
+) -> None:
+    for board in leaderboards_of(question, season):
+        shares = select(
+            literal(question.group_id),
+            literal(board.key),
+            _entry.c.player_id,
+            _entry.c.points * sign,
+            literal(sign),
+        ).where(affected, _entry.c.ranked)
+        statement = upsert(db, Standing).from_select(list(_standing.c), shares)
+        sums = {
+            name: _standing.c[name] + statement.excluded[name] for name in ("points", "answered")
+        }
+        db.execute(statement.on_conflict_do_update(index_elements=_standing.primary_key, set_=sums))
+        if sign < 0:
+            emptied = delete(_standing).filter_by(group_id=question.group_id, board=board.key)
+            db.execute(emptied.filter_by(answered=0))
+
+
+def _score_teams(db: Session, question: Question) -> None:
+    totals = (
+        select(_entry.c.question_id, _entry.c.team_id, func.sum(_entry.c.points), func.count())
+        .where(_entry.c.question_id == question.id, _entry.c.ranked, _entry.c.team_id.is_not(None))
+        .group_by(_entry.c.question_id, _entry.c.team_id)
+    )
+    db.execute(insert(_team_score).from_select(list(_team_score.c), totals))

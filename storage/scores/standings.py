@@ -1,0 +1,120 @@
+"""Reading the boards."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import Session
+from sqlmodel import col
+
+from questions.scoring import tenths, too_close_to_call
+from storage.groups.members import told_apart
+from storage.scores.leaderboards import Leaderboard
+from storage.tables import POINT, Player, Question, QuestionScore, Standing
+from storage.tables.columns import table
+
+_standing, _entry, _player = table(Standing), table(QuestionScore), table(Player)
+
+SHOWN_NAME = func.coalesce(_player.c.nickname, _player.c.name)
+"""For an outer join with the players, where it is null for one who deleted themselves."""
+
+
+class Place(NamedTuple):
+    rank: int
+    player_id: int
+    name: str | None
+    points: float
+    answered: int
+
+
+class LeaderboardSize(NamedTuple):
+    """How much has been played on a board. The crowd's points are None if it never formed."""
+
+    players: int
+    questions: int
+    crowd_points: float | None
+
+
+def least_above(points: float) -> int:
+    """The smallest stored total that is displayed as more than `points`."""
+    return int(tenths(points)) * POINT // 10 + POINT // 20
+
+
+def _on(board: Leaderboard, *columns: Any) -> Select[*tuple[Any, ...]]:
+    query = select(*columns).select_from(_standing)
+    return query.where(_standing.c.group_id == board.group_id, _standing.c.board == board.key)
+
+
+def _rows(board: Leaderboard) -> Select[*tuple[Any, ...]]:
+    query = _on(board, _standing.c.player_id, SHOWN_NAME, _standing.c.points, _standing.c.answered)
+    return query.outerjoin(_player, _player.c.id == _standing.c.player_id)
+
+
+def rank_of(db: Session, board: Leaderboard, points: float) -> int:
+    ahead = _on(board, func.count()).where(_standing.c.points >= least_above(points))
+    return 1 + int(db.scalar(ahead) or 0)
+
+
+def page(db: Session, board: Leaderboard, first: int, size: int) -> list[Place]:
+    """Up to `size` places, after skipping `first`. Totals that are displayed alike share a rank."""
+    query = _rows(board).order_by(_standing.c.points.desc(), _standing.c.player_id)
+    places: list[Place] = []
+    rows = db.execute(query.offset(first).limit(size)).all()
+    names = told_apart([(row[0], row[1]) for row in rows])
+    for name, (player_id, _, total, answered) in zip(names, rows, strict=True):
+        points = total / POINT
+        if not places:
+            rank = rank_of(db, board, points) if first else 1
+        elif tenths(points) == tenths(places[-1].points):
+            rank = places[-1].rank
+        else:
+            rank = first + len(places) + 1
+        places.append(Place(rank, player_id, name, points, answered))
+    return places
+
+
+def place_of(db: Session, board: Leaderboard, player_id: int) -> Place | None:
+    row = db.execute(_rows(board).where(_standing.c.player_id == player_id)).first()
+    if row is None:
+        return None
+    _, name, total, answered = row
+    return Place(rank_of(db, board, total / POINT), player_id, name, total / POINT, answered)
+
+
+def player_ids(db: Session, board: Leaderboard) -> list[int]:
+    return list(db.scalars(_on(board, _standing.c.player_id).order_by(_standing.c.player_id)))
+
+
+def size_of(db: Session, board: Leaderboard) -> LeaderboardSize:
+    players = _on(board, func.count()).scalar_subquery()
+    query = select(players, func.count(), func.sum(col(Question.crowd_points)))
+    return LeaderboardSize(*db.execute(query.select_from(Question).where(board.questions)).one())
+
+
+def points_by_question(
+    db: Session, board: Leaderboard, player_ids: Sequence[int]
+) -> NDArray[np.float64]:
+    """A row for each player and a column for each question in order, with 0 for a skip."""
+    query = select(col(Question.id)).where(board.questions).order_by(col(Question.number))
+    column_of = {question_id: column for column, question_id in enumerate(db.scalars(query))}
+    earned = np.zeros((len(player_ids), len(column_of)))
+    entries = select(_entry.c.player_id, _entry.c.question_id, _entry.c.points).where(
+        _entry.c.player_id.in_(player_ids), _entry.c.ranked, _entry.c.question_id.in_(query)
+    )
+    for player_id, question_id, points in db.execute(entries):
+        earned[player_ids.index(player_id), column_of[question_id]] = points / POINT
+    return earned
+
+
+def crowd_by_question(db: Session, board: Leaderboard) -> NDArray[np.float64]:
+    query = select(col(Question.crowd_points)).where(board.questions).order_by(col(Question.number))
+    return np.array([points or 0.0 for points in db.scalars(query)])
+
+
+def lead_is_close(db: Session, board: Leaderboard, top: Sequence[Place]) -> bool:
+    if len(top) < 2:
+        return False
+    leader, runner_up = points_by_question(db, board, [place.player_id for place in top[:2]])
+    return bool(too_close_to_call(leader, runner_up))

@@ -1,0 +1,151 @@
+"""What happened: seasons, questions and every revision of every forecast."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+from sqlalchemy import Index, String, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+from questions.question import Breaks, ScoringSpec
+from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial
+
+
+class EventOrder(NamedTuple):
+    """A place in the order of events. Telegram dates to the second; update ids settle ties."""
+
+    sent_at: datetime
+    update_id: int = 0
+
+
+class State(StrEnum):
+    OPEN = "open"
+    CLOSED = "closed"
+    RESOLVED = "resolved"
+    VOIDED = "voided"
+
+
+class Season(SQLModel, table=True):
+    """A run of questions ranked under one rule. One with an end is a contest."""
+
+    __table_args__ = (UniqueConstraint("group_id", "number"), NEVER_REUSE_IDS)
+
+    id: int = serial()
+    group_id: int = refers("chat_group")
+    number: int = big()
+    name: str
+    rule: str
+    started_at: datetime
+    ends_at: datetime | None = None
+    finished_at: datetime | None = None
+
+    def is_running_contest(self, now: datetime) -> bool:
+        return self.ends_at is not None and now < self.ends_at and not self.finished_at
+
+
+class Question(SQLModel, table=True):
+    __table_args__ = (
+        UniqueConstraint("group_id", "number"),
+        Index(None, "group_id", "state"),
+        NEVER_REUSE_IDS,
+    )
+
+    id: int = serial()
+    group_id: int = refers("chat_group")
+    season_id: int = refers("season", index=True)
+    number: int = big()
+    topic_id: int | None = big(default=None)
+    text: str
+    unit: str
+    low: float
+    high: float
+    log: bool
+    step: float
+    weight: float
+    source: str
+    bank_id: str | None = None
+    # What a feed will read, where and when. Set only on a question that resolves itself.
+    feed_note: str | None = None
+    asked_by: int | None = big(default=None)
+    asked_at: datetime
+    state: str = Field(default=State.OPEN, sa_type=String)
+    closes_at: datetime
+    closing_update_id: int = big(default=0)
+    # None means as soon as it closes.
+    resolves_at: datetime | None = None
+    stored_answer: float | None = None
+    stored_by: int | None = big(default=None)
+    salt: str | None = None
+    answer: float | None = None
+    resolved_at: datetime | None = None
+    month: str | None = None
+    # Derived at the close.
+    entries: int = 0
+    crowd: list[float] | None = json(optional=True)
+    crowd_points: float | None = None
+
+    @property
+    def spec(self) -> ScoringSpec:
+        return ScoringSpec(self.low, self.high, self.log, self.step, self.weight)
+
+    @property
+    def cutoff(self) -> EventOrder:
+        return EventOrder(self.closes_at, self.closing_update_id)
+
+    def takes(self, order: EventOrder) -> bool:
+        """Whether something sent then finds the question open, even if it was held up since."""
+        return self.state == State.OPEN and order < self.cutoff
+
+    def is_open(self, now: datetime) -> bool:
+        return self.state == State.OPEN and now < self.closes_at
+
+
+class Forecast(SQLModel, table=True):
+    """One revision. None is ever changed: the last before the cut-off is the one that counts."""
+
+    __table_args__ = (Index(None, "question_id", "player_id"),)
+
+    id: int = serial()
+    question_id: int = refers("question")
+    player_id: int = refers("player", index=True)
+    p01: float
+    p20: float
+    p40: float
+    p60: float
+    p80: float
+    p99: float
+    sent_at: datetime
+    update_id: int = big()
+    # The message it was typed in, so that an edit of that message finds its question.
+    chat_id: int | None = big(default=None)
+    message_id: int | None = big(default=None)
+
+    @property
+    def breaks(self) -> Breaks:
+        return (self.p01, self.p20, self.p40, self.p60, self.p80, self.p99)
+
+
+class StepOut(SQLModel, table=True):
+    """A player's "I know this one", which takes effect once confirmed."""
+
+    __tablename__ = "step_out"
+
+    question_id: int = refers("question", primary_key=True)
+    player_id: int = refers("player", primary_key=True)
+    sent_at: datetime
+    update_id: int = big()
+    confirmed: bool = False
+
+
+class Exclusion(SQLModel, table=True):
+    """A season in which a player is unranked. It outlasts their return, so finals stay final."""
+
+    season_id: int = refers("season", primary_key=True)
+    player_id: int = refers("player", primary_key=True)
+
+
+class Clarification(SQLModel, table=True):
+    id: int = serial()
+    question_id: int = refers("question", index=True)
+    at: datetime
+    text: str

@@ -1,0 +1,168 @@
+"""No slip of an organiser's shows a stored answer, or ends the wrong question."""
+
+import pytest
+
+from storage.tables import Question
+
+LEFTOVERS = [
+    "How old is our oak? The answer is 87 | range 10..300",
+    "How old is our oak? (answer 87) | range 10..300",
+    "How old is our oak (it is 87)? | range 10..300",
+    "How old is our oak?\nCorrect answer 87\nrange 10..300",
+    "How old is our oak? | range 10..300 | unit years (answer 87)",
+    "How old is our oak? | range 10..300 | unit years 87",
+    "How old is our oak? psst, eighty-seven | range 10..300",
+    "How old is our oak? Is it 87? | range 10..300",
+    "It is 87. How old is our oak? | range 10..300",
+    "Age of our oak - 87 | range 10..300",
+    "Сколько лет дубу? Ответ 87 | range 10..300 | opens 2h",
+]
+
+
+def labels(message):
+    return [button.text for button in message.buttons]
+
+
+async def fate(game, *numbers):
+    def read(db):
+        return [(q.state, q.answer) for q in (db.get_one(Question, n) for n in numbers)]
+
+    return await game.read(read)
+
+
+@pytest.fixture
+async def ada(game):
+    """#1 waits for its answer, and #2 is open with a stored one."""
+    ada = (await game.group()).owner
+    await ada.whispers("/start")
+    await ada.says("/ask Bugs? | range 0..5000")
+    await ada.whispers("/ask How old is our oak? | range 10..300 | answer 87")
+    await ada.says("/close 1")
+    return ada
+
+
+@pytest.mark.parametrize("post", ["card", "closing", "nudge"])
+async def test_a_reply_names_its_question(game, ada, post):
+    if post == "nudge":
+        await game.group("Club", ada)
+        await ada.whispers("/resolve 2", reply_to=ada.private.last)
+    else:
+        await ada.replies(ada.group.card(1) if post == "card" else ada.group.last, "/resolve 2")
+    assert await fate(game, 1, 2) == [("resolved", 2), ("open", None)]
+
+
+async def test_an_open_question_is_revealed_only_when_confirmed(game, ada):
+    await ada.taps(await ada.says("/resolve 2"), "Cancel")
+    asked = await ada.says("/resolve 2")
+    assert await fate(game, 2) == [("open", None)]
+    await ada.taps(asked, "Yes")
+    assert await fate(game, 2) == [("resolved", 87)]
+
+
+async def test_a_close_asks_only_in_reply_to_another_question(game, ada):
+    asked = await ada.says("/close 2", reply_to=ada.group.card(1))
+    assert labels(asked) == ["Yes, reveal #2", "Cancel"]
+    assert await fate(game, 2) == [("open", None)]
+    await ada.says("/close 2")
+    assert await fate(game, 2) == [("resolved", 87)]
+
+
+@pytest.mark.parametrize(
+    ("command", "readings"),
+    [
+        ("/resolve 2 500", ["/resolve #1 2 500", "/resolve #2 500"]),
+        ("/resolve 1", ["/resolve #1 1"]),
+        ("/void 2 people knew", ["/void #1 2 people knew", "/void #2 people knew"]),
+    ],
+)
+async def test_two_readings_are_offered(game, ada, command, readings):
+    asked = await ada.says(command, reply_to=ada.group.card(1))
+    assert labels(asked) == [*readings, "Cancel"]
+    assert await fate(game, 1, 2) == [("closed", None), ("open", None)]
+    await ada.taps(asked, readings[0])
+    first, second = await fate(game, 1, 2)
+    assert first in [("resolved", 2500), ("resolved", 1), ("voided", None)]
+    assert second == ("open", None)
+
+
+async def test_a_reply_to_a_result_may_correct_it(game, ada):
+    result = await ada.says("/resolve 1 44", reply_to=ada.group.card(1))
+    await ada.says("/resolve 45", reply_to=result)
+    assert await fate(game, 1) == [("resolved", 45)]
+    asked = await ada.says("/resolve 2", reply_to=result)
+    assert labels(asked) == ["/resolve #1 2", "/resolve #2", "Cancel"]
+
+
+@pytest.mark.parametrize(
+    ("command", "post"),
+    [
+        ("/extend 1 hour", "Now closes"),
+        ("/extend 2 1h", "Now closes"),
+        ("/clarify By its rings", "Clarification: By its rings"),
+        ("/clue It is taller than the house", "taller than the house"),
+        ("/void", "Voided"),
+        ("/close", "87"),
+    ],
+)
+async def test_other_commands_take_their_question_from_a_reply(ada, command, post):
+    answer = await ada.says(command, reply_to=ada.group.card(2))
+    assert "#2" in answer.text and post in answer.text
+
+
+@pytest.mark.parametrize("typed", LEFTOVERS)
+async def test_leftover_words_are_previewed(game, typed):
+    group = await game.group()
+    preview = await group.owner.whispers(f"/ask {typed}")
+    assert {"Post", "Change", "Cancel"} <= set(labels(preview))
+    assert "Players will see" in preview.text
+    await game.wait(hours=3)
+    assert "#1" not in group.text
+
+
+@pytest.mark.parametrize("times", ["", "| closes 2h", "| closes tomorrow 17:00 | resolves 9d"])
+async def test_a_previewed_question_posts_as_it_would_have(game, times):
+    group = await game.group()
+    line = f"/ask Queue? Open ones only | range 1..2.5k kg | log | weight 2 {times}"
+    await group.owner.says(line)
+    await group.owner.taps(await group.owner.whispers(line), "Post")
+    assert group.card(2).text[2:] == group.card(1).text[2:]
+
+
+async def test_a_leftover_answer_can_be_moved_to_its_field(game):
+    group = await game.group()
+    ada = group.owner
+    await ada.taps(await ada.whispers(f"/ask {LEFTOVERS[0]}"), "Change")
+    await ada.taps(ada.private.last, "Question")
+    await ada.taps(await ada.whispers("How old is our oak? | answer 87"), "Post")
+    assert group.card(1).text.startswith("#1 How old is our oak?\n")
+    assert await game.read(lambda db: db.get_one(Question, 1).stored_answer) == 87
+
+
+async def test_a_proposal_is_previewed_before_the_group_sees_it(game):
+    group = await game.group()
+    await group.owner.says("/settings asking approval")
+    bo = group.member("Bo")
+    await bo.says("/questions")
+    assert "Send for approval" in labels(await bo.whispers(f"/ask {LEFTOVERS[0]}"))
+    assert "oak" not in group.text
+
+
+async def test_a_pack_shows_its_leftovers_first_and_whole(game):
+    group = await game.group()
+    plain = [f"How many in room {n}? | range 0..90" for n in range(9)]
+    long = f"How old is {'the very ' * 30}oak? The answer is 87 | range 10..300"
+    preview = await group.owner.whispers("/queue " + "\n".join([*plain, long]))
+    assert "Players will see “The answer is 87”." in preview.text
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "How many of our 40 desks (the new ones) are used in 2031? | range 0..40 | unit desks",
+        "How big is St. Paul's? range 0..9000 | unit m2 | answer 87",
+        "Friday's queue | range 0..200 tickets per day",
+    ],
+)
+async def test_a_plain_question_is_posted_at_once(game, typed):
+    group = await game.group()
+    assert "Posted #1" in (await group.owner.whispers(f"/ask {typed}")).text

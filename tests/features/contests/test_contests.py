@@ -1,0 +1,203 @@
+"""Contests from first question to finals."""
+
+import random
+from collections import Counter, defaultdict
+from statistics import mean
+
+import pytest
+
+from tests.support.reference import percentile, typed
+from tests.support.scored import score_export
+
+WORKED = "20 35 42 48 60 95"
+SHAPE = (-2.3, -0.8, -0.25, 0.25, 0.8, 2.3)
+
+
+def belief(rng, answer):
+    centre, spread = answer + rng.gauss(0, 12), rng.uniform(6, 20)
+    return [round(centre + spread * z, 1) for z in SHAPE]
+
+
+class Contest:
+    """Plays questions in bulk, and keeps the scores that they ought to give."""
+
+    def __init__(self, group, seed):
+        self.group, self.game, self.rng = group, group.game, random.Random(seed)
+        self.rounds = []
+
+    async def ask(self, players, answer, twins=()):
+        """`twins` both get the forecast that wins the question."""
+        card = await self.group.owner.says("/ask Sales this week? | range 0..200 | closes 2d")
+        forecasts = {player: belief(self.rng, answer) for player in players}
+        forecasts |= dict.fromkeys(twins, (answer,) * 6)
+        self.send(card, forecasts)
+        await self.game.wait(hours=1)
+        self.rounds.append({p: percentile(b, answer, 0, 200) for p, b in forecasts.items()})
+        return card
+
+    def send(self, card, forecasts):
+        for player, breaks in forecasts.items():
+            self.game.tg.send(player.user, self.group.chat, typed(breaks), reply_to=card)
+
+    async def leak(self, card, number, answer, cheats):
+        at = self.game.clock.now()
+        await self.game.wait(minutes=5)
+        self.send(card, dict.fromkeys(cheats, (answer,) * 6))
+        await self.group.owner.says(f"/resolve {number} {answer}")
+        await self.group.owner.insists(f"/close {number} {at:%Y-%m-%d %H:%M}")
+
+    @property
+    def totals(self):
+        totals = Counter()
+        for scores in self.rounds:
+            totals.update({player.user.name: points for player, points in scores.items()})
+        return totals
+
+    async def check_export(self, folder):
+        scored = score_export(await self.group.owner.whispers("/export 1"), folder)["players"]
+        assert {each["player"]: each["points"] for each in scored} == pytest.approx(self.totals)
+
+
+async def test_a_company_runs_a_quarterly_contest_between_departments(game, group, ada, tmp_path):
+    rules = await ada.says("/contest Q1 Cup | ends 31 March")
+    for part in ("percentile", "at best +100", "Skipping scores 0", "Ties"):
+        assert part in rules.text
+    staff = [group.member(f"Staff {index}") for index in range(40)]
+    team_of = {player: ["Sales", "Ops", "Ops", "Ops"][i % 4] for i, player in enumerate(staff)}
+    teams = await ada.says("/team add Sales, Ops, Legal")
+    for player in staff[:-1]:
+        game.tg.tap(player.user, teams, f"Join {team_of[player]}")
+    contest, twins, rosters = Contest(group, 1), staff[:2], []
+
+    await contest.ask(staff[:-1], 42, twins)
+    rosters.append(dict(team_of))
+    await ada.taps(await ada.says("/resolve 1 420"), "Yes")
+    await ada.says("/resolve 1 42")
+    assert "fixed" in (await ada.says("/settings rule crps")).text
+
+    card = await contest.ask(staff[:30], 120, twins)
+    rosters.append(dict(team_of))
+    await contest.leak(card, 2, 120, staff[25:35])
+
+    await game.wait(days=84)
+    await contest.ask(staff, 77, twins)
+    await ada.says("/team assign Staff 39, Staff 5 to Legal")
+    team_of |= {staff[39]: "Legal", staff[5]: "Legal"}
+    rosters.append(team_of)
+    assert "only an organiser" in (await staff[5].says("/team Ops")).text
+    await game.wait(days=3)
+    await staff[4].says("/team Legal")
+    assert "has ended" in group.text and "final standings" not in group.text
+    assert "provisional" in (await ada.says("/ranking")).text
+    await ada.says("/ask Asked in April? | range 0..200")
+    await game.restart(days=3)
+    await ada.says("/resolve 3 77")
+
+    finals = group.last.text
+    third, points = contest.totals.most_common(3)[2]
+    for part in ("🥇 Staff 0 +300.0", "🥇 Staff 1 +300.0", f"🥉 {third} {points:+.1f}"):
+        assert part in finals
+    assert "Best calibrated: Staff" in finals and "The crowd, unranked" in finals
+    assert group.posts[-1].photo
+    team_totals = Counter()
+    for scores, roster in zip(contest.rounds, rosters, strict=True):
+        by_team = defaultdict(list)
+        for player, points in scores.items():
+            by_team[roster[player]].append(points)
+        team_totals.update({team: mean(each) for team, each in by_team.items()})
+    for rank, (team, points) in enumerate(team_totals.most_common(), 1):
+        assert f"{rank}. {team} {points:+.1f}" in finals
+    assert "Pooled, unranked" in (await ada.says("/team #3")).text
+    await contest.check_export(tmp_path)
+
+    assert "No scores yet" in (await ada.says("/ranking")).text
+    assert "over 3 forecasts" in (await staff[0].says("/me")).text
+    assert (await staff[9].says("/contest q1 cup")).text == finals
+
+
+async def test_a_public_group_of_two_thousand_runs_a_contest(game, tmp_path):
+    group = await game.group("Forecasters")
+    ada = group.owner
+    await ada.says("/contest Open | ends 7d")
+    crowd = [group.member(f"Fan {index}") for index in range(2000)]
+    contest, twins = Contest(group, 2), crowd[:2]
+
+    posts = len(group.posts)
+    card = await contest.ask(crowd[:-1], 42, twins)
+    assert group.posts[posts:] == [card] and "1,999 forecasts" in card.text
+    await ada.says("/resolve 1 142")
+    await ada.says("/resolve 1 42")
+    card = await contest.ask(crowd[-100:], 90, twins)
+    await contest.leak(card, 2, 90, crowd[-120:-80])
+    await game.wait(days=7)
+
+    finals = group.last.text
+    assert "2,000 players" in finals and finals.count("🥇") == 2 and "🥈" not in finals
+    latecomer = contest.totals["Fan 1999"]
+    assert f"Fan 1999 {latecomer:+.1f} · 1/2" in (await crowd[-1].says("/ranking")).text
+    await contest.check_export(tmp_path)
+
+
+async def test_a_question_open_when_a_contest_starts_stays_out_of_it(card, ada, bo):
+    await bo.replies(card, WORKED)
+    await ada.says("/contest Cup ends fri 17:00")
+    assert "Bo +85.0" in (await ada.says("/resolve 1 44")).text
+    assert "No scores yet" in (await ada.says("/ranking")).text
+
+
+async def test_trivia_stays_out_of_a_contest_unless_the_organiser_opts_in(ada):
+    await ada.says("/contest Cup | ends 7d | rule crps")
+    assert "looked up" in (await ada.says("/ask random")).text
+    await ada.says("/settings trivia on")
+    assert "Counts for Cup (crps rule)" in (await ada.says("/ask random")).text
+
+
+@pytest.mark.charts
+async def test_voiding_the_last_question_brings_the_finals_once(game, group, ada, bo):
+    await ada.says("/contest Cup | ends 1h")
+    for _ in range(2):
+        await bo.replies(await ada.says("/ask Queue? | range 0..200"), WORKED)
+    await ada.says("/resolve 1 44")
+    await game.wait(hours=1)
+    await ada.says("/void 2")
+    assert "🥇 Bo +90.1 · 1/1" in group.last.text and len(group.posts[-1].photo) > 5000
+    finals, race = group.last, group.posts[-1]
+    await ada.says("/resolve 1 10")
+    await game.restart(days=1)
+    assert "🥇 Bo +8.3" in finals.text and race.edits == 1
+    assert group.text.count("final standings") == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("/contest Cup", "give its end"),
+        ("/contest Cup | rule crps", "an end"),
+        ("/contest Cup | ends 7d | rule best", "must be one of"),
+        ("/contest end", "No contest is running"),
+    ],
+)
+async def test_a_contest_that_cannot_start_says_why(ada, command, cause):
+    assert cause in (await ada.says(command)).text
+
+
+async def test_an_end_is_confirmed_and_can_be_put_off_until_the_finals(group, ada):
+    await ada.says("/contest Cup | ends 7d")
+    await ada.says("/ask Queue? | range 0..200")
+    question = await ada.says("/contest end")
+    assert "has ended" not in group.text
+    await ada.taps(question, "Yes")
+    assert "has ended" in group.last.text
+    await ada.says("/contest ends 3d")
+    assert "Counts for Cup" in (await ada.says("/ask More? | range 0..200")).text
+
+
+async def test_slips_found_no_teams(ada, bo, cy):
+    await bo.says("/team create Sales")
+    await cy.taps(await cy.says("/team Slaes"), "Join Sales")
+    await cy.says("/team switch to Red")
+    await cy.says("/team quit")
+    await ada.says("/team add cy to sales")
+    table = await bo.says("/team standings")
+    assert [button.text for button in table.buttons] == ["Join Sales"]
+    assert "Sales (2)" in table.text

@@ -1,0 +1,232 @@
+"""Which question a player's numbers land on, when several are open."""
+
+from datetime import timedelta
+
+import pytest
+
+from tests.features.forecasting.test_guided_entry import (
+    ECHO,
+    SECOND,
+    WORKED,
+    edits,
+    presses,
+    saved,
+    sends,
+)
+
+OTHER = "3 6 8 10 12 20"
+OTHER_ECHO = "3 · 6 · 8 · 10 · 12 · 20"
+
+
+@pytest.fixture
+async def first(ada):
+    return await ada.says("/ask What will the queue be? | range 0..200 | closes 9h")
+
+
+@pytest.fixture
+async def second(first, ada, bo):
+    """Question #2, which closes before #1. Bo's last act is a private forecast on #1."""
+    second = await ada.says(SECOND)
+    await bo.forecasts(first, WORKED)
+    return second
+
+
+async def assert_on_second(bo, first, second):
+    assert OTHER_ECHO in await saved(bo, second)
+    assert ECHO in await saved(bo, first)
+
+
+async def assert_asked(bo, first, second):
+    assert "Not saved" in (await sends(bo, OTHER)).text
+    await presses(bo, "#2")
+    await assert_on_second(bo, first, second)
+
+
+@pytest.mark.parametrize("form", ["#2 {}", "For #2: {}", "{} #2", "question 2\n{}", "＃2 - {}"])
+async def test_a_named_question_wins_in_private(first, second, bo, form):
+    await bo.whispers(form.format(OTHER), reply_to=bo.private.last)
+    await assert_on_second(bo, first, second)
+
+
+async def test_a_named_question_wins_in_a_reply_to_another_card(group, first, second, bo):
+    assert (await bo.replies(first, f"#2 {OTHER}")).reaction == "👍"
+    assert "no question #9" in (await bo.says(f"#9 {OTHER}", reply_to=first)).text
+    assert await bo.says("#2 is harder than #9", reply_to=first) is None
+    await assert_on_second(bo, first, second)
+
+
+async def test_a_name_alone_opens_its_question_and_wins_over_a_dialogue(first, second, bo):
+    assert "#2 How" in (await sends(bo, "#2")).text
+    assert "Saved" in (await sends(bo, "/nickname", f"#2 {OTHER}")).text
+    await assert_on_second(bo, first, second)
+
+
+async def test_a_name_that_fits_none_or_several_is_asked_about(game, first, second, bo):
+    assert "can't find a question #9" in (await sends(bo, f"#9 {OTHER}")).text
+    club = await game.group("Club", "Di")
+    theirs = await club.owner.says("/ask Guests? | range 0..200")
+    await club.member(bo).taps(theirs, "My forecast")
+    offer = await sends(bo, f"#1 {OTHER}")
+    assert [b.text[:9] for b in offer.buttons] == ["Club #1 G", "✅ Office ", "Cancel"]
+    await presses(bo, "Club")
+    await assert_on_second(bo, first, theirs)
+
+
+@pytest.mark.parametrize("before", ["/remind", "/practice 3"])
+async def test_numbers_under_a_reminder_go_to_its_question(game, first, second, bo, before):
+    await sends(bo, "/remind", before)
+    await game.wait(hours=4)
+    assert "Still waiting" in bo.private.last.text
+    await game.restart(seconds=1)
+    await sends(bo, OTHER)
+    await assert_on_second(bo, first, second)
+
+
+async def test_a_reminder_that_breaks_in_on_a_draft_makes_it_ask(game, first, second, bo):
+    await sends(bo, "/remind", "/practice 3", "1")
+    await game.wait(hours=4)
+    assert any("Practice" in button.text for button in (await sends(bo, "2")).buttons)
+    await assert_asked(bo, first, second)
+
+
+async def test_a_reminder_that_arrives_after_the_numbers_does_not_take_them(
+    game, first, second, bo
+):
+    await sends(bo, "/remind")
+    game.clock.skip(timedelta(hours=4))
+    game.tg.send(bo.user, bo.private.chat, "1 2 3 4 5 6")
+    while await game.service.scheduler.run_due():
+        await game.deliver()
+    assert "Still waiting" in bo.private.last.text
+    await game.settle()
+    assert "which question" in bo.private.last.text
+    assert "no forecast" in await saved(bo, second)
+
+
+async def test_a_fix_under_a_private_not_saved_goes_to_its_question(first, second, bo):
+    await bo.replies(second, "3 6 8 10 12")
+    assert "Not saved" in bo.private.last.text
+    await sends(bo, OTHER)
+    await assert_on_second(bo, first, second)
+
+
+async def test_a_revision_under_the_receipt_for_a_group_reply(first, second, bo):
+    await bo.replies(second, "1 2 3 4 5 6")
+    await sends(bo, OTHER)
+    await assert_on_second(bo, first, second)
+
+
+async def test_a_receipt_that_breaks_in_on_a_prompt_makes_it_ask(first, second, bo):
+    await sends(bo, "#2")
+    await bo.replies(first, WORKED)
+    assert "Saved" in bo.private.last.text
+    await assert_asked(bo, first, second)
+
+
+async def test_numbers_under_a_clue_go_to_its_question(first, second, ada, bo):
+    await bo.forecasts(second, "1 2 3 4 5 6")
+    await bo.forecasts(first, WORKED)
+    await ada.says("/clue 2 It is a holiday")
+    await sends(bo, OTHER)
+    await assert_on_second(bo, first, second)
+
+
+@pytest.mark.parametrize("command", ["/questions", "/practice"])
+async def test_after_a_list_or_a_menu_it_asks(first, second, bo, command):
+    await sends(bo, command)
+    await assert_asked(bo, first, second)
+
+
+async def test_after_a_list_of_one_the_numbers_go_to_it(first, second, ada, bo):
+    await ada.says("/close 1")
+    await sends(bo, "/questions", OTHER)
+    await assert_on_second(bo, first, second)
+
+
+async def test_after_a_new_card_it_asks_but_steps_go_on(first, ada, bo, cy):
+    await bo.forecasts(first, WORKED)
+    await cy.forecasts(first, "20 35 42")
+    second = await ada.says(SECOND)
+    assert "which question" in (await sends(bo, "3 6 8 10 12")).text
+    await assert_asked(bo, first, second)
+    assert f"Saved: {ECHO}" in (await sends(cy, "48", "60 95")).text
+
+
+async def test_after_a_result_it_asks(first, second, ada, bo):
+    await bo.forecasts(await ada.says("/ask Third? | range 0..200"), WORKED)
+    await bo.forecasts(first, WORKED)
+    await ada.says("/resolve 3 44")
+    await assert_asked(bo, first, second)
+
+
+async def test_a_replacement_is_shown_and_can_be_undone_once(first, second, ada, bo):
+    assert "Undo" not in [button.text for button in bo.private.last.buttons]
+    receipt = await sends(bo, OTHER)
+    assert f"replaces {ECHO}" in receipt.text
+    await bo.taps(receipt, "Undo")
+    undone = bo.private.last
+    assert f"Saved: {ECHO}" in undone.text
+    assert "nothing was undone" in (await bo.taps(receipt, "Undo")).text
+    await assert_asked(bo, first, second)
+    await ada.says("/close 1")
+    assert "closed" in (await bo.taps(undone, "Undo")).text
+    assert ECHO in await saved(bo, first)
+
+
+async def test_a_fix_may_reply_to_the_notice_or_any_post_about_the_question(
+    game, group, first, second, ada, bo, cy
+):
+    game.tg.send(cy.user, group.chat, "1 2 3 4 5", reply_to=first)
+    notice = await bo.says("3 6 8 10 12", reply_to=second)
+    assert "#1 was not saved" in notice.text and "#2 was not saved" in notice.text
+    assert (await bo.replies(notice, OTHER)).reaction == "👍"
+    await assert_on_second(bo, first, second)
+    assert "which question" in (await ada.says(OTHER, reply_to=notice)).text
+
+    clarified = await ada.says("/clarify 2 Weekdays only")
+    assert (await cy.replies(clarified, WORKED)).reaction == "👍"
+    assert ECHO in await saved(cy, second)
+    listing = await ada.says("/questions")
+    for text in (OTHER, "3 km 6 km 8 km 10 km 12 km 20 km"):
+        assert "which question" in (await cy.says(text, reply_to=listing)).text
+    assert await cy.says("thanks", reply_to=listing) is None
+    closed = await ada.says("/close 2")
+    assert "#2 had already closed" in (await cy.says(OTHER, reply_to=closed)).text
+
+
+async def test_a_forecast_inside_a_sentence_is_confirmed(first, second, bo, cy):
+    sentence = f"I reckon maybe {OTHER} but who knows"
+    assert "numbers alone" in (await cy.says(sentence, reply_to=second)).text
+    assert "too few" in (await cy.says(sentence.replace(" 20", ""), reply_to=second)).text
+    assert "not saved" in (await bo.says(sentence, reply_to=second)).text
+    assert "no forecast" in await saved(bo, second)
+    await presses(bo, "Save it")
+    await assert_on_second(bo, first, second)
+    assert f"Is your forecast {OTHER_ECHO}?" in (await cy.forecasts(first, sentence)).text
+
+
+@pytest.mark.parametrize("bad", ["20 35 42 48 60", "never mind", f"#9 {WORKED}"])
+async def test_an_edit_that_is_refused_loses_its_mark_until_mended(first, bo, bad):
+    reply = await bo.replies(first, WORKED)
+    await edits(bo, reply, bad)
+    assert reply.reaction is None and ECHO in await saved(bo, first)
+    await edits(bo, reply, WORKED)
+    assert reply.reaction == "👍"
+
+
+async def test_a_lost_question_s_card_does_not_reach_a_new_question(
+    game, group, first, ada, bo, empty_database_url
+):
+    receipt = await bo.forecasts(first, OTHER)
+    await game.stop()
+    game.settings = game.settings.model_copy(update={"database_url": empty_database_url})
+    await game.start()
+    new = await ada.says("/ask What will the queue be? | range 0..200")
+    assert new.text.startswith("#1 ")
+    await bo.forecasts(new, WORKED)
+    for text in (OTHER, f"#1 {OTHER}"):
+        assert "no longer have" in (await bo.says(text, reply_to=first)).text
+    assert "no longer have" in (await bo.whispers(OTHER, reply_to=receipt)).text
+    for label in ("Forecast", "I know this one"):
+        assert "no longer have" in (await bo.taps(first, label)).text
+    assert ECHO in await saved(bo, new)

@@ -1,0 +1,189 @@
+import json
+import re
+
+import pytest
+from sqlalchemy import BigInteger, func, select
+from sqlmodel import SQLModel
+
+from storage.groups import audit_log
+from storage.messaging import conversations, inbox, outbox
+from storage.privacy.erasure import erase
+from storage.tables import EventOrder, Group, Question, QuestionScore, Standing, TeamScore
+from tests.features.profile.test_profile import practise
+
+THEIRS = "20.125 35.125 42.125 48.125 60.125 95.125"
+OTHERS = "10 30 50 70 90 150"
+
+
+@pytest.fixture
+def zed(group):
+    return group.member("Zebedee", username="zeb_handle")
+
+
+async def delete(person):
+    warning = await person.whispers("/deleteme")
+    await person.taps(warning, "Delete it all")
+    assert "is deleted" in warning.text
+
+
+async def traces(game, person):
+    """The tables that hold the person's id, names or numbers anywhere."""
+    signs = (str(person.user.id), "Zebedee", "zeb_handle", "Oracle", "35.125")
+
+    def scan(db):
+        tables = SQLModel.metadata.tables.items()
+        dumps = {name: repr(db.execute(select(rows)).all()) for name, rows in tables}
+        return {name for name, dump in dumps.items() if any(sign in dump for sign in signs)}
+
+    return await game.read(scan)
+
+
+async def rows(game, *columns):
+    return await game.read(lambda db: sorted(map(tuple, db.execute(select(*columns)))))
+
+
+async def ask(ada, *forecasts):
+    card = await ada.says("/ask How long? | range 0..200 | closes 2h")
+    for person, numbers in forecasts:
+        await person.forecasts(card, numbers)
+    return card
+
+
+async def test_no_table_keeps_a_trace(game, group, ada, bo, zed):
+    await ada.says("/settings asking members")
+    await zed.says("/team Reds")
+    await zed.whispers("/nickname Oracle")
+    await zed.whispers("/remind")
+    for _ in range(4):
+        card = await ask(ada, (zed, THEIRS))
+    for command in ("/resolve 1 44", "/close 2", "/void 3"):
+        await ada.says(command)
+    await zed.whispers("/ask Mine? | range 0..9 | answer 4 | closes 1h")
+    await zed.taps(await ask(ada), "I know this one")
+    await game.wait(minutes=100)
+    await ada.says("/settings asking approval")
+    await zed.says("/ask Proposed? | range 0..9")
+    await practise(zed, THEIRS)
+    await zed.whispers("/ask")
+
+    def leave_loose_ends(db):
+        now, them = game.clock.now(), zed.user.id
+        audit_log.write(db, db.scalar(select(Group)), now, ada.user.id, "named", {}, them)
+        conversations.make_offer(db, them, them, [], now)
+        inbox.store(db, [{"update_id": 7, "from": {"id": them}, "text": THEIRS}], now)
+        inbox.set_aside(db, inbox.pending(db, 1)[0].id, now)
+
+    await game.service.database.write(leave_loose_ends)
+    assert await traces(game, zed) >= {"forecast", "inbox", "offer", "practice_item", "reminder"}
+    assert "1 forecast so far" in card.text
+    await delete(zed)
+    assert await traces(game, zed) == set()
+    assert "0 forecasts so far" in card.text
+
+
+def test_every_column_that_could_hold_a_player_is_one_that_deletion_finds():
+    """Name a new one player_id or …_by, or add it to the second pattern if it holds no person."""
+    found = r"player_id|owner_id|actor_id|\w+_by"
+    no_person = r"(\w+_)?(chat|message|update|topic|group|question|forecast|team|subject)_id"
+    unknown = [
+        str(column)
+        for table in SQLModel.metadata.tables.values()
+        for column in table.c
+        if isinstance(column.type, BigInteger) and column.name.endswith(("_id", "_by"))
+        if not column.foreign_keys and not re.fullmatch(f"{found}|{no_person}", column.name)
+    ]
+    assert unknown == []
+
+
+async def test_waiting_letters_to_or_about_them_go(game, group, zed):
+    them = zed.user.id
+    about = [(them, [1]), (group.chat.id, [None, them, "x"]), (group.chat.id, [them * 10 + 1])]
+
+    def waiting_after_erasure(db):
+        outbox.add(
+            db,
+            [
+                outbox.OutboxMessage(to, "private" if to > 0 else "group", 1, "x", args)
+                for to, args in about
+            ],
+            game.clock.now(),
+        )
+        erase(db, them, "Former player", EventOrder(game.clock.now()))
+        left = outbox.after(db, 0)
+        outbox.remove(db, [row_id for row_id, _ in left])
+        return json.dumps([letter.args for _, letter in left])
+
+    assert await game.service.database.write(waiting_after_erasure) == f"[[{them * 10 + 1}]]"
+
+
+async def test_past_results_stay_and_later_mends_add_up(game, ada, bo, zed):
+    for person in (bo, zed):
+        await person.says("/team Reds")
+    for number in (1, 2):
+        await ask(ada, (zed, THEIRS), (bo, OTHERS))
+        await ada.says(f"/resolve {number} 44")
+    settled = (
+        (Question.id, Question.crowd, Question.crowd_points, Question.entries),
+        (TeamScore.question_id, TeamScore.total, TeamScore.members),
+        (Standing.board, Standing.points, Standing.answered),
+    )
+    before = [await rows(game, *columns) for columns in settled]
+    ranking = (await ada.says("/ranking")).text
+    await delete(zed)
+    assert [await rows(game, *columns) for columns in settled] == before
+    assert (await ada.says("/ranking")).text == ranking.replace("Zebedee", "Former player")
+    assert "place 2 of 2" in (await bo.taps(ada.group.card(1), "My result")).text
+
+    for mend in ("/resolve 1 50", "/void 2"):
+        await ada.says(mend)
+        earned = select(QuestionScore.player_id, func.sum(QuestionScore.points))
+        earned = earned.where(
+            QuestionScore.question_id == Question.id, Question.state == "resolved"
+        )
+        totals = await game.read(
+            lambda db, q=earned: db.execute(q.group_by(QuestionScore.player_id)).all()
+        )
+        assert set(await rows(game, Standing.player_id, Standing.points)) == set(map(tuple, totals))
+
+
+async def test_a_closed_question_resolves_without_them(ada, bo, zed):
+    card = await ask(ada, (zed, THEIRS), (bo, OTHERS))
+    await ada.says("/close 1")
+    await delete(zed)
+    assert "with 1 forecast" in card.text
+    assert "The crowd: 10 · 30 · 50 · 70 · 90 · 150" in card.text
+    assert "Former" not in (await ada.says("/resolve 1 44")).text
+
+
+async def test_only_a_fresh_confirmation_deletes(game, ada, zed):
+    await ask(ada, (zed, THEIRS))
+    warning = await zed.whispers("/deleteme")
+    await game.wait(minutes=11)
+    assert "Tap again" in (await zed.taps(warning, "Delete it all")).text
+    assert "forecast" in await traces(game, zed)
+    game.tg.tap(zed.user, warning, "Delete it all")
+    await zed.taps(warning, "Delete it all")
+    assert await traces(game, zed) == set()
+
+
+async def test_they_come_back_new_but_still_know_their_sealed_answer(game, group, ada, zed):
+    await ada.says("/settings asking members")
+    await ask(ada, (zed, THEIRS))
+    await ada.says("/resolve 1 44")
+    await zed.whispers("/ask Mine? | range 0..200 | answer 44 | closes 1h")
+    await delete(zed)
+    await zed.forecasts(group.card(2), THEIRS)
+    await game.wait(hours=1)
+    assert "unranked" in (await zed.taps(group.card(2), "My result")).text
+    assert "Zebedee" not in (await ada.says("/ranking")).text
+
+
+async def test_deletion_lifts_no_exclusion(game, ada, bo, zed):
+    card = await ask(ada, (zed, THEIRS))
+
+    await ada.says("/exclude Zebedee")
+    await delete(zed)
+    assert await traces(game, zed) == set()
+    assert "taken you out" in (await zed.taps(card, "Forecast")).text
+    await bo.forecasts(card, OTHERS)
+    assert "1 forecast" in card.text

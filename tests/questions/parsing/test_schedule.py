@@ -1,0 +1,149 @@
+import contextlib
+import json
+from dataclasses import asdict
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from questions.parsing.commands.schedule import parse_schedule
+from questions.refusal import Refusal
+from questions.schedule import Schedule
+
+quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
+WORK, ALL, HOUR = (0, 1, 2, 3, 4), tuple(range(7)), 3600
+
+
+@pytest.mark.parametrize(
+    ("text", "schedule"),
+    [
+        (
+            "weekdays 09:00, 2 questions, close after 8h",
+            Schedule(WORK, count=2, open_seconds=8 * HOUR),
+        ),
+        ("two questions every weekday at 9am closes at 5pm", Schedule(WORK, 0, 9, 0, 2, 8 * HOUR)),
+        ("Weekdays 09:00 | close after 1h 30m | 3 questions", Schedule(WORK, 0, 9, 0, 3, 5400)),
+        ("from Monday to Friday at 9.30", Schedule(WORK, minute=30)),
+        ("every day at 9am", Schedule(ALL)),
+        ("daily at noon, open for 2 days", Schedule(ALL, hour=12, open_seconds=48 * HOUR)),
+        ("every day except sat and sun", Schedule(WORK)),
+        ("mon, wed and fri 17:30", Schedule((0, 2, 4), hour=17, minute=30)),
+        ("mon–thu", Schedule((0, 1, 2, 3))),
+        ("sun-tue at 18", Schedule((0, 1, 6), hour=18)),
+        ("weekends", Schedule((5, 6))),
+        ("every monday", Schedule((0,))),
+        ("monthly on the 1st", Schedule(month_day=1)),
+        ("on the 15th of every month at 8pm", Schedule(month_day=15, hour=20)),
+        ("last day of the month", Schedule(month_day=31)),
+        ("Mondays from weather São Paulo", Schedule((0,), source="weather São Paulo")),
+        ("daily, from art, history, 2 questions", Schedule(ALL, count=2, source="art, history")),
+        ("2 questions from the queue every day 9am", Schedule(ALL, count=2, source="the queue")),
+        ("daily from views Sun", Schedule(ALL, source="views Sun")),
+    ],
+)
+def test_schedules_as_typed(text, schedule):
+    assert parse_schedule(text) == schedule
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("", "Name either"),
+        ("09:00", "Name either"),
+        ("first monday of the month", "Name either"),
+        ("daily at 9", "morning or the evening"),
+        ("daily 9:00 and 17:00", "one time of day"),
+        ("daily 25:00", "not a time of day"),
+        ("daily, 11 questions", "1 to 10"),
+        ("daily, 0 questions", "1 to 10"),
+        ("daily, close after 30s", "1 minute to 30 days"),
+        ("daily, close after 31d", "1 minute to 30 days"),
+        ("monthly on the 32nd", "1 to 31"),
+        ("monthly on the 1st and 15th", "“15th”"),
+        ("every 2 days", "by weekday"),
+        ("every 2h", "by weekday"),
+        ("every other monday", "by weekday"),
+        ("weekdays 9am Tokyo", "“tokyo”, first send /settings zone Asia/Tokyo"),
+        ("twice a week", "On which days.*mon and thu"),
+        ("three times a week on mondays", "On which days"),
+        ("twice a day", "at most once a day"),
+        ("daily for a laugh", "“for laugh”"),
+        ("mon and fri, close sunday", "just one weekday"),
+    ],
+)
+def test_refused_schedules(text, reason):
+    with pytest.raises(Refusal, match=reason):
+        parse_schedule(text)
+
+
+def drops(text, zone, count):
+    schedule, moment = parse_schedule(text), datetime(2027, 1, 1, tzinfo=zone).astimezone(UTC)
+    return [(moment := schedule.next_after(moment, zone)).astimezone(zone) for _ in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("zone", "clock"),
+    [
+        ("Europe/Berlin", "02:30"),
+        ("America/Santiago", "23:30"),
+        ("America/Havana", "00:30"),
+        ("Australia/Lord_Howe", "02:15"),
+    ],
+)
+def test_a_daily_drop_fires_once_a_day_across_clock_changes(zone, clock):
+    year = drops(f"daily {clock}", ZoneInfo(zone), 365)
+    assert [drop.timetuple().tm_yday for drop in year] == list(range(1, 366))
+    assert sum(f"{drop:%H:%M}" != clock for drop in year) <= 1
+
+
+def test_a_short_month_drops_on_its_last_day():
+    assert [drop.day for drop in drops("monthly on the 30th", ZoneInfo("UTC"), 3)] == [30, 28, 30]
+
+
+@quick
+@given(
+    st.sets(st.integers(0, 6)),
+    st.integers(1, 31),
+    st.tuples(st.integers(0, 23), st.integers(0, 59), st.integers(1, 10), st.integers(60, 2592000)),
+    st.sampled_from(["", "queue", "rate EUR/USD", "art, history"]),
+)
+def test_a_schedule_survives_its_description_and_json(days, month_day, numbers, source):
+    schedule = Schedule(tuple(days), 0 if days else month_day, *numbers, source)
+    assert parse_schedule(schedule.describe()) == schedule
+    assert Schedule(**json.loads(json.dumps(asdict(schedule)))) == schedule
+
+
+WORDS = ["daily", "mon", "-", "month", "from", "close", "at", "9", "9am", "2h", ",", "questions"]
+
+
+@quick
+@given(st.lists(st.sampled_from(WORDS), max_size=6))
+def test_any_text_is_a_schedule_or_a_refusal(words):
+    now = datetime(2027, 1, 1, tzinfo=UTC)
+    with contextlib.suppress(Refusal):
+        assert parse_schedule(" ".join(words)).next_after(now, ZoneInfo("UTC")) > now
+
+
+@pytest.mark.parametrize(
+    ("text", "days", "hour", "hours_open"),
+    [
+        ("fridays 5pm, close monday 9am", (4,), 17, 64),
+        ("friday evenings, closes on monday morning", (4,), 18, 63),
+        ("fri 9am close fri 9am", (4,), 9, 168),
+        ("weekends 5pm, close next day at 6pm", (5, 6), 17, 25),
+        ("twice a week, mon and thu", (0, 3), 9, 24),
+        ("every morning", range(7), 9, 24),
+        ("daily 9am Berlin time", range(7), 9, 24),
+        ("daily 9am CET, close at 5pm Europe/Berlin", range(7), 9, 8),
+    ],
+)
+def test_closing_days_and_the_group_s_own_zone(text, days, hour, hours_open):
+    expected = Schedule(tuple(days), hour=hour, open_seconds=3600 * hours_open)
+    assert parse_schedule(text, ZoneInfo("Europe/Berlin")) == expected
+
+
+def test_another_zone_is_never_taken_for_the_group_s():
+    with pytest.raises(Refusal, match=r"zone, UTC.*/settings zone Europe/Berlin"):
+        parse_schedule("daily 9am Berlin time", ZoneInfo("UTC"))

@@ -1,0 +1,115 @@
+import re
+from dataclasses import replace
+from itertools import combinations_with_replacement, product
+
+import numpy as np
+import pytest
+
+from bot.features.advice.views import advice, advice_line, advice_words
+from bot.features.forecasting.payoff import off_grid, payoff
+from bot.telegram.html import plain
+from bot.text.scoring_rules import rule_extremes, rule_summary, signed
+from questions.notation import Notation
+from questions.question import ScoringSpec
+from questions.scoring import Advice, Rule, Verdict, points
+
+CALM = Advice(30, 812.34, 900.0, 52900.0, Verdict.AS_EXPECTED, None, 1.0, None, False)
+BREAKS = (20, 35, 42, 48, 60, 95)
+
+
+def table(rule, breaks, spec, show="{:g}".format):
+    return [line.strip() for line in plain(str(payoff(rule, breaks, spec, show))).splitlines()[1:]]
+
+
+def test_a_level_table_covers_every_answer():
+    rows = table(Rule.QUADRATIC, BREAKS, ScoringSpec(0, 200))
+    assert rows[::3] == ["-48.3  under 20", "+85.0  42 to under 48", "-48.3  95 or more"]
+
+
+def test_a_table_with_a_step_names_the_values():
+    rows = table(Rule.QUADRATIC, (0, 0, 0, 0.1, 0.2, 0.4), ScoringSpec(0, 1, step=0.1), repr)
+    assert [row.split("  ")[1] for row in rows[1:-1]] == ["0.0", "0.1", "0.2 to 0.3"]
+
+
+def test_a_table_says_when_points_vary_between_its_rows():
+    rows = table(Rule.PERCENTILE, BREAKS, ScoringSpec(0, 200))
+    assert "+81.5  35" in rows and "vary in between" in rows[-1]
+
+
+def test_a_unit_stays_text():
+    assert "&lt;b&gt;" in str(payoff(Rule.CRPS, BREAKS, ScoringSpec(0, 200), "{} <b>".format))
+
+
+def test_the_advice_labels_its_figures():
+    text = plain(str(advice(CALM)))
+    for part in ("L +812.3", "M +900.0", "N 52,900", "±460", "quadratic points", "as expected"):
+        assert part in text
+
+
+def test_when_the_readings_disagree_the_recent_one_decides():
+    torn = replace(CALM, verdict=Verdict.WORSE, coach="narrow", factor=0.62)
+    text = plain(str(advice(torn)))
+    assert text.index("hedge more") < text.index("Lately") < text.index("0.6 times as wide")
+    assert advice_words(torn) == "hedge more overall, lately narrow ×0.6"
+
+
+@pytest.mark.parametrize(("verdict", "coach"), list(product(Verdict, [None, "widen", "narrow"])))
+def test_the_verdict_is_always_given_and_the_line_fits_an_alert(verdict, coach):
+    veteran = Advice(99_999, -4.9e9, 4.9e9, 2e14, verdict, coach, 1.6, "high", False)
+    due = (
+        "hedge more" if "worse" in verdict else "hedge less" if "better" in verdict else "expected"
+    )
+    assert due in str(advice(veteran)) and due in advice_line(veteran)
+    assert "guess high" in str(advice(veteran)) and len(advice_line(veteran)) <= 130
+
+
+def test_signed_points():
+    assert [signed(x) for x in (85.029, -48.305, -0.04, 0.25)] == ["+85.0", "-48.3", "+0.0", "+0.3"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "best", "worst"),
+    [
+        (Rule.QUADRATIC, 720, -490),
+        (Rule.SPHERICAL, 440, -50),
+        (Rule.LOGARITHMIC, 195, None),
+        (Rule.CRPS, 100, -1700),
+        (Rule.PERCENTILE, 100, -2100),
+    ],
+)
+def test_the_stated_extremes_are_the_true_ones(rule, best, worst):
+    values = [-500, 48.01, 49, 49.01, 50, 50.99, 51, 51.99, 500]
+    breaks = list(combinations_with_replacement(values, 6))
+    earned = np.hstack([points(rule, breaks, answer, ScoringSpec(0, 100)) for answer in (50, 500)])
+    assert earned.max() == pytest.approx(best, rel=0.01) and f"+{best}" in rule_extremes(rule)
+    if worst:
+        assert earned.min() == pytest.approx(worst, rel=0.01) and f"{worst:,}" in rule_extremes(
+            rule
+        )
+    assert rule_summary(rule).count(".") == 1
+
+
+def test_a_widened_bands_edges_are_short_and_explained():
+    rows = table(Rule.QUADRATIC, (1, 3, 3, 20, 50, 90), ScoringSpec(1, 1000, log=True), repr)
+    assert rows[2].endswith("≈2.8 to under 3.0") and "2% of the range" in rows[-1]
+
+
+@pytest.mark.parametrize("step", [0, 1])
+def test_a_log_table_starts_at_zero_and_promises_what_is_paid(step):
+    breaks, spec = (0.5, 1, 2, 3, 4, 5), ScoringSpec(100, 9000, log=True, step=step)
+    rows = [row.split("  ") for row in table(Rule.QUADRATIC, breaks, spec) if "  " in row]
+    assert rows[0][1].startswith("0") and not any("-" in answers for _, answers in rows)
+    for amount, answers in rows:
+        ends = [float(end) for end in re.findall(r"[\d.]+", answers)]
+        inside = ends[0] + 1 if "or more" in answers else np.mean(ends)
+        assert amount == signed(points(Rule.QUADRATIC, [breaks], inside, spec)[0])
+
+
+@pytest.mark.parametrize("rule", Rule)
+def test_numbers_between_steps_count_as_the_receipt_says(rule):
+    typed, spec = (0.05, 0.1, 0.22, 0.3, 0.41, 0.9), ScoringSpec(0, 1, step=0.1)
+    rounded = (0.1, 0.1, 0.3, 0.3, 0.5, 0.9)
+    note = off_grid(rule, typed, spec, Notation())
+    rounds_up = np.isclose(*points(rule, [typed, rounded], 0.3, spec))
+    assert (Notation().breaks(rounded) if rounds_up else "exactly as typed") in note
+    assert off_grid(rule, rounded, spec, Notation()) is None
