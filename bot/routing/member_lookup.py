@@ -88,4 +88,4 @@ class Directory:
 
 def _label(player: Player) -> str:
     username = f" @{player.username}" if player.username else ""
-    return members.marked(name(player.shown), player.id) + username
+    return members.marked(str(name(player.shown)), player.id) + username

@@ -6,16 +6,17 @@ from bot.telegram.calls import clip
 from bot.telegram.client import Identity
 from bot.telegram.html import Html, html
 from bot.telegram.local_time import local_time
-from questions.i18n import _
+from questions.formatting import format_time
+from questions.i18n import Text, _, join_text
 from questions.notation import Notation
 from questions.question import ScoringSpec
 from storage.tables import Group, Question
 
-FORMER_PLAYER = "Former player"
+FORMER_PLAYER = _("Former player")
 BRIEF = 100
 
 
-def name(shown: str | None) -> str:
+def name(shown: str | None) -> Text | str:
     return clip(shown, 40) if shown else FORMER_PLAYER
 
 
@@ -25,6 +26,11 @@ def mention(player_id: int, shown: str | None) -> Html:
 
 def moment(at: datetime, group: Group) -> Html:
     return local_time(at, group.zone)
+
+
+def logged_time(stored: str, group: Group) -> Text:
+    """For `Router.log_action`: shows a datetime that was passed to `ctx.log`."""
+    return format_time(datetime.fromisoformat(stored), group.zone)
 
 
 def heading(question: Question, limit: int | None = None) -> Html:
@@ -37,8 +43,8 @@ def in_group(group: Group) -> Html:
     return html("<i>{title}</i>", title=group.title)
 
 
-def correction_notice(mend: str | None) -> Html | None:
-    return html("✏️ <b>{mend}</b>", mend=mend) if mend else None
+def correction_notice(note: Text | str | None) -> Html | None:
+    return html("✏️ <b>{note}</b>", note=note) if note else None
 
 
 def slash(command: str, me: Identity, *, private: bool = False) -> str:
@@ -46,15 +52,15 @@ def slash(command: str, me: Identity, *, private: bool = False) -> str:
     return f"/{command}" if private else f"/{command}@{me.username}"
 
 
-def spec_line(spec: ScoringSpec, notation: Notation) -> str:
-    step = "whole numbers (step 1)" if spec.step == 1 else f"step {notation.number(spec.step)}"
+def spec_line(spec: ScoringSpec, notation: Notation) -> Text:
+    step = _("step {step}", step=notation.number(spec.step)) if spec.step else None
     parts = [
-        f"Range {notation.span(spec.low, spec.high)}",
-        "log scale" if spec.log else None,
-        step if spec.step else None,
-        f"weight {notation.number(spec.weight)}" if spec.weight != 1 else None,
+        _("Range {span}", span=notation.span(spec.low, spec.high)),
+        _("log scale") if spec.log else None,
+        _("whole numbers (step 1)") if spec.step == 1 else step,
+        _("weight {weight}", weight=notation.number(spec.weight)) if spec.weight != 1 else None,
     ]
-    return " · ".join(filter(None, parts))
+    return join_text(" · ", parts)
 
 
 NO_TRIVIA = _(

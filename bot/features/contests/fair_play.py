@@ -82,7 +82,7 @@ def organiser(ctx: Context, args: str) -> None:
     removing = first.lower() == "remove"
     who = rest.strip() if removing or first.lower() == "add" else args
     if not args and not pointed_at(ctx):
-        names = [name(each.shown) for each in members.organisers(ctx.db, ctx.group)]
+        names = [str(name(each.shown)) for each in members.organisers(ctx.db, ctx.group)]
         ctx.reply_about_group(
             lines(
                 f"Organisers: {', '.join(names[:_LISTED])}",

@@ -82,7 +82,7 @@ def _race(ctx: RenderContext, merged: list[Any]) -> calls.Call | None:
     leaders = standings.page(db, board, 0, _RUNNERS)
     if spot.is_gone or not leaders:
         return None
-    title, names = contest.name, [name(place.name) for place in leaders]
+    title, names = contest.name, [str(name(place.name)) for place in leaders]
     earned = standings.points_by_question(db, board, [place.player_id for place in leaders])
     crowd = standings.crowd_by_question(db, board)
 

@@ -7,7 +7,7 @@ from bot.telegram.client import Identity
 from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.phrases import moment, name, slash
 from bot.text.plurals import counted
-from bot.text.scoring_rules import rule_extremes, rule_summary, signed
+from bot.text.scoring_rules import RULE_EXTREMES, RULE_SUMMARIES, signed
 from questions.scoring import Rule
 from storage.scores.standings import LeaderboardSize, Place
 from storage.scores.team_standings import TeamPlace
@@ -41,8 +41,8 @@ def rules_card(contest: Season, group: Group) -> Html:
             ),
         ),
         lines(
-            html("<b>Scoring:</b> the {rule} rule. {how}", rule=rule, how=rule_summary(rule)),
-            rule_extremes(rule),
+            html("<b>Scoring:</b> the {rule} rule. {how}", rule=rule, how=RULE_SUMMARIES[rule]),
+            f"{RULE_EXTREMES[rule]} Skipping scores 0.",
             html("<b>Ties:</b> totals that are equal to one decimal share a place."),
             html("<b>Teams:</b> on each question, the mean of the members who answered."),
         ),

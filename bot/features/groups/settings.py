@@ -8,7 +8,7 @@ from bot.routing import Access, Context, Router
 from bot.telegram.buttons import Action, Keyboard, in_rows
 from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.phrases import STALE_BUTTON, slash
-from bot.text.scoring_rules import rule_summary
+from bot.text.scoring_rules import RULE_SUMMARIES
 from questions.formatting import format_time
 from questions.i18n import _
 from questions.parsing.times.zones import parse_zone
@@ -56,7 +56,7 @@ def _set_rule(ctx: Context, value: str) -> str:
     before = seasons.in_play(ctx.db, ctx.group, ctx.now)
     season = seasons.change_rule(ctx.db, ctx.group, rule, ctx.now)
     fresh = "" if season is before else f" {season.name} starts now; old points stay as they were."
-    return f"The scoring rule is {rule}. {rule_summary(rule)}{fresh}"
+    return f"The scoring rule is {rule}. {RULE_SUMMARIES[rule]}{fresh}"
 
 
 def _set_zone(ctx: Context, value: str) -> str:
@@ -164,7 +164,7 @@ def open_menu(ctx: Context, group_id: int, menu: int) -> None:
     setting, label, values = _MENUS[menu]
     text = html("⚙️ <b>{label}</b>", label=label)
     if setting == "rule":
-        rules = (html("<b>{rule}</b>: {how}", rule=rule, how=rule_summary(rule)) for rule in Rule)
+        rules = (html("<b>{rule}</b>: {how}", rule=rule, how=RULE_SUMMARIES[rule]) for rule in Rule)
         text = paragraphs(text, *rules, "A change starts a new season. Old points are kept apart.")
     choices = [_SET.button(each.capitalize(), group_id, menu, i) for i, each in enumerate(values)]
     ctx.redraw(

@@ -34,7 +34,7 @@ def deletion_confirmed(ctx: Context, asked_at: int) -> None:
         delete_me(ctx, "")
         ctx.alert(_("That was a while ago. Tap again if you still mean it."))
         return
-    changed = erasure.erase(ctx.db, ctx.player.id, FORMER_PLAYER, ctx.order)
+    changed = erasure.erase(ctx.db, ctx.player.id, str(FORMER_PLAYER), ctx.order)
     ctx.cache.clear()
     for question in changed:
         redraw_card(ctx, ctx.db.get_one(Group, question.group_id), question)

@@ -62,7 +62,7 @@ def _rename(ctx: Context, typed: str) -> None:
         )
     if not any(unicodedata.category(c)[0] in "LNPS" and c not in _BLANKS for c in name):
         raise Refusal("A nickname needs a letter, a digit or an emoji.")
-    if name.casefold() == FORMER_PLAYER.casefold():
+    if name.casefold() == str(FORMER_PLAYER).casefold():
         raise Refusal("That name marks deleted players. Choose another.")
     ctx.player.nickname = None if name.lower() in _NO_NICKNAME else name
     show_profile(ctx)

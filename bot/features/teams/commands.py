@@ -68,7 +68,7 @@ def _show(ctx: Context) -> None:
     own = next((each for each in every if each.id == rosters.get(ctx.player.id)), None)
     places = on_board(db, Leaderboard.of_season(season))
     text = views.overview(
-        season.name, places, every, Counter(rosters.values()), name(ctx.player.shown), own
+        season.name, places, every, Counter(rosters.values()), str(name(ctx.player.shown)), own
     )
     ctx.reply_about_group(
         text,
@@ -190,7 +190,7 @@ def _assign(ctx: Context, args: str) -> None:
     for player in players:
         teams.move(ctx.db, ctx.group, player.id, target, ctx.order, assigned=True)
         ctx.log(f"assigned to {target.name}:", player.id)
-    names = ", ".join(name(player.shown) for player in players[:20])
+    names = ", ".join(str(name(player.shown)) for player in players[:20])
     more = f" and {len(players) - 20} more" if len(players) > 20 else ""
     ctx.reply_about_group(
         html("Now in {team}: {names}{more}.", team=target.name, names=names, more=more)

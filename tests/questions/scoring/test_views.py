@@ -8,7 +8,7 @@ import pytest
 from bot.features.advice.views import advice, advice_line, advice_words
 from bot.features.forecasting.payoff import off_grid, payoff
 from bot.telegram.html import plain
-from bot.text.scoring_rules import rule_extremes, rule_summary, signed
+from bot.text.scoring_rules import RULE_EXTREMES, RULE_SUMMARIES, signed
 from questions.notation import Notation
 from questions.question import ScoringSpec
 from questions.scoring import Advice, Rule, Verdict, points
@@ -81,12 +81,11 @@ def test_the_stated_extremes_are_the_true_ones(rule, best, worst):
     values = [-500, 48.01, 49, 49.01, 50, 50.99, 51, 51.99, 500]
     breaks = list(combinations_with_replacement(values, 6))
     earned = np.hstack([points(rule, breaks, answer, ScoringSpec(0, 100)) for answer in (50, 500)])
-    assert earned.max() == pytest.approx(best, rel=0.01) and f"+{best}" in rule_extremes(rule)
+    extremes = str(RULE_EXTREMES[rule])
+    assert earned.max() == pytest.approx(best, rel=0.01) and f"+{best}" in extremes
     if worst:
-        assert earned.min() == pytest.approx(worst, rel=0.01) and f"{worst:,}" in rule_extremes(
-            rule
-        )
-    assert rule_summary(rule).count(".") == 1
+        assert earned.min() == pytest.approx(worst, rel=0.01) and f"{worst:,}" in extremes
+    assert str(RULE_SUMMARIES[rule]).count(".") == 1
 
 
 def test_a_widened_bands_edges_are_short_and_explained():
