@@ -2,12 +2,12 @@
 
 import calendar
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from itertools import count as counting
 from zoneinfo import ZoneInfo
 
 from questions.formatting import format_duration
-from questions.parsing.times.time_of_day import WEEKDAYS, moments_at
+from questions.parsing.times.time_of_day import WEEKDAYS
 from questions.question import MAX_SOURCE
 from questions.refusal import Refusal
 
@@ -52,15 +52,19 @@ class Schedule:
     def open_for(self) -> timedelta:
         return timedelta(seconds=self.open_seconds)
 
-    def next_after(self, moment: datetime, zone: ZoneInfo) -> datetime:
-        """The first drop strictly after the moment, in UTC.
+    @property
+    def clock(self) -> timedelta:
+        return timedelta(hours=self.hour, minutes=self.minute)
 
-        A repeated 02:30 drops the first time round, and a skipped one at 03:30.
-        """
-        clock = timedelta(hours=self.hour, minutes=self.minute)
+    def time_on(self, day: date, zone: ZoneInfo) -> datetime:
+        """In UTC. A 02:30 that the clocks repeat is the first one, and one they skip is 03:30."""
+        return (datetime.combine(day, time(), zone) + self.clock).astimezone(UTC)
+
+    def next_after(self, moment: datetime, zone: ZoneInfo) -> datetime:
+        """The first drop strictly after the moment."""
         # From yesterday, whose skipped 23:30 may fall today.
         days = (moment.astimezone(zone).date() + timedelta(days=n) for n in counting(-1))
-        drops = (moments_at(day, clock, zone)[0] for day in days if self._is_due(day))
+        drops = (self.time_on(day, zone) for day in days if self._is_due(day))
         return next(drop for drop in drops if drop.timestamp() > moment.timestamp())
 
     def describe(self) -> str:

@@ -1,7 +1,7 @@
 """A group's recurring drops, and the one deadline that each keeps."""
 
 from dataclasses import asdict
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from itertools import count
 from zoneinfo import ZoneInfo
 
@@ -9,7 +9,6 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
-from questions.parsing.times.time_of_day import moments_at
 from questions.refusal import Refusal
 from questions.schedule import Schedule
 from storage.messaging import deadlines
@@ -65,14 +64,14 @@ def take_due(drop: Drop, zone: ZoneInfo, now: datetime) -> tuple[datetime, int]:
     return due, missed
 
 
-def retime(db: Session, drop: Drop, zone: ZoneInfo, now: datetime) -> None:
-    """Follow a new zone. A drop that the change jumps over is due, as after an outage."""
-    owed = drop.next_day
-    if owed is None:
-        return
-    start(db, drop, zone, now)
-    if drop.last_day and drop.next_day and owed < drop.next_day:
-        _set_next(db, drop, moments_at(owed, _clock(drop.schedule), zone)[0], zone)
+def follow_zone(db: Session, group: Group, now: datetime) -> None:
+    """Retime the drops for a new zone. One that the change jumps over is due at once."""
+    zone = group.zone
+    for drop in of(db, group):
+        if owed := drop.next_day:
+            start(db, drop, zone, now)
+            if drop.last_day and drop.next_day and owed < drop.next_day:
+                _set_next(db, drop, drop.schedule.time_on(owed, zone), zone)
 
 
 def pause(db: Session, drop: Drop) -> None:
@@ -103,10 +102,6 @@ def _set_next(db: Session, drop: Drop, at: datetime, zone: ZoneInfo) -> None:
     deadlines.schedule(db, DROP, drop.id, drop.group_id, at)
 
 
-def _clock(schedule: Schedule) -> timedelta:
-    return timedelta(hours=schedule.hour, minutes=schedule.minute)
-
-
 def _day_of(schedule: Schedule, at: datetime, zone: ZoneInfo) -> date:
     """A skipped 23:30 drops after midnight, yet belongs to the day before."""
-    return (at.astimezone(zone) - _clock(schedule)).date()
+    return (at.astimezone(zone) - schedule.clock).date()

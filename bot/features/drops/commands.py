@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from bot.features.drops import views
-from bot.features.groups.settings import ON_NEW_ZONE
 from bot.features.lifecycle import actions as lifecycle_actions
 from bot.routing import Access, Context, Router
 from bot.telegram.html import Html, html, lines, paragraphs
@@ -135,11 +134,3 @@ def change_tapped(ctx: Context, drop_id: int, verb: int) -> None:
         raise Refusal(STALE_BUTTON)
     ctx.authorise(drop.group_id, Access.ORGANISER)
     _show(ctx, _change(ctx, drop, views.VERBS[verb]))
-
-
-def _follow_zone(ctx: Context) -> None:
-    for drop in schedules.of(ctx.db, ctx.group):
-        schedules.retime(ctx.db, drop, ctx.group.zone, ctx.now)
-
-
-ON_NEW_ZONE.append(_follow_zone)

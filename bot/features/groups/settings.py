@@ -1,7 +1,7 @@
 """/settings: what a group's organisers can change."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TypeVar
 
 from bot.routing import Access, Context, Router
@@ -14,6 +14,7 @@ from questions.i18n import _
 from questions.parsing.times.zones import parse_zone
 from questions.refusal import Refusal
 from questions.scoring import Rule
+from storage.drops import schedules
 from storage.game import seasons
 from storage.tables import Asking
 
@@ -62,8 +63,7 @@ def _set_rule(ctx: Context, value: str) -> str:
 def _set_zone(ctx: Context, value: str) -> str:
     zone = parse_zone(value)
     ctx.group.zone_key = zone.key
-    for follow in ON_NEW_ZONE:
-        follow(ctx)
+    schedules.follow_zone(ctx.db, ctx.group, ctx.now)
     return f"The time zone is {zone.key}, where it is now {_local_time(ctx)}."
 
 
@@ -89,9 +89,6 @@ def _set_topic(ctx: Context, _value: str) -> str:
     ctx.group.topic_id = ctx.topic_id
     return "New questions will be posted here."
 
-
-ON_NEW_ZONE: list[Callable[[Context], None]] = []
-"""Run after the group's zone has changed, by features that keep local times."""
 
 _SETTERS = {
     "rule": _set_rule,
