@@ -1,5 +1,6 @@
 """Times, durations and quoted input, as people read them."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -28,6 +29,25 @@ def quoted(text: str) -> str:
     """What someone typed, cut short for a refusal."""
     text = " ".join(text.split())
     return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
+
+
+def one_of(choices: Sequence[object]) -> Text:
+    """
+    >>> one_of([1, 2, 3])
+    '1 or 2 or 3'
+    """
+    *others, last = choices
+    if not others:
+        return join_text("", [last])
+    return _("{first} or {second}", first=one_of(others), second=last)
+
+
+def could_mean(typed: str, choices: Sequence[object]) -> Text:
+    return _(
+        "{typed} could mean {choices}. Write the one you mean.",
+        typed=quoted(typed),
+        choices=one_of(choices),
+    )
 
 
 def format_date(moment: datetime, pattern: str) -> Text:

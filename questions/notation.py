@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from questions.i18n import Text, _
+
 CURRENCY_SIGNS = "$€£¥₹₽₩₺₴₪₿฿₫₦₱"
 SWAP_MARKS = str.maketrans(",.", ".,")
 
@@ -56,14 +58,14 @@ class Notation:
         gap = "" if not unit or unit[0] in "%‰°" else " "
         return f"{self.number(x)}{gap}{unit}"
 
-    def span(self, low: float, high: float) -> str:
+    def span(self, low: float, high: float) -> Text:
         """
         >>> Notation("m").span(0, 9), Notation("$").span(1, 9)
         ('0 to 9 m', '$1 to $9')
         """
         sign = self.unit.strip()[:1]
         start = replace(self, unit=sign if sign in CURRENCY_SIGNS else "").quantity(low)
-        return f"{start} to {self.quantity(high)}"
+        return _("{low} to {high}", low=start, high=self.quantity(high))
 
     def rounded_breaks(self, breaks: Sequence[float]) -> str:
         """Derived breaks, to four figures or as many more as show the gaps between them.

@@ -13,16 +13,15 @@ from bot.telegram.events import MessageReceived
 from bot.telegram.models import Message
 from bot.text.shared_buttons import FORECAST, MY_RESULT, named_by_card
 from questions.parsing.numbers.forecast import (
-    AmbiguousForecast,
     AmongWords,
-    BadForecast,
     NotAForecast,
     parse_breaks,
-    slipped_zero,
+    public_reason,
 )
+from questions.parsing.numbers.forecast_checks import slipped_zero
 from questions.parsing.numbers.question_names import split_names
 from questions.question import Breaks, ScoringSpec
-from questions.refusal import Refusal
+from questions.refusal import Ambiguous, Refusal
 from questions.scoring.scale import REACH, position
 from storage import lifecycle
 from storage.game import draft_forecasts, forecasts
@@ -171,10 +170,10 @@ def _refuse(ctx: Context, question: Question, refusal: Refusal) -> None:
     subject, player = GroupQuestion(ctx, question), ctx.player
     if barred := subject.why_closed():
         refusal = Refusal(barred)
-    reason = refusal.public if isinstance(refusal, BadForecast) else str(refusal)
+    reason = str(public_reason(refusal))
     if isinstance(refusal, AmongWords):
         reason += f" {views.CONFIRM_PRIVATELY if player.listens else views.SEND_NUMBERS_ALONE}"
-    elif isinstance(refusal, AmbiguousForecast):
+    elif isinstance(refusal, Ambiguous):
         reason += f" {views.HOW_TO_SETTLE_PRIVATELY if player.listens else views.HOW_TO_SETTLE}"
     notice = views.public_notice(question, reason, subject.saved is not None)
     notify(ctx, ctx.group, ctx.topic_id, player.id, notice)

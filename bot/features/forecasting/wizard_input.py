@@ -9,12 +9,12 @@ from bot.routing import CANCEL, Context, Option, Router
 from bot.telegram.buttons import Keyboard
 from bot.telegram.html import Html
 from questions.i18n import _
-from questions.parsing.numbers.forecast import AmbiguousForecast, BadForecast
+from questions.parsing.numbers.forecast import BadForecast
 from questions.parsing.numbers.forecast_checks import culprit
 from questions.parsing.numbers.partial_forecast import parse_one_or_six, parse_several
-from questions.parsing.numbers.single import Ambiguous, unmistakable
+from questions.parsing.numbers.single import unmistakable
 from questions.question import Breaks
-from questions.refusal import Refusal
+from questions.refusal import Ambiguous, Refusal
 
 router = Router()
 
@@ -25,10 +25,10 @@ def take(subject: ForecastTarget, text: str, slot: int | None = None) -> int | N
     """Returns the slot that the text was taken to start at, unless it was for all of them."""
     try:
         typed = parse_one_or_six(text, subject.notation, subject.spec)
-    except AmbiguousForecast as doubt:
-        subject.ctx.reply(*which_reading(subject, doubt.readings))
-        return None
     except Ambiguous as doubt:
+        if isinstance(doubt.readings[0], tuple):
+            subject.ctx.reply(*which_reading(subject, doubt.readings))
+            return None
         slot = _slot_meant(subject, slot)
         labels = (unmistakable(value, subject.notation) for value in doubt.readings)
         options = [
@@ -109,7 +109,7 @@ def which_reading(subject: ForecastTarget, readings: list[Breaks]) -> tuple[Html
 
 def mend_privately(subject: ForecastTarget, refusal: Refusal) -> tuple[Html, Keyboard]:
     """For a slip made in the group. It does not take the question up for the player."""
-    if isinstance(refusal, AmbiguousForecast):
+    if isinstance(refusal, Ambiguous):
         return which_reading(subject, refusal.readings)
     text = wizard_views.not_saved(subject.title, str(refusal), subject.stands)
     if isinstance(refusal, BadForecast) and refusal.values:

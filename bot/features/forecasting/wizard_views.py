@@ -6,8 +6,8 @@ from bot.telegram.buttons import Action, Button, Keyboard, in_rows
 from bot.telegram.html import Html, html, lines, paragraphs
 from questions.i18n import _
 from questions.notation import Notation
-from questions.parsing.numbers.forecast import long_prompt, short_prompt
 from questions.parsing.numbers.forecast_checks import clash, slipped_zero
+from questions.parsing.numbers.percentile_labels import long_prompt, short_prompt
 from questions.question import LEVELS, Breaks, ScoringSpec
 
 OPEN = Action[int]("eo")

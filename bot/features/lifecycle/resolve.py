@@ -9,8 +9,8 @@ from bot.routing.context import DO_NOTHING
 from bot.telegram.html import Html, html, lines
 from bot.text.phrases import BRIEF, heading
 from questions.i18n import _
-from questions.parsing.numbers.single import Ambiguous, number_readings, parse_number, unmistakable
-from questions.refusal import Refusal
+from questions.parsing.numbers.single import number_readings, parse_number, unmistakable
+from questions.refusal import Ambiguous, Refusal
 from questions.scoring import Rule
 from storage import lifecycle
 from storage.game import seasons

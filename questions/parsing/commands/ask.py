@@ -9,10 +9,10 @@ from questions.formatting import format_time, quoted
 from questions.notation import CURRENCY_SIGNS, Notation
 from questions.parsing.commands.fields import FIELDS, field_name, mentions_answer, parse_fields
 from questions.parsing.numbers.grammar import grammar
-from questions.parsing.numbers.single import Ambiguous, parse_number, parse_range
+from questions.parsing.numbers.single import parse_number, parse_range
 from questions.parsing.times.moments import parse_time
 from questions.question import MAX_UNIT, MIN_RESOLUTION, Draft, ScoringSpec
-from questions.refusal import Refusal
+from questions.refusal import Ambiguous, Refusal
 
 __all__ = [
     "assumed_step",

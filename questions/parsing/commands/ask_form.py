@@ -11,11 +11,11 @@ from pydantic import BaseModel
 from questions.formatting import format_time
 from questions.notation import Notation
 from questions.parsing.commands.ask import parse_ask, parse_fields, suggests_log, unit_in_range
-from questions.parsing.numbers.single import Ambiguous, parse_number, parse_range, unmistakable
+from questions.parsing.numbers.single import parse_number, parse_range, unmistakable
 from questions.parsing.times.durations import find_duration
-from questions.parsing.times.moments import AmbiguousTime, parse_time
+from questions.parsing.times.moments import parse_time
 from questions.question import MIN_RESOLUTION, Draft
-from questions.refusal import Refusal
+from questions.refusal import Ambiguous, Refusal
 
 
 class Step(StrEnum):
@@ -172,7 +172,7 @@ def _closes(form: Form, typed: str, now: datetime) -> str:
         return f"{int(duration.total_seconds())}s"
     try:
         return _exactly(parse_time(typed, now, form.zone))
-    except AmbiguousTime as doubt:
+    except Ambiguous as doubt:
         raise Doubt(
             [(str(format_time(at, form.zone)), _exactly(at)) for at in doubt.readings]
         ) from None

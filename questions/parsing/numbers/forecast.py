@@ -1,32 +1,23 @@
 """A forecast as people type it: six numbers, from low to high."""
 
 import re
+from functools import reduce
 
 from questions.formatting import quoted
+from questions.i18n import Text, _, join_text, ngettext, sentences
 from questions.notation import Notation
 from questions.parsing.numbers.disambiguate import in_order, negligible, plausible_readings, within
-from questions.parsing.numbers.forecast_checks import slipped_zero
 from questions.parsing.numbers.grammar import grammar, plain_characters
-from questions.parsing.numbers.percentile_labels import labelled, long_prompt, short_prompt
+from questions.parsing.numbers.percentile_labels import labelled
 from questions.parsing.numbers.single import sharing_multiplier
 from questions.parsing.numbers.tokenise import MAX_PIECES, scan
 from questions.question import LEVELS, Breaks, ScoringSpec
-from questions.refusal import Refusal
-
-__all__ = [
-    "AmbiguousForecast",
-    "BadForecast",
-    "NotAForecast",
-    "long_prompt",
-    "parse_breaks",
-    "short_prompt",
-    "slipped_zero",
-]
+from questions.refusal import Ambiguous, Refusal
 
 MAX_CHOICES = 4
 _MAX_STRAYS = 3
-_HOW = "Send six numbers from low to high, as in 20 35 42 48 60 95."
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+_HOW = _("Send six numbers from low to high, as in 20 35 42 48 60 95.")
+_ORDINALS = (_("first"), _("second"), _("third"), _("fourth"), _("fifth"), _("sixth"))
 
 # Six numbers that have one reading in any notation.
 _PLAIN_NUMBER = r"-?(?:0|[1-9][0-9]{0,14})(?:\.(?:[0-9]{1,2}|[0-9]{4,15}))?"
@@ -50,30 +41,23 @@ class NotAForecast(Refusal):
 class BadForecast(Refusal):
     """A failed attempt. `public` gives the reason with none of the player's numbers."""
 
-    def __init__(self, message: str, public: str, values: Breaks | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, reason: Text, public: Text, values: Breaks | None = None) -> None:
+        super().__init__(reason)
         self.public = public
         self.values = values
 
 
-class AmbiguousForecast(BadForecast):
-    """Six numbers that can be read in more than one way."""
-
-    def __init__(self, readings: list[Breaks], notation: Notation) -> None:
-        choices = "\nor\n".join(map(notation.breaks, readings))
-        super().__init__(
-            f"I can read that in more than one way:\n{choices}",
-            "The numbers can be read in more than one way.",
-        )
-        self.readings = readings
+class AmongWords(Ambiguous[Breaks]):
+    """Six rising numbers inside a sentence, which may be a forecast or only chat."""
 
 
-class AmongWords(AmbiguousForecast):
-    """Six rising numbers inside a sentence, which may be a forecast or only talk."""
-
-    def __init__(self, readings: list[Breaks], notation: Notation) -> None:
-        super().__init__(readings, notation)
-        self.public = "It has words around the numbers."
+def public_reason(refusal: Refusal) -> Text:
+    """Why a forecast was refused, in words that give none of its numbers away to the group."""
+    if isinstance(refusal, AmongWords):
+        return _("It has words around the numbers.")
+    if isinstance(refusal, Ambiguous):
+        return _("The numbers can be read in more than one way.")
+    return refusal.public if isinstance(refusal, BadForecast) else refusal.reason
 
 
 def parse_breaks(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
@@ -95,7 +79,7 @@ def parse_breaks(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
     else:
         rows = _readings(text, notation, spec)
     if len(rows) > 1:
-        raise AmbiguousForecast(rows[:MAX_CHOICES], notation)
+        raise Ambiguous(*_choices(rows, notation))
     if not in_order(rows[0]):
         raise _out_of_order(rows[0], notation)
     return rows[0]
@@ -141,7 +125,7 @@ def _readings(text: str, notation: Notation, spec: ScoringSpec) -> list[Breaks]:
 
 def _refuse_among_words(run: str, body: str, notation: Notation, spec: ScoringSpec) -> None:
     """Raise if a row of numbers that stands in a sentence reads as an attempt at a forecast."""
-    before, _, after = body.partition(run)
+    before, after = body.split(run, 1)
     if _CHAT.search(body) or before[-1:].isalnum() or after[:1].isalnum():
         return
     # One word at the end is likelier a wrong unit, which is named as the fault.
@@ -151,14 +135,14 @@ def _refuse_among_words(run: str, body: str, notation: Notation, spec: ScoringSp
         rows = _readings(run, notation, spec)
     except NotAForecast:
         return
-    except BadForecast:
+    except (BadForecast, Ambiguous):
         # With few words, the one that is not a number is the likelier fault.
         if len(f"{before} {after}".split()) <= _MAX_STRAYS:
             return
         raise
     if not in_order(rows[0]):
         raise _out_of_order(rows[0], notation)
-    raise AmongWords(rows[:MAX_CHOICES], notation)
+    raise AmongWords(*_choices(rows, notation))
 
 
 def _settled(cells: list[str], notation: Notation, spec: ScoringSpec) -> list[Breaks]:
@@ -173,16 +157,16 @@ def _settled(cells: list[str], notation: Notation, spec: ScoringSpec) -> list[Br
 def _read_labelled(
     pairs: list[tuple[float, str]], notation: Notation, spec: ScoringSpec
 ) -> list[Breaks]:
-    cells = [value.rstrip(".! ") for _, value in sorted(pairs)]
+    cells = [value.rstrip(".! ") for _level, value in sorted(pairs)]
     unreadable = [cell for cell in cells if not grammar(notation.unit).readings(cell)]
     if len(unreadable) > len(cells) / 2:
         raise NotAForecast(_HOW)
     if len(pairs) != 6:
         raise _wrong_count(len(pairs))
-    if tuple(sorted(level for level, _ in pairs)) != LEVELS:
+    if tuple(sorted(level for level, _value in pairs)) != LEVELS:
         raise BadForecast(
-            "The labels must be 1%, 20%, 40%, 60%, 80% and 99%, once each.",
-            "The labels are not this game's six chances.",
+            _("The labels must be 1%, 20%, 40%, 60%, 80% and 99%, once each."),
+            _("The labels are not this game's six chances."),
         )
     if unreadable:
         raise _unreadable(unreadable[0])
@@ -198,25 +182,35 @@ def _word_with(stray: str, text: str) -> str:
     return next((word for word in text.split() if stray in word), stray)
 
 
-def _unreadable(word: str) -> BadForecast:
-    return BadForecast(
-        f"I can't read {quoted(word)} as a number. {_HOW}", "Part of it is not a number."
+def _choices(rows: list[Breaks], notation: Notation) -> tuple[Text, list[Breaks]]:
+    shown = rows[:MAX_CHOICES]
+    choices = reduce(
+        lambda first, second: _("{first}\nor\n{second}", first=first, second=second),
+        [join_text("", [notation.breaks(row)]) for row in shown],
     )
+    return _("I can read that in more than one way:\n{choices}", choices=choices), shown
+
+
+def _unreadable(word: str) -> BadForecast:
+    reason = _("I can't read {typed} as a number.", typed=quoted(word))
+    return BadForecast(sentences(reason, _HOW), _("Part of it is not a number."))
 
 
 def _wrong_count(count: int) -> BadForecast:
-    return BadForecast(
-        f"I count {count} numbers. {_HOW}",
-        f"It has too {'few' if count < 6 else 'many'} numbers; a forecast has six.",
-    )
+    reason = ngettext("I count {count} number.", "I count {count} numbers.", count, count=count)
+    too_few = _("It has too few numbers; a forecast has six.")
+    too_many = _("It has too many numbers; a forecast has six.")
+    return BadForecast(sentences(reason, _HOW), too_few if count < 6 else too_many)
 
 
 def _out_of_order(values: Breaks, notation: Notation) -> BadForecast:
     i = next(i for i in range(1, 6) if values[i] < values[i - 1])
-    return BadForecast(
-        f"The numbers must go from low to high, but the {_ORDINALS[i]} "
-        f"({notation.number(values[i])}) is below the {_ORDINALS[i - 1]} "
-        f"({notation.number(values[i - 1])}).",
-        "The numbers must go from low to high.",
-        values,
+    reason = _(
+        "The numbers must go from low to high, "
+        "but the {place} ({number}) is below the {place_before} ({number_before}).",
+        place=_ORDINALS[i],
+        number=notation.number(values[i]),
+        place_before=_ORDINALS[i - 1],
+        number_before=notation.number(values[i - 1]),
     )
+    return BadForecast(reason, _("The numbers must go from low to high."), values)

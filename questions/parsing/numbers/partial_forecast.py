@@ -9,6 +9,7 @@ from questions.parsing.numbers.grammar import grammar, plain_characters
 from questions.parsing.numbers.single import number_readings, parse_number
 from questions.parsing.numbers.tokenise import scan
 from questions.question import Breaks, ScoringSpec
+from questions.refusal import Ambiguous
 
 _LEAD_IN = re.compile(
     r"^(?:.*\b(?:less than|below|under)|about|around|maybe|i'd say)(?:\.{3}|[\s…:])+",
@@ -28,7 +29,7 @@ def parse_one_or_six(text: str, notation: Notation, spec: ScoringSpec) -> float 
         return parse_breaks(text, notation, spec)
     except NotAForecast:
         pass
-    except BadForecast:
+    except (BadForecast, Ambiguous):
         # "100 200 300" is one number only if the question is about numbers of that size.
         readings = number_readings(_bare(text), notation)
         if has_many_numbers(text) or not any(within(each, spec, 3) for each in readings):

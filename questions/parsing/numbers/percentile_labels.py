@@ -2,9 +2,10 @@
 
 import re
 
+from questions.i18n import Text, _
 from questions.question import LEVELS
 
-_ODDS = ("1 in 100", "1 in 5", "2 in 5", "3 in 5", "4 in 5", "99 in 100")
+_ODDS = ((1, 100), (1, 5), (2, 5), (3, 5), (4, 5), (99, 100))
 
 _LEVEL = r"(?:(?P<odds>\d\d? in \d{1,3})|(?P<share>0?\.\d\d?)|(?P<percent>\d\d?))(?!\d)"
 _LABEL = re.compile(
@@ -20,20 +21,26 @@ _CLOCK = re.compile(r"\d:\d\d")
 _LIST_ITEM = re.compile(r"(?<![^\s,;])([1-9])(?:\)|[.:](?=\s))")
 
 
-def long_prompt(index: int) -> str:
+def long_prompt(index: int) -> Text:
     """
     >>> long_prompt(0)
     'There is a 1 in 100 chance that the answer is less than…'
     """
-    return f"There is a {_ODDS[index]} chance that the answer is less than…"
+    times, total = _ODDS[index]
+    return _(
+        "There is a {times} in {total} chance that the answer is less than…",
+        times=times,
+        total=total,
+    )
 
 
-def short_prompt(index: int) -> str:
+def short_prompt(index: int) -> Text:
     """
     >>> short_prompt(1)
     '1 in 5 chance it is below…'
     """
-    return f"{_ODDS[index]} chance it is below…"
+    times, total = _ODDS[index]
+    return _("{times} in {total} chance it is below…", times=times, total=total)
 
 
 def labelled(text: str) -> list[tuple[float, str]]:
@@ -60,7 +67,7 @@ def labelled(text: str) -> list[tuple[float, str]]:
 def _level(label: re.Match[str]) -> float:
     parts = label.groupdict()
     if parts.get("odds"):
-        times, _, out_of = parts["odds"].split()
+        times, out_of = parts["odds"].split()[::2]
         return int(times) / (int(out_of) or 1)
     if parts.get("share"):
         return float(parts["share"])

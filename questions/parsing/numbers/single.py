@@ -3,23 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from questions.formatting import quoted
+from questions.formatting import could_mean, quoted
 from questions.notation import Notation
 from questions.parsing.numbers.disambiguate import Values, cell_readings, plausible_readings
 from questions.parsing.numbers.grammar import MAX_LENGTH, grammar, plain_characters
 from questions.question import MAX_MAGNITUDE, ScoringSpec
-from questions.refusal import Refusal
+from questions.refusal import Ambiguous, Refusal
 
 _MAX_MARKS = 16
 _RANGE_MARK = re.compile(r" ?(?:\.{2,}|\bto\b|\band\b|->|→|~|;) ?|, | - |(?<=[^ e-])- ?| ", re.I)
-
-
-class Ambiguous(Refusal):
-    """A number that can be read in more than one way."""
-
-    def __init__(self, message: str, readings: list[float]) -> None:
-        super().__init__(message)
-        self.readings = readings
 
 
 def number_readings(text: str, notation: Notation) -> list[float]:
@@ -43,8 +35,7 @@ def parse_number(text: str, notation: Notation, spec: ScoringSpec | None = None)
             + (f", within ±{MAX_MAGNITUDE:g}." if re.search(r"\de\+?\d{3}|\d{100}", text) else ".")
         )
     if len(values) > 1:
-        choices = " or ".join(unmistakable(value, notation) for value in values)
-        raise Ambiguous(f"{quoted(text)} could mean {choices}. Write the one you mean.", values)
+        raise Ambiguous(could_mean(text, [unmistakable(x, notation) for x in values]), values)
     return values[0]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from questions.formatting import format_time, format_zone, quoted
+from questions.formatting import could_mean, format_time, format_zone, quoted
 from questions.parsing.times.dates import calendar_dates, warm_up
 from questions.parsing.times.durations import (
     MAX_SPAN,
@@ -24,10 +24,9 @@ from questions.parsing.times.time_of_day import (
     with_clock,
 )
 from questions.parsing.times.zones import take_zone
-from questions.refusal import Refusal
+from questions.refusal import Ambiguous, Refusal
 
 __all__ = [
-    "AmbiguousTime",
     "parse_duration",
     "parse_time",
     "warm_up",
@@ -38,15 +37,6 @@ MAX_LENGTH = 100
 _JUST_MISSED = timedelta(days=31)
 _DAY_WORDS = {"today": 0, "tonight": 0, "tomorrow": 1, "tmrw": 1, "tmr": 1, "yesterday": -1}
 _BARE_HOUR = re.compile(r"(?:(.+) )?(\d\d?)(?:\.([0-5]\d))?( o'?clock)?")
-
-
-class AmbiguousTime(Refusal):
-    """A time that can be read in more than one way."""
-
-    def __init__(self, text: str, readings: list[datetime], zone: ZoneInfo) -> None:
-        choices = " or ".join(str(format_time(moment, zone)) for moment in readings)
-        super().__init__(f"{quoted(text)} could mean {choices}. Write the one you mean.")
-        self.readings = readings
 
 
 def parse_time(
@@ -88,7 +78,7 @@ def parse_time(
             "{time} {fault} time.", time=format_time(readings[0 if past else -1], zone), fault=fault
         )
     if len(possible) > 1:
-        raise AmbiguousTime(text, possible, zone)
+        raise Ambiguous(could_mean(text, [format_time(at, zone) for at in possible]), possible)
     return possible[0]
 
 

@@ -4,15 +4,14 @@ from hypothesis import strategies as st
 
 from questions.notation import Notation
 from questions.parsing.numbers.forecast import (
-    AmbiguousForecast,
     BadForecast,
     NotAForecast,
-    long_prompt,
     parse_breaks,
-    short_prompt,
-    slipped_zero,
 )
+from questions.parsing.numbers.forecast_checks import slipped_zero
+from questions.parsing.numbers.percentile_labels import long_prompt, short_prompt
 from questions.question import ScoringSpec
+from questions.refusal import Ambiguous
 
 quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 USUAL = (20, 35, 42, 48, 60, 95)
@@ -154,7 +153,7 @@ def test_chat_is_not_a_forecast(text):
 def test_an_attempt_is_told_what_is_wrong(text, reason):
     with pytest.raises(BadForecast, match=reason) as caught:
         read(text)
-    assert not any(map(str.isdigit, caught.value.public))
+    assert not any(map(str.isdigit, str(caught.value.public)))
 
 
 def test_numbers_out_of_order_are_handed_back_unsorted():
@@ -172,7 +171,7 @@ def test_numbers_out_of_order_are_handed_back_unsorted():
     ],
 )
 def test_two_plausible_forecasts_are_both_offered(text, high, tops):
-    with pytest.raises(AmbiguousForecast) as caught:
+    with pytest.raises(Ambiguous) as caught:
         read(text, high=high)
     assert [reading[5] for reading in caught.value.readings] == tops
 
@@ -214,7 +213,7 @@ def test_a_printed_forecast_reads_back(digits, power, decimal):
     spec = ScoringSpec(breaks[0], breaks[5] + 10.0**power)
     try:
         assert parse_breaks(notation.breaks(breaks), notation, spec) == breaks
-    except AmbiguousForecast as doubt:
+    except Ambiguous as doubt:
         assert doubt.readings[0] == breaks
 
 
@@ -223,7 +222,7 @@ def test_a_printed_forecast_reads_back(digits, power, decimal):
 def test_any_text_is_six_rising_numbers_or_a_refusal(parts):
     try:
         breaks = read("".join(parts))
-    except (NotAForecast, BadForecast):
+    except (NotAForecast, BadForecast, Ambiguous):
         return
     assert len(breaks) == 6
     assert list(breaks) == sorted(breaks)

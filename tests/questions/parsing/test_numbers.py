@@ -6,14 +6,13 @@ from hypothesis import strategies as st
 
 from questions.notation import Notation
 from questions.parsing.numbers.single import (
-    Ambiguous,
     number_readings,
     parse_number,
     parse_range,
     unmistakable,
 )
 from questions.question import ScoringSpec
-from questions.refusal import Refusal
+from questions.refusal import Ambiguous, Refusal
 
 quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 PLAIN = Notation()

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from questions.formatting import format_duration, format_time
-from questions.parsing.times.moments import AmbiguousTime, parse_duration, parse_time
+from questions.parsing.times.moments import parse_duration, parse_time
 from questions.parsing.times.zone_aliases import CITIES, HALF_HOUR_ZONES, MAIN_ZONES, NICKNAMES
 from questions.parsing.times.zones import parse_zone
-from questions.refusal import Refusal
+from questions.refusal import Ambiguous, Refusal
 
 quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -90,7 +90,7 @@ def test_options(text, options, expected):
     ],
 )
 def test_ambiguous_times_offer_readings_that_can_be_typed_back(text, readings):
-    with pytest.raises(AmbiguousTime) as caught:
+    with pytest.raises(Ambiguous) as caught:
         read(text)
     assert [local(moment) for moment in caught.value.readings] == readings
     for moment in caught.value.readings:
@@ -222,7 +222,7 @@ def test_periods_and_parts_of_the_day(text, expected):
 
 @pytest.mark.parametrize(("text", "days"), [("end of week", [8, 10]), ("next week", [11, 13, 15])])
 def test_a_vague_week_is_queried_with_its_days(text, days):
-    with pytest.raises(AmbiguousTime) as caught:
+    with pytest.raises(Ambiguous) as caught:
         read(text)
     assert [moment.day for moment in caught.value.readings] == days
 
