@@ -103,5 +103,5 @@ def season_named(ctx: Context, args: str) -> Season:
     for season in every:
         if wanted == str(season.number):
             return season
-    known = ", ".join(f"{season.number} ({season.name})" for season in every[:20])
+    known = ", ".join(f"{season.number} ({season.title})" for season in every[:20])
     raise Refusal("I know no such season. There are: {value}.", value=known or "none yet")

@@ -111,9 +111,7 @@ def _begin(db: Session, group: Group, rule: Rule, now: datetime) -> Season:
         season.rule, season.started_at = rule, now
         return season
     number = season.number + 1 if season else 1
-    season = Season(
-        group_id=group.id, number=number, name=f"Season {number}", rule=rule, started_at=now
-    )
+    season = Season(group_id=group.id, number=number, rule=rule, started_at=now)
     db.add(season)
     db.flush()
     return season

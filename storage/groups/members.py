@@ -43,12 +43,12 @@ def everyone(db: Session, group: Group) -> list[Names]:
 def names(db: Session, player_ids: Collection[int]) -> dict[int, str]:
     """The name shown for each player. One who deleted themselves is not among them."""
     players = db.scalars(select(Player).where(col(Player.id).in_(player_ids)))
-    return {player.id: player.shown for player in players}
+    return {player.id: player.shown for player in players if player.name}
 
 
 def marked(name: str, player_id: int) -> str:
     """A name with a mark that tells its bearer from a namesake, and says nothing else of them."""
-    return f"{name[:30]} ({abs(player_id) % 997:03})"
+    return f"{name[:30]} ({player_id % 997:03})"
 
 
 def told_apart(people: Sequence[tuple[int, str | None]]) -> list[str | None]:

@@ -11,18 +11,39 @@ from storage.tables import Conversation, Offer
 
 
 def current(db: Session, player_id: int) -> Conversation | None:
-    return db.get(Conversation, player_id)
+    row = db.get(Conversation, player_id)
+    if row and row.interruption:
+        return Conversation(player_id=player_id, kind=row.interruption, state={})
+    return row
 
 
 def begin(db: Session, player_id: int, kind: str, state: dict[str, Any]) -> None:
     """Start or update the player's one conversation."""
-    db.merge(Conversation(player_id=player_id, kind=kind, state=state))
+    db.merge(Conversation(player_id=player_id, kind=kind, state=state, interruption=None))
 
 
 def end(db: Session, player_id: int, kind: str | None = None) -> None:
-    theirs = delete(Conversation).filter_by(player_id=player_id)
-    db.execute(theirs.filter_by(kind=kind) if kind else theirs)
+    row = current(db, player_id)
+    if row and kind in (None, row.kind):
+        db.execute(delete(Conversation).filter_by(player_id=player_id))
     mentions.clear(db, player_id)
+
+
+def interrupt(db: Session, player_id: int, kind: type) -> None:
+    """Start a stateless conversation, and keep any that is under way for `resume`."""
+    row = db.get(Conversation, player_id)
+    row = row or Conversation(player_id=player_id, kind=kind.__name__, state={})
+    row.interruption = kind.__name__
+    db.add(row)
+
+
+def resume(db: Session, player_id: int) -> None:
+    """End any interruption."""
+    if row := db.get(Conversation, player_id):
+        if row.kind == row.interruption:
+            end(db, player_id)
+        else:
+            row.interruption = None
 
 
 def make_offer(

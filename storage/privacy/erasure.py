@@ -26,19 +26,16 @@ from storage.tables import (
 )
 from storage.tables.columns import table
 
-NOBODY = -1
-"""Stands for every deleted player in the log."""
-
 _OWNERS = ("player_id", "owner_id")
 _log, _inbox = table(LogLine), table(Inbox)
 
 
-def erase(db: Session, player_id: int, shown_as: str, order: EventOrder) -> list[Question]:
+def erase(db: Session, player_id: int, order: EventOrder) -> list[Question]:
     """Return the unresolved questions that lost a forecast. Loaded rows of theirs become void."""
     changed = []
     memberships = select(Group, Member).join(Member).filter_by(player_id=player_id)
     for group, member in db.execute(memberships).all():
-        changed += rejoining.keep(db, group, member, shown_as, order)
+        changed += rejoining.keep(db, group, member, order)
     db.flush()
     _clear_mail(db, player_id)
     _clear_tables(db, player_id)
@@ -64,14 +61,13 @@ def _clear_mail(db: Session, player_id: int) -> None:
 
 
 def _clear_tables(db: Session, player_id: int) -> None:
-    for column in (_log.c.actor_id, _log.c.subject_id):
-        db.execute(update(_log).where(column == player_id).values({column: NOBODY}))
+    db.execute(update(_log).filter_by(actor_id=player_id).values(actor_id=None, actor_deleted=True))
+    db.execute(update(_log).filter_by(subject_id=player_id).values(subject_id=None))
     for rows in SQLModel.metadata.tables.values():
         for column in rows.c:
             if column.name in _OWNERS:
                 db.execute(delete(rows).where(column == player_id))
             elif column.name.endswith("_by") and column.type.python_type is int:
-                blank = None if column.nullable else NOBODY
-                db.execute(update(rows).where(column == player_id).values({column: blank}))
+                db.execute(update(rows).where(column == player_id).values({column: None}))
     # Foreign keys take the rest.
     db.execute(delete(table(Player)).filter_by(id=player_id))

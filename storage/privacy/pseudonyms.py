@@ -39,10 +39,10 @@ _step_out, _exclusion = table(StepOut), table(Exclusion)
 _UNRESOLVED = col(Question.state).in_([State.OPEN, State.CLOSED])
 
 
-def pseudonymise(db: Session, group: Group, player_id: int, name: str, order: EventOrder) -> int:
+def pseudonymise(db: Session, group: Group, player_id: int, order: EventOrder) -> int:
     """Return the new alias, which is negative and so nobody's on Telegram."""
     alias = -secrets.randbits(52) - 2
-    db.add(Player(id=alias, name=name))
+    db.add(Player(id=alias, name=""))
     _move_play(db, group, player_id, alias)
     _move_entries(db, _questions(group), player_id, alias)
     theirs = update(_standing).filter_by(group_id=group.id, player_id=player_id)

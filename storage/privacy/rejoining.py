@@ -20,7 +20,7 @@ _REVIEW_EVERY = timedelta(hours=1)
 _GROUPS_WITH_ANY = "restricted groups"
 
 
-def keep(db: Session, group: Group, member: Member, name: str, order: EventOrder) -> list[Question]:
+def keep(db: Session, group: Group, member: Member, order: EventOrder) -> list[Question]:
     """Before a member is deleted, set aside what must apply again if they return.
 
     Returns the questions without a result that lost a forecast.
@@ -29,7 +29,7 @@ def keep(db: Session, group: Group, member: Member, name: str, order: EventOrder
         group_id=group.id,
         digest=_digest(group, member.player_id),
         excluded=member.excluded,
-        alias=pseudonyms.pseudonymise(db, group, member.player_id, name, order),
+        alias=pseudonyms.pseudonymise(db, group, member.player_id, order),
         since=order.sent_at,
     )
     db.info.pop(_GROUPS_WITH_ANY, None)

@@ -44,7 +44,7 @@ class Score(NamedTuple):
 class Field(NamedTuple):
     """The forecasts on a resolved question, best first."""
 
-    names: list[str]
+    names: list[str | None]
     breaks: NDArray[np.float64]
     points: NDArray[np.float64]
 

@@ -48,7 +48,7 @@ def rescoring(
     affected = _entry.c.question_id == question.id
     if only is not None:
         affected &= _entry.c.player_id.in_(only)
-    had_entries, cutoff, answer = question.entries > 0, question.cutoff, question.answer
+    had_entries, cutoff, answer = question.score_count > 0, question.cutoff, question.answer
     if question.state == State.RESOLVED and had_entries:
         _add_to_standings(db, question, season, affected, sign=-1)
     yield
@@ -57,9 +57,9 @@ def rescoring(
     if had_entries:
         kept = _clear(db, question, affected, rescored=moved or question.answer != answer)
     rows = _entries(db, question, season, pool=recount or moved or question.crowd is None)
-    question.entries = len(rows) + kept
+    question.score_count = len(rows) + kept
     load(db, QuestionScore, _COLUMNS, [row for row in rows if only is None or row[0] in only])
-    if question.state == State.RESOLVED and question.entries:
+    if question.state == State.RESOLVED and question.score_count:
         _add_to_standings(db, question, season, affected, sign=1)
         _score_teams(db, question)
 

@@ -17,7 +17,7 @@ from storage.tables.columns import table
 
 _standing, _entry, _player = table(Standing), table(QuestionScore), table(Player)
 
-SHOWN_NAME = func.coalesce(_player.c.nickname, _player.c.name)
+SHOWN_NAME = func.coalesce(_player.c.nickname, func.nullif(_player.c.name, ""))
 """For an outer join with the players, where it is null for one who deleted themselves."""
 
 

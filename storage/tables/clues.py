@@ -15,7 +15,7 @@ class Clue(SQLModel, table=True):
     id: int = serial()
     question_id: int = refers("question", index=True)
     text: str
-    given_by: int = big()
+    given_by: int | None = big(default=None)
     due_at: datetime
     released_at: datetime | None = None
     update_id: int = big(default=0)

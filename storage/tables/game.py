@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Index, String, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
+from questions.i18n import Text, _
 from questions.question import Breaks, ScoringSpec
 from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial
 
@@ -33,11 +34,16 @@ class Season(SQLModel, table=True):
     id: int = serial()
     group_id: int = refers("chat_group")
     number: int = big()
-    name: str
+    # Only a contest has one. Show `title`.
+    name: str = ""
     rule: str
     started_at: datetime
     ends_at: datetime | None = None
     finished_at: datetime | None = None
+
+    @property
+    def title(self) -> Text | str:
+        return self.name or _("Season {number}", number=self.number)
 
     def is_running_contest(self, now: datetime) -> bool:
         return self.ends_at is not None and now < self.ends_at and not self.finished_at
@@ -80,7 +86,7 @@ class Question(SQLModel, table=True):
     resolved_at: datetime | None = None
     month: str | None = None
     # Derived at the close.
-    entries: int = 0
+    score_count: int = 0
     crowd: list[float] | None = json(optional=True)
     crowd_points: float | None = None
 

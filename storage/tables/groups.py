@@ -88,7 +88,7 @@ class Group(SQLModel, table=True):
 
 
 class Player(SQLModel, table=True):
-    """A person, under their Telegram id."""
+    """A person, under their Telegram id; or a pseudonym, with no name and no membership."""
 
     id: int = big(primary_key=True, sa_column_kwargs={"autoincrement": False})
     name: str
@@ -161,7 +161,9 @@ class LogLine(SQLModel, table=True):
     id: int = serial()
     group_id: int = refers("chat_group", index=True)
     at: datetime
+    # None for the bot, and for a player who has been deleted since.
     actor_id: int | None = big(default=None)
+    actor_deleted: bool = False
     action: str
     details: dict[str, Any] = json()
     subject_id: int | None = big(default=None)

@@ -91,6 +91,8 @@ class Conversation(SQLModel, table=True):
     player_id: int = refers("player", primary_key=True)
     kind: str
     state: dict[str, Any] = json()
+    # The kind of a stateless conversation that comes first. This one goes on after it.
+    interruption: str | None = None
 
 
 class Mention(SQLModel, table=True):

@@ -15,7 +15,7 @@ POINT = 1_000_000_000
 class QuestionScore(SQLModel, table=True):
     """A player's part in a closed question. A deleted player's has points but no forecast."""
 
-    __tablename__ = "entry"
+    __tablename__ = "question_score"
 
     question_id: int = big(primary_key=True)
     player_id: int = big(primary_key=True, index=True)

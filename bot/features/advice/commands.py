@@ -57,7 +57,7 @@ def _group_record(ctx: Context) -> None:
     if season := seasons.latest(db, group):
         board = Leaderboard.of_season(season)
         if place := standings.place_of(db, board, player.id):
-            standing = f"🏆 {season.name}: {own_place(place, standings.size_of(db, board))}."
+            standing = f"🏆 {season.title}: {own_place(place, standings.size_of(db, board))}."
     record = player_record.advice_for(db, group.id, player.id)
     has_practised = ctx.private and record.coached > record.answered
     ctx.reply_about_group(

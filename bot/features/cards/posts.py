@@ -28,7 +28,7 @@ def _card(ctx: RenderContext, merged: list[Any]) -> calls.Call | None:
         question,
         group,
         seasons.of(db, question),
-        question.entries or forecasts.count(db, question),
+        question.score_count or forecasts.count(db, question),
         lifecycle.clarifications(db, question),
         clues_on_card(db, group, question),
     )

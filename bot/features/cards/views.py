@@ -108,7 +108,7 @@ def closed(questions: Sequence[Question], group: Group, me: Identity, now: datet
         awaited = question.resolves_at and question.resolves_at > now
         return lines(
             html("🔒 {heading}", heading=heading(question, BRIEF)),
-            f"Closed with {counted(question.entries, 'forecast')}.",
+            f"Closed with {counted(question.score_count, 'forecast')}.",
             crowd_line(question, group.notation(question)),
             _answer_due(question, group)
             if awaited or question.feed_note

@@ -113,7 +113,7 @@ def release_on_time(work: UnitOfWork, group: Group, clue_ids: list[int]) -> None
             _release(work, group, question, kept, EventOrder(work.now))
             continue
         clues.withdraw(work.db, kept)
-        author = work.db.get(Player, kept.given_by)
+        author = work.db.get(Player, kept.given_by) if kept.given_by else None
         if author and author.listens:
             work.send_dm(author.id, lines(in_group(group), views.missed(question)))
 

@@ -41,7 +41,7 @@ def _log_page(ctx: Context, page: int) -> tuple[Html, Keyboard]:
     names: dict[int | None, object] = {
         each: name(shown) for each, shown in members.names(ctx.db, people).items()
     }
-    names |= {None: _("The bot"), ANONYMOUS_ID: _("An anonymous admin")}
+    names |= {ANONYMOUS_ID: _("An anonymous admin")}
     rows = [
         lines(moment(line.at, group), _describe(ctx, line, names)) for line in found[:_LOG_PAGE]
     ]
@@ -52,6 +52,8 @@ def _log_page(ctx: Context, page: int) -> tuple[Html, Keyboard]:
 
 def _describe(ctx: Context, line: LogLine, names: dict[int | None, object]) -> Html:
     actor, player = (names.get(each, FORMER_PLAYER) for each in (line.actor_id, line.subject_id))
+    if line.actor_id is None and not line.actor_deleted:
+        actor = _("The bot")
     if line.action not in ctx.routes.log_actions:  # LEGACY
         return html(
             "<b>{a}</b> {t}",

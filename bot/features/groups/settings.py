@@ -56,7 +56,7 @@ def _set_rule(ctx: Context, value: str) -> str:
     rule = _one_of(_RULES, value, "rule")
     before = seasons.in_play(ctx.db, ctx.group, ctx.now)
     season = seasons.change_rule(ctx.db, ctx.group, rule, ctx.now)
-    fresh = "" if season is before else f" {season.name} starts now; old points stay as they were."
+    fresh = "" if season is before else f" {season.title} starts now; old points stay as they were."
     return f"The scoring rule is {rule}. {RULE_SUMMARIES[rule]}{fresh}"
 
 

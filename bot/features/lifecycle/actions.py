@@ -107,7 +107,7 @@ def resolve(
                 work.db, question, answer, order or question.cutoff, work.processed_at
             )
         redraw_card(work, group, question)
-        if question.entries:
+        if question.score_count:
             private_post.send_results(work, question, question_scores.listeners(work.db, question))
     for batch in _by_topic([question for question, _ in answers]):
         group_post.post_results(work, group, batch, note)

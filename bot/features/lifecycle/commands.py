@@ -139,7 +139,7 @@ def my_result(ctx: Context, question_id: int) -> None:
 @router.button(group_post.SHOW_CHART)
 def show_chart(ctx: Context, question_id: int) -> None:
     question = ctx.question(question_id)
-    if question.state != State.RESOLVED or not question.entries:
+    if question.state != State.RESOLVED or not question.score_count:
         raise Refusal("#{number} has no scores to draw.", number=question.number)
     if group_post.has_chart(ctx, ctx.group, question):
         raise Refusal("The chart of #{number} has been posted already.", number=question.number)

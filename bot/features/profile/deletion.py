@@ -5,7 +5,7 @@ from datetime import timedelta
 from bot.features.cards.posts import redraw_card
 from bot.features.profile import views
 from bot.routing import Access, Context, Router, UnitOfWork
-from bot.text.phrases import FORMER_PLAYER, STALE_BUTTON
+from bot.text.phrases import STALE_BUTTON
 from questions.i18n import _
 from questions.refusal import Refusal
 from storage.groups import members
@@ -34,7 +34,7 @@ def deletion_confirmed(ctx: Context, asked_at: int) -> None:
         delete_me(ctx, "")
         ctx.alert(_("That was a while ago. Tap again if you still mean it."))
         return
-    changed = erasure.erase(ctx.db, ctx.player.id, str(FORMER_PLAYER), ctx.order)
+    changed = erasure.erase(ctx.db, ctx.player.id, ctx.order)
     ctx.cache.clear()
     for question in changed:
         redraw_card(ctx, ctx.db.get_one(Group, question.group_id), question)

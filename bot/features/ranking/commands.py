@@ -57,7 +57,7 @@ def _page(ctx: Context, season: Season, span: int, page: int) -> tuple[Html, Key
     today = ctx.now.astimezone(group.zone)
     status = None
     if span == _SEASON:
-        title, board = season.name, Leaderboard.of_season(season)
+        title, board = season.title, Leaderboard.of_season(season)
         if season.ends_at:
             status = "final" if season.finished_at else "provisional"
     elif span == _MONTH:

@@ -14,6 +14,7 @@ from bot.routing import Access, Context, Priority, RenderContext, Router
 from bot.routing.arguments import season_named
 from bot.telegram import calls
 from bot.telegram.html import html
+from bot.text.phrases import FORMER_PLAYER
 from questions.files.export import ExportRow, forecast_lines
 from questions.i18n import _
 from questions.refusal import Refusal
@@ -34,7 +35,7 @@ def export(ctx: Context, args: str) -> None:
     if not seasons.has_questions(ctx.db, season, State.CLOSED, State.RESOLVED):
         earlier = f" For the season before, /export {season.number - 1}." * (season.number > 1)
         raise Refusal(
-            f"{season.name} has no closed question yet, and forecasts are sealed until the close."
+            f"{season.title} has no closed question yet, and forecasts are sealed until the close."
             + earlier
         )
     ctx.send(_table.message(ctx.chat, [season.id, ctx.topic_id], merge=season.id))
@@ -58,6 +59,7 @@ def _rows(db: Session, group: Group, season: Season) -> Iterator[ExportRow]:
             question.weight,
         )
         for player_id, name, ranked, points, *breaks in forecasts:
+            name = name or str(FORMER_PLAYER)
             earned = None if points is None else points / POINT
             yield ExportRow._make(
                 (number, text, name, *breaks, *spec, key(player_id), ranked, season.rule, earned)
@@ -90,7 +92,7 @@ def _table(ctx: RenderContext, merged: list[Any]) -> calls.Call:
     lines = forecast_lines(_rows(ctx.db, group, season))
     name, content = _packed(f"sixbreak-season-{season.number}.csv", lines)
     if len(content) > _LARGEST:
-        text = html("{season} is too large for Telegram's 50 MB limit.", season=season.name)
+        text = html("{season} is too large for Telegram's 50 MB limit.", season=season.title)
         return calls.message(text, topic_id=topic_id)
-    caption = html("{group}: {season}, closed questions", group=group.title, season=season.name)
+    caption = html("{group}: {season}, closed questions", group=group.title, season=season.title)
     return calls.document(name, content, caption, topic_id=topic_id)

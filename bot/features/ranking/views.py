@@ -51,7 +51,7 @@ def team_rows(places: Sequence[TeamPlace]) -> Html:
 
 
 def ranking(
-    title: str,
+    title: object,
     status: str | None,
     rule: str,
     places: Sequence[Place],

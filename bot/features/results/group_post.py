@@ -12,9 +12,9 @@ from bot.routing import Priority, RenderContext, Router, UnitOfWork
 from bot.telegram import calls
 from bot.telegram.buttons import Action, Keyboard, in_rows
 from bot.telegram.html import Html, paragraphs
-from bot.text.phrases import BRIEF, correction_notice
+from bot.text.phrases import BRIEF, FORMER_PLAYER, correction_notice
 from bot.text.shared_buttons import MY_RESULT
-from questions.i18n import Language, _
+from questions.i18n import Language, _, render
 from storage import lifecycle
 from storage.game import seasons
 from storage.messaging import outbox
@@ -101,10 +101,11 @@ def _chart(ctx: RenderContext, merged: list[Any]) -> calls.Call | None:
     crowd, spec = tuple(question.crowd) if question.crowd else None, question.spec
     notation = db.get_one(Group, question.group_id).notation(question)
 
-    def draw(_language: Language) -> bytes:
+    def draw(language: Language) -> bytes:
         from bot.features.results.chart import result_chart
 
-        return result_chart(title, *field, crowd, answer, spec, notation)
+        names = [name or render(FORMER_PLAYER, language) for name in field.names]
+        return result_chart(title, names, *field[1:], crowd, answer, spec, notation)
 
     if message_id:
         return calls.replace_photo(message_id, draw)

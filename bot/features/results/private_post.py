@@ -54,7 +54,7 @@ def _own_result(ctx: RenderContext, merged: list[Any]) -> calls.Call | None:
     )
     text = paragraphs(
         *parts,
-        f"🏆 {season.name}: {own_place(place, standings.size_of(db, board))}." if place else None,
+        f"🏆 {season.title}: {own_place(place, standings.size_of(db, board))}." if place else None,
         advice(player_record.advice_for(db, group.id, player_id)),
     )
     call = calls.message(lines(in_group(group), text))

@@ -83,7 +83,7 @@ def result(
             else lines(crowd_line(question, notation), f"It {verdict}")
         )
     top = lines(title, _answer(question, notation), _source(question, brief=brief))
-    parts = [top, _scores(best, question.entries), crowd, *extras, seal(question)]
+    parts = [top, _scores(best, question.score_count), crowd, *extras, seal(question)]
     return lines(*parts) if brief else paragraphs(*parts)
 
 
@@ -94,7 +94,7 @@ def leaders(season: Season, places: Sequence[Place], questions: int) -> Html | N
     return lines(
         html(
             "🏆 <b>Ranking: {name}</b>{note}",
-            name=season.name,
+            name=season.title,
             note=status if season.ends_at else "",
         ),
         *(ranking_views.row(place, questions, mean=False) for place in places),

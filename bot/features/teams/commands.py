@@ -68,7 +68,7 @@ def _show(ctx: Context) -> None:
     own = next((each for each in every if each.id == rosters.get(ctx.player.id)), None)
     places = on_board(db, Leaderboard.of_season(season))
     text = views.overview(
-        season.name, places, every, Counter(rosters.values()), str(name(ctx.player.shown)), own
+        season.title, places, every, Counter(rosters.values()), str(name(ctx.player.shown)), own
     )
     ctx.reply_about_group(
         text,

@@ -22,7 +22,7 @@ class Pooled(NamedTuple):
 
 
 def overview(
-    season: str,
+    season: object,
     places: Sequence[TeamPlace],
     teams: Sequence[Team],
     sizes: Mapping[int | None, int],

@@ -34,6 +34,17 @@ def upgrade() -> None:
     holders = {"queued": "content", "upload": "rows", "offer": "options", "outbox": "args"}
     for table, column in holders.items():
         rewrite(table, column, _with_spec)
+    _lift_interrupted_conversations()
+
+
+def _lift_interrupted_conversations() -> None:
+    """The wait for a nickname held, in its state, the conversation that it had interrupted."""
+    op.add_column("conversation", sa.Column("interruption", sa.String()))
+    rows = sa.Table("conversation", sa.MetaData(), autoload_with=op.get_bind())
+    for row in op.get_bind().execute(sa.select(rows).filter_by(kind="nickname")).all():
+        kind, state = row.state["interrupted"] or ("AwaitingNickname", {})
+        lifted = rows.update().values(kind=kind, state=state, interruption="AwaitingNickname")
+        op.execute(lifted.filter_by(player_id=row.player_id))
 
 
 def _with_spec(value: Any) -> Any:

@@ -108,7 +108,7 @@ async def test_waiting_letters_to_or_about_them_go(game, group, zed):
             ],
             game.clock.now(),
         )
-        erase(db, them, "Former player", EventOrder(game.clock.now()))
+        erase(db, them, EventOrder(game.clock.now()))
         left = outbox.after(db, 0)
         outbox.remove(db, [row_id for row_id, _ in left])
         return json.dumps([letter.args for _, letter in left])
@@ -123,7 +123,7 @@ async def test_past_results_stay_and_later_mends_add_up(game, ada, bo, zed):
         await ask(ada, (zed, THEIRS), (bo, OTHERS))
         await ada.says(f"/resolve {number} 44")
     settled = (
-        (Question.id, Question.crowd, Question.crowd_points, Question.entries),
+        (Question.id, Question.crowd, Question.crowd_points, Question.score_count),
         (TeamScore.question_id, TeamScore.total, TeamScore.members),
         (Standing.board, Standing.points, Standing.answered),
     )
