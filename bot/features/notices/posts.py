@@ -1,11 +1,12 @@
-"""Notices to members in a group, batched so that many slips make one message."""
+"""Notices to members in a group, batched so that many mistakes make one message."""
 
-from typing import Any
+from typing import NamedTuple
 
 from bot.routing import Priority, RenderContext, Router, UnitOfWork
 from bot.telegram import calls
 from bot.telegram.html import html, join, lines
 from bot.text.phrases import mention
+from questions.i18n import Text, _, load_language, render
 from storage.groups import members
 from storage.tables import Group
 
@@ -19,35 +20,37 @@ _MAX_REASONS = 10
 _MAX_REASON = 270
 
 
+class Notice(NamedTuple):
+    topic_id: int | None
+    # None for someone who wrote anonymously.
+    player_id: int | None
+    # Already in the group's language, like any other message that is ready to send.
+    text: str
+
+
 @router.render_on_send("notices", Priority.NOTICE)
-def _notices(ctx: RenderContext, merged: list[Any]) -> calls.Call:
-    topic_id = merged[0][0]
+def _notices(ctx: RenderContext, merged: list[Notice]) -> calls.Call:
+    topic_id = merged[0].topic_id
     told: dict[str, list[int | None]] = {}
-    batch = list(dict.fromkeys((player_id, text) for _, player_id, text in merged))
     rest = []
-    for index, (player_id, text) in enumerate(batch):
-        if index < _MAX_MENTIONS and (text in told or len(told) < _MAX_REASONS):
-            told.setdefault(text, []).append(player_id)
+    for index, notice in enumerate(dict.fromkeys(merged)):
+        if index < _MAX_MENTIONS and (notice.text in told or len(told) < _MAX_REASONS):
+            told.setdefault(notice.text, []).append(notice.player_id)
         else:
-            rest.append([topic_id, player_id, text])
+            rest.append(notice)
     names = members.names(ctx.db, [each for ids in told.values() for each in ids if each])
-    rows = (
-        html(
-            "{sign}{who}: {text}",
-            sign=WARNING,
-            who=join(
-                ", ", (mention(each, names.get(each)) if each else "Anonymous" for each in ids)
-            ),
-            text=calls.clip(text, _MAX_REASON),
-        )
-        for text, ids in told.items()
-    )
+    rows = []
+    for text, ids in told.items():
+        who = join(", ", (mention(i, names.get(i)) if i else _("Anonymous") for i in ids))
+        clipped = calls.clip(text, _MAX_REASON)
+        rows.append(html("{sign}{who}: {text}", sign=WARNING, who=who, text=clipped))
     call = calls.message(lines(*rows), topic_id=topic_id, silent=True)
-    call.then = [_notices.message(ctx.chat, args, merge=topic_id or 0) for args in rest]
+    call.then = [_notices.message(ctx.chat, notice, merge=topic_id or 0) for notice in rest]
     return call
 
 
 def notify(
-    work: UnitOfWork, group: Group, topic_id: int | None, player_id: int | None, text: str
+    work: UnitOfWork, group: Group, topic_id: int | None, player_id: int | None, text: Text
 ) -> None:
-    work.send(_notices.message(group.chat, [topic_id, player_id, text], merge=topic_id or 0))
+    notice = Notice(topic_id, player_id, render(text, load_language(group.language)))
+    work.send(_notices.message(group.chat, notice, merge=topic_id or 0))
