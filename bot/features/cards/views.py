@@ -7,16 +7,16 @@ from datetime import datetime
 from bot.telegram.buttons import Keyboard, in_rows
 from bot.telegram.calls import clip
 from bot.telegram.client import Identity
-from bot.telegram.html import Html, html, join, lines, paragraphs
+from bot.telegram.html import Html, html, join, lines, nhtml, paragraphs
 from bot.text.phrases import BRIEF, heading, moment, slash, spec_line
-from bot.text.plurals import counted
+from bot.text.scoring_rules import RULE_NAMES
 from bot.text.shared_buttons import FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT
-from questions.i18n import _
+from questions.i18n import Text, _, ngettext
 from questions.notation import Notation
+from questions.scoring import Rule
 from storage.tables import Clarification, Clue, Forecast, Group, Question, Season, State
 
 _LISTED = 15
-_ON_CARD = 150
 
 _HOW_TO_ANSWER = html(
     "Give six numbers, low to high, that the answer has a 1, 20, 40, 60, 80 and 99% chance of "
@@ -25,31 +25,28 @@ _HOW_TO_ANSWER = html(
 )
 
 
-def _sealed_text(question: Question) -> str:
-    return f"{str(question.stored_answer).removesuffix('.0')}:{question.salt}"
-
-
 def seal(question: Question) -> Html | None:
-    """Proof that a stored answer was fixed from the start; opened once it is revealed."""
+    """Proof that a stored answer was fixed from the start: its hash, and later what was hashed."""
     if question.salt is None:
         return None
-    digest = hashlib.sha256(_sealed_text(question).encode()).hexdigest()
+    text = f"{str(question.stored_answer).removesuffix('.0')}:{question.salt}"
+    digest = hashlib.sha256(text.encode()).hexdigest()
     if question.state != State.RESOLVED:
         return html(
-            "🔐 The answer is already fixed. Proof (SHA-256): <code>{digest}</code>", digest=digest
+            "🔐 The answer is already fixed. Proof (SHA-256): <code>{hash}</code>", hash=digest
         )
+    proof = {"hash": digest[:8], "text": text}
+    if question.answer == question.stored_answer:
+        return html("🔓 Fixed in advance: {hash}… is the SHA-256 of <code>{text}</code>", **proof)
     return html(
-        "🔓 {which} in advance: {start}… is the SHA-256 of <code>{text}</code>",
-        which="Fixed" if question.answer == question.stored_answer else "Another answer was fixed",
-        start=digest[:8],
-        text=_sealed_text(question),
+        "🔓 Another answer was fixed in advance: {hash}… is the SHA-256 of <code>{text}</code>",
+        **proof,
     )
 
 
-def crowd_line(question: Question, notation: Notation) -> str | None:
-    if not question.crowd:
-        return None
-    return f"👥 The crowd: {notation.rounded_breaks(question.crowd)}"
+def crowd_line(question: Question, notation: Notation) -> Text | None:
+    crowd = question.crowd
+    return _("👥 The crowd: {breaks}", breaks=notation.rounded_breaks(crowd)) if crowd else None
 
 
 def card(
@@ -61,31 +58,35 @@ def card(
     clues: Html | None,
 ) -> Html:
     notation = group.notation(question)
+    contest = _(
+        "🏆 Counts for {contest} ({rule} rule)",
+        contest=season.title,
+        rule=RULE_NAMES[Rule(season.rule)],
+    )
     about = lines(
         heading(question),
         spec_line(question.spec, notation),
-        f"🏆 Counts for {season.name} ({season.rule} rule)" if season.ends_at else None,
+        contest if season.ends_at else None,
         f"📡 {question.feed_note}" if question.feed_note else None,
         *(html("📝 {at}: {text}", at=moment(note.at, group), text=note.text) for note in notes),
         clues,
     )
-    tally, closes = counted(forecasts, "forecast"), moment(question.closes_at, group)
+    closes, answer = moment(question.closes_at, group), _answer_due(question, group)
     if question.state == State.OPEN:
-        status = lines(html("⏳ Closes {at}", at=closes), _answer_due(question, group))
-        return paragraphs(
-            lines(about, status), _HOW_TO_ANSWER, lines(f"✍️ {tally} so far", seal(question))
-        )
+        about = lines(about, html("⏳ Closes {at}", at=closes), answer)
+        tally = ngettext("✍️ {n} forecast so far", "✍️ {n} forecasts so far", forecasts)
+        return paragraphs(about, _HOW_TO_ANSWER, lines(tally, seal(question)))
     if question.state == State.VOIDED:
-        return paragraphs(about, "🚫 Voided: this question counts for nothing.")
-    answer = None if question.answer is None else notation.quantity(question.answer)
-    status = lines(
-        html("🔒 Closed {at} with {tally}", at=closes, tally=tally),
-        crowd_line(question, notation),
-        html("🎯 Answer: <b>{answer}</b>", answer=answer)
-        if answer
-        else _answer_due(question, group),
+        return paragraphs(about, _("🚫 Voided: this question counts for nothing."))
+    if question.answer is not None:
+        answer = html("🎯 Answer: <b>{answer}</b>", answer=notation.quantity(question.answer))
+    tally = nhtml(
+        "🔒 Closed {at} with {n} forecast",
+        "🔒 Closed {at} with {n} forecasts",
+        forecasts,
+        at=closes,
     )
-    return paragraphs(about, status, seal(question))
+    return paragraphs(about, lines(tally, crowd_line(question, notation), answer), seal(question))
 
 
 def _answer_due(question: Question, group: Group) -> Html | None:
@@ -103,34 +104,29 @@ def card_buttons(question: Question) -> Keyboard:
     return [[mine]]
 
 
-def closed(questions: Sequence[Question], group: Group, me: Identity, now: datetime) -> Html:
-    def one(question: Question) -> Html:
-        awaited = question.resolves_at and question.resolves_at > now
-        return lines(
-            html("🔒 {heading}", heading=heading(question, BRIEF)),
-            f"Closed with {counted(question.score_count, 'forecast')}.",
-            crowd_line(question, group.notation(question)),
-            _answer_due(question, group)
-            if awaited or question.feed_note
-            else resolve_hint(question, me),
-        )
-
-    return paragraphs(*map(one, questions))
+def closed(question: Question, group: Group, me: Identity, now: datetime) -> Html:
+    comes_later = question.feed_note or (question.resolves_at and question.resolves_at > now)
+    return lines(
+        html("🔒 {heading}", heading=heading(question, BRIEF)),
+        ngettext("Closed with {n} forecast.", "Closed with {n} forecasts.", question.score_count),
+        crowd_line(question, group.notation(question)),
+        _answer_due(question, group) if comes_later else _resolve_hint(question, me, private=False),
+    )
 
 
-def resolve_hint(question: Question, me: Identity, *, private: bool = False) -> Html:
+def _resolve_hint(question: Question, me: Identity, *, private: bool) -> Html:
+    command = f"{slash('resolve', me, private=private)} {question.number}"
+    if private:
+        return html("Send <code>{command}</code> and the answer.", command=command)
     return html(
-        "{who} <code>{resolve} {number}</code> and the answer.",
-        who="Send" if private else "To score it, an organiser sends",
-        resolve=slash("resolve", me, private=private),
-        number=question.number,
+        "To score it, an organiser sends <code>{command}</code> and the answer.", command=command
     )
 
 
 def nudge(questions: Sequence[Question], me: Identity, *, private: bool) -> Html:
     waiting = (heading(each, BRIEF) for each in questions)
-    hint = resolve_hint(questions[0], me, private=private)
-    return lines("⏰ Waiting for an answer:", *waiting, hint)
+    hint = _resolve_hint(questions[0], me, private=private)
+    return lines(_("⏰ Waiting for an answer:"), *waiting, hint)
 
 
 def listing(
@@ -150,21 +146,21 @@ def listing(
     later = " ".join(f"#{question.number}" for question in still_open[_LISTED:])
     text = paragraphs(
         *entries,
-        None if shown else "No questions are open.",
-        f"Closing later: {later}" if later else None,
-        f"Waiting for an answer: {' '.join(waiting[-50:])}" if waiting else None,
+        None if shown else _("No questions are open."),
+        _("Closing later: {numbers}", numbers=later) if later else None,
+        _("Waiting for an answer: {numbers}", numbers=" ".join(waiting[-50:])) if waiting else None,
     )
-    return text, in_rows(
-        (FORECAST.button(_("Forecast #{number}", number=q.number), q.id) for q in shown), 3
-    )
+    buttons = (FORECAST.button(_("Forecast #{number}", number=q.number), q.id) for q in shown)
+    return text, in_rows(buttons, 3)
 
 
-def released_clues(clues: Sequence[Clue], limit: int = _ON_CARD) -> Html:
-    return lines(*(f"💡 Clue {n}: {clip(clue.text, limit)}" for n, clue in enumerate(clues, 1)))
+def released_clues(clues: Sequence[Clue], limit: int = 150) -> Html:
+    texts = enumerate((clip(clue.text, limit) for clue in clues), 1)
+    return lines(*(_("💡 Clue {number}: {text}", number=n, text=text) for n, text in texts))
 
 
-def what_stands(question: Question, group: Group, earlier: Forecast | None) -> str:
+def what_stands(question: Question, group: Group, earlier: Forecast | None) -> Text:
     if earlier is None:
-        return f"You have no saved forecast on #{question.number}."
-    shown = group.notation(question).breaks(earlier.breaks)
-    return f"Your earlier forecast still counts: {shown}"
+        return _("You have no saved forecast on #{number}.", number=question.number)
+    breaks = group.notation(question).breaks(earlier.breaks)
+    return _("Your earlier forecast still counts: {breaks}", breaks=breaks)

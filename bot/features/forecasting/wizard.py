@@ -8,6 +8,7 @@ from bot.telegram.buttons import Keyboard
 from bot.telegram.html import Html
 from bot.text.phrases import STALE_BUTTON
 from bot.text.shared_buttons import FORECAST, FORECAST_LINK
+from questions.i18n import sentences
 from questions.parsing.numbers.forecast_checks import clash, culprit
 from questions.question import LEVELS
 from questions.refusal import Refusal
@@ -84,7 +85,7 @@ def open_target(ctx: Context, key: int) -> ForecastTarget:
     """The subject of a button or link, if it still takes forecasts."""
     subject = load(ctx, key)
     if reason := subject.why_closed():
-        raise Refusal(" ".join(filter(None, [reason, subject.stands])))
+        raise Refusal(sentences(reason, subject.stands))
     return subject
 
 

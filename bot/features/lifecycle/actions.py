@@ -15,6 +15,7 @@ from bot.features.results import group_post, private_post
 from bot.routing import Priority, UnitOfWork
 from bot.telegram.html import html, lines, paragraphs
 from bot.text.phrases import BRIEF, NO_TRIVIA, correction_notice, heading, in_group, moment
+from questions.i18n import Text, _
 from questions.question import Draft
 from questions.refusal import Refusal
 from storage import lifecycle
@@ -75,8 +76,8 @@ def close(
         else:
             await_answer(work, question)
     for batch in _by_topic(waiting):
-        text = cards_views.closed(batch, group, work.me, work.processed_at)
-        work.announce(group, paragraphs(correction_notice(note), text), about=batch[0])
+        texts = (cards_views.closed(each, group, work.me, work.processed_at) for each in batch)
+        work.announce(group, paragraphs(correction_notice(note), *texts), about=batch[0])
     nudge(work, group, overdue, in_private_only=True)
     resolve(work, group, revealed, order, note)
 
@@ -109,21 +110,23 @@ def resolve(
         redraw_card(work, group, question)
         if question.score_count:
             private_post.send_results(work, question, question_scores.listeners(work.db, question))
-    for batch in _by_topic([question for question, _ in answers]):
+    for batch in _by_topic([question for question, _answer in answers]):
         group_post.post_results(work, group, batch, note)
-    for question in {question.season_id: question for question, _ in answers}.values():
+    for question in {question.season_id: question for question, _answer in answers}.values():
         conclude(work, group, seasons.of(work.db, question))
 
 
 def void(
-    work: UnitOfWork, group: Group, question: Question, order: EventOrder, reason: str = ""
+    work: UnitOfWork, group: Group, question: Question, order: EventOrder, reason: Text | str
 ) -> None:
     had_scores = question.state == State.RESOLVED
     lifecycle.void(work.db, question, order)
     _redraw(work, group, question)
     text = lines(
         html("🚫 {heading}", heading=heading(question, BRIEF)),
-        "Voided: " + ("its scores are taken back." if had_scores else "it counts for nothing."),
+        _("Voided: its scores are taken back.")
+        if had_scores
+        else _("Voided: it counts for nothing."),
         reason,
     )
     work.announce(group, text, about=question)
@@ -210,7 +213,7 @@ def _moving_cutoff(work: UnitOfWork, group: Group, question: Question) -> Iterat
 
 
 def _by_topic(questions: Sequence[Question]) -> Iterator[list[Question]]:
-    for _, together in groupby(questions, key=lambda question: question.topic_id):
+    for _topic, together in groupby(questions, key=lambda question: question.topic_id):
         batch = list(together)
         for start in range(0, len(batch), _PER_POST):
             yield batch[start : start + _PER_POST]
