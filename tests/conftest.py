@@ -13,7 +13,7 @@ from bot.clock import Clock
 from bot.demo.standin import Telegram
 from bot.demo.standin.feeds import FeedServer
 from bot.telegram.client import Api
-from questions.i18n import DEFAULT_LANGUAGE, load_language
+from questions.i18n import DEFAULT_LANGUAGE, ENGLISH, load_language
 from storage.engine.database import connect, parse_url
 from storage.migrations import migrate
 from tests.support import pseudo_locale, signatures, tdlib
@@ -139,3 +139,6 @@ def quick_charts(request, monkeypatch):
     """Drawing is slow, so chat tests get blank pictures unless marked `charts`."""
     if "game" in request.fixturenames and not request.node.get_closest_marker("charts"):
         monkeypatch.setattr("bot.delivery.sender.draw", blank_picture)
+    elif "game" in request.fixturenames:
+        # No font has the pseudo-locale's letters. tests/charts checks that labels are translated.
+        monkeypatch.setattr("bot.delivery.sender.draw", lambda picture, _: picture(ENGLISH))

@@ -42,11 +42,11 @@ def check(
     try:
         place, data = parse_zone(zone), read_file(file, LIMITS)
     except Refusal as refusal:
-        say([str(refusal)])
+        say([refusal])
         raise typer.Exit(1) from None
     pack = read_pack(data, now=datetime.now(UTC), zone=place, decimal=mark, day_first=day_first)
     if pack.errors:
-        say([*map(str, pack.errors), *pack.notes])
+        say([*pack.errors, *pack.notes])
         if pack.errors[0].line:
             say([f"\n{counted(len(pack.errors), 'bad row')} and {len(pack.drafts):,} good."])
         raise typer.Exit(1)

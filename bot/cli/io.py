@@ -52,12 +52,12 @@ def read_file(path: Path, limits: "Limits") -> bytes:
         ) from None
 
 
-def say(lines: Iterable[str], *, err: bool = False) -> None:
+def say(lines: Iterable[object], *, err: bool = False) -> None:
     """Print lines with nothing in them that a terminal would obey or fail to encode."""
     stream = sys.stderr if err else sys.stdout
     # Windows and the C locale give a pipe an encoding that has no room for most names.
     encoding = stream.encoding if stream.isatty() else "utf-8"
-    remaining = iter(lines)
+    remaining = map(str, lines)
     while some := list(islice(remaining, 10_000)):
         text = _UNPRINTABLE.sub("", "\n".join([*some, ""]))
         stream.buffer.write(text.encode(encoding, errors="replace"))

@@ -10,11 +10,10 @@ from rich.cells import cell_len, set_cell_size
 
 from bot.cli.io import counted
 from bot.cli.score_machine import slices
-from bot.features.advice.views import advice_words
 from questions.files.forecasts import Forecasts
 from questions.files.score import Results
 from questions.notation import Notation
-from questions.scoring import tenths
+from questions.scoring import Advice, tenths
 
 WIDEST_TEXT = 40
 EXAMPLES = 5
@@ -51,7 +50,7 @@ def notes(forecasts: Forecasts) -> Iterator[str]:
             yield f"  {forecasts.question_ids[question]}: {low} to {high}"
         if len(derived) > EXAMPLES:
             yield f"  and {len(derived) - EXAMPLES:,} more"
-    yield from forecasts.notes
+    yield from map(str, forecasts.notes)
 
 
 def _standings(results: Results) -> Iterator[str]:
@@ -82,6 +81,16 @@ def _standings(results: Results) -> Iterator[str]:
             map(advice_words, results.advice.of(order[rows])),
         )
     yield "\nL is earned, M expected and N the variance, in quadratic points under every rule."
+
+
+def advice_words(advice: Advice) -> str:
+    remedy = advice.verdict.remedy
+    verdict = remedy and {"widen": "hedge more", "narrow": "hedge less"}[remedy]
+    coach = advice.coach and f"{advice.coach} ×{advice.factor:.1f}"
+    if verdict and coach and remedy != advice.coach:
+        verdict, coach = f"{verdict} overall", f"lately {coach}"
+    words = ", ".join(filter(None, [verdict, coach, advice.lean and f"guesses {advice.lean}"]))
+    return words or ("too early to tell" if advice.too_early else "as expected")
 
 
 def _each_forecast(results: Results) -> Iterator[str]:

@@ -16,6 +16,7 @@ from bot.telegram.client import Identity
 from bot.telegram.html import html
 from bot.text.phrases import mention
 from questions.files.export import ExportRow, forecast_csv
+from questions.i18n import ENGLISH
 from questions.notation import Notation
 from questions.question import ScoringSpec
 from storage.scores.question_scores import Score
@@ -38,7 +39,9 @@ def chart(answer: float) -> bytes:
     from bot.features.results.chart import result_chart
 
     breaks, points = np.array(_BREAKS), np.array([_SCORE.points])
-    return result_chart(_TEXT, ["Sample"], breaks, points, None, answer, _TERMS, Notation())
+    return result_chart(
+        _TEXT, ["Sample"], breaks, points, None, answer, _TERMS, Notation(), ENGLISH
+    )
 
 
 def _question(now: datetime, state: State, answer: float | None = None) -> Question:

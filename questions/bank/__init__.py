@@ -7,8 +7,27 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 
+from questions.i18n import Text, _, join_text
 from questions.question import Draft, ScoringSpec
 from questions.refusal import Refusal
+
+# Each topic as a sentence names it, and as a label.
+_NAMES = {
+    "animals": (_("animals"), _("Animals")),
+    "arts": (_("arts"), _("Arts")),
+    "chemistry": (_("chemistry"), _("Chemistry")),
+    "entertainment": (_("entertainment"), _("Entertainment")),
+    "food": (_("food"), _("Food")),
+    "geography": (_("geography"), _("Geography")),
+    "history": (_("history"), _("History")),
+    "money": (_("money"), _("Money")),
+    "nature": (_("nature"), _("Nature")),
+    "society": (_("society"), _("Society")),
+    "space": (_("space"), _("Space")),
+    "sport": (_("sport"), _("Sport")),
+    "technology": (_("technology"), _("Technology")),
+    "travel": (_("travel"), _("Travel")),
+}
 
 
 @dataclass(frozen=True)
@@ -21,7 +40,15 @@ class BankQuestion:
 
 
 def topics() -> list[str]:
-    return list(_by_topic())
+    return list(_NAMES)
+
+
+def topic_name(topic: str) -> Text:
+    return _NAMES[topic][0]
+
+
+def topic_label(topic: str) -> Text:
+    return _NAMES[topic][1]
 
 
 def parse_topic(text: str) -> str:
@@ -33,14 +60,13 @@ def parse_topic(text: str) -> str:
     stem = text.strip(" \t\n.,!#\"'“”").casefold().removesuffix("s")
     matches = [topic for topic in topics() if topic.startswith(stem)]
     if len(matches) != 1:
-        raise Refusal(
-            "I don't know that topic. Choose one of: {choices}.", choices=", ".join(topics())
-        )
+        choices = join_text(", ", map(topic_name, topics()))
+        raise Refusal("I don't know that topic. Choose one of: {choices}.", choices=choices)
     return matches[0]
 
 
 def in_topic(topic: str) -> tuple[BankQuestion, ...]:
-    return _by_topic()[parse_topic(topic)]
+    return _load(parse_topic(topic))
 
 
 def by_id(id: str) -> BankQuestion:
@@ -53,35 +79,28 @@ def draw(
 ) -> list[BankQuestion]:
     """Up to `count` questions whose ids are not in `seen`. Topics take turns, in random order."""
     used = set(seen)
-    shelves = _by_topic().values() if topic is None else [in_topic(topic)]
-    piles = [[question for question in shelf if question.id not in used] for shelf in shelves]
+    names = topics() if topic is None else [topic]
+    unseen = [[each for each in in_topic(name) if each.id not in used] for name in names]
     drawn: list[BankQuestion] = []
-    while len(drawn) < count and (piles := [pile for pile in piles if pile]):
-        for pile in rng.sample(piles, min(len(piles), count - len(drawn))):
-            drawn.append(pile.pop(rng.randrange(len(pile))))
+    while len(drawn) < count and (unseen := [pool for pool in unseen if pool]):
+        for pool in rng.sample(unseen, min(len(unseen), count - len(drawn))):
+            drawn.append(pool.pop(rng.randrange(len(pool))))
     return drawn
 
 
 @cache
-def _by_topic() -> dict[str, tuple[BankQuestion, ...]]:
-    shelves = {}
-    for file in sorted(resources.files(__name__).iterdir(), key=lambda file: file.name):
-        if file.name.endswith(".csv"):
-            topic = file.name.removesuffix(".csv")
-            rows = csv.DictReader(file.read_text(encoding="utf-8").splitlines())
-            shelves[topic] = tuple(_question(topic, row) for row in rows)
-    return shelves
+def _load(topic: str) -> tuple[BankQuestion, ...]:
+    text = resources.files(__name__).joinpath(f"{topic}.csv").read_text(encoding="utf-8")
+    return tuple(_question(topic, row) for row in csv.DictReader(text.splitlines()))
 
 
 @cache
 def _by_id() -> dict[str, BankQuestion]:
-    return {question.id: question for shelf in _by_topic().values() for question in shelf}
+    return {question.id: question for topic in topics() for question in _load(topic)}
 
 
 def _question(topic: str, row: dict[str, str]) -> BankQuestion:
-    spec = ScoringSpec(
-        float(row["low"]), float(row["high"]), row["scale"] == "log", float(row["step"])
-    )
-    source = f"{row['source']}, {row['year']}"
-    draft = Draft(row["question"], spec, row["unit"], float(row["answer"]), source)
+    low, high, step, answer = (float(row[name]) for name in ("low", "high", "step", "answer"))
+    spec = ScoringSpec(low, high, row["scale"] == "log", step)
+    draft = Draft(row["question"], spec, row["unit"], answer, f"{row['source']}, {row['year']}")
     return BankQuestion(row["id"], topic, draft, row["year"])

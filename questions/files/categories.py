@@ -44,7 +44,7 @@ class Labels(Generic[Value]):
             try:
                 value = self._read(cell)
             except Refusal as refusal:
-                batch.errors.append(RowError(batch.lines[row], str(refusal)))
+                batch.errors.append(RowError(batch.lines[row], refusal.reason))
                 return -1
             known = self._code_of_value
             self._code_of_cell[cell] = known.setdefault(value, len(known))

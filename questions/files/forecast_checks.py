@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from questions.files.forecast_rows import MAX_ERRORS, Rows
 from questions.files.sheets import RowError
 from questions.formatting import quoted
+from questions.i18n import sentences
 from questions.question import BREAK_NAMES, ScoringSpec
 from questions.refusal import Refusal
 from questions.scoring import Ints, Scales
@@ -108,7 +109,7 @@ def impossible_terms(scales: Scales, lines: Ints) -> Faults:
                 raise Refusal("No forecast is above 0, so a log scale needs low and high.")
             ScoringSpec(*spec)
         except Refusal as refusal:
-            yield RowError(line, str(refusal))
+            yield RowError(line, refusal.reason)
 
 
 def _some(faulty: NDArray[np.bool_]) -> list[int]:
@@ -116,7 +117,7 @@ def _some(faulty: NDArray[np.bool_]) -> list[int]:
 
 
 def _fault(rows: Rows, row: int, message: str) -> RowError:
-    return RowError(int(rows.lines[row]), message)
+    return RowError(int(rows.lines[row]), sentences(message))
 
 
 def _is(rows: Rows, column: str, value: object) -> NDArray[np.bool_]:

@@ -12,6 +12,7 @@ from questions.files.derived_ranges import derive_ranges
 from questions.files.forecast_rows import LAYOUT, MAX_ERRORS, Rows, read_rows
 from questions.files.reader import read_table
 from questions.files.sheets import Limits, RowError
+from questions.i18n import Text, _, join_text
 from questions.refusal import Refusal
 from questions.scoring import Floats, Ints, Rule, Scales
 
@@ -25,9 +26,9 @@ class BadRows(Refusal):
         first: dict[int, RowError] = {}
         for error in errors:
             first.setdefault(error.line, error)
-        self.errors = sorted(first.values())[:MAX_ERRORS]
-        more = ["There are more bad rows after these."] if len(first) > MAX_ERRORS else []
-        super().__init__("\n".join([*map(str, self.errors), *more]))
+        self.errors = [first[line] for line in sorted(first)[:MAX_ERRORS]]
+        more = _("There are more bad rows after these.") if len(first) > MAX_ERRORS else None
+        super().__init__(join_text("\n", [*self.errors, more]))
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Forecasts:
     names: list[str]
     player_ids: list[str] | None
     unanswered_lines: Ints
-    notes: list[str]
+    notes: list[Text]
 
 
 def read_forecasts(

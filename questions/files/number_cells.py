@@ -112,7 +112,7 @@ class Figures:
                 elif required:
                     raise Refusal("{name} has no value.", name=name)
             except Refusal as refusal:
-                batch.errors.append(RowError(batch.lines[row], str(refusal)))
+                batch.errors.append(RowError(batch.lines[row], refusal.reason))
         return values
 
     def _all_at_once(self, cells: tuple[str, ...]) -> NDArray[np.float64] | None:

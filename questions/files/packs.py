@@ -13,6 +13,7 @@ from questions.files.number_cells import Figures
 from questions.files.reader import NoHeader, Table, read_table
 from questions.files.sheets import Limits, RowError
 from questions.files.text_cells import keyword, parse_is_log, plain_text
+from questions.i18n import Text
 from questions.parsing.commands.ask import parse_ask, parse_times, unit_in_range
 from questions.question import MAX_UNIT, Draft, ScoringSpec
 from questions.refusal import Refusal
@@ -52,7 +53,7 @@ class Pack:
     drafts: list[Draft] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     errors: list[RowError] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Text] = field(default_factory=list)
 
 
 def read_pack(
@@ -65,7 +66,7 @@ def read_pack(
     try:
         return _from_table(read_table(data, LAYOUT, LIMITS), now, zone, decimal, day_first)
     except Refusal as refusal:
-        return Pack(errors=[RowError(0, str(refusal))])
+        return Pack(errors=[RowError(0, refusal.reason)])
 
 
 def read_pasted(text: str, *, now: datetime, zone: ZoneInfo, decimal: str = "") -> Pack:
@@ -77,7 +78,7 @@ def read_pasted(text: str, *, now: datetime, zone: ZoneInfo, decimal: str = "") 
         except NoHeader:
             return _from_lines(text, now, zone, decimal)
     except Refusal as refusal:
-        return Pack(errors=[RowError(0, str(refusal))])
+        return Pack(errors=[RowError(0, refusal.reason)])
 
 
 def _from_lines(text: str, now: datetime, zone: ZoneInfo, decimal: str) -> Pack:
@@ -126,13 +127,13 @@ def _collect(
             if (first := first_lines.setdefault(same, line)) != line:
                 raise Refusal("This repeats the question on line {first}. Remove one.", first=first)
         except Refusal as refusal:
-            pack.errors.append(RowError(line, str(refusal)))
+            pack.errors.append(RowError(line, refusal.reason))
         else:
             pack.drafts.append(draft)
             pack.lines.append(line)
     if not pack.drafts and not pack.errors:
         raise Refusal("There are no questions in it.")
-    pack.errors.sort()
+    pack.errors.sort(key=lambda error: error.line)
     return pack
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from questions.files.header import Header, Layout, is_header, parse_header
 from questions.files.sheets import Limits, RowError, Sheet, sheets_of
+from questions.i18n import Text, _, ngettext, sentences
 from questions.refusal import Refusal
 
 HEADER_SEARCH_ROWS = 50
@@ -33,18 +34,18 @@ class Table:
     header: Header
     layout: Layout
     limits: Limits
-    notes: list[str] = field(default_factory=list)
+    notes: list[Text] = field(default_factory=list)
 
     def batches(self) -> Iterator[Batch]:
         """The rows under the header, less the empty ones. Each call starts from the top."""
         titles, width = self.header.cells, len(self.header.cells)
         rows = self.sheet.rows()
-        next(line for line, _ in rows if line == self.header.line)
+        next(line for line, _cells in rows if line == self.header.line)
         count = 0
         while chunk := list(islice(rows, BATCH_ROWS)):
             lines, kept, errors = [], [], []
             for line, cells in chunk:
-                if isinstance(cells, str):
+                if isinstance(cells, Text):
                     errors.append(RowError(line, cells))
                 elif cells and (cells[0].strip() or "".join(cells).strip()) and cells != titles:
                     if len(cells) == width:
@@ -65,17 +66,24 @@ class Table:
             across = list(zip(*kept, strict=True)) or [()] * width
             yield Batch(lines, {name: across[i] for name, i in self.header.places.items()}, errors)
 
-    def _misfit(self, cells: list[str]) -> str:
+    def _misfit(self, cells: list[str]) -> Text | None:
         """What is wrong with a row of another width than the header, if anything."""
-        if not self.sheet.separator:
-            return ""  # A workbook's cells cannot slip into another column.
-        width = self.header.width
-        count = f"The row has {len(cells)} cell{'s' * (len(cells) != 1)} but the header has {width}"
+        width, separator = self.header.width, self.sheet.separator
+        if not separator:
+            return None  # A workbook's cells cannot slip into another column.
         if "".join(cells[width:]).strip():
-            return f"{count}. Put double quotes around any value with {self.sheet.separator!r}."
-        if len(cells) < width and not self.layout.short_rows:
-            return f"{count}. Give every column a cell, even an empty one."
-        return ""
+            remedy = _("Put double quotes around any value with {mark}.", mark=repr(separator))
+        elif len(cells) < width and not self.layout.short_rows:
+            remedy = _("Give every column a cell, even an empty one.")
+        else:
+            return None
+        counts = ngettext(
+            "The row has {n} cell but the header has {width}.",
+            "The row has {n} cells but the header has {width}.",
+            len(cells),
+            width=width,
+        )
+        return sentences(counts, remedy)
 
 
 def read_table(data: bytes, layout: Layout, limits: Limits) -> Table:
@@ -83,16 +91,20 @@ def read_table(data: bytes, layout: Layout, limits: Limits) -> Table:
     found = [top for sheet in sheets_of(data, limits) if (top := _top_of(sheet, layout))]
     if not found:
         raise NoHeader(
-            f"There is no header in the first {HEADER_SEARCH_ROWS} lines. "
-            f"One row must name the columns: {', '.join(layout.required)}."
+            _(
+                "There is no header in the first {limit} lines. "
+                "One row must name the columns: {names}.",
+                limit=HEADER_SEARCH_ROWS,
+                names=", ".join(layout.required),
+            )
         )
-    _, sheet, line, cells = max(found, key=lambda top: top.strength)
+    _strength, sheet, line, cells = max(found, key=lambda top: top.strength)
     header = parse_header(line, cells, layout)
     notes = []
     if header.unknown:
-        notes.append(f"Columns not used: {', '.join(header.unknown)}.")
+        notes.append(_("Columns not used: {titles}.", titles=", ".join(header.unknown)))
     if sheet.name and len(found) > 1:
-        notes.append(f"Only the sheet “{sheet.name}” was read.")
+        notes.append(_("Only the sheet “{name}” was read.", name=sheet.name))
     return Table(sheet, header, layout, limits, notes)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from questions.i18n import Text, _
 from questions.refusal import Refusal
 
 SEPARATORS = (",", ";", "\t")
@@ -16,9 +17,9 @@ ENCODINGS = (
     *("gb18030", "big5hkscs", "ascii"),
 )
 ENCODING_SAMPLE = 10_000_000
-SAVE_AS = "Save it as “CSV UTF-8” or as an Excel workbook (.xlsx) with no password."
+SAVE_AS = _("Save it as “CSV UTF-8” or as an Excel workbook (.xlsx) with no password.")
 
-Rows = Iterator[tuple[int, list[str] | str]]
+Rows = Iterator[tuple[int, list[str] | Text]]
 """The line where each row starts, with its cells or with the reason it has none."""
 
 
@@ -26,10 +27,14 @@ class RowError(NamedTuple):
     """What is wrong with one line of a file. Line 0 stands for the file as a whole."""
 
     line: int
-    message: str
+    message: Text
+
+    @property
+    def text(self) -> Text:
+        return _("Line {line}: {message}", **self._asdict()) if self.line else self.message
 
     def __str__(self) -> str:
-        return f"Line {self.line}: {self.message}" if self.line else self.message
+        return str(self.text)
 
 
 class Limits(NamedTuple):
@@ -91,8 +96,8 @@ def _text_rows(data: bytes, encoding: str, separator: str) -> Rows:
             line = reader.line_num + 1
 
 
-_STRAY_QUOTE = (
+_STRAY_QUOTE = _(
     "A cell starts with a double quote but does not end with one. "
     'Quote the whole cell and double the quotes inside it: """Hamlet"" has how many lines?"'
 )
-_CELL_TOO_LONG = "A cell is far too long. Is a closing double quote missing?"
+_CELL_TOO_LONG = _("A cell is far too long. Is a closing double quote missing?")

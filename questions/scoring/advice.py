@@ -23,6 +23,10 @@ class Verdict(StrEnum):
     BETTER = "better"
     MUCH_BETTER = "much_better"
 
+    @property
+    def remedy(self) -> Literal["widen", "narrow"] | None:
+        return None if self is Verdict.AS_EXPECTED else "widen" if "worse" in self else "narrow"
+
 
 @dataclass(slots=True)  # Not frozen, which would triple the time to build 10,000.
 class Advice:

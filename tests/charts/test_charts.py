@@ -12,6 +12,7 @@ from bot.features.advice.chart import calibration_chart
 from bot.features.contests.chart import LABEL_HEIGHT, race_chart, spread
 from bot.features.results.chart import result_chart
 from bot.features.worth.chart import Row, worth_chart
+from questions.i18n import ENGLISH
 from questions.notation import Notation
 from questions.question import ScoringSpec
 from questions.scoring import crowd, position
@@ -53,7 +54,7 @@ def result(breaks, answer=44, spec=LINEAR, names=None, title="#1 Queue?", unit="
     names = names or [f"P{place}" for place in range(1, len(table) + 1)]
     pooled = crowd(table, spec) if len(table) else None
     earned = np.linspace(85, -48, len(table))
-    return result_chart(title, names, table, earned, pooled, answer, spec, Notation(unit))
+    return result_chart(title, names, table, earned, pooled, answer, spec, Notation(unit), ENGLISH)
 
 
 def columns(png, colour):
@@ -130,7 +131,7 @@ def test_a_long_title_takes_two_lines(written):
 @pytest.mark.parametrize("count", [0, 1, 5000])
 def test_calibration_shows_where_answers_fell(written, count):
     shares, ones = np.tile([0.25, 0, 0, 0, 0, 0, 0.75], (count, 1)), np.ones(count)
-    calibration_chart(shares, -48 * ones, 28 * ones, 1765 * ones)
+    calibration_chart(shares, -48 * ones, 28 * ones, 1765 * ones, ENGLISH)
     assert ({"25%", "75%"} <= set(written)) == bool(count)
 
 

@@ -60,7 +60,7 @@ def close(
     group: Group,
     questions: Sequence[Question],
     order: EventOrder | None = None,
-    note: str | None = None,
+    note: Text | None = None,
 ) -> None:
     """Close open questions, early if given a stamp, and reveal the stored answers that are due."""
     revealed, waiting, overdue = [], [], []
@@ -99,7 +99,7 @@ def resolve(
     group: Group,
     answers: Sequence[tuple[Question, float]],
     order: EventOrder | None = None,
-    note: str | None = None,
+    note: Text | None = None,
 ) -> None:
     """Give unresolved questions their answers, and post the results together."""
     for question, answer in answers:
@@ -144,10 +144,10 @@ def correcting(work: UnitOfWork, group: Group, question: Question) -> Iterator[N
         after = question_scores.outcomes(work.db, question)
         listeners = question_scores.listeners(work.db, question)
         affected = [each for each in listeners if before.get(each) != after.get(each)]
-        private_post.send_results(work, question, affected, mended=True)
+        private_post.send_results(work, question, affected, rescored=True)
 
 
-def announce_correction(work: UnitOfWork, group: Group, question: Question, mend: str) -> None:
+def announce_correction(work: UnitOfWork, group: Group, question: Question, mend: Text) -> None:
     """The group's one notice of a mend, with the new result if there is one."""
     if question.state == State.RESOLVED:
         group_post.post_corrected_result(work, group, question, mend)

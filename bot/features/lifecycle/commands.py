@@ -2,19 +2,14 @@
 
 from datetime import datetime
 
-from bot.features.advice.views import advice_line
 from bot.features.lifecycle import actions
 from bot.features.lifecycle.resolve import confirm_reveal
-from bot.features.results import group_post
-from bot.features.results.private_post import outcome_of
-from bot.features.results.views import personal_alert
 from bot.routing import CANCEL, Access, Context, Router, UnitOfWork
 from bot.routing.arguments import reads, takes_question
 from bot.routing.replied_to import questions_replied_to
 from bot.telegram.html import html, lines
 from bot.text.phrases import moment
 from bot.text.plurals import counted
-from bot.text.shared_buttons import MY_RESULT
 from questions.formatting import format_time
 from questions.i18n import _
 from questions.parsing.times.moments import parse_time
@@ -22,7 +17,7 @@ from questions.refusal import Refusal
 from storage import lifecycle
 from storage.game import forecasts
 from storage.messaging import deadlines
-from storage.scores import player_record, rescore
+from storage.scores import rescore
 from storage.tables import EventOrder, Group, Question, State
 
 router = Router()
@@ -83,13 +78,20 @@ def _backdate(ctx: Context, question: Question, when: str) -> None:
     rule = "Each player's last forecast before then counts."
     if question.state == State.OPEN:
         actions.close(
-            ctx, group, [question], EventOrder(at), note=f"#{number} closes as of {shown}. {rule}"
+            ctx,
+            group,
+            [question],
+            EventOrder(at),
+            note=_("#{number} closes as of {time}. {rule}", number=number, time=shown, rule=rule),
         )
     else:
         with actions.correcting(ctx, group, question):
             lifecycle.close(ctx.db, question, EventOrder(at))
         actions.announce_correction(
-            ctx, group, question, f"#{number} now closes as of {shown}. {rule}"
+            ctx,
+            group,
+            question,
+            _("#{number} now closes as of {time}. {rule}", number=number, time=shown, rule=rule),
         )
     ctx.log(f"backdated the close of #{number} to {shown}")
     ctx.reply_if_dm(html("Closed #{number} as of {at}.", number=number, at=moment(at, group)))
@@ -123,24 +125,3 @@ def recount(work: UnitOfWork, group: Group, question_ids: list[int]) -> None:
     for question in lifecycle.by_id(work.db, question_ids):
         with actions.correcting(work, group, question):
             rescore.recount(work.db, question)
-
-
-@router.button(MY_RESULT)
-def my_result(ctx: Context, question_id: int) -> None:
-    question = ctx.question(question_id)
-    if question.state != State.RESOLVED:
-        state = "void" if question.state == State.VOIDED else "still waiting for its answer"
-        raise Refusal("#{number} is {state}.", number=question.number, state=state)
-    advice = player_record.advice_for(ctx.db, question.group_id, ctx.player.id)
-    outcome = outcome_of(ctx.db, question, ctx.player.id)
-    ctx.alert(personal_alert(question, outcome, advice_line(advice) if advice.answered else None))
-
-
-@router.button(group_post.SHOW_CHART)
-def show_chart(ctx: Context, question_id: int) -> None:
-    question = ctx.question(question_id)
-    if question.state != State.RESOLVED or not question.score_count:
-        raise Refusal("#{number} has no scores to draw.", number=question.number)
-    if group_post.has_chart(ctx, ctx.group, question):
-        raise Refusal("The chart of #{number} has been posted already.", number=question.number)
-    group_post.post_chart(ctx, ctx.group, question)

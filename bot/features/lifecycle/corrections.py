@@ -75,7 +75,10 @@ def restore(ctx: Context, question: Question, _rest: str) -> None:
         actions.await_answer(ctx, question)
     back = "with its scores" if question.state == State.RESOLVED else "closed, to await its answer"
     actions.announce_correction(
-        ctx, ctx.group, question, f"#{question.number} is restored, {back}."
+        ctx,
+        ctx.group,
+        question,
+        _("#{number} is restored, {back}.", number=question.number, back=back),
     )
     ctx.log(f"restored #{question.number}")
     ctx.reply_if_dm(html("Restored #{number}.", number=question.number))

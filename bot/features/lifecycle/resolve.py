@@ -131,6 +131,6 @@ def _settle(ctx: Context, question: Question, answer: float, *, drops_step: bool
         if drops_step:
             lifecycle.drop_step(ctx.db, question)
         lifecycle.resolve(ctx.db, question, answer, ctx.order, ctx.now)
-    actions.announce_correction(ctx, group, question, f"Corrected {change}.")
+    actions.announce_correction(ctx, group, question, _("Corrected {change}.", change=change))
     ctx.log(f"corrected {change}")
     ctx.reply_if_dm(html("Corrected {change}.", change=change))

@@ -110,7 +110,7 @@ def answers(items: Sequence[PracticeItem]) -> Html:
 def summing_up(run: PracticeSet, record: Advice, ran_out: bool) -> tuple[Html, Keyboard]:
     text = paragraphs(
         used_up(run.topic) if ran_out else None,
-        advice(record, "This set", in_season=False) if record.answered else "Practice ended.",
+        advice(record, _("This set"), in_season=False) if record.answered else "Practice ended.",
     )
     plan = Plan.of(run.size, None if ran_out else run.topic, run.answers_at_end)
     return text, [[START.button(_("▶ Another set"), *plan), OPTIONS.button(_("Options"), *plan)]]

@@ -20,6 +20,7 @@ from bot.text.plurals import counted
 from questions.files.pack_rows import PackRow, file_key, rows_of
 from questions.files.packs import LIMITS, Pack, read_pack, read_pasted
 from questions.files.sheets import RowError
+from questions.i18n import _
 from questions.refusal import Refusal
 from storage.drops import packs, queue, schedules
 from storage.messaging import conversations
@@ -28,7 +29,7 @@ from storage.tables import Group, Upload
 router = Router()
 
 _ADDING = "pack"
-_UNREADABLE = "Sorry, I could not read that. Please send it again, as CSV if it was a workbook."
+_UNREADABLE = _("Sorry, I could not read that. Please send it again, as CSV if it was a workbook.")
 
 log = logging.getLogger(__name__)
 
@@ -100,7 +101,7 @@ async def read_upload(services: Services, upload_id: int) -> Callable[[UnitOfWor
     try:
         return await _read(services, *loaded)
     except Refusal as refusal:
-        why = str(refusal)
+        why = refusal.reason
     except Exception:
         # Left to the scheduler, it would fail every few minutes, and its sender never hear.
         log.exception("Could not read a pack")
@@ -147,7 +148,7 @@ def _show(work: UnitOfWork, upload_id: int, pack: Pack, rows: list[PackRow], dig
     try:
         queue.check_room(work.db, group, len(sorting.new) - len(sorting.revived))
     except Refusal as refusal:
-        errors = errors or [RowError(0, str(refusal))]
+        errors = errors or [RowError(0, refusal.reason)]
     text, buttons = views.preview(group, upload.id, sorting, 0, pack.notes)
     if errors:
         text, buttons = views.faults(errors), []

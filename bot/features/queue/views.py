@@ -184,7 +184,7 @@ ALL_KNOWN = html("Nothing new: every question there has already been queued or a
 
 
 def preview(
-    group: Group, upload_id: int, sorting: Sorting, number: int, notes: Sequence[str] = ()
+    group: Group, upload_id: int, sorting: Sorting, number: int, notes: Sequence[object] = ()
 ) -> tuple[Html, Keyboard]:
     rows: list[PackRow] = [*sorting.new, *(row for row, _ in sorting.corrected)]
     if not rows:
@@ -207,7 +207,7 @@ def preview(
             html("📦 <b>Preview</b>: {new}", new=counted(len(sorting.new), "new question")),
             f"Page {number + 1} of {pages}" if pages > 1 else None,
             *_also(sorting),
-            *(clip(note, 200) for note in notes[:3]),
+            *(clip(str(note), 200) for note in notes[:3]),
         ),
         _LEFTOVERS.format(count=doubtful) if doubtful else None,
         *shown,

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
-from typing import Any
+from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
@@ -16,7 +16,7 @@ from bot.telegram import calls
 from bot.telegram.html import html
 from bot.text.phrases import FORMER_PLAYER
 from questions.files.export import ExportRow, forecast_lines
-from questions.i18n import _
+from questions.i18n import _, sentences
 from questions.refusal import Refusal
 from storage.game import seasons
 from storage.scores import question_scores
@@ -29,41 +29,43 @@ _ZIP_ABOVE, _LARGEST = 20_000_000, 50_000_000
 _CHUNK = 1000
 
 
+class _Export(NamedTuple):
+    season_id: int
+    topic_id: int | None
+
+
 @router.command("export", _("Closed questions as a spreadsheet"), Access.MEMBER)
 def export(ctx: Context, args: str) -> None:
     season = season_named(ctx, args)
     if not seasons.has_questions(ctx.db, season, State.CLOSED, State.RESOLVED):
-        earlier = f" For the season before, /export {season.number - 1}." * (season.number > 1)
-        raise Refusal(
-            f"{season.title} has no closed question yet, and forecasts are sealed until the close."
-            + earlier
+        why = _(
+            "{season} has no closed question yet, and forecasts are sealed until the close.",
+            season=season.title,
         )
-    ctx.send(_table.message(ctx.chat, [season.id, ctx.topic_id], merge=season.id))
+        earlier = _("For the season before, /export {number}.", number=season.number - 1)
+        raise Refusal(sentences(why, earlier if season.number > 1 else None))
+    ctx.send(_table.message(ctx.chat, _Export(season.id, ctx.topic_id), merge=season.id))
 
 
 def _rows(db: Session, group: Group, season: Season) -> Iterator[ExportRow]:
+    former = str(FORMER_PLAYER)
+
     @cache
     def key(player_id: int) -> str:
         """Tells namesakes apart without giving away a Telegram id."""
         return "p" + hashlib.sha256(f"{group.salt}{player_id}".encode()).hexdigest()[:12]
 
     for question, forecasts in question_scores.in_season(db, season):
-        number, text = f"{question.number}", question.text
-        scale = "log" if question.log else "linear"
-        spec = (
-            question.answer,
-            question.low,
-            question.high,
-            scale,
-            question.step,
-            question.weight,
-        )
+        asked, scale = (str(question.number), question.text), "log" if question.log else "linear"
+        spec = (question.low, question.high, scale, question.step, question.weight)
         for player_id, name, ranked, points, *breaks in forecasts:
-            name = name or str(FORMER_PLAYER)
-            earned = None if points is None else points / POINT
-            yield ExportRow._make(
-                (number, text, name, *breaks, *spec, key(player_id), ranked, season.rule, earned)
+            score = (
+                key(player_id),
+                ranked,
+                season.rule,
+                None if points is None else points / POINT,
             )
+            yield ExportRow._make((*asked, name or former, *breaks, question.answer, *spec, *score))
 
 
 def _packed(name: str, lines: Iterator[bytes]) -> tuple[str, bytes]:
@@ -85,7 +87,7 @@ def _packed(name: str, lines: Iterator[bytes]) -> tuple[str, bytes]:
 
 
 @router.render_on_send("export", Priority.PICTURE)
-def _table(ctx: RenderContext, merged: list[Any]) -> calls.Call:
+def _table(ctx: RenderContext, merged: list[_Export]) -> calls.Call:
     season_id, topic_id = merged[0]
     season = ctx.db.get_one(Season, season_id)
     group = ctx.db.get_one(Group, season.group_id)

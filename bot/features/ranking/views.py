@@ -2,84 +2,91 @@
 
 from collections.abc import Sequence
 
-from bot.telegram.html import Html, html, join, lines, paragraphs
+from bot.telegram.html import Html, html, join, lines, nhtml, paragraphs
 from bot.text.phrases import name
-from bot.text.plurals import counted
-from bot.text.scoring_rules import signed
+from bot.text.scoring_rules import RULE_TITLES, signed
+from questions.i18n import Text, _, format_count, ngettext
+from questions.scoring import Rule
 from storage.scores.standings import LeaderboardSize, Place
 from storage.scores.team_standings import TeamPlace
-
-TOO_CLOSE = "⚖️ The lead is still too close to call."
+from storage.tables import Season
 
 
 def row(place: Place, questions: int, *, mean: bool = True) -> Html:
-    return html(
-        "{rank}. {name} <b>{points}</b> · {answered}/{questions}{mean}",
+    shown = {"rank": place.rank, "name": name(place.name), "points": signed(place.points)}
+    shown |= {"answered": place.answered, "questions": questions}
+    if not mean:
+        return html("{rank}. {name} <b>{points}</b> · {answered}/{questions} answered", **shown)
+    shown["mean"] = signed(place.points / place.answered)
+    return html("{rank}. {name} <b>{points}</b> · {answered}/{questions} · avg {mean}", **shown)
+
+
+def own_place(season: Season, place: Place, size: LeaderboardSize) -> Text:
+    return _(
+        "🏆 {season}: place {rank} of {players} with {points} points, "
+        "{answered} of {questions} answered.",
+        season=season.title,
         rank=place.rank,
-        name=name(place.name),
+        players=format_count(size.players),
         points=signed(place.points),
         answered=place.answered,
-        questions=questions,
-        mean=f" · avg {signed(place.points / place.answered)}" if mean else " answered",
+        questions=size.questions,
     )
 
 
-def own_place(place: Place, extent: LeaderboardSize) -> str:
-    return (
-        f"place {place.rank} of {extent.players:,} with {signed(place.points)} points, "
-        f"{place.answered} of {extent.questions} answered"
+def crowd_place(points: float, rank: int) -> Text:
+    return _(
+        "👥 The crowd, unranked: {points}, good for place {rank}", points=signed(points), rank=rank
     )
-
-
-def crowd_place(points: float, rank: int) -> str:
-    return f"👥 The crowd, unranked: {signed(points)}, good for place {rank}"
 
 
 def team_rows(places: Sequence[TeamPlace]) -> Html:
-    return lines(
-        *(
-            html(
-                "{rank}. {name} <b>{points}</b> · {answered}",
-                rank=each.rank,
-                name=each.team.name,
-                points=signed(each.points),
-                answered=counted(each.answered, "question"),
-            )
-            for each in places
+    def team_row(place: TeamPlace) -> Html:
+        return nhtml(
+            "{rank}. {name} <b>{points}</b> · {n} question",
+            "{rank}. {name} <b>{points}</b> · {n} questions",
+            place.answered,
+            rank=place.rank,
+            name=place.team.name,
+            points=signed(place.points),
         )
+
+    return lines(*map(team_row, places))
+
+
+def ranking_title(season: Season, period: Text | None) -> Html:
+    """`period` names a leaderboard that spans seasons."""
+    status = _("seasons under other rules are not added in") if period else None
+    if season.ends_at and not period:
+        status = _("final") if season.finished_at else _("provisional")
+    title = html("🏆 <b>{title}</b>", title=period or season.title)
+    return lines(
+        title, join(" · ", [_("{rule} rule", rule=RULE_TITLES[Rule(season.rule)]), status])
     )
 
 
 def ranking(
-    title: object,
-    status: str | None,
-    rule: str,
     places: Sequence[Place],
-    extent: LeaderboardSize,
+    size: LeaderboardSize,
     *,
     viewer: str | None,
     own: Place | None,
     crowd_rank: int | None,
     too_close: bool,
 ) -> Html:
-    head = lines(
-        html("🏆 <b>{title}</b>", title=title), join(" · ", [f"{rule.capitalize()} rule", status])
-    )
     if not places:
-        return paragraphs(head, "No scores yet. They appear when a question gets its answer.")
-    table = lines(
-        html("<i>Points · answered · average per answer</i>"),
-        *(join(" ", [row(p, extent.questions), "👈" if p == own else None]) for p in places),
-    )
-    if own is None:
-        mine: object = viewer and f"{viewer}: not ranked here yet"
-    else:
-        mine = None if own in places else html("{row} 👈", row=row(own, extent.questions))
-    crowd = extent.crowd_points
+        return html("No scores yet. They appear when a question gets its answer.")
+
+    def marked(place: Place) -> Html:
+        return join(" ", [row(place, size.questions), "👈" if place == own else None])
+
+    crowd = size.crowd_points
     foot = lines(
-        mine,
+        _("{name}: not ranked here yet", name=viewer) if viewer and not own else None,
+        marked(own) if own and own not in places else None,
         crowd_place(crowd, crowd_rank) if crowd is not None and crowd_rank else None,
-        TOO_CLOSE if too_close else None,
-        counted(extent.players, "player") if extent.players > len(places) else None,
+        _("⚖️ The lead is still too close to call.") if too_close else None,
+        ngettext("{n} player", "{n} players", size.players) if size.players > len(places) else None,
     )
-    return paragraphs(head, table, foot)
+    columns = html("<i>Points · answered · average per answer</i>")
+    return paragraphs(lines(columns, *map(marked, places)), foot)

@@ -15,12 +15,12 @@ from bot.charts.canvas import (
     RED,
     RIGHT,
     SMALL,
-    WIDTH,
     Sheet,
     tint,
 )
 from bot.charts.fonts import legible, name_or_place, shorten, width_of
 from bot.charts.timeline import signed
+from questions.i18n import Language, _, ngettext
 from questions.notation import Notation
 from questions.question import Breaks, ScoringSpec
 from questions.scoring import Floats, position
@@ -45,6 +45,7 @@ def result_chart(
     answer: float,
     spec: ScoringSpec,
     notation: Notation,
+    language: Language,
 ) -> bytes:
     """Players come best first. Of a large field, the leaders are named and the rest sampled."""
     breaks = np.reshape(breaks, (-1, 6))
@@ -54,8 +55,12 @@ def result_chart(
     pooled = np.reshape(crowd if crowd is not None and len(breaks) != 1 else (), (-1, 6))
     labels = [shorten(name_or_place(names[i], i + 1), NAME_WIDTH, BODY) for i in range(named)]
     scores = [signed(earned) for earned in points[:named]]
-    rest = [f"{others} more,", "best first"] if others else []
-    left = MARGIN + 8 + max(width_of(label, BODY) for label in ["Crowd", *labels, *rest])
+    more = ngettext("{count} more,\nbest first", "{count} more,\nbest first", others, count=others)
+    rest, crowd_label = (
+        more.render(language).splitlines() if others else [],
+        _("Crowd").render(language),
+    )
+    left = MARGIN + 8 + max(width_of(label, BODY) for label in [crowd_label, *labels, *rest])
     ends = [signed(points[named]), signed(points[-1])] if others else []
     right = RIGHT - 8 - max(width_of(score, BODY) for score in ["0", *scores, *ends])
     shown = position(np.concatenate([pooled, breaks[:named], sample]), spec)
@@ -71,7 +76,7 @@ def result_chart(
         sheet.line([x, x], [top, bottom + 2], GRID, 0.6)
         sheet.text(x, bottom + 9, label, MUTED, size=SMALL, align="center")
     if len(pooled):
-        sheet.text(MARGIN, top + ROW / 2, "Crowd", bold=True)
+        sheet.text(MARGIN, top + ROW / 2, crowd_label, bold=True)
         _bars(sheet, ruler, pooled, top, ROW, ORANGE)
     _bars(sheet, ruler, breaks[:named], players_top, ROW, BLUE)
     for row, (label, score) in enumerate(zip(labels, scores, strict=True)):
@@ -79,12 +84,15 @@ def result_chart(
         sheet.text(RIGHT, players_top + ROW * (row + 0.5), score, align="right")
     if others:
         _bars(sheet, ruler, sample, sample_top, thin, BLUE)
-        for words, y in zip(rest, (-5.5, 5.5), strict=True):
-            sheet.text(MARGIN, (sample_top + bottom) / 2 + y, words, MUTED)
+        for row, words in enumerate(rest):
+            sheet.text(MARGIN, (sample_top + bottom) / 2 - 5.5 + 11 * row, words, MUTED)
         for score, y in zip(ends, (sample_top + 4, bottom - 4), strict=True):
             sheet.text(RIGHT, y, score, MUTED, align="right")
-    _answer(sheet, ruler, answer, notation, top, bottom)
-    _key(sheet, bottom + 25, spec.log)
+    quantity = legible(notation.quantity(answer)) or notation.number(answer)
+    _answer(
+        sheet, ruler, answer, _("Answer: {answer}", answer=quantity).render(language), top, bottom
+    )
+    _key(sheet, bottom + 25, _("log scale").render(language) if spec.log else "")
     return sheet.png(bottom + 36)
 
 
@@ -126,11 +134,10 @@ def _bars(sheet: Sheet, ruler: Ruler, breaks: Floats, top: float, row: float, co
 
 
 def _answer(
-    sheet: Sheet, ruler: Ruler, answer: float, notation: Notation, top: float, bottom: float
+    sheet: Sheet, ruler: Ruler, answer: float, label: str, top: float, bottom: float
 ) -> None:
     x = float(ruler.x(answer))
-    quantity = legible(notation.quantity(answer)) or notation.number(answer)
-    label = shorten(f"Answer: {quantity}", WIDTH - 50, BODY, bold=True)
+    label = shorten(label, RIGHT + MARGIN - 50, BODY, bold=True)
     if x < ruler.left:
         sheet.text(MARGIN, top - 9, f"← {label}", RED, bold=True)
     elif x > ruler.right:
@@ -142,11 +149,10 @@ def _answer(
         sheet.line([x, x], [top - 2, bottom + 2], RED, 1.3)
 
 
-def _key(sheet: Sheet, y: float, log: bool) -> None:
-    for x, (_, _, share, strength), meaning in zip(
-        (MARGIN, MARGIN + 55, MARGIN + 115), LAYERS, ("1–99%", "20–80%", "40–60%"), strict=True
-    ):
+def _key(sheet: Sheet, y: float, note: str) -> None:
+    keys = ((MARGIN, "1–99%"), (MARGIN + 55, "20–80%"), (MARGIN + 115, "40–60%"))
+    for (x, meaning), (*_breaks, share, strength) in zip(keys, LAYERS, strict=True):
         sheet.boxes(x, x + 12, y, 8 * share, tint(BLUE, strength))
         sheet.text(x + 15, y, meaning, MUTED, size=SMALL)
-    if log:
-        sheet.text(RIGHT, y, "log scale", MUTED, size=SMALL, align="right")
+    if note:
+        sheet.text(RIGHT, y, note, MUTED, size=SMALL, align="right")

@@ -1,20 +1,21 @@
 """The group's result post and its chart."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
 from bot.features.clues import posts as clues_posts
 from bot.features.results import views
 from bot.features.teams import posts as teams_posts
-from bot.routing import Priority, RenderContext, Router, UnitOfWork
+from bot.routing import Context, Priority, RenderContext, Router, UnitOfWork
 from bot.telegram import calls
-from bot.telegram.buttons import Action, Keyboard, in_rows
-from bot.telegram.html import Html, paragraphs
+from bot.telegram.buttons import Action, Keyboard
+from bot.telegram.html import Html, markup, paragraphs, plain
 from bot.text.phrases import BRIEF, FORMER_PLAYER, correction_notice
 from bot.text.shared_buttons import MY_RESULT
-from questions.i18n import Language, _, render
+from questions.i18n import Language, Text, _, load_language, render
+from questions.refusal import Refusal
 from storage import lifecycle
 from storage.game import seasons
 from storage.messaging import outbox
@@ -31,7 +32,21 @@ _PER_POST = 5
 _SCORES, _SCORES_WHEN_BRIEF, _LEADERS, _TEAMS = 10, 3, 5, 5
 
 
-def _one(db: Session, group: Group, question: Question, *, brief: bool) -> Html:
+class _Results(NamedTuple):
+    question_ids: list[int]
+    # Why these results are posted or have changed, already in the group's language.
+    note: str | None
+    # Only the first post of a result is edited later.
+    is_first: bool
+
+
+class _Chart(NamedTuple):
+    question_id: int
+    # Otherwise it only replaces a chart that is there.
+    may_post: bool
+
+
+def _result_text(db: Session, group: Group, question: Question, *, brief: bool) -> Html:
     best, beat_crowd, extras = [], 0, []
     if question.state == State.RESOLVED:
         best = question_scores.best(db, question, _SCORES_WHEN_BRIEF if brief else _SCORES)
@@ -46,30 +61,29 @@ def _one(db: Session, group: Group, question: Question, *, brief: bool) -> Html:
 def _post(db: Session, questions: Sequence[Question]) -> tuple[Html, Keyboard]:
     group = db.get_one(Group, questions[0].group_id)
     season = seasons.of(db, questions[-1])
-    board = Leaderboard.of_season(season)
-    brief = len(questions) > 1
+    leaderboard, brief = Leaderboard.of_season(season), len(questions) > 1
+    leaders = standings.page(db, leaderboard, 0, _LEADERS)
     text = paragraphs(
-        *(_one(db, group, question, brief=brief) for question in questions),
-        views.leaders(
-            season, standings.page(db, board, 0, _LEADERS), standings.size_of(db, board).questions
-        ),
+        *(_result_text(db, group, question, brief=brief) for question in questions),
+        views.leaders(season, leaders, standings.size_of(db, leaderboard).questions),
     )
     if not brief:
         return text, [[MY_RESULT.button(_("My result"), questions[0].id)]]
-    buttons = [
-        action.button(f"{label} #{question.number}", question.id)
-        for question in questions
-        for action, label in ((MY_RESULT, "My result"), (SHOW_CHART, "Chart"))
+    return text, [
+        [
+            MY_RESULT.button(_("My result #{number}", number=each.number), each.id),
+            SHOW_CHART.button(_("Chart #{number}", number=each.number), each.id),
+        ]
+        for each in questions
     ]
-    return text, in_rows(buttons, 2)
 
 
 @router.render_on_send("result", Priority.REPLY)
-def _result(ctx: RenderContext, merged: list[Any]) -> calls.Call:
-    question_ids, mend, is_first = merged[0]
+def _result(ctx: RenderContext, merged: list[_Results]) -> calls.Call:
+    question_ids, note, is_first = merged[0]
     questions = lifecycle.by_id(ctx.db, question_ids)
     text, buttons = _post(ctx.db, questions)
-    text = paragraphs(correction_notice(mend), text)
+    text = paragraphs(correction_notice(note), text)
     call = calls.message(text, buttons, topic_id=questions[0].topic_id)
     if is_first:
         call.role, call.question_ids = _RESULT, question_ids
@@ -77,7 +91,7 @@ def _result(ctx: RenderContext, merged: list[Any]) -> calls.Call:
 
 
 @router.render_on_send("result_edit", Priority.REDRAW)
-def _result_edit(ctx: RenderContext, merged: list[Any]) -> calls.Call | None:
+def _result_edit(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
     message_id = outbox.message_showing(ctx.db, _RESULT, merged[0], ctx.chat.id)
     if message_id is None:
         return None
@@ -86,9 +100,8 @@ def _result_edit(ctx: RenderContext, merged: list[Any]) -> calls.Call | None:
 
 
 @router.render_on_send("result_chart", Priority.PICTURE)
-def _chart(ctx: RenderContext, merged: list[Any]) -> calls.Call | None:
-    question_id, may_post = merged[0][0], any(may_post for _, may_post in merged)
-    db = ctx.db
+def _chart(ctx: RenderContext, merged: list[_Chart]) -> calls.Call | None:
+    db, question_id, may_post = ctx.db, merged[0].question_id, any(each.may_post for each in merged)
     question = db.get_one(Question, question_id)
     message_id = outbox.message_showing(db, _CHART, question_id, ctx.chat.id)
     answer = question.answer
@@ -105,7 +118,7 @@ def _chart(ctx: RenderContext, merged: list[Any]) -> calls.Call | None:
         from bot.features.results.chart import result_chart
 
         names = [name or render(FORMER_PLAYER, language) for name in field.names]
-        return result_chart(title, names, *field[1:], crowd, answer, spec, notation)
+        return result_chart(title, names, *field[1:], crowd, answer, spec, notation, language)
 
     if message_id:
         return calls.replace_photo(message_id, draw)
@@ -114,29 +127,41 @@ def _chart(ctx: RenderContext, merged: list[Any]) -> calls.Call | None:
     return call
 
 
+@router.button(SHOW_CHART)
+def show_chart(ctx: Context, question_id: int) -> None:
+    question = ctx.question(question_id)
+    if question.state != State.RESOLVED or not question.score_count:
+        raise Refusal("#{number} has no scores to draw.", number=question.number)
+    if outbox.message_showing(ctx.db, _CHART, question.id, ctx.group.chat_id) is not None:
+        raise Refusal("The chart of #{number} has been posted already.", number=question.number)
+    _send_chart(ctx, ctx.group, question, may_post=True)
+
+
 def post_results(
-    work: UnitOfWork, group: Group, questions: Sequence[Question], note: str | None
+    work: UnitOfWork, group: Group, questions: Sequence[Question], note: Text | None
 ) -> None:
     """Several results share a post, and leave their charts to a button."""
     for start in range(0, len(questions), _PER_POST):
         ids = [question.id for question in questions[start : start + _PER_POST]]
-        work.send(_result.message(group.chat, [ids, note, True]))
+        work.send(
+            _result.message(group.chat, _Results(ids, _worded(note, group) if note else None, True))
+        )
     if len(questions) % _PER_POST == 1:
-        post_chart(work, group, questions[-1])
+        _send_chart(work, group, questions[-1], may_post=True)
 
 
-def post_chart(work: UnitOfWork, group: Group, question: Question) -> None:
-    work.send(_chart.message(group.chat, [question.id, True], merge=question.id))
-
-
-def has_chart(work: UnitOfWork, group: Group, question: Question) -> bool:
-    return outbox.message_showing(work.db, _CHART, question.id, group.chat_id) is not None
-
-
-def post_corrected_result(work: UnitOfWork, group: Group, question: Question, mend: str) -> None:
-    work.send(_result.message(group.chat, [[question.id], mend, False]))
+def post_corrected_result(work: UnitOfWork, group: Group, question: Question, note: Text) -> None:
+    work.send(_result.message(group.chat, _Results([question.id], _worded(note, group), False)))
 
 
 def redraw_result(work: UnitOfWork, group: Group, question: Question) -> None:
     work.send(_result_edit.message(group.chat, question.id, merge=question.id))
-    work.send(_chart.message(group.chat, [question.id, False], merge=question.id))
+    _send_chart(work, group, question, may_post=False)
+
+
+def _send_chart(work: UnitOfWork, group: Group, question: Question, *, may_post: bool) -> None:
+    work.send(_chart.message(group.chat, _Chart(question.id, may_post), merge=question.id))
+
+
+def _worded(note: Text, group: Group) -> str:
+    return plain(markup(note, load_language(group.language)))

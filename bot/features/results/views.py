@@ -1,15 +1,15 @@
 """A resolved question, as the group sees it and as each player does."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from bot.features.cards.views import crowd_line, seal
-from bot.features.ranking import views as ranking_views
+from bot.features.ranking.views import row
 from bot.telegram.calls import clip
 from bot.telegram.html import Html, html, join, lines, paragraphs
 from bot.text.phrases import BRIEF, heading, name
-from bot.text.plurals import counted
 from bot.text.scoring_rules import signed
+from questions.i18n import Text, _, format_count, join_text, ngettext
 from questions.notation import Notation
 from questions.question import Breaks
 from questions.scoring import ranks, tenths
@@ -18,14 +18,13 @@ from storage.scores.standings import Place
 from storage.tables import Question, Season, State
 
 
-@dataclass
-class Outcome:
+class Outcome(NamedTuple):
     """One player's result. `rank` is None for a forecast that is not ranked."""
 
     breaks: Breaks | None
     points: float
     rank: int | None
-    field: int
+    players: int
 
 
 def _answer(question: Question, notation: Notation) -> Html:
@@ -35,7 +34,7 @@ def _answer(question: Question, notation: Notation) -> Html:
 
 def _source(question: Question, *, brief: bool) -> Html | None:
     """A feed's source ends with the address that was read, on a line of its own."""
-    credit, _, address = question.source.rpartition("\n")
+    credit, _newline, address = question.source.rpartition("\n")
     if not (question.feed_note and address.startswith("https://")):
         credit, address = question.source, ""
     text = html("<i>Source: {credit}</i>", credit=clip(credit, 150) if brief else credit)
@@ -43,21 +42,44 @@ def _source(question: Question, *, brief: bool) -> Html | None:
     return join(" ", [text, reading]) if credit else None
 
 
-def _scores(best: Sequence[Score], entries: int) -> Html:
+def _scores(best: Sequence[Score], players: int) -> Html:
     if not best:
         return html("Nobody forecast this one.")
     places = iter(ranks([score.points for score in best if score.ranked]))
-    rows = (
-        html(
-            "{place} {name} <b>{points}</b>{note}",
-            place=f"{next(places)}." if score.ranked else "–",
-            name=name(score.name),
-            points=signed(score.points),
-            note="" if score.ranked else " (unranked)",
+
+    def line(score: Score) -> Html:
+        shown = {"name": name(score.name), "points": signed(score.points)}
+        if score.ranked:
+            return html("{place}. {name} <b>{points}</b>", place=next(places), **shown)
+        return html("– {name} <b>{points}</b> (unranked)", **shown)
+
+    more = players - len(best)
+    rest = ngettext("…and {n} more", "…and {n} more", more) if more > 0 else None
+    return lines(*map(line, best), rest)
+
+
+def _crowd(question: Question, notation: Notation, beaten_by: int, *, brief: bool) -> Text | None:
+    if question.crowd_points is None:
+        return None
+    points = signed(question.crowd_points)
+    if brief and not beaten_by:
+        return _("👥 The crowd scores {points}; nobody beat it.", points=points)
+    if brief:
+        return ngettext(
+            "👥 The crowd scores {points}; {n} player beat it.",
+            "👥 The crowd scores {points}; {n} players beat it.",
+            beaten_by,
+            points=points,
         )
-        for score in best
-    )
-    return lines(*rows, f"…and {entries - len(best):,} more" if entries > len(best) else None)
+    score = _("It scores {points}; nobody beat it.", points=points)
+    if beaten_by:
+        score = ngettext(
+            "It scores {points}; {n} player beat it.",
+            "It scores {points}; {n} players beat it.",
+            beaten_by,
+            points=points,
+        )
+    return lines(crowd_line(question, notation), score)
 
 
 def result(
@@ -65,74 +87,59 @@ def result(
     notation: Notation,
     best: Sequence[Score],
     beat_crowd: int,
-    extras: Sequence[Html | None],
+    extras: Sequence[Text | None],
     *,
     brief: bool,
 ) -> Html:
     """`brief` is for a post that holds several results."""
     title = heading(question, BRIEF if brief else None)
     if question.state != State.RESOLVED:
-        return lines(title, "🚫 Voided: its scores no longer count.")
-    crowd = None
-    if question.crowd_points is not None:
-        beaten_by = counted(beat_crowd, "player") if beat_crowd else "nobody"
-        verdict = f"scores {signed(question.crowd_points)}; {beaten_by} beat it."
-        crowd = (
-            f"👥 The crowd {verdict}"
-            if brief
-            else lines(crowd_line(question, notation), f"It {verdict}")
-        )
+        return lines(title, _("🚫 Voided: its scores no longer count."))
     top = lines(title, _answer(question, notation), _source(question, brief=brief))
+    crowd = _crowd(question, notation, beat_crowd, brief=brief)
     parts = [top, _scores(best, question.score_count), crowd, *extras, seal(question)]
     return lines(*parts) if brief else paragraphs(*parts)
 
 
 def leaders(season: Season, places: Sequence[Place], questions: int) -> Html | None:
-    if not places:
-        return None
-    status = " (final)" if season.finished_at else " (provisional)"
-    return lines(
-        html(
-            "🏆 <b>Ranking: {name}</b>{note}",
-            name=season.title,
-            note=status if season.ends_at else "",
-        ),
-        *(ranking_views.row(place, questions, mean=False) for place in places),
-    )
+    title = html("🏆 <b>Ranking: {season}</b>", season=season.title)
+    status = _("(final)") if season.finished_at else _("(provisional)")
+    rows = [row(place, questions, mean=False) for place in places]
+    return lines(join(" ", [title, status if season.ends_at else None]), *rows) if rows else None
 
 
-def _against_crowd(question: Question, points: float) -> str | None:
+def _against_crowd(question: Question, points: float) -> Text | None:
     if question.crowd_points is None:
         return None
-    lead = tenths(points) - tenths(question.crowd_points)
-    verb = (
-        "You beat the crowd" if lead > 0 else "The crowd beat you" if lead else "You tied the crowd"
-    )
-    return f"{verb} ({signed(question.crowd_points)})."
-
-
-def _placing(outcome: Outcome) -> str:
-    return f"place {outcome.rank} of {outcome.field:,}" if outcome.rank else "unranked"
+    margin, crowd = tenths(points) - tenths(question.crowd_points), signed(question.crowd_points)
+    if margin > 0:
+        return _("You beat the crowd ({points}).", points=crowd)
+    if margin < 0:
+        return _("The crowd beat you ({points}).", points=crowd)
+    return _("You tied the crowd ({points}).", points=crowd)
 
 
 def personal(question: Question, notation: Notation, outcome: Outcome | None) -> Html:
     top = lines(heading(question, BRIEF), _answer(question, notation))
     if outcome is None:
-        return lines(top, "No forecast of yours counts on it, so you score 0.")
-    scored = html(
-        "You scored <b>{points}</b>, {placing}.",
-        points=signed(outcome.points),
-        placing=_placing(outcome),
-    )
-    return lines(
-        top,
-        f"Your forecast: {notation.breaks(outcome.breaks) if outcome.breaks else 'deleted'}",
-        join(" ", [scored, _against_crowd(question, outcome.points)]),
-    )
+        return lines(top, _("No forecast of yours counts on it, so you score 0."))
+    shown = {"points": signed(outcome.points), "players": format_count(outcome.players)}
+    scored = html("You scored <b>{points}</b>, unranked.", **shown)
+    if rank := outcome.rank:
+        scored = html("You scored <b>{points}</b>, place {rank} of {players}.", rank=rank, **shown)
+    forecast = _("Your forecast: deleted")
+    if outcome.breaks:
+        forecast = _("Your forecast: {breaks}", breaks=notation.breaks(outcome.breaks))
+    return lines(top, forecast, join(" ", [scored, _against_crowd(question, outcome.points)]))
 
 
-def personal_alert(question: Question, outcome: Outcome | None, advice: str | None) -> str:
+def personal_alert(question: Question, outcome: Outcome | None, advice: Text | None) -> Text:
     if outcome is None:
-        return f"You had no forecast on #{question.number}, so you score 0.\n{advice or ''}".strip()
-    scored = f"#{question.number}: {signed(outcome.points)} points, {_placing(outcome)}."
-    return "\n".join(filter(None, [scored, advice, _against_crowd(question, outcome.points)]))
+        skipped = _("You had no forecast on #{number}, so you score 0.", number=question.number)
+        return join_text("\n", [skipped, advice])
+    shown = {"number": question.number, "points": signed(outcome.points)}
+    scored = _("#{number}: {points} points, unranked.", **shown)
+    if outcome.rank:
+        shown |= {"rank": outcome.rank, "players": format_count(outcome.players)}
+        scored = _("#{number}: {points} points, place {rank} of {players}.", **shown)
+    return join_text("\n", [scored, advice, _against_crowd(question, outcome.points)])

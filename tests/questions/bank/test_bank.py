@@ -2,6 +2,7 @@ import random
 import re
 from collections import Counter
 from importlib import resources
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -25,6 +26,7 @@ def test_there_are_many_distinct_questions_in_many_topics():
     assert len({q.id for q in everything}) == len(everything) >= 800
     assert len({q.draft.text for q in everything}) == len(everything)
     assert len(bank.topics()) >= 10
+    assert bank.topics() == sorted(file.stem for file in Path(bank.__file__).parent.glob("*.csv"))
     for topic in bank.topics():
         assert re.fullmatch("[a-z]+", topic)
         assert len(bank.in_topic(topic)) >= 50

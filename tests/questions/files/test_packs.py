@@ -109,7 +109,7 @@ def test_each_bad_row_is_named():
     )
     assert pack.lines == [3]
     assert [error.line for error in pack.errors] == [5, 6, 7, 8, 9, 10, 11, 12, 13]
-    assert "repeats the question on line 3" in pack.errors[5].message
+    assert "repeats the question on line 3" in str(pack.errors[5].message)
     assert pack.notes == ["Columns not used: “notes”."]
 
 
@@ -132,7 +132,7 @@ def test_each_bad_row_is_named():
 def test_limits(make, cause):
     (error,) = read(make()).errors
     assert error.line == 0
-    assert cause in error.message
+    assert cause in str(error.message)
 
 
 def test_pasted_lines_and_tables():
@@ -145,7 +145,7 @@ def test_pasted_lines_and_tables():
     assert pasted("Question\tLow\tHigh\nHot, é?\t0\t2,5").drafts == [
         Draft("Hot, é?", ScoringSpec(0, 2.5))
     ]
-    assert "lost its tabs" in pasted("Question Low High\nHot? 0 2").errors[0].message
+    assert "lost its tabs" in str(pasted("Question Low High\nHot? 0 2").errors[0].message)
 
 
 def test_check_prints_the_example_as_understood():

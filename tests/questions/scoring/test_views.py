@@ -5,7 +5,8 @@ from itertools import combinations_with_replacement, product
 import numpy as np
 import pytest
 
-from bot.features.advice.views import advice, advice_line, advice_words
+from bot.cli.score_table import advice_words
+from bot.features.advice.views import advice, advice_line
 from bot.features.forecasting.payoff import off_grid, payoff
 from bot.telegram.html import plain
 from bot.text.scoring_rules import RULE_EXTREMES, RULE_SUMMARIES, signed
@@ -59,8 +60,8 @@ def test_the_verdict_is_always_given_and_the_line_fits_an_alert(verdict, coach):
     due = (
         "hedge more" if "worse" in verdict else "hedge less" if "better" in verdict else "expected"
     )
-    assert due in str(advice(veteran)) and due in advice_line(veteran)
-    assert "guess high" in str(advice(veteran)) and len(advice_line(veteran)) <= 130
+    assert due in str(advice(veteran)) and due in str(advice_line(veteran))
+    assert "guess high" in str(advice(veteran)) and len(str(advice_line(veteran))) <= 130
 
 
 def test_signed_points():
