@@ -1,20 +1,23 @@
 """Working out which member a command names."""
 
-import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import filterfalse
 
 from bot.routing.choices import CANCEL
 from bot.routing.context import Context
-from bot.telegram.html import html
-from bot.text.phrases import name
+from bot.routing.work import Option
+from bot.text.phrases import FORMER_PLAYER
+from questions.i18n import Text, _, join_text, sentences
 from questions.refusal import Refusal
 from storage.groups import members
 from storage.tables import Player
 
 _MAX_NAMESAKES = 10
-_BY_ID = re.compile(r"id:([0-9]{1,17})")
+
+Who = int | str
+"""A player's id, or a name as it was typed. An empty name means whom the message points at."""
 
 
 def pointed_at(ctx: Context) -> list[Player]:
@@ -36,15 +39,15 @@ def pointed_at(ctx: Context) -> list[Player]:
 
 def _folded(text: str) -> str:
     """Without case or accents, so that Dee finds Dée."""
-    outgoing = unicodedata.normalize("NFKD", " ".join(text.casefold().split()))
-    return outgoing if outgoing.isascii() else "".join(filterfalse(unicodedata.combining, outgoing))
+    letters = unicodedata.normalize("NFKD", " ".join(text.casefold().split()))
+    return letters if letters.isascii() else "".join(filterfalse(unicodedata.combining, letters))
 
 
 class Directory:
     """A group's members by @username, name and nickname; failing those, by first name."""
 
-    def __init__(self, ctx: Context) -> None:
-        self._ctx = ctx
+    def __init__(self, ctx: Context, command: str) -> None:
+        self._ctx, self._command = ctx, command
         self._pointed_at = pointed_at(ctx)
         self._ids: dict[str, set[int]] = defaultdict(set)
         self._by_first_name: dict[str, set[int]] = defaultdict(set)
@@ -54,38 +57,46 @@ class Directory:
                 self._ids[_folded(key)].add(each.id)
             self._by_first_name[_folded(each.name).partition(" ")[0]].add(each.id)
 
-    def _called(self, words: str) -> list[int]:
-        ctx, wanted = self._ctx, _folded(words)
-        if not wanted:
+    def one(self, who: Who, intent: Callable[[Who], object]) -> Player | None:
+        """If there are namesakes, offer `intent(player_id)` for each and return None."""
+        found = list(filter(None, map(self._ctx.cache.player, self._called(who)[:_MAX_NAMESAKES])))
+        if len(found) == 1:
+            return found[0]
+        if not found:
+            unknown = _("I haven't seen “{name}” play here.", name=str(who)[:40]) if who else None
+            how = _(
+                "Give a name as /ranking shows it, or send /{command} as a reply to one "
+                "of their messages.",
+                command=self._command,
+            )
+            raise Refusal(sentences(unknown, how))
+        options = [Option(_label(each), intent(each.id)) for each in found]
+        text = _("Several members go by that name. To be sure, reply to a message of theirs.")
+        self._ctx.offer(self._ctx.with_group_title(text), [*options, CANCEL])
+        return None
+
+    def each(self, people: list[Who], intent: Callable[[list[Who]], object]) -> list[Player] | None:
+        """The same for a list. It asks about one name at a time."""
+        found: list[Player] = []
+
+        def having_chosen(chosen: Who) -> object:
+            return intent([*(each.id for each in found), chosen, *people[len(found) + 1 :]])
+
+        for who in people:
+            if (player := self.one(who, having_chosen)) is None:
+                return None
+            found.append(player)
+        return found
+
+    def _called(self, who: Who) -> list[int]:
+        if isinstance(who, int):
+            return [who] if self._ctx.group.id in self._ctx.cache.memberships(who) else []
+        if not (wanted := _folded(who)):
             return [player.id for player in self._pointed_at]
-        if by_id := _BY_ID.fullmatch(wanted):
-            return [int(by_id[1])] * (ctx.group.id in ctx.cache.memberships(int(by_id[1])))
         tapped = [each.id for each in self._pointed_at if _folded(each.name).startswith(wanted)]
         return tapped[:1] or sorted(self._ids.get(wanted) or self._by_first_name[wanted])
 
-    def one(self, words: str, command: str, args: str = "{}") -> Player | None:
-        """None when there are namesakes: buttons then rerun the command, `{}` being the choice."""
-        ctx = self._ctx
-        found = list(filter(None, map(ctx.cache.player, self._called(words)[:_MAX_NAMESAKES])))
-        if not found:
-            unknown = f"I haven't seen “{words[:40]}” play here. " if words else ""
-            raise Refusal(
-                "{unknown}Give a name as /ranking shows it, or send /{command} as a reply to one "
-                "of their messages.",
-                unknown=unknown,
-                command=command,
-            )
-        if len(found) == 1:
-            return found[0]
-        options = [
-            ctx.rerun(_label(each), command, args.replace("{}", f"id:{each.id}", 1))
-            for each in found
-        ]
-        text = html("Several members go by that name. To be sure, reply to a message of theirs.")
-        ctx.offer(ctx.with_group_title(text), [*options, CANCEL])
-        return None
 
-
-def _label(player: Player) -> str:
-    username = f" @{player.username}" if player.username else ""
-    return members.marked(str(name(player.shown)), player.id) + username
+def _label(player: Player) -> Text:
+    shown = members.marked(player.shown, player.id) if player.shown else FORMER_PLAYER
+    return join_text(" ", [shown, player.username and f"@{player.username}"])

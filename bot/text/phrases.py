@@ -1,5 +1,6 @@
 """Small pieces of wording that many views share."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from bot.telegram.calls import clip
@@ -7,7 +8,7 @@ from bot.telegram.client import Identity
 from bot.telegram.html import Html, html
 from bot.telegram.local_time import local_time
 from questions.formatting import format_time
-from questions.i18n import Text, _, join_text
+from questions.i18n import Text, _, join_text, ngettext
 from questions.notation import Notation
 from questions.question import ScoringSpec
 from storage.tables import Group, Question
@@ -18,6 +19,13 @@ BRIEF = 100
 
 def name(shown: str | None) -> Text | str:
     return clip(shown, 40) if shown else FORMER_PLAYER
+
+
+def listed_names(names: Sequence[str | None], limit: int) -> Text:
+    listed, more = join_text(", ", map(name, names[:limit])), len(names) - limit
+    if more <= 0:
+        return listed
+    return ngettext("{names} and {n} more", "{names} and {n} more", more, names=listed)
 
 
 def mention(player_id: int, shown: str | None) -> Html:

@@ -1,6 +1,6 @@
 """Points and the scoring rules, in words."""
 
-from questions.i18n import _
+from questions.i18n import _, join_text
 from questions.scoring import Rule, tenths
 
 # For the middle of a sentence, and for the start of a heading.
@@ -18,6 +18,7 @@ RULE_TITLES = {
     Rule.CRPS: _("Crps"),
     Rule.PERCENTILE: _("Percentile"),
 }
+ALL_RULES = join_text(", ", RULE_NAMES.values())
 RULE_SUMMARIES = {
     Rule.QUADRATIC: _(
         "You earn most when the answer lands between two of your numbers that are close "

@@ -1,18 +1,21 @@
 """Teams. On each question a team scores the mean of its ranked members who answered."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
+from difflib import get_close_matches
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
-from questions.refusal import Refusal
+from questions.i18n import _, sentences
+from questions.refusal import Ambiguous, Refusal
 from storage.game.forecasts import before
-from storage.tables import EventOrder, Group, Team, TeamMove
+from storage.tables import EventOrder, Group, Member, Team, TeamMove
 from storage.tables.columns import table
 
 MAX_TEAMS = 30
 MAX_NAME = 32
+MOVES_A_DAY = 10
 
 _move = table(TeamMove)
 
@@ -51,11 +54,46 @@ def retire(db: Session, group: Group, team: Team, order: EventOrder) -> None:
             move(db, group, player_id, None, order, assigned=False)
 
 
-def retire_if_abandoned(db: Session, group: Group, team_id: int) -> None:
-    """A team that a member founded goes when its last member does."""
-    team = db.get_one(Team, team_id)
-    if not team.official and team_id not in rosters(db, group.id).values():
-        team.retired = True
+def set_up(db: Session, group: Group, name: str) -> Team:
+    """An organiser's team. Once there is one, members can found no more."""
+    team = create(db, group, name)
+    team.official = True
+    return team
+
+
+def find_or_found(db: Session, group: Group, name: str, *, confirmed: bool) -> Team:
+    """The team that a member names. A likely typing error founds one only if it is confirmed."""
+    if team := named(db, group, name):
+        return team
+    known = every(db, group)
+    names, unknown = [each.name for each in known], _("There is no team “{team}”.", team=name)
+    if any(each.official for each in known):
+        official = _("The organisers have set up: {teams}.", teams=", ".join(names))
+        raise Refusal(sentences(unknown, official))
+    if not confirmed and (alike := get_close_matches(name, names, cutoff=0.75)):
+        raise Ambiguous(unknown, alike)
+    return create(db, group, name)
+
+
+def switch(db: Session, group: Group, member: Member, team: Team | None, order: EventOrder) -> bool:
+    """A member's own move, into a team or out of any. Returns whether they were in one."""
+    last = last_move(db, group, member.player_id)
+    old = db.get(Team, last.team_id) if last and last.team_id else None
+    if member.excluded:
+        raise Refusal("An organiser has taken you out of this group's game.")
+    if team and team is old:
+        raise Refusal("You are in {team} already.", team=team.name)
+    if not team and not old:
+        raise Refusal("You are in no team.")
+    if last and last.assigned and not member.organises:
+        raise Refusal("An organiser chose your team, so only an organiser can change it.")
+    if moves_since(db, group, member.player_id, order.sent_at - timedelta(days=1)) >= MOVES_A_DAY:
+        raise Refusal("You can change teams {limit} times a day at most.", limit=MOVES_A_DAY)
+    move(db, group, member.player_id, team, order, assigned=False)
+    # A team that a member founded goes when its last member does.
+    if old and not old.official and old.id not in rosters(db, group.id).values():
+        old.retired = True
+    return old is not None
 
 
 def last_move(db: Session, group: Group, player_id: int) -> TeamMove | None:

@@ -1,6 +1,7 @@
 """Clues: as they are released, on the card, and in the result."""
 
 from collections.abc import Sequence
+from string import ascii_uppercase
 
 from bot.features.cards.views import released_clues
 from bot.telegram.buttons import Keyboard
@@ -8,11 +9,10 @@ from bot.telegram.calls import clip
 from bot.telegram.client import Identity
 from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.phrases import BRIEF, heading, moment, slash
-from bot.text.plurals import counted
 from bot.text.scoring_rules import signed
 from bot.text.shared_buttons import FORECAST, MY_FORECAST
 from questions.experiments.effect import Effect
-from questions.i18n import _
+from questions.i18n import Text, _, format_count, ngettext, sentences
 from storage.tables import Clue, EventOrder, Group, Question
 
 _IN_RESULT = 60
@@ -24,33 +24,26 @@ TIMED_IN_PUBLIC = html(
 
 
 def usage(me: Identity, *, private: bool) -> Html:
-    return lines(
+    return html(
         "💡 A clue is evidence on an open question. Players are invited to revise, and the "
-        "result shows whether it helped them.",
-        html(
-            "<code>{clue} 1 Monday's queue was 38</code> releases one now.\n"
-            "<code>/clue 1 Monday's queue was 38 | at tue 09:00</code>, sent to me in private, "
-            "releases it then.\n"
-            "<code>{clue} 1</code> lists the clues for #1.",
-            clue=slash("clue", me, private=private),
-        ),
+        "result shows whether it helped them.\n"
+        "<code>{clue} 1 Monday's queue was 38</code> releases one now.\n"
+        "<code>/clue 1 Monday's queue was 38 | at tue 09:00</code>, sent to me in private, "
+        "releases it then.\n"
+        "<code>{clue} 1</code> lists the clues for #1.",
+        clue=slash("clue", me, private=private),
     )
 
 
 def invitation(question: Question, group: Group, clue: Clue, number: int) -> tuple[Html, Keyboard]:
+    closes = moment(question.closes_at, group)
     text = lines(
         heading(question, BRIEF),
         html("💡 <b>Clue {number}:</b> {text}", number=number, text=clue.text),
-        html(
-            "Does that change your mind? You can revise until {at}.",
-            at=moment(question.closes_at, group),
-        ),
+        html("Does that change your mind? You can revise until {time}.", time=closes),
     )
-    buttons = (
-        FORECAST.button(_("Forecast"), question.id),
-        MY_FORECAST.button(_("My forecast"), question.id),
-    )
-    return text, [buttons]
+    forecast = FORECAST.button(_("Forecast"), question.id)
+    return text, [[forecast, MY_FORECAST.button(_("My forecast"), question.id)]]
 
 
 def scheduled(question: Question, group: Group, clue: Clue) -> Html:
@@ -63,7 +56,7 @@ def scheduled(question: Question, group: Group, clue: Clue) -> Html:
 
 
 def missed(question: Question) -> Html:
-    return lines(heading(question, BRIEF), "It closed first, so your clue was not released.")
+    return lines(heading(question, BRIEF), _("It closed first, so your clue was not released."))
 
 
 def listing(
@@ -73,18 +66,14 @@ def listing(
     upcoming = (
         html(
             "⏳ {letter}. {at}: {text}",
-            letter=alphabetic(index),
+            letter=letter,
             at=moment(clue.due_at, group),
-            text=clue.text if clue.given_by == reader_id else "set by another organiser",
+            text=clue.text if clue.given_by == reader_id else _("set by another organiser"),
         )
-        for index, clue in enumerate(waiting)
+        for letter, clue in zip(ascii_uppercase, waiting, strict=False)
     )
-    shown = released_clues(out, limit=1000) or "No clue has been released."
+    shown = released_clues(out, limit=1000) or _("No clue has been released.")
     return paragraphs(lines(heading(question, BRIEF), shown), lines(*upcoming))
-
-
-def alphabetic(index: int) -> str:
-    return chr(ord("A") + index)
 
 
 def effects(
@@ -95,14 +84,11 @@ def effects(
         if effect and effect.revised:
             verdict = _in_brief(effect) if brief else _in_full(effect)
         elif clue.order >= cutoff:
-            verdict = "It came after the close."
+            verdict = _("It came after the close.")
         else:
-            verdict = "Nobody revised." if effect else "Nobody had forecast yet."
-        rows.append(
-            f"💡 Clue {number}: {verdict}"
-            if brief
-            else f"💡 Clue {number}: {clip(' '.join(clue.text.split()), _IN_RESULT)}\n{verdict}"
-        )
+            verdict = _("Nobody revised.") if effect else _("Nobody had forecast yet.")
+        about = verdict if brief else lines(clip(" ".join(clue.text.split()), _IN_RESULT), verdict)
+        rows.append(html("💡 Clue {number}: {about}", number=number, about=about))
     return lines(*rows)
 
 
@@ -115,17 +101,27 @@ def _sharpening(effect: Effect) -> float:
     return round(effect.energy_after - effect.energy_before, 2) or 0.0
 
 
-def _in_brief(effect: Effect) -> str:
-    verdict = ", misleading" if _misled(effect) else ""
-    return f"energy {_sharpening(effect):+.2f}, {signed(effect.crowd_gain)} points{verdict}"
+def _in_brief(effect: Effect) -> Text:
+    figures = {"energy": f"{_sharpening(effect):+.2f}", "points": signed(effect.crowd_gain)}
+    if _misled(effect):
+        return _("energy {energy}, {points} points, misleading", **figures)
+    return _("energy {energy}, {points} points", **figures)
 
 
-def _in_full(effect: Effect) -> str:
+def _in_full(effect: Effect) -> Text:
     change = _sharpening(effect)
-    shape = "grew sharper" if change > 0 else "grew less sure" if change else "was no sharper"
-    return (
-        f"{'⚠️ Misleading. ' if _misled(effect) else ''}"
-        f"{effect.revised:,} of {counted(effect.players, 'player')} revised. "
-        f"The crowd {shape} (energy {change:+.2f}). "
-        f"Points: {signed(effect.crowd_gain)} for the crowd, {signed(effect.mean_gain)} a player."
+    if change > 0:
+        shape = _("The crowd grew sharper (energy {energy}).", energy=f"{change:+.2f}")
+    elif change:
+        shape = _("The crowd grew less sure (energy {energy}).", energy=f"{change:+.2f}")
+    else:
+        shape = _("The crowd was no sharper (energy +0.00).")
+    revised = ngettext(
+        "{count} of {n} player revised.",
+        "{count} of {n} players revised.",
+        effect.players,
+        count=format_count(effect.revised),
     )
+    crowd, mean = signed(effect.crowd_gain), signed(effect.mean_gain)
+    points = _("Points: {crowd} for the crowd, {mean} a player.", crowd=crowd, mean=mean)
+    return sentences(_("⚠️ Misleading.") if _misled(effect) else None, revised, shape, points)

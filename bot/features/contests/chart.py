@@ -7,6 +7,7 @@ import numpy as np
 from bot.charts.canvas import BLUE, BODY, GREEN, INK, MUTED, ORANGE, PINK, RED, RIGHT, SKY, Sheet
 from bot.charts.fonts import name_or_place, shorten, width_of
 from bot.charts.timeline import Timeline, from_zero
+from questions.i18n import ENGLISH, Language, Text, _, render
 from questions.scoring import Floats
 
 COLOURS = (BLUE, RED, GREEN, PINK, ORANGE, SKY, "#6a3d9a", "#8c6d31")
@@ -15,21 +16,30 @@ NAME_WIDTH = 58
 LABEL_HEIGHT = 12
 
 
-def race_chart(title: str, names: Sequence[str], totals: Floats, crowd: Floats | None) -> bytes:
+def race_chart(
+    title: Text | str,
+    names: Sequence[Text | str],
+    totals: Floats,
+    crowd: Floats | None,
+    language: Language = ENGLISH,
+) -> bytes:
     """Totals are cumulative points, a row for each player, leaders first."""
+    shown = [render(name, language) for name in names]
     runners = [
         (shorten(name_or_place(name, place), NAME_WIDTH, BODY), from_zero(row), colour)
-        for place, (name, row, colour) in enumerate(zip(names, totals, COLOURS, strict=False), 1)
+        for place, (name, row, colour) in enumerate(zip(shown, totals, COLOURS, strict=False), 1)
     ]
     if crowd is not None:
-        runners.append(("Crowd", from_zero(crowd), MUTED))
+        runners.append((_("Crowd").render(language), from_zero(crowd), MUTED))
     sheet = Sheet()
-    top = sheet.heading(title) + 10
+    top = sheet.heading(render(title, language)) + 10
     bottom = top + PLOT_HEIGHT
-    series = np.array([row for _, row, _ in runners] or [np.zeros(1)])
-    names_width = max((width_of(name, BODY) for name, _, _ in runners), default=0)
+    series = np.array([row for _name, row, _colour in runners] or [np.zeros(1)])
+    names_width = max((width_of(name, BODY) for name, *_rest in runners), default=0)
     names_left = RIGHT - names_width
-    plot = Timeline.draw(sheet, series, names_left - 16, top, bottom, "Questions")
+    plot = Timeline.draw(
+        sheet, series, names_left - 16, top, bottom, _("Questions").render(language)
+    )
     heights = spread(plot.y(series[:, -1]), top, bottom)
     for index, (name, row, colour) in reversed(list(enumerate(runners))):
         x, y = plot.path(row)

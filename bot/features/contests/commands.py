@@ -1,19 +1,21 @@
 """/contest: starting, ending and looking up named seasons."""
 
 import re
+from dataclasses import dataclass
 
 from bot.features.contests import views
-from bot.features.contests.finals import conclude, show_finals
+from bot.features.contests.finals import Finals, Purpose, conclude, show_finals
+from bot.features.contests.views import EXAMPLE
 from bot.features.ranking.commands import show_season
-from bot.routing import CANCEL, Access, Context, Router, UnitOfWork
+from bot.routing import CANCEL, Access, Context, Option, Router, UnitOfWork
 from bot.routing.arguments import season_named
 from bot.telegram.buttons import in_rows
 from bot.telegram.html import html, paragraphs
 from bot.telegram.models import MAX_NAME, one_line
-from bot.text.phrases import moment
+from bot.text.phrases import logged_time, moment
+from bot.text.scoring_rules import ALL_RULES, RULE_NAMES
 from bot.text.shared_buttons import RANKING
-from questions.formatting import format_time
-from questions.i18n import _
+from questions.i18n import Text, _, join_text, sentences
 from questions.parsing.times.moments import parse_time
 from questions.refusal import Refusal
 from questions.scoring import Rule
@@ -25,13 +27,37 @@ from storage.tables import Group, Season, State
 router = Router()
 
 _FIELD = re.compile(r"(ends?|until|closes|rule)\b:?\s*(.*)", re.IGNORECASE)
-_UNBARRED_END = re.compile(r"\s(?=(?:ends|until)\s)", re.IGNORECASE)
+_END_WITHOUT_BAR = re.compile(r"\s(?=(?:ends|until)\s)", re.IGNORECASE)
 _SEASON_BUTTONS = 8
+
+
+def _logged_rule(stored: str, _group: Group) -> Text:
+    return RULE_NAMES[Rule(stored)]
+
+
+_STARTED = router.log_action(
+    "started_contest",
+    "<b>{actor}</b> started {name} ({rule} rule), to end {end}",
+    rule=_logged_rule,
+    end=logged_time,
+)
+_SET_RULE = router.log_action(
+    "set_contest_rule", "<b>{actor}</b> set the rule of {name} to {rule}", rule=_logged_rule
+)
+_MOVED_END = router.log_action(
+    "moved_contest_end", "<b>{actor}</b> moved the end of {name} to {end}", end=logged_time
+)
+_ENDED = router.log_action("ended_contest", "<b>{actor}</b> ended {name}")
+
+
+@dataclass
+class EndContest:
+    group_id: int
 
 
 def _parts(args: str) -> list[str]:
     parts = re.split(r"[|\n]", re.sub(r"(?i)^(?:start|new)\s+(?!year)", "", args))
-    parts = parts if len(parts) > 1 else _UNBARRED_END.split(parts[0], maxsplit=1)
+    parts = parts if len(parts) > 1 else _END_WITHOUT_BAR.split(parts[0], maxsplit=1)
     return [part.strip() for part in parts if part.strip()]
 
 
@@ -52,6 +78,12 @@ def contest(ctx: Context, args: str) -> None:
         _start(ctx, parts[0], parts[1:])
     elif (field := _FIELD.fullmatch(args)) and field[1].lower() == "rule":
         _change_rule(ctx, _rule(field[2]))
+    elif field and field[2].lower() == "now":
+        _end_now(ctx, EndContest(ctx.group.id))
+    elif field and not field[2]:
+        text = html("End <b>{name}</b> now? No later question will count.", name=_running(ctx).name)
+        confirm = Option(_("Yes, end it"), EndContest(ctx.group.id))
+        ctx.offer(ctx.with_group_title(text), [confirm, CANCEL], across=2)
     elif field:
         _move_end(ctx, field[2])
     else:
@@ -62,7 +94,7 @@ def _rule(text: str) -> Rule:
     try:
         return Rule(text.lower())
     except ValueError:
-        raise Refusal("The rule must be one of: {choices}.", choices=", ".join(Rule)) from None
+        raise Refusal("The rule must be one of: {rules}.", rules=ALL_RULES) from None
 
 
 def _start(ctx: Context, name: str, fields: list[str]) -> None:
@@ -70,41 +102,34 @@ def _start(ctx: Context, name: str, fields: list[str]) -> None:
     for text in fields:
         field = _FIELD.fullmatch(text)
         if field is None and text.lower() not in set(Rule):
-            raise Refusal(
-                "I don't understand “{text}”. Write /contest {example}",
-                text=text[:40],
-                example=views.EXAMPLE,
-            )
+            unknown = _("I don't understand “{text}”.", text=text[:40])
+            raise Refusal(sentences(unknown, _("Write /contest {example}", example=EXAMPLE)))
         if field is None or field[1].lower() == "rule":
             rule = _rule(field[2] if field else text)
         else:
             ends_at = parse_time(field[2], ctx.now, group.zone)
     if ends_at is None or not one_line(name) or re.match(r"(?i)ends\s", name):
         raise Refusal(
-            "A contest needs a name and an end, as in /contest {example}", example=views.EXAMPLE
+            "A contest needs a name and an end, as in /contest {example}", example=EXAMPLE
         )
     if len(name) > MAX_NAME:
         raise Refusal(
-            "A contest's name can have {limit} characters, not {count}.",
-            limit=MAX_NAME,
-            count=len(name),
+            "A contest's name can have {limit} characters, not {n}.", limit=MAX_NAME, n=len(name)
         )
     season = seasons.start_contest(ctx.db, group, one_line(name), rule, ends_at, ctx.now)
     if not ctx.private:
         group.topic_id = ctx.topic_id
     earlier = lifecycle.in_state(ctx.db, group, State.OPEN)
-    note = "Questions that are open already stay in the season before." if earlier else None
+    note = _("Questions that are open already stay in the season before.") if earlier else None
     ctx.announce(group, paragraphs(views.rules_card(season, group), note))
-    ctx.log(f"started {season.name} ({rule} rule), to end {format_time(ends_at, group.zone)}")
+    ctx.log(_STARTED, name=season.name, rule=rule, end=ends_at)
     ctx.reply_if_dm(html("{name} has started.", name=season.name))
 
 
 def _running(ctx: Context) -> Season:
     running = seasons.running_contest(ctx.db, ctx.group, ctx.now)
     if running is None:
-        raise Refusal(
-            "No contest is running. Start one with /contest {example}", example=views.EXAMPLE
-        )
+        raise Refusal("No contest is running. Start one with /contest {example}", example=EXAMPLE)
     return running
 
 
@@ -112,15 +137,12 @@ def _change_rule(ctx: Context, rule: Rule) -> None:
     _running(ctx)
     season = seasons.change_rule(ctx.db, ctx.group, rule, ctx.now)
     ctx.announce(ctx.group, views.rules_card(season, ctx.group))
-    ctx.log(f"set the rule of {season.name} to {rule}")
-    ctx.reply_if_dm(html("{name} uses the {rule} rule.", name=season.name, rule=rule))
+    ctx.log(_SET_RULE, name=season.name, rule=rule)
+    ctx.reply_if_dm(_("{name} uses the {rule} rule.", name=season.name, rule=RULE_NAMES[rule]))
 
 
 def _move_end(ctx: Context, when: str) -> None:
     group, season = ctx.group, seasons.latest(ctx.db, ctx.group)
-    if when.lower() in ("", "now"):
-        _end_now(ctx, _running(ctx), confirmed=bool(when))
-        return
     # Until its finals, or a later season, a contest that has ended can be given more time.
     if season is None or season.ends_at is None or season.finished_at:
         season = _running(ctx)
@@ -128,18 +150,16 @@ def _move_end(ctx: Context, when: str) -> None:
     seasons.move_end(ctx.db, season, ends_at)
     text = html("🏆 <b>{name}</b> now ends {at}.", name=season.name, at=moment(ends_at, group))
     ctx.announce(group, text)
-    ctx.log(f"moved the end of {season.name} to {format_time(ends_at, group.zone)}")
+    ctx.log(_MOVED_END, name=season.name, end=ends_at)
     ctx.reply_if_dm(text)
 
 
-def _end_now(ctx: Context, season: Season, *, confirmed: bool) -> None:
-    if not confirmed:
-        text = html("End <b>{name}</b> now? No later question will count.", name=season.name)
-        confirm = ctx.rerun("Yes, end it", "contest", "end now")
-        ctx.offer(ctx.with_group_title(text), [confirm, CANCEL], across=2)
-        return
+@router.choice(EndContest)
+def _end_now(ctx: Context, end: EndContest) -> None:
+    ctx.authorise(end.group_id, Access.ORGANISER)
+    season = _running(ctx)
     seasons.move_end(ctx.db, season, ctx.now)
-    ctx.log(f"ended {season.name}")
+    ctx.log(_ENDED, name=season.name)
     ctx.reply_if_dm(html("{name} has ended.", name=season.name))
 
 
@@ -148,9 +168,9 @@ def _show_current(ctx: Context) -> None:
     running = seasons.running_contest(ctx.db, group, ctx.now)
     text = views.rules_card(running, group) if running else views.usage(ctx.me, ctx.private)
     every = seasons.every(ctx.db, group)[:_SEASON_BUTTONS]
-    hint = "Add a past season's name or number to /contest to look it up."
+    hint = _("Add a past season's name or number to /contest to look it up.")
     buttons = (
-        RANKING.button(f"{each.number}. {each.name}", group.id, each.number) for each in every
+        RANKING.button(join_text(". ", [s.number, s.title]), group.id, s.number) for s in every
     )
     ctx.reply_about_group(paragraphs(text, hint if len(every) > 1 else None), in_rows(buttons, 2))
 
@@ -159,13 +179,10 @@ def _look_up(ctx: Context, args: str) -> None:
     try:
         season = season_named(ctx, args)
     except Refusal as unknown:
-        raise Refusal(
-            "{unknown} To start one, give its end: /contest {example}",
-            unknown=unknown,
-            example=views.EXAMPLE,
-        ) from None
+        how = _("To start one, give its end: /contest {example}", example=EXAMPLE)
+        raise Refusal(sentences(unknown.reason, how)) from None
     if season.finished_at:
-        show_finals(ctx, ctx.chat, ctx.topic_id, season)
+        show_finals(ctx, ctx.chat, Finals(season.id, ctx.topic_id, Purpose.LOOK_UP))
     else:
         show_season(ctx, season.group_id, season.number)
 

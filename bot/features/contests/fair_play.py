@@ -1,12 +1,14 @@
 """Stepping out of a question, excluding a player, and naming organisers."""
 
+from dataclasses import dataclass, replace
+
 from bot.features.contests.finals import conclude
 from bot.routing import Access, Context, Router, UnitOfWork
-from bot.routing.member_lookup import Directory, pointed_at
-from bot.telegram.html import html, lines
+from bot.routing.member_lookup import Directory, Who, pointed_at
+from bot.telegram.html import lines
 from bot.text.phrases import name
 from bot.text.shared_buttons import STEP_OUT
-from questions.i18n import _
+from questions.i18n import _, join_text
 from questions.refusal import Refusal
 from storage import lifecycle
 from storage.game import forecasts, seasons
@@ -18,53 +20,67 @@ from storage.tables import Group, Status
 
 router = Router()
 
-_LISTED = 50
+_EXCLUDED = router.log_action("excluded", "<b>{actor}</b> excluded {player}")
+_INCLUDED = router.log_action("included", "<b>{actor}</b> let back in {player}")
+_NAMED = router.log_action("named_organiser", "<b>{actor}</b> named as organiser {player}")
+_UNNAMED = router.log_action("removed_organiser", "<b>{actor}</b> removed as organiser {player}")
+
+
+@dataclass
+class SetExcluded:
+    group_id: int
+    who: Who
+    excluded: bool
+
+
+@dataclass
+class SetOrganiser:
+    group_id: int
+    who: Who
+    named: bool
 
 
 @router.button(STEP_OUT)
 def step_out(ctx: Context, question_id: int) -> None:
     question = ctx.question(question_id)
-    if forecasts.step_out(ctx.db, question, ctx.player.id, ctx.order):
-        ctx.alert(
-            _("You are unranked on #{number}. Thank you for playing fair.", number=question.number)
-        )
-    else:
-        ctx.alert(
-            _(
-                "Already know the answer? Tap again within a minute to step out of #{number}. You "
-                "will be unranked on it, and that cannot be undone.",
-                number=question.number,
-            )
-        )
+    done = _("You are unranked on #{number}. Thank you for playing fair.", number=question.number)
+    warning = _(
+        "Already know the answer? Tap again within a minute to step out of #{number}. You "
+        "will be unranked on it, and that cannot be undone.",
+        number=question.number,
+    )
+    ctx.alert(done if forecasts.step_out(ctx.db, question, ctx.player.id, ctx.order) else warning)
 
 
 @router.command("exclude", _("Take a player out of the game"), Access.ORGANISER)
 def exclude(ctx: Context, args: str) -> None:
-    _set_excluded(ctx, args, excluded=True)
+    _set_excluded(ctx, SetExcluded(ctx.group.id, args, excluded=True))
 
 
 @router.command("include", None, Access.ORGANISER)
 def include(ctx: Context, args: str) -> None:
-    _set_excluded(ctx, args, excluded=False)
+    _set_excluded(ctx, SetExcluded(ctx.group.id, args, excluded=False))
 
 
-def _set_excluded(ctx: Context, who: str, *, excluded: bool) -> None:
-    player = Directory(ctx).one(who, "exclude" if excluded else "include")
-    if player is None:
+@router.choice(SetExcluded)
+def _set_excluded(ctx: Context, change: SetExcluded) -> None:
+    group, excluded = ctx.authorise(change.group_id, Access.ORGANISER), change.excluded
+    directory = Directory(ctx, "exclude" if excluded else "include")
+    if (player := directory.one(change.who, lambda who: replace(change, who=who))) is None:
         return
-    member, shown = ctx.cache.memberships(player.id)[ctx.group.id], name(player.shown)
-    if member.excluded == excluded:
-        raise Refusal(
-            "{shown} is {value} excluded.", shown=shown, value="already" if excluded else "not"
-        )
-    set_excluded(ctx.db, ctx.group, member, excluded, ctx.now)
-    ctx.log("excluded" if excluded else "let back in", player.id)
-    outcome = (
-        "can no longer forecast here, and is unranked this season. /include undoes that."
-        if excluded
-        else "can forecast again, and is ranked again this season."
+    member, shown = ctx.cache.memberships(player.id)[group.id], name(player.shown)
+    if member.excluded and excluded:
+        raise Refusal("{player} is already excluded.", player=shown)
+    if not member.excluded and not excluded:
+        raise Refusal("{player} is not excluded.", player=shown)
+    set_excluded(ctx.db, group, member, excluded, ctx.now)
+    ctx.log(_EXCLUDED if excluded else _INCLUDED, player.id)
+    out = _(
+        "{player} can no longer forecast here, and is unranked this season. /include undoes that.",
+        player=shown,
     )
-    ctx.reply_about_group(html("{name} {outcome}", name=shown, outcome=outcome))
+    back = _("{player} can forecast again, and is ranked again this season.", player=shown)
+    ctx.reply_about_group(out if excluded else back)
 
 
 @router.deadline(deadlines.RERANK)
@@ -78,25 +94,27 @@ def rerank(work: UnitOfWork, group: Group, question_ids: list[int]) -> None:
 
 @router.command("organiser", _("Name another organiser"), Access.ORGANISER)
 def organiser(ctx: Context, args: str) -> None:
-    first, _, rest = args.partition(" ")
-    removing = first.lower() == "remove"
-    who = rest.strip() if removing or first.lower() == "add" else args
-    if not args and not pointed_at(ctx):
-        names = [str(name(each.shown)) for each in members.organisers(ctx.db, ctx.group)]
-        ctx.reply_about_group(
-            lines(
-                f"Organisers: {', '.join(names[:_LISTED])}",
-                "Add one with /organiser and their name; /organiser remove undoes that.",
-            )
-        )
+    first, _space, rest = args.partition(" ")
+    if args or pointed_at(ctx):
+        who = rest.strip() if first.lower() in ("add", "remove") else args
+        _set_organiser(ctx, SetOrganiser(ctx.group.id, who, named=first.lower() != "remove"))
         return
-    player = Directory(ctx).one(who, "organiser", "remove {}" if removing else "{}")
+    names = [name(each.shown) for each in members.organisers(ctx.db, ctx.group)[:50]]
+    how = _("Add one with /organiser and their name; /organiser remove undoes that.")
+    ctx.reply_about_group(lines(_("Organisers: {names}", names=join_text(", ", names)), how))
+
+
+@router.choice(SetOrganiser)
+def _set_organiser(ctx: Context, change: SetOrganiser) -> None:
+    group = ctx.authorise(change.group_id, Access.ORGANISER)
+    player = Directory(ctx, "organiser").one(change.who, lambda who: replace(change, who=who))
     if player is None:
         return
-    member, shown = ctx.cache.memberships(player.id)[ctx.group.id], name(player.shown)
+    member, shown = ctx.cache.memberships(player.id)[group.id], name(player.shown)
     if member.status == Status.ADMIN:
-        raise Refusal("{shown} is an admin of the group, and admins always organise.", shown=shown)
-    member.named_organiser = not removing
-    ctx.log("removed as organiser" if removing else "named as organiser", player.id)
-    role = "no longer" if removing else "now"
-    ctx.reply_about_group(html("{name} is {role} an organiser.", name=shown, role=role))
+        raise Refusal("{name} is an admin of the group, and admins always organise.", name=shown)
+    member.named_organiser = change.named
+    ctx.log(_NAMED if change.named else _UNNAMED, player.id)
+    named = _("{player} is now an organiser.", player=shown)
+    removed = _("{player} is no longer an organiser.", player=shown)
+    ctx.reply_about_group(named if change.named else removed)

@@ -1,6 +1,8 @@
 """A contest's finals, with the chart of the race."""
 
-from typing import Any
+from collections.abc import Callable
+from enum import StrEnum
+from typing import NamedTuple
 
 from bot.features.contests import views
 from bot.routing import Priority, RenderContext, Router, UnitOfWork
@@ -11,7 +13,7 @@ from bot.text.shared_buttons import RANKING
 from questions.i18n import Language, _
 from storage.game import seasons
 from storage.groups import members
-from storage.messaging import outbox
+from storage.messaging import deadlines, outbox
 from storage.scores import standings
 from storage.scores.best_calibrated import best_calibrated
 from storage.scores.leaderboards import Leaderboard
@@ -22,96 +24,95 @@ router = Router()
 
 _PODIUM_ROWS = 12
 _RUNNERS = 6
-_FINALS, _RACE = "finals", "race"
-_ANNOUNCE, _REDRAW, _LOOK_UP = "announce", "redraw", "look up"
 
 
-class _Spot:
-    """Where a part of the finals goes. Posts are kept by question, here the contest's first."""
+class Purpose(StrEnum):
+    ANNOUNCE = "announce"
+    REDRAW = "redraw"
+    LOOK_UP = "look up"
 
-    def __init__(
-        self, ctx: RenderContext, role: str, season_id: int, topic_id: int | None, purpose: str
-    ) -> None:
-        self.contest = ctx.db.get_one(Season, season_id)
-        self.topic_id = topic_id
-        self._role, self._purpose = role, purpose
-        self._anchor = seasons.first_question_id(ctx.db, self.contest)
-        self.message_id = None
-        if purpose == _REDRAW and self._anchor:
-            self.message_id = outbox.message_showing(ctx.db, role, self._anchor, ctx.chat.id)
-        self.is_gone = purpose == _REDRAW and self.message_id is None
 
-    def remembering(self, call: calls.Call) -> calls.Call:
-        if self._purpose == _ANNOUNCE and self._anchor:
-            call.role, call.question_ids = self._role, [self._anchor]
-        return call
+class Finals(NamedTuple):
+    season_id: int
+    topic_id: int | None
+    purpose: Purpose
+
+
+def _post_or_edit(
+    ctx: RenderContext,
+    role: str,
+    finals: Finals,
+    post: calls.Call,
+    edit: Callable[[int], calls.Call],
+) -> calls.Call | None:
+    """Posts are remembered by question, so the finals go under the contest's first."""
+    first = seasons.first_question_id(ctx.db, ctx.db.get_one(Season, finals.season_id))
+    if finals.purpose is Purpose.REDRAW:
+        message_id = first and outbox.message_showing(ctx.db, role, first, ctx.chat.id)
+        return edit(message_id) if message_id else None
+    if finals.purpose is Purpose.ANNOUNCE and first:
+        post.role, post.question_ids = role, [first]
+    return post
 
 
 @router.render_on_send("finals", Priority.REPLY)
-def _finals(ctx: RenderContext, merged: list[Any]) -> calls.Call | None:
-    db, spot = ctx.db, _Spot(ctx, _FINALS, *merged[0])
-    contest = spot.contest
-    if spot.is_gone:
-        return None
-    board = Leaderboard.of_season(contest)
-    extent = standings.size_of(db, board)
-    calibrated = best_calibrated(db, board)
-    names = members.names(db, calibrated)
-    crowd = extent.crowd_points
+def _standings(ctx: RenderContext, merged: list[Finals]) -> calls.Call | None:
+    db, finals = ctx.db, merged[0]
+    contest = db.get_one(Season, finals.season_id)
+    leaderboard = Leaderboard.of_season(contest)
+    size, calibrated = standings.size_of(db, leaderboard), best_calibrated(db, leaderboard)
+    names, crowd = members.names(db, calibrated), size.crowd_points
     text = views.finals(
         contest,
-        standings.page(db, board, 0, _PODIUM_ROWS),
-        extent,
-        on_board(db, board),
+        standings.page(db, leaderboard, 0, _PODIUM_ROWS),
+        size,
+        on_board(db, leaderboard),
         [names.get(player_id) for player_id in calibrated],
-        None if crowd is None else standings.rank_of(db, board, crowd),
+        None if crowd is None else standings.rank_of(db, leaderboard, crowd),
     )
     if ctx.chat.is_private:
         text = lines(in_group(db.get_one(Group, contest.group_id)), text)
-    everyone = RANKING.button(_("Full ranking"), contest.group_id, contest.number)
-    if spot.message_id:
-        return calls.edit(spot.message_id, text, [[everyone]])
-    return spot.remembering(calls.message(text, [[everyone]], topic_id=spot.topic_id))
+    buttons = [[RANKING.button(_("Full ranking"), contest.group_id, contest.number)]]
+    post = calls.message(text, buttons, topic_id=finals.topic_id)
+    return _post_or_edit(ctx, "finals", finals, post, lambda old: calls.edit(old, text, buttons))
 
 
 @router.render_on_send("race_chart", Priority.PICTURE)
-def _race(ctx: RenderContext, merged: list[Any]) -> calls.Call | None:
-    db, spot = ctx.db, _Spot(ctx, _RACE, *merged[0])
-    contest = spot.contest
-    board = Leaderboard.of_season(contest)
-    leaders = standings.page(db, board, 0, _RUNNERS)
-    if spot.is_gone or not leaders:
+def _race(ctx: RenderContext, merged: list[Finals]) -> calls.Call | None:
+    db, finals = ctx.db, merged[0]
+    contest = db.get_one(Season, finals.season_id)
+    leaderboard = Leaderboard.of_season(contest)
+    if not (leaders := standings.page(db, leaderboard, 0, _RUNNERS)):
         return None
-    title, names = contest.name, [str(name(place.name)) for place in leaders]
-    earned = standings.points_by_question(db, board, [place.player_id for place in leaders])
-    crowd = standings.crowd_by_question(db, board)
+    title, names = contest.title, [name(place.name) for place in leaders]
+    earned = standings.points_by_question(db, leaderboard, [place.player_id for place in leaders])
+    crowd = standings.crowd_by_question(db, leaderboard)
 
-    def draw(_language: Language) -> bytes:
+    def draw(language: Language) -> bytes:
         from bot.features.contests.chart import race_chart
 
-        return race_chart(title, names, earned.cumsum(axis=1), crowd.cumsum())
+        return race_chart(title, names, earned.cumsum(axis=1), crowd.cumsum(), language)
 
-    if spot.message_id:
-        return calls.replace_photo(spot.message_id, draw)
-    return spot.remembering(calls.photo(draw, topic_id=spot.topic_id))
+    post = calls.photo(draw, topic_id=finals.topic_id)
+    return _post_or_edit(ctx, "race", finals, post, lambda old: calls.replace_photo(old, draw))
 
 
-def show_finals(
-    work: UnitOfWork, chat: ChatRef, topic_id: int | None, contest: Season, purpose: str = _LOOK_UP
-) -> None:
-    for part in (_finals, _race):
-        work.send(part.message(chat, [contest.id, topic_id, purpose]))
+def show_finals(work: UnitOfWork, chat: ChatRef, finals: Finals) -> None:
+    work.send(_standings.message(chat, finals), _race.message(chat, finals))
 
 
 def redraw_finals(work: UnitOfWork, group: Group, contest: Season) -> None:
-    args = [contest.id, None, _REDRAW]
-    work.send(_finals.message(group.chat, args, merge=contest.id, priority=Priority.REDRAW))
-    work.send(_race.message(group.chat, args, merge=contest.id))
+    finals = Finals(contest.id, None, Purpose.REDRAW)
+    work.send(_standings.message(group.chat, finals, merge=contest.id, priority=Priority.REDRAW))
+    work.send(_race.message(group.chat, finals, merge=contest.id))
 
 
 def conclude(work: UnitOfWork, group: Group, season: Season) -> bool:
     """Post the finals if this is the moment at which a contest is decided."""
+    # After an outage, questions sent before the end may be waiting. The deadline runs after them.
+    if deadlines.is_set(work.db, deadlines.CONTEST_END, season.id):
+        return False
     decided = seasons.finish_if_decided(work.db, season, work.processed_at)
     if decided:
-        show_finals(work, group.chat, group.topic_id, season, _ANNOUNCE)
+        show_finals(work, group.chat, Finals(season.id, group.topic_id, Purpose.ANNOUNCE))
     return decided

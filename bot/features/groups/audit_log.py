@@ -1,6 +1,8 @@
 """/log: who did what."""
 
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from bot.routing import Access, Context, Router
 from bot.routing.context import ANONYMOUS_ID
@@ -15,7 +17,6 @@ router = Router()
 
 _LOG = Action[int, int]("log")
 _LOG_PAGE = 12
-_MAX_PAGE = 1_000_000
 
 # Free text, which is shown as it was written.
 router.log_action("note", "<b>{actor}</b> {text}")
@@ -28,10 +29,9 @@ def show_log(ctx: Context, _args: str) -> None:
 
 
 @router.button(_LOG)
-def turn_log_page(ctx: Context, group_id: int, page: int) -> None:
+def show_page(ctx: Context, group_id: int, page: Annotated[int, Field(ge=0, le=10**6)]) -> None:
     ctx.authorise(group_id)
-    text, buttons = _log_page(ctx, min(max(page, 0), _MAX_PAGE))
-    ctx.redraw_about_group(text, buttons)
+    ctx.redraw_about_group(*_log_page(ctx, page))
 
 
 def _log_page(ctx: Context, page: int) -> tuple[Html, Keyboard]:
@@ -47,10 +47,11 @@ def _log_page(ctx: Context, page: int) -> tuple[Html, Keyboard]:
     ]
     buttons = [_LOG.button(_("‹ Newer"), group.id, page - 1)] * (page > 0)
     buttons += [_LOG.button(_("Older ›"), group.id, page + 1)] * (len(found) > _LOG_PAGE)
-    return paragraphs(html("📜 <b>Log</b>"), *rows, None if rows else "Nothing yet."), [buttons]
+    return paragraphs(html("📜 <b>Log</b>"), *rows or [_("Nothing yet.")]), [buttons]
 
 
 def _describe(ctx: Context, line: LogLine, names: dict[int | None, object]) -> Html:
+    """Fill in the template that `Router.log_action` declared for the line."""
     actor, player = (names.get(each, FORMER_PLAYER) for each in (line.actor_id, line.subject_id))
     if line.actor_id is None and not line.actor_deleted:
         actor = _("The bot")
@@ -63,6 +64,6 @@ def _describe(ctx: Context, line: LogLine, names: dict[int | None, object]) -> H
     template, plural, formats = ctx.routes.log_actions[line.action]
     values: dict[str, Any] = line.details | {"actor": actor, "player": player}
     values |= {key: show(values[key], ctx.group) for key, show in formats.items()}
-    return (
-        nhtml(template, plural, values.pop("n"), **values) if plural else html(template, **values)
-    )
+    if plural:
+        return nhtml(template, plural, values.pop("n"), **values)
+    return html(template, **values)

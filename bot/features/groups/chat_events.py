@@ -1,4 +1,4 @@
-"""Comings and goings: of the bot, of members, and of a group's chat id."""
+"""Changes to a group's chat: the bot or members joining and leaving, and its upgrade."""
 
 from bot.delivery.muted_chats import HELD_FOR, TRY_AGAIN
 from bot.features.cards.posts import redraw_card
@@ -19,36 +19,36 @@ router = Router()
 
 
 @router.event(BotMembershipChanged)
-def bot_moved(work: UnitOfWork, moved: BotMembershipChanged) -> None:
-    standing = moved.standing
-    if moved.chat.is_private:
-        if player := work.cache.player(moved.chat.id):
+def bot_membership_changed(work: UnitOfWork, event: BotMembershipChanged) -> None:
+    standing = event.standing
+    if event.chat.is_private:
+        if player := work.cache.player(event.chat.id):
             player.reachable = standing.is_present
         return
-    if not moved.chat.is_group:
+    if not event.chat.is_group:
         return
-    group = work.cache.get_or_create_group(moved.chat.id, one_line(moved.chat.title))
-    if group.chat_id != moved.chat.id:
+    group = work.cache.get_or_create_group(event.chat.id, one_line(event.chat.title))
+    if group.chat_id != event.chat.id:
         return  # Late news of the chat that the group had before its upgrade.
-    if moved.gives_rights:
+    if event.gives_rights:
         group.bot_can_delete = standing.can_delete_messages
     if not standing.is_present:
         group.bot_present = group.greeted = False
     elif not standing.can_send_messages:
         group.bot_present = True
     else:
-        has_news = bot_heard_from(work, group)
-        if not (group.greeted or has_news):
+        had_posts = _resume_posting(work, group)
+        if not (group.greeted or had_posts):
             work.announce(group, help_views.greeting(work.me))
         group.greeted = True
 
 
 @router.event(PostingResumed)
 def posting_resumed(work: UnitOfWork, event: PostingResumed) -> None:
-    bot_heard_from(work, event.group)
+    _resume_posting(work, event.group)
 
 
-def bot_heard_from(work: UnitOfWork, group: Group) -> bool:
+def _resume_posting(work: UnitOfWork, group: Group) -> bool:
     """The bot is in the group and may be able to speak; say whether it had posts waiting."""
     if not group.bot_present:
         group.bot_present = True
@@ -65,19 +65,19 @@ def topic_reopened(work: UnitOfWork, reopened: TopicReopened) -> None:
 
 
 @router.event(MembersChanged)
-def members_moved(work: UnitOfWork, moved: MembersChanged) -> None:
+def members_changed(work: UnitOfWork, event: MembersChanged) -> None:
     """Only people whom the game already knows are tracked."""
-    group = work.cache.group(moved.chat.id)
-    if group and group.chat_id == moved.chat.id:
-        for each in moved.members:
+    group = work.cache.group(event.chat.id)
+    if group and group.chat_id == event.chat.id:
+        for each in event.members:
             member = work.cache.memberships(each.user.id).get(group.id)
-            if member and (moved.gives_rights or member.present != each.is_present):
+            if member and (event.gives_rights or member.present != each.is_present):
                 note_member(work.cache, group, each, work.now)
 
 
 @router.event(ChatUpgraded)
 def upgraded(work: UnitOfWork, event: ChatUpgraded) -> None:
-    """Letters to the old chat stay as they are: delivery redirects them when Telegram says so."""
+    """Messages to the old chat stay as they are: delivery redirects them when Telegram says so."""
     upgrade = chat_migration.follow(work.db, event.old_chat_id, event.new_chat_id, work.now)
     work.cache.clear()
     if upgrade is None:
@@ -98,7 +98,7 @@ def upgraded(work: UnitOfWork, event: ChatUpgraded) -> None:
 
 
 def _release_held(work: UnitOfWork, group: Group) -> bool:
-    """Send what was held, and post missing cards; say if any letters were held."""
+    """Send what was held, and post missing cards; say if any messages were held."""
     deadlines.cancel(work.db, TRY_AGAIN, group.id)
     chat_ids = filter(None, (group.former_chat_id, group.chat_id))
     released = [outbox.release(work.db, chat_id, work.now - HELD_FOR) for chat_id in chat_ids]
@@ -110,5 +110,5 @@ def _release_held(work: UnitOfWork, group: Group) -> bool:
 
 
 @router.deadline(TRY_AGAIN)
-def _try_again(work: UnitOfWork, group: Group, _subjects: list[int]) -> None:
+def _try_again(work: UnitOfWork, group: Group, _ids: list[int]) -> None:
     _release_held(work, group)

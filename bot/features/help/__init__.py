@@ -1,6 +1,3 @@
 """/start, /help and /cancel."""
 
-from bot.features.help import commands
-from bot.routing import Router
-
-router = Router(commands.router)
+from bot.features.help.commands import router as router

@@ -6,9 +6,7 @@ from bot.features.help import views
 from bot.routing import Access, Context, Router
 from bot.routing.commands import run_command
 from bot.telegram.events import Invocation
-from bot.telegram.html import html
 from questions.i18n import _
-from storage.messaging import conversations
 
 router = Router()
 
@@ -37,5 +35,5 @@ def show_help(ctx: Context, _args: str) -> None:
 
 @router.command("cancel", _("Stop what we were doing"), Access.ANYONE, in_groups=False)
 def cancel(ctx: Context, _args: str) -> None:
-    conversations.end(ctx.db, ctx.player.id)
-    ctx.reply(html("Stopped. Your saved forecasts are untouched."))
+    ctx.end_conversation()
+    ctx.reply(_("Stopped. Your saved forecasts are untouched."))

@@ -2,99 +2,102 @@
 
 from bot.telegram.buttons import Keyboard, link
 from bot.telegram.client import Identity
-from bot.telegram.html import Html, html, lines, paragraphs
+from bot.telegram.html import Html, html, join, lines, paragraphs
 from bot.text.phrases import slash
 from bot.text.shared_buttons import START_PRACTICE
-from questions.i18n import _
+from questions.i18n import Text, _
 
-ASK_EXAMPLE = "What will Friday's queue be? | range 0..200 | unit tickets | closes fri 17:00"
-
-_THE_GAME = html(
+_THE_GAME = _(
     "Each question has a number for an answer. You give six guesses, low to high, that the answer "
     "has a 1, 20, 40, 60, 80 and 99% chance of being below. Narrow and right scores best; "
     "too sure and wrong loses points."
 )
+_HELLO = join(" ", [html("👋 I run <b>forecasting contests</b>."), _THE_GAME])
+_PLAYING = {
+    "questions": _("what is open"),
+    "ranking": _("the standings"),
+    "me": _("your record, and whether to hedge more or less"),
+    "team": _("join a team"),
+    "worth": _("what finding something out would be worth"),
+    "export": _("closed questions as a spreadsheet"),
+}
+_IN_PRIVATE = {
+    "practice": _("a set of questions on your own"),
+    "profile": _("nickname, messages and your data"),
+}
+_ORGANISING = {
+    "ask": _("a question; on its own, step by step"),
+    "resolve": _("give or correct an answer: 1 44"),
+    "close": _("close early: 1, or after a leak: 1 14:00"),
+    "void": _("cancel a question"),
+    "restore": _("undo that"),
+    "extend": _("give more time: 1 2h"),
+    "clarify": _("add a dated note"),
+    "clue": _("release evidence"),
+    "drops": _("questions on a schedule"),
+    "queue": _("in private: questions and files for drops"),
+    "contest": _("a season with finals"),
+    "settings": _("time zone, rule, who may ask"),
+    "organiser": _("name another organiser"),
+    "exclude": _("take a player out of the game"),
+    "log": _("who did what"),
+}
+
+
+def _ask_example(me: Identity) -> Html:
+    return html(
+        "<code>{ask} What will Friday's queue be? | range 0..200 | unit tickets | "
+        "closes fri 17:00</code>",
+        ask=slash("ask", me),
+    )
 
 
 def greeting(me: Identity) -> Html:
+    bank = html("or <code>{ask} random</code> for a ready-made question.", ask=slash("ask", me))
     return paragraphs(
-        html("👋 I run <b>forecasting contests</b>. {game}", game=_THE_GAME),
-        lines(
-            "An admin starts by asking:",
-            html("<code>{ask} {example}</code>", ask=slash("ask", me), example=ASK_EXAMPLE),
-            html("or <code>{ask} random</code> for a ready-made question.", ask=slash("ask", me)),
+        _HELLO,
+        lines(_("An admin starts by asking:"), _ask_example(me), bank),
+        _(
+            "Then everyone taps Forecast on the card. {help} tells you more.",
+            help=slash("help", me),
         ),
-        f"Then everyone taps Forecast on the card. {slash('help', me)} tells you more.",
     )
 
 
 def welcome(me: Identity) -> tuple[Html, Keyboard]:
-    text = paragraphs(
-        html("👋 I run <b>forecasting contests</b>. {game}", game=_THE_GAME),
-        lines(
-            "/practice tries it now, on your own.",
-            "/questions shows what is open in your groups.",
-            "/help lists everything.",
-        ),
+    next_steps = _(
+        "/practice tries it now, on your own.\n"
+        "/questions shows what is open in your groups.\n"
+        "/help lists everything."
     )
+    practise = START_PRACTICE.button(_("▶ Try three questions"), 3, 0, False)
     add = link(_("Add me to a group"), f"https://t.me/{me.username}?startgroup=play")
-    return text, [[START_PRACTICE.button(_("▶ Try three questions"), 3, 0, False)], [add]]
+    return paragraphs(_HELLO, next_steps), [[practise], [add]]
 
 
 def help_text(me: Identity, private: bool) -> Html:
-    def listed(*entries: tuple[str, str]) -> Html:
-        return lines(*(f"{slash(name, me, private=private)} – {what}" for name, what in entries))
-
-    playing = listed(
-        ("questions", "what is open"),
-        ("ranking", "the standings"),
-        ("me", "your record, and whether to hedge more or less"),
-        ("team", "join a team"),
-        ("worth", "what finding something out would be worth"),
-        ("export", "closed questions as a spreadsheet"),
-    )
-    alone = (
-        lines(
-            "/practice – a set of questions on your own",
-            "/profile – nickname, messages and your data",
+    def listed(commands: dict[str, Text]) -> Html:
+        return lines(
+            *(
+                join(" – ", [slash(name, me, private=private), what])
+                for name, what in commands.items()
+            )
         )
-        if private
-        else "In private: practice sets, reminders, your nickname and your data."
-    )
-    organising = listed(
-        ("ask", "a question; on its own, step by step"),
-        ("resolve", "give or correct an answer: 1 44"),
-        ("close", "close early: 1, or after a leak: 1 14:00"),
-        ("void", "cancel a question"),
-        ("restore", "undo that"),
-        ("extend", "give more time: 1 2h"),
-        ("clarify", "add a dated note"),
-        ("clue", "release evidence"),
-        ("drops", "questions on a schedule"),
-        ("queue", "in private: questions and files for drops"),
-        ("contest", "a season with finals"),
-        ("settings", "time zone, rule, who may ask"),
-        ("organiser", "name another organiser"),
-        ("exclude", "take a player out of the game"),
-        ("log", "who did what"),
-    )
+
+    elsewhere = _("In private: practice sets, reminders, your nickname and your data.")
+    organising = listed(_ORGANISING)
     return paragraphs(
         lines(html("<b>How to play</b>"), _THE_GAME),
         html(
             "Tap <b>Forecast</b> on a question to answer in private, or reply to it with six "
             "numbers such as <code>20 35 42 48 60 95</code>. You can revise until it closes."
         ),
-        lines(playing, alone),
+        lines(listed(_PLAYING), listed(_IN_PRIVATE) if private else elsewhere),
         html("<b>For organisers</b>\n<blockquote expandable>{list}</blockquote>", list=organising),
     )
 
 
 def ask_usage(me: Identity) -> tuple[Html, Keyboard]:
-    text = paragraphs(
-        lines(
-            "Ask in one line:",
-            html("<code>{ask} {example}</code>", ask=slash("ask", me), example=ASK_EXAMPLE),
-        ),
-        html("<code>{ask} random</code> posts a ready-made question.", ask=slash("ask", me)),
-    )
+    bank = html("<code>{ask} random</code> posts a ready-made question.", ask=slash("ask", me))
+    text = paragraphs(lines(_("Ask in one line:"), _ask_example(me)), bank)
     return text, [[link(_("Guide me in private"), me.link("ask"))]]

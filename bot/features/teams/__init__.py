@@ -1,6 +1,3 @@
 """/team, and the teams' part in a result."""
 
-from bot.features.teams import commands
-from bot.routing import Router
-
-router = Router(commands.router)
+from bot.features.teams.commands import router as router

@@ -2,21 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from datetime import timedelta
-from difflib import get_close_matches
+from dataclasses import dataclass, replace
 
 from bot.features.teams import views
 from bot.features.teams.posts import in_result
-from bot.routing import Access, Context, Router
+from bot.routing import Access, Context, Option, Router
 from bot.routing.arguments import question_and_rest, season_named
-from bot.routing.member_lookup import Directory
+from bot.routing.member_lookup import Directory, Who
 from bot.telegram.buttons import Action, in_rows
-from bot.telegram.html import html, paragraphs
+from bot.telegram.html import paragraphs
 from bot.telegram.models import one_line
-from bot.text.phrases import BRIEF, EXCLUDED, STALE_BUTTON, heading, name
+from bot.text.phrases import BRIEF, STALE_BUTTON, heading, listed_names, name
 from questions.i18n import _
-from questions.refusal import Refusal
+from questions.refusal import Ambiguous, Refusal
 from storage.game import seasons, teams
 from storage.scores.leaderboards import Leaderboard
 from storage.scores.team_standings import on_board
@@ -26,11 +24,32 @@ router = Router()
 
 _JOIN = Action[int]("tj")
 _MAX_ASSIGNED = 100
-_MOVES_A_DAY = 10
 _SHOWING = ("", "help", "list", "table", "ranking", "standings", "join", "create")
 _LEAVING = ("quit", "exit", "none", "off")
 _JOINING = ("join", "create", "new", "change", "switch")
 _ASSIGNMENT = re.compile(r"(.*)(?:\||\sto\s)(.*)", re.DOTALL)
+
+_MOVED = router.log_action("moved_to_team", "<b>{actor}</b> moved to {team}")
+_LEFT = router.log_action("left_team", "<b>{actor}</b> left their team")
+_ASSIGNED = router.log_action("assigned_to_team", "<b>{actor}</b> assigned to {team}: {player}")
+_REMOVED = router.log_action("removed_team", "<b>{actor}</b> removed the team {team}")
+_SET_UP = router.log_count(
+    "set_up_teams", "<b>{actor}</b> set up a team", "<b>{actor}</b> set up {n} teams"
+)
+
+
+@dataclass
+class JoinTeam:
+    group_id: int
+    team: str
+    confirmed: bool = False  # to found it, although other teams have names like it
+
+
+@dataclass
+class AssignTeam:
+    group_id: int
+    people: list[Who]
+    team: str
 
 
 def _verb(args: str) -> tuple[str, str]:
@@ -58,7 +77,8 @@ def team(ctx: Context, args: str) -> None:
             "A team keeps its name. An organiser can /team add another, and assign people."
         )
     else:
-        _join(ctx, _team_name(rest.removeprefix("to ") if verb in _JOINING else args))
+        wanted = _team_name(rest.removeprefix("to ") if verb in _JOINING else args)
+        _join(ctx, JoinTeam(ctx.group.id, wanted))
 
 
 def _show(ctx: Context) -> None:
@@ -66,18 +86,14 @@ def _show(ctx: Context) -> None:
     season, every = season_named(ctx, ""), teams.every(db, group)
     rosters = teams.rosters(db, group.id)
     own = next((each for each in every if each.id == rosters.get(ctx.player.id)), None)
-    places = on_board(db, Leaderboard.of_season(season))
-    text = views.overview(
-        season.title, places, every, Counter(rosters.values()), str(name(ctx.player.shown)), own
-    )
-    ctx.reply_about_group(
-        text,
-        in_rows((_JOIN.button(_("Join {name}", name=each.name), each.id) for each in every), 2),
-    )
+    places, sizes = on_board(db, Leaderboard.of_season(season)), Counter(rosters.values())
+    text = views.overview(season.title, places, every, sizes, name(ctx.player.shown), own)
+    buttons = (_JOIN.button(_("Join {team}", team=each.name), each.id) for each in every)
+    ctx.reply_about_group(text, in_rows(buttons, 2))
 
 
 def _show_question(ctx: Context, args: str) -> None:
-    question, _ = question_and_rest(ctx, args, "/team #1")
+    question, _rest = question_and_rest(ctx, args, "/team #1")
     table = in_result(ctx.db, ctx.group, question, teams.MAX_TEAMS)
     if table is None:
         raise Refusal("No team has a score on #{number}.", number=question.number)
@@ -92,56 +108,16 @@ def _team_name(text: str) -> str:
     return one_line(text)
 
 
-def _join(ctx: Context, wanted: str) -> None:
+@router.choice(JoinTeam)
+def _join(ctx: Context, join: JoinTeam) -> None:
+    group = ctx.authorise(join.group_id)
     ctx.require_identity()
-    db, group = ctx.db, ctx.group
-    if found := teams.named(db, group, wanted):
-        _move_self(ctx, found)
-        return
-    every = teams.every(db, group)
-    if any(each.official for each in every):
-        known = ", ".join(each.name for each in every)
-        raise Refusal(
-            "There is no team “{wanted}”. The organisers have set up: {known}.",
-            wanted=wanted,
-            known=known,
-        )
-    alike = get_close_matches(wanted, [each.name for each in every], cutoff=0.75)
-    if alike and not ctx.confirmed:
-        options = [ctx.rerun(f"Join {each}", "team", f"join {each}") for each in alike]
-        found_it = ctx.rerun(f"Found {wanted}", "team", f"join {wanted}", confirmed=True)
-        ctx.offer(
-            ctx.with_group_title(html("There is no team “{w}”.", w=wanted)), [*options, found_it]
-        )
-    else:
-        _move_self(ctx, teams.create(db, group, wanted))
-
-
-def _move_self(ctx: Context, target: Team | None) -> None:
-    ctx.require_identity()
-    db, group = ctx.db, ctx.group
-    last = teams.last_move(db, group, ctx.player.id)
-    if ctx.member.excluded:
-        raise Refusal(EXCLUDED)
-    if (last.team_id if last else None) == (target.id if target else None):
-        raise Refusal(f"You are in {target.name} already." if target else "You are in no team.")
-    if last and last.assigned and not ctx.member.organises:
-        raise Refusal("An organiser chose your team, so only an organiser can change it.")
-    if teams.moves_since(db, group, ctx.player.id, ctx.now - timedelta(days=1)) >= _MOVES_A_DAY:
-        raise Refusal(
-            "You can change teams {moves_a_day} times a day at most.", moves_a_day=_MOVES_A_DAY
-        )
-    if last and last.team_id and seasons.running_contest(db, group, ctx.now):
-        ctx.log(f"moved to {target.name}" if target else "left their team")
-    teams.move(db, group, ctx.player.id, target, ctx.order, assigned=False)
-    if last and last.team_id:
-        teams.retire_if_abandoned(db, group, last.team_id)
-    where = f"You are in {target.name}" if target else "You are in no team"
-    outcome = f"{where}, for every question that closes from now on."
-    if ctx.received:
-        ctx.reply_about_group(html("{outcome}", outcome=outcome))
-    else:
-        ctx.alert(outcome)
+    try:
+        _move_self(ctx, teams.find_or_found(ctx.db, group, join.team, confirmed=join.confirmed))
+    except Ambiguous as unsure:
+        alike = [Option(_("Join {team}", team=t), replace(join, team=t)) for t in unsure.readings]
+        found = Option(_("Found {team}", team=join.team), replace(join, confirmed=True))
+        ctx.offer(ctx.with_group_title(unsure.reason), [*alike, found])
 
 
 @router.button(_JOIN)
@@ -153,61 +129,59 @@ def join_tapped(ctx: Context, team_id: int) -> None:
     _move_self(ctx, target)
 
 
-def _set_up(ctx: Context, text: str) -> Team:
-    made = teams.create(ctx.db, ctx.group, _team_name(text))
-    made.official = True
-    return made
+def _move_self(ctx: Context, target: Team | None) -> None:
+    ctx.require_identity()
+    had_team = teams.switch(ctx.db, ctx.group, ctx.member, target, ctx.order)
+    if had_team and seasons.running_contest(ctx.db, ctx.group, ctx.now):
+        ctx.log(_MOVED if target else _LEFT, team=target and target.name)
+    (ctx.reply_about_group if ctx.received else ctx.alert)(views.moved(target))
 
 
 def _add(ctx: Context, names: str) -> None:
     placing = _ASSIGNMENT.fullmatch(names)
     if placing and teams.named(ctx.db, ctx.group, placing[2].strip()):
-        _assign(ctx, names)
+        _parse_and_assign(ctx, names)
         return
     listed = re.split(r"[,\n]+", names.strip(", \n"))
     if len(listed) > teams.MAX_TEAMS:
         raise Refusal("A group can have {limit} teams at most.", limit=teams.MAX_TEAMS)
-    added = [_set_up(ctx, each) for each in listed]
-    ctx.log(f"set up {'a team' if len(added) == 1 else f'{len(added)} teams'}")
+    for each in listed:
+        teams.set_up(ctx.db, ctx.group, _team_name(each))
+    ctx.log(_SET_UP, n=len(listed))
     _show(ctx)
 
 
-def _assign(ctx: Context, args: str) -> None:
+def _parse_and_assign(ctx: Context, args: str) -> None:
     """Takes "Bo, Cy to Sales", or in reply to someone's message just "Sales"."""
     match = _ASSIGNMENT.fullmatch(args)
     who, where = match.groups() if match else ("", args.removeprefix("to "))
     people = [each.strip() for each in re.split(r"[,\n]|\s(?=@)", who) if each.strip()] or [""]
     if len(people) > _MAX_ASSIGNED:
         raise Refusal("Assign {limit} people at a time at most.", limit=_MAX_ASSIGNED)
-    players, directory = [], Directory(ctx)
-    for index, each in enumerate(people):
-        again = ", ".join([*people[:index], "{}", *people[index + 1 :]])
-        player = directory.one(each, "team", f"assign {again} | {where}")
-        if player is None:
-            return
-        players.append(player)
-    target = _set_up(ctx, where)
+    _assign(ctx, AssignTeam(ctx.group.id, people, where))
+
+
+@router.choice(AssignTeam)
+def _assign(ctx: Context, assign: AssignTeam) -> None:
+    group = ctx.authorise(assign.group_id, Access.ORGANISER)
+    players = Directory(ctx, "team").each(assign.people, lambda ids: replace(assign, people=ids))
+    if players is None:
+        return
+    target = teams.set_up(ctx.db, group, _team_name(assign.team))
     for player in players:
-        teams.move(ctx.db, ctx.group, player.id, target, ctx.order, assigned=True)
-        ctx.log(f"assigned to {target.name}:", player.id)
-    names = ", ".join(str(name(player.shown)) for player in players[:20])
-    more = f" and {len(players) - 20} more" if len(players) > 20 else ""
-    ctx.reply_about_group(
-        html("Now in {team}: {names}{more}.", team=target.name, names=names, more=more)
-    )
+        teams.move(ctx.db, group, player.id, target, ctx.order, assigned=True)
+        ctx.log(_ASSIGNED, player.id, team=target.name)
+    names = listed_names([player.shown for player in players], 20)
+    ctx.reply_about_group(_("Now in {team}: {names}.", team=target.name, names=names))
 
 
 def _remove(ctx: Context, text: str) -> None:
     target = teams.named(ctx.db, ctx.group, _team_name(text))
     if target is None:
-        raise Refusal("There is no team “{team_name}”.", team_name=_team_name(text))
+        raise Refusal("There is no team “{team}”.", team=_team_name(text))
     teams.retire(ctx.db, ctx.group, target, ctx.order)
-    ctx.log(f"removed the team {target.name}")
-    ctx.reply_about_group(html("{team} is gone. The points it has won stay.", team=target.name))
+    ctx.log(_REMOVED, team=target.name)
+    ctx.reply_about_group(_("{team} is gone. The points it has won stay.", team=target.name))
 
 
-_FOR_ORGANISERS: dict[str, Callable[[Context, str], None]] = {
-    "add": _add,
-    "assign": _assign,
-    "remove": _remove,
-}
+_FOR_ORGANISERS = {"add": _add, "assign": _parse_and_assign, "remove": _remove}

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from bot.features.ranking.views import team_rows
 from bot.telegram.html import Html, html, lines, paragraphs
-from bot.text.plurals import counted
 from bot.text.scoring_rules import signed
+from questions.i18n import Text, _, ngettext
 from questions.notation import Notation
 from questions.question import Breaks
 from storage.scores.team_standings import TeamPlace
@@ -22,11 +22,11 @@ class Pooled(NamedTuple):
 
 
 def overview(
-    season: object,
+    season: Text | str,
     places: Sequence[TeamPlace],
     teams: Sequence[Team],
     sizes: Mapping[int | None, int],
-    viewer: str,
+    viewer: Text | str,
     own: Team | None,
 ) -> Html:
     if not teams and not places:
@@ -35,32 +35,35 @@ def overview(
             "or as an organiser set them all up with <code>/team add Sales, Support</code>."
         )
     rosters = ", ".join(f"{team.name} ({sizes.get(team.id, 0)})" for team in teams)
+    where = _("{player} is in {team}.", player=viewer, team=own.name) if own else None
+    title = html("👥 <b>Teams: {season}</b>", season=season)
     return paragraphs(
-        lines(
-            html("👥 <b>Teams: {season}</b>", season=season), team_rows(places) or "No scores yet."
-        ),
-        "On each question a team scores the mean of its members who answered.",
-        lines(
-            f"Members: {rosters}" if teams else None,
-            f"{viewer} is in {own.name}." if own else "Tap a team to join it." if teams else None,
-        ),
+        lines(title, team_rows(places) or _("No scores yet.")),
+        _("On each question a team scores the mean of its members who answered."),
+        lines(_("Members: {teams}", teams=rosters), where or _("Tap a team to join it."))
+        if teams
+        else None,
     )
 
 
-def on_question(shown: Sequence[Pooled], teams: int, number: int, notation: Notation) -> Html:
-    def row(team: Pooled) -> Html:
-        mean = html(
-            "{rank}. {name} <b>{points}</b>",
-            rank=team.place.rank,
-            name=team.place.team.name,
-            points=signed(team.place.points),
-        )
-        if team.breaks is None:
-            return mean
-        pooled = notation.rounded_breaks(team.breaks)
-        return lines(
-            mean, html("<i>Pooled, unranked: {b} ({p})</i>", b=pooled, p=signed(team.points))
-        )
+def moved(team: Team | None) -> Text:
+    if team is None:
+        return _("You are in no team, for every question that closes from now on.")
+    return _("You are in {team}, for every question that closes from now on.", team=team.name)
 
-    more = f"/team #{number} shows all {counted(teams, 'team')}." if teams > len(shown) else None
-    return lines(html("<b>Teams</b>, by their members' mean"), *map(row, shown), more)
+
+def on_question(shown: Sequence[Pooled], teams: int, number: int, notation: Notation) -> Html:
+    rows = [html("<b>Teams</b>, by their members' mean")]
+    for place, breaks, points in shown:
+        rank, team, mean = place.rank, place.team.name, signed(place.points)
+        rows.append(html("{rank}. {team} <b>{mean}</b>", rank=rank, team=team, mean=mean))
+        if breaks:
+            pooled = {"breaks": notation.rounded_breaks(breaks), "points": signed(points)}
+            rows.append(html("<i>Pooled, unranked: {breaks} ({points})</i>", **pooled))
+    more = ngettext(
+        "/team #{number} shows all {n} team.",
+        "/team #{number} shows all {n} teams.",
+        teams,
+        number=number,
+    )
+    return lines(*rows, more if teams > len(shown) else None)

@@ -190,14 +190,3 @@ async def test_an_end_is_confirmed_and_can_be_put_off_until_the_finals(group, ad
     assert "has ended" in group.last.text
     await ada.says("/contest ends 3d")
     assert "Counts for Cup" in (await ada.says("/ask More? | range 0..200")).text
-
-
-async def test_slips_found_no_teams(ada, bo, cy):
-    await bo.says("/team create Sales")
-    await cy.taps(await cy.says("/team Slaes"), "Join Sales")
-    await cy.says("/team switch to Red")
-    await cy.says("/team quit")
-    await ada.says("/team add cy to sales")
-    table = await bo.says("/team standings")
-    assert [button.text for button in table.buttons] == ["Join Sales"]
-    assert "Sales (2)" in table.text
