@@ -31,6 +31,10 @@ def quoted(text: str) -> str:
     return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
 
 
+def not_a_number(typed: str) -> Text:
+    return _("I can't read {typed} as a number.", typed=quoted(typed))
+
+
 def one_of(choices: Sequence[object]) -> Text:
     """
     >>> one_of([1, 2, 3])

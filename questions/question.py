@@ -65,18 +65,12 @@ class Draft:
     def __post_init__(self) -> None:
         if not self.text.strip():
             raise Refusal("The question has no text.")
-        for name, value, limit in (
-            ("question", self.text, MAX_TEXT),
-            ("unit", self.unit, MAX_UNIT),
-            ("source", self.source, MAX_SOURCE),
-        ):
-            if len(value) > limit:
-                raise Refusal(
-                    "The {name} has {count} characters; the limit is {limit}.",
-                    name=name,
-                    count=len(value),
-                    limit=limit,
-                )
+        if (n := len(self.text)) > MAX_TEXT:
+            raise Refusal("The question has {n} characters; the limit is {max}.", n=n, max=MAX_TEXT)
+        if (n := len(self.unit)) > MAX_UNIT:
+            raise Refusal("The unit has {n} characters; the limit is {max}.", n=n, max=MAX_UNIT)
+        if (n := len(self.source)) > MAX_SOURCE:
+            raise Refusal("The source has {n} characters; the limit is {max}.", n=n, max=MAX_SOURCE)
         if self.answer is not None and not math.isfinite(self.answer):
             raise Refusal("The answer must be a finite number.")
         if self.opens and self.closes and self.closes <= self.opens:

@@ -15,7 +15,6 @@ from bot.cli.startup import in_one_line, operating
 
 # Hosts kill a process ten seconds after asking it to stop. All that matters is committed anyway.
 _STOP_WITHIN = 9.0
-_WARM_UP_AFTER = 1.0
 
 
 def run() -> None:
@@ -47,8 +46,6 @@ def demo(
 
 
 def _until_stopped(job: Coroutine[Any, Any, None]) -> None:
-    from questions.parsing.times.moments import warm_up
-
     async def main() -> None:
         loop, task = asyncio.get_running_loop(), asyncio.create_task(job)
 
@@ -62,7 +59,6 @@ def _until_stopped(job: Coroutine[Any, Any, None]) -> None:
         with contextlib.suppress(NotImplementedError):
             loop.add_signal_handler(signal.SIGTERM, stop)
             loop.add_signal_handler(signal.SIGINT, stop)
-        loop.call_later(_WARM_UP_AFTER, loop.run_in_executor, None, warm_up)
         await task
 
     with contextlib.suppress(KeyboardInterrupt, asyncio.CancelledError):

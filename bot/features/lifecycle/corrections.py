@@ -11,7 +11,8 @@ from bot.telegram.html import html, lines
 from bot.text.phrases import BRIEF, heading, moment
 from questions.formatting import format_time
 from questions.i18n import _
-from questions.parsing.times.moments import parse_duration, parse_time
+from questions.parsing.times.durations import parse_duration
+from questions.parsing.times.moments import parse_time
 from questions.refusal import Refusal
 from storage import lifecycle
 from storage.tables import Question, State

@@ -9,7 +9,7 @@ from questions.parsing.commands.unseparated_fields import (
     fields_after,
     fields_within,
 )
-from questions.parsing.times.time_of_day import WEEKDAY
+from questions.parsing.english import WEEKDAY
 from questions.refusal import Refusal
 
 FIELDS = (

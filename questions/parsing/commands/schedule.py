@@ -5,8 +5,9 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from questions.formatting import quoted
+from questions.parsing.english import WEEKDAY
 from questions.parsing.times.durations import counts_as_digits, parse_duration, plain_words
-from questions.parsing.times.time_of_day import WEEKDAY, take_clock, weekday_number, with_clock
+from questions.parsing.times.time_of_day import take_clock, weekday_number, with_clock
 from questions.parsing.times.zones import parse_zone
 from questions.refusal import Refusal
 from questions.schedule import DAY_SETS, HOW, Schedule

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 
+from questions.parsing.english import WEEKDAY
 from questions.parsing.times.dates import MONTHS
-from questions.parsing.times.time_of_day import WEEKDAY
 from questions.refusal import Refusal
 
 WHOLE_NUMBERS = r"(?:whole(?: numbers?)?|integers?)(?: only)?\.?"

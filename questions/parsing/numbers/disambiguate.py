@@ -1,7 +1,8 @@
-"""Choosing between readings of the same typed numbers, by their order, marks and range."""
+"""Choosing between readings of the same typed numbers, such as 1200 and 1.2 for "1,200"."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 from questions.notation import Notation
@@ -10,12 +11,34 @@ from questions.question import ScoringSpec
 
 Values = tuple[float, ...]
 
+# Margins around a question's range, in widths of that range.
+INSIDE, NEAR, CONCEIVABLE = 0, 0.5, 3
+# On a log scale, each width of margin adds this to a factor: "near" is within a factor of 3.
+_FACTOR_PER_WIDTH = 4
+# A reading this many times smaller than the range is not taken unasked, or not even offered.
+_SMALL, _TINY = 50, 200
+
 _ROUND_THOUSANDS = re.compile(r"[1-9]\d{0,2},000(?!\d)")
 _THREE_PLACES = re.compile(r"\d+[.,]\d{3}(?!\d)")
 
 
 def in_order(values: Values) -> bool:
     return all(a <= b for a, b in pairwise(values))
+
+
+def within(value: float, spec: ScoringSpec, margin: float = INSIDE) -> bool:
+    if spec.log:
+        factor = 1 + _FACTOR_PER_WIDTH * margin
+        return spec.low / factor <= value <= spec.high * factor
+    slack = margin * (spec.high - spec.low)
+    return spec.low - slack <= value <= spec.high + slack
+
+
+def negligible(value: float, spec: ScoringSpec, times: float) -> bool:
+    """Whether the range is so many times larger than the value, as 0..5000 is than 1.2."""
+    if spec.log:
+        return value < spec.low
+    return abs(value) * times < max(abs(spec.low), abs(spec.high))
 
 
 def cell_readings(cell: str, notation: Notation) -> list[ParsedNumber]:
@@ -27,9 +50,9 @@ def cell_readings(cell: str, notation: Notation) -> list[ParsedNumber]:
 
 
 def plausible_readings(
-    cells: Sequence[str], notation: Notation, spec: ScoringSpec | None
+    cells: Sequence[str], notation: Notation, spec: ScoringSpec | None = None
 ) -> list[Values]:
-    """The readings of a rising row of numbers that stay plausible, the likeliest first.
+    """The readings of a rising row of numbers. With more than one, the writer must be asked.
 
     There are none if a cell is no number. If no reading rises, the likeliest is returned alone.
     """
@@ -38,7 +61,8 @@ def plausible_readings(
         return []
     # One writer uses one decimal mark, so "0,5" shows how to read "1,200" beside it.
     shown = {cell[0].decimal for cell in options if len({r.decimal for r in cell}) == 1}
-    marks = sorted(shown if len(shown) == 1 else ".,", key=lambda m: m != (notation.decimal or "."))
+    marks = shown if len(shown) == 1 else ",." if notation.decimal == "," else ".,"
+    # Under one mark a cell has two readings at most: "5m" may be 5 million or 5 minutes.
     rows = [
         tuple(([r for r in cell if r.decimal == mark] or cell)[pick].value for cell in options)
         for mark in marks
@@ -47,58 +71,80 @@ def plausible_readings(
     rising = [row for row in dict.fromkeys(rows) if in_order(row)]
     if len(rising) < 2:
         return rising or rows[:1]
-    only_marks_differ = rows[0] == rows[1]
-    doubted = notation.decimal == "," and any(map(_ROUND_THOUSANDS.search, cells))
-    customary = only_marks_differ and bool(notation.decimal) and not doubted
-    if doubted and len(cells) == 1 and not (spec and within(rising[1][0], spec, 0.5)):
-        return rising
-    if spec:
-        return _by_range(rising, spec, notation.decimal if customary else "")
-    if customary or (only_marks_differ and _as_printed(cells, notation)):
-        return rising[:1]
-    return rising
+    return _Choice(cells, notation, spec, rising, only_marks_differ=rows[0] == rows[1]).decide()
 
 
-def _as_printed(cells: Sequence[str], notation: Notation) -> bool:
-    """True of 1.085 and 12,500, which we print so ourselves, but not of 1.200 or 1,200."""
-    return all(
-        notation.number(grammar("").readings(digits)[0].value) == digits
-        for cell in cells
-        for digits in _THREE_PLACES.findall(cell)
-    )
+@dataclass(frozen=True)
+class _Choice:
+    """Rival readings, the usual one first. A rule returns those that stand, or none to pass."""
 
+    cells: Sequence[str]
+    notation: Notation
+    spec: ScoringSpec | None
+    rows: list[Values]
+    only_marks_differ: bool
 
-def _by_range(rows: list[Values], spec: ScoringSpec, custom: str) -> list[Values]:
-    disputed = [i for i, column in enumerate(zip(*rows, strict=True)) if len(set(column)) > 1]
+    def decide(self) -> list[Values]:
+        return (
+            self.ask_about_round_thousands()
+            or self.follow_the_set_mark()
+            or self.take_what_we_would_print()
+            or self.take_what_fits_the_range()
+            or self.drop_a_tiny_usual_reading()
+            or self.ask_about_the_rest()
+        )
 
-    def reaches(row: Values, margin: float) -> bool:
-        return any(within(row[i], spec, margin) for i in disputed)
+    def ask_about_round_thousands(self) -> list[Values]:
+        """Under decimal commas, a lone "130,000" is queried unless 130000 is near the range."""
+        alone = self._odd_thousands() and len(self.cells) == 1
+        return self.rows if alone and not self._reaches(self.rows[1], NEAR) else []
 
-    def dwarfed(row: Values, times: float) -> bool:
-        return all(negligible(row[i], spec, times) for i in disputed)
+    def follow_the_set_mark(self) -> list[Values]:
+        """Under decimal commas "1,200" is 1.2, unless that is far from the range."""
+        fits = not self.spec or self._reaches(self.rows[0], NEAR)
+        return self.rows[:1] if self._set_mark() and fits else []
 
-    usual = rows[0]
-    rivals = [row for row in rows[1:] if reaches(row, 0.5)]
-    if reaches(usual, 0.5):
-        rivals = [row for row in rivals if not custom and not dwarfed(row, 200)]
-        if not reaches(usual, 0) and dwarfed(usual, 200):
-            return rivals or [usual]
-    elif rivals and custom != "." and not any(dwarfed(row, 50) for row in rivals):
-        return rivals
-    return [usual, *rivals]
+    def take_what_we_would_print(self) -> list[Values]:
+        """With no range, "1.085" and "12,500" are as we print them. "1.200" and "1,200" are not."""
+        typed = [digits for cell in self.cells for digits in _THREE_PLACES.findall(cell)]
+        ours = (self.notation.number(grammar("").readings(each)[0].value) == each for each in typed)
+        return self.rows[:1] if not self.spec and self.only_marks_differ and all(ours) else []
 
+    def take_what_fits_the_range(self) -> list[Values]:
+        """On 0..5, "1,200" is 1.2. It is queried on 0..200, or if the set mark is a point."""
+        if not self.spec or self._reaches(self.rows[0], NEAR) or self._set_mark() == ".":
+            return []
+        rivals = self._rivals()
+        return [] if any(self._smaller(row, _SMALL) for row in rivals) else rivals
 
-def within(value: float, spec: ScoringSpec, margin: float) -> bool:
-    """Whether the value is in the range, widened at each end by a share of its width."""
-    if spec.log:
-        factor = 1 + 4 * margin
-        return spec.low / factor <= value <= spec.high * factor
-    slack = margin * (spec.high - spec.low)
-    return spec.low - slack <= value <= spec.high + slack
+    def drop_a_tiny_usual_reading(self) -> list[Values]:
+        """On 100..5000, "1.200" is 1200: though near the range, 1.2 is outside it and tiny."""
+        usual = self.rows[0]
+        just_outside = self._reaches(usual, NEAR) and not self._reaches(usual, INSIDE)
+        return self._rivals() if just_outside and self._smaller(usual, _TINY) else []
 
+    def ask_about_the_rest(self) -> list[Values]:
+        """On 0..5000, "1.200" is queried. "1,200" is not, as its rival 1.2 is tiny."""
+        return [self.rows[0], *self._rivals()] if self.spec else self.rows
 
-def negligible(value: float, spec: ScoringSpec, times: float) -> bool:
-    """Whether the range dwarfs the value, as 0..5000 does 1.2."""
-    if spec.log:
-        return value < spec.low
-    return abs(value) * times < max(abs(spec.low), abs(spec.high))
+    def _rivals(self) -> list[Values]:
+        """The other readings near the range, less the tiny ones if the usual one is near it too."""
+        usual_fits = self._reaches(self.rows[0], NEAR)
+        near = [row for row in self.rows[1:] if self._reaches(row, NEAR)]
+        return [row for row in near if not (usual_fits and self._smaller(row, _TINY))]
+
+    def _odd_thousands(self) -> bool:
+        return self.notation.decimal == "," and any(map(_ROUND_THOUSANDS.search, self.cells))
+
+    def _set_mark(self) -> str:
+        """The decimal mark of the group or file, if it bears on this choice."""
+        return self.notation.decimal if self.only_marks_differ and not self._odd_thousands() else ""
+
+    def _reaches(self, row: Values, margin: float) -> bool:
+        return any(self.spec and within(x, self.spec, margin) for x in self._disputed(row))
+
+    def _smaller(self, row: Values, times: float) -> bool:
+        return all(self.spec and negligible(x, self.spec, times) for x in self._disputed(row))
+
+    def _disputed(self, row: Values) -> list[float]:
+        return [x for i, x in enumerate(row) if any(other[i] != x for other in self.rows)]

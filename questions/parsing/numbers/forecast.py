@@ -1,21 +1,28 @@
 """A forecast as people type it: six numbers, from low to high."""
 
 import re
-from functools import reduce
 
-from questions.formatting import quoted
+from questions.formatting import not_a_number
 from questions.i18n import Text, _, join_text, ngettext, sentences
 from questions.notation import Notation
-from questions.parsing.numbers.disambiguate import in_order, negligible, plausible_readings, within
+from questions.parsing import english
+from questions.parsing.numbers.disambiguate import (
+    CONCEIVABLE,
+    in_order,
+    negligible,
+    plausible_readings,
+    within,
+)
 from questions.parsing.numbers.grammar import grammar, plain_characters
 from questions.parsing.numbers.percentile_labels import labelled
-from questions.parsing.numbers.single import sharing_multiplier
-from questions.parsing.numbers.tokenise import MAX_PIECES, scan
+from questions.parsing.numbers.tokenise import MAX_PIECES, Line, scan
 from questions.question import LEVELS, Breaks, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
 
 MAX_CHOICES = 4
-_MAX_STRAYS = 3
+_MAX_SPLITS = 4 * MAX_CHOICES
+# Text with fewer numbers than this, or with more other words, is chat.
+_FEWEST_AMONG_WORDS, _MAX_STRAYS = 5, 3
 _HOW = _("Send six numbers from low to high, as in 20 35 42 48 60 95.")
 _ORDINALS = (_("first"), _("second"), _("third"), _("fourth"), _("fifth"), _("sixth"))
 
@@ -24,11 +31,7 @@ _PLAIN_NUMBER = r"-?(?:0|[1-9][0-9]{0,14})(?:\.(?:[0-9]{1,2}|[0-9]{4,15}))?"
 _PLAIN = re.compile(rf"(?:{_PLAIN_NUMBER}(?:,? |\n)){{5}}{_PLAIN_NUMBER}")
 # Lines such as "1.20" and "2.35" are decimals, or a numbered list.
 _TIGHT_LIST = re.compile(r"\n".join(rf"{n}\.([1-9][0-9]{{0,14}})" for n in range(1, 7)))
-_LEAD_IN = re.compile(
-    r"^(?:(?:ok|okay|my|mine|is|are|new|final|forecast|guess|answer|numbers|breaks|update"
-    r"|revised|actually|sorry|i'd say|i say|i think)\b[ ,:]*){1,5}",
-    re.I,
-)
+_LEAD_IN = re.compile(rf"^(?:(?:{english.BEFORE_A_FORECAST})\b[ ,:]*){{1,5}}", re.I)
 _CHAT = re.compile(r"://|\d:\d\d\b.{1,20}\d:\d\d")  # a link, or times of day
 _DECORATION = " \n\t.!()[]{}\"'“”`"
 _EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]")
@@ -67,13 +70,8 @@ def parse_breaks(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
     (900.0, 1200.0, 1500.0, 2000.0, 2500.0, 4000.0)
     """
     if tight := _TIGHT_LIST.fullmatch(text.strip()):
-        both = (text.split(), tight.groups())
-        rows = [
-            row
-            for cells in both
-            for row in plausible_readings(cells, notation, spec)
-            if in_order(row)
-        ]
+        both = (plausible_readings(c, notation, spec) for c in (text.split(), tight.groups()))
+        rows = [row for readings in both for row in readings if in_order(row)]
     elif _PLAIN.fullmatch(text):
         rows = [tuple([float(word) or 0.0 for word in text.replace(",", "").split()])]
     else:
@@ -86,32 +84,36 @@ def parse_breaks(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
 
 
 def _readings(text: str, notation: Notation, spec: ScoringSpec) -> list[Breaks]:
-    text = re.sub(r"[^\S\n]+", _narrowed, _EMOJI.sub(" ", plain_characters(text))).strip()
+    text = _EMOJI.sub(" ", plain_characters(text))
+    # Wide gaps stay distinct from single spaces, which may group thousands.
+    text = re.sub(r"[^\S\n]+", lambda gap: " " if gap[0] == " " else "  ", text).strip()
     if pairs := labelled(text):
         return _read_labelled(pairs, notation, spec)
     body = _LEAD_IN.sub("", text).lstrip(_DECORATION.replace(".", ""))
     if not body.endswith(notation.unit or "\0"):
         body = body.rstrip(_DECORATION)
     line = scan(body, grammar(notation.unit))
-    if line.strays:
-        run = line.longest_run()
-        if len(run) < len(body) and len(scan(run, line.grammar).spans) >= 5:
-            _refuse_among_words(run, body, notation, spec)
-        if (
-            len(line.cells((",",) if " " in line.gaps else ())) < 5
-            or len(line.strays) > _MAX_STRAYS
-            or _CHAT.search(body)
-        ):
-            raise NotAForecast(_HOW)
-        raise _unreadable(_word_with(line.strays[0], body))
+    if not line.strays:
+        return _read_line(line, notation, spec)
+    run = line.longest_run()
+    if len(run) < len(body) and len(scan(run, line.grammar).spans) >= _FEWEST_AMONG_WORDS:
+        _refuse_among_words(run, body, notation, spec)
+    if line.count() < _FEWEST_AMONG_WORDS or len(line.strays) > _MAX_STRAYS or _CHAT.search(body):
+        raise NotAForecast(_HOW)
+    stray = line.strays[0]
+    raise _unreadable(next((word for word in body.split() if stray in word), stray))
+
+
+def _read_line(line: Line, notation: Notation, spec: ScoringSpec) -> list[Breaks]:
+    """A line of nothing but numbers and separators."""
     if len(line.spans) > MAX_PIECES:
-        raise _wrong_count(len(line.cells((",",) if " " in line.gaps else ())))
+        raise _wrong_count(line.count())
     splits = line.plain_splits()
-    rows = [r for cells in splits if len(cells) == 6 for r in _settled(cells, notation, spec)]
+    rows = [r for cells in splits if len(cells) == 6 for r in _read_cells(cells, notation, spec)]
     if not rows:
-        splits_of_six = line.grouped_splits(6)[: 4 * MAX_CHOICES]
-        rows = [row for cells in splits_of_six for row in _settled(cells, notation, spec)]
-        rows = [row for row in rows if all(within(value, spec, 3) for value in row)]
+        splits_of_six = line.grouped_splits(6)[:_MAX_SPLITS]
+        rows = [row for cells in splits_of_six for row in _read_cells(cells, notation, spec)]
+        rows = [row for row in rows if all(within(value, spec, CONCEIVABLE) for value in row)]
     if rows:
         return list(dict.fromkeys(filter(in_order, rows))) or rows[:1]
     cells = min(splits, key=lambda split: abs(len(split) - 6), default=line.cells((",",)))
@@ -119,13 +121,13 @@ def _readings(text: str, notation: Notation, spec: ScoringSpec) -> list[Breaks]:
     if len(cells) < (3 if " " in line.gaps else 4):
         raise NotAForecast(_HOW)
     if not splits:
-        raise _unreadable(next((c for c in cells if not line.grammar.readings(c)), body))
+        raise _unreadable(next((c for c in cells if not line.grammar.readings(c)), line.text))
     raise _wrong_count(len(cells))
 
 
 def _refuse_among_words(run: str, body: str, notation: Notation, spec: ScoringSpec) -> None:
     """Raise if a row of numbers that stands in a sentence reads as an attempt at a forecast."""
-    before, after = body.split(run, 1)
+    before, _run, after = body.partition(run)
     if _CHAT.search(body) or before[-1:].isalnum() or after[:1].isalnum():
         return
     # One word at the end is likelier a wrong unit, which is named as the fault.
@@ -145,11 +147,11 @@ def _refuse_among_words(run: str, body: str, notation: Notation, spec: ScoringSp
     raise AmongWords(*_choices(rows, notation))
 
 
-def _settled(cells: list[str], notation: Notation, spec: ScoringSpec) -> list[Breaks]:
+def _read_cells(cells: list[str], notation: Notation, spec: ScoringSpec) -> list[Breaks]:
     rows = plausible_readings(cells, notation, spec)
-    # In "1 2 3 4 5 6 million", the last word may belong to all six.
-    if rows and negligible(rows[0][4], spec, 100):
-        shared = sharing_multiplier(cells, notation)
+    # In "1 2 3 4 5 6 million", the last word may belong to all six if 5 is far too small.
+    if rows and negligible(rows[0][4], spec, times=100):
+        shared = grammar(notation.unit).sharing_multiplier(cells)
         rows += filter(in_order, plausible_readings(shared, notation, spec) if shared else [])
     return list(dict.fromkeys(rows))
 
@@ -173,27 +175,14 @@ def _read_labelled(
     return plausible_readings(cells, notation, spec)
 
 
-def _narrowed(space: re.Match[str]) -> str:
-    """Wide gaps stay distinct from single spaces, which may group thousands."""
-    return " " if space[0] == " " else "  "
-
-
-def _word_with(stray: str, text: str) -> str:
-    return next((word for word in text.split() if stray in word), stray)
-
-
 def _choices(rows: list[Breaks], notation: Notation) -> tuple[Text, list[Breaks]]:
     shown = rows[:MAX_CHOICES]
-    choices = reduce(
-        lambda first, second: _("{first}\nor\n{second}", first=first, second=second),
-        [join_text("", [notation.breaks(row)]) for row in shown],
-    )
+    choices = join_text("\n", [x for row in shown for x in (_("or"), notation.breaks(row))][1:])
     return _("I can read that in more than one way:\n{choices}", choices=choices), shown
 
 
 def _unreadable(word: str) -> BadForecast:
-    reason = _("I can't read {typed} as a number.", typed=quoted(word))
-    return BadForecast(sentences(reason, _HOW), _("Part of it is not a number."))
+    return BadForecast(sentences(not_a_number(word), _HOW), _("Part of it is not a number."))
 
 
 def _wrong_count(count: int) -> BadForecast:

@@ -30,9 +30,9 @@ def culprit(numbers: Sequence[float | None], spec: ScoringSpec, latest: int | No
     given = tuple(value for value in numbers if value is not None)
     if latest is None and len(given) == len(numbers):
         slip = slipped_zero(given, spec)
-        mending = (i for i in reversed(pair) if in_order(given[:i] + given[i + 1 :]))
-        return slip if slip is not None and slip in pair else next(mending, pair[1])
-    outside = [place for place in pair if not within(numbers[place] or 0, spec, 0)]
+        removable = (i for i in reversed(pair) if in_order(given[:i] + given[i + 1 :]))
+        return slip if slip is not None and slip in pair else next(removable, pair[1])
+    outside = [place for place in pair if not within(numbers[place] or 0, spec)]
     if len(outside) == 1:
         return outside[0]
     return latest if latest is not None and latest in pair else pair[1]
@@ -61,7 +61,7 @@ def _far_out(end: float, near: float, far: float, spec: ScoringSpec) -> bool:
     if end * near <= 0 or near * far <= 0:
         return False
     ratio, spread = end / near, max(near / far, far / near)
-    outside = not within(end, spec, 0)
+    outside = not within(end, spec)
     if ratio >= 10:
         # A long tail is honest where the inner breaks are far apart too.
         return ratio > spread**3 or (outside and not spec.log and ratio > spread)

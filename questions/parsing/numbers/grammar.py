@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from questions.notation import CURRENCY_SIGNS, SWAP_MARKS
+from questions.parsing.english import MULTIPLIERS, SCALE_WORDS, SHORT_FOR
 from questions.question import MAX_MAGNITUDE
 
 MAX_LENGTH = 200
@@ -21,21 +23,10 @@ _LOOKALIKES: dict[int, int | str | None] = {
     **str.maketrans({"٫": ".", "。": ".", "،": ", ", "、": ", ", "؛": ";", "٪": "%", "…": "..."}),
 }
 
-_SCALE_WORDS = {"thousand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9, "trillion": 12}
-_POWERS = {
-    **_SCALE_WORDS,
-    **{f"{word}s": power for word, power in _SCALE_WORDS.items()},
-    **dict.fromkeys(("k", "к", "тыс"), 3),
-    **dict.fromkeys(("m", "mn", "mln", "mil", "mio", "млн"), 6),
-    **dict.fromkeys(("b", "bn", "bln", "mrd", "млрд"), 9),
-    **{"hundred": 2, "tn": 12, "trn": 12, "万": 4, "亿": 8, "億": 8},
-}
 _CURRENCY = rf"(?:(?:us|[acr])?\$|[{CURRENCY_SIGNS}]|usd|eur|gbp)"
 _UNIT_SCALE = re.compile(
-    rf"\b({'|'.join(_SCALE_WORDS)}|bn|mn)s?\b|^{_CURRENCY} ?(k|m|b|bn|mn|tn)\b|^(k)$"
+    rf"\b({'|'.join(SCALE_WORDS)}|bn|mn)s?\b|^{_CURRENCY} ?(k|m|b|bn|mn|tn)\b|^(k)$"
 )
-# Units for which a letter may be either the unit or a multiplier.
-_SHORT_FOR = {"m": ("m", "min", "mins", "minutes", "miles", "months"), "k": ("k", "kelvin")}
 _GROUPED = re.compile(
     r"(?:\d*|[1-9]\d{0,2}([, '_])\d{3}(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?"
 )
@@ -82,19 +73,24 @@ class Grammar:
                 digits = match["digits"] if mark == "." else match["digits"].translate(SWAP_MARKS)
                 if _GROUPED.fullmatch(digits):
                     bare = re.sub("[, '_]", "", digits)
-                    found.append(
-                        ParsedNumber(float(f"{sign}{bare}e{exponent + shift}") or 0.0, mark)
-                    )
+                    value = float(f"{sign}{bare}e{exponent + shift}") or 0.0
+                    found.append(ParsedNumber(value, mark))
         return [reading for reading in found if abs(reading.value) <= MAX_MAGNITUDE]
 
+    def sharing_multiplier(self, cells: Sequence[str]) -> list[str]:
+        """If only the last of the numbers has a multiplier, the same row with it on each."""
+        *others, last = [m["multiplier"] if m else None for m in map(self.whole.fullmatch, cells)]
+        return [*(c + last for c in cells[:-1]), cells[-1]] if last and not any(others) else []
+
     def _shifts(self, multiplier: str | None) -> tuple[int, ...]:
+        """The powers of ten that it may stand for, in a unit that may have a scale of its own."""
         if not multiplier:
             return (0,)
         name = multiplier.lower()
-        shift = _POWERS.get(name, 0) - self.unit_power
+        shift = MULTIPLIERS.get(name, 0) - self.unit_power
         if multiplier == self.unit or (multiplier == "m" and re.match("met(re|er)", self.unit)):
             return (0,)
-        if shift and self.unit.lower() in (name, *_SHORT_FOR.get(name, ())):
+        if shift and self.unit.lower() in (name, *SHORT_FOR.get(name, ())):
             return (shift, 0)
         return (shift,)
 
@@ -103,21 +99,29 @@ class Grammar:
 def grammar(unit: str) -> Grammar:
     unit = " ".join(plain_characters(unit).split())
     scale = _UNIT_SCALE.search(re.split(r"\bper\b|/", unit.lower())[0]) if unit != "K" else None
-    power = _POWERS[scale[scale.lastindex or 0]] if scale else 0
-    names = "|".join(map(re.escape, sorted(_unit_names(unit), key=len, reverse=True)))
-    multipliers = "|".join(sorted(_POWERS, key=len, reverse=True))
+    power = MULTIPLIERS[scale[scale.lastindex or 0]] if scale else 0
+    # Punctuation is trimmed from the end of a message, so "sq. mi." may arrive as "sq. mi".
+    trimmed = unit.rstrip(".!)] ")
+    names, multipliers = _any_of(_unit_names(unit) | _unit_names(trimmed)), _any_of(MULTIPLIERS)
     ends = r"(?![^\W\d])"
     # A unit that only starts like a multiplier, as "m/s" does, is tried first.
-    long_unit = re.escape(unit) if unit.lower() not in _POWERS and _has_words(unit) else "(?!)"
+    long_unit = _any_of(
+        u for u in (unit, trimmed) if u.lower() not in MULTIPLIERS and _has_words(u)
+    )
     before = rf"(?P<sign>[-+])?(?:{_CURRENCY} ?(?P<late_sign>[-+])?)?"
     after = (
         r"(?:e(?P<exponent>[-+]?\d{1,3})| ?[x×*] ?10\^(?P<power>[-+]?\d{1,3}))?"
-        rf"(?: ?{long_unit}{ends}|(?: ?(?P<multiplier>{multipliers}){ends})?"
+        rf"(?: ?(?:{long_unit}){ends}|(?: ?(?P<multiplier>{multipliers}){ends})?"
         rf"(?: ?(?:{names}|{_CURRENCY}(?![\d.]*\d)){ends})?)"
     )
     whole = rf"{before}(?P<digits>[.,]?\d+(?:[., '_]\d+)*?){after}"
     piece = rf"{before}(?P<digits>(?:(?<!\.)\.)?\d+(?:[.'_]\d+)*){after}"
-    return Grammar(unit, power, re.compile(whole, re.I), re.compile(piece, re.I))
+    return Grammar(trimmed, power, re.compile(whole, re.I), re.compile(piece, re.I))
+
+
+def _any_of(words: Iterable[str]) -> str:
+    """A pattern that tries the longest word first, and matches nothing if there are none."""
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "(?!)"
 
 
 def _has_words(name: str) -> bool:

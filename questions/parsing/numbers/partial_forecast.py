@@ -1,9 +1,10 @@
-"""A message in guided entry, which holds one number, all six, or a few of them."""
+"""A message in the step-by-step forecast, which holds one number, all six, or a few of them."""
 
 import re
 
 from questions.notation import Notation
-from questions.parsing.numbers.disambiguate import plausible_readings, within
+from questions.parsing.english import BEFORE_A_NUMBER, BELOW
+from questions.parsing.numbers.disambiguate import CONCEIVABLE, plausible_readings, within
 from questions.parsing.numbers.forecast import BadForecast, NotAForecast, parse_breaks
 from questions.parsing.numbers.grammar import grammar, plain_characters
 from questions.parsing.numbers.single import number_readings, parse_number
@@ -11,11 +12,7 @@ from questions.parsing.numbers.tokenise import scan
 from questions.question import Breaks, ScoringSpec
 from questions.refusal import Ambiguous
 
-_LEAD_IN = re.compile(
-    r"^(?:.*\b(?:less than|below|under)|about|around|maybe|i'd say)(?:\.{3}|[\s…:])+",
-    re.I | re.DOTALL,
-)
-_DIGITS = re.compile(r"\d+")
+_LEAD_IN = re.compile(rf"(?is)^(?:.*\b(?:{BELOW})|{BEFORE_A_NUMBER})(?:\.{{3}}|[\s…:])+")
 
 
 def parse_one_or_six(text: str, notation: Notation, spec: ScoringSpec) -> float | Breaks:
@@ -25,16 +22,15 @@ def parse_one_or_six(text: str, notation: Notation, spec: ScoringSpec) -> float 
     >>> parse_one_or_six("100 200 300 400 500 600", Notation(), ScoringSpec(0, 900))
     (100.0, 200.0, 300.0, 400.0, 500.0, 600.0)
     """
+    bare = _LEAD_IN.sub("", text.strip())  # Without "about", or a prompt pasted back.
     try:
         return parse_breaks(text, notation, spec)
     except NotAForecast:
         pass
     except (BadForecast, Ambiguous):
-        # "100 200 300" is one number only if the question is about numbers of that size.
-        readings = number_readings(_bare(text), notation)
-        if has_many_numbers(text) or not any(within(each, spec, 3) for each in readings):
+        if has_many_numbers(text) or not _fits(number_readings(bare, notation), spec):
             raise
-    return parse_number(_bare(text), notation, spec)
+    return parse_number(bare, notation, spec)
 
 
 def parse_several(text: str, notation: Notation, spec: ScoringSpec) -> tuple[float, ...]:
@@ -49,7 +45,7 @@ def parse_several(text: str, notation: Notation, spec: ScoringSpec) -> tuple[flo
         return ()
     alone = number_readings(body, notation)
     unspaced = not re.search(r"\s", body)
-    if (unspaced and (alone or len(line.spans) < 3)) or any(within(x, spec, 3) for x in alone):
+    if (unspaced and (alone or len(line.spans) < 3)) or _fits(alone, spec):
         return ()
     splits = line.plain_splits()
     if not splits or any(len(cells) >= 6 for cells in splits):
@@ -60,9 +56,9 @@ def parse_several(text: str, notation: Notation, spec: ScoringSpec) -> tuple[flo
 
 def has_many_numbers(text: str) -> bool:
     """Whether the text could be a whole forecast, judged without knowing its question."""
-    return len(_DIGITS.findall(text)) >= 6
+    return len(re.findall(r"\d+", text)) >= 6
 
 
-def _bare(text: str) -> str:
-    """Without words such as "about", or a prompt pasted back."""
-    return _LEAD_IN.sub("", text.strip())
+def _fits(readings: list[float], spec: ScoringSpec) -> bool:
+    """Text like "100 200 300" is one number only on a question about numbers of that size."""
+    return any(within(each, spec, CONCEIVABLE) for each in readings)

@@ -3,6 +3,7 @@
 import re
 
 from questions.i18n import Text, _
+from questions.parsing.english import BELOW
 from questions.question import LEVELS
 
 _ODDS = ((1, 100), (1, 5), (2, 5), (3, 5), (4, 5), (99, 100))
@@ -12,7 +13,7 @@ _LABEL = re.compile(
     r"(?:(?<![^\n])[1-6][.)] )?(?:there(?: is|'s) an? )?(?<![\w.])(?:"
     r"[pq](?P<name>\d\d?)(?!\d) ?(?:[:=]|- )?"
     rf"|{_LEVEL} ?(?:%|st|th)? ?(?:percentile)? ?(?:"
-    r"(?:chance|probability|sure)?[^\d\n]{0,60}?(?:less than|below|under)(?: ?(?:\.{3}|[:?]))?"
+    rf"(?:chance|probability|sure)?[^\d\n]{{0,60}}?(?:{BELOW})(?: ?(?:\.{{3}}|[:?]))?"
     r"|(?:chance)? ?(?:[:=]|->|→)|(?<=percentile )|(?<=% )- ))",
     re.I,
 )

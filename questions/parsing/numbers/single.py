@@ -1,9 +1,9 @@
 """One number, or a range, as people type it."""
 
 import re
-from collections.abc import Sequence
 
-from questions.formatting import could_mean, quoted
+from questions.formatting import could_mean, not_a_number, one_of, quoted
+from questions.i18n import _, sentences
 from questions.notation import Notation
 from questions.parsing.numbers.disambiguate import Values, cell_readings, plausible_readings
 from questions.parsing.numbers.grammar import MAX_LENGTH, grammar, plain_characters
@@ -22,7 +22,7 @@ def number_readings(text: str, notation: Notation) -> list[float]:
     """
     cell = _trimmed(text)
     if notation.decimal:
-        return [row[0] for row in plausible_readings([cell], notation, None)]
+        return [row[0] for row in plausible_readings([cell], notation)]
     return list(dict.fromkeys(reading.value for reading in cell_readings(cell, notation)))
 
 
@@ -30,10 +30,10 @@ def parse_number(text: str, notation: Notation, spec: ScoringSpec | None = None)
     """The one value that the text means. The range, if given, helps to choose."""
     values = [row[0] for row in plausible_readings([_trimmed(text)], notation, spec)]
     if not values:
-        raise Refusal(
-            f"I can't read {quoted(text)} as a number. Write it like 44, 1.5, -4 or 3k"
-            + (f", within ±{MAX_MAGNITUDE:g}." if re.search(r"\de\+?\d{3}|\d{100}", text) else ".")
-        )
+        how = _("Write it like 44, 1.5, -4 or 3k.")
+        if re.search(r"\de\+?\d{3}|\d{100}", text):
+            how = _("Write it like 44, 1.5, -4 or 3k, within ±{limit}.", limit=MAX_MAGNITUDE)
+        raise Refusal(sentences(not_a_number(text), how))
     if len(values) > 1:
         raise Ambiguous(could_mean(text, [unmistakable(x, notation) for x in values]), values)
     return values[0]
@@ -55,11 +55,11 @@ def parse_range(text: str, notation: Notation) -> tuple[float, float]:
     if not rows:
         raise Refusal("The range must go from a lower number to a higher one, as in 0..200.")
     if len(rows) > 1:
-        choices = " or ".join("..".join(unmistakable(x, notation) for x in row) for row in rows)
+        choices = ["..".join(unmistakable(x, notation) for x in row) for row in rows]
         raise Refusal(
             "The range {typed} could mean {choices}. Write the one you mean.",
             typed=quoted(text),
-            choices=choices,
+            choices=one_of(choices),
         )
     return rows[0][0], rows[0][1]
 
@@ -72,18 +72,11 @@ def _range_readings(body: str, notation: Notation) -> list[Values]:
     for mark in marks if len(marks) <= _MAX_MARKS else ():
         cells = (body[: mark.start()].strip(), body[mark.end() :].strip())
         if not re.match(r"0\d\d", cells[1]):
-            rows += plausible_readings(cells, notation, None)
+            rows += plausible_readings(cells, notation)
             # In prose, "1 to 5 million" may start at a million.
-            if ".." not in mark[0] and (shared := sharing_multiplier(cells, notation)):
-                rows += plausible_readings(shared, notation, None)
+            if ".." not in mark[0] and (shared := grammar(notation.unit).sharing_multiplier(cells)):
+                rows += plausible_readings(shared, notation)
     return list(dict.fromkeys(rows))
-
-
-def sharing_multiplier(cells: Sequence[str], notation: Notation) -> list[str]:
-    """If only the last of the numbers has a multiplier, the same row with it on each."""
-    matches = [grammar(notation.unit).whole.fullmatch(cell) for cell in cells]
-    *others, last = [match["multiplier"] if match else None for match in matches]
-    return [*(cell + last for cell in cells[:-1]), cells[-1]] if last and not any(others) else []
 
 
 def unmistakable(value: float, notation: Notation) -> str:

@@ -30,6 +30,10 @@ class Line:
         cuts = [i + 1 for i, gap in enumerate(self.gaps) if gap not in joined]
         return [self._cell(a, b) for a, b in pairwise([0, *cuts, len(self.spans)]) if a < b]
 
+    def count(self) -> int:
+        """How many numbers a person would see. Among spaces, "1,5" is one."""
+        return len(self.cells((",",) if " " in self.gaps else ()))
+
     def longest_run(self) -> str:
         """The longest row of numbers with nothing but separators between them."""
         cuts = [i + 1 for i, gap in enumerate(self.gaps) if not _SEPARATOR.fullmatch(gap)]

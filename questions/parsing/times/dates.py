@@ -1,69 +1,98 @@
-"""Calendar dates in typed text. The date library loads on first use."""
+"""Days in typed text: calendar dates, counts such as "in 3 days", periods such as "next week"."""
 
 import re
-from datetime import date
-from functools import cache
-from typing import Any
+from calendar import FRIDAY, SUNDAY
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date, timedelta
 
-MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-_MONTH = rf"(?:{'|'.join(MONTHS).lower()})[a-z]{{0,6}}"
+from babel.dates import get_month_names
+from dateutil.relativedelta import relativedelta
 
-# The library guesses at stray numbers and skips some words, so it sees only these shapes.
-_YEAR_FIRST = re.compile(rf"\d{{4}}([-/. ])(?:\d\d?|{_MONTH})\1\d\d?")
+from questions.parsing import english
+from questions.parsing.times.durations import TOO_FAR, counts_as_digits
+from questions.refusal import Refusal
+
+MONTHS = tuple(get_month_names("abbreviated", locale="en").values())
+_MONTH_NUMBERS = english.EXTRA_MONTH_NAMES | {
+    name.lower(): number
+    for number, full in get_month_names("wide", locale="en").items()
+    for name in (full, MONTHS[number - 1])
+}
+_MONTH = "|".join(_MONTH_NUMBERS)
+_FILLER = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b|\b(?:the|of)\b|(?<=[a-z])\.|\.(?= ?[a-z]|$)")
+_YEAR_FIRST = re.compile(rf"(\d{{4}})([-/. ])(\d\d?|{_MONTH})\2(\d\d?)")
 _NAMED = re.compile(
-    rf"(?:\d\d?[-/ ]?{_MONTH}|{_MONTH}[-/ ]?\d\d?)(?P<year> \d{{4}}|[-/]\d\d(\d\d)?)?"
+    rf"(?:(\d\d?)[-/ ]?({_MONTH})|({_MONTH})[-/ ]?(\d\d?))(?: (\d{{4}})|[-/](\d\d(?:\d\d)?))?"
 )
-_NUMERIC = re.compile(r"(\d\d?)([-/.])(\d\d?)(?P<year>\2\d\d(?:\d\d)?)?")
+_NUMERIC = re.compile(r"(\d\d?)([-/.])(\d\d?)(?:\2(\d\d(?:\d\d)?))?")
+_COUNTED = re.compile(r"(?:in )?(\d{1,4}) ?(d|days?|w|weeks?|mo|months?|y|years?)( ago)?")
+_PERIOD = re.compile(
+    r"(?:(?:by|at|until) )?(?:the )?(end of )?(?:the |this )?(next )?(week|month|year)"
+)
+# By the first letter of the unit.
+_ONE = {
+    "d": relativedelta(days=1),
+    "w": relativedelta(weeks=1),
+    "m": relativedelta(months=1),
+    "y": relativedelta(years=1),
+}
 
 
 def calendar_dates(words: str, this_year: int, day_first: bool | None) -> list[list[date]]:
     """Each reading of a date, as the days that it may name: several if it gives no year."""
-    words = re.sub(
-        r"(?<=\d)(?:st|nd|rd|th)\b|\b(?:the|of)\b|(?<=[a-z])\.|\.(?= ?[a-z]|$)", " ", words
-    )
-    words = " ".join(words.replace(". ", ".").split())
-    if iso := re.fullmatch(r"(\d{4})-(\d\d?)-(\d\d?)", words):
-        return _real(*map(int, iso.groups()))
-    if _YEAR_FIRST.fullmatch(words):
-        return _parsed([words], "YMD")
-    if match := _NAMED.fullmatch(words):
-        orders, gap = ["DMY" if words[0].isdigit() else "MDY"], " "
+    words = " ".join(_FILLER.sub(" ", words).replace(". ", ".").split())
+    if match := _YEAR_FIRST.fullmatch(words):
+        year, month, day = match[1], int(_MONTH_NUMBERS.get(match[3], match[3])), int(match[4])
+        # With dashes it is an ISO date, whose order is fixed.
+        readings = [(day, month) if month > 12 and match[2] != "-" else (month, day)]
+    elif match := _NAMED.fullmatch(words):
+        year = match[5] or match[6]
+        readings = [(_MONTH_NUMBERS[match[2] or match[3]], int(match[1] or match[4]))]
     elif match := _NUMERIC.fullmatch(words):
-        gap = match[2]
-        # Dates with dots put the day first wherever they are the custom.
-        day_first = True if gap == "." and day_first is None else day_first
-        if max(int(match[1]), int(match[3])) > 12:
-            day_first = int(match[1]) > 12
-        orders = ["DMY", "MDY"] if day_first is None else ["DMY" if day_first else "MDY"]
+        year, first, second = match[4], int(match[1]), int(match[3])
+        if max(first, second) > 12:
+            day_first = first > 12
+        elif match[2] == "." and day_first is None:
+            day_first = True  # As it is wherever dates are written with dots.
+        both = [(second, first), (first, second)]
+        readings = both if day_first is None else both[:1] if day_first else both[1:]
     else:
         return []
-    years = range(this_year - 1, this_year + 2)
-    texts = [words] if match["year"] else [f"{words}{gap}{year}" for year in years]
-    return [days for order in orders for days in _parsed(texts, order)]
+    around = range(this_year - 1, this_year + 2)
+    years = [int(f"20{year}" if len(year) == 2 else year)] if year else around
+    return [days for month, day in readings if (days := _existing(years, month, day))]
 
 
-def warm_up() -> None:
-    """Load the date library now, so that the first date someone types does not wait for it."""
-    for order in ("DMY", "MDY", "YMD"):
-        _parsed(["31 March 2027", "31 Smarch 2027"], order)
+def _existing(years: Iterable[int], month: int, day: int) -> list[date]:
+    days = []
+    for year in years:
+        with suppress(ValueError):
+            days.append(date(year, month, day))
+    return days
 
 
-def _real(year: int, month: int, day: int) -> list[list[date]]:
-    try:
-        return [[date(year, month, day)]]
-    except ValueError:
+def period_days(words: str, today: date) -> list[date]:
+    """Each day that the words may mean. To some, a week ends on Friday; to others, on Sunday."""
+    match = _PERIOD.fullmatch(words.strip(" ,"))
+    if not match or not (match[1] or match[2]):
         return []
+    at_end, is_next, period = match.groups()
+    same_day = today + _ONE[period[0]] if is_next else today
+    if period == "week":
+        first = same_day - timedelta(days=today.weekday())
+        ends = [first + timedelta(days=day) for day in (FRIDAY, SUNDAY)]
+    else:
+        first = same_day.replace(month=1 if period == "year" else same_day.month, day=1)
+        ends = [first + _ONE[period[0]] - timedelta(days=1)]
+    return ends if at_end else [first, same_day, ends[0]]
 
 
-def _parsed(texts: list[str], order: str) -> list[list[date]]:
-    moments = [_parser(order).get_date_data(text).date_obj for text in texts]
-    days = [moment.date() for moment in moments if moment]
-    return [days] if days else []
-
-
-@cache
-def _parser(order: str) -> Any:
-    from dateparser.date import DateDataParser  # type: ignore[import-untyped,unused-ignore]
-
-    settings = {"DATE_ORDER": order, "STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
-    return DateDataParser(languages=["en"], settings=settings)
+def counted_day(words: str, today: date) -> date | None:
+    """The day meant by "in 3 days", "2 weeks ago" or "in a month"."""
+    if not (match := _COUNTED.fullmatch(counts_as_digits(words))):
+        return None
+    try:
+        return today + _ONE[match[2][0]] * int(match[1]) * (-1 if match[3] else 1)
+    except ValueError:  # Beyond the years 1 to 9999.
+        raise Refusal(TOO_FAR) from None

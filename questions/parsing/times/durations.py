@@ -4,26 +4,15 @@ import re
 from datetime import timedelta
 
 from questions.formatting import quoted
+from questions.i18n import _
+from questions.parsing.english import COUNTS, SECONDS_IN
 from questions.parsing.numbers.grammar import plain_characters
 from questions.refusal import Refusal
 
 MAX_YEARS = 10
 MAX_SPAN = timedelta(days=366 * MAX_YEARS)
-TOO_FAR = f"That is more than {MAX_YEARS} years away. Choose a nearer time."
+TOO_FAR = _("That is more than {years} years away. Choose a nearer time.", years=MAX_YEARS)
 
-_SECONDS = {
-    name: seconds
-    for names, seconds in (
-        ("s sec secs second seconds", 1),
-        ("m min mins minute minutes", 60),
-        ("h hr hrs hour hours", 3600),
-        ("d day days", 86400),
-        ("w wk wks week weeks", 7 * 86400),
-    )
-    for name in names.split()
-}
-_COUNT_WORDS = "one two three four five six seven eight nine ten eleven twelve"
-_COUNTS = {"a": 1, "an": 1} | {word: n for n, word in enumerate(_COUNT_WORDS.split(), 1)}
 _PART = re.compile(r"(\d{1,12}(?:\.\d{1,6}|,\d\d?)?|\.\d{1,6}) ?([a-z]+),? ?(?:and )?")
 
 
@@ -33,7 +22,7 @@ def plain_words(text: str) -> str:
 
 def counts_as_digits(words: str) -> str:
     words = re.sub(r"\bhalf an? ", "0.5 ", words)
-    return re.sub(rf"\b({'|'.join(_COUNTS)})(?= )", lambda word: str(_COUNTS[word[0]]), words)
+    return re.sub(rf"\b({'|'.join(COUNTS)})(?= )", lambda word: str(COUNTS[word[0]]), words)
 
 
 def find_duration(text: str) -> timedelta | None:
@@ -42,10 +31,10 @@ def find_duration(text: str) -> timedelta | None:
     words = re.sub(r"^(?:in |after |for |\+ ?)| (?:from now|later)$", "", words)
     words = re.sub(r"(?<=\dh)([0-5]\d)$", r"\1m", words)
     parts = _PART.findall(words) if len(words) <= 100 else []
-    units = [_SECONDS.get(unit, 0) for _, unit in parts]
+    units = [SECONDS_IN.get(unit, 0) for _count, unit in parts]
     if not parts or _PART.sub("", words) or not all(units) or len(set(units)) < len(units):
         return None
-    seconds = sum(float(count.replace(",", ".")) * _SECONDS[unit] for count, unit in parts)
+    seconds = sum(float(count.replace(",", ".")) * SECONDS_IN[unit] for count, unit in parts)
     if seconds > MAX_SPAN.total_seconds():
         raise Refusal(TOO_FAR)
     return timedelta(seconds=round(seconds))

@@ -1,41 +1,22 @@
-"""Moments as people type them, read in the group's time zone, and shown in full."""
+"""Moments as people type them, read in the group's time zone."""
 
 import re
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from questions.formatting import could_mean, format_time, format_zone, quoted
-from questions.parsing.times.dates import calendar_dates, warm_up
-from questions.parsing.times.durations import (
-    MAX_SPAN,
-    TOO_FAR,
-    find_duration,
-    parse_duration,
-    plain_words,
-)
-from questions.parsing.times.periods import counted_day, period_days
-from questions.parsing.times.time_of_day import (
-    WEEKDAY,
-    WEEKDAYS,
-    moments_at,
-    take_clock,
-    weekday_number,
-    with_clock,
-)
+from questions.formatting import could_mean, format_date, format_short_zone, format_time, quoted
+from questions.i18n import _, sentences
+from questions.parsing.english import DAYS_AHEAD, WEEKDAY
+from questions.parsing.times.dates import calendar_dates, counted_day, period_days
+from questions.parsing.times.durations import MAX_SPAN, TOO_FAR, find_duration, plain_words
+from questions.parsing.times.time_of_day import moments_at, take_clock, weekday_number, with_clock
 from questions.parsing.times.zones import take_zone
 from questions.refusal import Ambiguous, Refusal
-
-__all__ = [
-    "parse_duration",
-    "parse_time",
-    "warm_up",
-]
 
 MAX_LENGTH = 100
 # A date with no year that passed this recently is a mistake, not a date next year.
 _JUST_MISSED = timedelta(days=31)
-_DAY_WORDS = {"today": 0, "tonight": 0, "tomorrow": 1, "tmrw": 1, "tmr": 1, "yesterday": -1}
 _BARE_HOUR = re.compile(r"(?:(.+) )?(\d\d?)(?:\.([0-5]\d))?( o'?clock)?")
 
 
@@ -63,20 +44,17 @@ def parse_time(
     except OverflowError:
         raise Refusal(TOO_FAR) from None
     if not readings:
-        examples = "14:00, 2h ago or yesterday 14:00" if past else "25m, fri 17:00 or 31 March 9am"
-        raise Refusal(
-            "I can't read {typed} as a time. Write it like {examples}.",
-            typed=quoted(text),
-            examples=examples,
-        )
+        earlier = _("Write it like 14:00, 2h ago or yesterday 14:00.")
+        how = earlier if past else _("Write it like 25m, fri 17:00 or 31 March 9am.")
+        raise Refusal(sentences(_("I can't read {typed} as a time.", typed=quoted(text)), how))
     if all(abs(moment - now) > MAX_SPAN for moment in readings):
         raise Refusal(TOO_FAR)
     possible = [moment for moment in readings if allow_past or reader.on_right_side(moment)]
     if not possible:
-        fault = "is in the future. Give an earlier" if past else "has passed. Give a later"
-        raise Refusal(
-            "{time} {fault} time.", time=format_time(readings[0 if past else -1], zone), fault=fault
-        )
+        nearest = format_time(readings[0 if past else -1], zone)
+        if past:
+            raise Refusal("{time} is in the future. Give an earlier time.", time=nearest)
+        raise Refusal("{time} has passed. Give a later time.", time=nearest)
     if len(possible) > 1:
         raise Ambiguous(could_mean(text, [format_time(at, zone) for at in possible]), possible)
     return possible[0]
@@ -103,9 +81,7 @@ class _Reader:
         words, zone, abbreviation = take_zone(with_clock(words), self.zone)
         moments = replace(self, zone=zone)._on_the_calendar(words)
         # "02:30 CEST" picks one of a repeated hour.
-        named = [
-            m for m in moments if str(format_zone(zone, m)).lower().endswith(f"({abbreviation})")
-        ]
+        named = [m for m in moments if format_short_zone(zone, m).lower() == abbreviation]
         return named or moments
 
     def _on_the_calendar(self, words: str) -> list[datetime]:
@@ -149,40 +125,35 @@ class _Reader:
         today = self.now.astimezone(self.zone).date()
         around = [today + timedelta(days=n) for n in range(-7, 8)]
         if not words:
-            return [around[6:9]]
-        if words in _DAY_WORDS:
-            return [[today + timedelta(days=_DAY_WORDS[words])]]
-        if re.fullmatch("(the )?day after tomorrow", words):
-            return [[around[9]]]
+            return [[today + timedelta(days=n) for n in (-1, 0, 1)]]
+        if words in DAYS_AHEAD:
+            return [[today + timedelta(days=DAYS_AHEAD[words])]]
         if counted := counted_day(words, today):
             return [[counted]]
         named = re.fullmatch(rf"(?:(this|next|last) )?({WEEKDAY})\b\.? ?(.*)", words)
         if not named:
             return calendar_dates(words, today.year, self.day_first)
         which, weekday, rest = named[1], weekday_number(named[2]), named[3]
-        if rest:
-            readings = [
-                [
-                    day
-                    for day in days
-                    if day.weekday() == weekday and (len(days) == 1 or self._is_near(day))
-                ]
-                for days in self._days(rest)
-            ]
-            if readings and not any(readings):
-                raise Refusal(
-                    "{typed} is not a {weekdays}. Check the date.",
-                    typed=quoted(rest),
-                    weekdays=WEEKDAYS[weekday],
-                )
-            return [days for days in readings if days]
         days = [day for day in around if day.weekday() == weekday]
+        if rest:
+            return self._dates_on(days[0], rest)
         if which == "next":
             # To some, "next Friday" is the coming one; to others, the one in next week.
             return [[days[-1]], [today + timedelta(days=7 - today.weekday() + weekday)]]
         return [days[:1] if which == "last" else days]
 
-    def _is_near(self, day: date) -> bool:
+    def _dates_on(self, like: date, words: str) -> list[list[date]]:
+        """The readings of the date in "fri 8 Jan" that fall on the same weekday as `like`."""
+        readings = [
+            [d for d in days if d.weekday() == like.weekday() and (len(days) == 1 or self._near(d))]
+            for days in self._days(words)
+        ]
+        if readings and not any(readings):
+            name = format_date(datetime.combine(like, time()), "EEE")
+            raise Refusal("{typed} is not a {day}. Check the date.", typed=quoted(words), day=name)
+        return [days for days in readings if days]
+
+    def _near(self, day: date) -> bool:
         """Whether a date with no year could mean this day."""
         ahead = (day - self.now.date()) * (-1 if self.past else 1)
         return -_JUST_MISSED <= ahead <= timedelta(days=366)

@@ -3,29 +3,21 @@
 import re
 from datetime import UTC, date, datetime, timedelta, tzinfo
 
+from babel.dates import get_day_names
+
 from questions.formatting import quoted
+from questions.parsing.english import PARTS_OF_DAY
 from questions.refusal import Refusal
 
-WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
-WEEKDAY = (
-    r"(?:mon(?:day)?|tue(?:s|sday)?|wed(?:s|nesday)?|thu(?:rs?|rsday)?|fri(?:day)?"
-    r"|sat(?:urday)?|sun(?:day)?)s?"
-)
+WEEKDAYS = tuple(get_day_names("abbreviated", locale="en")[day] for day in range(7))
 _CLOCK = re.compile(
     r"(?:\bat |@ ?)?(?<![\w:./])(?:(?P<word>noon|midday|midnight)"
     r"|(?P<hour12>\d\d?)(?:[:.](?P<minute12>\d\d)(?::(?P<second12>\d\d))?)? ?(?P<half>[ap])\.?m\.?"
     r"|(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d{1,9})?)?h?"
     r"|h(?P<minute_h>\d\d)?))(?![\w:])"
 )
-# The time that each means by itself, and the hours that it can go with.
-_PARTS_OF_DAY = {
-    "morning": ("09:00", range(1, 12)),
-    "afternoon": ("15:00", range(12, 19)),
-    "evening": ("18:00", range(16, 24)),
-    "night": ("23:59", range(18, 24)),
-}
 _HOUR = r"(?:at )?(?<![\w:./-])(\d\d?)(?:[:.](\d\d))? ?([ap]m)?"
-_PART = rf"({'|'.join(_PARTS_OF_DAY)})s?"
+_PART = rf"({'|'.join(PARTS_OF_DAY)})s?"
 _PART_OF_DAY = re.compile(
     rf"(?:{_HOUR} (?:in the|at) |(?:in the |at )?)\b{_PART}\b(?:,? {_HOUR}(?=$|,))?"
 )
@@ -40,7 +32,7 @@ def with_clock(words: str) -> str:
     words = re.sub(rf"\bthis (?={_PART})", "today ", words)
     if not (match := _PART_OF_DAY.search(words)):
         return words
-    clock, hours = _PARTS_OF_DAY[match[4]]
+    clock, hours = PARTS_OF_DAY[match[4]]
     hour, minute, half = match.group(1, 2, 3) if match[1] else match.group(5, 6, 7)
     before, after = words[: match.start()], words[match.end() :]
     if hour:
@@ -71,10 +63,9 @@ def take_clock(words: str) -> tuple[timedelta | None, str]:
     second = int(match["second"] or match["second12"] or 0)
     if match["half"] and 1 <= hour <= 12:
         hour = hour % 12 + (12 if match["half"] == "p" else 0)
-    elif match["half"] and (match["half"] == "p") != (hour > 12):
-        hour = 99
+    wrong_half = match["half"] and (match["half"] == "p") != (hour >= 12)
     clock = timedelta(hours=hour, minutes=minute, seconds=second)
-    if minute > 59 or second > 59 or clock > timedelta(hours=24):
+    if wrong_half or minute > 59 or second > 59 or clock > timedelta(hours=24):
         raise Refusal(
             "{typed} is not a time of day. Write it like 17:00 or 5pm.", typed=quoted(match[0])
         )

@@ -7,12 +7,16 @@ from datetime import datetime
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from questions.formatting import quoted, zone_city
+from babel import Locale
+from babel.core import get_global
+
+from questions.formatting import one_of, quoted, zone_city
+from questions.i18n import _, sentences
 from questions.parsing.numbers.grammar import plain_characters
 from questions.parsing.times.zone_aliases import CITIES, HALF_HOUR_ZONES, MAIN_ZONES, NICKNAMES
 from questions.refusal import Refusal
 
-_HOW = "Name a big city near you, a zone such as Europe/Berlin, or an offset such as UTC+2."
+_HOW = _("Name a big city near you, a zone such as Europe/Berlin, or an offset such as UTC+2.")
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([-+]) ?(\d\d?)(?:[:.]?(\d\d)|[.,](5))?")
 _NAMED_AFTER_CLOCK = re.compile(
     r"(.*?(?::\d\d|\d ?[ap]m|noon|midnight)(?:\.\d+)?) ?"
@@ -41,10 +45,10 @@ def parse_zone(text: str) -> ZoneInfo:
             cities=cities,
         )
     close = difflib.get_close_matches(name, [*_zones(), *_countries()], n=3, cutoff=0.75)
-    hint = f" Did you mean {' or '.join(match.title() for match in close)}?" if close else ""
-    raise Refusal(
-        "I don't know the time zone {typed}.{hint} {how}", typed=quoted(text), hint=hint, how=_HOW
-    )
+    names = [match.title() for match in close]
+    hint = _("Did you mean {names}?", names=one_of(names)) if names else None
+    unknown = _("I don't know the time zone {typed}.", typed=quoted(text))
+    raise Refusal(sentences(unknown, hint, _HOW))
 
 
 def take_zone(words: str, home: ZoneInfo) -> tuple[str, ZoneInfo, str]:
@@ -72,7 +76,7 @@ def _fixed(offset: re.Match[str]) -> ZoneInfo:
         return ZoneInfo(f"Etc/GMT{'-' if sign == '+' else '+'}{hours}" if hours else "UTC")
     name = f"{sign}{hours}:{minutes:02}"
     if name not in HALF_HOUR_ZONES:
-        raise Refusal("No place keeps UTC{name} all year. {how}", name=name, how=_HOW)
+        raise Refusal(sentences(_("No place keeps UTC{offset} all year.", offset=name), _HOW))
     return ZoneInfo(HALF_HOUR_ZONES[name])
 
 
@@ -108,9 +112,6 @@ def _zones() -> dict[str, list[str]]:
 
 @cache
 def _countries() -> dict[str, list[str]]:
-    from babel import Locale
-    from babel.core import get_global
-
     known = {keys[0] for keys in _zones().values()}
     english = Locale("en").territories
     countries = {}

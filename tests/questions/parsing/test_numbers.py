@@ -188,3 +188,10 @@ def test_any_text_is_a_finite_number_or_a_refusal(text, unit):
     with contextlib.suppress(Refusal):
         low, high = parse_range(text, Notation(unit))
         assert low < high
+
+
+@pytest.mark.parametrize("unit", ["sq. mi.", "m.", "mil.", "m.p.h.", "price (USD)", "goals!"])
+def test_a_unit_that_ends_in_punctuation_reads_back(unit):
+    notation = Notation(unit)
+    assert parse_number(notation.quantity(5), notation) == 5
+    assert parse_range(str(notation.span(0, 9)), notation) == (0, 9)

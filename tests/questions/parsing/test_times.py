@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from questions.formatting import format_duration, format_time
-from questions.parsing.times.moments import parse_duration, parse_time
+from questions.parsing.times.durations import parse_duration
+from questions.parsing.times.moments import parse_time
 from questions.parsing.times.zone_aliases import CITIES, HALF_HOUR_ZONES, MAIN_ZONES, NICKNAMES
 from questions.parsing.times.zones import parse_zone
 from questions.refusal import Ambiguous, Refusal

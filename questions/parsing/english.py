@@ -1,0 +1,59 @@
+"""The English keywords that the parsers know. Another language would need a table like this.
+
+Names of months and weekdays come from Babel. Word order stays in each parser's own patterns.
+"""
+
+# Numbers. A multiplier's value is its power of ten; a few foreign ones are common enough to take.
+SCALE_WORDS = {"thousand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9, "trillion": 12}
+MULTIPLIERS = {
+    **SCALE_WORDS,
+    **{f"{word}s": power for word, power in SCALE_WORDS.items()},
+    **dict.fromkeys(("k", "к", "тыс"), 3),
+    **dict.fromkeys(("m", "mn", "mln", "mil", "mio", "млн"), 6),
+    **dict.fromkeys(("b", "bn", "bln", "mrd", "млрд"), 9),
+    **{"hundred": 2, "tn": 12, "trn": 12, "万": 4, "亿": 8, "億": 8},
+}
+# Units for which a letter may be either the unit or a multiplier.
+SHORT_FOR = {"m": ("m", "min", "mins", "minutes", "miles", "months"), "k": ("k", "kelvin")}
+BEFORE_A_NUMBER = "about|around|maybe|i'd say"
+BEFORE_A_FORECAST = (
+    "ok|okay|my|mine|is|are|new|final|forecast|guess|answer|numbers|breaks|update|revised"
+    "|actually|sorry|i'd say|i say|i think"
+)
+BELOW = "less than|below|under"
+
+# Times.
+_COUNT_WORDS = "one two three four five six seven eight nine ten eleven twelve"
+COUNTS = {"a": 1, "an": 1} | {word: n for n, word in enumerate(_COUNT_WORDS.split(), 1)}
+SECONDS_IN = {
+    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1),
+    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 60),
+    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), 3600),
+    **dict.fromkeys(("d", "day", "days"), 86400),
+    **dict.fromkeys(("w", "wk", "wks", "week", "weeks"), 7 * 86400),
+}
+DAYS_AHEAD = {
+    "yesterday": -1,
+    **dict.fromkeys(("today", "tonight"), 0),
+    **dict.fromkeys(("tomorrow", "tmrw", "tmr"), 1),
+    **dict.fromkeys(("day after tomorrow", "the day after tomorrow"), 2),
+}
+WEEKDAY = (
+    r"(?:mon(?:day)?|tue(?:s|sday)?|wed(?:s|nesday)?|thu(?:rs?|rsday)?|fri(?:day)?"
+    r"|sat(?:urday)?|sun(?:day)?)s?"
+)
+EXTRA_MONTH_NAMES = {"sept": 9}
+# The time that each means by itself, and the hours that it can go with.
+PARTS_OF_DAY = {
+    "morning": ("09:00", range(1, 12)),
+    "afternoon": ("15:00", range(12, 19)),
+    "evening": ("18:00", range(16, 24)),
+    "night": ("23:59", range(18, 24)),
+}
+
+# Experiments. Asking "below 5?" divides the answers exactly as "at least 5?" does.
+ERROR = "error(?: of)?|plus or minus"
+POLL = "poll|survey|sample|ask"
+AT_LEAST = f"at least|before|{BELOW}|fewer than"
+ABOVE = "at most|after|above|over|more than|greater than"
+TOGETHER_WITH = "and|plus|then|with"
