@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from questions.refusal import Refusal
 
 LEVELS = (0.01, 0.20, 0.40, 0.60, 0.80, 0.99)
 BREAK_NAMES = ("p01", "p20", "p40", "p60", "p80", "p99")
 
+DEFAULT_OPEN_FOR = timedelta(days=1)
 MAX_TEXT = 500
 MAX_UNIT = 40
 MAX_SOURCE = 300
@@ -61,6 +62,11 @@ class Draft:
     opens: datetime | None = None
     closes: datetime | None = None
     resolves: datetime | None = None
+
+    def closing_time(self, posted_at: datetime) -> datetime:
+        """Unless one was given: after a day, or when it resolves if that is sooner."""
+        by_default = (posted_at + DEFAULT_OPEN_FOR).replace(second=0)
+        return self.closes or min(by_default, self.resolves or by_default)
 
     def __post_init__(self) -> None:
         if not self.text.strip():

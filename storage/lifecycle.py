@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Collection
 from dataclasses import asdict
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
@@ -19,7 +19,6 @@ from storage.tables import Clarification, EventOrder, Group, Question, State
 MAX_OPEN = 100
 MAX_CLARIFICATIONS = 5
 MAX_CLARIFICATION = 200
-DEFAULT_OPEN_FOR = timedelta(days=1)
 
 
 def numbered(db: Session, group: Group, number: int) -> Question:
@@ -68,8 +67,7 @@ def ask(
     sent_at: datetime | None = None,
 ) -> Question:
     """`sent_at` picks the season of a question that was held up on its way."""
-    by_default = (now + DEFAULT_OPEN_FOR).replace(second=0)
-    closes_at = draft.closes or min(by_default, draft.resolves or by_default)
+    closes_at = draft.closing_time(now)
     if closes_at <= now:
         raise Refusal("That question's closing time has passed. Ask it again with a later one.")
     if room_left(db, group) <= 0:

@@ -9,7 +9,8 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, nullcontext, suppress
 from itertools import takewhile
 
-from storage.engine.database import UNAVAILABLE, Database
+from storage.engine.database import UNAVAILABLE
+from storage.engine.leader_lock import LeaderDatabase
 from storage.messaging import attempts
 from storage.messaging.attempts import Jobs
 
@@ -18,7 +19,7 @@ PAUSE_SECONDS = 1.0
 
 
 class Attempts:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: LeaderDatabase) -> None:
         self._database = database
         # As the term found them, so an attempt that this process survived never counts.
         self._deaths: dict[Jobs, dict[int, int]] = {}

@@ -20,7 +20,7 @@ from bot.telegram.html import html, lines
 from bot.text.phrases import in_group
 from questions.i18n import Text
 from storage.batch_cache import BatchCache
-from storage.engine.database import Database
+from storage.engine.leader_lock import LeaderDatabase
 from storage.groups import audit_log, members
 from storage.messaging import conversations
 from storage.messaging.outbox import OutboxMessage
@@ -135,7 +135,7 @@ class UnitOfWork:
 class Services:
     """What the leader's loops, and network jobs, work with."""
 
-    database: Database
+    database: LeaderDatabase
     api: Api
     feeds: FeedClient
     clock: Clock

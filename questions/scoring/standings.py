@@ -33,6 +33,20 @@ def ranks(totals: ArrayLike) -> Ints:
     return np.take(sharing.cumsum() - sharing + 1, level)
 
 
+def page_ranks(totals: ArrayLike, skipped: int, first_rank: int) -> list[int]:
+    """The ranks on a later page of a table. Its first total may tie with the page before.
+
+    >>> page_ranks([5, 5, 4], skipped=10, first_rank=9)
+    [9, 9, 13]
+    """
+    return [first_rank if rank == 1 else skipped + rank for rank in ranks(totals).tolist()]
+
+
+def least_above(points: float, per_point: int) -> int:
+    """The smallest total, in units of 1 / `per_point`, that is shown as more than `points`."""
+    return tenths(points) * per_point // 10 + per_point // 20
+
+
 def too_close_to_call(leader_points: ArrayLike, runner_up_points: ArrayLike) -> bool:
     """Whether luck could explain the lead, given both players' points on each question.
 

@@ -16,7 +16,8 @@ __all__ = ["UNAVAILABLE", "Database", "connect", "is_sqlite", "parse_url", "snap
 
 T = TypeVar("T")
 
-_READERS = 3
+# The PostgreSQL channel on which replicas tell the leader of new updates.
+ARRIVALS = "sixbreak_inbox"
 _DRIVERS = dict.fromkeys(("postgres", "postgresql"), "postgresql+psycopg") | {"sqlite": "sqlite"}
 _SQLITE_PRAGMAS = ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 # A server that has vanished is noticed in seconds; the system's own default is two hours.
@@ -82,46 +83,44 @@ def snapshots(engine: Engine) -> Engine:
     return engine.execution_options(isolation_level="REPEATABLE READ")
 
 
-class Database:
-    """One writer, so that game operations never race, and a few readers beside it.
+def transact(bind: Engine | Connection, work: Callable[[Session], T]) -> T:
+    with Session(bind, expire_on_commit=False) as db, db.begin():
+        return work(db)
 
-    The game itself writes through a `storage.engine.leader_lock.Lead`.
+
+async def in_thread(threads: ThreadPoolExecutor, job: Callable[[], T]) -> T:
+    return await asyncio.get_running_loop().run_in_executor(threads, classifying_errors()(job))
+
+
+class Database:
+    """One writer, so that operations never race, and a few readers beside it.
+
+    The game itself is changed only through a `LeaderDatabase`.
     """
 
     def __init__(self, url: str) -> None:
         self.engine = connect(url)
         self._reading = snapshots(self.engine)
-        self._writing: Engine | Connection = self.engine.execution_options(writes=True)
-        self._writer = ThreadPoolExecutor(1, "writer")
-        self._readers = ThreadPoolExecutor(_READERS, "reader")
+        self._writing = self.engine.execution_options(writes=True)
+        self.writer = ThreadPoolExecutor(1, "writer")
+        self._readers = ThreadPoolExecutor(3, "reader")
 
     async def write(self, work: Callable[[Session], T]) -> T:
         """Run `work` in one transaction, which has committed by the time this returns."""
-
-        def run() -> T:
-            with Session(self._writing, expire_on_commit=False) as db, db.begin():
-                return work(db)
-
-        return await self.on_writer(run)
+        return await self.on_writer(lambda: transact(self._writing, work))
 
     async def read(self, work: Callable[[Session], T]) -> T:
         def run() -> T:
-            with classifying_errors(), Session(self._reading) as db:
+            with Session(self._reading) as db:
                 return work(db)
 
-        return await asyncio.get_running_loop().run_in_executor(self._readers, run)
+        return await in_thread(self._readers, run)
 
     async def on_writer(self, job: Callable[[], T]) -> T:
         """Run something between two transactions."""
-        return await asyncio.get_running_loop().run_in_executor(
-            self._writer, classifying_errors()(job)
-        )
+        return await in_thread(self.writer, job)
 
     def close(self) -> None:
-        self._writer.shutdown(cancel_futures=True)
+        self.writer.shutdown(cancel_futures=True)
         self._readers.shutdown(cancel_futures=True)
         self.engine.dispose()
-
-
-ARRIVALS = "sixbreak_inbox"
-"""The PostgreSQL channel on which replicas tell the leader of new rows."""

@@ -1,4 +1,4 @@
-"""Telling the database's own trouble, which passes, from a fault in the work, which does not.
+"""Telling a database outage, which passes, from a fault in the work, which does not.
 
 Work that met an outage is done again and work at fault is set aside, so a mistake one way loses a
 forecast and the other way holds up the whole game.

@@ -1,8 +1,8 @@
-"""The right to play the game, which one process holds at a time.
+"""Leader election: only one process at a time may change the game.
 
-On PostgreSQL it is an advisory lock, and the game is written through the very connection that
-holds it, so a process that has lost the lock cannot commit. On SQLite one process has the file,
-and a number in the file's header tells it when a restore or a migration has changed the game.
+On PostgreSQL the leader holds an advisory lock, and writes through the very connection that holds
+it, so a process that has lost the lock cannot commit. On SQLite one process has the file, and a
+generation number in its header tells it when a restore or a migration has changed the game.
 """
 
 import asyncio
@@ -20,15 +20,15 @@ from sqlalchemy import Connection, Engine, text
 from sqlalchemy.orm import Session
 
 from questions.refusal import Refusal
-from storage.engine.database import ARRIVALS, Database, is_sqlite
+from storage.engine.database import ARRIVALS, Database, in_thread, is_sqlite, transact
 from storage.engine.errors import Unavailable, classifying_errors
 
 T = TypeVar("T")
 
 _HEARTBEAT = 2.0
-_LOCKS, _LEAD, _OVERHAUL = 0x36627265, 1, 2
+_LOCKS, _LEADER, _MAINTENANCE = 0x36627265, 1, 2
 # The server frees the lock of a leader that has vanished or frozen. Older servers lack some.
-_SERVER_PATIENCE = {
+_SERVER_TIMEOUTS = {
     "tcp_keepalives_idle": "2",
     "tcp_keepalives_interval": "1",
     "tcp_keepalives_count": "3",
@@ -40,78 +40,81 @@ _SET = text("SELECT set_config(name, :value, false) FROM pg_settings WHERE name 
 _FROZEN_AFTER = timedelta(seconds=15)
 _DISCONNECT_LEADER = f"""
     SELECT pg_terminate_backend(pid) FROM pg_locks
-    WHERE locktype = 'advisory' AND classid = {_LOCKS} AND objid = {_LEAD} AND objsubid = 2
+    WHERE locktype = 'advisory' AND classid = {_LOCKS} AND objid = {_LEADER} AND objsubid = 2
     AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
 """
 # The server has no timeout for a client that stops in the middle of a statement.
 _DISCONNECT_IF_FROZEN = f"""{_DISCONNECT_LEADER} AND pid IN (
     SELECT pid FROM pg_stat_activity
-    WHERE wait_event_type = 'Client' AND state_change < now() - :patience
+    WHERE wait_event_type = 'Client' AND state_change < now() - :timeout
 )"""
 
 
-class LeaderDatabase(Database, ABC):
-    """The database for one term of leadership. Once that is over, every write fails."""
+class LeaderDatabase(ABC):
+    """The database as its leader uses it. Once leadership is lost, every write fails."""
 
-    def __init__(self, database: Database) -> None:
-        vars(self).update(vars(database))
+    def __init__(self, shared: Database) -> None:
+        self._shared = shared
+        self.engine, self.read, self.on_writer = shared.engine, shared.read, shared.on_writer
+
+    @abstractmethod
+    async def write(self, work: Callable[[Session], T]) -> T:
+        """Like `Database.write`, but raises `Unavailable` unless this process still leads."""
 
     @abstractmethod
     async def watch(self, on_arrival: Callable[[], None]) -> None:
-        """Report updates that other replicas store, and raise `Unavailable` when the term ends."""
+        """Report updates that other replicas store. Raises `Unavailable` when leadership ends."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Wait for the write under way, and step down. The shared database stays open."""
 
 
 class _SqliteLeader(LeaderDatabase):
-    def __init__(self, database: Database) -> None:
-        super().__init__(database)
-        with self.engine.connect() as connection:
-            self._edition = _edition(connection)
+    def __init__(self, shared: Database, generation: int) -> None:
+        super().__init__(shared)
+        self._generation = generation
 
     async def write(self, work: Callable[[Session], T]) -> T:
-        def fenced(db: Session) -> T:
-            self._check(db)
-            return work(db)
+        return await self._shared.write(lambda db: work(self._checked(db)))
 
-        return await super().write(fenced)
-
-    def _check(self, db: Session) -> None:
-        if _edition(db.connection()) != self._edition:
+    def _checked(self, db: Session) -> Session:
+        if _generation(db.connection()) != self._generation:
             raise Unavailable("the game was restored or migrated")
+        return db
 
     async def watch(self, on_arrival: Callable[[], None]) -> None:
         while True:
             await asyncio.sleep(_HEARTBEAT)
-            await self.read(self._check)
+            await self.read(self._checked)
 
     def close(self) -> None:
-        """Wait for the write under way; the threads are the database's."""
-        self._writer.submit(lambda: None).result()
+        self._shared.writer.submit(lambda: None).result()
 
 
 class _PostgresLeader(LeaderDatabase):
-    def __init__(self, database: Database, connection: Connection) -> None:
-        super().__init__(database)
-        self._writing = self._connection = connection
+    def __init__(self, shared: Database, lock_holder: Connection) -> None:
+        super().__init__(shared)
+        self._connection = lock_holder
+        self._driver: Any = lock_holder.connection.dbapi_connection
         self._writer = ThreadPoolExecutor(1, "leader")
-        self._driver: Any = connection.connection.dbapi_connection
 
-    async def on_writer(self, job: Callable[[], T]) -> T:
-        def fenced() -> T:
+    async def write(self, work: Callable[[Session], T]) -> T:
+        def if_connected() -> T:
             # SQLAlchemy would quietly connect again, without the lock.
             if self._driver.closed:
                 raise Unavailable("the connection that held the lock is gone")
-            return job()
+            return transact(self._connection, work)
 
-        return await super().on_writer(fenced)
+        return await in_thread(self._writer, if_connected)
 
     async def watch(self, on_arrival: Callable[[], None]) -> None:
-        tasks = [asyncio.create_task(self._beat()), asyncio.create_task(self._listen(on_arrival))]
         try:
-            await asyncio.gather(*tasks)
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._beat())
+                tasks.create_task(self._listen(on_arrival))
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None
 
     async def _beat(self) -> None:
         while True:
@@ -142,20 +145,20 @@ class _PostgresLeader(LeaderDatabase):
 async def become_leader(database: Database) -> LeaderDatabase | None:
     """None while another replica leads."""
     if is_sqlite(database.engine):
-        return await database.on_writer(lambda: _SqliteLeader(database))
-    connection = await database.on_writer(lambda: _lock(database.engine))
+        return _SqliteLeader(database, await database.read(lambda db: _generation(db.connection())))
+    connection = await database.on_writer(lambda: _try_lock(database.engine))
     return _PostgresLeader(database, connection) if connection else None
 
 
-def _lock(engine: Engine) -> Connection | None:
+def _try_lock(engine: Engine) -> Connection | None:
     connection = engine.connect()
     try:
-        if connection.scalar(text(f"SELECT pg_try_advisory_lock({_LOCKS}, {_LEAD})")):
-            for name, value in _SERVER_PATIENCE.items():
+        if connection.scalar(text(f"SELECT pg_try_advisory_lock({_LOCKS}, {_LEADER})")):
+            for name, value in _SERVER_TIMEOUTS.items():
                 connection.execute(_SET, {"name": name, "value": value})
             connection.commit()
             return connection
-        connection.execute(text(_DISCONNECT_IF_FROZEN), {"patience": _FROZEN_AFTER})
+        connection.execute(text(_DISCONNECT_IF_FROZEN), {"timeout": _FROZEN_AFTER})
     except BaseException:
         connection.invalidate()
         connection.close()
@@ -177,28 +180,26 @@ def lock_sqlite_file(engine: Engine) -> Iterator[None]:
         except sqlite3.OperationalError as error:
             if error.sqlite_errorname != "SQLITE_BUSY":
                 raise
-            raise Refusal(
-                "Another Sixbreak is running on {path}. Stop it first; replicas need PostgreSQL.",
-                path=path,
-            ) from None
+            why = "Another Sixbreak is running on {path}. Stop it first; replicas need PostgreSQL."
+            raise Refusal(why, path=path) from None
         yield
 
 
 def lock_for_maintenance(connection: Connection) -> None:
     """Keep other migrations and restores waiting until this writing transaction ends."""
     if not is_sqlite(connection):
-        connection.execute(text(f"SELECT pg_advisory_xact_lock({_LOCKS}, {_OVERHAUL})"))
+        connection.execute(text(f"SELECT pg_advisory_xact_lock({_LOCKS}, {_MAINTENANCE})"))
 
 
 def evict_leader(connection: Connection) -> None:
-    """End the running bot's term. The next starts afresh, once this overhaul is over."""
+    """Make the running bot step down. It starts afresh once this transaction has ended."""
     if is_sqlite(connection):
-        connection.exec_driver_sql(f"PRAGMA user_version = {_edition(connection) + 1}")
+        connection.exec_driver_sql(f"PRAGMA user_version = {_generation(connection) + 1}")
         return
-    while not connection.scalar(text(f"SELECT pg_try_advisory_xact_lock({_LOCKS}, {_LEAD})")):
+    while not connection.scalar(text(f"SELECT pg_try_advisory_xact_lock({_LOCKS}, {_LEADER})")):
         connection.execute(text(_DISCONNECT_LEADER))
         time.sleep(0.02)
 
 
-def _edition(connection: Connection) -> int:
+def _generation(connection: Connection) -> int:
     return int(connection.exec_driver_sql("PRAGMA user_version").scalar_one())

@@ -55,7 +55,7 @@ def migrate(engine: Engine, revision: str | None = None) -> None:
             return
     from alembic import command
 
-    with _overhaul(engine) as connection:
+    with _migrating(engine) as connection:
         if revision_of(connection) != revision:
             evict_leader(connection)
             given_out = sequences.read(connection)
@@ -64,7 +64,7 @@ def migrate(engine: Engine, revision: str | None = None) -> None:
 
 
 @contextmanager
-def _overhaul(engine: Engine) -> Iterator[Connection]:
+def _migrating(engine: Engine) -> Iterator[Connection]:
     with engine.execution_options(writes=True).connect() as connection:
         if not is_sqlite(connection):
             with connection.begin():

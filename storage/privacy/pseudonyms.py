@@ -157,7 +157,7 @@ def _move_shares(db: Session, group: Group, alias: int, player_id: int) -> None:
             totals[board.key] += points
             counts[board.key] += 1
     for key, count in counts.items():
-        place = {"group_id": group.id, "board": key}
+        place = {"group_id": group.id, "leaderboard": key}
         share = {"player_id": player_id, "points": totals[key], "answered": count}
         db.execute(upsert(db, Standing), place | share)
         rest = {

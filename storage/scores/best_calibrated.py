@@ -4,14 +4,15 @@ import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from questions.scoring import assess, miscalibration
+from questions.scoring import assess
+from questions.scoring.advice import best_calibrated_rows
 from storage.scores import question_scores, standings
 from storage.scores.leaderboards import Leaderboard
 from storage.tables import Question
 
 
 def best_calibrated(db: Session, board: Leaderboard) -> list[int]:
-    """The ids of those who share the honour, among players ranked on half the questions or more."""
+    """The ids of those who share the honour."""
     questions = db.scalars(select(Question).where(board.questions)).all()
     player_ids = np.array(standings.player_ids(db, board), dtype=np.int64)
     landed = np.zeros((len(player_ids), 7))
@@ -20,8 +21,4 @@ def best_calibrated(db: Session, board: Leaderboard) -> list[int]:
         assert question.answer is not None
         shares = assess(breaks, question.answer, question.spec).shares
         landed[np.searchsorted(player_ids, ids)] += shares
-    regular = 2 * np.rint(landed.sum(axis=1)) >= max(len(questions), 1)
-    if not regular.any():
-        return []
-    gaps = miscalibration(landed[regular])
-    return [int(each) for each in player_ids[regular][np.isclose(gaps, gaps.min(), atol=0)]]
+    return [int(each) for each in player_ids[best_calibrated_rows(landed, len(questions))]]

@@ -11,10 +11,11 @@ from sqlmodel import col
 
 from questions.question import BREAK_NAMES
 from questions.scoring.scale import Scales, bounded
+from questions.scoring.standings import least_above
 from storage.engine.dialects import numbers
 from storage.game import forecasts
 from storage.groups.members import told_apart
-from storage.scores.standings import SHOWN_NAME, least_above
+from storage.scores.standings import SHOWN_NAME
 from storage.tables import (
     POINT,
     Forecast,
@@ -92,7 +93,7 @@ def ranked_breaks(
 
 def ahead_of(db: Session, question: Question, points: float) -> tuple[int, int]:
     """How many ranked players scored visibly more than `points`, and how many are ranked."""
-    ahead = func.count().filter(_entry.c.points >= least_above(points))
+    ahead = func.count().filter(_entry.c.points >= least_above(points, POINT))
     query = select(ahead, func.count()).select_from(_entry)
     better, ranked = db.execute(query.filter_by(question_id=question.id, ranked=True)).one()
     return better, ranked

@@ -145,7 +145,7 @@ def _add_to_standings(
         }
         db.execute(statement.on_conflict_do_update(index_elements=_standing.primary_key, set_=sums))
         if sign < 0:
-            emptied = delete(_standing).filter_by(group_id=question.group_id, board=board.key)
+            emptied = delete(_standing).filter_by(group_id=question.group_id, leaderboard=board.key)
             db.execute(emptied.filter_by(answered=0))
 
 

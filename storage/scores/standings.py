@@ -9,7 +9,7 @@ from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
-from questions.scoring import tenths, too_close_to_call
+from questions.scoring.standings import least_above, page_ranks, too_close_to_call
 from storage.groups.members import told_apart
 from storage.scores.leaderboards import Leaderboard
 from storage.tables import POINT, Player, Question, QuestionScore, Standing
@@ -37,14 +37,9 @@ class LeaderboardSize(NamedTuple):
     crowd_points: float | None
 
 
-def least_above(points: float) -> int:
-    """The smallest stored total that is displayed as more than `points`."""
-    return int(tenths(points)) * POINT // 10 + POINT // 20
-
-
 def _on(board: Leaderboard, *columns: Any) -> Select[*tuple[Any, ...]]:
     query = select(*columns).select_from(_standing)
-    return query.where(_standing.c.group_id == board.group_id, _standing.c.board == board.key)
+    return query.where(_standing.c.group_id == board.group_id, _standing.c.leaderboard == board.key)
 
 
 def _rows(board: Leaderboard) -> Select[*tuple[Any, ...]]:
@@ -53,26 +48,19 @@ def _rows(board: Leaderboard) -> Select[*tuple[Any, ...]]:
 
 
 def rank_of(db: Session, board: Leaderboard, points: float) -> int:
-    ahead = _on(board, func.count()).where(_standing.c.points >= least_above(points))
+    ahead = _on(board, func.count()).where(_standing.c.points >= least_above(points, POINT))
     return 1 + int(db.scalar(ahead) or 0)
 
 
 def page(db: Session, board: Leaderboard, first: int, size: int) -> list[Place]:
     """Up to `size` places, after skipping `first`. Totals that are displayed alike share a rank."""
     query = _rows(board).order_by(_standing.c.points.desc(), _standing.c.player_id)
-    places: list[Place] = []
     rows = db.execute(query.offset(first).limit(size)).all()
+    totals = [row.points / POINT for row in rows]
+    ranks = page_ranks(totals, first, rank_of(db, board, totals[0]) if first and rows else 1)
     names = told_apart([(row[0], row[1]) for row in rows])
-    for name, (player_id, _, total, answered) in zip(names, rows, strict=True):
-        points = total / POINT
-        if not places:
-            rank = rank_of(db, board, points) if first else 1
-        elif tenths(points) == tenths(places[-1].points):
-            rank = places[-1].rank
-        else:
-            rank = first + len(places) + 1
-        places.append(Place(rank, player_id, name, points, answered))
-    return places
+    shown = zip(ranks, rows, names, totals, strict=True)
+    return [Place(rank, row[0], name, total, row.answered) for rank, row, name, total in shown]
 
 
 def place_of(db: Session, board: Leaderboard, player_id: int) -> Place | None:

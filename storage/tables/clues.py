@@ -19,7 +19,7 @@ class Clue(SQLModel, table=True):
     due_at: datetime
     released_at: datetime | None = None
     update_id: int = big(default=0)
-    # Its effect and what that rested on, noted before a deleted player's forecasts went.
+    # Its effect and the inputs to that, saved before a deleted player's forecasts were removed.
     noted: dict[str, Any] | None = json(optional=True)
 
     @property

@@ -13,7 +13,7 @@ from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial
 
 
 class EventOrder(NamedTuple):
-    """A place in the order of events. Telegram dates to the second; update ids settle ties."""
+    """A place in the order of events. Telegram dates to the second; update ids break ties."""
 
     sent_at: datetime
     update_id: int = 0
@@ -49,7 +49,21 @@ class Season(SQLModel, table=True):
         return self.ends_at is not None and now < self.ends_at and not self.finished_at
 
 
-class Question(SQLModel, table=True):
+class SpecColumns(SQLModel):
+    """A `ScoringSpec`, as columns of a table."""
+
+    low: float
+    high: float
+    log: bool
+    step: float
+    weight: float
+
+    @property
+    def spec(self) -> ScoringSpec:
+        return ScoringSpec(self.low, self.high, self.log, self.step, self.weight)
+
+
+class Question(SpecColumns, table=True):
     __table_args__ = (
         UniqueConstraint("group_id", "number"),
         Index(None, "group_id", "state"),
@@ -63,11 +77,6 @@ class Question(SQLModel, table=True):
     topic_id: int | None = big(default=None)
     text: str
     unit: str
-    low: float
-    high: float
-    log: bool
-    step: float
-    weight: float
     source: str
     bank_id: str | None = None
     # What a feed will read, where and when. Set only on a question that resolves itself.
@@ -89,10 +98,6 @@ class Question(SQLModel, table=True):
     score_count: int = 0
     crowd: list[float] | None = json(optional=True)
     crowd_points: float | None = None
-
-    @property
-    def spec(self) -> ScoringSpec:
-        return ScoringSpec(self.low, self.high, self.log, self.step, self.weight)
 
     @property
     def cutoff(self) -> EventOrder:

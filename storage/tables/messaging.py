@@ -12,12 +12,12 @@ _PENDING = text("done_at IS NULL")
 
 
 def _attempts() -> Any:
-    """Those begun that never came back: see `bot/attempts.py`."""
+    """How many were begun and never finished: see `bot/delivery/attempts.py`."""
     return Field(default=0, sa_column_kwargs={"server_default": "0"})
 
 
 class Inbox(SQLModel, table=True):
-    """An update. Once played only its id is kept; one that failed keeps its payload."""
+    """An update. Once processed only its id is kept; one that failed keeps its payload."""
 
     __table_args__ = (
         Index("ix_inbox_pending", "id", sqlite_where=_PENDING, postgresql_where=_PENDING),
@@ -32,7 +32,7 @@ class Inbox(SQLModel, table=True):
 
 
 class Outbox(SQLModel, table=True):
-    """Something to send. `kind` names the composer that turns `args` into an API call."""
+    """Something to send. `kind` names the renderer that turns `args` into an API call."""
 
     __table_args__ = NEVER_REUSE_IDS
 

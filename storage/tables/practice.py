@@ -4,8 +4,8 @@ from datetime import datetime
 
 from sqlmodel import Field, SQLModel
 
-from questions.question import ScoringSpec
 from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial
+from storage.tables.game import SpecColumns
 
 
 class PracticeSet(SQLModel, table=True):
@@ -20,7 +20,7 @@ class PracticeSet(SQLModel, table=True):
     finished: bool = False
 
 
-class PracticeItem(SQLModel, table=True):
+class PracticeItem(SpecColumns, table=True):
     """A bank question as it was put to a player, copied so that the bank may change."""
 
     __tablename__ = "practice_item"
@@ -35,11 +35,6 @@ class PracticeItem(SQLModel, table=True):
     text: str
     unit: str
     source: str
-    low: float
-    high: float
-    log: bool
-    step: float
-    weight: float
     answer: float
     breaks: list[float] | None = json(optional=True)
     revision: int = 0
@@ -47,10 +42,6 @@ class PracticeItem(SQLModel, table=True):
     # Until the player is told the answer, an item is in no record, which would give it away.
     revealed: bool = False
     skipped: bool = False
-
-    @property
-    def spec(self) -> ScoringSpec:
-        return ScoringSpec(self.low, self.high, self.log, self.step, self.weight)
 
 
 class DraftForecast(SQLModel, table=True):

@@ -1,6 +1,6 @@
 """What is derived from play. Only `storage.scores.rescore` writes these.
 
-They hold no foreign keys, whose checks would double the cost of settling a large question.
+They hold no foreign keys, whose checks would double the cost of scoring a large question.
 Points are whole billionths, so that taking a score back restores a total exactly.
 """
 
@@ -26,12 +26,12 @@ class QuestionScore(SQLModel, table=True):
 
 
 class Standing(SQLModel, table=True):
-    """A player's total on one board: a season, a month under one rule, or all time under one."""
+    """A player's total on one leaderboard: a season, or a month or all time under one rule."""
 
-    __table_args__ = (Index(None, "group_id", "board", "points"),)
+    __table_args__ = (Index(None, "group_id", "leaderboard", "points"),)
 
     group_id: int = big(primary_key=True)
-    board: str = Field(primary_key=True)
+    leaderboard: str = Field(primary_key=True)
     player_id: int = big(primary_key=True)
     points: int = big()
     answered: int

@@ -11,10 +11,9 @@ from bot.telegram.html import html, lines
 from bot.text.phrases import BRIEF, NO_TRIVIA, heading, moment, spec_line
 from questions.formatting import format_duration, format_time
 from questions.i18n import _
-from questions.question import Draft
+from questions.question import DEFAULT_OPEN_FOR, Draft
 from questions.queued import QueuedQuestion
 from questions.refusal import Refusal
-from storage import lifecycle
 from storage.drops import queue
 from storage.game import seasons
 from storage.messaging import conversations
@@ -28,7 +27,7 @@ MAX_PER_MEMBER = 10
 def schedule_question(ctx: Context, draft: Draft, asked_by: int, bank_id: str | None) -> None:
     assert draft.opens
     group, waiting = ctx.group, QueuedQuestion(draft)
-    opened = waiting.opened(draft.opens, lifecycle.DEFAULT_OPEN_FOR, draft.opens)
+    opened = waiting.opened(draft.opens, DEFAULT_OPEN_FOR, draft.opens)
     if opened is None or opened.closes is None:
         raise Refusal("The question must resolve after it opens.")
     if bank_id and not lifecycle_actions.allows_trivia(ctx, group):

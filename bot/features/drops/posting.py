@@ -9,6 +9,7 @@ from bot.routing import Router, UnitOfWork
 from bot.text.phrases import NO_TRIVIA
 from bot.text.plurals import counted
 from questions import bank
+from questions.question import DEFAULT_OPEN_FOR
 from questions.queued import in_time
 from questions.refusal import Refusal
 from storage import lifecycle
@@ -94,7 +95,7 @@ def open_dated(work: UnitOfWork, group: Group, _group_ids: list[int]) -> None:
         opens = row.waiting.draft.opens
         if opens is None or opens > work.now:
             break
-        aside += not _post_or_set_aside(work, group, row, opens, lifecycle.DEFAULT_OPEN_FOR)
+        aside += not _post_or_set_aside(work, group, row, opens, DEFAULT_OPEN_FOR)
     _tell_of_set_aside(work, group, aside)
     queue.watch_dates(work.db, group)
 

@@ -9,8 +9,8 @@ from bot.telegram.html import Html, html, paragraphs
 from bot.text.phrases import STALE_BUTTON
 from bot.text.plurals import counted
 from questions.i18n import _
+from questions.question import DEFAULT_OPEN_FOR
 from questions.refusal import Refusal
-from storage import lifecycle
 from storage.drops import queue
 from storage.tables import Queued, QueueStatus
 
@@ -128,7 +128,7 @@ def edit_tapped(ctx: Context, queued_id: int, verb: int) -> None:
     elif verb == views.REMOVE:
         _show_page(ctx, page, _remove(ctx, [row.id]))
     elif verb == views.POST:
-        question = post_queued(ctx, ctx.group, row, ctx.now, lifecycle.DEFAULT_OPEN_FOR)
+        question = post_queued(ctx, ctx.group, row, ctx.now, DEFAULT_OPEN_FOR)
         queue.watch_dates(ctx.db, ctx.group)
         ctx.log(f"posted #{question.number} from the queue")
         _show_page(ctx, page, html("Posted as #{number}.", number=question.number))

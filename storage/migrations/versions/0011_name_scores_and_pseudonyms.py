@@ -13,6 +13,9 @@ def upgrade() -> None:
     if op.get_bind().dialect.name == "postgresql":
         op.execute("ALTER INDEX pk_entry RENAME TO pk_question_score")
     op.alter_column("question", "entries", new_column_name="score_count")
+    op.drop_index("ix_standing_group_id_board_points")
+    op.alter_column("standing", "board", new_column_name="leaderboard")
+    op.create_index(None, "standing", ["group_id", "leaderboard", "points"])
     # Ordinary seasons and pseudonyms were given English names.
     op.execute("UPDATE season SET name = '' WHERE ends_at IS NULL")
     op.execute("UPDATE player SET name = '' WHERE id < 0")

@@ -125,7 +125,7 @@ async def test_past_results_stay_and_later_mends_add_up(game, ada, bo, zed):
     settled = (
         (Question.id, Question.crowd, Question.crowd_points, Question.score_count),
         (TeamScore.question_id, TeamScore.total, TeamScore.members),
-        (Standing.board, Standing.points, Standing.answered),
+        (Standing.leaderboard, Standing.points, Standing.answered),
     )
     before = [await rows(game, *columns) for columns in settled]
     ranking = (await ada.says("/ranking")).text
