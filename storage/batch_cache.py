@@ -13,7 +13,7 @@ from storage.tables import ChatRef, Group, Member, Player, Question, Status
 
 
 class BatchCache:
-    """Looks each up once, and for a batch of updates all at once. None records an absence."""
+    """Looks each up once; `fetch` loads a whole batch's in one query. None means not found."""
 
     def __init__(self, db: Session) -> None:
         self._db = db
@@ -104,6 +104,6 @@ class BatchCache:
             self._db.add(member)
             rejoining.reapply(self._db, group, member)
         elif not member.present:
-            # The sighting may be older than their leaving, so have Telegram asked again.
+            # This may have happened before they left, so have Telegram asked again.
             member.status, member.checked_at = Status.MEMBER, None
         return member

@@ -8,16 +8,24 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import PrimaryKeyConstraint, Table, UniqueConstraint, delete, func, select, update
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 from sqlmodel import SQLModel, col
 
+from storage import lifecycle
 from storage.game import seasons
 from storage.scores.rescore import rescoring
-from storage.tables import Group, Member, Question, Season, Standing, State
+from storage.tables import Deadline, Exclusion, Question, Restriction, Season, Standing, State
 from storage.tables.columns import table
+from storage.tables.drops import Drop, FeedReading, Queued, Upload
+from storage.tables.groups import Group, LogLine, Member, Team, TeamMove
 
-_MOST_SUSPECTS = 10
+# What becomes of the second game's rows. Its standings are dropped and derived again.
+RENUMBERED: tuple[type[SQLModel], ...] = (Season, Question, Drop)
+# A row is dropped if the first game has one with the same value in this column.
+UNIQUE_BY: dict[type[SQLModel], str] = {Member: "player_id", Restriction: "digest", Team: "name"}
+MOVED: tuple[type[SQLModel], ...] = (TeamMove, LogLine, Deadline, Queued, Upload, FeedReading)
+
 _NOT_SETTINGS = {"id", "chat_id", "former_chat_id", "salt", "last_number"}
 
 
@@ -32,7 +40,7 @@ def suspects(db: Session, title: str, group_ids: Collection[int]) -> list[int]:
     known = col(Group.id).in_(group_ids)
     query = select(col(Group.chat_id)).where(col(Group.former_chat_id).is_(None), namesake | known)
     likeliest = query.order_by(known.desc(), namesake.desc(), col(Group.id).desc())
-    return list(db.scalars(likeliest.limit(_MOST_SUSPECTS)))
+    return list(db.scalars(likeliest.limit(10)))
 
 
 def follow(db: Session, old_chat_id: int, new_chat_id: int, now: datetime) -> Upgrade | None:
@@ -53,16 +61,24 @@ def _merge(db: Session, newcomer: Group, group: Group, now: datetime) -> list[Qu
     for name, field in Group.model_fields.items():
         if name not in _NOT_SETTINGS and getattr(newcomer, name) != field.default:
             setattr(group, name, getattr(newcomer, name))
-    query = select(Question).filter_by(group_id=newcomer.id).order_by(col(Question.number))
-    questions = list(db.scalars(query))
+    questions = lifecycle.in_state(db, newcomer, *State)
     for season in seasons.every(db, newcomer):
         if season.ends_at is None:
-            _replace(db, table(Season), season.id, seasons.in_play(db, group, now).id)
-    db.execute(delete(Standing).filter_by(group_id=newcomer.id))
+            kept_id = seasons.in_play(db, group, now).id
+            _move(db, Question, "season_id", season.id, kept_id)
+            _move(db, Exclusion, "season_id", season.id, kept_id, "player_id")
+            db.execute(delete(table(Season)).filter_by(id=season.id))
     db.flush()
-    for each in SQLModel.metadata.tables.values():
-        if "group_id" in each.c:
-            _move_rows(db, each, newcomer.id, group.id)
+    kept_teams = {team.name: team for team in db.scalars(select(Team).filter_by(group_id=group.id))}
+    for team in db.scalars(select(Team).filter_by(group_id=newcomer.id)).all():
+        _move(db, TeamMove, "team_id", team.id, kept_teams.get(team.name, team).id)
+    for rows in map(table, RENUMBERED):
+        last = db.scalar(select(func.max(rows.c.number)).filter_by(group_id=group.id)) or 0
+        moved = {"group_id": group.id, "number": rows.c.number + last}
+        db.execute(update(rows).filter_by(group_id=newcomer.id).values(moved))
+    for model in (*UNIQUE_BY, *MOVED):
+        _move(db, model, "group_id", newcomer.id, group.id, UNIQUE_BY.get(model))
+    db.execute(delete(Standing).filter_by(group_id=newcomer.id))
     db.execute(delete(table(Group)).filter_by(id=newcomer.id))
     for stale in [newcomer, *(row for row in db if isinstance(row, Member))]:
         db.expunge(stale)
@@ -73,41 +89,19 @@ def _merge(db: Session, newcomer: Group, group: Group, now: datetime) -> list[Qu
     return questions
 
 
-def _move_rows(db: Session, rows: Table, from_id: int, to_id: int) -> None:
-    """Numbered rows count on from the group's own. Others give way to a twin that it has."""
-    group_id = rows.c.group_id
-    for key in rows.constraints:
-        if not isinstance(key, UniqueConstraint | PrimaryKeyConstraint) or "group_id" not in key:
-            continue
-        rest = [column for column in key.columns if column is not group_id]
-        if [column.name for column in rest] == ["number"]:
-            last = db.scalar(select(func.max(rows.c.number)).where(group_id == to_id)) or 0
-            moved = {"group_id": to_id, "number": rows.c.number + last}
-            db.execute(update(rows).where(group_id == from_id).values(moved))
-            continue
-        twin = rows.alias()
-        is_twin = [twin.c.group_id == to_id, *(twin.c[column.name] == column for column in rest)]
-        if "id" in rows.c:
-            pairs = select(rows.c.id, twin.c.id).where(group_id == from_id, *is_twin)
-            for row_id, twin_id in db.execute(pairs).all():
-                _replace(db, rows, row_id, twin_id)
-        else:
-            has_twin = select(twin).where(*is_twin).exists()
-            db.execute(delete(rows).where(group_id == from_id, has_twin))
-    db.execute(update(rows).where(group_id == from_id).values(group_id=to_id))
-
-
-def _replace(db: Session, rows: Table, row_id: int, twin_id: int) -> None:
-    """Delete a row, and have all that referred to it refer to its twin."""
-    for other in SQLModel.metadata.tables.values():
-        for key in other.foreign_keys:
-            if key.references(rows):
-                db.execute(update(other).where(key.parent == row_id).values({key.parent: twin_id}))
-    db.execute(delete(rows).filter_by(id=row_id))
+def _move(
+    db: Session, model: type[SQLModel], name: str, old: int, new: int, unique_by: str | None = None
+) -> None:
+    """Change a column from `old` to `new`, dropping the rows that would become duplicates."""
+    rows = table(model)
+    if unique_by:
+        taken = select(rows.c[unique_by]).filter_by(**{name: new})
+        db.execute(delete(rows).where(rows.c[name] == old, rows.c[unique_by].in_(taken)))
+    db.execute(update(rows).where(rows.c[name] == old).values({name: new}))
 
 
 def _score_again(db: Session, question: Question) -> None:
-    """Its old share went with the newcomer's standings, so there is none to take out."""
+    """Its points went with the second game's standings, so there are none to subtract."""
     state = question.state
     if state != State.OPEN:
         question.state = State.CLOSED

@@ -99,17 +99,14 @@ def ask(
 
 
 def extend(db: Session, question: Question, until: datetime, order: EventOrder) -> None:
+    number = question.number
     if not question.takes(order):
-        raise Refusal(
-            "#{number} has closed, and a closed question never reopens.", number=question.number
-        )
+        raise Refusal("#{number} has closed, and a closed question never reopens.", number=number)
     if question.feed_note:
-        raise Refusal(
-            "#{number} must close before its feed starts measuring.", number=question.number
-        )
+        raise Refusal("#{number} must close before its feed starts measuring.", number=number)
     if until <= question.closes_at:
         raise Refusal(
-            "#{number} already stays open until then. /close ends it early.", number=question.number
+            "#{number} already stays open until then. /close ends it early.", number=number
         )
     question.closes_at = until
     if question.resolves_at and question.resolves_at < until:
@@ -123,12 +120,10 @@ def clarifications(db: Session, question: Question) -> list[Clarification]:
 
 
 def clarify(db: Session, question: Question, text: str, now: datetime) -> None:
-    if question.state not in (State.OPEN, State.CLOSED):
-        raise Refusal(
-            "#{number} is {state}, so it cannot be clarified.",
-            number=question.number,
-            state=question.state,
-        )
+    if question.state == State.RESOLVED:
+        raise Refusal("#{number} is resolved, so it cannot be clarified.", number=question.number)
+    if question.state == State.VOIDED:
+        raise Refusal("#{number} is voided, so it cannot be clarified.", number=question.number)
     if len(text) > MAX_CLARIFICATION:
         raise Refusal(
             "A clarification can have {limit} characters, not {count}.",

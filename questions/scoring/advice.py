@@ -130,7 +130,7 @@ def best_calibrated_rows(landed: Floats, questions: int) -> Ints:
     """The rows with the least `miscalibration`, of those who answered at least half."""
     (eligible,) = np.nonzero(2 * np.rint(landed.sum(axis=1)) >= max(questions, 1))
     gaps = miscalibration(landed[eligible])
-    return eligible[np.isclose(gaps, gaps.min(initial=np.inf), atol=0)]
+    return np.compress(np.isclose(gaps, gaps.min(initial=np.inf), atol=0), eligible)
 
 
 def _recent_rows(player: Ints, answered: Ints) -> Ints | slice:

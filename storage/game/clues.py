@@ -25,9 +25,7 @@ def released(db: Session, question: Question) -> list[Clue]:
     """In order of release, which numbers them from 1."""
     query = select(Clue).filter_by(question_id=question.id)
     query = query.where(col(Clue.released_at).is_not(None))
-    return list(
-        db.scalars(query.order_by(col(Clue.released_at), col(Clue.update_id), col(Clue.id)))
-    )
+    return sorted(db.scalars(query), key=lambda clue: (clue.order, clue.id))
 
 
 def waiting(db: Session, question: Question) -> list[Clue]:
@@ -57,9 +55,8 @@ def add(
         )
     if len(released(db, question)) + len(waiting(db, question)) >= MAX_CLUES:
         raise Refusal("A question can have {limit} clues at most.", limit=MAX_CLUES)
-    clue = Clue(
-        question_id=question.id, text=text, given_by=given_by, due_at=due_at or sent.sent_at
-    )
+    at = due_at or sent.sent_at
+    clue = Clue(question_id=question.id, text=text, given_by=given_by, due_at=at)
     db.add(clue)
     db.flush()
     if due_at:
@@ -113,7 +110,7 @@ def effects(db: Session, question: Question) -> list[tuple[Clue, Effect | None]]
 
 
 def keep_effects(db: Session, questions: list[Question]) -> None:
-    """Call before deleting forecasts. The figures then stand until a question is mended."""
+    """Call before deleting forecasts. The figures then stand until a question is corrected."""
     resolved = {each.id: each for each in questions if each.state == State.RESOLVED}
     with_clues = select(col(Clue.question_id)).where(col(Clue.question_id).in_(resolved))
     for question in (resolved[each] for each in set(db.scalars(with_clues))):
@@ -128,5 +125,5 @@ def _ranked(db: Session, question: Question) -> list[int]:
 
 
 def _basis(question: Question, ranked: list[int]) -> list[float | None]:
-    """What a mend changes and a deletion does not."""
+    """What a correction changes and a deletion does not."""
     return [question.answer, question.step, question.closes_at.timestamp(), len(ranked)]

@@ -20,13 +20,10 @@ def set_excluded(db: Session, group: Group, member: Member, excluded: bool, now:
             db.merge(Exclusion(season_id=season_id, player_id=member.player_id))
         else:
             db.execute(delete(Exclusion).filter_by(season_id=season_id, player_id=member.player_id))
-    entered = select(col(Question.id)).join(
-        QuestionScore, col(QuestionScore.question_id) == Question.id
-    )
-    entered = entered.where(
-        col(QuestionScore.player_id) == member.player_id, col(Question.season_id).in_(undecided)
-    )
-    # Each at its own instant, so that a long season is worked through between other people's turns.
-    for index, question_id in enumerate(db.scalars(entered).all()):
+    scored = select(col(QuestionScore.question_id)).filter_by(player_id=member.player_id)
+    query = select(col(Question.id)).where(col(Question.season_id).in_(undecided))
+    query = query.where(col(Question.id).in_(scored))
+    # Each gets its own instant, and so its own transaction: a long season holds nobody up.
+    for index, question_id in enumerate(db.scalars(query).all()):
         at = now - timedelta(microseconds=index)
         deadlines.schedule(db, deadlines.RERANK, question_id, group.id, at)

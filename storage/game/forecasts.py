@@ -22,10 +22,6 @@ CONFIRM_WITHIN = timedelta(minutes=1)
 _forecast = table(Forecast)
 
 
-class Late(Refusal):
-    """The forecast was sent after the cut-off, or the question is void."""
-
-
 class Counted(NamedTuple):
     """Each player's last forecast before some moment, in order of player id."""
 
@@ -40,9 +36,9 @@ def before(rows: Table, order: EventOrder) -> ColumnElement[bool]:
 
 def check_in_time(question: Question, order: EventOrder) -> None:
     if question.state == State.VOIDED:
-        raise Late("#{number} was voided.", number=question.number)
+        raise Refusal("#{number} was voided.", number=question.number)
     if order >= question.cutoff:
-        raise Late("#{number} had already closed.", number=question.number)
+        raise Refusal("#{number} had already closed.", number=question.number)
 
 
 def save(
@@ -55,18 +51,11 @@ def save(
 ) -> None:
     """Keep a revision. One dated before the cut-off counts, however late it arrives."""
     check_in_time(question, order)
-    chat_id, message_id = message or (None, None)
-    levels: dict[str, Any] = dict(zip(BREAK_NAMES, breaks, strict=True))
-    db.add(
-        Forecast(
-            question_id=question.id,
-            player_id=player_id,
-            chat_id=chat_id,
-            message_id=message_id,
-            **order._asdict(),
-            **levels,
-        )
-    )
+    columns: dict[str, Any] = dict(zip(BREAK_NAMES, breaks, strict=True)) | order._asdict()
+    forecast = Forecast(question_id=question.id, player_id=player_id, **columns)
+    if message:
+        forecast.chat_id, forecast.message_id = message
+    db.add(forecast)
     if question.state != State.OPEN:
         deadlines.schedule(db, deadlines.RECOUNT, question.id, question.group_id, order.sent_at)
 
@@ -107,7 +96,7 @@ def counted(db: Session, question: Question, cutoff: EventOrder) -> Counted:
 
 
 def players_past_cutoff(db: Session, question: Question) -> list[Player]:
-    """Players with a saved revision that a close dated before it has since ruled out."""
+    """Players whose saved revision no longer counts, because the close was moved before it."""
     late = select(_forecast.c.player_id).filter_by(question_id=question.id)
     late = late.where(~before(_forecast, question.cutoff))
     return list(db.scalars(select(Player).where(col(Player.id).in_(late))))
@@ -119,7 +108,7 @@ def count(db: Session, question: Question) -> int:
 
 
 def sent_since(db: Session, question: Question, order: EventOrder) -> int:
-    """How many of them would lose it if the question closed at `stamp`."""
+    """How many of them would lose it if the question closed at `order`."""
     return db.scalar(_players_in_time(question).where(~before(_forecast, order))) or 0
 
 
@@ -137,14 +126,13 @@ def answered(db: Session, player_id: int, question_ids: Collection[int]) -> set[
 def step_out(db: Session, question: Question, player_id: int, order: EventOrder) -> bool:
     """Take one of the two taps that unrank a player for good; say whether they are now out."""
     if not question.takes(order):
-        raise Late("#{number} has closed, so it is too late to step out.", number=question.number)
+        raise Refusal(
+            "#{number} has closed, so it is too late to step out.", number=question.number
+        )
     first = db.get(StepOut, (question.id, player_id))
     if first and first.confirmed:
         return True
     confirmed = first is not None and order.sent_at - first.sent_at <= CONFIRM_WITHIN
-    db.merge(
-        StepOut(
-            question_id=question.id, player_id=player_id, confirmed=confirmed, **order._asdict()
-        )
-    )
+    tap = StepOut(question_id=question.id, player_id=player_id, **order._asdict())
+    db.merge(tap).confirmed = confirmed
     return confirmed

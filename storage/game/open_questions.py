@@ -11,18 +11,9 @@ from sqlmodel import col
 
 from storage.game import forecasts
 from storage.messaging import deadlines
-from storage.tables import (
-    EventOrder,
-    Forecast,
-    Group,
-    Member,
-    Question,
-    Season,
-    State,
-    Status,
-    StepOut,
-)
+from storage.tables import EventOrder, Forecast, Question, Season, State, StepOut
 from storage.tables.columns import table
+from storage.tables.groups import Group, Member, Status
 
 
 class Open(NamedTuple):

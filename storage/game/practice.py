@@ -18,14 +18,10 @@ MAX_SIZE = 9
 class PracticeForecast(NamedTuple):
     """A row of a player's own data. It has no answer until they have been told it."""
 
-    set_id: int
-    bank_id: str
     question: str
-    unit: str
     spec: ScoringSpec
     breaks: Breaks
     answer: float | None
-    locked_at: datetime
 
 
 def running(db: Session, player_id: int) -> PracticeSet | None:
@@ -116,16 +112,7 @@ def forecasts_of(db: Session, player_id: int) -> list[PracticeForecast]:
     """Every forecast that the player has locked in, oldest first."""
     query = select(PracticeItem).filter_by(player_id=player_id).order_by(col(PracticeItem.id))
     return [
-        PracticeForecast(
-            item.set_id,
-            item.bank_id,
-            item.text,
-            item.unit,
-            item.spec,
-            tuple(item.breaks),
-            item.answer if item.revealed else None,
-            item.locked_at,
-        )
-        for item in db.scalars(query)
-        if item.breaks and item.locked_at
+        PracticeForecast(i.text, i.spec, tuple(i.breaks), i.answer if i.revealed else None)
+        for i in db.scalars(query)
+        if i.breaks and i.locked_at
     ]

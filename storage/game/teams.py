@@ -102,9 +102,7 @@ def last_move(db: Session, group: Group, player_id: int) -> TeamMove | None:
 
 
 def moves_since(db: Session, group: Group, player_id: int, since: datetime) -> int:
-    query = (
-        select(func.count()).select_from(_move).filter_by(group_id=group.id, player_id=player_id)
-    )
+    query = select(func.count(_move.c.id)).filter_by(group_id=group.id, player_id=player_id)
     return db.scalar(query.where(_move.c.sent_at > since)) or 0
 
 
@@ -117,15 +115,9 @@ def move(
     *,
     assigned: bool,
 ) -> None:
-    db.add(
-        TeamMove(
-            group_id=group.id,
-            player_id=player_id,
-            team_id=team.id if team else None,
-            assigned=assigned,
-            **order._asdict(),
-        )
-    )
+    row = TeamMove(group_id=group.id, player_id=player_id, assigned=assigned, **order._asdict())
+    row.team_id = team.id if team else None
+    db.add(row)
 
 
 def rosters(db: Session, group_id: int, cutoff: EventOrder | None = None) -> dict[int, int | None]:

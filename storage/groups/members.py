@@ -47,7 +47,7 @@ def names(db: Session, player_ids: Collection[int]) -> dict[int, str]:
 
 
 def marked(name: str, player_id: int) -> str:
-    """A name with a mark that tells its bearer from a namesake, and says nothing else of them."""
+    """A name with a suffix that tells it from a namesake's without revealing the id."""
     return f"{name[:30]} ({player_id % 997:03})"
 
 

@@ -17,24 +17,20 @@ from storage.maintenance.copy_tables import copy_rows, tables_of
 from storage.messaging import inbox
 from storage.migrations import migrate, revision_of, revisions
 
-_MAIL = ("inbox", "outbox", "deadline")
+_QUEUES = ("inbox", "outbox", "deadline")
 
 
 def back_up(engine: Engine, path: Path) -> dict[str, int]:
     """Save the game as of one moment, in the schema it has; return each table's row count."""
     if path.exists():
         raise Refusal("{path} already exists. Give the backup a new name.", path=path)
-    if is_sqlite(engine) and not Path(engine.url.database or "").exists():
-        raise Refusal(
-            "There is no game to back up: {database} does not exist.", database=engine.url.database
-        )
+    if is_sqlite(engine) and not Path(live := engine.url.database or "").exists():
+        raise Refusal("There is no game to back up: {path} does not exist.", path=live)
     try:
         with classifying_errors():
             return _save(engine, path)
     except OSError as error:
-        raise Refusal(
-            "Cannot write {path}: {strerror}.", path=path, strerror=error.strerror
-        ) from None
+        raise Refusal("Cannot write {path}: {cause}.", path=path, cause=error.strerror) from None
     except Unavailable as error:
         if "disk is full" in str(error):
             raise Refusal("Cannot write {path}: the disk is full.", path=path) from None
@@ -58,7 +54,7 @@ def _save(engine: Engine, path: Path) -> dict[str, int]:
 
 
 def restore(engine: Engine, path: Path, *, replace: bool = False) -> dict[str, int]:
-    """Put a backup in the database, all or nothing. A running bot pauses, then plays on from it."""
+    """Put a backup in the database, all or nothing. A running bot pauses, then uses it."""
     with _opened(path) as file, file.begin() as source:
         live = Path(engine.url.database or "")
         if is_sqlite(engine) and live.exists() and live.samefile(path):
@@ -71,14 +67,14 @@ def restore(engine: Engine, path: Path, *, replace: bool = False) -> dict[str, i
             evict_leader(target)
             # The bot may have begun a game in that moment.
             _check_replaceable(target, tables, replace)
-            with _keeping_unplayed_updates(target):
+            with _keeping_pending_updates(target):
                 for table in reversed(tables):
                     target.execute(delete(table))
                 return copy_rows(tables, source, target)
 
 
 def _check_replaceable(target: Connection, tables: list[Table], replace: bool) -> None:
-    game = (table for table in tables if table.name not in _MAIL)
+    game = (table for table in tables if table.name not in _QUEUES)
     if not replace and any(target.scalar(select(literal(1)).select_from(t).limit(1)) for t in game):
         raise Refusal(
             "The database already holds a game, and nothing was changed. "
@@ -87,14 +83,14 @@ def _check_replaceable(target: Connection, tables: list[Table], replace: bool) -
 
 
 @contextmanager
-def _keeping_unplayed_updates(target: Connection) -> Iterator[None]:
+def _keeping_pending_updates(target: Connection) -> Iterator[None]:
     """Telegram has been told that we have them, and will not send them again."""
     if not is_sqlite(target):
         target.exec_driver_sql("LOCK inbox IN EXCLUSIVE MODE")
     with Session(target) as db:
-        unplayed = inbox.pending(db, None)
+        pending = inbox.pending(db, None)
         yield
-        for row in unplayed:
+        for row in pending:
             inbox.store(db, [json.loads(row.payload)], row.received_at)
 
 
@@ -113,12 +109,10 @@ def _opened(path: Path) -> Iterator[Engine]:
             raise Refusal(
                 "Cannot read {path} as a Sixbreak backup: {error}.", path=path, error=error
             ) from None
-        if revision is None or not sound:
-            raise Refusal(
-                "{path} is {value}.",
-                path=path,
-                value="not a Sixbreak backup" if sound else "damaged",
-            )
+        if not sound:
+            raise Refusal("{path} is damaged.", path=path)
+        if revision is None:
+            raise Refusal("{path} is not a Sixbreak backup.", path=path)
         if revision != revisions()[-1]:
             copy = Path(stack.enter_context(TemporaryDirectory(prefix="sixbreak-")), "backup")
             _save(file, copy)

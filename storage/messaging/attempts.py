@@ -1,4 +1,4 @@
-"""How many attempts at an update, a deadline or a letter were begun and never came back."""
+"""How many attempts at an update, a deadline or a message were begun and never finished."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Dialogue in progress: what a private message is about, and buttons awaiting a tap."""
+"""Conversations, which say what a private message is about, and offers awaiting a tap."""
 
 from datetime import datetime
 from typing import Any

@@ -1,4 +1,4 @@
-"""Updates from Telegram, stored before they are confirmed and played exactly once."""
+"""Updates from Telegram, stored before they are confirmed and processed exactly once."""
 
 import json
 from collections.abc import Sequence
@@ -34,15 +34,10 @@ def store(db: Session, updates: Sequence[dict[str, Any]], now: datetime) -> None
     ]
     insert = upsert(db, Inbox)
     # A bot that has been off for a week meets new ids before it has pruned the old ones.
+    as_new = {c.name: c for c in insert.excluded["payload", "received_at", "done_at", "attempts"]}
+    forgotten = _inbox.c.done_at < now - REMEMBERED
     statement = insert.on_conflict_do_update(
-        index_elements=["update_id"],
-        set_={
-            "payload": insert.excluded.payload,
-            "received_at": now,
-            "done_at": None,
-            "attempts": 0,
-        },
-        where=_inbox.c.done_at < now - REMEMBERED,
+        index_elements=["update_id"], set_=as_new, where=forgotten
     )
     db.execute(statement, rows)
     if db.get_bind().dialect.name == "postgresql":
@@ -56,7 +51,7 @@ def pending(db: Session, limit: int | None) -> list[PendingUpdate]:
 
 
 def claim(db: Session, ids: Sequence[int], now: datetime) -> set[int]:
-    """Mark updates as played, in the transaction that plays them; return those not yet played."""
+    """Mark updates as done, in the transaction that processes them; return those that were not."""
     statement = update(_inbox).where(_inbox.c.id.in_(ids), _inbox.c.done_at.is_(None))
     return set(db.scalars(statement.values(done_at=now, payload=None).returning(_inbox.c.id)))
 

@@ -20,7 +20,7 @@ CARD = "card"
 
 
 class OutboxMessage(NamedTuple):
-    """Waiting letters to one chat that share a merge key go out as one message."""
+    """Waiting messages to one chat that share a merge key go out as one message."""
 
     chat_id: int
     chat_kind: str
@@ -52,7 +52,7 @@ def remove(db: Session, ids: Sequence[int]) -> None:
 
 
 def hold(db: Session, row_id: int, message: OutboxMessage, most: int) -> None:
-    """Set a letter aside, in place of any like it. Of unmergeable ones, the newest `most` stay."""
+    """Hold a message in place of any with its merge key. Of those with none, `most` are kept."""
     alike = select(_outbox.c.id).where(IS_HELD)
     alike = alike.filter_by(chat_id=message.chat_id, merge_key=message.merge_key)
     newest_first = db.scalars(alike.order_by(_outbox.c.id.desc())).all()
@@ -68,7 +68,7 @@ def held_since(db: Session, chat_id: int) -> datetime | None:
 
 
 def release(db: Session, chat_id: int, written_after: datetime) -> bool:
-    """Queue a chat's held letters again, all but the stale ones; say if there were any."""
+    """Queue a chat's held messages again, all but the stale ones; say if there were any."""
     taken = delete(_outbox).where(IS_HELD, _outbox.c.chat_id == chat_id).returning(_outbox)
     fresh = [row for row in db.execute(taken).mappings() if row["created_at"] > written_after]
     # Under new ids, because delivery reads only rows that are newer than those it has seen.

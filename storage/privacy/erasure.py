@@ -1,44 +1,54 @@
 """Deleting a player, while everyone else's past results stay as they were.
 
-Their play in each group passes to an alias (`storage.privacy.rejoining`). Other tables are found by
-their columns, so a new one is covered if it keeps to the names: a row with the player in
-`player_id` or `owner_id` is theirs and goes; one that has them in `…_by` only loses that.
+Their play in each group passes to a pseudonym. Rows with a foreign key to the player go with the
+player's own row, and every other place that can hold a player's id is listed here.
 """
 
 import re
 
 from sqlalchemy import Text, cast, delete, select, update
 from sqlalchemy.orm import Session
-from sqlmodel import SQLModel
 
 from storage.privacy import rejoining
-from storage.tables import (
-    Conversation,
-    EventOrder,
-    Group,
-    Inbox,
-    LogLine,
-    Member,
-    Offer,
-    Outbox,
-    Player,
-    Question,
-)
+from storage.tables import Clue, EventOrder, Question, QuestionScore, Queued, Standing
 from storage.tables.columns import table
+from storage.tables.groups import Group, LogLine, Member, Player
+from storage.tables.messaging import Conversation, Inbox, Offer, Outbox
 
-_OWNERS = ("player_id", "owner_id")
-_log, _inbox = table(LogLine), table(Inbox)
+# The row goes if this JSON holds the id anywhere.
+SEARCHED = ((Outbox, "args"), (Offer, "options"), (Conversation, "state"))
+# The row goes if this column holds the id.
+DELETED = (
+    (Outbox, "chat_id"),
+    (Offer, "owner_id"),
+    (QuestionScore, "player_id"),
+    (Standing, "player_id"),
+    (Player, "id"),
+)
+# The row stays, and this column becomes null.
+BLANKED = (
+    (LogLine, "actor_id"),
+    (LogLine, "subject_id"),
+    (Question, "asked_by"),
+    (Question, "stored_by"),
+    (Queued, "asked_by"),
+    (Clue, "given_by"),
+)
 
 
 def erase(db: Session, player_id: int, order: EventOrder) -> list[Question]:
-    """Return the unresolved questions that lost a forecast. Loaded rows of theirs become void."""
+    """Return the unresolved questions that lost a forecast. Loaded rows of theirs are detached."""
     changed = []
     memberships = select(Group, Member).join(Member).filter_by(player_id=player_id)
     for group, member in db.execute(memberships).all():
         changed += rejoining.keep(db, group, member, order)
     db.flush()
-    _clear_mail(db, player_id)
-    _clear_tables(db, player_id)
+    _clear_json(db, player_id)
+    db.execute(update(table(LogLine)).filter_by(actor_id=player_id).values(actor_deleted=True))
+    for kept, name in BLANKED:
+        db.execute(update(table(kept)).filter_by(**{name: player_id}).values({name: None}))
+    for model, name in DELETED:
+        db.execute(delete(table(model)).filter_by(**{name: player_id}))
     for row in list(db):
         if player_id == (row.id if isinstance(row, Player) else vars(row).get("player_id")):
             db.expunge(row)
@@ -46,28 +56,14 @@ def erase(db: Session, player_id: int, order: EventOrder) -> list[Question]:
     return changed
 
 
-def _clear_mail(db: Session, player_id: int) -> None:
-    """Letters, offers and failed updates can hold an id anywhere in their JSON."""
+def _clear_json(db: Session, player_id: int) -> None:
     whole_id = re.compile(rf"(?<![\d.-]){player_id}(?!\d)")
-    for model, name in ((Outbox, "args"), (Offer, "options"), (Conversation, "state")):
+    for model, name in SEARCHED:
         rows = table(model)
         (key,), text = rows.primary_key, cast(rows.c[name], Text)
         likely = db.execute(select(key, text).where(text.contains(str(player_id))))
         found = [row_key for row_key, content in likely if whole_id.search(content)]
         db.execute(delete(rows).where(key.in_(found)))
-    db.execute(delete(table(Outbox)).filter_by(chat_id=player_id))
-    set_aside = _inbox.c.done_at.is_not(None) & _inbox.c.payload.contains(str(player_id))
-    db.execute(update(_inbox).where(set_aside).values(payload=None))
-
-
-def _clear_tables(db: Session, player_id: int) -> None:
-    db.execute(update(_log).filter_by(actor_id=player_id).values(actor_id=None, actor_deleted=True))
-    db.execute(update(_log).filter_by(subject_id=player_id).values(subject_id=None))
-    for rows in SQLModel.metadata.tables.values():
-        for column in rows.c:
-            if column.name in _OWNERS:
-                db.execute(delete(rows).where(column == player_id))
-            elif column.name.endswith("_by") and column.type.python_type is int:
-                db.execute(update(rows).where(column == player_id).values({column: None}))
-    # Foreign keys take the rest.
-    db.execute(delete(table(Player)).filter_by(id=player_id))
+    inbox = table(Inbox)
+    failed = inbox.c.done_at.is_not(None) & inbox.c.payload.contains(str(player_id))
+    db.execute(update(inbox).where(failed).values(payload=None))

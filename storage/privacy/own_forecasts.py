@@ -11,7 +11,7 @@ from questions.question import BREAK_NAMES, Breaks
 from storage.tables import POINT, Forecast, Group, Question, QuestionScore, Season, State
 from storage.tables.columns import table
 
-_forecast, _entry = table(Forecast), table(QuestionScore)
+_forecast, _score = table(Forecast), table(QuestionScore)
 
 
 class OwnForecast(NamedTuple):
@@ -27,18 +27,18 @@ class OwnForecast(NamedTuple):
 
 
 def in_groups(db: Session, player_id: int) -> Iterator[OwnForecast]:
-    """The forecast that stands on each question, in order of asking."""
-    entered = and_(_entry.c.question_id == Question.id, _entry.c.player_id == player_id)
+    """The forecast that counts on each question, in order of asking."""
+    scored = and_(_score.c.question_id == Question.id, _score.c.player_id == player_id)
     query = (
-        select(Group, Question, col(Season.rule), *_entry.c["ranked", "points"])
+        select(Group, Question, col(Season.rule), *_score.c["ranked", "points"])
         .add_columns(*_forecast.c[BREAK_NAMES])
         .select_from(_forecast)
         .join(Question, _forecast.c.question_id == Question.id)
         .join(Season, col(Season.id) == Question.season_id)
         .join(Group, col(Group.id) == Question.group_id)
-        .outerjoin(_entry, entered)
+        .outerjoin(_score, scored)
         .where(_forecast.c.player_id == player_id)
-        .where((col(Question.state) == State.OPEN) | (_entry.c.forecast_id == _forecast.c.id))
+        .where((col(Question.state) == State.OPEN) | (_score.c.forecast_id == _forecast.c.id))
         .order_by(col(Question.id), _forecast.c.sent_at, _forecast.c.update_id)
     )
     latest = {row[1].id: row for row in db.execute(query)}

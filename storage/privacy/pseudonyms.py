@@ -1,50 +1,36 @@
-"""A deleted player's part in one group's game, kept under an id that is nobody's.
+"""A deleted player's part in one group's game, kept under a random id: their `alias`.
 
-`adopt` moves all of it there, `shed` deletes what no longer bears on fair play, and `give_back`
-returns the rest. While an alias has more than points, it has a player's row but no membership.
+While it has more than points, an alias has a `Player` row, with no name and no membership.
 """
 
 import secrets
-from collections import Counter
+from collections import defaultdict
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Select, delete, func, select, update
+from sqlalchemy import ColumnElement, Select, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from storage import lifecycle
-from storage.engine.dialects import upsert
 from storage.game import clues, teams
 from storage.scores import rescore
 from storage.scores.leaderboards import leaderboards_of
-from storage.tables import (
-    EventOrder,
-    Exclusion,
-    Forecast,
-    Group,
-    Player,
-    Question,
-    QuestionScore,
-    Queued,
-    Season,
-    Standing,
-    State,
-    StepOut,
-    TeamMove,
-)
+from storage.tables import Group, Player, QuestionScore, Queued, Standing, TeamMove
 from storage.tables.columns import table
+from storage.tables.game import EventOrder, Exclusion, Forecast, Question, Season, State, StepOut
 
-_entry, _standing, _forecast = table(QuestionScore), table(Standing), table(Forecast)
+_score, _standing, _forecast = table(QuestionScore), table(Standing), table(Forecast)
 _step_out, _exclusion = table(StepOut), table(Exclusion)
 _UNRESOLVED = col(Question.state).in_([State.OPEN, State.CLOSED])
 
 
 def pseudonymise(db: Session, group: Group, player_id: int, order: EventOrder) -> int:
-    """Return the new alias, which is negative and so nobody's on Telegram."""
-    alias = -secrets.randbits(52) - 2
+    """Move all of a player's part in the group to a new alias, and return it."""
+    # Outside the range of Telegram's user ids, so that it can never collide with one.
+    alias = -secrets.randbits(52) - 1
     db.add(Player(id=alias, name=""))
     _move_play(db, group, player_id, alias)
-    _move_entries(db, _questions(group), player_id, alias)
+    _move_scores(db, _questions(group), player_id, alias)
     theirs = update(_standing).filter_by(group_id=group.id, player_id=player_id)
     db.execute(theirs.values(player_id=alias))
     db.execute(update(_forecast).filter_by(player_id=alias).values(chat_id=None, message_id=None))
@@ -53,7 +39,7 @@ def pseudonymise(db: Session, group: Group, player_id: int, order: EventOrder) -
 
 
 def drop_expired(db: Session, group: Group, alias: int, since: datetime) -> list[Question]:
-    """Return the questions without a result that lost a forecast."""
+    """Delete what fair play no longer needs. Return unresolved questions that lost a forecast."""
     closed = (col(Question.state) == State.CLOSED) | (col(Question.closes_at) <= since)
     awaiting_score = _questions(group, _in_contest(group), _UNRESOLVED, closed)
     answered = select(_forecast.c.question_id).filter_by(player_id=alias)
@@ -75,7 +61,7 @@ def is_still_needed(db: Session, group: Group, alias: int, since: datetime) -> b
         _questions(group, col(Question.stored_by) == alias).exists(),
         select(_step_out).filter_by(player_id=alias).exists(),
         select(_forecast).filter_by(player_id=alias).exists(),
-        select(_entry).where(_in_contest_as(group, alias)).exists(),
+        select(_score).where(_in_contest_as(group, alias)).exists(),
     ]
     _, *earlier = _moves(db, alias)
     if earlier and earlier[0].assigned:
@@ -93,11 +79,11 @@ def restore_to_player(db: Session, group: Group, alias: int, player_id: int) -> 
         db.delete(leaving)
     _move_play(db, group, alias, player_id)
     _move_shares(db, group, alias, player_id)
-    _move_entries(db, _questions(group, _in_contest(group)), alias, player_id)
+    _move_scores(db, _questions(group, _in_contest(group)), alias, player_id)
 
 
 def remove(db: Session, alias: int) -> None:
-    """Foreign keys take all but its points."""
+    """Deleting its row cascades to everything but its points."""
     db.execute(delete(Player).filter_by(id=alias))
 
 
@@ -112,8 +98,8 @@ def _in_contest(group: Group) -> ColumnElement[bool]:
 
 
 def _in_contest_as(group: Group, alias: int) -> ColumnElement[bool]:
-    in_contest = _entry.c.question_id.in_(_questions(group, _in_contest(group)))
-    return in_contest & (_entry.c.player_id == alias)
+    in_contest = _score.c.question_id.in_(_questions(group, _in_contest(group)))
+    return in_contest & (_score.c.player_id == alias)
 
 
 def _questions(group: Group, *conditions: ColumnElement[bool]) -> Select[int]:
@@ -122,9 +108,8 @@ def _questions(group: Group, *conditions: ColumnElement[bool]) -> Select[int]:
 
 def _moves(db: Session, alias: int) -> list[TeamMove]:
     """Newest first, which is the one that took the alias out of its team."""
-    return list(
-        db.scalars(select(TeamMove).filter_by(player_id=alias).order_by(col(TeamMove.id).desc()))
-    )
+    query = select(TeamMove).filter_by(player_id=alias).order_by(col(TeamMove.id).desc())
+    return list(db.scalars(query))
 
 
 def _move_play(db: Session, group: Group, old: int, new: int) -> None:
@@ -139,31 +124,26 @@ def _move_play(db: Session, group: Group, old: int, new: int) -> None:
         db.execute(update(model).filter_by(group_id=group.id, **{name: old}).values({name: new}))
 
 
-def _move_entries(db: Session, questions: Select[int], old: int, new: int) -> None:
-    theirs = update(_entry).filter_by(player_id=old).where(_entry.c.question_id.in_(questions))
+def _move_scores(db: Session, questions: Select[int], old: int, new: int) -> None:
+    theirs = update(_score).filter_by(player_id=old).where(_score.c.question_id.in_(questions))
     db.execute(theirs.values(player_id=new))
 
 
 def _move_shares(db: Session, group: Group, alias: int, player_id: int) -> None:
-    """Move what undecided contests added to each board, so that a later mend still adds up."""
-    scored = select(Question, Season, _entry.c.points).select_from(Question).join(Season)
-    scored = scored.join(_entry, _entry.c.question_id == Question.id).where(
-        _in_contest_as(group, alias), _entry.c.ranked, col(Question.state) == State.RESOLVED
+    """Move what undecided contests added to each leaderboard, so later corrections add up."""
+    scored = select(Question, Season, _score.c.points).select_from(Question).join(Season)
+    scored = scored.join(_score, _score.c.question_id == Question.id).where(
+        _in_contest_as(group, alias), _score.c.ranked, col(Question.state) == State.RESOLVED
     )
-    totals: Counter[str] = Counter()
-    counts: Counter[str] = Counter()
+    shares = defaultdict(list)
     for question, season, points in db.execute(scored):
-        for board in leaderboards_of(question, season):
-            totals[board.key] += points
-            counts[board.key] += 1
-    for key, count in counts.items():
+        for leaderboard in leaderboards_of(question, season):
+            shares[leaderboard.key].append(points)
+    for key, earned in shares.items():
         place = {"group_id": group.id, "leaderboard": key}
-        share = {"player_id": player_id, "points": totals[key], "answered": count}
-        db.execute(upsert(db, Standing), place | share)
-        rest = {
-            "points": _standing.c.points - totals[key],
-            "answered": _standing.c.answered - count,
-        }
+        share = {"points": sum(earned), "answered": len(earned)}
+        db.execute(insert(_standing).values(player_id=player_id, **place, **share))
+        rest = {name: _standing.c[name] - amount for name, amount in share.items()}
         db.execute(update(_standing).filter_by(player_id=alias, **place).values(rest))
     db.execute(delete(_standing).filter_by(group_id=group.id, player_id=alias, answered=0))
 
@@ -174,16 +154,16 @@ def _drop_forecasts(db: Session, alias: int, questions: list[Question]) -> list[
         return []
     ids = [question.id for question in questions]
     clues.keep_effects(db, questions)
-    theirs = (_entry.c.player_id == alias) & _entry.c.question_id.in_(ids)
-    ranked_on = select(_entry.c.question_id).where(theirs, _entry.c.ranked)
-    alone_on = select(_entry.c.question_id).where(_entry.c.question_id.in_(ranked_on))
-    alone_on = alone_on.where(_entry.c.ranked).group_by(_entry.c.question_id)
+    theirs = (_score.c.player_id == alias) & _score.c.question_id.in_(ids)
+    ranked_on = select(_score.c.question_id).where(theirs, _score.c.ranked)
+    alone_on = select(_score.c.question_id).where(_score.c.question_id.in_(ranked_on))
+    alone_on = alone_on.where(_score.c.ranked).group_by(_score.c.question_id)
     # A crowd of one is that player's own forecast.
     crowds_of_one = col(Question.id).in_(alone_on.having(func.count() == 1))
     db.execute(update(Question).where(crowds_of_one).values(crowd=None))
 
-    db.execute(delete(_entry).where(theirs, _entry.c.points.is_(None)))
-    db.execute(update(_entry).where(theirs).values(forecast_id=None))
+    db.execute(delete(_score).where(theirs, _score.c.points.is_(None)))
+    db.execute(update(_score).where(theirs).values(forecast_id=None))
     db.execute(delete(_forecast).filter_by(player_id=alias).where(_forecast.c.question_id.in_(ids)))
     changed = [question for question in questions if question.state != State.RESOLVED]
     for question in changed:

@@ -1,7 +1,7 @@
 """Deleting oneself and coming back gains nothing.
 
-A salted hash links the person to their alias in a group for as long as that `matters`. After that
-it is kept only for an exclusion.
+A salted hash of their id links the person to their alias in a group while fair play needs it.
+After that the hash is kept only to enforce an exclusion.
 """
 
 import hmac
@@ -16,15 +16,11 @@ from storage.privacy import pseudonyms
 from storage.tables import EventOrder, Group, Member, Question, Restriction
 
 REVIEW = "review_restrictions"
-_REVIEW_EVERY = timedelta(hours=1)
 _GROUPS_WITH_ANY = "restricted groups"
 
 
 def keep(db: Session, group: Group, member: Member, order: EventOrder) -> list[Question]:
-    """Before a member is deleted, set aside what must apply again if they return.
-
-    Returns the questions without a result that lost a forecast.
-    """
+    """Save what must apply again if a deleted member returns. Returns the same as `review`."""
     restriction = Restriction(
         group_id=group.id,
         digest=_digest(group, member.player_id),
@@ -37,7 +33,7 @@ def keep(db: Session, group: Group, member: Member, order: EventOrder) -> list[Q
 
 
 def review(db: Session, group: Group, now: datetime) -> list[Question]:
-    """Drop what has stopped mattering. Returns the same as `keep`."""
+    """Drop what is no longer needed. Return the unresolved questions that lost a forecast."""
     linked = select(Restriction).filter_by(group_id=group.id)
     linked = linked.where(col(Restriction.alias).is_not(None))
     return [lost for each in db.scalars(linked).all() for lost in _review(db, group, each, now)]
@@ -65,7 +61,7 @@ def _review(db: Session, group: Group, restriction: Restriction, now: datetime) 
     changed = pseudonyms.drop_expired(db, group, alias, since)
     if pseudonyms.is_still_needed(db, group, alias, since):
         if not deadlines.is_set(db, REVIEW, group.id):
-            deadlines.schedule(db, REVIEW, group.id, group.id, now + _REVIEW_EVERY)
+            deadlines.schedule(db, REVIEW, group.id, group.id, now + timedelta(hours=1))
         return changed
     pseudonyms.remove(db, alias)
     restriction.alias = None

@@ -11,10 +11,10 @@ from storage.scores.leaderboards import Leaderboard
 from storage.tables import Question
 
 
-def best_calibrated(db: Session, board: Leaderboard) -> list[int]:
+def best_calibrated(db: Session, leaderboard: Leaderboard) -> list[int]:
     """The ids of those who share the honour."""
-    questions = db.scalars(select(Question).where(board.questions)).all()
-    player_ids = np.array(standings.player_ids(db, board), dtype=np.int64)
+    questions = db.scalars(select(Question).where(leaderboard.questions)).all()
+    player_ids = np.array(standings.player_ids(db, leaderboard), dtype=np.int64)
     landed = np.zeros((len(player_ids), 7))
     for question in questions:
         ids, breaks = question_scores.ranked_breaks(db, question)

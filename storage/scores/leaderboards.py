@@ -1,4 +1,4 @@
-"""The spans over which points are added up. No board mixes rules."""
+"""The spans over which points are added up. No leaderboard mixes rules."""
 
 from dataclasses import dataclass
 
@@ -23,13 +23,13 @@ class Leaderboard:
 
     @property
     def key(self) -> str:
-        return (
-            f"season {self.season_id}" if self.season_id else f"{self.rule} {self.month or 'all'}"
-        )
+        if self.season_id:
+            return f"season {self.season_id}"
+        return f"{self.rule} {self.month or 'all'}"
 
     @property
     def questions(self) -> ColumnElement[bool]:
-        """Picks out the resolved questions that count on this board."""
+        """Picks out the resolved questions that count on this leaderboard."""
         resolved = col(Question.state) == State.RESOLVED
         if self.season_id:
             return and_(resolved, col(Question.season_id) == self.season_id)

@@ -1,8 +1,9 @@
 """A player's record of forecasts against answers, which the advice is drawn from."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from sqlalchemy import select
@@ -16,7 +17,7 @@ from storage.tables.columns import table
 
 OUTCOME_NAMES = ("answer", "low", "high", "log", "step", "weight")
 
-_entry, _forecast, _question = table(QuestionScore), table(Forecast), table(Question)
+_score, _forecast, _question = table(QuestionScore), table(Forecast), table(Question)
 _item = table(PracticeItem)
 
 
@@ -24,14 +25,8 @@ class _Played(NamedTuple):
     at: datetime
     # The group, or the practice set.
     place: int
+    # BREAK_NAMES, then OUTCOME_NAMES.
     numbers: Sequence[float]
-
-
-def _assess_rows(rows: Sequence[Sequence[Any]]) -> Assessment:
-    """Assess rows that hold BREAK_NAMES and then OUTCOME_NAMES."""
-    values = dialects.numbers(rows, 12)
-    answer, low, high, log, step, weight = values[:, 6:].T
-    return assess(values[:, :6], answer, Scales(low, high, log.astype(bool), step, weight))
 
 
 def in_group(db: Session, group_id: int, player_id: int) -> Assessment:
@@ -62,35 +57,26 @@ def _record(counted: list[_Played], others: list[_Played]) -> Record:
     assessment = _assess(played)
     sums = coach = advise(assessment[len(others) :])
     if others:
-        coach = advise(
-            assessment[np.argsort([each.at.timestamp() for each in played], kind="stable")]
-        )
-    return Record(
-        sums.answered,
-        sums.L,
-        sums.M,
-        sums.N,
-        sums.verdict,
-        coach.coach,
-        coach.factor,
-        coach.lean,
-        coach.too_early,
-        coach.answered,
-    )
+        by_time = np.argsort([each.at.timestamp() for each in played], kind="stable")
+        coach = advise(assessment[by_time])
+    counts = {name: getattr(sums, name) for name in ("answered", "L", "M", "N", "verdict")}
+    return Record(**asdict(coach) | counts, coached=coach.answered)
 
 
 def _assess(played: list[_Played]) -> Assessment:
-    return _assess_rows([each.numbers for each in played])
+    values = dialects.numbers((each.numbers for each in played), 12)
+    answer, low, high, log, step, weight = values[:, 6:].T
+    return assess(values[:, :6], answer, Scales(low, high, log.astype(bool), step, weight))
 
 
 def _in_groups(db: Session, player_id: int, group_id: int | None) -> list[_Played]:
     numbers = (*_forecast.c[BREAK_NAMES], *_question.c[OUTCOME_NAMES])
     query = (
         select(_question.c.asked_at, _question.c.group_id, *numbers)
-        .select_from(_entry)
-        .join(_forecast, _forecast.c.id == _entry.c.forecast_id)
-        .join(_question, _question.c.id == _entry.c.question_id)
-        .where(_entry.c.player_id == player_id, _question.c.state == State.RESOLVED)
+        .select_from(_score)
+        .join(_forecast, _forecast.c.id == _score.c.forecast_id)
+        .join(_question, _question.c.id == _score.c.question_id)
+        .where(_score.c.player_id == player_id, _question.c.state == State.RESOLVED)
         .order_by(_question.c.id)
     )
     if group_id is not None:

@@ -16,23 +16,14 @@ from storage.engine.dialects import numbers
 from storage.game import forecasts
 from storage.groups.members import told_apart
 from storage.scores.standings import SHOWN_NAME
-from storage.tables import (
-    POINT,
-    Forecast,
-    Member,
-    Player,
-    Question,
-    QuestionScore,
-    Season,
-    State,
-    Status,
-)
+from storage.tables import POINT, Member, Player, QuestionScore, Status
 from storage.tables.columns import table
+from storage.tables.game import Forecast, Question, Season, State
 
 # A wrong answer is suspected when no more than this share of the players allowed for it.
 _NEARLY_NOBODY = 0.1
 
-_entry, _forecast, _player = table(QuestionScore), table(Forecast), table(Player)
+_score, _forecast, _player = table(QuestionScore), table(Forecast), table(Player)
 _BREAKS = _forecast.c[BREAK_NAMES]
 
 
@@ -51,14 +42,14 @@ class Field(NamedTuple):
 
 
 def _with_forecasts(*columns: Any) -> Select[*tuple[Any, ...]]:
-    query = select(*columns).select_from(_entry)
-    return query.join(_forecast, _forecast.c.id == _entry.c.forecast_id)
+    query = select(*columns).select_from(_score)
+    return query.join(_forecast, _forecast.c.id == _score.c.forecast_id)
 
 
 def _best_first(query: Select[*tuple[Any, ...]], question: Question) -> Select[*tuple[Any, ...]]:
-    query = query.outerjoin(_player, _player.c.id == _entry.c.player_id)
-    query = query.where(_entry.c.question_id == question.id)
-    return query.order_by(_entry.c.ranked.desc(), _entry.c.points.desc(), _entry.c.player_id)
+    query = query.outerjoin(_player, _player.c.id == _score.c.player_id)
+    query = query.where(_score.c.question_id == question.id)
+    return query.order_by(_score.c.ranked.desc(), _score.c.points.desc(), _score.c.player_id)
 
 
 def of(db: Session, question: Question, player_id: int) -> QuestionScore | None:
@@ -66,14 +57,14 @@ def of(db: Session, question: Question, player_id: int) -> QuestionScore | None:
 
 
 def best(db: Session, question: Question, limit: int) -> list[Score]:
-    query = select(_entry.c.player_id, SHOWN_NAME, _entry.c.points, _entry.c.ranked)
-    rows = db.execute(_best_first(query.select_from(_entry), question).limit(limit)).all()
+    query = select(_score.c.player_id, SHOWN_NAME, _score.c.points, _score.c.ranked)
+    rows = db.execute(_best_first(query.select_from(_score), question).limit(limit)).all()
     names = told_apart([(row[0], row[1]) for row in rows])
     return [Score(name, row[2] / POINT, row[3]) for name, row in zip(names, rows, strict=True)]
 
 
 def field(db: Session, question: Question) -> Field:
-    query = _best_first(_with_forecasts(SHOWN_NAME, _entry.c.points, *_BREAKS), question)
+    query = _best_first(_with_forecasts(SHOWN_NAME, _score.c.points, *_BREAKS), question)
     rows = db.connection().execute(query).all()
     values = numbers((row[1:] for row in rows), 7)
     return Field([row[0] for row in rows], values[:, 1:], values[:, 0] / POINT)
@@ -83,18 +74,18 @@ def ranked_breaks(
     db: Session, question: Question, team_id: int | None = None
 ) -> tuple[list[int], NDArray[np.float64]]:
     """The ids and forecasts of the ranked players, or of those in one team."""
-    query = _with_forecasts(_entry.c.player_id, *_BREAKS)
-    query = query.where(_entry.c.question_id == question.id, _entry.c.ranked)
+    query = _with_forecasts(_score.c.player_id, *_BREAKS)
+    query = query.where(_score.c.question_id == question.id, _score.c.ranked)
     if team_id is not None:
-        query = query.where(_entry.c.team_id == team_id)
+        query = query.where(_score.c.team_id == team_id)
     rows = db.connection().execute(query).all()
     return [row[0] for row in rows], numbers((row[1:] for row in rows), 6)
 
 
 def ahead_of(db: Session, question: Question, points: float) -> tuple[int, int]:
     """How many ranked players scored visibly more than `points`, and how many are ranked."""
-    ahead = func.count().filter(_entry.c.points >= least_above(points, POINT))
-    query = select(ahead, func.count()).select_from(_entry)
+    ahead = func.count().filter(_score.c.points >= least_above(points, POINT))
+    query = select(ahead, func.count()).select_from(_score)
     better, ranked = db.execute(query.filter_by(question_id=question.id, ranked=True)).one()
     return better, ranked
 
@@ -108,8 +99,8 @@ def listeners(db: Session, question: Question) -> list[int]:
 
 
 def outcomes(db: Session, question: Question) -> dict[int, tuple[Any, ...]]:
-    """By player, all that a mend can change, to tell afterwards whom it affected."""
-    query = select(_entry.c.player_id, _entry.c.forecast_id, _entry.c.ranked, _entry.c.points)
+    """By player, all that a correction can change, to tell afterwards whom it affected."""
+    query = select(_score.c.player_id, _score.c.forecast_id, _score.c.ranked, _score.c.points)
     return {row[0]: tuple(row) for row in db.execute(query.filter_by(question_id=question.id))}
 
 
@@ -135,6 +126,6 @@ def in_season(db: Session, season: Season) -> Iterator[tuple[Question, list[Sequ
     """Each closed question in order, with rows of player id, name, ranked, points and breaks."""
     query = select(Question).filter_by(season_id=season.id).order_by(col(Question.number))
     query = query.where(col(Question.state).in_([State.CLOSED, State.RESOLVED]))
-    rows = _with_forecasts(_entry.c.player_id, SHOWN_NAME, *_entry.c["ranked", "points"], *_BREAKS)
+    rows = _with_forecasts(_score.c.player_id, SHOWN_NAME, *_score.c["ranked", "points"], *_BREAKS)
     for question in db.scalars(query).all():
         yield question, list(db.execute(_best_first(rows, question)))

@@ -1,6 +1,6 @@
-"""Deriving a question's entries, points and share of the standings from what happened.
+"""Deriving a question's scores, crowd and share of the standings from its forecasts.
 
-Every change to a closed question takes its old share out and derives it afresh, so a mended
+Every change to a closed question subtracts its old share and derives it afresh, so a corrected
 history and a clean one end in the same rows.
 """
 
@@ -18,21 +18,13 @@ from questions.scoring import Rule, crowd, points
 from storage.engine.dialects import load, upsert
 from storage.game import forecasts, practice, seasons, teams
 from storage.scores.leaderboards import leaderboards_of
-from storage.tables import (
-    POINT,
-    Exclusion,
-    Question,
-    QuestionScore,
-    Season,
-    Standing,
-    State,
-    StepOut,
-    TeamScore,
-)
+from storage.tables import Exclusion, Member, Question, Season, State, StepOut
 from storage.tables.columns import table
+from storage.tables.scores import POINT, QuestionScore, Standing, TeamScore
 
-_entry, _standing, _team_score = table(QuestionScore), table(Standing), table(TeamScore)
+_score, _standing, _team_score = table(QuestionScore), table(Standing), table(TeamScore)
 _COLUMNS = ("player_id", "forecast_id", "ranked", "points", "team_id", "question_id")
+_Filter = ColumnElement[bool]
 
 
 @contextmanager
@@ -42,21 +34,21 @@ def rescoring(
     """Change a question inside this block, and all that is derived from it follows.
 
     The crowd is pooled again only when who counts has changed: with a new cut-off, or `recount`.
-    `only` names the players whose entries can have changed, to spare rewriting the rest.
+    `only` names the players whose scores can have changed, to spare rewriting the rest.
     """
     season = seasons.of(db, question)
-    affected = _entry.c.question_id == question.id
+    affected = _score.c.question_id == question.id
     if only is not None:
-        affected &= _entry.c.player_id.in_(only)
-    had_entries, cutoff, answer = question.score_count > 0, question.cutoff, question.answer
-    if question.state == State.RESOLVED and had_entries:
+        affected &= _score.c.player_id.in_(only)
+    had_scores, cutoff, answer = question.score_count > 0, question.cutoff, question.answer
+    if question.state == State.RESOLVED and had_scores:
         _add_to_standings(db, question, season, affected, sign=-1)
     yield
     moved = question.cutoff != cutoff
     kept = 0
-    if had_entries:
+    if had_scores:
         kept = _clear(db, question, affected, rescored=moved or question.answer != answer)
-    rows = _entries(db, question, season, pool=recount or moved or question.crowd is None)
+    rows = _derive(db, question, season, pool=recount or moved or question.crowd is None)
     question.score_count = len(rows) + kept
     load(db, QuestionScore, _COLUMNS, [row for row in rows if only is None or row[0] in only])
     if question.state == State.RESOLVED and question.score_count:
@@ -72,14 +64,14 @@ def recount(db: Session, question: Question) -> None:
 
 def rerank(db: Session, question: Question) -> None:
     """Follow a change in who is excluded."""
-    unranked = _entry.c.player_id.in_(unranked_on(db, question) - {None})
-    # One who deleted themselves and came back has scored entries with no forecast behind them.
-    has_forecast, is_person = _entry.c.forecast_id.is_not(None), _entry.c.player_id > 0
-    stale = (_entry.c.question_id == question.id) & (_entry.c.ranked == unranked)
-    stale &= has_forecast | is_person
-    changed = set(db.scalars(select(_entry.c.player_id).where(stale)))
+    unranked = _score.c.player_id.in_(unranked_on(db, question) - {None})
+    # A score with no forecast is an alias's, which is left alone, or a returned member's.
+    members = select(col(Member.player_id)).filter_by(group_id=question.group_id)
+    stale = (_score.c.question_id == question.id) & (_score.c.ranked == unranked)
+    stale &= _score.c.forecast_id.is_not(None) | _score.c.player_id.in_(members)
+    changed = set(db.scalars(select(_score.c.player_id).where(stale)))
     with rescoring(db, question, recount=True, only=changed):
-        db.execute(update(_entry).where(stale).values(ranked=~_entry.c.ranked))
+        db.execute(update(_score).where(stale).values(ranked=~_score.c.ranked))
 
 
 def unranked_on(db: Session, question: Question) -> set[int | None]:
@@ -91,18 +83,16 @@ def unranked_on(db: Session, question: Question) -> set[int | None]:
     return {question.stored_by, *practised, *db.scalars(stepped_out.union(excluded))}
 
 
-def _clear(
-    db: Session, question: Question, affected: ColumnElement[bool], *, rescored: bool
-) -> int:
-    """Return how many deleted players' entries remain: they stay while their points still hold."""
+def _clear(db: Session, question: Question, affected: _Filter, *, rescored: bool) -> int:
+    """Return how many deleted players' scores remain: they stay while their points still hold."""
     db.execute(delete(_team_score).filter_by(question_id=question.id))
-    stale = affected if rescored else affected & _entry.c.forecast_id.is_not(None)
-    db.execute(delete(_entry).where(stale))
-    kept = select(func.count()).select_from(_entry)
+    stale = affected if rescored else affected & _score.c.forecast_id.is_not(None)
+    db.execute(delete(_score).where(stale))
+    kept = select(func.count()).select_from(_score)
     return db.scalar(kept.filter_by(question_id=question.id, forecast_id=None)) or 0
 
 
-def _entries(
+def _derive(
     db: Session, question: Question, season: Season, *, pool: bool
 ) -> list[tuple[Any, ...]]:
     """Rows of `_COLUMNS`. The crowd and its points are set on the question."""
@@ -129,30 +119,30 @@ def _entries(
 
 
 def _add_to_standings(
-    db: Session, question: Question, season: Season, affected: ColumnElement[bool], sign: int
+    db: Session, question: Question, season: Season, affected: _Filter, sign: int
 ) -> None:
-    for board in leaderboards_of(question, season):
+    for leaderboard in leaderboards_of(question, season):
         shares = select(
             literal(question.group_id),
-            literal(board.key),
-            _entry.c.player_id,
-            _entry.c.points * sign,
+            literal(leaderboard.key),
+            _score.c.player_id,
+            _score.c.points * sign,
             literal(sign),
-        ).where(affected, _entry.c.ranked)
+        ).where(affected, _score.c.ranked)
         statement = upsert(db, Standing).from_select(list(_standing.c), shares)
-        sums = {
-            name: _standing.c[name] + statement.excluded[name] for name in ("points", "answered")
-        }
+        sums = {c.name: c + statement.excluded[c.name] for c in _standing.c["points", "answered"]}
         db.execute(statement.on_conflict_do_update(index_elements=_standing.primary_key, set_=sums))
         if sign < 0:
-            emptied = delete(_standing).filter_by(group_id=question.group_id, leaderboard=board.key)
+            emptied = delete(_standing).filter_by(
+                group_id=question.group_id, leaderboard=leaderboard.key
+            )
             db.execute(emptied.filter_by(answered=0))
 
 
 def _score_teams(db: Session, question: Question) -> None:
     totals = (
-        select(_entry.c.question_id, _entry.c.team_id, func.sum(_entry.c.points), func.count())
-        .where(_entry.c.question_id == question.id, _entry.c.ranked, _entry.c.team_id.is_not(None))
-        .group_by(_entry.c.question_id, _entry.c.team_id)
+        select(_score.c.question_id, _score.c.team_id, func.sum(_score.c.points), func.count())
+        .where(_score.c.question_id == question.id, _score.c.ranked, _score.c.team_id.is_not(None))
+        .group_by(_score.c.question_id, _score.c.team_id)
     )
     db.execute(insert(_team_score).from_select(list(_team_score.c), totals))

@@ -1,4 +1,4 @@
-"""Reading the boards."""
+"""Reading the leaderboards."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -15,10 +15,10 @@ from storage.scores.leaderboards import Leaderboard
 from storage.tables import POINT, Player, Question, QuestionScore, Standing
 from storage.tables.columns import table
 
-_standing, _entry, _player = table(Standing), table(QuestionScore), table(Player)
+_standing, _score, _player = table(Standing), table(QuestionScore), table(Player)
 
 SHOWN_NAME = func.coalesce(_player.c.nickname, func.nullif(_player.c.name, ""))
-"""For an outer join with the players, where it is null for one who deleted themselves."""
+"""For an outer join with the players, where it is null for one who was deleted."""
 
 
 class Place(NamedTuple):
@@ -30,79 +30,89 @@ class Place(NamedTuple):
 
 
 class LeaderboardSize(NamedTuple):
-    """How much has been played on a board. The crowd's points are None if it never formed."""
+    """How much has been played on a leaderboard. The crowd's points are None if it never formed."""
 
     players: int
     questions: int
     crowd_points: float | None
 
 
-def _on(board: Leaderboard, *columns: Any) -> Select[*tuple[Any, ...]]:
+def _on(leaderboard: Leaderboard, *columns: Any) -> Select[*tuple[Any, ...]]:
     query = select(*columns).select_from(_standing)
-    return query.where(_standing.c.group_id == board.group_id, _standing.c.leaderboard == board.key)
+    return query.where(
+        _standing.c.group_id == leaderboard.group_id, _standing.c.leaderboard == leaderboard.key
+    )
 
 
-def _rows(board: Leaderboard) -> Select[*tuple[Any, ...]]:
-    query = _on(board, _standing.c.player_id, SHOWN_NAME, _standing.c.points, _standing.c.answered)
+def _rows(leaderboard: Leaderboard) -> Select[*tuple[Any, ...]]:
+    query = _on(
+        leaderboard, _standing.c.player_id, SHOWN_NAME, _standing.c.points, _standing.c.answered
+    )
     return query.outerjoin(_player, _player.c.id == _standing.c.player_id)
 
 
-def rank_of(db: Session, board: Leaderboard, points: float) -> int:
-    ahead = _on(board, func.count()).where(_standing.c.points >= least_above(points, POINT))
+def rank_of(db: Session, leaderboard: Leaderboard, points: float) -> int:
+    ahead = _on(leaderboard, func.count()).where(_standing.c.points >= least_above(points, POINT))
     return 1 + int(db.scalar(ahead) or 0)
 
 
-def page(db: Session, board: Leaderboard, first: int, size: int) -> list[Place]:
+def page(db: Session, leaderboard: Leaderboard, first: int, size: int) -> list[Place]:
     """Up to `size` places, after skipping `first`. Totals that are displayed alike share a rank."""
-    query = _rows(board).order_by(_standing.c.points.desc(), _standing.c.player_id)
+    query = _rows(leaderboard).order_by(_standing.c.points.desc(), _standing.c.player_id)
     rows = db.execute(query.offset(first).limit(size)).all()
     totals = [row.points / POINT for row in rows]
-    ranks = page_ranks(totals, first, rank_of(db, board, totals[0]) if first and rows else 1)
+    ranks = page_ranks(totals, first, rank_of(db, leaderboard, totals[0]) if first and rows else 1)
     names = told_apart([(row[0], row[1]) for row in rows])
     shown = zip(ranks, rows, names, totals, strict=True)
     return [Place(rank, row[0], name, total, row.answered) for rank, row, name, total in shown]
 
 
-def place_of(db: Session, board: Leaderboard, player_id: int) -> Place | None:
-    row = db.execute(_rows(board).where(_standing.c.player_id == player_id)).first()
+def place_of(db: Session, leaderboard: Leaderboard, player_id: int) -> Place | None:
+    row = db.execute(_rows(leaderboard).where(_standing.c.player_id == player_id)).first()
     if row is None:
         return None
     _, name, total, answered = row
-    return Place(rank_of(db, board, total / POINT), player_id, name, total / POINT, answered)
+    return Place(rank_of(db, leaderboard, total / POINT), player_id, name, total / POINT, answered)
 
 
-def player_ids(db: Session, board: Leaderboard) -> list[int]:
-    return list(db.scalars(_on(board, _standing.c.player_id).order_by(_standing.c.player_id)))
+def player_ids(db: Session, leaderboard: Leaderboard) -> list[int]:
+    return list(db.scalars(_on(leaderboard, _standing.c.player_id).order_by(_standing.c.player_id)))
 
 
-def size_of(db: Session, board: Leaderboard) -> LeaderboardSize:
-    players = _on(board, func.count()).scalar_subquery()
+def size_of(db: Session, leaderboard: Leaderboard) -> LeaderboardSize:
+    players = _on(leaderboard, func.count()).scalar_subquery()
     query = select(players, func.count(), func.sum(col(Question.crowd_points)))
-    return LeaderboardSize(*db.execute(query.select_from(Question).where(board.questions)).one())
+    return LeaderboardSize(
+        *db.execute(query.select_from(Question).where(leaderboard.questions)).one()
+    )
 
 
 def points_by_question(
-    db: Session, board: Leaderboard, player_ids: Sequence[int]
+    db: Session, leaderboard: Leaderboard, player_ids: Sequence[int]
 ) -> NDArray[np.float64]:
     """A row for each player and a column for each question in order, with 0 for a skip."""
-    query = select(col(Question.id)).where(board.questions).order_by(col(Question.number))
+    query = select(col(Question.id)).where(leaderboard.questions).order_by(col(Question.number))
     column_of = {question_id: column for column, question_id in enumerate(db.scalars(query))}
     earned = np.zeros((len(player_ids), len(column_of)))
-    entries = select(_entry.c.player_id, _entry.c.question_id, _entry.c.points).where(
-        _entry.c.player_id.in_(player_ids), _entry.c.ranked, _entry.c.question_id.in_(query)
+    scores = select(_score.c.player_id, _score.c.question_id, _score.c.points).where(
+        _score.c.player_id.in_(player_ids), _score.c.ranked, _score.c.question_id.in_(query)
     )
-    for player_id, question_id, points in db.execute(entries):
+    for player_id, question_id, points in db.execute(scores):
         earned[player_ids.index(player_id), column_of[question_id]] = points / POINT
     return earned
 
 
-def crowd_by_question(db: Session, board: Leaderboard) -> NDArray[np.float64]:
-    query = select(col(Question.crowd_points)).where(board.questions).order_by(col(Question.number))
+def crowd_by_question(db: Session, leaderboard: Leaderboard) -> NDArray[np.float64]:
+    query = (
+        select(col(Question.crowd_points))
+        .where(leaderboard.questions)
+        .order_by(col(Question.number))
+    )
     return np.array([points or 0.0 for points in db.scalars(query)])
 
 
-def lead_is_close(db: Session, board: Leaderboard, top: Sequence[Place]) -> bool:
+def lead_is_close(db: Session, leaderboard: Leaderboard, top: Sequence[Place]) -> bool:
     if len(top) < 2:
         return False
-    leader, runner_up = points_by_question(db, board, [place.player_id for place in top[:2]])
+    leader, runner_up = points_by_question(db, leaderboard, [place.player_id for place in top[:2]])
     return bool(too_close_to_call(leader, runner_up))

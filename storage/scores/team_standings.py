@@ -20,8 +20,8 @@ class TeamPlace(NamedTuple):
     answered: int
 
 
-def on_board(db: Session, board: Leaderboard) -> list[TeamPlace]:
-    return _places(db, select(col(Question.id)).where(board.questions))
+def on_board(db: Session, leaderboard: Leaderboard) -> list[TeamPlace]:
+    return _places(db, select(col(Question.id)).where(leaderboard.questions))
 
 
 def on_question(db: Session, question: Question) -> list[TeamPlace]:

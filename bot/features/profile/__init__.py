@@ -1,6 +1,6 @@
 """A player's own settings and data."""
 
-from bot.features.profile import commands, deletion, my_data, nicknames
+from bot.features.profile import commands, my_data
 from bot.routing import Router
 
-router = Router(commands.router, deletion.router, my_data.router, nicknames.router)
+router = Router(commands.router, my_data.router)

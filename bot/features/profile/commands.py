@@ -1,82 +1,117 @@
-"""/profile: its menu, and the switches for silence and reminders."""
+"""/profile, its buttons, and the commands that do the same."""
 
-from bot.features.profile import views
-from bot.features.profile.deletion import delete_me
-from bot.features.profile.my_data import send_own_data
-from bot.features.profile.nicknames import nickname, show_profile
+import unicodedata
+
+from bot.features.cards.posts import redraw_card
+from bot.features.profile import actions, my_data, views
+from bot.features.profile.actions import AwaitingNickname
 from bot.features.profile.views import Item
-from bot.features.reminders import posts as reminders_posts
-from bot.routing import Access, Context, Priority, Router
-from bot.telegram import calls
-from bot.telegram.buttons import link
-from bot.telegram.html import html
-from bot.text.phrases import STALE_BUTTON
+from bot.routing import Access, Context, Router, UnitOfWork
+from bot.telegram.events import MessageReceived
+from bot.telegram.models import MAX_NAME, one_line
+from bot.text.phrases import FORMER_PLAYER
 from questions.i18n import _
 from questions.refusal import Refusal
+from storage.privacy import rejoining
+from storage.tables import Group
 
 router = Router()
 
+_CONFIRM_WITHIN_SECONDS = 600
 _ON, _OFF = ("", "on", "me", "yes"), ("off", "no", "stop")
+# Letters and symbols that draw nothing.
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
 
 
 @router.command("profile", _("Nickname, reminders and my data"), Access.ANYONE, in_groups=False)
 def profile(ctx: Context, _args: str) -> None:
-    show_profile(ctx)
+    actions.show(ctx)
 
 
 @router.command("silence", None, Access.ANYONE, in_groups=False)
 def silence(ctx: Context, args: str) -> None:
-    ctx.player.silenced = _is_on("silence", args)
-    show_profile(ctx)
+    actions.set_silence(ctx, _parse_switch("silence", args))
 
 
 @router.command("remind", _("Remind me before questions close"), Access.ANYONE)
 def remind(ctx: Context, args: str) -> None:
     ctx.require_identity()
-    player, wanted = ctx.player, _is_on("remind", args)
-    if wanted and not player.reachable:
-        start = link(_("Remind me"), ctx.me.link("remind"))
-        ctx.reply(html("Reminders come in private. Tap to turn them on."), [[start]])
-        return
-    player.reminded = wanted
-    news = views.reminders_news(player)
-    if ctx.private:
-        show_profile(ctx, news)
+    actions.set_reminders(ctx, _parse_switch("remind", args))
+
+
+@router.command("nickname", None, Access.ANYONE, in_groups=False)
+def nickname(ctx: Context, args: str) -> None:
+    if args:
+        actions.set_nickname(ctx, _parse_nickname(args))
     else:
-        seen = calls.reaction(ctx.event.message.message_id, "👌")
-        ctx.call(ctx.chat, seen, Priority.REACTION)
-        if player.reachable:
-            ctx.send_dm(player.id, *views.menu(player, news))
-    reminders_posts.catch_up(ctx)
+        actions.ask_for_nickname(ctx)
+
+
+@router.conversation(AwaitingNickname)
+def nickname_sent(ctx: Context, received: MessageReceived, _state: AwaitingNickname) -> None:
+    # A forecast taken for a nickname would be lost, and shown to everyone.
+    if received.edited or sum(map(str.isdigit, received.text)) >= 6:
+        raise Refusal("I was waiting for a nickname, so nothing was saved. Send one, or tap Back.")
+    actions.set_nickname(ctx, _parse_nickname(received.text))
 
 
 @router.command("mydata", None, Access.ANYONE, in_groups=False)
-def my_data(ctx: Context, _args: str) -> None:
-    send_own_data(ctx)
+def download(ctx: Context, _args: str) -> None:
+    my_data.send_file(ctx)
 
 
-_SHORTCUTS = {
-    Item.MENU: (profile, ""),
-    Item.NICKNAME: (nickname, ""),
-    Item.NO_NICKNAME: (nickname, "off"),
-    Item.REMIND: (remind, "on"),
-    Item.NO_REMINDERS: (remind, "off"),
-    Item.SILENCE: (silence, "on"),
-    Item.NO_SILENCE: (silence, "off"),
-    Item.DOWNLOAD: (my_data, ""),
-    Item.DELETE: (delete_me, ""),
-}
+@router.command("deleteme", None, Access.ANYONE, in_groups=False)
+def delete_me(ctx: Context, _args: str) -> None:
+    actions.warn_of_deletion(ctx)
 
 
-@router.button(views.PROFILE)
-def item_tapped(ctx: Context, item: int) -> None:
-    if not ctx.private or item not in _SHORTCUTS:
-        raise Refusal(STALE_BUTTON)
-    run, args = _SHORTCUTS[Item(item)]
-    run(ctx, args)
+@router.button(views.CONFIRM_DELETION, in_groups=False)
+def deletion_confirmed(ctx: Context, asked_at: int) -> None:
+    """A second tap creates the player afresh, and so must delete them again."""
+    if ctx.now.timestamp() - asked_at > _CONFIRM_WITHIN_SECONDS:
+        actions.warn_of_deletion(ctx)
+        ctx.alert(_("That was a while ago. Tap again if you still mean it."))
+    else:
+        actions.delete_player(ctx)
 
 
-def _is_on(name: str, args: str) -> bool:
+@router.deadline(rejoining.REVIEW)
+def review_restrictions(work: UnitOfWork, group: Group, _group_ids: list[int]) -> None:
+    for question in rejoining.review(work.db, group, work.now):
+        redraw_card(work, group, question)
+
+
+@router.button(views.PROFILE, in_groups=False)
+def item_tapped(ctx: Context, item: Item) -> None:
+    match item:
+        case Item.MENU:
+            actions.show(ctx)
+        case Item.NICKNAME:
+            actions.ask_for_nickname(ctx)
+        case Item.NO_NICKNAME:
+            actions.set_nickname(ctx, None)
+        case Item.REMIND | Item.NO_REMINDERS:
+            actions.set_reminders(ctx, item is Item.REMIND)
+        case Item.SILENCE | Item.NO_SILENCE:
+            actions.set_silence(ctx, item is Item.SILENCE)
+        case Item.DOWNLOAD:
+            my_data.send_file(ctx)
+        case Item.DELETE:
+            actions.warn_of_deletion(ctx)
+
+
+def _parse_switch(command: str, args: str) -> bool:
     if args.lower() not in _ON + _OFF:
-        raise Refusal("Send /{name} to turn it on, or /{name} off.", name=name)
+        raise Refusal("Send /{command} to turn it on, or /{command} off.", command=command)
     return args.lower() in _ON
+
+
+def _parse_nickname(typed: str) -> str | None:
+    name, length = one_line(typed), len(" ".join(typed.split()))
+    if length > MAX_NAME:
+        raise Refusal("A nickname can have {limit} characters, not {n}.", limit=MAX_NAME, n=length)
+    if not any(unicodedata.category(c)[0] in "LNPS" and c not in _BLANKS for c in name):
+        raise Refusal("A nickname needs a letter, a digit or an emoji.")
+    if name.casefold() == str(FORMER_PLAYER).casefold():
+        raise Refusal("That name marks deleted players. Choose another.")
+    return None if name.lower() in ("off", "none", "clear", "-") else name

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from enum import IntEnum
 
-from bot.telegram.buttons import Action, Keyboard
-from bot.telegram.html import Html, html, join, lines, paragraphs
+from bot.telegram.buttons import Action, Keyboard, link
+from bot.telegram.html import Html, html, lines, paragraphs
 from bot.telegram.models import MAX_NAME
 from bot.text.phrases import FORMER_PLAYER
-from questions.i18n import _
+from questions.i18n import Text, _, ngettext, sentences
 from storage.tables import Group, Player
-
-PROFILE, CONFIRM_DELETION = Action[int]("pf"), Action[int]("pfx")
 
 
 class Item(IntEnum):
@@ -27,20 +25,27 @@ class Item(IntEnum):
     DELETE = 8
 
 
+PROFILE, CONFIRM_DELETION = Action[Item]("pf"), Action[int]("pfx")
 DELETED = html(
     "Your data is deleted. If you use me again you start as a new player, "
     "but for any exclusion, and your part in undecided contests and unresolved questions."
 )
+NO_DATA = html("You have no forecasts yet. /practice starts you off.")
 
 
-def menu(player: Player, news: str | None = None) -> tuple[Html, Keyboard]:
-    reminders = "off" if not player.reminded else "paused by silence" if player.silenced else "on"
+def menu(player: Player, news: Text | None = None) -> tuple[Html, Keyboard]:
+    if not player.reminded:
+        reminders = html("⏰ Reminder before a close: <b>off</b>")
+    elif player.silenced:
+        reminders = html("⏰ Reminder before a close: <b>paused by silence</b>")
+    else:
+        reminders = html("⏰ Reminder before a close: <b>on</b>")
     text = lines(
         html("👤 You appear as <b>{name}</b>", name=player.shown),
-        html("⏰ Reminder before a close: <b>{state}</b>", state=reminders),
+        reminders,
         html("🔕 <b>Silenced</b>: I only answer you, or warn that a forecast did not count.")
         if player.silenced
-        else "🔔 Your results come here",
+        else _("🔔 Your results come here"),
     )
     buttons = [
         [
@@ -57,12 +62,21 @@ def menu(player: Player, news: str | None = None) -> tuple[Html, Keyboard]:
     return paragraphs(news, text), buttons
 
 
-def reminders_news(player: Player) -> str:
+def reminders_invitation(url: str) -> tuple[Text, Keyboard]:
+    return _("Reminders come in private. Tap to turn them on."), [[link(_("Remind me"), url)]]
+
+
+def reminders_news(player: Player) -> Text:
     if not player.reminded:
-        return "No more reminders."
+        return _("No more reminders.")
     if player.silenced:
-        return "Reminders start once you end the silence."
-    return "I'll remind you once before each close, if you haven't answered."
+        return _("Reminders start once you end the silence.")
+    return _("I'll remind you once before each close, if you haven't answered.")
+
+
+def caption(n: int) -> Text:
+    count = ngettext("Your {n} forecast.", "Your {n} forecasts.", n)
+    return sentences(count, _("Opens in any spreadsheet."))
 
 
 def nickname_prompt(player: Player) -> tuple[Html, Keyboard]:
@@ -72,26 +86,23 @@ def nickname_prompt(player: Player) -> tuple[Html, Keyboard]:
 
 
 def deletion_warning(administered: Sequence[Group], asked_at: int) -> tuple[Html, Keyboard]:
-    text = paragraphs(
-        html("<b>Delete your data?</b> This cannot be undone."),
-        "Your name, forecasts, practice and settings go, in every group.",
-        lines(
-            "What stays:",
-            f"• Past points, as “{FORMER_PLAYER}”, so nobody's rank moves.",
-            "• Questions you asked, and posts and charts already sent, even if they name you.",
-            "• Forecasts on a contest's closed questions, unnamed, until they are scored.",
-            "• A scrambled id, while a contest you are in is undecided or a question you know is "
-            "unresolved. If you come back before then, so do your contest points, your team and "
-            "“I know this one”, and you are still unranked where you gave the answer.",
-            "• If you are excluded, that id stays to keep it in force.",
-        ),
+    warning = html(
+        "<b>Delete your data?</b> This cannot be undone.\n\n"
+        "Your name, forecasts, practice and settings go, in every group.\n\n"
+        "What stays:\n"
+        "• Past points, as “{name}”, so nobody's rank moves.\n"
+        "• Questions you asked, and posts and charts already sent, even if they name you.\n"
+        "• Forecasts on a contest's closed questions, unnamed, until they are scored.\n"
+        "• A scrambled id, while a contest you are in is undecided or a question you know is "
+        "unresolved. If you come back before then, so do your contest points, your team and "
+        "“I know this one”, and you are still unranked where you gave the answer.\n"
+        "• If you are excluded, that id stays to keep it in force.\n\n"
         "Whatever waits for a result goes within an hour of it.",
-        html(
-            "While you are an admin of {groups}, I will see your name on the admin list again.",
-            groups=join(", ", (group.title for group in administered[:5])),
-        )
-        if administered
-        else None,
+        name=FORMER_PLAYER,
+    )
+    as_admin = _(
+        "While you are an admin of {groups}, I will see your name on the admin list again.",
+        groups=", ".join(group.title for group in administered[:5]),
     )
     # "Keep it" takes the place of "Delete me…", where a double tap would land.
     buttons = [
@@ -99,4 +110,4 @@ def deletion_warning(administered: Sequence[Group], asked_at: int) -> tuple[Html
         [PROFILE.button(_("Download my data first"), Item.DOWNLOAD)],
         [PROFILE.button(_("Keep it"), Item.MENU)],
     ]
-    return text, buttons
+    return paragraphs(warning, as_admin if administered else None), buttons

@@ -3,7 +3,7 @@
 from sqlalchemy import select
 
 from storage.tables import Forecast, Player, Restriction, Standing, TeamScore
-from tests.features.profile.test_deletion import delete, rows
+from tests.support.own_data import delete, rows
 from tests.support.scheduling import queues, results, until
 
 GOOD = "20 35 42 48 60 95"
@@ -21,7 +21,7 @@ async def ask(ada, *forecasts):
 
 
 async def is_linked(game):
-    aliases = await game.read(lambda db: db.scalars(select(Player.id).where(Player.id < 0)).all())
+    aliases = await game.read(lambda db: db.scalars(select(Player.id).filter_by(name="")).all())
     assert len(aliases) == len(await rows(game, Restriction.alias))
     return bool(aliases)
 
@@ -78,7 +78,7 @@ async def test_a_contests_losses_come_back_but_earlier_points_do_not(game, ada, 
     assert not await is_linked(game)
     await ada.says("/void 2")
     left = await rows(game, Standing.player_id, Standing.answered)
-    assert left and all(player_id < 0 and answered == 1 for player_id, answered in left)
+    assert left and all(player_id != bo.user.id and answered == 1 for player_id, answered in left)
 
 
 async def test_a_closed_contest_forecast_counts_for_its_team_and_then_goes(game, ada, bo, cy):

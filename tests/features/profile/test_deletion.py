@@ -7,9 +7,9 @@ from sqlmodel import SQLModel
 
 from storage.groups import audit_log
 from storage.messaging import conversations, inbox, outbox
-from storage.privacy.erasure import erase
+from storage.privacy.erasure import BLANKED, DELETED, SEARCHED, erase
 from storage.tables import EventOrder, Group, Question, QuestionScore, Standing, TeamScore
-from tests.features.profile.test_profile import practise
+from tests.support.own_data import delete, practise, rows
 
 THEIRS = "20.125 35.125 42.125 48.125 60.125 95.125"
 OTHERS = "10 30 50 70 90 150"
@@ -18,12 +18,6 @@ OTHERS = "10 30 50 70 90 150"
 @pytest.fixture
 def zed(group):
     return group.member("Zebedee", username="zeb_handle")
-
-
-async def delete(person):
-    warning = await person.whispers("/deleteme")
-    await person.taps(warning, "Delete it all")
-    assert "is deleted" in warning.text
 
 
 async def traces(game, person):
@@ -36,10 +30,6 @@ async def traces(game, person):
         return {name for name, dump in dumps.items() if any(sign in dump for sign in signs)}
 
     return await game.read(scan)
-
-
-async def rows(game, *columns):
-    return await game.read(lambda db: sorted(map(tuple, db.execute(select(*columns)))))
 
 
 async def ask(ada, *forecasts):
@@ -81,21 +71,50 @@ async def test_no_table_keeps_a_trace(game, group, ada, bo, zed):
     assert "0 forecasts so far" in card.text
 
 
-def test_every_column_that_could_hold_a_player_is_one_that_deletion_finds():
-    """Name a new one player_id or …_by, or add it to the second pattern if it holds no person."""
-    found = r"player_id|owner_id|actor_id|\w+_by"
-    no_person = r"(\w+_)?(chat|message|update|topic|group|question|forecast|team|subject)_id"
-    unknown = [
+def test_every_table_is_classified():
+    """A new table goes in a list in erasure.py, refers to the player, or is named here."""
+    impersonal = {"chat_group", "season", "team", "team_score", "clarification", "deadline"}
+    impersonal |= {"posted", "drop_schedule", "feed_reading", "restriction"}
+    listed = {model.__tablename__ for model, _ in (*SEARCHED, *DELETED, *BLANKED)} | {"inbox"}
+    cascading = {
+        name
+        for name, table in SQLModel.metadata.tables.items()
+        for key in table.foreign_keys
+        if key.target_fullname == "player.id" and key.ondelete == "CASCADE"
+    }
+    assert set(SQLModel.metadata.tables) - listed - cascading == impersonal
+
+
+def test_every_column_that_could_hold_a_player_is_listed():
+    """Add a new one to a list in erasure.py, or to this pattern if it holds no person."""
+    no_person = r"(\w+_)?(chat|message|update|topic|group|question|forecast|team)_id"
+    listed = {f"{model.__tablename__}.{name}" for model, name in (*DELETED, *BLANKED)}
+    unlisted = {
         str(column)
         for table in SQLModel.metadata.tables.values()
         for column in table.c
         if isinstance(column.type, BigInteger) and column.name.endswith(("_id", "_by"))
-        if not column.foreign_keys and not re.fullmatch(f"{found}|{no_person}", column.name)
-    ]
-    assert unknown == []
+        if not column.foreign_keys and not re.fullmatch(no_person, column.name)
+    } - listed
+    assert unlisted == {"deadline.subject_id"}
 
 
-async def test_waiting_letters_to_or_about_them_go(game, group, zed):
+async def test_the_log_tells_a_deleted_player_from_the_bot(game, group, ada, zed):
+    await ask(ada, (zed, THEIRS))
+    await ada.says("/team add Sales, Support")
+    for command in ("/team assign Zebedee to Sales", "/exclude Zebedee", "/include Zebedee"):
+        await ada.says(command)
+    await ada.says("/organiser Zebedee")
+    await zed.says("/clue 1 Think big")
+    await zed.says("/void 1")
+    before = (await ada.says("/log")).text
+    assert before.count("Zebedee") >= 5
+    await delete(zed)
+    assert await traces(game, zed) == set()
+    assert (await ada.says("/log")).text == before.replace("Zebedee", "Former player")
+
+
+async def test_waiting_messages_to_or_about_them_go(game, group, zed):
     them = zed.user.id
     about = [(them, [1]), (group.chat.id, [None, them, "x"]), (group.chat.id, [them * 10 + 1])]
 
@@ -111,31 +130,31 @@ async def test_waiting_letters_to_or_about_them_go(game, group, zed):
         erase(db, them, EventOrder(game.clock.now()))
         left = outbox.after(db, 0)
         outbox.remove(db, [row_id for row_id, _ in left])
-        return json.dumps([letter.args for _, letter in left])
+        return json.dumps([message.args for _, message in left])
 
     assert await game.service.database.write(waiting_after_erasure) == f"[[{them * 10 + 1}]]"
 
 
-async def test_past_results_stay_and_later_mends_add_up(game, ada, bo, zed):
+async def test_past_results_stay_and_later_corrections_add_up(game, ada, bo, zed):
     for person in (bo, zed):
         await person.says("/team Reds")
     for number in (1, 2):
         await ask(ada, (zed, THEIRS), (bo, OTHERS))
         await ada.says(f"/resolve {number} 44")
-    settled = (
+    derived = (
         (Question.id, Question.crowd, Question.crowd_points, Question.score_count),
         (TeamScore.question_id, TeamScore.total, TeamScore.members),
         (Standing.leaderboard, Standing.points, Standing.answered),
     )
-    before = [await rows(game, *columns) for columns in settled]
+    before = [await rows(game, *columns) for columns in derived]
     ranking = (await ada.says("/ranking")).text
     await delete(zed)
-    assert [await rows(game, *columns) for columns in settled] == before
+    assert [await rows(game, *columns) for columns in derived] == before
     assert (await ada.says("/ranking")).text == ranking.replace("Zebedee", "Former player")
     assert "place 2 of 2" in (await bo.taps(ada.group.card(1), "My result")).text
 
-    for mend in ("/resolve 1 50", "/void 2"):
-        await ada.says(mend)
+    for correction in ("/resolve 1 50", "/void 2"):
+        await ada.says(correction)
         earned = select(QuestionScore.player_id, func.sum(QuestionScore.points))
         earned = earned.where(
             QuestionScore.question_id == Question.id, Question.state == "resolved"

@@ -3,22 +3,9 @@ import io
 
 import pytest
 
-from storage.game import practice
+from tests.support.own_data import practise
 
 BREAKS = "20 35 42 48 60 95"
-
-
-async def practise(person, breaks):
-    """Lock in two practice forecasts, of which only the first has had its answer."""
-
-    def play(db):
-        for at_end in (False, True):
-            run = practice.start(db, person.user.id, 1, None, at_end)
-            item = practice.current_item(db, run)
-            practice.revise(item, tuple(map(float, breaks.split())))
-            practice.lock(run, item, person.game.clock.now())
-
-    await person.game.service.database.write(play)
 
 
 def table(message):
