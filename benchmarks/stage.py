@@ -19,10 +19,10 @@ from sqlalchemy import Engine, Executable
 from sqlalchemy.orm import Session
 
 from benchmarks.audience import PATIENCE, Audience
-from benchmarks.faults.processes import environment
 from benchmarks.games import Shape
 from benchmarks.stores import Store
 from storage.engine.database import connect
+from tests.support.processes import environment
 
 _RUN = ("bot", "run")
 _profiles = count(1)

@@ -14,10 +14,10 @@ import numpy as np
 from sqlalchemy.orm import Session
 
 from benchmarks import games
-from benchmarks.faults.processes import ROOT
 from benchmarks.games import Seeder, Shape
 from storage.engine.database import connect, parse_url
 from storage.migrations import migrate
+from tests.support.processes import ROOT
 
 
 def _digest(content: bytes) -> str:

@@ -1,14 +1,31 @@
 """The one source of time, which the demo skips ahead and tests hold still."""
 
 import time
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+
+
+@dataclass
+class Timings:
+    """Waits in real seconds, which tests shorten."""
+
+    # False lifts the flood and rate limits, for a stand-in that has none.
+    paced: bool = True
+    # Between a standby's tries for the leader's lock.
+    standby_check: float = 0.5
+    # For all of a batch's membership lookups, since every update waits behind them.
+    membership_timeout: float = 3.0
+    # Without updates, after which a server that reports no backlog counts as caught up.
+    webhook_lull: float = 2.0
+    # Before retrying work that the process has died in, for each death after the first.
+    crash_pause: float = 1.0
 
 
 class Clock:
     def __init__(self, frozen_at: datetime | None = None) -> None:
         self._frozen_at = frozen_at
         self._skipped = timedelta()
-        # The date at monotonic zero: the latest that each witness has implied.
+        # The date at monotonic zero: the latest that each source of time has implied.
         self._zero_by_system = self._zero_by_telegram = datetime.min.replace(tzinfo=UTC)
 
     def now(self) -> datetime:

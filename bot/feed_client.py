@@ -40,12 +40,12 @@ class FeedClient:
         self._root = root
         about = " ".join(f"forecasting game for Telegram; {contact or ''}".split()).rstrip(";")
         self._user_agent = f"Sixbreak/0.1 ({about})"
-        self._turns = asyncio.Semaphore(MAX_AT_ONCE)
+        self._slots = asyncio.Semaphore(MAX_AT_ONCE)
         self._paused_until: dict[str, float] = {}
         self._session: aiohttp.ClientSession | None = None
 
     async def draft(self, plan: Plan) -> Draft:
-        # In turn, so that a failing service is asked once rather than once for each URL.
+        # One after another, so that a failing service is asked once rather than once for each URL.
         urls = plan.history_urls(self._clock.now())
         return plan.draft([await self._get(FEEDS[plan.feed], url) for url in urls])
 
@@ -66,7 +66,7 @@ class FeedClient:
             raise ValueError(f"The {feed.name} feed may call only {feed.host}.")
         if self._root:
             url = f"{self._root.rstrip('/')}/{url.removeprefix('https://')}"
-        async with self._turns:
+        async with self._slots:
             if self._clock.monotonic() < self._paused_until.get(feed.host, 0.0):
                 raise TryLater(f"{feed.service} has asked for a pause.")
             try:

@@ -84,9 +84,8 @@ def load_settings() -> Settings:
         settings = Settings()
     except ValidationError as error:
         name = str(error.errors()[0]["loc"][0])
-        raise Refusal(
-            "{upper} must be {get}.", upper=name.upper(), get=_EXPECTED.get(name, "plain text")
-        ) from None
+        expected = _EXPECTED.get(name, "plain text")
+        raise Refusal("{name} must be {expected}.", name=name.upper(), expected=expected) from None
     except UnicodeError:
         raise Refusal("Cannot read .env: save it as UTF-8.") from None
     database = parse_url(settings.database_url)

@@ -1,6 +1,7 @@
 """Set TEST_POSTGRES_URL to run the storage and chat tests on that server instead of SQLite."""
 
 import logging
+import operator
 import os
 import shutil
 import uuid
@@ -13,11 +14,10 @@ from bot.clock import Clock
 from bot.demo.standin import Telegram
 from bot.demo.standin.feeds import FeedServer
 from bot.telegram.client import Api
-from questions.i18n import DEFAULT_LANGUAGE, ENGLISH, load_language
+from questions.i18n import DEFAULT_LANGUAGE, load_language
 from storage.engine.database import connect, parse_url
 from storage.migrations import migrate
 from tests.support import pseudo_locale, signatures, tdlib
-from tests.support.blank import blank_picture
 from tests.support.harness import Game
 
 POSTGRES = os.environ.get("TEST_POSTGRES_URL")
@@ -92,6 +92,8 @@ async def game(database_url, caplog, request, shown_texts):
     async with tg.serving() as api_url, feeds.serving() as feeds_root:
         game = Game(tg, clock, api_url, feeds_root, database_url)
         game.feeds = feeds
+        if request.node.get_closest_marker("charts"):
+            game.draw = operator.call
         game.unmarked = lambda: pseudo_locale.unmarked(shown_texts, game.written())
         await game.start()
         yield game
@@ -132,13 +134,3 @@ def cy(group):
 async def card(ada):
     """Question #1, on which the breaks 20 35 42 48 60 95 earn +85.0 for the answer 44."""
     return await ada.says("/ask What will the queue be? | range 0..200 | unit tickets | closes 2h")
-
-
-@pytest.fixture(autouse=True)
-def quick_charts(request, monkeypatch):
-    """Drawing is slow, so chat tests get blank pictures unless marked `charts`."""
-    if "game" in request.fixturenames and not request.node.get_closest_marker("charts"):
-        monkeypatch.setattr("bot.delivery.sender.draw", blank_picture)
-    elif "game" in request.fixturenames:
-        # No font has the pseudo-locale's letters. tests/charts checks that labels are translated.
-        monkeypatch.setattr("bot.delivery.sender.draw", lambda picture, _: picture(ENGLISH))

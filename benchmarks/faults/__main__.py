@@ -22,10 +22,11 @@ from benchmarks.faults.havoc import Calm, Havoc
 from benchmarks.faults.processes import Replica, routing
 from benchmarks.faults.verdict import Outcome, failures, indiscretions, outcome
 from bot.app import App
-from bot.clock import Clock
+from bot.clock import Clock, Timings
 from bot.demo.standin import Fault, Telegram
 from bot.settings import Settings
 from storage.engine.database import Database
+from tests.support.processes import free_port
 
 DATABASES = ("sqlite", "postgresql")
 
@@ -44,12 +45,14 @@ async def calm_run(size: Size, seed: int) -> Outcome:
     """In this process and without flood limits, which would only make it slower."""
     tg = Telegram(Clock())
     async with AsyncExitStack() as stack:
+        stand_in = await stack.enter_async_context(tg.serving())
         settings = Settings.model_construct(
             telegram_bot_token=SecretStr(tg.token),
-            telegram_api_url=await stack.enter_async_context(tg.serving()),
+            telegram_api_url=stand_in,
+            feeds_url=stand_in,
             database_url=f"sqlite:///{stack.enter_context(TemporaryDirectory())}/game.db",
         )
-        service = App(settings, paced=False, feeds_root=settings.telegram_api_url)
+        service = App(settings, timings=Timings(paced=False))
         await stack.enter_async_context(service)
         tasks = await stack.enter_async_context(asyncio.TaskGroup())
         stack.callback(tasks.create_task(service.run()).cancel)
@@ -62,7 +65,7 @@ async def faulty_run(kind: str, size: Size, seed: int, calm: Outcome) -> bool:
     """SQLite has one process that polls; PostgreSQL has two replicas behind a webhook."""
     tg, started = Telegram(Clock()), time.monotonic()
     async with AsyncExitStack() as stack:
-        disk, port = stack.enter_context(small_disk()), postgres.free_port()
+        disk, port = stack.enter_context(small_disk()), free_port()
         cluster = stack.enter_context(postgres.running(disk.folder)) if kind != "sqlite" else None
         url = cluster.url if cluster else f"sqlite:///{disk.folder}/game.db"
         settings = {

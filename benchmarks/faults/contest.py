@@ -5,10 +5,10 @@ from collections import Counter
 from random import Random
 
 from benchmarks.faults.havoc import Calm
-from benchmarks.faults.processes import until
 from bot.demo.standin import Message, Telegram, User
 from storage.engine.database import UNAVAILABLE, Database
 from storage.maintenance import backlogs
+from tests.support.processes import until
 
 Sent = tuple[int, str, tuple[float, ...]]
 """A question's number, a player's name, and six breaks."""

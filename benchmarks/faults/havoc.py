@@ -10,8 +10,9 @@ from random import Random
 
 from benchmarks.faults.disk import Disk
 from benchmarks.faults.postgres import Cluster
-from benchmarks.faults.processes import Replica, until
+from benchmarks.faults.processes import Replica
 from bot.demo.standin import Telegram
+from tests.support.processes import until
 
 FAILING_CALLS = 0.08
 _DISK_ERRORS = ("disk is full", "No space left", "disk I/O error", "could not write")

@@ -11,11 +11,11 @@ import numpy as np
 from benchmarks import score_file, scoring_speed
 from benchmarks.actors import pack
 from benchmarks.cost import measure
-from benchmarks.faults.processes import ROOT, SIXBREAK
 from benchmarks.figures import Figure
 from benchmarks.games import LARGE, SMALL
 from benchmarks.stage import Bench
 from questions.files.packs import MAX_PACK_ROWS
+from tests.support.processes import ROOT, SIXBREAK
 
 
 def _timed(work: str, *arguments: str | Path, game: str = "", **settings: str) -> Iterator[Figure]:

@@ -29,7 +29,8 @@ def doctor(
 
 async def report(settings: "Settings", chat_id: int | None, feeds: bool) -> bool:
     """Print each finding as it comes, and return whether none was a failure."""
-    from bot.doctor import Verdict, examine
+    from bot.doctor import examine
+    from bot.doctor.finding import Verdict
     from bot.runtime.logs import hide
 
     passed = True

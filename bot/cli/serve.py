@@ -28,7 +28,7 @@ def run() -> None:
         gc.enable()
 
         async def serve() -> None:
-            async with App(settings, feeds_root=settings.feeds_url) as service:
+            async with App(settings) as service:
                 await service.run()
 
         _until_stopped(serve())

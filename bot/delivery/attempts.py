@@ -1,7 +1,7 @@
 """Counting attempts before they are made, so that no job can kill the process at every start.
 
-Only a row that outlives a process can do that, so the count begins with the rows that a term finds
-waiting, and a healthy bot's updates and letters cost no extra write.
+Only a row that outlives a process can do that, so the count begins with the rows that a new
+leader finds waiting, and a healthy bot's updates and messages cost no extra write.
 """
 
 import asyncio
@@ -9,19 +9,19 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, nullcontext, suppress
 from itertools import takewhile
 
-from storage.engine.database import UNAVAILABLE
+from storage.engine.errors import UNAVAILABLE
 from storage.engine.leader_lock import LeaderDatabase
 from storage.messaging import attempts
 from storage.messaging.attempts import Jobs
 
 MAX_DEATHS = 4
-PAUSE_SECONDS = 1.0
 
 
 class Attempts:
-    def __init__(self, database: LeaderDatabase) -> None:
+    def __init__(self, database: LeaderDatabase, pause: float) -> None:
+        self._pause = pause
         self._database = database
-        # As the term found them, so an attempt that this process survived never counts.
+        # As this leader found them, so an attempt that this process survived never counts.
         self._deaths: dict[Jobs, dict[int, int]] = {}
         self._loading = asyncio.Lock()
         self._alone = asyncio.Lock()
@@ -32,7 +32,7 @@ class Attempts:
                 self._deaths = self._deaths or await self._database.read(attempts.of_waiting)
         return self._deaths[jobs]
 
-    async def together(self, jobs: Jobs, ids: Sequence[int]) -> int:
+    async def batch_size(self, jobs: Jobs, ids: Sequence[int]) -> int:
         """How many of the first rows may share an attempt. One that saw a death goes alone."""
         found = await self._found(jobs)
         return len(list(takewhile(lambda row_id: not found.get(row_id), ids))) or 1
@@ -51,7 +51,7 @@ class Attempts:
         self._deaths[jobs].update(dict.fromkeys(ids, MAX_DEATHS - 1))
 
     @asynccontextmanager
-    async def at(
+    async def counting(
         self, jobs: Jobs, ids: Sequence[int], *, even_if_new: bool = False
     ) -> AsyncIterator[None]:
         """If the process dies in this block, and only then, it counts against the rows."""
@@ -61,11 +61,11 @@ class Attempts:
             yield
             return
         deaths = max(found.get(row_id, 0) for row_id in counted)
-        # Suspects take turns, so that none is blamed for another.
+        # Rows that have seen a death run one at a time, so that none is blamed for another.
         async with self._alone if deaths else nullcontext():
             if deaths > 1:
                 # Whatever else kills the process soon after each start does so in this pause.
-                await asyncio.sleep(PAUSE_SECONDS * (deaths - 1))
+                await asyncio.sleep(self._pause * (deaths - 1))
             try:
                 await self._record(jobs, counted, deaths + 1)
                 yield

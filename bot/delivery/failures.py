@@ -1,27 +1,23 @@
-"""What a failed call means, and so what becomes of its letter."""
+"""What a failed call means, and so what becomes of its message."""
 
-import os
+import re
 from enum import Enum, auto
 from typing import NamedTuple
 
 from telegram.error import BadRequest, EndPointNotFound, Forbidden, RetryAfter, TelegramError
 
 from bot.delivery.queue import MergedMessage
-from bot.retry import seconds_asked
+from bot.retry import SLOW
 from bot.routing import Priority
 from storage.messaging.outbox import OutboxMessage
 
-LONGEST_BACK_OFF = 60.0
 # A tap's answer is refused after a few seconds anyway.
 _TAP_ATTEMPTS = 5
 _STRIKES = 15
 
-# Without this, python-telegram-bot warns of the coming type at every flood error.
-os.environ.setdefault("PTB_TIMEDELTA", "true")
-
 
 class Failure(Enum):
-    PASSING = auto()
+    TRANSIENT = auto()
     UNCHANGED = auto()
     TARGET_GONE = auto()
     NO_TOPIC = auto()
@@ -39,51 +35,38 @@ class Undelivered(NamedTuple):
 
 
 _PHRASES = {
-    "not modified": Failure.UNCHANGED,
-    "message to edit not found": Failure.TARGET_GONE,
-    "message_id_invalid": Failure.TARGET_GONE,
-    "thread not found": Failure.NO_TOPIC,
-    "topic_closed": Failure.NO_TOPIC,
-    "topic_deleted": Failure.NO_TOPIC,
-    "rights to send": Failure.MUTED,
-    "no write access": Failure.MUTED,
-    "chat_write_forbidden": Failure.MUTED,
-    "chat_restricted": Failure.MUTED,
-    "chat_send_plain_forbidden": Failure.MUTED,
-    "chat_guest_send_forbidden": Failure.SHUT_OUT,
-    "channel_private": Failure.SHUT_OUT,
+    Failure.UNCHANGED: "not modified",
+    Failure.TARGET_GONE: "message to edit not found|message_id_invalid",
+    Failure.NO_TOPIC: "thread not found|topic_closed|topic_deleted",
+    Failure.MUTED: "rights to send|no write access|chat_write_forbidden|chat_restricted"
+    "|chat_send_plain_forbidden",
+    Failure.SHUT_OUT: "chat_guest_send_forbidden|channel_private",
 }
 
 
 def classify(error: TelegramError) -> Failure:
     if not isinstance(error, BadRequest | Forbidden | EndPointNotFound):
-        return Failure.PASSING
-    received = error.message.lower()
-    otherwise = Failure.SHUT_OUT if isinstance(error, Forbidden) else Failure.UNFORESEEN
-    return next((failure for phrase, failure in _PHRASES.items() if phrase in received), otherwise)
+        return Failure.TRANSIENT
+    for failure, phrases in _PHRASES.items():
+        if re.search(phrases, error.message, re.IGNORECASE):
+            return failure
+    return Failure.SHUT_OUT if isinstance(error, Forbidden) else Failure.UNFORESEEN
 
 
-def back_off(merged: MergedMessage) -> float:
+def back_off(merged: MergedMessage, error: Exception) -> float:
     merged.attempts += 1
-    return min(0.25 * 2.0 ** min(merged.attempts, 10), LONGEST_BACK_OFF)
+    return SLOW.wait(merged.attempts, error)
 
 
-def retry_in(merged: MergedMessage, error: TelegramError, calls_through: int) -> float | None:
-    """Seconds until the next try after a passing failure, or None to give up.
+def retry_in(merged: MergedMessage, error: TelegramError, successes: int) -> float | None:
+    """Seconds until the next try after a transient failure, or None to give up.
 
-    No outage is too long to wait out. A letter is given up only if it keeps failing while other
-    calls get through, because it holds up its chat.
+    No outage is too long to wait out. A message is given up only if it keeps failing while other
+    calls succeed, because it holds up its chat.
     """
     if isinstance(error, RetryAfter):
-        return flood_wait(error)
-    merged.strikes += calls_through > merged.others_through
-    merged.others_through = calls_through
-    if merged.strikes > _STRIKES or (
-        merged.priority is Priority.TAP and merged.attempts >= _TAP_ATTEMPTS
-    ):
-        return None
-    return back_off(merged)
-
-
-def flood_wait(error: RetryAfter) -> float:
-    return max(seconds_asked(error), 1.0)
+        return SLOW.wait(merged.attempts, error)
+    merged.strikes += successes > merged.successes_seen
+    merged.successes_seen = successes
+    is_stale_tap = merged.priority is Priority.TAP and merged.attempts >= _TAP_ATTEMPTS
+    return None if is_stale_tap or merged.strikes > _STRIKES else back_off(merged, error)

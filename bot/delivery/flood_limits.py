@@ -63,24 +63,23 @@ class Pacer:
     def __init__(self, paced: bool) -> None:
         self._paced = paced
         self._messages = _Window(1)
-        self._gestures = _Window(1)
+        self._reactions = _Window(1)
         self._chats: dict[int, _ChatRecord] = defaultdict(_ChatRecord)
         self._swept_at = 0.0
 
     def _overall(self, priority: Priority) -> _Window | None:
         if not self._paced or priority is Priority.TAP:
             return None
-        return self._gestures if priority is Priority.REACTION else self._messages
+        return self._reactions if priority is Priority.REACTION else self._messages
 
     def linger(self, priority: Priority) -> float:
-        """How long a new letter waits for others to merge with."""
+        """How long a new message waits for others to merge with."""
         return _LINGER.get(priority, 0.0) if self._paced else 0.0
 
     def overall_wait(self, priority: Priority, now: float, *, urgent: bool = False) -> float:
         window = self._overall(priority)
-        kept = (
-            _KEPT_FOR_ANSWERS if Priority.REPLY < priority < Priority.REACTION and not urgent else 0
-        )
+        can_wait = Priority.REPLY < priority < Priority.REACTION and not urgent
+        kept = _KEPT_FOR_ANSWERS if can_wait else 0
         return window.wait(OVERALL_A_SECOND - kept, now) if window else 0.0
 
     def chat_wait(
@@ -125,10 +124,7 @@ class Pacer:
             if priority in _GAPS:
                 recent = {key: at for key, at in record.last_of.items() if now - at < 60}
                 record.last_of = recent | {merge_key: now}
-            self._sweep(now)
-
-    def _sweep(self, now: float) -> None:
         if now - self._swept_at > 60:
             self._swept_at = now
-            for chat_id in [key for key, each in self._chats.items() if now - each.last_sent > 60]:
-                del self._chats[chat_id]
+            recent_chats = {id_: c for id_, c in self._chats.items() if now - c.last_sent <= 60}
+            self._chats = defaultdict(_ChatRecord, recent_chats)

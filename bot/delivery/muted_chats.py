@@ -25,9 +25,9 @@ def is_worth_holding(merged: MergedMessage, call: Call) -> bool:
 
 
 def hold(work: UnitOfWork, merged: MergedMessage, call: Call) -> None:
-    """Each try waits as long as the letters have waited so far."""
+    """Each try waits as long as the held messages have waited so far."""
     db, group = work.db, work.cache.group(merged.message.chat_id)
-    # A missing card needs no letter: `release` finds it, if its question is still open.
+    # A missing card need not be held: when posting resumes, open questions get theirs.
     if group is None or call.role == CARD:
         outbox.remove(db, merged.ids)
     else:

@@ -10,20 +10,14 @@ from bot.delivery.flood_limits import Pacer
 from bot.routing import Priority
 from storage.messaging.outbox import OutboxMessage
 
-_AT_ONCE = {
-    Priority.TAP: 16,
-    Priority.REPLY: 16,
-    Priority.REDRAW: 8,
-    Priority.BULK: 8,
-    Priority.REACTION: 4,
-}
-_FEW_AT_ONCE = 2
-# A lane left out for this long gets one call ahead of the more urgent ones.
+_AT_ONCE = dict.fromkeys(Priority, 2) | {Priority.TAP: 16, Priority.REPLY: 16}
+_AT_ONCE |= {Priority.REDRAW: 8, Priority.BULK: 8, Priority.REACTION: 4}
+# A priority left out for this long gets one call ahead of the more urgent ones.
 _LONGEST_NEGLECT = 0.2
 _BEHIND_REPLIES = (Priority.REDRAW, Priority.NOTICE, Priority.PICTURE, Priority.BULK)
 
 OrderingKey = tuple[Priority, int]
-"""One call at a time on a line keeps a chat's messages in order."""
+"""One call at a time for each key keeps a chat's messages in order."""
 
 
 @dataclass
@@ -36,9 +30,9 @@ class MergedMessage:
     args: list[Any]
     ready_at: float
     attempts: int = 0
-    # Failures while other calls were getting through, and the count of those at the last one.
+    # Failures while other calls were succeeding, and the count of those at the last failure.
     strikes: int = 0
-    others_through: int = 0
+    successes_seen: int = 0
     # It was written for the chat that this one replaced, whose message ids mean nothing here.
     moved: bool = False
     # It was refused once, perhaps for its markup.
@@ -52,17 +46,15 @@ class MergedMessage:
     def ordering_key(self) -> OrderingKey:
         if self.priority is Priority.TAP:
             return Priority.TAP, self.ids[0]
-        return (
-            Priority.REACTION if self.priority is Priority.REACTION else Priority.REPLY,
-            self.message.chat_id,
-        )
+        is_reaction = self.priority is Priority.REACTION
+        return Priority.REACTION if is_reaction else Priority.REPLY, self.message.chat_id
 
 
 @dataclass
-class _LaneState:
+class _PriorityState:
     waiting: dict[int, OrderedDict[str | int, MergedMessage]] = field(default_factory=dict)
-    # The chats worth a look, in turn. Any other is woken by its alarm or by its line coming free.
-    turns: OrderedDict[int, None] = field(default_factory=OrderedDict)
+    # The chats to look at, round robin. Others return by an alarm, or when a call to them ends.
+    candidates: OrderedDict[int, None] = field(default_factory=OrderedDict)
     served_at: float = 0.0
 
 
@@ -71,7 +63,7 @@ class Queue:
 
     def __init__(self, pacer: Pacer) -> None:
         self._pacer = pacer
-        self._priorities = {priority: _LaneState() for priority in Priority}
+        self._priorities = {priority: _PriorityState() for priority in Priority}
         self._alarms: list[tuple[float, Priority, int]] = []
         self._busy: set[OrderingKey] = set()
         self._under_way: Counter[Priority] = Counter()
@@ -87,10 +79,10 @@ class Queue:
         else:
             ready_at = now + self._pacer.linger(priority)
             waiting[key] = MergedMessage(message, priority, [row_id], [message.args], ready_at)
-            state.turns[message.chat_id] = None
+            state.candidates[message.chat_id] = None
 
     def put_back(self, merged: MergedMessage) -> None:
-        """Return a parcel to the front of its chat's lane."""
+        """Make a message the first of its chat and priority again."""
         state, chat_id = self._priorities[merged.priority], merged.message.chat_id
         waiting = state.waiting.setdefault(chat_id, OrderedDict())
         if later := waiting.get(merged.key):
@@ -99,7 +91,7 @@ class Queue:
             merged.moved &= later.moved
         waiting[merged.key] = merged
         waiting.move_to_end(merged.key, last=False)
-        state.turns[chat_id] = None
+        state.candidates[chat_id] = None
 
     def redirect(self, old_chat_id: int, new_chat_id: int) -> None:
         for state in self._priorities.values():
@@ -115,17 +107,15 @@ class Queue:
         self._under_way[priority] -= 1
         for state in self._priorities.values():
             if chat_id in state.waiting:
-                state.turns[chat_id] = None
+                state.candidates[chat_id] = None
 
     def take(self, now: float) -> tuple[list[MergedMessage], float]:
-        """The parcels to send now, and the seconds until more may be ready."""
+        """The messages to send now, and the seconds until more may be ready."""
         while self._alarms and self._alarms[0][0] <= now:
             _, priority, chat_id = heapq.heappop(self._alarms)
-            self._priorities[priority].turns[chat_id] = None
+            self._priorities[priority].candidates[chat_id] = None
         taken: list[MergedMessage] = []
-        for priority in sorted(
-            _BEHIND_REPLIES, key=lambda priority: self._priorities[priority].served_at
-        ):
+        for priority in sorted(_BEHIND_REPLIES, key=lambda each: self._priorities[each].served_at):
             if now - self._priorities[priority].served_at >= _LONGEST_NEGLECT:
                 self._serve(priority, now, taken, neglected=True)
         soonest = min(self._serve(priority, now, taken) for priority in Priority)
@@ -134,19 +124,19 @@ class Queue:
     def _serve(
         self, priority: Priority, now: float, taken: list[MergedMessage], *, neglected: bool = False
     ) -> float:
-        """Take from a lane while there is room; return the seconds until there is more."""
+        """Take from one priority while there is room; return the seconds until there is more."""
         state = self._priorities[priority]
-        while state.turns and self._under_way[priority] < _AT_ONCE.get(priority, _FEW_AT_ONCE):
+        while state.candidates and self._under_way[priority] < _AT_ONCE[priority]:
             if wait := self._pacer.overall_wait(priority, now, urgent=neglected):
                 return min(wait, _LONGEST_NEGLECT)
-            chat_id, _ = state.turns.popitem(last=False)
+            chat_id, _ = state.candidates.popitem(last=False)
             if (merged := self._first_ready(priority, chat_id, now)) is None:
                 continue
             del state.waiting[chat_id][merged.key]
             if not state.waiting[chat_id]:
                 del state.waiting[chat_id]
             elif priority is Priority.TAP:
-                state.turns[chat_id] = None
+                state.candidates[chat_id] = None
             state.served_at = now
             self._paused.pop(merged.ordering_key, None)
             self._busy.add(merged.ordering_key)

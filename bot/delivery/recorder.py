@@ -1,64 +1,107 @@
-"""Recording what became of letters, many to a commit."""
+"""Recording what became of outgoing messages, many to a commit."""
 
-import asyncio
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
-from bot.routing import Services, UnitOfWork
-from storage.engine.database import UNAVAILABLE
-from storage.messaging import outbox
+from bot.batching import GroupCommit, isolate_failures
+from bot.delivery import muted_chats
+from bot.delivery.failures import Failure, Undelivered
+from bot.delivery.queue import MergedMessage
+from bot.retry import retry_forever
+from bot.routing import Priority, Services, UnitOfWork
+from bot.routing.dispatch import PostingResumed
+from bot.routing.outgoing import READY
+from bot.telegram.calls import Call
+from storage.messaging import mentions, outbox
 
 Effect = Callable[[UnitOfWork], None]
 
 log = logging.getLogger(__name__)
 
 
-@dataclass
-class _Entry:
+class _Result(NamedTuple):
     finished: Sequence[int]
-    effect: Effect | None
-    recorded: bool = False
+    effect: Effect | None = None
 
 
 class ResultRecorder:
     def __init__(self, services: Services, on_effect: Callable[[], None]) -> None:
         self._services = services
         self._on_effect = on_effect
-        self._waiting: list[_Entry] = []
-        self._writing = asyncio.Lock()
+        # Telegram does not always say when a mute ends, but a post that gets through does.
+        self._muted_in: set[int] = set()
+        self.commits = GroupCommit(self._commit)
 
-    async def record(self, finished: Sequence[int] = (), effect: Effect | None = None) -> None:
+    async def delivered(self, merged: MergedMessage, call: Call, message_id: int | None) -> None:
+        chat_id = merged.message.chat_id
+        if unmuted := call.method == "sendMessage" and chat_id in self._muted_in:
+            self._muted_in.remove(chat_id)
+
+        def effect(work: UnitOfWork) -> None:
+            if call.question_ids and message_id:
+                outbox.record_post(work.db, call.role, call.question_ids, chat_id, message_id)
+            if call.mentions and message_id:
+                mentions.record(work.db, chat_id, call.mentions, message_id, work.now)
+            if call.role == outbox.CARD and (group := work.cache.group(chat_id)):
+                mentions.mark_unclear_in_group(work.db, group.id, work.now)
+            if unmuted and (group := work.cache.group(chat_id)):
+                work.handle(PostingResumed(group))
+            work.outgoing += call.then
+
+        has_effect = call.question_ids or call.mentions or call.then or unmuted
+        await self.record(merged.ids, effect if has_effect else None)
+
+    async def undelivered(
+        self, merged: MergedMessage, call: Call, failure: Failure, reason: str
+    ) -> None:
+        message, is_reaction = merged.message, merged.priority is Priority.REACTION
+        cannot_post = failure in (Failure.MUTED, Failure.SHUT_OUT, Failure.NO_TOPIC)
+        held = cannot_post and muted_chats.is_worth_holding(merged, call)
+        if held and failure is Failure.MUTED:
+            self._muted_in.add(message.chat_id)
+        # Any group may switch reactions off, and every forecast there would leave a warning.
+        level = logging.INFO if is_reaction else logging.WARNING
+        what = call.method if message.kind == READY else message.kind
+        fate = "Held" if held else "Dropped"
+        log.log(level, "%s a %s message to chat %s: %s", fate, what, message.chat_id, reason)
+
+        def effect(work: UnitOfWork) -> None:
+            if failure is Failure.SHUT_OUT and not is_reaction:
+                muted_chats.shut_out(work, message.chat)
+            if held:
+                muted_chats.hold(work, merged, call)
+            work.handle(Undelivered(message, failure, reason))
+
+        await self.record(() if held else merged.ids, effect)
+
+    async def forget_post(self, chat_id: int, edit: Call) -> bool:
+        """Forget a post that was deleted; say if it was on record."""
+        found: list[bool] = []
+        post = chat_id, edit.params.get("message_id", 0)
+        await self.record((), lambda work: found.append(outbox.forget_post(work.db, *post)))
+        return any(found)
+
+    async def record(self, finished: Sequence[int], effect: Effect | None = None) -> None:
         """Remove finished outbox rows and apply an effect. Returns once that is committed."""
-        entry = _Entry(finished, effect)
-        self._waiting.append(entry)
-        async with self._writing:
-            if not entry.recorded:
-                entries, self._waiting = self._waiting, []
-                await self._commit(entries)
+        await self.commits.add([_Result(finished, effect)])
 
-    async def _commit(self, entries: list[_Entry]) -> None:
-        while not all(entry.recorded for entry in entries):
-            try:
-                await self._services.transact(partial(self._apply, entries=entries))
-            except UNAVAILABLE:
-                await asyncio.sleep(1)
-            except Exception:
-                if len(entries) == 1:
-                    log.exception("Could not record what became of a letter")
-                    entries[0].recorded, entries[0].effect = entries[0].effect is None, None
-                else:
-                    for entry in entries:
-                        await self._commit([entry])
-            else:
-                for entry in entries:
-                    entry.recorded = True
-        if any(entry.effect for entry in entries):
+    async def _commit(self, results: list[_Result]) -> None:
+        await isolate_failures(results, self._write, self._drop_effect)
+        if any(each.effect for each in results):
             self._on_effect()
 
-    def _apply(self, work: UnitOfWork, entries: list[_Entry]) -> None:
-        outbox.remove(work.db, [row_id for entry in entries for row_id in entry.finished])
-        for entry in entries:
-            if entry.effect:
-                entry.effect(work)
+    async def _write(self, results: list[_Result]) -> None:
+        def write(work: UnitOfWork) -> None:
+            outbox.remove(work.db, [row_id for each in results for row_id in each.finished])
+            for each in results:
+                if each.effect:
+                    each.effect(work)
+
+        await retry_forever("Recording deliveries", partial(self._services.transact, write))
+
+    async def _drop_effect(self, failed: _Result) -> None:
+        log.exception("Could not record what became of a message")
+        if failed.effect:
+            await self._commit([_Result(failed.finished)])

@@ -1,82 +1,94 @@
-"""Turning a parcel into the call to make now, if there still is one."""
+"""Turning a merged message into the call to make now, if there still is one."""
 
-from datetime import datetime
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 from sqlalchemy.exc import NoResultFound
 from sqlalchemy.orm import Session
 
+from bot.delivery.attempts import Attempts
 from bot.delivery.queue import MergedMessage
 from bot.routing import Priority, RenderContext, Services
 from bot.routing.outgoing import READY
-from bot.telegram.calls import Call, without_markup
-from questions.i18n import DEFAULT_LANGUAGE, load_language
+from bot.telegram import calls
+from bot.telegram.calls import Call, Picture
+from bot.text.phrases import NOT_MADE
+from questions.i18n import Language, load_language
 from storage.batch_cache import BatchCache
-from storage.tables import Player
+from storage.tables import Outbox
 
 # After this long the same edit is made again, which is how a deleted card comes to light.
 _EDITS_REMEMBERED = 30.0
 
+Draw = Callable[[Picture, Language], bytes]
+
+log = logging.getLogger(__name__)
+
 
 class CallRenderer:
-    def __init__(self, services: Services, paced: bool) -> None:
+    def __init__(self, services: Services, attempts: Attempts, paced: bool, draw: Draw) -> None:
         self._services = services
-        self._clock = services.clock
+        self._attempts = attempts
         self._paced = paced
+        self._draw = draw
         self._edits: dict[tuple[int, int], Call] = {}
         self._edits_since = 0.0
+        self.chart_thread = ThreadPoolExecutor(1, "charts")
 
     async def call_for(self, merged: MergedMessage) -> Call | None:
-        message, now = merged.message, self._clock.now()
-        call: Call | None
+        message, read = merged.message, self._services.database.read
         if message.kind == READY and merged.priority is not Priority.BULK:
-            call = Call(**message.args)
-        else:
-            call = await self._services.database.read(lambda db: self._render(db, merged, now))
-        if call and merged.plain:
-            call = without_markup(call)
-        if call and merged.moved:
-            return _without_message_ids(call, merged)
-        if (
-            call
-            and merged.priority is Priority.REDRAW
-            and self._changes_nothing(message.chat_id, call)
-        ):
-            return None
-        return call
+            return self._adapted(Call(**message.args), merged)
+        # The oldest row stands for those merged with it.
+        ids = [] if message.kind == READY else merged.ids[:1]
+        if await self._attempts.are_spent(Outbox, ids):
+            log.error("Dropped a %s message: the process died at each attempt", message.kind)
+            language = await read(lambda db: BatchCache(db).language_of(message.chat))
+            return calls.message(NOT_MADE).in_language(load_language(language))
+        async with self._attempts.counting(Outbox, ids):
+            call = await read(lambda db: self._render(db, merged))
+            call = call and self._adapted(call, merged)
+            if call and call.picture:
+                drawing = self.chart_thread.submit(self._draw, call.picture, call.language)
+                call = calls.with_picture(call, await asyncio.wrap_future(drawing))
+            return call
 
-    def _render(self, db: Session, merged: MergedMessage, now: datetime) -> Call | None:
-        message, chat = merged.message, merged.message.chat
-        reader = db.get(Player, chat.id) if chat.is_private else BatchCache(db).group(chat.id)
+    def _render(self, db: Session, merged: MergedMessage) -> Call | None:
+        message, chat, cache = merged.message, merged.message.chat, BatchCache(db)
         # Bulk messages can wait minutes, in which their reader may block the bot or be deleted.
-        if merged.priority is Priority.BULK and not (
-            isinstance(reader, Player) and reader.reachable
-        ):
+        if merged.priority is Priority.BULK and not ((p := cache.player(chat.id)) and p.reachable):
             return None
         if message.kind == READY:
             return Call(**message.args)
-        render = self._services.routes.renderers[message.kind]
+        ctx = RenderContext(db, self._services.clock.now(), self._services.me, chat)
         try:
-            call: Call | None = render(RenderContext(db, now, self._services.me, chat), merged.args)
+            call: Call | None = self._services.routes.renderers[message.kind](ctx, merged.args)
         except NoResultFound:
             return None  # What it was about has been deleted.
-        return call and call.in_language(
-            load_language(reader.language if reader else DEFAULT_LANGUAGE)
-        )
+        return call and call.in_language(load_language(cache.language_of(chat)))
+
+    def _adapted(self, call: Call, merged: MergedMessage) -> Call | None:
+        """The call as it must be after what has happened since it was queued."""
+        if merged.plain:
+            call = calls.without_markup(call)
+        if merged.moved:
+            return _without_message_ids(call, merged)
+        # A revised forecast leaves its card as it was, and an edit would still cost a message.
+        post = merged.message.chat_id, call.params.get("message_id", 0)
+        is_repeat = merged.priority is Priority.REDRAW and self._recent_edits().get(post) == call
+        return None if is_repeat else call
 
     def note_sent(self, chat_id: int, call: Call) -> None:
-        if self._paced and call.method.startswith("edit"):
-            self._forget_old_edits()
-            self._edits[chat_id, call.params["message_id"]] = call
+        if self._paced and call.is_edit:
+            self._recent_edits()[chat_id, call.params["message_id"]] = call
 
-    def _changes_nothing(self, chat_id: int, call: Call) -> bool:
-        """A revised forecast leaves its card as it was, and an edit would still cost a message."""
-        self._forget_old_edits()
-        return self._edits.get((chat_id, call.params.get("message_id", 0))) == call
-
-    def _forget_old_edits(self) -> None:
-        now = self._clock.monotonic()
+    def _recent_edits(self) -> dict[tuple[int, int], Call]:
+        now = self._services.clock.monotonic()
         if now - self._edits_since > _EDITS_REMEMBERED:
             self._edits, self._edits_since = {}, now
+        return self._edits
 
 
 def _without_message_ids(call: Call, merged: MergedMessage) -> Call | None:

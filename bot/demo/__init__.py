@@ -11,7 +11,7 @@ from threading import Thread
 from pydantic import SecretStr
 
 from bot.app import App
-from bot.clock import Clock
+from bot.clock import Clock, Timings
 from bot.demo.scenario import Stage
 from bot.demo.server import serving_page
 from bot.demo.standin import Telegram
@@ -39,10 +39,10 @@ async def running(port: int = 0) -> AsyncIterator[str]:
         settings = Settings.model_construct(
             telegram_bot_token=SecretStr(tg.token),
             telegram_api_url=stand_in,
+            feeds_url=await stack.enter_async_context(FeedServer(tg.clock).serving()),
             database_url=f"sqlite:///{folder / 'demo.db'}",
         )
-        feeds = await stack.enter_async_context(FeedServer(tg.clock).serving())
-        service = App(settings, clock=tg.clock, paced=False, feeds_root=feeds)
+        service = App(settings, clock=tg.clock, timings=Timings(paced=False))
         await stack.enter_async_context(service)
         stage = Stage(tg, service.next_deadline)
         address = await stack.enter_async_context(serving_page(stage, port))

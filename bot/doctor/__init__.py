@@ -5,17 +5,13 @@ from collections.abc import AsyncIterator
 from bot.doctor import account, feeds, machine, messages
 from bot.doctor.finding import Finding, Verdict
 from bot.settings import Settings
-from bot.telegram.client import Api
-
-__all__ = ["Verdict", "examine"]
+from bot.telegram.client import Api, Identity
 
 
 async def examine(
     settings: Settings, chat_id: int | None, read_feeds: bool
 ) -> AsyncIterator[Finding]:
-    api = Api(settings.token or "unset", settings.telegram_api_url)
-    await api.open()
-    try:
+    async with Api(settings.token or "unset", settings.telegram_api_url) as api:
         finding, me = await account.token(api, settings)
         yield finding
         if me:
@@ -24,13 +20,11 @@ async def examine(
         yield machine.database(settings)
         yield machine.fonts()
         if me and chat_id is not None:
-            async for finding in messages.try_each(api, me.identity, chat_id):
+            async for finding in messages.try_each(api, Identity(me.id, me.username), chat_id):
                 yield finding
         if not me:
             text = "The other checks of Telegram were skipped. Run them once the token works."
             yield Finding(Verdict.WARN, "Telegram", text)
-    finally:
-        await api.close()
     if read_feeds:
         async for finding in feeds.read_each(settings):
             yield finding

@@ -5,12 +5,12 @@ from telegram.constants import SUPPORTED_WEBHOOK_PORTS
 from telegram.error import InvalidToken, TelegramError
 from yarl import URL
 
-from bot.app import check_token
 from bot.doctor.finding import Finding, Verdict
 from bot.retry import BAD_TOKEN
 from bot.runtime.subscription import PATH
 from bot.settings import TELEGRAM_API_URL, Settings
-from bot.telegram.client import Api, Identity
+from bot.telegram.client import Api, check_token
+from bot.telegram.models import WebhookInfo
 from questions.refusal import Refusal
 
 CHECK_NETWORK = "Check the network, TELEGRAM_API_URL and HTTPS_PROXY."
@@ -21,16 +21,6 @@ class Account(BaseModel):
     username: str
     can_join_groups: bool = True
     can_read_all_group_messages: bool = False
-
-    @property
-    def identity(self) -> Identity:
-        return Identity(self.id, self.username)
-
-
-class WebhookInfo(BaseModel):
-    url: str
-    pending_update_count: int
-    last_error_message: str = ""
 
 
 def _unanswered(subject: str, error: TelegramError | ValidationError) -> Finding:
@@ -45,7 +35,7 @@ async def token(api: Api, settings: Settings) -> tuple[Finding, Account | None]:
     except Refusal as refusal:
         return Finding(Verdict.FAIL, "token", str(refusal)), None
     except InvalidToken:
-        return Finding(Verdict.FAIL, "token", BAD_TOKEN), None
+        return Finding(Verdict.FAIL, "token", str(BAD_TOKEN)), None
     except (TelegramError, ValidationError) as error:
         return _unanswered("token", error), None
     if not me.can_join_groups:

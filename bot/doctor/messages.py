@@ -4,14 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from typing import Any
 
-from telegram.error import (
-    BadRequest,
-    ChatMigrated,
-    Forbidden,
-    NetworkError,
-    RetryAfter,
-    TelegramError,
-)
+from telegram.error import ChatMigrated, Forbidden, NetworkError, RetryAfter, TelegramError
 
 from bot.clock import Clock
 from bot.delivery import failures
@@ -19,17 +12,17 @@ from bot.delivery.failures import Failure
 from bot.doctor.account import CHECK_NETWORK
 from bot.doctor.finding import Finding, Verdict
 from bot.doctor.samples import Sample, each_kind
+from bot.retry import SLOW
 from bot.telegram import calls
-from bot.telegram.client import Api, Identity
+from bot.telegram.client import REFUSED, Api, Identity
 from questions.i18n import ENGLISH
 
 # A chat takes about one message or edit a second.
 PAUSE = 1.1
-_LONGEST_FLOOD_WAIT = 60
 
 _LET_IN = "Check the id. Add the bot to that group, or press Start in that private chat."
 _REMEDIES = {
-    Failure.PASSING: CHECK_NETWORK,
+    Failure.TRANSIENT: CHECK_NETWORK,
     Failure.MUTED: "Allow the bot to send this in the group's permissions.",
     Failure.NO_TOPIC: "Reopen the group's General topic, or try another chat.",
     Failure.SHUT_OUT: _LET_IN,
@@ -40,7 +33,7 @@ async def try_each(api: Api, me: Identity, chat_id: int) -> AsyncIterator[Findin
     try:
         await api.call("getChat", {"chat_id": chat_id})
     except TelegramError as error:
-        remedy = _LET_IN if isinstance(error, BadRequest | Forbidden) else _remedy(error)
+        remedy = _LET_IN if isinstance(error, (*REFUSED, Forbidden)) else _remedy(error)
         yield Finding(Verdict.FAIL, "chat", f"{error.message}. {remedy}")
         return
     for sample in each_kind(me, Clock().now()):
@@ -61,10 +54,8 @@ async def _try(api: Api, chat_id: int, sample: Sample) -> Finding:
         for call in (*sample.edits(sent["message_id"]), calls.deletion(sent["message_id"])):
             await make(call)
         entities = [entity["type"] for entity in sent.get("entities", ())]
-        if (
-            "<tg-time" in sample.post.in_language(ENGLISH).params.get("text", "")
-            and "date_time" not in entities
-        ):
+        has_time = "<tg-time" in sample.post.in_language(ENGLISH).params.get("text", "")
+        if has_time and "date_time" not in entities:
             text = "Its time came back as plain text. Update the server at TELEGRAM_API_URL."
             troubles.append(Finding(Verdict.WARN, sample.kind, text))
     fine = Finding(Verdict.OK, sample.kind, "It was sent, changed and removed.")
@@ -73,17 +64,17 @@ async def _try(api: Api, chat_id: int, sample: Sample) -> Finding:
 
 async def _make(api: Api, chat_id: int, call: calls.Call) -> Any:
     call = call.in_language(ENGLISH)
+    if call.picture:
+        call = calls.with_picture(call, call.picture(ENGLISH))
     params, sends = {**call.params, "chat_id": chat_id}, call.method.startswith("send")
     if sends:
         params["disable_notification"] = True
-    if call.picture:
-        params |= calls.picture_params(call, call.picture(ENGLISH))
-    if sends or call.method.startswith("edit"):
+    if sends or call.is_edit:
         await asyncio.sleep(PAUSE)
     try:
         result = await api.call(call.method, params)
     except RetryAfter as error:
-        await asyncio.sleep(min(failures.flood_wait(error), _LONGEST_FLOOD_WAIT))
+        await asyncio.sleep(min(SLOW.wait(1, error), SLOW.longest))
         result = await api.call(call.method, params)
     if sends and not (isinstance(result, dict) and "message_id" in result):
         raise NetworkError("The answer names no message")
@@ -92,10 +83,8 @@ async def _make(api: Api, chat_id: int, call: calls.Call) -> Any:
 
 def _refused(kind: str, call: calls.Call, error: TelegramError) -> Finding:
     if "reaction_invalid" in error.message.lower():
-        text = (
-            "This chat refuses 👍, which marks a saved forecast. Allow it in the chat's settings."
-        )
-        return Finding(Verdict.WARN, kind, text)
+        why = "This chat refuses 👍, which marks a saved forecast."
+        return Finding(Verdict.WARN, kind, f"{why} Allow it in the chat's settings.")
     text = f"{call.method} failed with “{error.message}”. {_remedy(error)}"
     return Finding(Verdict.FAIL, kind, text)
 

@@ -24,7 +24,7 @@ from storage.tables import Group, Question, Season, State
 
 ANSWER = 44.0
 _TEXT = "This is a test, which will be removed. How long is the queue?"
-_TERMS, _BREAKS = ScoringSpec(0, 200), (20.0, 35.0, 42.0, 48.0, 60.0, 95.0)
+_SPEC, _BREAKS = ScoringSpec(0, 200), (20.0, 35.0, 42.0, 48.0, 60.0, 95.0)
 _SCORE = Score("Sample", 85.0, True)
 
 
@@ -39,9 +39,7 @@ def chart(answer: float) -> bytes:
     from bot.features.results.chart import result_chart
 
     breaks, points = np.array(_BREAKS), np.array([_SCORE.points])
-    return result_chart(
-        _TEXT, ["Sample"], breaks, points, None, answer, _TERMS, Notation(), ENGLISH
-    )
+    return result_chart(_TEXT, ["Sample"], breaks, points, None, answer, _SPEC, Notation(), ENGLISH)
 
 
 def _question(now: datetime, state: State, answer: float | None = None) -> Question:
@@ -49,7 +47,7 @@ def _question(now: datetime, state: State, answer: float | None = None) -> Quest
     ids: dict[str, Any] = dict.fromkeys(("id", "number", "group_id", "season_id"), 0)
     return Question(
         **ids,
-        **asdict(_TERMS),
+        **asdict(_SPEC),
         text=_TEXT,
         unit="",
         source="",
@@ -74,8 +72,8 @@ def each_kind(me: Identity, now: datetime) -> list[Sample]:
         results_views.result(resolved, Notation(), [_SCORE], 0, extras, brief=False)
         for extras in ([], [mention(me.id, me.username)])
     )
-    spec = (_TERMS.low, _TERMS.high, "linear", 0.0, 1.0)
-    row = (0, _TEXT, _SCORE.name, *_BREAKS, ANSWER, *spec, 0, True, season.rule, _SCORE.points)
+    scale = (_SPEC.low, _SPEC.high, "linear", 0.0, 1.0)
+    row = (0, _TEXT, _SCORE.name, *_BREAKS, ANSWER, *scale, 0, True, season.rule, _SCORE.points)
     table = forecast_csv([ExportRow._make(row)])
     caption = {"caption": "This test is over."}
     return [

@@ -52,6 +52,8 @@ class Context(UnitOfWork):
         # None for a tap.
         self.received = event if isinstance(event, MessageReceived) else None
         self.confirmed = False  # LEGACY
+        # Handlers set these, for the rate limiter: both have limits of their own.
+        self.saved_forecast = self.sends_file = False
         self._group = group
 
     @classmethod

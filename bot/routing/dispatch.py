@@ -6,7 +6,7 @@ from bot.routing import anonymous_admins
 from bot.routing.commands import run_command
 from bot.routing.context import Context
 from bot.routing.outgoing import Priority, enqueue
-from bot.routing.rate_limits import IN_A_GROUP, RateLimited, RateLimiter, limit_of
+from bot.routing.rate_limits import RateLimiter
 from bot.routing.router import Incoming
 from bot.routing.work import UnitOfWork
 from bot.telegram import calls
@@ -96,19 +96,16 @@ def _resume_posting(work: UnitOfWork, group: Group) -> None:
 
 def _attempt(ctx: Context, limiter: RateLimiter) -> None:
     try:
-        limiter.check(ctx)
-        with ctx.undoable():
-            _route(ctx, ctx.event)
-            limiter.spend(ctx)
+        limiter.run(ctx, _route)
     except Refusal as refusal:
         _refuse(ctx, refusal, limiter)
     if not ctx.received:
         _answer_tap_once(ctx)
 
 
-def _route(ctx: Context, event: UserEvent) -> None:
+def _route(ctx: Context) -> None:
     messages = ctx.routes.messages
-    match event:
+    match event := ctx.event:
         case ButtonPressed():
             _press(ctx, event.data)
         case MessageReceived() if ctx.private and event.message.document:
@@ -140,12 +137,10 @@ def _press(ctx: Context, data: str) -> None:
 def _refuse(ctx: Context, refusal: Refusal, limiter: RateLimiter) -> None:
     reason = refusal.reason
     too_long = calls.width(reason.render(load_language(ctx.player.language))) > calls.MAX_ALERT
-    if (ctx.received or too_long) and not isinstance(refusal, RateLimited) and limiter.admits(ctx):
+    if ctx.received or too_long:
         ctx.reply(reason)
-    elif ctx.received:
-        why = refusal if isinstance(refusal, RateLimited) else RateLimited(limit_of(ctx))
-        limiter.warn(ctx, ctx.event, why)
-    else:
+        limiter.trim(ctx)
+    if not (ctx.received or ctx.outgoing):
         ctx.alert(reason)
 
 
@@ -161,18 +156,13 @@ def _from_anonymous(work: UnitOfWork, received: MessageReceived, limiter: RateLi
     """Anonymous admins may organise. Neither they nor those who write as a channel can play."""
     group = _group_of(work, received)
     ctx = Context.of_anonymous_admin(work, received, group)
-    is_order = received.command or anonymous_admins.organisers_buttons(work.routes, received)
-    if received.is_from_anonymous_admin and is_order:
+    is_organising = received.command or anonymous_admins.organisers_buttons(work.routes, received)
+    if received.is_from_anonymous_admin and is_organising:
         _resume_posting(work, group)
         _attempt(ctx, limiter)
         return
-    try:
-        with work.undoable():
-            if received.command is None:
-                work.routes.messages[Incoming.ANONYMOUS_REPLY](ctx, received)
-            elif received.command.addressed:
-                ctx.reply(_("I can't tell who writes as a channel. Send it as yourself."))
-            if work.outgoing and not limiter.admits_masked(received):
-                raise RateLimited(IN_A_GROUP)
-    except RateLimited as refusal:
-        limiter.warn(work, received, refusal)
+    if received.command is None:
+        work.routes.messages[Incoming.ANONYMOUS_REPLY](ctx, received)
+    elif received.command.addressed:
+        ctx.reply(_("I can't tell who writes as a channel. Send it as yourself."))
+    limiter.trim(ctx)

@@ -1,48 +1,51 @@
-"""Keeping one person from spending the messages that Telegram allows a group, or the bot.
+"""Keeping one person from using up the messages that Telegram allows a group, or the bot.
 
 Whatever the count, a valid forecast is saved: only its receipt can be withheld.
 """
 
 from collections import Counter
+from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from bot.routing.context import Context
 from bot.routing.outgoing import Priority
-from bot.routing.work import UnitOfWork
 from bot.telegram import calls
 from bot.telegram.buttons import parse_callback_data
-from bot.telegram.events import ButtonPressed, MessageReceived, UserEvent
+from bot.telegram.events import ButtonPressed
 from bot.text.shared_buttons import FORECAST, linked_question_id
-from questions.refusal import Refusal
+from questions.i18n import Text, _, sentences
 from storage.tables import ChatRef, EventOrder
 
 
 class Limit(NamedTuple):
     a_minute: int
-    refusal: str
+    explain: Callable[[int], Text]
+
+    @property
+    def warning(self) -> Text:
+        advice = _("Wait a minute. Valid forecasts still count.")
+        return sentences(self.explain(self.a_minute), advice)
 
 
-IN_A_GROUP = Limit(10, "I send a group {} messages a minute for each member")
+IN_A_GROUP = Limit(
+    10, lambda n: _("Too fast: I send a group {n} messages a minute for each member.", n=n)
+)
 # Above the pace of delivery, so that nobody who waits for each answer can meet it.
-IN_PRIVATE = Limit(70, "I answer {} messages a minute")
-RECEIPTS = Limit(70, "I confirm {} forecasts a minute")
-PICTURES = Limit(20, "I draw {} charts a minute for each player")
-FILES = Limit(4, "I make {} exports a minute for each player")
-_WARNINGS = Limit(1, "")
+IN_PRIVATE = Limit(70, lambda n: _("Too fast: I answer {n} messages a minute.", n=n))
+RECEIPTS = Limit(70, lambda n: _("Too fast: I confirm {n} forecasts a minute.", n=n))
+PICTURES = Limit(20, lambda n: _("Too fast: I draw {n} charts a minute for each player.", n=n))
+FILES = Limit(4, lambda n: _("Too fast: I make {n} exports a minute for each player.", n=n))
+_WARNINGS = Limit(1, lambda _n: sentences())
 
 _MINUTE = timedelta(minutes=1)
-_FILE_KINDS = ("export", "own_data")
-_ANSWER_LANES = (Priority.REPLY, Priority.NOTICE, Priority.PICTURE)
 
-_BucketKey = tuple[Limit, int, int]
-"""A limit, a chat and a person."""
+_Bucket = tuple[Limit, int | None, int]
+"""A limit, the chat that it applies in (None for all of them), and a sender."""
 
 
-class RateLimited(Refusal):
-    def __init__(self, limit: Limit) -> None:
-        rate = limit.refusal.format(limit.a_minute)
-        super().__init__(f"Too fast: {rate}. Wait a minute. Valid forecasts still count.")
+class _Exceeded(Exception):
+    """Its argument is the limit."""
 
 
 class RateLimiter:
@@ -50,98 +53,83 @@ class RateLimiter:
 
     def __init__(self, enforced: bool) -> None:
         self._enforced = enforced
-        # By update id, because a batch that fails is played again.
-        self._spent: dict[_BucketKey, dict[int, tuple[datetime, int]]] = {}
+        # By update id, because a batch that fails is processed again.
+        self._spent: dict[_Bucket, dict[int, tuple[datetime, int]]] = {}
         self._swept_at: datetime | None = None
 
-    def check(self, ctx: Context) -> None:
-        """Refuse a command before any work is done, if it could not be answered."""
-        if (
-            self._enforced
-            and ctx.received
-            and ctx.received.command
-            and not _opens_question(ctx.event)
-        ):
-            bucket = _purse(ctx, ctx.chat)
-            if bucket and not self._has_room(bucket, ctx.order, 1):
-                raise RateLimited(bucket[0])
-
-    def spend(self, ctx: Context) -> None:
-        """Pay for a finished turn's letters, or refuse it."""
-        if not self._enforced:
-            return
-        if ctx.private and (_changed_a_card(ctx) or _opens_question(ctx.event)):
-            self._confirm(ctx)
-            return
-        costs: Counter[_BucketKey] = Counter()
-        for letter in ctx.outgoing:
-            is_theirs = not letter.chat.is_private or letter.chat_id == ctx.chat.id
-            if letter.priority in _ANSWER_LANES and is_theirs:
-                if bucket := _purse(ctx, letter.chat):
-                    costs[bucket] += 1
-                if letter.priority == Priority.PICTURE and not ctx.routes.needs_rights(ctx.event):
-                    limit = FILES if letter.kind in _FILE_KINDS else PICTURES
-                    costs[limit, 0, ctx.player.id] += 1
-        for bucket, cost in costs.items():
-            if not self._has_room(bucket, ctx.order, min(cost, bucket[0].a_minute)):
-                raise RateLimited(bucket[0])
-        for bucket, cost in costs.items():
-            self._pay(bucket, ctx.order, cost)
+    def run(self, ctx: Context, handle: Callable[[Context], None]) -> None:
+        """Run a handler and count its messages. If they exceed a limit, undo it and say why."""
+        try:
+            if ctx.received and ctx.received.command and not _opens_question(ctx):
+                self._require(ctx, _bucket(ctx, ctx.chat), 1)  # Before any work is done.
+            with ctx.undoable():
+                handle(ctx)
+                self._charge(ctx)
+        except _Exceeded as exceeded:
+            (limit,) = exceeded.args
+            if ctx.received:
+                self._warn(ctx, limit)
+            else:
+                ctx.alert(limit.warning)
 
     def trim(self, ctx: Context) -> None:
-        """Pay for the answer to a reply to a card, or withhold it. What was saved stays."""
-        if not (self._enforced and ctx.outgoing):
-            return
-        if _changed_a_card(ctx):
-            self._confirm(ctx)
-        elif not self.admits(ctx):
+        """Count an answer as one message, or withhold it. What the handler saved stays."""
+        if ctx.saved_forecast:
+            self._charge_receipt(ctx)
+        elif ctx.outgoing and not self._take(_bucket(ctx, ctx.chat), ctx.order):
             ctx.outgoing.clear()
-            self.warn(ctx, ctx.event, RateLimited(IN_A_GROUP))
+            if ctx.received:
+                self._warn(ctx, IN_PRIVATE if ctx.private else IN_A_GROUP)
 
-    def admits(self, ctx: Context) -> bool:
-        """Pay for one message in the turn's chat, if there is room."""
-        bucket = _purse(ctx, ctx.chat) if self._enforced else None
-        return bucket is None or self._take(bucket, ctx.order)
+    def _charge(self, ctx: Context) -> None:
+        if ctx.private and (ctx.saved_forecast or _opens_question(ctx)):
+            self._charge_receipt(ctx)
+            return
+        costs: Counter[_Bucket | None] = Counter()
+        for message in ctx.outgoing:
+            is_answer = message.priority in (Priority.REPLY, Priority.NOTICE, Priority.PICTURE)
+            if is_answer and (not message.chat.is_private or message.chat_id == ctx.chat.id):
+                costs[_bucket(ctx, message.chat)] += 1
+                if message.priority == Priority.PICTURE and not ctx.routes.needs_rights(ctx.event):
+                    costs[FILES if ctx.sends_file else PICTURES, None, ctx.player.id] += 1
+        for bucket, cost in costs.items():
+            self._require(ctx, bucket, cost)
+        for bucket, cost in costs.items():
+            self._take(bucket, ctx.order, cost)
 
-    def admits_masked(self, received: MessageReceived) -> bool:
-        """A group's anonymous admins share one allowance, and so does each channel."""
-        bucket = (IN_A_GROUP, received.chat.id, _person(received))
-        return not self._enforced or self._take(bucket, received.order)
-
-    def warn(self, work: UnitOfWork, event: UserEvent, refusal: RateLimited) -> None:
-        """Say so once a minute, for the warning costs a message too."""
-        if self._take((_WARNINGS, event.chat.id, _person(event)), event.order):
-            received = event.message
-            call = calls.message(
-                refusal.reason, topic_id=received.topic_id, reply_to=received.message_id
-            )
-            work.call(event.chat.ref, call)
-
-    def _confirm(self, ctx: Context) -> None:
-        """Receipts have a purse of their own, which no other spam empties."""
-        if not self._take((RECEIPTS, 0, ctx.player.id), ctx.order):
+    def _charge_receipt(self, ctx: Context) -> None:
+        """Receipts have a limit of their own, which no other spam uses up."""
+        if not self._take((RECEIPTS, None, ctx.player.id), ctx.order):
             ctx.outgoing[:] = [
-                letter
-                for letter in ctx.outgoing
-                if letter.priority in (Priority.TAP, Priority.REDRAW)
-                or letter.chat_id not in (ctx.chat.id, ctx.player.id)
+                message
+                for message in ctx.outgoing
+                if message.priority in (Priority.TAP, Priority.REDRAW)
+                or message.chat_id not in (ctx.chat.id, ctx.player.id)
             ]
-            self.warn(ctx, ctx.event, RateLimited(RECEIPTS))
+            self._warn(ctx, RECEIPTS)
 
-    def _take(self, bucket: _BucketKey, order: EventOrder) -> bool:
-        if has_room := self._has_room(bucket, order, 1):
-            self._pay(bucket, order, 1)
-        return has_room
+    def _warn(self, ctx: Context, limit: Limit) -> None:
+        """Once a minute, since the warning costs a message too."""
+        if self._take((_WARNINGS, ctx.chat.id, _sender_id(ctx)), ctx.order):
+            ctx.call(ctx.chat, calls.reply(ctx.event.message, limit.warning))
 
-    def _has_room(self, bucket: _BucketKey, order: EventOrder, cost: int) -> bool:
-        spent = self._spent.get(bucket)
+    def _require(self, ctx: Context, bucket: _Bucket | None, cost: int) -> None:
+        if bucket and not self._has_room(bucket, ctx.order, cost):
+            raise _Exceeded(bucket[0])
+
+    def _has_room(self, bucket: _Bucket, order: EventOrder, cost: int) -> bool:
+        spent, most = self._spent.get(bucket), bucket[0].a_minute
         if not spent or order.update_id in spent:
             return True
         # Taps are dated by the system clock, so what was spent can lie far ahead once it is set.
-        recent = sum(paid for at, paid in spent.values() if abs(at - order.sent_at) < _MINUTE)
-        return cost + recent <= bucket[0].a_minute
+        recent = sum([paid for at, paid in spent.values() if abs(at - order.sent_at) < _MINUTE])
+        return min(cost, most) + recent <= most
 
-    def _pay(self, bucket: _BucketKey, order: EventOrder, cost: int) -> None:
+    def _take(self, bucket: _Bucket | None, order: EventOrder, cost: int = 1) -> bool:
+        if bucket is None or not self._enforced:
+            return True
+        if not self._has_room(bucket, order, cost):
+            return False
         now = order.sent_at
         if self._swept_at is None or abs(now - self._swept_at) > _MINUTE:
             self._swept_at = now
@@ -151,41 +139,26 @@ class RateLimiter:
                 if (recent := {key: p for key, p in spent.items() if p[0] > now - _MINUTE})
             }
         self._spent.setdefault(bucket, {})[order.update_id] = (now, cost)
+        return True
 
 
-def limit_of(ctx: Context) -> Limit:
-    return IN_PRIVATE if ctx.private else IN_A_GROUP
-
-
-def _purse(ctx: Context, chat: ChatRef) -> _BucketKey | None:
+def _bucket(ctx: Context, chat: ChatRef) -> _Bucket | None:
     """None for an organiser at work, whose questions and results are what the budget is for."""
-    chat_id = chat.id
-    if chat.is_private:
-        return IN_PRIVATE, chat_id, ctx.player.id
-    if ctx.private or ctx.routes.needs_rights(ctx.event):
-        group = ctx.cache.group(chat_id)
+    if not chat.is_private and (ctx.private or ctx.routes.needs_rights(ctx.event)):
+        group = ctx.cache.group(chat.id)
         member = ctx.cache.memberships(ctx.player.id).get(group.id) if group else None
         if member and member.organises:
             return None
-    return IN_A_GROUP, chat_id, ctx.player.id
+    return IN_PRIVATE if chat.is_private else IN_A_GROUP, chat.id, _sender_id(ctx)
 
 
-def _person(event: UserEvent) -> int:
-    return ((isinstance(event, MessageReceived) and event.message.sender_chat) or event.sender).id
+def _sender_id(ctx: Context) -> int:
+    """A group's anonymous admins count as one sender, and so does each channel."""
+    return ((ctx.received and ctx.received.message.sender_chat) or ctx.player).id
 
 
-def _changed_a_card(ctx: Context) -> bool:
-    return any(
-        letter.priority == Priority.REDRAW and not letter.chat.is_private for letter in ctx.outgoing
-    )
-
-
-def _opens_question(event: UserEvent) -> bool:
+def _opens_question(ctx: Context) -> bool:
     """Refusing this would send the player's next numbers to the question they had open before."""
-    if isinstance(event, ButtonPressed):
-        return parse_callback_data(event.data)[0] == FORECAST
-    return (
-        isinstance(event, MessageReceived)
-        and event.chat.is_private
-        and bool(linked_question_id(event))
-    )
+    if isinstance(ctx.event, ButtonPressed):
+        return parse_callback_data(ctx.event.data)[0] == FORECAST
+    return ctx.private and bool(linked_question_id(ctx.event))

@@ -37,7 +37,7 @@ class Backlog:
         if self._drained:
             self._waiting_since = now
         self._drained = self._intake.caught_up and (self._drained or self._worker.idle)
-        quiet_for = now - max(self._waiting_since, self._worker.played_late_at)
+        quiet_for = now - max(self._waiting_since, self._worker.saw_backlog_at)
         return not self._drained and quiet_for < PATIENCE
 
     async def run(self) -> None:
@@ -47,7 +47,7 @@ class Backlog:
                 await self.check_contact()
 
     async def check_contact(self) -> None:
-        """While Telegram is out of reach no result could be sent, so the wait has not begun."""
+        """Time during which Telegram is out of reach does not count towards the wait."""
         try:
             await self._api.call("getMe")
         except TelegramError as error:

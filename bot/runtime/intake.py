@@ -4,13 +4,13 @@ import asyncio
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import Any
 
-from telegram.error import BadRequest, EndPointNotFound, NetworkError
+from telegram.error import NetworkError
 
+from bot.batching import GroupCommit
 from bot.clock import Clock
-from bot.telegram.client import Api
+from bot.telegram.client import REFUSED, Api
 from bot.telegram.models import ALLOWED_UPDATES
 from storage.engine.database import Database
 from storage.messaging import inbox
@@ -30,43 +30,31 @@ def has_id(update: Any) -> bool:
     return type(update_id) is int and 0 <= update_id < 2**63
 
 
-@dataclass
-class _Load:
-    updates: list[dict[str, Any]] = field(default_factory=list)
-    commit: asyncio.Task[None] = field(init=False)
-
-
 class Intake:
     def __init__(self, database: Database, clock: Clock, on_arrival: Callable[[], None]) -> None:
         self._database = database
         self._clock = clock
         self._on_arrival = on_arrival
-        self._filling: _Load | None = None
-        self._storing = asyncio.Lock()
+        self._commits = GroupCommit(self._store)
         self.accepted = 0
         # Whether Telegram is known to hold nothing more for us.
         self.caught_up = False
 
     async def accept(self, updates: Sequence[dict[str, Any]]) -> None:
         """Return once they are committed. Callers that wait together share one commit."""
-        if self._filling is None:
-            self._filling = _Load()
-            self._filling.commit = asyncio.create_task(self._store(self._filling))
-        self._filling.updates += updates
         self.accepted += len(updates)
-        await asyncio.shield(self._filling.commit)
+        await self._commits.add(updates)
 
-    async def _store(self, load: _Load) -> None:
-        async with self._storing:
-            self._filling, now = None, self._clock.now()
-            try:
-                await self._database.write(lambda db: inbox.store(db, load.updates, now))
-            except Exception:
-                self.caught_up = False
-                raise
-            finally:
-                # A commit that seemed to fail may have gone through.
-                self._on_arrival()
+    async def _store(self, updates: list[dict[str, Any]]) -> None:
+        now = self._clock.now()
+        try:
+            await self._database.write(lambda db: inbox.store(db, updates, now))
+        except Exception:
+            self.caught_up = False
+            raise
+        finally:
+            # A commit that seemed to fail may have gone through.
+            self._on_arrival()
 
 
 class Poller:
@@ -78,7 +66,7 @@ class Poller:
 
     async def run(self) -> None:
         try:
-            with suppress(BadRequest, EndPointNotFound):
+            with suppress(*REFUSED):
                 await self._api.call("deleteWebhook")
             while True:
                 if not await self.poll(_LONG_POLL if self._intake.caught_up else 0):
@@ -88,9 +76,7 @@ class Poller:
 
     async def poll(self, wait: int = 0) -> int:
         """Fetch and store one page, confirming the page before; return its size."""
-        params: dict[str, Any] = {"limit": _PAGE, "timeout": wait}
-        if self._offset is not None:
-            params["offset"] = self._offset
+        params: dict[str, Any] = {"offset": self._offset, "limit": _PAGE, "timeout": wait}
         params["allowed_updates"] = ALLOWED_UPDATES
         page = await self._api.call("getUpdates", params, patience=_LONG_POLL + 10)
         if not isinstance(page, list):

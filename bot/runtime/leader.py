@@ -1,18 +1,19 @@
-"""One spell of playing the game. All that it holds in memory ends with it, so that the next term,
-here or on another replica, goes by the database alone."""
+"""The loops that only the leader runs. All that they hold in memory ends with the session, so that
+the next one, here or on another replica, goes by the database alone."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
+from bot.clock import Timings
 from bot.delivery.attempts import Attempts
+from bot.delivery.render import Draw
 from bot.delivery.sender import Sender
-from bot.retry import retry_forever, together
+from bot.retry import retry_forever
 from bot.routing import Services
-from bot.routing.rate_limits import RateLimiter
 from bot.runtime import menus
 from bot.runtime.backlog import Backlog
 from bot.runtime.intake import Intake, Poller
@@ -21,69 +22,58 @@ from bot.runtime.subscription import Subscription
 from bot.runtime.worker import Worker
 from bot.settings import Settings
 from storage.engine.errors import UNAVAILABLE
-from storage.engine.leader_lock import LeaderDatabase
 from storage.maintenance.pruning import prune
 
-_PRUNE_EVERY = 60.0
 _LAST_SENDS = 5.0
 
 
 class LeaderSession:
     def __init__(
-        self,
-        lead: LeaderDatabase,
-        services: Services,
-        intake: Intake,
-        settings: Settings,
-        paced: bool,
+        self, services: Services, intake: Intake, settings: Settings, timings: Timings, draw: Draw
     ) -> None:
-        self._lead = lead
+        self._database = services.database
         self._services, api = services, services.api
-        self._clock = clock = services.clock
-        attempts = Attempts(lead)
-        self.sender = Sender(services, attempts, paced)
-        self.worker = Worker(services, RateLimiter(paced), attempts, self.sender.wake)
-        self.backlog = Backlog(api, intake, self.worker, clock)
-        self.scheduler = Scheduler(
-            services, attempts, self.backlog.holds_deadlines, self.sender.wake
-        )
+        attempts = Attempts(services.database, timings.crash_pause)
+        self.sender = sender = Sender(services, attempts, timings.paced, draw)
+        self.worker = worker = Worker(services, attempts, timings, sender.wake)
+        self.backlog = Backlog(api, intake, worker, services.clock)
+        self.scheduler = Scheduler(services, attempts, self.backlog.holds_deadlines, sender.wake)
         self.poller = Poller(api, intake)
         self._source: Poller | Subscription = self.poller
-        if root := settings.public_url:
-            self._source = Subscription(api, intake, root, settings.token, self.worker.wake)
+        if settings.public_url:
+            self._source = Subscription(api, intake, settings, timings.webhook_lull, worker.wake)
 
     async def run(self) -> None:
-        """Play until cancelled, or raise `Unavailable` when the lead is lost."""
-        jobs: dict[str, Callable[[], Awaitable[None]]] = {
-            "Receiving": self._source.run,
-            "Playing": self.worker.run,
-            "Scheduling": self.scheduler.run,
-            "Delivering": self.sender.run,
-            "Watching the backlog": self.backlog.run,
-            "Pruning": self._keep_house,
-            "Setting the menus": lambda: menus.publish(self._services.api, self._services.routes),
-        }
+        """Run until cancelled, or raise `Unavailable` when the leader's lock is lost."""
         try:
-            await together(
-                self._lead.watch(self.worker.wake),
-                *(retry_forever(name, job) for name, job in jobs.items()),
-            )
+            # In a task of its own, since a failing TaskGroup swallows its task's cancellation.
+            (error,) = await asyncio.gather(self._run_loops(), return_exceptions=True)
         except asyncio.CancelledError:
             # What is sent but not recorded would be sent again after the restart.
             if self.sender.sending:
                 await asyncio.wait(self.sender.sending, timeout=_LAST_SENDS)
             raise
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        if error:
+            raise error
 
-    async def _keep_house(self) -> None:
-        timer = AsyncIOScheduler(timezone=UTC)
+    async def _run_loops(self) -> None:
+        publish_menus = partial(menus.publish, self._services.api, self._services.routes)
+        async with asyncio.TaskGroup() as loops:
+            loops.create_task(self._database.watch(self.worker.wake))
+            loops.create_task(retry_forever("Receiving", self._source.run))
+            loops.create_task(retry_forever("Processing", self.worker.run))
+            loops.create_task(retry_forever("Delivering", self.sender.run))
+            loops.create_task(retry_forever("Setting the menus", publish_menus))
+            loops.create_task(self.scheduler.run())
+            loops.create_task(self.backlog.run())
+            loops.create_task(self._prune_every_minute())
+
+    async def _prune_every_minute(self) -> None:
         # By default a run that is a second late is skipped.
-        timer.add_job(
-            self._prune,
-            "interval",
-            seconds=_PRUNE_EVERY,
-            next_run_time=datetime.now(UTC),
-            misfire_grace_time=None,
-        )
+        timer = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+        timer.add_job(self._prune, "interval", minutes=1, next_run_time=datetime.now(UTC))
         timer.start()
         try:
             await asyncio.Event().wait()
@@ -93,9 +83,8 @@ class LeaderSession:
     async def _prune(self) -> None:
         # The next run tries again; a cancelled one would be logged as a failed job.
         with suppress(*UNAVAILABLE, asyncio.CancelledError):
-            await prune(self._lead, self._clock.now())
+            await prune(self._database, self._services.clock.now())
 
     async def close(self) -> None:
-        self.sender.close()
-        await asyncio.gather(*self.sender.sending, return_exceptions=True)
-        await asyncio.to_thread(self._lead.close)
+        await self.sender.close()
+        await asyncio.to_thread(self._database.close)

@@ -1,4 +1,4 @@
-"""Asking Telegram who is a member or an admin, before a batch is played.
+"""Asking Telegram who is a member or an admin, before a batch is processed.
 
 Answers are kept on the member's row, which is all that handlers read. Where Telegram will not
 say, or is slow to, the last answer stands.
@@ -6,7 +6,7 @@ say, or is slow to, the last answer stands.
 
 import asyncio
 import logging
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
@@ -15,29 +15,22 @@ from pydantic import TypeAdapter, ValidationError
 from sqlalchemy.orm import Session
 from telegram.error import BadRequest, ChatMigrated, NetworkError, RetryAfter, TelegramError
 
-from bot.delivery.failures import flood_wait
+from bot.retry import QUICK
 from bot.routing import Router, UnitOfWork
 from bot.telegram.client import Api
-from bot.telegram.events import (
-    BotMembershipChanged,
-    ButtonPressed,
-    ChatUpgraded,
-    Event,
-    UserEvent,
-)
-from bot.telegram.models import Chat, ChatDetails, ChatMember, one_line
+from bot.telegram.events import BotMembershipChanged, ButtonPressed, ChatUpgraded, Event, UserEvent
+from bot.telegram.models import ChatDetails, ChatMember, one_line
 from bot.text.shared_buttons import linked_question_id
 from storage import chat_migration
 from storage.batch_cache import BatchCache
-from storage.engine.database import UNAVAILABLE
+from storage.engine.errors import UNAVAILABLE
 from storage.groups import members
 from storage.tables import Group, Status
 
 MEMBERSHIP_LASTS = timedelta(minutes=2)
 ADMIN_LIST_LASTS = timedelta(minutes=10)
-# Seconds for all of a batch's lookups, since every update waits behind them.
-PATIENCE = 3.0
-_ROUTINE_PATIENCE = 1.0
+# Seconds to wait when no update's outcome depends on the answers.
+_ROUTINE_TIMEOUT = 1.0
 _TRIES = 3
 _AT_ONCE = 32
 
@@ -55,7 +48,7 @@ class MembershipLookup:
     titles: dict[int, str] = field(default_factory=dict)
     admins: dict[int, list[ChatMember] | None] = field(default_factory=dict)
     members: dict[tuple[int, int], ChatMember | None] = field(default_factory=dict)
-    # Of `members`, those that a turn's outcome hangs on, which are asked about first.
+    # Of `members`, those that an update's outcome depends on, which are asked about first.
     urgent: set[tuple[int, int]] = field(default_factory=set)
     answered: set[tuple[int, int]] = field(default_factory=set)
     # Chats in which "left" may only mean that someone comments without having joined.
@@ -70,110 +63,82 @@ class MembershipLookup:
 
 
 def prepare(
-    db: Session, routes: Router, events: Iterable[Event], now: datetime
+    db: Session, routes: Router, events: Collection[Event], now: datetime
 ) -> MembershipLookup:
-    lookup, cache, events = MembershipLookup(), BatchCache(db), list(events)
-    user_events = [event for event in events if isinstance(event, UserEvent)]
+    """Decide what a batch needs to know."""
+    lookup, cache = MembershipLookup(), BatchCache(db)
+
+    def in_group(event: UserEvent | BotMembershipChanged) -> None:
+        chat, user_id, group = event.chat, event.sender.id, cache.group(event.chat.id)
+        if group is None and chat.type == "supergroup" and chat.id not in lookup.titles:
+            # It may be a known group, upgraded. Asked for that one's admins, Telegram says so.
+            lookup.titles[chat.id], known = chat.title, list(cache.memberships(user_id))
+            lookup.admins |= dict.fromkeys(chat_migration.suspects(db, one_line(chat.title), known))
+        chat_id = group.chat_id if group else chat.id
+        if isinstance(event, BotMembershipChanged):
+            if event.standing.is_present:
+                lookup.titles[chat.id], lookup.admins[chat_id] = chat.title, None
+        elif routes.needs_rights(event):
+            lookup.titles[chat.id] = chat.title
+            if not event.sender.is_bot:
+                lookup.request(chat_id, user_id)
+            if group is None or _older(group.admins_checked_at, ADMIN_LIST_LASTS, now):
+                lookup.admins[chat_id] = None
+        elif group and isinstance(event, ButtonPressed):
+            member = cache.memberships(user_id).get(group.id)
+            if member and not member.present:
+                lookup.request(chat_id, user_id)
+
+    def in_private(event: UserEvent) -> None:
+        urgent, question_id = routes.needs_rights(event), linked_question_id(event)
+        stale = {
+            group_id
+            for group_id, member in cache.memberships(event.sender.id).items()
+            if urgent or _older(member.checked_at, MEMBERSHIP_LASTS, now)
+        }
+        if question_id and (question := cache.question(question_id)):
+            stale.add(question.group_id)
+        for group in members.groups_by_id(db, stale) if stale else ():
+            lookup.request(group.chat_id, event.sender.id, urgent=urgent or bool(question_id))
+
+    people = [event for event in events if isinstance(event, UserEvent)]
     cache.fetch(
-        {event.chat.id for event in user_events if event.chat.is_group},
-        {
-            event.sender.id
-            for event in user_events
-            if event.chat.is_private or isinstance(event, ButtonPressed)
-        },
+        {each.chat.id for each in people if each.chat.is_group},
+        {e.sender.id for e in people if e.chat.is_private or isinstance(e, ButtonPressed)},
     )
     for event in events:
         if isinstance(event, ChatUpgraded):
             lookup.upgrades[event.old_chat_id] = event.new_chat_id
         elif isinstance(event, UserEvent) and event.chat.is_private:
-            _prepare_private(lookup, db, cache, event, now, routes.needs_rights(event))
+            in_private(event)
         elif isinstance(event, UserEvent | BotMembershipChanged) and event.chat.is_group:
-            needs_rights = isinstance(event, UserEvent) and routes.needs_rights(event)
-            _prepare_group(lookup, db, cache, event, now, needs_rights)
+            in_group(event)
     return lookup
-
-
-def _prepare_group(
-    lookup: MembershipLookup,
-    db: Session,
-    cache: BatchCache,
-    event: UserEvent | BotMembershipChanged,
-    now: datetime,
-    needs_rights: bool,
-) -> None:
-    chat, group = event.chat, cache.group(event.chat.id)
-    if group is None and chat.type == "supergroup" and chat.id not in lookup.titles:
-        _suspect_upgrade(lookup, db, cache, chat, event.sender.id)
-    chat_id = group.chat_id if group else chat.id
-    if isinstance(event, BotMembershipChanged):
-        if event.standing.is_present:
-            lookup.titles[chat.id], lookup.admins[chat_id] = chat.title, None
-    elif needs_rights:
-        lookup.titles[chat.id] = chat.title
-        if not event.sender.is_bot:
-            lookup.request(chat_id, event.sender.id)
-        if group is None or _older(group.admins_checked_at, ADMIN_LIST_LASTS, now):
-            lookup.admins[chat_id] = None
-    elif group and isinstance(event, ButtonPressed):
-        member = cache.memberships(event.sender.id).get(group.id)
-        if member and not member.present:
-            lookup.request(chat_id, event.sender.id)
-
-
-def _suspect_upgrade(
-    lookup: MembershipLookup, db: Session, cache: BatchCache, chat: Chat, user_id: int
-) -> None:
-    """Asked for an upgraded chat's admins, Telegram answers with its new id."""
-    lookup.titles[chat.id] = chat.title
-    for chat_id in chat_migration.suspects(
-        db, one_line(chat.title), list(cache.memberships(user_id))
-    ):
-        lookup.admins[chat_id] = None
-
-
-def _prepare_private(
-    lookup: MembershipLookup,
-    db: Session,
-    cache: BatchCache,
-    event: UserEvent,
-    now: datetime,
-    urgent: bool,
-) -> None:
-    doubtful = {
-        group_id
-        for group_id, member in cache.memberships(event.sender.id).items()
-        if urgent or _older(member.checked_at, MEMBERSHIP_LASTS, now)
-    }
-    question_id = linked_question_id(event)
-    if question_id and (question := cache.question(question_id)):
-        doubtful.add(question.group_id)
-    for group in members.groups_by_id(db, doubtful) if doubtful else ():
-        lookup.request(group.chat_id, event.sender.id, urgent=urgent or bool(question_id))
 
 
 def _older(checked_at: datetime | None, lasts: timedelta, now: datetime) -> bool:
     return checked_at is None or abs(now - checked_at) > lasts
 
 
-async def ask(api: Api, lookup: MembershipLookup) -> None:
+async def ask(api: Api, lookup: MembershipLookup, seconds: float) -> None:
     if not (lookup.members or lookup.admins):
         return
     places = asyncio.Semaphore(_AT_ONCE)
 
     async def call(method: str, shape: TypeAdapter[Any], chat_id: int, **params: int) -> Any:
         """False if Telegram refuses to say, and None if it cannot be got to answer."""
-        for _ in range(_TRIES):
+        for tries in range(1, _TRIES + 1):
             try:
                 async with places:
                     answer = await api.call(method, {"chat_id": chat_id, **params})
                 return shape.validate_python(answer)
             except ChatMigrated as error:
                 lookup.upgrades[chat_id] = chat_id = error.new_chat_id
-            except RetryAfter as error:
-                await asyncio.sleep(flood_wait(error))
             except (TelegramError, ValidationError) as error:
-                if isinstance(error, BadRequest) or not isinstance(error, NetworkError):
+                is_transient = isinstance(error, NetworkError | RetryAfter)
+                if isinstance(error, BadRequest) or not is_transient:
                     return False
+                await asyncio.sleep(QUICK.wait(tries, error) if tries < _TRIES else 0)
         return None
 
     async def member(chat_id: int, user_id: int) -> None:
@@ -191,9 +156,7 @@ async def ask(api: Api, lookup: MembershipLookup) -> None:
 
     pairs = sorted(lookup.members, key=lambda pair: pair not in lookup.urgent)
     try:
-        async with asyncio.timeout(
-            PATIENCE if lookup.urgent or lookup.admins else _ROUTINE_PATIENCE
-        ):
+        async with asyncio.timeout(seconds if lookup.urgent or lookup.admins else _ROUTINE_TIMEOUT):
             await asyncio.gather(*map(admins, lookup.admins), *(member(*pair) for pair in pairs))
     except TimeoutError:
         log.warning("Telegram was slow to say who is a member; the last answers stand")
@@ -250,8 +213,7 @@ def note_member(cache: BatchCache, group: Group, found: ChatMember, now: datetim
     user = found.user
     if user.is_bot or not (found.is_present or group.id in cache.memberships(user.id)):
         return
-    member = cache.get_or_create_member(
-        group, cache.get_or_create_player(user.id, user.name, user.username)
-    )
+    player = cache.get_or_create_player(user.id, user.name, user.username)
+    member = cache.get_or_create_member(group, player)
     status = Status.ADMIN if found.is_admin else Status.MEMBER if found.is_present else Status.LEFT
     member.status, member.checked_at = status, now

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import partial
+from operator import attrgetter
 
 from sqlalchemy.orm import Session
 
@@ -15,8 +16,7 @@ from bot.retry import retry_forever
 from bot.routing import Services, UnitOfWork
 from questions.i18n import _
 from storage import lifecycle
-from storage.engine.database import UNAVAILABLE
-from storage.engine.errors import outage
+from storage.engine.errors import UNAVAILABLE, outage
 from storage.messaging import deadlines
 from storage.messaging.deadlines import Due
 from storage.tables import Deadline, Group
@@ -29,15 +29,14 @@ _SET_ASIDE = _(
     "stopping me, so I will try it again in a day. Please tell whoever runs this bot."
 )
 _PAGE = 200
-# Updates get their turn on the writer at least this often.
+# Updates get the database's writer at least this often.
 _SLICE_SECONDS = 0.1
 _JOBS_AT_ONCE = 4
 
+# Deadlines that agree in these are claimed, and handled, together.
+_claim_of = attrgetter("kind", "group_id", "due_at")
+
 log = logging.getLogger(__name__)
-
-
-def _claim_of(due: Due) -> tuple[str, int | None, datetime]:
-    return due.kind, due.group_id, due.due_at
 
 
 class Scheduler:
@@ -80,19 +79,18 @@ class Scheduler:
         return self._services.clock.now().replace(microsecond=0)
 
     async def run_due(self) -> bool:
-        """Start the errands that are due and meet some other deadlines; say if any were met."""
+        """Start the network jobs that are due, and run some other deadlines; say if any ran."""
         due, jobs = await self._database.read(self._find_due)
         for job in jobs:
             if job not in self.network_jobs and len(self.network_jobs) < _JOBS_AT_ONCE:
                 self.network_jobs[job] = asyncio.create_task(self._run_network_job(job))
         if not due:
             return False
-        # Those that are claimed together are attempted together.
-        count = await self._attempts.together(Deadline, [each.id for each in due])
+        count = await self._attempts.batch_size(Deadline, [each.id for each in due])
         claims = {_claim_of(each) for each in due[:count]}
         due = [each for each in due if _claim_of(each) in claims]
         if not await self._set_aside_if_fatal(due):
-            async with self._attempts.at(Deadline, [each.id for each in due]):
+            async with self._attempts.counting(Deadline, [each.id for each in due]):
                 if sum(each.kind == deadlines.CLOSE for each in due) > 1:
                     # However many groups are due, all close at once; counting them takes longer.
                     await self._database.write(lambda db: lifecycle.close_due(db, self._now()))
@@ -102,14 +100,13 @@ class Scheduler:
 
     async def _set_aside_if_fatal(self, due: list[Due]) -> bool:
         def set_aside(work: UnitOfWork) -> None:
-            db = work.db
             if give_up := self._routes.giving_up.get(due[0].kind):
                 for each in due:
-                    if deadlines.claim_one(db, each):
+                    if deadlines.claim_one(work.db, each):
                         give_up(work, each.subject_id)
             else:
-                self._postpone(db, due, _RETRY_FATAL_AFTER)
-                if group := db.get(Group, due[0].group_id):
+                self._postpone(work.db, due, _RETRY_FATAL_AFTER)
+                if group := work.db.get(Group, due[0].group_id):
                     work.warn_organisers(group, _SET_ASIDE)
 
         ids = [each.id for each in due]
@@ -142,7 +139,8 @@ class Scheduler:
                     if outage(error):
                         raise
                     log.exception("A %s deadline failed, and will be tried again", kind)
-                    self._postpone(db, [Due(0, kind, each, group_id, due_at) for each in subjects])
+                    for subject_id in subjects:
+                        deadlines.schedule(db, kind, subject_id, group_id, work.now + _RETRY_AFTER)
             if time.monotonic() > stop_at:
                 break
 
@@ -151,22 +149,22 @@ class Scheduler:
             deadlines.schedule(db, each.kind, each.subject_id, each.group_id, self._now() + by)
 
     async def _run_network_job(self, due: Due) -> None:
-        def conclude(work: UnitOfWork, record: Callable[[UnitOfWork], None]) -> None:
+        def conclude(work: UnitOfWork) -> None:
             if deadlines.claim_one(work.db, due):
                 record(work)
 
         try:
             if await self._set_aside_if_fatal([due]):
                 return
-            async with self._attempts.at(Deadline, [due.id], even_if_new=True):
+            async with self._attempts.counting(Deadline, [due.id], even_if_new=True):
                 record = await self._routes.network_jobs[due.kind](self._services, due.subject_id)
-                # Were the errand run again instead, a full disk would have it fetch at every tick.
-                save = partial(self._services.transact, lambda work: conclude(work, record))
-                await retry_forever(f"Recording a {due.kind} errand", save)
+                # Were the job run again instead, a full disk would have it fetch at every tick.
+                save = partial(self._services.transact, conclude)
+                await retry_forever(f"Recording a {due.kind} job", save)
         except UNAVAILABLE:
-            log.warning("The database is unavailable; a %s errand will be run again", due.kind)
+            log.warning("The database is unavailable; a %s job will be run again", due.kind)
         except Exception:
-            log.exception("A %s errand failed, and will be tried again", due.kind)
+            log.exception("A %s job failed, and will be tried again", due.kind)
             with contextlib.suppress(*UNAVAILABLE):
                 await self._database.write(lambda db: self._postpone(db, [due]))
         finally:

@@ -5,17 +5,16 @@ import hmac
 import logging
 from collections.abc import Callable
 
-from pydantic import BaseModel, ValidationError
-from telegram.error import BadRequest, EndPointNotFound
+from pydantic import ValidationError
 
 from bot.runtime.intake import Intake
-from bot.telegram.client import Api
-from bot.telegram.models import ALLOWED_UPDATES
+from bot.settings import Settings
+from bot.telegram.client import REFUSED, Api
+from bot.telegram.models import ALLOWED_UPDATES, WebhookInfo
 from questions.refusal import Refusal
 
 PATH = "/telegram"
 _CHECK_EVERY, _CHECK_WHEN_BEHIND = 5.0, 0.5
-_LULL = 2.0
 
 log = logging.getLogger(__name__)
 
@@ -25,27 +24,20 @@ def webhook_secret(token: str) -> str:
     return hmac.new(token.encode(), b"sixbreak webhook", "sha256").hexdigest()
 
 
-class _WebhookInfo(BaseModel):
-    url: str
-    pending_update_count: int
-    last_error_message: str = ""
-
-
 class Subscription:
-    """Points Telegram at the replicas, and follows how much it still holds for them."""
-
     def __init__(
-        self, api: Api, intake: Intake, root: str, token: str, on_caught_up: Callable[[], None]
+        self, api: Api, intake: Intake, settings: Settings, lull: float, wake: Callable[[], None]
     ) -> None:
         self._api = api
         self._intake = intake
-        self._url = root + PATH
-        self._secret = webhook_secret(token)
-        self._on_caught_up = on_caught_up
+        self._url = f"{settings.public_url}{PATH}"
+        self._secret = webhook_secret(settings.token)
+        self._lull = lull
+        self._on_caught_up = wake
         self._subscribed = False
         self._pending = 0
         self._complaint = ""
-        self._accepted = -1
+        self._warned_of_lull = False
 
     async def run(self) -> None:
         try:
@@ -72,26 +64,24 @@ class Subscription:
             self._complaint = complaint
             log.warning("Telegram holds %s updates; its last error: %s", self._pending, complaint)
 
-    async def _info(self) -> _WebhookInfo:
+    async def _info(self) -> WebhookInfo:
         try:
-            return _WebhookInfo.model_validate(await self._api.call("getWebhookInfo"))
-        except (BadRequest, EndPointNotFound, ValidationError):
-            if self._accepted < 0:
+            return WebhookInfo.model_validate(await self._api.call("getWebhookInfo"))
+        except (*REFUSED, ValidationError):
+            if not self._warned_of_lull:
+                self._warned_of_lull = True
                 log.warning("getWebhookInfo gives no answer, so a lull will count as caught up")
-        self._accepted = self._intake.accepted
+        before = self._intake.accepted
         if not self._intake.caught_up:
-            await asyncio.sleep(_LULL)
-        arrived = self._intake.accepted - self._accepted
-        return _WebhookInfo(url=self._url, pending_update_count=arrived)
+            await asyncio.sleep(self._lull)
+        return WebhookInfo(url=self._url, pending_update_count=self._intake.accepted - before)
 
     async def _subscribe(self) -> None:
         params = {"url": self._url, "secret_token": self._secret}
         try:
             await self._api.call("setWebhook", {**params, "allowed_updates": ALLOWED_UPDATES})
-        except (BadRequest, EndPointNotFound) as error:
+        except REFUSED as error:
             if "temporary failure" in error.message.lower():
                 raise  # Telegram's own look-up of the host name.
-            raise Refusal(
-                "Telegram refused PUBLIC_URL: {message}.", message=error.message
-            ) from None
+            raise Refusal("Telegram refused PUBLIC_URL: {why}.", why=error.message) from None
         self._subscribed = True

@@ -1,155 +1,118 @@
-"""Playing the inbox: a batch of updates, their letters and their "done" marks in one commit."""
+"""Processing the inbox: a batch's changes, outgoing messages and "done" marks commit together."""
 
 import asyncio
 import logging
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 from sqlalchemy.orm import Session
 
+from bot.batching import isolate_failures
+from bot.clock import Timings
 from bot.delivery.attempts import Attempts
 from bot.routing import Priority, Services, UnitOfWork
 from bot.routing.dispatch import dispatch
 from bot.routing.rate_limits import RateLimiter
 from bot.runtime import membership
+from bot.runtime.membership import MembershipLookup
 from bot.telegram import calls
 from bot.telegram.events import ButtonPressed, Event, UserEvent, parse_event
-from bot.telegram.models import parse_update
+from bot.telegram.models import Update
 from bot.text.phrases import APOLOGY
 from bot.text.shared_buttons import named_by_card
-from storage.engine.database import UNAVAILABLE
 from storage.messaging import inbox
+from storage.messaging.inbox import PendingUpdate
 from storage.tables import Inbox
 
-_BATCH = 300
 _LATE = timedelta(seconds=30)
 
 log = logging.getLogger(__name__)
 
-Batch = dict[int, Event | None]
-"""By inbox row, in order of arrival."""
-
 
 class Worker:
     def __init__(
-        self,
-        services: Services,
-        limiter: RateLimiter,
-        attempts: Attempts,
-        on_commit: Callable[[], None],
+        self, services: Services, attempts: Attempts, timings: Timings, wake: Callable[[], None]
     ) -> None:
         self._services = services
-        self._database = services.database
-        self._clock = services.clock
-        self._limiter = limiter
         self._attempts = attempts
-        self._on_commit = on_commit
-        self.arrived = asyncio.Event()
+        self._timings = timings
+        self._limiter = RateLimiter(timings.paced)
+        self._wake_sender = wake
+        self._arrived = asyncio.Event()
         self.idle = False
-        # When it last played part of a backlog, in monotonic seconds.
-        self.played_late_at = 0.0
+        # When it last read an update that was part of a backlog, in monotonic seconds.
+        self.saw_backlog_at = 0.0
 
     def wake(self) -> None:
         self.idle = False
-        self.arrived.set()
+        self._arrived.set()
 
     async def run(self) -> None:
         # This may follow a commit that seemed to fail and did not.
-        self._on_commit()
+        self._wake_sender()
         while True:
-            self.arrived.clear()
-            if not await self.process_batch() and not self.arrived.is_set():
+            self._arrived.clear()
+            if not await self.process_batch() and not self._arrived.is_set():
                 self.idle = True
-                await self.arrived.wait()
+                await self._arrived.wait()
 
-    async def process_batch(self, size: int = _BATCH) -> bool:
-        """Play the oldest waiting updates; say whether there were any."""
-        rows = await self._database.read(lambda db: inbox.pending(db, size))
+    async def process_batch(self, size: int = 300) -> bool:
+        """Process the oldest waiting updates; say whether there were any."""
+        rows = await self._services.database.read(lambda db: inbox.pending(db, size))
         if not rows:
             return False
-        del rows[await self._attempts.together(Inbox, [row.id for row in rows]) :]
+        del rows[await self._attempts.batch_size(Inbox, [row.id for row in rows]) :]
         ids = [row.id for row in rows]
         if await self._attempts.are_spent(Inbox, ids):
-            await self._give_up_on_fatal(rows[0])
+            log.error("Set aside inbox row %s: the process died at each attempt", ids[0])
+            await self._set_aside(rows[0])
         else:
-            await self._attempt(rows)
+            await isolate_failures(rows, self._attempt, self._give_up)
         self._attempts.forget(Inbox, ids)
-        self._on_commit()
+        self._wake_sender()
         return True
 
-    async def _attempt(self, rows: list[inbox.PendingUpdate]) -> None:
-        ids = [row.id for row in rows]
-        try:
-            async with self._attempts.at(Inbox, ids):
-                batch, lookup = await self._database.read(lambda db: self._prepare(db, rows))
-        except UNAVAILABLE:
-            raise
-        except Exception:
-            if len(rows) > 1:
-                await self._attempt(rows[: len(rows) // 2])
-                await self._attempt(rows[len(rows) // 2 :])
-            else:
-                await self._give_up(ids[0], self._read(rows[0]))
-            return
+    async def _attempt(self, rows: list[PendingUpdate]) -> None:
+        services, ids = self._services, [row.id for row in rows]
+        events: dict[int, Event] = {}
+
+        def prepare(db: Session) -> MembershipLookup:
+            events.update({row.id: event for row in rows if (event := self._parse(row))})
+            return membership.prepare(db, services.routes, events.values(), services.clock.now())
+
+        async def commit(part: list[PendingUpdate]) -> None:
+            await services.transact(lambda work: self._process(work, part, events, lookup))
+
+        async with self._attempts.counting(Inbox, ids):
+            lookup = await services.database.read(prepare)
         # Waiting for Telegram is no attempt: a restart in that time is not the update's doing.
-        await membership.ask(self._services.api, lookup)
-        async with self._attempts.at(Inbox, ids):
-            await self._play(batch, lookup)
+        await membership.ask(services.api, lookup, self._timings.membership_timeout)
+        async with self._attempts.counting(Inbox, ids):
+            await isolate_failures(rows, commit, self._give_up)
 
-    def _prepare(
-        self, db: Session, rows: list[inbox.PendingUpdate]
-    ) -> tuple[Batch, membership.MembershipLookup]:
-        batch = {row.id: self._read(row) for row in rows}
-        return batch, membership.prepare(
-            db, self._services.routes, filter(None, batch.values()), self._clock.now()
-        )
-
-    async def _give_up_on_fatal(self, row: inbox.PendingUpdate) -> None:
-        log.error("Set aside inbox row %s: the process died at each attempt", row.id)
-        # Committed before the update is read for its sender, in case reading is what kills.
-        await self._services.transact(lambda work: self._set_aside(work, row.id, None))
-        await self._services.transact(lambda work: self._set_aside(work, row.id, self._read(row)))
-
-    def _read(self, row: inbox.PendingUpdate) -> Event | None:
+    def _parse(self, row: PendingUpdate) -> Event | None:
+        clock = self._services.clock
         try:
-            self._note_date(row)
-            return parse_event(row.payload, row.received_at, self._services.me)
+            update = Update.parse(row.payload)
+            # Every update's date counts, since a backlog may be mostly chat that the bot ignores.
+            if sent_at := update.sent_at:
+                clock.witness(sent_at)
+            if clock.now() - (sent_at or row.received_at) > _LATE:
+                self.saw_backlog_at = clock.monotonic()
+            return parse_event(update, row.received_at, self._services.me)
         except Exception:
             log.warning("Skipped inbox row %s, which is not a readable update", row.id)
             return None
 
-    def _note_date(self, row: inbox.PendingUpdate) -> None:
-        """Of any update, for much of a backlog can be talk that is no event of the game's."""
-        update, sent_at = parse_update(row.payload), row.received_at
-        if message := update.message or update.edited_message:
-            sent_at = datetime.fromtimestamp(message.edit_date or message.date, UTC)
-            self._clock.witness(sent_at)
-        if self._clock.now() - sent_at > _LATE:
-            self.played_late_at = self._clock.monotonic()
-
-    async def _play(self, batch: Batch, lookup: membership.MembershipLookup) -> None:
-        """If a batch fails, play its halves, until the update at fault stands alone."""
-        try:
-            await self._services.transact(lambda work: self._transact(work, batch, lookup))
-        except UNAVAILABLE:
-            raise
-        except Exception:
-            rows = list(batch.items())
-            if len(rows) > 1:
-                await self._play(dict(rows[: len(rows) // 2]), lookup)
-                await self._play(dict(rows[len(rows) // 2 :]), lookup)
-            else:
-                await self._give_up(*rows[0])
-
-    async def _give_up(self, row_id: int, event: Event | None) -> None:
-        log.exception("Set aside inbox row %s", row_id)
-        await self._services.transact(lambda work: self._set_aside(work, row_id, event))
-
-    def _transact(
-        self, work: UnitOfWork, batch: Batch, lookup: membership.MembershipLookup
+    def _process(
+        self,
+        work: UnitOfWork,
+        rows: list[PendingUpdate],
+        parsed: dict[int, Event],
+        lookup: MembershipLookup,
     ) -> None:
-        unplayed = inbox.claim(work.db, list(batch), work.now)
-        events = [event for row_id, event in batch.items() if event and row_id in unplayed]
+        claimed = inbox.claim(work.db, [row.id for row in rows], work.now)
+        events = [event for row_id, event in parsed.items() if row_id in claimed]
         people = [event for event in events if isinstance(event, UserEvent)]
         groups = {each.chat.id for each in people if each.chat.is_group}
         work.cache.fetch(groups, {each.sender.id for each in people})
@@ -158,15 +121,22 @@ class Worker:
         for event in events:
             own = work.fork()
             dispatch(own, event, self._limiter)
-            work.send(*own.outgoing)
+            work.outgoing += own.outgoing
 
-    def _set_aside(self, work: UnitOfWork, row_id: int, event: Event | None) -> None:
-        inbox.set_aside(work.db, row_id, work.now)
-        if isinstance(event, ButtonPressed):
-            call = calls.tap_answer(event.tap_id, APOLOGY, alert=True)
-            work.call(event.chat.ref, call, Priority.TAP)
-        elif isinstance(event, UserEvent):
-            call = calls.message(
-                APOLOGY, topic_id=event.message.topic_id, reply_to=event.message.message_id
-            )
-            work.call(event.chat.ref, call)
+    async def _give_up(self, row: PendingUpdate) -> None:
+        log.exception("Set aside inbox row %s", row.id)
+        await self._services.transact(lambda work: self._apologise(work, row))
+
+    async def _set_aside(self, row: PendingUpdate) -> None:
+        # Committed before the update is parsed for its sender, in case parsing is what kills.
+        await self._services.transact(lambda work: inbox.set_aside(work.db, row.id, work.now))
+        await self._services.transact(lambda work: self._apologise(work, row))
+
+    def _apologise(self, work: UnitOfWork, row: PendingUpdate) -> None:
+        inbox.set_aside(work.db, row.id, work.now)
+        match event := self._parse(row):
+            case ButtonPressed():
+                call = calls.tap_answer(event.tap_id, APOLOGY, alert=True)
+                work.call(event.chat.ref, call, Priority.TAP)
+            case UserEvent():
+                work.call(event.chat.ref, calls.reply(event.message, APOLOGY))

@@ -11,6 +11,7 @@ from telegram.constants import CallbackQueryLimit, MessageLimit
 
 from bot.telegram.buttons import Keyboard, reply_markup
 from bot.telegram.html import markup, plain
+from bot.telegram.models import Message
 from questions.i18n import ENGLISH, Language, Text, render
 from storage.messaging.outbox import OutboxMessage
 
@@ -18,27 +19,33 @@ MAX_ALERT = int(CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH)
 MAX_TEXT = int(MessageLimit.MAX_TEXT_LENGTH)
 MAX_CAPTION = int(MessageLimit.CAPTION_LENGTH)
 
+Picture = Callable[[Language], bytes]
+
 log = logging.getLogger(__name__)
 
 
 @dataclass
 class Call:
-    """`params` lack the chat id, which delivery adds: it can change while a letter waits."""
+    """`params` lack the chat id, which delivery adds: it can change while a message waits."""
 
     method: str
     params: dict[str, Any]
     # Gives the parameters that depend on the reader's language.
     wording: Callable[[Language], dict[str, Any]] | None = None
     # Drawn on the chart thread just before sending.
-    picture: Callable[[Language], bytes] | None = None
+    picture: Picture | None = None
     language: Language = ENGLISH
     # Record the sent message as the card, result or chart (`role`) of these questions.
     role: str = ""
     question_ids: Sequence[int] = ()
     # The questions that a private message brings up. Numbers typed under it are for them.
     mentions: Sequence[int] = ()
-    # Letters to queue only once this call has succeeded.
+    # Messages to queue only once this call has succeeded.
     then: list[OutboxMessage] = field(default_factory=list)
+
+    @property
+    def is_edit(self) -> bool:
+        return self.method.startswith("edit")
 
     def in_language(self, language: Language) -> "Call":
         worded = self.wording(language) if self.wording else {}
@@ -110,6 +117,10 @@ def message(
     return Call("sendMessage", _placing(topic_id, reply_to, silent), _body(text, buttons))
 
 
+def reply(to: Message, text: Text) -> Call:
+    return message(text, topic_id=to.topic_id, reply_to=to.message_id)
+
+
 def edit(message_id: int, text: Text, buttons: Keyboard = ()) -> Call:
     return Call("editMessageText", {"message_id": message_id}, _body(text, buttons))
 
@@ -118,19 +129,18 @@ def remove_buttons(message_id: int) -> Call:
     return Call("editMessageReplyMarkup", {"message_id": message_id})
 
 
-def photo(draw: Callable[[Language], bytes], *, topic_id: int | None = None) -> Call:
+def photo(draw: Picture, *, topic_id: int | None = None) -> Call:
     return Call("sendPhoto", _placing(topic_id, None, silent=True), picture=draw)
 
 
-def replace_photo(message_id: int, draw: Callable[[Language], bytes]) -> Call:
+def replace_photo(message_id: int, draw: Picture) -> Call:
     return Call("editMessageMedia", {"message_id": message_id}, picture=draw)
 
 
-def picture_params(call: Call, png: bytes) -> dict[str, Any]:
-    """What a call with a `picture` still lacks, once that is drawn."""
-    if call.method == "sendPhoto":
-        return {"photo": InputFile(png, filename="chart.png")}
-    return {"media": InputMediaPhoto(png, filename="chart.png")}
+def with_picture(call: Call, png: bytes) -> Call:
+    """Complete a call whose `picture` has been drawn."""
+    name, kind = ("media", InputMediaPhoto) if call.is_edit else ("photo", InputFile)
+    return replace(call, params=call.params | {name: kind(png, filename="chart.png")})
 
 
 def document(name: str, content: bytes, caption: Text, *, topic_id: int | None = None) -> Call:

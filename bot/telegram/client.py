@@ -1,9 +1,10 @@
 """Calling the Bot API through python-telegram-bot, in raw JSON and over aiohttp."""
 
 import json
+import re
 import urllib.request
 import warnings
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import aiohttp
 from pydantic import BaseModel, Field
@@ -12,6 +13,12 @@ from telegram.error import BadRequest, EndPointNotFound, NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
 from telegram.warnings import PTBUserWarning
 from yarl import URL
+
+from bot.retry import BAD_TOKEN
+from questions.refusal import Refusal
+
+REFUSED = (BadRequest, EndPointNotFound)
+"""The server will not do this, however often it is asked."""
 
 _TIMEOUT = 15.0
 _UPLOAD_TIMEOUT = 120.0
@@ -24,6 +31,13 @@ class Identity(NamedTuple):
     def link(self, payload: str) -> str:
         """Opens the private chat and sends `/start payload`."""
         return f"https://t.me/{self.username}?start={payload}"
+
+
+def check_token(token: str) -> None:
+    if not token:
+        raise Refusal("TELEGRAM_BOT_TOKEN is not set. Get a token from @BotFather in Telegram.")
+    if not re.fullmatch(r"[\w:-]+", token, re.ASCII):
+        raise Refusal(BAD_TOKEN)
 
 
 class _Advice(BaseModel, strict=True):
@@ -39,7 +53,7 @@ class _Envelope(BaseModel, strict=True):
     parameters: _Advice | None = None
 
 
-def _checked_status(method: str, status: int, body: bytes) -> int:
+def _checked_status(method: str, status: int, body: str) -> int:
     """Only Telegram can refuse a call: a proxy's 403 page must not pass for a player's block."""
     if status == 413:
         raise BadRequest("The file is too large for the server")
@@ -47,8 +61,7 @@ def _checked_status(method: str, status: int, body: bytes) -> int:
     if status == 404 and method not in ("getMe", "sendMessage"):
         raise EndPointNotFound(f"The server has no method {method}")
     try:
-        # pydantic's own parser would refuse half an emoji in a name.
-        answer = _Envelope.model_validate(json.loads(body.decode(errors="replace")))
+        answer = _Envelope.model_validate(json.loads(body))
     except (ValueError, RecursionError):
         answer = None
     if answer is None or (answer.ok and "result" not in answer.model_fields_set):
@@ -80,25 +93,22 @@ class _Transport(BaseRequest):
         method: str,
         request_data: RequestData | None = None,
         read_timeout: Any = None,
-        write_timeout: Any = None,
-        connect_timeout: Any = None,
-        pool_timeout: Any = None,
+        *_timeouts: Any,
+        **_named_timeouts: Any,
     ) -> tuple[int, bytes]:
         seconds = read_timeout if isinstance(read_timeout, int | float) else _TIMEOUT
         form = aiohttp.FormData(request_data.json_parameters if request_data else {})
-        for name, (filename, content, kind) in (
-            request_data.multipart_data.items() if request_data else ()
-        ):
+        files = request_data.multipart_data if request_data else {}
+        for name, (filename, content, kind) in files.items():
             form.add_field(name, content, filename=filename, content_type=kind)
             seconds = _UPLOAD_TIMEOUT
+        data, timeout = form if method == "POST" else None, aiohttp.ClientTimeout(total=seconds)
         try:
-            async with self._session.request(
-                method,
-                url,
-                data=form if method == "POST" else None,
-                timeout=aiohttp.ClientTimeout(total=seconds),
-            ) as response:
+            async with self._session.request(method, url, data=data, timeout=timeout) as response:
                 status, body = response.status, await response.read()
+                if method == "POST":
+                    text = await response.text("utf-8", errors="replace")
+                    status = _checked_status(url.rpartition("/")[2], status, text)
         except TimeoutError:
             raise TimedOut from None
         except aiohttp.ClientConnectorError as error:
@@ -106,8 +116,6 @@ class _Transport(BaseRequest):
         except aiohttp.ClientError as error:
             # Their own messages can quote the URL, and with it the token.
             raise NetworkError(f"The connection failed ({type(error).__name__})") from None
-        if method == "POST":
-            status = _checked_status(url.rpartition("/")[2], status, body)
         return status, body
 
 
@@ -136,10 +144,11 @@ class Api:
             get_updates_request=self._transport,
         )
 
-    async def open(self) -> None:
+    async def __aenter__(self) -> Self:
         await self._transport.initialize()
+        return self
 
-    async def close(self) -> None:
+    async def __aexit__(self, *_exception: object) -> None:
         await self._transport.shutdown()
 
     async def identify(self) -> Identity:

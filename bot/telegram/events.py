@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import NamedTuple
 
 from bot.telegram.client import Identity
-from bot.telegram.models import Chat, ChatMember, Message, Update, User, parse_update
+from bot.telegram.models import Chat, ChatMember, Message, Update, User
 from storage.tables import EventOrder
 
 _COMMAND = re.compile(r"\s*/([a-z0-9_]{1,32})(?:@(\w+))?(?!\w)(.*)", re.IGNORECASE | re.DOTALL)
@@ -103,13 +103,11 @@ Event = (
 )
 
 
-def parse_event(payload: str, received_at: datetime, me: Identity) -> Event | None:
+def parse_event(update: Update, received_at: datetime, me: Identity) -> Event | None:
     """None for an update that is no business of the game's."""
-    update = parse_update(payload)
     if change := update.my_chat_member:
-        return BotMembershipChanged(
-            change.chat, change.sender, change.new_chat_member, gives_rights=True
-        )
+        standing = change.new_chat_member
+        return BotMembershipChanged(change.chat, change.sender, standing, gives_rights=True)
     if change := update.chat_member:
         return MembersChanged(change.chat, [change.new_chat_member], gives_rights=True)
     if tap := update.callback_query:
@@ -118,14 +116,12 @@ def parse_event(payload: str, received_at: datetime, me: Identity) -> Event | No
         # A tap carries no date of its own.
         order = EventOrder(received_at.replace(microsecond=0), update.update_id)
         return ButtonPressed(tap.sender, tap.message, order, tap.id, tap.data)
-    if message := update.message or update.edited_message:
-        return _read_message(message, update, me)
-    return None
+    return _parse_message(update, me)
 
 
-def _read_message(message: Message, update: Update, me: Identity) -> Event | None:
-    chat = message.chat
-    if not chat.is_played_in:
+def _parse_message(update: Update, me: Identity) -> Event | None:
+    message, sent_at = update.message or update.edited_message, update.sent_at
+    if not (message and sent_at and (chat := message.chat).is_played_in):
         return None
     if message.forum_topic_reopened is not None:
         return TopicReopened(chat)
@@ -156,9 +152,7 @@ def _read_message(message: Message, update: Update, me: Identity) -> Event | Non
         command = Invocation(name.lower(), args.strip(), addressed=bool(addressee))
     elif not chat.is_private and not _replies_to_bot(message, me):
         return None
-    order = EventOrder(
-        datetime.fromtimestamp(message.edit_date or message.date, UTC), update.update_id
-    )
+    order = EventOrder(sent_at, update.update_id)
     return MessageReceived(message.sender, message, order, text, update.message is None, command)
 
 

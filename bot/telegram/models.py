@@ -5,10 +5,11 @@ more than all the rest of saving a forecast.
 """
 
 import json
-import unicodedata
-from typing import Annotated
+import re
+from datetime import UTC, datetime
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, AliasChoices, BaseModel, Field, ValidationError
+from pydantic import AfterValidator, AliasChoices, BaseModel, Field
 
 from storage.tables import ChatKind, ChatRef
 
@@ -17,17 +18,18 @@ _MEDIA = (
     *("photo", "live_photo", "sticker", "voice", "audio", "video", "video_note", "paid_media"),
     *("story", "contact", "location", "poll", "dice", "game", "checklist", "rich_message"),
 )
-_DIRECTION_MARKS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
+_DIRECTION_MARKS = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_HALF_AN_EMOJI = re.compile(r"[\ud800-\udfff]")
 
 
 def one_line(name: str) -> str:
     """A name that cannot break, flood or reverse the line in which it is shown."""
-    visible = (" " if unicodedata.category(letter) == "Cc" else letter for letter in name)
-    return " ".join("".join(visible).translate(_DIRECTION_MARKS).split())[:MAX_NAME]
+    return " ".join(_DIRECTION_MARKS.sub("", _CONTROLS.sub(" ", name)).split())[:MAX_NAME]
 
 
-# PostgreSQL cannot store NUL.
-Text = Annotated[str, AfterValidator(lambda text: text.replace("\0", ""))]
+# Telegram passes on NUL and half an emoji, neither of which a database can store.
+Text = Annotated[str, AfterValidator(lambda text: _HALF_AN_EMOJI.sub("?", text.replace("\0", "")))]
 Id = Annotated[int, Field(gt=-(2**62), lt=2**62)]
 Date = Annotated[int, Field(ge=0, lt=2**32)]
 
@@ -41,7 +43,7 @@ class User(BaseModel):
 
     @property
     def name(self) -> str:
-        return one_line(f"{self.first_name} {self.last_name}") or "Player"
+        return one_line(_HALF_AN_EMOJI.sub("?", f"{self.first_name} {self.last_name}")) or "Player"
 
 
 class Chat(BaseModel):
@@ -88,7 +90,7 @@ class Button(BaseModel):
 
 
 class Keyboard(BaseModel):
-    inline_keyboard: list[list[Button]] = []
+    inline_keyboard: tuple[list[Button], ...] = ()
 
 
 class Entity(BaseModel):
@@ -107,13 +109,13 @@ class Message(BaseModel):
     message_thread_id: Id | None = None
     text: Text = ""
     caption: Text = ""
-    entities: list[Entity] = []
+    entities: tuple[Entity, ...] = ()
     file: Document | None = Field(None, alias="document")
     animation: object = None
     media: object = Field(None, validation_alias=AliasChoices(*_MEDIA))
     reply_markup: Keyboard | None = None
     reply_to_message: "Message | None" = None
-    new_chat_members: list[User] = []
+    new_chat_members: tuple[User, ...] = ()
     left_chat_member: User | None = None
     migrate_to_chat_id: Id | None = None
     migrate_from_chat_id: Id | None = None
@@ -143,7 +145,7 @@ class Message(BaseModel):
 
     @property
     def buttons(self) -> list[Button]:
-        rows = self.reply_markup.inline_keyboard if self.reply_markup else []
+        rows = self.reply_markup.inline_keyboard if self.reply_markup else ()
         return [button for row in rows for button in row]
 
     @property
@@ -180,6 +182,12 @@ class ChatMemberUpdated(BaseModel):
     new_chat_member: ChatMember
 
 
+class WebhookInfo(BaseModel):
+    url: str
+    pending_update_count: int
+    last_error_message: str = ""
+
+
 class Update(BaseModel):
     update_id: Id
     message: Message | None = None
@@ -188,14 +196,15 @@ class Update(BaseModel):
     my_chat_member: ChatMemberUpdated | None = None
     chat_member: ChatMemberUpdated | None = None
 
+    @classmethod
+    def parse(cls, payload: str) -> Self:
+        # pydantic's own JSON parser would refuse the whole update for half an emoji in a name.
+        return cls.model_validate(json.loads(payload))
+
+    @property
+    def sent_at(self) -> datetime | None:
+        message = self.message or self.edited_message
+        return datetime.fromtimestamp(message.edit_date or message.date, UTC) if message else None
+
 
 ALLOWED_UPDATES = [name for name in Update.model_fields if name != "update_id"]
-
-
-def parse_update(payload: str) -> Update:
-    try:
-        return Update.model_validate_json(payload)
-    except ValidationError:
-        # Half an emoji in a name is not valid JSON text, and must not cost its owner a forecast.
-        mended = json.dumps(json.loads(payload), ensure_ascii=False).encode(errors="replace")
-        return Update.model_validate_json(mended)

@@ -4,12 +4,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from benchmarks.faults.processes import until
 from bot.clock import Clock
 from bot.demo.standin.faults import Fault
 from bot.demo.standin.flood import FloodLimits
 from bot.routing.rate_limits import IN_A_GROUP
 from tests.support.live import hears, running
+from tests.support.processes import until
 
 WORKED = "20 35 42 48 60 95"
 HOUR = timedelta(hours=1)
@@ -28,7 +28,7 @@ class SystemClock(Clock):
 @pytest.fixture
 async def clock(game):
     game.clock = SystemClock(game.clock)
-    game.paced, game.tg.flood_limits = True, FloodLimits()
+    game.timings.paced, game.tg.flood_limits = True, FloodLimits()
     await game.restart()
     return game.clock
 

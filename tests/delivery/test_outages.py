@@ -33,8 +33,8 @@ async def after(game, seconds, arrivals=0):
     game.clock.skip(timedelta(seconds=seconds))
     for _ in range(arrivals):
         await service.intake.accept([waiting.popitem(last=False)[0].update])
-    await service.worker.process_batch()
-    await service.scheduler._tick()
+    await service.session.worker.process_batch()
+    await service.session.scheduler._tick()
     await game.deliver()
 
 
@@ -49,8 +49,8 @@ async def test_a_result_waits_for_as_long_as_the_backlog_drains(game, group, ove
         await after(game, 125)
         assert "Answer: 44" not in group.text
         await after(game, 0, arrivals=1)
-    await game.service.poller.poll()
-    game.service.worker.idle = True
+    await game.service.session.poller.poll()
+    game.service.session.worker.idle = True
     await after(game, 1)
     assert "Bo +85.0" in group.last.text and group.last.edits == 0
 
@@ -63,7 +63,7 @@ async def test_a_backlog_that_never_comes_is_given_up(game, group, bo, overdue, 
         game.clock.skip(timedelta(minutes=1))
         if busy:
             game.tg.send(bo.user, group.chat, "/help")
-        await game.service._term.backlog.check_contact()
+        await game.service.session.backlog.check_contact()
         await after(game, 0, arrivals=busy)
         assert group.text.count("How to play") == minute * busy
     assert "Answer: 44" in group.text
@@ -74,7 +74,7 @@ async def test_the_wait_begins_only_when_telegram_is_back(game, group, overdue):
     game.tg.faults.next("getMe", Fault.SERVER_ERROR, times=5)
     for _ in range(5):
         await after(game, 170)
-        await game.service._term.backlog.check_contact()
+        await game.service.session.backlog.check_contact()
     await after(game, 170)
     assert "Answer: 44" not in group.text
     await after(game, 10)
@@ -82,15 +82,15 @@ async def test_the_wait_begins_only_when_telegram_is_back(game, group, overdue):
 
 
 async def test_a_machine_that_slept_catches_up_first(game, monkeypatch):
-    backlog = game.service._term.backlog
-    await game.service.poller.poll()
-    game.service.worker.idle = True
+    backlog = game.service.session.backlog
+    await game.service.session.poller.poll()
+    game.service.session.worker.idle = True
     assert not backlog.holds_deadlines()
     monkeypatch.setattr(
         "bot.runtime.backlog.time", SimpleNamespace(time=lambda: time.time() + 3600)
     )
     assert backlog.holds_deadlines()
-    await game.service.poller.poll()
+    await game.service.session.poller.poll()
     assert not backlog.holds_deadlines()
 
 

@@ -38,19 +38,19 @@ class Post:
     def run(self, seconds):
         until = self.now + seconds
         while self.now < until:
-            parcels, wait = self.queue.take(self.now)
-            for parcel in parcels:
-                letter = parcel.message
-                if parcel.priority not in (Priority.TAP, Priority.REACTION):
-                    self.limits.spend(letter.chat_id, self.now)
-                self.sent.append((self.now, parcel))
-                self.pacer.end(parcel.priority, letter.chat, letter.merge_key, True, self.now)
-                self.queue.release(parcel.priority, parcel.ordering_key, letter.chat_id)
-            if not parcels:
+            ready, wait = self.queue.take(self.now)
+            for merged in ready:
+                message = merged.message
+                if merged.priority not in (Priority.TAP, Priority.REACTION):
+                    self.limits.spend(message.chat_id, self.now)
+                self.sent.append((self.now, merged))
+                self.pacer.end(merged.priority, message.chat, message.merge_key, True, self.now)
+                self.queue.release(merged.priority, merged.ordering_key, message.chat_id)
+            if not ready:
                 self.now = min(self.now + wait + 1e-6, until)
 
     def waits(self, priority):
-        return [at - parcel.args[0] for at, parcel in self.sent if parcel.priority is priority]
+        return [at - merged.args[0] for at, merged in self.sent if merged.priority is priority]
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -68,11 +68,11 @@ def test_any_mix_goes_out_once_in_order_and_within_the_limits(seed):
         )
         post.run(random.choice([0, 0, 0, 0.01, 0.1]))
     post.run(1000)
-    assert sorted(each for _, parcel in post.sent for each in parcel.ids) == list(range(1, 1001))
+    assert sorted(each for _, merged in post.sent for each in merged.ids) == list(range(1, 1001))
     orders = defaultdict(list)
-    for _, parcel in post.sent:
-        if parcel.priority is not Priority.REDRAW:
-            orders[parcel.priority, parcel.message.chat_id] += parcel.ids
+    for _, merged in post.sent:
+        if merged.priority is not Priority.REDRAW:
+            orders[merged.priority, merged.message.chat_id] += merged.ids
     assert all(ids == sorted(ids) for ids in orders.values())
 
 
@@ -118,20 +118,20 @@ def test_a_chart_never_overtakes_its_result():
         post.add(Priority.REPLY, chat_id)
         post.add(Priority.PICTURE, chat_id)
     post.run(20)
-    last = {parcel.message.chat_id: parcel.priority for _, parcel in post.sent}
+    last = {merged.message.chat_id: merged.priority for _, merged in post.sent}
     assert set(last.values()) == {Priority.PICTURE}
 
 
-def test_an_outage_is_waited_out_but_a_letter_that_alone_fails_is_given_up():
+def test_an_outage_is_waited_out_but_a_message_that_alone_fails_is_given_up():
     def waits(calls_through):
-        parcel = MergedMessage(
+        merged = MergedMessage(
             OutboxMessage(1, "private", Priority.REPLY, "kind", None),
             Priority.REPLY,
             [1],
             [None],
             0,
         )
-        return [failures.retry_in(parcel, NetworkError("Bad Gateway"), n) for n in calls_through]
+        return [failures.retry_in(merged, NetworkError("Bad Gateway"), n) for n in calls_through]
 
     in_an_outage = waits([7] * 500)
     assert in_an_outage[:3] == [0.5, 1, 2] and in_an_outage[-1] == 60

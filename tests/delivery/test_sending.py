@@ -6,6 +6,7 @@ from bot.demo.standin import to_json
 from bot.demo.standin.faults import Fault
 from bot.routing import router
 from bot.telegram.buttons import Action
+from bot.telegram.html import html
 from storage.messaging import outbox
 from storage.tables import Player
 
@@ -60,8 +61,8 @@ async def test_a_group_without_reactions_loses_no_forecast(game, group, card, bo
 
 
 @pytest.mark.logs_errors
-async def test_a_chart_that_fails_to_draw_holds_nothing_up(game, card, ada, bo, monkeypatch):
-    monkeypatch.setattr("bot.delivery.sender.draw", lambda _: 1 / 0)
+async def test_a_chart_that_fails_to_draw_holds_nothing_up(game, card, ada, bo):
+    game.draw = lambda *_: 1 / 0
     await bo.replies(card, WORKED)
     assert "Bo +85.0" in (await ada.says("/resolve 1 44")).text
     assert "Bo +85.0" in (await bo.says("/ranking")).text
@@ -83,9 +84,9 @@ async def test_every_tap_is_answered_exactly_once(game, card, bo, monkeypatch):
     def route(tag, run):
         monkeypatch.setitem(ROUTES.buttons, Action(tag), router.ButtonRoute(run, [], False, True))
 
-    route("twice", lambda turn: (turn.alert(""), turn.alert("Hello"), turn.alert("")))
-    route("silent", lambda turn: None)
-    route("broken", lambda turn: 1 / 0)
+    route("twice", lambda ctx: (ctx.alert(None), ctx.alert(html("Hello")), ctx.alert(None)))
+    route("silent", lambda ctx: None)
+    route("broken", lambda ctx: 1 / 0)
     forged = ["twice", "silent", "broken", "", "f", "f:99", "f:-1", "f:1:1", "o:1:0", "💥", "f:1\0"]
     taps = [game.tg.tap_data(bo.user, card, data) for data in forged]
     game.tg.updates.duplicate()

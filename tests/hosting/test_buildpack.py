@@ -8,8 +8,6 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from benchmarks.faults.postgres import free_port
-from benchmarks.faults.processes import ROOT, environment, until
 from bot.clock import Clock
 from bot.demo.standin import Telegram
 from bot.demo.standin.feeds import FeedServer
@@ -18,6 +16,7 @@ from storage.maintenance import backlogs
 from tests.support import signatures
 from tests.support.harness import Game
 from tests.support.live import hears, pip_install
+from tests.support.processes import ROOT, environment, free_port, until
 
 pytestmark = pytest.mark.slow
 

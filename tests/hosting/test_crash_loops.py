@@ -7,7 +7,6 @@ from contextlib import closing
 import pytest
 
 from bot.app import ROUTES
-from bot.delivery import attempts
 from bot.features.queue import pack_import
 from bot.runtime import membership
 from storage.engine.database import parse_url
@@ -18,7 +17,7 @@ pytestmark = pytest.mark.logs_errors
 SIX = "20 35 42 48 60 95"
 
 
-class Grave:
+class Crashes:
     """A death keeps what was committed by that moment, and nothing that the process does later."""
 
     def __init__(self, game, folder):
@@ -53,72 +52,73 @@ async def group(game):
 
 
 @pytest.fixture
-def grave(game, group, tmp_path, monkeypatch):
+def crashes(game, group, tmp_path):
     if not game.settings.database_url.startswith("sqlite"):
-        pytest.skip("A death is played by copying the database's file")
-    monkeypatch.setattr(attempts, "PAUSE_SECONDS", 0)
-    grave = Grave(game, tmp_path)
-    grave.chats = [group.chat, group.owner.private.chat]
-    return grave
+        pytest.skip("A death is simulated by copying the database's file")
+    crashes = Crashes(game, tmp_path)
+    crashes.chats = [group.chat, group.owner.private.chat]
+    return crashes
 
 
-async def test_a_fatal_update_spares_the_rest_of_its_batch(game, group, grave, monkeypatch):
-    monkeypatch.setitem(ROUTES.commands, "log", ROUTES.commands["log"]._replace(run=grave.die))
+async def test_a_fatal_update_spares_the_rest_of_its_batch(game, group, crashes, monkeypatch):
+    monkeypatch.setitem(ROUTES.commands, "log", ROUTES.commands["log"]._replace(run=crashes.die))
     for name, text in (("Bo", SIX), (None, "/log"), ("Cy", SIX)):
         user = group.member(name).user if name else group.owner.user
         game.tg.send(user, group.chat, text, reply_to=group.card(1))
     await game.settle()
-    said = await grave.restart_until_it_lives()
-    assert grave.deaths == 5
-    assert sum("did not count" in text for text in said) == 1
+    texts = await crashes.restart_until_it_lives()
+    assert crashes.deaths == 5
+    assert sum("did not count" in text for text in texts) == 1
     assert "Closed with 2 forecasts" in (await group.owner.says("/close 1")).text
 
 
-async def test_deaths_while_telegram_is_awaited_do_not_count(game, group, grave, monkeypatch):
+async def test_deaths_while_telegram_is_awaited_do_not_count(game, group, crashes, monkeypatch):
     ask = membership.ask
 
-    async def killed(api, enquiry):
-        if grave.deaths < 5:
+    async def killed(*args):
+        if crashes.deaths < 5:
             with pytest.raises(MemoryError):
-                grave.die()
-        await ask(api, enquiry)
+                crashes.die()
+        await ask(*args)
 
     monkeypatch.setattr(membership, "ask", killed)
     await group.member("Bo").replies(group.card(1), SIX)
-    await grave.restart_until_it_lives()
-    assert grave.deaths == 5
+    await crashes.restart_until_it_lives()
+    assert crashes.deaths == 5
     assert "Closed with 1 forecast" in (await group.owner.says("/close 1")).text
 
 
-async def test_a_fatal_pack_is_given_up(game, group, grave, monkeypatch):
-    monkeypatch.setattr(pack_import, "read_pasted", grave.die)
+async def test_a_fatal_pack_is_given_up(game, group, crashes, monkeypatch):
+    monkeypatch.setattr(pack_import, "read_pasted", crashes.die)
     await group.owner.whispers("/queue How many? | range 0..9")
-    (said,) = await grave.restart_until_it_lives()
-    assert grave.deaths == 4 and "could not read that" in said
+    (text,) = await crashes.restart_until_it_lives()
+    assert crashes.deaths == 4 and "could not read that" in text
 
 
-async def test_a_fatal_letter_is_replaced_by_an_apology(game, group, grave, monkeypatch):
+async def test_a_fatal_message_is_replaced_by_an_apology(game, group, crashes, monkeypatch):
     await group.member("Bo").replies(group.card(1), SIX)
     await group.owner.says("/resolve 1 44")
-    monkeypatch.setitem(ROUTES.renderers, "export", grave.die)
+    monkeypatch.setitem(ROUTES.renderers, "export", crashes.die)
     await group.owner.whispers("/export")
-    (said,) = await grave.restart_until_it_lives()
-    assert grave.deaths == 5 and "could not make" in said
+    (text,) = await crashes.restart_until_it_lives()
+    assert crashes.deaths == 5 and "could not make" in text
 
 
-async def test_a_fatal_deadline_waits_a_day_and_spares_others(game, group, grave, monkeypatch):
+async def test_a_fatal_deadline_waits_a_day_and_spares_others(game, group, crashes, monkeypatch):
     other = await game.group("Club", "Bo")
     await other.owner.says("/ask Bugs? | range 0..200 | closes 1h")
     close = ROUTES.deadlines[deadlines.CLOSE]
 
     def fatal(work, where, ids):
-        (grave.die if where.title == "Office" else close)(work, where, ids)
+        (crashes.die if where.title == "Office" else close)(work, where, ids)
 
     monkeypatch.setitem(ROUTES.deadlines, deadlines.CLOSE, fatal)
-    grave.chats.append(other.chat)
+    crashes.chats.append(other.chat)
     await game.wait(hours=2)
-    said = "\n".join(await grave.restart_until_it_lives())
-    assert "again in a day" in said and "#1 Bugs?\nClosed" in said and "Queue?\nClosed" not in said
+    texts = "\n".join(await crashes.restart_until_it_lives())
+    assert (
+        "again in a day" in texts and "#1 Bugs?\nClosed" in texts and "Queue?\nClosed" not in texts
+    )
     monkeypatch.setitem(ROUTES.deadlines, deadlines.CLOSE, close)
     await game.wait(days=1)
     assert "#1 Queue?\nClosed" in group.last.text

@@ -9,17 +9,18 @@ from PIL import Image
 from pydantic import SecretStr
 from sqlalchemy import inspect, text
 
-from benchmarks.faults.processes import until
 from bot.cli.doctor import report
 from bot.clock import Clock
 from bot.demo.standin import methods
 from bot.demo.standin.errors import bad_request, too_many_requests
 from bot.demo.standin.feeds import FeedServer
-from bot.doctor.account import WebhookInfo, judge_webhook
+from bot.doctor.account import judge_webhook
 from bot.settings import TELEGRAM_API_URL
+from bot.telegram.models import WebhookInfo
 from questions.feeds import FEEDS
 from storage.engine.database import connect
 from tests.support.live import running
+from tests.support.processes import until
 
 BASICS = ["token", "privacy mode", "webhook", "database", "fonts"]
 KINDS = ["card", "result", "help", "photo", "document", "reaction"]

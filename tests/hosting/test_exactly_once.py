@@ -26,7 +26,7 @@ def result_posts(group):
     return [post for post in group.posts if "Ranking:" in post.text]
 
 
-async def test_a_resolution_cut_short_leaves_nothing_and_is_played_again(
+async def test_a_resolution_cut_short_leaves_nothing_and_is_processed_again(
     game, group, card, ada, bo, monkeypatch
 ):
     def die(work, *_):
@@ -50,9 +50,9 @@ async def test_two_admins_a_double_tap_and_a_redelivery_give_one_result(
     tg = game.tg
     tg.promote(group.chat, cy.user)
     await bo.forecasts(card, WORKED)
-    doubts = {admin: await admin.says("/resolve 1 4400") for admin in (ada, cy)}
+    offers = {admin: await admin.says("/resolve 1 4400") for admin in (ada, cy)}
     for admin in (ada, ada, cy):
-        tg.tap(admin.user, doubts[admin], "Yes")
+        tg.tap(admin.user, offers[admin], "Yes")
         tg.updates.duplicate()
     await game.settle()
     for update in list(tg.updates.recent):
@@ -64,24 +64,24 @@ async def test_two_admins_a_double_tap_and_a_redelivery_give_one_result(
 
 
 async def test_a_commit_that_only_seemed_to_fail_is_delivered_once(game, bo, monkeypatch):
-    lead = game.service.worker._database
-    write = lead.write
+    database = game.service.session.worker._services.database
+    write = database.write
 
     async def write_then_fail(work):
         await write(work)
         raise Unavailable("no answer to the commit")
 
     with monkeypatch.context() as fault, pytest.raises(Unavailable):
-        fault.setattr(lead, "write", write_then_fail)
+        fault.setattr(database, "write", write_then_fail)
         await bo.whispers("/help")
-    restarted = asyncio.create_task(game.service.worker.run())
+    restarted = asyncio.create_task(game.service.session.worker.run())
     await game.settle()
     restarted.cancel()
     assert len(bo.private.posts) == 1
 
 
 @pytest.mark.logs_errors
-@pytest.mark.parametrize("stage", ["prepare", "play"])
+@pytest.mark.parametrize("stage", ["prepare", "process"])
 async def test_an_update_that_breaks_the_bot_holds_up_no_other(game, bo, cy, monkeypatch, stage):
     await game.settle()
     prepare, dispatch = membership.prepare, worker.dispatch
@@ -120,8 +120,10 @@ async def test_a_full_disk_is_an_outage_even_inside_a_savepoint(game):
 
 
 async def test_a_feed_is_not_asked_again_while_its_answer_cannot_be_stored(game, ada, monkeypatch):
-    lead, feeds = game.service.worker._database, game.service.scheduler._services.feeds
-    write, draft, drafts, failures = lead.write, feeds.draft, [], [Unavailable("disk is full")] * 2
+    services = game.service.session.worker._services
+    database, feeds = services.database, services.feeds
+    write, draft = database.write, feeds.draft
+    drafts, failures = [], [Unavailable("disk is full")] * 2
 
     async def counted_draft(plan):
         drafts.append(plan)
@@ -133,7 +135,7 @@ async def test_a_feed_is_not_asked_again_while_its_answer_cannot_be_stored(game,
         return await write(work)
 
     monkeypatch.setattr(feeds, "draft", counted_draft)
-    monkeypatch.setattr(lead, "write", write_once_there_is_room)
+    monkeypatch.setattr(database, "write", write_once_there_is_room)
     assert "For example" in (await ada.says("/drops mondays 10:00 from weather")).text
     assert len(drafts) == 1 and not failures
 

@@ -6,7 +6,6 @@ import pytest
 from aiohttp import ClientSession
 from sqlalchemy import text
 
-from benchmarks.faults.processes import until
 from bot.app import App
 from questions.refusal import Refusal
 from storage.engine.database import Database, is_sqlite
@@ -14,6 +13,7 @@ from storage.engine.errors import Unavailable
 from storage.engine.leader_lock import become_leader, evict_leader
 from storage.maintenance.backup import back_up, restore
 from tests.support.live import hears, running
+from tests.support.processes import until
 
 WORKED = "20 35 42 48 60 95"
 DISCONNECT = text(
@@ -25,7 +25,6 @@ DISCONNECT = text(
 @pytest.fixture(autouse=True)
 def quick_checks(monkeypatch):
     monkeypatch.setattr("storage.engine.leader_lock._HEARTBEAT", 0.05)
-    monkeypatch.setattr("bot.app._STANDBY_CHECK", 0.05)
 
 
 @pytest.fixture
@@ -107,14 +106,14 @@ async def test_only_the_leader_polls(postgres, game, bo):
 async def test_a_restore_under_a_running_bot_starts_it_afresh(game, group, card, ada, bo, tmp_path):
     await bo.replies(card, WORKED)
     async with running(game) as service:
-        engine, sender = service.database.engine, service.sender
+        engine, sender = service.database.engine, service.session.sender
         await asyncio.to_thread(back_up, engine, tmp_path / "backup")
         await ada.says("/void 1")
         await hears(group, "counts for nothing")
         await asyncio.to_thread(restore, engine, tmp_path / "backup", replace=True)
         await ada.says("/resolve 1 44")
         await hears(group, "Bo +85.0")
-        assert service.sender is not sender
+        assert service.session.sender is not sender
 
 
 async def test_a_running_bot_stops_when_a_newer_one_migrates(game):

@@ -7,6 +7,7 @@ from aiohttp import web
 from telegram.error import NetworkError
 
 from bot.demo.standin import server
+from bot.retry import Backoff
 from storage.messaging import outbox
 from tests.support.live import hears, running
 from tests.support.scheduling import uploads
@@ -42,7 +43,7 @@ def odd(monkeypatch):
     return script
 
 
-async def test_none_costs_a_letter_or_counts_as_being_blocked(game, card, ada, bo, odd):
+async def test_none_costs_a_message_or_counts_as_being_blocked(game, card, ada, bo, odd):
     await bo.forecasts(card, "20 35 42 48 60 95")
     odd["sendMessage"] = list(NOT_TELEGRAMS)
     await bo.whispers("/help")
@@ -54,7 +55,7 @@ async def test_none_costs_a_letter_or_counts_as_being_blocked(game, card, ada, b
 
 
 async def test_none_stops_the_polling(game, bo, odd, monkeypatch):
-    monkeypatch.setattr("bot.retry._LONGEST_BACK_OFF", 0)
+    monkeypatch.setattr("bot.retry.QUICK", Backoff(0, 0))
     await game.settle()
     odd["getMe"] = [result("true"), result("null"), (200, "[]")]
     odd["getUpdates"] = [*NOT_TELEGRAMS, result("true"), result("null")]

@@ -12,12 +12,11 @@ from contextlib import asynccontextmanager
 import pytest
 from aiohttp import ClientError, ClientSession
 
-from benchmarks.faults.postgres import free_port
-from benchmarks.faults.processes import ROOT, SIXBREAK, environment, until
 from bot.clock import Clock
 from bot.demo.standin.feeds import FeedServer
 from bot.demo.standin.methods import METHODS
 from tests.support.live import hears, pip_install
+from tests.support.processes import ROOT, SIXBREAK, environment, free_port, until
 
 pytestmark = pytest.mark.slow
 

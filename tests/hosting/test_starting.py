@@ -6,13 +6,12 @@ import pytest
 from aiohttp import ClientSession
 from pydantic import SecretStr
 
-from benchmarks.faults.postgres import free_port
-from benchmarks.faults.processes import until
 from bot.app import ROUTES, App
 from bot.demo.standin import methods
 from bot.demo.standin.errors import ApiError
 from bot.runtime import menus
 from tests.support.live import hears, running
+from tests.support.processes import free_port, until
 
 
 async def test_the_port_serves_while_telegram_cannot_be_reached(game, bo, monkeypatch):
@@ -27,7 +26,7 @@ async def test_the_port_serves_while_telegram_cannot_be_reached(game, bo, monkey
 
     async def serve():
         settings = game.settings.model_copy(update=hosted)
-        async with App(settings, clock=game.clock, feeds_root=game.feeds_root) as service:
+        async with App(settings, clock=game.clock) as service:
             await service.run()
 
     monkeypatch.setitem(methods.METHODS, "getMe", unreachable)

@@ -6,17 +6,15 @@ from aiohttp import ClientSession
 from pydantic import SecretStr
 from sqlalchemy import func, select
 
-from benchmarks.faults.postgres import free_port
-from benchmarks.faults.processes import until
 from bot.demo.standin.methods import METHODS
 from bot.runtime.subscription import Subscription, webhook_secret
-from bot.web.server import MAX_BODY
-from bot.web.webhook import SECRET_HEADER
+from bot.web.server import MAX_BODY, SECRET_HEADER
 from questions.refusal import Refusal
 from storage.engine.errors import Unavailable
 from storage.messaging import inbox
 from storage.tables import Inbox
 from tests.support.live import hears, running
+from tests.support.processes import free_port, until
 
 WORKED = "20 35 42 48 60 95"
 
@@ -88,7 +86,7 @@ async def test_an_answer_waits_for_the_forecasts_that_telegram_still_holds(game,
     elsewhere = f"http://127.0.0.1:{port}"
     async with running(game, webhook=True, public_url=elsewhere) as service:
         await until(lambda: any(call.method == "getWebhookInfo" for call in game.tg.calls))
-        await service.scheduler._tick()
+        await service.session.scheduler._tick()
         assert "Answer: 44" not in group.text and game.tg.pending_updates
     async with running(game, webhook=True, port=port, public_url=elsewhere):
         await hears(group, "Bo +85.0")
@@ -101,7 +99,6 @@ async def test_a_server_that_lacks_some_methods_will_do(game, bo, monkeypatch, i
         monkeypatch.delitem(METHODS, method)
     if info == "malformed":
         monkeypatch.setitem(METHODS, "getWebhookInfo", lambda *_: True)
-    monkeypatch.setattr("bot.runtime.subscription._LULL", 0.01)
     async with running(game, webhook=info != "polling") as service:
         await until(lambda: service.intake.caught_up, within=10)
         await bo.whispers("/help")
@@ -111,7 +108,8 @@ async def test_a_server_that_lacks_some_methods_will_do(game, bo, monkeypatch, i
 
 async def test_an_address_that_telegram_refuses_is_reported(game):
     service = game.service
-    subscription = Subscription(service.api, service.intake, "ftp://127.0.0.1", "1:a", print)
+    settings = game.settings.model_copy(update={"public_url": "ftp://127.0.0.1"})
+    subscription = Subscription(service.api, service.intake, settings, 0, print)
     with pytest.raises(Refusal, match="refused PUBLIC_URL: Bad webhook"):
         await subscription.check()
 

@@ -18,7 +18,7 @@ async def pace(game):
     """Call it once the scene is set."""
 
     async def begin():
-        game.paced, game.tg.flood_limits = True, FloodLimits()
+        game.timings.paced, game.tg.flood_limits = True, FloodLimits()
         await game.restart(minutes=1)
         game.tg.calls.clear()
 

@@ -7,7 +7,9 @@ import asyncio
 from datetime import timedelta
 
 from bot.app import App
+from bot.clock import Timings
 from bot.settings import Settings
+from tests.support.blank import blank_picture
 
 
 class Game:
@@ -15,7 +17,9 @@ class Game:
         self.tg = tg
         self.clock = clock
         self.feeds_root = feeds_root
-        self.paced = False
+        self.timings = Timings(paced=False, standby_check=0.05, webhook_lull=0.01, crash_pause=0)
+        # Drawing is slow, so pictures are blank unless a test sets this.
+        self.draw = blank_picture
         self._typed = set()
         # Until a restart ids count from 1, so that a test can forge a real one.
         self.has_run = False
@@ -23,6 +27,7 @@ class Game:
             telegram_bot_token=tg.token,
             telegram_api_url=api_url,
             database_url=database_url,
+            feeds_url=feeds_root,
             public_url=None,
             _env_file=None,
         )
@@ -32,8 +37,8 @@ class Game:
         service = App(
             self.settings,
             clock=self.clock,
-            paced=self.paced,
-            feeds_root=self.feeds_root,
+            timings=self.timings,
+            draw=lambda picture, language: self.draw(picture, language),
             skips_ids=self.has_run,
         )
         self.has_run = True
@@ -56,21 +61,21 @@ class Game:
         await self.settle()
 
     async def settle(self):
-        service = self.service
         for chat in self.tg.chats.values():
             self._typed.update(m.text for m in chat.messages if m.sender is not self.tg.bot)
-        if service is None:
+        if self.service is None:
             return
+        session = self.service.session
         while self.tg.pending_updates:
-            await service.poller.poll()
-        while await service.worker.process_batch():
+            await session.poller.poll()
+        while await session.worker.process_batch():
             await self.deliver()
-        while await service.scheduler.run_due() or service.scheduler.network_jobs:
-            await asyncio.gather(*service.scheduler.network_jobs.values())
+        while await session.scheduler.run_due() or session.scheduler.network_jobs:
+            await asyncio.gather(*session.scheduler.network_jobs.values())
         await self.deliver()
 
     async def deliver(self):
-        sender = self.service.sender
+        sender = self.service.session.sender
         while True:
             await sender.send_ready()
             if not sender.sending:

@@ -4,10 +4,10 @@ import asyncio
 import subprocess
 import sys
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
-from benchmarks.faults.postgres import free_port
-from benchmarks.faults.processes import until
 from bot.app import App
+from tests.support.processes import free_port, until
 
 
 @asynccontextmanager
@@ -19,7 +19,8 @@ async def running(game, *, webhook=False, **settings):
     if webhook:
         settings = {"port": port, "public_url": root, **settings}
     settings = game.settings.model_copy(update={"listen_address": "127.0.0.1", **settings})
-    async with App(settings, clock=game.clock, paced=False, feeds_root=game.feeds_root) as service:
+    timings = replace(game.timings, paced=False)
+    async with App(settings, clock=game.clock, timings=timings, draw=game.draw) as service:
         service.root, service.task = root, asyncio.create_task(service.run())
         try:
             if webhook:

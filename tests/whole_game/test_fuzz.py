@@ -1,4 +1,4 @@
-"""For a long run: FUZZ_GAMES=50 FUZZ_STEPS=300 FUZZ_SEED=7 pytest tests/chat/test_fuzz.py"""
+"""For a long run: FUZZ_GAMES=50 FUZZ_STEPS=300 FUZZ_SEED=7 pytest tests/whole_game/test_fuzz.py"""
 
 import asyncio
 import logging
@@ -13,7 +13,6 @@ from bot.clock import Clock
 from bot.demo.standin import Telegram
 from bot.demo.standin.feeds import FeedServer
 from tests.conftest import MONDAY_MORNING, POSTGRES, postgres_database
-from tests.support.blank import blank_picture
 from tests.support.fuzzing import Crowd
 from tests.support.harness import Game
 
@@ -63,9 +62,8 @@ async def play(database_url, caplog, random, oddities):
 )
 @given(random=st.randoms(use_true_random=True), oddities=st.lists(st.text(), min_size=8))
 def test_random_play_raises_no_error_and_shows_no_secret(
-    migrated_template, tmp_path_factory, caplog, monkeypatch, random, oddities
+    migrated_template, tmp_path_factory, caplog, random, oddities
 ):
-    monkeypatch.setattr("bot.delivery.sender.draw", blank_picture)
     if POSTGRES:
         database = postgres_database(migrated_template)
     else:

@@ -25,6 +25,7 @@ def save(ctx: Context, question: Question, breaks: Breaks) -> None:
     check_may_forecast(ctx, question)
     typed_in = (ctx.chat.id, ctx.event.message.message_id) if ctx.received else None
     forecasts.save(ctx.db, question, ctx.player.id, breaks, ctx.order, typed_in)
+    ctx.saved_forecast = True
     redraw_card(ctx, ctx.group, question)
     if ctx.private or ctx.player.listens:
         send_receipt(ctx, question, breaks)

@@ -18,6 +18,7 @@ router = Router()
 
 
 def send_file(ctx: Context) -> None:
+    ctx.sends_file = True
     ctx.send(_file.message(ctx.chat, (), merge=""))
 
 

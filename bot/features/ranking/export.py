@@ -44,6 +44,7 @@ def export(ctx: Context, args: str) -> None:
         )
         earlier = _("For the season before, /export {number}.", number=season.number - 1)
         raise Refusal(sentences(why, earlier if season.number > 1 else None))
+    ctx.sends_file = True
     ctx.send(_table.message(ctx.chat, _Export(season.id, ctx.topic_id), merge=season.id))
 
 

@@ -115,7 +115,7 @@ async def test_a_forecast_that_arrives_after_the_result_still_counts(game, group
     await game.start()
     first, second = (await game.service.api.call("getUpdates"))[-2:]
     await game.service.intake.accept([second])
-    await game.service.worker.process_batch()
+    await game.service.session.worker.process_batch()
     await game.deliver()
     result = group.last
     assert "Nobody" in result.text

@@ -95,7 +95,7 @@ async def test_a_reminder_that_arrives_after_the_numbers_does_not_take_them(
     await sends(bo, "/remind")
     game.clock.skip(timedelta(hours=4))
     game.tg.send(bo.user, bo.private.chat, "1 2 3 4 5 6")
-    while await game.service.scheduler.run_due():
+    while await game.service.session.scheduler.run_due():
         await game.deliver()
     assert "Still waiting" in bo.private.last.text
     await game.settle()

@@ -7,7 +7,7 @@ from bot.app import ROUTES
 from bot.delivery.muted_chats import MOST_HELD
 from bot.demo.standin import to_json
 from bot.demo.standin.model import Member
-from bot.runtime import membership, menus
+from bot.runtime import menus
 from storage.tables import Outbox, Player
 
 WORKED = "20 35 42 48 60 95"
@@ -217,7 +217,7 @@ async def test_lookups_that_hang_are_given_up_together(game, card, ada, monkeypa
         return await answer(method, *args, **options)
 
     monkeypatch.setattr(game.service.api, "call", call)
-    monkeypatch.setattr(membership, "PATIENCE", 0.01)
+    game.timings.membership_timeout = 0.01
     assert "Voided" in (await ada.says("/void 1")).text
 
 
