@@ -12,7 +12,8 @@ from benchmarks.figures import Figure
 from benchmarks.markdown import print_table
 from benchmarks.players import continuous_games
 from questions.question import LEVELS, ScoringSpec
-from questions.scoring import Floats, Rule, advise_each, assess, pinball_loss, points, ranks
+from questions.scoring import Floats, Rule, assess, pinball_loss, points, ranks
+from questions.scoring.advice import advise_each
 
 QUESTIONS = {
     "linear": ScoringSpec(0, 100),

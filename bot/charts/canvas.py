@@ -10,12 +10,13 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.text import Text
+from matplotlib.text import Text as TextMark
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 from PIL import Image
 
 from bot.charts.fonts import font_for, legible, two_lines
+from questions.i18n import ENGLISH, Language, Text, render
 
 WIDTH = 270  # On a screen 360 pixels wide, 9-point text is then 12 pixels high.
 MARGIN = 9
@@ -32,7 +33,8 @@ PINK, SKY = "#cc79a7", "#56b4e9"
 class Sheet:
     """Marks are painted in the order given. Without Axes, a chart draws several times faster."""
 
-    def __init__(self) -> None:
+    def __init__(self, language: Language = ENGLISH) -> None:
+        self.language = language
         self._marks: list[Artist] = []
 
     def heading(self, title: str) -> float:
@@ -48,7 +50,7 @@ class Sheet:
         self,
         x: float,
         y: float,
-        words: str,
+        words: Text | str,
         colour: str = INK,
         *,
         size: float = BODY,
@@ -56,10 +58,14 @@ class Sheet:
         bold: bool = False,
     ) -> None:
         """Write one line of legible text, centred on the height y."""
-        font = font_for(words, size, bold)
-        mark = Text(x, y + 0.35 * size, words, color=colour, fontproperties=font, parse_math=False)
-        mark.set(horizontalalignment=align)
+        shown = render(words, self.language)
+        font = font_for(shown, size, bold)
+        mark = TextMark(x, y + 0.35 * size, shown, color=colour, fontproperties=font)
+        mark.set(horizontalalignment=align, parse_math=False)
         self._marks.append(mark)
+
+    def caption(self, x: float, y: float, words: Text | str, align: str = "center") -> None:
+        self.text(x, y, words, MUTED, size=SMALL, align=align)
 
     def line(
         self, x: ArrayLike, y: ArrayLike, colour: str, width: float = 1, dashed: bool = False

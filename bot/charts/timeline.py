@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from bot.charts.canvas import GRID, MARGIN, MUTED, SMALL, Sheet
 from bot.charts.fonts import width_of
+from questions.i18n import Text
 from questions.scoring import Floats
 
 MAX_POINTS = 400  # More could not be told apart.
@@ -38,7 +39,13 @@ class Timeline:
 
     @classmethod
     def draw(
-        cls, sheet: Sheet, series: Floats, right: float, top: float, bottom: float, caption: str
+        cls,
+        sheet: Sheet,
+        series: Floats,
+        right: float,
+        top: float,
+        bottom: float,
+        caption: Text | str,
     ) -> "Timeline":
         """Draw a grid that holds each row of the series, whose first column is the start."""
         room = max(0.06 * float(np.ptp(series)), 1)
@@ -49,11 +56,11 @@ class Timeline:
         for level, label in levels.items():
             y = float(plot.y(level))
             sheet.line([left, right], [y, y], GRID if level else MUTED, 0.5)
-            sheet.text(left - 4, y, label, MUTED, size=SMALL, align="right")
+            sheet.caption(left - 4, y, label, "right")
         for count in _whole_ticks(0, plot.count):
             x = float(plot.x(count))
-            sheet.text(x, bottom + 7, str(count), MUTED, size=SMALL, align="center")
-        sheet.text((left + right) / 2, bottom + 18, caption, MUTED, size=SMALL, align="center")
+            sheet.caption(x, bottom + 7, str(count))
+        sheet.caption((left + right) / 2, bottom + 18, caption)
         return plot
 
     def x(self, count: ArrayLike) -> Floats:

@@ -2,11 +2,8 @@
 
 import typer
 
-from bot.cli.check import check
-from bot.cli.database import backup, migrate, restore
-from bot.cli.doctor import doctor
-from bot.cli.score import score
-from bot.cli.serve import demo, run
+from bot.cli.files import check, score
+from bot.cli.operator import backup, demo, doctor, migrate, restore, run
 
 # Locals in a traceback could show the token.
 app = typer.Typer(

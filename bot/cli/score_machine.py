@@ -7,8 +7,8 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from questions.files.quoting import text_cell
-from questions.files.score import Results
+from questions.files.cells import text_cell
+from questions.files.forecasts import Results
 
 SLICE = 10_000
 

@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from rich.cells import cell_len, set_cell_size
 
-from bot.cli.io import counted
+from bot.cli.output import counted
 from bot.cli.score_machine import slices
-from questions.files.forecasts import Forecasts
-from questions.files.score import Results
+from questions.files.forecasts import Forecasts, Results
 from questions.notation import Notation
 from questions.scoring import Advice, tenths
 

@@ -1,12 +1,9 @@
 """A range for each question that a forecast table gives none, drawn from its forecasts."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from questions.question import MAX_MAGNITUDE
-
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
+from questions.scoring import Bools, Floats, Ints
 
 # A forecast this many times as wide as its question's usual one has slipped zeros. The bound is
 # not round, so that round forecasts never sit on it and tip with a change of units.
@@ -16,7 +13,7 @@ NEGLIGIBLE = 1e-9
 
 
 def derive_ranges(
-    question: Indices, breaks: Floats, answer: Floats, log: NDArray[np.bool_], step: Floats
+    question: Ints, breaks: Floats, answer: Floats, log: Bools, step: Floats
 ) -> tuple[Floats, Floats]:
     """Each question's low and high: from its players' median p01 to their median p99.
 
@@ -53,18 +50,18 @@ def derive_ranges(
     return _on_grid(low, high, log, step)
 
 
-def _outer_breaks(breaks: Floats, log: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+def _outer_breaks(breaks: Floats, log: Bools) -> tuple[Floats, Floats]:
     """On a log scale, the logarithms of the outermost breaks that have one."""
     lows = breaks[:, 0].copy()
     lows[log] = np.fmin.reduce(np.where(breaks[log] > 0, breaks[log], np.nan), axis=1)
     return _on_scale(lows, log), _on_scale(breaks[:, -1], log)
 
 
-def _on_scale(values: Floats, log: NDArray[np.bool_]) -> Floats:
+def _on_scale(values: Floats, log: Bools) -> Floats:
     return np.where(log, np.log(np.where(values > 0, values, np.nan)), values)
 
 
-def _middles(question: Indices, values: Floats, count: int) -> tuple[Floats, Floats]:
+def _middles(question: Ints, values: Floats, count: int) -> tuple[Floats, Floats]:
     """Each question's lower and upper median, leaving out NaN."""
     known = ~np.isnan(values)
     question, values = question[known], values[known]
@@ -76,9 +73,7 @@ def _middles(question: Indices, values: Floats, count: int) -> tuple[Floats, Flo
     return ranked[np.where(sizes, lower, -1)], ranked[np.where(sizes, upper, -1)]
 
 
-def _on_grid(
-    low: Floats, high: Floats, log: NDArray[np.bool_], step: Floats
-) -> tuple[Floats, Floats]:
+def _on_grid(low: Floats, high: Floats, log: Bools, step: Floats) -> tuple[Floats, Floats]:
     """Widen to multiples of the step, where there is one, and to more than a single step."""
     stepped = step > 0
     size = np.where(stepped, step, 1.0)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from questions.files.quoting import number_cell, text_cell
+from questions.files.cells import number_cell, text_cell
 
 
 class ExportRow(NamedTuple):
@@ -43,21 +43,10 @@ def forecast_csv(rows: Iterable[ExportRow]) -> bytes:
 
 def _line(row: ExportRow) -> str:
     values = (row.p01, row.p20, row.p40, row.p60, row.p80, row.p99, row.answer, row.low, row.high)
-    return ",".join(
-        (
-            _id_cell(row.question_id),
-            text_cell(row.question),
-            text_cell(row.player),
-            *map(number_cell, values),
-            row.scale,
-            number_cell(row.step or None),
-            number_cell(row.weight),
-            _id_cell(row.player_id),
-            "true" if row.ranked else "false",
-            row.rule,
-            "" if row.points is None else f"{row.points:z.6f}",
-        )
-    )
+    cells = [_id_cell(row.question_id), text_cell(row.question), text_cell(row.player)]
+    cells += [*map(number_cell, values), row.scale, number_cell(row.step or None)]
+    cells += [number_cell(row.weight), _id_cell(row.player_id), "true" if row.ranked else "false"]
+    return ",".join([*cells, row.rule, "" if row.points is None else f"{row.points:z.6f}"])
 
 
 def _id_cell(key: int | str) -> str:

@@ -12,9 +12,10 @@ from questions.formatting import quoted
 from questions.i18n import sentences
 from questions.question import BREAK_NAMES, ScoringSpec
 from questions.refusal import Refusal
-from questions.scoring import Ints, Scales
+from questions.scoring import Bools, Ints, Scales
 
-Faults = Iterator[RowError]
+Faults = Iterator[tuple[int, str]]
+"""A row's place and what is wrong there. Only the command line shows these."""
 
 
 def first_alike(keys: NDArray[Any]) -> Ints:
@@ -27,42 +28,43 @@ def first_alike(keys: NDArray[Any]) -> Ints:
     return first[kind]
 
 
-def unordered_breaks(rows: Rows) -> Faults:
+def faults(rows: Rows, player: Ints) -> Iterator[RowError]:
+    for found in (_unordered(rows), _unclear_players(rows, player), _conflicts(rows)):
+        yield from (RowError(int(rows.lines[row]), sentences(why)) for row, why in found)
+
+
+def _unordered(rows: Rows) -> Faults:
     falls = rows.breaks[:, 1:] < rows.breaks[:, :-1]
     for row in _some(np.asarray(falls.any(axis=1))):
         i = int(falls[row].argmax())
-        yield _fault(
-            rows,
-            row,
-            f"{BREAK_NAMES[i + 1]} ({rows.breaks[row, i + 1]:.15g}) is below {BREAK_NAMES[i]} "
-            f"({rows.breaks[row, i]:.15g}). The six numbers must go from low to high.",
-        )
+        before, after = (f"{BREAK_NAMES[n]} ({rows.breaks[row, n]:.15g})" for n in (i, i + 1))
+        yield row, f"{after} is below {before}. The six numbers must go from low to high."
 
 
-def unclear_players(rows: Rows) -> Faults:
+def _unclear_players(rows: Rows, player: Ints) -> Faults:
     name = rows.columns["player"]
     no_name, no_id = (_is(rows, column, "") for column in ("player", "player_id"))
     for row in _some(no_name & no_id):
-        yield _fault(rows, row, "player has no value.")
+        yield row, "player has no value."
     for row in _some(no_id & ~no_name & np.isin(name, name[~no_id])):
-        who = quoted(rows.value("player", row))
-        yield _fault(rows, row, f"player_id has no value, though {who} has one on other lines.")
-
-
-def repeated_forecasts(rows: Rows, player: Ints) -> Faults:
+        who = _shown(rows, "player", row)
+        yield row, f"player_id has no value, though {who} has one on other lines."
     first = first_alike(rows.columns["question_id"] * len(player) + player)
     for row in _some(first != np.arange(len(first))):
-        yield _fault(
-            rows,
-            row,
-            f"{quoted(rows.value('player', row))} already forecast question "
-            f"{quoted(rows.value('question_id', row))} on line {rows.lines[first[row]]}. "
-            "Keep one row, or tell two players apart with a player_id column.",
-        )
+        who, what = _shown(rows, "player", row), _shown(rows, "question_id", row)
+        why = f"{who} already forecast question {what} on line {rows.lines[first[row]]}."
+        yield row, f"{why} Keep one row, or tell two players apart with a player_id column."
 
 
-def conflicting_settings(rows: Rows) -> Faults:
+def _conflicts(rows: Rows) -> Faults:
     """All rows of a question must agree, though any of them may still lack the answer."""
+
+    def contrast(column: str, row: int, other: int) -> str:
+        here, there = _shown(rows, column, row), _shown(rows, column, other)
+        return f"{column} is {here}, but {there} on line {rows.lines[other]}."
+
+    for row in _some(np.isnan(rows.columns["low"]) != np.isnan(rows.columns["high"])):
+        yield row, "Give both low and high, or neither."
     question = rows.columns["question_id"]
     first = first_alike(question)
     answered = np.flatnonzero(~np.isnan(rows.columns["answer"]))
@@ -73,34 +75,15 @@ def conflicting_settings(rows: Rows) -> Faults:
         values = np.nan_to_num(rows.columns[column], nan=blank)
         model = first_answer if column == "answer" else first
         for row in _some(values != values[model]):
-            yield _fault(
-                rows,
-                row,
-                f"{column} is {_shown(rows, column, row)}, but {_shown(rows, column, model[row])} "
-                f"on line {rows.lines[model[row]]}. Every row of question "
-                f"{quoted(rows.value('question_id', row))} needs the same {column}.",
-            )
-
-
-def half_ranges(rows: Rows) -> Faults:
-    for row in _some(np.isnan(rows.columns["low"]) != np.isnan(rows.columns["high"])):
-        yield _fault(rows, row, "Give both low and high, or neither.")
-
-
-def mixed_rules(rows: Rows) -> Faults:
+            why, what = contrast(column, row, model[row]), _shown(rows, "question_id", row)
+            yield row, f"{why} Every row of question {what} needs the same {column}."
     rule, named = rows.columns["rule"], ~_is(rows, "rule", None)
-    if named.any():
-        first = int(named.argmax())
-        for row in _some(named & (rule != rule[first]))[:1]:
-            yield _fault(
-                rows,
-                row,
-                f"The rule is {rows.value('rule', row)}, but {rows.value('rule', first)} on line "
-                f"{rows.lines[first]}. Points from two rules do not add up: choose with --rule.",
-            )
+    for row in _some(named & (rule != rule[named.argmax()]))[:1]:
+        why = contrast("rule", row, int(named.argmax()))
+        yield row, f"The {why} Points from two rules do not add up: choose with --rule."
 
 
-def impossible_terms(scales: Scales, lines: Ints) -> Faults:
+def impossible_specs(scales: Scales, lines: Ints) -> Iterator[RowError]:
     """Hold each question, named by its first line, to the limits of one asked in a chat."""
     columns = (scales.low, scales.high, scales.log, scales.step, scales.weight)
     for line, *spec in zip(lines.tolist(), *(c.tolist() for c in columns), strict=True):
@@ -112,21 +95,20 @@ def impossible_terms(scales: Scales, lines: Ints) -> Faults:
             yield RowError(line, refusal.reason)
 
 
-def _some(faulty: NDArray[np.bool_]) -> list[int]:
+def _some(faulty: Bools) -> list[int]:
     return [int(row) for row in np.flatnonzero(faulty)[: MAX_ERRORS + 1]]
 
 
-def _fault(rows: Rows, row: int, message: str) -> RowError:
-    return RowError(int(rows.lines[row]), sentences(message))
-
-
-def _is(rows: Rows, column: str, value: object) -> NDArray[np.bool_]:
+def _is(rows: Rows, column: str, value: object) -> Bools:
     values = rows.values[column]
     return np.asarray(rows.columns[column] == (values.index(value) if value in values else -1))
 
 
 def _shown(rows: Rows, column: str, row: int) -> str:
-    value = rows.value(column, row)
+    cell = rows.columns[column][row]
+    if column not in rows.values:
+        return "blank" if np.isnan(cell) else repr(float(cell)).removesuffix(".0")
+    value = rows.values[column][cell]
     if column == "scale":
         return "log" if value else "linear"
-    return "blank" if np.isnan(value) else repr(value).removesuffix(".0")
+    return str(value) if column == "rule" else quoted(value)

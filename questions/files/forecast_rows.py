@@ -2,19 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from questions.files.categories import Labels
-from questions.files.header import Layout
-from questions.files.number_cells import Figures
-from questions.files.reader import Table
+from questions.files.cells import all_alike, keyword, parse_is_log, parse_ranked, plain_text
+from questions.files.number_cells import NumberReader
+from questions.files.reader import Batch, Layout, Table
 from questions.files.sheets import RowError
-from questions.files.text_cells import keyword, parse_is_log, parse_ranked, plain_text
 from questions.formatting import quoted
+from questions.i18n import _
 from questions.question import BREAK_NAMES
 from questions.refusal import Refusal
 from questions.scoring import Floats, Ints, Rule
@@ -39,8 +37,28 @@ LAYOUT = Layout(
 )
 
 
-@dataclass(frozen=True)
-class Rows:
+class _Codes(dict[str, int]):
+    """A column of words that repeat, as small numbers. Each spelling is parsed once."""
+
+    def __init__(self, parse: Callable[[str], object]) -> None:
+        self._parse = parse
+        self.of_value: dict[object, int] = {}
+
+    def __missing__(self, cell: str) -> int:
+        self[cell] = self.of_value.setdefault(self._parse(cell), len(self.of_value))
+        return self[cell]
+
+    def read(self, column: str, batch: Batch) -> Ints:
+        cells = batch.columns.get(column) or ("",) * len(batch.lines)
+        try:
+            if all_alike(cells):
+                return np.full(len(cells), self[cells[0]])
+            return np.fromiter(map(self.__getitem__, cells), np.int64, len(cells))
+        except Refusal:
+            return np.array(batch.parse_each(cells, self.__getitem__, -1))
+
+
+class Rows(NamedTuple):
     """The rows whose cells all read. Words are kept as places in `values[column]`."""
 
     lines: Ints
@@ -48,10 +66,6 @@ class Rows:
     columns: dict[str, NDArray[Any]]
     values: dict[str, list[Any]]
     errors: list[RowError]
-
-    def value(self, column: str, row: int) -> Any:
-        cell = self.columns[column][row]
-        return self.values[column][cell] if column in self.values else float(cell)
 
     def decoded(self, column: str, dtype: type) -> NDArray[Any]:
         return np.asarray(np.array(self.values[column], dtype)[self.columns[column]])
@@ -61,35 +75,32 @@ def parse_rule(text: str) -> Rule:
     try:
         return Rule(keyword(text))
     except ValueError:
-        raise Refusal(
-            "There is no rule {typed}. The rules: {choices}.",
-            typed=quoted(text),
-            choices=", ".join(Rule),
-        ) from None
+        shown = {"typed": quoted(text), "choices": ", ".join(Rule)}
+        raise Refusal("There is no rule {typed}. The rules: {choices}.", **shown) from None
 
 
 def read_rows(table: Table, decimal: str, with_rule: bool, reached: Callable[[int], None]) -> Rows:
     """`reached` is told each line that the reading gets to."""
-    remedy = " Or give --decimal point or --decimal comma."
-    figures = Figures(table, BREAK_NAMES + SETTINGS, decimal, remedy)
-    labels: list[Labels[Any]] = [
-        Labels("question_id", _question_id),
-        Labels("player", plain_text),
-        Labels("player_id", plain_text),
-        Labels("scale", parse_is_log),
-        Labels("ranked", parse_ranked),
-        Labels("rule", lambda cell: parse_rule(cell) if with_rule and cell.strip() else None),
-    ]
+    remedy = _("Or give --decimal point or --decimal comma.")
+    numbers = NumberReader(table, BREAK_NAMES + SETTINGS, decimal, remedy)
+    words = {
+        "question_id": _Codes(_question_id),
+        "player": _Codes(plain_text),
+        "player_id": _Codes(plain_text),
+        "scale": _Codes(parse_is_log),
+        "ranked": _Codes(parse_ranked),
+        "rule": _Codes(lambda cell: parse_rule(cell) if with_rule and cell.strip() else None),
+    }
     parts: defaultdict[str, list[NDArray[Any]]] = defaultdict(list)
     errors: list[RowError] = []
     for batch in table.batches():
         read: dict[str, NDArray[Any]] = {
             "line": np.array(batch.lines, np.int64),
-            **{label.column: label.codes(batch) for label in labels},
-            "breaks": np.stack([figures.column(name, batch, True) for name in BREAK_NAMES], 1),
-            **{name: figures.column(name, batch) for name in SETTINGS},
+            **{name: codes.read(name, batch) for name, codes in words.items()},
+            "breaks": np.stack([numbers.column(name, batch, True) for name in BREAK_NAMES], 1),
+            **{name: numbers.column(name, batch) for name in SETTINGS},
         }
-        good = ~np.isin(read["line"], [line for line, _ in batch.errors]) if batch.errors else ...
+        good = ~np.isin(read["line"], list(dict(batch.errors))) if batch.errors else ...
         for name, values in read.items():
             parts[name].append(values[good])
         errors += batch.errors
@@ -100,7 +111,7 @@ def read_rows(table: Table, decimal: str, with_rule: bool, reached: Callable[[in
     if not errors and not any(map(len, parts["line"])):
         raise Refusal("There are no forecasts under the header.")
     columns = {name: np.concatenate(parts.pop(name)) for name in list(parts)}
-    values_of = {label.column: label.values for label in labels}
+    values_of = {name: list(codes.of_value) for name, codes in words.items()}
     return Rows(columns.pop("line"), columns.pop("breaks"), columns, values_of, errors)
 
 

@@ -1,12 +1,13 @@
-"""A forecast table, checked and made ready to score."""
+"""A forecast table, checked, and scored by the same code that scores a chat."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from itertools import chain, islice
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from questions import scoring
 from questions.files import forecast_checks as checks
 from questions.files.derived_ranges import derive_ranges
 from questions.files.forecast_rows import LAYOUT, MAX_ERRORS, Rows, read_rows
@@ -14,7 +15,7 @@ from questions.files.reader import read_table
 from questions.files.sheets import Limits, RowError
 from questions.i18n import Text, _, join_text
 from questions.refusal import Refusal
-from questions.scoring import Floats, Ints, Rule, Scales
+from questions.scoring import AdviceTable, Bools, Floats, Ints, Rule, Scales
 
 LIMITS = Limits(size=1_000_000_000, rows=5_000_000, unpacked_size=100_000_000, cells=5_000_000)
 
@@ -31,8 +32,7 @@ class BadRows(Refusal):
         super().__init__(join_text("\n", [*self.errors, more]))
 
 
-@dataclass(frozen=True)
-class Forecasts:
+class Forecasts(NamedTuple):
     """The rows that have an answer, in file order. `question` and `player` index the lists."""
 
     rule: Rule
@@ -40,11 +40,11 @@ class Forecasts:
     player: Ints
     breaks: Floats
     answer: Floats
-    ranked: NDArray[np.bool_]
+    ranked: Bools
     question_ids: list[str]
     scales: Scales
     """One row for each question."""
-    derived: NDArray[np.bool_]
+    derived: Bools
     """For each question, whether its range was drawn from its forecasts."""
     names: list[str]
     player_ids: list[str] | None
@@ -65,23 +65,15 @@ def read_forecasts(
     if not len(rows.lines):
         raise BadRows(rows.errors)
     who = _identities(rows)
-    errors = [
-        *rows.errors,
-        *checks.unordered_breaks(rows),
-        *checks.unclear_players(rows),
-        *checks.repeated_forecasts(rows, who),
-        *checks.half_ranges(rows),
-        *checks.conflicting_settings(rows),
-        *checks.mixed_rules(rows),
-    ]
+    errors = [*rows.errors, *checks.faults(rows, who)]
     codes, first, question = np.unique(
         rows.columns["question_id"], return_index=True, return_inverse=True
     )
     scales, derived = _scales(rows, question, first)
     # A range drawn from faulty rows proves nothing.
     judged = ~derived if errors else slice(None)
-    impossible = checks.impossible_terms(scales[judged], rows.lines[first][judged])
-    if errors := list(chain(errors, islice(impossible, MAX_ERRORS + 1))):
+    impossible = checks.impossible_specs(scales[judged], rows.lines[first][judged])
+    if errors := [*errors, *islice(impossible, MAX_ERRORS + 1)]:
         raise BadRows(errors)
 
     answered = ~np.isnan(rows.columns["answer"])
@@ -113,8 +105,8 @@ def _identities(rows: Rows) -> Ints:
     return checks.first_alike(keys)
 
 
-def _scales(rows: Rows, question: Ints, first: Ints) -> tuple[Scales, NDArray[np.bool_]]:
-    """Each question's terms, from its first row, and which of the ranges had to be derived."""
+def _scales(rows: Rows, question: Ints, first: Ints) -> tuple[Scales, Bools]:
+    """Each question's spec, from its first row, and which of the ranges had to be derived."""
     low, high, step, weight = (rows.columns[c][first] for c in ("low", "high", "step", "weight"))
     log = rows.decoded("scale", bool)[first]
     scales = Scales(low, high, log, np.nan_to_num(step), np.nan_to_num(weight, nan=1))
@@ -126,3 +118,41 @@ def _scales(rows: Rows, question: Ints, first: Ints) -> tuple[Scales, NDArray[np
     lows, highs = derive_ranges(question, rows.breaks, answer, log, scales.step)
     low, high = np.where(derived, lows, low), np.where(derived, highs, high)
     return replace(scales, low=low, high=high), derived
+
+
+class Standings(NamedTuple):
+    """Best first, then the players with no ranked row, whose rank is 0.
+
+    `answered` and `points` count ranked rows alone.
+    """
+
+    player: Ints
+    rank: Ints
+    answered: Ints
+    points: Floats
+
+
+class Results(NamedTuple):
+    forecasts: Forecasts
+    points: Floats
+    expected: Floats
+    variance: Floats
+    standings: Standings
+    advice: AdviceTable
+    """By player. It draws on every row."""
+
+
+def score_forecasts(forecasts: Forecasts) -> Results:
+    scales = forecasts.scales[forecasts.question]
+    earned = scoring.points(forecasts.rule, forecasts.breaks, forecasts.answer, scales)
+    assessment = scoring.assess(forecasts.breaks, forecasts.answer, scales)
+    count = len(forecasts.names)
+    advice = scoring.advice_table(assessment, forecasts.player, count)
+    ranked_player = forecasts.player[forecasts.ranked]
+    answered = np.bincount(ranked_player, minlength=count)
+    totals = np.bincount(ranked_player, earned[forecasts.ranked], count).astype(float)
+    rank = np.zeros(count, np.int64)
+    rank[answered > 0] = scoring.ranks(totals[answered > 0])
+    order = np.lexsort((rank, rank == 0))
+    standings = Standings(order, rank[order], answered[order], totals[order])
+    return Results(forecasts, earned, assessment.expected, assessment.variance, standings, advice)

@@ -1,19 +1,18 @@
 """Question packs: many questions at once, from a file or from pasted lines."""
 
+import io
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 from zoneinfo import ZoneInfo
 
-from questions.files.date_cells import day_comes_first, spelled_out
-from questions.files.header import Layout
-from questions.files.number_cells import Figures
-from questions.files.reader import NoHeader, Table, read_table
-from questions.files.sheets import Limits, RowError
-from questions.files.text_cells import keyword, parse_is_log, plain_text
-from questions.i18n import Text
+from questions.files.cells import day_comes_first, keyword, parse_is_log, plain_text, spelled_out
+from questions.files.number_cells import NumberReader
+from questions.files.reader import Layout, NoHeader, Table, find_table, read_table
+from questions.files.sheets import Limits, RowError, text_sheets
+from questions.i18n import Text, format_count
 from questions.parsing.commands.ask import parse_ask, parse_times, unit_in_range
 from questions.question import MAX_UNIT, Draft, ScoringSpec
 from questions.refusal import Refusal
@@ -71,10 +70,11 @@ def read_pack(
 
 def read_pasted(text: str, *, now: datetime, zone: ZoneInfo, decimal: str = "") -> Pack:
     """The questions in a pasted table, or in lines written as they would be after /ask."""
-    data = text.encode("utf-8-sig", errors="replace")
+    sheets = text_sheets(lambda: io.StringIO(text, newline=""))
     try:
+        LIMITS.check_size(len(text))
         try:
-            return _from_table(read_table(data, LAYOUT, LIMITS), now, zone, decimal, None)
+            return _from_table(find_table(sheets, LAYOUT, LIMITS), now, zone, decimal, None)
         except NoHeader:
             return _from_lines(text, now, zone, decimal)
     except Refusal as refusal:
@@ -84,13 +84,11 @@ def read_pasted(text: str, *, now: datetime, zone: ZoneInfo, decimal: str = "") 
 def _from_lines(text: str, now: datetime, zone: ZoneInfo, decimal: str) -> Pack:
     lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
     if len(lines) > MAX_PACK_ROWS:
-        raise Refusal("There are more than {limit} lines, the limit.", limit=f"{MAX_PACK_ROWS:,}")
+        raise Refusal("There are more than {n} lines, the limit.", n=format_count(MAX_PACK_ROWS))
     if lines and "|" not in lines[0][1] and not LAYOUT.missing_from(lines[0][1].split()):
         raise Refusal("The table lost its tabs when it was pasted. Send it as a file instead.")
-    return _collect(
-        (number, partial(parse_ask, _ASK.sub("", line), now, zone, decimal))
-        for number, line in lines
-    )
+    read = partial(parse_ask, now=now, zone=zone, decimal=decimal)
+    return _collect(Pack(), {number: partial(read, _ASK.sub("", line)) for number, line in lines})
 
 
 def _from_table(
@@ -103,23 +101,16 @@ def _from_table(
         for line, *cells in zip(batch.lines, *batch.columns.values(), strict=True)
     }
     shown = day_comes_first(row.get(name, "") for row in rows.values() for name in TIMES)
-    reader = _RowReader(
-        Figures(table, NUMBERS, decimal), now, zone, day_first if shown is None else shown
-    )
-    pack = _collect(
-        ((line, partial(reader.draft, row)) for line, row in rows.items()),
-        [error for batch in batches for error in batch.errors],
-    )
-    pack.notes += table.notes
-    return pack
+    day_first = day_first if shown is None else shown
+    read = partial(_draft, NumberReader(table, NUMBERS, decimal), now, zone, day_first)
+    errors = [error for batch in batches for error in batch.errors]
+    pack = Pack(errors=errors, notes=table.notes)
+    return _collect(pack, {line: partial(read, row) for line, row in rows.items()})
 
 
-def _collect(
-    readers: Iterable[tuple[int, Callable[[], Draft]]], errors: Iterable[RowError] = ()
-) -> Pack:
-    pack = Pack(errors=list(errors))
+def _collect(pack: Pack, readers: dict[int, Callable[[], Draft]]) -> Pack:
     first_lines: dict[tuple[object, ...], int] = {}
-    for line, read in readers:
+    for line, read in readers.items():
         try:
             draft = read()
             # The same words at other times are a recurring question, not a slip.
@@ -137,38 +128,29 @@ def _collect(
     return pack
 
 
-@dataclass(frozen=True)
-class _RowReader:
-    figures: Figures
-    now: datetime
-    zone: ZoneInfo
-    day_first: bool | None
-
-    def draft(self, row: dict[str, str]) -> Draft:
-        words = {name: plain_text(cell) for name, cell in row.items()}
-        if not words["question"]:
-            raise Refusal("The question has no text.")
-        if _TOTAL.fullmatch(words["question"]):
-            raise Refusal("This is a row of totals, not a question. Remove it.")
-        unit = words.get("unit") or unit_in_range(row["low"] + row["high"])
-        step_cell = row.get("step", "")
-        row = {**row, "step": "" if keyword(step_cell) == "none" else step_cell}
-        low, high, step, weight, answer = (
-            self.figures.read(name, row.get(name, ""), unit[:MAX_UNIT]) for name in NUMBERS
-        )
-        if low is None or high is None:
-            missing = "low" if low is None else "high"
-            raise Refusal(
-                "{missing} has no value. Give the range of likely answers.", missing=missing
-            )
-        log = parse_is_log(row.get("scale", ""))
-        spec = ScoringSpec(low, high, log, step or 0.0, 1.0 if weight is None else weight)
-        times = {
-            name: spelled_out(name, words[name], self.day_first)
-            for name in TIMES
-            if words.get(name)
-        }
-        source = words.get("source", "")
-        return Draft(
-            words["question"], spec, unit, answer, source, *parse_times(times, self.now, self.zone)
-        )
+def _draft(
+    numbers: NumberReader,
+    now: datetime,
+    zone: ZoneInfo,
+    day_first: bool | None,
+    row: dict[str, str],
+) -> Draft:
+    words = {name: plain_text(cell) for name, cell in row.items()}
+    if not words["question"]:
+        raise Refusal("The question has no text.")
+    if _TOTAL.fullmatch(words["question"]):
+        raise Refusal("This is a row of totals, not a question. Remove it.")
+    unit = words.get("unit") or unit_in_range(row["low"] + row["high"])
+    step_cell = row.get("step", "")
+    row = {**row, "step": "" if keyword(step_cell) == "none" else step_cell}
+    low, high, step, weight, answer = (
+        numbers.read(name, row.get(name, ""), unit[:MAX_UNIT]) for name in NUMBERS
+    )
+    if low is None or high is None:
+        missing = "low" if low is None else "high"
+        raise Refusal("{column} has no value. Give the range of likely answers.", column=missing)
+    log = parse_is_log(row.get("scale", ""))
+    spec = ScoringSpec(low, high, log, step or 0.0, 1.0 if weight is None else weight)
+    times = {name: spelled_out(name, words[name], day_first) for name in TIMES if words.get(name)}
+    source = words.get("source", "")
+    return Draft(words["question"], spec, unit, answer, source, *parse_times(times, now, zone))

@@ -1,19 +1,108 @@
-"""The one table reader: bytes in, batches of named columns out, each row with its true line."""
+"""The one table reader: finds the header, and gives batches of named columns, with their lines."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from questions.files.header import Header, Layout, is_header, parse_header
-from questions.files.sheets import Limits, RowError, Sheet, sheets_of
-from questions.i18n import Text, _, ngettext, sentences
+from questions.files.sheets import Limits, RowError, Sheet, decoded, text_sheets
+from questions.formatting import one_of, quoted
+from questions.i18n import Text, _, format_count, ngettext, sentences
 from questions.refusal import Refusal
+
+T = TypeVar("T")
 
 HEADER_SEARCH_ROWS = 50
 MAX_COLUMNS = 500
 # Small batches stay in the processor's cache: 500 rows read almost twice as fast as 20,000.
 BATCH_ROWS = 500
+
+_REMARK = re.compile(r"[(\[][^()\[\]]*[)\]]")
+_PUNCTUATION = re.compile(r"[^\w%]|_")
+_LONGEST_TITLE = 100
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A kind of table. With `short_rows`, a row may leave off its last cells."""
+
+    required: tuple[str, ...]
+    optional: tuple[str, ...]
+    synonyms: Mapping[str, str]
+    short_rows: bool
+
+    def column(self, title: str) -> str | None:
+        return self.spellings.get(_bare(title))
+
+    def missing_from(self, titles: list[str]) -> list[str]:
+        named = set(map(self.column, titles))
+        return [name for name in self.required if name not in named]
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        names = {name: name for name in self.required + self.optional}
+        return {_bare(title): name for title, name in {**self.synonyms, **names}.items()}
+
+
+class Header(NamedTuple):
+    line: int
+    cells: list[str]
+    width: int
+    """Up to the last title: a separator at the end of the line adds no column."""
+    places: dict[str, int]
+    unknown: list[str]
+
+
+def _parse_header(line: int, cells: list[str], layout: Layout) -> Header:
+    """Place each column, refusing a header that would lose one without a word."""
+    places: dict[str, int] = {}
+    for place, title in enumerate(cells):
+        name = layout.column(title)
+        if name in places:
+            first, second = quoted(cells[places[name]]), quoted(title)
+            why = _(
+                "the columns {first} and {second} both mean {name}. Rename or remove one.",
+                first=first,
+                second=second,
+                name=name,
+            )
+            raise Refusal(RowError(line, why).text)
+        if name:
+            places[name] = place
+    unknown = [title for title in cells if title.strip() and not layout.column(title)]
+    absent = {_bare(name): name for name in layout.required + layout.optional if name not in places}
+    for title in unknown:
+        if near := get_close_matches(_bare(title), absent, n=1, cutoff=0.82):
+            raise Refusal(
+                "Line {line}: is the column {typed} meant to be {name}? If so, spell it that "
+                "way; if not, give it another name.",
+                line=line,
+                typed=quoted(title),
+                name=absent[near[0]],
+            )
+    if missing := layout.missing_from(cells):
+        raise Refusal(
+            "Line {line}: the header has no column named {missing}. It needs {required}.",
+            line=line,
+            missing=one_of(missing),
+            required=", ".join(layout.required),
+        )
+    width = max(place for place, title in enumerate(cells) if title.strip()) + 1
+    return Header(line, cells, width, places, [quoted(title) for title in unknown])
+
+
+def _bare(title: str) -> str:
+    """A title without case, spacing, punctuation or a remark in brackets.
+
+    >>> _bare(" Question ID "), _bare("Low (km)")
+    ('questionid', 'low')
+    """
+    plain = unicodedata.normalize("NFKC", title[:_LONGEST_TITLE]).casefold()
+    return _PUNCTUATION.sub("", _REMARK.sub("", plain))
 
 
 class NoHeader(Refusal):
@@ -27,14 +116,24 @@ class Batch(NamedTuple):
     columns: dict[str, tuple[str, ...]]
     errors: list[RowError]
 
+    def parse_each(self, cells: tuple[str, ...], parse: Callable[[str], T], bad: T) -> list[T]:
+        """A column's values. A cell that is refused gets `bad`, and is added to the errors."""
+        values = []
+        for line, cell in zip(self.lines, cells, strict=True):
+            try:
+                values.append(parse(cell))
+            except Refusal as refusal:
+                self.errors.append(RowError(line, refusal.reason))
+                values.append(bad)
+        return values
 
-@dataclass(frozen=True)
-class Table:
+
+class Table(NamedTuple):
     sheet: Sheet
     header: Header
     layout: Layout
     limits: Limits
-    notes: list[Text] = field(default_factory=list)
+    notes: list[Text]
 
     def batches(self) -> Iterator[Batch]:
         """The rows under the header, less the empty ones. Each call starts from the top."""
@@ -60,9 +159,8 @@ class Table:
                     lines.append(line)
             count += len(kept) + len(errors)
             if count > self.limits.rows:
-                raise Refusal(
-                    "The file has more than {rows} rows, the limit.", rows=f"{self.limits.rows:,}"
-                )
+                limit = format_count(self.limits.rows)
+                raise Refusal("The file has more than {limit} rows, the limit.", limit=limit)
             across = list(zip(*kept, strict=True)) or [()] * width
             yield Batch(lines, {name: across[i] for name, i in self.header.places.items()}, errors)
 
@@ -88,47 +186,48 @@ class Table:
 
 def read_table(data: bytes, layout: Layout, limits: Limits) -> Table:
     """Find the table in a CSV file or an xlsx workbook, told apart by content."""
-    found = [top for sheet in sheets_of(data, limits) if (top := _top_of(sheet, layout))]
+    limits.check_size(len(data))
+    if not data or data.isspace():
+        raise Refusal("The file is empty.")
+    if data.startswith(b"PK\x03\x04"):
+        # Imported here because openpyxl takes longer to load than a small CSV file to score.
+        from questions.files.xlsx import worksheets
+
+        return find_table(worksheets(data, limits), layout, limits)
+    return find_table(text_sheets(decoded(data)), layout, limits)
+
+
+def find_table(sheets: list[Sheet], layout: Layout, limits: Limits) -> Table:
+    """The table under the first row to name every required column, or else the most of them."""
+    found = [(sheet, *row) for sheet in sheets for row in _headers(sheet, layout)]
     if not found:
-        raise NoHeader(
-            _(
-                "There is no header in the first {limit} lines. "
-                "One row must name the columns: {names}.",
-                limit=HEADER_SEARCH_ROWS,
-                names=", ".join(layout.required),
-            )
+        why = _(
+            "There is no header in the first {limit} lines. "
+            "One row must name the columns: {names}.",
+            limit=HEADER_SEARCH_ROWS,
+            names=", ".join(layout.required),
         )
-    _strength, sheet, line, cells = max(found, key=lambda top: top.strength)
-    header = parse_header(line, cells, layout)
-    notes = []
+        raise NoHeader(why)
+    sheet, line, cells = min(found, key=lambda each: len(layout.missing_from(each[2])))
+    header, notes = _parse_header(line, cells, layout), []
     if header.unknown:
         notes.append(_("Columns not used: {titles}.", titles=", ".join(header.unknown)))
-    if sheet.name and len(found) > 1:
+    if sheet.name and any(each[0] is not sheet for each in found):
         notes.append(_("Only the sheet “{name}” was read.", name=sheet.name))
     return Table(sheet, header, layout, limits, notes)
 
 
-class _Top(NamedTuple):
-    strength: int
-    sheet: Sheet
-    line: int
-    cells: list[str]
-
-
-def _top_of(sheet: Sheet, layout: Layout) -> _Top | None:
-    """The first row to name every required column, or else the one that comes nearest."""
-    best = None
+def _headers(sheet: Sheet, layout: Layout) -> Iterator[tuple[int, list[str]]]:
+    """The rows near the top that name two columns or more, up to one that names all it must."""
     for line, cells in islice(sheet.rows(), HEADER_SEARCH_ROWS):
-        if isinstance(cells, list) and is_header(cells[:MAX_COLUMNS], layout):
-            if len(cells) > MAX_COLUMNS:
-                raise Refusal(
-                    "Line {line} has more than {limit} columns, the limit.",
-                    line=line,
-                    limit=MAX_COLUMNS,
-                )
-            strength = len(layout.required) - len(layout.missing_from(cells))
-            if best is None or strength > best.strength:
-                best = _Top(strength, sheet, line, cells)
-            if strength == len(layout.required):
-                break
-    return best
+        if isinstance(cells, Text) or len({*map(layout.column, cells[:MAX_COLUMNS])} - {None}) < 2:
+            continue
+        if len(cells) > MAX_COLUMNS:
+            raise Refusal(
+                "Line {line} has more than {limit} columns, the limit.",
+                line=line,
+                limit=MAX_COLUMNS,
+            )
+        yield line, cells
+        if not layout.missing_from(cells):
+            return

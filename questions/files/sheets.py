@@ -1,12 +1,12 @@
-"""A file's bytes as numbered rows of text, before anything is known of its columns."""
+"""Text as numbered rows of text, before anything is known of its columns."""
 
 import csv
 import io
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
-from questions.i18n import Text, _
+from questions.i18n import Text, _, sentences
 from questions.refusal import Refusal
 
 SEPARATORS = (",", ";", "\t")
@@ -16,7 +16,6 @@ ENCODINGS = (
     *(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)),
     *("gb18030", "big5hkscs", "ascii"),
 )
-ENCODING_SAMPLE = 10_000_000
 SAVE_AS = _("Save it as “CSV UTF-8” or as an Excel workbook (.xlsx) with no password.")
 
 Rows = Iterator[tuple[int, list[str] | Text]]
@@ -47,9 +46,7 @@ class Limits(NamedTuple):
 
     def check_size(self, size: int) -> None:
         if size > self.size:
-            raise Refusal(
-                "The file is larger than {size} MB, the limit.", size=f"{self.size / 1000000.0:g}"
-            )
+            raise Refusal("The file is larger than {mb} MB, the limit.", mb=f"{self.size / 1e6:g}")
 
 
 class Sheet(NamedTuple):
@@ -60,26 +57,20 @@ class Sheet(NamedTuple):
     name: str = ""
 
 
-def sheets_of(data: bytes, limits: Limits) -> list[Sheet]:
-    limits.check_size(len(data))
-    if not data or data.isspace():
-        raise Refusal("The file is empty.")
-    if data.startswith(b"PK\x03\x04"):
-        # Imported here because openpyxl takes longer to load than a small CSV file to score.
-        from questions.files.xlsx import worksheets
-
-        return worksheets(data, limits)
+def decoded(data: bytes) -> Callable[[], TextIO]:
+    """A way to open the bytes as text, as often as needed and without a copy."""
     import chardet  # Its tables take 8 MB, which a bot that is sent no file can spare.
 
-    guess = chardet.detect(data, max_bytes=ENCODING_SAMPLE, include_encodings=ENCODINGS)
-    # ASCII is part of UTF-8, and a name further down than the sample may need the rest.
-    encoding = (guess["encoding"] or "ascii").replace("ascii", "utf-8")
-    return [Sheet(partial(_text_rows, data, encoding, mark), mark) for mark in SEPARATORS]
+    encoding = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
+    return lambda: io.TextIOWrapper(io.BytesIO(data), encoding or "utf-8", newline="")
 
 
-def _text_rows(data: bytes, encoding: str, separator: str) -> Rows:
-    text = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
-    reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+def text_sheets(open_text: Callable[[], TextIO]) -> list[Sheet]:
+    return [Sheet(partial(_text_rows, open_text, mark), mark) for mark in SEPARATORS]
+
+
+def _text_rows(open_text: Callable[[], TextIO], separator: str) -> Rows:
+    reader = csv.reader(open_text(), delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     while True:
         try:
@@ -88,9 +79,8 @@ def _text_rows(data: bytes, encoding: str, separator: str) -> Rows:
                 line = reader.line_num + 1
             return
         except UnicodeError:
-            raise Refusal(
-                "The file is not text in an encoding I can tell. {save_as}", save_as=SAVE_AS
-            ) from None
+            why = _("The file is not text in an encoding I can tell.")
+            raise Refusal(sentences(why, SAVE_AS)) from None
         except csv.Error as error:
             yield line, _CELL_TOO_LONG if "limit" in str(error) else _STRAY_QUOTE
             line = reader.line_num + 1

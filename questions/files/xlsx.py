@@ -15,13 +15,15 @@ from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 from openpyxl.xml.constants import SHARED_STRINGS
 
+from questions.files.cells import Stored
 from questions.files.sheets import SAVE_AS, Limits, Rows, Sheet
-from questions.files.text_cells import Stored
-from questions.files.xlsx_limits import WeighedArchive
+from questions.files.xlsx_limits import CheckedArchive
+from questions.i18n import _, format_count, sentences
 from questions.refusal import Refusal
 
 MAX_SHEETS = 50
 
+_DAMAGED = _("The file is damaged, or is not an xlsx workbook.")
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]')
 
 # openpyxl warns of each feature that it would drop on saving, and nothing here saves.
@@ -32,11 +34,11 @@ def worksheets(data: bytes, limits: Limits) -> list[Sheet]:
     """The visible sheets, in order.
 
     These are the steps of `openpyxl.load_workbook` that cells need. It would also load charts,
-    properties and hidden sheets, and leave no moment to weigh a part.
+    properties and hidden sheets, and leave no moment to check a part's size.
     """
     with _refusing_damage():
         reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-        reader.archive = archive = WeighedArchive(data, limits)
+        reader.archive = archive = CheckedArchive(data, limits)
         reader.read_manifest()
         reader.read_workbook()
         visible = [
@@ -49,9 +51,9 @@ def worksheets(data: bytes, limits: Limits) -> list[Sheet]:
         if len(visible) > MAX_SHEETS:
             raise Refusal("The workbook has more than {limit} sheets, the limit.", limit=MAX_SHEETS)
         if texts := next(reader.package.findall(SHARED_STRINGS), None):
-            archive.weigh(texts.PartName[1:])
-        for _, part in visible:
-            archive.weigh(part)
+            archive.check_part(texts.PartName[1:])
+        for _name, part in visible:
+            archive.check_part(part)
         apply_stylesheet(archive, reader.wb)
         reader.read_strings()
         sheets = [_Unsized(reader.wb, *each, reader.shared_strings) for each in visible]
@@ -70,9 +72,7 @@ def _refusing_damage() -> Iterator[None]:
     except Refusal:
         raise
     except Exception as error:  # A damaged archive can fail in zipfile, zlib, XML or openpyxl.
-        raise Refusal(
-            "The file is damaged, or is not an xlsx workbook. {save_as}", save_as=SAVE_AS
-        ) from error
+        raise Refusal(sentences(_DAMAGED, SAVE_AS)) from error
 
 
 def _rows(sheet: Any, limits: Limits) -> Rows:
@@ -85,7 +85,7 @@ def _rows(sheet: Any, limits: Limits) -> Rows:
                     "The sheet “{title}” spans more than {cells} cells, the limit. Copy the table "
                     "alone to a new workbook.",
                     title=sheet.title,
-                    cells=f"{limits.cells:,}",
+                    cells=format_count(limits.cells),
                 )
             texts = [_text(cell) for cell in cells]
             while texts and not texts[-1]:

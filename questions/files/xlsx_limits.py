@@ -1,4 +1,4 @@
-"""Weighing a workbook's parts before openpyxl builds an object for every element in them.
+"""Checking the size of a workbook's parts before openpyxl builds an object for each element.
 
 A few kilobytes of zip can hold a million elements, so a file's size bounds nothing.
 """
@@ -12,19 +12,23 @@ from xml.parsers import expat
 from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from questions.files.sheets import Limits
+from questions.i18n import Text, _, format_count, sentences
 from questions.refusal import Refusal
 
 MAX_EXTRAS = 40_000
 MAX_TEXTS = 200_000
 # Sheets shrink some ten or twenty times.
 MAX_SHRINKAGE = 200
-# These three are Excel's own.
+# These are Excel's own.
 _MAX_ROWS, _MAX_ROW, _MAX_FORMAT = 1_048_576, 16_384, 255
+_LONG_ROW = _("The workbook has a row of more than 16,384 cells, the limit.")
+_LONG_TEXT = _("The workbook has a text of more than 32,767 characters, the limit.")
+_LONG_FORMAT = _("The workbook has a number format of more than 255 characters, the limit.")
 # More than the longest cell or formula that a spreadsheet can hold.
 _CHUNK = 2**18
 _BYTES_AN_EXTRA = 200
 
-_REMEDY = "Copy the table's values to a new workbook, or save the sheet as CSV."
+_REMEDY = _("Copy the table's values to a new workbook, or save the sheet as CSV.")
 # A script can write a formula with no result, which openpyxl would report as an empty cell.
 _NO_RESULT = re.compile(rb'<c r="(\w+)"(?: s="\d+")?><f>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>')
 # Where plain data stands, which openpyxl reads cheaply and lets go of. All else is an extra.
@@ -45,45 +49,50 @@ _DATA = {
 _TEXT, _ROW, _CELL = "/sst/si", "/worksheet/sheetData/row", "/worksheet/sheetData/row/c"
 
 
-def _too_much(what: str) -> Refusal:
-    return Refusal("The workbook has {what}, the limit. {remedy}", what=what, remedy=_REMEDY)
+def _too_much(why: Text) -> Refusal:
+    return Refusal(sentences(why, _REMEDY))
 
 
-class WeighedArchive(zipfile.ZipFile):
-    """A part that is read whole is weighed by itself. Call `weigh` before streaming one."""
+class CheckedArchive(zipfile.ZipFile):
+    """A part that is read whole is checked by itself. Call `check_part` before streaming one."""
 
     def __init__(self, data: bytes, limits: Limits) -> None:
         super().__init__(io.BytesIO(data))
         if sum(member.file_size for member in self.infolist()) > limits.unpacked_size:
             raise Refusal(
-                "The workbook unpacks to more than {unpacked_size} MB, the limit. Save the sheet "
-                "as CSV.",
-                unpacked_size=f"{limits.unpacked_size / 1000000.0:g}",
+                "The workbook unpacks to more than {mb} MB, the limit. Save the sheet as CSV.",
+                mb=f"{limits.unpacked_size / 1e6:g}",
             )
         self._extras = 0
         self._seen: Counter[str] = Counter()
         self._most = {
-            _CELL: (limits.cells, "cells"),
-            _ROW: (min(limits.cells, _MAX_ROWS), "rows"),
-            _TEXT: (min(limits.cells // 4, MAX_TEXTS), "different texts"),
+            _CELL: limits.cells,
+            _ROW: min(limits.cells, _MAX_ROWS),
+            _TEXT: min(limits.cells // 4, MAX_TEXTS),
         }
         self._unread = limits.unpacked_size
 
     def read(self, name: str | zipfile.ZipInfo, pwd: bytes | None = None) -> bytes:
         member = self.getinfo(name) if isinstance(name, str) else name
         self._add_extras(member.file_size // _BYTES_AN_EXTRA)
-        self.weigh(member.filename, streamed=False)
+        self.check_part(member.filename, streamed=False)
         with self.open(member) as part:
             # With no size given, zipfile unpacks it all before it cuts it to the declared size.
             return part.read(member.file_size)
 
-    def weigh(self, name: str, *, streamed: bool = True) -> None:
+    def check_part(self, name: str, *, streamed: bool = True) -> None:
         member = self.getinfo(name)
         self._unread -= member.file_size
         if self._unread < 0 or member.compress_type > zipfile.ZIP_DEFLATED:
             raise ValueError("No spreadsheet uses a part twice, or packs one in another way")
         if member.file_size > max(4 * _CHUNK, MAX_SHRINKAGE * member.compress_size):
-            raise _too_much(f"a part that unpacks to more than {MAX_SHRINKAGE} times its size")
+            raise _too_much(
+                _(
+                    "The workbook has a part that unpacks to more than {n} times its size, "
+                    "the limit.",
+                    n=MAX_SHRINKAGE,
+                )
+            )
         with self.open(member) as part:
             # Parsing would take seconds to count millions of cells.
             chunks = iter(lambda: part.read(_CHUNK), b"")
@@ -96,7 +105,7 @@ class WeighedArchive(zipfile.ZipFile):
             if place == "?" or len(attributes) > 16:
                 self._add_extras(1 + len(attributes) // 8 + len(attributes.get("sqref", "")) // 8)
                 if len(attributes.get("formatCode", "")) > _MAX_FORMAT:
-                    raise _too_much(f"a number format of more than {_MAX_FORMAT} characters")
+                    raise _too_much(_LONG_FORMAT)
 
         parser = expat.ParserCreate(namespace_separator=" ")
         parser.StartElementHandler, parser.EndElementHandler = start, lambda _tag: path.pop()
@@ -106,11 +115,11 @@ class WeighedArchive(zipfile.ZipFile):
             while chunk := part.read(_CHUNK):
                 parser.Parse(chunk)
                 if len(chunk) == _CHUNK and not met:
-                    raise _too_much("a text of more than 32,767 characters")
+                    raise _too_much(_LONG_TEXT)
                 # A row or a text is held in memory until it ends.
                 held = 0 if _ROW in met or _TEXT in met else held + len(met)
                 if held > 4 * _MAX_ROW:
-                    raise _too_much(f"a row of more than {_MAX_ROW:,} cells")
+                    raise _too_much(_LONG_ROW)
                 self._count(met)
                 met.clear()
                 _check_calculated(tail + chunk)
@@ -125,14 +134,27 @@ class WeighedArchive(zipfile.ZipFile):
             self._check(place, seen[place])
 
     def _check(self, place: str, count: int) -> None:
-        most, what = self._most[place]
-        if count > most:
-            raise _too_much(f"more than {most:,} {what}")
+        if count > self._most[place]:
+            limit = format_count(self._most[place])
+            too_many = {
+                _CELL: _("The workbook has more than {limit} cells, the limit.", limit=limit),
+                _ROW: _("The workbook has more than {limit} rows, the limit.", limit=limit),
+                _TEXT: _(
+                    "The workbook has more than {limit} different texts, the limit.", limit=limit
+                ),
+            }
+            raise _too_much(too_many[place])
 
     def _add_extras(self, count: int) -> None:
         self._extras += count
         if self._extras > MAX_EXTRAS:
-            raise _too_much(f"more than {MAX_EXTRAS:,} styles, names, merged cells and the like")
+            raise _too_much(
+                _(
+                    "The workbook has more than {limit} styles, names, merged cells and the like, "
+                    "the limit.",
+                    limit=format_count(MAX_EXTRAS),
+                )
+            )
 
 
 def _refuse_doctype(*_declaration: object) -> None:
@@ -142,7 +164,7 @@ def _refuse_doctype(*_declaration: object) -> None:
 def _check_calculated(xml: bytes) -> None:
     if cell := _NO_RESULT.search(xml):
         raise Refusal(
-            "The formula in cell {decode} has never been calculated. Open the workbook in a "
+            "The formula in cell {cell} has never been calculated. Open the workbook in a "
             "spreadsheet and save it again.",
-            decode=cell[1].decode(),
+            cell=cell[1].decode(),
         )

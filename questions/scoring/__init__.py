@@ -1,46 +1,9 @@
 """The game's mathematics, over whole arrays. docs/scoring.md gives the formulas."""
 
-from questions.scoring.advice import (
-    Advice,
-    AdviceTable,
-    Record,
-    Verdict,
-    advice_table,
-    advise,
-    advise_each,
-    miscalibration,
-)
+from questions.scoring.advice import Advice, AdviceTable, Record, Verdict, advice_table, advise
 from questions.scoring.assessment import Assessment, assess
 from questions.scoring.payoff import Payoff, PayoffTable, payoff_table
 from questions.scoring.pool import crowd
 from questions.scoring.rules import Rule, pinball_loss, points
-from questions.scoring.scale import Floats, Ints, Scales, position, value_at
+from questions.scoring.scale import Bools, Floats, Ints, Scales, position, value_at
 from questions.scoring.standings import ranks, tenths, too_close_to_call
-
-__all__ = [
-    "Advice",
-    "AdviceTable",
-    "Assessment",
-    "Floats",
-    "Ints",
-    "Payoff",
-    "PayoffTable",
-    "Record",
-    "Rule",
-    "Scales",
-    "Verdict",
-    "advice_table",
-    "advise",
-    "advise_each",
-    "assess",
-    "crowd",
-    "miscalibration",
-    "payoff_table",
-    "pinball_loss",
-    "points",
-    "position",
-    "ranks",
-    "tenths",
-    "too_close_to_call",
-    "value_at",
-]

@@ -82,10 +82,11 @@ def advice_table(assessment: Assessment, player_index: ArrayLike, players: int) 
         for column in (assessment.actual, assessment.expected, assessment.variance)
     )
     recent = _recent_rows(player, answered)
-    counts = _interval_counts(assessment.shares[recent], player[recent], players)
+    whose = player[recent]
+    counts = np.stack([_sum_by(whose, each, players) for each in assessment.shares[recent].T], 1)
     width, lean = coach.width_advice(counts), coach.lean(counts)
     told = width != 0
-    flare = _sum_by(player[recent], assessment.flare[recent], players)[told]
+    flare = _sum_by(whose, assessment.flare[recent], players)[told]
     factor = np.ones(players)
     factor[told] = coach.width_factor(counts[told], flare / counts[told].sum(axis=1))
     # The factor is fitted apart from the test, and must never contradict it.
@@ -117,13 +118,20 @@ def miscalibration(landed: Floats) -> Floats:
 
     `landed` has a row for each player: the sum of their `Assessment.shares`. The measure is
     the root mean square gap to be expected given the record (a Dirichlet posterior), so
-    doubt counts against a player, and a few lucky answers do not beat a long good record.
+    uncertainty counts against a player, and a few lucky answers do not beat a long good record.
     """
     belief = landed + INTERVAL_MASS
     total = belief.sum(axis=1, keepdims=True)
     below = belief.cumsum(axis=1)[:, :-1] / total
-    doubt = below * (1 - below) / (total + 1)
-    return np.asarray(np.sqrt(((below - CHANCES) ** 2 + doubt).mean(axis=1)))
+    variance = below * (1 - below) / (total + 1)
+    return np.asarray(np.sqrt(((below - CHANCES) ** 2 + variance).mean(axis=1)))
+
+
+def best_calibrated_rows(landed: Floats, questions: int) -> Ints:
+    """The rows with the least `miscalibration`, of those who answered at least half."""
+    (eligible,) = np.nonzero(2 * np.rint(landed.sum(axis=1)) >= max(questions, 1))
+    gaps = miscalibration(landed[eligible])
+    return np.compress(np.isclose(gaps, gaps.min(initial=np.inf), atol=0), eligible)
 
 
 def best_calibrated_rows(landed: Floats, questions: int) -> Ints:
@@ -139,10 +147,6 @@ def _recent_rows(player: Ints, answered: Ints) -> Ints | slice:
     order = np.argsort(player, kind="stable")
     from_last = np.repeat(answered.cumsum(), answered) - np.arange(len(player))
     return order.compress(from_last <= coach.WINDOW)
-
-
-def _interval_counts(shares: Floats, player: Ints, players: int) -> Floats:
-    return np.stack([_sum_by(player, column, players) for column in shares.T], axis=1)
 
 
 def _sum_by(player: Ints, values: Floats, players: int) -> Floats:

@@ -30,7 +30,7 @@ def crowd(breaks: ArrayLike, spec: ScoringSpec | Scales) -> Breaks:
 
 
 def _without_the_wild_one(pair: Floats, scales: Scales) -> Floats:
-    """Two entries cannot outvote each other, so the range says which of them is wild."""
+    """Two forecasts cannot outvote each other, so the range says which of them is wild."""
     w = scales.position(pair)
     wild = (w[:, 0] < REACH[0]) | (w[:, -1] > REACH[1]) | (w[:, 3] < 0) | (w[:, 2] > 1)
     if wild.all():

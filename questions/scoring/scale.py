@@ -24,7 +24,7 @@ _ROUNDING = 4 * np.finfo(float).eps
 
 @dataclass(frozen=True)
 class Scales:
-    """The terms of many forecasts, as one array per field.
+    """The specs of many forecasts, as one array per field.
 
     The methods take arrays whose last axis runs over the forecasts.
     """
@@ -37,7 +37,7 @@ class Scales:
 
     @classmethod
     def of(cls, spec: "ScoringSpec | Scales | Sequence[ScoringSpec]") -> "Scales":
-        """One row for each of a sequence. A lone Terms stands for any number of rows."""
+        """One row for each of a sequence. A lone spec stands for any number of rows."""
         if isinstance(spec, Scales):
             return spec
 

@@ -12,7 +12,7 @@ from bot.features.advice.chart import calibration_chart
 from bot.features.contests.chart import LABEL_HEIGHT, race_chart, spread
 from bot.features.results.chart import result_chart
 from bot.features.worth.chart import Row, worth_chart
-from questions.i18n import ENGLISH
+from questions.i18n import ENGLISH, render
 from questions.notation import Notation
 from questions.question import ScoringSpec
 from questions.scoring import crowd, position
@@ -30,6 +30,7 @@ def written(monkeypatch):
     lines, write = [], canvas.Sheet.text
 
     def record(self, x, y, words, *colour, **style):
+        words = render(words, self.language)
         width = fonts.width_of(words, style.get("size", canvas.BODY), style.get("bold", False))
         left = x - width * {"left": 0, "center": 0.5, "right": 1}[style.get("align", "left")]
         assert 0 <= left <= left + width <= canvas.WIDTH, words

@@ -9,7 +9,7 @@ from PIL import Image
 from pydantic import SecretStr
 from sqlalchemy import inspect, text
 
-from bot.cli.doctor import report
+from bot.cli.operator import report
 from bot.clock import Clock
 from bot.demo.standin import methods
 from bot.demo.standin.errors import bad_request, too_many_requests

@@ -4,7 +4,7 @@ import numpy as np
 
 from bot.charts.canvas import BLUE, INK, MARGIN, MUTED, ORANGE, RIGHT, SMALL, TITLE, Sheet, tint
 from bot.charts.timeline import Timeline, from_zero
-from questions.i18n import Language, _, ngettext
+from questions.i18n import Language, Text, _, ngettext
 from questions.question import LEVELS
 from questions.scoring import Floats
 
@@ -16,20 +16,20 @@ def calibration_chart(
     shares: Floats, actual: Floats, expected: Floats, variance: Floats, language: Language
 ) -> bytes:
     """Each array has one row for each forecast, oldest first; none is cumulative."""
-    sheet = Sheet()
-    _intervals(sheet, np.reshape(shares, (-1, len(IDEAL))), language)
-    _running_test(sheet, actual, expected, variance, language)
+    sheet = Sheet(language)
+    _intervals(sheet, np.reshape(shares, (-1, len(IDEAL))))
+    _running_test(sheet, actual, expected, variance)
     return sheet.png(322)
 
 
-def _intervals(sheet: Sheet, shares: Floats, language: Language) -> None:
+def _intervals(sheet: Sheet, shares: Floats) -> None:
     count, floor = len(shares), 112
     title = ngettext(
-        "Where your answer fell", "Where your {count} answers fell", count, count=count
+        "Where your answer fell", "Where your {total} answers fell", count, total=count
     )
-    sheet.text(MARGIN, 15, title.render(language), size=TITLE, bold=True)
-    _key(sheet, MARGIN, 30, BLUE, _("Did fall").render(language))
-    _key(sheet, MARGIN + 58, 30, SHOULD, _("Should fall").render(language))
+    sheet.text(MARGIN, 15, title, size=TITLE, bold=True)
+    _key(sheet, MARGIN, 30, BLUE, _("Did fall"))
+    _key(sheet, MARGIN + 58, 30, SHOULD, _("Should fall"))
     seen = shares.sum(axis=0) / max(count, 1)
     edges = np.linspace(MARGIN, RIGHT, len(IDEAL) + 1)
     middles = (edges[:-1] + edges[1:]) / 2
@@ -44,49 +44,28 @@ def _intervals(sheet: Sheet, shares: Floats, language: Language) -> None:
     for x, level in zip(edges[1:-1], LEVELS, strict=True):
         sheet.line([x, x], [floor, floor + 3], MUTED, 0.5)
         sheet.text(x, floor + 9, f"{level:.0%}", size=SMALL, align="center")
-    sheet.text(MARGIN, floor + 21, _("← lower").render(language), MUTED, size=SMALL)
-    sheet.text(
-        middles[3],
-        floor + 21,
-        _("Your six numbers").render(language),
-        MUTED,
-        size=SMALL,
-        align="center",
-    )
-    sheet.text(RIGHT, floor + 21, _("higher →").render(language), MUTED, size=SMALL, align="right")
+    sheet.caption(MARGIN, floor + 21, _("← lower"), "left")
+    sheet.caption(middles[3], floor + 21, _("Your six numbers"))
+    sheet.caption(RIGHT, floor + 21, _("higher →"), "right")
 
 
-def _running_test(
-    sheet: Sheet, actual: Floats, expected: Floats, variance: Floats, language: Language
-) -> None:
-    sheet.text(
-        MARGIN,
-        156,
-        _("Your points against those you expected").render(language),
-        size=TITLE,
-        bold=True,
-    )
-    _key(sheet, MARGIN, 171, BLUE, _("Scored, L").render(language))
-    _key(sheet, MARGIN + 66, 171, SHOULD, _("Expected, M ± 2√N").render(language))
+def _running_test(sheet: Sheet, actual: Floats, expected: Floats, variance: Floats) -> None:
+    sheet.text(MARGIN, 156, _("Your points against those you expected"), size=TITLE, bold=True)
+    _key(sheet, MARGIN, 171, BLUE, _("Scored, L"))
+    _key(sheet, MARGIN + 66, 171, SHOULD, _("Expected, M ± 2√N"))
     scored, mean, spread = (from_zero(np.cumsum(each)) for each in (actual, expected, variance))
     upper, lower = mean + 2 * np.sqrt(spread), mean - 2 * np.sqrt(spread)
-    plot = Timeline.draw(
-        sheet,
-        np.array([scored, upper, lower]),
-        RIGHT - 6,
-        182,
-        282,
-        _("Forecasts").render(language),
-    )
+    series = np.array([scored, upper, lower])
+    plot = Timeline.draw(sheet, series, RIGHT - 6, 182, 282, _("Forecasts"))
     sheet.area(*plot.path(upper), plot.path(lower)[1], ORANGE + "66")
     sheet.line(*plot.path(mean), INK, 0.7, dashed=True)
     x, y = plot.path(scored)
     sheet.line(x, y, BLUE, 1.8)
     sheet.dots(x[-1], y[-1], BLUE, 6)
-    reading = _("Below the band: hedge more. Above it: hedge less.").render(language)
-    sheet.text((MARGIN + RIGHT) / 2, 312, reading, MUTED, size=SMALL, align="center")
+    reading = _("Below the band: hedge more. Above it: hedge less.")
+    sheet.caption((MARGIN + RIGHT) / 2, 312, reading)
 
 
-def _key(sheet: Sheet, x: float, y: float, colour: str, meaning: str) -> None:
+def _key(sheet: Sheet, x: float, y: float, colour: str, meaning: Text) -> None:
     sheet.boxes(x, x + 8, y, 8, colour)
-    sheet.text(x + 11, y, meaning, MUTED, size=SMALL)
+    sheet.caption(x + 11, y, meaning, "left")

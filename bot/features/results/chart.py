@@ -5,19 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bot.charts.axis import Ruler
-from bot.charts.canvas import (
-    BLUE,
-    BODY,
-    GRID,
-    MARGIN,
-    MUTED,
-    ORANGE,
-    RED,
-    RIGHT,
-    SMALL,
-    Sheet,
-    tint,
-)
+from bot.charts.canvas import BLUE, BODY, GRID, MARGIN, MUTED, ORANGE, RED, RIGHT, Sheet, tint
 from bot.charts.fonts import legible, name_or_place, shorten, width_of
 from bot.charts.timeline import signed
 from questions.i18n import Language, _, ngettext
@@ -28,7 +16,7 @@ from questions.scoring import Floats, position
 MAX_NAMED = 12
 NAMED_OF_MANY = 8
 MAX_THIN_ROWS = 40
-NAME_WIDTH = 68
+NAME_WIDTH, ANSWER_WIDTH = 68, 220
 ROW = 16
 SLIVER = 3
 # The two breaks that each layer of a bar joins, its share of the bar's height, and its tint.
@@ -56,17 +44,15 @@ def result_chart(
     labels = [shorten(name_or_place(names[i], i + 1), NAME_WIDTH, BODY) for i in range(named)]
     scores = [signed(earned) for earned in points[:named]]
     more = ngettext("{count} more,\nbest first", "{count} more,\nbest first", others, count=others)
-    rest, crowd_label = (
-        more.render(language).splitlines() if others else [],
-        _("Crowd").render(language),
-    )
+    rest = more.render(language).splitlines() if others else []
+    crowd_label = _("Crowd").render(language)
     left = MARGIN + 8 + max(width_of(label, BODY) for label in [crowd_label, *labels, *rest])
     ends = [signed(points[named]), signed(points[-1])] if others else []
     right = RIGHT - 8 - max(width_of(score, BODY) for score in ["0", *scores, *ends])
     shown = position(np.concatenate([pooled, breaks[:named], sample]), spec)
     ruler = Ruler(spec, *view(shown, float(position(np.array(answer), spec))), left, right)
 
-    sheet = Sheet()
+    sheet = Sheet(language)
     top = sheet.heading(title) + 20
     players_top = top + (ROW + 4) * len(pooled)
     sample_top = players_top + ROW * named + 4
@@ -74,7 +60,7 @@ def result_chart(
     bottom = sample_top + thin * len(sample)
     for x, label in ruler.ticks(notation):
         sheet.line([x, x], [top, bottom + 2], GRID, 0.6)
-        sheet.text(x, bottom + 9, label, MUTED, size=SMALL, align="center")
+        sheet.caption(x, bottom + 9, label)
     if len(pooled):
         sheet.text(MARGIN, top + ROW / 2, crowd_label, bold=True)
         _bars(sheet, ruler, pooled, top, ROW, ORANGE)
@@ -89,10 +75,11 @@ def result_chart(
         for score, y in zip(ends, (sample_top + 4, bottom - 4), strict=True):
             sheet.text(RIGHT, y, score, MUTED, align="right")
     quantity = legible(notation.quantity(answer)) or notation.number(answer)
-    _answer(
-        sheet, ruler, answer, _("Answer: {answer}", answer=quantity).render(language), top, bottom
-    )
-    _key(sheet, bottom + 25, _("log scale").render(language) if spec.log else "")
+    label = _("Answer: {answer}", answer=quantity).render(language)
+    _answer(sheet, ruler, answer, shorten(label, ANSWER_WIDTH, BODY, bold=True), top, bottom)
+    _key(sheet, bottom + 25)
+    if spec.log:
+        sheet.caption(RIGHT, bottom + 25, _("log scale"), "right")
     return sheet.png(bottom + 36)
 
 
@@ -137,7 +124,6 @@ def _answer(
     sheet: Sheet, ruler: Ruler, answer: float, label: str, top: float, bottom: float
 ) -> None:
     x = float(ruler.x(answer))
-    label = shorten(label, RIGHT + MARGIN - 50, BODY, bold=True)
     if x < ruler.left:
         sheet.text(MARGIN, top - 9, f"← {label}", RED, bold=True)
     elif x > ruler.right:
@@ -149,10 +135,8 @@ def _answer(
         sheet.line([x, x], [top - 2, bottom + 2], RED, 1.3)
 
 
-def _key(sheet: Sheet, y: float, note: str) -> None:
+def _key(sheet: Sheet, y: float) -> None:
     keys = ((MARGIN, "1–99%"), (MARGIN + 55, "20–80%"), (MARGIN + 115, "40–60%"))
     for (x, meaning), (*_breaks, share, strength) in zip(keys, LAYERS, strict=True):
         sheet.boxes(x, x + 12, y, 8 * share, tint(BLUE, strength))
-        sheet.text(x + 15, y, meaning, MUTED, size=SMALL)
-    if note:
-        sheet.text(RIGHT, y, note, MUTED, size=SMALL, align="right")
+        sheet.caption(x + 15, y, meaning, "left")

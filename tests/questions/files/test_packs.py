@@ -110,7 +110,7 @@ def test_each_bad_row_is_named():
     assert pack.lines == [3]
     assert [error.line for error in pack.errors] == [5, 6, 7, 8, 9, 10, 11, 12, 13]
     assert "repeats the question on line 3" in str(pack.errors[5].message)
-    assert pack.notes == ["Columns not used: “notes”."]
+    assert list(map(str, pack.notes)) == ["Columns not used: “notes”."]
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from questions.files.forecasts import BadRows, read_forecasts
-from questions.files.score import score_forecasts
+from questions.files.forecasts import BadRows, read_forecasts, score_forecasts
 from tests.support.files import run, table
 
 HEADER = "question_id,player,p01,p20,p40,p60,p80,p99,answer,scale,step"

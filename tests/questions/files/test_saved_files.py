@@ -69,10 +69,11 @@ def test_a_late_number_settles_an_early_one():
     assert scored(content.replace(",", ";").replace(".", ",")) == scored(content)
 
 
-def test_utf8_is_assumed_past_the_sample(monkeypatch):
-    monkeypatch.setattr("questions.files.sheets.ENCODING_SAMPLE", len(HEADER))
-    assert scored(CLEAN)["players"][0]["player"] == "José Müller"
-    assert "Save it as “CSV UTF-8”" in refusal(CLEAN.encode("cp1252"))
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_far_down_the_file_is_read(encoding):
+    rows = [f"{n},Ada,20,35,42,48,60,95,44,0,200" for n in range(10_000)]
+    content = table(*rows, ADA.replace("Ada", "José Müller")).encode(encoding)
+    assert scored(content)["players"][1]["player"] == "José Müller"
 
 
 def test_two_decimal_marks_are_refused():

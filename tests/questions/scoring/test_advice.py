@@ -11,11 +11,10 @@ from questions.scoring import (
     Assessment,
     Verdict,
     advise,
-    advise_each,
     assess,
     coach,
-    miscalibration,
 )
+from questions.scoring.advice import advise_each, miscalibration
 
 CALIBRATED = {
     "normal": continuous_games,

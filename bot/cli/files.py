@@ -1,0 +1,184 @@
+"""`sixbreak check` and `sixbreak score`, which read a file and need no bot."""
+
+import gc
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+from zoneinfo import ZoneInfo
+
+import typer
+
+from bot.cli.output import counted, say
+from questions.formatting import format_time
+from questions.notation import Notation
+from questions.question import Draft
+from questions.refusal import Refusal
+
+if TYPE_CHECKING:
+    from questions.files.sheets import Limits
+
+PROGRESS_FROM_BYTES = 1_000_000
+
+_MARKS = {"point": ".", ".": ".", "comma": ",", ",": ",", "": ""}
+DecimalOption = Annotated[
+    str,
+    typer.Option(
+        metavar="point|comma",
+        show_default=False,
+        help="The decimal mark, for a file whose numbers (such as 1.234) leave it in doubt.",
+    ),
+]
+
+
+class DateOrder(StrEnum):
+    DAY_FIRST = "day-first"
+    MONTH_FIRST = "month-first"
+
+
+def check(
+    file: Annotated[
+        Path, typer.Argument(help="A question pack in CSV or xlsx, or - for standard input.")
+    ],
+    zone: Annotated[
+        str, typer.Option(help="The group's time zone: a city, or a name such as Europe/Berlin.")
+    ] = "UTC",
+    decimal: DecimalOption = "",
+    dates: Annotated[
+        DateOrder | None,
+        typer.Option(help="The order, for a file whose dates (such as 3/4/31) leave it in doubt."),
+    ] = None,
+) -> None:
+    """Read a question pack and print its questions as understood, or its errors by line."""
+    from questions.files.packs import LIMITS, read_pack
+    from questions.parsing.times.zones import parse_zone
+
+    mark = decimal_mark(decimal)
+    day_first = None if dates is None else dates is DateOrder.DAY_FIRST
+    try:
+        place, data = parse_zone(zone), read_file(file, LIMITS)
+    except Refusal as refusal:
+        say([refusal])
+        raise typer.Exit(1) from None
+    pack = read_pack(data, now=datetime.now(UTC), zone=place, decimal=mark, day_first=day_first)
+    if pack.errors:
+        say([*pack.errors, *pack.notes])
+        if pack.errors[0].line:
+            say([f"\n{counted(len(pack.errors), 'bad row')} and {len(pack.drafts):,} good."])
+        raise typer.Exit(1)
+    for number, draft in enumerate(pack.drafts, start=1):
+        say([f"{number}. {draft.text}", *(f"   {line}" for line in _details(draft, place)), ""])
+    say([*pack.notes, f"{counted(len(pack.drafts), 'question')}, ready to import."])
+
+
+def _details(draft: Draft, zone: ZoneInfo) -> Iterator[str]:
+    spec, notation = draft.spec, Notation(draft.unit)
+    parts = [f"range {notation.number(spec.low)}..{notation.number(spec.high)}"]
+    if draft.unit:
+        parts.append(f"unit {draft.unit}")
+    if spec.log:
+        parts.append("log")
+    if spec.step:
+        parts.append(f"step {notation.number(spec.step)}")
+    if spec.weight != 1:
+        parts.append(f"weight {notation.number(spec.weight)}")
+    if draft.answer is not None:
+        outside = "" if spec.low <= draft.answer <= spec.high else " (outside the range)"
+        parts.append(f"answer {notation.number(draft.answer)}{outside}")
+    yield " | ".join(parts)
+    if draft.source:
+        yield f"source {draft.source}"
+    for name in ("opens", "closes", "resolves"):
+        if moment := getattr(draft, name):
+            yield f"{name} {format_time(moment, zone)}"
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+
+
+def score(
+    file: Annotated[
+        Path, typer.Argument(help="A forecast table in CSV or xlsx, or - for standard input.")
+    ],
+    rule: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="quadratic, spherical, logarithmic, crps or percentile. "
+            "By default the file's rule column, or else quadratic.",
+        ),
+    ] = None,
+    form: Annotated[
+        Format, typer.Option("--format", case_sensitive=False, help="How to print the results.")
+    ] = Format.TABLE,
+    each: Annotated[
+        bool, typer.Option("--each", help="List each forecast's points instead of the standings.")
+    ] = False,
+    decimal: DecimalOption = "",
+) -> None:
+    """Score a forecast table, such as one from /export, and print the standings."""
+    from bot.cli import score_machine, score_table
+    from questions.files.forecast_rows import parse_rule
+    from questions.files.forecasts import LIMITS, read_forecasts, score_forecasts
+
+    # Millions of short-lived rows set the collector off again and again, and none is in a cycle.
+    gc.disable()
+    try:
+        chosen, mark = None if rule is None else parse_rule(rule), decimal_mark(decimal)
+        data = read_file(file, LIMITS)
+        with progress(data) as reached:
+            forecasts = read_forecasts(data, rule=chosen, decimal=mark, reached=reached)
+            del data
+            results = score_forecasts(forecasts)
+        if form is Format.TABLE:
+            say(score_table.report(results, each))
+            return
+        say(score_table.notes(forecasts), err=True)
+        parts = score_machine.as_json(results) if form is Format.JSON else None
+        sys.stdout.buffer.writelines(parts or score_machine.as_csv(results, each))
+        sys.stdout.buffer.flush()
+    except Refusal as refusal:
+        say([refusal, "Nothing was scored."], err=True)
+        raise typer.Exit(1) from None
+    finally:
+        gc.enable()
+
+
+def decimal_mark(option: str) -> str:
+    if option.lower() not in _MARKS:
+        raise typer.BadParameter("Choose point or comma.", param_hint="--decimal")
+    return _MARKS[option.lower()]
+
+
+def read_file(path: Path, limits: "Limits") -> bytes:
+    """A file's bytes, or those of standard input for "-"."""
+    try:
+        if str(path) == "-":
+            return sys.stdin.buffer.read(limits.size + 1)
+        limits.check_size(path.stat().st_size)
+        with path.open("rb") as file:
+            return file.read(limits.size + 1)
+    except OSError as error:
+        raise Refusal("Cannot read {path}: {why}.", path=path, why=error.strerror) from None
+
+
+@contextmanager
+def progress(data: bytes) -> Iterator[Callable[[int], None]]:
+    """A bar over a large file's lines, if standard error is a terminal."""
+    if len(data) < PROGRESS_FROM_BYTES or not sys.stderr.isatty():
+        yield lambda line: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    # A workbook's rows cannot be counted before they are read, so its bar only pulses.
+    total = None if data.startswith(b"PK") else max(data.count(b"\n"), data.count(b"\r"))
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Scoring", total=total)
+        yield lambda line: bar.update(task, completed=line)
