@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from bot.routing.choices import CANCEL
+from bot.routing.commands import QuestionCommand
 from bot.routing.context import Context
 from bot.routing.replied_to import questions_replied_to
+from bot.routing.work import Option
 from bot.telegram.calls import clip
-from bot.telegram.html import html, lines
+from bot.telegram.html import lines
 from bot.text.phrases import BRIEF, heading
+from questions.i18n import Text, _, join_text
 from questions.refusal import Refusal
 from storage import lifecycle
 from storage.game import seasons
@@ -21,10 +25,11 @@ Reading = tuple[Question, str]
 """A question, and the rest of the command."""
 Fits = Callable[[Context, Question, str], bool]
 """Whether the rest of a command makes sense for a question."""
+Handler = Callable[[Context, Question, str], None]
 
 
-def question_and_rest(ctx: Context, args: str, example: str) -> tuple[Question, str]:
-    """Split "3 the rest", or "#3 the rest", finding that question in the turn's group."""
+def question_and_rest(ctx: Context, args: str, example: Text) -> tuple[Question, str]:
+    """Split "3 the rest", or "#3 the rest", finding that question in `ctx.group`."""
     match = _NUMBERED.fullmatch(args)
     if match is None:
         raise Refusal("Start with the question's number, as in {example}", example=example)
@@ -35,16 +40,20 @@ def _is_words(_ctx: Context, _question: Question, rest: str) -> bool:
     return not rest.isdecimal()
 
 
-def question_meant(ctx: Context, args: str, example: str, fits: Fits = _is_words) -> Reading | None:
-    """The question that a command names, by number or by reply. In doubt, ask and return None."""
+def question_meant(
+    ctx: Context, args: str, example: Text, fits: Fits = _is_words
+) -> Reading | None:
+    """The question that a command names, by number or by reply. If unsure, ask and return None."""
+    command = ctx.received.command if ctx.received else None
     replied = [] if args.startswith("#") else questions_replied_to(ctx)
-    if not replied:
+    if not (command and replied):
         return question_and_rest(ctx, args, example)
     match = _NUMBERED.fullmatch(args)
     numbered = lifecycle.by_number(ctx.db, ctx.group, [int(match[1])]) if match else []
     rest = match[2].strip() if match else ""
     named = [(each, rest) for each in numbered if fits(ctx, each, rest)]
-    if named and rest and numbered[0] in replied:
+    is_own_number = bool(numbered) and numbered[0] in replied
+    if named and rest and is_own_number:
         return named[0]
     readings = [(each, args) for each in replied if fits(ctx, each, args)]
     # A lone number is the answer to a question that waits for one, unless it is its own number.
@@ -54,33 +63,32 @@ def question_meant(ctx: Context, args: str, example: str, fits: Fits = _is_words
     if not readings:
         by_number = numbered or args.isdecimal() or len(replied) > 1
         return question_and_rest(ctx, args, example) if by_number else (replied[0], args)
-    if len(readings) == 1 and (named or not numbered or numbered[0] not in replied or rest):
+    if len(readings) == 1 and (named or rest or not is_own_number):
         return readings[0]
-    _ask_which(ctx, example.split()[0][1:], readings[:_MAX_READINGS])
+    _ask_which(ctx, command.name, readings[:_MAX_READINGS])
     return None
 
 
 def _ask_which(ctx: Context, name: str, readings: list[Reading]) -> None:
-    commands = [f"#{question.number} {rest}".strip() for question, rest in readings]
-    options = [ctx.rerun(clip(f"/{name} {each}", 40), name, each) for each in commands]
-    titles = dict.fromkeys(heading(question, BRIEF) for question, _ in readings)
-    text = lines(*titles, html("Is this what you mean? Nothing has changed yet."))
+    sent, options = None if ctx.private else ctx.order, []
+    for question, rest in readings:
+        label = clip(f"/{name} #{question.number} {rest}".strip(), 40)
+        options.append(Option(label, QuestionCommand(name, question.id, rest, sent)))
+    titles = {question.id: heading(question, BRIEF) for question, _rest in readings}
+    text = lines(*titles.values(), _("Is this what you mean? Nothing has changed yet."))
     ctx.offer(ctx.with_group_title(text), [*options, CANCEL])
 
 
 def takes_question(
-    example: str, fits: Fits = _is_words
-) -> Callable[[Callable[[Context, Question, str], None]], Callable[[Context, str], None]]:
-    """Turn a handler of `(turn, question, rest)` into a command's."""
+    example: Text, fits: Fits = _is_words
+) -> Callable[[Handler], Callable[[Context, str], None]]:
+    """Turn a handler of `(ctx, question, rest)` into a command's."""
 
-    def wrap(handle: Callable[[Context, Question, str], None]) -> Callable[[Context, str], None]:
-        def run(ctx: Context, args: str) -> None:
-            if reading := question_meant(ctx, args, example, fits):
-                handle(ctx, *reading)
+    def run(handle: Handler, ctx: Context, args: str) -> None:
+        if reading := question_meant(ctx, args, example, fits):
+            handle(ctx, *reading)
 
-        return run
-
-    return wrap
+    return lambda handle: partial(run, handle)
 
 
 def reads(read: Callable[[], object]) -> bool:
@@ -103,5 +111,7 @@ def season_named(ctx: Context, args: str) -> Season:
     for season in every:
         if wanted == str(season.number):
             return season
-    known = ", ".join(f"{season.number} ({season.title})" for season in every[:20])
-    raise Refusal("I know no such season. There are: {value}.", value=known or "none yet")
+    if not every:
+        raise Refusal("I know no such season. There are: none yet.")
+    known = [_("{number} ({title})", number=each.number, title=each.title) for each in every[:20]]
+    raise Refusal("I know no such season. There are: {seasons}.", seasons=join_text(", ", known))

@@ -1,5 +1,6 @@
 """Running a command, in the chat and for the group that it is meant for."""
 
+from copy import copy
 from dataclasses import dataclass
 
 from bot.routing.access import Access
@@ -12,7 +13,7 @@ from bot.telegram.events import Invocation
 from bot.text.phrases import slash, which_group
 from questions.i18n import _
 from questions.refusal import Refusal
-from storage.tables import Group
+from storage.tables import EventOrder, Group
 
 router = Router()
 
@@ -24,11 +25,39 @@ class RunCommand:
     name: str
     args: str
     group_id: int | None = None
+    # Set if it takes effect from when the group could read it, and not from the tap.
+    sent: EventOrder | None = None
+
+
+@dataclass
+class QuestionCommand:
+    """A command about one question, with the words that were typed after its number."""
+
+    name: str
+    question_id: int
+    rest: str
+    sent: EventOrder | None = None
+
+
+def as_sent(ctx: Context, sent: EventOrder | None) -> Context:
+    """The context of a tap, dated back to the command that it confirms."""
+    if sent:
+        ctx = copy(ctx)
+        ctx.order, ctx.now = sent, sent.sent_at
+    return ctx
 
 
 @router.choice(RunCommand)
-def _chosen(ctx: Context, command: RunCommand) -> None:
-    run_command(ctx, Invocation(command.name, command.args), command.group_id)
+def _run(ctx: Context, command: RunCommand) -> None:
+    group_id = command.group_id if ctx.private else ctx.group.id
+    run_command(as_sent(ctx, command.sent), Invocation(command.name, command.args), group_id)
+
+
+@router.choice(QuestionCommand)
+def _run_on_question(ctx: Context, command: QuestionCommand) -> None:
+    question = ctx.question(command.question_id)
+    args = f"#{question.number} {command.rest}".strip()
+    _run(ctx, RunCommand(command.name, args, question.group_id, command.sent))
 
 
 def run_command(ctx: Context, invocation: Invocation, group_id: int | None = None) -> None:

@@ -23,9 +23,9 @@ def write(
     db.add(LogLine(group_id=group.id, at=at, action=action, details=details, **people))
 
 
-def has(db: Session, group: Group, action: str) -> bool:
-    query = select(col(LogLine.id)).filter_by(group_id=group.id, action=action)
-    return db.scalar(query.limit(1)) is not None
+def has(db: Session, group: Group, action: str, **details: object) -> bool:
+    query = select(col(LogLine.details)).filter_by(group_id=group.id, action=action)
+    return details in db.scalars(query).all()
 
 
 def newest(db: Session, group: Group, skip: int, limit: int) -> list[LogLine]:

@@ -10,10 +10,11 @@ from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.question import BREAK_NAMES
+from questions.scoring import Rule
 from questions.scoring.scale import Scales, bounded
 from questions.scoring.standings import least_above
 from storage.engine.dialects import numbers
-from storage.game import forecasts
+from storage.game import forecasts, seasons
 from storage.groups.members import told_apart
 from storage.scores.standings import SHOWN_NAME
 from storage.tables import POINT, Member, Player, QuestionScore, Status
@@ -115,6 +116,8 @@ def looks_mistyped(db: Session, question: Question, answer: float) -> bool:
 
 def belies_step(db: Session, question: Question, answer: float) -> bool:
     """Whether the answer and somebody's forecast both lie between the question's steps."""
+    if seasons.of(db, question).rule in (Rule.CRPS, Rule.PERCENTILE):
+        return False  # They score distances, which a step does not change.
     grid = Scales.of(question.spec)
     if not question.step or not (grid.steps(bounded([answer])) % 1).any():
         return False

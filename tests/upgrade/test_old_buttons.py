@@ -108,7 +108,6 @@ async def test_numbers_that_awaited_a_tap(game, old):
     assert "haven't seen" in (await old.ada.says("/exclude Zed")).text
 
 
-@pytest.mark.xfail(strict=True, reason='No migration carries over offers of the kind "unmask"')
 async def test_commands_that_an_anonymous_admin_left_waiting(game, old):
     await game.settle()
     ida, desk = old.ida, old.desk

@@ -1,71 +1,67 @@
 """Private messages that lack their command: a question's answer, or new questions."""
 
 from bot.routing import CANCEL, Access, Context, Option
-from bot.routing.context import RUN_COMMAND, command_option
+from bot.routing.commands import QuestionCommand, RunCommand
 from bot.telegram.calls import clip
-from bot.telegram.html import Html, html, lines
+from bot.telegram.html import html, lines
 from bot.text.phrases import BRIEF, heading, in_group
 from questions.i18n import _
 from questions.parsing.commands.fields import parse_fields
 from questions.parsing.numbers.single import number_readings
 from questions.refusal import Refusal
 from storage.game import open_questions
-from storage.groups import members
-from storage.tables import Group
+from storage.tables import Group, Question
 
 _MAX_ANSWERS = 8
 
 
-def _groups(ctx: Context, access: Access) -> list[Group]:
-    memberships = ctx.cache.memberships(ctx.player.id)
-    groups = members.groups_by_id(ctx.db, memberships)
-    return [group for group in groups if access.admits(group, memberships[group.id])]
-
-
-def _answers(ctx: Context, text: str) -> list[tuple[Html, Option]]:
+def _answers(ctx: Context, text: str) -> list[tuple[Group, Question, Option]]:
     """Each of the sender's waiting questions that the text could answer, and how to do so."""
-    groups = {group.id: group for group in _groups(ctx, Access.ORGANISER)}
+    groups = {group.id: group for group in ctx.groups(Access.ORGANISER)}
     waiting = open_questions.awaiting_answer(ctx.db, groups, _MAX_ANSWERS) if groups else []
     several = len({question.group_id for question in waiting}) > 1
     typed, found = " ".join(text.split()), []
     for question in waiting:
-        group = groups[question.group_id]
+        group, number = groups[question.group_id], f"#{question.number}"
         if number_readings(typed, group.notation(question)):
-            where = f"{clip(group.title, 12)} " if several else ""
-            label = f"Resolve {where}#{question.number} as {typed}"
-            option = command_option(label, "resolve", f"{question.number} {typed}", group.id)
-            found.append((lines(in_group(group), heading(question, BRIEF)), option))
+            which = f"{clip(group.title, 12)} {number}" if several else number
+            label = _("Resolve {question} as {answer}", question=which, answer=typed)
+            found.append(
+                (group, question, Option(label, QuestionCommand("resolve", question.id, typed)))
+            )
     return found
 
 
 def answer_options(ctx: Context, text: str) -> list[Option]:
-    return [option for _, option in _answers(ctx, text)]
+    return [option for _group, _question, option in _answers(ctx, text)]
 
 
 def offer_to_resolve(ctx: Context, text: str) -> bool:
-    """Say whether the text could be an answer that is awaited."""
-    answers = _answers(ctx, text)
-    if answers:
-        titles, options = zip(*answers, strict=True)
-        ask = f"{options[0].label}?" if len(options) == 1 else "Is that the answer to one of these?"
-        ctx.offer(lines(*titles, html("<b>{ask}</b>", ask=ask)), [*options, CANCEL])
+    """Returns whether the text could be an answer that is awaited."""
+    if answers := _answers(ctx, text):
+        titles = (lines(in_group(group), heading(each, BRIEF)) for group, each, _option in answers)
+        options = [option for _group, _question, option in answers]
+        one = html("<b>{action}?</b>", action=options[0].label)
+        ask = html("<b>Is that the answer to one of these?</b>") if len(options) > 1 else one
+        ctx.offer(lines(*titles, ask), [*options, CANCEL])
     return bool(answers)
 
 
 def offer_to_ask(ctx: Context, text: str) -> bool:
-    """Say whether the text holds questions that the sender may post or queue."""
+    """Returns whether the text holds questions that the sender may post or queue."""
     if "range" not in text.lower():
         return False
     rows = sum(map(_is_question, text.splitlines()))
     # With no group named, the command finds the sender's, or asks which.
     options = []
-    if rows <= 1 and _is_question(text) and _groups(ctx, Access.ASKER):
-        options.append(Option(_("Ask it now"), RUN_COMMAND, ["ask", text, None, False]))
-    if rows and _groups(ctx, Access.ORGANISER):
-        options.append(Option(_("Add to the queue"), RUN_COMMAND, ["queue", text, None, False]))
+    if rows <= 1 and _is_question(text) and ctx.groups(Access.ASKER):
+        options.append(Option(_("Ask it now"), RunCommand("ask", text)))
+    if rows and ctx.groups(Access.ORGANISER):
+        options.append(Option(_("Add to the queue"), RunCommand("queue", text)))
     if options:
-        what = "questions" if rows > 1 else "a question"
-        ctx.offer(html("That looks like {what} for your group.", what=what), [*options, CANCEL])
+        one = _("That looks like a question for your group.")
+        many = _("That looks like questions for your group.")
+        ctx.offer(many if rows > 1 else one, [*options, CANCEL])
     return bool(options)
 
 

@@ -1,29 +1,25 @@
 """Asking a question step by step, in private."""
 
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import Any
+from typing import Any, NamedTuple
 
-from pydantic import BaseModel
-
-from bot.features.asking import wizard_views
-from bot.features.asking.publish import needs_approval, submit
+from bot.features.asking import actions, views
 from bot.routing import Access, Context, Router
 from bot.telegram.buttons import Action, in_rows
-from bot.telegram.html import Html, html, paragraphs
-from questions.i18n import _
-from questions.parsing.commands.ask_form import Doubt, Form, Step
-from questions.question import Draft
+from bot.telegram.events import MessageReceived
+from bot.telegram.html import html, paragraphs
+from questions.i18n import Text, _
+from questions.parsing.commands.ask_form import Form, Step
 from questions.refusal import Refusal
-from storage.messaging import conversations
 
 router = Router()
 
-_ASKING = "ask"
 _PICK, _POST = Action[int, int]("ak"), Action[int]("akp")
 
 
 class Move(StrEnum):
-    TYPE = auto()
+    ENTER = auto()
     BACK = auto()
     MENU = auto()
     CHANGE = auto()
@@ -31,166 +27,159 @@ class Move(StrEnum):
     CANCEL = auto()
 
 
-Pick = tuple[str, Move, str]
-"""A button's label, its move, and the text or step that the move takes."""
+class Pick(NamedTuple):
+    """What a button does. ENTER has a value for the current step, and CHANGE has a step."""
 
-# It stands where the last step's button stood, so that a double tap cannot post.
-_CHANGE: Pick = ("Change", Move.MENU, "")
+    move: Move
+    value: Any = None
 
 
-class Dialogue(BaseModel):
-    """Only the latest prompt's buttons carry `token`, so an old or double tap does nothing."""
+Labelled = list[tuple[Text | str, Pick]]
 
+
+@dataclass
+class AskWizard:
+    group_id: int
     form: Form
+    # Only the latest prompt's buttons carry this, so an old or double tap does nothing.
     token: int = 0
-    picks: list[Pick] = []
+    picks: list[Pick] = field(default_factory=list)
     # Whether the step was reached from the preview, to which Back then leads.
     changing: bool = False
 
 
-def begin(ctx: Context, text: str = "", whole: Draft | None = None) -> None:
-    """Guide the sender in the turn's group: with `text` from the range, or if it is whole from
-    the preview."""
-    group = ctx.group
-    form = Form(group_id=group.id, zone_key=group.zone_key, decimal=group.decimal)
+def begin(ctx: Context, text: str, *, whole: bool = False) -> None:
+    """Start at the first step that `text` leaves open, or if it is `whole` at the preview."""
+    form = Form(zone=ctx.group.zone, decimal=ctx.group.decimal)
     if whole:
-        form.fill(text, whole)
+        form.fill(text, ctx.now)
     elif text:
-        form.take(text, ctx.now)
-        form.fields.setdefault(Step.UNIT, "")
-    _go_on(ctx, Dialogue(form=form))
+        form.enter(ctx.now, typed=text)
+        form.answered.add(Step.UNIT)
+    _advance(ctx, AskWizard(ctx.group.id, form))
 
 
-@router.conversation(_ASKING)
-def text_sent(ctx: Context, state: dict[str, Any]) -> None:
-    assert ctx.received
-    talk = _resume(ctx, state)
-    if ctx.received.edited:
-        _show(ctx, talk, Refusal("Editing a message changes nothing here. Use Back."))
-    elif talk.form.step is Step.PREVIEW:
-        _show(ctx, talk, Refusal("It is not posted yet. Use the buttons."))
+@router.conversation(AskWizard)
+def text_sent(ctx: Context, received: MessageReceived, wizard: AskWizard) -> None:
+    _authorise(ctx, wizard)
+    if received.edited:
+        _show(ctx, wizard, Refusal("Editing a message changes nothing here. Use Back."))
+    elif wizard.form.current is Step.PREVIEW:
+        _show(ctx, wizard, Refusal("It is not posted yet. Use the buttons."))
     else:
-        _go_on(ctx, talk, ctx.received.text)
+        _advance(ctx, wizard, typed=received.text)
 
 
-@router.button(_PICK)
+@router.button(_PICK, in_groups=False)
 def picked(ctx: Context, token: int, index: int) -> None:
-    state = _state_of(ctx, token)
-    if state is None or not 0 <= index < len(state["picks"]):
+    wizard = _tapped(ctx, token)
+    if wizard is None or not 0 <= index < len(wizard.picks):
         return
-    _, move, value = state["picks"][index]
-    if move == Move.CANCEL:
-        conversations.end(ctx.db, ctx.player.id)
-        ctx.redraw(html("Cancelled. Nothing was posted."))
+    (move, value), form = wizard.picks[index], wizard.form
+    if move is Move.CANCEL:
+        ctx.end_conversation()
+        ctx.redraw(_("Cancelled. Nothing was posted."))
         return
-    talk = _resume(ctx, state)
-    match Move(move):
-        case Move.TYPE:
-            _go_on(ctx, talk, value)
+    _authorise(ctx, wizard)
+    match move:
+        case Move.ENTER:
+            _advance(ctx, wizard, value=value)
         case Move.RETURN:
-            _go_on(ctx, talk)
+            _advance(ctx, wizard)
         case Move.BACK:
-            talk.form.go_back()
-            _show(ctx, talk)
+            form.go_back()
+            _show(ctx, wizard)
         case Move.CHANGE:
-            talk.form.step, talk.changing = Step(value), True
-            _show(ctx, talk)
+            form.current, wizard.changing = value, True
+            _show(ctx, wizard)
         case Move.MENU:
-            _show_menu(ctx, talk)
+            steps = [step for step in views.STEP_LABELS if form.allows(step)]
+            menu: Labelled = [(views.STEP_LABELS[s], Pick(Move.CHANGE, s)) for s in steps]
+            text = paragraphs(views.so_far(form, ctx.now), html("<b>Change what?</b>"))
+            _send(ctx, wizard, text, menu, Move.RETURN, across=2)
 
 
-@router.button(_POST, checks_rights=True)
+@router.button(_POST, checks_rights=True, in_groups=False)
 def post(ctx: Context, token: int) -> None:
-    state = _state_of(ctx, token)
-    if state is None or state["form"]["step"] != Step.PREVIEW:
+    wizard = _tapped(ctx, token)
+    if wizard is None or wizard.form.current is not Step.PREVIEW:
         return
-    talk = _resume(ctx, state)
+    _authorise(ctx, wizard)
     if not ctx.group.bot_present:
         raise Refusal(
-            "I am no longer in {title}. Add me back, then tap again.", title=ctx.group.title
+            "I am no longer in {group}. Add me back, then tap again.", group=ctx.group.title
         )
     try:
-        draft = talk.form.draft(ctx.now)
-    except Refusal:
-        _show(ctx, talk)
+        wizard.form.advance(ctx.now)
+        draft = wizard.form.draft(ctx.now)
+    except Refusal as refusal:
+        _show(ctx, wizard, refusal)
         return
-    conversations.end(ctx.db, ctx.player.id)
-    ctx.redraw_about_group(wizard_views.preview(talk.form, draft, ctx.now))
-    submit(ctx, draft)
+    ctx.end_conversation()
+    ctx.redraw_about_group(views.preview(wizard.form, draft, ctx.now))
+    actions.submit(ctx, draft)
 
 
-def _state_of(ctx: Context, token: int) -> dict[str, Any] | None:
-    talk = conversations.current(ctx.db, ctx.player.id) if ctx.private else None
-    if talk is None or talk.kind != _ASKING:
-        ctx.alert(_("That is finished. /ask starts a new question."), dialog=False)
-    elif talk.state["token"] != token:
-        ctx.alert(_("Use the latest buttons."), dialog=False)
-    else:
-        return talk.state
+def _tapped(ctx: Context, token: int) -> AskWizard | None:
+    wizard = ctx.conversation(AskWizard)
+    if wizard and wizard.token == token:
+        return wizard
+    finished = _("That is finished. /ask starts a new question.")
+    ctx.alert(_("Use the latest buttons.") if wizard else finished, dialog=False)
     return None
 
 
-def _resume(ctx: Context, state: dict[str, Any]) -> Dialogue:
-    talk = Dialogue.model_validate(state)
-    talk.form.zone_key = ctx.authorise(talk.form.group_id, Access.ASKER).zone_key
-    return talk
+def _authorise(ctx: Context, wizard: AskWizard) -> None:
+    """The right to ask, and the group's time zone, may have changed since the last step."""
+    wizard.form.zone = ctx.authorise(wizard.group_id, Access.ASKER).zone
 
 
-def _go_on(ctx: Context, talk: Dialogue, typed: str | None = None) -> None:
+def _advance(ctx: Context, wizard: AskWizard, **entered: Any) -> None:
     try:
-        if typed is not None:
-            talk.form.take(typed, ctx.now)
-        talk.changing = False
-        talk.form.go_on(ctx.now)
+        if entered:
+            wizard.form.enter(ctx.now, **entered)
+        wizard.changing = False
+        wizard.form.advance(ctx.now)
     except Refusal as refusal:
-        _show(ctx, talk, refusal)
+        _show(ctx, wizard, refusal)
     else:
-        _show(ctx, talk)
+        _show(ctx, wizard)
 
 
-def _show(ctx: Context, talk: Dialogue, fault: Refusal | None = None) -> None:
-    form = talk.form
-    warning = html("⚠️ {fault}", fault=fault) if fault else None
-    if form.step is Step.PREVIEW:
+def _show(ctx: Context, wizard: AskWizard, fault: Refusal | None = None) -> None:
+    form = wizard.form
+    if form.current is Step.PREVIEW:
         try:
-            draft = form.draft(ctx.now)
-        except Refusal as passed:
-            form.step, talk.changing = Step.CLOSES, True
-            _show(ctx, talk, passed)
+            preview = views.preview(form, form.draft(ctx.now), ctx.now)
+        except Refusal as too_late:
+            form.current, wizard.changing, fault = Step.CLOSES, True, too_late
         else:
-            text = paragraphs(wizard_views.preview(form, draft, ctx.now), warning)
-            _send(ctx, talk, text, [_CHANGE], [("Back", Move.BACK, "")])
-        return
-    back = ("Back", Move.RETURN if talk.changing else Move.BACK, "")
-    ways = [back] if talk.changing or form.step is not Step.TEXT else []
-    is_doubt = isinstance(fault, Doubt)
-    answers = (
-        fault.readings if isinstance(fault, Doubt) else wizard_views.ANSWERS.get(form.step, [])
-    )
-    ask = html("<b>{q}</b>", q=fault) if is_doubt else wizard_views.prompt(form, ctx.now)
-    text = paragraphs(wizard_views.so_far(form, ctx.now), None if is_doubt else warning, ask)
-    picks = [(label, Move.TYPE, typed) for label, typed in answers]
-    _send(ctx, talk, text, picks, ways, across=1 if is_doubt else 3)
-
-
-def _show_menu(ctx: Context, talk: Dialogue) -> None:
-    form = talk.form
-    labels = wizard_views.FIELD_LABELS.items()
-    picks = [(label, Move.CHANGE, step.value) for step, label in labels if form.allows(step)]
-    text = paragraphs(wizard_views.so_far(form, ctx.now), html("<b>Change what?</b>"))
-    _send(ctx, talk, text, picks, [("Back", Move.RETURN, "")], across=2)
+            # Change stands where the last step's button stood, so that a double tap cannot post.
+            change: Labelled = [(_("Change"), Pick(Move.MENU))]
+            _send(ctx, wizard, paragraphs(preview, views.warning(fault)), change, Move.BACK)
+            return
+    text, values, across = views.prompt(form, fault, ctx.now)
+    back = Move.RETURN if wizard.changing else None if form.current is Step.TEXT else Move.BACK
+    answers: Labelled = [(label, Pick(Move.ENTER, value)) for label, value in values]
+    _send(ctx, wizard, text, answers, back, across)
 
 
 def _send(
-    ctx: Context, talk: Dialogue, text: Html, picks: list[Pick], ways: list[Pick], across: int = 3
+    ctx: Context,
+    wizard: AskWizard,
+    text: Text,
+    answers: Labelled,
+    back: Move | None,
+    across: int = 3,
 ) -> None:
-    """`picks` answer the prompt, and `ways` lead away from it."""
-    talk.token = ctx.order.update_id
-    talk.picks = [*picks, *ways, ("Cancel", Move.CANCEL, "")]
-    buttons = [_PICK.button(pick[0], talk.token, index) for index, pick in enumerate(talk.picks)]
-    rows = [*in_rows(buttons[: len(picks)], across), buttons[len(picks) :]]
-    if _CHANGE in picks:
-        at_once = not needs_approval(ctx, talk.form.draft(ctx.now, timed=False))
-        rows.insert(0, [_POST.button("Post" if at_once else "Send for approval", talk.token)])
-    conversations.begin(ctx.db, ctx.player.id, _ASKING, talk.model_dump(mode="json"))
+    exits = [(_("Back"), Pick(back))] if back else []
+    every = [*answers, *exits, (_("Cancel"), Pick(Move.CANCEL))]
+    wizard.token, wizard.picks = ctx.order.update_id, [pick for _label, pick in every]
+    buttons = [_PICK.button(label, wizard.token, i) for i, (label, _pick) in enumerate(every)]
+    rows = [*in_rows(buttons[: len(answers)], across), buttons[len(answers) :]]
+    if Pick(Move.MENU) in wizard.picks:
+        proposes = actions.needs_approval(ctx, wizard.form.untimed())
+        label = _("Send for approval") if proposes else _("Post")
+        rows.insert(0, [_POST.button(label, wizard.token)])
+    ctx.start_conversation(wizard)
     ctx.redraw_about_group(text, rows)

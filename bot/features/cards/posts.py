@@ -1,11 +1,8 @@
 """Posting a question's card, and keeping it up to date."""
 
-from typing import Any
-
 from sqlalchemy.orm import Session
 
 from bot.features.cards import views
-from bot.features.cards.views import released_clues
 from bot.routing import Priority, RenderContext, Router, UnitOfWork
 from bot.telegram import calls
 from bot.telegram.html import Html
@@ -19,23 +16,17 @@ router = Router()
 
 
 @router.render_on_send("card", Priority.REDRAW)
-def _card(ctx: RenderContext, merged: list[Any]) -> calls.Call | None:
+def _card(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
     db = ctx.db
     question = db.get_one(Question, merged[0])
     group = db.get_one(Group, question.group_id)
-    is_open = question.state == State.OPEN
-    text = views.card(
-        question,
-        group,
-        seasons.of(db, question),
-        question.score_count or forecasts.count(db, question),
-        lifecycle.clarifications(db, question),
-        clues_on_card(db, group, question),
-    )
+    count = question.score_count or forecasts.count(db, question)
+    notes, evidence = lifecycle.clarifications(db, question), clues_on_card(db, group, question)
+    text = views.card(question, group, seasons.of(db, question), count, notes, evidence)
     buttons = views.card_buttons(question)
     if message_id := outbox.message_showing(db, CARD, question.id, ctx.chat.id):
         return calls.edit(message_id, text, buttons)
-    if not is_open:
+    if question.state != State.OPEN:
         return None
     silent = lifecycle.follows_another(db, question)
     call = calls.message(text, buttons, topic_id=question.topic_id, silent=silent)
@@ -53,4 +44,4 @@ def redraw_card(work: UnitOfWork, group: Group, question: Question) -> None:
 
 
 def clues_on_card(db: Session, group: Group, question: Question) -> Html | None:
-    return released_clues(clues.released(db, question)) or None
+    return views.released_clues(clues.released(db, question)) or None

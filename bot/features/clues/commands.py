@@ -19,7 +19,7 @@ from storage.tables import EventOrder, Group, Player, Question
 
 router = Router()
 
-_EXAMPLE = "/clue 1 Monday's queue was 38"
+_EXAMPLE = _("/clue 1 Monday's queue was 38")
 # Whatever follows a bar is a time, so that a mistyped one cannot release a clue early.
 _TIMED = re.compile(
     r"(.*?)(?:[|｜]|\n(?= *(?:at|release|in(?= (?:\d|an? |half)))(?:[: ]++\S++){1,4}$))"

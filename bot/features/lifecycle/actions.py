@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import groupby
 
 from bot.features.cards import views as cards_views
 from bot.features.cards.posts import post_card, redraw_card
-from bot.features.cards.views import what_stands
 from bot.features.contests.finals import conclude, redraw_finals
+from bot.features.lifecycle import views
 from bot.features.notices.posts import notify
 from bot.features.reminders import posts as reminders_posts
 from bot.features.results import group_post, private_post
 from bot.routing import Priority, UnitOfWork
-from bot.telegram.html import html, lines, paragraphs
-from bot.text.phrases import BRIEF, NO_TRIVIA, correction_notice, heading, in_group, moment
+from bot.telegram.html import lines, paragraphs
+from bot.text.phrases import NO_TRIVIA, correction_notice, in_group
+from questions.formatting import format_time
 from questions.i18n import Text, _
 from questions.question import Draft
 from questions.refusal import Refusal
@@ -34,6 +35,11 @@ def allows_trivia(work: UnitOfWork, group: Group) -> bool:
     return group.trivia_in_contests or not seasons.running_contest(work.db, group, work.now)
 
 
+def check_trivia(work: UnitOfWork, group: Group, bank_id: str | None) -> None:
+    if bank_id and not allows_trivia(work, group):
+        raise Refusal(NO_TRIVIA)
+
+
 def ask(
     work: UnitOfWork,
     group: Group,
@@ -44,8 +50,7 @@ def ask(
     feed_note: str | None = None,
 ) -> Question:
     """Post a question. `asked_by` is unranked on it if they supplied its answer."""
-    if bank_id and not allows_trivia(work, group):
-        raise Refusal(NO_TRIVIA)
+    check_trivia(work, group, bank_id)
     question = lifecycle.ask(work.db, group, draft, work.processed_at, asked_by, work.now)
     question.bank_id, question.feed_note = bank_id, feed_note
     if draft.answer is not None and not bank_id:
@@ -55,6 +60,38 @@ def ask(
     return question
 
 
+def check_closable(group: Group, question: Question, as_of: datetime | None) -> None:
+    """Only an open question can be closed now, but any close can be moved earlier."""
+    facts = {"number": question.number, "time": as_of and format_time(as_of, group.zone)}
+    if as_of is None:
+        if question.state == State.CLOSED:
+            raise Refusal("#{number} is already closed.", **facts)
+        if question.state == State.RESOLVED:
+            raise Refusal("#{number} is already resolved.", **facts)
+        if question.state == State.VOIDED:
+            raise Refusal("#{number} is already voided.", **facts)
+    elif question.state == State.VOIDED:
+        raise Refusal("#{number} is void.", **facts)
+    elif as_of >= question.closes_at:
+        raise Refusal(
+            "#{number} had closed by {time}, and a closed question never reopens.", **facts
+        )
+    elif as_of <= question.asked_at:
+        raise Refusal(
+            "#{number} had not been asked by {time}. To cancel it, /void {number}.", **facts
+        )
+
+
+def backdate(work: UnitOfWork, group: Group, question: Question, at: datetime) -> None:
+    note = views.backdated(question, group, at)
+    if question.state == State.OPEN:
+        close(work, group, [question], EventOrder(at), note)
+        return
+    with correcting(work, group, question):
+        lifecycle.close(work.db, question, EventOrder(at))
+    announce_correction(work, group, question, note)
+
+
 def close(
     work: UnitOfWork,
     group: Group,
@@ -62,7 +99,7 @@ def close(
     order: EventOrder | None = None,
     note: Text | None = None,
 ) -> None:
-    """Close open questions, early if given a stamp, and reveal the stored answers that are due."""
+    """Close open questions, early if given an order, and reveal the stored answers that are due."""
     revealed, waiting, overdue = [], [], []
     for question in questions:
         is_due = question.resolves_at is None or question.resolves_at <= work.processed_at
@@ -104,9 +141,8 @@ def resolve(
     """Give unresolved questions their answers, and post the results together."""
     for question, answer in answers:
         with _moving_cutoff(work, group, question):
-            lifecycle.resolve(
-                work.db, question, answer, order or question.cutoff, work.processed_at
-            )
+            cutoff = order or question.cutoff
+            lifecycle.resolve(work.db, question, answer, cutoff, work.processed_at)
         redraw_card(work, group, question)
         if question.score_count:
             private_post.send_results(work, question, question_scores.listeners(work.db, question))
@@ -119,18 +155,23 @@ def resolve(
 def void(
     work: UnitOfWork, group: Group, question: Question, order: EventOrder, reason: Text | str
 ) -> None:
-    had_scores = question.state == State.RESOLVED
+    effect = _("Voided: it counts for nothing.")
+    if question.state == State.RESOLVED:
+        effect = _("Voided: its scores are taken back.")
     lifecycle.void(work.db, question, order)
     _redraw(work, group, question)
-    text = lines(
-        html("🚫 {heading}", heading=heading(question, BRIEF)),
-        _("Voided: its scores are taken back.")
-        if had_scores
-        else _("Voided: it counts for nothing."),
-        reason,
-    )
-    work.announce(group, text, about=question)
+    work.announce(group, views.news("🚫", question, effect, reason), about=question)
     conclude(work, group, seasons.of(work.db, question))
+
+
+def restore(work: UnitOfWork, group: Group, question: Question) -> None:
+    with correcting(work, group, question):
+        lifecycle.restore(work.db, question)
+    note = _("#{number} is restored, with its scores.", number=question.number)
+    if question.state == State.CLOSED:
+        await_answer(work, question)
+        note = _("#{number} is restored, closed, to await its answer.", number=question.number)
+    announce_correction(work, group, question, note)
 
 
 @contextmanager
@@ -147,13 +188,13 @@ def correcting(work: UnitOfWork, group: Group, question: Question) -> Iterator[N
         private_post.send_results(work, question, affected, rescored=True)
 
 
-def announce_correction(work: UnitOfWork, group: Group, question: Question, mend: Text) -> None:
-    """The group's one notice of a mend, with the new result if there is one."""
+def announce_correction(work: UnitOfWork, group: Group, question: Question, note: Text) -> None:
+    """The group's one notice of a correction, with the new result if there is one."""
     if question.state == State.RESOLVED:
-        group_post.post_corrected_result(work, group, question, mend)
+        group_post.post_corrected_result(work, group, question, note)
     else:
         crowd = cards_views.crowd_line(question, group.notation(question))
-        work.announce(group, lines(correction_notice(mend), crowd), about=question)
+        work.announce(group, lines(correction_notice(note), crowd), about=question)
 
 
 def nudge(
@@ -166,13 +207,11 @@ def nudge(
     listening = {each.id for each in members.organisers(work.db, group) if each.listens}
     for asker, asked in groupby(needed, key=lambda question: question.asked_by):
         for batch in _by_topic(list(asked)):
+            text = cards_views.nudge(batch, work.me, private=asker in listening)
             if asker in listening:
-                text = lines(in_group(group), cards_views.nudge(batch, work.me, private=True))
-                work.send_dm(asker, text, about=batch)
+                work.send_dm(asker, lines(in_group(group), text), about=batch)
             elif not in_private_only:
-                work.announce(
-                    group, cards_views.nudge(batch, work.me, private=False), about=batch[0]
-                )
+                work.announce(group, text, about=batch[0])
 
 
 def _redraw(work: UnitOfWork, group: Group, question: Question) -> None:
@@ -192,22 +231,14 @@ def _moving_cutoff(work: UnitOfWork, group: Group, question: Question) -> Iterat
         return
     for player in forecasts.players_past_cutoff(work.db, question):
         if player.reachable:
-            text = lines(
-                in_group(group),
-                heading(question, BRIEF),
-                html(
-                    "It was closed as of {at}, so what you sent after that does not count.",
-                    at=moment(question.closes_at, group),
-                ),
-                what_stands(
-                    question, group, forecasts.current_forecast(work.db, question, player.id)
-                ),
-            )
+            earlier = forecasts.current_forecast(work.db, question, player.id)
+            text = views.ruled_out(question, group, earlier)
             work.send_dm(player.id, text, priority=Priority.BULK, about=[question])
         elif question.closing_update_id:
             # A command overtook their forecast. A backdated close has its own notice.
-            note = (
-                f"#{question.number} closed just before your last forecast, which does not count."
+            note = _(
+                "#{n} closed just before your last forecast, which does not count.",
+                n=question.number,
             )
             notify(work, group, question.topic_id, player.id, note)
 

@@ -1,17 +1,18 @@
-"""Closing and voiding, what falls due on schedule, and the buttons under a result."""
+"""/close, /void, /restore, /extend and /clarify, and what falls due on schedule."""
 
+from dataclasses import dataclass
 from datetime import datetime
 
-from bot.features.lifecycle import actions
-from bot.features.lifecycle.resolve import confirm_reveal
-from bot.routing import CANCEL, Access, Context, Router, UnitOfWork
+from bot.features.cards.posts import redraw_card
+from bot.features.lifecycle import actions, views
+from bot.features.reminders import posts as reminders_posts
+from bot.routing import CANCEL, Access, Context, Option, Router, UnitOfWork
 from bot.routing.arguments import reads, takes_question
 from bot.routing.replied_to import questions_replied_to
-from bot.telegram.html import html, lines
-from bot.text.phrases import moment
-from bot.text.plurals import counted
-from questions.formatting import format_time
+from bot.telegram.html import html
+from bot.text.phrases import logged_time, moment
 from questions.i18n import _
+from questions.parsing.times.durations import parse_duration
 from questions.parsing.times.moments import parse_time
 from questions.refusal import Refusal
 from storage import lifecycle
@@ -21,6 +22,24 @@ from storage.scores import rescore
 from storage.tables import EventOrder, Group, Question, State
 
 router = Router()
+
+CLOSED = router.log_action("closed", "<b>{actor}</b> closed #{number}")
+_BACKDATED = router.log_action(
+    "backdated", "<b>{actor}</b> backdated the close of #{number} to {time}", time=logged_time
+)
+_VOIDED = router.log_action("voided", "<b>{actor}</b> voided #{number}")
+_RESTORED = router.log_action("restored", "<b>{actor}</b> restored #{number}")
+_EXTENDED = router.log_action(
+    "extended", "<b>{actor}</b> extended #{number} to {time}", time=logged_time
+)
+_CLARIFIED = router.log_action("clarified", "<b>{actor}</b> clarified #{number}")
+
+
+@dataclass
+class Close:
+    question_id: int
+    # A time in the past, or None for now.
+    as_of: datetime | None = None
 
 
 def _past_time(ctx: Context, when: str) -> datetime:
@@ -32,77 +51,92 @@ def _is_past_time(ctx: Context, _question: Question, rest: str) -> bool:
 
 
 @router.command("close", _("Close a question early"), Access.ORGANISER)
-@takes_question("/close 1", _is_past_time)
+@takes_question(_("/close 1"), _is_past_time)
 def close(ctx: Context, question: Question, when: str) -> None:
-    if when:
-        _backdate(ctx, question, when)
-        return
-    if question.state != State.OPEN:
-        raise Refusal("#{number} is already {state}.", number=question.number, state=question.state)
-    replied = questions_replied_to(ctx)
+    at = _past_time(ctx, when) if when else None
+    actions.check_closable(ctx.group, question, at)
+    intent, replied = Close(question.id, at), questions_replied_to(ctx)
     reveals = question.stored_answer is not None and question.resolves_at is None
-    if reveals and replied and question not in replied:
-        confirm_reveal(ctx, question, "close")
-        return
-    actions.close(ctx, ctx.group, [question], ctx.order)
-    ctx.log(f"closed #{question.number}")
-    ctx.reply_if_dm(html("Closed #{number}.", number=question.number))
-
-
-def _backdate(ctx: Context, question: Question, when: str) -> None:
-    group, number = ctx.group, question.number
-    at = _past_time(ctx, when)
-    shown = format_time(at, group.zone)
-    if question.state == State.VOIDED:
-        raise Refusal("#{number} is void.", number=number)
-    if at >= question.closes_at:
-        raise Refusal(
-            "#{number} had closed by {shown}, and a closed question never reopens.",
-            number=number,
-            shown=shown,
-        )
-    if at <= question.asked_at:
-        raise Refusal(
-            "#{number} had not been asked by {shown}. To cancel it, /void {number}.",
-            number=number,
-            shown=shown,
-        )
-    if not ctx.confirmed and (lost := forecasts.sent_since(ctx.db, question, EventOrder(at))):
-        text = lines(
-            html("Close #{number} as of {at}?", number=number, at=moment(at, group)),
-            f"That rules out what {counted(lost, 'player')} sent since, and cannot be undone.",
-        )
-        confirm = ctx.rerun("Yes", "close", f"{number} {at.isoformat()}", confirmed=True)
-        ctx.offer(ctx.with_group_title(text), [confirm, CANCEL], across=2)
-        return
-    rule = "Each player's last forecast before then counts."
-    if question.state == State.OPEN:
-        actions.close(
-            ctx,
-            group,
-            [question],
-            EventOrder(at),
-            note=_("#{number} closes as of {time}. {rule}", number=number, time=shown, rule=rule),
-        )
+    if at and (players := forecasts.sent_since(ctx.db, question, EventOrder(at))):
+        text, yes = views.confirm_backdating(question, ctx.group, at, players), _("Yes")
+    elif not at and reveals and replied and question not in replied:
+        text, yes = views.confirm_reveal(question), _("Yes, reveal #{n}", n=question.number)
     else:
-        with actions.correcting(ctx, group, question):
-            lifecycle.close(ctx.db, question, EventOrder(at))
-        actions.announce_correction(
-            ctx,
-            group,
-            question,
-            _("#{number} now closes as of {time}. {rule}", number=number, time=shown, rule=rule),
-        )
-    ctx.log(f"backdated the close of #{number} to {shown}")
-    ctx.reply_if_dm(html("Closed #{number} as of {at}.", number=number, at=moment(at, group)))
+        _close(ctx, intent)
+        return
+    ctx.offer(ctx.with_group_title(text), [Option(yes, intent), CANCEL], across=2)
+
+
+@router.choice(Close)
+def _close(ctx: Context, intent: Close) -> None:
+    question, at = ctx.question(intent.question_id, Access.ORGANISER), intent.as_of
+    group, number = ctx.group, question.number
+    actions.check_closable(group, question, at)
+    if at:
+        actions.backdate(ctx, group, question, at)
+        ctx.log(_BACKDATED, number=number, time=at)
+        ctx.reply_if_dm(html("Closed #{number} as of {at}.", number=number, at=moment(at, group)))
+    else:
+        actions.close(ctx, group, [question], ctx.order)
+        ctx.log(CLOSED, number=number)
+        ctx.reply_if_dm(_("Closed #{number}.", number=number))
 
 
 @router.command("void", _("Cancel a question"), Access.ORGANISER)
-@takes_question("/void 1")
+@takes_question(_("/void 1"))
 def void(ctx: Context, question: Question, reason: str) -> None:
     actions.void(ctx, ctx.group, question, ctx.order, reason[: lifecycle.MAX_CLARIFICATION])
-    ctx.log(f"voided #{question.number}")
-    ctx.reply_if_dm(html("Voided #{number}.", number=question.number))
+    ctx.log(_VOIDED, number=question.number)
+    ctx.reply_if_dm(_("Voided #{number}.", number=question.number))
+
+
+@router.command("restore", _("Undo a void"), Access.ORGANISER)
+@takes_question(_("/restore 1"))
+def restore(ctx: Context, question: Question, _rest: str) -> None:
+    actions.restore(ctx, ctx.group, question)
+    ctx.log(_RESTORED, number=question.number)
+    ctx.reply_if_dm(_("Restored #{number}.", number=question.number))
+
+
+def _new_close(ctx: Context, question: Question, when: str) -> datetime:
+    try:
+        return question.closes_at + parse_duration(when.removeprefix("by "))
+    except Refusal:
+        return parse_time(when.removeprefix("to "), ctx.now, ctx.group.zone)
+
+
+def _is_new_close(ctx: Context, question: Question, rest: str) -> bool:
+    return not rest.isdecimal() and reads(lambda: _new_close(ctx, question, rest))
+
+
+@router.command("extend", _("Give a question more time"), Access.ORGANISER)
+@takes_question(_("/extend 1 2h"), _is_new_close)
+def extend(ctx: Context, question: Question, when: str) -> None:
+    group, number = ctx.group, question.number
+    if not when:
+        raise Refusal("Say how much longer, or until when: /extend {number} 2h", number=number)
+    until = _new_close(ctx, question, when)
+    lifecycle.extend(ctx.db, question, until, ctx.order)
+    reminders_posts.plan(ctx, question)
+    redraw_card(ctx, group, question)
+    text = views.news("⏳", question, html("Now closes {at}.", at=moment(until, group)))
+    ctx.announce(group, text, about=question)
+    ctx.log(_EXTENDED, number=number, time=until)
+    ctx.reply_if_dm(text)
+
+
+@router.command("clarify", _("Add a dated note to a question"), Access.ORGANISER)
+@takes_question(_("/clarify 1 Open tickets only"))
+def clarify(ctx: Context, question: Question, note: str) -> None:
+    group, number = ctx.group, question.number
+    if not note:
+        raise Refusal("Add the note, as in /clarify {number} Open tickets only", number=number)
+    lifecycle.clarify(ctx.db, question, note, ctx.now)
+    redraw_card(ctx, group, question)
+    text = views.news("📝", question, _("Clarification: {note}", note=note))
+    ctx.announce(group, text, about=question)
+    ctx.log(_CLARIFIED, number=number)
+    ctx.reply_if_dm(_("Added to the card of #{number}.", number=number))
 
 
 @router.deadline(deadlines.CLOSE)
@@ -114,9 +148,8 @@ def close_on_time(work: UnitOfWork, group: Group, question_ids: list[int]) -> No
 @router.deadline(deadlines.REVEAL)
 def answer_due(work: UnitOfWork, group: Group, question_ids: list[int]) -> None:
     waiting = [q for q in lifecycle.by_id(work.db, question_ids) if q.state == State.CLOSED]
-    actions.resolve(
-        work, group, [(q, q.stored_answer) for q in waiting if q.stored_answer is not None]
-    )
+    stored = [(q, q.stored_answer) for q in waiting if q.stored_answer is not None]
+    actions.resolve(work, group, stored)
     actions.nudge(work, group, [q for q in waiting if q.state == State.CLOSED])
 
 

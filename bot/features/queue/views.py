@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from bot.features.asking.wizard_views import leftover_warning
+from bot.features.asking.views import leftover_warning
 from bot.features.drops.views import step_button
 from bot.telegram.buttons import Action, Keyboard, in_rows
 from bot.telegram.calls import clip

@@ -93,7 +93,7 @@ def _show(ctx: Context) -> None:
 
 
 def _show_question(ctx: Context, args: str) -> None:
-    question, _rest = question_and_rest(ctx, args, "/team #1")
+    question, _rest = question_and_rest(ctx, args, _("/team #1"))
     table = in_result(ctx.db, ctx.group, question, teams.MAX_TEAMS)
     if table is None:
         raise Refusal("No team has a score on #{number}.", number=question.number)

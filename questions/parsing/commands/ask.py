@@ -6,47 +6,49 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from questions.formatting import format_time, quoted
+from questions.i18n import _, sentences
 from questions.notation import CURRENCY_SIGNS, Notation
-from questions.parsing.commands.fields import FIELDS, field_name, mentions_answer, parse_fields
+from questions.parsing.commands.fields import FIELDS, field_name, parse_fields
 from questions.parsing.numbers.grammar import grammar
 from questions.parsing.numbers.single import parse_number, parse_range
 from questions.parsing.times.moments import parse_time
 from questions.question import MAX_UNIT, MIN_RESOLUTION, Draft, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
 
-__all__ = [
-    "assumed_step",
-    "mentions_answer",
-    "parse_ask",
-    "parse_fields",
-    "parse_times",
-    "suggests_log",
-    "unit_in_range",
-]
+Times = tuple[datetime | None, datetime | None, datetime | None]
+"""When a question opens, closes and resolves."""
 
 _FROM_TODAY = re.compile(r"\b(?:today|tonight|tomorrow|tmrw?|next|now)\b", re.I)
 _MEASURES = re.compile(r"\b(?:per ?cent|degrees?|celsius|fahrenheit|usd|eur|gbp)\b", re.I)
-_EXAMPLE = "/ask What will Friday's queue be? | range 0..200 | closes fri 17:00"
+_EXAMPLE = _("/ask What will Friday's queue be? | range 0..200 | closes fri 17:00")
+_CHECK = {
+    "step": _("Check the step."),
+    "weight": _("Check the weight."),
+    "opens": _("Check when it opens."),
+    "closes": _("Check when it closes."),
+    "resolves": _("Check when it resolves."),
+}
 
 
 def parse_ask(text: str, now: datetime, zone: ZoneInfo, decimal: str = "") -> Draft:
     """The question in "What will the queue be? | range 0..200 | closes fri 17:00"."""
     question, fields = parse_fields(text)
     if not question:
-        raise Refusal("The question has no text. Write it first, as in {example}", example=_EXAMPLE)
+        raise Refusal("The question has no text. Write it first, as in {line}", line=_EXAMPLE)
     if "range" not in fields:
-        raise Refusal(
-            "The question needs a range of likely answers, as in {example}", example=_EXAMPLE
-        )
+        raise Refusal("The question needs a range of likely answers, as in {line}", line=_EXAMPLE)
     unit = fields.get("unit") or unit_in_range(fields["range"])
     notation = Notation(unit[:MAX_UNIT], decimal)
-    spec = _terms(question, fields, notation)
+    spec = _spec(question, fields, notation)
     answer = _answer(fields["answer"], notation, spec) if "answer" in fields else None
     if answer is not None and answer % 1 and "step" not in fields:
         spec = replace(spec, step=0.0)
-    return Draft(
-        question, spec, unit, answer, fields.get("source", ""), *parse_times(fields, now, zone)
-    )
+    times = parse_times(fields, now, zone)
+    return Draft(question, spec, unit, answer, fields.get("source", ""), *times)
+
+
+def fits_whole_numbers(low: float, high: float) -> bool:
+    return high - low >= 1 and MIN_RESOLUTION * max(abs(low), abs(high)) <= 1
 
 
 def assumed_step(text: str, low: float, high: float) -> float:
@@ -57,8 +59,9 @@ def assumed_step(text: str, low: float, high: float) -> float:
     """
     whole = low % 1 == 0 and high % 1 == 0
     counted = re.search(r"\bhow many\b(?! (?:thousand|million|billion|trillion))", text, re.I)
-    fits = high - low >= 1 and MIN_RESOLUTION * max(abs(low), abs(high)) <= 1
-    return float(fits and (bool(counted) or (whole and 4 <= high - low <= 50)))
+    return float(
+        fits_whole_numbers(low, high) and bool(counted or (whole and 4 <= high - low <= 50))
+    )
 
 
 def suggests_log(low: float, high: float) -> bool:
@@ -66,7 +69,7 @@ def suggests_log(low: float, high: float) -> bool:
     return low > 0 and high >= 100 * low
 
 
-def _terms(question: str, fields: dict[str, str], notation: Notation) -> ScoringSpec:
+def _spec(question: str, fields: dict[str, str], notation: Notation) -> ScoringSpec:
     low, high = parse_range(fields["range"], notation)
     scale = fields.get("scale", "linear").lower().rstrip(".").removesuffix(" scale")
     if scale not in ("log", "logarithmic", "linear"):
@@ -78,8 +81,11 @@ def _terms(question: str, fields: dict[str, str], notation: Notation) -> Scoring
         step = 0.0
     else:
         step = assumed_step(question, low, high)
-    weight = _number("weight", fields, replace(notation, unit="x")) if "weight" in fields else 1.0
-    return replace(spec, step=step, weight=weight)
+    return replace(spec, step=step, weight=parse_weight(fields, notation))
+
+
+def parse_weight(fields: dict[str, str], notation: Notation) -> float:
+    return _number("weight", fields, replace(notation, unit="x")) if "weight" in fields else 1.0
 
 
 def _is_measured(unit: str) -> bool:
@@ -97,7 +103,7 @@ def _number(name: str, fields: dict[str, str], notation: Notation) -> float:
     try:
         return parse_number(fields[name], notation)
     except Refusal as refusal:
-        raise Refusal("Check the {name}. {refusal}", name=name, refusal=refusal) from None
+        raise Refusal(sentences(_CHECK[name], refusal.reason)) from None
 
 
 def unit_in_range(text: str) -> str:
@@ -128,9 +134,7 @@ def _answer(text: str, notation: Notation, spec: ScoringSpec) -> float:
         raise Refusal("I can't read the answer as a number. Write it in digits.") from None
 
 
-def parse_times(
-    fields: dict[str, str], now: datetime, zone: ZoneInfo
-) -> tuple[datetime | None, datetime | None, datetime | None]:
+def parse_times(fields: dict[str, str], now: datetime, zone: ZoneInfo) -> Times:
     def read(name: str, start: datetime) -> datetime | None:
         """A duration counts from `start`, and "17:00" is the first after it."""
         if name not in fields:
@@ -142,19 +146,19 @@ def parse_times(
                 fields[name], start, zone, allow_past=start > now, start_of_day=name == "opens"
             )
         except Refusal as refusal:
-            refusal.args = (f"Check when it {name}. {refusal}",)
-            raise
+            raise Refusal(sentences(_CHECK[name], refusal.reason)) from None
 
     opens = read("opens", now)
-    closes = read("closes", opens or now)
-    resolves = read("resolves", now)
-    earliest, verb = (closes, "closes") if closes else (opens, "opens")
-    if resolves and earliest and resolves < earliest:
-        raise Refusal(
-            "It would resolve on {time}, before it {verb} on {time2}. Give a later time; "
-            "“resolves” counts from now.",
-            time=format_time(resolves, zone),
-            verb=verb,
-            time2=format_time(earliest, zone),
-        )
+    closes, resolves = read("closes", opens or now), read("resolves", now)
+    check_order((opens, closes, resolves), zone)
     return opens if opens != now else None, closes, resolves
+
+
+def check_order(times: Times, zone: ZoneInfo) -> None:
+    opens, closes, resolves = times
+    if resolves and (earliest := closes or opens) and resolves < earliest:
+        shown = {"resolves": format_time(resolves, zone), "time": format_time(earliest, zone)}
+        fault = _("It would resolve on {resolves}, before it opens on {time}.", **shown)
+        if closes:
+            fault = _("It would resolve on {resolves}, before it closes on {time}.", **shown)
+        raise Refusal(sentences(fault, _("Give a later time; “resolves” counts from now.")))

@@ -1,205 +1,189 @@
-"""A question under construction. It is kept as the fields of a one-line /ask, and read as one."""
+"""A question that is being put together one step at a time."""
 
 import re
-from collections.abc import Callable
-from datetime import datetime
-from enum import StrEnum
+from datetime import datetime, timedelta
+from enum import StrEnum, auto
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
 
 from questions.formatting import format_time
 from questions.notation import Notation
-from questions.parsing.commands.ask import parse_ask, parse_fields, suggests_log, unit_in_range
-from questions.parsing.numbers.single import parse_number, parse_range, unmistakable
+from questions.parsing.commands import ask
+from questions.parsing.commands.fields import parse_fields
+from questions.parsing.numbers.single import parse_number, parse_range
 from questions.parsing.times.durations import find_duration
 from questions.parsing.times.moments import parse_time
-from questions.question import MIN_RESOLUTION, Draft
-from questions.refusal import Ambiguous, Refusal
+from questions.question import Draft, ScoringSpec
+from questions.refusal import Refusal
+
+When = datetime | timedelta | None
+"""A duration is kept as one, so that it counts from the moment of posting."""
 
 
 class Step(StrEnum):
-    """In the order asked. Those from UNIT to ANSWER are named after their field."""
+    """In the order asked. Each but the last is named after the field of `Form` that it fills."""
 
-    TEXT = "text"
-    UNIT = "unit"
-    RANGE = "range"
-    SCALE = "scale"
-    STEP = "step"
-    CLOSES = "closes"
-    ANSWER = "answer"
-    PREVIEW = "preview"
+    TEXT = auto()
+    UNIT = auto()
+    RANGE = auto()
+    LOG = auto()
+    STEP = auto()
+    CLOSES = auto()
+    ANSWER = auto()
+    PREVIEW = auto()
 
 
 _STEPS = list(Step)
 _NONE = ("none", "no", "skip", "-", "no unit")
-_ANY_RANGE = "1..1e9"
 
 
-class Doubt(Refusal):
-    """What was typed has several readings, each given as a label and a clearer way to type it."""
-
-    def __init__(self, readings: list[tuple[str, str]]) -> None:
-        super().__init__("Which do you mean?")
-        self.readings = readings
-
-
-class Form(BaseModel):
-    """`fields` holds what is settled, with "" for "none"; `ahead`, what is typed but unread."""
-
-    group_id: int
-    zone_key: str
+class Form(BaseModel, validate_assignment=True):
+    zone: ZoneInfo
     decimal: str
-    step: Step = Step.TEXT
-    fields: dict[str, str] = {}
-    ahead: dict[str, str] = {}
+    current: Step = Step.TEXT
+    answered: set[Step] = set()
+    # Fields that were typed with the question's text. Each is read when its step comes.
+    unread: dict[Step, str] = {}
 
-    @property
-    def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.zone_key)
+    text: str = ""
+    unit: str = ""
+    range: tuple[float, float] = (1, 1e9)
+    log: bool = False
+    step: float = 0
+    closes: When = None
+    answer: float | None = None
+    weight: float = 1
+    source: str = ""
+    opens: When = None
+    resolves: When = None
 
     @property
     def notation(self) -> Notation:
-        return Notation(self.fields.get(Step.UNIT, ""), self.decimal)
+        return Notation(self.unit, self.decimal)
 
     @property
-    def ends(self) -> tuple[float, float]:
-        return parse_range(self.fields.get(Step.RANGE, _ANY_RANGE), Notation("", self.decimal))
+    def spec(self) -> ScoringSpec:
+        return ScoringSpec(*self.range, self.log, self.step, self.weight)
 
-    @property
-    def deadline(self) -> datetime:
-        """Only for a deadline given as a time, not as a duration."""
-        return datetime.fromisoformat(self.fields[Step.CLOSES])
+    def fill(self, line: str, now: datetime) -> None:
+        """Answer every step from a whole one-line /ask."""
+        draft = ask.parse_ask(line, now, self.zone, self.decimal)
+        spec, self.answered = draft.spec, set(Step)
+        self.text, self.unit, self.source = draft.text, draft.unit, draft.source
+        self.range, self.log, self.step = (spec.low, spec.high), spec.log, spec.step
+        self.weight, self.answer = spec.weight, draft.answer
+        self._read_times(parse_fields(line)[1], now)
 
-    def fill(self, line: str, draft: Draft) -> None:
-        """Settle every step from a whole one-line /ask, which was read as `draft`."""
-        spec, notation = draft.spec, Notation(draft.unit, self.decimal)
-        self.fields = parse_fields(line)[1] | {
-            Step.TEXT: draft.text,
-            Step.UNIT: draft.unit,
-            Step.RANGE: "..".join(unmistakable(end, notation) for end in (spec.low, spec.high)),
-            Step.SCALE: "log" if spec.log else "linear",
-            Step.STEP: unmistakable(spec.step, notation),
-            Step.ANSWER: "" if draft.answer is None else unmistakable(draft.answer, notation),
-        }
-        if not find_duration(self.fields.get(Step.CLOSES, "")):
-            self.fields[Step.CLOSES] = _exactly(draft.closes) if draft.closes else ""
+    def untimed(self) -> Draft:
+        return Draft(self.text, self.spec, self.unit, self.answer, self.source)
 
-    def draft(self, now: datetime, *, timed: bool = True) -> Draft:
-        """Without `timed`, a deadline that has passed meanwhile is no obstacle."""
-        fields = {Step.RANGE: _ANY_RANGE, Step.STEP: "0", **self.fields}
-        text = fields.pop(Step.TEXT)
-        if not timed:
-            fields.pop(Step.CLOSES, None)
-        line = " | ".join([text, *(f"{name} {value}" for name, value in fields.items() if value)])
-        return parse_ask(line, now, self.zone, self.decimal)
+    def times(self, now: datetime) -> ask.Times:
+        """When it would open, close and resolve if it were posted now."""
+
+        def at(when: When, start: datetime) -> datetime | None:
+            return start + when if isinstance(when, timedelta) else when
+
+        opens = at(self.opens, now)
+        return opens, at(self.closes, opens or now), at(self.resolves, now)
+
+    def draft(self, now: datetime) -> Draft:
+        _opens, closes, _resolves = times = self.times(now)
+        if closes and closes <= now:
+            raise Refusal(
+                "Check when it closes. {time} has passed. Give a later time.",
+                time=format_time(closes, self.zone),
+            )
+        ask.check_order(times, self.zone)
+        return Draft(self.text, self.spec, self.unit, self.answer, self.source, *times)
 
     def allows(self, step: Step) -> bool:
-        low, high = self.ends
         if step is Step.STEP:
-            return high - low >= 1 and MIN_RESOLUTION * max(abs(low), abs(high)) <= 1
-        return step is not Step.SCALE or low > 0
+            return ask.fits_whole_numbers(*self.range)
+        return step is not Step.LOG or self.range[0] > 0
 
     def asks(self, step: Step) -> bool:
-        return suggests_log(*self.ends) if step is Step.SCALE else self.allows(step)
+        return ask.suggests_log(*self.range) if step is Step.LOG else self.allows(step)
 
     def go_back(self) -> None:
-        earlier = [step for step in _STEPS[: _STEPS.index(self.step)] if self.asks(step)]
-        self.step = earlier[-1] if earlier else Step.TEXT
+        earlier = [step for step in _STEPS[: _STEPS.index(self.current)] if self.asks(step)]
+        self.current = earlier[-1] if earlier else Step.TEXT
 
-    def go_on(self, now: datetime) -> None:
+    def advance(self, now: datetime) -> None:
         """Move to the first step that lacks an answer; a refusal stops at the step it is about."""
-        for self.step in _STEPS[:-1]:
-            if self.step in self.ahead:
-                self.take(self.ahead.pop(self.step), now)
-            elif self.step not in self.fields and self.asks(self.step):
+        for self.current in _STEPS[:-1]:
+            if self.current in self.unread:
+                self.enter(now, typed=self.unread.pop(self.current))
+            elif self.current not in self.answered and self.asks(self.current):
                 return
-        self.step = Step.PREVIEW
+        self.current = Step.PREVIEW
 
-    def take(self, typed: str, now: datetime) -> None:
-        """Settle the present step, or refuse and change nothing."""
+    def enter(self, now: datetime, value: object = None, *, typed: str | None = None) -> None:
+        """Answer the current step with a value or typed words, or refuse and change nothing."""
         trial = self.model_copy(deep=True)
-        typed = typed.strip() if self.step is Step.TEXT else " ".join(typed.split())
+        setattr(trial, self.current, value if typed is None else trial._read(typed.strip(), now))
+        trial.answered.add(self.current)
+        _valid = trial.draft(now) if self.current is Step.CLOSES else trial.untimed()
+        vars(self).update(vars(trial))
+
+    def _read(self, typed: str, now: datetime) -> Any:
         if not typed:
             raise Refusal("I can only read text here.")
-        trial.fields[self.step] = _READERS[self.step](trial, typed, now)
-        trial.draft(now, timed=self.step is Step.CLOSES)
-        self.fields, self.ahead = trial.fields, trial.ahead
+        line = " ".join(typed.split())
+        word = line.lower().rstrip(".")
+        match self.current:
+            case Step.TEXT:
+                return self._read_text(typed, now)
+            case Step.UNIT:
+                return "" if line.lower() in _NONE else _read_unit(line)
+            case Step.RANGE:
+                return self._read_range(line)
+            case Step.LOG:
+                scale = word.removesuffix(" scale")
+                if scale not in ("log", "logarithmic", "yes", "linear", "no"):
+                    raise Refusal("Tap one of the buttons.")
+                return scale not in ("linear", "no")
+            case Step.STEP if word in ("yes", "y", "whole"):
+                return 1
+            case Step.STEP:
+                return 0 if word in ("n", *_NONE) else parse_number(line, self.notation)
+            case Step.CLOSES:
+                return find_duration(line) or parse_time(line, now, self.zone)
+        return None if word in _NONE else parse_number(line, self.notation, self.spec)
+
+    def _read_text(self, typed: str, now: datetime) -> str:
+        """Any fields typed after the question spare their steps."""
+        text, fields = parse_fields(typed)
+        self.source = fields.pop("source", self.source)
+        self.weight = ask.parse_weight(fields, self.notation) if "weight" in fields else self.weight
+        self._read_times({name: fields[name] for name in fields.keys() - {"closes"}}, now)
+        steps = {"scale" if step is Step.LOG else step.value: step for step in Step}
+        self.unread |= {steps[name]: value for name, value in fields.items() if name in steps}
+        if "range" in fields:
+            self.answered.add(Step.UNIT)
+        return text
+
+    def _read_times(self, fields: dict[str, str], now: datetime) -> None:
+        opens, _closes, _resolves = times = ask.parse_times(fields, now, self.zone)
+        for name, at in zip(("opens", "closes", "resolves"), times, strict=True):
+            if at:
+                start = opens if opens and name == "closes" else now
+                setattr(self, name, at - start if find_duration(fields[name]) else at)
+
+    def _read_range(self, typed: str) -> tuple[float, float]:
+        """A new range has the scale asked again, and the step too if it may no longer fit."""
+        self.unit = self.unit or ask.unit_in_range(typed)
+        low, high = parse_range(typed, self.notation)
+        self.log = False
+        self.answered.discard(Step.LOG)
+        if high - low < 1 or self.step not in (0, 1):
+            self.step = 0
+            self.answered.discard(Step.STEP)
+        return low, high
 
 
-def _text(form: Form, typed: str, _now: datetime) -> str:
-    """Any fields typed after the question spare their steps."""
-    text, fields = parse_fields(typed)
-    for name, value in fields.items():
-        (form.ahead if name in _STEPS else form.fields)[name] = value
-    if Step.RANGE in fields:
-        form.fields.setdefault(Step.UNIT, "")
-    return text
-
-
-def _unit(_form: Form, typed: str, _now: datetime) -> str:
+def _read_unit(typed: str) -> str:
     if re.search("[|｜]", typed) or re.match(r"-?[\d.,]+ ?(\.\.|to |[-–]) ?-?\d", typed):
         raise Refusal("Send just the unit for now. The range comes next.")
-    return "" if typed.lower() in _NONE else typed
-
-
-def _range(form: Form, typed: str, _now: datetime) -> str:
-    unit = form.fields[Step.UNIT] = form.fields.get(Step.UNIT) or unit_in_range(typed)
-    ends = parse_range(typed, Notation(unit, form.decimal))
-    form.fields.pop(Step.SCALE, None)
-    if ends[1] - ends[0] < 1 or form.fields.get(Step.STEP) not in ("0", "1"):
-        form.fields.pop(Step.STEP, None)
-    return "..".join(unmistakable(end, form.notation) for end in ends)
-
-
-def _scale(_form: Form, typed: str, _now: datetime) -> str:
-    word = typed.lower().rstrip(".").removesuffix(" scale")
-    if word not in ("log", "logarithmic", "yes", "linear", "no"):
-        raise Refusal("Tap one of the buttons.")
-    return "linear" if word in ("linear", "no") else "log"
-
-
-def _step(form: Form, typed: str, _now: datetime) -> str:
-    word = typed.lower().rstrip(".")
-    if word in ("yes", "y", "whole", "n", *_NONE):
-        return "1" if word[0] in "yw" else "0"
-    return unmistakable(parse_number(typed, form.notation), form.notation)
-
-
-def _closes(form: Form, typed: str, now: datetime) -> str:
-    """A duration is kept as one, so that it counts from the moment of posting."""
-    if duration := find_duration(typed):
-        return f"{int(duration.total_seconds())}s"
-    try:
-        return _exactly(parse_time(typed, now, form.zone))
-    except Ambiguous as doubt:
-        raise Doubt(
-            [(str(format_time(at, form.zone)), _exactly(at)) for at in doubt.readings]
-        ) from None
-
-
-def _exactly(moment: datetime) -> str:
-    return moment.isoformat()
-
-
-def _answer(form: Form, typed: str, now: datetime) -> str:
-    notation = form.notation
-    if typed.lower() in _NONE:
-        return ""
-    try:
-        answer = parse_number(typed, notation, form.draft(now, timed=False).spec)
-    except Ambiguous as doubt:
-        readings = [(notation.quantity(x), unmistakable(x, notation)) for x in doubt.readings]
-        raise Doubt(readings) from None
-    return unmistakable(answer, notation)
-
-
-_READERS: dict[Step, Callable[[Form, str, datetime], str]] = {
-    Step.TEXT: _text,
-    Step.UNIT: _unit,
-    Step.RANGE: _range,
-    Step.SCALE: _scale,
-    Step.STEP: _step,
-    Step.CLOSES: _closes,
-    Step.ANSWER: _answer,
-}
+    return typed

@@ -3,12 +3,8 @@
 import difflib
 import re
 
-from questions.parsing.commands.unseparated_fields import (
-    WHOLE_NUMBERS,
-    check_no_range,
-    fields_after,
-    fields_within,
-)
+from questions.i18n import _, sentences
+from questions.parsing.commands import unseparated_fields as unseparated
 from questions.parsing.english import WEEKDAY
 from questions.refusal import Refusal
 
@@ -62,7 +58,7 @@ def parse_fields(text: str) -> tuple[str, dict[str, str]]:
             )
         fields[name] = value
     if "range" not in fields:
-        check_no_range(head)
+        unseparated.check_no_range(head)
     return head, fields
 
 
@@ -91,8 +87,8 @@ def _split(text: str) -> tuple[str, list[str]]:
     parts = [*lines[start:], *(line for part in barred for line in part.splitlines())]
     parts = [part.strip() for part in parts if part.strip()]
     given = {_field(part)[0] for part in parts}
-    head, trailing = fields_after("\n".join(lines[:start]).strip(), given)
-    return head, [each for part in [*trailing, *parts] for each in fields_within(part, given)]
+    head, trailing = unseparated.fields_after("\n".join(lines[:start]).strip(), given)
+    return head, [each for p in [*trailing, *parts] for each in unseparated.fields_within(p, given)]
 
 
 def _starts_fields(line: str) -> bool:
@@ -106,7 +102,7 @@ def _starts_fields(line: str) -> bool:
 
 
 def _field(part: str) -> tuple[str, str]:
-    if re.fullmatch(WHOLE_NUMBERS, part, re.I):
+    if re.fullmatch(unseparated.WHOLE_NUMBERS, part, re.I):
         return "step", "1"
     match = _FIELD.fullmatch(part)
     if not match:
@@ -124,6 +120,7 @@ def _nearest(name: str) -> str:
 def _unknown(name: str) -> Refusal:
     """Names the field but never its value, which may be the answer."""
     close = _nearest(name)
-    fault = f"I don't know the field “{name[:30]}”." if name else "One field has no name."
-    hint = f"Did you mean “{close}”?" if close else f"The fields are {', '.join(FIELDS)}."
-    return Refusal("{fault} {hint}", fault=fault, hint=hint)
+    fault = _("I don't know the field “{name}”.", name=name[:30])
+    every = _("The fields are {names}.", names=", ".join(FIELDS))
+    hint = _("Did you mean “{name}”?", name=close) if close else every
+    return Refusal(sentences(fault if name else _("One field has no name."), hint))

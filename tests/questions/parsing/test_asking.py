@@ -6,13 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from questions.parsing.commands.ask import (
-    assumed_step,
-    mentions_answer,
-    parse_ask,
-    parse_fields,
-    suggests_log,
-)
+from questions.parsing.commands.ask import assumed_step, parse_ask, suggests_log
+from questions.parsing.commands.fields import mentions_answer, parse_fields
 from questions.question import Draft, ScoringSpec
 from questions.refusal import Refusal
 

@@ -1,0 +1,146 @@
+"""The prompts of a guided /ask, and what is said of a question once it is submitted."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from bot.telegram.calls import clip
+from bot.telegram.html import Html, html, lines, paragraphs
+from bot.text.phrases import BRIEF, heading, moment, spec_line
+from questions.formatting import format_duration, format_time, format_zone
+from questions.i18n import Text, _
+from questions.parsing.commands.ask_form import Form, Step
+from questions.parsing.commands.leftovers import leftover
+from questions.question import Draft
+from questions.refusal import Ambiguous, Refusal
+from storage.tables import Group, Question
+
+Values = Sequence[tuple[Text | str, object]]
+"""Each button's label, and the value that it enters."""
+
+_SPANS = [timedelta(hours=hours) for hours in (0.25, 1, 8, 24, 72)]
+_VALUES: dict[Step, Values] = {
+    Step.UNIT: [(_("No unit"), "")],
+    Step.LOG: [(_("Log scale"), True), (_("Linear"), False)],
+    Step.STEP: [(_("Yes"), 1), (_("No"), 0)],
+    Step.CLOSES: [*((format_duration(s), s) for s in _SPANS), (_("1 week"), timedelta(weeks=1))],
+    Step.ANSWER: [(_("Not yet"), None)],
+}
+STEP_LABELS = {
+    Step.TEXT: _("Question"),
+    Step.UNIT: _("Unit"),
+    Step.RANGE: _("Range"),
+    Step.LOG: _("Scale"),
+    Step.STEP: _("Whole numbers"),
+    Step.CLOSES: _("Deadline"),
+    Step.ANSWER: _("Answer"),
+}
+_PROMPTS = {
+    Step.TEXT: html("<b>What is your question?</b>\nIts answer must be a number."),
+    Step.UNIT: html("<b>In what unit?</b>\nSuch as tickets, km, % or $."),
+    Step.RANGE: html(
+        "<b>What range of answers is plausible?</b>\nSuch as <code>0 to 200</code>. Players see it."
+    ),
+    Step.LOG: html(
+        "<b>Use a log scale?</b>\n"
+        "It judges misses by ratio: 10 for 20 is as far off as 1000 for 2000."
+    ),
+    Step.STEP: html("<b>Is the answer a whole number?</b>"),
+    Step.ANSWER: html(
+        "<b>Know the answer already?</b>\n"
+        "Send it, and it stays sealed until the close. You are then unranked on this one."
+    ),
+}
+_HOW_TO_SEAL = _("If that gives the answer away, tap Change. Only the Answer field is sealed.")
+
+
+def prompt(form: Form, fault: Refusal | None, now: datetime) -> tuple[Html, Values, int]:
+    """The current step's text, its buttons, and how many of those go in a row."""
+    step, summary = form.current, so_far(form, now)
+    if isinstance(fault, Ambiguous) and step in (Step.CLOSES, Step.ANSWER):
+        readings = [
+            (format_time(x, form.zone) if step is Step.CLOSES else form.notation.quantity(x), x)
+            for x in fault.readings
+        ]
+        return paragraphs(summary, html("<b>Which do you mean?</b>")), readings, 1
+    ask = _PROMPTS.get(step) or html(
+        "<b>How long is it open?</b>\nOr type a time in {zone}, such as <code>fri 17:00</code>.",
+        zone=format_zone(form.zone, now),
+    )
+    if step is Step.LOG and form.asks(step):
+        ask = lines(ask, _("I suggest it for a range this wide."))
+    return paragraphs(summary, warning(fault), ask), _VALUES.get(step, []), 3
+
+
+def warning(fault: Refusal | None) -> Html | None:
+    return html("⚠️ {reason}", reason=fault.reason) if fault else None
+
+
+def so_far(form: Form, now: datetime) -> Html:
+    """Shows how each answer was read."""
+    unit = _("Unit: {unit}", unit=form.unit) if form.unit else None
+    spec = spec_line(form.spec, form.notation) if Step.RANGE in form.answered else unit
+    return lines(clip(form.text, BRIEF), spec, _closing(form, now))
+
+
+def _closing(form: Form, now: datetime) -> Text | None:
+    opens, closes, _resolves = form.times(now)
+    if closes is None:
+        return None
+    if not isinstance(form.closes, timedelta):
+        return _("Closes {time}", time=format_time(closes, form.zone))
+    after, time = format_duration(form.closes), format_time(closes.replace(second=0), form.zone)
+    if opens:
+        return _("Closes {duration} after it opens, about {time}", duration=after, time=time)
+    return _("Closes {duration} after posting, about {time}", duration=after, time=time)
+
+
+def leftover_warning(draft: Draft) -> Text | None:
+    words = leftover(draft)
+    # A long one keeps its end, where an answer tends to be.
+    shown = words if len(words) <= 2 * BRIEF else f"{words[:BRIEF]}…{words[-BRIEF:]}"
+    return _("⚠️ Players will see “{words}”.", words=shown) if words else None
+
+
+def preview(form: Form, draft: Draft, now: datetime) -> Html:
+    answer, spec, notation, zone = draft.answer, draft.spec, form.notation, form.zone
+    outside = answer is not None and not spec.low <= answer <= spec.high
+    facts = lines(
+        html("<b>{text}</b>", text=draft.text),
+        spec_line(spec, notation),
+        draft.opens and _("Opens {time}", time=format_time(draft.opens, zone)),
+        _closing(form, now),
+        draft.resolves and _("Answer due {time}", time=format_time(draft.resolves, zone)),
+        None if answer is None else _("Sealed answer: {answer}", answer=notation.quantity(answer)),
+        draft.source and _("Source: {source}", source=draft.source),
+    )
+    off_range = _("⚠️ The answer is outside the range.") if outside else None
+    leak = leftover_warning(draft)
+    return paragraphs(facts, off_range, leak, leak and _HOW_TO_SEAL)
+
+
+def posted(question: Question, group: Group) -> Html:
+    sealed = _("Its answer is sealed. As you know it, you are unranked on this one.")
+    return lines(
+        html("Posted {heading}", heading=heading(question, BRIEF)),
+        html("It closes {at}.", at=moment(question.closes_at, group)),
+        sealed if question.stored_by else None,
+    )
+
+
+def scheduled(opens: datetime, closes: datetime, group: Group, *, sealed: bool) -> Html:
+    times = {"opens": moment(opens, group), "closes": moment(closes, group)}
+    return lines(
+        html("🗓 That question opens {opens}\nand closes {closes}.", **times),
+        _("Its answer is sealed. Whoever gave it is unranked on this one.") if sealed else None,
+        _("Until then, organisers can remove it with /queue in private."),
+    )
+
+
+def proposal(asker: str, draft: Draft, group: Group) -> Html:
+    return lines(
+        html("💡 {name} proposes: <b>{text}</b>", name=asker, text=draft.text),
+        spec_line(draft.spec, group.notation(draft)),
+        draft.closes and html("Closes {at}", at=moment(draft.closes, group)),
+        _("It comes with a sealed answer.") if draft.answer is not None else None,
+        _("An organiser can approve it."),
+    )

@@ -1,0 +1,53 @@
+"""What is said when a question is closed, voided or corrected, and what is asked beforehand."""
+
+from datetime import datetime
+
+from bot.features.cards.views import what_stands
+from bot.telegram.html import Html, html, lines
+from bot.text.phrases import BRIEF, heading, in_group, moment
+from questions.formatting import format_time
+from questions.i18n import Text, _, ngettext, sentences
+from questions.notation import Notation
+from storage.tables import Forecast, Group, Question, State
+
+
+def news(emoji: str, question: Question, *parts: object) -> Html:
+    return lines(html("{emoji} {heading}", emoji=emoji, heading=heading(question, BRIEF)), *parts)
+
+
+def answer(given: tuple[float, str, bool], group: Group) -> Text | str:
+    """`given` is a value, its unit, and whether the question's step was dropped for it."""
+    value, unit, drops_step = given
+    shown = Notation(unit, group.decimal).quantity(value)
+    return _("{answer}, with no step", answer=shown) if drops_step else shown
+
+
+def confirm_reveal(question: Question) -> Html:
+    ask = _("This question is still open. Close it for good, and reveal its stored answer?")
+    return lines(heading(question, BRIEF), ask)
+
+
+def confirm_backdating(question: Question, group: Group, at: datetime, players: int) -> Html:
+    return lines(
+        html("Close #{number} as of {at}?", number=question.number, at=moment(at, group)),
+        ngettext(
+            "That rules out what {n} player sent since, and cannot be undone.",
+            "That rules out what {n} players sent since, and cannot be undone.",
+            players,
+        ),
+    )
+
+
+def backdated(question: Question, group: Group, at: datetime) -> Text:
+    facts = {"number": question.number, "time": format_time(at, group.zone)}
+    first = _("#{number} closes as of {time}.", **facts)
+    moved = _("#{number} now closes as of {time}.", **facts)
+    rule = _("Each player's last forecast before then counts.")
+    return sentences(first if question.state == State.OPEN else moved, rule)
+
+
+def ruled_out(question: Question, group: Group, earlier: Forecast | None) -> Html:
+    at = moment(question.closes_at, group)
+    why = html("It was closed as of {at}, so what you sent after that does not count.", at=at)
+    stands = what_stands(question, group, earlier)
+    return lines(in_group(group), heading(question, BRIEF), why, stands)
