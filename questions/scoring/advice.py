@@ -134,13 +134,6 @@ def best_calibrated_rows(landed: Floats, questions: int) -> Ints:
     return np.compress(np.isclose(gaps, gaps.min(initial=np.inf), atol=0), eligible)
 
 
-def best_calibrated_rows(landed: Floats, questions: int) -> Ints:
-    """The rows with the least `miscalibration`, of those who answered at least half."""
-    (eligible,) = np.nonzero(2 * np.rint(landed.sum(axis=1)) >= max(questions, 1))
-    gaps = miscalibration(landed[eligible])
-    return np.compress(np.isclose(gaps, gaps.min(initial=np.inf), atol=0), eligible)
-
-
 def _recent_rows(player: Ints, answered: Ints) -> Ints | slice:
     if answered.max(initial=0) <= coach.WINDOW:
         return slice(None)
