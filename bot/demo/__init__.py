@@ -12,7 +12,7 @@ from pydantic import SecretStr
 
 from bot.app import App
 from bot.clock import Clock, Timings
-from bot.demo.scenario import Stage
+from bot.demo.scenario import Scenario
 from bot.demo.server import serving_page
 from bot.demo.standin import Telegram
 from bot.demo.standin.feeds import FeedServer
@@ -44,10 +44,10 @@ async def running(port: int = 0) -> AsyncIterator[str]:
         )
         service = App(settings, clock=tg.clock, timings=Timings(paced=False))
         await stack.enter_async_context(service)
-        stage = Stage(tg, service.next_deadline)
-        address = await stack.enter_async_context(serving_page(stage, port))
+        scenario = Scenario(tg, service.next_deadline)
+        address = await stack.enter_async_context(serving_page(scenario, port))
         tasks = await stack.enter_async_context(asyncio.TaskGroup())
-        for job in (service.run(), stage.rivals.play()):
+        for job in (service.run(), scenario.rivals.play()):
             stack.callback(tasks.create_task(job).cancel)
-        await stage.open()
+        await scenario.open()
         yield address

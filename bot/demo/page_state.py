@@ -3,33 +3,33 @@
 from dataclasses import asdict
 
 from bot.demo.hints import hint
-from bot.demo.scenario import Stage
+from bot.demo.scenario import Scenario
 from bot.demo.standin import Chat, Message, Telegram, User
 from bot.demo.standin.model import Json
 
 SHOWN_MESSAGES = 300
 
 
-def snapshot(stage: Stage, me: User) -> Json:
-    tg = stage.tg
-    chats = {"group": stage.group, "private": tg.private(me)}
+def snapshot(scenario: Scenario, me: User) -> Json:
+    tg = scenario.tg
+    chats = {"group": scenario.group, "private": tg.private(me)}
     return {
         "now": tg.now(),
         "bot": tg.bot.username,
-        "seats": {seat: user.name for seat, user in stage.seats.items()},
-        "chats": {name: _chat(stage, chat, me) for name, chat in chats.items()},
+        "seats": {seat: user.name for seat, user in scenario.seats.items()},
+        "chats": {name: _chat(scenario, chat, me) for name, chat in chats.items()},
     }
 
 
-def _chat(stage: Stage, chat: Chat, me: User) -> Json:
-    tg, private = stage.tg, chat is not stage.group
+def _chat(scenario: Scenario, chat: Chat, me: User) -> Json:
+    tg, private = scenario.tg, chat is not scenario.group
     shown = (m for m in chat.messages[-SHOWN_MESSAGES:] if not m.deleted and not m.service)
     return {
         "title": tg.bot.name if private else chat.title,
         "subtitle": "bot" if private else f"{len(chat.members)} members",
         "about": tg.description if private else "",
-        "hint": asdict(hint(stage, me, chat)),
-        "readUpTo": 0 if private else stage.opening_card.id - 1,
+        "hint": asdict(hint(scenario, me, chat)),
+        "readUpTo": 0 if private else scenario.opening_card.id - 1,
         "menu": _menu(tg, chat, me),
         "messages": [_message(tg, message, me) for message in shown],
     }
@@ -43,8 +43,7 @@ def _menu(tg: Telegram, chat: Chat, me: User) -> list[Json]:
 
 
 def _message(tg: Telegram, message: Message, me: User) -> Json:
-    quoted, document = message.reply_to, message.document
-    photo = message.attachment["photo"][0] if message.photo else None
+    quoted = message.reply_to
     return {
         "id": message.id,
         "sender": message.sender.name,
@@ -55,11 +54,10 @@ def _message(tg: Telegram, message: Message, me: User) -> Json:
         "text": message.text,
         "entities": message.entities,
         "rows": [[asdict(button) for button in row] for row in message.rows],
-        "forceReply": message.force_reply,
         "reaction": message.reaction,
         "quote": quoted
         and not quoted.deleted
         and {"id": quoted.id, "sender": quoted.sender.name, "text": quoted.text[:120]},
-        "photo": photo,
-        "document": document and message.attachment["document"],
+        "photo": message.attachment["photo"][0] if message.photo else None,
+        "document": message.attachment.get("document"),
     }

@@ -8,7 +8,9 @@ from random import Random
 from statistics import NormalDist
 
 from bot.demo.standin import Chat, Message, Telegram
-from bot.demo.waiting import happens
+from bot.demo.standin.waiting import happens
+from bot.telegram.buttons import Action, parse_callback_data
+from bot.text.shared_buttons import FORECAST, STEP_OUT
 from questions.notation import Notation
 from questions.parsing.numbers.single import number_readings, unmistakable
 from questions.question import LEVELS, ScoringSpec
@@ -27,7 +29,7 @@ class Rival:
 
     def forecast(self, card: str) -> str | None:
         """Six numbers around a hunch, or None if the card shows no range they can read."""
-        if not (spec := _terms(card)):
+        if not (spec := _spec(card)):
             return None
         hunch = Random(self.name + card.partition("\n")[0]).uniform(0.3, 0.7)
         belief = NormalDist(hunch, self.spread)
@@ -43,12 +45,15 @@ RIVALS = (
 )
 
 
-def has_button(message: Message, label: str) -> bool:
-    return any(button.text == label for button in message.buttons)
+def button_data(message: Message, action: Action[int]) -> str | None:
+    """What the message's button for this action sends, if it has one."""
+    sent = (button.data for button in message.buttons if button.data)
+    return next((data for data in sent if parse_callback_data(data)[0] == action), None)
 
 
 def is_open_card(message: Message) -> bool:
-    return has_button(message, "Forecast")
+    """A list of open questions also has Forecast buttons, but only a card can be stepped out of."""
+    return bool(button_data(message, STEP_OUT))
 
 
 class Rivals:
@@ -72,21 +77,22 @@ class Rivals:
 
     async def _answer(self, rival: Rival, card: Message) -> None:
         tg, user = self._tg, self._users[rival]
-        if not (numbers := rival.forecast(card.text)) or not is_open_card(card):
+        numbers, forecast = rival.forecast(card.text), button_data(card, FORECAST)
+        if not numbers or not forecast:
             return
         if rival.in_public:
             tg.send(user, self._group, numbers, reply_to=card)
             return
-        tap = tg.tap(user, card, "Forecast")
+        tap = tg.tap_data(user, card, forecast)
         if await happens(lambda: tap.answered) and tap.url:
-            await self._reply_to(tg.follow(user, tap.url))
-            await self._reply_to(tg.send(user, tg.private(user), numbers))
+            await self._wait_for_reply(tg.follow(user, tap.url))
+            await self._wait_for_reply(tg.send(user, tg.private(user), numbers))
 
-    async def _reply_to(self, said: Message) -> None:
-        await happens(lambda: said.chat.messages[-1] is not said)
+    async def _wait_for_reply(self, sent: Message) -> None:
+        await happens(lambda: sent.chat.messages[-1] is not sent)
 
 
-def _terms(card: str) -> ScoringSpec | None:
+def _spec(card: str) -> ScoringSpec | None:
     try:
         low_sign, low, high_sign, high, rest = _RANGE.findall(card)[-1]
         ends = [number_readings(end, Notation())[0] for end in (low_sign + low, high_sign + high)]

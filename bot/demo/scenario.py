@@ -1,4 +1,4 @@
-"""The demo's group, its cast, its opening question and its clock."""
+"""The demo's group, its members, its opening question and its clock."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from bot.demo.rivals import Rivals, is_open_card
 from bot.demo.standin import Message, Telegram
-from bot.demo.waiting import happens
+from bot.demo.standin.waiting import happens
 
 # The count is FiveThirtyEight's (github.com/fivethirtyeight/data, bob-ross), under CC BY 4.0.
 OPENING = (
@@ -16,7 +16,7 @@ OPENING = (
 )
 
 
-class Stage:
+class Scenario:
     opening_card: Message
 
     def __init__(

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Literal
@@ -12,12 +12,12 @@ from aiohttp.typedefs import Handler
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
 from bot.demo.page_state import snapshot
-from bot.demo.scenario import Stage
-from bot.demo.standin import Chat, Message, User
-from bot.demo.standin.links import start_link
+from bot.demo.scenario import Scenario
+from bot.demo.standin.markup import start_link
 from bot.demo.standin.messaging import MAX_TEXT
 from bot.demo.standin.methods import MAX_DOWNLOAD
-from bot.demo.waiting import happens
+from bot.demo.standin.server import listening
+from bot.demo.standin.waiting import happens
 from questions.refusal import Refusal
 
 PAGE = Path(__file__).with_name("page")
@@ -28,11 +28,11 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-STAGE = web.AppKey("stage", Stage)
+SCENARIO = web.AppKey("scenario", Scenario)
 routes = web.RouteTableDef()
 
 
-class Action(BaseModel):
+class Input(BaseModel):
     seat: Literal["organiser", "member"] = "organiser"
     chat: Literal["group", "private"] = "group"
     message: int | None = None  # the one replied to, edited or tapped
@@ -42,25 +42,20 @@ class Action(BaseModel):
 
 
 @asynccontextmanager
-async def serving_page(stage: Stage, port: int) -> AsyncIterator[str]:
+async def serving_page(scenario: Scenario, port: int) -> AsyncIterator[str]:
     app = web.Application(middlewares=[_own_page_only], client_max_size=MAX_DOWNLOAD)
-    app[STAGE] = stage
+    app[SCENARIO] = scenario
     app.add_routes(routes)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
-    await runner.setup()
-    try:
+    async with AsyncExitStack() as stack:
         try:
-            await web.TCPSite(runner, "127.0.0.1", port).start()
+            address = await stack.enter_async_context(listening(runner, port))
         except OSError as error:
-            reason = os.strerror(error.errno or 0)
+            why = os.strerror(error.errno or 0)
             raise Refusal(
-                "The demo cannot use port {port}: {reason}. Choose another.",
-                port=port,
-                reason=reason,
+                "The demo cannot use port {port}: {why}. Choose another.", port=port, why=why
             ) from None
-        yield f"http://127.0.0.1:{runner.addresses[0][1]}"
-    finally:
-        await runner.cleanup()
+        yield address
 
 
 @web.middleware
@@ -81,15 +76,15 @@ async def _own_page_only(request: web.Request, handler: Handler) -> web.StreamRe
 
 @routes.get("/state")
 async def state(request: web.Request) -> web.Response:
-    stage = request.app[STAGE]
-    action = Action.model_validate(dict(request.query))
-    await stage.opened.wait()
-    return web.json_response(snapshot(stage, stage.seats[action.seat]))
+    scenario = request.app[SCENARIO]
+    seat = Input.model_validate(dict(request.query)).seat
+    await scenario.opened.wait()
+    return web.json_response(snapshot(scenario, scenario.seats[seat]))
 
 
 @routes.get("/files/{id}")
 async def download(request: web.Request) -> web.Response:
-    if not (file := request.app[STAGE].tg.files.get(request.match_info["id"])):
+    if not (file := request.app[SCENARIO].tg.files.get(request.match_info["id"])):
         raise web.HTTPNotFound
     return web.Response(body=file.data, headers={"Content-Disposition": "attachment"})
 
@@ -100,71 +95,39 @@ async def page(request: web.Request) -> web.FileResponse:
     return web.FileResponse(file, headers={"Content-Type": MEDIA_TYPES[file.suffix]})
 
 
-@routes.post("/send")
-async def send(request: web.Request) -> web.Response:
-    action = Action.model_validate_json(await request.read())
-    me, chat, replied = _locate(request, action)
-    request.app[STAGE].tg.send(me, chat, _text(action), reply_to=replied)
-    return web.json_response({})
-
-
-@routes.post("/upload")
-async def upload(request: web.Request) -> web.Response:
-    action = Action.model_validate(dict(request.query))
-    me, chat, replied = _locate(request, action)
-    data = await request.read()
-    request.app[STAGE].tg.upload(me, chat, action.filename, data, action.text, reply_to=replied)
-    return web.json_response({})
-
-
-@routes.post("/edit")
-async def edit(request: web.Request) -> web.Response:
-    action = Action.model_validate_json(await request.read())
-    me, _, message = _locate(request, action)
-    if not message or message.sender is not me:
-        raise web.HTTPBadRequest(text="You can edit only your own messages.")
-    request.app[STAGE].tg.edit(message, _text(action))
-    return web.json_response({})
-
-
-@routes.post("/tap")
-async def tap(request: web.Request) -> web.Response:
-    action = Action.model_validate_json(await request.read())
-    me, _, message = _locate(request, action)
-    if not message:
-        raise web.HTTPBadRequest(text="That message is gone.")
-    tap = request.app[STAGE].tg.tap_data(me, message, action.text)
-    if not await happens(lambda: tap.answered):
-        raise web.HTTPGatewayTimeout(text="The bot did not answer.")
-    return web.json_response({"text": tap.text, "alert": tap.alert, "url": tap.url})
-
-
-@routes.post("/follow")
-async def follow(request: web.Request) -> web.Response:
-    action = Action.model_validate_json(await request.read())
-    stage = request.app[STAGE]
-    if not start_link(action.text, stage.tg.bot):
-        raise web.HTTPBadRequest(text=f"In Telegram this opens {action.text}")
-    started = stage.tg.follow(stage.seats[action.seat], action.text, stage.group)
-    return web.json_response({"chat": "group" if started.chat is stage.group else "private"})
-
-
-@routes.post("/skip")
-async def skip(request: web.Request) -> web.Response:
-    seconds = Action.model_validate_json(await request.read()).seconds
-    if not await request.app[STAGE].skip(timedelta(seconds=seconds) if seconds else None):
-        raise web.HTTPBadRequest(text="Nothing is scheduled.")
-    return web.json_response({"now": request.app[STAGE].tg.now()})
-
-
-def _locate(request: web.Request, action: Action) -> tuple[User, Chat, Message | None]:
-    stage = request.app[STAGE]
-    me = stage.seats[action.seat]
-    chat = stage.group if action.chat == "group" else stage.tg.private(me)
-    return me, chat, chat.find(action.message or 0)
-
-
-def _text(action: Action) -> str:
-    if not action.text:
-        raise web.HTTPBadRequest(text="The message is empty.")
-    return action.text
+@routes.post("/{action:send|edit|tap|follow|skip|upload}")
+async def act(request: web.Request) -> web.Response:
+    """Do what the player did. An upload's body is the file, so its input is in the query."""
+    scenario, action = request.app[SCENARIO], request.match_info["action"]
+    query, body = dict(request.query), await request.read()
+    given = Input.model_validate(query) if action == "upload" else Input.model_validate_json(body)
+    tg, me, text = scenario.tg, scenario.seats[given.seat], given.text
+    chat = scenario.group if given.chat == "group" else tg.private(me)
+    message = chat.find(given.message or 0)
+    match action:
+        case "send" | "edit" if not text:
+            raise web.HTTPBadRequest(text="The message is empty.")
+        case "send":
+            tg.send(me, chat, text, reply_to=message)
+        case "upload":
+            tg.upload(me, chat, given.filename, body, text, reply_to=message)
+        case "edit":
+            if not message or message.sender is not me:
+                raise web.HTTPBadRequest(text="You can edit only your own messages.")
+            tg.edit(message, text)
+        case "tap":
+            if not message:
+                raise web.HTTPBadRequest(text="That message is gone.")
+            tap = tg.tap_data(me, message, text)
+            if not await happens(lambda: tap.answered):
+                raise web.HTTPGatewayTimeout(text="The bot did not answer.")
+            return web.json_response({"text": tap.text, "alert": tap.alert, "url": tap.url})
+        case "follow":
+            if not start_link(text, tg.bot):
+                raise web.HTTPBadRequest(text=f"In Telegram this opens {text}")
+            in_group = tg.follow(me, text, scenario.group).chat is scenario.group
+            return web.json_response({"chat": "group" if in_group else "private"})
+        case "skip":
+            if not await scenario.skip(timedelta(seconds=given.seconds) if given.seconds else None):
+                raise web.HTTPBadRequest(text="Nothing is scheduled.")
+    return web.json_response({"now": tg.now()})

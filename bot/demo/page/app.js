@@ -45,7 +45,6 @@ const actions = {
     if (opened) show(opened);
   },
   async press(message, button) {
-    if (button.copy_text) return actions.copy(button.copy_text);
     const answer = button.data ? await post("tap", { message: message.id, text: button.data }) : {};
     const url = answer?.url ?? button.url;
     if (url) return actions.follow(url);
@@ -88,7 +87,6 @@ function draw() {
   const newest = chat.messages.at(-1);
   const key = `${view.seat} ${view.chat}`;
   const read = lastRead[key] ?? chat.readUpTo;
-  if (newest?.forceReply && newest.id > read) aimAt(newest);
   lastRead[key] = newest?.id ?? 0;
   document.body.dataset.chat = view.chat;
   $("#title").textContent = chat.title;

@@ -83,7 +83,7 @@ function drawMessage(message, actions) {
 }
 
 function drawButton(message, button, actions) {
-  const key = el("button", { className: button.style ?? "" }, button.text);
+  const key = el("button", {}, button.text);
   key.onclick = async () => {
     key.disabled = true;
     await actions.press(message, button);

@@ -2,21 +2,21 @@
 
 from bot.demo.standin.errors import bad_request, forbidden
 from bot.demo.standin.model import Chat, Json, Message
-from bot.demo.standin.state import World
+from bot.demo.standin.state import State
 
 
-def visible_chat(world: World, params: Json) -> Chat:
+def visible_chat(state: State, params: Json) -> Chat:
     if "chat_id" not in params:
         raise bad_request("chat_id is empty")
     chat_id = params["chat_id"]
-    chat = world.chats.get(chat_id)
-    if user := world.users.get(chat_id):
+    chat = state.chats.get(chat_id)
+    if user := state.users.get(chat_id):
         if user.deactivated:
             raise forbidden("user is deactivated")
         if not chat or not user.started_bot:
             raise forbidden("bot can't initiate conversation with a user")
         return chat
-    if not chat or world.bot.id not in chat.members:
+    if not chat or state.bot.id not in chat.members:
         raise bad_request("chat not found")
     if chat.upgraded_to:
         raise bad_request(
@@ -24,7 +24,7 @@ def visible_chat(world: World, params: Json) -> Chat:
         )
     if chat.deleted:
         raise forbidden("the group chat was deleted")
-    match chat.member(world.bot).status:
+    match chat.member(state.bot).status:
         case "kicked":
             raise forbidden(f"bot was kicked from the {chat.type} chat")
         case "left":
@@ -32,38 +32,35 @@ def visible_chat(world: World, params: Json) -> Chat:
     return chat
 
 
-def reachable_chat(world: World, params: Json) -> Chat:
-    chat = visible_chat(world, params)
-    if chat.type == "private" and world.users[chat.id].blocked_bot:
+def reachable_chat(state: State, params: Json) -> Chat:
+    chat = visible_chat(state, params)
+    if chat.type == "private" and state.users[chat.id].blocked_bot:
         raise forbidden("bot was blocked by the user")
     return chat
 
 
-def writable_chat(world: World, params: Json, what: str) -> Chat:
-    chat = reachable_chat(world, params)
-    if chat.member(world.bot).status == "restricted":
+def writable_chat(state: State, params: Json, what: str) -> Chat:
+    chat = reachable_chat(state, params)
+    if chat.member(state.bot).status == "restricted":
         raise bad_request(f"not enough rights to send {what} to the chat")
     if chat.send_refusal:
         raise bad_request(chat.send_refusal)
     return chat
 
 
-def target_message(world: World, params: Json, verb: str) -> Message:
-    if (old := world.chats.get(params.get("chat_id", 0))) and old.upgraded_to:
+def target_message(state: State, params: Json, verb: str) -> Message:
+    if (old := state.chats.get(params.get("chat_id", 0))) and old.upgraded_to:
         # Only sends and member look-ups name the new id. The wording here is a guess.
         raise bad_request("message can't be edited" if verb == "edit" else "CHAT_ID_INVALID")
-    if message := reachable_chat(world, params).find(params.get("message_id", 0)):
+    if message := reachable_chat(state, params).find(params.get("message_id", 0)):
         return message
     raise bad_request(f"message to {verb} not found")
 
 
 def replied_message(chat: Chat, params: Json) -> Message | None:
     reply = params.get("reply_parameters") or {}
-    message_id = reply.get("message_id") or params.get("reply_to_message_id")
-    if not message_id:
-        return None
-    message = chat.find(message_id)
-    if message or (params | reply).get("allow_sending_without_reply"):
+    message = chat.find(reply.get("message_id", 0))
+    if message or not reply or reply.get("allow_sending_without_reply"):
         return message
     raise bad_request("message to be replied not found")
 

@@ -1,4 +1,4 @@
-"""Failures to order: scripted for the next calls of a method, or at random from a seed."""
+"""Injected failures: scripted for the next calls of a method, or at random from a seed."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence

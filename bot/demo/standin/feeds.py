@@ -4,14 +4,15 @@ import asyncio
 import math
 import random
 from collections import deque
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import Mapping
+from contextlib import AbstractAsyncContextManager
 from datetime import UTC, date, datetime, time, timedelta
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from bot.clock import Clock
+from bot.demo.standin.server import listening
 from questions.feeds.services.currency import ROUGHLY_PER_EURO, is_working_day
 
 DAY = timedelta(days=1)
@@ -23,13 +24,10 @@ class FeedServer:
         self._clock = clock
         self._scripted: deque[web.Response] = deque()
         self._in_flight = 0
-        self.down = False
-        """While set, every request gets 503."""
+        self.down = False  # while set, every request gets 503
         self.delay = 0.0
-        self.missing_days: set[date] = set()
-        """Days with no temperature, rate, views or earthquakes."""
-        self.unviewed_days: set[date] = set()
-        """Days on which only bots viewed an article, so that its count is 0."""
+        self.missing_days: set[date] = set()  # no temperature, rate, views or earthquakes
+        self.unviewed_days: set[date] = set()  # only bots viewed an article, so its count is 0
         self.unknown_articles: set[str] = set()
         self.requests: deque[web.Request] = deque(maxlen=1000)
         self.most_at_once = 0
@@ -41,27 +39,16 @@ class FeedServer:
         for _ in range(times):
             self._scripted.append(web.Response(status=status, text=body, headers=headers))
 
-    @asynccontextmanager
-    async def serving(self) -> AsyncIterator[str]:
+    def serving(self) -> AbstractAsyncContextManager[str]:
         """Listen on a free loopback port, and yield the root to give to FeedClient."""
-
-        @web.middleware
-        async def script(request: web.Request, handler: Handler) -> web.StreamResponse:
-            return await self._answer(request, handler)
-
-        app = web.Application(middlewares=[script])
+        app = web.Application(middlewares=[self._answer])
         app.router.add_get("/archive-api.open-meteo.com/v1/archive", self._weather)
         app.router.add_get("/api.frankfurter.dev/v1/{first}..{last}", self._rates)
         app.router.add_get(VIEWS_PATH + "/{article}/daily/{first}/{last}", self._views)
         app.router.add_get("/earthquake.usgs.gov/fdsnws/event/1/count", self._earthquakes)
-        runner = web.AppRunner(app, access_log=None, handler_cancellation=True)
-        await runner.setup()
-        try:
-            await web.TCPSite(runner, "127.0.0.1", 0).start()
-            yield f"http://127.0.0.1:{runner.addresses[0][1]}"
-        finally:
-            await runner.cleanup()
+        return listening(web.AppRunner(app, access_log=None, handler_cancellation=True))
 
+    @web.middleware
     async def _answer(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         self.requests.append(request)
         self._in_flight += 1

@@ -5,12 +5,12 @@ from typing import Literal
 
 from bot.demo.standin import to_json
 from bot.demo.standin.model import Chat, ChatType, Member, Message, User
-from bot.demo.standin.state import World
+from bot.demo.standin.state import State
 
 NoticeOrder = Literal["old_first", "new_first"]
 
 
-class Groups(World):
+class Groups(State):
     def add_group(
         self,
         title: str,
@@ -25,7 +25,7 @@ class Groups(World):
         chat.members = dict.fromkeys((user.id for user in members), Member("member"))
         chat.members[owner.id] = Member("creator")
         if forum:  # Message 1 founds General, which is why no topic has that id.
-            self._notice(chat, owner, supergroup_chat_created=True)
+            self._service_message(chat, owner, supergroup_chat_created=True)
         return chat
 
     def add_channel(self, title: str) -> Chat:
@@ -34,22 +34,22 @@ class Groups(World):
 
     def add_bot(self, chat: Chat, by: User, *, admin: bool = False) -> None:
         """Add the bot, or add it again. It counts as the last bot to post until another does."""
-        standing = Member("administrator", can_delete=True) if admin else Member("member")
-        self._change(chat, self.bot, standing, by)
+        membership = Member("administrator", can_delete=True) if admin else Member("member")
+        self._change(chat, self.bot, membership, by)
         chat.last_bot = self.bot
-        self._notice(chat, by, new_chat_members=[to_json.user(self.bot)])
+        self._service_message(chat, by, new_chat_members=[to_json.user(self.bot)])
 
     def join(self, chat: Chat, user: User) -> None:
         self._change(chat, user, Member("member"), user)
-        self._notice(chat, user, new_chat_members=[to_json.user(user)])
+        self._service_message(chat, user, new_chat_members=[to_json.user(user)])
 
     def leave(self, chat: Chat, user: User) -> None:
         self._change(chat, user, Member("left"), user)
-        self._notice(chat, user, left_chat_member=to_json.user(user))
+        self._service_message(chat, user, left_chat_member=to_json.user(user))
 
     def kick(self, chat: Chat, user: User) -> None:
         """The owner bans someone, who may be `tg.bot`."""
-        self._notice(chat, self._owner(chat), left_chat_member=to_json.user(user))
+        self._service_message(chat, self._owner(chat), left_chat_member=to_json.user(user))
         self._change(chat, user, Member("kicked"))
 
     def promote(self, chat: Chat, user: User, *, can_delete: bool = True) -> None:
@@ -66,7 +66,7 @@ class Groups(World):
 
     def retitle(self, chat: Chat, title: str) -> None:
         chat.title = title
-        self._notice(chat, self._owner(chat), new_chat_title=title)
+        self._service_message(chat, self._owner(chat), new_chat_title=title)
 
     def delete_group(self, chat: Chat) -> None:
         chat.deleted = True
@@ -89,23 +89,23 @@ class Groups(World):
             raise ValueError(f"{old.title} has not been upgraded")
         notices = [(old, {"migrate_to_chat_id": new.id}), (new, {"migrate_from_chat_id": old.id})]
         for chat, notice in notices if order == "old_first" else reversed(notices):
-            self._notice(chat, self._owner(chat), None, **notice)
+            self._service_message(chat, self._owner(chat), None, **notice)
 
     def add_topic(self, chat: Chat, name: str) -> int:
         """Open a forum topic and return its thread id. General is `None`."""
         message = self.append(chat, self._owner(chat))
         message.topic = message.id
         message.service = {"forum_topic_created": {"name": name, "icon_color": 0x6FB9F0}}
-        self.offer(message)
+        self.notify_bot(message)
         return message.id
 
     def close_topic(self, chat: Chat, topic: int | None) -> None:
         chat.closed_topics.add(topic)
-        self._notice(chat, self._owner(chat), topic, forum_topic_closed={})
+        self._service_message(chat, self._owner(chat), topic, forum_topic_closed={})
 
     def reopen_topic(self, chat: Chat, topic: int | None) -> None:
         chat.closed_topics.discard(topic)
-        self._notice(chat, self._owner(chat), topic, forum_topic_reopened={})
+        self._service_message(chat, self._owner(chat), topic, forum_topic_reopened={})
 
     def delete_topic(self, chat: Chat, topic: int) -> None:
         """Delete a topic and its messages. The bot is not told."""
@@ -121,10 +121,12 @@ class Groups(World):
         owners = (key for key, member in chat.members.items() if member.status == "creator")
         return self.users[next(owners, None) or next(iter(chat.members))]
 
-    def _notice(self, chat: Chat, by: User, topic: int | None = None, **event: object) -> Message:
+    def _service_message(
+        self, chat: Chat, by: User, topic: int | None = None, **event: object
+    ) -> Message:
         message = self.append(chat, by)
         message.service, message.topic = event, topic
-        self.offer(message)
+        self.notify_bot(message)
         return message
 
     def _change(self, chat: Chat, user: User, new: Member, by: User | None = None) -> None:

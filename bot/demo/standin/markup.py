@@ -1,25 +1,17 @@
-"""Telegram's HTML: markup in, plain text and entities out, with its errors and limits."""
+"""Telegram's HTML: parsing it into text and entities, and finding commands and start links."""
 
 import re
 from html import escape
 
 from bot.demo.standin.errors import ApiError, bad_request
-from bot.demo.standin.model import Json
+from bot.demo.standin.model import Json, User
 
 MAX_RAW_BYTES = 32_768
 MAX_ENTITIES = 100
 
-_TYPES = {
-    **dict.fromkeys(("b", "strong"), "bold"),
-    **dict.fromkeys(("i", "em"), "italic"),
-    **dict.fromkeys(("u", "ins"), "underline"),
-    **dict.fromkeys(("s", "strike", "del"), "strikethrough"),
-    **dict.fromkeys(("tg-spoiler", "span"), "spoiler"),
-    **{tag: tag for tag in ("code", "pre", "blockquote")},
-    "a": "text_link",
-    "tg-emoji": "custom_emoji",
-    "tg-time": "date_time",
-}
+# Telegram knows more tags, which the bot does not use.
+_TYPES = {"b": "bold", "i": "italic", "a": "text_link", "tg-time": "date_time"}
+_TYPES |= {tag: tag for tag in ("code", "pre", "blockquote")}
 _NAMED = {"lt": "<", "gt": ">", "amp": "&", "quot": '"'}
 _TAG = re.compile(r"""<(/?)([^\s>]*)((?:"[^"]*"|'[^']*'|[^>])*+)(>?)""")
 _ATTRIBUTE = re.compile(r"""([\w-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([\w.-]+)))?""")
@@ -38,6 +30,13 @@ def commands_in(text: str) -> list[Json]:
         {"type": "bot_command", "offset": utf16_length(text[: m.start()]), "length": len(m[0])}
         for m in (_COMMAND.finditer(text) if "/" in text else ())
     ]
+
+
+def start_link(url: str, bot: User) -> tuple[str, str] | None:
+    """("start" or "startgroup", its payload), if this is a link that Telegram would follow."""
+    pattern = rf"(?:https://)?t\.me/{bot.username}\?(start|startgroup)(?:=([\w-]{{0,64}}))?(?:&.*)?"
+    link = re.fullmatch(pattern, url, re.ASCII)
+    return (link[1], link[2] or "") if link else None
 
 
 def formatted(raw: str, parse_mode: str | None) -> tuple[str, str, list[Json]]:
@@ -89,14 +88,10 @@ def _entity(name: str, tag: re.Match[str]) -> Json:
         raise _error(f'Unsupported start tag "{name}"', tag)
     given = {key: _unescape("".join(value)) for key, *value in _ATTRIBUTE.findall(tag[3])}
     match name:
-        case "span" if given.get("class") != "tg-spoiler":
-            raise _error('Tag "span" must have class "tg-spoiler"', tag)
         case "blockquote" if "expandable" in given:
             return {"type": "expandable_blockquote"}
         case "a":
             return {"type": "text_link", "url": given.get("href", "")}
-        case "tg-emoji":
-            return {"type": "custom_emoji", "custom_emoji_id": given.get("emoji-id", "")}
         case "tg-time":
             unix, style = given.get("unix", ""), given.get("format", "")
             if not unix.isdecimal() or not _TIME_FORMAT.fullmatch(style):
@@ -109,12 +104,12 @@ def _trimmed(text: str, entities: list[Json]) -> tuple[str, list[Json]]:
     """Drop surrounding blank space, and any entity left empty."""
     kept = text.rstrip()
     first = min((entity["offset"] for entity in entities), default=len(kept))
-    lead = min(len(kept) - len(kept.lstrip(" \n")), first)
+    indent = min(len(kept) - len(kept.lstrip(" \n")), first)
     end = utf16_length(kept)
     for entity in entities:
         entity["length"] = min(entity["length"], end - entity["offset"])
-        entity["offset"] -= lead
-    return kept[lead:], [entity for entity in entities if entity["length"] > 0]
+        entity["offset"] -= indent
+    return kept[indent:], [entity for entity in entities if entity["length"] > 0]
 
 
 def _unescape(text: str) -> str:

@@ -4,13 +4,11 @@ from io import BytesIO
 from typing import NamedTuple
 
 from bot.demo.standin import access, to_json
-from bot.demo.standin.entities import check_entities
 from bot.demo.standin.errors import bad_request
-from bot.demo.standin.keyboards import checked_keyboard
-from bot.demo.standin.links import start_link
-from bot.demo.standin.markup import formatted
+from bot.demo.standin.markup import formatted, start_link
 from bot.demo.standin.model import Chat, Document, Json, Message
-from bot.demo.standin.state import World
+from bot.demo.standin.state import State
+from bot.demo.standin.validation import check_entities, checked_keyboard
 
 MAX_TEXT = 4096
 MAX_CAPTION = 1024
@@ -29,76 +27,72 @@ class Content(NamedTuple):
     entities: list[Json]
 
 
-def send_message(world: World, params: Json) -> Json:
-    chat = access.writable_chat(world, params, "text messages")
-    return to_json.message(_post(world, chat, params, _text(world, params)))
+def send_message(state: State, params: Json) -> Json:
+    chat = access.writable_chat(state, params, "text messages")
+    return to_json.message(_post(state, chat, params, _text(state, params)))
 
 
-def send_photo(world: World, params: Json) -> Json:
-    chat = access.writable_chat(world, params, "photos")
-    file = _file(world, params, params.get("photo"), "photo")
+def send_photo(state: State, params: Json) -> Json:
+    chat = access.writable_chat(state, params, "photos")
+    file = _file(params, "photo")
     size = _photo_size(file)
-    message = _post(world, chat, params, _caption(world, params))
-    _attach_photo(world, message, file, size)
+    message = _post(state, chat, params, _caption(state, params))
+    _attach_photo(state, message, file, size)
     return to_json.message(message)
 
 
-def send_document(world: World, params: Json) -> Json:
-    chat = access.writable_chat(world, params, "documents")
-    file = _file(world, params, params.get("document"), "document")
-    message = _post(world, chat, params, _caption(world, params))
-    world.attach_document(message, file)
+def send_document(state: State, params: Json) -> Json:
+    chat = access.writable_chat(state, params, "documents")
+    file = _file(params, "document")
+    message = _post(state, chat, params, _caption(state, params))
+    state.attach_document(message, file)
     return to_json.message(message)
 
 
-def edit_message_text(world: World, params: Json) -> Json:
-    message = _own_message(world, params)
+def edit_message_text(state: State, params: Json) -> Json:
+    message = _own_message(state, params)
     if message.attachment:
         raise bad_request("there is no text in the message to edit")
-    return to_json.message(_revise(world, message, params, _text(world, params)))
+    return to_json.message(_revise(state, message, params, _text(state, params)))
 
 
-def edit_message_caption(world: World, params: Json) -> Json:
-    message = _own_message(world, params)
+def edit_message_caption(state: State, params: Json) -> Json:
+    message = _own_message(state, params)
     if not message.attachment:
         raise bad_request("there is no caption in the message to edit")
-    return to_json.message(_revise(world, message, params, _caption(world, params)))
+    return to_json.message(_revise(state, message, params, _caption(state, params)))
 
 
-def edit_message_reply_markup(world: World, params: Json) -> Json:
-    message = _own_message(world, params)
+def edit_message_reply_markup(state: State, params: Json) -> Json:
+    message = _own_message(state, params)
     content = Content(message.text, message.html, message.entities)
-    return to_json.message(_revise(world, message, params, content))
+    return to_json.message(_revise(state, message, params, content))
 
 
-def edit_message_media(world: World, params: Json) -> Json:
-    message = _own_message(world, params)
+def edit_message_media(state: State, params: Json) -> Json:
+    message = _own_message(state, params)
     media = params.get("media") or {}
-    file = _file(world, params, media.get("media"), "media")
-    size = _photo_size(file) if media.get("type") == "photo" else None
-    new_file = file != message.document and file.data != message.photo
-    _revise(world, message, params, _caption(world, media), new_file=new_file)
-    if size:
-        _attach_photo(world, message, file, size)
-    else:
-        world.attach_document(message, file)
+    file = _file(params, str(media.get("media")).removeprefix("attach://"))
+    size = _photo_size(file)
+    _revise(state, message, params, _caption(state, media), new_file=file.data != message.photo)
+    _attach_photo(state, message, file, size)
     return to_json.message(message)
 
 
-def delete_message(world: World, params: Json) -> bool:
-    message = access.target_message(world, params, "delete")
-    chat, standing = message.chat, message.chat.member(world.bot)
-    moderates = standing.admin if chat.type == "group" else standing.can_delete
-    if not (message.sender is world.bot or chat.type == "private" or moderates):
+def delete_message(state: State, params: Json) -> bool:
+    message = access.target_message(state, params, "delete")
+    chat, membership = message.chat, message.chat.member(state.bot)
+    moderates = membership.admin if chat.type == "group" else membership.can_delete
+    if not (message.sender is state.bot or chat.type == "private" or moderates):
         raise bad_request("message can't be deleted")
-    if world.now() - message.date >= DELETABLE_FOR:
+    if state.now() - message.date >= DELETABLE_FOR:
         raise bad_request("message can't be deleted for everyone")
     message.deleted = True
     return True
 
 
-def set_message_reaction(world: World, params: Json) -> bool:
-    message = access.target_message(world, params, "react")
+def set_message_reaction(state: State, params: Json) -> bool:
+    message = access.target_message(state, params, "react")
     emoji = [reaction.get("emoji") for reaction in params.get("reaction", ())]
     allowed = message.chat.allowed_reactions
     if len(emoji) > 1:
@@ -109,63 +103,62 @@ def set_message_reaction(world: World, params: Json) -> bool:
     return True
 
 
-def answer_callback_query(world: World, params: Json) -> bool:
-    tap = world.open_taps.get(str(params.get("callback_query_id")))
-    if not tap or world.now() - tap.at > TAP_LIFETIME:
+def answer_callback_query(state: State, params: Json) -> bool:
+    tap = state.open_taps.get(str(params.get("callback_query_id")))
+    if not tap or state.now() - tap.at > TAP_LIFETIME:
         raise bad_request("query is too old and response timeout expired or query ID is invalid")
     text, url = params.get("text", ""), params.get("url")
     if len(text) > MAX_TAP_ANSWER:
         raise bad_request("MESSAGE_TOO_LONG")
-    if url and not start_link(url, world.bot):
+    if url and not start_link(url, state.bot):
         raise bad_request("URL_INVALID")
-    del world.open_taps[tap.id]
+    del state.open_taps[tap.id]
     tap.answered, tap.text, tap.url, tap.alert = True, text, url, bool(params.get("show_alert"))
     return True
 
 
-def _post(world: World, chat: Chat, params: Json, content: Content) -> Message:
-    keyboard = checked_keyboard(params, chat)
+def _post(state: State, chat: Chat, params: Json, content: Content) -> Message:
+    keyboard = checked_keyboard(params)
     reply_to = access.replied_message(chat, params)
     topic = access.open_topic(chat, params, reply_to)
-    _spend(world, chat)
-    message = world.append(chat, world.bot)
+    _count_send(state, chat)
+    message = state.append(chat, state.bot)
     message.text, message.html, message.entities = content
     message.keyboard, message.reply_to, message.topic = keyboard, reply_to, topic
-    message.force_reply = bool((params.get("reply_markup") or {}).get("force_reply"))
     return message
 
 
 def _revise(
-    world: World, message: Message, params: Json, content: Content, *, new_file: bool = False
+    state: State, message: Message, params: Json, content: Content, *, new_file: bool = False
 ) -> Message:
-    keyboard = checked_keyboard(params, message.chat)
+    keyboard = checked_keyboard(params)
     before = (message.text, message.entities, message.keyboard)
-    _spend(world, message.chat)
+    _count_send(state, message.chat)
     if not new_file and (content.text, content.entities, keyboard) == before:
         raise bad_request(
             "message is not modified: specified new message content and reply markup are "
             "exactly the same as a current content and reply markup of the message"
         )
     message.text, message.html, message.entities = content
-    message.keyboard, message.edit_date = keyboard, int(world.now())
+    message.keyboard, message.edit_date = keyboard, int(state.now())
     message.edits += 1
     return message
 
 
-def _spend(world: World, chat: Chat) -> None:
-    if world.flood_limits:
-        world.flood_limits.spend(chat.id, world.now())
+def _count_send(state: State, chat: Chat) -> None:
+    if state.flood_limits:
+        state.flood_limits.spend(chat.id, state.now())
 
 
-def _own_message(world: World, params: Json) -> Message:
-    message = access.target_message(world, params, "edit")
-    if message.sender is not world.bot or (message.force_reply and not message.keyboard):
+def _own_message(state: State, params: Json) -> Message:
+    message = access.target_message(state, params, "edit")
+    if message.sender is not state.bot:
         raise bad_request("message can't be edited")
     return message
 
 
-def _text(world: World, params: Json) -> Content:
-    content = _content(world, params.get("text", ""), params)
+def _text(state: State, params: Json) -> Content:
+    content = _content(state, params.get("text", ""), params)
     if not content.text:
         raise bad_request("message text is empty")
     if len(content.text) > MAX_TEXT:
@@ -173,29 +166,25 @@ def _text(world: World, params: Json) -> Content:
     return content
 
 
-def _caption(world: World, params: Json) -> Content:
-    content = _content(world, params.get("caption", ""), params)
+def _caption(state: State, params: Json) -> Content:
+    content = _content(state, params.get("caption", ""), params)
     if len(content.text) > MAX_CAPTION:
         raise bad_request("message caption is too long")
     return content
 
 
-def _content(world: World, raw: str, params: Json) -> Content:
+def _content(state: State, raw: str, params: Json) -> Content:
     content = Content(*formatted(raw, params.get("parse_mode")))
     if not params.get("parse_mode"):
-        content.entities.extend(params.get("entities") or params.get("caption_entities") or ())
-    check_entities(world, content.text, content.entities)
+        content.entities.extend(params.get("entities") or ())
+    check_entities(state, content.text, content.entities)
     return content
 
 
-def _file(world: World, params: Json, given: Document | str | None, what: str) -> Document:
-    if isinstance(given, str):
-        attached = given.removeprefix("attach://")
-        given = params.get(attached) if attached != given else world.files.get(given)
-        if not isinstance(given, Document):
-            raise bad_request("wrong file identifier/HTTP URL specified")
-    if not given:
-        raise bad_request(f"there is no {what} in the request")
+def _file(params: Json, name: str) -> Document:
+    """An upload. The bot never sends a file by its id or URL."""
+    if not isinstance(given := params.get(name), Document):
+        raise bad_request(f"there is no {name} in the request")
     if not given.data:
         raise bad_request("file must be non-empty")
     return given
@@ -213,6 +202,6 @@ def _photo_size(file: Document) -> Json:
     return {"width": width, "height": height}
 
 
-def _attach_photo(world: World, message: Message, file: Document, size: Json) -> None:
+def _attach_photo(state: State, message: Message, file: Document, size: Json) -> None:
     message.photo, message.document = file.data, None
-    message.attachment = {"photo": [world.store(file) | size]}
+    message.attachment = {"photo": [state.store(file) | size]}

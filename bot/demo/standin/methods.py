@@ -6,7 +6,7 @@ from collections.abc import Callable
 from bot.demo.standin import access, messaging, to_json
 from bot.demo.standin.errors import bad_request, conflict
 from bot.demo.standin.model import STRANGER, Chat, Json, Member
-from bot.demo.standin.state import World
+from bot.demo.standin.state import State
 from bot.demo.standin.webhook import Webhook, check_address
 
 MAX_DOWNLOAD = 20 * 2**20
@@ -14,63 +14,62 @@ _GIFTS = ("unlimited_gifts", "limited_gifts", "unique_gifts")
 _NO_GIFTS = dict.fromkeys((*_GIFTS, "premium_subscription", "gifts_from_channels"), False)
 
 
-def get_me(world: World, params: Json) -> Json:
-    abilities = {"can_join_groups": True, "can_read_all_group_messages": not world.privacy_mode}
-    return to_json.user(world.bot) | abilities
+def get_me(state: State, params: Json) -> Json:
+    abilities = {"can_join_groups": True, "can_read_all_group_messages": not state.privacy_mode}
+    return to_json.user(state.bot) | abilities
 
 
-async def get_updates(world: World, params: Json) -> list[Json]:
-    if world.webhook:
+async def get_updates(state: State, params: Json) -> list[Json]:
+    if state.webhook:
         raise conflict(
             "can't use getUpdates method while webhook is active; "
             "use deleteWebhook to delete the webhook first"
         )
-    world.updates.allowed = params.get("allowed_updates", world.updates.allowed)
-    return await world.updates.poll(
+    state.updates.allowed = params.get("allowed_updates", state.updates.allowed)
+    return await state.updates.poll(
         params.get("offset", 0), params.get("limit", 100), params.get("timeout", 0)
     )
 
 
-async def set_webhook(world: World, params: Json) -> bool:
+async def set_webhook(state: State, params: Json) -> bool:
     url, secret = params.get("url"), params.get("secret_token", "")
     if not url:
-        return await delete_webhook(world, params)
+        return await delete_webhook(state, params)
     check_address(url)
     if not re.fullmatch(r"[A-Za-z0-9_-]{0,256}", secret):
         raise bad_request("secret token contains unallowed characters")
-    while world.webhook:  # Replicas may set it at the same moment.
-        await delete_webhook(world, {})
-    if params.get("drop_pending_updates"):
-        world.updates.waiting().clear()
-    world.updates.allowed = params.get("allowed_updates", world.updates.allowed)
-    world.updates.release_poller(superseded=True)
+    await delete_webhook(state, params)
+    while state.webhook:  # Replicas may set it at the same moment.
+        await delete_webhook(state, {})
+    state.updates.allowed = params.get("allowed_updates", state.updates.allowed)
+    state.updates.release_poller(superseded=True)
     connections = params.get("max_connections", 40)
-    world.webhook = Webhook(world.updates, world.clock, url, secret, connections)
+    state.webhook = Webhook(state.updates, state.clock, url, secret, connections)
     return True
 
 
-async def delete_webhook(world: World, params: Json) -> bool:
-    webhook, world.webhook = world.webhook, None
+async def delete_webhook(state: State, params: Json) -> bool:
+    webhook, state.webhook = state.webhook, None
     if webhook:
         await webhook.close()
     if params.get("drop_pending_updates"):
-        world.updates.waiting().clear()
+        state.updates.waiting().clear()
     return True
 
 
-def get_webhook_info(world: World, params: Json) -> Json:
+def get_webhook_info(state: State, params: Json) -> Json:
     info: Json = {"url": "", "has_custom_certificate": False}
-    info["pending_update_count"] = world.pending_updates
-    if world.updates.allowed:
-        info["allowed_updates"] = world.updates.allowed
-    if webhook := world.webhook:
+    info["pending_update_count"] = state.pending_updates
+    if state.updates.allowed:
+        info["allowed_updates"] = state.updates.allowed
+    if webhook := state.webhook:
         info |= {"url": webhook.url, "max_connections": webhook.connections}
         if webhook.last_error:
             info["last_error_message"] = webhook.last_error
     return info
 
 
-def set_my_commands(world: World, params: Json) -> bool:
+def set_my_commands(state: State, params: Json) -> bool:
     commands = params.get("commands", [])
     if len(commands) > 100:
         raise bad_request("BOT_COMMANDS_TOO_MUCH")
@@ -79,39 +78,35 @@ def set_my_commands(world: World, params: Json) -> bool:
             raise bad_request("BOT_COMMAND_INVALID")
         if not 0 < len(command.get("description", "")) <= 256:
             raise bad_request("BOT_COMMAND_DESCRIPTION_INVALID")
-    world.menus[params.get("scope", {}).get("type", "default")] = commands
+    state.menus[params.get("scope", {}).get("type", "default")] = commands
     return True
 
 
-def get_my_description(world: World, params: Json) -> Json:
-    return {"description": world.description}
+def get_my_description(state: State, params: Json) -> Json:
+    return {"description": state.description}
 
 
-def get_my_short_description(world: World, params: Json) -> Json:
-    return {"short_description": world.short_description}
+def get_my_short_description(state: State, params: Json) -> Json:
+    return {"short_description": state.short_description}
 
 
-def set_my_description(world: World, params: Json) -> bool:
+def set_my_description(state: State, params: Json) -> bool:
     if len(description := params.get("description", "")) > 512:
         raise bad_request("BOT_DESC_INVALID")
-    world.description = description
+    state.description = description
     return True
 
 
-def set_my_short_description(world: World, params: Json) -> bool:
+def set_my_short_description(state: State, params: Json) -> bool:
     if len(description := params.get("short_description", "")) > 120:
         raise bad_request("BOT_SHARETEXT_INVALID")
-    world.short_description = description
+    state.short_description = description
     return True
 
 
-def get_chat(world: World, params: Json) -> Json:
-    chat = access.visible_chat(world, params)
+def get_chat(state: State, params: Json) -> Json:
+    chat = access.visible_chat(state, params)
     info = {"accent_color_id": 0, "max_reaction_count": 11, "accepted_gift_types": _NO_GIFTS}
-    if chat.allowed_reactions is not None:
-        info["available_reactions"] = [
-            {"type": "emoji", "emoji": emoji} for emoji in chat.allowed_reactions
-        ]
     if chat.channel:
         info["linked_chat_id"] = chat.channel.id
     if chat.type == "supergroup" and (chat.join_to_send or not chat.channel):
@@ -119,36 +114,36 @@ def get_chat(world: World, params: Json) -> Json:
     return to_json.chat(chat) | info
 
 
-def get_chat_member(world: World, params: Json) -> Json:
-    chat = access.visible_chat(world, params)
-    user = world.users.get(params.get("user_id", 0))
+def get_chat_member(state: State, params: Json) -> Json:
+    chat = access.visible_chat(state, params)
+    user = state.users.get(params.get("user_id", 0))
     if not user:
         raise bad_request("user not found")
-    known = user is world.bot or user.id in chat.seen_users or chat.member(user).admin
-    if not known and not chat.member(world.bot).admin:
+    known = user is state.bot or user.id in chat.seen_users or chat.member(user).admin
+    if not known and not chat.member(state.bot).admin:
         raise bad_request("member not found")
-    return to_json.member(user, _as_seen(world, chat, chat.member(user)))
+    return to_json.member(user, _as_seen(state, chat, chat.member(user)))
 
 
-def _as_seen(world: World, chat: Chat, member: Member) -> Member:
+def _as_seen(state: State, chat: Chat, member: Member) -> Member:
     """Anonymous admins are hidden from a bot that is no admin."""
-    return STRANGER if member.anonymous and not chat.member(world.bot).admin else member
+    return STRANGER if member.anonymous and not chat.member(state.bot).admin else member
 
 
-def get_chat_administrators(world: World, params: Json) -> list[Json]:
-    chat = access.visible_chat(world, params)
+def get_chat_administrators(state: State, params: Json) -> list[Json]:
+    chat = access.visible_chat(state, params)
     if chat.type == "private":
         raise bad_request("there are no administrators in the private chat")
     return [
-        to_json.member(world.users[key], member)
+        to_json.member(state.users[key], member)
         for key, member in chat.members.items()
-        if _as_seen(world, chat, member).admin
+        if _as_seen(state, chat, member).admin
     ]
 
 
-def get_file(world: World, params: Json) -> Json:
+def get_file(state: State, params: Json) -> Json:
     file_id = params.get("file_id", "")
-    if not (file := world.files.get(file_id)):
+    if not (file := state.files.get(file_id)):
         raise bad_request("invalid file_id")
     if len(file.data) > MAX_DOWNLOAD:
         raise bad_request("file is too big")
@@ -156,7 +151,7 @@ def get_file(world: World, params: Json) -> Json:
     return {**names, "file_size": len(file.data)}
 
 
-METHODS: dict[str, Callable[[World, Json], object]] = {
+METHODS: dict[str, Callable[[State, Json], object]] = {
     "getMe": get_me,
     "getUpdates": get_updates,
     "setWebhook": set_webhook,

@@ -73,8 +73,6 @@ class Button:
     text: str
     data: str | None = None
     url: str | None = None
-    copy_text: str | None = None
-    style: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +101,6 @@ class Message:
     document: Document | None = field(default=None, repr=False)
     attachment: Json = field(default_factory=dict, repr=False)  # the file, as the bot sees it
     service: Json = field(default_factory=dict, repr=False)  # a join, a new title and the like
-    force_reply: bool = field(default=False, repr=False)
     reaction: str | None = field(default=None, repr=False)
     edits: int = field(default=0, repr=False)
     edit_date: int | None = field(default=None, repr=False)
@@ -112,18 +109,14 @@ class Message:
 
     @property
     def rows(self) -> list[list[Button]]:
-        return [[_button(button) for button in row] for row in self.keyboard]
+        return [
+            [Button(each["text"], each.get("callback_data"), each.get("url")) for each in row]
+            for row in self.keyboard
+        ]
 
     @property
     def buttons(self) -> list[Button]:
         return [button for row in self.rows for button in row]
-
-
-def _button(wire: Json) -> Button:
-    copy_text = wire.get("copy_text", {}).get("text")
-    return Button(
-        wire["text"], wire.get("callback_data"), wire.get("url"), copy_text, wire.get("style")
-    )
 
 
 @dataclass(eq=False, slots=True)

@@ -2,11 +2,10 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
-from typing import Any
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import unquote
 
 from aiohttp import web
 
@@ -14,7 +13,7 @@ from bot.demo.standin.errors import ApiError, bad_request, too_many_requests
 from bot.demo.standin.faults import Fault
 from bot.demo.standin.methods import METHODS, delete_webhook
 from bot.demo.standin.model import Call, Document, Json
-from bot.demo.standin.state import World
+from bot.demo.standin.state import State
 
 MAX_UPLOAD = 50 * 2**20
 # In a form every other field is a number, a boolean or an object, written as JSON.
@@ -27,46 +26,54 @@ _TEXT_FIELDS = frozenset(
 
 
 @asynccontextmanager
-async def serving(world: World, port: int) -> AsyncIterator[str]:
-    server = web.Server(partial(_handle, world), handler_cancellation=True, access_log=None)
-    runner = web.ServerRunner(server, shutdown_timeout=0.1)
+async def listening(runner: web.BaseRunner, port: int = 0) -> AsyncIterator[str]:
+    """Serve on the loopback address, and yield the root URL. Port 0 takes any free one."""
     await runner.setup()
     try:
         await web.TCPSite(runner, "127.0.0.1", port, backlog=1024).start()
         yield f"http://127.0.0.1:{runner.addresses[0][1]}"
     finally:
-        world.updates.release_poller()
         await runner.cleanup()
-        await delete_webhook(world, {})
 
 
-async def _handle(world: World, request: web.BaseRequest) -> web.Response:
+@asynccontextmanager
+async def serving(state: State) -> AsyncIterator[str]:
+    server = web.Server(partial(_handle, state), handler_cancellation=True, access_log=None)
+    runner = web.ServerRunner(server, shutdown_timeout=0.1)
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(delete_webhook, state, {})
+        url = await stack.enter_async_context(listening(runner))
+        stack.callback(state.updates.release_poller)
+        yield url
+
+
+async def _handle(state: State, request: web.BaseRequest) -> web.Response:
     match unquote(request.path).split("/")[1:]:
-        case ["file", token, "documents", name] if token == f"bot{world.token}":
-            if file := world.files.get(name):
+        case ["file", token, "documents", name] if token == f"bot{state.token}":
+            if file := state.files.get(name):
                 return web.Response(body=file.data)
         case [token, method] if token.startswith("bot"):
-            if token != f"bot{world.token}":
+            if token != f"bot{state.token}":
                 return _refusal(ApiError(401, "Unauthorized"))
             try:
                 params = await _params(request)
             except ValueError:
                 return _refusal(bad_request("can't parse the request"))
-            return await _call(world, request, Call(method, params, world.now()))
+            return await _call(state, request, Call(method, params, state.now()))
     return _refusal(ApiError(404, "Not Found"))
 
 
-async def _call(world: World, request: web.BaseRequest, call: Call) -> web.Response:
-    world.calls.append(call)
-    fault = world.faults.draw(call.method)
-    if world.latency:
-        await asyncio.sleep(world.latency / 2)
+async def _call(state: State, request: web.BaseRequest, call: Call) -> web.Response:
+    state.calls.append(call)
+    fault = state.faults.draw(call.method)
+    if state.latency:
+        await asyncio.sleep(state.latency / 2)
     try:
-        response = web.json_response({"ok": True, "result": await _perform(world, call, fault)})
+        response = web.json_response({"ok": True, "result": await _perform(state, call, fault)})
     except ApiError as error:
         call.description, response = error.description, _refusal(error)
-    if world.latency:
-        await asyncio.sleep(world.latency / 2)
+    if state.latency:
+        await asyncio.sleep(state.latency / 2)
     if fault not in (Fault.DROP_BEFORE, Fault.DROP_AFTER):
         call.status = response.status
     elif request.transport:
@@ -75,27 +82,22 @@ async def _call(world: World, request: web.BaseRequest, call: Call) -> web.Respo
     return response
 
 
-async def _perform(world: World, call: Call, fault: Fault | None) -> object:
+async def _perform(state: State, call: Call, fault: Fault | None) -> object:
     if fault in (Fault.SERVER_ERROR, Fault.DROP_BEFORE):
         raise ApiError(502, "Bad Gateway")
     if fault is Fault.FLOOD:
-        raise too_many_requests(world.faults.retry_after)
+        raise too_many_requests(state.faults.retry_after)
     if call.method not in METHODS:
         raise ApiError(404, "Not Found")
-    result = METHODS[call.method](world, call.params)
+    result = METHODS[call.method](state, call.params)
     return await result if asyncio.iscoroutine(result) else result
 
 
 async def _params(request: web.BaseRequest) -> Json:
-    fields: Iterable[tuple[str, Any]]
-    if request.content_type == "multipart/form-data":
-        fields = (await request.clone(client_max_size=MAX_UPLOAD).post()).items()
-    elif request.content_type == "application/json":
+    if request.content_type == "application/json":
         return dict(json.loads(await request.read() or "{}"))
-    else:
-        form = await request.text() or request.rel_url.raw_query_string
-        fields = parse_qsl(form, keep_blank_values=True)
-    return {name: _value(name, value) for name, value in fields}
+    form = await request.clone(client_max_size=MAX_UPLOAD).post()
+    return {name: _value(name, value) for name, value in form.items()}
 
 
 def _value(name: str, value: str | bytes | bytearray | web.FileField) -> object:

@@ -16,7 +16,7 @@ from bot.demo.standin.webhook import Webhook
 FIRST_ID = 2**52 - 10**9
 
 
-class World:
+class State:
     def __init__(self, clock: Clock, flood_limits: bool = False, latency: float = 0.0) -> None:
         self.clock = clock
         self.latency = latency
@@ -63,7 +63,7 @@ class World:
         message.photo, message.document = None, file
         message.attachment = {"document": self.store(file) | {"file_name": file.name}}
 
-    def offer(self, message: Message, kind: str = "message") -> None:
+    def notify_bot(self, message: Message, kind: str = "message") -> None:
         """Tell the bot of a message, if Telegram would."""
         if self._reaches_bot(message):
             message.reached_bot = True
@@ -74,10 +74,10 @@ class World:
         chat = message.chat
         if chat.type == "private":
             return True
-        standing = chat.member(self.bot)
-        if not standing.present or (message.sender.is_bot and not message.sender_chat):
+        membership = chat.member(self.bot)
+        if not membership.present or (message.sender.is_bot and not message.sender_chat):
             return False
-        if message.service or message.reached_bot or standing.admin or not self.privacy_mode:
+        if message.service or message.reached_bot or membership.admin or not self.privacy_mode:
             return True
         if replied := message.reply_to:
             if replied.sender.is_bot and not replied.sender_chat:

@@ -6,8 +6,7 @@ from html import escape
 
 from bot.demo.standin import server, to_json
 from bot.demo.standin.groups import Groups
-from bot.demo.standin.links import start_link
-from bot.demo.standin.markup import commands_in
+from bot.demo.standin.markup import commands_in, start_link
 from bot.demo.standin.model import Chat, Document, Member, Message, Tap, User
 
 
@@ -18,9 +17,9 @@ class Telegram(Groups):
     `tg.faults` for failing calls and `tg.updates` for malformed or repeated updates.
     """
 
-    def serving(self, port: int = 0) -> AbstractAsyncContextManager[str]:
+    def serving(self) -> AbstractAsyncContextManager[str]:
         """Serve the Bot API on 127.0.0.1, and yield its root URL."""
-        return server.serving(self, port)
+        return server.serving(self)
 
     def add_user(
         self,
@@ -56,19 +55,19 @@ class Telegram(Groups):
 
         It is a setting of the admin's, so they stay anonymous until they next write as themselves.
         """
-        standing = chat.member(user)
-        if anonymous and not standing.admin:
+        membership = chat.member(user)
+        if anonymous and not membership.admin:
             raise ValueError(f"{user.name} is not an admin of {chat.title}")
-        message = self._compose(user, chat, text, reply_to, topic)
-        if standing.anonymous != anonymous:
-            chat.members[user.id] = replace(standing, anonymous=anonymous)
+        message = self._new_message(user, chat, text, reply_to, topic)
+        if membership.anonymous != anonymous:
+            chat.members[user.id] = replace(membership, anonymous=anonymous)
         if anonymous:
             message.sender = User(1087968824, "Group", "GroupAnonymousBot", is_bot=True)
             message.sender_chat = chat
         elif as_channel:
             message.sender = User(136817688, "Channel", "Channel_Bot", is_bot=True)
             message.sender_chat = as_channel
-        self.offer(message)
+        self.notify_bot(message)
         return message
 
     def relay_channel_post(self, channel: Chat, chat: Chat, text: str) -> Message:
@@ -76,7 +75,7 @@ class Telegram(Groups):
         chat.channel = channel
         message = self.append(chat, User(777000, "Telegram"), text)
         message.sender_chat, message.automatic_forward = channel, True
-        self.offer(message)
+        self.notify_bot(message)
         return message
 
     def upload(
@@ -90,43 +89,45 @@ class Telegram(Groups):
         reply_to: Message | None = None,
         topic: int | None = None,
     ) -> Message:
-        message = self._compose(user, chat, caption, reply_to, topic)
+        message = self._new_message(user, chat, caption, reply_to, topic)
         self.attach_document(message, Document(filename, data))
-        self.offer(message)
+        self.notify_bot(message)
         return message
 
     def send_gif(self, user: User, chat: Chat) -> Message:
-        message = self._compose(user, chat, "", None, None)
+        message = self._new_message(user, chat, "", None, None)
         self.attach_document(message, Document("animation.gif.mp4", b"\0"))
         size = {"width": 1, "height": 1, "duration": 1}
         message.attachment["animation"] = message.attachment["document"] | size
-        self.offer(message)
+        self.notify_bot(message)
         return message
 
     def send_sticker(self, user: User, chat: Chat) -> Message:
-        message = self._compose(user, chat, "", None, None)
+        message = self._new_message(user, chat, "", None, None)
         kind = {"type": "regular", "is_animated": False, "is_video": False, "width": 1, "height": 1}
         message.attachment = {"sticker": self.store(Document("sticker.webp", b"\0")) | kind}
-        self.offer(message)
+        self.notify_bot(message)
         return message
 
     def pin(self, user: User, message: Message) -> None:
-        self._notice(message.chat, user, pinned_message=to_json.message(message, nested=True))
+        self._service_message(
+            message.chat, user, pinned_message=to_json.message(message, nested=True)
+        )
 
     def set_auto_delete(self, user: User, chat: Chat, seconds: int) -> None:
         timer = {"message_auto_delete_time": seconds}
-        self._notice(chat, user, message_auto_delete_timer_changed=timer)
+        self._service_message(chat, user, message_auto_delete_timer_changed=timer)
 
     def edit(self, message: Message, text: str) -> None:
         message.text, message.html, message.entities = text, escape(text), commands_in(text)
         message.edits += 1
         message.edit_date = int(self.now())
-        self.offer(message, "edited_message")
+        self.notify_bot(message, "edited_message")
 
     def false_edit(self, message: Message) -> None:
         """Report an edit, dated now, that changed nothing, as a reaction can."""
         message.edit_date = int(self.now())
-        self.offer(message, "edited_message")
+        self.notify_bot(message, "edited_message")
 
     def delete(self, message: Message) -> None:
         """Someone deletes a message. The bot is not told."""
@@ -135,7 +136,7 @@ class Telegram(Groups):
     def tap(self, user: User, message: Message, label: str) -> Tap:
         """Press the button with this text, or else the first whose text contains it.
 
-        A link or copy button never reaches the bot; its tap comes back already answered.
+        A link button never reaches the bot; its tap comes back already answered.
         """
         matches = [button for button in message.buttons if label in button.text]
         if not matches:
@@ -143,7 +144,7 @@ class Telegram(Groups):
         button = min(matches, key=lambda button: button.text != label)
         if button.data:
             return self.tap_data(user, message, button.data)
-        return Tap("", user, self.now(), True, button.copy_text or "", button.url)
+        return Tap("", user, self.now(), answered=True, url=button.url)
 
     def tap_data(self, user: User, message: Message, data: str) -> Tap:
         """Send any data at all as a tap on this message, as a modified app can."""
@@ -194,7 +195,7 @@ class Telegram(Groups):
             old, new = (member, kicked) if blocked else (kicked, member)
             self._report_change(self.private(user), self.bot, old, new, user)
 
-    def _compose(
+    def _new_message(
         self, user: User, chat: Chat, text: str, reply_to: Message | None, topic: int | None
     ) -> Message:
         comments = reply_to and chat.channel and not chat.join_to_send

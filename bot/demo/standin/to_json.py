@@ -37,14 +37,14 @@ def chat(where: Chat) -> Json:
     return wire
 
 
-def member(who: User, standing: Member) -> Json:
-    wire: Json = {"status": standing.status, "user": user(who)}
-    match standing.status:
+def member(who: User, membership: Member) -> Json:
+    wire: Json = {"status": membership.status, "user": user(who)}
+    match membership.status:
         case "creator":
-            wire["is_anonymous"] = standing.anonymous
+            wire["is_anonymous"] = membership.anonymous
         case "administrator":
-            wire |= _ADMIN_RIGHTS | {"can_delete_messages": standing.can_delete}
-            wire["is_anonymous"] = standing.anonymous
+            wire |= _ADMIN_RIGHTS | {"can_delete_messages": membership.can_delete}
+            wire["is_anonymous"] = membership.anonymous
         case "restricted":
             wire |= _MUTED
         case "kicked":
@@ -52,46 +52,46 @@ def member(who: User, standing: Member) -> Json:
     return wire
 
 
-def message(said: Message, *, nested: bool = False) -> Json:
+def message(sent: Message, *, nested: bool = False) -> Json:
     wire: Json = {
-        "message_id": said.id,
-        "from": user(said.sender),
-        "chat": chat(said.chat),
-        "date": said.date,
-        **said.service,
-        **said.attachment,
+        "message_id": sent.id,
+        "from": user(sent.sender),
+        "chat": chat(sent.chat),
+        "date": sent.date,
+        **sent.service,
+        **sent.attachment,
     }
-    if said.text:
-        wire["caption" if said.attachment else "text"] = said.text
-    if said.entities:
-        wire["caption_entities" if said.attachment else "entities"] = said.entities
-    if said.keyboard:
-        wire["reply_markup"] = {"inline_keyboard": said.keyboard}
-    if said.edit_date is not None:
-        wire["edit_date"] = said.edit_date
-    if said.sender_chat:
-        wire["sender_chat"] = chat(said.sender_chat)
-    if said.automatic_forward:
+    if sent.text:
+        wire["caption" if sent.attachment else "text"] = sent.text
+    if sent.entities:
+        wire["caption_entities" if sent.attachment else "entities"] = sent.entities
+    if sent.keyboard:
+        wire["reply_markup"] = {"inline_keyboard": sent.keyboard}
+    if sent.edit_date is not None:
+        wire["edit_date"] = sent.edit_date
+    if sent.sender_chat:
+        wire["sender_chat"] = chat(sent.sender_chat)
+    if sent.automatic_forward:
         wire["is_automatic_forward"] = True
-    replied = said.reply_to
-    if said.topic:
-        wire |= {"message_thread_id": said.topic, "is_topic_message": True}
-        if not replied and said.id != said.topic:
-            replied = said.chat.find(said.topic)
-    elif replied and said.chat.type == "supergroup" and not said.chat.forum:
+    replied = sent.reply_to
+    if sent.topic:
+        wire |= {"message_thread_id": sent.topic, "is_topic_message": True}
+        if not replied and sent.id != sent.topic:
+            replied = sent.chat.find(sent.topic)
+    elif replied and sent.chat.type == "supergroup" and not sent.chat.forum:
         wire["message_thread_id"] = _start_of_chain(replied).id
     if replied and not replied.deleted and not nested:
         wire["reply_to_message"] = message(replied, nested=True)
     return wire
 
 
-def tapped_message(said: Message) -> Json:
-    if said.deleted:
-        return {"chat": chat(said.chat), "message_id": said.id, "date": 0}
-    return message(said)
+def tapped_message(sent: Message) -> Json:
+    if sent.deleted:
+        return {"chat": chat(sent.chat), "message_id": sent.id, "date": 0}
+    return message(sent)
 
 
-def _start_of_chain(said: Message) -> Message:
-    while said.reply_to:
-        said = said.reply_to
-    return said
+def _start_of_chain(sent: Message) -> Message:
+    while sent.reply_to:
+        sent = sent.reply_to
+    return sent

@@ -3,7 +3,6 @@
 import asyncio
 from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
 from random import Random
 from urllib.parse import urlsplit
 
@@ -11,7 +10,8 @@ from aiohttp import ClientConnectorError, ClientError, ClientSession, ClientTime
 
 from bot.clock import Clock
 from bot.demo.standin.errors import bad_request
-from bot.demo.standin.updates import Updates, Waiting
+from bot.demo.standin.updates import PendingUpdate, Updates
+from bot.demo.standin.waiting import happens
 
 LOOPBACK = ("127.0.0.1", "::1", "localhost")
 RECONNECT_AFTER = 0.5
@@ -49,41 +49,43 @@ class Webhook:
             headers={"X-Telegram-Bot-Api-Secret-Token": secret} if secret else None,
             timeout=ClientTimeout(sock_read=60),
         )
-        self._lanes: dict[int, deque[Waiting]] = {}
-        self._couriers: set[asyncio.Task[None]] = set()
+        self._queues: dict[int, deque[PendingUpdate]] = {}
+        self._senders: set[asyncio.Task[None]] = set()
         updates.on_arrival = self._enqueue
-        for entry in updates.waiting():
-            self._enqueue(entry)
+        for pending in updates.waiting():
+            self._enqueue(pending)
 
     async def close(self) -> None:
         self._updates.on_arrival = None
-        for sender in self._couriers:
+        for sender in self._senders:
             sender.cancel()
-        await asyncio.gather(*self._couriers, return_exceptions=True)
+        await asyncio.gather(*self._senders, return_exceptions=True)
         await self._http.close()
 
-    def _enqueue(self, entry: Waiting) -> None:
-        if entry.priority not in self._lanes:
-            self._lanes[entry.priority] = deque()
-            sender = asyncio.create_task(self._drain(entry.priority))
-            self._couriers.add(sender)
-            sender.add_done_callback(self._couriers.discard)
-        self._lanes[entry.priority].append(entry)
+    def _enqueue(self, pending: PendingUpdate) -> None:
+        if pending.queue not in self._queues:
+            self._queues[pending.queue] = deque()
+            sender = asyncio.create_task(self._drain(pending.queue))
+            self._senders.add(sender)
+            sender.add_done_callback(self._senders.discard)
+        self._queues[pending.queue].append(pending)
 
-    async def _drain(self, priority: int) -> None:
-        while self._lanes[priority]:
-            entry, gaps = self._lanes[priority].popleft(), retry_gaps(self._random)
-            while entry in self._updates.waiting():
-                if (gap := await self._post(entry, gaps)) is None:
+    async def _drain(self, queue: int) -> None:
+        while self._queues[queue]:
+            pending, gaps = self._queues[queue].popleft(), retry_gaps(self._random)
+            while pending in self._updates.waiting():
+                if (gap := await self._post(pending, gaps)) is None:
                     break
                 await self._pause(gap)
-            self._updates.waiting().pop(entry, None)
-        del self._lanes[priority]
+            self._updates.waiting().pop(pending, None)
+        del self._queues[queue]
 
-    async def _post(self, entry: Waiting, gaps: Iterator[float]) -> float | None:
+    async def _post(self, pending: PendingUpdate, gaps: Iterator[float]) -> float | None:
         """None once it is accepted, or else the seconds until the next try."""
         try:
-            async with self._http.post(self.url, json=entry.update, allow_redirects=False) as reply:
+            async with self._http.post(
+                self.url, json=pending.update, allow_redirects=False
+            ) as reply:
                 if 200 <= reply.status < 300:
                     return None
                 self.last_error = f"Wrong response from the webhook: {reply.status} {reply.reason}"
@@ -99,7 +101,4 @@ class Webhook:
     async def _pause(self, seconds: float) -> None:
         """Real time ends a pause, and so does skipping the clock."""
         until = self._clock.monotonic() + seconds
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                while self._clock.monotonic() < until:  # noqa: ASYNC110
-                    await asyncio.sleep(0.05)
+        await happens(lambda: self._clock.monotonic() >= until, within=seconds)

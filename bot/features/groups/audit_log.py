@@ -47,7 +47,7 @@ def _log_page(ctx: Context, page: int) -> tuple[Html, Keyboard]:
     ]
     buttons = [_LOG.button(_("‹ Newer"), group.id, page - 1)] * (page > 0)
     buttons += [_LOG.button(_("Older ›"), group.id, page + 1)] * (len(found) > _LOG_PAGE)
-    return paragraphs(html("📜 <b>Log</b>"), *rows or [_("Nothing yet.")]), [buttons]
+    return paragraphs(html("📜 <b>Log</b>"), paragraphs(*rows) or _("Nothing yet.")), [buttons]
 
 
 def _describe(ctx: Context, line: LogLine, names: dict[int | None, object]) -> Html:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bot.features.teams import views
@@ -57,11 +58,11 @@ def _verb(args: str) -> tuple[str, str]:
     return first.lower(), rest
 
 
-@router.command(
-    "team",
-    _("Join a team, and see the teams' table"),
-    lambda args: Access.ORGANISER if _verb(args)[0] in _FOR_ORGANISERS else Access.MEMBER,
-)
+def _access(args: str) -> Access:
+    return Access.ORGANISER if _verb(args)[0] in _FOR_ORGANISERS else Access.MEMBER
+
+
+@router.command("team", _("Join a team, and see the teams' table"), _access)
 def team(ctx: Context, args: str) -> None:
     verb, rest = _verb(args)
     if args.lower() in _SHOWING:
@@ -184,4 +185,8 @@ def _remove(ctx: Context, text: str) -> None:
     ctx.reply_about_group(_("{team} is gone. The points it has won stay.", team=target.name))
 
 
-_FOR_ORGANISERS = {"add": _add, "assign": _parse_and_assign, "remove": _remove}
+_FOR_ORGANISERS: dict[str, Callable[[Context, str], None]] = {
+    "add": _add,
+    "assign": _parse_and_assign,
+    "remove": _remove,
+}

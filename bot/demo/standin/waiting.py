@@ -1,4 +1,4 @@
-"""Waiting for the bot, as a person watching the chat does."""
+"""Waiting for a condition, by polling it."""
 
 import asyncio
 from collections.abc import Callable
