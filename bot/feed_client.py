@@ -10,7 +10,9 @@ from yarl import URL
 
 from bot.clock import Clock
 from questions.feeds import FEEDS, Feed, Plan, Reply, TryLater
+from questions.i18n import ENGLISH, Language
 from questions.question import Draft
+from questions.reasons import Why
 
 TIMEOUT_SECONDS = 10.0
 MAX_REPLY_BYTES = 1_000_000
@@ -44,10 +46,10 @@ class FeedClient:
         self._paused_until: dict[str, float] = {}
         self._session: aiohttp.ClientSession | None = None
 
-    async def draft(self, plan: Plan) -> Draft:
+    async def draft(self, plan: Plan, language: Language = ENGLISH) -> Draft:
         # One after another, so that a failing service is asked once rather than once for each URL.
         urls = plan.history_urls(self._clock.now())
-        return plan.draft([await self._get(FEEDS[plan.feed], url) for url in urls])
+        return plan.draft([await self._get(FEEDS[plan.feed], url) for url in urls], language)
 
     async def read(self, plan: Plan) -> FeedValue:
         # Asking early could leave a stale reply in the service's cache for a day.
@@ -68,13 +70,13 @@ class FeedClient:
             url = f"{self._root.rstrip('/')}/{url.removeprefix('https://')}"
         async with self._slots:
             if self._clock.monotonic() < self._paused_until.get(feed.host, 0.0):
-                raise TryLater(f"{feed.service} has asked for a pause.")
+                raise TryLater(Why.PAUSE_ASKED, service=feed.service)
             try:
                 return await self._fetch(feed, URL(url, encoded=True))
             except TimeoutError as error:
-                raise TryLater(f"{feed.service} took too long to answer.") from error
+                raise TryLater(Why.TIMED_OUT, service=feed.service) from error
             except aiohttp.ClientError as error:
-                raise TryLater(f"{feed.service} could not be reached.") from error
+                raise TryLater(Why.UNREACHABLE, service=feed.service) from error
 
     async def _fetch(self, feed: Feed, url: URL) -> Reply:
         self._session = self._session or aiohttp.ClientSession(
@@ -91,7 +93,7 @@ class FeedClient:
             async for chunk in response.content.iter_any():
                 body += chunk
                 if len(body) > MAX_REPLY_BYTES:
-                    raise TryLater(f"{feed.service} sent far more than was asked for.")
+                    raise TryLater(Why.OVERSIZED, service=feed.service)
             return Reply(response.status, bytes(body))
 
 

@@ -1,7 +1,7 @@
 """Times, durations and quoted input, as people read them."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from questions.i18n import Language, Text, _, join_text, ngettext
@@ -64,6 +64,14 @@ def format_date(moment: datetime, pattern: str) -> Text:
         return format_datetime(moment.replace(tzinfo=None), pattern, locale=language.code)
 
     return Text(in_language)
+
+
+def format_day(day: date) -> Text:
+    """
+    >>> format_day(date(2027, 3, 5))
+    'Friday 5 March 2027'
+    """
+    return format_date(datetime.combine(day, time()), "EEEE d MMMM y")
 
 
 def format_time(

@@ -4,24 +4,25 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from questions.question import Draft
-from questions.schedule import MIN_OPEN
+
+MIN_OPEN = timedelta(minutes=1)
 
 
 def in_time(opens: datetime, closes: datetime, now: datetime) -> bool:
-    """The outage rule: what is late still opens if half of its time is left."""
+    """After an outage, a late question still opens if half of its time is left."""
     return now < closes and now - opens <= closes - now
 
 
 @dataclass(frozen=True)
 class QueuedQuestion:
-    """A queued question. Times given as durations count from when it is posted."""
+    """Times given as durations count from when it is posted."""
 
     draft: Draft
     closes_after: timedelta | None = None
     resolves_after: timedelta | None = None
 
     def opened(self, due: datetime, open_for: timedelta, now: datetime) -> Draft | None:
-        """As posted now in a drop that was due then, or None if its own dates have passed."""
+        """The question to post `now` for a drop at `due`, or None if its own dates have passed."""
         draft = self.draft
         own = [after for after in (self.closes_after, self.resolves_after) if after]
         start = now if own and not in_time(due, due + min(own), now) else due

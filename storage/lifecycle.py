@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.question import Draft
+from questions.reasons import CodedRefusal, Why
 from questions.refusal import Refusal
 from storage.game import seasons
 from storage.messaging import deadlines
@@ -71,9 +72,7 @@ def ask(
     if closes_at <= now:
         raise Refusal("That question's closing time has passed. Ask it again with a later one.")
     if room_left(db, group) <= 0:
-        raise Refusal(
-            "A group can have {limit} questions open at once. Close one first.", limit=MAX_OPEN
-        )
+        raise CodedRefusal(Why.TOO_MANY_OPEN, limit=MAX_OPEN)
     group.last_number += 1
     question = Question(
         group_id=group.id,

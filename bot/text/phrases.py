@@ -71,11 +71,6 @@ def spec_line(spec: ScoringSpec, notation: Notation) -> Text:
     return join_text(" · ", parts)
 
 
-NO_TRIVIA = _(
-    "Ready-made questions can be looked up, so they stay out of contests. "
-    "To allow them, send /settings trivia on."
-)
-
 STALE_BUTTON = _("That button no longer works.")
 EXCLUDED = _("An organiser has taken you out of this group's game.")
 NOT_MADE = html(

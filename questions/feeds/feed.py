@@ -1,5 +1,6 @@
 """What every feed provides, and the two ways in which a reading can fail."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,17 +9,15 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from questions.i18n import Text
 from questions.question import ScoringSpec
+from questions.reasons import CodedRefusal, Why
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 
-class FeedFailure(Exception):
-    """Its reason is a plain sentence, fit to show to an organiser."""
-
-    def __init__(self, reason: str) -> None:
-        super().__init__(reason)
-        self.reason = reason
+class FeedFailure(CodedRefusal):
+    """Its reason is fit to show to an organiser."""
 
 
 class TryLater(FeedFailure):
@@ -39,36 +38,38 @@ class Feed(ABC):
     """One service. A question is about a subject, in canonical words, and a period's first day."""
 
     name: str
-    title: str
+    title: Text
     example: str
-    conditions: str
+    """As it is typed in a command."""
+    conditions: Text
     service: str
-    credit: str
+    credit: Text
     host: str
     subjects: Sequence[str]
     """Taken in turn when the organiser names none."""
-    lead: timedelta
+    lead_time: timedelta
     """From the UTC date of the close to the earliest day that may be asked about."""
     length = timedelta(days=1)
     wait: timedelta
     """From the end of the period, counted in UTC days, to the first reading."""
 
     @abstractmethod
-    def read_subject(self, text: str) -> str:
+    def parse_subject(self, text: str) -> str:
         """The canonical form of what an organiser typed, or a Refusal."""
 
     @abstractmethod
-    def question(self, subject: str, day: date) -> str: ...
+    def question(self, subject: str, day: date) -> Text: ...
 
     @abstractmethod
-    def unit(self, subject: str) -> str: ...
+    def unit(self, subject: str) -> Text | str: ...
 
     @abstractmethod
-    def url(self, subject: str, day: date) -> str: ...
+    def url(self, subject: str, first: date, last: date) -> str:
+        """Where to ask about these days, both included."""
 
     @abstractmethod
     def value(self, subject: str, day: date, reply: Reply) -> float:
-        """The answer, from the reply to `url`."""
+        """The answer, from the reply to `reading_url`."""
 
     @abstractmethod
     def history_urls(self, subject: str, day: date, today: date) -> list[str]: ...
@@ -76,6 +77,9 @@ class Feed(ABC):
     @abstractmethod
     def range(self, subject: str, day: date, replies: Sequence[Reply]) -> ScoringSpec:
         """The plausible range, from the replies to `history_urls`."""
+
+    def reading_url(self, subject: str, day: date) -> str:
+        return self.url(subject, day, day + self.length - timedelta(days=1))
 
     def asked_as(self, subject: str) -> str:
         """The subject of new questions, where another form of it suits them better."""
@@ -87,20 +91,26 @@ class Feed(ABC):
 
     def parse(self, reply: Reply, shape: type[Shape]) -> Shape:
         if reply.status != 200:
-            raise TryLater(f"{self.service} answered with HTTP {reply.status}.")
+            raise TryLater(Why.HTTP_ERROR, service=self.service, status=reply.status)
         try:
             return shape.model_validate_json(reply.body, strict=True)
         except ValidationError as error:
-            raise TryLater(f"{self.service} sent a reply that I can't read.") from error
+            raise TryLater(Why.UNREADABLE, service=self.service) from error
 
     def require_history(self, values: Sequence[float]) -> None:
         if len(values) < 7:
-            raise TryLater(f"{self.service} gave too little history to set a range.")
+            raise TryLater(Why.SHORT_HISTORY, service=self.service)
 
 
-def spell(day: date) -> str:
+def round_outwards(low: float, high: float) -> tuple[float, float]:
+    """Round a range's ends to the first digit or two in which they differ.
+
+    >>> round_outwards(1.0712, 1.1391), round_outwards(-3.2, 14.1)
+    ((1.07, 1.14), (-4.0, 15.0))
     """
-    >>> spell(date(2027, 3, 5))
-    'Friday 5 March 2027'
-    """
-    return f"{day:%A} {day.day} {day:%B %Y}"
+    digits = -math.floor(math.log10((high - low) / 3))
+    scale = 10.0**digits
+    return (
+        round(math.floor(low * scale) / scale, digits),
+        round(math.ceil(high * scale) / scale, digits),
+    )

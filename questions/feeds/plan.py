@@ -1,23 +1,31 @@
-"""One question from a feed: what is measured, and when and where it is read."""
+"""An organiser's choice of feed, as in "weather Berlin", and the questions it leads to."""
 
+import random
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Self
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, model_validator
+from pydantic import AwareDatetime, BaseModel, model_validator
 
-from questions.feeds.feed import Feed, Reply, TryLater, spell
+from questions.feeds.feed import Feed, Reply, TryLater
 from questions.feeds.services import FEEDS
+from questions.formatting import format_day
+from questions.i18n import Language, Text, _, render
 from questions.question import Draft
+from questions.reasons import Why
 from questions.refusal import Refusal
 
 PATIENCE = timedelta(days=7)
+MAX_WORDS_LENGTH = 1000
+# Varieties wrap round after this many periods, so that no question is years away.
+MAX_PERIODS = 52
+# Commands are typed in English.
+EXAMPLES = "; ".join(feed.example for feed in FEEDS.values())
 
 
-class Plan(BaseModel):
-    """Store it with `model_dump_json`, and restore it with `model_validate_json`."""
-
-    model_config = ConfigDict(frozen=True)
+class Plan(BaseModel, frozen=True):
+    """One question: what is measured, and when and where it is read."""
 
     feed: str
     subject: str
@@ -27,7 +35,7 @@ class Plan(BaseModel):
 
     @model_validator(mode="after")
     def _check_subject(self) -> Self:
-        if self.feed not in FEEDS or self._feed.read_subject(self.subject) != self.subject:
+        if self.feed not in FEEDS or self._feed.parse_subject(self.subject) != self.subject:
             raise Refusal("No feed has that subject.")
         return self
 
@@ -45,27 +53,31 @@ class Plan(BaseModel):
         return self.read_at + PATIENCE
 
     @property
-    def description(self) -> str:
-        return (
-            f"{self._feed.title}, read from {self._feed.host} on {spell(self.read_at)} at "
-            f"{self.read_at:%H:%M} UTC. The first reading stands; with none by "
-            f"{spell(self.give_up_at)}, an organiser decides. {self._feed.credit}."
+    def description(self) -> Text:
+        return _(
+            "{title}, read from {host} on {day} at {time} UTC. The first reading stands; "
+            "with none by {last_day}, an organiser decides. {credit}.",
+            title=self._feed.title,
+            host=self._feed.host,
+            day=format_day(self.read_at),
+            time=f"{self.read_at:%H:%M}",
+            last_day=format_day(self.give_up_at),
+            credit=self._feed.credit,
         )
 
     @property
     def reading_url(self) -> str:
-        return self._feed.url(self.subject, self.day)
+        return self._feed.reading_url(self.subject, self.day)
 
     def history_urls(self, now: datetime) -> list[str]:
         return self._feed.history_urls(self.subject, self.day, now.astimezone(UTC).date())
 
-    def draft(self, replies: Sequence[Reply]) -> Draft:
+    def draft(self, replies: Sequence[Reply], language: Language) -> Draft:
         """The question, given the replies to `history_urls` in order."""
         return Draft(
-            self._feed.question(self.subject, self.day),
+            self._feed.question(self.subject, self.day).render(language),
             self._feed.range(self.subject, self.day, replies),
-            unit=self._feed.unit(self.subject),
-            source=self.description,
+            unit=render(self._feed.unit(self.subject), language),
             closes=self.closes,
             resolves=self.read_at,
         )
@@ -73,7 +85,7 @@ class Plan(BaseModel):
     def require_due(self, now: datetime) -> None:
         """Services give plausible numbers for unfinished periods, so only the clock can tell."""
         if now < self.read_at:
-            raise TryLater(f"The value is not due until {spell(self.read_at)}.")
+            raise TryLater(Why.NOT_DUE, self.read_at.date())
 
     def reading(self, reply: Reply, now: datetime) -> float:
         """The answer, given the reply to `reading_url`."""
@@ -83,3 +95,39 @@ class Plan(BaseModel):
     @property
     def _feed(self) -> Feed:
         return FEEDS[self.feed]
+
+
+@dataclass(frozen=True)
+class Subscription:
+    feed: str
+    subject: str | None = None
+    """None takes the feed's built-in subjects in turn."""
+
+    def describe(self) -> str:
+        """Words that `parse_feed` reads back to an equal subscription."""
+        return f"{self.feed} {self.subject}" if self.subject else self.feed
+
+    def plan(self, closes: datetime, variety: int = 0) -> Plan:
+        """Count `variety` from 0 in each drop: it goes through the subjects, then later days."""
+        feed = FEEDS[self.feed]
+        closing_day = closes.astimezone(UTC).date()
+        subjects = [self.subject] if self.subject else list(feed.subjects)
+        random.Random(closing_day.toordinal()).shuffle(subjects)
+        skipped, index = divmod(variety, len(subjects))
+        day = feed.day(closing_day + feed.lead_time, skipped % MAX_PERIODS)
+        return Plan(feed=self.feed, subject=feed.asked_as(subjects[index]), day=day, closes=closes)
+
+
+def parse_feed(text: str) -> Subscription:
+    """
+    >>> parse_feed("Currency eur to usd").describe()
+    'currency EUR/USD'
+    """
+    if len(text) > MAX_WORDS_LENGTH:
+        raise Refusal("A feed is named in at most {limit} characters.", limit=MAX_WORDS_LENGTH)
+    word, _space, subject = " ".join(text.split()).partition(" ")
+    stem = word.casefold().rstrip(":,.")
+    feeds = [feed for name, feed in FEEDS.items() if len(stem) > 3 and name.startswith(stem)]
+    if len(feeds) != 1:
+        raise Refusal("I don't know that feed. Try one of these: {examples}.", examples=EXAMPLES)
+    return Subscription(feeds[0].name, feeds[0].parse_subject(subject) if subject else None)

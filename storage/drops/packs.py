@@ -1,9 +1,8 @@
-"""Bringing a pack into the queue: all of it or none, and nothing twice."""
+"""Importing a pack into the queue: all of it or none, and nothing twice."""
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from pydantic import TypeAdapter
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
@@ -14,18 +13,15 @@ from questions.refusal import Refusal
 from storage.drops import queue
 from storage.messaging import deadlines
 from storage.tables import Group, Queued, QueueStatus, Upload
-from storage.tables.drops import WAITING
 
 READ_PACK = "read_pack"
 MAX_UPLOADS = 10
 PREVIEW_LASTS = timedelta(days=1)
 
-ROWS = TypeAdapter(list[PackRow])
-
 
 @dataclass
-class Sorting:
-    """What importing would do. `corrected` pairs a row with its uploader's earlier version."""
+class ImportPlan:
+    """What importing would do. `corrected` pairs a row with the id of its earlier version."""
 
     new: list[PackRow] = field(default_factory=list)
     corrected: list[tuple[PackRow, int]] = field(default_factory=list)
@@ -39,13 +35,11 @@ def receive(db: Session, upload: Upload) -> None:
     """Have the pack read. The player's oldest previews make way for it."""
     db.execute(delete(Upload).where(col(Upload.sent_at) < upload.sent_at - PREVIEW_LASTS))
     query = select(col(Upload.id), col(Upload.rows).is_(None)).filter_by(player_id=upload.player_id)
-    for old_id, unread in db.execute(query.order_by(col(Upload.id).desc())).all()[
-        MAX_UPLOADS - 1 :
-    ]:
+    oldest = query.order_by(col(Upload.id).desc()).offset(MAX_UPLOADS - 1)
+    for old_id, unread in db.execute(oldest).all():
         if unread:
             raise Refusal(
-                "I read {limit} packs at a time. Send that one again in a moment.",
-                limit=MAX_UPLOADS,
+                "I read {n} packs at a time. Send that one again in a moment.", n=MAX_UPLOADS
             )
         db.execute(delete(Upload).filter_by(id=old_id))
     db.add(upload)
@@ -61,39 +55,39 @@ def previewed(db: Session, upload_id: int, player_id: int, now: datetime) -> Upl
     return upload
 
 
-def sort_out(db: Session, group: Group, player_id: int, rows: list[PackRow]) -> Sorting:
-    sorting = Sorting()
+def plan_import(db: Session, group: Group, player_id: int, rows: list[PackRow]) -> ImportPlan:
+    plan = ImportPlan()
     query = select(Queued).filter_by(group_id=group.id).where(col(Queued.key).is_not(None))
     known = {key: each for each in db.scalars(query) for key in (each.key, each.file_key)}
-    sorting.file_keys = {each.file_key for each in known.values()}
+    plan.file_keys = {each.file_key for each in known.values()}
     for row in rows:
         old = known.get(row.file_key) or known.get(row.key)
-        if old is None or old.shelf == QueueStatus.SET_ASIDE:
-            sorting.new.append(row)
-            sorting.revived += [old.id] if old else []
-        elif old.asked_by == player_id and _gist(old.waiting.draft) != _gist(row.waiting.draft):
-            sorting.corrected.append((row, old.id))
+        if old is None or old.status == QueueStatus.SET_ASIDE:
+            plan.new.append(row)
+            plan.revived += [old.id] if old else []
+        elif old.asked_by == player_id and _undated(old.question.draft) != _undated(
+            row.waiting.draft
+        ):
+            plan.corrected.append((row, old.id))
         else:
-            sorting.repeated.append(row)
-    return sorting
+            plan.repeated.append(row)
+    return plan
 
 
-def bring_in(db: Session, group: Group, upload: Upload) -> Sorting:
-    sorting = sort_out(db, group, upload.player_id, ROWS.validate_python(upload.rows))
-    for row, old_id in sorting.corrected:
+def import_pack(db: Session, group: Group, upload: Upload) -> ImportPlan:
+    plan = plan_import(db, group, upload.player_id, upload.rows or [])
+    for row, old_id in plan.corrected:
         old = db.get_one(Queued, old_id)
-        was = old.waiting.draft
-        draft = replace(
-            row.waiting.draft, opens=was.opens, closes=was.closes, resolves=was.resolves
-        )
-        old.content = WAITING.dump_python(replace(old.waiting, draft=draft), mode="json")
+        was, new = old.question.draft, row.waiting.draft
+        draft = replace(new, opens=was.opens, closes=was.closes, resolves=was.resolves)
+        old.content = replace(old.question, draft=draft)
         old.key, old.file_key = row.key, row.file_key
-    queue.remove(db, group, sorting.revived)
-    entries = [(row.waiting, {"key": row.key, "file_key": row.file_key}) for row in sorting.new]
-    queue.add(db, group, upload.player_id, entries)
+    queue.remove(db, group, plan.revived)
+    added = [(row.waiting, {"key": row.key, "file_key": row.file_key}) for row in plan.new]
+    queue.add(db, group, upload.player_id, added)
     db.delete(upload)
-    return sorting
+    return plan
 
 
-def _gist(draft: Draft) -> Draft:
+def _undated(draft: Draft) -> Draft:
     return replace(draft, opens=None, closes=None, resolves=None)

@@ -1,7 +1,6 @@
 """A group's recurring drops, and the one deadline that each keeps."""
 
-from dataclasses import asdict
-from datetime import date, datetime
+from datetime import datetime
 from itertools import count
 from zoneinfo import ZoneInfo
 
@@ -13,6 +12,7 @@ from questions.refusal import Refusal
 from questions.schedule import Schedule
 from storage.messaging import deadlines
 from storage.tables import Drop, Group
+from storage.tables.drops import AnswerTo
 
 MAX_SCHEDULES = 10
 
@@ -27,7 +27,11 @@ def of(db: Session, group: Group) -> list[Drop]:
 
 def from_queue(db: Session, group: Group) -> list[Drop]:
     """Those that are running and take questions from the queue."""
-    return [drop for drop in of(db, group) if drop.next_at and drop.source.queue]
+    return [drop for drop in of(db, group) if drop.next_at and drop.schedule.source.queue]
+
+
+def next_from_queue(db: Session, group: Group) -> datetime | None:
+    return min((drop.next_at for drop in from_queue(db, group) if drop.next_at), default=None)
 
 
 def add(db: Session, group: Group, schedule: Schedule) -> Drop:
@@ -39,17 +43,22 @@ def add(db: Session, group: Group, schedule: Schedule) -> Drop:
         raise Refusal("A group can have {limit} schedules. Delete one first.", limit=MAX_SCHEDULES)
     taken = {drop.number for drop in others}
     number = next(each for each in count(1) if each not in taken)
-    drop = Drop(group_id=group.id, number=number, settings=asdict(schedule))
+    drop = Drop(group_id=group.id, number=number, schedule=schedule)
     db.add(drop)
     db.flush()
     return drop
 
 
+def check_feed(db: Session, drop: Drop, answer_to: AnswerTo, now: datetime) -> None:
+    drop.answer_to = answer_to
+    deadlines.schedule(db, CHECK_FEED, drop.id, drop.group_id, now)
+
+
 def start(db: Session, drop: Drop, zone: ZoneInfo, now: datetime) -> None:
-    """Set the next drop: the first after now, on a day that has not had its own."""
+    """Set the next drop: the first after now, but never a second on one day."""
     schedule = drop.schedule
     at = schedule.next_after(now, zone)
-    while drop.last_day and _day_of(schedule, at, zone) <= drop.last_day:
+    while drop.last_day and schedule.day_of(at, zone) <= drop.last_day:
         at = schedule.next_after(at, zone)
     _set_next(db, drop, at, zone)
 
@@ -60,7 +69,7 @@ def take_due(drop: Drop, zone: ZoneInfo, now: datetime) -> tuple[datetime, int]:
     schedule, due, missed = drop.schedule, drop.next_at, 0
     while (following := schedule.next_after(due, zone)) <= now:
         due, missed = following, missed + 1
-    drop.last_day = _day_of(schedule, due, zone)
+    drop.last_day = schedule.day_of(due, zone)
     return due, missed
 
 
@@ -75,8 +84,7 @@ def follow_zone(db: Session, group: Group, now: datetime) -> None:
 
 
 def pause(db: Session, drop: Drop) -> None:
-    drop.next_at = drop.next_day = drop.drafting_for = drop.answer_to = None
-    drop.trouble = ""
+    drop.next_at = drop.next_day = drop.drafting_for = drop.answer_to = drop.trouble = None
     for kind in (DROP, DRAFT_FEED, CHECK_FEED):
         deadlines.cancel(db, kind, drop.id)
 
@@ -87,21 +95,6 @@ def delete(db: Session, drop: Drop) -> None:
     db.flush()
 
 
-def upcoming(drop: Drop, zone: ZoneInfo, now: datetime, how_many: int) -> list[datetime]:
-    if drop.next_at is None:
-        return []
-    schedule = drop.schedule
-    times = [drop.next_at if drop.next_at > now else schedule.next_after(now, zone)]
-    while len(times) < how_many:
-        times.append(schedule.next_after(times[-1], zone))
-    return times
-
-
 def _set_next(db: Session, drop: Drop, at: datetime, zone: ZoneInfo) -> None:
-    drop.next_at, drop.next_day = at, _day_of(drop.schedule, at, zone)
+    drop.next_at, drop.next_day = at, drop.schedule.day_of(at, zone)
     deadlines.schedule(db, DROP, drop.id, drop.group_id, at)
-
-
-def _day_of(schedule: Schedule, at: datetime, zone: ZoneInfo) -> date:
-    """A skipped 23:30 drops after midnight, yet belongs to the day before."""
-    return (at.astimezone(zone) - schedule.clock).date()

@@ -2,7 +2,8 @@
 
 from typing import Any, cast
 
-from sqlalchemy import JSON, BigInteger, Column, ForeignKey, Integer, Table
+from pydantic import TypeAdapter
+from sqlalchemy import JSON, BigInteger, Column, Dialect, ForeignKey, Integer, Table, TypeDecorator
 from sqlmodel import Field, SQLModel
 
 SQLModel.metadata.naming_convention = {
@@ -42,6 +43,26 @@ def refers(target: str, *, optional: bool = False, **options: Any) -> Any:
 def json(*, optional: bool = False) -> Any:
     """Assign a new value to change one: changes made in place are not noticed."""
     return Field(default=None, sa_column=Column(JSON(none_as_null=True), nullable=optional))
+
+
+class _TypedJson(TypeDecorator[Any]):
+    impl = JSON(none_as_null=True)
+    cache_ok = True
+
+    def __init__(self, shape: Any) -> None:
+        super().__init__()
+        self.shape, self._adapter = shape, TypeAdapter(shape | None)
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> Any:
+        return self._adapter.dump_python(value, mode="json")
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> Any:
+        return self._adapter.validate_python(value)
+
+
+def typed_json(shape: Any, *, optional: bool = False) -> Any:
+    """Like `json`, but it takes and gives a `shape`, such as a dataclass."""
+    return Field(default=None, sa_column=Column(_TypedJson(shape), nullable=optional))
 
 
 def table(model: type[SQLModel]) -> Table:

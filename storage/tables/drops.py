@@ -1,20 +1,25 @@
 """Schedules, queued questions and feed readings."""
 
+from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
-from typing import Any
 
-from pydantic import TypeAdapter
 from sqlalchemy import Index, String, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
-from questions.feeds import Plan
-from questions.parsing.commands.drop_source import Source, parse_source
+from questions.files.pack_rows import PackRow
 from questions.queued import QueuedQuestion
+from questions.reasons import Reason
 from questions.schedule import Schedule
-from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial
+from storage.tables.columns import NEVER_REUSE_IDS, big, refers, serial, typed_json
 
-WAITING = TypeAdapter(QueuedQuestion)
+
+@dataclass(frozen=True)
+class AnswerTo:
+    """A private chat, or else the group; the message whose button was tapped, or else a new one."""
+
+    private_chat_id: int | None
+    tapped_id: int | None
 
 
 class Drop(SQLModel, table=True):
@@ -26,7 +31,7 @@ class Drop(SQLModel, table=True):
     id: int = serial()
     group_id: int = refers("chat_group")
     number: int = big()
-    settings: dict[str, Any] = json()
+    schedule: Schedule = typed_json(Schedule)
     next_at: datetime | None = None
     # Dates on the group's calendar, which keep a change of zone from doubling or losing a drop.
     next_day: date | None = None
@@ -34,18 +39,10 @@ class Drop(SQLModel, table=True):
     # The time of the drop whose questions a feed is being asked for.
     drafting_for: datetime | None = None
     # Where to answer once its feed has been checked.
-    answer_to: dict[str, Any] | None = json(optional=True)
+    answer_to: AnswerTo | None = typed_json(AnswerTo, optional=True)
     # What the organisers have been told, so that they are told once.
-    trouble: str = ""
+    trouble: Reason | None = typed_json(Reason, optional=True)
     warned_low: bool = False
-
-    @property
-    def schedule(self) -> Schedule:
-        return Schedule(**self.settings)
-
-    @property
-    def source(self) -> Source:
-        return parse_source(self.settings["source"])
 
 
 class QueueStatus(StrEnum):
@@ -58,23 +55,24 @@ class QueueStatus(StrEnum):
 class Queued(SQLModel, table=True):
     """A question not yet asked. Once posted only its keys stay, so that no pack repeats it."""
 
-    __table_args__ = (Index(None, "group_id", "shelf", "position"), NEVER_REUSE_IDS)
+    __table_args__ = (Index(None, "group_id", "status", "opens_at", "position"), NEVER_REUSE_IDS)
 
     id: int = serial()
     group_id: int = refers("chat_group")
-    shelf: str = Field(sa_type=String)
-    # In line, its place; with a date, that as a Unix time.
+    status: str = Field(sa_type=String)
+    opens_at: datetime | None = None
     position: int = big()
-    content: dict[str, Any] | None = json(optional=True)
+    content: QueuedQuestion | None = typed_json(QueuedQuestion, optional=True)
     asked_by: int | None = big(default=None)
     bank_id: str | None = None
     key: str | None = None
     file_key: str | None = None
-    why_aside: str = ""
+    why_aside: Reason | None = typed_json(Reason, optional=True)
 
     @property
-    def waiting(self) -> QueuedQuestion:
-        return WAITING.validate_python(self.content)
+    def question(self) -> QueuedQuestion:
+        assert self.content
+        return self.content
 
 
 class Upload(SQLModel, table=True):
@@ -88,23 +86,18 @@ class Upload(SQLModel, table=True):
     sent_at: datetime
     file_id: str | None = None
     text: str = ""
-    rows: list[Any] | None = json(optional=True)
+    rows: list[PackRow] | None = typed_json(list[PackRow], optional=True)
 
 
 class FeedReading(SQLModel, table=True):
-    """What a feed is to read for a question, and in time what it read."""
+    """When a feed is to read a question's answer, and in time what it read."""
 
     __tablename__ = "feed_reading"
 
     question_id: int = refers("question", primary_key=True)
     group_id: int = refers("chat_group", index=True)
-    plan_json: str
     key: str
     due_at: datetime
     value: float | None = None
     url: str | None = None
     read_at: datetime | None = None
-
-    @property
-    def plan(self) -> Plan:
-        return Plan.model_validate_json(self.plan_json)

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from sqlalchemy import Index, String, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
+from questions.feeds import Plan
 from questions.i18n import Text, _
 from questions.question import Breaks, ScoringSpec
-from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial
+from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial, typed_json
 
 
 class EventOrder(NamedTuple):
@@ -80,7 +81,7 @@ class Question(SpecColumns, table=True):
     source: str
     bank_id: str | None = None
     # What a feed will read, where and when. Set only on a question that resolves itself.
-    feed_note: str | None = None
+    feed_plan: Plan | None = typed_json(Plan, optional=True)
     asked_by: int | None = big(default=None)
     asked_at: datetime
     state: str = Field(default=State.OPEN, sa_type=String)
@@ -98,6 +99,10 @@ class Question(SpecColumns, table=True):
     score_count: int = 0
     crowd: list[float] | None = json(optional=True)
     crowd_points: float | None = None
+
+    @property
+    def feed_note(self) -> Text | None:
+        return self.feed_plan.description if self.feed_plan else None
 
     @property
     def cutoff(self) -> EventOrder:

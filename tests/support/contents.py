@@ -1,5 +1,6 @@
 import sqlite3
 from collections import Counter
+from collections.abc import Hashable
 from contextlib import closing
 
 from sqlalchemy import select
@@ -29,7 +30,7 @@ def contents(engine):
     with engine.connect() as connection:
         return {
             name: Counter(
-                tuple(repr(v) if isinstance(v, list | dict) else v for v in row)
+                tuple(v if isinstance(v, Hashable) else repr(v) for v in row)
                 for row in connection.execute(select(table))
             )
             for name, table in SQLModel.metadata.tables.items()

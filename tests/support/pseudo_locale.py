@@ -14,6 +14,7 @@ from pathlib import Path
 from babel import Locale
 
 from questions import bank
+from questions.feeds import FEEDS
 
 _ENCODE = {ord(letter): 0xE000 + ord(letter) for letter in string.ascii_letters}
 _DECODE = {code: letter for letter, code in _ENCODE.items()}
@@ -70,7 +71,7 @@ def _bank_texts_in(shown):
 
 @cache
 def _names():
-    """Babel's names for days and months, and the places that zones and feeds are named after."""
+    """Babel's names for days and months, places, and the feeds' own names and subjects."""
     english = Locale("en")
     dates = [
         name
@@ -79,4 +80,8 @@ def _names():
         for name in names[width].values()
     ]
     cities = (Path(bank.__file__).parents[1] / "feeds" / "cities.csv").read_text("utf-8")
-    return {word.lower() for word in _WORD.findall(" ".join([*dates, cities.partition("\n")[2]]))}
+    feeds = [" ".join([f.name, f.service, f.host, *f.subjects]) for f in FEEDS.values()]
+    return {
+        word.lower()
+        for word in _WORD.findall(" ".join([*dates, *feeds, cities.partition("\n")[2]]))
+    }

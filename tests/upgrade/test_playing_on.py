@@ -63,6 +63,9 @@ async def test_organisers_finish_what_they_were_setting_up(game, old):
     for fact in ("Drop 10", "Sat at 14:00", "2 questions", "4 hours", "weather Madrid"):
         assert fact in added
 
+    await old.lea.taps(old["drops"], "New drop")
+    assert "On which days?" in old["drops"].text
+
 
 async def test_the_contest_is_played_to_its_end(game, old):
     await game.settle()

@@ -67,7 +67,7 @@ def card(
         heading(question),
         spec_line(question.spec, notation),
         contest if season.ends_at else None,
-        f"📡 {question.feed_note}" if question.feed_note else None,
+        html("📡 {note}", note=question.feed_note) if question.feed_note else None,
         *(html("📝 {at}: {text}", at=moment(note.at, group), text=note.text) for note in notes),
         clues,
     )

@@ -1,172 +1,194 @@
-"""Setting up a drop by buttons. In private, its subject can also be typed."""
+"""Setting up a drop by buttons. In private, its subject can also be typed.
+
+Posted buttons name each option by its place, so add a new option at the end of its step.
+"""
 
 from collections.abc import Sequence
-from datetime import timedelta
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
 
 from bot.features.drops import views
-from bot.features.drops.commands import create
+from bot.features.drops.actions import create
 from bot.routing import Access, Context, Incoming, Router
 from bot.telegram.buttons import in_rows
-from bot.telegram.html import html, lines, paragraphs
+from bot.telegram.events import MessageReceived
+from bot.telegram.html import html, join, lines, paragraphs
 from bot.text.phrases import STALE_BUTTON
-from bot.text.plurals import counted
 from questions import bank
-from questions.feeds import FEEDS
-from questions.i18n import _
-from questions.parsing.commands.drop_source import Source
+from questions.feeds import FEEDS, Subscription
+from questions.formatting import format_duration
+from questions.i18n import Text, _, join_text
+from questions.parsing.commands.drop_source import parse_source
 from questions.parsing.numbers.partial_forecast import has_many_numbers
-from questions.parsing.times.time_of_day import WEEKDAYS
 from questions.refusal import Refusal
-from questions.schedule import Schedule
-from storage.messaging import conversations
+from questions.schedule import EVERY_DAY, WEEKDAYS, Schedule, Source
 
 router = Router()
 
-_NAMING = "drop_subject"
 # After this long, a message is about something else.
 _WAITS = timedelta(minutes=30)
 
+# Buttons that the first release posted, which are still in chats, have -1 in place of None.
+Answer = Annotated[int, Field(ge=-1)] | None
+
+
+@dataclass
+class NamingSubject:
+    group_id: int
+    answers: list[int]
+    until: datetime
+
 
 class Step(NamedTuple):
-    """`options` maps each button's label to the fields of a Schedule that it sets."""
+    """Each option is a button's label, and the schedule that choosing it gives."""
 
-    prompt: str
-    options: dict[str, dict[str, Any]]
+    prompt: Text
+    options: Sequence[tuple[Text | str, Schedule]]
     across: int
 
 
-_HOURS = {"1 hour": 1, "4 hours": 4, "8 hours": 8, "1 day": 24, "3 days": 72, "1 week": 168}
-_DAYS = Step(
-    "On which days?",
-    {
-        "Weekdays": {"days": range(5)},
-        "Every day": {"days": range(7)},
-        "Monthly": {"month_day": 1},
-        **{name: {"days": [day]} for day, name in enumerate(WEEKDAYS)},
-        "Mon Wed Fri": {"days": (0, 2, 4)},
-        "Tue Thu": {"days": (1, 3)},
-    },
-    3,
-)
-_TIME = Step("At what time?", {f"{hour:02}:00": {"hour": hour} for hour in range(24)}, 4)
-_COUNT = Step("How many questions each time?", {str(n): {"count": n} for n in (1, 2, 3, 5, 10)}, 5)
-_OPEN = Step(
-    "How long do they stay open?", {k: {"open_seconds": 3600 * h} for k, h in _HOURS.items()}, 3
-)
-_SOURCE = Step(
-    "Where do they come from? Feeds (📡) ask about the future, and resolve themselves.",
-    {
-        "Our own queue": {"source": "queue"},
-        "Ready-made, from the bank": {"source": "bank"},
-        **{f"📡 {feed.title}": {"source": name} for name, feed in FEEDS.items()},
-    },
-    1,
-)
-_FIXED = (_DAYS, _TIME, _COUNT, _OPEN, _SOURCE)
+def _days(_so_far: Schedule, _private: bool) -> Step:
+    sets = [*((day,) for day in EVERY_DAY), (0, 2, 4), (1, 3)]
+    options = [
+        (_("Weekdays"), Schedule(WEEKDAYS)),
+        (_("Every day"), Schedule(EVERY_DAY)),
+        (_("Monthly"), Schedule(month_day=1)),
+        *((join_text(" ", map(views.weekday, days)), Schedule(days)) for days in sets),
+    ]
+    return Step(_("On which days?"), options, 3)
 
 
-def _last_step(source: str, private: bool) -> Step:
-    if source == "queue":
-        options = {
-            "Skip the drop": {"source": source},
-            "Use the bank": {"source": Source(queue=True, bank=True).describe()},
-        }
-        return Step("And when the queue is empty?", options, 2)
-    if source == "bank":
-        topics = {topic.capitalize(): {"source": topic} for topic in bank.topics()}
-        return Step("On which topic?", {"Any": {}, **topics}, 3)
-    feed = FEEDS[source]
-    subjects = {subject: {"source": f"{source} {subject}"} for subject in feed.subjects}
-    in_words = f"set the drop up in words, ending as in: from {feed.name} {feed.subjects[0]}"
-    prompt = f"{feed.conditions}\n\nWhich one? For another, {'type it' if private else in_words}."
-    return Step(prompt, {"Vary it": {}, **subjects}, 2)
+def _time(so_far: Schedule, _private: bool) -> Step:
+    options = [(f"{hour:02}:00", replace(so_far, hour=hour)) for hour in range(24)]
+    return Step(_("At what time?"), options, 4)
+
+
+def _count(so_far: Schedule, _private: bool) -> Step:
+    options = [(str(count), replace(so_far, count=count)) for count in (1, 2, 3, 5, 10)]
+    return Step(_("How many questions each time?"), options, 5)
+
+
+def _duration(so_far: Schedule, _private: bool) -> Step:
+    labels = {h: format_duration(timedelta(hours=h)) for h in (1, 4, 8, 24, 72)} | {
+        168: _("1 week")
+    }
+    options = [(label, replace(so_far, open_seconds=3600 * h)) for h, label in labels.items()]
+    return Step(_("How long do they stay open?"), options, 3)
+
+
+def _from(
+    so_far: Schedule, *sources: tuple[Text | str, Source]
+) -> list[tuple[Text | str, Schedule]]:
+    return [(label, replace(so_far, source=source)) for label, source in sources]
+
+
+def _source(so_far: Schedule, _private: bool) -> Step:
+    prompt = _("Where do they come from? Feeds (📡) ask about the future, and resolve themselves.")
+    options = _from(
+        so_far,
+        (_("Our own queue"), Source(queue=True)),
+        (_("Ready-made, from the bank"), Source(bank=True)),
+        *(
+            (_("📡 {feed}", feed=f.title), Source(feed=Subscription(f.name)))
+            for f in FEEDS.values()
+        ),
+    )
+    return Step(prompt, options, 1)
+
+
+def _subject(so_far: Schedule, private: bool) -> Step:
+    if so_far.source.queue:
+        use_bank = _from(so_far, (_("Use the bank"), Source(queue=True, bank=True)))
+        return Step(_("And when the queue is empty?"), [(_("Skip the drop"), so_far), *use_bank], 2)
+    if not so_far.source.feed:
+        topics = ((bank.topic_label(each), Source(bank=True, topic=each)) for each in bank.topics())
+        return Step(_("On which topic?"), [(_("Any"), so_far), *_from(so_far, *topics)], 3)
+    feed = FEEDS[so_far.source.feed.feed]
+    subjects = ((each, Source(feed=Subscription(feed.name, each))) for each in feed.subjects)
+    in_words = _(
+        "Which one? For another, set the drop up in words, ending as in: from {source}.",
+        source=f"{feed.name} {feed.subjects[0]}",
+    )
+    prompt = paragraphs(
+        feed.conditions, _("Which one? For another, type it.") if private else in_words
+    )
+    return Step(prompt, [(_("Vary it"), so_far), *_from(so_far, *subjects)], 2)
 
 
 @router.button(views.STEP, checks_rights=True)
 def step_tapped(
     ctx: Context,
     group_id: int,
-    days: int,
-    hour: int,
-    count: int,
-    span: int,
-    source: int,
-    detail: int,
+    days: Answer = None,
+    hour: Answer = None,
+    count: Answer = None,
+    duration: Answer = None,
+    source: Answer = None,
+    subject: Answer = None,
 ) -> None:
     ctx.authorise(group_id, Access.ORGANISER)
-    _stop_naming(ctx)
-    _follow(ctx, (days, hour, count, span, source, detail))
+    if ctx.private:
+        ctx.end_conversation(NamingSubject)
+    answers = (days, hour, count, duration, source, subject)
+    _advance(ctx, [each for each in answers if each is not None and each >= 0])
 
 
-@router.conversation(_NAMING)
-def subject_typed(ctx: Context, state: dict[str, Any]) -> None:
-    received = ctx.received
-    assert received
-    lapsed = ctx.now.timestamp() > state["until"]
+@router.conversation(NamingSubject)
+def subject_typed(ctx: Context, received: MessageReceived, state: NamingSubject) -> None:
+    text = received.text
+    if not received.edited:
+        ctx.end_conversation()
     if (
-        lapsed
-        or received.edited
-        or not received.text
-        or has_many_numbers(received.text)
-        or "|" in received.text
+        received.edited
+        or ctx.now > state.until
+        or not text
+        or "|" in text
+        or has_many_numbers(text)
     ):
-        if not received.edited:
-            _stop_naming(ctx)
         ctx.routes.messages[Incoming.NO_CONVERSATION](ctx, received)
         return
-    ctx.authorise(state["group"], Access.ORGANISER)
-    _stop_naming(ctx)
-    word = received.text.strip().lower()
+    ctx.authorise(state.group_id, Access.ORGANISER)
+    word = text.strip().lower()
     if word in ("cancel", "stop"):
-        ctx.reply_about_group(html("Cancelled. No drop was added."))
+        ctx.reply_about_group(_("Cancelled. No drop was added."))
     elif word == "back":
-        _follow(ctx, [*state["answers"][:-1], views.UNANSWERED])
+        _advance(ctx, state.answers[:-1])
     else:
-        _follow(ctx, [*state["answers"], views.UNANSWERED], received.text)
+        _advance(ctx, state.answers, text)
 
 
-def _stop_naming(ctx: Context) -> None:
-    talk = conversations.current(ctx.db, ctx.player.id) if ctx.private else None
-    if talk and talk.kind == _NAMING:
-        conversations.end(ctx.db, ctx.player.id)
-
-
-def _follow(ctx: Context, answers: Sequence[int], subject: str = "") -> None:
-    """Show the first step that lacks an answer, or add the drop. `subject` answers the last."""
-    fields: dict[str, Any] = {}
-    labels: list[str] = []
-    for index, answer in enumerate(answers):
-        step = _FIXED[index] if index < len(_FIXED) else _last_step(fields["source"], ctx.private)
-        if answer == views.UNANSWERED and subject:
-            fields["source"] += f" {subject}"
-            break
-        if answer == views.UNANSWERED:
-            if ctx.private and index == len(_FIXED) and fields["source"] != "queue":
-                until = (ctx.now + _WAITS).timestamp()
-                state = {"group": ctx.group.id, "answers": answers[:index], "until": until}
-                conversations.begin(ctx.db, ctx.player.id, _NAMING, state)
-            _prompt(ctx, step, answers[:index], labels)
+def _advance(ctx: Context, answers: list[int], typed: str = "") -> None:
+    """Show the first step that lacks an answer, or add the drop. `typed` answers the last step."""
+    schedule, labels = Schedule(EVERY_DAY), list[Text | str]()
+    for index, ask in enumerate((_days, _time, _count, _duration, _source, _subject)):
+        step = ask(schedule, ctx.private)
+        if index < len(answers):
+            if answers[index] >= len(step.options):
+                raise Refusal(STALE_BUTTON)
+            label, schedule = step.options[answers[index]]
+            labels.append(views.question_count(schedule.count) if ask is _count else label)
+        elif typed:
+            feed = schedule.source.feed
+            schedule = replace(
+                schedule, source=parse_source(f"{feed.feed if feed else 'bank'} {typed}")
+            )
+        else:
+            if ask is _subject and ctx.private and not schedule.source.queue:
+                ctx.start_conversation(NamingSubject(ctx.group.id, answers, ctx.now + _WAITS))
+            note = views.zone_note(ctx.group, ctx.me, ctx.private) if ask is _time else None
+            heading = lines(html("🗓 <b>New drop</b>"), join(" · ", labels))
+            _prompt(ctx, paragraphs(heading, step.prompt, note), step, answers)
             return
-        if not 0 <= answer < len(step.options):
-            raise Refusal(STALE_BUTTON)
-        label, chosen = list(step.options.items())[answer]
-        labels.append(counted(int(label), "question") if step is _COUNT else label)
-        fields |= chosen
-    create(ctx, Schedule(**fields))
+    create(ctx, schedule)
 
 
-def _prompt(ctx: Context, step: Step, answers: Sequence[int], labels: Sequence[str]) -> None:
-    group = ctx.group
-    text = paragraphs(
-        lines(html("🗓 <b>New drop</b>"), " · ".join(labels)),
-        step.prompt,
-        views.zone_note(group, ctx.me, ctx.private) if step is _TIME else None,
-    )
+def _prompt(ctx: Context, text: Text, step: Step, answers: list[int]) -> None:
     options = (
-        views.step_button(label, group.id, [*answers, index])
-        for index, label in enumerate(step.options)
+        views.STEP.button(label, ctx.group.id, *answers, index)
+        for index, (label, _schedule) in enumerate(step.options)
     )
-    back = views.step_button(_("‹ Back"), group.id, answers[:-1])
-    leave = back if answers else views.LIST.button(_("‹ Back"), group.id)
-    ctx.redraw(ctx.with_group_title(text), [*in_rows(options, step.across), [leave]])
+    back = (views.STEP if answers else views.LIST).button(_("‹ Back"), ctx.group.id, *answers[:-1])
+    ctx.redraw_about_group(text, [*in_rows(options, step.across), [back]])

@@ -14,10 +14,11 @@ from bot.features.reminders import posts as reminders_posts
 from bot.features.results import group_post, private_post
 from bot.routing import Priority, UnitOfWork
 from bot.telegram.html import lines, paragraphs
-from bot.text.phrases import NO_TRIVIA, correction_notice, in_group
+from bot.text.phrases import correction_notice, in_group
 from questions.formatting import format_time
 from questions.i18n import Text, _
 from questions.question import Draft
+from questions.reasons import CodedRefusal, Why
 from questions.refusal import Refusal
 from storage import lifecycle
 from storage.game import forecasts, seasons
@@ -37,7 +38,7 @@ def allows_trivia(work: UnitOfWork, group: Group) -> bool:
 
 def check_trivia(work: UnitOfWork, group: Group, bank_id: str | None) -> None:
     if bank_id and not allows_trivia(work, group):
-        raise Refusal(NO_TRIVIA)
+        raise CodedRefusal(Why.NO_TRIVIA)
 
 
 def ask(
@@ -47,12 +48,11 @@ def ask(
     asked_by: int | None,
     *,
     bank_id: str | None = None,
-    feed_note: str | None = None,
 ) -> Question:
     """Post a question. `asked_by` is unranked on it if they supplied its answer."""
     check_trivia(work, group, bank_id)
     question = lifecycle.ask(work.db, group, draft, work.processed_at, asked_by, work.now)
-    question.bank_id, question.feed_note = bank_id, feed_note
+    question.bank_id = bank_id
     if draft.answer is not None and not bank_id:
         question.stored_by = asked_by
     post_card(work, group, question)

@@ -1,20 +1,27 @@
 """/queue: seeing, reordering and removing the questions that wait."""
 
 import re
+from dataclasses import dataclass
 
-from bot.features.drops.posting import post_queued
+from bot.features.drops.actions import post_now
 from bot.features.queue import pack_import, views
-from bot.routing import CANCEL, Access, Context, Router
-from bot.telegram.html import Html, html, paragraphs
-from bot.text.phrases import STALE_BUTTON
-from bot.text.plurals import counted
-from questions.i18n import _
-from questions.question import DEFAULT_OPEN_FOR
+from bot.features.queue.views import Edit
+from bot.routing import CANCEL, Access, Context, Option, Router
+from bot.telegram.html import paragraphs
+from questions.i18n import Text, _, format_count, ngettext
 from questions.refusal import Refusal
-from storage.drops import queue
+from storage.drops import queue, schedules
 from storage.tables import Queued, QueueStatus
 
 router = Router()
+
+MOVED = router.log_action("queue_moved", "<b>{actor}</b> moved queued question {origin} to {goal}")
+POSTED = router.log_action("queue_posted", "<b>{actor}</b> posted #{number} from the queue")
+REMOVED = router.log_count(
+    "queue_removed",
+    "<b>{actor}</b> removed {n} question from the queue",
+    "<b>{actor}</b> removed {n} questions from the queue",
+)
 
 _REMOVE = re.compile(r"(?:remove|delete)((?:[\s,#]+\d{1,9}(?:[-–]\d{1,9})?)+)", re.I)
 _MOVE = re.compile(r"move\s+#?(\d{1,9})\s+(?:to\s+)?#?(\d{1,9})", re.I)
@@ -26,9 +33,9 @@ def queue_command(ctx: Context, args: str) -> None:
     if args.lower() in ("", "list"):
         _show_page(ctx, 0)
     elif args.lower() in ("add", "help"):
-        pack_import.invite(ctx)
+        pack_import.invite(ctx, ctx.group.id)
     elif args.lower() == "clear":
-        _clear(ctx)
+        _confirm_clearing(ctx)
     elif removal := _REMOVE.fullmatch(args):
         _show_page(ctx, 0, _remove(ctx, _ids_named(ctx, removal[1])))
     elif move := _MOVE.fullmatch(args):
@@ -42,9 +49,8 @@ def queue_command(ctx: Context, args: str) -> None:
 
 def _id_at(ids: list[int], place: int) -> int:
     if not 1 <= place <= len(ids):
-        raise Refusal(
-            "There is no number {place}: the queue has {count}.", place=place, count=f"{len(ids):,}"
-        )
+        count = format_count(len(ids))
+        raise Refusal("There is no number {place}: the queue has {n}.", place=place, n=count)
     return ids[place - 1]
 
 
@@ -60,77 +66,84 @@ def _ids_named(ctx: Context, words: str) -> list[int]:
 def _move(ctx: Context, origin: int, goal: int) -> None:
     ids = queue.ids(ctx.db, ctx.group)
     queue.move(ctx.db, *(ctx.db.get_one(Queued, _id_at(ids, place)) for place in (origin, goal)))
-    ctx.log(f"moved queued question {origin} to {goal}")
+    ctx.log(MOVED, origin=origin, goal=goal)
 
 
-def _remove(ctx: Context, queued_ids: list[int]) -> Html:
+def _remove(ctx: Context, queued_ids: list[int]) -> Text:
     queue.remove(ctx.db, ctx.group, queued_ids)
-    what = counted(len(queued_ids), "question")
-    ctx.log(f"removed {what} from the queue")
-    return html("Removed {what}.", what=what)
+    ctx.log(REMOVED, n=len(queued_ids))
+    return ngettext("Removed {n} question.", "Removed {n} questions.", len(queued_ids))
 
 
-def _clear(ctx: Context) -> None:
-    ids = queue.ids(ctx.db, ctx.group)
-    if not ids:
-        raise Refusal("The queue is empty already.")
-    if ctx.confirmed:
-        _show_page(ctx, 0, _remove(ctx, ids))
-        return
-    text = html("Remove everything in the queue ({count})?", count=counted(len(ids), "question"))
-    confirm = ctx.rerun("Remove all", "queue", "clear", confirmed=True)
+@dataclass
+class ClearQueue:
+    group_id: int
+
+
+def _ids_to_clear(ctx: Context) -> list[int]:
+    if ids := queue.ids(ctx.db, ctx.group):
+        return ids
+    raise Refusal("The queue is empty already.")
+
+
+def _confirm_clearing(ctx: Context) -> None:
+    text = ngettext(
+        "Remove everything in the queue ({n} question)?",
+        "Remove everything in the queue ({n} questions)?",
+        len(_ids_to_clear(ctx)),
+    )
+    confirm = Option(_("Remove all"), ClearQueue(ctx.group.id))
     ctx.offer(ctx.with_group_title(text), [confirm, CANCEL], across=2)
 
 
-def _show_page(ctx: Context, page: int, news: Html | None = None) -> None:
+@router.choice(ClearQueue)
+def clear(ctx: Context, intent: ClearQueue) -> None:
+    ctx.authorise(intent.group_id, Access.ORGANISER)
+    _show_page(ctx, 0, _remove(ctx, _ids_to_clear(ctx)))
+
+
+def _show_page(ctx: Context, page: int, news: Text | None = None) -> None:
     group = ctx.group
     ids = queue.ids(ctx.db, group)
     page = max(0, min(page, (len(ids) - 1) // views.PER_PAGE))
     rows = queue.by_id(ctx.db, ids[page * views.PER_PAGE :][: views.PER_PAGE])
-    counts = queue.counts(ctx.db, group)
-    text, buttons = views.page(group, rows, page, counts, pack_import.next_drop(ctx))
+    counts, next_drop = queue.counts(ctx.db, group), schedules.next_from_queue(ctx.db, group)
+    text, buttons = views.page(group, rows, page, counts, next_drop)
     ctx.redraw_about_group(paragraphs(news, text), buttons)
 
 
 def _tapped(ctx: Context, queued_id: int) -> tuple[Queued, int]:
     """The question behind a button, and its number in the list."""
-    pack_import.require_private(ctx)
     row = ctx.db.get(Queued, queued_id)
-    if row is None or row.shelf == QueueStatus.POSTED:
+    if row is None or row.status == QueueStatus.POSTED:
         raise Refusal("That question is no longer in the queue. /queue shows what is.")
     group = ctx.authorise(row.group_id, Access.ORGANISER)
     return row, queue.ids(ctx.db, group).index(row.id) + 1
 
 
-@router.button(views.PAGE, checks_rights=True)
+@router.button(views.PAGE, checks_rights=True, in_groups=False)
 def page_tapped(ctx: Context, group_id: int, page: int) -> None:
-    pack_import.require_private(ctx)
     ctx.authorise(group_id, Access.ORGANISER)
     _show_page(ctx, page)
 
 
-@router.button(views.ITEM, checks_rights=True)
+@router.button(views.ITEM, checks_rights=True, in_groups=False)
 def item_tapped(ctx: Context, queued_id: int) -> None:
     row, place = _tapped(ctx, queued_id)
     in_line = queue.counts(ctx.db, ctx.group)[QueueStatus.IN_LINE]
-    text, buttons = views.item(ctx.group, row, place, in_line, ctx.player.id)
-    ctx.redraw_about_group(text, buttons)
+    ctx.redraw_about_group(*views.item(ctx.group, row, place, in_line, ctx.player.id))
 
 
-@router.button(views.EDIT, checks_rights=True)
-def edit_tapped(ctx: Context, queued_id: int, verb: int) -> None:
+@router.button(views.EDIT, checks_rights=True, in_groups=False)
+def edit_tapped(ctx: Context, queued_id: int, edit: Edit) -> None:
     row, place = _tapped(ctx, queued_id)
     page = (place - 1) // views.PER_PAGE
-    goals = {views.TO_TOP: 1, views.UP: place - 1, views.DOWN: place + 1}
-    if verb in goals:
-        _move(ctx, place, goals[verb])
-        item_tapped(ctx, queued_id)
-    elif verb == views.REMOVE:
+    if edit is Edit.REMOVE:
         _show_page(ctx, page, _remove(ctx, [row.id]))
-    elif verb == views.POST:
-        question = post_queued(ctx, ctx.group, row, ctx.now, DEFAULT_OPEN_FOR)
-        queue.watch_dates(ctx.db, ctx.group)
-        ctx.log(f"posted #{question.number} from the queue")
-        _show_page(ctx, page, html("Posted as #{number}.", number=question.number))
+    elif edit is Edit.POST:
+        number = post_now(ctx, ctx.group, row).number
+        ctx.log(POSTED, number=number)
+        _show_page(ctx, page, _("Posted as #{number}.", number=number))
     else:
-        raise Refusal(STALE_BUTTON)
+        _move(ctx, place, {Edit.TO_TOP: 1, Edit.UP: place - 1, Edit.DOWN: place + 1}[edit])
+        item_tapped(ctx, queued_id)

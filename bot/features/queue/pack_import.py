@@ -4,90 +4,93 @@ import asyncio
 import hashlib
 import logging
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 from sqlalchemy.orm import Session
 from telegram.error import TelegramError
 
-from bot.features.queue import views
+from bot.features.queue import pack_views, views
 from bot.routing import CANCEL, Access, Context, Incoming, Option, Router, Services, UnitOfWork
 from bot.routing.commands import eligible_groups
 from bot.telegram.buttons import MAX_GROUP_BUTTONS
-from bot.telegram.html import Html, html, lines
-from bot.text.phrases import in_group, moment
-from bot.text.plurals import counted
+from bot.telegram.events import MessageReceived
+from bot.telegram.html import lines
+from bot.text.phrases import in_group
 from questions.files.pack_rows import PackRow, file_key, rows_of
 from questions.files.packs import LIMITS, Pack, read_pack, read_pasted
 from questions.files.sheets import RowError
 from questions.i18n import _
 from questions.refusal import Refusal
 from storage.drops import packs, queue, schedules
-from storage.messaging import conversations
 from storage.tables import Group, Upload
 
 router = Router()
-
-_ADDING = "pack"
-_UNREADABLE = _("Sorry, I could not read that. Please send it again, as CSV if it was a workbook.")
-
 log = logging.getLogger(__name__)
 
+QUEUED = router.log_count(
+    "queued", "<b>{actor}</b> queued {n} question", "<b>{actor}</b> queued {n} questions"
+)
+CORRECTED = router.log_count(
+    "queued_and_corrected",
+    "<b>{actor}</b> queued {n} question, and corrected {corrected}",
+    "<b>{actor}</b> queued {n} questions, and corrected {corrected}",
+)
 
-def next_drop(ctx: Context) -> Html | None:
-    times = [drop.next_at for drop in schedules.from_queue(ctx.db, ctx.group) if drop.next_at]
-    return moment(min(times), ctx.group) if times else None
+_UNREADABLE = _("Sorry, I could not read that. Please send it again, as CSV if it was a workbook.")
 
 
-def invite(ctx: Context) -> None:
-    conversations.begin(ctx.db, ctx.player.id, _ADDING, {"group": ctx.group.id})
-    ctx.reply_about_group(views.HOW_TO_ADD)
+@dataclass
+class AddingQuestions:
+    group_id: int
+
+
+@dataclass
+class ReadPack:
+    group_id: int
+    file_id: str
+
+
+@router.button(views.ADD, checks_rights=True, in_groups=False)
+def invite(ctx: Context, group_id: int) -> None:
+    ctx.authorise(group_id, Access.ORGANISER)
+    ctx.start_conversation(AddingQuestions(group_id))
+    ctx.reply_about_group(pack_views.HOW_TO_ADD)
 
 
 def receive(ctx: Context, *, text: str = "", file_id: str | None = None) -> None:
-    upload = Upload(
-        group_id=ctx.group.id,
-        player_id=ctx.player.id,
-        sent_at=ctx.now,
-        file_id=file_id,
-        text=text,
-    )
+    # A preview expires. Counted from before a long outage, it could do so before it was shown.
+    upload = Upload(group_id=ctx.group.id, player_id=ctx.player.id, sent_at=ctx.processed_at)
+    upload.file_id, upload.text = file_id, text
     packs.receive(ctx.db, upload)
 
 
-@router.conversation(_ADDING)
-def lines_pasted(ctx: Context, state: dict[str, Any]) -> None:
-    assert ctx.received
-    ctx.authorise(state["group"], Access.ORGANISER)
-    receive(ctx, text=ctx.received.text)
+@router.conversation(AddingQuestions)
+def lines_pasted(ctx: Context, received: MessageReceived, state: AddingQuestions) -> None:
+    ctx.authorise(state.group_id, Access.ORGANISER)
+    receive(ctx, text=received.text)
 
 
 @router.message(Incoming.FILE)
-def file_sent(ctx: Context, _state: dict[str, Any]) -> None:
-    document = ctx.event.message.document
-    assert document and ctx.received
-    if ctx.received.edited:
+def file_sent(ctx: Context, received: MessageReceived) -> None:
+    document = received.message.document
+    if received.edited or not document:
         return
-    group_ids = {group.id: group.title for group in eligible_groups(ctx, Access.ORGANISER)}
+    groups = eligible_groups(ctx, Access.ORGANISER)
     LIMITS.check_size(document.file_size)
-    talk = conversations.current(ctx.db, ctx.player.id)
-    if talk and talk.kind == _ADDING and talk.state["group"] in group_ids:
-        group_chosen(ctx, [talk.state["group"], document.file_id])
-    elif len(group_ids) == 1:
-        group_chosen(ctx, [*group_ids, document.file_id])
+    adding = ctx.conversation(AddingQuestions)
+    groups = [group for group in groups if adding and group.id == adding.group_id] or groups
+    options = [Option(group.title, ReadPack(group.id, document.file_id)) for group in groups]
+    if len(options) == 1:
+        group_chosen(ctx, options[0].intent)
     else:
-        options = [
-            Option(title, "pack_group", [group_id, document.file_id])
-            for group_id, title in group_ids.items()
-        ]
-        ctx.offer(html("Which group is this pack for?"), [*options[:MAX_GROUP_BUTTONS], CANCEL])
+        ctx.offer(_("Which group is this pack for?"), [*options[:MAX_GROUP_BUTTONS], CANCEL])
 
 
-@router.choice("pack_group")
-def group_chosen(ctx: Context, payload: list[Any]) -> None:
-    group_id, file_id = payload
-    ctx.authorise(group_id, Access.ORGANISER)
-    receive(ctx, file_id=file_id)
+@router.choice(ReadPack)
+def group_chosen(ctx: Context, pack: ReadPack) -> None:
+    ctx.authorise(pack.group_id, Access.ORGANISER)
+    receive(ctx, file_id=pack.file_id)
 
 
 @router.network_job(packs.READ_PACK)
@@ -142,69 +145,48 @@ def _show(work: UnitOfWork, upload_id: int, pack: Pack, rows: list[PackRow], dig
     if (upload := work.db.get(Upload, upload_id)) is None:
         return
     group = work.db.get_one(Group, upload.group_id)
-    sorting = packs.sort_out(work.db, group, upload.player_id, rows)
+    plan = packs.plan_import(work.db, group, upload.player_id, rows)
     # A row that came in with this very file may have dates that have passed since.
-    errors = [each for each in pack.errors if file_key(digest, each.line) not in sorting.file_keys]
+    errors = [each for each in pack.errors if file_key(digest, each.line) not in plan.file_keys]
     try:
-        queue.check_room(work.db, group, len(sorting.new) - len(sorting.revived))
+        queue.check_room(work.db, group, len(plan.new) - len(plan.revived))
     except Refusal as refusal:
         errors = errors or [RowError(0, refusal.reason)]
-    text, buttons = views.preview(group, upload.id, sorting, 0, pack.notes)
+    text, buttons = pack_views.preview(group, upload.id, plan, 0, pack.notes)
     if errors:
-        text, buttons = views.faults(errors), []
+        text, buttons = pack_views.errors(errors), []
     work.send_dm(upload.player_id, lines(in_group(group), text), buttons)
     if buttons:
-        upload.rows, upload.text = packs.ROWS.dump_python(rows, mode="json"), ""
+        upload.rows, upload.text = rows, ""
     else:
         work.db.delete(upload)
 
 
 def _previewed(ctx: Context, upload_id: int) -> Upload:
-    require_private(ctx)
     upload = packs.previewed(ctx.db, upload_id, ctx.player.id, ctx.now)
     ctx.authorise(upload.group_id, Access.ORGANISER)
     return upload
 
 
-def require_private(ctx: Context) -> None:
-    if not ctx.private:
-        raise Refusal("The queue is shown only in private. Send me /queue there.")
+@router.button(pack_views.PREVIEW, in_groups=False)
+def page_tapped(ctx: Context, upload_id: int, page: int) -> None:
+    rows = _previewed(ctx, upload_id).rows or []
+    plan = packs.plan_import(ctx.db, ctx.group, ctx.player.id, rows)
+    ctx.redraw_about_group(*pack_views.preview(ctx.group, upload_id, plan, page))
 
 
-def _stop_adding(ctx: Context) -> None:
-    talk = conversations.current(ctx.db, ctx.player.id)
-    if talk and talk.kind == _ADDING:
-        conversations.end(ctx.db, ctx.player.id)
-
-
-@router.button(views.ADD, checks_rights=True)
-def add_tapped(ctx: Context, group_id: int) -> None:
-    require_private(ctx)
-    ctx.authorise(group_id, Access.ORGANISER)
-    invite(ctx)
-
-
-@router.button(views.PREVIEW)
-def turn_page(ctx: Context, upload_id: int, page: int) -> None:
-    rows = packs.ROWS.validate_python(_previewed(ctx, upload_id).rows)
-    sorting = packs.sort_out(ctx.db, ctx.group, ctx.player.id, rows)
-    text, buttons = views.preview(ctx.group, upload_id, sorting, page)
-    ctx.redraw_about_group(text, buttons)
-
-
-@router.button(views.IMPORT, checks_rights=True)
+@router.button(pack_views.IMPORT, checks_rights=True, in_groups=False)
 def import_tapped(ctx: Context, upload_id: int) -> None:
     upload = _previewed(ctx, upload_id)
-    sorting = packs.bring_in(ctx.db, ctx.group, upload)
-    _stop_adding(ctx)
-    corrected = f", and corrected {len(sorting.corrected)}" if sorting.corrected else ""
-    ctx.log(f"queued {counted(len(sorting.new), 'question')}{corrected}")
-    text, buttons = views.imported(ctx.group, sorting, next_drop(ctx))
-    ctx.redraw_about_group(text, buttons)
+    plan = packs.import_pack(ctx.db, ctx.group, upload)
+    ctx.end_conversation(AddingQuestions)
+    ctx.log(CORRECTED if plan.corrected else QUEUED, n=len(plan.new), corrected=len(plan.corrected))
+    next_drop = schedules.next_from_queue(ctx.db, ctx.group)
+    ctx.redraw_about_group(*pack_views.imported(ctx.group, plan, next_drop))
 
 
-@router.button(views.DISCARD)
+@router.button(pack_views.DISCARD, in_groups=False)
 def discard(ctx: Context, upload_id: int) -> None:
     ctx.db.delete(_previewed(ctx, upload_id))
-    _stop_adding(ctx)
-    ctx.redraw_about_group(html("Cancelled. Nothing was imported."))
+    ctx.end_conversation(AddingQuestions)
+    ctx.redraw_about_group(_("Cancelled. Nothing was imported."))

@@ -1,10 +1,10 @@
-"""One module for each feed. Each defines FEED, and is thereby offered to organisers."""
-
-from collections.abc import Mapping
-from importlib import import_module
-from pkgutil import iter_modules
-
 from questions.feeds.feed import Feed
+from questions.feeds.services.currency import Currency
+from questions.feeds.services.earthquakes import Earthquakes
+from questions.feeds.services.weather import Weather
+from questions.feeds.services.wikipedia import Wikipedia
 
-_modules = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
-FEEDS: Mapping[str, Feed] = {module.FEED.name: module.FEED for module in _modules}
+# Posted buttons name a feed by its place here, so add a new one at the end.
+FEEDS: dict[str, Feed] = {
+    feed.name: feed for feed in (Currency(), Earthquakes(), Weather(), Wikipedia())
+}

@@ -11,9 +11,11 @@ from typing import Annotated
 from dateutil.easter import easter
 from pydantic import BaseModel, Field
 
-from questions.feeds.feed import Feed, NeverComing, Reply, TryLater, spell
-from questions.feeds.ranges import round_outwards
+from questions.feeds.feed import Feed, NeverComing, Reply, TryLater, round_outwards
+from questions.formatting import format_day
+from questions.i18n import Text, _
 from questions.question import ScoringSpec
+from questions.reasons import Why
 from questions.refusal import Refusal
 
 # Only the orders of magnitude matter: they decide which way round a pair is asked.
@@ -42,22 +44,22 @@ def is_working_day(day: date) -> bool:
 
 class Currency(Feed):
     name = "currency"
-    title = "An exchange rate"
+    title = _("An exchange rate")
     example = "currency EUR/USD"
-    conditions = (
+    conditions = _(
         "Frankfurter is free, for commercial use too. The European Central Bank must be named."
     )
     service = "Frankfurter"
-    credit = "Rates by the European Central Bank"
+    credit = _("Rates by the European Central Bank")
     host = "api.frankfurter.dev"
     subjects = ("EUR/USD", "USD/JPY", "EUR/GBP", "USD/BRL", "EUR/CHF", "USD/INR", "AUD/CAD")
-    lead = timedelta(days=7)
+    lead_time = timedelta(days=7)
     wait = timedelta(hours=6)
 
-    def read_subject(self, text: str) -> str:
+    def parse_subject(self, text: str) -> str:
         match = PAIR.fullmatch(text.upper())
         if not match:
-            raise Refusal("Give two currency codes, as in: {example}", example=self.example)
+            raise Refusal("Give two currency codes, as in: currency EUR/USD")
         for code in match.groups():
             if code not in ROUGHLY_PER_EURO:
                 known = " ".join(ROUGHLY_PER_EURO)
@@ -65,7 +67,7 @@ class Currency(Feed):
                     "The ECB has no rate for {code}. It has: {known}.", code=code, known=known
                 )
         if match[1] == match[2]:
-            raise Refusal("Give two different currencies, as in: {example}", example=self.example)
+            raise Refusal("Give two different currencies, as in: currency EUR/USD")
         return f"{match[1]}/{match[2]}"
 
     def asked_as(self, subject: str) -> str:
@@ -77,30 +79,33 @@ class Currency(Feed):
         days = (earliest + timedelta(days=offset) for offset in count())
         return next(islice(filter(is_working_day, days), skipped, None))
 
-    def question(self, subject: str, day: date) -> str:
+    def question(self, subject: str, day: date) -> Text:
         base, quote = subject.split("/")
-        return (
-            f"What will 1 {base} be worth in {quote} on {spell(day)}, "
-            "by the European Central Bank's reference rates?"
+        return _(
+            "What will 1 {base} be worth in {quote} on {day}, "
+            "by the European Central Bank's reference rates?",
+            base=base,
+            quote=quote,
+            day=format_day(day),
         )
 
     def unit(self, subject: str) -> str:
         return subject.split("/")[1]
 
-    def url(self, subject: str, day: date) -> str:
+    def reading_url(self, subject: str, day: date) -> str:
         # Asking for the following days too shows whether a missing rate was skipped for good.
-        return self._url(subject, day, day + timedelta(days=7))
+        return self.url(subject, day, day + timedelta(days=7))
 
     def value(self, subject: str, day: date, reply: Reply) -> float:
         rates = self._rates(subject, reply)
         if day in rates:
             return rates[day]
         if any(published > day for published in rates):
-            raise NeverComing(f"The ECB published no {subject} rate for {spell(day)}.")
-        raise TryLater(f"Frankfurter has no {subject} rate for {spell(day)} yet.")
+            raise NeverComing(Why.NO_RATE, day, pair=subject)
+        raise TryLater(Why.NO_RATE_YET, day, pair=subject)
 
     def history_urls(self, subject: str, day: date, today: date) -> list[str]:
-        return [self._url(subject, today - timedelta(days=90), today - timedelta(days=1))]
+        return [self.url(subject, today - timedelta(days=90), today - timedelta(days=1))]
 
     def range(self, subject: str, day: date, replies: Sequence[Reply]) -> ScoringSpec:
         """Three standard deviations of a random walk either side of the latest rate."""
@@ -113,7 +118,7 @@ class Currency(Feed):
         factor = math.exp(max(3 * math.sqrt(daily_variance * working_days), 0.001))
         return ScoringSpec(*round_outwards(rates[-1] / factor, rates[-1] * factor))
 
-    def _url(self, subject: str, first: date, last: date) -> str:
+    def url(self, subject: str, first: date, last: date) -> str:
         base, quote = subject.split("/")
         return f"https://{self.host}/v1/{first}..{last}?base={base}&symbols={quote}"
 
@@ -121,8 +126,5 @@ class Currency(Feed):
         base, quote = subject.split("/")
         series = self.parse(reply, Series)
         if series.base != base:
-            raise TryLater("Frankfurter sent rates for another currency.")
+            raise TryLater(Why.WRONG_CURRENCY)
         return {day: rates[quote] for day, rates in series.rates.items() if quote in rates}
-
-
-FEED = Currency()

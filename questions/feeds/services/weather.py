@@ -10,9 +10,11 @@ from urllib.parse import urlencode
 from pydantic import BaseModel, Field
 
 from questions.feeds.cities import Place, cities, find_city
-from questions.feeds.feed import Feed, Reply, TryLater, spell
-from questions.feeds.ranges import round_outwards
+from questions.feeds.feed import Feed, Reply, TryLater, round_outwards
+from questions.formatting import format_day
+from questions.i18n import Text, _, sentences
 from questions.question import ScoringSpec
+from questions.reasons import Why
 from questions.refusal import Refusal
 
 DEGREES = r"([-+]?\d{1,3}(?:\.\d+)?)°?"
@@ -36,22 +38,24 @@ class Archive(BaseModel):
 
 class Weather(Feed):
     name = "weather"
-    title = "A city's high temperature"
+    title = _("A city's high temperature")
     example = "weather Berlin"
-    conditions = "Open-Meteo's free service is for non-commercial use only. Its data is CC BY 4.0."
+    conditions = _(
+        "Open-Meteo's free service is for non-commercial use only. Its data is CC BY 4.0."
+    )
     service = "Open-Meteo"
-    credit = "Weather data by Open-Meteo.com (CC BY 4.0)"
+    credit = _("Weather data by Open-Meteo.com (CC BY 4.0)")
     host = "archive-api.open-meteo.com"
     subjects = (
         *("London", "New York City", "Tokyo", "Berlin", "Sydney", "Cape Town", "Chicago"),
         *("Buenos Aires", "Delhi", "Madrid", "Toronto", "Istanbul", "Beijing", "Reykjavík"),
     )
     # A full week after the close in every zone, by when published forecasts are weak.
-    lead = timedelta(days=9)
+    lead_time = timedelta(days=9)
     # Two days after the day has ended in every zone.
     wait = timedelta(days=2, hours=12)
 
-    def read_subject(self, text: str) -> str:
+    def parse_subject(self, text: str) -> str:
         if match := COORDINATES.fullmatch(text.replace("−", "-")):
             latitude, longitude = (round(float(part), 2) + 0.0 for part in match.groups())
             if abs(latitude) > 90 or abs(longitude) > 180:
@@ -60,46 +64,49 @@ class Weather(Feed):
         if city := find_city(text):
             return city.name
         near = get_close_matches(text.title(), [city.name for city in cities().values()], 1, 0.75)
-        hint = f" Did you mean {near[0]}?" if near else ""
-        raise Refusal(
-            "I don't know that city.{hint} Any place works by its latitude and longitude, as in: "
-            "weather 52.52,13.41",
-            hint=hint,
-        )
+        hint = _("Did you mean {city}?", city=near[0]) if near else None
+        how = _("Any place works by its latitude and longitude, as in: weather 52.52,13.41")
+        raise Refusal(sentences(_("I don't know that city."), hint, how))
 
-    def question(self, subject: str, day: date) -> str:
-        point = f"latitude {subject.replace(',', ', longitude ')}"
-        where = f"in {subject}" if find_city(subject) else f"at {point}"
-        return (
-            f"What will the highest temperature be {where} on {spell(day)}, local time, "
-            "according to Open-Meteo's weather model?"
+    def question(self, subject: str, day: date) -> Text:
+        if find_city(subject):
+            return _(
+                "What will the highest temperature be in {city} on {day}, local time, "
+                "according to Open-Meteo's weather model?",
+                city=subject,
+                day=format_day(day),
+            )
+        latitude, longitude = subject.split(",")
+        return _(
+            "What will the highest temperature be at latitude {latitude}, longitude {longitude} "
+            "on {day}, local time, according to Open-Meteo's weather model?",
+            latitude=latitude,
+            longitude=longitude,
+            day=format_day(day),
         )
 
     def unit(self, subject: str) -> str:
         return "°C"
 
-    def url(self, subject: str, day: date) -> str:
-        return self._url(subject, day, day)
-
     def value(self, subject: str, day: date, reply: Reply) -> float:
         high = self._highs(reply).get(day)
         if high is None:
-            raise TryLater(f"Open-Meteo has no temperature for {spell(day)} yet.")
+            raise TryLater(Why.NO_TEMPERATURE_YET, day)
         return high
 
     def history_urls(self, subject: str, day: date, today: date) -> list[str]:
         """The last two weeks, and the same season a year earlier."""
         latest = today - timedelta(days=2)
         season_end = min(day - timedelta(days=358), latest)
-        return [self._url(subject, end - timedelta(days=14), end) for end in (latest, season_end)]
+        return [self.url(subject, end - timedelta(days=14), end) for end in (latest, season_end)]
 
     def range(self, subject: str, day: date, replies: Sequence[Reply]) -> ScoringSpec:
         highs = [high for reply in replies for high in self._highs(reply).values()]
         self.require_history(highs)
         return ScoringSpec(*round_outwards(min(highs) - MARGIN, max(highs) + MARGIN))
 
-    def _url(self, subject: str, first: date, last: date) -> str:
-        latitude, _, longitude = subject.partition(",")
+    def url(self, subject: str, first: date, last: date) -> str:
+        latitude, _comma, longitude = subject.partition(",")
         place = find_city(subject) or Place(subject, latitude, longitude, "auto")
         query = {
             "latitude": place.latitude,
@@ -114,9 +121,6 @@ class Weather(Feed):
     def _highs(self, reply: Reply) -> dict[date, float]:
         daily = self.parse(reply, Archive).daily
         if len(daily.time) != len(daily.temperature_2m_max):
-            raise TryLater("Open-Meteo sent days and temperatures that don't match.")
+            raise TryLater(Why.MISMATCHED_DAYS)
         pairs = zip(daily.time, daily.temperature_2m_max, strict=True)
         return {day: high for day, high in pairs if high is not None}
-
-
-FEED = Weather()

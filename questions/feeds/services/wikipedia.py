@@ -9,9 +9,11 @@ from urllib.parse import quote, unquote
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from questions.feeds.feed import Feed, NeverComing, Reply, TryLater, spell
-from questions.feeds.ranges import two_figures
+from questions.feeds.feed import Feed, NeverComing, Reply, TryLater
+from questions.formatting import format_day
+from questions.i18n import Text, _
 from questions.question import ScoringSpec
+from questions.reasons import Why
 from questions.refusal import Refusal
 
 LINK = re.compile(r"(?:https?://)?en\.(?:m\.)?wikipedia\.org/wiki/([^?#]+).*", re.IGNORECASE)
@@ -34,43 +36,42 @@ class Views(BaseModel):
 
 class Wikipedia(Feed):
     name = "wikipedia"
-    title = "A Wikipedia article's daily views"
+    title = _("A Wikipedia article's daily views")
     example = "wikipedia Albert Einstein"
-    conditions = "Wikimedia's counts are CC0. It asks callers to give contact details."
+    conditions = _("Wikimedia's counts are CC0. It asks callers to give contact details.")
     service = "Wikimedia"
-    credit = "Page views by the Wikimedia Foundation (CC0)"
+    credit = _("Page views by the Wikimedia Foundation (CC0)")
     host = "wikimedia.org"
     subjects = (
         *("Albert Einstein", "Cleopatra", "Taylor Swift", "Chess", "Moon", "Bitcoin", "Cat"),
         *("Lionel Messi", "Roman Empire", "Mount Everest", "Titanic", "Minecraft", "Pizza"),
     )
-    lead = timedelta(days=3)
+    lead_time = timedelta(days=3)
     wait = timedelta(days=2)
 
-    def read_subject(self, text: str) -> str:
+    def parse_subject(self, text: str) -> str:
         if link := LINK.fullmatch(text):
             text = unquote(link[1])
         title = " ".join(text.replace("_", " ").split())
         if not title or not title.isprintable() or NOT_A_TITLE.search(title):
             raise Refusal(
-                "Give an English Wikipedia article's title or link, as in: {example}",
-                example=self.example,
+                "Give an English Wikipedia article's title or link, "
+                "as in: wikipedia Albert Einstein"
             )
         if len(title.encode()) > MAX_TITLE_BYTES:
             raise Refusal("A Wikipedia title has at most {limit} bytes.", limit=MAX_TITLE_BYTES)
         return title[0].upper() + title[1:]
 
-    def question(self, subject: str, day: date) -> str:
-        return (
-            f"How many times will people view the English Wikipedia article “{subject}” "
-            f"on {spell(day)} (UTC), not counting bots?"
+    def question(self, subject: str, day: date) -> Text:
+        return _(
+            "How many times will people view the English Wikipedia article “{title}” "
+            "on {day} (UTC), not counting bots?",
+            title=subject,
+            day=format_day(day),
         )
 
-    def unit(self, subject: str) -> str:
-        return "views"
-
-    def url(self, subject: str, day: date) -> str:
-        return self._url(subject, day, day)
+    def unit(self, subject: str) -> Text:
+        return _("views")
 
     def value(self, subject: str, day: date, reply: Reply) -> float:
         # A day on which only bots came is a count of 0. A day that is left out may have had no
@@ -78,32 +79,29 @@ class Wikipedia(Feed):
         for item in [] if reply.status == 404 else self.parse(reply, Views).items:
             if item.day == day:
                 return float(item.views)
-        raise TryLater(f"Wikimedia has no count for {spell(day)} yet.")
+        raise TryLater(Why.NO_VIEWS_YET, day)
 
     def history_urls(self, subject: str, day: date, today: date) -> list[str]:
-        return [self._url(subject, today - timedelta(days=43), today - timedelta(days=2))]
+        return [self.url(subject, today - timedelta(days=43), today - timedelta(days=2))]
 
     def range(self, subject: str, day: date, replies: Sequence[Reply]) -> ScoringSpec:
-        advice = "Give a busy article's exact title, capitals included, or its link."
         if replies[0].status == 404:
-            raise NeverComing(f"Wikimedia knows no views of “{subject}”. {advice}")
+            raise NeverComing(Why.UNKNOWN_ARTICLE, title=subject)
         counts = {item.day: item.views for item in self.parse(replies[0], Views).items}
         self.require_history(list(counts.values()))
         # Between two days that are loaded, one that is left out had no views.
         left_out = (max(counts) - min(counts)).days + 1 - len(counts)
         views = [*counts.values(), *[0] * left_out]
         if median(views) < MIN_DAILY_VIEWS:
-            raise NeverComing(f"“{subject}” has under {MIN_DAILY_VIEWS} views a day. {advice}")
+            raise NeverComing(Why.QUIET_ARTICLE, title=subject, limit=MIN_DAILY_VIEWS)
         # Deciles, so that one day in the news does not stretch the range.
-        quiet, *_, busy = quantiles(views, n=10, method="inclusive")
-        return ScoringSpec(two_figures(max(quiet / 1.3, 1)), two_figures(busy * 1.5), log=True)
+        quiet, *_middle, busy = quantiles(views, n=10, method="inclusive")
+        low, high = (float(f"{end:.2g}") for end in (max(quiet / 1.3, 1), busy * 1.5))
+        return ScoringSpec(low, high, log=True)
 
-    def _url(self, subject: str, first: date, last: date) -> str:
+    def url(self, subject: str, first: date, last: date) -> str:
         article = quote(subject.replace(" ", "_"), safe="")
         return (
             f"https://{self.host}/api/rest_v1/metrics/pageviews/per-article/en.wikipedia"
             f"/all-access/user/{article}/daily/{first:%Y%m%d}/{last:%Y%m%d}"
         )
-
-
-FEED = Wikipedia()

@@ -1,39 +1,20 @@
 """Where a drop's questions come from, as in "the queue", "the bank: space" or "weather Berlin"."""
 
 import re
-from dataclasses import dataclass
 
 from questions import bank
-from questions.feeds import FEEDS, Subscription, parse_feed
+from questions.feeds import FEEDS, parse_feed
+from questions.feeds.plan import EXAMPLES
 from questions.formatting import quoted
+from questions.i18n import join_text
 from questions.refusal import Refusal
+from questions.schedule import Source
 
 _QUEUE = re.compile(r"(?:question )?(?:queue|packs?)", re.I)
 _BANK = re.compile(r"\b(?:bank|trivia|random|ready[- ]made|built[- ]in|questions?|topic)\b", re.I)
 
 
-@dataclass(frozen=True)
-class Source:
-    """With both `queue` and `bank`, the bank makes up what the queue lacks."""
-
-    queue: bool = False
-    bank: bool = False
-    topic: str | None = None
-    feed: Subscription | None = None
-
-    def describe(self) -> str:
-        """Words that `parse_source` reads back to an equal source."""
-        if self.feed:
-            return self.feed.describe()
-        from_bank = f"the bank: {self.topic}" if self.topic else "the bank"
-        return " then ".join(["the queue"] * self.queue + [from_bank] * self.bank)
-
-
 def parse_source(text: str) -> Source:
-    """
-    >>> parse_source("Sports trivia").describe(), parse_source("our queue, then bank").describe()
-    ('the bank: sport', 'the queue then the bank')
-    """
     words = re.sub(r"(?i)^(?:(?:the|my|our|feeds?|live):? )+", "", " ".join(text.split()))
     stem = words.partition(" ")[0].casefold().rstrip(":,.")
     if len(stem) > 3 and any(name.startswith(stem) for name in FEEDS):
@@ -49,8 +30,8 @@ def parse_source(text: str) -> Source:
     except Refusal:
         raise Refusal(
             "I don't know the source {typed}. After “from”, name the queue; the bank, or one of "
-            "its topics ({choices}); or a feed ({choices2}).",
+            "its topics ({topics}); or a feed ({feeds}).",
             typed=quoted(text),
-            choices=", ".join(bank.topics()),
-            choices2="; ".join(feed.example for feed in FEEDS.values()),
+            topics=join_text(", ", map(bank.topic_name, bank.topics())),
+            feeds=EXAMPLES,
         ) from None

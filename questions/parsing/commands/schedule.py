@@ -5,12 +5,14 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from questions.formatting import quoted
+from questions.i18n import _
+from questions.parsing.commands.drop_source import parse_source
 from questions.parsing.english import WEEKDAY
 from questions.parsing.times.durations import counts_as_digits, parse_duration, plain_words
 from questions.parsing.times.time_of_day import take_clock, weekday_number, with_clock
 from questions.parsing.times.zones import parse_zone
 from questions.refusal import Refusal
-from questions.schedule import DAY_SETS, HOW, Schedule
+from questions.schedule import EVERY_DAY, HOW, WEEKDAYS, WEEKENDS, Schedule, Source
 
 MAX_LENGTH = 500
 
@@ -38,7 +40,7 @@ _CLOSING_DAY = re.compile(
 _FILLER = re.compile(r"[,;|&/+.]|\b(?:every|each|on|at|and|the|of|from|weekly|week|with)\b")
 
 
-def parse_schedule(text: str, zone: ZoneInfo | None = None) -> Schedule:
+def parse_schedule(text: str, zone: ZoneInfo) -> Schedule:
     """Unless the text says otherwise, one question drops at 09:00 and stays open for a day.
 
     The text may name `zone`, the group's, but no other.
@@ -46,6 +48,7 @@ def parse_schedule(text: str, zone: ZoneInfo | None = None) -> Schedule:
     if len(text) > MAX_LENGTH:
         raise Refusal("A schedule has at most {limit} characters. {how}", limit=MAX_LENGTH, how=HOW)
     source = _SOURCE.search(text)
+    named = " ".join(source[1].split()).strip(",;|. ") if source else ""
     if source:
         text = f"{text[: source.start()]}, {text[source.end() :]}"
     words = counts_as_digits(plain_words(text.replace("\n", ", ")))
@@ -70,7 +73,7 @@ def parse_schedule(text: str, zone: ZoneInfo | None = None) -> Schedule:
         minute,
         int(count[1]) if count else 1,
         _open_seconds(closing[1].strip(), days, clock, zone) if closing else Schedule.open_seconds,
-        " ".join(source[1].split()).strip(",;|. ") if source else "",
+        parse_source(named) if named else Source(),
     )
 
 
@@ -83,17 +86,17 @@ def _without_frequency(words: str) -> str:
     period, rest = often[3], words.replace(often[0], ",", 1)
     if period == "week":
         if len(_take_days(rest)[0]) != times:
-            example = {1: "mondays", 2: "mon and thu"}.get(times, "mon, wed and fri")
+            example = {1: _("mondays"), 2: _("mon and thu")}.get(times, _("mon, wed and fri"))
             raise Refusal("On which days? Name each one, as in: {example} 09:00.", example=example)
         return rest
+    if times != 1 and period == "day":
+        raise Refusal("A schedule drops at most once a day. Add one for each time.")
     if times != 1:
-        raise Refusal(
-            "A schedule drops at most once a {period}. Add one for each time.", period=period
-        )
+        raise Refusal("A schedule drops at most once a month. Add one for each time.")
     return f"{rest} {'daily' if period == 'day' else 'monthly'}"
 
 
-def _names_zone(words: str, home: ZoneInfo | None) -> bool:
+def _names_zone(words: str, home: ZoneInfo) -> bool:
     """Whether the words are a time zone. One whose clocks differ from the group's is refused."""
     name = " ".join(re.sub(r"[,;|()]|\b(?:every|each|on|at|in|and)\b", " ", words).split())
     if name in ("local time", "our time"):
@@ -103,13 +106,13 @@ def _names_zone(words: str, home: ZoneInfo | None) -> bool:
     except Refusal:
         return False
     year = (datetime(2027, 1, 1, tzinfo=UTC) + timedelta(weeks=week) for week in range(52))
-    if home is None or any(named.utcoffset(day) != home.utcoffset(day) for day in year):
+    if any(named.utcoffset(day) != home.utcoffset(day) for day in year):
         raise Refusal(
-            "Drops follow the group's time zone{value}. For {typed}, first send /settings zone "
-            "{key} and then this again.",
-            value=f", {home.key}" if home else "",
+            "Drops follow the group's time zone, {home}. For {typed}, first send /settings zone "
+            "{zone} and then this again.",
+            home=home.key,
             typed=quoted(name),
-            key=named.key,
+            zone=named.key,
         )
     return True
 
@@ -130,7 +133,7 @@ def _take_time(words: str) -> tuple[timedelta, str]:
     clock, words = take_clock(words)
     if clock is None and (bare := re.search(r"\bat (\d\d?)\b", words)):
         raise Refusal(
-            "Is {bare} in the morning or the evening? Write it like 9am or 21:00.", bare=bare[1]
+            "Is {hour} in the morning or the evening? Write it like 9am or 21:00.", hour=bare[1]
         )
     if take_clock(words)[0] is not None:
         raise Refusal("A schedule has one time of day. Add a second schedule for the other.")
@@ -150,7 +153,7 @@ def _take_month_day(words: str) -> tuple[int, str]:
 
 
 def _take_days(words: str) -> tuple[tuple[int, ...], str]:
-    wanted, _, unwanted = words.partition(" except ")
+    wanted, _except, unwanted = words.partition(" except ")
     return tuple(_days_in(wanted) - _days_in(unwanted)), _DAYS.sub(" ", f"{wanted} {unwanted}")
 
 
@@ -161,13 +164,13 @@ def _days_in(words: str) -> set[int]:
             first, last = map(weekday_number, (match["first"], match["last"] or match["first"]))
             days |= {(first + n) % 7 for n in range((last - first) % 7 + 1)}
         else:
-            days |= set(DAY_SETS[match.lastgroup or "every day"])
+            days |= set(
+                WEEKDAYS if match["weekdays"] else WEEKENDS if match["weekends"] else EVERY_DAY
+            )
     return days
 
 
-def _open_seconds(
-    words: str, days: tuple[int, ...], opens: timedelta, zone: ZoneInfo | None
-) -> int:
+def _open_seconds(words: str, days: tuple[int, ...], opens: timedelta, zone: ZoneInfo) -> int:
     """From "after 8h"; or from "at 17:00" or "monday 9am", the next time that it comes."""
     day = _CLOSING_DAY.search(words)
     if not day and not re.match(r"at |\d\d?:\d\d|.*\d ?[ap]m\b|noon|midnight", words):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.features.drops.views import describe_source
 from questions.parsing.commands.drop_source import parse_source
 from tests.support.scheduling import asked, queues, results, riddles, times, until
 
@@ -76,7 +77,7 @@ async def test_limits_and_bad_words_are_refused(game, ada):
     ],
 )
 def test_sources_as_people_name_them(words, meant):
-    assert parse_source(words).describe() == meant
+    assert str(describe_source(parse_source(words))) == meant
     assert parse_source(meant) == parse_source(words)
 
 

@@ -102,3 +102,12 @@ async def test_only_an_organiser_in_private_imports(game, group, ada, bo):
 async def test_a_failed_download_asks_for_the_file_again(game, ada):
     game.tg.faults.next("getFile", Fault.DROP_AFTER)
     assert "send it again" in (await uploads(ada, EXAMPLE)).text
+
+
+async def test_a_pack_sent_during_a_long_outage_can_still_be_imported(game, ada):
+    await game.stop()
+    game.tg.send(ada.user, ada.private.chat, "/queue Late? | range 0..9")
+    await game.restart(hours=23)
+    await game.wait(hours=2)
+    await ada.taps(ada.private.last, "Import")
+    assert await held(ada) == "1 in line for a drop"

@@ -66,7 +66,7 @@ async def later(client, clock):
 async def test_a_question_is_drafted_and_then_read_on_time(plan, client, clock, server):
     draft = await client.draft(plan)
     assert (draft.closes, draft.resolves, draft.answer) == (plan.closes, plan.read_at, None)
-    assert FEEDS[plan.feed].credit in draft.source
+    assert str(FEEDS[plan.feed].credit) in str(plan.description)
 
     clock.skip(plan.read_at - NOW - timedelta(seconds=1))
     server.requests.clear()

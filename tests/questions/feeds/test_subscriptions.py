@@ -108,7 +108,7 @@ def test_a_plan_cannot_hold_an_unchecked_subject():
 
 
 def test_the_description_says_where_when_and_whose():
-    description = parse_feed("weather Berlin").plan(CLOSES, 0).description
+    description = str(parse_feed("weather Berlin").plan(CLOSES, 0).description)
     assert "archive-api.open-meteo.com on Saturday 13 March 2027 at 12:00 UTC" in description
     assert "Saturday 20 March 2027" in description
     assert "Weather data by Open-Meteo.com" in description

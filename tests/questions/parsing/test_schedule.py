@@ -7,12 +7,20 @@ from zoneinfo import ZoneInfo
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pydantic import TypeAdapter
 
+from bot.features.drops.views import describe
+from questions.feeds import Subscription
 from questions.parsing.commands.schedule import parse_schedule
 from questions.refusal import Refusal
-from questions.schedule import Schedule
+from questions.schedule import Schedule, Source
 
 quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
+ZONE = ZoneInfo("UTC")
+QUEUE, ARTS = Source(queue=True), Source(bank=True, topic="arts")
+BOGOTA, SUN = (
+    Source(feed=Subscription(*each)) for each in [("weather", "Bogotá"), ("wikipedia", "Sun")]
+)
 WORK, ALL, HOUR = (0, 1, 2, 3, 4), tuple(range(7)), 3600
 
 
@@ -37,14 +45,14 @@ WORK, ALL, HOUR = (0, 1, 2, 3, 4), tuple(range(7)), 3600
         ("monthly on the 1st", Schedule(month_day=1)),
         ("on the 15th of every month at 8pm", Schedule(month_day=15, hour=20)),
         ("last day of the month", Schedule(month_day=31)),
-        ("Mondays from weather São Paulo", Schedule((0,), source="weather São Paulo")),
-        ("daily, from art, history, 2 questions", Schedule(ALL, count=2, source="art, history")),
-        ("2 questions from the queue every day 9am", Schedule(ALL, count=2, source="the queue")),
-        ("daily from views Sun", Schedule(ALL, source="views Sun")),
+        ("Mondays from weather Bogotá", Schedule((0,), source=BOGOTA)),
+        ("daily, from trivia, art, 2 questions", Schedule(ALL, count=2, source=ARTS)),
+        ("2 questions from the queue every day 9am", Schedule(ALL, count=2, source=QUEUE)),
+        ("daily from wiki Sun", Schedule(ALL, source=SUN)),
     ],
 )
 def test_schedules_as_typed(text, schedule):
-    assert parse_schedule(text) == schedule
+    assert parse_schedule(text, ZONE) == schedule
 
 
 @pytest.mark.parametrize(
@@ -75,11 +83,11 @@ def test_schedules_as_typed(text, schedule):
 )
 def test_refused_schedules(text, reason):
     with pytest.raises(Refusal, match=reason):
-        parse_schedule(text)
+        parse_schedule(text, ZONE)
 
 
 def drops(text, zone, count):
-    schedule, moment = parse_schedule(text), datetime(2027, 1, 1, tzinfo=zone).astimezone(UTC)
+    schedule, moment = parse_schedule(text, ZONE), datetime(2027, 1, 1, tzinfo=zone).astimezone(UTC)
     return [(moment := schedule.next_after(moment, zone)).astimezone(zone) for _ in range(count)]
 
 
@@ -107,12 +115,12 @@ def test_a_short_month_drops_on_its_last_day():
     st.sets(st.integers(0, 6)),
     st.integers(1, 31),
     st.tuples(st.integers(0, 23), st.integers(0, 59), st.integers(1, 10), st.integers(60, 2592000)),
-    st.sampled_from(["", "queue", "rate EUR/USD", "art, history"]),
+    st.sampled_from([QUEUE, ARTS, Source(queue=True, bank=True), BOGOTA, SUN]),
 )
 def test_a_schedule_survives_its_description_and_json(days, month_day, numbers, source):
     schedule = Schedule(tuple(days), 0 if days else month_day, *numbers, source)
-    assert parse_schedule(schedule.describe()) == schedule
-    assert Schedule(**json.loads(json.dumps(asdict(schedule)))) == schedule
+    assert parse_schedule(str(describe(schedule)), ZONE) == schedule
+    assert TypeAdapter(Schedule).validate_json(json.dumps(asdict(schedule))) == schedule
 
 
 WORDS = ["daily", "mon", "-", "month", "from", "close", "at", "9", "9am", "2h", ",", "questions"]
@@ -123,7 +131,7 @@ WORDS = ["daily", "mon", "-", "month", "from", "close", "at", "9", "9am", "2h", 
 def test_any_text_is_a_schedule_or_a_refusal(words):
     now = datetime(2027, 1, 1, tzinfo=UTC)
     with contextlib.suppress(Refusal):
-        assert parse_schedule(" ".join(words)).next_after(now, ZoneInfo("UTC")) > now
+        assert parse_schedule(" ".join(words), ZONE).next_after(now, ZoneInfo("UTC")) > now
 
 
 @pytest.mark.parametrize(
