@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from questions.experiments.observations import Experiment
 from questions.experiments.prior import Prior
 from questions.experiments.worth import Worth, best_threshold, worth
 from questions.notation import Notation
-from questions.parsing.commands.experiment import Experiment
 from questions.question import Breaks, ScoringSpec
 from questions.scoring import Rule, points
 
@@ -49,7 +49,7 @@ class Comparison:
 
     def _best_question(self, prior: Prior) -> Experiment:
         threshold = best_threshold(prior, self.breaks[1], self.breaks[4])
-        return Experiment(f"Is it above {self.notation.quantity(threshold.value)}?", (threshold,))
+        return Experiment(self.notation.quantity(threshold.value), (threshold,))
 
 
 def _ceiling(prior: Prior) -> float:

@@ -14,8 +14,8 @@ def energy_gain(prior: Floats, posteriors: Floats, reference: Floats) -> Floats:
     energy. Unlike a difference of two energies, it stays accurate for weak experiments.
     """
     moved = (posteriors - prior) ** 2
-    spec = np.divide(moved, reference, out=np.zeros_like(moved), where=reference > 0)
-    return np.asarray(spec.sum(axis=-1))
+    terms = np.divide(moved, reference, out=np.zeros_like(moved), where=reference > 0)
+    return np.asarray(terms.sum(axis=-1))
 
 
 def information(
@@ -32,13 +32,16 @@ def information(
     chances, table = np.asarray(prior, dtype=float), np.asarray(likelihood, dtype=float)
     if chances.ndim != 1 or table.ndim != 2 or len(table) != len(chances):
         raise Refusal("The likelihood table needs one row for each outcome of the prior.")
-    _require_distribution(chances, "The prior")
-    _require_distribution(table, "Each row of the likelihood table")
+    if not _is_distribution(chances):
+        raise Refusal("The prior must be chances that add up to 1.")
+    if not _is_distribution(table):
+        raise Refusal("Each row of the likelihood table must be chances that add up to 1.")
     uniform = np.full(len(chances), 1 / len(chances))
     weights = uniform if reference is None else np.asarray(reference, dtype=float)
     if weights.shape != chances.shape or np.any(weights[chances > 0] == 0):
         raise Refusal("The reference must give weight to each outcome that the prior allows.")
-    _require_distribution(weights, "The reference")
+    if not _is_distribution(weights):
+        raise Refusal("The reference must be chances that add up to 1.")
     joint = table.T * chances
     results = joint.sum(axis=1)
     possible = results > 0
@@ -46,6 +49,5 @@ def information(
     return float(results[possible] @ energy_gain(chances, posteriors, weights))
 
 
-def _require_distribution(chances: Floats, name: str) -> None:
-    if not (np.all(chances >= 0) and np.allclose(chances.sum(axis=-1), 1)):
-        raise Refusal("{name} must be chances that add up to 1.", name=name)
+def _is_distribution(chances: Floats) -> bool:
+    return bool(np.all(chances >= 0) and np.allclose(chances.sum(axis=-1), 1))

@@ -42,14 +42,14 @@ class Measurement:
         """Of the readings' mean, which holds all that they say."""
         return self.error / math.sqrt(self.repeats)
 
-    def results(self, answers: Floats, luck: Floats, spec: ScoringSpec) -> Results:
+    def results(self, answers: Floats, quantiles: Floats, spec: ScoringSpec) -> Results:
         zero = NEAR_ZERO * (spec.low if spec.log else spec.high - spec.low)
 
         def scale(values: Floats) -> Floats:
             return _to_ratio_scale(values / zero) if self.relative else values
 
         error = self.standard_error
-        readings = (scale(answers) + error * _normal(luck))[:, np.newaxis]
+        readings = (scale(answers) + error * _normal(quantiles))[:, np.newaxis]
         knots = readings + error * REACH
         return Results(
             zero * _from_ratio_scale(knots) if self.relative else knots,
@@ -64,8 +64,8 @@ class Poll:
     people: int
     everyone: float = 100
 
-    def results(self, answers: Floats, luck: Floats, spec: ScoringSpec) -> Results:
-        yes = _binomial(self.people, self._chance(answers), luck)[:, np.newaxis]
+    def results(self, answers: Floats, quantiles: Floats, spec: ScoringSpec) -> Results:
+        yes = _binomial(self.people, self._chance(answers), quantiles)[:, np.newaxis]
         # On the arcsine scale a poll's error is the same for every answer.
         angles = np.arcsin(np.sqrt(yes / self.people)) + 0.55 * REACH / math.sqrt(self.people)
 
@@ -88,6 +88,16 @@ class Threshold:
 
 
 Observation = Measurement | Poll | Threshold
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """`text` is as its author typed it or, for a suggested threshold, just the value."""
+
+    text: str
+    observations: tuple[Observation, ...]
+    cost: float | None = None
+    cost_unit: str = ""
 
 
 def pooled(observations: Iterable[Observation]) -> list[Measurement | Poll]:
@@ -116,19 +126,21 @@ def _from_ratio_scale(scaled: Floats) -> Floats:
     return np.asarray(np.copysign(np.minimum(size, 1) * np.exp(np.maximum(size, 1) - 1), scaled))
 
 
-def _normal(luck: Floats) -> Floats:
-    return np.fromiter(map(NormalDist().inv_cdf, luck.tolist()), float)
+def _normal(quantiles: Floats) -> Floats:
+    return np.fromiter(map(NormalDist().inv_cdf, quantiles.tolist()), float)
 
 
-def _binomial(trials: int, chance: Floats, luck: Floats) -> Floats:
-    """The count at the quantile `luck`."""
+def _binomial(trials: int, chance: Floats, quantiles: Floats) -> Floats:
+    """The count at each quantile."""
     rarer = np.minimum(chance, 1 - chance)
     variance = trials * rarer * (1 - rarer)
-    z = _normal(luck)
+    z = _normal(quantiles)
     counts = np.rint(trials * rarer + z * np.sqrt(variance) + (1 - 2 * rarer) * (z**2 - 1) / 6)
     small = variance <= EXACT_VARIANCE
     p, k = rarer[small, np.newaxis], np.arange(min(trials, EXACT_COUNTS))
     ratios = np.hstack([np.exp(trials * np.log1p(-p)), (trials - k) / (k + 1) * p / (1 - p)])
-    counts[small] = (ratios.cumprod(axis=1).cumsum(axis=1) < luck[small, np.newaxis]).sum(axis=1)
+    counts[small] = (ratios.cumprod(axis=1).cumsum(axis=1) < quantiles[small, np.newaxis]).sum(
+        axis=1
+    )
     counts = counts.clip(0, trials)
     return np.asarray(np.where(chance > 0.5, trials - counts, counts))

@@ -19,7 +19,7 @@ from questions.scoring import Floats, position, value_at
 
 RESULTS = 1600
 LEAST_SHARE_OF_RESULTS = 0.035  # For a piece of the prior, however unlikely.
-# Irrational strides that spread the luck of up to four observations evenly and independently.
+# Irrational strides that spread the noise of up to four observations evenly and independently.
 STRIDES = ((math.sqrt(5) - 1) / 2, math.sqrt(2) - 1, math.sqrt(3) - 1, math.sqrt(7) - 2)
 NEGLIGIBLE = 1e-12
 MIDDLE = (0.2, 0.8)
@@ -53,8 +53,8 @@ def worth(
     for observation, stride in zip(noisy, STRIDES, strict=False):
         if isinstance(observation, Measurement):
             _require_computable(observation, answers)
-        luck = ((stride * np.arange(len(truths)) % 1).argsort().argsort() + 0.5) / len(truths)
-        results.append(observation.results(answers, luck, prior.spec))
+        ranks = (stride * np.arange(len(truths)) % 1).argsort().argsort()
+        results.append(observation.results(answers, (ranks + 0.5) / len(truths), prior.spec))
 
     edges, values = pieces.cells([each.knots for each in results], len(truths))
     widths, middles = np.diff(edges), (edges[:, :-1] + edges[:, 1:]) / 2

@@ -1,5 +1,6 @@
 import gc
 import weakref
+from gettext import NullTranslations
 from io import BytesIO
 
 import numpy as np
@@ -11,8 +12,9 @@ from bot.charts.axis import Ruler
 from bot.features.advice.chart import calibration_chart
 from bot.features.contests.chart import LABEL_HEIGHT, race_chart, spread
 from bot.features.results.chart import result_chart
-from bot.features.worth.chart import Row, worth_chart
-from questions.i18n import ENGLISH, render
+from bot.features.worth.chart import worth_chart
+from bot.features.worth.views import Chart, Row
+from questions.i18n import ENGLISH, Language, render
 from questions.notation import Notation
 from questions.question import ScoringSpec
 from questions.scoring import crowd, position
@@ -149,7 +151,8 @@ def test_labels_in_the_race_keep_their_order_and_apart():
 
 def test_experiments_show_their_points_and_the_range_left(written):
     rows = [Row("audit " * 30, 383, "+383", 0.15), Row("above 100", 0, "0", 1.2)]
-    worth_chart("#7", "Points gained", rows)
+    worth_chart(Chart(rows, 7), ENGLISH)
+    assert {"#7 What finding out is worth", "Points gained"} <= set(written)
     assert {"+383", "15%", "above 100", "0", "120%"} <= set(written)
 
 
@@ -167,3 +170,13 @@ def test_a_chart_frees_its_pixels_at_once(monkeypatch):
         assert [renderer() for renderer in renderers] == [None]
     finally:
         gc.enable()
+
+
+def test_the_labels_of_experiments_are_translated(written):
+    class Doubled(NullTranslations):
+        def gettext(self, message):
+            return message.replace("t", "tt")
+
+    worth_chart(Chart([Row("43", 9, "+9", 0.5)], None, suggested=True), Language("en", Doubled()))
+    labels = ["Whatt finding outt is wortth", "Pointts gained", "20–80% range leftt"]
+    assert written[:4] == [*labels, "Is itt above 43?"]

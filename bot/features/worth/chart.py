@@ -1,35 +1,27 @@
-"""Experiments compared: the points that each should gain, and the doubt that it would leave."""
-
-from collections.abc import Sequence
-from typing import NamedTuple
+"""Experiments compared: the points that each should gain, and the range that it would leave."""
 
 from bot.charts.canvas import BLUE, BODY, GREEN, GRID, MARGIN, MUTED, RIGHT, SMALL, Sheet
 from bot.charts.fonts import name_or_place, shorten, width_of
+from bot.features.worth.views import Chart, suggestion
+from questions.i18n import Language, _
 
 ROW = 30
 MIDDLE = 140
 LEAST_VISIBLE = 0.05
 
 
-class Row(NamedTuple):
-    """`figure` is the gain in words, and `left_over` a share of the present 20–80% range."""
-
-    name: str
-    gain: float
-    figure: str
-    left_over: float
-
-
-def worth_chart(title: str, measure: str, rows: Sequence[Row]) -> bytes:
-    """Experiments come best first."""
-    sheet = Sheet()
-    top = sheet.heading(title) + 10
+def worth_chart(chart: Chart, language: Language) -> bytes:
+    sheet, rows = Sheet(language), chart.rows
+    title = _("What finding out is worth").render(language)
+    top = sheet.heading(f"#{chart.number} {title}" if chart.number else title) + 10
+    measure = _("Gain, G") if chart.against_prior else _("Points gained")
     sheet.text(MARGIN, top, measure, GREEN, size=SMALL, bold=True)
-    sheet.text(MIDDLE, top, "20–80% range left", BLUE, size=SMALL, bold=True)
+    sheet.text(MIDDLE, top, _("20–80% range left"), BLUE, size=SMALL, bold=True)
     longest = MIDDLE - MARGIN - 14 - max(width_of(row.figure, BODY) for row in rows)
     most = max(row.gain for row in rows)
     whole = RIGHT - MIDDLE - 30
-    for row, (name, gain, figure, share) in enumerate(rows):
+    for row, (text, gain, figure, share) in enumerate(rows):
+        name = suggestion(text).render(language) if chart.suggested else text
         y = top + 17 + ROW * row
         sheet.text(MARGIN, y, shorten(name_or_place(name, row + 1), RIGHT - MARGIN, BODY))
         end = MARGIN + max(longest * gain / max(most, LEAST_VISIBLE), 0.7)

@@ -1,121 +1,179 @@
 """Experiments, ranked by what they are worth."""
 
 from collections.abc import Sequence
+from functools import reduce
+from typing import NamedTuple
 
+from bot.telegram.calls import clip
 from bot.telegram.client import Identity
 from bot.telegram.html import Html, html, join, lines, paragraphs
-from bot.text.phrases import slash, spec_line
+from bot.text.phrases import BRIEF, slash, spec_line
 from questions.experiments.comparison import Comparison, Valued
 from questions.experiments.observations import Measurement, Observation, Poll, Threshold
+from questions.experiments.worth import Worth
+from questions.i18n import Text, _, ngettext, sentences
 from questions.notation import Notation
 
 SENT_IN_PRIVATE = html("That rests on your sealed forecast, so I have answered in private.")
 OPEN_IN_PRIVATE = html("That rests on your sealed forecast, so I can answer only in private.")
 
 
+class Source(NamedTuple):
+    """The question whose forecast is used: the asker's own, or else the crowd's."""
+
+    number: int
+    text: str
+    own: bool
+    group_title: str | None
+
+
+class Row(NamedTuple):
+    """`figure` is the gain as printed, and `left_over` a share of the present 20–80% range."""
+
+    text: str
+    gain: float
+    figure: str
+    left_over: float
+
+
+class Chart(NamedTuple):
+    rows: list[Row]
+    number: int | None
+    against_prior: bool = False
+    suggested: bool = False
+
+
 def usage(me: Identity, *, private: bool) -> Html:
-    worth = slash("worth", me, private=private)
-    return paragraphs(
-        html("🔎 <b>What should you find out next?</b>"),
+    return html(
+        "🔎 <b>What should you find out next?</b>\n\n"
         "List the checks you could make, and I rank them by how much each would improve a "
-        "forecast. Try this one:",
-        html(
-            "<code>{worth} 20 35 42 48 60 95 | range 0..200 | quick count ±30% x3 cost 1 "
-            "| full audit ±5% cost 10 | above 50</code>",
-            worth=worth,
-        ),
+        "forecast. Try this one:\n\n"
+        "<code>{worth} 20 35 42 48 60 95 | range 0..200 | quick count ±30% x3 cost 1 "
+        "| full audit ±5% cost 10 | above 50</code>\n\n"
         "Start with six numbers, or with a question's number: then I use your own forecast "
-        "while it is open, and the crowd's after it closes.",
-        html(
-            "<code>±30%</code> or <code>+-5</code>: a measurement and its typical error\n"
-            "<code>±30% x3</code>: three of them\n"
-            "<code>poll 500</code>: asking 500 people, for a percentage\n"
-            "<code>above 100</code>: learning only yes or no\n"
-            "<code>±30% + above 100</code>: both together\n"
-            "<code>cost 10</code>: adds the gain for each unit of cost"
-        ),
+        "while it is open, and the crowd's after it closes.\n\n"
+        "<code>±30%</code> or <code>+-5</code>: a measurement and its typical error\n"
+        "<code>±30% x3</code>: three of them\n"
+        "<code>poll 500</code>: asking 500 people, for a percentage\n"
+        "<code>above 100</code>: learning only yes or no\n"
+        "<code>±30% + above 100</code>: both together\n"
+        "<code>cost 10</code>: adds the gain for each unit of cost\n\n"
         "Name no check, and I find the best yes-or-no question to ask.",
+        worth=slash("worth", me, private=private),
     )
 
 
-def no_forecast(number: int) -> str:
-    return (
-        f"While #{number} is open I work from your own forecast, and you have not given one. "
-        "Forecast it first, or send six numbers in place of the question's."
+def no_forecast(number: int) -> Text:
+    return _(
+        "While #{number} is open I work from your own forecast, and you have not given one. "
+        "Forecast it first, or send six numbers in place of the question's.",
+        number=number,
     )
 
 
-def figure(comparison: Comparison, valued: Valued) -> str:
-    """The gain as it is ranked: in points, or against the prior in G itself."""
-    if comparison.against_prior:
-        return comparison.notation.rounded(round(valued.worth.gain, 6))
-    return "+" + comparison.notation.number(round(valued.points, 1))
+def no_crowd(number: int) -> Text:
+    return _("#{number} has no crowd forecast. Send six numbers instead.", number=number)
 
 
-def ranking(about: Html, comparison: Comparison, ranked: Sequence[Valued]) -> Html:
-    notation, breaks = comparison.notation, comparison.breaks
+def suggestion(value: str) -> Text:
+    return _("Is it above {value}?", value=value)
+
+
+def chart(source: Source | None, comparison: Comparison, ranked: Sequence[Valued]) -> Chart:
+    rows = [
+        Row(v.experiment.text, v.points, _gain(comparison, v), v.worth.left_over) for v in ranked
+    ]
+    number = source.number if source else None
+    return Chart(rows, number, comparison.against_prior, suggested=not comparison.experiments)
+
+
+def ranking(source: Source | None, comparison: Comparison, ranked: Sequence[Valued]) -> Html:
+    notation = comparison.notation
+    breaks = notation.breaks(float(f"{value:.6g}") for value in comparison.breaks)
     return paragraphs(
-        lines(
-            about,
-            " · ".join(notation.number(float(f"{value:.6g}")) for value in breaks),
-            spec_line(comparison.spec, notation),
-        ),
-        None if comparison.experiments else "The most informative yes-or-no question:",
-        *(_entry(comparison, valued, place) for place, valued in enumerate(ranked, 1)),
+        lines(_heading(source), breaks, spec_line(comparison.spec, notation)),
+        None if comparison.experiments else _("The most informative yes-or-no question:"),
+        *(_experiment(comparison, valued, place) for place, valued in enumerate(ranked, 1)),
         _best_value(ranked),
         html("<i>{note}</i>", note=_note(comparison)),
     )
 
 
-def _entry(comparison: Comparison, valued: Valued, place: int) -> Html:
-    notation, experiment = comparison.notation, valued.experiment
-    gain = html(
-        "G = <b>{gain}</b>" if comparison.against_prior else "<b>{gain} points</b>",
-        gain=figure(comparison, valued),
-    )
-    rate = None
-    if valued.per_cost is not None:
-        each = experiment.cost_unit or "unit of cost"
-        rate = f"{notation.rounded(round(valued.per_cost, 9))} per {each}"
-    understood = " and ".join(_described(each, notation) for each in experiment.observations)
+def _heading(source: Source | None) -> Html:
+    if source is None:
+        return html("🔎 <b>Your six numbers:</b>")
+    brief = clip(" ".join(source.text.split()), BRIEF)
     return lines(
-        html("{place}. <b>{text}</b>", place=place, text=experiment.text)
-        if comparison.experiments
-        else html("<b>{text}</b>", text=experiment.text),
-        html("<i>{understood}</i>", understood=understood) if comparison.experiments else None,
-        join(", ", [gain, "all that certainty would gain" if valued.capped else None, rate]),
-        _narrowing(comparison, valued),
+        None if source.group_title is None else html("<i>{title}</i>", title=source.group_title),
+        html("🔎 <b>#{number} {text}</b>", number=source.number, text=brief),
+        _("Your forecast:") if source.own else _("The crowd's forecast:"),
     )
 
 
-def _described(observation: Observation, notation: Notation) -> str:
+def _gain(comparison: Comparison, valued: Valued) -> str:
+    """As it is ranked: in points, or against the prior in G itself."""
+    if comparison.against_prior:
+        return comparison.notation.rounded(round(valued.worth.gain, 6))
+    return "+" + comparison.notation.number(round(valued.points, 1))
+
+
+def _experiment(comparison: Comparison, valued: Valued, place: int) -> Html:
+    notation, experiment, gain = comparison.notation, valued.experiment, _gain(comparison, valued)
+    title = html("<b>{text}</b>", text=suggestion(experiment.text))
+    if comparison.experiments:
+        parts = [_described(each, notation) for each in experiment.observations]
+        both = reduce(lambda a, b: _("{first} and {second}", first=a, second=b), parts)
+        title = html(
+            "{n}. <b>{text}</b>\n<i>{parts}</i>", n=place, text=experiment.text, parts=both
+        )
+    in_g, in_points = html("G = <b>{gain}</b>", gain=gain), html("<b>{gain} points</b>", gain=gain)
+    capped = _("all that certainty would gain") if valued.capped else None
+    figures = [in_g if comparison.against_prior else in_points, capped, _rate(valued, notation)]
+    return lines(title, join(", ", figures), _narrowing(comparison, valued.worth))
+
+
+def _rate(valued: Valued, notation: Notation) -> Text | None:
+    if valued.per_cost is None:
+        return None
+    gain, unit = notation.rounded(round(valued.per_cost, 9)), valued.experiment.cost_unit
+    if unit:
+        return _("{gain} per {unit}", gain=gain, unit=unit)
+    return _("{gain} per unit of cost", gain=gain)
+
+
+def _described(observation: Observation, notation: Notation) -> Text:
     match observation:
         case Measurement(error, relative, repeats):
-            times = "one measurement" if repeats == 1 else f"{repeats:,} measurements, each"
-            size = f"{notation.number(100 * error)}% of the answer"
-            if not relative:
-                points = f"{notation.number(error)} percentage points"
-                size = points if notation.unit == "%" else notation.quantity(error)
-            return f"{times} ±{size}"
+            size: Text | str = notation.quantity(error)
+            if relative:
+                size = _("{percent}% of the answer", percent=notation.number(100 * error))
+            elif notation.unit == "%":
+                size = _("{number} percentage points", number=notation.number(error))
+            return ngettext(
+                "one measurement ±{error}", "{n} measurements, each ±{error}", repeats, error=size
+            )
         case Poll(people):
-            return f"a random poll of {notation.number(people)}"
-        case Threshold(value, inclusive):
-            return f"whether it is {'below' if inclusive else 'above'} {notation.quantity(value)}"
+            return _("a random poll of {people}", people=notation.number(people))
+        case Threshold(value, inclusive) if inclusive:
+            return _("whether it is below {value}", value=notation.quantity(value))
+    return _("whether it is above {value}", value=notation.quantity(observation.value))
 
 
-def _narrowing(comparison: Comparison, valued: Valued) -> str:
-    spec, notation, worth = comparison.spec, comparison.notation, valued.worth
+def _narrowing(comparison: Comparison, worth: Worth) -> Text:
+    spec, notation = comparison.spec, comparison.notation
     if round(worth.left_over, 2) >= 1:
-        return "The 20–80% range would be no narrower."
-    share = "over 99%" if 0 < worth.left_over < 0.01 else f"{1 - worth.left_over:.0%}"
-    narrower = f"The 20–80% range narrows by {share}"
+        return _("The 20–80% range would be no narrower.")
+    share = _("over 99%") if 0 < worth.left_over < 0.01 else f"{1 - worth.left_over:.0%}"
     if spec.log:
-        return f"{narrower} on the log scale."
+        return _("The 20–80% range narrows by {share} on the log scale.", share=share)
     span = spec.high - spec.low
     before, after = (float(f"{span * w:.2g}") for w in (worth.width_before, worth.width_after))
     if before == after:
-        return f"{narrower}."
-    return f"{narrower}, from {notation.number(before)} to {notation.quantity(after)} wide."
+        return _("The 20–80% range narrows by {share}.", share=share)
+    widths = {"before": notation.number(before), "after": notation.quantity(after)}
+    return _(
+        "The 20–80% range narrows by {share}, from {before} to {after} wide.", share=share, **widths
+    )
 
 
 def _best_value(ranked: Sequence[Valued]) -> Html | None:
@@ -126,15 +184,12 @@ def _best_value(ranked: Sequence[Valued]) -> Html | None:
     return html("Best value for its cost: <b>{text}</b>", text=best.experiment.text)
 
 
-def _note(comparison: Comparison) -> str:
-    measured = any(
-        isinstance(observation, Measurement)
-        for experiment in comparison.experiments
-        for observation in experiment.observations
-    )
-    measure = (
-        "G is the expected gain in informational energy, with the forecast as the reference."
+def _note(comparison: Comparison) -> Text:
+    observed = [each for experiment in comparison.experiments for each in experiment.observations]
+    measured = any(isinstance(each, Measurement) for each in observed)
+    return sentences(
+        _("G is the expected gain in informational energy, with the forecast as the reference.")
         if comparison.against_prior
-        else "These are averages, in quadratic points."
+        else _("These are averages, in quadratic points."),
+        _("± is a typical error: two measurements in three fall within it.") if measured else None,
     )
-    return measure + (" ± is a typical error: two measurements in three fall within it." * measured)

@@ -1,12 +1,15 @@
 """An experiment as people describe it, such as "quick count ±30% x3 + above 100 cost 10"."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
-from questions.experiments.observations import Measurement, Observation, Poll, Threshold
-from questions.formatting import quoted
+from questions.experiments.observations import Experiment, Measurement, Observation, Poll, Threshold
+from questions.formatting import not_a_number, quoted
+from questions.i18n import _, format_count, sentences
 from questions.notation import Notation
+from questions.parsing import english
 from questions.parsing.numbers.grammar import plain_characters
 from questions.parsing.numbers.single import number_readings, parse_number
 from questions.question import MAX_MAGNITUDE, ScoringSpec
@@ -16,37 +19,28 @@ MAX_LENGTH = 150
 MAX_OBSERVATIONS = 4
 MAX_REPEATS = 1_000_000
 MAX_PEOPLE = 10_000_000
-MAX_RELATIVE_ERROR = 3
-HOW = "Write an error (±30% or ±5, with x3 for repeats), “poll 500” or “above 100”."
+MAX_PERCENT_ERROR = 300
+_HOW = _("Write an error (±30% or ±5, with x3 for repeats), “poll 500” or “above 100”.")
+_NOTHING_OBSERVED = sentences(_("I don't see what it would find out."), _HOW)
 
-# Asking "below 5?" parts the answers exactly as "at least 5?" does.
 _MARKER = re.compile(
-    r"(?:(?P<error>±|\+ ?/? ?-|\berror(?: of)?|\bplus or minus)"
-    r"|(?P<poll>\b(?:poll|survey|sample|ask)(?: of)?(?: n ?=)?)"
-    r"|(?P<at_least>>=|≥|<(?!=)|\b(?:at least|before|below|under|less than|fewer than))"
-    r"|(?P<above><=|≤|>|\b(?:at most|after|above|over|more than|greater than))"
+    rf"(?:(?P<error>±|\+ ?/? ?-|\b(?:{english.ERROR}))"
+    rf"|(?P<poll>\b(?:{english.POLL})(?: of)?(?: n ?=)?)"
+    rf"|(?P<at_least>>=|≥|<(?!=)|\b(?:{english.AT_LEAST}))"
+    rf"|(?P<above><=|≤|>|\b(?:{english.ABOVE}))"
     r"|(?P<cost>\bcost(?:s|ing)?)"
     r"|(?P<repeats>(?<![^\W\d])x|[×*](?! ?10\^)))"
     r"[ :=]*(?=[-$€£¥₹]*[.,]?\d)",
     re.I,
 )
 _TIMES = re.compile(r"(?<![\w.,±])(\d[\d,]*) ?(?:[x×](?! ?\d)|times)(?!\w)", re.I)
-_JOINER = re.compile(r"[+&,;]|\b(?:and|plus|then|with)\b", re.I)
+_JOINER = re.compile(rf"[+&,;]|\b(?:{english.TOGETHER_WITH})\b", re.I)
 _PERCENT = re.compile(r"\s?(?:%|per ?cent\b)", re.I)
 _POINTS = re.compile(r"(?<=\d) ?(?:pp|pts?|%? ?(?:percentage )?points?)\b", re.I)
 _PUNCTUATION = " ,;:.?!()+&"
 
 
-@dataclass(frozen=True)
-class Experiment:
-    text: str
-    observations: tuple[Observation, ...]
-    cost: float | None = None
-    cost_unit: str = ""
-
-
-@dataclass(frozen=True)
-class _Clause:
+class _Clause(NamedTuple):
     """A marker's kind, the number after it, and the words from there to the next marker."""
 
     kind: str
@@ -60,25 +54,21 @@ def parse_experiment(text: str, notation: Notation, spec: ScoringSpec) -> Experi
     (Measurement(error=0.3, relative=True, repeats=3),)
     """
     text = " ".join(text.split())
-    if len(text) > MAX_LENGTH:
-        raise Refusal(
-            "An experiment has {count} characters; the limit is {limit}.",
-            count=len(text),
-            limit=MAX_LENGTH,
-        )
+    if (n := len(text)) > MAX_LENGTH:
+        raise Refusal("An experiment has {n} characters; the limit is {max}.", n=n, max=MAX_LENGTH)
     try:
         clauses = _clauses(text, notation)
         cost = _cost([clause for clause in clauses if clause.kind == "cost"], notation)
         return Experiment(text, _observations(clauses, notation, spec), *cost)
     except Refusal as refusal:
-        raise Refusal("Check {typed}. {refusal}", typed=quoted(text), refusal=refusal) from None
+        raise Refusal(sentences(_("Check {typed}.", typed=quoted(text)), refusal.reason)) from None
 
 
 def _clauses(text: str, notation: Notation) -> list[_Clause]:
     text = _TIMES.sub(r"x\1", _POINTS.sub("", plain_characters(text)))
     markers = list(_MARKER.finditer(text))
     if not markers:
-        raise Refusal("I don't see what it would find out. {how}", how=HOW)
+        raise Refusal(_NOTHING_OBSERVED)
     clauses = []
     ends = [marker.start() for marker in markers[1:]] + [len(text)]
     for marker, end in zip(markers, ends, strict=True):
@@ -87,12 +77,14 @@ def _clauses(text: str, notation: Notation) -> list[_Clause]:
         stops = [stop.start() for stop in re.finditer(r"(?<=\S)(?=[ +&;)?]|[,.](?!\d)|$)", after)]
         readable = [stop for stop in stops if number_readings(after[:stop], own)]
         if not readable:
-            raise Refusal("I can't read {typed} as a number.", typed=quoted(after))
+            raise Refusal(not_a_number(after))
         number = after[: readable[-1]].rstrip(_PUNCTUATION)
         clauses.append(_Clause(kind, number, after[len(number) :]))
     words = " ".join([text[: markers[0].start()], *(clause.rest for clause in clauses)])
     if stray := re.search(r"(?<![\w#])\d\S*", words):
-        raise Refusal("I don't know what {typed} is for. {how}", typed=quoted(stray[0]), how=HOW)
+        raise Refusal(
+            sentences(_("I don't know what {typed} is for.", typed=quoted(stray[0])), _HOW)
+        )
     return clauses
 
 
@@ -114,16 +106,12 @@ def _observations(
             raise Refusal("Put + between things done together, and | between rivals.")
         if len(repeats) > len(seen):
             raise Refusal("Write a number of repeats once, after its error, as in ±30% x3.")
-        count = _count(repeats[0], notation, MAX_REPEATS, "repeats") if repeats else 1
+        count = _count(repeats[0], notation, MAX_REPEATS) if repeats else 1
         observations += [_observation(clause, count, notation, spec) for clause in seen]
     if not observations:
-        raise Refusal("I don't see what it would find out. {how}", how=HOW)
-    if len(observations) > MAX_OBSERVATIONS:
-        raise Refusal(
-            "It has {count} parts; the limit is {limit}.",
-            count=len(observations),
-            limit=MAX_OBSERVATIONS,
-        )
+        raise Refusal(_NOTHING_OBSERVED)
+    if (n := len(observations)) > MAX_OBSERVATIONS:
+        raise Refusal("It has {n} parts; the limit is {max}.", n=n, max=MAX_OBSERVATIONS)
     return tuple(observations)
 
 
@@ -133,7 +121,7 @@ def _observation(
     if clause.kind == "error":
         return _measurement(clause.number, repeats, notation)
     if clause.kind == "poll":
-        people = repeats * _count(clause, notation, MAX_PEOPLE // repeats, "people")
+        people = repeats * _count(clause, notation, MAX_PEOPLE // repeats)
         return Poll(people, _everyone(notation, spec))
     return Threshold(parse_number(clause.number, notation, spec), clause.kind == "at_least")
 
@@ -143,23 +131,20 @@ def _measurement(number: str, repeats: int, notation: Notation) -> Measurement:
     error = parse_number(bare, replace(notation, unit="") if relative else notation)
     if error < 1 / MAX_MAGNITUDE:
         raise Refusal("The error must be above 0. For an exact check, give a tiny one.")
-    if relative and error > 100 * MAX_RELATIVE_ERROR:
-        raise Refusal(
-            "The limit for a relative error is ±{limit}.", limit=f"{MAX_RELATIVE_ERROR:.0%}"
-        )
+    if relative and error > MAX_PERCENT_ERROR:
+        raise Refusal("The limit for a relative error is ±{limit}%.", limit=MAX_PERCENT_ERROR)
     return Measurement(error / 100 if relative else error, bool(relative), repeats)
 
 
-def _count(clause: _Clause, notation: Notation, most: int, things: str) -> int:
+def _count(clause: _Clause, notation: Notation, most: int) -> int:
     readings = number_readings(clause.number, replace(notation, unit=""))
-    whole = [int(value) for value in readings if value % 1 == 0]
-    if not whole or not 1 <= max(whole) <= most or _PERCENT.search(clause.number):
-        raise Refusal(
-            "The number of {things} must be whole, from 1 to {most}.",
-            things=things,
-            most=f"{most:,}",
-        )
-    return max(whole)
+    count = max((int(value) for value in readings if value % 1 == 0), default=0)
+    if 1 <= count <= most and not _PERCENT.search(clause.number):
+        return count
+    limit = format_count(most)
+    if clause.kind == "poll":
+        raise Refusal("The number of people must be whole, from 1 to {limit}.", limit=limit)
+    raise Refusal("The number of repeats must be whole, from 1 to {limit}.", limit=limit)
 
 
 def _everyone(notation: Notation, spec: ScoringSpec) -> float:

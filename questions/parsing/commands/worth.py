@@ -45,34 +45,7 @@ class Request:
     experiments: list[str]
     against_prior: bool
 
-    @classmethod
-    def read(cls, text: str) -> "Request":
-        head, *parts = _parts(text)
-        question = _QUESTION.fullmatch(head)
-        if question and question[2]:
-            parts.insert(0, question[2])
-        fields, experiments, against_prior = [], [], False
-        for part in parts:
-            if reference := _REFERENCE.fullmatch(part):
-                against_prior = reference[1].lower() == "prior"
-            elif _SCALE_FIELD.fullmatch(part.removesuffix(" scale")):
-                fields.append(part)
-            else:
-                experiments.append(part)
-        if len(experiments) > MAX_EXPERIMENTS:
-            raise Refusal(
-                "That is {count} experiments; the limit is {limit}.",
-                count=len(experiments),
-                limit=MAX_EXPERIMENTS,
-            )
-        if question and fields:
-            raise Refusal("A question has its own range, unit and scale. Leave those out.")
-        if against_prior and not experiments:
-            raise Refusal("Against the prior, every yes-or-no question is worth the same.")
-        scale = parse_fields("|".join(["", *fields]))[1]
-        return cls(int(question[1]) if question else None, head, scale, experiments, against_prior)
-
-    def stand_in(self, decimal: str) -> tuple[Breaks, ScoringSpec, Notation]:
+    def typed_forecast(self, decimal: str) -> tuple[Breaks, ScoringSpec, Notation]:
         """The six numbers as a forecast. With no range given, the outer two serve as one."""
         fields = self.fields
         percent = "%" if "%" in self.numbers + fields.get("range", "") else ""
@@ -90,20 +63,37 @@ class Request:
             raise Refusal("Six equal numbers need a range, as in | range 0..200.")
         low, high = given or (breaks[0], breaks[-1])
         step = parse_number(fields["step"], notation) if "step" in fields else 0
-        return (
-            breaks,
-            ScoringSpec(low, high, "log" in fields.get("scale", "").lower(), step),
-            notation,
-        )
+        is_log = "log" in fields.get("scale", "").lower()
+        return breaks, ScoringSpec(low, high, is_log, step), notation
 
-    def about(self, breaks: Breaks, spec: ScoringSpec, notation: Notation) -> Comparison:
+    def comparison(self, breaks: Breaks, spec: ScoringSpec, notation: Notation) -> Comparison:
         """Read the experiments, now that their forecast, scale and unit are known."""
         experiments = [parse_experiment(text, notation, spec) for text in self.experiments]
         units = sorted({each.cost_unit for each in experiments if each.cost_unit})
         if len(units) > 1:
-            raise Refusal(
-                "Give every cost in one unit, not in both {units} and {units2}.",
-                units=units[0],
-                units2=units[1],
-            )
+            two = {"first": units[0], "second": units[1]}
+            raise Refusal("Give every cost in one unit, not in both {first} and {second}.", **two)
         return Comparison(breaks, spec, notation, experiments, self.against_prior)
+
+
+def parse_request(text: str) -> Request:
+    head, *parts = _parts(text)
+    question = _QUESTION.fullmatch(head)
+    if question and question[2]:
+        parts.insert(0, question[2])
+    fields, experiments, against_prior = [], [], False
+    for part in parts:
+        if reference := _REFERENCE.fullmatch(part):
+            against_prior = reference[1].lower() == "prior"
+        elif _SCALE_FIELD.fullmatch(part.removesuffix(" scale")):
+            fields.append(part)
+        else:
+            experiments.append(part)
+    if (n := len(experiments)) > MAX_EXPERIMENTS:
+        raise Refusal("That is {n} experiments; the limit is {max}.", n=n, max=MAX_EXPERIMENTS)
+    if question and fields:
+        raise Refusal("A question has its own range, unit and scale. Leave those out.")
+    if against_prior and not experiments:
+        raise Refusal("Against the prior, every yes-or-no question is worth the same.")
+    scale = parse_fields("|".join(["", *fields]))[1]
+    return Request(int(question[1]) if question else None, head, scale, experiments, against_prior)

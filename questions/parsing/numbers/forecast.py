@@ -177,7 +177,8 @@ def _read_labelled(
 
 def _choices(rows: list[Breaks], notation: Notation) -> tuple[Text, list[Breaks]]:
     shown = rows[:MAX_CHOICES]
-    choices = join_text("\n", [x for row in shown for x in (_("or"), notation.breaks(row))][1:])
+    first, *others = map(notation.breaks, shown)
+    choices = join_text("\n", [first, *(_("or\n{numbers}", numbers=each) for each in others)])
     return _("I can read that in more than one way:\n{choices}", choices=choices), shown
 
 

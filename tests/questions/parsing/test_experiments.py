@@ -3,7 +3,7 @@ import pytest
 from questions.experiments.observations import Measurement, Poll, Threshold
 from questions.notation import Notation
 from questions.parsing.commands.experiment import parse_experiment
-from questions.parsing.commands.worth import Request
+from questions.parsing.commands.worth import parse_request
 from questions.question import ScoringSpec
 from questions.refusal import Refusal
 
@@ -16,8 +16,8 @@ def read(text, unit=""):
 
 
 def ranked(text):
-    request = Request.read(text)
-    return request.about(*request.stand_in("")).ranked()
+    request = parse_request(text)
+    return request.comparison(*request.typed_forecast("")).ranked()
 
 
 @pytest.mark.parametrize(
@@ -101,21 +101,24 @@ def test_refusals_name_their_cause(text, cause):
 
 @pytest.mark.parametrize("text", ["7 | ±5 | above 9", "#7\n±5\nabove 9", "7 ±5 | above 9 |"])
 def test_a_request_may_name_a_question(text):
-    request = Request.read(text)
+    request = parse_request(text)
     assert (request.question, request.experiments) == (7, ["±5", "above 9"])
 
 
 def test_six_numbers_take_a_scale_or_supply_their_own():
-    assert Request.read("1k 2k 3k 4k 5k 9k").stand_in("")[1] == ScoringSpec(1000, 9000)
-    request = Request.read("1 2 3 4 5 9 | range 1..100 | log | step 1 | unit days | log check ±1")
-    assert request.stand_in("")[1:] == (ScoringSpec(1, 100, log=True, step=1), Notation("days"))
+    assert parse_request("1k 2k 3k 4k 5k 9k").typed_forecast("")[1] == ScoringSpec(1000, 9000)
+    request = parse_request("1 2 3 4 5 9 | range 1..100 | log | step 1 | unit days | log check ±1")
+    assert request.typed_forecast("")[1:] == (
+        ScoringSpec(1, 100, log=True, step=1),
+        Notation("days"),
+    )
     assert request.experiments == ["log check ±1"]
 
 
 @pytest.mark.parametrize("gap", [" million ", "m\n", "M, "])
 def test_six_numbers_are_not_taken_for_a_question(gap):
-    request = Request.read("".join(f"{n}{gap}" for n in range(1, 7)) + "| unit tests above 2m")
-    assert request.stand_in("")[0] == (1e6, 2e6, 3e6, 4e6, 5e6, 6e6)
+    request = parse_request("".join(f"{n}{gap}" for n in range(1, 7)) + "| unit tests above 2m")
+    assert request.typed_forecast("")[0] == (1e6, 2e6, 3e6, 4e6, 5e6, 6e6)
     assert request.experiments == ["unit tests above 2m"]
 
 
