@@ -1,4 +1,4 @@
-"""Questions that wait for their turn, and when it is too late to open one."""
+"""Questions that wait to be posted, and when it is too late to open one."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta

@@ -20,7 +20,7 @@ PREVIEW_LASTS = timedelta(days=1)
 
 
 @dataclass
-class ImportPlan:
+class PackDiff:
     """What importing would do. `corrected` pairs a row with the id of its earlier version."""
 
     new: list[PackRow] = field(default_factory=list)
@@ -55,38 +55,38 @@ def previewed(db: Session, upload_id: int, player_id: int, now: datetime) -> Upl
     return upload
 
 
-def plan_import(db: Session, group: Group, player_id: int, rows: list[PackRow]) -> ImportPlan:
-    plan = ImportPlan()
+def compare_with_queue(db: Session, group: Group, player_id: int, rows: list[PackRow]) -> PackDiff:
+    diff = PackDiff()
     query = select(Queued).filter_by(group_id=group.id).where(col(Queued.key).is_not(None))
     known = {key: each for each in db.scalars(query) for key in (each.key, each.file_key)}
-    plan.file_keys = {each.file_key for each in known.values()}
+    diff.file_keys = {each.file_key for each in known.values()}
     for row in rows:
         old = known.get(row.file_key) or known.get(row.key)
         if old is None or old.status == QueueStatus.SET_ASIDE:
-            plan.new.append(row)
-            plan.revived += [old.id] if old else []
+            diff.new.append(row)
+            diff.revived += [old.id] if old else []
         elif old.asked_by == player_id and _undated(old.question.draft) != _undated(
             row.waiting.draft
         ):
-            plan.corrected.append((row, old.id))
+            diff.corrected.append((row, old.id))
         else:
-            plan.repeated.append(row)
-    return plan
+            diff.repeated.append(row)
+    return diff
 
 
-def import_pack(db: Session, group: Group, upload: Upload) -> ImportPlan:
-    plan = plan_import(db, group, upload.player_id, upload.rows or [])
-    for row, old_id in plan.corrected:
+def import_pack(db: Session, group: Group, upload: Upload) -> PackDiff:
+    diff = compare_with_queue(db, group, upload.player_id, upload.rows or [])
+    for row, old_id in diff.corrected:
         old = db.get_one(Queued, old_id)
         was, new = old.question.draft, row.waiting.draft
         draft = replace(new, opens=was.opens, closes=was.closes, resolves=was.resolves)
         old.content = replace(old.question, draft=draft)
         old.key, old.file_key = row.key, row.file_key
-    queue.remove(db, group, plan.revived)
-    added = [(row.waiting, {"key": row.key, "file_key": row.file_key}) for row in plan.new]
+    queue.remove(db, group, diff.revived)
+    added = [(row.waiting, {"key": row.key, "file_key": row.file_key}) for row in diff.new]
     queue.add(db, group, upload.player_id, added)
     db.delete(upload)
-    return plan
+    return diff
 
 
 def _undated(draft: Draft) -> Draft:

@@ -59,7 +59,7 @@ def invite(ctx: Context, group_id: int) -> None:
 
 
 def receive(ctx: Context, *, text: str = "", file_id: str | None = None) -> None:
-    # A preview expires. Counted from before a long outage, it could do so before it was shown.
+    # A preview lasts a day from when it is made, even if the pack waited through an outage.
     upload = Upload(group_id=ctx.group.id, player_id=ctx.player.id, sent_at=ctx.processed_at)
     upload.file_id, upload.text = file_id, text
     packs.receive(ctx.db, upload)
@@ -145,14 +145,14 @@ def _show(work: UnitOfWork, upload_id: int, pack: Pack, rows: list[PackRow], dig
     if (upload := work.db.get(Upload, upload_id)) is None:
         return
     group = work.db.get_one(Group, upload.group_id)
-    plan = packs.plan_import(work.db, group, upload.player_id, rows)
+    diff = packs.compare_with_queue(work.db, group, upload.player_id, rows)
     # A row that came in with this very file may have dates that have passed since.
-    errors = [each for each in pack.errors if file_key(digest, each.line) not in plan.file_keys]
+    errors = [each for each in pack.errors if file_key(digest, each.line) not in diff.file_keys]
     try:
-        queue.check_room(work.db, group, len(plan.new) - len(plan.revived))
+        queue.check_room(work.db, group, len(diff.new) - len(diff.revived))
     except Refusal as refusal:
         errors = errors or [RowError(0, refusal.reason)]
-    text, buttons = pack_views.preview(group, upload.id, plan, 0, pack.notes)
+    text, buttons = pack_views.preview(group, upload.id, diff, 0, pack.notes)
     if errors:
         text, buttons = pack_views.errors(errors), []
     work.send_dm(upload.player_id, lines(in_group(group), text), buttons)
@@ -171,18 +171,18 @@ def _previewed(ctx: Context, upload_id: int) -> Upload:
 @router.button(pack_views.PREVIEW, in_groups=False)
 def page_tapped(ctx: Context, upload_id: int, page: int) -> None:
     rows = _previewed(ctx, upload_id).rows or []
-    plan = packs.plan_import(ctx.db, ctx.group, ctx.player.id, rows)
-    ctx.redraw_about_group(*pack_views.preview(ctx.group, upload_id, plan, page))
+    diff = packs.compare_with_queue(ctx.db, ctx.group, ctx.player.id, rows)
+    ctx.redraw_about_group(*pack_views.preview(ctx.group, upload_id, diff, page))
 
 
 @router.button(pack_views.IMPORT, checks_rights=True, in_groups=False)
 def import_tapped(ctx: Context, upload_id: int) -> None:
     upload = _previewed(ctx, upload_id)
-    plan = packs.import_pack(ctx.db, ctx.group, upload)
+    diff = packs.import_pack(ctx.db, ctx.group, upload)
     ctx.end_conversation(AddingQuestions)
-    ctx.log(CORRECTED if plan.corrected else QUEUED, n=len(plan.new), corrected=len(plan.corrected))
+    ctx.log(CORRECTED if diff.corrected else QUEUED, n=len(diff.new), corrected=len(diff.corrected))
     next_drop = schedules.next_from_queue(ctx.db, ctx.group)
-    ctx.redraw_about_group(*pack_views.imported(ctx.group, plan, next_drop))
+    ctx.redraw_about_group(*pack_views.imported(ctx.group, diff, next_drop))
 
 
 @router.button(pack_views.DISCARD, in_groups=False)

@@ -13,7 +13,7 @@ from questions.files.packs import MAX_PACK_BYTES, MAX_PACK_ROWS
 from questions.files.sheets import RowError
 from questions.i18n import Text, _, format_count, ngettext
 from questions.parsing.commands.leftovers import leftover
-from storage.drops.packs import ImportPlan
+from storage.drops.packs import PackDiff
 from storage.tables import Group
 
 PREVIEW, IMPORT, DISCARD = Action[int, int]("pkp"), Action[int]("pki"), Action[int]("pkx")
@@ -50,24 +50,24 @@ def errors(found: Sequence[RowError]) -> Html:
     )
 
 
-def _not_new(plan: ImportPlan) -> Html:
+def _not_new(diff: PackDiff) -> Html:
     corrected = ngettext(
         "Corrected in the queue: {n} question.",
         "Corrected in the queue: {n} questions.",
-        len(plan.corrected),
+        len(diff.corrected),
     )
     repeated = ngettext(
         "Left out, as already queued or asked: {n} question.",
         "Left out, as already queued or asked: {n} questions.",
-        len(plan.repeated),
+        len(diff.repeated),
     )
-    return lines(corrected if plan.corrected else None, repeated if plan.repeated else None)
+    return lines(corrected if diff.corrected else None, repeated if diff.repeated else None)
 
 
 def preview(
-    group: Group, upload_id: int, plan: ImportPlan, page: int, notes: Sequence[Text] = ()
+    group: Group, upload_id: int, diff: PackDiff, page: int, notes: Sequence[Text] = ()
 ) -> tuple[Html, Keyboard]:
-    rows = [*plan.new, *(row for row, _old_id in plan.corrected)]
+    rows = [*diff.new, *(row for row, _old_id in diff.corrected)]
     if not rows:
         return html("Nothing new: every question there has already been queued or asked."), []
     rows.sort(key=lambda row: not leftover(row.waiting.draft))
@@ -88,14 +88,14 @@ def preview(
         for row in rows[page * _PER_PAGE :][:_PER_PAGE]
     )
     answered = any(row.waiting.draft.answer is not None for row in rows)
-    new = len(plan.new)
+    new = len(diff.new)
     text = paragraphs(
         lines(
             nhtml(
                 "📦 <b>Preview</b>: {n} new question", "📦 <b>Preview</b>: {n} new questions", new
             ),
             _("Page {page} of {pages}", page=page + 1, pages=pages) if pages > 1 else None,
-            _not_new(plan),
+            _not_new(diff),
             *(_clipped(note, 200) for note in notes[:3]),
         ),
         warning if with_leftovers else None,
@@ -107,12 +107,12 @@ def preview(
     return text, [[accept, cancel], *pager(PREVIEW, upload_id, page, pages)]
 
 
-def imported(group: Group, plan: ImportPlan, next_drop: datetime | None) -> tuple[Html, Keyboard]:
-    dated = sum(bool(row.waiting.draft.opens) for row in plan.new)
-    in_line = len(plan.new) - dated
+def imported(group: Group, diff: PackDiff, next_drop: datetime | None) -> tuple[Html, Keyboard]:
+    dated = sum(bool(row.waiting.draft.opens) for row in diff.new)
+    in_line = len(diff.new) - dated
     text = lines(
-        ngettext("✅ Imported {n} question.", "✅ Imported {n} questions.", len(plan.new)),
-        _not_new(plan),
+        ngettext("✅ Imported {n} question.", "✅ Imported {n} questions.", len(diff.new)),
+        _not_new(diff),
         _("{n} will open at the time you gave.", n=format_count(dated)) if dated else None,
         (next_drop_line(next_drop, group) or NO_DROP) if in_line else None,
     )
