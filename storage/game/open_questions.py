@@ -31,9 +31,7 @@ class Stakes(NamedTuple):
 
 def open_to(db: Session, player_id: int, now: datetime) -> list[Open]:
     """What the player may forecast: the unanswered first, then by deadline."""
-    answered = exists().where(
-        col(Forecast.question_id) == Question.id, col(Forecast.player_id) == player_id
-    )
+    answered = select(Forecast).filter_by(question_id=Question.id, player_id=player_id).exists()
     query = (
         select(Question, Group, answered)
         .join(Group, col(Group.id) == Question.group_id)
@@ -68,13 +66,9 @@ def awaiting_answer(db: Session, group_ids: Collection[int], limit: int) -> list
 
 def stakes(db: Session, question_id: int, player_id: int) -> Stakes:
     """All that a receipt needs, in one query."""
-    stepped_out = exists().where(
-        col(StepOut.question_id) == question_id,
-        col(StepOut.player_id) == player_id,
-        col(StepOut.confirmed),
-    )
+    taps = select(StepOut).filter_by(question_id=question_id, player_id=player_id, confirmed=True)
     query = (
-        select(Question, Group, col(Season.rule), stepped_out)
+        select(Question, Group, col(Season.rule), taps.exists())
         .join(Group, col(Group.id) == Question.group_id)
         .join(Season, col(Season.id) == Question.season_id)
         .where(col(Question.id) == question_id)

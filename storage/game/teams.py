@@ -1,6 +1,6 @@
 """Teams. On each question a team scores the mean of its ranked members who answered."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 from difflib import get_close_matches
 
 from sqlalchemy import func, select
@@ -87,7 +87,9 @@ def switch(db: Session, group: Group, member: Member, team: Team | None, order: 
         raise Refusal("You are in no team.")
     if last and last.assigned and not member.organises:
         raise Refusal("An organiser chose your team, so only an organiser can change it.")
-    if moves_since(db, group, member.player_id, order.sent_at - timedelta(days=1)) >= MOVES_A_DAY:
+    moves = select(func.count(_move.c.id)).filter_by(group_id=group.id, player_id=member.player_id)
+    recent = moves.where(_move.c.sent_at > order.sent_at - timedelta(days=1))
+    if db.scalars(recent).one() >= MOVES_A_DAY:
         raise Refusal("You can change teams {limit} times a day at most.", limit=MOVES_A_DAY)
     move(db, group, member.player_id, team, order, assigned=False)
     # A team that a member founded goes when its last member does.
@@ -99,11 +101,6 @@ def switch(db: Session, group: Group, member: Member, team: Team | None, order: 
 def last_move(db: Session, group: Group, player_id: int) -> TeamMove | None:
     query = select(TeamMove).filter_by(group_id=group.id, player_id=player_id)
     return db.scalar(query.order_by(_move.c.sent_at.desc(), _move.c.update_id.desc()).limit(1))
-
-
-def moves_since(db: Session, group: Group, player_id: int, since: datetime) -> int:
-    query = select(func.count(_move.c.id)).filter_by(group_id=group.id, player_id=player_id)
-    return db.scalar(query.where(_move.c.sent_at > since)) or 0
 
 
 def move(

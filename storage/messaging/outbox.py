@@ -35,8 +35,7 @@ class OutboxMessage(NamedTuple):
 
 
 def add(db: Session, messages: Iterable[OutboxMessage], now: datetime) -> None:
-    rows = [{**message._asdict(), "created_at": now} for message in messages]
-    if rows:
+    if rows := [{**message._asdict(), "created_at": now} for message in messages]:
         db.execute(insert(_outbox), rows)
 
 
@@ -57,8 +56,7 @@ def hold(db: Session, row_id: int, message: OutboxMessage, most: int) -> None:
     alike = alike.filter_by(chat_id=message.chat_id, merge_key=message.merge_key)
     newest_first = db.scalars(alike.order_by(_outbox.c.id.desc())).all()
     remove(db, newest_first[0 if message.merge_key else most - 1 :])
-    held = {"held": True, "chat_id": message.chat_id}
-    db.execute(update(_outbox).filter_by(id=row_id).values(held))
+    db.execute(update(_outbox).filter_by(id=row_id).values(held=True, chat_id=message.chat_id))
 
 
 def held_since(db: Session, chat_id: int) -> datetime | None:

@@ -32,8 +32,7 @@ def in_groups(db: Session, player_id: int) -> Iterator[OwnForecast]:
     query = (
         select(Group, Question, col(Season.rule), *_score.c["ranked", "points"])
         .add_columns(*_forecast.c[BREAK_NAMES])
-        .select_from(_forecast)
-        .join(Question, _forecast.c.question_id == Question.id)
+        .join_from(_forecast, Question)
         .join(Season, col(Season.id) == Question.season_id)
         .join(Group, col(Group.id) == Question.group_id)
         .outerjoin(_score, scored)

@@ -1,4 +1,4 @@
-"""A player's record of forecasts against answers, which the advice is drawn from."""
+"""Players' records of forecasts against answers: their advice, and who is best calibrated."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -11,7 +11,10 @@ from sqlalchemy.orm import Session
 
 from questions.question import BREAK_NAMES
 from questions.scoring import Assessment, Record, Scales, advise, assess
+from questions.scoring.advice import best_calibrated_rows
 from storage.engine import dialects
+from storage.scores import question_scores, standings
+from storage.scores.leaderboards import Leaderboard
 from storage.tables import Forecast, PracticeItem, Question, QuestionScore, State
 from storage.tables.columns import table
 
@@ -50,6 +53,19 @@ def practice_advice(db: Session, player_id: int, set_id: int | None = None) -> R
     for played in _in_practice(db, player_id):
         (counted if set_id in (None, played.place) else others).append(played)
     return _record(counted, others)
+
+
+def best_calibrated(db: Session, leaderboard: Leaderboard) -> list[int]:
+    """The ids of those who share the honour."""
+    questions = db.scalars(select(Question).where(leaderboard.questions)).all()
+    player_ids = np.array(standings.player_ids(db, leaderboard), dtype=np.int64)
+    landed = np.zeros((len(player_ids), 7))
+    for question in questions:
+        ids, breaks = question_scores.ranked_breaks(db, question)
+        assert question.answer is not None
+        shares = assess(breaks, question.answer, question.spec).shares
+        landed[np.searchsorted(player_ids, ids)] += shares
+    return [int(each) for each in player_ids[best_calibrated_rows(landed, len(questions))]]
 
 
 def _record(counted: list[_Played], others: list[_Played]) -> Record:

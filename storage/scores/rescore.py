@@ -122,27 +122,18 @@ def _add_to_standings(
     db: Session, question: Question, season: Season, affected: _Filter, sign: int
 ) -> None:
     for leaderboard in leaderboards_of(question, season):
-        shares = select(
-            literal(question.group_id),
-            literal(leaderboard.key),
-            _score.c.player_id,
-            _score.c.points * sign,
-            literal(sign),
-        ).where(affected, _score.c.ranked)
+        place = {"group_id": question.group_id, "leaderboard": leaderboard.key}
+        share = _score.c.player_id, _score.c.points * sign, literal(sign)
+        shares = select(*map(literal, place.values()), *share).where(affected, _score.c.ranked)
         statement = upsert(db, Standing).from_select(list(_standing.c), shares)
         sums = {c.name: c + statement.excluded[c.name] for c in _standing.c["points", "answered"]}
         db.execute(statement.on_conflict_do_update(index_elements=_standing.primary_key, set_=sums))
         if sign < 0:
-            emptied = delete(_standing).filter_by(
-                group_id=question.group_id, leaderboard=leaderboard.key
-            )
-            db.execute(emptied.filter_by(answered=0))
+            db.execute(delete(_standing).filter_by(**place, answered=0))
 
 
 def _score_teams(db: Session, question: Question) -> None:
-    totals = (
-        select(_score.c.question_id, _score.c.team_id, func.sum(_score.c.points), func.count())
-        .where(_score.c.question_id == question.id, _score.c.ranked, _score.c.team_id.is_not(None))
-        .group_by(_score.c.question_id, _score.c.team_id)
-    )
+    key = _score.c["question_id", "team_id"]
+    totals = select(*key, func.sum(_score.c.points), func.count()).group_by(*key)
+    totals = totals.filter_by(question_id=question.id, ranked=True).where(key.team_id.is_not(None))
     db.execute(insert(_team_score).from_select(list(_team_score.c), totals))

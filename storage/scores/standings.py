@@ -39,15 +39,11 @@ class LeaderboardSize(NamedTuple):
 
 def _on(leaderboard: Leaderboard, *columns: Any) -> Select[*tuple[Any, ...]]:
     query = select(*columns).select_from(_standing)
-    return query.where(
-        _standing.c.group_id == leaderboard.group_id, _standing.c.leaderboard == leaderboard.key
-    )
+    return query.filter_by(group_id=leaderboard.group_id, leaderboard=leaderboard.key)
 
 
 def _rows(leaderboard: Leaderboard) -> Select[*tuple[Any, ...]]:
-    query = _on(
-        leaderboard, _standing.c.player_id, SHOWN_NAME, _standing.c.points, _standing.c.answered
-    )
+    query = _on(leaderboard, _standing.c.player_id, SHOWN_NAME, *_standing.c["points", "answered"])
     return query.outerjoin(_player, _player.c.id == _standing.c.player_id)
 
 
@@ -82,9 +78,7 @@ def player_ids(db: Session, leaderboard: Leaderboard) -> list[int]:
 def size_of(db: Session, leaderboard: Leaderboard) -> LeaderboardSize:
     players = _on(leaderboard, func.count()).scalar_subquery()
     query = select(players, func.count(), func.sum(col(Question.crowd_points)))
-    return LeaderboardSize(
-        *db.execute(query.select_from(Question).where(leaderboard.questions)).one()
-    )
+    return LeaderboardSize(*db.execute(query.where(leaderboard.questions)).one())
 
 
 def points_by_question(
@@ -103,11 +97,8 @@ def points_by_question(
 
 
 def crowd_by_question(db: Session, leaderboard: Leaderboard) -> NDArray[np.float64]:
-    query = (
-        select(col(Question.crowd_points))
-        .where(leaderboard.questions)
-        .order_by(col(Question.number))
-    )
+    query = select(col(Question.crowd_points)).where(leaderboard.questions)
+    query = query.order_by(col(Question.number))
     return np.array([points or 0.0 for points in db.scalars(query)])
 
 

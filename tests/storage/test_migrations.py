@@ -82,6 +82,38 @@ async def test_a_conversation_and_a_receipt_of_schema_0001_carry_on(
     assert ("which question" if doubtful else "This replaces 20 · 35") in bo.private.text
 
 
+def test_schema_0001_loses_its_english_names_and_special_ids(database_url, engine_for, tmp_path):
+    backup, at = fixture_file(tmp_path, RELEASED[0]), "'2027-01-04 09:00:00.000000'"
+    with closing(sqlite3.connect(backup)) as old:
+        old.executescript(f"""
+            DELETE FROM log_line; DELETE FROM clue;
+            INSERT INTO log_line (group_id, at, actor_id, action, subject_id)
+                SELECT id, {at}, -1, 'excluded', -1 FROM chat_group;
+            INSERT INTO log_line (group_id, at, action) SELECT id, {at}, 'paused' FROM chat_group;
+            INSERT INTO clue (question_id, text, given_by, due_at, update_id)
+                VALUES (1, 'Think big', -1, {at}, 0);
+            INSERT INTO player (id, name, reachable, silenced, reminded)
+                VALUES (-77, 'Former player', 0, 0, 0);
+            INSERT INTO season (group_id, number, name, rule, started_at, ends_at)
+                SELECT id, 90, 'Season 90', 'linear', {at}, NULL FROM chat_group;
+            INSERT INTO season (group_id, number, name, rule, started_at, ends_at)
+                SELECT id, 91, 'Season 91', 'linear', {at}, {at} FROM chat_group;
+        """)
+    engine = engine_for(database_url)
+    restore(engine, backup)
+    expected = {
+        "SELECT actor_id, actor_deleted, subject_id FROM log_line ORDER BY id": [
+            (None, True, None),
+            (None, False, None),
+        ],
+        "SELECT text, given_by FROM clue": [("Think big", None)],
+        "SELECT name FROM player WHERE id = -77": [("",)],
+        "SELECT name FROM season WHERE number >= 90 ORDER BY number": [("",), ("Season 91",)],
+    }
+    with engine.connect() as connection:
+        assert {query: connection.execute(text(query)).all() for query in expected} == expected
+
+
 def test_rebuilding_a_table_keeps_its_children_and_its_last_id(populated, upgrade_program):
     with populated.begin() as connection:
         sequences.raise_to(connection, {"question": 70})

@@ -15,8 +15,8 @@ from storage.game import seasons
 from storage.groups import members
 from storage.messaging import deadlines, outbox
 from storage.scores import standings
-from storage.scores.best_calibrated import best_calibrated
 from storage.scores.leaderboards import Leaderboard
+from storage.scores.player_record import best_calibrated
 from storage.scores.team_standings import on_board
 from storage.tables import ChatRef, Group, Season
 
