@@ -6,7 +6,8 @@ from random import Random
 
 from benchmarks.faults.havoc import Calm
 from bot.demo.standin import Message, Telegram, User
-from storage.engine.database import UNAVAILABLE, Database
+from storage.engine.database import Database
+from storage.engine.errors import UNAVAILABLE
 from storage.maintenance import backlogs
 from tests.support.processes import until
 

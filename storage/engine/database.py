@@ -10,9 +10,7 @@ from sqlalchemy.exc import ArgumentError
 from sqlalchemy.orm import Session
 
 from questions.refusal import Refusal
-from storage.engine.errors import UNAVAILABLE, classifying_errors
-
-__all__ = ["UNAVAILABLE", "Database", "connect", "is_sqlite", "parse_url", "snapshots"]
+from storage.engine.errors import classifying_errors
 
 T = TypeVar("T")
 

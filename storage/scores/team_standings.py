@@ -20,7 +20,7 @@ class TeamPlace(NamedTuple):
     answered: int
 
 
-def on_board(db: Session, leaderboard: Leaderboard) -> list[TeamPlace]:
+def on_leaderboard(db: Session, leaderboard: Leaderboard) -> list[TeamPlace]:
     return _places(db, select(col(Question.id)).where(leaderboard.questions))
 
 

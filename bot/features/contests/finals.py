@@ -17,7 +17,7 @@ from storage.messaging import deadlines, outbox
 from storage.scores import standings
 from storage.scores.leaderboards import Leaderboard
 from storage.scores.player_record import best_calibrated
-from storage.scores.team_standings import on_board
+from storage.scores.team_standings import on_leaderboard
 from storage.tables import ChatRef, Group, Season
 
 router = Router()
@@ -66,7 +66,7 @@ def _standings(ctx: RenderContext, merged: list[Finals]) -> calls.Call | None:
         contest,
         standings.page(db, leaderboard, 0, _PODIUM_ROWS),
         size,
-        on_board(db, leaderboard),
+        on_leaderboard(db, leaderboard),
         [names.get(player_id) for player_id in calibrated],
         None if crowd is None else standings.rank_of(db, leaderboard, crowd),
     )

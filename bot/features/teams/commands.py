@@ -18,7 +18,7 @@ from questions.i18n import _
 from questions.refusal import Ambiguous, Refusal
 from storage.game import seasons, teams
 from storage.scores.leaderboards import Leaderboard
-from storage.scores.team_standings import on_board
+from storage.scores.team_standings import on_leaderboard
 from storage.tables import Team
 
 router = Router()
@@ -87,7 +87,7 @@ def _show(ctx: Context) -> None:
     season, every = season_named(ctx, ""), teams.every(db, group)
     rosters = teams.rosters(db, group.id)
     own = next((each for each in every if each.id == rosters.get(ctx.player.id)), None)
-    places, sizes = on_board(db, Leaderboard.of_season(season)), Counter(rosters.values())
+    places, sizes = on_leaderboard(db, Leaderboard.of_season(season)), Counter(rosters.values())
     text = views.overview(season.title, places, every, sizes, name(ctx.player.shown), own)
     buttons = (_JOIN.button(_("Join {team}", team=each.name), each.id) for each in every)
     ctx.reply_about_group(text, in_rows(buttons, 2))

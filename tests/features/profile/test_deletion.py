@@ -114,6 +114,16 @@ async def test_the_log_tells_a_deleted_player_from_the_bot(game, group, ada, zed
     assert (await ada.says("/log")).text == before.replace("Zebedee", "Former player")
 
 
+async def test_an_offer_that_names_them_goes(game, group, ada, zed):
+    namesake = group.member("Zebedee")
+    await ask(ada, (zed, THEIRS), (namesake, OTHERS))
+    offer = await ada.says("/exclude Zebedee")
+    assert "offer" in await traces(game, zed)
+    await delete(zed)
+    assert await traces(game, zed) == {"player"}, "The namesake's own row"
+    assert "no longer works" in (await ada.taps(offer, "@zeb_handle")).text
+
+
 async def test_waiting_messages_to_or_about_them_go(game, group, zed):
     them = zed.user.id
     about = [(them, [1]), (group.chat.id, [None, them, "x"]), (group.chat.id, [them * 10 + 1])]
