@@ -9,7 +9,6 @@ import numpy as np
 from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
-from benchmarks.players import NORMAL_BREAKS
 from questions.question import BREAK_NAMES, Draft, ScoringSpec
 from questions.scoring import Rule
 from storage import lifecycle
@@ -20,6 +19,7 @@ from storage.messaging import outbox
 from storage.messaging.outbox import CARD
 from storage.tables import EventOrder, Forecast, Group, Member, Player, TeamMove
 from storage.tables.columns import table
+from tests.support.simulated_players import NORMAL_BREAKS
 
 OPEN_QUESTIONS = 3
 _TEAMS = 10

@@ -7,9 +7,9 @@ three times the best's, and the hardest questions are ten times as noisy as the 
 import numpy as np
 
 from benchmarks.markdown import print_table
-from benchmarks.players import NORMAL_BREAKS
 from questions.question import ScoringSpec
 from questions.scoring import Floats, Rule, points
+from tests.support.simulated_players import NORMAL_BREAKS
 
 CONTESTS = 500
 QUESTIONS = 80

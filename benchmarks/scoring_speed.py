@@ -10,10 +10,10 @@ import scoringrules
 
 from benchmarks.figures import Figure
 from benchmarks.markdown import print_table
-from benchmarks.players import continuous_games
 from questions.question import LEVELS, ScoringSpec
 from questions.scoring import Floats, Rule, assess, pinball_loss, points, ranks
 from questions.scoring.advice import advise_each
+from tests.support.simulated_players import continuous_games
 
 QUESTIONS = {
     "linear": ScoringSpec(0, 100),

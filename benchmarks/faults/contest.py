@@ -48,9 +48,9 @@ class Contest:
         await self._order(havoc, "/resolve 2 100")
         await self._drained("inbox", "deadline")
         await self._order(havoc, "/contest end")
-        doubt = await until(lambda: self._post("Fault Cup", "Yes"), "the offer to end it")
+        offer = await until(lambda: self._post("Fault Cup", "Yes"), "the offer to end it")
         async with havoc.step():
-            tg.tap(self._organiser, doubt, "Yes")
+            tg.tap(self._organiser, offer, "Yes")
         await havoc.end()
         await until(self.finals, "the final standings")
         await self._drained("inbox", "deadline", "outbox")

@@ -53,11 +53,6 @@ def classify(error: TelegramError) -> Failure:
     return Failure.SHUT_OUT if isinstance(error, Forbidden) else Failure.UNFORESEEN
 
 
-def back_off(merged: MergedMessage, error: Exception) -> float:
-    merged.attempts += 1
-    return SLOW.wait(merged.attempts, error)
-
-
 def retry_in(merged: MergedMessage, error: TelegramError, successes: int) -> float | None:
     """Seconds until the next try after a transient failure, or None to give up.
 
@@ -69,4 +64,4 @@ def retry_in(merged: MergedMessage, error: TelegramError, successes: int) -> flo
     merged.strikes += successes > merged.successes_seen
     merged.successes_seen = successes
     is_stale_tap = merged.priority is Priority.TAP and merged.attempts >= _TAP_ATTEMPTS
-    return None if is_stale_tap or merged.strikes > _STRIKES else back_off(merged, error)
+    return None if is_stale_tap or merged.strikes > _STRIKES else merged.back_off(error)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bot.delivery.flood_limits import Pacer
+from bot.retry import SLOW
 from bot.routing import Priority
 from storage.messaging.outbox import OutboxMessage
 
@@ -37,6 +38,10 @@ class MergedMessage:
     moved: bool = False
     # It was refused once, perhaps for its markup.
     plain: bool = False
+
+    def back_off(self, error: Exception) -> float:
+        self.attempts += 1
+        return SLOW.wait(self.attempts, error)
 
     @property
     def key(self) -> str | int:
@@ -99,8 +104,10 @@ class Queue:
                 merged.message, merged.moved = merged.message._replace(chat_id=new_chat_id), True
                 self.put_back(merged)
 
-    def pause(self, ordering_key: OrderingKey, until: float) -> None:
-        self._paused[ordering_key] = until
+    def retry_at(self, merged: MergedMessage, when: float) -> None:
+        """Until then, nothing overtakes it."""
+        self._paused[merged.ordering_key] = when
+        self.put_back(merged)
 
     def release(self, priority: Priority, ordering_key: OrderingKey, chat_id: int) -> None:
         self._busy.discard(ordering_key)

@@ -96,7 +96,7 @@ class Sender:
             else:
                 await self._recorder.record(merged.ids)
         except UNAVAILABLE as error:
-            self._retry(merged, failures.back_off(merged, error))
+            self._queue.retry_at(merged, self._clock.monotonic() + merged.back_off(error))
         except ChatMigrated as error:
             upgrade = ChatUpgraded(message.chat_id, error.new_chat_id)
             self._queue.put_back(merged)
@@ -140,7 +140,7 @@ class Sender:
         chat_id, failure = merged.message.chat_id, failures.classify(error)
         wait = failure is Failure.TRANSIENT and failures.retry_in(merged, error, self._successes)
         if wait:
-            self._retry(merged, wait)
+            self._queue.retry_at(merged, self._clock.monotonic() + wait)
         elif failure is Failure.UNCHANGED:
             await self._delivered(merged, call, None)
         elif failure is Failure.TARGET_GONE and await self._recorder.forget_post(chat_id, call):
@@ -151,7 +151,3 @@ class Sender:
             self._queue.put_back(merged)
         else:
             await self._recorder.undelivered(merged, call, failure, error.message)
-
-    def _retry(self, merged: MergedMessage, wait: float) -> None:
-        self._queue.pause(merged.ordering_key, self._clock.monotonic() + wait)
-        self._queue.put_back(merged)

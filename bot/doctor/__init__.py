@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 
 from bot.doctor import account, feeds, machine, messages
-from bot.doctor.finding import Finding, Verdict
+from bot.doctor.finding import Finding, warn
 from bot.settings import Settings
 from bot.telegram.client import Api, Identity
 
@@ -24,7 +24,7 @@ async def examine(
                 yield finding
         if not me:
             text = "The other checks of Telegram were skipped. Run them once the token works."
-            yield Finding(Verdict.WARN, "Telegram", text)
+            yield warn("Telegram", text)
     if read_feeds:
         async for finding in feeds.read_each(settings):
             yield finding

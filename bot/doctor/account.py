@@ -5,7 +5,7 @@ from telegram.constants import SUPPORTED_WEBHOOK_PORTS
 from telegram.error import InvalidToken, TelegramError
 from yarl import URL
 
-from bot.doctor.finding import Finding, Verdict
+from bot.doctor.finding import Finding, Verdict, fail, ok, warn
 from bot.retry import BAD_TOKEN
 from bot.runtime.subscription import PATH
 from bot.settings import TELEGRAM_API_URL, Settings
@@ -25,7 +25,7 @@ class Account(BaseModel):
 
 def _unanswered(subject: str, error: TelegramError | ValidationError) -> Finding:
     reason = error.message if isinstance(error, TelegramError) else "The answer is not Telegram's"
-    return Finding(Verdict.FAIL, subject, f"{reason}. {CHECK_NETWORK}")
+    return fail(subject, f"{reason}. {CHECK_NETWORK}")
 
 
 async def token(api: Api, settings: Settings) -> tuple[Finding, Account | None]:
@@ -33,26 +33,26 @@ async def token(api: Api, settings: Settings) -> tuple[Finding, Account | None]:
         check_token(settings.token)
         me = Account.model_validate(await api.call("getMe"))
     except Refusal as refusal:
-        return Finding(Verdict.FAIL, "token", str(refusal)), None
+        return fail("token", str(refusal)), None
     except InvalidToken:
-        return Finding(Verdict.FAIL, "token", str(BAD_TOKEN)), None
+        return fail("token", str(BAD_TOKEN)), None
     except (TelegramError, ValidationError) as error:
         return _unanswered("token", error), None
     if not me.can_join_groups:
         text = f"@{me.username} cannot be added to groups. Send /setjoingroups to @BotFather."
-        return Finding(Verdict.FAIL, "token", text), me
-    return Finding(Verdict.OK, "token", f"Telegram knows it as @{me.username}."), me
+        return fail("token", text), me
+    return ok("token", f"Telegram knows it as @{me.username}."), me
 
 
 def privacy_mode(me: Account) -> Finding:
     if not me.can_read_all_group_messages:
         text = "It is on, so the bot gets only the group messages that are meant for it."
-        return Finding(Verdict.OK, "privacy mode", text)
+        return ok("privacy mode", text)
     text = (
         "It is off, so the bot gets every group message, which it does not need. "
         "Send /setprivacy to @BotFather, and choose Enable."
     )
-    return Finding(Verdict.WARN, "privacy mode", text)
+    return warn("privacy mode", text)
 
 
 async def webhook(api: Api, settings: Settings) -> Finding:

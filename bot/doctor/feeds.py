@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from datetime import datetime, timedelta
 
 from bot.clock import Clock
-from bot.doctor.finding import Finding, Verdict
+from bot.doctor.finding import Finding, fail, ok, warn
 from bot.feed_client import FeedClient
 from bot.settings import Settings
 from questions.feeds import FEEDS, Feed, FeedFailure, parse_feed
@@ -24,7 +24,7 @@ async def read_each(settings: Settings) -> AsyncIterator[Finding]:
         await client.close()
     if not settings.feed_contact:
         text = "Wikimedia requires a way to reach its callers. Set FEED_CONTACT to your address."
-        yield Finding(Verdict.WARN, "feeds", text)
+        yield warn("feeds", text)
 
 
 async def _read(client: FeedClient, feed: Feed, now: datetime) -> Finding:
@@ -35,7 +35,6 @@ async def _read(client: FeedClient, feed: Feed, now: datetime) -> Finding:
         reading = await client.read(past)
     except FeedFailure as failure:
         text = f"{failure.reason} Check that {feed.host} can be reached from here, and try again."
-        return Finding(Verdict.FAIL, feed.name, text)
+        return fail(feed.name, text)
     value = Notation(draft.unit).quantity(reading.value)
-    text = f"{feed.service} gave {value} for “{feed.example}” on {past.day}."
-    return Finding(Verdict.OK, feed.name, text)
+    return ok(feed.name, f"{feed.service} gave {value} for “{feed.example}” on {past.day}.")

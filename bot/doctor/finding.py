@@ -1,4 +1,5 @@
 from enum import StrEnum
+from functools import partial
 from typing import NamedTuple
 
 
@@ -14,3 +15,6 @@ class Finding(NamedTuple):
     verdict: Verdict
     subject: str
     text: str
+
+
+ok, warn, fail = (partial(Finding, verdict) for verdict in Verdict)

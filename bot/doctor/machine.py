@@ -7,7 +7,7 @@ from sqlalchemy import Connection, text
 from sqlalchemy.exc import DBAPIError
 
 from bot.doctor import samples
-from bot.doctor.finding import Finding, Verdict
+from bot.doctor.finding import Finding, fail, ok, warn
 from bot.settings import Settings
 from questions.refusal import Refusal
 from storage.engine.database import connect, is_sqlite, parse_url
@@ -27,19 +27,19 @@ def database(settings: Settings) -> Finding:
         # SQLite keeps its log beside the file.
         if not all(os.access(each, os.W_OK) for each in (file.parent, *[file] * file.exists())):
             words = f"{file} cannot be written. Make its folder, or correct DATABASE_URL."
-            return Finding(Verdict.FAIL, "database", words)
+            return fail("database", words)
         if not file.exists():
-            return Finding(Verdict.OK, "database", f"The bot will create {file} when it starts.")
+            return ok("database", f"The bot will create {file} when it starts.")
     engine = connect(url, wal=False)
     try:
         with engine.connect() as connection:
-            return Finding(Verdict.OK, "database", _contents(connection))
+            return ok("database", _contents(connection))
     except Refusal as refusal:
-        return Finding(Verdict.FAIL, "database", str(refusal))
+        return fail("database", str(refusal))
     except DBAPIError as error:
         reason = " ".join(str(error.orig).partition("\n")[0].split()).rstrip(".")
         words = f"It cannot be used: {reason}. Check DATABASE_URL and the database that it names."
-        return Finding(Verdict.FAIL, "database", words)
+        return fail("database", words)
     finally:
         engine.dispose()
 
@@ -66,11 +66,11 @@ def fonts() -> Finding:
         samples.chart(samples.ANSWER)
     except (ImportError, OSError, RuntimeError, ValueError) as error:
         words = f"A chart cannot be drawn: {error}. Install Sixbreak's dependencies again."
-        return Finding(Verdict.FAIL, "fonts", words)
+        return fail("fonts", words)
     if missing := [script for script, name in _NAMES.items() if not legible(name)]:
         words = (
             f"Charts show a player's place instead of a name in these scripts: {', '.join(missing)}"
             ". Install fonts such as Debian's fonts-noto-core and fonts-noto-cjk."
         )
-        return Finding(Verdict.WARN, "fonts", words)
-    return Finding(Verdict.OK, "fonts", f"Charts can draw names in {', '.join(_NAMES)}.")
+        return warn("fonts", words)
+    return ok("fonts", f"Charts can draw names in {', '.join(_NAMES)}.")

@@ -10,7 +10,7 @@ from bot.clock import Clock
 from bot.delivery import failures
 from bot.delivery.failures import Failure
 from bot.doctor.account import CHECK_NETWORK
-from bot.doctor.finding import Finding, Verdict
+from bot.doctor.finding import Finding, Verdict, fail, ok, warn
 from bot.doctor.samples import Sample, each_kind
 from bot.retry import SLOW
 from bot.telegram import calls
@@ -34,7 +34,7 @@ async def try_each(api: Api, me: Identity, chat_id: int) -> AsyncIterator[Findin
         await api.call("getChat", {"chat_id": chat_id})
     except TelegramError as error:
         remedy = _LET_IN if isinstance(error, (*REFUSED, Forbidden)) else _remedy(error)
-        yield Finding(Verdict.FAIL, "chat", f"{error.message}. {remedy}")
+        yield fail("chat", f"{error.message}. {remedy}")
         return
     for sample in each_kind(me, Clock().now()):
         yield await _try(api, chat_id, sample)
@@ -57,8 +57,8 @@ async def _try(api: Api, chat_id: int, sample: Sample) -> Finding:
         has_time = "<tg-time" in sample.post.in_language(ENGLISH).params.get("text", "")
         if has_time and "date_time" not in entities:
             text = "Its time came back as plain text. Update the server at TELEGRAM_API_URL."
-            troubles.append(Finding(Verdict.WARN, sample.kind, text))
-    fine = Finding(Verdict.OK, sample.kind, "It was sent, changed and removed.")
+            troubles.append(warn(sample.kind, text))
+    fine = ok(sample.kind, "It was sent, changed and removed.")
     return max(troubles, key=lambda each: each.verdict is Verdict.FAIL, default=fine)
 
 
@@ -84,9 +84,8 @@ async def _make(api: Api, chat_id: int, call: calls.Call) -> Any:
 def _refused(kind: str, call: calls.Call, error: TelegramError) -> Finding:
     if "reaction_invalid" in error.message.lower():
         why = "This chat refuses 👍, which marks a saved forecast."
-        return Finding(Verdict.WARN, kind, f"{why} Allow it in the chat's settings.")
-    text = f"{call.method} failed with “{error.message}”. {_remedy(error)}"
-    return Finding(Verdict.FAIL, kind, text)
+        return warn(kind, f"{why} Allow it in the chat's settings.")
+    return fail(kind, f"{call.method} failed with “{error.message}”. {_remedy(error)}")
 
 
 def _remedy(error: TelegramError) -> str:

@@ -17,7 +17,7 @@ from bot.text.phrases import STALE_BUTTON
 from questions.i18n import _, load_language
 from questions.refusal import Refusal
 from storage.messaging import conversations
-from storage.tables import Group, Member, private_chat
+from storage.tables import Group, private_chat
 
 # A newcomer's quick correction may arrive ahead of the message that it corrects.
 _OVERTAKING_SECONDS = 60
@@ -70,20 +70,18 @@ def _context(work: UnitOfWork, event: UserEvent) -> Context:
         return Context(work, event, player, None)
     group = _group_of(work, event)
     member = work.cache.memberships(player.id).get(group.id)
-    if member is None or (not member.present and _proves_return(event, member)):
+    is_new_message = isinstance(event, MessageReceived) and not event.edited
+    # Others' reactions arrive as edits, and old buttons can be tapped from outside the group.
+    is_unchecked_tap = member and isinstance(event, ButtonPressed) and member.checked_at is None
+    if member is None or (not member.present and (is_new_message or is_unchecked_tap)):
         work.cache.get_or_create_member(group, player)
-    if isinstance(event, MessageReceived) and not event.edited:
+    if is_new_message:
         _resume_posting(work, group)
     return Context(work, event, player, group)
 
 
 def _group_of(work: UnitOfWork, event: UserEvent) -> Group:
     return work.cache.get_or_create_group(event.chat.id, one_line(event.chat.title))
-
-
-def _proves_return(event: UserEvent, member: Member) -> bool:
-    """Others' reactions arrive as edits, and old buttons can be tapped from outside."""
-    return not event.edited if isinstance(event, MessageReceived) else member.checked_at is None
 
 
 def _resume_posting(work: UnitOfWork, group: Group) -> None:

@@ -45,6 +45,10 @@ class LeaderSession:
 
     async def run(self) -> None:
         """Run until cancelled, or raise `Unavailable` when the leader's lock is lost."""
+        # By default a run that is a second late is skipped.
+        timer = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+        timer.add_job(self._prune, "interval", minutes=1, next_run_time=datetime.now(UTC))
+        timer.start()
         try:
             # In a task of its own, since a failing TaskGroup swallows its task's cancellation.
             (error,) = await asyncio.gather(self._run_loops(), return_exceptions=True)
@@ -53,6 +57,8 @@ class LeaderSession:
             if self.sender.sending:
                 await asyncio.wait(self.sender.sending, timeout=_LAST_SENDS)
             raise
+        finally:
+            timer.shutdown(wait=False)
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
         if error:
@@ -68,17 +74,6 @@ class LeaderSession:
             loops.create_task(retry_forever("Setting the menus", publish_menus))
             loops.create_task(self.scheduler.run())
             loops.create_task(self.backlog.run())
-            loops.create_task(self._prune_every_minute())
-
-    async def _prune_every_minute(self) -> None:
-        # By default a run that is a second late is skipped.
-        timer = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
-        timer.add_job(self._prune, "interval", minutes=1, next_run_time=datetime.now(UTC))
-        timer.start()
-        try:
-            await asyncio.Event().wait()
-        finally:
-            timer.shutdown(wait=False)
 
     async def _prune(self) -> None:
         # The next run tries again; a cancelled one would be logged as a failed job.

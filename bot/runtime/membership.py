@@ -11,12 +11,13 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 from sqlalchemy.orm import Session
 from telegram.error import BadRequest, ChatMigrated, NetworkError, RetryAfter, TelegramError
 
 from bot.retry import QUICK
 from bot.routing import Router, UnitOfWork
+from bot.routing.router import from_json
 from bot.telegram.client import Api
 from bot.telegram.events import BotMembershipChanged, ButtonPressed, ChatUpgraded, Event, UserEvent
 from bot.telegram.models import ChatDetails, ChatMember, one_line
@@ -33,10 +34,6 @@ ADMIN_LIST_LASTS = timedelta(minutes=10)
 _ROUTINE_TIMEOUT = 1.0
 _TRIES = 3
 _AT_ONCE = 32
-
-_ONE = TypeAdapter(ChatMember)
-_DETAILS = TypeAdapter(ChatDetails)
-_MANY = TypeAdapter(list[ChatMember])
 
 log = logging.getLogger(__name__)
 
@@ -121,17 +118,15 @@ def _older(checked_at: datetime | None, lasts: timedelta, now: datetime) -> bool
 
 
 async def ask(api: Api, lookup: MembershipLookup, seconds: float) -> None:
-    if not (lookup.members or lookup.admins):
-        return
     places = asyncio.Semaphore(_AT_ONCE)
 
-    async def call(method: str, shape: TypeAdapter[Any], chat_id: int, **params: int) -> Any:
+    async def call(method: str, shape: type, chat_id: int, **params: int) -> Any:
         """False if Telegram refuses to say, and None if it cannot be got to answer."""
         for tries in range(1, _TRIES + 1):
             try:
                 async with places:
                     answer = await api.call(method, {"chat_id": chat_id, **params})
-                return shape.validate_python(answer)
+                return from_json(shape, answer)
             except ChatMigrated as error:
                 lookup.upgrades[chat_id] = chat_id = error.new_chat_id
             except (TelegramError, ValidationError) as error:
@@ -142,9 +137,9 @@ async def ask(api: Api, lookup: MembershipLookup, seconds: float) -> None:
         return None
 
     async def member(chat_id: int, user_id: int) -> None:
-        found = await call("getChatMember", _ONE, chat_id, user_id=user_id)
+        found = await call("getChatMember", ChatMember, chat_id, user_id=user_id)
         if found and found.status == "left" and chat_id not in lookup.with_guests:
-            details = await call("getChat", _DETAILS, chat_id)
+            details = await call("getChat", ChatDetails, chat_id)
             if details and details.takes_guests:
                 lookup.with_guests.add(chat_id)
         lookup.members[chat_id, user_id] = found or None
@@ -152,11 +147,13 @@ async def ask(api: Api, lookup: MembershipLookup, seconds: float) -> None:
             lookup.answered.add((chat_id, user_id))
 
     async def admins(chat_id: int) -> None:
-        lookup.admins[chat_id] = await call("getChatAdministrators", _MANY, chat_id) or None
+        listed = await call("getChatAdministrators", list[ChatMember], chat_id)
+        lookup.admins[chat_id] = listed or None
 
     pairs = sorted(lookup.members, key=lambda pair: pair not in lookup.urgent)
+    is_urgent = lookup.urgent or lookup.admins
     try:
-        async with asyncio.timeout(seconds if lookup.urgent or lookup.admins else _ROUTINE_TIMEOUT):
+        async with asyncio.timeout(seconds if is_urgent else _ROUTINE_TIMEOUT):
             await asyncio.gather(*map(admins, lookup.admins), *(member(*pair) for pair in pairs))
     except TimeoutError:
         log.warning("Telegram was slow to say who is a member; the last answers stand")

@@ -39,6 +39,11 @@ _claim_of = attrgetter("kind", "group_id", "due_at")
 log = logging.getLogger(__name__)
 
 
+def _postpone(work: UnitOfWork, failed: list[Due], by: timedelta) -> None:
+    for each in failed:
+        deadlines.schedule(work.db, each.kind, each.subject_id, each.group_id, work.now + by)
+
+
 class Scheduler:
     def __init__(
         self,
@@ -48,8 +53,7 @@ class Scheduler:
         on_commit: Callable[[], None],
     ) -> None:
         self._services = services
-        self._database = services.database
-        self._routes = services.routes
+        self._database, self._routes = services.database, services.routes
         self._attempts = attempts
         self._held = held
         self._on_commit = on_commit
@@ -105,7 +109,7 @@ class Scheduler:
                     if deadlines.claim_one(work.db, each):
                         give_up(work, each.subject_id)
             else:
-                self._postpone(work.db, due, _RETRY_FATAL_AFTER)
+                _postpone(work, due, _RETRY_FATAL_AFTER)
                 if group := work.db.get(Group, due[0].group_id):
                     work.warn_organisers(group, _SET_ASIDE)
 
@@ -144,10 +148,6 @@ class Scheduler:
             if time.monotonic() > stop_at:
                 break
 
-    def _postpone(self, db: Session, failed: list[Due], by: timedelta = _RETRY_AFTER) -> None:
-        for each in failed:
-            deadlines.schedule(db, each.kind, each.subject_id, each.group_id, self._now() + by)
-
     async def _run_network_job(self, due: Due) -> None:
         def conclude(work: UnitOfWork) -> None:
             if deadlines.claim_one(work.db, due):
@@ -166,7 +166,7 @@ class Scheduler:
         except Exception:
             log.exception("A %s job failed, and will be tried again", due.kind)
             with contextlib.suppress(*UNAVAILABLE):
-                await self._database.write(lambda db: self._postpone(db, [due]))
+                await self._services.transact(lambda work: _postpone(work, [due], _RETRY_AFTER))
         finally:
             del self.network_jobs[due]
             self._on_commit()

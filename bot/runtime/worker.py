@@ -62,10 +62,12 @@ class Worker:
         if not rows:
             return False
         del rows[await self._attempts.batch_size(Inbox, [row.id for row in rows]) :]
-        ids = [row.id for row in rows]
+        ids, transact = [row.id for row in rows], self._services.transact
         if await self._attempts.are_spent(Inbox, ids):
             log.error("Set aside inbox row %s: the process died at each attempt", ids[0])
-            await self._set_aside(rows[0])
+            # Committed before the update is parsed for its sender, in case parsing is what kills.
+            await transact(lambda work: inbox.set_aside(work.db, ids[0], work.now))
+            await transact(lambda work: self._set_aside(work, rows[0]))
         else:
             await isolate_failures(rows, self._attempt, self._give_up)
         self._attempts.forget(Inbox, ids)
@@ -125,14 +127,9 @@ class Worker:
 
     async def _give_up(self, row: PendingUpdate) -> None:
         log.exception("Set aside inbox row %s", row.id)
-        await self._services.transact(lambda work: self._apologise(work, row))
+        await self._services.transact(lambda work: self._set_aside(work, row))
 
-    async def _set_aside(self, row: PendingUpdate) -> None:
-        # Committed before the update is parsed for its sender, in case parsing is what kills.
-        await self._services.transact(lambda work: inbox.set_aside(work.db, row.id, work.now))
-        await self._services.transact(lambda work: self._apologise(work, row))
-
-    def _apologise(self, work: UnitOfWork, row: PendingUpdate) -> None:
+    def _set_aside(self, work: UnitOfWork, row: PendingUpdate) -> None:
         inbox.set_aside(work.db, row.id, work.now)
         match event := self._parse(row):
             case ButtonPressed():

@@ -81,29 +81,22 @@ def without_markup(call: Call) -> Call:
     return replace(call, params=params)
 
 
-def _body(text: Text, buttons: Keyboard) -> Callable[[Language], dict[str, Any]]:
-    def wording(language: Language) -> dict[str, Any]:
-        params: dict[str, Any] = {
-            "text": _fitted(text, language, MAX_TEXT),
-            "parse_mode": "HTML",
-            "link_preview_options": {"is_disabled": True},
-        }
-        if any(buttons):
-            params["reply_markup"] = reply_markup(buttons, language)
-        return params
+def _given(**params: object) -> dict[str, Any]:
+    return {name: value for name, value in params.items() if value}
 
-    return wording
+
+def _body(text: Text, buttons: Keyboard) -> Callable[[Language], dict[str, Any]]:
+    return lambda language: _given(
+        text=_fitted(text, language, MAX_TEXT),
+        parse_mode="HTML",
+        link_preview_options={"is_disabled": True},
+        reply_markup=any(buttons) and reply_markup(buttons, language),
+    )
 
 
 def _placing(topic_id: int | None, reply_to: int | None, silent: bool) -> dict[str, Any]:
-    params: dict[str, Any] = {}
-    if topic_id:
-        params["message_thread_id"] = topic_id
-    if reply_to:
-        params["reply_parameters"] = {"message_id": reply_to, "allow_sending_without_reply": True}
-    if silent:
-        params["disable_notification"] = True
-    return params
+    quoted = reply_to and {"message_id": reply_to, "allow_sending_without_reply": True}
+    return _given(message_thread_id=topic_id, reply_parameters=quoted, disable_notification=silent)
 
 
 def message(
@@ -166,7 +159,6 @@ def tap_answer(
 ) -> Call:
     def wording(language: Language) -> dict[str, Any]:
         shown = text and clip(render(text, language), MAX_ALERT)
-        params = {"text": shown, "show_alert": alert, "url": url}
-        return {name: value for name, value in params.items() if value}
+        return _given(text=shown, show_alert=alert, url=url)
 
     return Call("answerCallbackQuery", {"callback_query_id": tap_id}, wording)

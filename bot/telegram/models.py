@@ -9,7 +9,7 @@ import re
 from datetime import UTC, datetime
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, AliasChoices, BaseModel, Field
+from pydantic import AfterValidator, AliasChoices, AliasPath, BaseModel, Field
 
 from storage.tables import ChatKind, ChatRef
 
@@ -18,6 +18,7 @@ _MEDIA = (
     *("photo", "live_photo", "sticker", "voice", "audio", "video", "video_note", "paid_media"),
     *("story", "contact", "location", "poll", "dice", "game", "checklist", "rich_message"),
 )
+_INLINE_KEYBOARD = AliasPath("reply_markup", "inline_keyboard")
 _DIRECTION_MARKS = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _HALF_AN_EMOJI = re.compile(r"[\ud800-\udfff]")
@@ -89,10 +90,6 @@ class Button(BaseModel):
     callback_data: str = ""
 
 
-class Keyboard(BaseModel):
-    inline_keyboard: tuple[list[Button], ...] = ()
-
-
 class Entity(BaseModel):
     user: User | None = None
 
@@ -113,7 +110,7 @@ class Message(BaseModel):
     file: Document | None = Field(None, alias="document")
     animation: object = None
     media: object = Field(None, validation_alias=AliasChoices(*_MEDIA))
-    reply_markup: Keyboard | None = None
+    keyboard: tuple[list[Button], ...] = Field((), validation_alias=_INLINE_KEYBOARD)
     reply_to_message: "Message | None" = None
     new_chat_members: tuple[User, ...] = ()
     left_chat_member: User | None = None
@@ -145,8 +142,7 @@ class Message(BaseModel):
 
     @property
     def buttons(self) -> list[Button]:
-        rows = self.reply_markup.inline_keyboard if self.reply_markup else ()
-        return [button for row in rows for button in row]
+        return [button for row in self.keyboard for button in row]
 
     @property
     def button_data(self) -> list[str]:

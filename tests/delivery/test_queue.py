@@ -87,7 +87,7 @@ def test_answers_pass_bulk_mail_which_still_goes_at_25_a_second():
     assert len(post.waits(Priority.BULK)) == 2000
 
 
-def test_a_flood_of_answers_starves_no_other_lane():
+def test_a_flood_of_answers_starves_no_other_priority():
     post = Post()
     for chat_id in range(1, 21):
         post.add(Priority.BULK, chat_id)

@@ -114,7 +114,7 @@ async def test_a_team_contest_in_berlin_is_played_with_no_call_refused(host):
         found = await database.read(lambda db: backlogs.measure(db, host.clock.now()))
         return not found["outbox"].rows
 
-    await until(all_sent, "the last letters")
+    await until(all_sent, "the last messages")
     database.close()
     assert any(post.photo for post in group.posts) and "Answer: 44" in card.text
     assert [(call.method, call.description) for call in tg.calls if call.description] == []

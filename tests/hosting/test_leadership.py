@@ -84,7 +84,7 @@ async def test_a_standby_stores_webhooks_and_takes_over(postgres, game, group, c
         ClientSession() as http,
     ):
         assert (first.is_leader, second.is_leader) == (True, False)
-        game.tg.webhook.url, first._term._source._url = second.root, second.root
+        game.tg.webhook.url, first.session._source._url = second.root, second.root
         reply = await bo.replies(card, WORKED)
         await until(lambda: reply.reaction, within=3)
         assert (await http.get(f"{second.root}/health")).status == 200
@@ -137,3 +137,25 @@ async def test_a_send_under_way_is_recorded_before_the_bot_stops(game, bo):
     game.tg.latency = 0
     await game.restart()
     assert len(bo.private.posts) == 1
+
+
+async def test_a_stop_that_comes_while_the_lock_is_being_lost_is_not_missed(game):
+    session, stopping = game.service.session, asyncio.Event()
+
+    async def lose_the_lock(_on_arrival):
+        await asyncio.sleep(0)
+        raise Unavailable("the lock is lost")
+
+    async def slow_to_stop():
+        try:
+            await asyncio.Event().wait()
+        finally:
+            stopping.set()
+            await asyncio.sleep(0.05)
+
+    session._database.watch, session.backlog.run = lose_the_lock, slow_to_stop
+    task = asyncio.create_task(session.run())
+    await stopping.wait()
+    task.cancel()
+    with pytest.raises(asyncio.CancelledError):
+        await task

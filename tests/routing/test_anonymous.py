@@ -112,7 +112,7 @@ async def test_an_anonymous_answer_is_neither_kept_nor_repeated(game):
     assert await game.read(lambda db: db.scalars(select(Offer)).all()) == []
 
 
-async def test_masks_never_become_players(game, group, card, ada, bo):
+async def test_anonymous_senders_never_become_players(game, group, card, ada, bo):
     channel = game.tg.add_channel("News")
     assert "did not count" in (await ada.says(WORKED, reply_to=card, anonymous=True)).text
     game.tg.false_edit(ada.sent)

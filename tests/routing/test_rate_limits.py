@@ -15,7 +15,7 @@ ASK = "/ask Queue? | range 0..200"
 
 @pytest.fixture
 async def pace(game):
-    """Call it once the scene is set."""
+    """Call it once the test has set up its game."""
 
     async def begin():
         game.timings.paced, game.tg.flood_limits = True, FloodLimits()

@@ -88,7 +88,7 @@ async def test_numbers_after_a_refused_question_overwrite_nothing(game, ada, bo)
     assert "95" in (await bo.taps(first, "My forecast")).text
 
 
-async def test_doubt_is_judged_by_what_was_open_when_numbers_were_sent(game, ada, bo):
+async def test_an_uncertain_target_is_judged_by_what_was_open_when_numbers_were_sent(game, ada, bo):
     first = await ask(ada, "3d")
     await bo.forecasts(first, GOOD)
     await game.wait(hours=5)

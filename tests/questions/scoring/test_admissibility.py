@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from benchmarks.players import NORMAL_BREAKS
 from questions.question import LEVELS, ScoringSpec
 from questions.scoring import Rule, points, position, value_at
+from tests.support.simulated_players import NORMAL_BREAKS
 
 UNIT = ScoringSpec(0, 1)
 HONEST = np.array([0.1, 0.3, 0.4, 0.46, 0.6, 0.9])

@@ -4,8 +4,6 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from benchmarks.coach_study import Looks, mixture_test, the_coach
-from benchmarks.players import SHAPES, continuous_games, count_games
 from questions.question import ScoringSpec
 from questions.scoring import (
     Assessment,
@@ -15,6 +13,8 @@ from questions.scoring import (
     coach,
 )
 from questions.scoring.advice import advise_each, miscalibration
+from tests.support.coaching import Looks, mixture_test, the_coach
+from tests.support.simulated_players import SHAPES, continuous_games, count_games
 
 CALIBRATED = {
     "normal": continuous_games,
