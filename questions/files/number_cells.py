@@ -39,14 +39,19 @@ def _proof(mark: str) -> re.Pattern[str]:
 
 def _plain(mark: str) -> re.Pattern[str]:
     """A run of numbers as programs write them, each ended by a bar."""
-    grouped = "|".join(rf"(?:[{each}][0-9]{{3}})++" for each in _OTHER[mark] + _SPACES)
-    fraction, exponent = rf"(?:[{mark}][0-9]++)?", r"(?:[eE][-+]?[0-9]{1,3})?"
-    number = rf"[1-9][0-9]{{0,2}}(?:{grouped}){fraction}|[0-9]++{fraction}{exponent}"
+    grouped = "|".join(rf"(?:[{each}][0-9]{{3}}){{1,20}}+" for each in _OTHER[mark] + _SPACES)
+    fraction, exponent = rf"(?:[{mark}][0-9]{{1,60}}+)?", r"(?:[eE][-+]?[0-9]{1,3})?"
+    number = rf"[1-9][0-9]{{0,2}}(?:{grouped}){fraction}|[0-9]{{1,60}}+{fraction}{exponent}"
     return re.compile(rf"(?:(?:[-+]?(?:{number}) ?)?\|)*+")
 
 
 _PROOF = {mark: _proof(mark) for mark in _OTHER}
 _PLAIN = {mark: _plain(mark) for mark in _OTHER}
+# Tables for `bytes.translate`: 0 for a byte of a bare number, | for a bar and ? for the rest.
+_SHAPE = {
+    mark: re.sub(b"[^0|]", b"?", re.sub(f"[-0-9{mark}]".encode(), b"0", bytes(range(256))))
+    for mark in _OTHER
+}
 
 
 def plain_values(cells: tuple[str, ...], mark: str) -> Floats | None:
@@ -55,16 +60,18 @@ def plain_values(cells: tuple[str, ...], mark: str) -> Floats | None:
     It gives what `NumberReader.read` would, or else None: it never refuses, nor picks a mark.
     """
     text = "|".join(cells) + "|"
-    if f"{mark}|" in text or max(map(len, cells)) > MAX_LENGTH:
-        return None
-    if not text.isascii() or text.encode().translate(None, f"0123456789-|{mark}".encode()):
+    shape = text.encode(errors="replace").translate(_SHAPE[mark])
+    if b"?" in shape:
         if not _PLAIN[mark].fullmatch(text):
             return None
         for separator in _OTHER[mark] + _SPACES:
             text = text.replace(separator, "")
-    spelled = text.replace(",", ".").split("|")[:-1]
+    elif b"0" * MAX_LENGTH in shape or (mark == "," and ",|" in text):
+        return None
+    spelled = text.replace(",", ".").split("|")[:-1] if mark == "," or b"?" in shape else cells
     with suppress(ValueError):
-        values = np.array([cell or "nan" for cell in spelled] if "" in cells else spelled, float)
+        filled = spelled if all(cells) else [cell or "nan" for cell in spelled]
+        values = np.fromiter(map(float, filled), float)
         if len(values) == len(cells) and not (np.abs(values) > MAX_MAGNITUDE).any():
             return np.add(values, 0.0, out=values)  # Turns -0 into 0.
     return None
@@ -113,7 +120,7 @@ class NumberReader:
         cells = batch.columns.get(name, ())
         if not any(cells) and not (required and cells):
             return np.full(len(batch.lines), np.nan)
-        if self._table.sheet.separator and not (required and "" in cells):
+        if self._table.sheet.separator and (all(cells) or not required):
             distinct = cells[:1] if all_alike(cells) else cells
             text = "".join(distinct)
             mark = self._decimal[0] if "." in text or "," in text else "."

@@ -1,5 +1,7 @@
 import csv
 import io
+import subprocess
+import sys
 
 import pytest
 
@@ -176,3 +178,10 @@ def test_real_forecasts(name, rows):
     forecasts = scored(path.read_bytes())["forecasts"]
     assert len(forecasts) == rows
     assert all(-500 <= forecast["points"] <= 730 for forecast in forecasts)
+
+
+def test_scoring_loads_nothing_that_only_the_bot_needs():
+    command = [sys.executable, "-X", "importtime", "-m", "bot", "score", EXAMPLES / "forecasts.csv"]
+    loaded = subprocess.run(command, capture_output=True, text=True, check=True, cwd=ROOT).stderr
+    assert " numpy\n" in loaded
+    assert [name for name in ("babel", "sqlalchemy", "telegram") if f" {name}\n" in loaded] == []
