@@ -1,4 +1,4 @@
-"""A question's scale laid across a sheet, with round values marked."""
+"""A question's scale laid across a canvas, with round values marked."""
 
 import math
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ ZERO_ROOM = 18
 
 
 @dataclass(frozen=True)
-class Ruler:
+class Axis:
     """Positions from start to end run from the left of the plot to its right."""
 
     spec: ScoringSpec

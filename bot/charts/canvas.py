@@ -1,4 +1,4 @@
-"""A sheet as wide as a phone, measured in points from its top left corner."""
+"""A picture as wide as a phone, measured in points from its top left corner."""
 
 import re
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from bot.charts.fonts import font_for, legible, two_lines
-from questions.i18n import ENGLISH, Language, Text, render
+from questions.i18n import Language, Text, render
 
 WIDTH = 270  # On a screen 360 pixels wide, 9-point text is then 12 pixels high.
 MARGIN = 9
@@ -30,10 +30,10 @@ BLUE, ORANGE, GREEN, RED = "#0072b2", "#e69f00", "#009e73", "#d55e00"
 PINK, SKY = "#cc79a7", "#56b4e9"
 
 
-class Sheet:
+class Canvas:
     """Marks are painted in the order given. Without Axes, a chart draws several times faster."""
 
-    def __init__(self, language: Language = ENGLISH) -> None:
+    def __init__(self, language: Language) -> None:
         self.language = language
         self._marks: list[Artist] = []
 

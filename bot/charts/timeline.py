@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from bot.charts.canvas import GRID, MARGIN, MUTED, SMALL, Sheet
+from bot.charts.canvas import GRID, MARGIN, MUTED, SMALL, Canvas
 from bot.charts.fonts import width_of
 from questions.i18n import Text
 from questions.scoring import Floats
@@ -40,7 +40,7 @@ class Timeline:
     @classmethod
     def draw(
         cls,
-        sheet: Sheet,
+        canvas: Canvas,
         series: Floats,
         right: float,
         top: float,
@@ -55,12 +55,12 @@ class Timeline:
         plot = cls(left, right, top, bottom, max(series.shape[1] - 1, 1), least, most)
         for level, label in levels.items():
             y = float(plot.y(level))
-            sheet.line([left, right], [y, y], GRID if level else MUTED, 0.5)
-            sheet.caption(left - 4, y, label, "right")
+            canvas.line([left, right], [y, y], GRID if level else MUTED, 0.5)
+            canvas.caption(left - 4, y, label, "right")
         for count in _whole_ticks(0, plot.count):
             x = float(plot.x(count))
-            sheet.caption(x, bottom + 7, str(count))
-        sheet.caption((left + right) / 2, bottom + 18, caption)
+            canvas.caption(x, bottom + 7, str(count))
+        canvas.caption((left + right) / 2, bottom + 18, caption)
         return plot
 
     def x(self, count: ArrayLike) -> Floats:

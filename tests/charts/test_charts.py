@@ -1,4 +1,5 @@
 import gc
+import re
 import weakref
 from gettext import NullTranslations
 from io import BytesIO
@@ -8,7 +9,7 @@ import pytest
 from PIL import Image, ImageColor
 
 from bot.charts import canvas, fonts
-from bot.charts.axis import Ruler
+from bot.charts.axis import Axis
 from bot.features.advice.chart import calibration_chart
 from bot.features.contests.chart import LABEL_HEIGHT, race_chart, spread
 from bot.features.results.chart import result_chart
@@ -18,6 +19,7 @@ from questions.i18n import ENGLISH, Language, render
 from questions.notation import Notation
 from questions.question import ScoringSpec
 from questions.scoring import crowd, position
+from tests.support.files import ROOT
 
 # matplotlib warns of each letter that it has to draw as a box.
 pytestmark = pytest.mark.filterwarnings("error")
@@ -28,8 +30,8 @@ LINEAR, LOG = ScoringSpec(0, 200), ScoringSpec(1, 1000, log=True)
 
 @pytest.fixture
 def written(monkeypatch):
-    """Each line of text drawn, checked to lie on the sheet."""
-    lines, write = [], canvas.Sheet.text
+    """Each line of text drawn, checked to lie on the canvas."""
+    lines, write = [], canvas.Canvas.text
 
     def record(self, x, y, words, *colour, **style):
         words = render(words, self.language)
@@ -39,7 +41,7 @@ def written(monkeypatch):
         lines.append(words)
         write(self, x, y, words, *colour, **style)
 
-    monkeypatch.setattr(canvas.Sheet, "text", record)
+    monkeypatch.setattr(canvas.Canvas, "text", record)
     return lines
 
 
@@ -114,8 +116,8 @@ def test_odd_forecasts_still_get_a_picture(written, breaks, answer, spec):
     ],
 )
 def test_the_scale_has_round_values(spec, ends, decimal, labels):
-    ruler = Ruler(spec, *position(ends, spec), 0, 170)
-    assert [label for _, label in ruler.ticks(Notation("", decimal))] == labels.split()
+    axis = Axis(spec, *position(ends, spec), 0, 170)
+    assert [label for _, label in axis.ticks(Notation("", decimal))] == labels.split()
 
 
 def test_names_stay_text_or_fall_back_to_the_place(written, only_the_bundled_font):
@@ -180,3 +182,31 @@ def test_the_labels_of_experiments_are_translated(written):
     worth_chart(Chart([Row("43", 9, "+9", 0.5)], None, suggested=True), Language("en", Doubled()))
     labels = ["Whatt finding outt is wortth", "Pointts gained", "20–80% range leftt"]
     assert written[:4] == [*labels, "Is itt above 43?"]
+
+
+class Capitals(NullTranslations):
+    def gettext(self, message):
+        return re.sub(r"\{\w+\}|[a-z]", lambda m: m[0] if m[0][1:] else m[0].upper(), message)
+
+    def ngettext(self, one, many, n):
+        return self.gettext(one if n == 1 else many)
+
+
+FIELD, ONES = np.tile(QUEUE, (30, 1)), np.ones(30)
+EVERY_CHART = {
+    "results": lambda language: result_chart(
+        "#1 Q?", ["BO"] * 30, FIELD, ONES, QUEUE, 44, LOG, Notation(), language
+    ),
+    "advice": lambda language: calibration_chart(np.ones((30, 7)) / 7, ONES, ONES, ONES, language),
+    "contests": lambda language: race_chart("CUP", ["BO"], np.ones((1, 30)), ONES, language),
+    "worth": lambda language: worth_chart(Chart([Row("X", 9, "+9", 0.5)], 7), language),
+}
+
+
+@pytest.mark.parametrize(
+    "source", sorted(ROOT.glob("bot/features/*/chart.py")), ids=lambda path: path.parent.name
+)
+def test_every_label_of_every_chart_is_translated(written, source):
+    EVERY_CHART[source.parent.name](Language("en", Capitals()))
+    assert len([line for line in written if line.isupper()]) >= 3
+    assert [line for line in written if line != line.upper()] == []

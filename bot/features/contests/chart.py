@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bot.charts.canvas import BLUE, BODY, GREEN, INK, MUTED, ORANGE, PINK, RED, RIGHT, SKY, Sheet
+from bot.charts.canvas import BLUE, BODY, GREEN, INK, MUTED, ORANGE, PINK, RED, RIGHT, SKY, Canvas
 from bot.charts.fonts import name_or_place, shorten, width_of
 from bot.charts.timeline import Timeline, from_zero
 from questions.i18n import ENGLISH, Language, Text, _, render
@@ -31,23 +31,23 @@ def race_chart(
     ]
     if crowd is not None:
         runners.append((_("Crowd").render(language), from_zero(crowd), MUTED))
-    sheet = Sheet()
-    top = sheet.heading(render(title, language)) + 10
+    canvas = Canvas(language)
+    top = canvas.heading(render(title, language)) + 10
     bottom = top + PLOT_HEIGHT
     series = np.array([row for _name, row, _colour in runners] or [np.zeros(1)])
     names_width = max((width_of(name, BODY) for name, *_rest in runners), default=0)
     names_left = RIGHT - names_width
     plot = Timeline.draw(
-        sheet, series, names_left - 16, top, bottom, _("Questions").render(language)
+        canvas, series, names_left - 16, top, bottom, _("Questions").render(language)
     )
     heights = spread(plot.y(series[:, -1]), top, bottom)
     for index, (name, row, colour) in reversed(list(enumerate(runners))):
         x, y = plot.path(row)
-        sheet.line(x, y, colour, 1.3 if index else 2.2, dashed=colour == MUTED)
-        sheet.line([x[-1], names_left - 6], [y[-1], heights[index]], colour, 0.5)
-        sheet.dots(names_left - 6, heights[index], colour, 6)
-        sheet.text(names_left, heights[index], name, MUTED if colour == MUTED else INK)
-    return sheet.png(bottom + 28)
+        canvas.line(x, y, colour, 1.3 if index else 2.2, dashed=colour == MUTED)
+        canvas.line([x[-1], names_left - 6], [y[-1], heights[index]], colour, 0.5)
+        canvas.dots(names_left - 6, heights[index], colour, 6)
+        canvas.text(names_left, heights[index], name, MUTED if colour == MUTED else INK)
+    return canvas.png(bottom + 28)
 
 
 def spread(wanted: Floats, top: float, bottom: float) -> Floats:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bot.charts.axis import Ruler
-from bot.charts.canvas import BLUE, BODY, GRID, MARGIN, MUTED, ORANGE, RED, RIGHT, Sheet, tint
+from bot.charts.axis import Axis
+from bot.charts.canvas import BLUE, BODY, GRID, MARGIN, MUTED, ORANGE, RED, RIGHT, Canvas, tint
 from bot.charts.fonts import legible, name_or_place, shorten, width_of
 from bot.charts.timeline import signed
 from questions.i18n import Language, _, ngettext
@@ -50,37 +50,37 @@ def result_chart(
     ends = [signed(points[named]), signed(points[-1])] if others else []
     right = RIGHT - 8 - max(width_of(score, BODY) for score in ["0", *scores, *ends])
     shown = position(np.concatenate([pooled, breaks[:named], sample]), spec)
-    ruler = Ruler(spec, *view(shown, float(position(np.array(answer), spec))), left, right)
+    axis = Axis(spec, *view(shown, float(position(np.array(answer), spec))), left, right)
 
-    sheet = Sheet(language)
-    top = sheet.heading(title) + 20
+    canvas = Canvas(language)
+    top = canvas.heading(title) + 20
     players_top = top + (ROW + 4) * len(pooled)
     sample_top = players_top + ROW * named + 4
     thin = float(np.clip(64 / max(len(sample), 1), 2, 6))
     bottom = sample_top + thin * len(sample)
-    for x, label in ruler.ticks(notation):
-        sheet.line([x, x], [top, bottom + 2], GRID, 0.6)
-        sheet.caption(x, bottom + 9, label)
+    for x, label in axis.ticks(notation):
+        canvas.line([x, x], [top, bottom + 2], GRID, 0.6)
+        canvas.caption(x, bottom + 9, label)
     if len(pooled):
-        sheet.text(MARGIN, top + ROW / 2, crowd_label, bold=True)
-        _bars(sheet, ruler, pooled, top, ROW, ORANGE)
-    _bars(sheet, ruler, breaks[:named], players_top, ROW, BLUE)
+        canvas.text(MARGIN, top + ROW / 2, crowd_label, bold=True)
+        _bars(canvas, axis, pooled, top, ROW, ORANGE)
+    _bars(canvas, axis, breaks[:named], players_top, ROW, BLUE)
     for row, (label, score) in enumerate(zip(labels, scores, strict=True)):
-        sheet.text(MARGIN, players_top + ROW * (row + 0.5), label)
-        sheet.text(RIGHT, players_top + ROW * (row + 0.5), score, align="right")
+        canvas.text(MARGIN, players_top + ROW * (row + 0.5), label)
+        canvas.text(RIGHT, players_top + ROW * (row + 0.5), score, align="right")
     if others:
-        _bars(sheet, ruler, sample, sample_top, thin, BLUE)
+        _bars(canvas, axis, sample, sample_top, thin, BLUE)
         for row, words in enumerate(rest):
-            sheet.text(MARGIN, (sample_top + bottom) / 2 - 5.5 + 11 * row, words, MUTED)
+            canvas.text(MARGIN, (sample_top + bottom) / 2 - 5.5 + 11 * row, words, MUTED)
         for score, y in zip(ends, (sample_top + 4, bottom - 4), strict=True):
-            sheet.text(RIGHT, y, score, MUTED, align="right")
+            canvas.text(RIGHT, y, score, MUTED, align="right")
     quantity = legible(notation.quantity(answer)) or notation.number(answer)
     label = _("Answer: {answer}", answer=quantity).render(language)
-    _answer(sheet, ruler, answer, shorten(label, ANSWER_WIDTH, BODY, bold=True), top, bottom)
-    _key(sheet, bottom + 25)
+    _answer(canvas, axis, answer, shorten(label, ANSWER_WIDTH, BODY, bold=True), top, bottom)
+    _key(canvas, bottom + 25)
     if spec.log:
-        sheet.caption(RIGHT, bottom + 25, _("log scale"), "right")
-    return sheet.png(bottom + 36)
+        canvas.caption(RIGHT, bottom + 25, _("log scale"), "right")
+    return canvas.png(bottom + 36)
 
 
 def view(forecasts: Floats, answer: float) -> tuple[float, float]:
@@ -102,41 +102,41 @@ def view(forecasts: Floats, answer: float) -> tuple[float, float]:
     return min(wanted) - room, max(wanted) + room
 
 
-def _bars(sheet: Sheet, ruler: Ruler, breaks: Floats, top: float, row: float, colour: str) -> None:
-    exact = ruler.x(breaks)
-    x = np.clip(exact, ruler.left, ruler.right)
+def _bars(canvas: Canvas, axis: Axis, breaks: Floats, top: float, row: float, colour: str) -> None:
+    exact = axis.x(breaks)
+    x = np.clip(exact, axis.left, axis.right)
     y = top + row * (np.arange(len(breaks)) + 0.5)
     height = 9 if row == ROW else 0.75 * row
     for first, last, share, strength in LAYERS:
         # Equal breaks still leave a sliver, unless they are out of view.
-        seen = (exact[:, last] >= ruler.left) & (exact[:, first] <= ruler.right)
+        seen = (exact[:, last] >= axis.left) & (exact[:, first] <= axis.right)
         sliver = np.maximum(SLIVER * (row == ROW) + 1 - (x[:, last] - x[:, first]), 0) / 2 * seen
         tall = height * (share if row == ROW else 1)
-        sheet.boxes(x[:, first] - sliver, x[:, last] + sliver, y, tall, tint(colour, strength))
+        canvas.boxes(x[:, first] - sliver, x[:, last] + sliver, y, tall, tint(colour, strength))
     for cut, edge, shape in (
-        (exact[:, 0] < ruler.left, ruler.left - 3, "<"),
-        (exact[:, 5] > ruler.right, ruler.right + 3, ">"),
+        (exact[:, 0] < axis.left, axis.left - 3, "<"),
+        (exact[:, 5] > axis.right, axis.right + 3, ">"),
     ):
-        sheet.dots(np.full(cut.sum(), edge), y[cut], colour, min(height, 4.5), shape)
+        canvas.dots(np.full(cut.sum(), edge), y[cut], colour, min(height, 4.5), shape)
 
 
 def _answer(
-    sheet: Sheet, ruler: Ruler, answer: float, label: str, top: float, bottom: float
+    canvas: Canvas, axis: Axis, answer: float, label: str, top: float, bottom: float
 ) -> None:
-    x = float(ruler.x(answer))
-    if x < ruler.left:
-        sheet.text(MARGIN, top - 9, f"← {label}", RED, bold=True)
-    elif x > ruler.right:
-        sheet.text(RIGHT, top - 9, f"{label} →", RED, bold=True, align="right")
+    x = float(axis.x(answer))
+    if x < axis.left:
+        canvas.text(MARGIN, top - 9, f"← {label}", RED, bold=True)
+    elif x > axis.right:
+        canvas.text(RIGHT, top - 9, f"{label} →", RED, bold=True, align="right")
     else:
         half = width_of(label, BODY, bold=True) / 2
         centre = min(max(x, MARGIN + half), RIGHT - half)
-        sheet.text(centre, top - 10, label, RED, bold=True, align="center")
-        sheet.line([x, x], [top - 2, bottom + 2], RED, 1.3)
+        canvas.text(centre, top - 10, label, RED, bold=True, align="center")
+        canvas.line([x, x], [top - 2, bottom + 2], RED, 1.3)
 
 
-def _key(sheet: Sheet, y: float) -> None:
+def _key(canvas: Canvas, y: float) -> None:
     keys = ((MARGIN, "1–99%"), (MARGIN + 55, "20–80%"), (MARGIN + 115, "40–60%"))
     for (x, meaning), (*_breaks, share, strength) in zip(keys, LAYERS, strict=True):
-        sheet.boxes(x, x + 12, y, 8 * share, tint(BLUE, strength))
-        sheet.caption(x + 15, y, meaning, "left")
+        canvas.boxes(x, x + 12, y, 8 * share, tint(BLUE, strength))
+        canvas.caption(x + 15, y, meaning, "left")

@@ -57,3 +57,11 @@ async def test_me_with_no_group_and_with_several(game, group, card, ada):
     await odd.taps(menu, "Office")
     assert "Office\n<b>_*[" in odd.private.last.text and "L +85.0" in odd.private.last.text
     assert odd.private.posts[-1].photo
+
+
+async def test_a_practice_button_from_an_earlier_release_still_works(game, bo):
+    await bo.whispers("/start")
+    await has_practised(game, bo, [False] * 8)
+    game.tg.tap_data(bo.user, bo.private.last, "me:0")
+    await game.settle()
+    assert "Practice over 8 forecasts" in bo.private.text
