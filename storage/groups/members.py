@@ -8,6 +8,8 @@ from sqlalchemy import or_, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
+from questions.i18n import Text
+from questions.refusal import Refusal
 from storage.tables import Group, Member, Player, Status
 from storage.tables.columns import table
 
@@ -20,6 +22,12 @@ def groups_by_id(db: Session, group_ids: Collection[int]) -> list[Group]:
 
 def admins(db: Session, group: Group) -> list[Member]:
     return list(db.scalars(select(Member).filter_by(group_id=group.id, status=Status.ADMIN)))
+
+
+def set_organiser(member: Member, name: Text | str, *, named: bool) -> None:
+    if member.status == Status.ADMIN:
+        raise Refusal("{name} is an admin of the group, and admins always organise.", name=name)
+    member.named_organiser = named
 
 
 def organisers(db: Session, group: Group) -> list[Player]:

@@ -42,7 +42,7 @@ def _access(args: str) -> Access:
 
 
 @router.command("clue", _("Release evidence on a question"), _access)
-def clue(ctx: Context, args: str) -> None:
+def clue_command(ctx: Context, args: str) -> None:
     if not args:
         ctx.reply(views.usage(ctx.me, private=ctx.private))
         return
@@ -62,8 +62,8 @@ def clue(ctx: Context, args: str) -> None:
     elif timed:
         _schedule(ctx, question, timed[1].strip(), timed[2].strip())
     else:
-        kept = clues.add(ctx.db, question, rest, ctx.player.id, ctx.order, None)
-        release_now(ctx, question, kept)
+        clue = clues.add(ctx.db, question, rest, ctx.player.id, ctx.order, None)
+        release_now(ctx, question, clue)
         ctx.log(_RELEASED, number=question.number)
         ctx.reply_if_dm(html("Released the clue for #{number}.", number=question.number))
 
@@ -80,9 +80,9 @@ def _schedule(ctx: Context, question: Question, text: str, when: str) -> None:
         raise Refusal(sentences(nothing, refusal.reason)) from None
     if due_at <= ctx.now:
         raise Refusal("To release a clue at once, leave out the time.")
-    kept = clues.add(ctx.db, question, text, ctx.player.id, ctx.order, due_at)
+    clue = clues.add(ctx.db, question, text, ctx.player.id, ctx.order, due_at)
     ctx.log(_SCHEDULED, number=question.number)
-    ctx.reply_about_group(views.scheduled(question, ctx.group, kept))
+    ctx.reply_about_group(views.scheduled(question, ctx.group, clue))
 
 
 def _list(ctx: Context, question: Question) -> None:
@@ -102,24 +102,24 @@ def _list(ctx: Context, question: Question) -> None:
 
 @router.choice(WithdrawClue)
 def _withdraw(ctx: Context, intent: WithdrawClue) -> None:
-    kept = clues.find(ctx.db, intent.clue_id)
-    if kept is None or kept.released_at:
+    clue = clues.find(ctx.db, intent.clue_id)
+    if clue is None or clue.released_at:
         raise Refusal("That clue has been released or withdrawn already.")
-    question = ctx.question(kept.question_id, Access.ORGANISER)
-    clues.withdraw(ctx.db, kept)
+    question = ctx.question(clue.question_id, Access.ORGANISER)
+    clues.withdraw(ctx.db, clue)
     ctx.log(_WITHDREW, number=question.number)
     ctx.reply_about_group(html("Withdrew that clue for #{number}.", number=question.number))
 
 
 @router.deadline(clues.RELEASE)
 def release_on_time(work: UnitOfWork, group: Group, clue_ids: list[int]) -> None:
-    for kept in filter(None, (clues.find(work.db, each) for each in clue_ids)):
-        question = work.cache.question(kept.question_id)
+    for clue in filter(None, (clues.find(work.db, each) for each in clue_ids)):
+        question = work.cache.question(clue.question_id)
         assert question is not None
         if question.is_open(work.now):
-            release(work, group, question, kept, EventOrder(work.now))
+            release(work, group, question, clue, EventOrder(work.now))
             continue
-        clues.withdraw(work.db, kept)
-        author = work.db.get(Player, kept.given_by) if kept.given_by else None
+        clues.withdraw(work.db, clue)
+        author = work.db.get(Player, clue.given_by) if clue.given_by else None
         if author and author.listens:
             work.send_dm(author.id, lines(in_group(group), views.missed(question)))

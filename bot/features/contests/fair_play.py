@@ -16,7 +16,7 @@ from storage.game.exclusions import set_excluded
 from storage.groups import members
 from storage.messaging import deadlines
 from storage.scores import rescore
-from storage.tables import Group, Status
+from storage.tables import Group
 
 router = Router()
 
@@ -111,9 +111,7 @@ def _set_organiser(ctx: Context, change: SetOrganiser) -> None:
     if player is None:
         return
     member, shown = ctx.cache.memberships(player.id)[group.id], name(player.shown)
-    if member.status == Status.ADMIN:
-        raise Refusal("{name} is an admin of the group, and admins always organise.", name=shown)
-    member.named_organiser = change.named
+    members.set_organiser(member, shown, named=change.named)
     ctx.log(_NAMED if change.named else _UNNAMED, player.id)
     named = _("{player} is now an organiser.", player=shown)
     removed = _("{player} is no longer an organiser.", player=shown)
