@@ -41,20 +41,38 @@ def _is_words(_ctx: Context, _question: Question, rest: str) -> bool:
 
 
 def question_meant(
-    ctx: Context, args: str, example: Text, fits: Fits = _is_words
+    ctx: Context, args: str, example: Text, fits: Fits = _is_words, confirms: Fits | None = None
 ) -> Reading | None:
-    """The question that a command names, by number or by reply. If unsure, ask and return None."""
-    command = ctx.received.command if ctx.received else None
-    replied = [] if args.startswith("#") else questions_replied_to(ctx)
+    """The question that a command names, by number or by reply. If unsure, ask and return None.
+
+    A number at odds with the reply is asked about, unless the handler `confirms` it anyway.
+    """
+    command, replied = ctx.received and ctx.received.command, questions_replied_to(ctx)
     if not (command and replied):
         return question_and_rest(ctx, args, example)
+    if args.startswith("#"):
+        readings, is_clear = [question_and_rest(ctx, args, example)], True
+    else:
+        readings, is_clear = _readings(ctx, args, replied, fits)
+    if not readings:
+        return question_and_rest(ctx, args, example)
+    if is_clear and (readings[0][0] in replied or (confirms and confirms(ctx, *readings[0]))):
+        return readings[0]
+    _ask_which(ctx, command.name, readings[:_MAX_READINGS])
+    return None
+
+
+def _readings(
+    ctx: Context, args: str, replied: list[Question], fits: Fits
+) -> tuple[list[Reading], bool]:
+    """What a reply could mean, as its first number may be a question's, and if that is clear."""
     match = _NUMBERED.fullmatch(args)
     numbered = lifecycle.by_number(ctx.db, ctx.group, [int(match[1])]) if match else []
     rest = match[2].strip() if match else ""
     named = [(each, rest) for each in numbered if fits(ctx, each, rest)]
     is_own_number = bool(numbered) and numbered[0] in replied
     if named and rest and is_own_number:
-        return named[0]
+        return named, True
     readings = [(each, args) for each in replied if fits(ctx, each, args)]
     # A lone number is the answer to a question that waits for one, unless it is its own number.
     if len(readings) == 1 and not rest and readings[0][0].state == State.CLOSED:
@@ -62,11 +80,8 @@ def question_meant(
     readings += named
     if not readings:
         by_number = numbered or args.isdecimal() or len(replied) > 1
-        return question_and_rest(ctx, args, example) if by_number else (replied[0], args)
-    if len(readings) == 1 and (named or rest or not is_own_number):
-        return readings[0]
-    _ask_which(ctx, command.name, readings[:_MAX_READINGS])
-    return None
+        return [] if by_number else [(replied[0], args)], True
+    return readings, len(readings) == 1 and bool(named or rest or not is_own_number)
 
 
 def _ask_which(ctx: Context, name: str, readings: list[Reading]) -> None:
@@ -80,12 +95,12 @@ def _ask_which(ctx: Context, name: str, readings: list[Reading]) -> None:
 
 
 def takes_question(
-    example: Text, fits: Fits = _is_words
+    example: Text, fits: Fits = _is_words, confirms: Fits | None = None
 ) -> Callable[[Handler], Callable[[Context, str], None]]:
     """Turn a handler of `(ctx, question, rest)` into a command's."""
 
     def run(handle: Handler, ctx: Context, args: str) -> None:
-        if reading := question_meant(ctx, args, example, fits):
+        if reading := question_meant(ctx, args, example, fits, confirms):
             handle(ctx, *reading)
 
     return lambda handle: partial(run, handle)

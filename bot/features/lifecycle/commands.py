@@ -50,16 +50,19 @@ def _is_past_time(ctx: Context, _question: Question, rest: str) -> bool:
     return not rest or (not rest.isdecimal() and reads(lambda: _past_time(ctx, rest)))
 
 
+def _reveals(_ctx: Context, question: Question, when: str) -> bool:
+    return not when and question.stored_answer is not None and question.resolves_at is None
+
+
 @router.command("close", _("Close a question early"), Access.ORGANISER)
-@takes_question(_("/close 1"), _is_past_time)
+@takes_question(_("/close 1"), _is_past_time, confirms=_reveals)
 def close(ctx: Context, question: Question, when: str) -> None:
     at = _past_time(ctx, when) if when else None
     actions.check_closable(ctx.group, question, at)
     intent, replied = Close(question.id, at), questions_replied_to(ctx)
-    reveals = question.stored_answer is not None and question.resolves_at is None
     if at and (players := forecasts.sent_since(ctx.db, question, EventOrder(at))):
         text, yes = views.confirm_backdating(question, ctx.group, at, players), _("Yes")
-    elif not at and reveals and replied and question not in replied:
+    elif _reveals(ctx, question, when) and replied and question not in replied:
         text, yes = views.confirm_reveal(question), _("Yes, reveal #{n}", n=question.number)
     else:
         _close(ctx, intent)

@@ -7,13 +7,14 @@ from bot.features.lifecycle import actions, views
 from bot.features.lifecycle.commands import CLOSED
 from bot.routing import CANCEL, Access, Context, Option, Router
 from bot.routing.arguments import takes_question
+from bot.routing.commands import as_sent
 from bot.telegram.html import html, lines
 from questions.i18n import Text, _
 from questions.parsing.numbers.single import number_readings, parse_number
 from questions.refusal import Ambiguous, Refusal
 from storage import lifecycle
 from storage.scores import question_scores
-from storage.tables import Question, State
+from storage.tables import EventOrder, Question, State
 
 router = Router()
 
@@ -37,6 +38,8 @@ class Resolve:
     drop_step: bool = False
     # Whether the organiser has said that an odd answer is right.
     checked: bool = False
+    # When the group could first read the answer, if that was before the tap.
+    sent: EventOrder | None = None
 
 
 @dataclass
@@ -51,8 +54,12 @@ def _is_answer(ctx: Context, question: Question, rest: str) -> bool:
     return bool(number_readings(_WITHOUT_STEP.sub("", rest), ctx.group.notation(question)))
 
 
+def _reveals(_ctx: Context, question: Question, _rest: str) -> bool:
+    return question.state == State.OPEN and question.stored_answer is not None
+
+
 @router.command("resolve", _("Give or correct an answer"), Access.ORGANISER)
-@takes_question(_("/resolve 1 44"), _is_answer)
+@takes_question(_("/resolve 1 44"), _is_answer, confirms=_reveals)
 def resolve(ctx: Context, question: Question, rest: str) -> None:
     typed, drop_step = _WITHOUT_STEP.subn("", rest)
     number, notation = question.number, ctx.group.notation(question)
@@ -62,10 +69,13 @@ def resolve(ctx: Context, question: Question, rest: str) -> None:
         answers = [parse_number(typed, notation, question.spec) if typed else None]
     except Ambiguous as ambiguous:
         answers = ambiguous.readings
-    intents = [Resolve(question.id, each, bool(drop_step)) for each in answers]
-    if question.state == State.OPEN and question.stored_answer is not None and not typed:
-        yes = Option(_("Yes, reveal #{n}", n=number), intents[0])
-        ctx.offer(ctx.with_group_title(views.confirm_reveal(question)), [yes, CANCEL], across=2)
+    sent = ctx.order if typed and not ctx.private else None
+    intents = [Resolve(question.id, each, bool(drop_step), sent=sent) for each in answers]
+    if _reveals(ctx, question, rest):
+        # Asked whatever the answer, so that asking does not tell whether it is the stored one.
+        options = [Option(views.yes_reveal(question, notation, i.answer), i) for i in intents]
+        text = views.confirm_reveal(question, overrides=bool(typed))
+        ctx.offer(ctx.with_group_title(text), [*options, CANCEL], across=2)
     elif len(intents) > 1:
         options = [Option(notation.quantity(each.answer or 0), each) for each in intents]
         _ask(ctx, question, _("Which answer do you mean for #{number}?", number=number), options)
@@ -76,6 +86,8 @@ def resolve(ctx: Context, question: Question, rest: str) -> None:
 @router.choice(Resolve)
 def _resolve(ctx: Context, intent: Resolve) -> None:
     question = ctx.question(intent.question_id, Access.ORGANISER)
+    if question.state == State.OPEN:
+        ctx = as_sent(ctx, intent.sent)
     number, notation = question.number, ctx.group.notation(question)
     is_typed = intent.answer is not None
     answer = intent.answer if is_typed else question.stored_answer

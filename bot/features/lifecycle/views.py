@@ -22,9 +22,16 @@ def answer(given: tuple[float, str, bool], group: Group) -> Text | str:
     return _("{answer}, with no step", answer=shown) if drops_step else shown
 
 
-def confirm_reveal(question: Question) -> Html:
+def confirm_reveal(question: Question, *, overrides: bool = False) -> Html:
     ask = _("This question is still open. Close it for good, and reveal its stored answer?")
-    return lines(heading(question, BRIEF), ask)
+    effect = _("It is then scored by the answer that you typed.") if overrides else None
+    return lines(heading(question, BRIEF), ask, effect)
+
+
+def yes_reveal(question: Question, notation: Notation, typed: float | None) -> Text:
+    if typed is None:
+        return _("Yes, reveal #{n}", n=question.number)
+    return _("Yes, #{n} is {answer}", n=question.number, answer=notation.quantity(typed))
 
 
 def confirm_backdating(question: Question, group: Group, at: datetime, players: int) -> Html:

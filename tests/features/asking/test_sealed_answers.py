@@ -59,6 +59,47 @@ async def test_an_open_question_is_revealed_only_when_confirmed(game, ada):
     assert await fate(game, 2) == [("resolved", 87)]
 
 
+@pytest.mark.parametrize("way", ["in the group", "in private", "under another card"])
+async def test_an_answer_for_a_sealed_open_question_is_confirmed_alike(game, ada, way):
+    send = ada.whispers if way == "in private" else ada.says
+    options = {"reply_to": ada.group.card(1)} if way == "under another card" else {}
+    asked = [await send(f"/resolve 2 {typed}", **options) for typed in ("87", "1,200", "44")]
+    assert len({each.text for each in asked}) == 1, "It must not tell which is the stored answer"
+    assert await fate(game, 1, 2) == [("closed", None), ("open", None)]
+    assert "87:" not in ada.group.text
+    await ada.taps(asked[-1], "Yes, #2 is 44")
+    assert await fate(game, 2) == [("resolved", 44)]
+
+
+@pytest.mark.parametrize("taps", [["Yes"], ["/resolve #2 500", "Yes"]])
+async def test_forecasts_stop_when_the_group_could_read_the_answer(game, ada, taps):
+    options = {"reply_to": ada.group.card(1)} if len(taps) > 1 else {}
+    asked = await ada.says("/resolve 2 500", **options)
+    await game.wait(minutes=1)
+    await ada.group.member("Bo").replies(ada.group.card(2), "497 498 499 500 501 502")
+    for label in taps:
+        await ada.taps(asked, label)
+        asked = ada.group.last
+    assert "Answer: 500" in ada.group.card(2).text and "0 forecasts" in ada.group.card(2).text
+
+
+@pytest.mark.parametrize(
+    ("command", "label"),
+    [
+        ("/resolve 1 44", "/resolve #1 44"),
+        ("/resolve #1 44", "/resolve #1 44"),
+        ("/void #1", "/void #1"),
+    ],
+)
+async def test_a_number_at_odds_with_the_reply_is_asked_about(game, ada, command, label):
+    asked = await ada.says(command, reply_to=ada.group.card(2))
+    assert labels(asked) == [label, "Cancel"]
+    assert await fate(game, 1) == [("closed", None)]
+    await ada.taps(asked, label)
+    first, second = await fate(game, 1, 2)
+    assert first in [("resolved", 44), ("voided", None)] and second == ("open", None)
+
+
 async def test_a_close_asks_only_in_reply_to_another_question(game, ada):
     asked = await ada.says("/close 2", reply_to=ada.group.card(1))
     assert labels(asked) == ["Yes, reveal #2", "Cancel"]
