@@ -1,20 +1,46 @@
 """Words that a card would show, but that are not plainly the question or its unit.
 
-An answer can be phrased in any way, so this tests for a plain question and not for an answer.
+An answer can be phrased in any way, so this mostly tests for a plain question, not for an answer.
 """
 
 import re
 
+from questions.notation import Notation
+from questions.parsing.numbers.single import number_readings
 from questions.question import Draft
 
 _NUMBER = r"(?<![\w^])\d"
 _BREAK = r"[(\[{:;=→]|[.!,] | [-–—] "
+# Punctuation that ends a clause, and is no part of a number such as 1,200 or 17:00.
+_CLAUSE_END = re.compile(r"(?<!\d)[,;:–—]|[,;:–—](?!\d)|[，、；：=→…]|- |\.{2,}")
 _MAX_UNIT_WORDS = 3
 
 
 def leftover(draft: Draft) -> str:
     """What its asker should see before it is posted, or nothing."""
-    return " … ".join(filter(None, (_beside_question(draft.text), _in_unit(draft.unit))))
+    found = [_beside_question(draft.text) or _clause_in_range(draft), _in_unit(draft.unit)]
+    if draft.answer is not None:
+        shown = _numbers(f"{draft.text}\n{draft.unit}", draft)
+        answers = [typed for typed, value in shown if abs(value) == abs(draft.answer)]
+        found += [typed for typed in answers[:1] if not any(typed in each for each in found)]
+    return " … ".join(filter(None, found))
+
+
+def _numbers(text: str, draft: Draft) -> list[tuple[str, float]]:
+    """Each number in the text, with every value that it could have alone or with the next word."""
+    found = re.findall(r"([-−]?\.?\d(?:[\d.,'’]*\d)?)(?=(\s?\w+)?)", text)
+    typed = [each for n, word in found for each in (n, n.lstrip("-−."), n + word)]
+    notation = Notation(draft.unit)
+    return [(each, x) for each in dict.fromkeys(typed) for x in number_readings(each, notation)]
+
+
+def _clause_in_range(draft: Draft) -> str:
+    """The clauses with a number that could be the answer. A lone one that asks is the question."""
+    clauses, spec = _CLAUSE_END.split(draft.text), draft.spec
+    if len(clauses) == 1 and re.search("[?？؟]", draft.text):
+        return ""
+    inside = (c for c in clauses if any(spec.low <= x <= spec.high for _, x in _numbers(c, draft)))
+    return " … ".join(each.strip(" ?？؟") for each in inside)
 
 
 def _beside_question(text: str) -> str:
@@ -30,7 +56,7 @@ def _beside_question(text: str) -> str:
         asides = re.findall(r"[(\[{][^)\]}]*.|^.*(?:[.!;]| [-–—]) ", question)
         return " ".join(each.strip() for each in asides if re.search(r"(?i)\d|answer", each))
     # With no question mark, nothing shows where the question ends.
-    return text if re.search(f"(?i){_BREAK}|{_NUMBER}|answer", text) else ""
+    return text if re.search(f"(?i){_BREAK}|answer", text) else ""
 
 
 def _in_unit(unit: str) -> str:

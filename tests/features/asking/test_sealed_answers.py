@@ -16,6 +16,16 @@ LEFTOVERS = [
     "It is 87. How old is our oak? | range 10..300",
     "Age of our oak - 87 | range 10..300",
     "Сколько лет дубу? Ответ 87 | range 10..300 | opens 2h",
+    "Age of our oak 87 | range 10..300",
+    "I counted 437, how many beans are in the jar? | range 0..1000 | answer 437",
+    "437 is the answer, how many beans are in the jar? | range 0..1000",
+    "Die Antwort ist 437, wie viele Bohnen sind im Glas? | range 0..1000",
+    "Wie viele Bohnen sind im Glas, richtig sind 437? | range 0..1000",
+    "How many beans are in the jar - 437? | range 0..1000",
+    "How many beans are in the jar—1,437? | range 0..2000",
+    "Are there more than 2.5k beans in the jar? | range 0..9000 | answer 2500",
+    "How many of the 1 200 beans are red? | range 0..9000 | answer 1200",
+    "How big is the hall? | range 1..90 | unit x7 | answer 7",
 ]
 
 
@@ -179,6 +189,19 @@ async def test_a_leftover_answer_can_be_moved_to_its_field(game):
     assert await game.read(lambda db: db.get_one(Question, 1).stored_answer) == 87
 
 
+@pytest.mark.parametrize("way", ["guided", "queue", "pack"])
+async def test_a_text_that_holds_its_answer_is_warned_of(game, way):
+    ada, text = (await game.group()).owner, "Are there 437 beans in the jar?"
+    if way == "guided":
+        for typed in ("/ask", text, "none", "0 to 1000", "yes", "1 day", "437"):
+            await ada.whispers(typed)
+    elif way == "queue":
+        await ada.whispers(f"/queue {text} | range 0..1000 | answer 437")
+    else:
+        await ada.whispers(f"/queue question,low,high,answer\n{text},0,1000,437")
+    assert "Players will see “437”." in ada.private.last.text
+
+
 async def test_a_proposal_is_previewed_before_the_group_sees_it(game):
     group = await game.group()
     await group.owner.says("/settings asking approval")
@@ -201,6 +224,9 @@ async def test_a_pack_shows_its_leftovers_first_and_whole(game):
     [
         "How many of our 40 desks (the new ones) are used in 2031? | range 0..40 | unit desks",
         "How big is St. Paul's? range 0..9000 | unit m2 | answer 87",
+        "Headcount at the end of 2027 | range 10..80",
+        "In 2027, how many of us will there be? | range 10..80 | answer 27",
+        "How many of the 1,200 beans are red? | range 0..2000 | answer 200",
         "Friday's queue | range 0..200 tickets per day",
     ],
 )
