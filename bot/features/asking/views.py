@@ -68,7 +68,10 @@ def prompt(form: Form, fault: Refusal | None, now: datetime) -> tuple[Html, Valu
     )
     if step is Step.LOG and form.asks(step):
         ask = lines(ask, _("I suggest it for a range this wide."))
-    return paragraphs(summary, warning(fault), ask), _VALUES.get(step, []), 3
+    values = _VALUES.get(step, [])
+    if isinstance(fault, Ambiguous) and step is Step.UNIT:
+        values = [(_("That is the unit"), fault.readings[0]), *values]
+    return paragraphs(summary, warning(fault), ask), values, 3
 
 
 def warning(fault: Refusal | None) -> Html | None:

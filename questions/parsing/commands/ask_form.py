@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel
 
 from questions.formatting import format_time
+from questions.i18n import _
 from questions.notation import Notation
 from questions.parsing.commands import ask
 from questions.parsing.commands.fields import parse_fields
@@ -16,7 +17,7 @@ from questions.parsing.numbers.single import parse_number, parse_range
 from questions.parsing.times.durations import find_duration
 from questions.parsing.times.moments import parse_time
 from questions.question import Draft, ScoringSpec
-from questions.refusal import Refusal
+from questions.refusal import Ambiguous, Refusal
 
 When = datetime | timedelta | None
 """A duration is kept as one, so that it counts from the moment of posting."""
@@ -186,4 +187,9 @@ class Form(BaseModel, validate_assignment=True):
 def _read_unit(typed: str) -> str:
     if re.search("[|｜]", typed) or re.match(r"-?[\d.,]+ ?(\.\.|to |[-–]) ?-?\d", typed):
         raise Refusal("Send just the unit for now. The range comes next.")
+    # A digit that ends a word, as in "m2 per CO2", is no number.
+    if re.search(r"(?<![\w^])\d[\d.,]*+(?:\D.*?(?<![\w^.,])|[^\W\d]{2,})\d", typed):
+        raise Ambiguous(
+            _("That has two numbers. Send just the unit: the range comes next."), [typed]
+        )
     return typed

@@ -112,6 +112,28 @@ async def test_bad_input_names_the_cause_and_keeps_the_step(ada):
         assert cause in (await play(ada, typed)).text
 
 
+@pytest.mark.parametrize("typed", ["0 bis 1000", "de 0 à 1.000 kg", "0bis1000", "от 5 до 9"])
+async def test_a_unit_with_two_numbers_is_queried(ada, typed):
+    prompt = await play(ada, "/ask", "How far?", typed)
+    assert "two numbers" in prompt.text and "Unit:" not in prompt.text
+    assert f"Unit: {typed}" in (await play(ada, ">That is the unit")).text
+
+
+@pytest.mark.parametrize("unit", ["per 100,000", "g CO2 per 100 km", "per 100 m2"])
+async def test_a_unit_with_one_number_is_taken(ada, unit):
+    assert f"Unit: {unit}" in (await play(ada, "/ask", "How much?", unit)).text
+
+
+async def test_times_typed_with_the_question_count_from_posting(game, ada):
+    await play(ada, "/ask", "How far? | range 0..90 | opens 1h | resolves 2d", ">No", "2h", "skip")
+    await game.wait(minutes=30)
+    await play(ada, ">Post")
+    await game.wait(hours=1)
+    (question,) = await posted(game)
+    assert question.closes_at == datetime(2027, 1, 4, 12, 30, tzinfo=UTC)
+    assert question.resolves_at == datetime(2027, 1, 6, 9, 30, tzinfo=UTC)
+
+
 async def test_fields_typed_with_the_question_spare_their_steps(game, ada):
     prompt = await play(ada, "/ask", "How far? | range 0..90 km | weight 2 | closes 2h")
     assert "whole number?" in prompt.text
