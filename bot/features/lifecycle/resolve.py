@@ -86,8 +86,7 @@ def resolve(ctx: Context, question: Question, rest: str) -> None:
 @router.choice(Resolve)
 def _resolve(ctx: Context, intent: Resolve) -> None:
     question = ctx.question(intent.question_id, Access.ORGANISER)
-    if question.state == State.OPEN:
-        ctx = as_sent(ctx, intent.sent)
+    ctx = as_sent(ctx, intent.sent)
     number, notation = question.number, ctx.group.notation(question)
     is_typed = intent.answer is not None
     answer = intent.answer if is_typed else question.stored_answer
