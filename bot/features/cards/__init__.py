@@ -1,6 +1,5 @@
 """A question's card."""
 
-from bot.features.cards import posts, unposted
-from bot.routing import Router
+from bot.features.cards import posts
 
-router = Router(posts.router, unposted.router)
+router = posts.router

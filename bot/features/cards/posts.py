@@ -1,18 +1,41 @@
-"""Posting a question's card, and keeping it up to date."""
+"""Posting a question's card, keeping it up to date, and reporting once if it cannot be posted."""
+
+from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
+from bot.delivery.failures import Failure, Undelivered
 from bot.features.cards import views
 from bot.routing import Priority, RenderContext, Router, UnitOfWork
 from bot.telegram import calls
-from bot.telegram.html import Html
+from bot.telegram.html import Html, html, lines
+from bot.text.phrases import BRIEF, heading, in_group
+from questions.i18n import _, sentences
 from storage import lifecycle
 from storage.game import clues, forecasts, seasons
+from storage.groups import audit_log, members
 from storage.messaging import outbox
 from storage.messaging.outbox import CARD
-from storage.tables import Group, Question, State
+from storage.tables import Group, Question, State, private_chat
 
 router = Router()
+_UNPOSTED = router.log_action("unposted", "<b>{actor}</b> could not post #{number}")
+_MAX_LISTED = 10
+_MAX_REASON = 200
+_BLOCKED = {
+    Failure.MUTED: _(
+        "I am not allowed to send messages in the group. "
+        "Allow that in its permissions, and I will post what is still open."
+    ),
+    Failure.SHUT_OUT: _(
+        "I am no longer in the group. Add me again, and I will post what is still open."
+    ),
+    Failure.NO_TOPIC: _(
+        "The group's topics are closed to me. Reopen General, and I will post what is still open."
+    ),
+}
+_BROKEN = _("I failed to write the card, and the cause is in the bot's log.")
+_ASK_AGAIN = _("Cancel the question with /void and ask it again, or leave it open in /questions.")
 
 
 @router.render_on_send("card", Priority.REDRAW)
@@ -45,3 +68,51 @@ def redraw_card(work: UnitOfWork, group: Group, question: Question) -> None:
 
 def clues_on_card(db: Session, group: Group, question: Question) -> Html | None:
     return views.released_clues(clues.released(db, question)) or None
+
+
+class Unposted(NamedTuple):
+    question_id: int
+    # None if the card could not be rendered.
+    failure: Failure | None
+    reason: str
+
+
+@router.event(Undelivered)
+def report(work: UnitOfWork, event: Undelivered) -> None:
+    message, failure, reason = event
+    question = work.db.get(Question, message.args) if message.kind == CARD else None
+    if question is None or question.state != State.OPEN:
+        return
+    group = work.db.get_one(Group, question.group_id)
+    showing = outbox.message_showing(work.db, CARD, question.id, group.chat_id)
+    if showing or audit_log.has(work.db, group, _UNPOSTED, number=question.number):
+        return
+    work.log_as_bot(group, _UNPOSTED, number=question.number)
+    readers = [private_chat(each.id) for each in members.organisers(work.db, group) if each.listens]
+    args = Unposted(question.id, failure, calls.clip(reason, _MAX_REASON))
+    for chat in readers or ([] if failure in _BLOCKED else [group.chat]):
+        work.send(_unposted.message(chat, args, merge=_cause(group, args)))
+
+
+def _cause(group: Group, args: Unposted) -> str:
+    """Cards that failed alike share a message."""
+    return f"{group.id} {args.failure if args.failure in _BLOCKED else args.reason}"
+
+
+@router.render_on_send("unposted", Priority.NOTICE)
+def _unposted(ctx: RenderContext, merged: list[Unposted]) -> calls.Call:
+    questions = [ctx.db.get_one(Question, each.question_id) for each in merged[:_MAX_LISTED]]
+    group, private = ctx.db.get_one(Group, questions[0].group_id), ctx.chat.is_private
+    _id, failure, reason = merged[0]
+    cause = (
+        _("Telegram refused the card, saying “{reason}”.", reason=reason) if failure else _BROKEN
+    )
+    text = lines(
+        in_group(group) if private else None,
+        *(html("⚠️ I could not post {heading}", heading=heading(q, BRIEF)) for q in questions),
+        _BLOCKED[failure] if failure in _BLOCKED else sentences(cause, _ASK_AGAIN),
+    )
+    call = calls.message(text, topic_id=None if private else questions[0].topic_id)
+    rest = merged[_MAX_LISTED:]
+    call.then = [_unposted.message(ctx.chat, each, merge=_cause(group, each)) for each in rest]
+    return call
