@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from storage.engine.dialects import upsert
-from storage.tables import DraftForecast, Forecast, MessageLink, PracticeItem
+from storage.tables import DraftForecast, Forecast, MessageLink, PracticeItem, TargetKey, TargetKind
 from storage.tables.columns import table
 
 REMEMBERED = timedelta(days=30)
@@ -25,23 +25,29 @@ class Sent(NamedTuple):
     message_id: int
 
 
-def find(db: Session, player_id: int, subject: int, revision: int) -> DraftForecast | None:
-    query = select(DraftForecast).filter_by(player_id=player_id, subject=subject, revision=revision)
-    return db.scalar(query)
+class Link(NamedTuple):
+    """What a message was about: a target, and a slot if it was about just one of the six."""
+
+    key: TargetKey
+    slot: int | None = None
+
+
+def _of(player_id: int, key: TargetKey) -> dict[str, int]:
+    return {"player_id": player_id, "target_id": key.id, "target_kind": int(key.kind)}
+
+
+def find(db: Session, player_id: int, key: TargetKey, revision: int) -> DraftForecast | None:
+    return db.scalar(select(DraftForecast).filter_by(**_of(player_id, key), revision=revision))
 
 
 def keep(
-    db: Session, player_id: int, subject: int, revision: int, numbers: Numbers, slot: int
+    db: Session, player_id: int, key: TargetKey, revision: int, numbers: Numbers, slot: int
 ) -> None:
-    db.merge(
-        DraftForecast(
-            player_id=player_id, subject=subject, revision=revision, numbers=numbers, slot=slot
-        )
-    )
+    db.merge(DraftForecast(**_of(player_id, key), revision=revision, numbers=numbers, slot=slot))
 
 
-def discard(db: Session, player_id: int, subject: int) -> None:
-    db.execute(delete(DraftForecast).filter_by(player_id=player_id, subject=subject))
+def discard(db: Session, player_id: int, key: TargetKey) -> None:
+    db.execute(delete(DraftForecast).filter_by(**_of(player_id, key)))
 
 
 def is_newcomer(db: Session, player_id: int) -> bool:
@@ -51,27 +57,34 @@ def is_newcomer(db: Session, player_id: int) -> bool:
     return not db.scalar(select(or_(in_group, alone)))
 
 
-def typed(db: Session, message: Sent) -> MessageLink | None:
+def recorded(db: Session, message: Sent) -> MessageLink | None:
     return db.get(MessageLink, tuple(message), populate_existing=True)
 
 
-def is_unchanged(record: MessageLink | None, text: str) -> bool:
+def link_in(row: MessageLink | None) -> Link | None:
+    if row is None or row.target_id is None or row.target_kind is None:
+        return None
+    return Link(TargetKey(row.target_id, TargetKind(row.target_kind)), row.slot)
+
+
+def is_unchanged(row: MessageLink | None, text: str) -> bool:
     """Telegram also reports a reaction to a message as an edit of it."""
-    return record is not None and record.checksum == crc32(text.encode())
+    return row is not None and row.checksum == crc32(text.encode())
 
 
-def note_typed(
-    db: Session,
-    message: Sent,
-    text: str,
-    subject: int | None = None,
-    slot: int | None = None,
-    forget_at: datetime | None = None,
+def relink(db: Session, message: Sent, link: Link) -> None:
+    if row := recorded(db, message):
+        row.target_id, row.target_kind, row.slot = link.key.id, int(link.key.kind), link.slot
+
+
+def record(
+    db: Session, message: Sent, text: str, link: Link | None, forget_at: datetime | None = None
 ) -> None:
     about = {
         "checksum": crc32(text.encode()),
-        "subject": subject,
-        "slot": slot,
+        "target_id": link and link.key.id,
+        "target_kind": link and int(link.key.kind),
+        "slot": link and link.slot,
         "forget_at": forget_at,
     }
     statement = upsert(db, MessageLink)
@@ -82,8 +95,8 @@ def note_typed(
     db.execute(statement, message._asdict() | about)
 
 
-def forget_typed(db: Session, now: datetime, limit: int) -> int:
-    """Remove up to `limit` records whose time is over, and return how many."""
+def forget_links(db: Session, now: datetime, limit: int) -> int:
+    """Remove up to `limit` links whose time is over, and return how many."""
     rows = table(MessageLink)
     over = select(*rows.primary_key).where(rows.c.forget_at < now).limit(limit)
     return db.connection().execute(delete(rows).where(tuple_(*rows.primary_key).in_(over))).rowcount

@@ -76,7 +76,9 @@ def stakes(db: Session, question_id: int, player_id: int) -> Stakes:
     return Stakes(*db.execute(query).one())
 
 
-def replied_elsewhere(db: Session, player_id: int, since: EventOrder, question_id: int) -> bool:
+def replied_elsewhere(
+    db: Session, player_id: int, since: EventOrder, question_id: int | None
+) -> bool:
     """Whether the player has since forecast some other question in a group's chat."""
     later = exists().where(
         col(Forecast.player_id) == player_id,

@@ -18,15 +18,16 @@ from storage.tables import (
     State,
     Status,
     StepOut,
+    TargetKind,
 )
 
 
 def opted_in(db: Session, group_id: int, only: int | None = None) -> list[int]:
     """The group's players who want reminders and may have them."""
-    return list(db.scalars(_listeners(group_id, only).where(col(Player.reminded))))
+    return list(db.scalars(_reachable(group_id, only).where(col(Player.reminded))))
 
 
-def _listeners(group_id: int, only: int | None) -> Select[int]:
+def _reachable(group_id: int, only: int | None) -> Select[int]:
     query = select(col(Player.id)).filter_by(reachable=True, silenced=False)
     query = query.join(Member).filter_by(group_id=group_id, excluded=False)
     query = query.where(col(Member.status) != Status.LEFT)
@@ -36,23 +37,24 @@ def _listeners(group_id: int, only: int | None) -> Select[int]:
 def unfinished(
     db: Session, group_id: int, questions: Sequence[Question], only: int | None = None
 ) -> dict[tuple[int, int], bool]:
-    """Pairs of question and listening player with unsaved numbers; True if they are a revision."""
+    """Pairs of question and reachable player with unsaved numbers; True if they are a revision."""
     by_id = {question.id: question for question in questions}
     query = select(DraftForecast).where(
-        col(DraftForecast.subject).in_(by_id),
-        col(DraftForecast.player_id).in_(_listeners(group_id, only)),
+        col(DraftForecast.target_kind) == int(TargetKind.QUESTION),
+        col(DraftForecast.target_id).in_(by_id),
+        col(DraftForecast.player_id).in_(_reachable(group_id, only)),
     )
     pairs = {}
-    for sheet in db.scalars(query).all():
-        saved = forecasts.current_forecast(db, by_id[sheet.subject], sheet.player_id)
+    for draft in db.scalars(query).all():
+        saved = forecasts.current_forecast(db, by_id[draft.target_id], draft.player_id)
         revision, before = (saved.id, saved.breaks) if saved else (0, None)
-        begun = any(number is not None for number in sheet.numbers)
-        if begun and sheet.revision == revision and tuple(sheet.numbers) != before:
-            pairs[sheet.subject, sheet.player_id] = saved is not None
+        begun = any(number is not None for number in draft.numbers)
+        if begun and draft.revision == revision and tuple(draft.numbers) != before:
+            pairs[draft.target_id, draft.player_id] = saved is not None
     return pairs
 
 
-def settled(
+def answered(
     db: Session, questions: Sequence[Question], only: int | None = None
 ) -> set[tuple[int, int | None]]:
     """Pairs of question and player where the player has answered, or knows the answer."""
@@ -77,7 +79,7 @@ def claim(
     """By player, the questions of which they are now to have their one reminder."""
     ids = [question.id for question in questions]
     sent = select(col(Reminder.question_id), col(Reminder.player_id))
-    wanted = {(each, player) for player in player_ids for each in ids} - settled(db, questions)
+    wanted = {(each, player) for player in player_ids for each in ids} - answered(db, questions)
     done = set(db.execute(sent.where(col(Reminder.question_id).in_(ids))))
     pairs = sorted(pair for pair in wanted.union(drafts) if pair not in done)
     load(db, Reminder, ("question_id", "player_id"), pairs)

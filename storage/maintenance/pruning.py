@@ -34,7 +34,7 @@ def _prune_page(db: Session, now: datetime) -> bool:
         oldest = select(rows.c.id).order_by(rows.c.id).limit(_PAGE)
         statement = delete(rows).where(rows.c.id.in_(oldest), stale)
         removed += db.connection().execute(statement).rowcount
-    return removed + draft_forecasts.forget_typed(db, now, _PAGE) > 0
+    return removed + draft_forecasts.forget_links(db, now, _PAGE) > 0
 
 
 def _empty_journal(engine: Engine) -> None:

@@ -35,6 +35,13 @@ from storage.tables.messaging import (
     Posted,
     _attempts,
 )
-from storage.tables.practice import DraftForecast, MessageLink, PracticeItem, PracticeSet
+from storage.tables.practice import (
+    DraftForecast,
+    MessageLink,
+    PracticeItem,
+    PracticeSet,
+    TargetKey,
+    TargetKind,
+)
 from storage.tables.profile import Reminder, Restriction
 from storage.tables.scores import POINT, QuestionScore, Standing, TeamScore

@@ -1,6 +1,8 @@
 """What a player does alone in private: practice sets, and forecasts still being typed."""
 
 from datetime import datetime
+from enum import IntEnum
+from typing import NamedTuple
 
 from sqlmodel import Field, SQLModel
 
@@ -44,30 +46,44 @@ class PracticeItem(SpecColumns, table=True):
     skipped: bool = False
 
 
-class DraftForecast(SQLModel, table=True):
-    """A forecast that is not saved yet. `subject` is a question's id, or minus an item's."""
+class TargetKind(IntEnum):
+    QUESTION = 0
+    PRACTICE = 1
 
-    __tablename__ = "worksheet"
+
+class TargetKey(NamedTuple):
+    """What a forecast is for: a group's question, or a practice item."""
+
+    id: int
+    kind: TargetKind = TargetKind.QUESTION
+
+
+class DraftForecast(SQLModel, table=True):
+    """A forecast that is not saved yet."""
+
+    __tablename__ = "draft_forecast"
 
     player_id: int = refers("player", primary_key=True)
-    subject: int = big(primary_key=True)
+    target_id: int = big(primary_key=True)
+    target_kind: int = Field(primary_key=True)
     numbers: list[float | None] = json()
     # Which of the six is being asked for.
     slot: int
-    # The saved revision that it started from. A later one makes the worksheet obsolete.
+    # The saved revision that it started from. A later one makes the draft obsolete.
     revision: int = big()
 
 
 class MessageLink(SQLModel, table=True):
     """What a player's message was for, so that an edit of it can go to the same place."""
 
-    __tablename__ = "typed"
+    __tablename__ = "message_link"
 
     player_id: int = refers("player", primary_key=True)
     chat_id: int = big(primary_key=True)
     message_id: int = big(primary_key=True)
     checksum: int = big()
-    subject: int | None = big(default=None)
+    target_id: int | None = big(default=None)
+    target_kind: int | None = None
     slot: int | None = None
-    # Only in private. In a group, forgetting a slip would let a reaction repeat its notice.
+    # Only in private. In a group, forgetting a mistake would let a reaction repeat its notice.
     forget_at: datetime | None = Field(default=None, index=True)

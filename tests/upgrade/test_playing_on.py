@@ -37,7 +37,9 @@ async def test_players_finish_what_they_were_typing(game, old):
     game.tg.edit(old["practice number"], "11")
     prompt = await old.pia.whispers("13", reply_to=old["practice prompt"])
     assert "11 · 12 · 13 · _" in old.pia.private.last.text and "Practice 2 of 2" in prompt.text
-    await old.pia.taps(old["practice prompt"], "Back")
+    assert "no longer works" in (await old.pia.taps(old["practice prompt"], "Back")).text
+    await old.pia.whispers("back")
+    await old.pia.whispers("back")
     review = await old.pia.whispers("12.5 13 14 15 16")
     assert "11 · 12.5 · 13 · 14 · 15 · 16" in review.text
     await old.pia.taps(review, "Lock it in")

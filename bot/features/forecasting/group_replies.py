@@ -2,23 +2,20 @@
 
 import re
 
-from bot.features.forecasting import views
+from bot.features.forecasting import views, wizard_views
+from bot.features.forecasting.links import own_message, remember
 from bot.features.forecasting.save import save
 from bot.features.forecasting.targets import GroupQuestion
-from bot.features.forecasting.wizard_input import mend_privately
+from bot.features.forecasting.wizard_input import which_reading
 from bot.features.notices.posts import WARNING, notify
-from bot.routing import Context, Incoming, Router, UnitOfWork
+from bot.routing import Context, Incoming, Router
 from bot.telegram.buttons import parse_callback_data
 from bot.telegram.events import MessageReceived
 from bot.telegram.models import Message
 from bot.text.shared_buttons import FORECAST, MY_RESULT, named_by_card
-from questions.parsing.numbers.forecast import (
-    AmongWords,
-    NotAForecast,
-    parse_breaks,
-    public_reason,
-)
-from questions.parsing.numbers.forecast_checks import slipped_zero
+from questions.i18n import Text, _
+from questions.parsing.numbers.forecast import BadForecast, NotAForecast, parse_breaks
+from questions.parsing.numbers.forecast_checks import culprit, slipped_zero
 from questions.parsing.numbers.question_names import split_names
 from questions.question import Breaks, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
@@ -39,103 +36,114 @@ _WITH_UNITS = re.compile(r"\d ?([^\d\s,;]{1,20})(?:[\s,;]{1,3}[-\d.,]{1,20} ?\1)
 _CLOCK_SKEW = 60
 
 
-def _question_meant(
-    work: UnitOfWork, group: Group, received: MessageReceived, numbers: set[int]
-) -> Question:
+def _question_meant(ctx: Context, received: MessageReceived, numbers: set[int]) -> Question:
     """The one that the message names, or else the one in the post that it replies to."""
     post = received.message.replies_to
     assert post
     if len(numbers) > 1:
         raise Refusal(views.NAME_THE_QUESTION)
     # A crash can post a card twice, so its own buttons come before our record of it.
-    ids = set(named_by_card(received)) or _ids_in(work, post)
-    shown = work.cache.question(min(ids)) if len(ids) == 1 else None
-    if len(ids) == 1 and not (shown and shown.group_id == group.id):
+    ids = set(named_by_card(received)) or _ids_in(ctx, post)
+    shown = ctx.cache.question(min(ids)) if len(ids) == 1 else None
+    if len(ids) == 1 and not (shown and shown.group_id == ctx.group.id):
         # Its number may have passed to a new question, so even a name cannot be trusted.
         raise Refusal(views.QUESTION_LOST)
     if numbers and not (shown and shown.number in numbers):
-        try:
-            return lifecycle.numbered(work.db, group, min(numbers))
-        except Refusal:
-            raise Refusal(views.no_such_question(min(numbers))) from None
-    question = shown if ids else _written_in(work, group, post, received)
+        if named := lifecycle.by_number(ctx.db, ctx.group, numbers):
+            return named[0]
+        raise Refusal(
+            "your forecast was not saved, as this group has no question #{number}.",
+            number=min(numbers),
+        )
+    question = shown if ids else _written_in(ctx, post)
     if question is None:
         raise Refusal(views.NAME_THE_QUESTION)
     return question
 
 
-def _ids_in(work: UnitOfWork, post: Message) -> set[int]:
+def _ids_in(ctx: Context, post: Message) -> set[int]:
     buttons = map(parse_callback_data, post.button_data)
     ids = {numbers[0] for action, numbers in buttons if action in (FORECAST, MY_RESULT)}
-    return ids or set(outbox.questions_shown(work.db, CARD, post.chat.id, post.message_id))
+    return ids or set(outbox.questions_shown(ctx.db, CARD, post.chat.id, post.message_id))
 
 
-def _written_in(
-    work: UnitOfWork, group: Group, post: Message, received: MessageReceived
-) -> Question | None:
+def _written_in(ctx: Context, post: Message) -> Question | None:
     """The one question in the text of a post that has no buttons, if there is just one."""
     text, is_notice = post.text, post.text.startswith(WARNING)
     if is_notice:
         # Each line is "Bo, Cy: what happened", and a player's own lines come before the others.
-        player = work.cache.player(received.sender.id)
         lines = [line.removeprefix(WARNING).partition(": ") for line in text.splitlines()]
-        own = [line for line in lines if player and player.shown in line[0].split(", ")]
-        text = "\n".join(news for _, _, news in own or lines)
-    found = []
-    for digits in sorted(set(_HEADING.findall(text)))[:_MAX_HEADINGS]:
-        try:
-            question = lifecycle.numbered(work.db, group, int(digits))
-        except Refusal:
-            continue
-        # Elsewhere "#1" may be part of a nickname, so the question's first word must follow.
-        is_heading = is_notice or f"#{digits} {question.text.split()[0][:20]}" in text
-        if is_heading and question.asked_at.timestamp() <= post.date + _CLOCK_SKEW:
-            found.append(question)
+        own = [line for line in lines if ctx.player.shown in line[0].split(", ")]
+        text = "\n".join(news for _who, _colon, news in own or lines)
+    numbers = sorted(set(map(int, _HEADING.findall(text))))[:_MAX_HEADINGS]
+    found = [
+        question
+        for question in lifecycle.by_number(ctx.db, ctx.group, numbers)
+        # Outside a notice "#1" may be part of a nickname, so the question's first word must follow.
+        if is_notice or f"#{question.number} {question.text.split()[0][:20]}" in text
+        if question.asked_at.timestamp() <= post.date + _CLOCK_SKEW
+    ]
     return found[0] if len(found) == 1 else None
 
 
 @router.message(Incoming.GROUP_REPLY)
 def reply_to_bot(ctx: Context, received: MessageReceived) -> None:
-    message_id, (numbers, text) = received.message.message_id, split_names(received.text)
-    before, was_noted = None, False
+    """Only edits and mistakes are remembered, so that a good reply costs no query."""
+    message, (numbers, text) = (
+        own_message(ctx, received.message.message_id),
+        split_names(received.text),
+    )
+    before, row = None, None
     if received.edited:
-        record = draft_forecasts.typed(ctx.db, _sent(ctx, received))
-        if draft_forecasts.is_unchanged(record, received.text):
+        row = draft_forecasts.recorded(ctx.db, message)
+        if draft_forecasts.is_unchanged(row, received.text):
             return
-        _note_text(ctx, received)
-        before = forecasts.typed_in(ctx.db, ctx.player.id, ctx.chat.id, message_id)
-        was_noted = record is not None
+        remember(ctx, received)
+        before = forecasts.typed_in(ctx.db, *message)
+    question = None
     try:
-        question = _question_meant(ctx, ctx.group, received, numbers)
-    except Refusal as refusal:
-        if before or _is_attempt(text, ctx.group, None):
-            _note_text(ctx, received)
-            notify(ctx, ctx.group, ctx.topic_id, ctx.player.id, str(refusal))
-        if before:
-            ctx.react(None)
-        return
-    try:
+        question = _question_meant(ctx, received, numbers)
         breaks = parse_breaks(text, ctx.group.notation(question), question.spec)
         if before and (before.question_id, before.breaks) == (question.id, breaks):
             # An earlier edit may have been refused, and lost the mark.
-            if was_noted:
+            if row:
                 ctx.react(_SAVED)
             return
         save(ctx, question, breaks)
     except NotAForecast:
-        if before and forecasts.current_forecast(ctx.db, question, ctx.player.id):
-            notify(ctx, ctx.group, ctx.topic_id, ctx.player.id, views.still_stands(question))
+        if before and question and forecasts.current_forecast(ctx.db, question, ctx.player.id):
+            _notify(
+                ctx,
+                _(
+                    "your edit has no six numbers, so your forecast on #{number} still stands.",
+                    number=question.number,
+                ),
+            )
     except Refusal as refusal:
-        _note_text(ctx, received)
-        _refuse(ctx, question, refusal)
+        if question:
+            remember(ctx, received)
+            _refuse(GroupQuestion(ctx, question.id), refusal)
+        elif before or _is_attempt(text, ctx.group, None):
+            remember(ctx, received)
+            _notify(ctx, refusal.reason)
     else:
         ctx.react(_SAVED)
         # Those who get a receipt are warned there.
         if not ctx.player.listens and _has_costly_slip(question, breaks):
-            notify(ctx, ctx.group, ctx.topic_id, ctx.player.id, views.check_zeros(question))
+            _notify(
+                ctx,
+                _(
+                    "your forecast on #{number} is saved, but check it for a slipped zero.",
+                    number=question.number,
+                ),
+            )
         return
     if before:
         ctx.react(None)
+
+
+def _notify(ctx: Context, text: Text) -> None:
+    notify(ctx, ctx.group, ctx.topic_id, None if ctx.anonymous else ctx.player.id, text)
 
 
 def _is_attempt(text: str, group: Group, question: Question | None) -> bool:
@@ -157,40 +165,33 @@ def _has_costly_slip(question: Question, breaks: Breaks) -> bool:
     return slot is not None and not REACH[0] <= position(breaks[slot], question.spec) <= REACH[1]
 
 
-def _sent(ctx: Context, received: MessageReceived) -> draft_forecasts.Sent:
-    return draft_forecasts.Sent(ctx.player.id, ctx.chat.id, received.message.message_id)
-
-
-def _note_text(ctx: Context, received: MessageReceived) -> None:
-    """Only edits and slips are noted: a good reply costs no query."""
-    draft_forecasts.note_typed(ctx.db, _sent(ctx, received), received.text)
-
-
-def _refuse(ctx: Context, question: Question, refusal: Refusal) -> None:
-    subject, player = GroupQuestion(ctx, question), ctx.player
-    if barred := subject.why_closed():
-        refusal = Refusal(barred)
-    reason = str(public_reason(refusal))
-    if isinstance(refusal, AmongWords):
-        reason += f" {views.CONFIRM_PRIVATELY if player.listens else views.SEND_NUMBERS_ALONE}"
-    elif isinstance(refusal, Ambiguous):
-        reason += f" {views.HOW_TO_SETTLE_PRIVATELY if player.listens else views.HOW_TO_SETTLE}"
-    notice = views.public_notice(question, reason, subject.saved is not None)
-    notify(ctx, ctx.group, ctx.topic_id, player.id, notice)
-    if player.listens:
-        ctx.send_dm(player.id, *mend_privately(subject, refusal), about=[question])
+def _refuse(target: GroupQuestion, refusal: Refusal) -> None:
+    """Say so in the group, and offer a fix in private, where the current target stays as it is."""
+    ctx, question = target.ctx, target.question
+    if closed := target.why_closed():
+        refusal = Refusal(closed)
+    gets_dm = ctx.player.listens
+    _notify(ctx, views.public_notice(question.number, refusal, bool(target.saved), gets_dm))
+    if gets_dm and isinstance(refusal, Ambiguous):
+        ctx.send_dm(ctx.player.id, *which_reading(target, refusal.readings), about=[question])
+    elif gets_dm:
+        fix = []
+        if isinstance(refusal, BadForecast):
+            fix.append(wizard_views.OPEN.button(_("Fix it here"), *target.key))
+            if refusal.values:
+                target.keep_draft(list(refusal.values), culprit(refusal.values, target.spec))
+        text = wizard_views.not_saved(refusal.reason, target.title, target.stands)
+        ctx.send_dm(ctx.player.id, text, [fix] if fix else [], about=[question])
 
 
 @router.message(Incoming.ANONYMOUS_REPLY)
-def anonymous_reply(work: Context, received: MessageReceived) -> None:
-    group = work.group
+def anonymous_reply(ctx: Context, received: MessageReceived) -> None:
     """Whoever writes anonymously or as a channel cannot be a player."""
     numbers, text = split_names(received.text)
     try:
-        question = _question_meant(work, group, received, numbers)
+        question = _question_meant(ctx, received, numbers)
     except Refusal:
         question = None
-    if not _is_attempt(text, group, question):
-        return
-    notice = "that did not count, as I can't tell who you are. Use the card's Forecast button."
-    notify(work, group, received.message.topic_id, None, notice)
+    if _is_attempt(text, ctx.group, question):
+        why = _("that did not count, as I can't tell who you are. Use the card's Forecast button.")
+        _notify(ctx, why)

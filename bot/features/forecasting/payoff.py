@@ -9,6 +9,7 @@ import numpy as np
 
 from bot.telegram.html import Html, html, lines
 from bot.text.scoring_rules import signed
+from questions.i18n import Text, _
 from questions.notation import Notation
 from questions.question import Breaks, ScoringSpec
 from questions.scoring import Payoff, Rule, payoff_table
@@ -16,7 +17,7 @@ from questions.scoring.scale import Scales
 
 
 def payoff(rule: Rule, breaks: Breaks, spec: ScoringSpec, show: Callable[[float], str]) -> Html:
-    """What each answer would pay. show formats a value of the answer."""
+    """What each answer would pay. `show` formats a value of the answer."""
     table = payoff_table(rule, breaks, spec)
     shown = table.rows
     if table.level and spec.log and breaks[0] >= 0:
@@ -32,12 +33,8 @@ def payoff(rule: Rule, breaks: Breaks, spec: ScoringSpec, show: Callable[[float]
     amounts = [signed(row.points) for row in shown]
     width = max(map(len, amounts))
     rows = (
-        html(
-            "<code>{amount}</code>  {answers}",
-            amount=amount.rjust(width),
-            answers=_answers(row, spec.step, label),
-        )
-        for amount, row in zip(amounts, shown, strict=True)
+        html("<code>{points}</code>  {band}", points=amount.rjust(width), band=band)
+        for amount, band in zip(amounts, (_band(r, spec.step, label) for r in shown), strict=True)
     )
     return lines(
         html("<b>Your points if the answer is…</b>"),
@@ -47,7 +44,7 @@ def payoff(rule: Rule, breaks: Breaks, spec: ScoringSpec, show: Callable[[float]
     )
 
 
-def off_grid(rule: Rule, breaks: Breaks, spec: ScoringSpec, notation: Notation) -> str | None:
+def off_grid(rule: Rule, breaks: Breaks, spec: ScoringSpec, notation: Notation) -> Text | None:
     """How numbers that lie between a question's steps count."""
     if not spec.step:
         return None
@@ -55,12 +52,18 @@ def off_grid(rule: Rule, breaks: Breaks, spec: ScoringSpec, notation: Notation) 
     steps = scales.steps(np.array(breaks))
     if not (steps % 1).any():
         return None
-    grid = f"Answers come in steps of {notation.number(spec.step)}"
+    step = notation.number(spec.step)
     if rule in (Rule.CRPS, Rule.PERCENTILE):
-        return f"{grid}, but your numbers count exactly as typed."
+        return _(
+            "Answers come in steps of {step}, but your numbers count exactly as typed.", step=step
+        )
     places = 9 - math.floor(math.log10(spec.step))
     counted = (round(value, places) for value in scales.grid_value(np.ceil(steps)).tolist())
-    return f"{grid}, so your numbers round up and count as {notation.breaks(counted)}."
+    return _(
+        "Answers come in steps of {step}, so your numbers round up and count as {breaks}.",
+        step=step,
+        breaks=notation.breaks(counted),
+    )
 
 
 def _from_zero(row: Payoff, step: float) -> Payoff:
@@ -72,22 +75,22 @@ def _from_zero(row: Payoff, step: float) -> Payoff:
 
 
 def _shortened(edge: float, edges: list[float]) -> float:
-    """An edge that the floor made, cut to the digits that set it well apart from the others."""
+    """The edge of a widened band, cut to the digits that set it well apart from the others."""
     room = min(abs(edge - other) for other in edges if other != edge) if len(edges) > 1 else 0
     roundings = (float(f"{edge:.{digits}g}") for digits in range(4, 17))
     return next((short for short in roundings if abs(short - edge) < room / 100), edge)
 
 
-def _answers(row: Payoff, step: float, show: Callable[[float], str]) -> str:
+def _band(row: Payoff, step: float, show: Callable[[float], str]) -> Text | str:
     if row.start == row.end:
         return show(row.start)
     if math.isinf(row.start):
-        return "anything" if math.isinf(row.end) else f"under {show(row.end)}"
+        return _("anything") if math.isinf(row.end) else _("under {high}", high=show(row.end))
     if math.isinf(row.end):
-        return f"{show(row.start)} or more"
+        return _("{low} or more", low=show(row.start))
     if not step:
-        return f"{show(row.start)} to under {show(row.end)}"
+        return _("{low} to under {high}", low=show(row.start), high=show(row.end))
     if row.end - row.start < 1.5 * step:
         return show(row.start)
     last = float(Decimal(str(row.end)) - Decimal(str(step)))
-    return f"{show(row.start)} to {show(last)}"
+    return _("{low} to {high}", low=show(row.start), high=show(last))

@@ -1,104 +1,136 @@
-"""Working out which forecast a private message is for. In doubt, the player is asked."""
+"""Which forecast a private message is for.
+
+A message that names a question goes to it, and an edit or a reply goes where the earlier message
+did. For any other, `Focus` is the state of the chat and `_choose` is the table that decides.
+"""
 
 import re
+from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any, NamedTuple
 
 from bot.features.asking import bare_messages
-from bot.features.forecasting import focus, views, wizard, wizard_views, wizard_words
-from bot.features.forecasting.focus import FORECASTING, Focus
+from bot.features.forecasting import focus, views, wizard, wizard_input, wizard_views
+from bot.features.forecasting.focus import Forecasting
+from bot.features.forecasting.links import link_of, own_message, remember
 from bot.features.forecasting.targets import ForecastTarget, GroupQuestion, PracticeQuestion, load
-from bot.features.forecasting.wizard_input import take
 from bot.routing import CANCEL, Context, Incoming, Option, Router
-from bot.telegram.buttons import parse_callback_data
-from bot.telegram.calls import clip
 from bot.telegram.events import MessageReceived
-from bot.telegram.html import Html, plain
-from bot.text.shared_buttons import FORECAST
+from bot.telegram.html import Html, paragraphs
+from questions.i18n import _
 from questions.parsing.numbers.partial_forecast import has_many_numbers
 from questions.parsing.numbers.question_names import split_names
 from questions.parsing.times.durations import plain_words
+from questions.refusal import Refusal
 from storage.game import draft_forecasts, open_questions
-from storage.game.draft_forecasts import Sent
+from storage.game.draft_forecasts import Link
 from storage.messaging import conversations, mentions
+from storage.tables import EventOrder, TargetKey
 
-router = Router()
+router = Router(wizard_input.router)
 
-_STRAY = "stray_numbers"
 _MAX_OFFERED = 20
 # For this long after its close, a question may still be the one that "#3" means.
 _JUST_CLOSED = timedelta(days=1)
 _ROW_OF_SIX = re.compile(r"(?:[-+$€£]?\d[\d.,]*[kKM%]?(?:[\s;/]+|$)){6}")
 
 
-class Link(NamedTuple):
-    """What an earlier message was about: a subject's key, and a slot if it was about just one."""
+@dataclass(frozen=True)
+class Focus:
+    """Where things stood when a private message was sent."""
 
-    key: int
-    slot: int | None
+    # What the player last opened.
+    current: ForecastTarget | None
+    # The open questions in the bot's last message since then: a reminder, a receipt, a list.
+    mentioned: list[ForecastTarget]
+    # Whether that message reached the chat after the player's did.
+    crossed: bool
+    # Whether another question has come between: a new card, a result, a forecast in the group.
+    unclear: bool
+
+
+def _focus(ctx: Context) -> Focus:
+    state, mention = ctx.conversation(Forecasting), mentions.latest(ctx.db, ctx.player.id)
+    current = focus.current_target(ctx)
+    keys = [TargetKey(each) for each in mention.question_ids] if mention else []
+    found = (focus.accessible(ctx, key) for key in keys)
+    mentioned = [each for each in found if each and not each.why_closed()]
+    if current and keys == [current.key] and mention and not mention.unclear:
+        mentioned, unclear = [], False
+    else:
+        unclear = mention is not None and (mention.unclear or not mentioned)
+    since = EventOrder(mention.at + timedelta(seconds=1)) if mention else state and state.since
+    last = mentioned[0] if mentioned else current
+    # The receipt for a reply in the group may be delayed, or switched off.
+    if since and last and not unclear:
+        question_id = last.key.id if isinstance(last, GroupQuestion) else None
+        unclear = open_questions.replied_elsewhere(ctx.db, ctx.player.id, since, question_id)
+    crossed = mention is not None and mention.message_id > ctx.event.message.message_id
+    return Focus(current, mentioned, crossed, unclear)
 
 
 def _choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
-    """The subject of a message that names none and is linked to none. None means: ask.
-
-    The first row that applies decides.
-    """
+    """The first row that applies decides. None means that the player is asked."""
+    current, spoken = now.current, now.mentioned[0] if now.mentioned else None
     whole = has_many_numbers(received.text)
-    spoken = now.mentioned[0] if now.mentioned else None
+    closed = bool(current and current.why_closed())
+    prompted = _awaits_number(current)
+    drafting = prompted and bool(current and current.draft())
     table: list[tuple[bool, ForecastTarget | None]] = [
         # Words, such as "back" or "skip", are about the prompt that the player is answering.
-        (not _has_digits(received.text), now.held),
-        # The held question has closed, and nothing open has come up. Its refusal offers others.
-        (spoken is None and now.held is not None and now.held.why_closed() is not None, now.held),
+        (not _has_digits(received.text), current),
+        # The current question has closed, and nothing open has come up. Its refusal offers others.
+        (closed and spoken is None, current),
         # A reply that comes this far is to a message about no question, or about several.
         (whole and received.message.replies_to is not None, None),
         # Another question has come between. Only a prompt answered step by step goes on.
-        (now.unclear and (whole or not now.prompted), None),
+        (now.unclear and (whole or not prompted), None),
         # The bot has spoken of nothing else.
-        (spoken is None, now.held),
+        (spoken is None, current),
         # It spoke of several questions, or too late for the player to have seen it.
         (len(now.mentioned) > 1 or now.crossed or now.unclear, None),
         # It broke in on a half-typed forecast.
-        (now.drafting, None),
+        (drafting, None),
         # It broke in on a prompt, and taking the numbers would replace a forecast.
-        (now.prompted and spoken is not None and spoken.saved is not None, None),
+        (prompted and bool(spoken and spoken.saved), None),
         # Otherwise the numbers answer what it said last.
         (True, spoken),
     ]
-    return next(subject for applies, subject in table if applies)
+    return next(target for applies, target in table if applies)
+
+
+def _awaits_number(target: ForecastTarget | None) -> bool:
+    return target is not None and not target.why_closed() and target.slot() is not None
+
+
+def _has_digits(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
+def _in_other_conversation(ctx: Context) -> bool:
+    row = conversations.current(ctx.db, ctx.player.id)
+    return row is not None and row.kind != Forecasting.__name__
 
 
 @router.message(Incoming.BEFORE_CONVERSATION)
-def revisits(ctx: Context, received: MessageReceived) -> bool:
-    """Handle a message that says what it is for: by a name, as an edit or as a reply.
-
-    Say whether it was one. These come before any dialogue that is in progress.
-    """
+def addressed_message(ctx: Context, received: MessageReceived) -> bool:
+    """Handle a message that names a question, or is an edit or a reply. Say whether it was one."""
     if received.edited:
-        record = draft_forecasts.typed(ctx.db, _sent(ctx, received.message.message_id))
-        if record is None:
+        row = draft_forecasts.recorded(ctx.db, own_message(ctx, received.message.message_id))
+        if row is None:
             # Long after a message can be edited, and its record has gone, it can get a reaction.
-            return (
-                ctx.now.timestamp() - received.message.date
-                > draft_forecasts.REMEMBERED.total_seconds()
-            )
-        if draft_forecasts.is_unchanged(record, received.text):
+            age = timedelta(seconds=ctx.now.timestamp() - received.message.date)
+            return age > draft_forecasts.REMEMBERED
+        if draft_forecasts.is_unchanged(row, received.text):
             return True
-        link = None if record.subject is None else Link(record.subject, record.slot)
+        link = draft_forecasts.link_in(row)
     else:
-        link = _replied_to(ctx, received)
+        link = link_of(ctx, received.message.replies_to)
     numbers, text = split_names(received.text)
-    talk = conversations.current(ctx.db, ctx.player.id)
-    busy = talk is not None and talk.kind != FORECASTING and not (link or received.edited)
+    busy = _in_other_conversation(ctx) and not (link or received.edited)
     if busy and not _ROW_OF_SIX.fullmatch(text):
         return False
-    if (
-        numbers
-        and not busy
-        and not received.edited
-        and bare_messages.offer_to_ask(ctx, received.text)
-    ):
-        _note(ctx, received)
+    if numbers and not (busy or received.edited) and bare_messages.offer_to_ask(ctx, received.text):
+        remember(ctx, received)
     elif numbers:
         _take_named(ctx, received, link)
     elif link and received.text:
@@ -106,171 +138,137 @@ def revisits(ctx: Context, received: MessageReceived) -> bool:
     elif link or received.edited:
         _unplaced(ctx, received)
     elif busy and mentions.latest(ctx.db, ctx.player.id):
-        message_sent(ctx, {})
+        other_message(ctx, received)
     else:
         return False
     return True
 
 
 @router.message(Incoming.NO_CONVERSATION)
-@router.conversation(FORECASTING)
-def message_sent(ctx: Context, _state: dict[str, Any]) -> None:
-    received = ctx.received
-    assert received
+@router.conversation(Forecasting)
+def other_message(ctx: Context, received: MessageReceived, _state: object = None) -> None:
     if received.edited or not received.text:
         _unplaced(ctx, received)
         return
-    now = Focus.of(ctx)
-    subject = _choose(now, received)
-    if _offers_command(ctx, received, subject):
-        _note(ctx, received)
-    elif subject and (_has_digits(received.text) or not subject.why_closed()):
-        _deliver(subject, received, None)
-    elif (now.held or now.mentioned) and _has_digits(received.text):
-        _ask_which(ctx, received, wizard_views.not_saved(None, views.WHICH_QUESTION, None))
+    now, text = _focus(ctx), received.text
+    target = _choose(now, received)
+    # A reply that comes this far is to something other than a forecast's prompt.
+    is_free = target is None or received.message.replies_to or target.why_closed()
+    if bare_messages.offer_to_ask(ctx, text) or (
+        is_free and bare_messages.offer_to_resolve(ctx, text)
+    ):
+        remember(ctx, received)
+    elif target and (_has_digits(text) or not target.why_closed()):
+        _deliver(target, received, None)
+    elif (now.current or now.mentioned) and _has_digits(text):
+        _ask_which(ctx, received, wizard_views.not_saved(views.WHICH_QUESTION))
     else:
         _unplaced(ctx, received)
-
-
-def _has_digits(text: str) -> bool:
-    return any(map(str.isdigit, text))
-
-
-def _offers_command(
-    ctx: Context, received: MessageReceived, subject: ForecastTarget | None
-) -> bool:
-    if bare_messages.offer_to_ask(ctx, received.text):
-        return True
-    # A reply that comes this far is to something other than a forecast's prompt.
-    is_free = subject is None or received.message.replies_to or subject.why_closed()
-    return bool(is_free) and bare_messages.offer_to_resolve(ctx, received.text)
-
-
-def _note(
-    ctx: Context, received: MessageReceived, key: int | None = None, slot: int | None = None
-) -> None:
-    message, until = _sent(ctx, received.message.message_id), ctx.now + draft_forecasts.REMEMBERED
-    draft_forecasts.note_typed(ctx.db, message, received.text, key, slot, until)
-
-
-def _sent(ctx: Context, message_id: int) -> Sent:
-    return Sent(ctx.player.id, ctx.chat.id, message_id)
-
-
-def _replied_to(ctx: Context, received: MessageReceived) -> Link | None:
-    earlier = received.message.replies_to
-    if earlier is None:
-        return None
-    if own := draft_forecasts.typed(ctx.db, _sent(ctx, earlier.message_id)):
-        return None if own.subject is None else Link(own.subject, own.slot)
-    buttons = [parse_callback_data(data) for data in earlier.button_data]
-    keys = [numbers[0] for action, numbers in buttons if action in wizard_views.ACTIONS]
-    listed = [numbers[0] for action, numbers in buttons if action == FORECAST]
-    if not keys and len(listed) != 1:
-        return None
-    # Where every button opens a question, "Next question" stands before the message's own.
-    only_opens = all(action == wizard_views.OPEN for action, _ in buttons)
-    slot = next((numbers[1] for action, numbers in buttons if action == wizard_views.HINT), None)
-    return Link((keys or listed)[-1 if only_opens else 0], slot)
 
 
 def _take_named(ctx: Context, received: MessageReceived, link: Link | None) -> None:
     numbers, text = split_names(received.text)
-    found = (
-        open_questions.numbered(ctx.db, ctx.player.id, min(numbers)) if len(numbers) == 1 else []
-    )
+    found = open_questions.numbered(ctx.db, ctx.player.id, *numbers) if len(numbers) == 1 else []
     fits = [each for each in found if each.closes_at > ctx.now - _JUST_CLOSED] or found[:1]
-    if len(fits) == 1:
-        subject = GroupQuestion(ctx, ctx.question(fits[0].id))
-        if text or subject.why_closed():
-            _deliver(subject, received, link.slot if link and link.key == subject.key else None)
-        else:
-            wizard.begin(subject)
-            _note(ctx, received, subject.key)
+    if len(fits) != 1:
+        refusal = wizard_views.not_saved(views.name_unclear(numbers, len(fits)))
+        _ask_which(ctx, received, refusal, {each.id for each in fits})
+        return
+    target = GroupQuestion(ctx, fits[0].id)
+    if text or target.why_closed():
+        _deliver(target, received, link.slot if link and link.key == target.key else None)
     else:
-        reason = views.name_unclear(numbers, len(fits))
-        _ask_which(
-            ctx, received, wizard_views.not_saved(None, reason, None), {each.id for each in fits}
-        )
+        wizard.opened(ctx, *target.key)
+        remember(ctx, received, Link(target.key))
 
 
-def _deliver(subject: ForecastTarget, received: MessageReceived, slot: int | None) -> None:
-    ctx, text = subject.ctx, split_names(received.text).rest
-    if reason := subject.why_closed():
-        refusal = wizard_views.not_saved(subject.title, reason, subject.stands)
-        focus.mark_target_uncertain(ctx, subject.key)
-        if isinstance(subject, GroupQuestion) and has_many_numbers(text) and not received.edited:
+def _deliver(target: ForecastTarget, received: MessageReceived, slot: int | None) -> None:
+    ctx, text = target.ctx, split_names(received.text).rest
+    if reason := target.why_closed():
+        refusal = wizard_views.not_saved(reason, target.title, target.stands)
+        focus.mark_target_uncertain(ctx, target.key)
+        if isinstance(target, GroupQuestion) and has_many_numbers(text) and not received.edited:
             _ask_which(ctx, received, refusal)
         else:
-            ctx.reply(refusal, [subject.onward])
+            ctx.reply(refusal, [target.onward])
     elif received.edited:
-        slot = take(subject, text, slot)
-        _after_edit(subject)
+        slot = wizard_input.take(target, text, slot)
+        _after_edit(ctx, target)
     else:
-        wizard.switch_target(subject)
-        if not wizard_words.obey(subject, text):
-            slot = take(subject, text, slot)
-    _note(ctx, received, subject.key, slot)
+        wizard.switch_target(target)
+        if not wizard_input.obey_word(target, text):
+            slot = wizard_input.take(target, text, slot)
+    remember(ctx, received, Link(target.key, slot))
 
 
-def _after_edit(edited: ForecastTarget) -> None:
+def _after_edit(ctx: Context, edited: ForecastTarget) -> None:
     """An edit that needs nothing more leaves the player with what they were doing."""
-    ctx = edited.ctx
-    talk = conversations.current(ctx.db, ctx.player.id)
-    if talk and edited.draft() is None:
-        if talk.kind != FORECASTING:
-            focus.mark_target_uncertain(ctx)
-            return
-        now = Focus.of(ctx)
-        if now.held and now.held.key != edited.key and now.prompted:
-            wizard.begin(now.held)
-            return
-    focus.set_target(edited)
+    is_done, current = edited.draft() is None, focus.current_target(ctx)
+    if is_done and _in_other_conversation(ctx):
+        focus.mark_target_uncertain(ctx)
+    elif is_done and current and current.key != edited.key and _awaits_number(current):
+        wizard.opened(ctx, *current.key)
+    else:
+        focus.set_target(edited)
 
 
 def _unplaced(ctx: Context, received: MessageReceived) -> None:
     if has_many_numbers(received.text):
-        reason = focus.why_out_of_reach(ctx) or views.WHICH_QUESTION
-        _ask_which(ctx, received, wizard_views.not_saved(None, reason, None))
+        reason = views.WHICH_QUESTION
+        try:
+            if state := ctx.conversation(Forecasting):
+                load(ctx, state.key)
+        except Refusal as lost_access:
+            reason = lost_access.reason
+        _ask_which(ctx, received, wizard_views.not_saved(reason))
         return
-    _note(ctx, received)
+    remember(ctx, received)
     if not received.text:
-        ctx.reply(views.TEXT_ONLY)
-    elif not received.edited and plain_words(received.text) in ("help", "cancel"):
-        ctx.routes.commands[plain_words(received.text)].run(ctx, "")
+        ctx.reply(_("I can only read text here. Type your numbers, or see /help."))
+    elif received.edited:
+        ctx.reply(_("That message was not part of a forecast, so editing it changes nothing."))
+    elif (word := plain_words(received.text)) in ("help", "cancel"):
+        ctx.routes.commands[word].run(ctx, "")
     else:
-        ctx.reply(views.NOT_A_FORECAST if received.edited else views.NOTHING_IN_HAND)
+        ctx.reply(views.WHERE_TO_PLAY)
+
+
+@dataclass
+class NumbersFor:
+    key: TargetKey
+    message_id: int
+    text: str
 
 
 def _ask_which(
     ctx: Context, received: MessageReceived, refusal: Html, among: set[int] | None = None
 ) -> None:
-    """Offer the questions `among`, or with none every open one and the practice in hand."""
-    _note(ctx, received)
+    """Offer the questions `among`, or with none every open one and the current practice item."""
+    remember(ctx, received)
+    typed = received.message.message_id, split_names(received.text).rest
     still_open = open_questions.open_to(ctx.db, ctx.player.id, ctx.now)
     several = bool(among) or len({each.group.id for each in still_open}) > 1
     offered = [each for each in still_open if not among or each.question.id in among]
-    labels = {each.question.id: views.open_label(each, several) for each in offered[:_MAX_OFFERED]}
+    options = [
+        Option(views.open_label(each, several), NumbersFor(TargetKey(each.question.id), *typed))
+        for each in offered[:_MAX_OFFERED]
+    ]
     own = focus.current_target(ctx)
     if isinstance(own, PracticeQuestion) and not among and not own.why_closed():
-        labels[own.key] = clip(" ".join(plain(str(own.title)).split()), views.LABEL_LENGTH)
-    typed = [received.message.message_id, split_names(received.text).rest]
-    options = [Option(label, _STRAY, [key, *typed]) for key, label in labels.items()]
+        options.append(Option(own.label(), NumbersFor(own.key, *typed)))
     # Until the player chooses, whatever they send next is as unclear as this was.
     focus.mark_target_uncertain(ctx)
     if options:
-        ctx.offer(views.stray(refusal, any_open=True), [*options, CANCEL])
+        ctx.offer(paragraphs(refusal, _("Save them on one of these?")), [*options, CANCEL])
     else:
-        ctx.reply(views.stray(refusal, any_open=False))
+        ctx.reply(paragraphs(refusal, views.WHERE_TO_PLAY))
 
 
-@router.choice(_STRAY)
-def question_chosen(ctx: Context, payload: list[Any]) -> None:
-    key, message_id, text = payload
-    subject, slot = wizard.open_and_switch(ctx, key), None
-    if text:
-        slot = take(subject, text)
+@router.choice(NumbersFor)
+def question_chosen(ctx: Context, chosen: NumbersFor) -> None:
+    target, slot = wizard.open_and_switch(ctx, chosen.key), None
+    if chosen.text:
+        slot = wizard_input.take(target, chosen.text)
     else:
-        wizard.begin(subject)
-    if record := draft_forecasts.typed(ctx.db, _sent(ctx, message_id)):
-        record.subject, record.slot = key, slot
+        wizard.introduce(target)
+    draft_forecasts.relink(ctx.db, own_message(ctx, chosen.message_id), Link(chosen.key, slot))

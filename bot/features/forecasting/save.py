@@ -1,17 +1,27 @@
-"""Saving a forecast on a group's question, wherever it was given, and showing it again."""
+"""Saving a forecast on a group's question, wherever it was given, and its private receipt."""
+
+from typing import NamedTuple
 
 from bot.features.cards.posts import redraw_card
 from bot.features.forecasting import views
-from bot.features.forecasting.receipts import send_receipt
-from bot.routing import Context, Router
+from bot.routing import Context, Priority, RenderContext, Router
+from bot.routing.outgoing import ready_message
+from bot.telegram import calls
 from bot.text.phrases import EXCLUDED
-from bot.text.shared_buttons import MY_FORECAST
 from questions.question import Breaks
 from questions.refusal import Refusal
-from storage.game import draft_forecasts, forecasts
-from storage.tables import Question
+from storage.game import forecasts, open_questions, practice
+from storage.tables import ChatRef, Question, private_chat
 
 router = Router()
+
+
+class Receipt(NamedTuple):
+    question_id: int
+    breaks: Breaks
+    # The chat and id of a message in the group that shows the numbers.
+    exposed: tuple[int, int] | None
+    update_id: int
 
 
 def check_may_forecast(ctx: Context, question: Question) -> None:
@@ -28,13 +38,26 @@ def save(ctx: Context, question: Question, breaks: Breaks) -> None:
     ctx.saved_forecast = True
     redraw_card(ctx, ctx.group, question)
     if ctx.private or ctx.player.listens:
-        send_receipt(ctx, question, breaks)
+        args = Receipt(question.id, breaks, None if ctx.private else typed_in, ctx.order.update_id)
+        priority = Priority.REPLY if ctx.private else Priority.BULK
+        ctx.send(_receipt.message(private_chat(ctx.player.id), args, priority=priority))
 
 
-@router.button(MY_FORECAST)
-def my_forecast(ctx: Context, question_id: int) -> None:
-    question = ctx.question(question_id)
-    mine = forecasts.current_forecast(ctx.db, question, ctx.player.id)
-    sheet = None if mine else draft_forecasts.find(ctx.db, ctx.player.id, question_id, revision=0)
-    begun = sheet is not None and question.is_open(ctx.now)
-    ctx.alert(views.own_forecast(question, ctx.group, mine, begun))
+@router.render_on_send("receipt", Priority.REPLY)
+def _receipt(ctx: RenderContext, merged: list[Receipt]) -> calls.Call:
+    question_id, breaks, exposed, update_id = merged[0]
+    db, player_id = ctx.db, ctx.chat.id
+    stakes = open_questions.stakes(db, question_id, player_id)
+    # Whoever replied in the group has the other cards in front of them.
+    others = [] if exposed else open_questions.open_to(db, player_id, ctx.now)
+    practised = practice.has_practised(db, stakes.question, player_id)
+    earlier = forecasts.replaced(db, question_id, player_id, update_id)
+    replaced = earlier.breaks if earlier and earlier.breaks != breaks else None
+    receipt = views.receipt(stakes, player_id, breaks, others, practised, replaced, update_id)
+    call, group = calls.message(*receipt), stakes.group
+    call.mentions = [question_id] if exposed else []
+    if exposed and group.bot_can_delete:
+        # The numbers leave the group only once the player has them in private.
+        chat, deletion = ChatRef(exposed[0], group.chat.kind), calls.deletion(exposed[1])
+        call.then = [ready_message(chat, deletion, Priority.REACTION, group.language)]
+    return call

@@ -9,38 +9,28 @@ from bot.telegram.calls import clip
 from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.phrases import BRIEF, heading, in_group, moment, spec_line
 from bot.text.shared_buttons import MY_FORECAST
-from questions.i18n import _
+from questions.i18n import Text, _, sentences
 from questions.notation import Notation
+from questions.parsing.numbers.forecast import AmongWords, public_reason
 from questions.question import Breaks
+from questions.refusal import Ambiguous, Refusal
 from questions.scoring import Rule
 from storage.game.open_questions import Open, Stakes
-from storage.tables import Clarification, Forecast, Group, Question
+from storage.tables import Clarification, Forecast, Group, Question, TargetKey
 
-# Takes a question's id, and the id of the update that saved the revision to take back.
+# Carries a question's id, and the id of the update that saved the revision to take back.
 UNDO = Action[int, int]("eu")
-LABEL_LENGTH = 48
 
-NOTHING_IN_HAND = html("/questions shows what is open. /practice is a game on your own.")
-TEXT_ONLY = html("I can only read text here. Type your numbers, or see /help.")
-NOT_A_FORECAST = html("That message was not part of a forecast, so editing it changes nothing.")
-WHICH_QUESTION = "I don't know which question those numbers are for."
-UNDO_IS_STALE = "Your forecast has changed again since then, so nothing was undone."
-NAME_THE_QUESTION = (
+WHERE_TO_PLAY = _("/questions shows what is open. /practice is a game on your own.")
+WHICH_QUESTION = _("I don't know which question those numbers are for.")
+NAME_THE_QUESTION = _(
     "your forecast was not saved, as I can't tell which question it is for. "
     "Reply to the question's card, or start with # and its number."
 )
-QUESTION_LOST = (
+QUESTION_LOST = _(
     "your forecast was not saved, as I no longer have that question. /questions shows what is open."
 )
-HOW_TO_SETTLE = "Tap Forecast and send them in private to choose."
-HOW_TO_SETTLE_PRIVATELY = "Choose one in our private chat."
-CONFIRM_PRIVATELY = "Confirm them in our private chat."
-SEND_NUMBERS_ALONE = "Send the six numbers alone."
-_PRACTISED = "met it in practice"
-
-
-def _unranked(why: str) -> str:
-    return f"You are unranked on this one, as you {why}."
+_PRACTISED = _("You are unranked on this one, as you met it in practice.")
 
 
 def title(question: Question, group: Group) -> Html:
@@ -48,109 +38,89 @@ def title(question: Question, group: Group) -> Html:
 
 
 def introduction(
-    question: Question,
-    group: Group,
-    notes: Sequence[Clarification],
-    clues: Html | None,
-    practised: bool,
+    question: Question, group: Group, notes: Sequence[Clarification], clues: Html | None, met: bool
 ) -> Html:
-    return lines(
-        in_group(group),
-        heading(question),
-        spec_line(question.spec, group.notation(question)),
-        *(f"📝 {note.text}" for note in notes),
-        clues,
-        _unranked(_PRACTISED) if practised else None,
-    )
+    """`met` is whether the player has answered it in practice."""
+    top = in_group(group), heading(question), spec_line(question.spec, group.notation(question))
+    return lines(*top, *(f"📝 {note.text}" for note in notes), clues, _PRACTISED if met else None)
 
 
-def revisited(about: Html, key: int, notation: Notation, breaks: Breaks) -> tuple[Html, Keyboard]:
-    mine = lines(f"Your forecast: {notation.breaks(breaks)}", "To revise, send six new numbers.")
-    return paragraphs(about, mine), [[wizard_views.PICK.button(_("Change a number"), key)]]
+def revisited(top: Html, key: TargetKey, shown: Notation, breaks: Breaks) -> tuple[Html, Keyboard]:
+    mine = lines(wizard_views.your_forecast(shown, breaks), _("To revise, send six new numbers."))
+    return paragraphs(top, mine), [[wizard_views.pick_button(key)]]
 
 
 def receipt(
     stakes: Stakes,
     player_id: int,
     breaks: Breaks,
-    left: Sequence[Open],
+    others: Sequence[Open],
     practised: bool,
     replaced: Breaks | None,
     update_id: int,
 ) -> tuple[Html, Keyboard]:
     question, group, rule, stepped_out = stakes
     notation, spec = group.notation(question), question.spec
-    unranked = _unranked(_PRACTISED) if practised else None
-    if stepped_out or question.stored_by == player_id:
-        unranked = _unranked("stepped out" if stepped_out else "stored its answer")
-    text = paragraphs(
-        title(question, group),
-        lines(
-            html("✅ <b>Saved:</b> {breaks}", breaks=notation.breaks(breaks)),
-            wizard_views.reading(breaks, spec, notation),
-            f"This replaces {notation.breaks(replaced)}." if replaced else None,
-            off_grid(Rule(rule), breaks, spec, notation),
-            unranked,
-        ),
-        payoff(Rule(rule), breaks, spec, notation.number),
-        html("To revise, reply with six numbers by {at}.", at=moment(question.closes_at, group)),
+    unranked = _PRACTISED if practised else None
+    if stepped_out:
+        unranked = _("You are unranked on this one, as you stepped out.")
+    elif question.stored_by == player_id:
+        unranked = _("You are unranked on this one, as you stored its answer.")
+    saved = lines(
+        html("✅ <b>Saved:</b> {breaks}", breaks=notation.breaks(breaks)),
+        wizard_views.reading(breaks, spec, notation),
+        _("This replaces {breaks}.", breaks=notation.breaks(replaced)) if replaced else None,
+        off_grid(Rule(rule), breaks, spec, notation),
+        unranked,
     )
-    onward = next_question(left)
-    *suspect, change = wizard_views.change_buttons(question.id, breaks, spec, notation)
+    table = payoff(Rule(rule), breaks, spec, notation.number)
+    how = html("To revise, reply with six numbers by {at}.", at=moment(question.closes_at, group))
+    *suspect, change = wizard_views.change_buttons(TargetKey(question.id), breaks, spec, notation)
+    mine = MY_FORECAST.button(_("My forecast"), question.id)
     undo = [UNDO.button(_("Undo"), question.id, update_id)] if replaced else []
-    return text, [
-        suspect,
-        [change, MY_FORECAST.button(_("My forecast"), question.id)],
-        undo,
-        onward,
-    ]
+    buttons = [suspect, [change, mine], undo, next_question(others)]
+    return paragraphs(title(question, group), saved, table, how), buttons
 
 
-def next_question(left: Sequence[Open]) -> list[Button]:
-    label = f"Next question ({len(left)} left)"
-    return [wizard_views.OPEN.button(label, each.question.id) for each in left[:1]]
+def next_question(others: Sequence[Open]) -> list[Button]:
+    left = [TargetKey(each.question.id) for each in others if not each.answered]
+    label = _("Next question ({count} left)", count=len(left))
+    return [wizard_views.OPEN.button(label, *key) for key in left[:1]]
 
 
-def name_unclear(numbers: Collection[int], fits: int) -> str:
+def name_unclear(numbers: Collection[int], fits: int) -> Text:
     if len(numbers) > 1:
-        return "That names more than one question."
+        return _("That names more than one question.")
     if fits:
-        return f"More than one of your groups has a question #{min(numbers)}."
-    return f"I can't find a question #{min(numbers)} in your groups."
-
-
-def no_such_question(number: int) -> str:
-    return f"your forecast was not saved, as this group has no question #{number}."
-
-
-def stray(refusal: Html, any_open: bool) -> Html:
-    return paragraphs(refusal, "Save them on one of these?" if any_open else NOTHING_IN_HAND)
+        return _("More than one of your groups has a question #{number}.", number=min(numbers))
+    return _("I can't find a question #{number} in your groups.", number=min(numbers))
 
 
 def open_label(each: Open, name_group: bool) -> str:
     group = f"{clip(each.group.title, 16)} " if name_group else ""
     tick = "✅ " if each.answered else ""
     text = " ".join(each.question.text.split())
-    return clip(f"{tick}{group}#{each.question.number} {text}", LABEL_LENGTH)
+    return clip(f"{tick}{group}#{each.question.number} {text}", 48)
 
 
-def public_notice(question: Question, reason: str, has_earlier: bool) -> str:
+def public_notice(number: int, refusal: Refusal, has_earlier: bool, gets_dm: bool) -> Text:
     """For the group, so it holds none of the player's numbers."""
-    stands = "Your earlier one still counts." if has_earlier else "You have none saved."
-    return f"your forecast on #{question.number} was not saved. {reason} {stands}"
+    advice = None
+    if isinstance(refusal, AmongWords):
+        confirm = _("Confirm them in our private chat.")
+        advice = confirm if gets_dm else _("Send the six numbers alone.")
+    elif isinstance(refusal, Ambiguous):
+        choose = _("Choose one in our private chat.")
+        advice = choose if gets_dm else _("Tap Forecast and send them in private to choose.")
+    stands = _("Your earlier one still counts.") if has_earlier else _("You have none saved.")
+    news = _("your forecast on #{number} was not saved.", number=number)
+    return sentences(news, public_reason(refusal), advice, stands)
 
 
-def still_stands(question: Question) -> str:
-    return f"your edit has no six numbers, so your forecast on #{question.number} still stands."
-
-
-def own_forecast(question: Question, group: Group, forecast: Forecast | None, begun: bool) -> str:
+def own_forecast(question: Question, group: Group, forecast: Forecast | None, begun: bool) -> Text:
     if forecast is None:
-        draft = " The one you began is not saved yet: tap Forecast to finish it." if begun else ""
-        return f"You have no forecast on #{question.number}.{draft}"
+        draft = _("The one you began is not saved yet: tap Forecast to finish it.")
+        none = _("You have no forecast on #{number}.", number=question.number)
+        return sentences(none, draft if begun else None)
     shown = group.notation(question).breaks(forecast.breaks)
-    return f"Your forecast on #{question.number}:\n{shown}"
-
-
-def check_zeros(question: Question) -> str:
-    return f"your forecast on #{question.number} is saved, but check it for a slipped zero."
+    return _("Your forecast on #{number}:\n{breaks}", number=question.number, breaks=shown)

@@ -1,188 +1,168 @@
 """Guided entry: asking for six numbers one at a time, and for any one of them again."""
 
+from typing import Annotated
+
+from pydantic import Field
+
 from bot.features.forecasting import focus, views, wizard_views
 from bot.features.forecasting.save import check_may_forecast
 from bot.features.forecasting.targets import ForecastTarget, GroupQuestion, load
 from bot.routing import Context, Router
-from bot.telegram.buttons import Keyboard
-from bot.telegram.html import Html
+from bot.telegram.buttons import Button
+from bot.telegram.html import Html, lines, paragraphs
 from bot.text.phrases import STALE_BUTTON
 from bot.text.shared_buttons import FORECAST, FORECAST_LINK
-from questions.i18n import sentences
+from questions.i18n import Text, _, sentences
 from questions.parsing.numbers.forecast_checks import clash, culprit
 from questions.question import LEVELS
 from questions.refusal import Refusal
 from storage.game import draft_forecasts, forecasts
 from storage.game.draft_forecasts import Numbers
-from storage.tables import EventOrder
+from storage.tables import EventOrder, TargetKey, TargetKind
 
 router = Router()
 
-
-def switch_target(subject: ForecastTarget) -> None:
-    """Hold a subject, and say so if that leaves another half done."""
-    ctx = subject.ctx
-    state = focus.held(ctx)
-    left = focus.current_target(ctx) if state and state.subject != subject.key else None
-    if (
-        left
-        and tuple(left.numbers()) not in (left.saved, wizard_views.BLANK)
-        and not left.why_closed()
-    ):
-        ctx.reply(*wizard_views.left_unfinished(left.title, left.key))
-    focus.set_target(subject)
+Slot = Annotated[int, Field(ge=0, lt=len(LEVELS))]
+QUESTION = TargetKind.QUESTION
 
 
-def begin(subject: ForecastTarget) -> None:
-    """Introduce a subject, and carry on from wherever the player left it."""
-    switch_target(subject)
-    sheet = subject.draft()
-    if subject.saved and tuple(subject.numbers()) == subject.saved:
-        draft_forecasts.discard(subject.ctx.db, subject.ctx.player.id, subject.key)
-        subject.restate(subject.saved)
+def switch_target(target: ForecastTarget) -> None:
+    """Make it the current target, and say so if that leaves another half done."""
+    ctx = target.ctx
+    state = ctx.conversation(focus.Forecasting)
+    left = focus.accessible(ctx, state.key) if state and state.key != target.key else None
+    if left and left.has_unsaved_numbers() and not left.why_closed():
+        text = lines(left.title, _("✏️ Not saved yet. I've kept your numbers so far."))
+        ctx.reply(text, [[wizard_views.OPEN.button(_("Finish it"), *left.key)]])
+    focus.set_target(target)
+
+
+def open_and_switch(ctx: Context, key: TargetKey) -> ForecastTarget:
+    """The target of a button or link, if it still takes forecasts."""
+    target = load(ctx, key)
+    if reason := target.why_closed():
+        raise Refusal(sentences(reason, target.stands))
+    switch_target(target)
+    return target
+
+
+def introduce(target: ForecastTarget) -> None:
+    """Show the question, and carry on from wherever the player left it."""
+    numbers = target.numbers()
+    if target.saved and tuple(numbers) == target.saved:
+        target.discard_draft()
+        target.restate(target.saved)
     else:
-        slot = sheet.slot if sheet else 0
-        text, buttons = prompt(subject, subject.numbers(), slot, subject.introduction())
-        subject.ctx.reply(text, [[*row, *subject.exits] for row in buttons])
+        text, row = prompt(target, numbers, target.slot() or 0)
+        target.ctx.reply(paragraphs(target.introduction(), text), [[*row, *target.exits]])
 
 
 def prompt(
-    subject: ForecastTarget, numbers: Numbers, slot: int, title: Html, problem: str | None = None
-) -> tuple[Html, Keyboard]:
-    text = wizard_views.prompt(
-        title,
-        problem or wizard_views.disorder(subject.notation, numbers),
-        wizard_views.status(subject.notation, numbers, subject.saved, subject.stands),
-        slot,
-        newcomer=draft_forecasts.is_newcomer(subject.ctx.db, subject.ctx.player.id),
-    )
-    return text, wizard_views.prompt_buttons(subject.key, subject.notation, numbers, slot)
+    target: ForecastTarget, numbers: Numbers, slot: int, problem: Text | None = None
+) -> tuple[Html, list[Button]]:
+    problem = problem or wizard_views.disorder(target.notation, numbers)
+    status = wizard_views.status(target.notation, numbers, target.saved, target.stands)
+    newcomer = draft_forecasts.is_newcomer(target.ctx.db, target.ctx.player.id)
+    text = wizard_views.prompt(problem, status, slot, newcomer=newcomer)
+    return text, wizard_views.prompt_buttons(target.key, target.notation, numbers, slot)
 
 
-def ask(subject: ForecastTarget, numbers: Numbers, slot: int, problem: str | None = None) -> None:
-    subject.keep(numbers, slot)
-    subject.ctx.reply(*prompt(subject, numbers, slot, subject.title, problem))
+def ask(target: ForecastTarget, numbers: Numbers, slot: int, problem: Text | None = None) -> None:
+    target.keep_draft(numbers, slot)
+    text, row = prompt(target, numbers, slot, problem)
+    target.ctx.reply(paragraphs(target.title, text), [row])
 
 
-def advance(subject: ForecastTarget, numbers: Numbers, changed: int | None = None) -> None:
+def advance(target: ForecastTarget, numbers: Numbers, changed: int | None = None) -> None:
     """Ask for a number that is out of order or missing; with none, the forecast is complete."""
     if clash(numbers):
-        ask(subject, numbers, culprit(numbers, subject.spec, changed))
+        ask(target, numbers, culprit(numbers, target.spec, changed))
     elif None in numbers:
-        ask(subject, numbers, numbers.index(None))
+        ask(target, numbers, numbers.index(None))
     else:
-        draft_forecasts.discard(subject.ctx.db, subject.ctx.player.id, subject.key)
-        subject.submit(tuple(value for value in numbers if value is not None))
-
-
-def put(subject: ForecastTarget, slot: int, value: float) -> None:
-    numbers = subject.numbers()
-    numbers[slot] = value
-    advance(subject, numbers, slot)
-
-
-def open_target(ctx: Context, key: int) -> ForecastTarget:
-    """The subject of a button or link, if it still takes forecasts."""
-    subject = load(ctx, key)
-    if reason := subject.why_closed():
-        raise Refusal(sentences(reason, subject.stands))
-    return subject
-
-
-def open_and_switch(ctx: Context, key: int) -> ForecastTarget:
-    subject = open_target(ctx, key)
-    switch_target(subject)
-    return subject
-
-
-def _slot(number: int) -> int:
-    if not 0 <= number < len(LEVELS):
-        raise Refusal(STALE_BUTTON)
-    return number
+        target.discard_draft()
+        target.submit(tuple(value for value in numbers if value is not None))
 
 
 @router.button(FORECAST)
 def forecast_tapped(ctx: Context, question_id: int) -> None:
     if ctx.private:
-        opened(ctx, question_id)
+        opened(ctx, question_id, QUESTION)
     else:
         check_may_forecast(ctx, ctx.question(question_id))
-        focus.mark_target_uncertain(ctx, question_id)
+        focus.mark_target_uncertain(ctx, TargetKey(question_id))
         ctx.alert(None, url=ctx.me.link(f"{FORECAST_LINK}{question_id}"))
 
 
 @router.start_link(FORECAST_LINK)
 @router.button(wizard_views.OPEN)
-def opened(ctx: Context, key: int) -> None:
+def opened(ctx: Context, target_id: int, kind: TargetKind = QUESTION) -> None:
     try:
-        subject = open_target(ctx, key)
+        target = open_and_switch(ctx, TargetKey(target_id, kind))
     except Refusal as refusal:
         # Not raised, because that would roll this mark back.
-        focus.mark_target_uncertain(ctx, key)
-        ctx.alert(str(refusal))
+        focus.mark_target_uncertain(ctx, TargetKey(target_id, kind))
+        ctx.alert(refusal.reason)
     else:
-        begin(subject)
+        introduce(target)
 
 
 @router.button(views.UNDO)
 def undo(ctx: Context, question_id: int, update_id: int) -> None:
     """Save again, as a new revision, the forecast that the one from `update_id` replaced."""
-    subject = open_target(ctx, question_id)
-    if not isinstance(subject, GroupQuestion):
-        raise Refusal(STALE_BUTTON)
-    mine = forecasts.current_forecast(ctx.db, subject.question, ctx.player.id)
+    target = open_and_switch(ctx, TargetKey(question_id))
+    mine = target.forecast if isinstance(target, GroupQuestion) else None
     earlier = forecasts.replaced(ctx.db, question_id, ctx.player.id, update_id)
     if mine is None or earlier is None or mine.update_id != update_id:
-        raise Refusal(views.UNDO_IS_STALE)
+        raise Refusal("Your forecast has changed again since then, so nothing was undone.")
     # A tap is dated by our clock, which may be behind the one that dated the revision.
     ctx.order = EventOrder(max(ctx.order.sent_at, mine.sent_at), ctx.order.update_id)
-    switch_target(subject)
-    subject.submit(earlier.breaks)
+    target.submit(earlier.breaks)
     # The numbers were probably meant for another question, and are about to be sent again.
     focus.mark_target_uncertain(ctx)
 
 
 @router.button(wizard_views.ASK)
-def ask_again(ctx: Context, key: int, slot: int) -> None:
-    subject = open_and_switch(ctx, key)
-    ask(subject, subject.numbers(), _slot(slot))
+def ask_again(ctx: Context, target_id: int, slot: Slot, kind: TargetKind = QUESTION) -> None:
+    target = open_and_switch(ctx, TargetKey(target_id, kind))
+    ask(target, target.numbers(), slot)
 
 
 @router.button(wizard_views.PICK)
-def pick(ctx: Context, key: int) -> None:
-    subject = open_and_switch(ctx, key)
-    ctx.reply(*wizard_views.picker(subject.title, key, subject.notation, subject.numbers()))
+def pick(ctx: Context, target_id: int, kind: TargetKind = QUESTION) -> None:
+    target = open_and_switch(ctx, TargetKey(target_id, kind))
+    buttons = wizard_views.picker(target.key, target.notation, target.numbers())
+    ctx.reply(paragraphs(target.title, _("Change which number?")), buttons)
 
 
 @router.button(wizard_views.RESTART)
-def restart(ctx: Context, key: int) -> None:
-    ask(open_and_switch(ctx, key), list(wizard_views.BLANK), 0)
+def restart(ctx: Context, target_id: int, kind: TargetKind = QUESTION) -> None:
+    ask(open_and_switch(ctx, TargetKey(target_id, kind)), list(wizard_views.BLANK), 0)
 
 
 @router.button(wizard_views.KEEP)
-def keep(ctx: Context, key: int) -> None:
-    subject = open_and_switch(ctx, key)
-    advance(subject, subject.numbers())
+def keep(ctx: Context, target_id: int, kind: TargetKind = QUESTION) -> None:
+    target = open_and_switch(ctx, TargetKey(target_id, kind))
+    advance(target, target.numbers())
 
 
 @router.button(wizard_views.SORT)
-def sort(ctx: Context, key: int) -> None:
-    subject = open_and_switch(ctx, key)
-    numbers = subject.numbers()
-    advance(subject, sorted(numbers, key=lambda value: (value is None, value)))
+def sort(ctx: Context, target_id: int, kind: TargetKind = QUESTION) -> None:
+    target = open_and_switch(ctx, TargetKey(target_id, kind))
+    advance(target, sorted(target.numbers(), key=lambda value: (value is None, value)))
 
 
 @router.button(wizard_views.GAP)
-def gap_named(ctx: Context, key: int, slot: int) -> None:
-    subject = open_and_switch(ctx, key)
-    numbers = subject.numbers()
+def gap_named(ctx: Context, target_id: int, slot: Slot, kind: TargetKind = QUESTION) -> None:
+    target = open_and_switch(ctx, TargetKey(target_id, kind))
+    numbers = target.numbers()
     if numbers.count(None) != 1:
         raise Refusal(STALE_BUTTON)
     numbers.remove(None)
-    numbers.insert(_slot(slot), None)
-    ask(subject, numbers, slot)
+    numbers.insert(slot, None)
+    ask(target, numbers, slot)
 
 
 @router.button(wizard_views.HINT)
-def hint(ctx: Context, _key: int, slot: int) -> None:
-    ctx.alert(wizard_views.hint(_slot(slot)))
+def hint(ctx: Context, _target_id: int, slot: Slot, _kind: TargetKind = QUESTION) -> None:
+    ctx.alert(wizard_views.hint(slot))

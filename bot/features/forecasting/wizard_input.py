@@ -1,153 +1,178 @@
-"""Taking a typed message for a known subject: one number, a few, all six, or a slip."""
+"""A typed message for a known target: one number, a few, all six, a word or a mistake."""
 
-from typing import Any
+from dataclasses import dataclass
 
 from bot.features.asking.bare_messages import answer_options
-from bot.features.forecasting import wizard, wizard_views
-from bot.features.forecasting.targets import ForecastTarget
+from bot.features.forecasting import views, wizard, wizard_views
+from bot.features.forecasting.targets import ForecastTarget, GroupQuestion
 from bot.routing import CANCEL, Context, Option, Router
 from bot.telegram.buttons import Keyboard
-from bot.telegram.html import Html
-from questions.i18n import _
+from bot.telegram.html import Html, lines, paragraphs
+from questions.i18n import Text, _
 from questions.parsing.numbers.forecast import BadForecast
-from questions.parsing.numbers.forecast_checks import culprit
 from questions.parsing.numbers.partial_forecast import parse_one_or_six, parse_several
 from questions.parsing.numbers.single import unmistakable
+from questions.parsing.times.durations import plain_words
 from questions.question import Breaks
 from questions.refusal import Ambiguous, Refusal
+from storage.game import open_questions
+from storage.tables import TargetKey
 
 router = Router()
 
-_ALL_SIX, _ONE = "six_numbers", "one_number"
+_WHICH = _("Not saved yet. Which do you mean?")
 
 
-def take(subject: ForecastTarget, text: str, slot: int | None = None) -> int | None:
+@dataclass
+class SixNumbers:
+    key: TargetKey
+    breaks: Breaks
+
+
+@dataclass
+class OneNumber:
+    key: TargetKey
+    slot: int | None
+    value: float
+
+
+def take(target: ForecastTarget, text: str, slot: int | None = None) -> int | None:
     """Returns the slot that the text was taken to start at, unless it was for all of them."""
+    slot = target.slot() if slot is None else slot
+    typed: float | Breaks | Refusal
     try:
-        typed = parse_one_or_six(text, subject.notation, subject.spec)
-    except Ambiguous as doubt:
-        if isinstance(doubt.readings[0], tuple):
-            subject.ctx.reply(*which_reading(subject, doubt.readings))
-            return None
-        slot = _slot_meant(subject, slot)
-        labels = (unmistakable(value, subject.notation) for value in doubt.readings)
-        options = [
-            Option(label, _ONE, [subject.key, slot, value])
-            for label, value in zip(labels, doubt.readings, strict=True)
-        ]
-        subject.ctx.offer(wizard_views.which_reading(subject.title, None), options, across=2)
-        return slot
+        typed = parse_one_or_six(text, target.notation, target.spec)
     except Refusal as refusal:
-        if isinstance(refusal, BadForecast) and refusal.values:
-            wizard.advance(subject, list(refusal.values))
+        typed = refusal
+    match typed:
+        case tuple(six) | BadForecast(values=tuple(six)):
+            wizard.advance(target, list(six))
             return None
-        slot = _slot_meant(subject, slot)
-        if several := parse_several(text, subject.notation, subject.spec):
-            return _take_several(subject, text, slot, several)
-        _refuse(subject, text, slot, str(refusal))
-        return slot
-    if isinstance(typed, tuple):
-        wizard.advance(subject, list(typed))
-        return None
-    slot = _slot_meant(subject, slot)
-    # "100 200" also reads as one number, though far from this question's range.
-    if several := parse_several(text, subject.notation, subject.spec):
-        return _take_several(subject, text, slot, several)
-    _place(subject, slot, typed)
+        case Ambiguous(readings=[tuple(), *_others]):
+            target.ctx.reply(*which_reading(target, typed.readings))
+            return None
+        case Ambiguous():
+            options = [
+                Option(unmistakable(value, target.notation), OneNumber(target.key, slot, value))
+                for value in typed.readings
+            ]
+            target.ctx.offer(paragraphs(target.title, _WHICH), options, across=2)
+        # "100 200" also reads as one number, though far from this question's range.
+        case _ if several := parse_several(text, target.notation, target.spec):
+            return _take_several(target, text, slot, several)
+        case Refusal():
+            _refuse(target, text, slot, typed.reason)
+        case float() | int():
+            _place(target, slot, typed)
     return slot
 
 
 def _take_several(
-    subject: ForecastTarget, text: str, slot: int | None, values: tuple[float, ...]
+    target: ForecastTarget, text: str, slot: int | None, values: Breaks
 ) -> int | None:
     """They fill the slots from the one being asked for, unless they are a forecast one short."""
-    numbers, count = subject.numbers(), len(values)
+    numbers, count = target.numbers(), len(values)
     follow_the_first = slot == 1 and numbers[0] is not None and values[0] > numbers[0]
     if count == 5 and not follow_the_first:
-        subject.keep([*values, None], 5)
-        stands = subject.stands if subject.saved else None
-        subject.ctx.reply(
-            *wizard_views.which_is_missing(
-                subject.title, subject.key, subject.notation, values, stands
-            )
-        )
+        target.keep_draft([*values, None], 5)
+        problem, buttons = wizard_views.which_is_missing(target.key, target.notation, values)
+        target.ctx.reply(_framed(target, problem), buttons)
         return None
     if slot is None or slot + count > len(numbers):
-        _refuse(subject, text, slot, f"I count {count} numbers. Send one, or all six.")
-        return slot
-    numbers[slot : slot + count] = values
-    wizard.advance(subject, numbers, slot)
+        _refuse(target, text, slot, _("I count {n} numbers. Send one, or all six.", n=count))
+    else:
+        numbers[slot : slot + count] = values
+        wizard.advance(target, numbers, slot)
     return slot
 
 
-def _slot_meant(subject: ForecastTarget, slot: int | None) -> int | None:
-    """Unless the message says otherwise, the one being asked for. After a save there is none."""
-    if slot is not None:
-        return slot
-    sheet = subject.draft()
-    return sheet.slot if sheet else None if subject.saved else 0
+def _framed(target: ForecastTarget, question: Text) -> Html:
+    return paragraphs(target.title, question, target.stands if target.saved else None)
 
 
-def which_reading(subject: ForecastTarget, readings: list[Breaks]) -> tuple[Html, Keyboard]:
+def which_reading(target: ForecastTarget, readings: list[Breaks]) -> tuple[Html, Keyboard]:
     """A phone cuts a long button short, so the readings are listed, and the buttons lettered."""
-    ctx, stands = subject.ctx, subject.stands if subject.saved else None
+    ctx, show = target.ctx, target.notation.breaks
     if len(readings) == 1:
-        text = wizard_views.is_it_a_forecast(subject.title, subject.notation, readings[0], stands)
-        options = [Option(_("Save it"), _ALL_SIX, [subject.key, readings[0]]), CANCEL]
-        return text, ctx.offer_buttons(ctx.player.id, options, ctx.player.id, across=2)
-    shown = [
-        f"{letter}) {subject.notation.breaks(reading)}"
-        for letter, reading in zip("ABCD", readings, strict=False)
-    ]
-    options = [
-        Option(_("I mean {line}", line=line[0]), _ALL_SIX, [subject.key, reading])
-        for line, reading in zip(shown, readings, strict=True)
-    ]
-    text = wizard_views.which_reading(subject.title, stands, shown)
-    return text, ctx.offer_buttons(ctx.player.id, options, ctx.player.id)
-
-
-def mend_privately(subject: ForecastTarget, refusal: Refusal) -> tuple[Html, Keyboard]:
-    """For a slip made in the group. It does not take the question up for the player."""
-    if isinstance(refusal, Ambiguous):
-        return which_reading(subject, refusal.readings)
-    text = wizard_views.not_saved(subject.title, str(refusal), subject.stands)
-    if isinstance(refusal, BadForecast) and refusal.values:
-        subject.keep(list(refusal.values), culprit(refusal.values, subject.spec))
-    fixable = isinstance(refusal, BadForecast)
-    return text, [[wizard_views.OPEN.button(_("Fix it here"), subject.key)]] if fixable else []
-
-
-def _refuse(subject: ForecastTarget, text: str, slot: int | None, reason: str) -> None:
-    received = subject.ctx.received
-    if slot is not None and (subject.draft() or not subject.saved):
-        wizard.ask(subject, subject.numbers(), slot, reason)
-    elif subject.saved and received and not received.edited and not any(map(str.isdigit, text)):
-        subject.restate(subject.saved)
+        ask, across = _("Not saved yet. Is your forecast {breaks}?", breaks=show(readings[0])), 2
+        options = [Option(_("Save it"), SixNumbers(target.key, readings[0])), CANCEL]
     else:
-        change = wizard_views.PICK.button(_("Change a number"), subject.key)
-        subject.ctx.reply(wizard_views.not_saved(subject.title, reason, subject.stands), [[change]])
+        lettered = list(zip("ABCD", readings, strict=False))
+        ask, across = lines(_WHICH, *(f"{letter}) {show(each)}" for letter, each in lettered)), 1
+        options = [
+            Option(_("I mean {letter}", letter=letter), SixNumbers(target.key, each))
+            for letter, each in lettered
+        ]
+    return _framed(target, ask), ctx.offer_buttons(ctx.player.id, options, ctx.player.id, across)
 
 
-def _place(subject: ForecastTarget, slot: int | None, value: float) -> None:
+def _refuse(target: ForecastTarget, text: str, slot: int | None, reason: Text) -> None:
+    received = target.ctx.received
+    if slot is not None and target.slot() is not None:
+        wizard.ask(target, target.numbers(), slot, reason)
+    elif target.saved and received and not received.edited and not any(map(str.isdigit, text)):
+        target.restate(target.saved)
+    else:
+        refusal = wizard_views.not_saved(reason, target.title, target.stands)
+        target.ctx.reply(refusal, [[wizard_views.pick_button(target.key)]])
+
+
+def _place(target: ForecastTarget, slot: int | None, value: float) -> None:
+    ctx, numbers = target.ctx, target.numbers()
     if slot is not None:
-        wizard.put(subject, slot, value)
+        numbers[slot] = value
+        wizard.advance(target, numbers, slot)
         return
-    labels = enumerate(wizard_views.slot_labels(subject.notation, subject.numbers()))
-    options = [Option(label, _ONE, [subject.key, place, value]) for place, label in labels]
-    text = wizard_views.replace_which(subject.title, subject.notation, value, subject.stands)
-    received = subject.ctx.received
-    answers = answer_options(subject.ctx, received.text) if received and not received.edited else []
-    subject.ctx.offer(text, [*options, *answers, CANCEL], across=1 if answers else 2)
+    labels = enumerate(wizard_views.slot_labels(target.notation, numbers))
+    options = [Option(label, OneNumber(target.key, place, value)) for place, label in labels]
+    ask = _("Should {number} replace one of them?", number=target.notation.number(value))
+    text = paragraphs(target.title, lines(target.stands, ask))
+    is_new = ctx.received and not ctx.received.edited
+    answers = answer_options(ctx, ctx.event.message.text) if is_new else []
+    ctx.offer(text, [*options, *answers, CANCEL], across=1 if answers else 2)
 
 
-@router.choice(_ALL_SIX)
-def reading_chosen(ctx: Context, payload: list[Any]) -> None:
-    key, reading = payload
-    wizard.advance(wizard.open_and_switch(ctx, key), reading)
+@router.choice(SixNumbers)
+def reading_chosen(ctx: Context, chosen: SixNumbers) -> None:
+    wizard.advance(wizard.open_and_switch(ctx, chosen.key), list(chosen.breaks))
 
 
-@router.choice(_ONE)
-def number_chosen(ctx: Context, payload: list[Any]) -> None:
-    key, slot, value = payload
-    _place(wizard.open_and_switch(ctx, key), slot, value)
+@router.choice(OneNumber)
+def number_chosen(ctx: Context, chosen: OneNumber) -> None:
+    _place(wizard.open_and_switch(ctx, chosen.key), chosen.slot, chosen.value)
+
+
+def obey_word(target: ForecastTarget, text: str) -> bool:
+    """Act on a word typed in place of a number, and say whether the text was one."""
+    match plain_words(text):
+        case "back" | "go back" | "undo":
+            if (slot := target.slot()) is None:
+                wizard.pick(target.ctx, *target.key)
+            else:
+                wizard.ask(target, target.numbers(), max(slot - 1, 0))
+        case "help" | "?" if target.saved and target.draft() is None:
+            target.restate(target.saved)
+        case "help" | "?":
+            slot = target.slot() or 0
+            prompt, row = wizard.prompt(target, target.numbers(), slot)
+            target.ctx.reply(paragraphs(wizard_views.hint(slot), target.title, prompt), [row])
+        case "skip" | "pass" | "later":
+            _leave(target)
+        case "cancel" | "stop" | "quit":
+            target.discard_draft()
+            _leave(target)
+        case _:
+            return False
+    return True
+
+
+def _leave(target: ForecastTarget) -> None:
+    ctx = target.ctx
+    ctx.end_conversation()
+    still_open = open_questions.open_to(ctx.db, ctx.player.id, ctx.now)
+    others = [each for each in still_open if TargetKey(each.question.id) != target.key]
+    onward = views.next_question(others) if isinstance(target, GroupQuestion) else target.exits
+    kept = target.has_unsaved_numbers()
+    news = _("Skipped for now. I've kept your numbers so far.") if kept else _("Stopped.")
+    back = wizard_views.OPEN.button(_("Back to this one"), *target.key)
+    ctx.reply(paragraphs(target.title, lines(news, target.stands)), [onward, [back]])

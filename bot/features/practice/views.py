@@ -7,100 +7,102 @@ from bot.features.advice.views import advice
 from bot.features.forecasting.practice_views import QUIT, RESUME, notation
 from bot.telegram.buttons import Action, Button, Keyboard, in_rows
 from bot.telegram.html import Html, html, lines, paragraphs
-from bot.text.plurals import counted
 from bot.text.scoring_rules import signed
+from bot.text.shared_buttons import START_PRACTICE
 from questions import bank
-from questions.i18n import _
+from questions.i18n import Text, _, ngettext
 from questions.scoring import Advice, Rule, points
 from storage.tables import PracticeItem, PracticeSet
 
-# These four take a Plan.
-MENU, OPTIONS, TOPICS, START = (
-    Action[int, int, int]("xm"),
-    Action[int, int, int]("xo"),
-    Action[int, int, int]("xt"),
-    Action[int, int, int]("xs"),
-)
-REVISED = "You have changed those numbers since. Lock in the latest ones."
-NO_SET = "No practice set is running. /practice starts one."
-USAGE = "Try /practice 5 space: 1 to 9 questions, and a topic if you like."
+# These carry a Plan.
+MENU, OPTIONS, TOPICS = map(Action[int, int, bool], ("xm", "xo", "xt"))
 
 _SIZES = (3, 5, 9)
 
 
 class Plan(NamedTuple):
-    """A set as buttons carry it. Topics count from 1, and 0 is all of them."""
+    """A set as buttons carry it. `topic` is a place in the menu, which starts with Any."""
 
     size: int = 5
     topic: int = 0
-    answers_at_end: int = 0
+    answers_at_end: bool = False
 
     @classmethod
     def of(cls, size: int, topic: str | None, answers_at_end: bool) -> "Plan":
         return cls(size, bank.topics().index(topic) + 1 if topic else 0, answers_at_end)
 
     @property
-    def topic_name(self) -> str | None:
+    def topic_key(self) -> str | None:
         return bank.topics()[self.topic - 1] if self.topic else None
 
 
 def menu(plan: Plan) -> tuple[Html, Keyboard]:
-    def setting(label: str, other: Plan) -> Button:
-        return MENU.button(f"✓ {label}" if other == plan else label, *other)
+    def setting(label: Text | str, other: Plan) -> Button:
+        return MENU.button(_("✓ {label}", label=label) if other == plan else label, *other)
 
     text = html("<b>Practice</b>\nQuestions with known answers, on your own. Nothing is ranked.")
+    start = ngettext("▶ Start {n} question", "▶ Start {n} questions", plan.size)
+    key = plan.topic_key
+    topic = _("Topic: {topic}", topic=bank.topic_name(key)) if key else _("Topic: any")
     return text, [
-        [START.button(_("▶ Start {counted}", counted=counted(plan.size, "question")), *plan)],
+        [START_PRACTICE.button(start, *plan)],
         [setting(str(size), plan._replace(size=size)) for size in _SIZES],
         [
-            setting("Answers as I go", plan._replace(answers_at_end=0)),
-            setting("At the end", plan._replace(answers_at_end=1)),
+            setting(_("Answers as I go"), plan._replace(answers_at_end=False)),
+            setting(_("At the end"), plan._replace(answers_at_end=True)),
         ],
-        [TOPICS.button(_("Topic: {value}", value=plan.topic_name or "any"), *plan)],
+        [TOPICS.button(topic, *plan)],
     ]
 
 
 def topics(plan: Plan) -> tuple[Html, Keyboard]:
-    names = enumerate(["any", *bank.topics()])
-    buttons = (MENU.button(name.title(), *plan._replace(topic=index)) for index, name in names)
+    names = [_("Any"), *map(bank.topic_label, bank.topics())]
+    buttons = (MENU.button(name, *plan._replace(topic=i)) for i, name in enumerate(names))
     return html("<b>Practice</b>\nWhich topic?"), in_rows(buttons, 3)
 
 
-def unfinished(run: PracticeSet, done: int) -> tuple[Html, Keyboard]:
+def unfinished(run: PracticeSet, items: Sequence[PracticeItem]) -> tuple[Html, Keyboard]:
+    done = sum(item.locked_at is not None for item in items)
     text = html("<b>Practice</b>\nYou have answered {done} of {size}.", done=done, size=run.size)
     return text, [[RESUME.button(_("▶ Resume")), QUIT.button(_("End practice"))]]
 
 
-def used_up(topic: str | None) -> str:
+def used_up(topic: str | None) -> Text:
     if topic:
-        return f"You have met every question on {topic}. Try another topic."
-    return "You have met every practice question that I have."
+        name = bank.topic_name(topic)
+        return _("You have met every question on {topic}. Try another topic.", topic=name)
+    return _("You have met every practice question that I have.")
 
 
 def answer(item: PracticeItem, *, with_question: bool = False) -> Html:
     assert item.breaks
     question = html("<b>{number}. {text}</b>", number=item.number, text=item.text)
     if not item.revealed:
-        return lines(question, "Left out: it has now been asked in your group.")
+        return lines(question, _("Left out: it has now been asked in your group."))
     written = notation(item)
     earned = float(points(Rule.QUADRATIC, [item.breaks], item.answer, item.spec)[0])
     return lines(
         question if with_question else None,
         html("🎯 <b>{answer}</b>", answer=written.quantity(item.answer)),
-        f"You said {written.breaks(item.breaks)}" if with_question else None,
-        html("{where} <b>{points}</b> points.", where=_where(item), points=signed(earned)),
+        _("You said {breaks}", breaks=written.breaks(item.breaks)) if with_question else None,
+        _where(item, html("<b>{points}</b>", points=signed(earned))),
         html("<i>{source}</i>", source=item.source.removesuffix(", undated")),
     )
 
 
-def _where(item: PracticeItem) -> str:
+def _where(item: PracticeItem, points: Html) -> Html:
     breaks, show = item.breaks or [], notation(item).number
-    if item.answer in breaks:
-        return f"Exactly on your {show(item.answer)}:"
     place = sum(value < item.answer for value in breaks)
-    if place in (0, len(breaks)):
-        return f"{'Above' if place else 'Below'} all six of your numbers:"
-    return f"Between your {show(breaks[place - 1])} and {show(breaks[place])}:"
+    if item.answer in breaks:
+        return html("Exactly on your {hit}: {points} points.", hit=show(item.answer), points=points)
+    if place == 0:
+        return html("Below all six of your numbers: {points} points.", points=points)
+    if place == len(breaks):
+        return html("Above all six of your numbers: {points} points.", points=points)
+    low, high = map(show, breaks[place - 1 : place + 1])
+    return html(
+        "Between your {low} and {high}: {points} points.", low=low, high=high, points=points
+    )
 
 
 def answers(items: Sequence[PracticeItem]) -> Html:
@@ -110,7 +112,9 @@ def answers(items: Sequence[PracticeItem]) -> Html:
 def summing_up(run: PracticeSet, record: Advice, ran_out: bool) -> tuple[Html, Keyboard]:
     text = paragraphs(
         used_up(run.topic) if ran_out else None,
-        advice(record, _("This set"), in_season=False) if record.answered else "Practice ended.",
+        advice(record, _("This set"), in_season=False) if record.answered else _("Practice ended."),
     )
     plan = Plan.of(run.size, None if ran_out else run.topic, run.answers_at_end)
-    return text, [[START.button(_("▶ Another set"), *plan), OPTIONS.button(_("Options"), *plan)]]
+    return text, [
+        [START_PRACTICE.button(_("▶ Another set"), *plan), OPTIONS.button(_("Options"), *plan)]
+    ]

@@ -2,16 +2,16 @@
 
 from collections.abc import Collection, Sequence
 from datetime import timedelta
-from typing import Any
+from typing import NamedTuple
 
 from bot.features.cards import views as cards_views
 from bot.routing import Context, Priority, RenderContext, Router, UnitOfWork
 from bot.telegram import calls
 from bot.telegram.html import html, lines, paragraphs
 from bot.text.phrases import in_group
+from questions.i18n import Text, _
 from storage import lifecycle
 from storage.game import reminders
-from storage.groups import members
 from storage.messaging import deadlines
 from storage.tables import Group, Question, State, private_chat
 
@@ -25,6 +25,11 @@ _LONGEST_LEAD = timedelta(days=1)
 # A drop's questions can be posted, and so close, moments apart.
 _TOGETHER = timedelta(minutes=2)
 _MAX_NOTES = 10
+
+
+class Owed(NamedTuple):
+    group_id: int
+    question_ids: list[int]
 
 
 def lead_time(open_for: timedelta) -> timedelta:
@@ -47,7 +52,7 @@ def plan(work: UnitOfWork, question: Question) -> None:
 
 def catch_up(ctx: Context) -> None:
     """Someone who has just opted in gets the reminders that the others have had."""
-    for group in members.groups_by_id(ctx.db, ctx.cache.memberships(ctx.player.id)):
+    for group in ctx.groups():
         if player_ids := reminders.opted_in(ctx.db, group.id, ctx.player.id):
             still_open = lifecycle.in_state(ctx.db, group, State.OPEN)
             missed = [q for q in still_open if not deadlines.is_set(ctx.db, REMIND, q.id)]
@@ -74,35 +79,35 @@ def _remind(
     drafts: Collection[tuple[int, int]],
 ) -> None:
     for player_id, owed in reminders.claim(work.db, questions, player_ids, drafts).items():
-        work.send(_reminder.message(private_chat(player_id), [group.id, owed], merge=group.id))
+        work.send(_reminder.message(private_chat(player_id), Owed(group.id, owed), merge=group.id))
 
 
 @router.render_on_send("reminder", Priority.BULK)
-def _reminder(ctx: RenderContext, merged: list[Any]) -> calls.Call | None:
-    """All is checked again, because a letter can wait behind thousands or through an outage."""
+def _reminder(ctx: RenderContext, merged: list[Owed]) -> calls.Call | None:
+    """All is checked again, because a message can wait behind thousands or through an outage."""
     db, player_id = ctx.db, ctx.chat.id
-    group = db.get_one(Group, merged[0][0])
-    asked = lifecycle.by_id(db, [each for _, owed in merged for each in owed])
+    group = db.get_one(Group, merged[0].group_id)
+    asked = lifecycle.by_id(db, [each for owed in merged for each in owed.question_ids])
     questions = [q for q in asked if q.is_open(ctx.now)]
     opted_in = bool(reminders.opted_in(db, group.id, player_id))
-    settled = reminders.settled(db, questions, player_id)
+    answered = reminders.answered(db, questions, player_id)
     drafts = reminders.unfinished(db, group.id, questions, player_id)
     pairs = {(q.id, player_id): q for q in questions}
     waiting = [
-        q for pair, q in pairs.items() if pair in drafts or (opted_in and pair not in settled)
+        q for pair, q in pairs.items() if pair in drafts or (opted_in and pair not in answered)
     ]
     if not (waiting and group.bot_present):
         return None
     listed, buttons = cards_views.listing(waiting, group, (), ctx.now)
     top = lines(in_group(group), html("⏰ Still waiting for your forecast:"))
-    notes = [_unsaved(q, drafts[pair]) for pair, q in pairs.items() if pair in drafts]
-    unsaved = lines(*notes[:_MAX_NOTES])
-    footer = "To stop reminders: /profile" if opted_in else None
-    call = calls.message(paragraphs(top, listed, unsaved, footer), buttons)
+    notes = [_unsaved(q.number, drafts[pair]) for pair, q in pairs.items() if pair in drafts]
+    footer = _("To stop reminders: /profile") if opted_in else None
+    call = calls.message(paragraphs(top, listed, lines(*notes[:_MAX_NOTES]), footer), buttons)
     call.mentions = [question.id for question in waiting]
     return call
 
 
-def _unsaved(question: Question, is_revision: bool) -> str:
-    what = "change to" if is_revision else "forecast on"
-    return f"✏️ Your {what} #{question.number} is unfinished, and not saved."
+def _unsaved(number: int, is_revision: bool) -> Text:
+    if is_revision:
+        return _("✏️ Your change to #{number} is unfinished, and not saved.", number=number)
+    return _("✏️ Your forecast on #{number} is unfinished, and not saved.", number=number)

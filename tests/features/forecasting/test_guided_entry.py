@@ -1,25 +1,4 @@
-WORKED = "20 35 42 48 60 95"
-ECHO = "20 · 35 · 42 · 48 · 60 · 95"
-SECOND = "/ask How many calls? | range 0..200 | closes 5h"
-
-
-async def sends(person, *texts):
-    for text in texts:
-        await person.whispers(text)
-    return person.private.last
-
-
-async def presses(person, label):
-    await person.taps(person.private.last, label)
-    return person.private.last
-
-
-async def edits(person, message, text):
-    return await person.private.answer_to(lambda: person.tg.edit(message, text))
-
-
-async def saved(person, card):
-    return (await person.taps(card, "My forecast")).text
+from tests.support.forecasting import ECHO, SECOND, WORKED, edits, presses, saved, sends
 
 
 async def test_a_newcomer_is_led_through_six_prompts_a_slip_and_a_restart(game, card, ada, bo):

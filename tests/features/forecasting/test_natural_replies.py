@@ -3,7 +3,7 @@
 import pytest
 
 from storage.game import draft_forecasts
-from tests.features.forecasting.test_guided_entry import ECHO, WORKED, presses, saved, sends
+from tests.support.forecasting import ECHO, WORKED, presses, saved, sends
 
 
 async def test_a_bare_number_from_an_organiser_is_offered_as_the_answer(game, group, card, ada, bo):
@@ -119,7 +119,7 @@ async def test_an_old_message_is_forgotten_and_a_reaction_to_it_gets_no_answer(g
     await bo.forecasts(card, WORKED)
 
     def forget(db):
-        return draft_forecasts.forget_typed(db, game.clock.now(), 10)
+        return draft_forecasts.forget_links(db, game.clock.now(), 10)
 
     await game.wait(days=29)
     assert await game.service.database.write(forget) == 0

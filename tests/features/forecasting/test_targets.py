@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.features.forecasting.test_guided_entry import (
+from tests.support.forecasting import (
     ECHO,
     SECOND,
     WORKED,

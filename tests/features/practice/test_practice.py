@@ -18,7 +18,8 @@ def small_bank(monkeypatch):
         return tuple(bank.BankQuestion(draft.text, topic, draft, "2020") for draft in drafts)
 
     shelves = {"food": shelf("food", "Pie"), "space": shelf("space", "Io", "Eros")}
-    monkeypatch.setattr(bank, "_by_topic", lambda: shelves)
+    monkeypatch.setattr(bank, "topics", lambda: list(shelves))
+    monkeypatch.setattr(bank, "in_topic", shelves.get)
 
 
 def asked(message):
@@ -103,7 +104,13 @@ async def test_bad_requests_and_other_peoples_buttons_are_refused(game, bo, cy):
     await bo.whispers("/practice 1 question about space")
     review = await bo.whispers(WORKED)
     menu = await cy.whispers("/practice")
-    for data in (review.buttons[0].data, review.buttons[1].data, "xs:99:0:0", "xm:3:7:0", "eh:1:6"):
+    for data in (
+        review.buttons[0].data,
+        review.buttons[1].data,
+        "xs:99:0:0",
+        "xm:3:99:0",
+        "eh:1:6",
+    ):
         tap = game.tg.tap_data(cy.user, menu, data)
         await game.settle()
         assert "no longer works" in tap.text

@@ -84,5 +84,5 @@ def test_numbers_between_steps_count_as_the_receipt_says(rule):
     rounded = (0.1, 0.1, 0.3, 0.3, 0.5, 0.9)
     note = off_grid(rule, typed, spec, Notation())
     rounds_up = np.isclose(*points(rule, [typed, rounded], 0.3, spec))
-    assert (Notation().breaks(rounded) if rounds_up else "exactly as typed") in note
+    assert (Notation().breaks(rounded) if rounds_up else "exactly as typed") in str(note)
     assert off_grid(rule, rounded, spec, Notation()) is None
