@@ -55,7 +55,7 @@ _SHAPE = {
 
 
 def plain_values(cells: tuple[str, ...], mark: str) -> Floats | None:
-    """A shortcut for cells that all are plain numbers or empty, a hundred times faster.
+    """A shortcut for cells that all are plain numbers or empty, which is far faster.
 
     It gives what `NumberReader.read` would, or else None: it never refuses, nor picks a mark.
     """
@@ -110,9 +110,7 @@ class NumberReader:
             )
             raise Refusal(sentences(why, self._remedy))
         if not abs(readings[0]) <= MAX_MAGNITUDE:
-            raise Refusal(
-                "{column} is {typed}; the limit is ±{limit}.", limit=MAX_MAGNITUDE, **shown
-            )
+            raise Refusal("{column} is {typed}; the limit is ±{max}.", max=MAX_MAGNITUDE, **shown)
         return readings[0]
 
     def column(self, name: str, batch: Batch, required: bool = False) -> Floats:
@@ -159,9 +157,7 @@ class NumberReader:
                 (line, mark, cell)
                 for cells in map(batch.columns.__getitem__, self._columns)
                 for mark, proof in _PROOF.items()
-                if proof.search(
-                    "|".join(cell for cell in cells if mark in cell or _OTHER[mark] in cell)
-                )
+                if proof.search("|".join(cell for cell in cells if "." in cell or "," in cell))
                 for line, cell in zip(batch.lines, cells, strict=True)
                 if not isinstance(cell, Stored) and proof.search(cell)
             ]

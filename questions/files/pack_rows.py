@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from questions.files.packs import Pack
 from questions.queued import QueuedQuestion
 
-# Editors change these by themselves.
+# Editors curl quotes and lengthen dashes unasked, which must not make a question new.
 _STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 
 
@@ -29,7 +29,10 @@ def file_key(digest: str, line: int) -> str:
 def rows_of(
     read: Callable[[datetime], Pack], digest: str, now: datetime
 ) -> tuple[Pack, list[PackRow]]:
-    """Read a pack a microsecond after `now`: only times written as durations will show that."""
+    """Read a pack, keeping a time written as a duration, such as "in 2 days", as a duration.
+
+    It is read as of a microsecond after `now`, so only such times come out with a microsecond.
+    """
     marked = now.replace(microsecond=1)
     pack = read(marked)
     rows = []

@@ -63,14 +63,14 @@ def _parse_header(line: int, cells: list[str], layout: Layout) -> Header:
     for place, title in enumerate(cells):
         name = layout.column(title)
         if name in places:
-            first, second = quoted(cells[places[name]]), quoted(title)
-            why = _(
-                "the columns {first} and {second} both mean {name}. Rename or remove one.",
-                first=first,
-                second=second,
+            raise Refusal(
+                "Line {line}: the columns {first} and {second} both mean {name}. "
+                "Rename or remove one.",
+                line=line,
+                first=quoted(cells[places[name]]),
+                second=quoted(title),
                 name=name,
             )
-            raise Refusal(RowError(line, why).text)
         if name:
             places[name] = place
     unknown = [title for title in cells if title.strip() and not layout.column(title)]
@@ -223,11 +223,8 @@ def _headers(sheet: Sheet, layout: Layout) -> Iterator[tuple[int, list[str]]]:
         if isinstance(cells, Text) or len({*map(layout.column, cells[:MAX_COLUMNS])} - {None}) < 2:
             continue
         if len(cells) > MAX_COLUMNS:
-            raise Refusal(
-                "Line {line} has more than {limit} columns, the limit.",
-                line=line,
-                limit=MAX_COLUMNS,
-            )
+            shown = {"line": line, "limit": MAX_COLUMNS}
+            raise Refusal("Line {line} has more than {limit} columns, the limit.", **shown)
         yield line, cells
         if not layout.missing_from(cells):
             return

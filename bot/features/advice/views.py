@@ -23,13 +23,11 @@ _LEANS = {
 
 
 def advice(record: Advice, title: Text | None = None, *, in_season: bool = True) -> Html:
-    title, label = title or _("Calibration"), _("Coach:")
-    if read_more := _coach_read_more(record):
-        label = (
-            _("Coach, counting your practice:")
-            if in_season
-            else _("Coach, from all your recent play:")
-        )
+    title, read_more, label = title or _("Calibration"), _coach_read_more(record), _("Coach:")
+    if read_more and in_season:
+        label = _("Coach, counting your practice:")
+    elif read_more:
+        label = _("Coach, from all your recent play:")
     coach = sentences(label, _width(record), _LEANS.get(record.lean or ""))
     if not record.answered:
         top = html("<b>{title}</b>", title=title)

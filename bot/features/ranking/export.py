@@ -60,12 +60,8 @@ def _rows(db: Session, group: Group, season: Season) -> Iterator[ExportRow]:
         asked, scale = (str(question.number), question.text), "log" if question.log else "linear"
         spec = (question.low, question.high, scale, question.step, question.weight)
         for player_id, name, ranked, points, *breaks in forecasts:
-            score = (
-                key(player_id),
-                ranked,
-                season.rule,
-                None if points is None else points / POINT,
-            )
+            earned = None if points is None else points / POINT
+            score = (key(player_id), ranked, season.rule, earned)
             yield ExportRow._make((*asked, name or former, *breaks, question.answer, *spec, *score))
 
 

@@ -53,7 +53,7 @@ def _result_text(db: Session, group: Group, question: Question, *, brief: bool) 
         team_table = None if brief else teams_posts.in_result(db, group, question, _TEAMS)
         extras = [team_table, clues_posts.in_result(db, group, question, brief=brief)]
     if question.crowd_points is not None:
-        beat_crowd, _ = question_scores.ahead_of(db, question, question.crowd_points)
+        beat_crowd, _players = question_scores.ahead_of(db, question, question.crowd_points)
     notation = group.notation(question)
     return views.result(question, notation, best, beat_crowd, extras, brief=brief)
 
@@ -143,9 +143,7 @@ def post_results(
     """Several results share a post, and leave their charts to a button."""
     for start in range(0, len(questions), _PER_POST):
         ids = [question.id for question in questions[start : start + _PER_POST]]
-        work.send(
-            _result.message(group.chat, _Results(ids, _worded(note, group) if note else None, True))
-        )
+        work.send(_result.message(group.chat, _Results(ids, _worded(note, group), True)))
     if len(questions) % _PER_POST == 1:
         _send_chart(work, group, questions[-1], may_post=True)
 
@@ -163,5 +161,5 @@ def _send_chart(work: UnitOfWork, group: Group, question: Question, *, may_post:
     work.send(_chart.message(group.chat, _Chart(question.id, may_post), merge=question.id))
 
 
-def _worded(note: Text, group: Group) -> str:
-    return plain(markup(note, load_language(group.language)))
+def _worded(note: Text | None, group: Group) -> str | None:
+    return plain(markup(note, load_language(group.language))) if note else None
