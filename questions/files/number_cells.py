@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
+import orjson
 
 from questions.files.cells import Stored, all_alike, keyword
 from questions.files.reader import Batch, Table
@@ -42,6 +43,7 @@ def _plain(mark: str) -> re.Pattern[str]:
     grouped = "|".join(rf"(?:[{each}][0-9]{{3}}){{1,20}}+" for each in _OTHER[mark] + _SPACES)
     fraction, exponent = rf"(?:[{mark}][0-9]{{1,60}}+)?", r"(?:[eE][-+]?[0-9]{1,3})?"
     number = rf"[1-9][0-9]{{0,2}}(?:{grouped}){fraction}|[0-9]{{1,60}}+{fraction}{exponent}"
+    number += rf"|[{mark}][0-9]{{1,60}}+"
     return re.compile(rf"(?:(?:[-+]?(?:{number}) ?)?\|)*+")
 
 
@@ -61,20 +63,17 @@ def plain_values(cells: tuple[str, ...], mark: str) -> Floats | None:
     """
     text = "|".join(cells) + "|"
     shape = text.encode(errors="replace").translate(_SHAPE[mark])
-    if b"?" in shape:
-        if not _PLAIN[mark].fullmatch(text):
-            return None
+    numbers = None
+    if b"?" not in shape and b"0" * MAX_LENGTH not in shape:
+        with suppress(ValueError):  # JSON is strict: it takes neither 05 nor .5.
+            numbers = orjson.loads(f"[{text[:-1].replace(',', '.').replace('|', ',')}]")
+    if not numbers and _PLAIN[mark].fullmatch(text):
         for separator in _OTHER[mark] + _SPACES:
             text = text.replace(separator, "")
-    elif b"0" * MAX_LENGTH in shape or (mark == "," and ",|" in text):
-        return None
-    spelled = text.replace(",", ".").split("|")[:-1] if mark == "," or b"?" in shape else cells
-    with suppress(ValueError):
-        filled = spelled if all(cells) else [cell or "nan" for cell in spelled]
-        values = np.fromiter(map(float, filled), float)
-        if len(values) == len(cells) and not (np.abs(values) > MAX_MAGNITUDE).any():
-            return np.add(values, 0.0, out=values)  # Turns -0 into 0.
-    return None
+        numbers = [float(cell or "nan") for cell in text.replace(",", ".").split("|")[:-1]]
+    values: Floats = np.array(numbers or (), float) + 0.0  # Turns -0 into 0.
+    fits = len(values) == len(cells) and not (np.abs(values) > MAX_MAGNITUDE).any()
+    return values if fits else None
 
 
 class NumberReader:
