@@ -10,6 +10,8 @@ from bot.clock import Clock
 from bot.demo.standin import Call, Chat, Message, Telegram, User
 from bot.demo.standin.model import Member as Standing
 from bot.features.cards.views import card_buttons
+from bot.telegram.buttons import reply_markup
+from questions.i18n import ENGLISH
 from storage.tables import Group, Member, Player, Question
 
 TEXT = ("sendMessage",)
@@ -53,7 +55,8 @@ class Audience(Telegram):
         for question in db.scalars(select(Question).order_by(Question.number)):
             chat = chats[question.group_id]
             chat.members[self.bot.id] = Standing("member")
-            self.append(chat, self.bot, question.text).keyboard = list(card_buttons(question))
+            markup = reply_markup(card_buttons(question), ENGLISH)
+            self.append(chat, self.bot, question.text).keyboard = markup["inline_keyboard"]
         self.groups = list(chats.values())
 
     def players(self, group: Chat) -> list[User]:
