@@ -18,7 +18,7 @@ from bot.demo.standin import Call, Chat
 from bot.demo.standin.model import Member
 from bot.routing import Priority
 from bot.telegram.buttons import parse_callback_data
-from storage.tables import Outbox
+from storage.tables import Inbox, Outbox
 
 _OPEN = ("open", "next", "last")
 _TAP_ANSWER = "answerCallbackQuery"
@@ -77,7 +77,15 @@ class Actor:
 
         owed = select(func.count(Outbox.id)).filter_by(chat_id=chat.id)
         owed = owed.where(Outbox.priority.in_([Priority.TAP, Priority.REPLY, Priority.PICTURE]))
-        await until(lambda: answers() and not self.stage.scalar(owed), every=0.03)
+        unprocessed = select(func.count(Inbox.id)).filter_by(done_at=None)
+
+        def is_answered() -> bool:
+            # A personal result may reach the chat before the step has even been processed.
+            if not answers() or tg.pending_updates or self.stage.scalar(unprocessed):
+                return False
+            return not self.stage.scalar(owed)
+
+        await until(is_answered, every=0.03)
         pictures = [call for call in answers() if call.method in PICTURE]
         texts = [call for call in answers() if call not in pictures and expected in _words(call)]
         if not texts:

@@ -86,6 +86,10 @@ async def faulty_run(kind: str, size: Size, seed: int, calm: Outcome) -> bool:
             await contest.play(size.questions, havoc)
             got = await database.read(lambda db: outcome(db, tg, contest))
             wrong = list(failures(got, calm, contest.sent))
+            unsaved = {name for _, name, _ in contest.sent - got.forecasts}
+            for player in (each for each in contest.players if each.name in unsaved):
+                chat = [message.text[:120] for message in tg.private(player).messages]
+                wrong.append(f"{player.name}'s private chat reads {chat}")
         except TimeoutError as stall:
             wrong = [f"{stall}, after {dict(havoc.counts)}"]
     for replica in replicas:

@@ -31,8 +31,11 @@ async def commands(bench: Bench) -> AsyncIterator[Figure | str]:
                 Actor(stage, shape, number, organiser=script in scripts.ORGANISERS): script
                 for number, script in enumerate(scripts.PLAYERS + scripts.ORGANISERS, 1)
             }
-            floor = asyncio.Lock()
-            played = await asyncio.gather(*(_play(*part, floor, shape) for part in cast.items()))
+            floor, played = asyncio.Lock(), []
+            # Players go first: after a new card, the bot would ask which question they mean.
+            for side in (scripts.PLAYERS, scripts.ORGANISERS):
+                parts = [part for part in cast.items() if part[1] in side]
+                played += await asyncio.gather(*(_play(*part, floor, shape) for part in parts))
         for figures in played:
             for figure in figures:
                 yield figure
