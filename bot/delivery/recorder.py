@@ -43,9 +43,9 @@ class ResultRecorder:
             if call.question_ids and message_id:
                 outbox.record_post(work.db, call.role, call.question_ids, chat_id, message_id)
             if call.mentions and message_id:
-                mentions.record(work.db, chat_id, call.mentions, message_id, work.now)
+                mentions.record(work.db, chat_id, call.mentions, message_id, call.role, work.now)
             if call.role == outbox.CARD and (group := work.cache.group(chat_id)):
-                mentions.mark_unclear_in_group(work.db, group.id, work.now)
+                mentions.record_card(work.db, group.id, work.now)
             if unmuted and (group := work.cache.group(chat_id)):
                 work.handle(PostingResumed(group))
             work.outgoing += call.then

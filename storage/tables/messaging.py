@@ -102,5 +102,6 @@ class Mention(SQLModel, table=True):
     question_ids: list[int] = json()
     message_id: int = big()
     at: datetime
-    # Set by what may have drawn the player to some other question since, such as a new card.
-    unclear: bool
+    is_receipt: bool
+    # The strongest `mentions.Distraction` since.
+    distraction: int

@@ -35,6 +35,7 @@ def set_target(target: ForecastTarget) -> None:
 
 def mark_target_uncertain(ctx: Context, key: TargetKey | None = None) -> None:
     """The player's next numbers may be meant for something else: for `key`, if that is known."""
-    state = ctx.conversation(Forecasting)
-    if state is None or state.key != key or mentions.latest(ctx.db, ctx.player.id):
-        mentions.mark_unclear(ctx.db, ctx.player.id, ctx.now)
+    state, mention = ctx.conversation(Forecasting), mentions.latest(ctx.db, ctx.player.id)
+    mentioned = [TargetKey(each) for each in mention.question_ids] if mention else []
+    if ctx.player.reachable and (key is None or (mentioned or [state and state.key]) != [key]):
+        mentions.distract(ctx.db, ctx.player.id, mentions.Distraction.OWN_ACT, ctx.now)

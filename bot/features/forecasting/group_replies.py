@@ -2,7 +2,7 @@
 
 import re
 
-from bot.features.forecasting import views, wizard_views
+from bot.features.forecasting import focus, views, wizard_views
 from bot.features.forecasting.links import own_message, remember
 from bot.features.forecasting.save import save
 from bot.features.forecasting.targets import GroupQuestion
@@ -170,6 +170,7 @@ def _refuse(target: GroupQuestion, refusal: Refusal) -> None:
     ctx, question = target.ctx, target.question
     if closed := target.why_closed():
         refusal = Refusal(closed)
+    focus.mark_target_uncertain(ctx, target.key)
     gets_dm = ctx.player.listens
     _notify(ctx, views.public_notice(question.number, refusal, bool(target.saved), gets_dm))
     if gets_dm and isinstance(refusal, Ambiguous):

@@ -24,6 +24,7 @@ from questions.refusal import Refusal
 from storage.game import draft_forecasts, open_questions
 from storage.game.draft_forecasts import Link
 from storage.messaging import conversations, mentions
+from storage.messaging.mentions import Distraction
 from storage.tables import EventOrder, TargetKey
 
 router = Router(wizard_input.router)
@@ -31,6 +32,8 @@ router = Router(wizard_input.router)
 _MAX_OFFERED = 20
 # For this long after its close, a question may still be the one that "#3" means.
 _JUST_CLOSED = timedelta(days=1)
+# For this long after the player's last step, they are taken to be still at the prompt.
+_AT_THE_PROMPT = timedelta(minutes=30)
 _ROW_OF_SIX = re.compile(r"(?:[-+$€£]?\d[\d.,]*[kKM%]?(?:[\s;/]+|$)){6}")
 
 
@@ -44,28 +47,37 @@ class Focus:
     mentioned: list[ForecastTarget]
     # Whether that message reached the chat after the player's did.
     crossed: bool
-    # Whether another question has come between: a new card, a result, a forecast in the group.
-    unclear: bool
+    distraction: Distraction
+    # Whether the player's last step on `current` was only minutes ago.
+    recent: bool
 
 
 def _focus(ctx: Context) -> Focus:
     state, mention = ctx.conversation(Forecasting), mentions.latest(ctx.db, ctx.player.id)
     current = focus.current_target(ctx)
-    keys = [TargetKey(each) for each in mention.question_ids] if mention else []
-    found = (focus.accessible(ctx, key) for key in keys)
+    recent = state is not None and ctx.now - state.since.sent_at < _AT_THE_PROMPT
+    left = bool(state and current and _replied_elsewhere(current, state.since))
+    distraction = Distraction(mention.distraction if mention else Distraction.NONE)
+    found = [focus.accessible(ctx, TargetKey(i)) for i in mention.question_ids] if mention else []
     mentioned = [each for each in found if each and not each.why_closed()]
-    if current and keys == [current.key] and mention and not mention.unclear:
-        mentioned, unclear = [], False
-    else:
-        unclear = mention is not None and (mention.unclear or not mentioned)
-    since = EventOrder(mention.at + timedelta(seconds=1)) if mention else state and state.since
-    last = mentioned[0] if mentioned else current
-    # The receipt for a reply in the group may be delayed, or switched off.
-    if since and last and not unclear:
-        question_id = last.key.id if isinstance(last, GroupQuestion) else None
-        unclear = open_questions.replied_elsewhere(ctx.db, ctx.player.id, since, question_id)
     crossed = mention is not None and mention.message_id > ctx.event.message.message_id
-    return Focus(current, mentioned, crossed, unclear)
+    if mention and mentioned:
+        is_late = current is not None and not left and (crossed or mention.is_receipt)
+        left = _replied_elsewhere(mentioned[0], EventOrder(mention.at + timedelta(seconds=1)))
+        if current and [each.key for each in mentioned] == [current.key]:
+            mentioned = []
+        elif is_late:
+            # The player had not seen it, or it confirms what they did before opening `current`.
+            mentioned, distraction = [], max(distraction, Distraction.INCIDENTAL)
+    elif found:
+        distraction = max(distraction, Distraction.INCIDENTAL)
+    return Focus(current, mentioned, crossed, Distraction.OWN_ACT if left else distraction, recent)
+
+
+def _replied_elsewhere(target: ForecastTarget, since: EventOrder) -> bool:
+    """Forecasts are checked too, as the receipt for one in the group may be late or turned off."""
+    question_id = target.key.id if isinstance(target, GroupQuestion) else None
+    return open_questions.replied_elsewhere(target.ctx.db, target.ctx.player.id, since, question_id)
 
 
 def _choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
@@ -75,19 +87,24 @@ def _choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
     closed = bool(current and current.why_closed())
     prompted = _awaits_number(current)
     drafting = prompted and bool(current and current.draft())
+    unsaved = bool(current and not current.saved)
+    incidental = now.distraction is Distraction.INCIDENTAL
+    card_only = now.distraction is Distraction.NEW_CARD and now.recent
     table: list[tuple[bool, ForecastTarget | None]] = [
         # Words, such as "back" or "skip", are about the prompt that the player is answering.
         (not _has_digits(received.text), current),
         # The current question has closed, and nothing open has come up. Its refusal offers others.
-        (closed and spoken is None, current),
+        (not spoken and closed, current),
         # A reply that comes this far is to a message about no question, or about several.
         (whole and received.message.replies_to is not None, None),
-        # Another question has come between. Only a prompt answered step by step goes on.
-        (now.unclear and (whole or not prompted), None),
-        # The bot has spoken of nothing else.
-        (spoken is None, current),
-        # It spoke of several questions, or too late for the player to have seen it.
-        (len(now.mentioned) > 1 or now.crossed or now.unclear, None),
+        # Nothing has come between, or the player is answering step by step.
+        (not spoken and (not now.distraction or (prompted and not whole)), current),
+        # What came between was not the player's doing, and taking the numbers replaces nothing.
+        (not spoken and unsaved and (incidental or card_only), current),
+        # It asked for no forecast, and no other question is open.
+        (not spoken and incidental and _is_only_open(current), current),
+        # Another question came between, or the bot spoke of several, or too late to be seen.
+        (bool(now.distraction) or len(now.mentioned) > 1 or now.crossed, None),
         # It broke in on a half-typed forecast.
         (drafting, None),
         # It broke in on a prompt, and taking the numbers would replace a forecast.
@@ -96,6 +113,13 @@ def _choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
         (True, spoken),
     ]
     return next(target for applies, target in table if applies)
+
+
+def _is_only_open(target: ForecastTarget | None) -> bool:
+    if target is None:
+        return False
+    still_open = open_questions.open_to(target.ctx.db, target.ctx.player.id, target.ctx.now)
+    return all(TargetKey(each.question.id) == target.key for each in still_open)
 
 
 def _awaits_number(target: ForecastTarget | None) -> bool:

@@ -11,6 +11,7 @@ from bot.text.phrases import EXCLUDED
 from questions.question import Breaks
 from questions.refusal import Refusal
 from storage.game import forecasts, open_questions, practice
+from storage.messaging import mentions
 from storage.tables import ChatRef, Question, private_chat
 
 router = Router()
@@ -55,7 +56,7 @@ def _receipt(ctx: RenderContext, merged: list[Receipt]) -> calls.Call:
     replaced = earlier.breaks if earlier and earlier.breaks != breaks else None
     receipt = views.receipt(stakes, player_id, breaks, others, practised, replaced, update_id)
     call, group = calls.message(*receipt), stakes.group
-    call.mentions = [question_id] if exposed else []
+    call.role, call.mentions = mentions.RECEIPT, [question_id] if exposed else []
     if exposed and group.bot_can_delete:
         # The numbers leave the group only once the player has them in private.
         chat, deletion = ChatRef(exposed[0], group.chat.kind), calls.deletion(exposed[1])

@@ -34,6 +34,10 @@ def upgrade() -> None:
             table.drop_constraint(f"pk_{old}", type_="primary")
             table.create_primary_key(f"pk_{new}", ["player_id", *key])
         op.execute(f"UPDATE {new} SET target_id = -target_id WHERE target_id < 0")
+    op.execute("ALTER TABLE mention ADD is_receipt BOOLEAN DEFAULT false NOT NULL")
+    op.execute("ALTER TABLE mention ADD distraction INTEGER DEFAULT 3 NOT NULL")
+    op.execute("UPDATE mention SET distraction = 0 WHERE NOT unclear")
+    op.drop_column("mention", "unclear")
     rewrite_conversations(
         "forecast", "Forecasting", lambda old: {"key": _key(old["subject"]), "since": old["since"]}
     )

@@ -230,3 +230,58 @@ async def test_a_lost_question_s_card_does_not_reach_a_new_question(
     for label in ("Forecast", "I know this one"):
         assert "no longer have" in (await bo.taps(first, label)).text
     assert ECHO in await saved(bo, new)
+
+
+@pytest.mark.parametrize("crosses", [False, True])
+@pytest.mark.parametrize("revising", [False, True])
+async def test_a_late_result_does_not_unsettle_the_next_question(
+    game, group, first, ada, bo, crosses, revising
+):
+    await bo.forecasts(first, WORKED)
+    second = await ada.says(SECOND)
+    await bo.taps(second, "Forecast")
+    if revising:
+        await sends(bo, "1 2 3 4 5 6")
+    game.tg.send(ada.user, group.chat, "/resolve 1 44", reply_to=first)
+    await game.service.poller.poll()
+    await game.service.worker.process_batch()
+    if not crosses:
+        await game.settle()
+    game.tg.send(bo.user, bo.private.chat, OTHER)
+    while await game.service.scheduler.run_due():
+        pass
+    await game.deliver()
+    assert "You scored" in bo.private.last.text
+    await game.settle()
+    await assert_on_second(bo, first, second)
+
+
+@pytest.mark.parametrize("minutes", [0, 45])
+async def test_a_new_card_unsettles_only_a_prompt_that_was_left_waiting(
+    game, first, second, ada, bo, minutes
+):
+    await bo.taps(second, "Forecast")
+    await game.wait(minutes=minutes)
+    await ada.says("/ask Third? | range 0..200")
+    assert ("Saved" in (await sends(bo, OTHER)).text) == (minutes == 0)
+
+
+@pytest.mark.parametrize("revising", [False, True])
+async def test_a_late_receipt_does_not_take_the_numbers(game, group, first, second, bo, revising):
+    game.tg.send(bo.user, group.chat, WORKED, reply_to=first)
+    game.tg.send(bo.user, bo.private.chat, "#2 1 2 3 4 5 6" if revising else "#2")
+    await game.settle()
+    assert "#1 " in bo.private.last.text and "Saved" in bo.private.last.text
+    if revising:
+        await assert_asked(bo, first, second)
+    else:
+        await sends(bo, OTHER)
+        await assert_on_second(bo, first, second)
+
+
+async def test_a_result_does_not_hide_what_the_player_did_before_it(first, second, ada, bo):
+    await bo.forecasts(await ada.says("/ask Third? | range 0..200"), WORKED)
+    await ada.says("/ask Fourth? | range 0..200")
+    await sends(bo, "#4", "/questions")
+    await ada.says("/resolve 3 44")
+    await assert_asked(bo, first, second)
