@@ -34,6 +34,7 @@ _MAX_OFFERED = 20
 _JUST_CLOSED = timedelta(days=1)
 # For this long after the player's last step, they are taken to be still at the prompt.
 _AT_THE_PROMPT = timedelta(minutes=30)
+_ONE_NUMBER = re.compile(r"\D*\d[\d.,]*\D*")
 _ROW_OF_SIX = re.compile(r"(?:[-+$€£]?\d[\d.,]*[kKM%]?(?:[\s;/]+|$)){6}")
 
 
@@ -87,6 +88,9 @@ def _choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
     closed = bool(current and current.why_closed())
     prompted = _awaits_number(current)
     drafting = prompted and bool(current and current.draft())
+    lone = bool(_ONE_NUMBER.fullmatch(received.text))
+    # Whether a question that the bot brought up could take a lone number too.
+    contested = any(each.draft() or not (each.saved or now.recent) for each in now.mentioned)
     unsaved = bool(current and not current.saved)
     incidental = now.distraction is Distraction.INCIDENTAL
     card_only = now.distraction is Distraction.NEW_CARD and now.recent
@@ -97,6 +101,8 @@ def _choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
         (not spoken and closed, current),
         # A reply that comes this far is to a message about no question, or about several.
         (whole and received.message.replies_to is not None, None),
+        # A lone number continues a half-typed forecast.
+        (lone and drafting and not contested, current),
         # Nothing has come between, or the player is answering step by step.
         (not spoken and (not now.distraction or (prompted and not whole)), current),
         # What came between was not the player's doing, and taking the numbers replaces nothing.

@@ -285,3 +285,11 @@ async def test_a_result_does_not_hide_what_the_player_did_before_it(first, secon
     await sends(bo, "#4", "/questions")
     await ada.says("/resolve 3 44")
     await assert_asked(bo, first, second)
+
+
+async def test_a_clue_does_not_interrupt_numbers_given_one_by_one(first, second, ada, bo):
+    await sends(bo, "#2", "3", "6")
+    await ada.says("/clue 1 It is a holiday")
+    assert "holiday" in bo.private.last.text
+    await sends(bo, "8", "10", "12", "20")
+    await assert_on_second(bo, first, second)
