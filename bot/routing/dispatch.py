@@ -98,6 +98,8 @@ def _attempt(ctx: Context, limiter: RateLimiter) -> None:
     except Refusal as refusal:
         _refuse(ctx, refusal, limiter)
     if not ctx.received:
+        # After the handler, so that a refusal does not roll back what the tap tells us.
+        ctx.handle(ctx.event)
         _answer_tap_once(ctx)
 
 

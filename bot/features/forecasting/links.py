@@ -1,17 +1,20 @@
 """What an earlier message was about, for the edits and replies that follow it."""
 
+from collections.abc import Iterable
+
 from bot.features.forecasting.wizard_views import ASK, GAP, HINT, KEEP, OPEN, PICK, RESTART, SORT
 from bot.routing import Context
 from bot.telegram.buttons import parse_callback_data
 from bot.telegram.events import MessageReceived
 from bot.telegram.models import Message
-from bot.text.shared_buttons import FORECAST
+from bot.text.shared_buttons import FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT
 from storage.game import draft_forecasts
 from storage.game.draft_forecasts import Link, Sent
 from storage.tables import TargetKey, TargetKind
 
 # Where the wizard's buttons carry the kind of their target.
 _KIND_AT = dict.fromkeys((OPEN, PICK, RESTART, KEEP, SORT), 1) | dict.fromkeys((ASK, HINT, GAP), 2)
+_ON_CARDS = (FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT)
 
 
 def own_message(ctx: Context, message_id: int) -> Sent:
@@ -30,15 +33,19 @@ def link_of(ctx: Context, message: Message | None) -> Link | None:
         return None
     if row := draft_forecasts.recorded(ctx.db, own_message(ctx, message.message_id)):
         return draft_forecasts.link_in(row)
-    buttons = [parse_callback_data(data) for data in message.button_data]
+    return link_in_buttons(message.button_data)
+
+
+def link_in_buttons(button_data: Iterable[str]) -> Link | None:
+    buttons = [parse_callback_data(data) for data in button_data]
     keys = [
         TargetKey(values[0], *map(TargetKind, values[_KIND_AT[action] :]))
         for action, values in buttons
         if action in _KIND_AT and values[0] > 0
     ]
     if not keys:
-        listed = [values[0] for action, values in buttons if action == FORECAST]
-        return Link(TargetKey(listed[0])) if len(listed) == 1 else None
+        listed = {values[0] for action, values in buttons if action in _ON_CARDS and values}
+        return Link(TargetKey(min(listed))) if len(listed) == 1 else None
     # Where every button opens a question, "Next question" stands before the message's own.
     only_opens = all(action == OPEN for action, _values in buttons)
     slot = next((values[1] for action, values in buttons if action == HINT), None)

@@ -11,10 +11,10 @@ from datetime import timedelta
 from bot.features.asking import bare_messages
 from bot.features.forecasting import focus, views, wizard, wizard_input, wizard_views
 from bot.features.forecasting.focus import Forecasting
-from bot.features.forecasting.links import link_of, own_message, remember
+from bot.features.forecasting.links import link_in_buttons, link_of, own_message, remember
 from bot.features.forecasting.targets import ForecastTarget, GroupQuestion, PracticeQuestion, load
 from bot.routing import CANCEL, Context, Incoming, Option, Router
-from bot.telegram.events import MessageReceived
+from bot.telegram.events import ButtonPressed, MessageReceived
 from bot.telegram.html import Html, paragraphs
 from questions.i18n import _
 from questions.parsing.numbers.partial_forecast import has_many_numbers
@@ -194,6 +194,17 @@ def other_message(ctx: Context, received: MessageReceived, _state: object = None
         _ask_which(ctx, received, wizard_views.not_saved(views.WHICH_QUESTION))
     else:
         _unplaced(ctx, received)
+
+
+@router.event(ButtonPressed)
+def after_tap(ctx: Context, tap: ButtonPressed) -> None:
+    """A tap on a message about another question shows that the player has turned to it."""
+    state = ctx.conversation(Forecasting)
+    if state and state.since.update_id == ctx.order.update_id:
+        return
+    own = [each for each in tap.message.button_data if each == tap.data]
+    if link := link_in_buttons(own) or link_in_buttons(tap.message.button_data):
+        focus.mark_target_uncertain(ctx, link.key)
 
 
 def _take_named(ctx: Context, received: MessageReceived, link: Link | None) -> None:

@@ -90,7 +90,6 @@ def forecast_tapped(ctx: Context, question_id: int) -> None:
         opened(ctx, question_id, QUESTION)
     else:
         check_may_forecast(ctx, ctx.question(question_id))
-        focus.mark_target_uncertain(ctx, TargetKey(question_id))
         ctx.alert(None, url=ctx.me.link(f"{FORECAST_LINK}{question_id}"))
 
 

@@ -293,3 +293,14 @@ async def test_a_clue_does_not_interrupt_numbers_given_one_by_one(first, second,
     assert "holiday" in bo.private.last.text
     await sends(bo, "8", "10", "12", "20")
     await assert_on_second(bo, first, second)
+
+
+@pytest.mark.parametrize("label", ["My forecast", "I know this one"])
+async def test_after_a_tap_on_another_card_it_asks(first, second, bo, label):
+    await bo.taps(second, label)
+    await assert_asked(bo, first, second)
+
+
+async def test_a_tap_on_the_same_card_changes_nothing(first, second, bo):
+    await bo.taps(first, "My forecast")
+    assert f"replaces {ECHO}" in (await sends(bo, OTHER)).text
