@@ -3,7 +3,7 @@
 import re
 
 from bot.features.forecasting import focus, views, wizard_views
-from bot.features.forecasting.links import own_message, remember
+from bot.features.forecasting.links import own_message, remember, take_back
 from bot.features.forecasting.save import save
 from bot.features.forecasting.targets import GroupQuestion
 from bot.features.forecasting.wizard_input import which_reading
@@ -16,6 +16,7 @@ from bot.text.shared_buttons import FORECAST, MY_RESULT, named_by_card
 from questions.i18n import Text, _
 from questions.parsing.numbers.forecast import BadForecast, NotAForecast, parse_breaks
 from questions.parsing.numbers.forecast_checks import culprit, slipped_zero
+from questions.parsing.numbers.partial_forecast import has_many_numbers
 from questions.parsing.numbers.question_names import split_names
 from questions.question import Breaks, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
@@ -103,6 +104,9 @@ def reply_to_bot(ctx: Context, received: MessageReceived) -> None:
     question = None
     try:
         question = _question_meant(ctx, received, numbers)
+        moved = before and before.question_id != question.id and has_many_numbers(received.text)
+        if before and moved and (news := take_back(GroupQuestion(ctx, before.question_id))):
+            _notify(ctx, news)
         breaks = parse_breaks(text, ctx.group.notation(question), question.spec)
         if before and (before.question_id, before.breaks) == (question.id, breaks):
             # An earlier edit may have been refused, and lost the mark.

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 
+from bot.features.forecasting.save import save
+from bot.features.forecasting.targets import GroupQuestion
 from bot.features.forecasting.wizard_views import ASK, GAP, HINT, KEEP, OPEN, PICK, RESTART, SORT
 from bot.routing import Context
 from bot.telegram.buttons import parse_callback_data
 from bot.telegram.events import MessageReceived
 from bot.telegram.models import Message
 from bot.text.shared_buttons import FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT
-from storage.game import draft_forecasts
+from questions.i18n import Text, _
+from storage.game import draft_forecasts, forecasts
 from storage.game.draft_forecasts import Link, Sent
 from storage.tables import TargetKey, TargetKind
 
@@ -50,3 +53,18 @@ def link_in_buttons(button_data: Iterable[str]) -> Link | None:
     only_opens = all(action == OPEN for action, _values in buttons)
     slot = next((values[1] for action, values in buttons if action == HINT), None)
     return Link(keys[-1 if only_opens else 0], slot)
+
+
+def take_back(left: GroupQuestion) -> Text | None:
+    """An edit has moved its numbers off this question: restore what they replaced, and say so."""
+    ctx, question, earlier = left.ctx, left.question, left.forecast
+    edited = ctx.chat.id, ctx.event.message.message_id
+    # A revision that was saved by a tap names no message, so it may or may not be this one's.
+    if earlier is None or (earlier.chat_id, earlier.message_id) not in (edited, (None, None)):
+        return None
+    while earlier and (earlier.chat_id, earlier.message_id) == edited:
+        earlier = forecasts.replaced(ctx.db, question.id, ctx.player.id, earlier.update_id)
+    if earlier is None or earlier is left.forecast or left.why_closed():
+        return _("#{number} keeps the numbers from before your edit.", number=question.number)
+    save(ctx, question, earlier.breaks, typed=False)
+    return _("#{number} is back to your earlier forecast.", number=question.number)

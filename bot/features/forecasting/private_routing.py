@@ -11,7 +11,13 @@ from datetime import timedelta
 from bot.features.asking import bare_messages
 from bot.features.forecasting import focus, views, wizard, wizard_input, wizard_views
 from bot.features.forecasting.focus import Forecasting
-from bot.features.forecasting.links import link_in_buttons, link_of, own_message, remember
+from bot.features.forecasting.links import (
+    link_in_buttons,
+    link_of,
+    own_message,
+    remember,
+    take_back,
+)
 from bot.features.forecasting.targets import ForecastTarget, GroupQuestion, PracticeQuestion, load
 from bot.routing import CANCEL, Context, Incoming, Option, Router
 from bot.telegram.events import ButtonPressed, MessageReceived
@@ -216,6 +222,10 @@ def _take_named(ctx: Context, received: MessageReceived, link: Link | None) -> N
         _ask_which(ctx, received, refusal, {each.id for each in fits})
         return
     target = GroupQuestion(ctx, fits[0].id)
+    moved = received.edited and link and link.key != target.key and has_many_numbers(received.text)
+    left = focus.accessible(ctx, link.key) if link and moved else None
+    if isinstance(left, GroupQuestion) and (news := take_back(left)):
+        ctx.reply(paragraphs(left.title, news))
     if text or target.why_closed():
         _deliver(target, received, link.slot if link and link.key == target.key else None)
     else:

@@ -31,10 +31,10 @@ def check_may_forecast(ctx: Context, question: Question) -> None:
     forecasts.check_in_time(question, ctx.order)
 
 
-def save(ctx: Context, question: Question, breaks: Breaks) -> None:
-    """Checks before it writes, so a refusal leaves nothing behind."""
+def save(ctx: Context, question: Question, breaks: Breaks, *, typed: bool = True) -> None:
+    """Checks before it writes. `typed` is whether the sender's message holds these numbers."""
     check_may_forecast(ctx, question)
-    typed_in = (ctx.chat.id, ctx.event.message.message_id) if ctx.received else None
+    typed_in = (ctx.chat.id, ctx.event.message.message_id) if ctx.received and typed else None
     forecasts.save(ctx.db, question, ctx.player.id, breaks, ctx.order, typed_in)
     ctx.saved_forecast = True
     redraw_card(ctx, ctx.group, question)

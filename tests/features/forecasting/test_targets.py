@@ -304,3 +304,21 @@ async def test_after_a_tap_on_another_card_it_asks(first, second, bo, label):
 async def test_a_tap_on_the_same_card_changes_nothing(first, second, bo):
     await bo.taps(first, "My forecast")
     assert f"replaces {ECHO}" in (await sends(bo, OTHER)).text
+
+
+@pytest.mark.parametrize("in_private", [True, False])
+async def test_an_edit_to_another_question_takes_its_revision_back(
+    group, first, second, bo, in_private
+):
+    await (bo.whispers(OTHER) if in_private else bo.replies(first, OTHER))
+    message = bo.sent
+    await edits(bo, message, "1 2 3 4 5 6")
+    await edits(bo, message, f"#2 {OTHER}")
+    assert "#1 is back to your earlier forecast" in (bo.private if in_private else group).text
+    await assert_on_second(bo, first, second)
+
+
+async def test_an_edit_that_leaves_a_first_forecast_behind_says_so(group, first, second, cy):
+    await edits(cy, await cy.replies(first, WORKED), f"#2 {OTHER}")
+    assert "#1 keeps the numbers from before your edit" in group.last.text
+    await assert_on_second(cy, first, second)
