@@ -102,7 +102,7 @@ def _choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
     card_only = now.distraction is Distraction.NEW_CARD and now.recent
     table: list[tuple[bool, ForecastTarget | None]] = [
         # Words, such as "back" or "skip", are about the prompt that the player is answering.
-        (not _has_digits(received.text), current),
+        (not _has_digits(received.text) and plain_words(received.text) != "undo", current),
         # The current question has closed, and nothing open has come up. Its refusal offers others.
         (not spoken and closed, current),
         # A reply that comes this far is to a message about no question, or about several.
@@ -196,6 +196,8 @@ def other_message(ctx: Context, received: MessageReceived, _state: object = None
         remember(ctx, received)
     elif target and (_has_digits(text) or not target.why_closed()):
         _deliver(target, received, None)
+    elif plain_words(text) == "undo":
+        ctx.reply(_("I can't tell which forecast to undo. Tap Undo on its receipt."))
     elif (now.current or now.mentioned) and _has_digits(text):
         _ask_which(ctx, received, wizard_views.not_saved(views.WHICH_QUESTION))
     else:

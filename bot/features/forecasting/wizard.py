@@ -112,8 +112,10 @@ def undo(ctx: Context, question_id: int, update_id: int) -> None:
     target = open_and_switch(ctx, TargetKey(question_id))
     mine = target.forecast if isinstance(target, GroupQuestion) else None
     earlier = forecasts.replaced(ctx.db, question_id, ctx.player.id, update_id)
-    if mine is None or earlier is None or mine.update_id != update_id:
+    if mine is None or mine.update_id != update_id:
         raise Refusal("Your forecast has changed again since then, so nothing was undone.")
+    if earlier is None:
+        raise Refusal("There is no earlier forecast to go back to. Send six numbers to revise.")
     # A tap is dated by our clock, which may be behind the one that dated the revision.
     ctx.order = EventOrder(max(ctx.order.sent_at, mine.sent_at), ctx.order.update_id)
     target.submit(earlier.breaks)

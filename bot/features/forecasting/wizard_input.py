@@ -145,6 +145,8 @@ def number_chosen(ctx: Context, chosen: OneNumber) -> None:
 def obey_word(target: ForecastTarget, text: str) -> bool:
     """Act on a word typed in place of a number, and say whether the text was one."""
     match plain_words(text):
+        case "undo" if isinstance(target, GroupQuestion) and target.forecast and not target.draft():
+            wizard.undo(target.ctx, target.key.id, target.forecast.update_id)
         case "back" | "go back" | "undo":
             if (slot := target.slot()) is None:
                 wizard.pick(target.ctx, *target.key)

@@ -322,3 +322,13 @@ async def test_an_edit_that_leaves_a_first_forecast_behind_says_so(group, first,
     await edits(cy, await cy.replies(first, WORKED), f"#2 {OTHER}")
     assert "#1 keeps the numbers from before your edit" in group.last.text
     await assert_on_second(cy, first, second)
+
+
+async def test_the_word_undo_takes_back_the_last_replacement(first, second, bo):
+    assert "no earlier forecast" in (await sends(bo, "undo")).text
+    assert f"Saved: {ECHO}" in (await sends(bo, "1 2 3 4 5 6", "Undo")).text
+    assert "Tap Undo" in (await sends(bo, "undo")).text
+    for text in (OTHER, "1 2 3 4 5 6"):
+        await bo.replies(second, text)
+    await sends(bo, "undo")
+    await assert_on_second(bo, first, second)
