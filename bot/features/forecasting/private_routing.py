@@ -19,6 +19,7 @@ from bot.features.forecasting.links import (
     take_back,
 )
 from bot.features.forecasting.targets import ForecastTarget, GroupQuestion, PracticeQuestion, load
+from bot.features.forecasting.wizard_input import NumbersFor
 from bot.routing import CANCEL, Context, Incoming, Option, Router
 from bot.telegram.events import ButtonPressed, MessageReceived
 from bot.telegram.html import Html, paragraphs
@@ -35,7 +36,6 @@ from storage.tables import EventOrder, TargetKey
 
 router = Router(wizard_input.router)
 
-_MAX_OFFERED = 20
 # For this long after its close, a question may still be the one that "#3" means.
 _JUST_CLOSED = timedelta(days=1)
 # For this long after the player's last step, they are taken to be still at the prompt.
@@ -286,29 +286,16 @@ def _unplaced(ctx: Context, received: MessageReceived) -> None:
         ctx.reply(views.WHERE_TO_PLAY)
 
 
-@dataclass
-class NumbersFor:
-    key: TargetKey
-    message_id: int
-    text: str
-
-
 def _ask_which(
     ctx: Context, received: MessageReceived, refusal: Html, among: set[int] | None = None
 ) -> None:
     """Offer the questions `among`, or with none every open one and the current practice item."""
     remember(ctx, received)
-    typed = received.message.message_id, split_names(received.text).rest
-    still_open = open_questions.open_to(ctx.db, ctx.player.id, ctx.now)
-    several = bool(among) or len({each.group.id for each in still_open}) > 1
-    offered = [each for each in still_open if not among or each.question.id in among]
-    options = [
-        Option(views.open_label(each, several), NumbersFor(TargetKey(each.question.id), *typed))
-        for each in offered[:_MAX_OFFERED]
-    ]
+    text = split_names(received.text).rest
+    options = wizard_input.question_options(ctx, text, lambda each: not among or each in among)
     own = focus.current_target(ctx)
     if isinstance(own, PracticeQuestion) and not among and not own.why_closed():
-        options.append(Option(own.label(), NumbersFor(own.key, *typed)))
+        options.append(Option(own.label(), NumbersFor(own.key, received.message.message_id, text)))
     # Until the player chooses, whatever they send next is as unclear as this was.
     focus.mark_target_uncertain(ctx)
     if options:
@@ -324,4 +311,5 @@ def question_chosen(ctx: Context, chosen: NumbersFor) -> None:
         slot = wizard_input.take(target, chosen.text)
     else:
         wizard.introduce(target)
-    draft_forecasts.relink(ctx.db, own_message(ctx, chosen.message_id), Link(chosen.key, slot))
+    if chosen.message_id:
+        draft_forecasts.relink(ctx.db, own_message(ctx, chosen.message_id), Link(chosen.key, slot))

@@ -1,5 +1,6 @@
 """A typed message for a known target: one number, a few, all six, a word or a mistake."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.features.asking.bare_messages import answer_options
@@ -20,6 +21,7 @@ from storage.tables import TargetKey
 
 router = Router()
 
+_MAX_OFFERED = 20
 _WHICH = _("Not saved yet. Which do you mean?")
 
 
@@ -34,6 +36,26 @@ class OneNumber:
     key: TargetKey
     slot: int | None
     value: float
+
+
+@dataclass
+class NumbersFor:
+    key: TargetKey
+    message_id: int | None
+    text: str
+
+
+def question_options(ctx: Context, text: str, wanted: Callable[[int], bool]) -> list[Option]:
+    """Take the text for any open question whose id is `wanted`."""
+    still_open = open_questions.open_to(ctx.db, ctx.player.id, ctx.now)
+    several = len({each.group.id for each in still_open}) > 1
+    # Only a private message is linked to the choice.
+    typed = ctx.event.message.message_id if ctx.private else None, text
+    return [
+        Option(views.open_label(each, several), NumbersFor(TargetKey(each.question.id), *typed))
+        for each in still_open
+        if wanted(each.question.id)
+    ][:_MAX_OFFERED]
 
 
 def take(target: ForecastTarget, text: str, slot: int | None = None) -> int | None:
@@ -95,7 +117,11 @@ def which_reading(target: ForecastTarget, readings: list[Breaks]) -> tuple[Html,
     ctx, show = target.ctx, target.notation.breaks
     if len(readings) == 1:
         ask, across = _("Not saved yet. Is your forecast {breaks}?", breaks=show(readings[0])), 2
-        options = [Option(_("Save it"), SixNumbers(target.key, readings[0])), CANCEL]
+        # The words around the numbers, as in "2: …" or "coffees: …", may name another question.
+        alone = " ".join(unmistakable(value, target.notation) for value in readings[0])
+        if others := question_options(ctx, alone, lambda each: TargetKey(each) != target.key):
+            ask, across = lines(ask, _("If it is for another question, tap that one.")), 1
+        options = [Option(_("Save it"), SixNumbers(target.key, readings[0])), *others, CANCEL]
     else:
         lettered = list(zip("ABCD", readings, strict=False))
         ask, across = lines(_WHICH, *(f"{letter}) {show(each)}" for letter, each in lettered)), 1

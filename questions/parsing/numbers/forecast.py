@@ -96,6 +96,9 @@ def _readings(text: str, notation: Notation, spec: ScoringSpec) -> list[Breaks]:
     if not line.strays:
         return _read_line(line, notation, spec)
     run = line.longest_run()
+    # "Q3" may name a question or a quarter, so its digit is no part of the row.
+    if label := re.match(r"(?:q|no\.) ?\d{1,9}\b[\s:.)]+", body, re.I):
+        run = body[label.end() :]
     if len(run) < len(body) and len(scan(run, line.grammar).spans) >= _FEWEST_AMONG_WORDS:
         _refuse_among_words(run, body, notation, spec)
     if line.count() < _FEWEST_AMONG_WORDS or len(line.strays) > _MAX_STRAYS or _CHAT.search(body):

@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 _NAME = re.compile(
-    r"(?:\b(?:for|on) )?(?:\bquestion #?|[#＃№] ?)([0-9]{1,9})(?![0-9])(?::|[,.](?!\S)| [-–—] )?",
+    r"(?:\b(?:for|on) )?(?:\bquestion #?|[#＃№] ?|\bnr\.? ?)"
+    r"([0-9]{1,9})(?![0-9])(?::|[,.](?!\S)| [-–—] )?",
     re.I,
 )
 

@@ -42,7 +42,9 @@ async def assert_asked(bo, first, second):
     await assert_on_second(bo, first, second)
 
 
-@pytest.mark.parametrize("form", ["#2 {}", "For #2: {}", "{} #2", "question 2\n{}", "＃2 - {}"])
+@pytest.mark.parametrize(
+    "form", ["#2 {}", "For #2: {}", "{} #2", "question 2\n{}", "＃2 - {}", "Nr. 2 {}"]
+)
 async def test_a_named_question_wins_in_private(first, second, bo, form):
     await bo.whispers(form.format(OTHER), reply_to=bo.private.last)
     await assert_on_second(bo, first, second)
@@ -331,4 +333,12 @@ async def test_the_word_undo_takes_back_the_last_replacement(first, second, bo):
     for text in (OTHER, "1 2 3 4 5 6"):
         await bo.replies(second, text)
     await sends(bo, "undo")
+    await assert_on_second(bo, first, second)
+
+
+@pytest.mark.parametrize("label", ["2:", "2)", "calls:", "Q2", "q2:", "No. 2"])
+async def test_a_label_before_the_numbers_offers_the_other_questions(first, second, bo, label):
+    offer = await sends(bo, f"{label} {OTHER}")
+    assert [button.text[:4] for button in offer.buttons] == ["Save", "#2 H", "Canc"]
+    await presses(bo, "#2")
     await assert_on_second(bo, first, second)
