@@ -45,7 +45,7 @@ class Incoming(Enum):
     # Its handler returns whether the message said what it is for, as a reply or an edit does.
     BEFORE_CONVERSATION = auto()
     NO_CONVERSATION = auto()
-    # In a group, the bot reads only replies to its own posts.
+    # In a group, the bot reads only replies to its own posts, and what looks like a forecast.
     GROUP_REPLY = auto()
     ANONYMOUS_REPLY = auto()
 

@@ -10,6 +10,10 @@ from bot.telegram.models import Chat, ChatMember, Message, Update, User
 from storage.tables import EventOrder
 
 _COMMAND = re.compile(r"\s*/([a-z0-9_]{1,32})(?:@(\w+))?(?!\w)(.*)", re.IGNORECASE | re.DOTALL)
+_NUMBER = re.compile(r"\d+")
+_NAMES_QUESTION = re.compile(r"\s*[#＃№] ?\d")
+# One short of a forecast, so that a miscount is answered too.
+_FEWEST_NUMBERS = 5
 
 
 class Invocation(NamedTuple):
@@ -150,12 +154,23 @@ def _parse_message(update: Update, me: Identity) -> Event | None:
         if addressee and addressee.lower() != me.username.lower():
             return None
         command = Invocation(name.lower(), args.strip(), addressed=bool(addressee))
-    elif not chat.is_private and not _replies_to_bot(message, me):
+    elif not (chat.is_private or replies_to_bot(message, me) or _may_be_forecast(message, me)):
         return None
     order = EventOrder(sent_at, update.update_id)
     return MessageReceived(message.sender, message, order, text, update.message is None, command)
 
 
-def _replies_to_bot(message: Message, me: Identity) -> bool:
+def _may_be_forecast(message: Message, me: Identity) -> bool:
+    """An admin bot sees all of a group's chat, and nearly all of it must stop here."""
+    text, earlier = message.text, message.replies_to
+    if message.forward_origin or len(_NUMBER.findall(text)) < _FEWEST_NUMBERS:
+        return False
+    follows_own = earlier and earlier.sender == message.sender and not message.sender_chat
+    return bool(
+        follows_own or _NAMES_QUESTION.match(text) or f"@{me.username}".lower() in text.lower()
+    )
+
+
+def replies_to_bot(message: Message, me: Identity) -> bool:
     target = message.replies_to
     return target is not None and target.sender is not None and target.sender.id == me.id

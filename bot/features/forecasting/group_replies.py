@@ -1,4 +1,4 @@
-"""Forecasts given in the group, as replies to a card or to another post of the bot's."""
+"""Forecasts given in the group: as replies to the bot's posts, or naming their question."""
 
 import re
 
@@ -10,7 +10,7 @@ from bot.features.forecasting.wizard_input import which_reading
 from bot.features.notices.posts import WARNING, notify
 from bot.routing import Context, Incoming, Router
 from bot.telegram.buttons import parse_callback_data
-from bot.telegram.events import MessageReceived
+from bot.telegram.events import MessageReceived, replies_to_bot
 from bot.telegram.models import Message
 from bot.text.shared_buttons import FORECAST, MY_RESULT, named_by_card
 from questions.i18n import Text, _
@@ -23,9 +23,10 @@ from questions.refusal import Ambiguous, Refusal
 from questions.scoring.scale import REACH, position
 from storage import lifecycle
 from storage.game import draft_forecasts, forecasts
+from storage.game.draft_forecasts import Link
 from storage.messaging import outbox
 from storage.messaging.outbox import CARD
-from storage.tables import Group, Question
+from storage.tables import Group, Question, TargetKey
 
 router = Router()
 
@@ -40,11 +41,11 @@ _CLOCK_SKEW = 60
 def _question_meant(ctx: Context, received: MessageReceived, numbers: set[int]) -> Question:
     """The one that the message names, or else the one in the post that it replies to."""
     post = received.message.replies_to
-    assert post
     if len(numbers) > 1:
         raise Refusal(views.NAME_THE_QUESTION)
     # A crash can post a card twice, so its own buttons come before our record of it.
-    ids = set(named_by_card(received)) or _ids_in(ctx, post)
+    post = post if replies_to_bot(received.message, ctx.me) else None
+    ids = (set(named_by_card(received)) or _ids_in(ctx, post)) if post else set()
     shown = ctx.cache.question(min(ids)) if len(ids) == 1 else None
     if len(ids) == 1 and not (shown and shown.group_id == ctx.group.id):
         # Its number may have passed to a new question, so even a name cannot be trusted.
@@ -56,10 +57,29 @@ def _question_meant(ctx: Context, received: MessageReceived, numbers: set[int]) 
             "your forecast was not saved, as this group has no question #{number}.",
             number=min(numbers),
         )
-    question = shown if ids else _written_in(ctx, post)
+    question = shown if ids else _written_in(ctx, post) if post else _followed_up(ctx, received)
     if question is None:
         raise Refusal(views.NAME_THE_QUESTION)
     return question
+
+
+def _followed_up(ctx: Context, received: MessageReceived) -> Question | None:
+    """The question of the sender's own forecast, or attempt at one, that this replies to."""
+    earlier = received.message.replies_to
+    if earlier:
+        message = own_message(ctx, earlier.message_id)
+        row = draft_forecasts.recorded(ctx.db, message)
+        if link := draft_forecasts.link_in(row):
+            return ctx.cache.question(link.key.id)
+        if forecast := forecasts.typed_in(ctx.db, *message):
+            return ctx.cache.question(forecast.question_id)
+        if row is None and _without_mention(ctx, received) == received.text:
+            raise NotAForecast(views.NAME_THE_QUESTION)
+    return None
+
+
+def _without_mention(ctx: Context, received: MessageReceived) -> str:
+    return re.sub(rf"(?i)\s*@{re.escape(ctx.me.username)}\b[,:]?\s*", " ", received.text)
 
 
 def _ids_in(ctx: Context, post: Message) -> set[int]:
@@ -88,11 +108,11 @@ def _written_in(ctx: Context, post: Message) -> Question | None:
 
 
 @router.message(Incoming.GROUP_REPLY)
-def reply_to_bot(ctx: Context, received: MessageReceived) -> None:
+def group_message(ctx: Context, received: MessageReceived) -> None:
     """Only edits and mistakes are remembered, so that a good reply costs no query."""
     message, (numbers, text) = (
         own_message(ctx, received.message.message_id),
-        split_names(received.text),
+        split_names(_without_mention(ctx, received)),
     )
     before, row = None, None
     if received.edited:
@@ -125,7 +145,7 @@ def reply_to_bot(ctx: Context, received: MessageReceived) -> None:
             )
     except Refusal as refusal:
         if question:
-            remember(ctx, received)
+            remember(ctx, received, Link(TargetKey(question.id)))
             _refuse(GroupQuestion(ctx, question.id), refusal)
         elif before or _is_attempt(text, ctx.group, None):
             remember(ctx, received)
@@ -190,9 +210,9 @@ def _refuse(target: GroupQuestion, refusal: Refusal) -> None:
 
 
 @router.message(Incoming.ANONYMOUS_REPLY)
-def anonymous_reply(ctx: Context, received: MessageReceived) -> None:
+def anonymous_message(ctx: Context, received: MessageReceived) -> None:
     """Whoever writes anonymously or as a channel cannot be a player."""
-    numbers, text = split_names(received.text)
+    numbers, text = split_names(_without_mention(ctx, received))
     try:
         question = _question_meant(ctx, received, numbers)
     except Refusal:

@@ -342,3 +342,32 @@ async def test_a_label_before_the_numbers_offers_the_other_questions(first, seco
     assert [button.text[:4] for button in offer.buttons] == ["Save", "#2 H", "Canc"]
     await presses(bo, "#2")
     await assert_on_second(bo, first, second)
+
+
+async def test_a_bot_that_sees_all_takes_forecasts_that_are_no_reply(game, first, second, cy):
+    game.tg.privacy_mode = False
+    name = f"@{game.tg.bot.username}"
+    for text in (f"#1 {WORKED}", f"{name} #2 {OTHER}"):
+        await cy.says(text)
+        assert cy.sent.reaction == "👍"
+    await assert_on_second(cy, first, second)
+    assert "which question" in (await cy.says(f"{name} {OTHER}")).text
+    assert "which question" in (await cy.says(OTHER, reply_to=cy.sent)).text
+    assert "too few" in (await cy.says("#2 1 2 3 4 5")).text
+
+
+async def test_a_reply_to_one_s_own_attempt_goes_to_its_question(game, first, second, cy):
+    game.tg.privacy_mode = False
+    await cy.replies(await cy.replies(first, "1 2 3 4 5 6"), WORKED)
+    await cy.replies(await cy.replies(second, "3 6 8 10 12"), OTHER)
+    await assert_on_second(cy, first, second)
+
+
+async def test_a_bot_that_sees_all_leaves_chat_alone(game, first, second, ada, cy):
+    game.tg.privacy_mode = False
+    theirs = await ada.replies(first, WORKED)
+    assert await cy.says("The lottery numbers:") is None
+    for earlier in (cy.sent, theirs, None):
+        assert await cy.says(OTHER, reply_to=earlier) is None
+    assert await cy.says("#2 is hard") is None
+    assert "no forecast" in await saved(cy, first) and "no forecast" in await saved(cy, second)
