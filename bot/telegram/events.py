@@ -163,7 +163,9 @@ def _parse_message(update: Update, me: Identity) -> Event | None:
 def _may_be_forecast(message: Message, me: Identity) -> bool:
     """An admin bot sees all of a group's chat, and nearly all of it must stop here."""
     text, earlier = message.text, message.replies_to
-    if message.forward_origin or len(_NUMBER.findall(text)) < _FEWEST_NUMBERS:
+    # An edit may cut a saved forecast short, which must be answered too.
+    fewest = 2 if message.edit_date else _FEWEST_NUMBERS
+    if message.forward_origin or len(_NUMBER.findall(text)) < fewest:
         return False
     follows_own = earlier and earlier.sender == message.sender and not message.sender_chat
     return bool(

@@ -1,47 +1,27 @@
-"""Which forecast a private message is for.
+"""Which forecast a private message is for, if it names none and is no edit of or reply to one.
 
-A message that names a question goes to it, and an edit or a reply goes where the earlier message
-did. For any other, `Focus` is the state of the chat and `_choose` is the table that decides.
+`Focus` is the state of the chat, and `choose` is the table that decides.
 """
 
 import re
 from dataclasses import dataclass
 from datetime import timedelta
 
-from bot.features.asking import bare_messages
-from bot.features.forecasting import focus, views, wizard, wizard_input, wizard_views
+from bot.features.forecasting import focus
 from bot.features.forecasting.focus import Forecasting
-from bot.features.forecasting.links import (
-    link_in_buttons,
-    link_of,
-    own_message,
-    remember,
-    take_back,
-)
-from bot.features.forecasting.targets import ForecastTarget, GroupQuestion, PracticeQuestion, load
-from bot.features.forecasting.wizard_input import NumbersFor
-from bot.routing import CANCEL, Context, Incoming, Option, Router
-from bot.telegram.events import ButtonPressed, MessageReceived
-from bot.telegram.html import Html, paragraphs
-from questions.i18n import _
+from bot.features.forecasting.targets import ForecastTarget, GroupQuestion
+from bot.routing import Context
+from bot.telegram.events import MessageReceived
 from questions.parsing.numbers.partial_forecast import has_many_numbers
-from questions.parsing.numbers.question_names import split_names
 from questions.parsing.times.durations import plain_words
-from questions.refusal import Refusal
-from storage.game import draft_forecasts, open_questions
-from storage.game.draft_forecasts import Link
-from storage.messaging import conversations, mentions
+from storage.game import open_questions
+from storage.messaging import mentions
 from storage.messaging.mentions import Distraction
 from storage.tables import EventOrder, TargetKey
 
-router = Router(wizard_input.router)
-
-# For this long after its close, a question may still be the one that "#3" means.
-_JUST_CLOSED = timedelta(days=1)
 # For this long after the player's last step, they are taken to be still at the prompt.
 _AT_THE_PROMPT = timedelta(minutes=30)
 _ONE_NUMBER = re.compile(r"\D*\d[\d.,]*\D*")
-_ROW_OF_SIX = re.compile(r"(?:[-+$€£]?\d[\d.,]*[kKM%]?(?:[\s;/]+|$)){6}")
 
 
 @dataclass(frozen=True)
@@ -59,7 +39,7 @@ class Focus:
     recent: bool
 
 
-def _focus(ctx: Context) -> Focus:
+def read_focus(ctx: Context) -> Focus:
     state, mention = ctx.conversation(Forecasting), mentions.latest(ctx.db, ctx.player.id)
     current = focus.current_target(ctx)
     recent = state is not None and ctx.now - state.since.sent_at < _AT_THE_PROMPT
@@ -87,12 +67,12 @@ def _replied_elsewhere(target: ForecastTarget, since: EventOrder) -> bool:
     return open_questions.replied_elsewhere(target.ctx.db, target.ctx.player.id, since, question_id)
 
 
-def _choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
+def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
     """The first row that applies decides. None means that the player is asked."""
     current, spoken = now.current, now.mentioned[0] if now.mentioned else None
     whole = has_many_numbers(received.text)
     closed = bool(current and current.why_closed())
-    prompted = _awaits_number(current)
+    prompted = awaits_number(current)
     drafting = prompted and bool(current and current.draft())
     lone = bool(_ONE_NUMBER.fullmatch(received.text))
     # Whether a question that the bot brought up could take a lone number too.
@@ -102,7 +82,7 @@ def _choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
     card_only = now.distraction is Distraction.NEW_CARD and now.recent
     table: list[tuple[bool, ForecastTarget | None]] = [
         # Words, such as "back" or "skip", are about the prompt that the player is answering.
-        (not _has_digits(received.text) and plain_words(received.text) != "undo", current),
+        (not has_digits(received.text) and plain_words(received.text) != "undo", current),
         # The current question has closed, and nothing open has come up. Its refusal offers others.
         (not spoken and closed, current),
         # A reply that comes this far is to a message about no question, or about several.
@@ -134,182 +114,9 @@ def _is_only_open(target: ForecastTarget | None) -> bool:
     return all(TargetKey(each.question.id) == target.key for each in still_open)
 
 
-def _awaits_number(target: ForecastTarget | None) -> bool:
+def awaits_number(target: ForecastTarget | None) -> bool:
     return target is not None and not target.why_closed() and target.slot() is not None
 
 
-def _has_digits(text: str) -> bool:
+def has_digits(text: str) -> bool:
     return any(map(str.isdigit, text))
-
-
-def _in_other_conversation(ctx: Context) -> bool:
-    row = conversations.current(ctx.db, ctx.player.id)
-    return row is not None and row.kind != Forecasting.__name__
-
-
-@router.message(Incoming.BEFORE_CONVERSATION)
-def addressed_message(ctx: Context, received: MessageReceived) -> bool:
-    """Handle a message that names a question, or is an edit or a reply. Say whether it was one."""
-    if received.edited:
-        row = draft_forecasts.recorded(ctx.db, own_message(ctx, received.message.message_id))
-        if row is None:
-            # Long after a message can be edited, and its record has gone, it can get a reaction.
-            age = timedelta(seconds=ctx.now.timestamp() - received.message.date)
-            return age > draft_forecasts.REMEMBERED
-        if draft_forecasts.is_unchanged(row, received.text):
-            return True
-        link = draft_forecasts.link_in(row)
-    else:
-        link = link_of(ctx, received.message.replies_to)
-    numbers, text = split_names(received.text)
-    busy = _in_other_conversation(ctx) and not (link or received.edited)
-    if busy and not _ROW_OF_SIX.fullmatch(text):
-        return False
-    if numbers and not (busy or received.edited) and bare_messages.offer_to_ask(ctx, received.text):
-        remember(ctx, received)
-    elif numbers:
-        _take_named(ctx, received, link)
-    elif link and received.text:
-        _deliver(load(ctx, link.key), received, link.slot)
-    elif link or received.edited:
-        _unplaced(ctx, received)
-    elif busy and mentions.latest(ctx.db, ctx.player.id):
-        other_message(ctx, received)
-    else:
-        return False
-    return True
-
-
-@router.message(Incoming.NO_CONVERSATION)
-@router.conversation(Forecasting)
-def other_message(ctx: Context, received: MessageReceived, _state: object = None) -> None:
-    if received.edited or not received.text:
-        _unplaced(ctx, received)
-        return
-    now, text = _focus(ctx), received.text
-    target = _choose(now, received)
-    # A reply that comes this far is to something other than a forecast's prompt.
-    is_free = target is None or received.message.replies_to or target.why_closed()
-    if bare_messages.offer_to_ask(ctx, text) or (
-        is_free and bare_messages.offer_to_resolve(ctx, text)
-    ):
-        remember(ctx, received)
-    elif target and (_has_digits(text) or not target.why_closed()):
-        _deliver(target, received, None)
-    elif plain_words(text) == "undo":
-        ctx.reply(_("I can't tell which forecast to undo. Tap Undo on its receipt."))
-    elif (now.current or now.mentioned) and _has_digits(text):
-        _ask_which(ctx, received, wizard_views.not_saved(views.WHICH_QUESTION))
-    else:
-        _unplaced(ctx, received)
-
-
-@router.event(ButtonPressed)
-def after_tap(ctx: Context, tap: ButtonPressed) -> None:
-    """A tap on a message about another question shows that the player has turned to it."""
-    state = ctx.conversation(Forecasting)
-    if state and state.since.update_id == ctx.order.update_id:
-        return
-    own = [each for each in tap.message.button_data if each == tap.data]
-    if link := link_in_buttons(own) or link_in_buttons(tap.message.button_data):
-        focus.mark_target_uncertain(ctx, link.key)
-
-
-def _take_named(ctx: Context, received: MessageReceived, link: Link | None) -> None:
-    numbers, text = split_names(received.text)
-    found = open_questions.numbered(ctx.db, ctx.player.id, *numbers) if len(numbers) == 1 else []
-    fits = [each for each in found if each.closes_at > ctx.now - _JUST_CLOSED] or found[:1]
-    if len(fits) != 1:
-        refusal = wizard_views.not_saved(views.name_unclear(numbers, len(fits)))
-        _ask_which(ctx, received, refusal, {each.id for each in fits})
-        return
-    target = GroupQuestion(ctx, fits[0].id)
-    moved = received.edited and link and link.key != target.key and has_many_numbers(received.text)
-    left = focus.accessible(ctx, link.key) if link and moved else None
-    if isinstance(left, GroupQuestion) and (news := take_back(left)):
-        ctx.reply(paragraphs(left.title, news))
-    if text or target.why_closed():
-        _deliver(target, received, link.slot if link and link.key == target.key else None)
-    else:
-        wizard.opened(ctx, *target.key)
-        remember(ctx, received, Link(target.key))
-
-
-def _deliver(target: ForecastTarget, received: MessageReceived, slot: int | None) -> None:
-    ctx, text = target.ctx, split_names(received.text).rest
-    if reason := target.why_closed():
-        refusal = wizard_views.not_saved(reason, target.title, target.stands)
-        focus.mark_target_uncertain(ctx, target.key)
-        if isinstance(target, GroupQuestion) and has_many_numbers(text) and not received.edited:
-            _ask_which(ctx, received, refusal)
-        else:
-            ctx.reply(refusal, [target.onward])
-    elif received.edited:
-        slot = wizard_input.take(target, text, slot)
-        _after_edit(ctx, target)
-    else:
-        wizard.switch_target(target)
-        if not wizard_input.obey_word(target, text):
-            slot = wizard_input.take(target, text, slot)
-    remember(ctx, received, Link(target.key, slot))
-
-
-def _after_edit(ctx: Context, edited: ForecastTarget) -> None:
-    """An edit that needs nothing more leaves the player with what they were doing."""
-    is_done, current = edited.draft() is None, focus.current_target(ctx)
-    if is_done and _in_other_conversation(ctx):
-        focus.mark_target_uncertain(ctx)
-    elif is_done and current and current.key != edited.key and _awaits_number(current):
-        wizard.opened(ctx, *current.key)
-    else:
-        focus.set_target(edited)
-
-
-def _unplaced(ctx: Context, received: MessageReceived) -> None:
-    if has_many_numbers(received.text):
-        reason = views.WHICH_QUESTION
-        try:
-            if state := ctx.conversation(Forecasting):
-                load(ctx, state.key)
-        except Refusal as lost_access:
-            reason = lost_access.reason
-        _ask_which(ctx, received, wizard_views.not_saved(reason))
-        return
-    remember(ctx, received)
-    if not received.text:
-        ctx.reply(_("I can only read text here. Type your numbers, or see /help."))
-    elif received.edited:
-        ctx.reply(_("That message was not part of a forecast, so editing it changes nothing."))
-    elif (word := plain_words(received.text)) in ("help", "cancel"):
-        ctx.routes.commands[word].run(ctx, "")
-    else:
-        ctx.reply(views.WHERE_TO_PLAY)
-
-
-def _ask_which(
-    ctx: Context, received: MessageReceived, refusal: Html, among: set[int] | None = None
-) -> None:
-    """Offer the questions `among`, or with none every open one and the current practice item."""
-    remember(ctx, received)
-    text = split_names(received.text).rest
-    options = wizard_input.question_options(ctx, text, lambda each: not among or each in among)
-    own = focus.current_target(ctx)
-    if isinstance(own, PracticeQuestion) and not among and not own.why_closed():
-        options.append(Option(own.label(), NumbersFor(own.key, received.message.message_id, text)))
-    # Until the player chooses, whatever they send next is as unclear as this was.
-    focus.mark_target_uncertain(ctx)
-    if options:
-        ctx.offer(paragraphs(refusal, _("Save them on one of these?")), [*options, CANCEL])
-    else:
-        ctx.reply(paragraphs(refusal, views.WHERE_TO_PLAY))
-
-
-@router.choice(NumbersFor)
-def question_chosen(ctx: Context, chosen: NumbersFor) -> None:
-    target, slot = wizard.open_and_switch(ctx, chosen.key), None
-    if chosen.text:
-        slot = wizard_input.take(target, chosen.text)
-    else:
-        wizard.introduce(target)
-    if chosen.message_id:
-        draft_forecasts.relink(ctx.db, own_message(ctx, chosen.message_id), Link(chosen.key, slot))

@@ -45,10 +45,12 @@ class NumbersFor:
     text: str
 
 
-def question_options(ctx: Context, text: str, wanted: Callable[[int], bool]) -> list[Option]:
+def question_options(
+    ctx: Context, text: str, wanted: Callable[[int], bool], *, name_groups: bool = False
+) -> list[Option]:
     """Take the text for any open question whose id is `wanted`."""
     still_open = open_questions.open_to(ctx.db, ctx.player.id, ctx.now)
-    several = len({each.group.id for each in still_open}) > 1
+    several = name_groups or len({each.group.id for each in still_open}) > 1
     # Only a private message is linked to the choice.
     typed = ctx.event.message.message_id if ctx.private else None, text
     return [

@@ -245,12 +245,12 @@ async def test_a_late_result_does_not_unsettle_the_next_question(
     if revising:
         await sends(bo, "1 2 3 4 5 6")
     game.tg.send(ada.user, group.chat, "/resolve 1 44", reply_to=first)
-    await game.service.poller.poll()
-    await game.service.worker.process_batch()
+    await game.service.session.poller.poll()
+    await game.service.session.worker.process_batch()
     if not crosses:
         await game.settle()
     game.tg.send(bo.user, bo.private.chat, OTHER)
-    while await game.service.scheduler.run_due():
+    while await game.service.session.scheduler.run_due():
         pass
     await game.deliver()
     assert "You scored" in bo.private.last.text
@@ -351,6 +351,8 @@ async def test_a_bot_that_sees_all_takes_forecasts_that_are_no_reply(game, first
         await cy.says(text)
         assert cy.sent.reaction == "👍"
     await assert_on_second(cy, first, second)
+    await edits(cy, cy.sent, "#2 3 6 8")
+    assert cy.sent.reaction is None and "too few" in cy.group.last.text
     assert "which question" in (await cy.says(f"{name} {OTHER}")).text
     assert "which question" in (await cy.says(OTHER, reply_to=cy.sent)).text
     assert "too few" in (await cy.says("#2 1 2 3 4 5")).text
