@@ -37,5 +37,6 @@ def mark_target_uncertain(ctx: Context, key: TargetKey | None = None) -> None:
     """The player's next numbers may be meant for something else: for `key`, if that is known."""
     state, mention = ctx.conversation(Forecasting), mentions.latest(ctx.db, ctx.player.id)
     mentioned = [TargetKey(each) for each in mention.question_ids] if mention else []
-    if ctx.player.reachable and (key is None or (mentioned or [state and state.key]) != [key]):
+    expected = mentioned or ([state.key] if state else [])
+    if ctx.player.reachable and expected != [key]:
         mentions.distract(ctx.db, ctx.player.id, mentions.Distraction.OWN_ACT, ctx.now)

@@ -21,6 +21,10 @@ _INTENTS = {
 
 
 def upgrade() -> None:
+    if op.get_bind().dialect.name == "postgresql":
+        # It alters no table with checks pending, and an earlier migration has added mentions.
+        op.execute("SET CONSTRAINTS ALL IMMEDIATE")
+        op.execute("SET CONSTRAINTS ALL DEFERRED")
     op.drop_index("ix_typed_forget_at")
     op.create_index("ix_message_link_forget_at", "typed", ["forget_at"])
     for old, new in (("worksheet", "draft_forecast"), ("typed", "message_link")):
