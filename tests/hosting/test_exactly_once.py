@@ -125,9 +125,9 @@ async def test_a_feed_is_not_asked_again_while_its_answer_cannot_be_stored(game,
     write, draft = database.write, feeds.draft
     drafts, failures = [], [Unavailable("disk is full")] * 2
 
-    async def counted_draft(plan):
+    async def counted_draft(plan, language):
         drafts.append(plan)
-        return await draft(plan)
+        return await draft(plan, language)
 
     async def write_once_there_is_room(work):
         if drafts and failures:
