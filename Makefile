@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo run test lint bench pins
+.PHONY: demo run test lint bench pins messages
 
 demo: .venv/installed
 	@$(BIN)/sixbreak demo
@@ -20,6 +20,11 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks
+
+# The gettext template of all that the bot says.
+messages: .venv/installed
+	@mkdir -p build
+	$(BIN)/pybabel -q extract -F pyproject.toml -o build/sixbreak.pot .
 
 # Pin anything new in pyproject.toml. Add UPGRADE=--upgrade to move every pin forward.
 pins: .venv/installed-dev
