@@ -24,7 +24,7 @@ bench: .venv/installed-dev
 # The gettext template of all that the bot says.
 messages: .venv/installed
 	@mkdir -p build
-	$(BIN)/pybabel -q extract -F pyproject.toml -o build/sixbreak.pot .
+	$(BIN)/pybabel -q extract -F pyproject.toml -o build/sixbreak.pot bot questions storage
 
 # Pin anything new in pyproject.toml. Add UPGRADE=--upgrade to move every pin forward.
 pins: .venv/installed-dev
