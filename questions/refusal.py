@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Generic, LiteralString, TypeVar
 
-from questions.i18n import Text, _
+from questions.i18n import Text, _, sentences
 
 T = TypeVar("T")
 
@@ -11,8 +11,12 @@ T = TypeVar("T")
 class Refusal(Exception):
     """A request that cannot be met. `reason` tells the user why; a template is translated."""
 
-    def __init__(self, reason: LiteralString | Text, /, **values: object) -> None:
-        self.reason = reason if isinstance(reason, Text) else _(reason, **values)
+    def __init__(
+        self, reason: LiteralString | Text, /, *advice: Text | None, **values: object
+    ) -> None:
+        self.reason = sentences(
+            reason if isinstance(reason, Text) else _(reason, **values), *advice
+        )
         super().__init__(self.reason)
 
 

@@ -1,7 +1,6 @@
 """Set TEST_POSTGRES_URL to run the storage and chat tests on that server instead of SQLite."""
 
 import logging
-import operator
 import os
 import shutil
 import uuid
@@ -14,7 +13,7 @@ from bot.clock import Clock
 from bot.demo.standin import Telegram
 from bot.demo.standin.feeds import FeedServer
 from bot.telegram.client import Api
-from questions.i18n import DEFAULT_LANGUAGE, load_language
+from questions.i18n import DEFAULT_LANGUAGE, ENGLISH, load_language
 from storage.engine.database import connect, parse_url
 from storage.migrations import migrate
 from tests.support import pseudo_locale, signatures, tdlib
@@ -93,7 +92,7 @@ async def game(database_url, caplog, request, shown_texts):
         game = Game(tg, clock, api_url, feeds_root, database_url)
         game.feeds = feeds
         if request.node.get_closest_marker("charts"):
-            game.draw = operator.call
+            game.draw = lambda picture, _language: picture(ENGLISH)
         game.unmarked = lambda: pseudo_locale.unmarked(shown_texts, game.written())
         await game.start()
         yield game
@@ -103,7 +102,7 @@ async def game(database_url, caplog, request, shown_texts):
         assert tdlib.violations(tg.calls) == []
     malformed = ("parse entities", "too long", "BUTTON_", "text is empty", "_TOO_", "ENTIT")
     assert [call for call in tg.calls if any(m in call.description for m in malformed)] == []
-    if False and not request.node.get_closest_marker("stored_english"):  # noqa: SIM223 LEGACY
+    if not request.node.get_closest_marker("outside_text"):
         assert game.unmarked() == {}
     if not request.node.get_closest_marker("logs_errors"):
         assert [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR] == []

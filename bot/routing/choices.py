@@ -1,15 +1,12 @@
 """Taps on offers: buttons of which one can be tapped, once."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from bot.routing.access import Access
-from bot.routing.commands import run_command
 from bot.routing.context import ANONYMOUS_ID, Context
 from bot.routing.router import Router
 from bot.routing.work import CHOOSE, Option
 from bot.telegram import calls
-from bot.telegram.events import Invocation
 from bot.text.phrases import STALE_BUTTON
 from questions.i18n import _
 from questions.refusal import Refusal
@@ -50,14 +47,3 @@ def _take_offer(ctx: Context, offer_id: int, index: int) -> None:
 @router.choice(Cancel)
 def _cancel(ctx: Context, _intent: Cancel) -> None:
     ctx.alert(_("Nothing was changed."), dialog=False)
-
-
-@router.choice("command")  # LEGACY
-def _run_chosen_command(ctx: Context, payload: list[Any]) -> None:
-    name, args, group_id, ctx.confirmed = payload
-    run_command(ctx, Invocation(name, args), group_id)
-
-
-@router.choice("nothing")  # LEGACY
-def _do_nothing(ctx: Context, outcome: str | None) -> None:
-    ctx.alert(_(outcome or "Nothing was changed."), dialog=bool(outcome))

@@ -51,7 +51,6 @@ class Context(UnitOfWork):
         self.topic_id = event.message.topic_id
         # None for a tap.
         self.received = event if isinstance(event, MessageReceived) else None
-        self.confirmed = False  # LEGACY
         # Handlers set these, for the rate limiter: both have limits of their own.
         self.saved_forecast = self.sends_file = False
         self._group = group
@@ -185,11 +184,6 @@ class Context(UnitOfWork):
         text = paragraphs(text, _HOW_TO_CHOOSE if self.anonymous else None)
         self.reply(text, self.offer_buttons(self.chat.id, options, self.player.id, across))
 
-    def rerun(
-        self, label: str, name: str, args: str, *, confirmed: bool = False
-    ) -> Option:  # LEGACY
-        return command_option(label, name, args, self.group.id, confirmed=confirmed)
-
     def alert(self, text: Text | None, *, url: str = "", dialog: bool = True) -> None:
         """Answer a tap, for the tapper's eyes only; for a typed message, reply instead."""
         if isinstance(self.event, ButtonPressed):
@@ -209,12 +203,3 @@ class Context(UnitOfWork):
         self.call(self.chat, calls.message(why, topic_id=self.topic_id))
         if self.received and self.group.bot_can_delete:
             self.call(self.chat, calls.deletion(self.event.message.message_id), Priority.REACTION)
-
-
-RUN_COMMAND, DO_NOTHING = "command", "nothing"  # LEGACY
-
-
-def command_option(  # LEGACY
-    label: str, name: str, args: str, group_id: int, *, confirmed: bool = False
-) -> Option:
-    return Option(label, RUN_COMMAND, [name, args, group_id, confirmed])

@@ -151,16 +151,12 @@ class Router:
 
         return _into(self.buttons, action, route)
 
-    def choice(self, intent: type | str) -> Callable[[F], F]:
+    def choice(self, intent: type) -> Callable[[F], F]:
         """Handle a tap on an `Option` that holds this dataclass, as `(ctx, intent)`."""
-        if isinstance(intent, str):  # LEGACY
-            return _into(self.choices, intent)
         return _into(self.choices, intent.__name__, lambda run: Stored(run, intent))
 
-    def conversation(self, state: type | str) -> Callable[[F], F]:
+    def conversation(self, state: type) -> Callable[[F], F]:
         """Handle a private message from a player in this state, as `(ctx, received, state)`."""
-        if isinstance(state, str):  # LEGACY
-            return _into(self.conversations, state, lambda run: lambda c, _r, s: run(c, s))
         return _into(self.conversations, state.__name__, lambda run: Stored(run, state))
 
     def message(self, kind: Incoming) -> Callable[[F], F]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from pydantic_core import to_jsonable_python
 from sqlalchemy.orm import Session
@@ -36,8 +36,7 @@ class Option(NamedTuple):
     """One button of an offer. A tap hands the dataclass `intent` to its `Router.choice`."""
 
     label: Text | str
-    intent: Any
-    payload: Any = None  # LEGACY
+    intent: object
 
 
 class UnitOfWork:
@@ -122,10 +121,6 @@ class UnitOfWork:
     ) -> Keyboard:
         """Buttons of which one can be tapped, once: by the owner, or with none by an organiser."""
         kept = [[type(each.intent).__name__, to_jsonable_python(each.intent)] for each in options]
-        kept = [
-            [o.intent, o.payload] if isinstance(o.intent, str) else k
-            for o, k in zip(options, kept, strict=True)
-        ]  # LEGACY
         offer_id = conversations.make_offer(self.db, owner_id, chat_id, kept, self.processed_at)
         buttons = (CHOOSE.button(each.label, offer_id, index) for index, each in enumerate(options))
         return in_rows(buttons, across)

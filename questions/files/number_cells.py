@@ -10,7 +10,7 @@ import orjson
 from questions.files.cells import Stored, all_alike, keyword
 from questions.files.reader import Batch, Table
 from questions.formatting import one_of, quoted
-from questions.i18n import Text, _, sentences
+from questions.i18n import Text, _
 from questions.notation import Notation
 from questions.parsing.numbers.grammar import MAX_LENGTH
 from questions.parsing.numbers.single import number_readings
@@ -107,7 +107,7 @@ class NumberReader:
                 choices=choices,
                 **shown,
             )
-            raise Refusal(sentences(why, self._remedy))
+            raise Refusal(why, self._remedy)
         if not abs(readings[0]) <= MAX_MAGNITUDE:
             raise Refusal("{column} is {typed}; the limit is ±{max}.", max=MAX_MAGNITUDE, **shown)
         return readings[0]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple, TextIO
 
-from questions.i18n import Text, _, sentences
+from questions.i18n import Text, _
 from questions.refusal import Refusal
 
 SEPARATORS = (",", ";", "\t")
@@ -80,7 +80,7 @@ def _text_rows(open_text: Callable[[], TextIO], separator: str) -> Rows:
             return
         except UnicodeError:
             why = _("The file is not text in an encoding I can tell.")
-            raise Refusal(sentences(why, SAVE_AS)) from None
+            raise Refusal(why, SAVE_AS) from None
         except csv.Error as error:
             yield line, _CELL_TOO_LONG if "limit" in str(error) else _STRAY_QUOTE
             line = reader.line_num + 1

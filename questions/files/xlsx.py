@@ -18,7 +18,7 @@ from openpyxl.xml.constants import SHARED_STRINGS
 from questions.files.cells import Stored
 from questions.files.sheets import SAVE_AS, Limits, Rows, Sheet
 from questions.files.xlsx_limits import CheckedArchive
-from questions.i18n import _, format_count, sentences
+from questions.i18n import _, format_count
 from questions.refusal import Refusal
 
 MAX_SHEETS = 50
@@ -72,7 +72,7 @@ def _refusing_damage() -> Iterator[None]:
     except Refusal:
         raise
     except Exception as error:  # A damaged archive can fail in zipfile, zlib, XML or openpyxl.
-        raise Refusal(sentences(_DAMAGED, SAVE_AS)) from error
+        raise Refusal(_DAMAGED, SAVE_AS) from error
 
 
 def _rows(sheet: Any, limits: Limits) -> Rows:

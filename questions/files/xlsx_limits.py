@@ -12,7 +12,7 @@ from xml.parsers import expat
 from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from questions.files.sheets import Limits
-from questions.i18n import Text, _, format_count, sentences
+from questions.i18n import Text, _, format_count
 from questions.refusal import Refusal
 
 MAX_EXTRAS = 40_000
@@ -50,7 +50,7 @@ _TEXT, _ROW, _CELL = "/sst/si", "/worksheet/sheetData/row", "/worksheet/sheetDat
 
 
 def _too_much(why: Text) -> Refusal:
-    return Refusal(sentences(why, _REMEDY))
+    return Refusal(why, _REMEDY)
 
 
 class CheckedArchive(zipfile.ZipFile):

@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
-from questions.i18n import _, sentences
+from questions.i18n import _
 from questions.refusal import Ambiguous, Refusal
 from storage.game.forecasts import before
 from storage.tables import EventOrder, Group, Member, Team, TeamMove
@@ -69,7 +69,7 @@ def find_or_found(db: Session, group: Group, name: str, *, confirmed: bool) -> T
     names, unknown = [each.name for each in known], _("There is no team “{team}”.", team=name)
     if any(each.official for each in known):
         official = _("The organisers have set up: {teams}.", teams=", ".join(names))
-        raise Refusal(sentences(unknown, official))
+        raise Refusal(unknown, official)
     if not confirmed and (alike := get_close_matches(name, names, cutoff=0.75)):
         raise Ambiguous(unknown, alike)
     return create(db, group, name)

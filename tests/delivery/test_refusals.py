@@ -56,6 +56,7 @@ async def test_a_caption_goes_out_as_plain_text_with_its_file(game, card, ada, b
 
 
 @pytest.mark.parametrize("started", [True, False])
+@pytest.mark.outside_text
 async def test_a_refused_card_is_reported_once(game, group, ada, refuse, started):
     if started:
         await ada.whispers("/start")

@@ -67,6 +67,7 @@ async def test_it_only_looks_while_the_bot_runs(doctor, game, group):
 
 
 @pytest.mark.charts
+@pytest.mark.outside_text
 async def test_each_kind_of_message_is_sent_edited_and_removed(doctor, game, group):
     before = len(group.chat.messages)
     lines = await doctor(group.chat.id)
@@ -79,6 +80,7 @@ async def test_each_kind_of_message_is_sent_edited_and_removed(doctor, game, gro
     assert [call for call in game.tg.calls if call.description] == []
 
 
+@pytest.mark.outside_text
 async def test_a_tap_or_reply_on_the_sample_card_changes_no_forecast(
     doctor, game, group, card, bo, monkeypatch
 ):
@@ -173,6 +175,7 @@ async def test_missing_fonts_are_a_warning_and_no_chart_a_failure(doctor, monkey
     assert failed(await doctor()) == ["fonts"]
 
 
+@pytest.mark.outside_text
 async def test_a_chat_that_shuts_the_bot_out_gets_its_remedy(doctor, game, group, bo):
     assert "Check the id" in (await doctor(-12345))["chat"]
     assert "press Start" in "".join((await doctor(bo.user.id)).values())
@@ -184,6 +187,7 @@ async def test_a_chat_that_shuts_the_bot_out_gets_its_remedy(doctor, game, group
     assert f"--chat {old.chat.upgraded_to.id}" in "".join((await doctor(old.chat.id)).values())
 
 
+@pytest.mark.outside_text
 async def test_a_refusal_is_told_by_its_call_and_leaves_nothing_behind(doctor, group, monkeypatch):
     before, group.chat.allowed_reactions = group.posts, []
     refused = Mock(side_effect=bad_request("MEDIA_NEW_INVALID"))

@@ -40,6 +40,7 @@ def test_the_newest_schema_has_a_fixture():
 
 
 @pytest.mark.parametrize("dump", RELEASED, ids=lambda path: path.stem)
+@pytest.mark.outside_text
 async def test_a_game_of_each_released_schema_plays_on(
     game, database_url, engine_for, tmp_path, dump
 ):
@@ -57,6 +58,7 @@ async def test_a_game_of_each_released_schema_plays_on(
 
 
 @pytest.mark.parametrize("doubtful", [False, True])
+@pytest.mark.outside_text
 async def test_a_conversation_and_a_receipt_of_schema_0001_carry_on(
     game, database_url, engine_for, tmp_path, doubtful
 ):

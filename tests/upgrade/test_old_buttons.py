@@ -2,7 +2,7 @@
 
 import pytest
 
-pytestmark = pytest.mark.stored_english
+pytestmark = pytest.mark.outside_text
 
 
 async def test_answers_that_were_queried(game, old):

@@ -8,7 +8,7 @@ import pytest
 from questions import bank
 from tests.support.scheduling import until
 
-pytestmark = pytest.mark.stored_english
+pytestmark = pytest.mark.outside_text
 
 
 async def saved(person, number):

@@ -5,7 +5,7 @@ import sqlalchemy as sa
 
 from storage.tables.messaging import Outbox
 
-pytestmark = pytest.mark.stored_english
+pytestmark = pytest.mark.outside_text
 
 
 @pytest.fixture

@@ -27,6 +27,7 @@ def database_url(database_url):
     return database_url
 
 
+@pytest.mark.outside_text
 async def test_its_practice_buttons_are_given_their_kind(game, old):
     await game.settle()
     (prompt,) = (

@@ -7,7 +7,7 @@ from bot.features.worth.views import Chart, Row
 from bot.routing.router import from_json
 from storage.tables.messaging import Outbox
 
-pytestmark = pytest.mark.stored_english
+pytestmark = pytest.mark.outside_text
 
 ROW = [39.4, "+39.4", 0.5]
 OLD_CHART = ["#4 What finding out is worth", "Points gained", [["Is it above 43 m?", *ROW]], None]

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-pytestmark = pytest.mark.stored_english
+pytestmark = pytest.mark.outside_text
 
 NUMBER = r"[+-]?\d+(?:[.,:]\d+)*"
 # Wording may change. Numbers, question texts, names and states may not.

@@ -11,7 +11,7 @@ from bot.routing.arguments import question_meant
 from bot.routing.replied_to import questions_replied_to
 from bot.telegram.html import html, lines
 from bot.text.phrases import in_group
-from questions.i18n import _, sentences
+from questions.i18n import _
 from questions.parsing.times.moments import parse_time
 from questions.refusal import Refusal
 from storage.game import clues
@@ -77,7 +77,7 @@ def _schedule(ctx: Context, question: Question, text: str, when: str) -> None:
         due_at = parse_time(when, ctx.now, ctx.group.zone, start_of_day=True)
     except Refusal as refusal:
         nothing = _("Nothing was released. Check the time after the clue.")
-        raise Refusal(sentences(nothing, refusal.reason)) from None
+        raise Refusal(nothing, refusal.reason) from None
     if due_at <= ctx.now:
         raise Refusal("To release a clue at once, leave out the time.")
     clue = clues.add(ctx.db, question, text, ctx.player.id, ctx.order, due_at)

@@ -15,7 +15,7 @@ from bot.telegram.models import MAX_NAME, one_line
 from bot.text.phrases import logged_time, moment
 from bot.text.scoring_rules import ALL_RULES, RULE_NAMES
 from bot.text.shared_buttons import RANKING
-from questions.i18n import Text, _, join_text, sentences
+from questions.i18n import Text, _, join_text
 from questions.parsing.times.moments import parse_time
 from questions.refusal import Refusal
 from questions.scoring import Rule
@@ -103,7 +103,7 @@ def _start(ctx: Context, name: str, fields: list[str]) -> None:
         field = _FIELD.fullmatch(text)
         if field is None and text.lower() not in set(Rule):
             unknown = _("I don't understand “{text}”.", text=text[:40])
-            raise Refusal(sentences(unknown, _("Write /contest {example}", example=EXAMPLE)))
+            raise Refusal(unknown, _("Write /contest {example}", example=EXAMPLE))
         if field is None or field[1].lower() == "rule":
             rule = _rule(field[2] if field else text)
         else:
@@ -180,7 +180,7 @@ def _look_up(ctx: Context, args: str) -> None:
         season = season_named(ctx, args)
     except Refusal as unknown:
         how = _("To start one, give its end: /contest {example}", example=EXAMPLE)
-        raise Refusal(sentences(unknown.reason, how)) from None
+        raise Refusal(unknown.reason, how) from None
     if season.finished_at:
         show_finals(ctx, ctx.chat, Finals(season.id, ctx.topic_id, Purpose.LOOK_UP))
     else:

@@ -12,7 +12,7 @@ from bot.telegram.buttons import Button
 from bot.telegram.html import Html, lines, paragraphs
 from bot.text.phrases import STALE_BUTTON
 from bot.text.shared_buttons import FORECAST, FORECAST_LINK
-from questions.i18n import Text, _, sentences
+from questions.i18n import Text, _
 from questions.parsing.numbers.forecast_checks import clash, culprit
 from questions.question import LEVELS
 from questions.refusal import Refusal
@@ -41,7 +41,7 @@ def open_and_switch(ctx: Context, key: TargetKey) -> ForecastTarget:
     """The target of a button or link, if it still takes forecasts."""
     target = load(ctx, key)
     if reason := target.why_closed():
-        raise Refusal(sentences(reason, target.stands))
+        raise Refusal(reason, target.stands)
     switch_target(target)
     return target
 

@@ -55,12 +55,6 @@ def _describe(ctx: Context, line: LogLine, names: dict[int | None, object]) -> H
     actor, player = (names.get(each, FORMER_PLAYER) for each in (line.actor_id, line.subject_id))
     if line.actor_id is None and not line.actor_deleted:
         actor = _("The bot")
-    if line.action not in ctx.routes.log_actions:  # LEGACY
-        return html(
-            "<b>{a}</b> {t}",
-            a=actor,
-            t=f"{line.action} {player}" if line.subject_id else line.action,
-        )
     template, plural, formats = ctx.routes.log_actions[line.action]
     values: dict[str, Any] = line.details | {"actor": actor, "player": player}
     values |= {key: show(values[key], ctx.group) for key, show in formats.items()}

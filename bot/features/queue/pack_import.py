@@ -80,10 +80,10 @@ def file_sent(ctx: Context, received: MessageReceived) -> None:
     LIMITS.check_size(document.file_size)
     adding = ctx.conversation(AddingQuestions)
     groups = [group for group in groups if adding and group.id == adding.group_id] or groups
-    options = [Option(group.title, ReadPack(group.id, document.file_id)) for group in groups]
-    if len(options) == 1:
-        group_chosen(ctx, options[0].intent)
+    if len(groups) == 1:
+        group_chosen(ctx, ReadPack(groups[0].id, document.file_id))
     else:
+        options = [Option(group.title, ReadPack(group.id, document.file_id)) for group in groups]
         ctx.offer(_("Which group is this pack for?"), [*options[:MAX_GROUP_BUTTONS], CANCEL])
 
 

@@ -16,7 +16,7 @@ from bot.telegram import calls
 from bot.telegram.html import html
 from bot.text.phrases import FORMER_PLAYER
 from questions.files.export import ExportRow, forecast_lines
-from questions.i18n import _, sentences
+from questions.i18n import _
 from questions.refusal import Refusal
 from storage.game import seasons
 from storage.scores import question_scores
@@ -43,7 +43,7 @@ def export(ctx: Context, args: str) -> None:
             season=season.title,
         )
         earlier = _("For the season before, /export {number}.", number=season.number - 1)
-        raise Refusal(sentences(why, earlier if season.number > 1 else None))
+        raise Refusal(why, earlier if season.number > 1 else None)
     ctx.sends_file = True
     ctx.send(_table.message(ctx.chat, _Export(season.id, ctx.topic_id), merge=season.id))
 

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from questions.feeds.cities import Place, cities, find_city
 from questions.feeds.feed import Feed, Reply, TryLater, round_outwards
 from questions.formatting import format_day
-from questions.i18n import Text, _, sentences
+from questions.i18n import Text, _
 from questions.question import ScoringSpec
 from questions.reasons import Why
 from questions.refusal import Refusal
@@ -66,7 +66,7 @@ class Weather(Feed):
         near = get_close_matches(text.title(), [city.name for city in cities().values()], 1, 0.75)
         hint = _("Did you mean {city}?", city=near[0]) if near else None
         how = _("Any place works by its latitude and longitude, as in: weather 52.52,13.41")
-        raise Refusal(sentences(_("I don't know that city."), hint, how))
+        raise Refusal("I don't know that city.", hint, how)
 
     def question(self, subject: str, day: date) -> Text:
         if find_city(subject):

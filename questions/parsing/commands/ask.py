@@ -6,7 +6,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from questions.formatting import format_time, quoted
-from questions.i18n import _, sentences
+from questions.i18n import _
 from questions.notation import CURRENCY_SIGNS, Notation
 from questions.parsing.commands.fields import FIELDS, field_name, parse_fields
 from questions.parsing.numbers.grammar import grammar
@@ -103,7 +103,7 @@ def _number(name: str, fields: dict[str, str], notation: Notation) -> float:
     try:
         return parse_number(fields[name], notation)
     except Refusal as refusal:
-        raise Refusal(sentences(_CHECK[name], refusal.reason)) from None
+        raise Refusal(_CHECK[name], refusal.reason) from None
 
 
 def unit_in_range(text: str) -> str:
@@ -146,7 +146,7 @@ def parse_times(fields: dict[str, str], now: datetime, zone: ZoneInfo) -> Times:
                 fields[name], start, zone, allow_past=start > now, start_of_day=name == "opens"
             )
         except Refusal as refusal:
-            raise Refusal(sentences(_CHECK[name], refusal.reason)) from None
+            raise Refusal(_CHECK[name], refusal.reason) from None
 
     opens = read("opens", now)
     closes, resolves = read("closes", opens or now), read("resolves", now)
@@ -161,4 +161,4 @@ def check_order(times: Times, zone: ZoneInfo) -> None:
         fault = _("It would resolve on {resolves}, before it opens on {time}.", **shown)
         if closes:
             fault = _("It would resolve on {resolves}, before it closes on {time}.", **shown)
-        raise Refusal(sentences(fault, _("Give a later time; “resolves” counts from now.")))
+        raise Refusal(fault, _("Give a later time; “resolves” counts from now."))

@@ -61,7 +61,7 @@ def parse_experiment(text: str, notation: Notation, spec: ScoringSpec) -> Experi
         cost = _cost([clause for clause in clauses if clause.kind == "cost"], notation)
         return Experiment(text, _observations(clauses, notation, spec), *cost)
     except Refusal as refusal:
-        raise Refusal(sentences(_("Check {typed}.", typed=quoted(text)), refusal.reason)) from None
+        raise Refusal("Check {typed}.", refusal.reason, typed=quoted(text)) from None
 
 
 def _clauses(text: str, notation: Notation) -> list[_Clause]:
@@ -82,9 +82,7 @@ def _clauses(text: str, notation: Notation) -> list[_Clause]:
         clauses.append(_Clause(kind, number, after[len(number) :]))
     words = " ".join([text[: markers[0].start()], *(clause.rest for clause in clauses)])
     if stray := re.search(r"(?<![\w#])\d\S*", words):
-        raise Refusal(
-            sentences(_("I don't know what {typed} is for.", typed=quoted(stray[0])), _HOW)
-        )
+        raise Refusal("I don't know what {typed} is for.", _HOW, typed=quoted(stray[0]))
     return clauses
 
 

@@ -7,7 +7,7 @@ import difflib
 import re
 from collections.abc import Collection
 
-from questions.i18n import _, sentences
+from questions.i18n import _
 from questions.parsing.english import WEEKDAY
 from questions.parsing.times.dates import MONTHS
 from questions.refusal import Refusal
@@ -156,7 +156,7 @@ def _unknown(name: str) -> Refusal:
     fault = _("I don't know the field “{name}”.", name=name[:30])
     every = _("The fields are {names}.", names=", ".join(FIELDS))
     hint = _("Did you mean “{name}”?", name=close) if close else every
-    return Refusal(sentences(fault if name else _("One field has no name."), hint))
+    return Refusal(fault if name else _("One field has no name."), hint)
 
 
 def _fields_after(text: str, given: Collection[str]) -> tuple[str, list[str]]:

@@ -3,7 +3,7 @@
 import re
 
 from questions.formatting import could_mean, not_a_number, one_of, quoted
-from questions.i18n import _, sentences
+from questions.i18n import _
 from questions.notation import Notation
 from questions.parsing.numbers.disambiguate import Values, cell_readings, plausible_readings
 from questions.parsing.numbers.grammar import MAX_LENGTH, grammar, plain_characters
@@ -33,7 +33,7 @@ def parse_number(text: str, notation: Notation, spec: ScoringSpec | None = None)
         how = _("Write it like 44, 1.5, -4 or 3k.")
         if re.search(r"\de\+?\d{3}|\d{100}", text):
             how = _("Write it like 44, 1.5, -4 or 3k, within ±{limit}.", limit=MAX_MAGNITUDE)
-        raise Refusal(sentences(not_a_number(text), how))
+        raise Refusal(not_a_number(text), how)
     if len(values) > 1:
         raise Ambiguous(could_mean(text, [unmistakable(x, notation) for x in values]), values)
     return values[0]

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from questions.formatting import could_mean, format_date, format_short_zone, format_time, quoted
-from questions.i18n import _, sentences
+from questions.i18n import _
 from questions.parsing.english import DAYS_AHEAD, WEEKDAY
 from questions.parsing.times.dates import calendar_dates, counted_day, period_days
 from questions.parsing.times.durations import MAX_SPAN, TOO_FAR, find_duration, plain_words
@@ -46,7 +46,7 @@ def parse_time(
     if not readings:
         earlier = _("Write it like 14:00, 2h ago or yesterday 14:00.")
         how = earlier if past else _("Write it like 25m, fri 17:00 or 31 March 9am.")
-        raise Refusal(sentences(_("I can't read {typed} as a time.", typed=quoted(text)), how))
+        raise Refusal("I can't read {typed} as a time.", how, typed=quoted(text))
     if all(abs(moment - now) > MAX_SPAN for moment in readings):
         raise Refusal(TOO_FAR)
     possible = [moment for moment in readings if allow_past or reader.on_right_side(moment)]

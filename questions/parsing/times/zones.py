@@ -11,7 +11,7 @@ from babel import Locale
 from babel.core import get_global
 
 from questions.formatting import one_of, quoted, zone_city
-from questions.i18n import _, sentences
+from questions.i18n import _
 from questions.parsing.numbers.grammar import plain_characters
 from questions.parsing.times.zone_aliases import CITIES, HALF_HOUR_ZONES, MAIN_ZONES, NICKNAMES
 from questions.refusal import Refusal
@@ -48,7 +48,7 @@ def parse_zone(text: str) -> ZoneInfo:
     names = [match.title() for match in close]
     hint = _("Did you mean {names}?", names=one_of(names)) if names else None
     unknown = _("I don't know the time zone {typed}.", typed=quoted(text))
-    raise Refusal(sentences(unknown, hint, _HOW))
+    raise Refusal(unknown, hint, _HOW)
 
 
 def take_zone(words: str, home: ZoneInfo) -> tuple[str, ZoneInfo, str]:
@@ -76,7 +76,7 @@ def _fixed(offset: re.Match[str]) -> ZoneInfo:
         return ZoneInfo(f"Etc/GMT{'-' if sign == '+' else '+'}{hours}" if hours else "UTC")
     name = f"{sign}{hours}:{minutes:02}"
     if name not in HALF_HOUR_ZONES:
-        raise Refusal(sentences(_("No place keeps UTC{offset} all year.", offset=name), _HOW))
+        raise Refusal("No place keeps UTC{offset} all year.", _HOW, offset=name)
     return ZoneInfo(HALF_HOUR_ZONES[name])
 
 

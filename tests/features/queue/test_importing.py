@@ -3,6 +3,7 @@
 import io
 from pathlib import Path
 
+import pytest
 from openpyxl import Workbook
 
 from bot.demo.standin.faults import Fault
@@ -58,6 +59,7 @@ async def test_one_bad_row_keeps_the_whole_pack_out(game, ada):
     assert "And 888 more" in many.text
 
 
+@pytest.mark.outside_text
 async def test_a_workbook_goes_to_the_group_that_is_picked(game, group, ada):
     club = await game.group("Club", owner=ada)
     book, saved = Workbook(), io.BytesIO()

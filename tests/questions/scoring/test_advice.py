@@ -5,13 +5,7 @@ import pytest
 from pytest import approx
 
 from questions.question import ScoringSpec
-from questions.scoring import (
-    Assessment,
-    Verdict,
-    advise,
-    assess,
-    coach,
-)
+from questions.scoring import Assessment, Verdict, advise, assess, coach
 from questions.scoring.advice import advise_each, miscalibration
 from tests.support.coaching import Looks, mixture_test, the_coach
 from tests.support.simulated_players import SHAPES, continuous_games, count_games
