@@ -34,6 +34,9 @@ class Text:
     def __init__(self, render: Callable[[Language], str]) -> None:
         self.render = render
 
+    def unformatted(self, language: Language) -> str:
+        return self.render(language)
+
     def __str__(self) -> str:
         return self.render(ENGLISH)
 
@@ -42,7 +45,7 @@ class Text:
 
 
 def render(value: object, language: Language) -> str:
-    return value.render(language) if isinstance(value, Text) else str(value)
+    return value.unformatted(language) if isinstance(value, Text) else str(value)
 
 
 def fill(

@@ -13,6 +13,15 @@ class Html(Text):
 
     __slots__ = ()
 
+    def unformatted(self, language: Language) -> str:
+        """For a label, a pop-up or a plain sentence, where tags would show as text.
+
+        >>> from questions.i18n import _
+        >>> _("Closed {what}.", what=html("<b>{name}</b>", name="A & B"))
+        'Closed A & B.'
+        """
+        return plain(self.render(language))
+
     def __bool__(self) -> bool:
         return self is not _EMPTY
 
