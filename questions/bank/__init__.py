@@ -77,7 +77,7 @@ def by_id(id: str) -> BankQuestion:
 def draw(
     count: int, *, seen: Collection[str], topic: str | None, rng: random.Random
 ) -> list[BankQuestion]:
-    """Up to `count` questions whose ids are not in `seen`. Topics take turns, in random order."""
+    """Up to `count` questions whose ids are not in `seen`. Topics alternate, in random order."""
     used = set(seen)
     names = topics() if topic is None else [topic]
     unseen = [[each for each in in_topic(name) if each.id not in used] for name in names]
@@ -91,16 +91,15 @@ def draw(
 @cache
 def _load(topic: str) -> tuple[BankQuestion, ...]:
     text = resources.files(__name__).joinpath(f"{topic}.csv").read_text(encoding="utf-8")
-    return tuple(_question(topic, row) for row in csv.DictReader(text.splitlines()))
+    questions = []
+    for row in csv.DictReader(text.splitlines()):
+        low, high, step, answer = (float(row[name]) for name in ("low", "high", "step", "answer"))
+        spec = ScoringSpec(low, high, row["scale"] == "log", step)
+        draft = Draft(row["question"], spec, row["unit"], answer, f"{row['source']}, {row['year']}")
+        questions.append(BankQuestion(row["id"], topic, draft, row["year"]))
+    return tuple(questions)
 
 
 @cache
 def _by_id() -> dict[str, BankQuestion]:
     return {question.id: question for topic in topics() for question in _load(topic)}
-
-
-def _question(topic: str, row: dict[str, str]) -> BankQuestion:
-    low, high, step, answer = (float(row[name]) for name in ("low", "high", "step", "answer"))
-    spec = ScoringSpec(low, high, row["scale"] == "log", step)
-    draft = Draft(row["question"], spec, row["unit"], answer, f"{row['source']}, {row['year']}")
-    return BankQuestion(row["id"], topic, draft, row["year"])

@@ -139,8 +139,7 @@ def _binomial(trials: int, chance: Floats, quantiles: Floats) -> Floats:
     small = variance <= EXACT_VARIANCE
     p, k = rarer[small, np.newaxis], np.arange(min(trials, EXACT_COUNTS))
     ratios = np.hstack([np.exp(trials * np.log1p(-p)), (trials - k) / (k + 1) * p / (1 - p)])
-    counts[small] = (ratios.cumprod(axis=1).cumsum(axis=1) < quantiles[small, np.newaxis]).sum(
-        axis=1
-    )
+    cumulative = ratios.cumprod(axis=1).cumsum(axis=1)
+    counts[small] = (cumulative < quantiles[small, np.newaxis]).sum(axis=1)
     counts = counts.clip(0, trials)
     return np.asarray(np.where(chance > 0.5, trials - counts, counts))

@@ -1,4 +1,4 @@
-"""G for a forecast and an experiment, and how far the experiment would narrow the forecast.
+"""What rival experiments would add to a forecast: G, and how far each would narrow it.
 
 Results are laid out on a lattice, so the same request always gives the same figures. Each result's
 posterior has its own cells, fine where its likelihood changes, so precision costs nothing extra.
@@ -11,12 +11,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from questions.experiments.information import energy_gain
-from questions.experiments.observations import Measurement, Observation, Threshold, pooled
+from questions.experiments.observations import (
+    Experiment,
+    Measurement,
+    Observation,
+    Threshold,
+    pooled,
+)
 from questions.experiments.prior import Prior
-from questions.question import MIN_RESOLUTION
+from questions.notation import Notation
+from questions.question import MIN_RESOLUTION, Breaks, ScoringSpec
 from questions.refusal import Refusal
-from questions.scoring import Floats, position, value_at
+from questions.scoring import Floats, Rule, points, position, value_at
 
+POINTS_PER_G = 10
 RESULTS = 1600
 LEAST_SHARE_OF_RESULTS = 0.035  # For a piece of the prior, however unlikely.
 # Irrational strides that spread the noise of up to four observations evenly and independently.
@@ -38,6 +46,54 @@ class Worth:
     @property
     def left_over(self) -> float:
         return self.width_after / self.width_before if self.width_before else 1.0
+
+
+@dataclass(frozen=True)
+class Valued:
+    experiment: Experiment
+    worth: Worth
+    points: float
+    """Ten times G, weighted, up to what the rule can pay. Against the prior, simply G."""
+    capped: bool = False
+
+    @property
+    def per_cost(self) -> float | None:
+        return self.points / self.experiment.cost if self.experiment.cost else None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    breaks: Breaks
+    spec: ScoringSpec
+    notation: Notation
+    experiments: list[Experiment]
+    against_prior: bool = False
+
+    def ranked(self) -> list[Valued]:
+        """The most informative first. If none is named, the best yes-or-no question."""
+        prior = Prior.of(self.breaks, self.spec)
+        ceiling, ranking = _ceiling(prior), []
+        for experiment in self.experiments or [self._best_question(prior)]:
+            found = worth(prior, experiment.observations, against_prior=self.against_prior)
+            gained = POINTS_PER_G * self.spec.weight * found.gain
+            ranking.append(
+                Valued(experiment, found, found.gain)
+                if self.against_prior
+                else Valued(experiment, found, min(gained, ceiling), gained > ceiling)
+            )
+        return sorted(ranking, key=lambda valued: -valued.worth.gain)
+
+    def _best_question(self, prior: Prior) -> Experiment:
+        threshold = best_threshold(prior, self.breaks[1], self.breaks[4])
+        return Experiment(self.notation.quantity(threshold.value), (threshold,))
+
+
+def _ceiling(prior: Prior) -> float:
+    """The points gained by learning the answer itself, which the floor on a band's width limits."""
+    answers = prior.answers_at((prior.edges[:-1] + prior.edges[1:]) / 2)
+    certain = points(Rule.QUADRATIC, answers.repeat(6).reshape(-1, 6), answers, prior.spec)
+    now = POINTS_PER_G * prior.spec.weight * (prior.energy - 1)
+    return max(float(prior.masses @ certain) - now, 0)
 
 
 def worth(

@@ -34,19 +34,17 @@ def forecast_lines(rows: Iterable[ExportRow]) -> Iterator[bytes]:
     """The table as UTF-8, with the byte-order mark that Excel needs to know it."""
     yield f"{','.join(ExportRow._fields)}\r\n".encode("utf-8-sig")
     for row in rows:
-        yield f"{_line(row)}\r\n".encode(errors="replace")
+        breaks = (row.p01, row.p20, row.p40, row.p60, row.p80, row.p99)
+        cells = [_id_cell(row.question_id), text_cell(row.question), text_cell(row.player)]
+        cells += map(number_cell, (*breaks, row.answer, row.low, row.high))
+        cells += [row.scale, number_cell(row.step or None), number_cell(row.weight)]
+        cells += [_id_cell(row.player_id), "true" if row.ranked else "false", row.rule]
+        cells.append("" if row.points is None else f"{row.points:z.6f}")
+        yield f"{','.join(cells)}\r\n".encode(errors="replace")
 
 
 def forecast_csv(rows: Iterable[ExportRow]) -> bytes:
     return b"".join(forecast_lines(rows))
-
-
-def _line(row: ExportRow) -> str:
-    values = (row.p01, row.p20, row.p40, row.p60, row.p80, row.p99, row.answer, row.low, row.high)
-    cells = [_id_cell(row.question_id), text_cell(row.question), text_cell(row.player)]
-    cells += [*map(number_cell, values), row.scale, number_cell(row.step or None)]
-    cells += [number_cell(row.weight), _id_cell(row.player_id), "true" if row.ranked else "false"]
-    return ",".join([*cells, row.rule, "" if row.points is None else f"{row.points:z.6f}"])
 
 
 def _id_cell(key: int | str) -> str:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from questions import scoring
-from questions.files import forecast_checks as checks
+from questions.files import forecast_rows
 from questions.files.derived_ranges import derive_ranges
-from questions.files.forecast_rows import LAYOUT, MAX_ERRORS, Rows, read_rows
+from questions.files.forecast_rows import LAYOUT, MAX_ERRORS, Rows
 from questions.files.reader import read_table
 from questions.files.sheets import Limits, RowError
 from questions.i18n import Text, _, join_text
@@ -61,18 +61,18 @@ def read_forecasts(
 ) -> Forecasts:
     """Read a CSV or xlsx file, refusing it whole if any row is bad. `rule` overrides the file's."""
     table = read_table(data, LAYOUT, LIMITS)
-    rows = read_rows(table, decimal, rule is None, reached)
+    rows = forecast_rows.read_rows(table, decimal, rule is None, reached)
     if not len(rows.lines):
         raise BadRows(rows.errors)
     who = _identities(rows)
-    errors = [*rows.errors, *checks.faults(rows, who)]
+    errors = [*rows.errors, *forecast_rows.faults(rows, who)]
     codes, first, question = np.unique(
         rows.columns["question_id"], return_index=True, return_inverse=True
     )
     scales, derived = _scales(rows, question, first)
     # A range drawn from faulty rows proves nothing.
     judged = ~derived if errors else slice(None)
-    impossible = checks.impossible_specs(scales[judged], rows.lines[first][judged])
+    impossible = forecast_rows.impossible_specs(scales[judged], rows.lines[first][judged])
     if errors := [*errors, *islice(impossible, MAX_ERRORS + 1)]:
         raise BadRows(errors)
 
@@ -92,7 +92,7 @@ def read_forecasts(
         scales=scales,
         derived=derived & (np.bincount(question[answered], minlength=len(first)) > 0),
         names=names.tolist(),
-        player_ids=ids.tolist() if "player_id" in table.header.places else None,
+        player_ids=ids.tolist() if "player_id" in table.places else None,
         unanswered_lines=rows.lines[~answered],
         notes=table.notes,
     )
@@ -102,7 +102,7 @@ def _identities(rows: Rows) -> Ints:
     """Each row's player, as their first row. An id outlives a change of name."""
     has_id = np.array(list(map(bool, rows.values["player_id"])))[rows.columns["player_id"]]
     keys = np.where(has_id, rows.columns["player_id"], -1 - rows.columns["player"])
-    return checks.first_alike(keys)
+    return forecast_rows.first_alike(keys)
 
 
 def _scales(rows: Rows, question: Ints, first: Ints) -> tuple[Scales, Bools]:

@@ -83,11 +83,11 @@ class NumberReader:
         self, table: Table, columns: tuple[str, ...], decimal: str = "", remedy: Text | None = None
     ) -> None:
         self._table, self._remedy = table, remedy
-        self._columns = [name for name in columns if name in table.header.places]
+        self._columns = [name for name in columns if name in table.places]
         self._fallback = decimal or ("." if table.sheet.separator == "," else "")
 
     def read(self, column: str, cell: str, unit: str = "", *, firm: bool = False) -> float | None:
-        """One cell's value, or None if blank. With `firm`, a decimal comma settles even 130,000."""
+        """One cell's value, or None if blank. With `firm`, a known mark decides even 130,000."""
         if isinstance(cell, Stored):
             readings = [float(cell.removesuffix("%"))]
         elif keyword(cell) in ("", "na", "n/a"):
@@ -100,14 +100,13 @@ class NumberReader:
         if not readings:
             raise Refusal("{column} is {typed}, which is not a number.", **shown)
         if len(readings) > 1:
-            choices = one_of([f"{value:.15g}" for value in readings])
-            why = _(
+            raise Refusal(
                 "{column} is {typed}, which could be {choices}. Write it without thousands "
                 "separators, and add a zero if it has three decimals.",
-                choices=choices,
+                self._remedy,
+                choices=one_of([f"{value:.15g}" for value in readings]),
                 **shown,
             )
-            raise Refusal(why, self._remedy)
         if not abs(readings[0]) <= MAX_MAGNITUDE:
             raise Refusal("{column} is {typed}; the limit is ±{max}.", max=MAX_MAGNITUDE, **shown)
         return readings[0]

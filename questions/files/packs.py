@@ -1,11 +1,12 @@
 """Question packs: many questions at once, from a file or from pasted lines."""
 
+import hashlib
 import io
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
-from functools import partial
+from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from questions.files.cells import keyword, parse_is_log, plain_text
@@ -17,7 +18,10 @@ from questions.i18n import Text, format_count
 from questions.parsing.commands.ask import parse_ask, parse_times, unit_in_range
 from questions.parsing.times.dates import MONTHS
 from questions.question import MAX_UNIT, Draft, ScoringSpec
+from questions.queued import QueuedQuestion
 from questions.refusal import Refusal
+
+Row = TypeVar("Row")
 
 MAX_PACK_BYTES = 2_000_000
 MAX_PACK_ROWS = 1_000
@@ -46,6 +50,8 @@ _NUMERIC = re.compile(r"(?<![\w/.:+-])(\d\d?)([/-])(\d\d?)(?:\2(\d{4}|\d\d))?(?!
 # What a date looks like once a spreadsheet has lost its format: days since 1899, 2009 to 2091.
 _SERIAL = re.compile(r"[4-6]\d{4}(?:[.,]\d+)?")
 _SERIAL_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001 - a spreadsheet's dates have no zone
+# Editors curl quotes and lengthen dashes unasked, which must not make a question new.
+_STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 
 
 @dataclass
@@ -59,6 +65,16 @@ class Pack:
     lines: list[int] = field(default_factory=list)
     errors: list[RowError] = field(default_factory=list)
     notes: list[Text] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class PackRow:
+    """A pack's question, known again by its words and times (`key`) or by its file and line."""
+
+    line: int
+    waiting: QueuedQuestion
+    key: str
+    file_key: str
 
 
 def read_pack(
@@ -87,14 +103,49 @@ def read_pasted(text: str, *, now: datetime, zone: ZoneInfo, decimal: str = "") 
         return Pack(errors=[RowError(0, refusal.reason)])
 
 
+def file_key(digest: str, line: int) -> str:
+    return f"{digest[:24]}:{line}"
+
+
+def rows_of(
+    read: Callable[[datetime], Pack], digest: str, now: datetime
+) -> tuple[Pack, list[PackRow]]:
+    """Read a pack, keeping a time written as a duration, such as "in 2 days", as a duration.
+
+    It is read as of a microsecond after `now`, so only such times come out with a microsecond.
+    """
+    marked = now.replace(microsecond=1)
+    pack = read(marked)
+    rows = []
+    for line, draft in zip(pack.lines, pack.drafts, strict=True):
+        moments = (draft.opens, draft.closes, draft.resolves)
+        written = [at - marked if at and at.microsecond else at for at in moments]
+        opens, closes, resolves = (at and at.replace(microsecond=0) for at in moments)
+        _, closes_after, resolves_after = (
+            each if isinstance(each, timedelta) and not opens else None for each in written
+        )
+        dated = replace(
+            draft,
+            opens=opens,
+            closes=None if closes_after else closes,
+            resolves=None if resolves_after else resolves,
+        )
+        words = draft.text.casefold().translate(_STRAIGHT).split()
+        identity = "|".join([*words, *map(str, written)])
+        key = hashlib.sha256(identity.encode()).hexdigest()[:32]
+        waiting = QueuedQuestion(dated, closes_after, resolves_after)
+        rows.append(PackRow(line, waiting, key, file_key(digest, line)))
+    return pack, rows
+
+
 def _from_lines(text: str, now: datetime, zone: ZoneInfo, decimal: str) -> Pack:
     lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
     if len(lines) > MAX_PACK_ROWS:
         raise Refusal("There are more than {n} lines, the limit.", n=format_count(MAX_PACK_ROWS))
     if lines and "|" not in lines[0][1] and not LAYOUT.missing_from(lines[0][1].split()):
         raise Refusal("The table lost its tabs when it was pasted. Send it as a file instead.")
-    read = partial(parse_ask, now=now, zone=zone, decimal=decimal)
-    return _collect(Pack(), {number: partial(read, _ASK.sub("", line)) for number, line in lines})
+    rows = {number: _ASK.sub("", line) for number, line in lines}
+    return _collect(Pack(), rows, lambda row: parse_ask(row, now=now, zone=zone, decimal=decimal))
 
 
 def _from_table(
@@ -108,17 +159,16 @@ def _from_table(
     }
     shown = day_comes_first(row.get(name, "") for row in rows.values() for name in TIMES)
     day_first = day_first if shown is None else shown
-    read = partial(_draft, NumberReader(table, NUMBERS, decimal), now, zone, day_first)
-    errors = [error for batch in batches for error in batch.errors]
-    pack = Pack(errors=errors, notes=table.notes)
-    return _collect(pack, {line: partial(read, row) for line, row in rows.items()})
+    numbers = NumberReader(table, NUMBERS, decimal)
+    pack = Pack(errors=[error for batch in batches for error in batch.errors], notes=table.notes)
+    return _collect(pack, rows, lambda row: _draft(row, numbers, now, zone, day_first))
 
 
-def _collect(pack: Pack, readers: dict[int, Callable[[], Draft]]) -> Pack:
+def _collect(pack: Pack, rows: dict[int, Row], read: Callable[[Row], Draft]) -> Pack:
     first_lines: dict[tuple[object, ...], int] = {}
-    for line, read in readers.items():
+    for line, row in rows.items():
         try:
-            draft = read()
+            draft = read(row)
             # The same words at other times are a recurring question, not a slip.
             same = (draft.text.casefold(), draft.opens, draft.closes, draft.resolves)
             if (first := first_lines.setdefault(same, line)) != line:
@@ -135,11 +185,11 @@ def _collect(pack: Pack, readers: dict[int, Callable[[], Draft]]) -> Pack:
 
 
 def _draft(
+    row: dict[str, str],
     numbers: NumberReader,
     now: datetime,
     zone: ZoneInfo,
     day_first: bool | None,
-    row: dict[str, str],
 ) -> Draft:
     words = {name: plain_text(cell) for name, cell in row.items()}
     if not words["question"]:
@@ -147,8 +197,8 @@ def _draft(
     if _TOTAL.fullmatch(words["question"]):
         raise Refusal("This is a row of totals, not a question. Remove it.")
     unit = words.get("unit") or unit_in_range(row["low"] + row["high"])
-    step_cell = row.get("step", "")
-    row = {**row, "step": "" if keyword(step_cell) == "none" else step_cell}
+    if keyword(row.get("step", "")) == "none":
+        row = {**row, "step": ""}
     low, high, step, weight, answer = (
         numbers.read(name, row.get(name, ""), unit[:MAX_UNIT]) for name in NUMBERS
     )

@@ -42,22 +42,16 @@ class Layout:
         named = set(map(self.column, titles))
         return [name for name in self.required if name not in named]
 
+    def unknown_in(self, titles: list[str]) -> list[str]:
+        return [title for title in titles if title.strip() and not self.column(title)]
+
     @cached_property
     def spellings(self) -> dict[str, str]:
         names = {name: name for name in self.required + self.optional}
         return {_bare(title): name for title, name in {**self.synonyms, **names}.items()}
 
 
-class Header(NamedTuple):
-    line: int
-    cells: list[str]
-    width: int
-    """Up to the last title: a separator at the end of the line adds no column."""
-    places: dict[str, int]
-    unknown: list[str]
-
-
-def _parse_header(line: int, cells: list[str], layout: Layout) -> Header:
+def _place_columns(line: int, cells: list[str], layout: Layout) -> dict[str, int]:
     """Place each column, refusing a header that would lose one without a word."""
     places: dict[str, int] = {}
     for place, title in enumerate(cells):
@@ -73,9 +67,8 @@ def _parse_header(line: int, cells: list[str], layout: Layout) -> Header:
             )
         if name:
             places[name] = place
-    unknown = [title for title in cells if title.strip() and not layout.column(title)]
     absent = {_bare(name): name for name in layout.required + layout.optional if name not in places}
-    for title in unknown:
+    for title in layout.unknown_in(cells):
         if near := get_close_matches(_bare(title), absent, n=1, cutoff=0.82):
             raise Refusal(
                 "Line {line}: is the column {typed} meant to be {name}? If so, spell it that "
@@ -91,8 +84,7 @@ def _parse_header(line: int, cells: list[str], layout: Layout) -> Header:
             missing=one_of(missing),
             required=", ".join(layout.required),
         )
-    width = max(place for place, title in enumerate(cells) if title.strip()) + 1
-    return Header(line, cells, width, places, [quoted(title) for title in unknown])
+    return places
 
 
 def _bare(title: str) -> str:
@@ -128,18 +120,23 @@ class Batch(NamedTuple):
         return values
 
 
-class Table(NamedTuple):
-    sheet: Sheet
-    header: Header
-    layout: Layout
-    limits: Limits
-    notes: list[Text]
+class Table:
+    """The rows of a sheet under its header. `notes` tell of anything that is passed over."""
+
+    def __init__(self, sheet: Sheet, line: int, titles: list[str], layout: Layout, limits: Limits):
+        self.sheet, self._header_line, self._titles = sheet, line, titles
+        self._layout, self._limits = layout, limits
+        self.places = _place_columns(line, titles, layout)
+        # A separator at the end of the header adds no column.
+        self._width = max(place for place, title in enumerate(titles) if title.strip()) + 1
+        unused = ", ".join(map(quoted, layout.unknown_in(titles)))
+        self.notes = [_("Columns not used: {titles}.", titles=unused)] if unused else []
 
     def batches(self) -> Iterator[Batch]:
         """The rows under the header, less the empty ones. Each call starts from the top."""
-        titles, width = self.header.cells, len(self.header.cells)
+        titles, width = self._titles, len(self._titles)
         rows = self.sheet.rows()
-        next(line for line, _cells in rows if line == self.header.line)
+        next(line for line, _cells in rows if line == self._header_line)
         count = 0
         while chunk := list(islice(rows, BATCH_ROWS)):
             lines, kept, errors = [], [], []
@@ -158,20 +155,20 @@ class Table(NamedTuple):
                         kept.append((cells + [""] * width)[:width])
                     lines.append(line)
             count += len(kept) + len(errors)
-            if count > self.limits.rows:
-                limit = format_count(self.limits.rows)
+            if count > self._limits.rows:
+                limit = format_count(self._limits.rows)
                 raise Refusal("The file has more than {limit} rows, the limit.", limit=limit)
             across = list(zip(*kept, strict=True)) or [()] * width
-            yield Batch(lines, {name: across[i] for name, i in self.header.places.items()}, errors)
+            yield Batch(lines, {name: across[i] for name, i in self.places.items()}, errors)
 
     def _misfit(self, cells: list[str]) -> Text | None:
         """What is wrong with a row of another width than the header, if anything."""
-        width, separator = self.header.width, self.sheet.separator
+        width, separator = self._width, self.sheet.separator
         if not separator:
             return None  # A workbook's cells cannot slip into another column.
         if "".join(cells[width:]).strip():
             remedy = _("Put double quotes around any value with {mark}.", mark=repr(separator))
-        elif len(cells) < width and not self.layout.short_rows:
+        elif len(cells) < width and not self._layout.short_rows:
             remedy = _("Give every column a cell, even an empty one.")
         else:
             return None
@@ -209,12 +206,10 @@ def find_table(sheets: list[Sheet], layout: Layout, limits: Limits) -> Table:
         )
         raise NoHeader(why)
     sheet, line, cells = min(found, key=lambda each: len(layout.missing_from(each[2])))
-    header, notes = _parse_header(line, cells, layout), []
-    if header.unknown:
-        notes.append(_("Columns not used: {titles}.", titles=", ".join(header.unknown)))
+    table = Table(sheet, line, cells, layout, limits)
     if sheet.name and any(each[0] is not sheet for each in found):
-        notes.append(_("Only the sheet “{name}” was read.", name=sheet.name))
-    return Table(sheet, header, layout, limits, notes)
+        table.notes.append(_("Only the sheet “{name}” was read.", name=sheet.name))
+    return table
 
 
 def _headers(sheet: Sheet, layout: Layout) -> Iterator[tuple[int, list[str]]]:

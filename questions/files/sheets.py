@@ -17,6 +17,11 @@ ENCODINGS = (
     *("gb18030", "big5hkscs", "ascii"),
 )
 SAVE_AS = _("Save it as “CSV UTF-8” or as an Excel workbook (.xlsx) with no password.")
+_STRAY_QUOTE = _(
+    "A cell starts with a double quote but does not end with one. "
+    'Quote the whole cell and double the quotes inside it: """Hamlet"" has how many lines?"'
+)
+_CELL_TOO_LONG = _("A cell is far too long. Is a closing double quote missing?")
 
 Rows = Iterator[tuple[int, list[str] | Text]]
 """The line where each row starts, with its cells or with the reason it has none."""
@@ -79,15 +84,7 @@ def _text_rows(open_text: Callable[[], TextIO], separator: str) -> Rows:
                 line = reader.line_num + 1
             return
         except UnicodeError:
-            why = _("The file is not text in an encoding I can tell.")
-            raise Refusal(why, SAVE_AS) from None
+            raise Refusal("The file is not text in an encoding I can tell.", SAVE_AS) from None
         except csv.Error as error:
             yield line, _CELL_TOO_LONG if "limit" in str(error) else _STRAY_QUOTE
             line = reader.line_num + 1
-
-
-_STRAY_QUOTE = _(
-    "A cell starts with a double quote but does not end with one. "
-    'Quote the whole cell and double the quotes inside it: """Hamlet"" has how many lines?"'
-)
-_CELL_TOO_LONG = _("A cell is far too long. Is a closing double quote missing?")

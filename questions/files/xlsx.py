@@ -18,12 +18,11 @@ from openpyxl.xml.constants import SHARED_STRINGS
 from questions.files.cells import Stored
 from questions.files.sheets import SAVE_AS, Limits, Rows, Sheet
 from questions.files.xlsx_limits import CheckedArchive
-from questions.i18n import _, format_count
+from questions.i18n import format_count
 from questions.refusal import Refusal
 
 MAX_SHEETS = 50
 
-_DAMAGED = _("The file is damaged, or is not an xlsx workbook.")
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]')
 
 # openpyxl warns of each feature that it would drop on saving, and nothing here saves.
@@ -72,7 +71,7 @@ def _refusing_damage() -> Iterator[None]:
     except Refusal:
         raise
     except Exception as error:  # A damaged archive can fail in zipfile, zlib, XML or openpyxl.
-        raise Refusal(_DAMAGED, SAVE_AS) from error
+        raise Refusal("The file is damaged, or is not an xlsx workbook.", SAVE_AS) from error
 
 
 def _rows(sheet: Any, limits: Limits) -> Rows:

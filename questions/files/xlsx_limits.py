@@ -12,7 +12,7 @@ from xml.parsers import expat
 from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from questions.files.sheets import Limits
-from questions.i18n import Text, _, format_count
+from questions.i18n import _, format_count
 from questions.refusal import Refusal
 
 MAX_EXTRAS = 40_000
@@ -49,10 +49,6 @@ _DATA = {
 _TEXT, _ROW, _CELL = "/sst/si", "/worksheet/sheetData/row", "/worksheet/sheetData/row/c"
 
 
-def _too_much(why: Text) -> Refusal:
-    return Refusal(why, _REMEDY)
-
-
 class CheckedArchive(zipfile.ZipFile):
     """A part that is read whole is checked by itself. Call `check_part` before streaming one."""
 
@@ -86,12 +82,10 @@ class CheckedArchive(zipfile.ZipFile):
         if self._unread < 0 or member.compress_type > zipfile.ZIP_DEFLATED:
             raise ValueError("No spreadsheet uses a part twice, or packs one in another way")
         if member.file_size > max(4 * _CHUNK, MAX_SHRINKAGE * member.compress_size):
-            raise _too_much(
-                _(
-                    "The workbook has a part that unpacks to more than {n} times its size, "
-                    "the limit.",
-                    n=MAX_SHRINKAGE,
-                )
+            raise Refusal(
+                "The workbook has a part that unpacks to more than {n} times its size, the limit.",
+                _REMEDY,
+                n=MAX_SHRINKAGE,
             )
         with self.open(member) as part:
             # Parsing would take seconds to count millions of cells.
@@ -105,7 +99,7 @@ class CheckedArchive(zipfile.ZipFile):
             if place == "?" or len(attributes) > 16:
                 self._add_extras(1 + len(attributes) // 8 + len(attributes.get("sqref", "")) // 8)
                 if len(attributes.get("formatCode", "")) > _MAX_FORMAT:
-                    raise _too_much(_LONG_FORMAT)
+                    raise Refusal(_LONG_FORMAT, _REMEDY)
 
         parser = expat.ParserCreate(namespace_separator=" ")
         parser.StartElementHandler, parser.EndElementHandler = start, lambda _tag: path.pop()
@@ -115,45 +109,40 @@ class CheckedArchive(zipfile.ZipFile):
             while chunk := part.read(_CHUNK):
                 parser.Parse(chunk)
                 if len(chunk) == _CHUNK and not met:
-                    raise _too_much(_LONG_TEXT)
+                    raise Refusal(_LONG_TEXT, _REMEDY)
                 # A row or a text is held in memory until it ends.
                 held = 0 if _ROW in met or _TEXT in met else held + len(met)
                 if held > 4 * _MAX_ROW:
-                    raise _too_much(_LONG_ROW)
+                    raise Refusal(_LONG_ROW, _REMEDY)
                 self._count(met)
                 met.clear()
                 _check_calculated(tail + chunk)
                 tail = chunk[-_CHUNK // 8 :]
 
     def _count(self, places: list[str]) -> None:
-        new, seen = Counter(places), self._seen
-        seen.update(new)
+        new = Counter(places)
+        self._seen.update(new)
         # A cell has at most four elements, and a few of them may spill into the next chunk.
         self._add_extras(max(0, len(places) - new["?"] - 4 * sum(new[p] for p in self._most) - 4))
         for place in self._most:
-            self._check(place, seen[place])
+            self._check(place, self._seen[place])
 
     def _check(self, place: str, count: int) -> None:
         if count > self._most[place]:
             limit = format_count(self._most[place])
-            too_many = {
-                _CELL: _("The workbook has more than {limit} cells, the limit.", limit=limit),
-                _ROW: _("The workbook has more than {limit} rows, the limit.", limit=limit),
-                _TEXT: _(
-                    "The workbook has more than {limit} different texts, the limit.", limit=limit
-                ),
-            }
-            raise _too_much(too_many[place])
+            cells = _("The workbook has more than {limit} cells, the limit.", limit=limit)
+            rows = _("The workbook has more than {limit} rows, the limit.", limit=limit)
+            texts = _("The workbook has more than {limit} different texts, the limit.", limit=limit)
+            raise Refusal({_CELL: cells, _ROW: rows, _TEXT: texts}[place], _REMEDY)
 
     def _add_extras(self, count: int) -> None:
         self._extras += count
         if self._extras > MAX_EXTRAS:
-            raise _too_much(
-                _(
-                    "The workbook has more than {limit} styles, names, merged cells and the like, "
-                    "the limit.",
-                    limit=format_count(MAX_EXTRAS),
-                )
+            raise Refusal(
+                "The workbook has more than {n} styles, names, merged cells and the like, "
+                "the limit.",
+                _REMEDY,
+                n=format_count(MAX_EXTRAS),
             )
 
 

@@ -1,5 +1,6 @@
 """A forecast as a density over positions, with the floor on a band's width (Brown, section VII)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,6 +8,8 @@ import numpy as np
 
 from questions.scoring.batch import BAND_MASS
 from questions.scoring.scale import Floats, Scales
+
+Ends = tuple[Floats, Floats]
 
 FLOOR = 0.02
 """The least width of a band, as a share of the range."""
@@ -58,13 +61,13 @@ class Bands:
         return np.asarray((BAND_MASS * self.mean_density(self)).sum(axis=0))
 
 
-def grid_bands(breaks: Floats, scales: Scales) -> tuple[Floats, Floats]:
+def grid_bands(breaks: Floats, scales: Scales) -> Ends:
     """Each band's first step, and the step after its last. A tie holds one step."""
     steps = np.ceil(scales.steps(breaks))
     return steps[:-1], np.maximum(steps[1:], steps[:-1] + 1)
 
 
-def floored_grid_bands(breaks: Floats, scales: Scales) -> tuple[Floats, Floats]:
+def floored_grid_bands(breaks: Floats, scales: Scales) -> Ends:
     """The grid's bands, widened to the floor in whole steps. An odd step goes on top."""
     first, after = grid_bands(breaks, scales)
     start = scales.grid_position(first)
@@ -79,19 +82,17 @@ def floored_grid_bands(breaks: Floats, scales: Scales) -> tuple[Floats, Floats]:
 
 def stated_bands(breaks: Floats, scales: Scales) -> Bands:
     """The bands as the player gave them."""
-    grid = grid_bands(breaks, scales) if scales.step.any() else None
-    start, end = _positions(breaks, grid, scales)
+    start, end = _positions(breaks, scales, grid_bands)
     return Bands(start, end, np.zeros_like(start))
 
 
 def paid_bands(breaks: Floats, scales: Scales) -> Bands:
     """The bands that the density rules pay on: none is narrower than the floor."""
-    grid = floored_grid_bands(breaks, scales) if scales.step.any() else None
-    start, end = _positions(breaks, grid, scales)
+    start, end = _positions(breaks, scales, floored_grid_bands)
     return Bands(start, end, _pad(start, end))
 
 
-def answer_cell(answer: Floats, scales: Scales) -> tuple[Floats, Floats]:
+def answer_cell(answer: Floats, scales: Scales) -> Ends:
     """Where the answer's step starts and ends; without a step, both are its position."""
     w = scales.position(answer)
     if not scales.step.any():
@@ -101,13 +102,12 @@ def answer_cell(answer: Floats, scales: Scales) -> tuple[Floats, Floats]:
     return start, end
 
 
-def _positions(
-    breaks: Floats, grid: tuple[Floats, Floats] | None, scales: Scales
-) -> tuple[Floats, Floats]:
+def _positions(breaks: Floats, scales: Scales, on_grid: Callable[[Floats, Scales], Ends]) -> Ends:
     w = scales.position(breaks)
-    if grid is None:
+    if not scales.step.any():
         return w[:-1], w[1:]
-    start, end = np.where(scales.step > 0, scales.grid_position(np.stack(grid)), [w[:-1], w[1:]])
+    stepped = scales.grid_position(np.stack(on_grid(breaks, scales)))
+    start, end = np.where(scales.step > 0, stepped, [w[:-1], w[1:]])
     return start, end
 
 

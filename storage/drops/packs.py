@@ -7,7 +7,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
-from questions.files.pack_rows import PackRow
+from questions.files.packs import PackRow
 from questions.question import Draft
 from questions.refusal import Refusal
 from storage.drops import queue

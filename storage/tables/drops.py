@@ -7,7 +7,7 @@ from enum import StrEnum
 from sqlalchemy import Index, String, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
-from questions.files.pack_rows import PackRow
+from questions.files.packs import PackRow
 from questions.queued import QueuedQuestion
 from questions.reasons import Reason
 from questions.schedule import Schedule

@@ -17,8 +17,7 @@ from bot.telegram.buttons import MAX_GROUP_BUTTONS
 from bot.telegram.events import MessageReceived
 from bot.telegram.html import lines
 from bot.text.phrases import in_group
-from questions.files.pack_rows import PackRow, file_key, rows_of
-from questions.files.packs import LIMITS, Pack, read_pack, read_pasted
+from questions.files.packs import LIMITS, Pack, PackRow, file_key, read_pack, read_pasted, rows_of
 from questions.files.sheets import RowError
 from questions.i18n import _
 from questions.refusal import Refusal

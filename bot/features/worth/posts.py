@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bot.features.worth import views
 from bot.routing import Priority, RenderContext, Router
 from bot.telegram import calls
-from questions.experiments.comparison import Comparison
+from questions.experiments.worth import Comparison
 from questions.i18n import Language
 from questions.refusal import Refusal
 

@@ -8,9 +8,8 @@ from bot.telegram.calls import clip
 from bot.telegram.client import Identity
 from bot.telegram.html import Html, html, join, lines, paragraphs
 from bot.text.phrases import BRIEF, slash, spec_line
-from questions.experiments.comparison import Comparison, Valued
 from questions.experiments.observations import Measurement, Observation, Poll, Threshold
-from questions.experiments.worth import Worth
+from questions.experiments.worth import Comparison, Valued, Worth
 from questions.i18n import Text, _, ngettext, sentences
 from questions.notation import Notation
 

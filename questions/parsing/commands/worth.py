@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from questions.experiments.comparison import Comparison
+from questions.experiments.worth import Comparison
 from questions.notation import Notation
 from questions.parsing.commands.experiment import parse_experiment
 from questions.parsing.commands.fields import parse_fields

@@ -13,6 +13,7 @@ from questions.parsing.numbers.disambiguate import (
     plausible_readings,
     within,
 )
+from questions.parsing.numbers.forecast_checks import clash
 from questions.parsing.numbers.grammar import grammar, plain_characters
 from questions.parsing.numbers.percentile_labels import labelled
 from questions.parsing.numbers.tokenise import MAX_PIECES, Line, scan
@@ -78,8 +79,7 @@ def parse_breaks(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
         rows = _readings(text, notation, spec)
     if len(rows) > 1:
         raise Ambiguous(*_choices(rows, notation))
-    if not in_order(rows[0]):
-        raise _out_of_order(rows[0], notation)
+    _require_order(rows[0], notation)
     return rows[0]
 
 
@@ -145,8 +145,7 @@ def _refuse_among_words(run: str, body: str, notation: Notation, spec: ScoringSp
         if len(f"{before} {after}".split()) <= _MAX_STRAYS:
             return
         raise
-    if not in_order(rows[0]):
-        raise _out_of_order(rows[0], notation)
+    _require_order(rows[0], notation)
     raise AmongWords(*_choices(rows, notation))
 
 
@@ -196,14 +195,16 @@ def _wrong_count(count: int) -> BadForecast:
     return BadForecast(sentences(reason, _HOW), too_few if count < 6 else too_many)
 
 
-def _out_of_order(values: Breaks, notation: Notation) -> BadForecast:
-    i = next(i for i in range(1, 6) if values[i] < values[i - 1])
+def _require_order(values: Breaks, notation: Notation) -> None:
+    if not (places := clash(values)):
+        return
+    before, after = places
     reason = _(
         "The numbers must go from low to high, "
         "but the {place} ({number}) is below the {place_before} ({number_before}).",
-        place=_ORDINALS[i],
-        number=notation.number(values[i]),
-        place_before=_ORDINALS[i - 1],
-        number_before=notation.number(values[i - 1]),
+        place=_ORDINALS[after],
+        number=notation.number(values[after]),
+        place_before=_ORDINALS[before],
+        number_before=notation.number(values[before]),
     )
-    return BadForecast(reason, _("The numbers must go from low to high."), values)
+    raise BadForecast(reason, _("The numbers must go from low to high."), values)

@@ -1,7 +1,6 @@
 """The grammar of one typed number: digits and marks, a multiplier such as "k", and a unit."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -43,11 +42,8 @@ def plain_characters(text: str) -> str:
     """Turn other scripts' digits and look-alike signs into ASCII. Unlike NFKC, 10² is not 102."""
     if text.isascii():
         return text
-    return re.sub(
-        r"(?![0-9])\d",
-        lambda digit: str(unicodedata.decimal(digit[0])),
-        text.translate(_LOOKALIKES),
-    )
+    text = text.translate(_LOOKALIKES)
+    return re.sub(r"(?![0-9])\d", lambda digit: str(int(digit[0])), text)
 
 
 @dataclass(frozen=True)
@@ -105,13 +101,11 @@ def grammar(unit: str) -> Grammar:
     names, multipliers = _any_of(_unit_names(unit) | _unit_names(trimmed)), _any_of(MULTIPLIERS)
     ends = r"(?![^\W\d])"
     # A unit that only starts like a multiplier, as "m/s" does, is tried first.
-    long_unit = _any_of(
-        u for u in (unit, trimmed) if u.lower() not in MULTIPLIERS and _has_words(u)
-    )
+    units = [u for u in (unit, trimmed) if u.lower() not in MULTIPLIERS and _has_words(u)]
     before = rf"(?P<sign>[-+])?(?:{_CURRENCY} ?(?P<late_sign>[-+])?)?"
     after = (
         r"(?:e(?P<exponent>[-+]?\d{1,3})| ?[x×*] ?10\^(?P<power>[-+]?\d{1,3}))?"
-        rf"(?: ?(?:{long_unit}){ends}|(?: ?(?P<multiplier>{multipliers}){ends})?"
+        rf"(?: ?(?:{_any_of(units)}){ends}|(?: ?(?P<multiplier>{multipliers}){ends})?"
         rf"(?: ?(?:{names}|{_CURRENCY}(?![\d.]*\d)){ends})?)"
     )
     whole = rf"{before}(?P<digits>[.,]?\d+(?:[., '_]\d+)*?){after}"

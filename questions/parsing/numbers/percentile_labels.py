@@ -27,12 +27,8 @@ def long_prompt(index: int) -> Text:
     >>> long_prompt(0)
     'There is a 1 in 100 chance that the answer is less than…'
     """
-    times, total = _ODDS[index]
-    return _(
-        "There is a {times} in {total} chance that the answer is less than…",
-        times=times,
-        total=total,
-    )
+    n, total = _ODDS[index]
+    return _("There is a {n} in {total} chance that the answer is less than…", n=n, total=total)
 
 
 def short_prompt(index: int) -> Text:
@@ -40,8 +36,8 @@ def short_prompt(index: int) -> Text:
     >>> short_prompt(1)
     '1 in 5 chance it is below…'
     """
-    times, total = _ODDS[index]
-    return _("{times} in {total} chance it is below…", times=times, total=total)
+    n, total = _ODDS[index]
+    return _("{n} in {total} chance it is below…", n=n, total=total)
 
 
 def labelled(text: str) -> list[tuple[float, str]]:

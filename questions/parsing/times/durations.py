@@ -45,8 +45,7 @@ def parse_duration(text: str) -> timedelta:
     >>> parse_duration("1h30m")
     datetime.timedelta(seconds=5400)
     """
-    duration = find_duration(text)
-    if not duration:
+    if not (duration := find_duration(text)):
         raise Refusal(
             "I can't read {typed} as a length of time. Write it like 30s, 25m, 8h or 2d.",
             typed=quoted(text),

@@ -47,8 +47,7 @@ def parse_zone(text: str) -> ZoneInfo:
     close = difflib.get_close_matches(name, [*_zones(), *_countries()], n=3, cutoff=0.75)
     names = [match.title() for match in close]
     hint = _("Did you mean {names}?", names=one_of(names)) if names else None
-    unknown = _("I don't know the time zone {typed}.", typed=quoted(text))
-    raise Refusal(unknown, hint, _HOW)
+    raise Refusal("I don't know the time zone {typed}.", hint, _HOW, typed=quoted(text))
 
 
 def take_zone(words: str, home: ZoneInfo) -> tuple[str, ZoneInfo, str]:
@@ -87,7 +86,7 @@ def _folded(name: str) -> str:
 
 
 def _city_in_country(words: str) -> list[str]:
-    """ "Munich, Germany", but not "Paris, Texas"."""
+    """The zone of a city in its country, as in "Munich, Germany" but not "Paris, Texas"."""
     city, region = map(_folded, words.partition(",")[::2])
     there = _countries().get(region, []) + _zones().get(region, [])
     return [key for key in _zones().get(city, []) if key in there]
