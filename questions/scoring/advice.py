@@ -25,7 +25,9 @@ class Verdict(StrEnum):
 
     @property
     def remedy(self) -> Literal["widen", "narrow"] | None:
-        return None if self is Verdict.AS_EXPECTED else "widen" if "worse" in self else "narrow"
+        if self is Verdict.AS_EXPECTED:
+            return None
+        return "widen" if self in (Verdict.WORSE, Verdict.MUCH_WORSE) else "narrow"
 
 
 @dataclass(slots=True)  # Not frozen, which would triple the time to build 10,000.
