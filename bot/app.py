@@ -4,6 +4,7 @@ import asyncio
 import logging
 import operator
 from contextlib import AsyncExitStack
+from dataclasses import KW_ONLY, dataclass, field
 from datetime import UTC, datetime
 from typing import Self
 
@@ -33,7 +34,7 @@ from bot.features import (
 from bot.features.reminders.posts import REMIND
 from bot.feed_client import FeedClient
 from bot.retry import retry_forever
-from bot.routing import Router, Services, choices, commands
+from bot.routing import Router, Services, commands
 from bot.runtime.intake import Intake
 from bot.runtime.leader import LeaderSession
 from bot.settings import Settings
@@ -47,7 +48,6 @@ from storage.migrations import migrate, revision_of
 from storage.privacy.rejoining import REVIEW
 
 ROUTES = Router(
-    choices.router,
     commands.router,
     # The features.
     advice.router,
@@ -74,6 +74,7 @@ ROUTES = Router(
 log = logging.getLogger(__name__)
 
 
+@dataclass(eq=False)
 class App:
     """The bot. Entering it starts a `LeaderSession`, unless another replica leads.
 
@@ -81,24 +82,16 @@ class App:
     no earlier database can have left buttons in a chat, as at a test's first start.
     """
 
-    def __init__(
-        self,
-        settings: Settings,
-        *,
-        clock: Clock | None = None,
-        timings: Timings | None = None,
-        draw: Draw = operator.call,
-        skips_ids: bool = True,
-    ) -> None:
-        self._settings = settings
-        self._clock = clock or Clock()
-        self._timings = timings or Timings()
-        self._draw = draw
-        self._skips_ids = skips_ids
-        self.session: LeaderSession | None = None
+    settings: Settings
+    _: KW_ONLY
+    clock: Clock = field(default_factory=Clock)
+    timings: Timings = field(default_factory=Timings)
+    draw: Draw = operator.call
+    skips_ids: bool = True
+    session: LeaderSession | None = field(default=None, init=False)
 
     async def __aenter__(self) -> Self:
-        settings, clock = self._settings, self._clock
+        settings, clock = self.settings, self.clock
         check_token(settings.token)
         async with AsyncExitStack() as stack:
             self.database = database = Database(settings.database_url)
@@ -141,13 +134,13 @@ class App:
         try:
             # A newer replica may have migrated the database since this one started.
             await database.read(lambda db: revision_of(db.connection()))
-            if self._skips_ids:
+            if self.skips_ids:
                 await database.write(lambda db: sequences.skip_lost_ids(db.connection()))
         except BaseException:
             database.close()
             raise
-        parts = Services(database, self.api, self._feeds, self._clock, self.me, ROUTES)
-        self.session = LeaderSession(parts, self.intake, self._settings, self._timings, self._draw)
+        parts = Services(database, self.api, self._feeds, self.clock, self.me, ROUTES)
+        self.session = LeaderSession(parts, self.intake, self.settings, self.timings, self.draw)
 
     async def _end_session(self) -> None:
         session, self.session = self.session, None
@@ -156,13 +149,13 @@ class App:
 
     async def run(self) -> None:
         """Lead, or stand by to, until cancelled."""
-        how = "by webhook" if self._settings.public_url else "by polling"
+        how = "by webhook" if self.settings.public_url else "by polling"
         log.info("Running as @%s, %s", self.me.username, how)
         while True:
             if self.session is None:
                 log.info("Standing by")
             while self.session is None:
-                await asyncio.sleep(self._timings.standby_check)
+                await asyncio.sleep(self.timings.standby_check)
                 await retry_forever("Standing by", self._try_to_lead)
             log.info("Started playing")
             try:

@@ -1,9 +1,9 @@
 """Fetches what the feeds ask for, from their own hosts and nowhere else."""
 
 import asyncio
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
+from typing import NamedTuple
 
 import aiohttp
 from yarl import URL
@@ -22,8 +22,7 @@ MAX_PAUSE = timedelta(days=1)
 LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
 
-@dataclass(frozen=True)
-class FeedValue:
+class FeedValue(NamedTuple):
     value: float
     url: str
     read_at: datetime

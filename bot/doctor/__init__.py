@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 
-from bot.doctor import account, feeds, machine, messages
+from bot.doctor import messages, setup
 from bot.doctor.finding import Finding, warn
 from bot.settings import Settings
 from bot.telegram.client import Api, Identity
@@ -12,13 +12,13 @@ async def examine(
     settings: Settings, chat_id: int | None, read_feeds: bool
 ) -> AsyncIterator[Finding]:
     async with Api(settings.token or "unset", settings.telegram_api_url) as api:
-        finding, me = await account.token(api, settings)
+        finding, me = await setup.token(api, settings)
         yield finding
         if me:
-            yield account.privacy_mode(me)
-            yield await account.webhook(api, settings)
-        yield machine.database(settings)
-        yield machine.fonts()
+            yield setup.privacy_mode(me)
+            yield await setup.webhook(api, settings)
+        yield setup.database(settings)
+        yield setup.fonts()
         if me and chat_id is not None:
             async for finding in messages.try_each(api, Identity(me.id, me.username), chat_id):
                 yield finding
@@ -26,5 +26,5 @@ async def examine(
             text = "The other checks of Telegram were skipped. Run them once the token works."
             yield warn("Telegram", text)
     if read_feeds:
-        async for finding in feeds.read_each(settings):
+        async for finding in setup.feeds(settings):
             yield finding

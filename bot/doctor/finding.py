@@ -2,6 +2,8 @@ from enum import StrEnum
 from functools import partial
 from typing import NamedTuple
 
+CHECK_NETWORK = "Check the network, TELEGRAM_API_URL and HTTPS_PROXY."
+
 
 class Verdict(StrEnum):
     OK = "ok"

@@ -4,11 +4,10 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from bot.routing.choices import CANCEL
 from bot.routing.commands import QuestionCommand
 from bot.routing.context import Context
 from bot.routing.replied_to import questions_replied_to
-from bot.routing.work import Option
+from bot.routing.work import CANCEL, Option
 from bot.telegram.calls import clip
 from bot.telegram.html import lines
 from bot.text.phrases import BRIEF, heading
@@ -120,12 +119,9 @@ def season_named(ctx: Context, args: str) -> Season:
     if not args:
         return seasons.latest(ctx.db, ctx.group) or seasons.in_play(ctx.db, ctx.group, ctx.now)
     every = seasons.every(ctx.db, ctx.group)
-    for season in every:
-        if args.casefold() == season.name.casefold():
-            return season
-    for season in every:
-        if wanted == str(season.number):
-            return season
+    by_name = [each for each in every if each.name.casefold() == args.casefold()]
+    if found := by_name or [each for each in every if str(each.number) == wanted]:
+        return found[0]
     if not every:
         raise Refusal("I know no such season. There are: none yet.")
     known = [_("{number} ({title})", number=each.number, title=each.title) for each in every[:20]]

@@ -6,9 +6,8 @@ from typing import TypeVar
 from pydantic_core import to_jsonable_python
 from telegram.constants import ChatID
 
-from bot.routing.access import Access
 from bot.routing.outgoing import Priority, ready_message
-from bot.routing.router import from_json
+from bot.routing.router import Access, from_json
 from bot.routing.work import Option, UnitOfWork
 from bot.telegram import calls
 from bot.telegram.buttons import Keyboard
@@ -49,6 +48,7 @@ class Context(UnitOfWork):
         self.chat = event.chat.ref
         self.private = event.chat.is_private
         self.topic_id = event.message.topic_id
+        self._message_id = event.message.message_id
         # None for a tap.
         self.received = event if isinstance(event, MessageReceived) else None
         # Handlers set these, for the rate limiter: both have limits of their own.
@@ -136,9 +136,8 @@ class Context(UnitOfWork):
 
     def start_conversation(self, state: object) -> None:
         """Hand the player's next private message, and this dataclass, to its handler."""
-        conversations.begin(
-            self.db, self.player.id, type(state).__name__, to_jsonable_python(state)
-        )
+        stored = to_jsonable_python(state)
+        conversations.begin(self.db, self.player.id, type(state).__name__, stored)
 
     def conversation(self, kind: type[T]) -> T | None:
         """The player's state, if they are in a conversation of this kind."""
@@ -152,10 +151,9 @@ class Context(UnitOfWork):
     # Answering.
 
     def reply(self, text: Text, buttons: Keyboard = ()) -> None:
-        reply_to = self.event.message.message_id if self.received and not self.private else None
-        self.call(
-            self.chat, calls.message(text, buttons, topic_id=self.topic_id, reply_to=reply_to)
-        )
+        reply_to = self._message_id if self.received and not self.private else None
+        call = calls.message(text, buttons, topic_id=self.topic_id, reply_to=reply_to)
+        self.call(self.chat, call)
 
     def with_group_title(self, text: Text) -> Text:
         """In private, an answer about a group names it."""
@@ -174,7 +172,7 @@ class Context(UnitOfWork):
         if self.received:
             self.reply(text, buttons)
         else:
-            self.call(self.chat, calls.edit(self.event.message.message_id, text, buttons))
+            self.call(self.chat, calls.edit(self._message_id, text, buttons))
 
     def redraw_about_group(self, text: Text, buttons: Keyboard = ()) -> None:
         self.redraw(self.with_group_title(text), buttons)
@@ -194,12 +192,10 @@ class Context(UnitOfWork):
 
     def react(self, emoji: str | None) -> None:
         """Mark the sender's message. None takes the mark away."""
-        self.call(
-            self.chat, calls.reaction(self.event.message.message_id, emoji), Priority.REACTION
-        )
+        self.call(self.chat, calls.reaction(self._message_id, emoji), Priority.REACTION)
 
     def refuse_and_delete(self, why: Text) -> None:
         """Turn down a message that shows a secret: not as a reply, which would quote it."""
         self.call(self.chat, calls.message(why, topic_id=self.topic_id))
         if self.received and self.group.bot_can_delete:
-            self.call(self.chat, calls.deletion(self.event.message.message_id), Priority.REACTION)
+            self.call(self.chat, calls.deletion(self._message_id), Priority.REACTION)

@@ -1,8 +1,8 @@
 """Handing each event to its handler, and turning refusals into answers."""
 
+import re
 from typing import NamedTuple
 
-from bot.routing import anonymous_admins
 from bot.routing.commands import run_command
 from bot.routing.context import Context
 from bot.routing.outgoing import Priority, enqueue
@@ -12,7 +12,7 @@ from bot.routing.work import UnitOfWork
 from bot.telegram import calls
 from bot.telegram.buttons import parse_callback_data
 from bot.telegram.events import ButtonPressed, Event, MessageReceived, StrayButtonPress, UserEvent
-from bot.telegram.models import one_line
+from bot.telegram.models import Button, one_line
 from bot.text.phrases import STALE_BUTTON
 from questions.i18n import _, load_language
 from questions.refusal import Refusal
@@ -21,6 +21,7 @@ from storage.tables import Group, private_chat
 
 # A newcomer's quick correction may arrive ahead of the message that it corrects.
 _OVERTAKING_SECONDS = 60
+_ORNAMENT = re.compile(r"^[^\w\s+-]+ |[.!]$")
 
 
 class PostingResumed(NamedTuple):
@@ -113,7 +114,7 @@ def _route(ctx: Context) -> None:
         case MessageReceived() if event.command:
             run_command(ctx, event.command, None if ctx.private else ctx.group.id)
         case MessageReceived() if ctx.anonymous:
-            _press(ctx, anonymous_admins.named_button(ctx.routes, event))
+            _press(ctx, _named_button(ctx, event.text))
         case _ if messages[Incoming.BEFORE_CONVERSATION](ctx, event):
             pass
         case _ if row := conversations.current(ctx.db, ctx.player.id):
@@ -156,8 +157,7 @@ def _from_anonymous(work: UnitOfWork, received: MessageReceived, limiter: RateLi
     """Anonymous admins may organise. Neither they nor those who write as a channel can play."""
     group = _group_of(work, received)
     ctx = Context.of_anonymous_admin(work, received, group)
-    is_organising = received.command or anonymous_admins.organisers_buttons(work.routes, received)
-    if received.is_from_anonymous_admin and is_organising:
+    if received.is_from_anonymous_admin and (received.command or _organisers_buttons(ctx)):
         _resume_posting(work, group)
         _attempt(ctx, limiter)
         return
@@ -166,3 +166,31 @@ def _from_anonymous(work: UnitOfWork, received: MessageReceived, limiter: RateLi
     elif received.command.addressed:
         ctx.reply(_("I can't tell who writes as a channel. Send it as yourself."))
     limiter.trim(ctx)
+
+
+def _organisers_buttons(ctx: Context) -> list[Button]:
+    """Those on the post that the message replies to."""
+    target = ctx.event.message.replies_to
+    buttons = target.buttons if target else []
+    return [each for each in buttons if ctx.routes.checks_rights(each.callback_data)]
+
+
+def _named_button(ctx: Context, text: str) -> str:
+    """The data of the one button that a reply names: "Yes" is enough for "Yes, 44".
+
+    Telegram hides an anonymous admin from a bot that is no admin, so their taps prove nothing.
+    Their messages do, and so they work an organiser's button by replying with its words.
+    """
+    wanted, buttons = _words(text), _organisers_buttons(ctx)
+    named = [each for each in buttons if _words(each.text) == wanted] or [
+        each for each in buttons if _words(each.text).startswith(f"{wanted}, ")
+    ]
+    if len(named) != 1:
+        raise Refusal(
+            "That is not one of the buttons. Reply to that message with a button's exact words."
+        )
+    return named[0].callback_data
+
+
+def _words(text: str) -> str:
+    return _ORNAMENT.sub("", " ".join(text.casefold().replace("−", "-").split()))

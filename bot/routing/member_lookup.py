@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from itertools import filterfalse
 
-from bot.routing.choices import CANCEL
 from bot.routing.context import Context
-from bot.routing.work import Option
+from bot.routing.work import CANCEL, Option
 from bot.text.phrases import FORMER_PLAYER
 from questions.i18n import Text, _, join_text, sentences
 from questions.refusal import Refusal
@@ -28,9 +27,8 @@ def pointed_at(ctx: Context) -> list[Player]:
     users = [entity.user for entity in message.entities if entity.user]
     if not users and (target := message.replies_to) and target.sender and not target.sender_chat:
         users = [target.sender]
-    players = [
-        ctx.cache.get_or_create_player(u.id, u.name, u.username) for u in users if not u.is_bot
-    ]
+    people = [user for user in users if not user.is_bot]
+    players = [ctx.cache.get_or_create_player(each.id, each.name, each.username) for each in people]
     for player in players:
         if ctx.group.id not in ctx.cache.memberships(player.id):
             ctx.cache.get_or_create_member(ctx.group, player)
@@ -39,8 +37,8 @@ def pointed_at(ctx: Context) -> list[Player]:
 
 def _folded(text: str) -> str:
     """Without case or accents, so that Dee finds Dée."""
-    letters = unicodedata.normalize("NFKD", " ".join(text.casefold().split()))
-    return letters if letters.isascii() else "".join(filterfalse(unicodedata.combining, letters))
+    bare = unicodedata.normalize("NFKD", " ".join(text.casefold().split()))
+    return bare if bare.isascii() else "".join(filterfalse(unicodedata.combining, bare))
 
 
 class Directory:

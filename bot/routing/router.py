@@ -6,20 +6,19 @@ stored in the database or in posted buttons, so renaming one needs a migration.
 """
 
 import inspect
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from collections.abc import Callable
 from enum import Enum, auto
-from functools import cache
+from functools import cache, partial
 from typing import Any, LiteralString, NamedTuple, TypeVar, cast
 
 from pydantic import TypeAdapter
 
-from bot.routing.access import Access
 from bot.routing.outgoing import Args, Priority, RenderContext, Renderer
 from bot.telegram.buttons import Action, Values, parse_callback_data
 from bot.telegram.calls import Call
 from bot.telegram.events import ButtonPressed, MessageReceived, UserEvent
 from questions.i18n import Text
+from storage.tables import Asking, Group, Member
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -28,14 +27,33 @@ OnTap = Callable[[Any, *Values], None]
 Render = Callable[[RenderContext, list[Args]], Call | None]
 
 
-@cache
-def _adapter(shape: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(shape)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def from_json(shape: type[T], stored: object) -> T:
-    loaded: T = _adapter(cast(Hashable, shape)).validate_python(stored)
-    return loaded
+    return cast(T, _adapter(shape).validate_python(stored))
+
+
+def _loading(shape: type, run: Handler) -> Handler:
+    """Wrap a handler whose last argument was kept as JSON."""
+    return lambda *args: run(*args[:-1], from_json(shape, args[-1]))
+
+
+class Access(Enum):
+    """Who may use a command. For all but ANYONE, it applies to one of the sender's groups."""
+
+    ANYONE = auto()
+    MEMBER = auto()
+    ASKER = auto()
+    ORGANISER = auto()
+
+    def admits(self, group: Group, member: Member | None) -> bool:
+        if member is None or not member.present:
+            return False
+        if member.organises or self in (Access.ANYONE, Access.MEMBER):
+            return True
+        open_to_members = group.asking != Asking.ORGANISERS
+        return self is Access.ASKER and open_to_members and not member.excluded
 
 
 class Incoming(Enum):
@@ -71,17 +89,6 @@ class ButtonRoute(NamedTuple):
         return [from_json(each.annotation, number) for each, number in given]
 
 
-@dataclass(frozen=True)
-class Stored:
-    """A handler whose last argument was kept as JSON."""
-
-    run: Handler
-    shape: type
-
-    def __call__(self, *args: Any) -> Any:
-        return self.run(*args[:-1], from_json(self.shape, args[-1]))
-
-
 class LogAction(NamedTuple):
     """A kind of line in a group's /log. `formats` turn stored values into what is shown."""
 
@@ -109,11 +116,14 @@ class Router:
                 for key, route in routes.items():
                     _add(getattr(self, table), key, route)
 
+    def checks_rights(self, button_data: str) -> bool:
+        route = self.buttons.get(parse_callback_data(button_data)[0])
+        return route is not None and route.checks_rights
+
     def needs_rights(self, event: UserEvent) -> bool:
         """Whether its outcome hangs on the sender's being an organiser."""
         if isinstance(event, ButtonPressed):
-            route = self.buttons.get(parse_callback_data(event.data)[0])
-            return route is not None and route.checks_rights
+            return self.checks_rights(event.data)
         if event.chat.is_private and event.message.document:
             return True  # Only organisers send packs.
         command = event.command if isinstance(event, MessageReceived) else None
@@ -153,11 +163,11 @@ class Router:
 
     def choice(self, intent: type) -> Callable[[F], F]:
         """Handle a tap on an `Option` that holds this dataclass, as `(ctx, intent)`."""
-        return _into(self.choices, intent.__name__, lambda run: Stored(run, intent))
+        return _into(self.choices, intent.__name__, partial(_loading, intent))
 
     def conversation(self, state: type) -> Callable[[F], F]:
         """Handle a private message from a player in this state, as `(ctx, received, state)`."""
-        return _into(self.conversations, state.__name__, lambda run: Stored(run, state))
+        return _into(self.conversations, state.__name__, partial(_loading, state))
 
     def message(self, kind: Incoming) -> Callable[[F], F]:
         """Handle a message as `(ctx, received)`."""
@@ -200,7 +210,7 @@ class Router:
 
         def register(render: Render[Args]) -> Renderer[Args]:
             _ctx, merged = inspect.signature(render).parameters.values()
-            _add(self.renderers, kind, Stored(render, merged.annotation))
+            _add(self.renderers, kind, _loading(merged.annotation, render))
             return Renderer(kind, priority)
 
         return register

@@ -18,7 +18,7 @@ from bot.telegram.buttons import Action, Keyboard, in_rows
 from bot.telegram.client import Api, Identity
 from bot.telegram.html import html, lines
 from bot.text.phrases import in_group
-from questions.i18n import Text
+from questions.i18n import Text, _
 from storage.batch_cache import BatchCache
 from storage.engine.leader_lock import LeaderDatabase
 from storage.groups import audit_log, members
@@ -37,6 +37,14 @@ class Option(NamedTuple):
 
     label: Text | str
     intent: object
+
+
+@dataclass
+class Cancel:
+    pass
+
+
+CANCEL = Option(_("Cancel"), Cancel())
 
 
 class UnitOfWork:
@@ -137,14 +145,17 @@ class Services:
     me: Identity
     routes: Router
 
+    def now(self) -> datetime:
+        """In whole seconds, like Telegram's dates."""
+        return self.clock.now().replace(microsecond=0)
+
     async def transact(self, job: Callable[[UnitOfWork], T]) -> T:
         """Run a unit of work on the writer. It has committed by the time this returns."""
 
         def run(db: Session) -> T:
-            now = self.clock.now().replace(microsecond=0)
-            work = UnitOfWork(db, BatchCache(db), now, self.me, self.routes)
+            work = UnitOfWork(db, BatchCache(db), self.now(), self.me, self.routes)
             result = job(work)
-            enqueue(db, work.outgoing, now)
+            enqueue(db, work.outgoing, work.now)
             return result
 
         return await self.database.write(run)

@@ -15,10 +15,8 @@ from bot.delivery.sender import Sender
 from bot.retry import retry_forever
 from bot.routing import Services
 from bot.runtime import menus
-from bot.runtime.backlog import Backlog
-from bot.runtime.intake import Intake, Poller
-from bot.runtime.scheduler import Scheduler
-from bot.runtime.subscription import Subscription
+from bot.runtime.intake import Intake, Poller, Subscription
+from bot.runtime.scheduler import Backlog, Scheduler
 from bot.runtime.worker import Worker
 from bot.settings import Settings
 from storage.engine.errors import UNAVAILABLE
@@ -31,8 +29,7 @@ class LeaderSession:
     def __init__(
         self, services: Services, intake: Intake, settings: Settings, timings: Timings, draw: Draw
     ) -> None:
-        self._database = services.database
-        self._services, api = services, services.api
+        self._services, self._database, api = services, services.database, services.api
         attempts = Attempts(services.database, timings.crash_pause)
         self.sender = sender = Sender(services, attempts, timings.paced, draw)
         self.worker = worker = Worker(services, attempts, timings, sender.wake)

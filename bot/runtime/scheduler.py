@@ -1,19 +1,25 @@
-"""Acting on deadline rows as they fall due."""
+"""Acting on deadline rows as they fall due, once the updates that came before them are in."""
 
 import asyncio
 import contextlib
 import logging
 import time
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from dataclasses import dataclass, field
+from datetime import timedelta
 from functools import partial
 from operator import attrgetter
 
 from sqlalchemy.orm import Session
+from telegram.error import NetworkError, TelegramError
 
+from bot.clock import Clock
 from bot.delivery.attempts import Attempts
 from bot.retry import retry_forever
 from bot.routing import Services, UnitOfWork
+from bot.runtime.intake import Intake
+from bot.runtime.worker import Worker
+from bot.telegram.client import Api
 from questions.i18n import _
 from storage import lifecycle
 from storage.engine.errors import UNAVAILABLE, outage
@@ -21,6 +27,11 @@ from storage.messaging import deadlines
 from storage.messaging.deadlines import Due
 from storage.tables import Deadline, Group
 
+PATIENCE = 180.0
+"""Seconds to wait with no backlog arriving. Telegram's webhook retries are up to 120 apart."""
+
+_CHECK_EVERY = 5.0
+_LONGEST_TICK = 10.0
 _TICK_SECONDS = 0.5
 _RETRY_AFTER = timedelta(minutes=5)
 _RETRY_FATAL_AFTER = timedelta(days=1)
@@ -39,25 +50,58 @@ _claim_of = attrgetter("kind", "group_id", "due_at")
 log = logging.getLogger(__name__)
 
 
+class Backlog:
+    """After an outage, forecasts sent in time get in before any answer is revealed."""
+
+    def __init__(self, api: Api, intake: Intake, worker: Worker, clock: Clock) -> None:
+        self._api = api
+        self._intake = intake
+        self._worker = worker
+        self._clock = clock
+        self._drained = intake.caught_up = False
+        self._waiting_since = clock.monotonic()
+        self._asked_at = time.time()
+
+    def holds_deadlines(self) -> bool:
+        """Ask at every tick. New messages do not prolong the wait, or a busy bot's never ends."""
+        # Only the system clock shows that the machine was asleep.
+        before, self._asked_at = self._asked_at, time.time()
+        if self._asked_at - before > _LONGEST_TICK:
+            self._intake.caught_up = False
+        now = self._clock.monotonic()
+        if self._drained:
+            self._waiting_since = now
+        self._drained = self._intake.caught_up and (self._drained or self._worker.idle)
+        quiet_for = now - max(self._waiting_since, self._worker.saw_backlog_at)
+        return not self._drained and quiet_for < PATIENCE
+
+    async def run(self) -> None:
+        while True:
+            await asyncio.sleep(_CHECK_EVERY)
+            if not self._drained:
+                await self.check_contact()
+
+    async def check_contact(self) -> None:
+        """Time during which Telegram is out of reach does not count towards the wait."""
+        try:
+            await self._api.call("getMe")
+        except TelegramError as error:
+            if isinstance(error, NetworkError):
+                self._waiting_since = self._clock.monotonic()
+
+
 def _postpone(work: UnitOfWork, failed: list[Due], by: timedelta) -> None:
     for each in failed:
         deadlines.schedule(work.db, each.kind, each.subject_id, each.group_id, work.now + by)
 
 
+@dataclass
 class Scheduler:
-    def __init__(
-        self,
-        services: Services,
-        attempts: Attempts,
-        held: Callable[[], bool],
-        on_commit: Callable[[], None],
-    ) -> None:
-        self._services = services
-        self._database, self._routes = services.database, services.routes
-        self._attempts = attempts
-        self._held = held
-        self._on_commit = on_commit
-        self.network_jobs: dict[Due, asyncio.Task[None]] = {}
+    services: Services
+    attempts: Attempts
+    held: Callable[[], bool]
+    on_commit: Callable[[], None]
+    network_jobs: dict[Due, asyncio.Task[None]] = field(default_factory=dict)
 
     async def run(self) -> None:
         # APScheduler's triggers follow the system clock, and stall when it is set back.
@@ -71,40 +115,38 @@ class Scheduler:
 
     async def _tick(self) -> None:
         try:
-            while not self._held() and await self.run_due():
+            while not self.held() and await self.run_due():
                 pass
         except UNAVAILABLE:
             # A commit that seemed to fail may have gone through.
-            self._on_commit()
+            self.on_commit()
         except Exception:
             log.exception("A tick failed; the next one tries again")
 
-    def _now(self) -> datetime:
-        return self._services.clock.now().replace(microsecond=0)
-
     async def run_due(self) -> bool:
         """Start the network jobs that are due, and run some other deadlines; say if any ran."""
-        due, jobs = await self._database.read(self._find_due)
+        read, transact = self.services.database.read, self.services.transact
+        due, jobs = await read(self._find_due)
         for job in jobs:
             if job not in self.network_jobs and len(self.network_jobs) < _JOBS_AT_ONCE:
                 self.network_jobs[job] = asyncio.create_task(self._run_network_job(job))
         if not due:
             return False
-        count = await self._attempts.batch_size(Deadline, [each.id for each in due])
+        count = await self.attempts.batch_size(Deadline, [each.id for each in due])
         claims = {_claim_of(each) for each in due[:count]}
         due = [each for each in due if _claim_of(each) in claims]
         if not await self._set_aside_if_fatal(due):
-            async with self._attempts.counting(Deadline, [each.id for each in due]):
+            async with self.attempts.counting(Deadline, [each.id for each in due]):
                 if sum(each.kind == deadlines.CLOSE for each in due) > 1:
                     # However many groups are due, all close at once; counting them takes longer.
-                    await self._database.write(lambda db: lifecycle.close_due(db, self._now()))
-                await self._services.transact(lambda work: self._run_deadlines(work, due))
-        self._on_commit()
+                    await transact(lambda work: lifecycle.close_due(work.db, work.now))
+                await transact(lambda work: self._run_deadlines(work, due))
+        self.on_commit()
         return True
 
     async def _set_aside_if_fatal(self, due: list[Due]) -> bool:
         def set_aside(work: UnitOfWork) -> None:
-            if give_up := self._routes.giving_up.get(due[0].kind):
+            if give_up := work.routes.giving_up.get(due[0].kind):
                 for each in due:
                     if deadlines.claim_one(work.db, each):
                         give_up(work, each.subject_id)
@@ -114,20 +156,20 @@ class Scheduler:
                     work.warn_organisers(group, _SET_ASIDE)
 
         ids = [each.id for each in due]
-        if not await self._attempts.are_spent(Deadline, ids):
+        if not await self.attempts.are_spent(Deadline, ids):
             return False
         log.error("Set aside %s deadlines %s: the process died at each attempt", due[0].kind, ids)
-        await self._services.transact(set_aside)
-        await self._attempts.allow_one_more(Deadline, ids)
+        await self.services.transact(set_aside)
+        await self.attempts.allow_one_more(Deadline, ids)
         return True
 
     def _find_due(self, db: Session) -> tuple[list[Due], list[Due]]:
-        now, first = self._now(), deadlines.earliest(db)
+        now, first = self.services.now(), deadlines.earliest(db)
         if first is None or first > now:
             return [], []
         return (
-            deadlines.due(db, now, list(self._routes.deadlines), _PAGE),
-            deadlines.due(db, now, list(self._routes.network_jobs), 2 * _JOBS_AT_ONCE),
+            deadlines.due(db, now, list(self.services.routes.deadlines), _PAGE),
+            deadlines.due(db, now, list(self.services.routes.network_jobs), 2 * _JOBS_AT_ONCE),
         )
 
     def _run_deadlines(self, work: UnitOfWork, due: list[Due]) -> None:
@@ -138,7 +180,7 @@ class Scheduler:
             if subjects and (group := db.get(Group, group_id)):
                 try:
                     with work.undoable():
-                        self._routes.deadlines[kind](work, group, subjects)
+                        work.routes.deadlines[kind](work, group, subjects)
                 except Exception as error:
                     if outage(error):
                         raise
@@ -153,20 +195,21 @@ class Scheduler:
             if deadlines.claim_one(work.db, due):
                 record(work)
 
+        job = self.services.routes.network_jobs[due.kind]
         try:
             if await self._set_aside_if_fatal([due]):
                 return
-            async with self._attempts.counting(Deadline, [due.id], even_if_new=True):
-                record = await self._routes.network_jobs[due.kind](self._services, due.subject_id)
+            async with self.attempts.counting(Deadline, [due.id], even_if_new=True):
+                record = await job(self.services, due.subject_id)
                 # Were the job run again instead, a full disk would have it fetch at every tick.
-                save = partial(self._services.transact, conclude)
+                save = partial(self.services.transact, conclude)
                 await retry_forever(f"Recording a {due.kind} job", save)
         except UNAVAILABLE:
             log.warning("The database is unavailable; a %s job will be run again", due.kind)
         except Exception:
             log.exception("A %s job failed, and will be tried again", due.kind)
             with contextlib.suppress(*UNAVAILABLE):
-                await self._services.transact(lambda work: _postpone(work, [due], _RETRY_AFTER))
+                await self.services.transact(lambda work: _postpone(work, [due], _RETRY_AFTER))
         finally:
             del self.network_jobs[due]
-            self._on_commit()
+            self.on_commit()

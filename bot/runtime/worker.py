@@ -82,8 +82,12 @@ class Worker:
             events.update({row.id: event for row in rows if (event := self._parse(row))})
             return membership.prepare(db, services.routes, events.values(), services.clock.now())
 
+        def process(part: list[PendingUpdate], work: UnitOfWork) -> None:
+            claimed = inbox.claim(work.db, [row.id for row in part], work.now)
+            self._process(work, [each for id_, each in events.items() if id_ in claimed], lookup)
+
         async def commit(part: list[PendingUpdate]) -> None:
-            await services.transact(lambda work: self._process(work, part, events, lookup))
+            await services.transact(lambda work: process(part, work))
 
         async with self._attempts.counting(Inbox, ids):
             lookup = await services.database.read(prepare)
@@ -106,15 +110,7 @@ class Worker:
             log.warning("Skipped inbox row %s, which is not a readable update", row.id)
             return None
 
-    def _process(
-        self,
-        work: UnitOfWork,
-        rows: list[PendingUpdate],
-        parsed: dict[int, Event],
-        lookup: MembershipLookup,
-    ) -> None:
-        claimed = inbox.claim(work.db, [row.id for row in rows], work.now)
-        events = [event for row_id, event in parsed.items() if row_id in claimed]
+    def _process(self, work: UnitOfWork, events: list[Event], lookup: MembershipLookup) -> None:
         people = [event for event in events if isinstance(event, UserEvent)]
         groups = {each.chat.id for each in people if each.chat.is_group}
         work.cache.fetch(groups, {each.sender.id for each in people})

@@ -96,15 +96,8 @@ class StrayButtonPress:
     tap_id: str
 
 
-Event = (
-    MessageReceived
-    | ButtonPressed
-    | StrayButtonPress
-    | BotMembershipChanged
-    | MembersChanged
-    | ChatUpgraded
-    | TopicReopened
-)
+ChatNews = BotMembershipChanged | MembersChanged | ChatUpgraded | TopicReopened
+Event = MessageReceived | ButtonPressed | StrayButtonPress | ChatNews
 
 
 def parse_event(update: Update, received_at: datetime, me: Identity) -> Event | None:
@@ -142,9 +135,8 @@ def _parse_message(update: Update, me: Identity) -> Event | None:
         return BotMembershipChanged(chat, message.sender, mine, gives_rights=False)
     if moved:
         return MembersChanged(chat, moved, gives_rights=False)
-    if message.is_service or (
-        message.sender.is_bot and not (message.sender_chat and chat.is_group)
-    ):
+    is_other_bot = message.sender.is_bot and not (message.sender_chat and chat.is_group)
+    if message.is_service or is_other_bot:
         return None
 
     text, command = message.text or message.caption, None

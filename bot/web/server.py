@@ -16,8 +16,7 @@ from prometheus_client import CollectorRegistry, Gauge, ProcessCollector, genera
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 
 from bot.clock import Clock
-from bot.runtime.intake import Intake, has_id
-from bot.runtime.subscription import webhook_secret
+from bot.runtime.intake import Intake, has_id, webhook_secret
 from bot.settings import Settings
 from questions.refusal import Refusal
 from storage.engine.database import Database

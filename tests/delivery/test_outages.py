@@ -87,7 +87,8 @@ async def test_a_machine_that_slept_catches_up_first(game, monkeypatch):
     game.service.session.worker.idle = True
     assert not backlog.holds_deadlines()
     monkeypatch.setattr(
-        "bot.runtime.backlog.time", SimpleNamespace(time=lambda: time.time() + 3600)
+        "bot.runtime.scheduler.time",
+        SimpleNamespace(time=lambda: time.time() + 3600, monotonic=time.monotonic),
     )
     assert backlog.holds_deadlines()
     await game.service.session.poller.poll()

@@ -14,7 +14,7 @@ from bot.clock import Clock
 from bot.demo.standin import methods
 from bot.demo.standin.errors import bad_request, too_many_requests
 from bot.demo.standin.feeds import FeedServer
-from bot.doctor.account import judge_webhook
+from bot.doctor.setup import judge_webhook
 from bot.settings import TELEGRAM_API_URL
 from bot.telegram.models import WebhookInfo
 from questions.feeds import FEEDS
@@ -32,7 +32,7 @@ def doctor(game, capsys, monkeypatch, request):
     monkeypatch.setattr("bot.doctor.messages.PAUSE", 0)
     monkeypatch.setattr("bot.doctor.messages.Clock", lambda: game.clock)
     if not request.node.get_closest_marker("charts"):
-        monkeypatch.setattr("bot.doctor.samples.chart", blank_chart)
+        monkeypatch.setattr("bot.doctor.messages.chart", blank_chart)
 
     async def doctor(chat=None, feeds=False, **settings):
         settings = game.settings.model_copy(update={"feeds_url": game.feeds_root, **settings})
@@ -171,7 +171,7 @@ async def test_the_database_is_judged_and_left_as_it_was(
 async def test_missing_fonts_are_a_warning_and_no_chart_a_failure(doctor, monkeypatch):
     monkeypatch.setattr("bot.charts.fonts.legible", lambda name: name != "李明")
     assert "scripts: Chinese. Install" in (await doctor())["fonts"]
-    monkeypatch.setattr("bot.doctor.samples.chart", Mock(side_effect=OSError("No font")))
+    monkeypatch.setattr("bot.doctor.messages.chart", Mock(side_effect=OSError("No font")))
     assert failed(await doctor()) == ["fonts"]
 
 

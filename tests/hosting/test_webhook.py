@@ -7,7 +7,7 @@ from pydantic import SecretStr
 from sqlalchemy import func, select
 
 from bot.demo.standin.methods import METHODS
-from bot.runtime.subscription import Subscription, webhook_secret
+from bot.runtime.intake import Subscription, webhook_secret
 from bot.web.server import MAX_BODY, SECRET_HEADER
 from questions.refusal import Refusal
 from storage.engine.errors import Unavailable
@@ -118,7 +118,7 @@ async def test_a_poller_with_a_port_reports_its_health_and_lags(game, card, monk
     port = free_port()
     await game.stop()
     await game.wait(hours=2, seconds=7)
-    monkeypatch.setattr("bot.runtime.backlog.Backlog.holds_deadlines", lambda _: True)
+    monkeypatch.setattr("bot.runtime.scheduler.Backlog.holds_deadlines", lambda _: True)
     async with (
         running(game, port=port, metrics_token=SecretStr("sesame")) as bot,
         ClientSession(
