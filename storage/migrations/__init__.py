@@ -69,6 +69,8 @@ def _migrating(engine: Engine) -> Iterator[Connection]:
         if not is_sqlite(connection):
             with connection.begin():
                 lock_for_maintenance(connection)
+                # PostgreSQL alters no table whose changed rows still await their deferred checks.
+                connection.execute(text("SET CONSTRAINTS ALL IMMEDIATE"))
                 yield connection
             return
         # SQLite alters a table by dropping it for a copy, which would cascade to its children.

@@ -8,7 +8,7 @@ from bot.features.contests.fair_play import SetExcluded, SetOrganiser
 from bot.features.teams.commands import AssignTeam
 from bot.routing.router import from_json
 
-migration = import_module("storage.migrations.versions.0007_type_team_member_and_clue_offers")
+migration = import_module("storage.migrations.versions.0004_type_offers")
 
 
 @pytest.mark.parametrize(
@@ -20,5 +20,5 @@ migration = import_module("storage.migrations.versions.0007_type_team_member_and
     ],
 )
 def test_a_chosen_player_becomes_a_typed_intent(name, args, intent):
-    kind, stored = migration._typed("command", [name, args, 1, False])
+    kind, stored = migration._intent("command", [name, args, 1, False])
     assert kind == type(intent).__name__ and from_json(type(intent), stored) == intent

@@ -10,8 +10,8 @@ from bot.routing.router import from_json
 from questions.question import Draft, ScoringSpec
 
 NOW = datetime(2027, 1, 4, 9, tzinfo=UTC)
-asking = import_module("storage.migrations.versions.0009_type_questions_being_asked")
-commands = import_module("storage.migrations.versions.0010_type_pending_commands")
+asking = import_module("storage.migrations.versions.0003_type_conversations")
+commands = import_module("storage.migrations.versions.0004_type_offers")
 
 
 def migrated(step, fields, typed_by_button):
@@ -35,7 +35,7 @@ def test_a_guided_question_keeps_its_values_and_buttons(button, closes):
 
 
 def test_the_other_kinds_of_option_are_converted():
-    left = commands._option("nothing", "Cancelled. #3 keeps its answer.")
+    left = commands._intent("nothing", "Cancelled. #3 keeps its answer.")
     assert left == ("LeaveAnswer", {"number": 3, "is_resolved": True})
-    unread = commands._option("command", ["resolve", "2 4,400", 1, True])
+    unread = commands._intent("command", ["resolve", "2 4,400", 1, True])
     assert unread == ("RunCommand", {"name": "resolve", "args": "2 4,400", "group_id": 1})

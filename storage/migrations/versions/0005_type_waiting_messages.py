@@ -1,28 +1,35 @@
-"""Keep what /worth has waiting as values, not as English"""
+"""Type the messages that wait in the outbox"""
 
+import json
 import re
 from html import unescape
 from typing import Any
 
-from storage.migrations.rewriting import rewrite, rewrite_options
+from storage.migrations.rewriting import rewrite
 
-revision = "0008"
-down_revision = "0007"
+revision = "0005"
+down_revision = "0004"
+
+# It named a practice item by minus its id.
+_PRACTICE_BUTTON = re.compile(r'("callback_data": "e[a-z]:)-([0-9:]+)"')
 
 
 def upgrade() -> None:
-    rewrite_options(_option)
+    # A receipt now names the update that saved its forecast. Those still waiting name none.
+    rewrite("outbox", "args", lambda old: [*old, 0], kind="receipt")
+    # The group 0 stood for practice.
+    rewrite("outbox", "args", lambda old: [old[0] or None, *old[1:]], kind="calibration_chart")
+    rewrite("outbox", "args", _with_typed_buttons, kind="call")
     rewrite("outbox", "args", _ranking, kind="worth")
     rewrite("outbox", "args", _chart, kind="worth_chart")
 
 
-def _option(kind: str, old: Any) -> tuple[str, Any] | None:
-    return ("WorthInPrivate", {"group_id": old[0], "args": old[1]}) if kind == "worth" else None
+def _with_typed_buttons(old: Any) -> Any:
+    return json.loads(_PRACTICE_BUTTON.sub(r'\1\2:1"', json.dumps(old)))
 
 
 def _ranking(old: list[Any]) -> list[Any]:
-    about, stored, _number, topic_id = old
-    comparison = {"spec" if key == "terms" else key: value for key, value in stored.items()}
+    about, comparison, _number, topic_id = old
     head = re.fullmatch(r"(?s)(?:<i>(.*)</i>\n)?🔎 <b>#(\d+) (.*)</b>\n(Your)?.*", about)
     source = head and [
         int(head[2]),
