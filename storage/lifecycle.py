@@ -101,7 +101,7 @@ def extend(db: Session, question: Question, until: datetime, order: EventOrder) 
     number = question.number
     if not question.takes(order):
         raise Refusal("#{number} has closed, and a closed question never reopens.", number=number)
-    if question.feed_note:
+    if question.feed_plan:
         raise Refusal("#{number} must close before its feed starts measuring.", number=number)
     if until <= question.closes_at:
         raise Refusal(

@@ -10,14 +10,14 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 from sqlmodel import SQLModel
 
+from storage.engine.database import is_sqlite
 from storage.tables.columns import table
 
 
 def upsert(db: Session, model: type[SQLModel]) -> postgresql.Insert | sqlite.Insert:
     """An INSERT that takes ON CONFLICT clauses."""
-    if db.get_bind().dialect.name == "postgresql":
-        return postgresql.insert(table(model))
-    return sqlite.insert(table(model))
+    insert = sqlite.insert if is_sqlite(db.get_bind()) else postgresql.insert
+    return insert(table(model))
 
 
 def numbers(rows: Iterable[Iterable[float]], width: int) -> NDArray[np.float64]:
@@ -33,7 +33,7 @@ def load(
         return
     connection = db.connection()
     target = f"{table(model).name} ({', '.join(columns)})"
-    if connection.dialect.name == "postgresql":
+    if not is_sqlite(connection):
         with connection.connection.cursor().copy(f"COPY {target} FROM STDIN") as copy:
             for row in rows:
                 copy.write_row(row)

@@ -8,18 +8,8 @@ from sqlmodel import col
 
 from storage.engine.dialects import load
 from storage.game import forecasts
-from storage.tables import (
-    DraftForecast,
-    Forecast,
-    Member,
-    Player,
-    Question,
-    Reminder,
-    State,
-    Status,
-    StepOut,
-    TargetKind,
-)
+from storage.tables import DraftForecast, Member, Player, Status, TargetKind
+from storage.tables.game import Forecast, Question, Reminder, State, StepOut
 
 
 def opted_in(db: Session, group_id: int, only: int | None = None) -> list[int]:

@@ -77,7 +77,7 @@ def find_or_found(db: Session, group: Group, name: str, *, confirmed: bool) -> T
 
 def switch(db: Session, group: Group, member: Member, team: Team | None, order: EventOrder) -> bool:
     """A member's own move, into a team or out of any. Returns whether they were in one."""
-    last = last_move(db, group, member.player_id)
+    last = _last_move(db, group, member.player_id)
     old = db.get(Team, last.team_id) if last and last.team_id else None
     if member.excluded:
         raise Refusal("An organiser has taken you out of this group's game.")
@@ -98,7 +98,7 @@ def switch(db: Session, group: Group, member: Member, team: Team | None, order: 
     return old is not None
 
 
-def last_move(db: Session, group: Group, player_id: int) -> TeamMove | None:
+def _last_move(db: Session, group: Group, player_id: int) -> TeamMove | None:
     query = select(TeamMove).filter_by(group_id=group.id, player_id=player_id)
     return db.scalar(query.order_by(_move.c.sent_at.desc(), _move.c.update_id.desc()).limit(1))
 

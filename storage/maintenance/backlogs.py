@@ -6,7 +6,6 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from storage.messaging.outbox import IS_HELD
 from storage.tables import Deadline, Inbox, Outbox
 from storage.tables.columns import table
 
@@ -21,7 +20,7 @@ def measure(db: Session, now: datetime) -> dict[str, Backlog]:
     found = {}
     for name, since, waiting in (
         ("inbox", inbox.received_at, inbox.done_at.is_(None)),
-        ("outbox", outbox.created_at, ~IS_HELD),
+        ("outbox", outbox.created_at, ~outbox.held),
         ("deadline", deadline.due_at, deadline.due_at <= now),
     ):
         rows, oldest = db.execute(select(func.count(), func.min(since)).where(waiting)).one()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import select, text, update
 from sqlalchemy.orm import Session
 
-from storage.engine.database import ARRIVALS
+from storage.engine.database import ARRIVALS, is_sqlite
 from storage.engine.dialects import upsert
 from storage.tables import Inbox
 from storage.tables.columns import table
@@ -40,7 +40,7 @@ def store(db: Session, updates: Sequence[dict[str, Any]], now: datetime) -> None
         index_elements=["update_id"], set_=as_new, where=forgotten
     )
     db.execute(statement, rows)
-    if db.get_bind().dialect.name == "postgresql":
+    if not is_sqlite(db.get_bind()):
         db.execute(text(f"NOTIFY {ARRIVALS}"))
 
 

@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.orm import Session
+from sqlmodel import col
 
 from storage.tables import ChatKind, ChatRef, Outbox, Posted
 from storage.tables.columns import table
 
 _outbox = table(Outbox)
 _IDS_A_STATEMENT = 10_000
-
-IS_HELD = _outbox.c.held
 
 CARD = "card"
 """The role of the post that asks a question."""
@@ -41,7 +40,7 @@ def add(db: Session, messages: Iterable[OutboxMessage], now: datetime) -> None:
 
 def after(db: Session, last_id: int) -> list[tuple[int, OutboxMessage]]:
     query = select(_outbox.c.id, *_outbox.c[OutboxMessage._fields])
-    query = query.where(_outbox.c.id > last_id, ~IS_HELD)
+    query = query.where(_outbox.c.id > last_id, ~_outbox.c.held)
     return [(row[0], OutboxMessage(*row[1:])) for row in db.execute(query.order_by(_outbox.c.id))]
 
 
@@ -52,7 +51,7 @@ def remove(db: Session, ids: Sequence[int]) -> None:
 
 def hold(db: Session, row_id: int, message: OutboxMessage, most: int) -> None:
     """Hold a message in place of any with its merge key. Of those with none, `most` are kept."""
-    alike = select(_outbox.c.id).where(IS_HELD)
+    alike = select(_outbox.c.id).where(_outbox.c.held)
     alike = alike.filter_by(chat_id=message.chat_id, merge_key=message.merge_key)
     newest_first = db.scalars(alike.order_by(_outbox.c.id.desc())).all()
     remove(db, newest_first[0 if message.merge_key else most - 1 :])
@@ -60,14 +59,13 @@ def hold(db: Session, row_id: int, message: OutboxMessage, most: int) -> None:
 
 
 def held_since(db: Session, chat_id: int) -> datetime | None:
-    query = select(func.min(_outbox.c.created_at)).where(IS_HELD, _outbox.c.chat_id == chat_id)
-    oldest: datetime | None = db.scalar(query)
-    return oldest
+    query = select(func.min(col(Outbox.created_at))).filter_by(held=True, chat_id=chat_id)
+    return db.scalar(query)
 
 
 def release(db: Session, chat_id: int, written_after: datetime) -> bool:
     """Queue a chat's held messages again, all but the stale ones; say if there were any."""
-    taken = delete(_outbox).where(IS_HELD, _outbox.c.chat_id == chat_id).returning(_outbox)
+    taken = delete(_outbox).filter_by(held=True, chat_id=chat_id).returning(_outbox)
     fresh = [row for row in db.execute(taken).mappings() if row["created_at"] > written_after]
     # Under new ids, because delivery reads only rows that are newer than those it has seen.
     rows = [

@@ -64,7 +64,7 @@ def recount(db: Session, question: Question) -> None:
 
 def rerank(db: Session, question: Question) -> None:
     """Follow a change in who is excluded."""
-    unranked = _score.c.player_id.in_(unranked_on(db, question) - {None})
+    unranked = _score.c.player_id.in_(_unranked_on(db, question) - {None})
     # A score with no forecast is an alias's, which is left alone, or a returned member's.
     members = select(col(Member.player_id)).filter_by(group_id=question.group_id)
     stale = (_score.c.question_id == question.id) & (_score.c.ranked == unranked)
@@ -74,7 +74,7 @@ def rerank(db: Session, question: Question) -> None:
         db.execute(update(_score).where(stale).values(ranked=~_score.c.ranked))
 
 
-def unranked_on(db: Session, question: Question) -> set[int | None]:
+def _unranked_on(db: Session, question: Question) -> set[int | None]:
     """Whoever stored the answer, met it in practice, stepped out in time, or is excluded."""
     stepped_out = select(col(StepOut.player_id)).filter_by(question_id=question.id, confirmed=True)
     stepped_out = stepped_out.where(forecasts.before(table(StepOut), question.cutoff))
@@ -97,7 +97,7 @@ def _derive(
 ) -> list[tuple[Any, ...]]:
     """Rows of `_COLUMNS`. The crowd and its points are set on the question."""
     counted = forecasts.counted(db, question, question.cutoff)
-    unranked = unranked_on(db, question) if counted.ids else set()
+    unranked = _unranked_on(db, question) if counted.ids else set()
     ranked = [player_id not in unranked for player_id in counted.player_ids]
     if pool:
         pooled = crowd(counted.breaks[ranked], question.spec) if any(ranked) else None

@@ -1,13 +1,14 @@
 """Every table. Importing this package completes `SQLModel.metadata`."""
 
-from storage.tables.clues import Clue
 from storage.tables.drops import Drop, FeedReading, Queued, QueueStatus, Upload
 from storage.tables.game import (
     Clarification,
+    Clue,
     EventOrder,
     Exclusion,
     Forecast,
     Question,
+    Reminder,
     Season,
     State,
     StepOut,
@@ -20,21 +21,13 @@ from storage.tables.groups import (
     LogLine,
     Member,
     Player,
+    Restriction,
     Status,
     Team,
     TeamMove,
     private_chat,
 )
-from storage.tables.messaging import (
-    Conversation,
-    Deadline,
-    Inbox,
-    Mention,
-    Offer,
-    Outbox,
-    Posted,
-    _attempts,
-)
+from storage.tables.messaging import Conversation, Deadline, Inbox, Mention, Offer, Outbox, Posted
 from storage.tables.practice import (
     DraftForecast,
     MessageLink,
@@ -43,5 +36,4 @@ from storage.tables.practice import (
     TargetKey,
     TargetKind,
 )
-from storage.tables.profile import Reminder, Restriction
 from storage.tables.scores import POINT, QuestionScore, Standing, TeamScore

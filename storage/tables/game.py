@@ -1,8 +1,8 @@
-"""What happened: seasons, questions and every revision of every forecast."""
+"""What happened: seasons, questions, clues and every revision of every forecast."""
 
 from datetime import datetime
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import Index, String, UniqueConstraint
 from sqlmodel import Field, SQLModel
@@ -165,3 +165,31 @@ class Clarification(SQLModel, table=True):
     question_id: int = refers("question", index=True)
     at: datetime
     text: str
+
+
+class Clue(SQLModel, table=True):
+    """Evidence that an organiser releases on an open question."""
+
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: int = serial()
+    question_id: int = refers("question", index=True)
+    text: str
+    given_by: int | None = big(default=None)
+    due_at: datetime
+    released_at: datetime | None = None
+    update_id: int = big(default=0)
+    # Its effect and the inputs to that, saved before a deleted player's forecasts were removed.
+    noted: dict[str, Any] | None = json(optional=True)
+
+    @property
+    def order(self) -> EventOrder:
+        """When players could first read it."""
+        return EventOrder(self.released_at or self.due_at, self.update_id)
+
+
+class Reminder(SQLModel, table=True):
+    """The player has had their one reminder of this question."""
+
+    question_id: int = refers("question", primary_key=True)
+    player_id: int = refers("player", primary_key=True, index=True)

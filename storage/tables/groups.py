@@ -167,3 +167,14 @@ class LogLine(SQLModel, table=True):
     action: str
     details: dict[str, Any] = json()
     subject_id: int | None = big(default=None)
+
+
+class Restriction(SQLModel, table=True):
+    """What a deleted player must not escape by coming back, under a salted hash of their id."""
+
+    group_id: int = refers("chat_group", primary_key=True)
+    digest: str = Field(primary_key=True)
+    excluded: bool
+    # Stands in for them in the group's game. None once only the exclusion is left.
+    alias: int | None = big(default=None)
+    since: datetime

@@ -1,4 +1,4 @@
-"""What is derived from play. Only `storage.scores.rescore` writes these.
+"""What is derived from play. `storage.scores.rescore` writes these; a deletion re-keys them.
 
 They hold no foreign keys, whose checks would double the cost of scoring a large question.
 Points are whole billionths, so that taking a score back restores a total exactly.
