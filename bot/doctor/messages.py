@@ -14,7 +14,7 @@ from bot.delivery import failures
 from bot.delivery.failures import Failure
 from bot.doctor.finding import CHECK_NETWORK, Finding, Verdict, fail, ok, warn
 from bot.features.cards import views as cards_views
-from bot.features.help import views as help_views
+from bot.features.help.commands import greeting, help_text, welcome
 from bot.features.results import views as results_views
 from bot.retry import SLOW
 from bot.telegram import calls
@@ -102,8 +102,8 @@ def each_kind(me: Identity, now: datetime) -> list[Sample]:
         Sample("result", calls.message(result), lambda sent: [calls.edit(sent, with_mention)]),
         Sample(
             "help",
-            calls.message(*help_views.welcome(me)),
-            lambda sent: [calls.edit(sent, help_views.help_text(me, private=False))],
+            calls.message(*welcome(me)),
+            lambda sent: [calls.edit(sent, help_text(me, private=False))],
         ),
         Sample(
             "photo",
@@ -117,7 +117,7 @@ def each_kind(me: Identity, now: datetime) -> list[Sample]:
         ),
         Sample(
             "reaction",
-            calls.message(help_views.greeting(me)),
+            calls.message(greeting(me)),
             lambda sent: [calls.reaction(sent, "👍")],
         ),
     ]

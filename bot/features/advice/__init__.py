@@ -1,6 +1,3 @@
 """/me: a player's record and whether to hedge more or less."""
 
-from bot.features.advice import commands
-from bot.routing import Router
-
-router = Router(commands.router)
+from bot.features.advice.commands import router as router

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.features.asking import actions, wizard
 from bot.features.asking.actions import Approve, Decline
-from bot.features.help import views as help_views
+from bot.features.help.commands import ask_usage
 from bot.routing import Access, Context, Option, Router
 from bot.text.phrases import ANSWER_IN_PUBLIC
 from questions import bank
@@ -29,7 +29,7 @@ _RANDOM = re.compile(
 @router.command("ask", _("Ask a question"), Access.ASKER)
 def ask(ctx: Context, args: str) -> None:
     if not args and not ctx.private:
-        ctx.reply(*help_views.ask_usage(ctx.me))
+        ctx.reply(*ask_usage(ctx.me))
     elif not ctx.private and mentions_answer(args):
         ctx.refuse_and_delete(ANSWER_IN_PUBLIC)
     elif ready_made := _RANDOM.fullmatch(args):

@@ -1,6 +1,3 @@
 """/clue: evidence on an open question."""
 
-from bot.features.clues import commands, posts
-from bot.routing import Router
-
-router = Router(commands.router, posts.router)
+from bot.features.clues.commands import router as router

@@ -3,19 +3,22 @@
 import re
 from dataclasses import dataclass
 from string import ascii_uppercase
+from typing import NamedTuple
 
+from bot.features.cards.posts import redraw_card
 from bot.features.clues import views
-from bot.features.clues.posts import release, release_now
-from bot.routing import Access, Context, Option, Router, UnitOfWork
+from bot.routing import Access, Context, Option, Priority, RenderContext, Router, UnitOfWork
 from bot.routing.arguments import question_meant
 from bot.routing.replied_to import questions_replied_to
+from bot.telegram import calls
 from bot.telegram.html import html, lines
-from bot.text.phrases import in_group
+from bot.text.phrases import BRIEF, heading, in_group, moment
 from questions.i18n import _
 from questions.parsing.times.moments import parse_time
 from questions.refusal import Refusal
 from storage.game import clues
-from storage.tables import EventOrder, Group, Player, Question
+from storage.scores import question_scores
+from storage.tables import Clue, EventOrder, Group, Player, Question, private_chat
 
 router = Router()
 
@@ -34,6 +37,11 @@ _WITHDREW = router.log_action("withdrew_clue", "<b>{actor}</b> withdrew a clue f
 @dataclass
 class WithdrawClue:
     clue_id: int
+
+
+class Invitation(NamedTuple):
+    clue_id: int
+    number: int
 
 
 def _access(args: str) -> Access:
@@ -63,7 +71,7 @@ def clue_command(ctx: Context, args: str) -> None:
         _schedule(ctx, question, timed[1].strip(), timed[2].strip())
     else:
         clue = clues.add(ctx.db, question, rest, ctx.player.id, ctx.order, None)
-        release_now(ctx, question, clue)
+        _release_now(ctx, question, clue)
         ctx.log(_RELEASED, number=question.number)
         ctx.reply_if_dm(html("Released the clue for #{number}.", number=question.number))
 
@@ -82,7 +90,13 @@ def _schedule(ctx: Context, question: Question, text: str, when: str) -> None:
         raise Refusal("To release a clue at once, leave out the time.")
     clue = clues.add(ctx.db, question, text, ctx.player.id, ctx.order, due_at)
     ctx.log(_SCHEDULED, number=question.number)
-    ctx.reply_about_group(views.scheduled(question, ctx.group, clue))
+    promise = html(
+        "💡 I will release that clue for #{number} on {at}. Until then only you can read it. "
+        "<code>/clue {number}</code> lets you withdraw it.",
+        number=question.number,
+        at=moment(clue.due_at, ctx.group),
+    )
+    ctx.reply_about_group(promise)
 
 
 def _list(ctx: Context, question: Question) -> None:
@@ -117,9 +131,42 @@ def release_on_time(work: UnitOfWork, group: Group, clue_ids: list[int]) -> None
         question = work.cache.question(clue.question_id)
         assert question is not None
         if question.is_open(work.now):
-            release(work, group, question, clue, EventOrder(work.now))
+            _release(work, group, question, clue, EventOrder(work.now))
             continue
         clues.withdraw(work.db, clue)
         author = work.db.get(Player, clue.given_by) if clue.given_by else None
         if author and author.listens:
-            work.send_dm(author.id, lines(in_group(group), views.missed(question)))
+            missed = _("It closed first, so your clue was not released.")
+            work.send_dm(author.id, lines(in_group(group), heading(question, BRIEF), missed))
+
+
+@router.render_on_send("clue_invitation", Priority.BULK)
+def _invitation(ctx: RenderContext, merged: list[Invitation]) -> calls.Call | None:
+    clue_id, number = merged[0]
+    clue = ctx.db.get_one(Clue, clue_id)
+    question = ctx.db.get_one(Question, clue.question_id)
+    if not question.is_open(ctx.now):
+        return None
+    group = ctx.db.get_one(Group, question.group_id)
+    text, buttons = views.invitation(question, group, clue, number)
+    call = calls.message(lines(in_group(group), text), buttons)
+    call.mentions = [question.id]
+    return call
+
+
+def _release_now(ctx: Context, question: Question, clue: Clue) -> None:
+    """Typed in the group, it could be read at once; sent in private, only once it is posted."""
+    seen_at = ctx.processed_at.replace(microsecond=0) if ctx.private else ctx.now
+    _release(ctx, ctx.group, question, clue, EventOrder(seen_at, ctx.order.update_id))
+
+
+def _release(
+    work: UnitOfWork, group: Group, question: Question, clue: Clue, at: EventOrder
+) -> None:
+    """Post the clue in the group, and invite each player who has forecast to revise."""
+    number = clues.release(work.db, question, clue, at)
+    work.announce(group, *views.invitation(question, group, clue, number), about=question)
+    listeners = set(question_scores.listeners(work.db, question)) - {clue.given_by}
+    for player_id in sorted(listeners):
+        work.send(_invitation.message(private_chat(player_id), Invitation(clue.id, number)))
+    redraw_card(work, group, question)

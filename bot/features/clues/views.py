@@ -46,19 +46,6 @@ def invitation(question: Question, group: Group, clue: Clue, number: int) -> tup
     return text, [[forecast, MY_FORECAST.button(_("My forecast"), question.id)]]
 
 
-def scheduled(question: Question, group: Group, clue: Clue) -> Html:
-    return html(
-        "💡 I will release that clue for #{number} on {at}. Until then only you can read it. "
-        "<code>/clue {number}</code> lets you withdraw it.",
-        number=question.number,
-        at=moment(clue.due_at, group),
-    )
-
-
-def missed(question: Question) -> Html:
-    return lines(heading(question, BRIEF), _("It closed first, so your clue was not released."))
-
-
 def listing(
     question: Question, group: Group, out: Sequence[Clue], waiting: Sequence[Clue], reader_id: int
 ) -> Html:

@@ -3,19 +3,17 @@
 import re
 from dataclasses import dataclass
 
-from bot.features.contests import views
 from bot.features.contests.finals import Finals, Purpose, conclude, show_finals
-from bot.features.contests.views import EXAMPLE
 from bot.features.ranking.commands import show_season
 from bot.routing import CANCEL, Access, Context, Option, Router, UnitOfWork
 from bot.routing.arguments import season_named
 from bot.telegram.buttons import in_rows
-from bot.telegram.html import html, paragraphs
+from bot.telegram.html import Html, html, join, lines, nhtml, paragraphs
 from bot.telegram.models import MAX_NAME, one_line
-from bot.text.phrases import logged_time, moment
-from bot.text.scoring_rules import ALL_RULES, RULE_NAMES
+from bot.text.phrases import logged_time, moment, slash
+from bot.text.scoring_rules import ALL_RULES, RULE_EXTREMES, RULE_NAMES, RULE_SUMMARIES
 from bot.text.shared_buttons import RANKING
-from questions.i18n import Text, _, join_text
+from questions.i18n import Text, _, join_text, sentences
 from questions.parsing.times.moments import parse_time
 from questions.refusal import Refusal
 from questions.scoring import Rule
@@ -26,6 +24,7 @@ from storage.tables import Group, Season, State
 
 router = Router()
 
+_EXAMPLE = _("Spring Cup | ends 31 March")
 _FIELD = re.compile(r"(ends?|until|closes|rule)\b:?\s*(.*)", re.IGNORECASE)
 _END_WITHOUT_BAR = re.compile(r"\s(?=(?:ends|until)\s)", re.IGNORECASE)
 _SEASON_BUTTONS = 8
@@ -103,14 +102,14 @@ def _start(ctx: Context, name: str, fields: list[str]) -> None:
         field = _FIELD.fullmatch(text)
         if field is None and text.lower() not in set(Rule):
             unknown = _("I don't understand “{text}”.", text=text[:40])
-            raise Refusal(unknown, _("Write /contest {example}", example=EXAMPLE))
+            raise Refusal(unknown, _("Write /contest {example}", example=_EXAMPLE))
         if field is None or field[1].lower() == "rule":
             rule = _rule(field[2] if field else text)
         else:
             ends_at = parse_time(field[2], ctx.now, group.zone)
     if ends_at is None or not one_line(name) or re.match(r"(?i)ends\s", name):
         raise Refusal(
-            "A contest needs a name and an end, as in /contest {example}", example=EXAMPLE
+            "A contest needs a name and an end, as in /contest {example}", example=_EXAMPLE
         )
     if len(name) > MAX_NAME:
         raise Refusal(
@@ -121,7 +120,7 @@ def _start(ctx: Context, name: str, fields: list[str]) -> None:
         group.topic_id = ctx.topic_id
     earlier = lifecycle.in_state(ctx.db, group, State.OPEN)
     note = _("Questions that are open already stay in the season before.") if earlier else None
-    ctx.announce(group, paragraphs(views.rules_card(season, group), note))
+    ctx.announce(group, paragraphs(_rules_card(season, group), note))
     ctx.log(_STARTED, name=season.name, rule=rule, end=ends_at)
     ctx.reply_if_dm(html("{name} has started.", name=season.name))
 
@@ -129,14 +128,14 @@ def _start(ctx: Context, name: str, fields: list[str]) -> None:
 def _running(ctx: Context) -> Season:
     running = seasons.running_contest(ctx.db, ctx.group, ctx.now)
     if running is None:
-        raise Refusal("No contest is running. Start one with /contest {example}", example=EXAMPLE)
+        raise Refusal("No contest is running. Start one with /contest {example}", example=_EXAMPLE)
     return running
 
 
 def _change_rule(ctx: Context, rule: Rule) -> None:
     _running(ctx)
     season = seasons.change_rule(ctx.db, ctx.group, rule, ctx.now)
-    ctx.announce(ctx.group, views.rules_card(season, ctx.group))
+    ctx.announce(ctx.group, _rules_card(season, ctx.group))
     ctx.log(_SET_RULE, name=season.name, rule=rule)
     ctx.reply_if_dm(_("{name} uses the {rule} rule.", name=season.name, rule=RULE_NAMES[rule]))
 
@@ -166,7 +165,13 @@ def _end_now(ctx: Context, end: EndContest) -> None:
 def _show_current(ctx: Context) -> None:
     group = ctx.group
     running = seasons.running_contest(ctx.db, group, ctx.now)
-    text = views.rules_card(running, group) if running else views.usage(ctx.me, ctx.private)
+    usage = html(
+        "No contest is running. An organiser starts one with\n<code>{contest} {example}</code>\n"
+        "It is scored by the percentile rule, unless you add one, as in <code>| rule crps</code>.",
+        contest=slash("contest", ctx.me, private=ctx.private),
+        example=_EXAMPLE,
+    )
+    text = _rules_card(running, group) if running else usage
     every = seasons.every(ctx.db, group)[:_SEASON_BUTTONS]
     hint = _("Add a past season's name or number to /contest to look it up.")
     buttons = (
@@ -179,7 +184,7 @@ def _look_up(ctx: Context, args: str) -> None:
     try:
         season = season_named(ctx, args)
     except Refusal as unknown:
-        how = _("To start one, give its end: /contest {example}", example=EXAMPLE)
+        how = _("To start one, give its end: /contest {example}", example=_EXAMPLE)
         raise Refusal(unknown.reason, how) from None
     if season.finished_at:
         show_finals(ctx, ctx.chat, Finals(season.id, ctx.topic_id, Purpose.LOOK_UP))
@@ -195,4 +200,31 @@ def contest_ends(work: UnitOfWork, group: Group, season_ids: list[int]) -> None:
             unresolved = lifecycle.in_state(work.db, group, State.OPEN, State.CLOSED)
             waiting = sum(question.season_id == season.id for question in unresolved)
             if waiting:
-                work.announce(group, views.ended(season, waiting))
+                work.announce(group, _ended(season, waiting))
+
+
+def _rules_card(contest: Season, group: Group) -> Html:
+    assert contest.ends_at
+    rule = Rule(contest.rule)
+    what_counts = html(
+        "Every question asked before {end} counts. "
+        "Standings are provisional until the last has its answer.",
+        end=moment(contest.ends_at, group),
+    )
+    scoring = html("<b>Scoring:</b> the {rule} rule.", rule=RULE_NAMES[rule])
+    rules = lines(
+        join(" ", [scoring, RULE_SUMMARIES[rule]]),
+        sentences(RULE_EXTREMES[rule], _("Skipping scores 0.")),
+        html("<b>Ties:</b> totals that are equal to one decimal share a place."),
+        html("<b>Teams:</b> on each question, the mean of the members who answered."),
+    )
+    return paragraphs(lines(html("🏆 <b>{name}</b>", name=contest.name), what_counts), rules)
+
+
+def _ended(contest: Season, waiting: int) -> Html:
+    return nhtml(
+        "🏁 <b>{name}</b> has ended. The finals follow once its last question is resolved.",
+        "🏁 <b>{name}</b> has ended. The finals follow once its last {n} questions are resolved.",
+        waiting,
+        name=contest.name,
+    )

@@ -4,13 +4,16 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.features.contests import views
+from sqlalchemy.orm import Session
+
+from bot.features.ranking.commands import crowd_place, team_rows
 from bot.routing import Priority, RenderContext, Router, UnitOfWork
 from bot.telegram import calls
-from bot.telegram.html import lines
-from bot.text.phrases import in_group, name
+from bot.telegram.html import Html, html, lines, paragraphs
+from bot.text.phrases import in_group, listed_names, name
+from bot.text.scoring_rules import signed
 from bot.text.shared_buttons import RANKING
-from questions.i18n import Language, _
+from questions.i18n import Language, _, join_text, ngettext
 from storage.game import seasons
 from storage.groups import members
 from storage.messaging import deadlines, outbox
@@ -24,6 +27,7 @@ router = Router()
 
 _PODIUM_ROWS = 12
 _RUNNERS = 6
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 class Purpose(StrEnum):
@@ -55,21 +59,44 @@ def _post_or_edit(
     return post
 
 
+def _final_standings(db: Session, contest: Season) -> Html:
+    leaderboard = Leaderboard.of_season(contest)
+    top, size = standings.page(db, leaderboard, 0, _PODIUM_ROWS), standings.size_of(db, leaderboard)
+    title = html("🏁 <b>{name}: final standings</b>", name=contest.name)
+    if not top:
+        return paragraphs(title, _("Nobody was ranked on any question."))
+    podium = [place for place in top if place.rank in _MEDALS]
+    rows = (
+        html(
+            "{medal} {name} <b>{points}</b> · {answered}/{questions}",
+            medal=_MEDALS[place.rank],
+            name=name(place.name),
+            points=signed(place.points),
+            answered=place.answered,
+            questions=size.questions,
+        )
+        for place in podium
+    )
+    more_tied = len(podium) == len(top) < size.players
+    players = ngettext("{n} player", "{n} players", size.players)
+    questions = ngettext("{n} question", "{n} questions", size.questions)
+    teams, calibrated = on_leaderboard(db, leaderboard), best_calibrated(db, leaderboard)
+    names = members.names(db, calibrated)
+    best = _("🎯 Best calibrated: {names}", names=listed_names([*map(names.get, calibrated)], 5))
+    crowd = crowd_place(db, leaderboard, size)
+    return paragraphs(
+        lines(title, join_text(", ", [players, questions])),
+        lines(*rows, _("…and any others on the same points") if more_tied else None),
+        lines(html("<b>Teams</b>"), team_rows(teams)) if teams else None,
+        lines(best if calibrated else None, crowd),
+    )
+
+
 @router.render_on_send("finals", Priority.REPLY)
 def _standings(ctx: RenderContext, merged: list[Finals]) -> calls.Call | None:
     db, finals = ctx.db, merged[0]
     contest = db.get_one(Season, finals.season_id)
-    leaderboard = Leaderboard.of_season(contest)
-    size, calibrated = standings.size_of(db, leaderboard), best_calibrated(db, leaderboard)
-    names, crowd = members.names(db, calibrated), size.crowd_points
-    text = views.finals(
-        contest,
-        standings.page(db, leaderboard, 0, _PODIUM_ROWS),
-        size,
-        on_leaderboard(db, leaderboard),
-        [names.get(player_id) for player_id in calibrated],
-        None if crowd is None else standings.rank_of(db, leaderboard, crowd),
-    )
+    text = _final_standings(db, contest)
     if ctx.chat.is_private:
         text = lines(in_group(db.get_one(Group, contest.group_id)), text)
     buttons = [[RANKING.button(_("Full ranking"), contest.group_id, contest.number)]]

@@ -1,10 +1,10 @@
 """Looking up what is open, and what one has forecast."""
 
 from bot.features.cards import views as cards_views
-from bot.features.forecasting import focus, views
+from bot.features.forecasting import focus
 from bot.routing import Access, Context, Router
 from bot.text.shared_buttons import MY_FORECAST
-from questions.i18n import _
+from questions.i18n import _, sentences
 from storage import lifecycle
 from storage.game import draft_forecasts, forecasts
 from storage.tables import State, TargetKey
@@ -30,8 +30,11 @@ def questions(ctx: Context, _args: str) -> None:
 @router.button(MY_FORECAST)
 def my_forecast(ctx: Context, question_id: int) -> None:
     question = ctx.question(question_id)
-    mine = forecasts.current_forecast(ctx.db, question, ctx.player.id)
-    begun = not mine and draft_forecasts.find(ctx.db, ctx.player.id, TargetKey(question_id), 0)
-    ctx.alert(
-        views.own_forecast(question, ctx.group, mine, bool(begun) and question.is_open(ctx.now))
-    )
+    if mine := forecasts.current_forecast(ctx.db, question, ctx.player.id):
+        shown = ctx.group.notation(question).breaks(mine.breaks)
+        ctx.alert(_("Your forecast on #{number}:\n{breaks}", number=question.number, breaks=shown))
+        return
+    begun = draft_forecasts.find(ctx.db, ctx.player.id, TargetKey(question_id), 0)
+    finish = _("The one you began is not saved yet: tap Forecast to finish it.")
+    none = _("You have no forecast on #{number}.", number=question.number)
+    ctx.alert(sentences(none, finish if begun and question.is_open(ctx.now) else None))

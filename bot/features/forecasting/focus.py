@@ -1,19 +1,62 @@
-"""The target that a player last opened in private."""
+"""Which forecast a message is for, if it names none.
 
+An edit or a reply follows the earlier message's `Link`. For other private messages, `Focus` is the
+state of the chat, and `choose` is the table that decides.
+"""
+
+import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
 
-from bot.features.forecasting.targets import ForecastTarget, load
+from bot.features.forecasting.targets import ForecastTarget, GroupQuestion, load
+from bot.features.forecasting.wizard_views import ASK, GAP, HINT, KEEP, OPEN, PICK, RESTART, SORT
 from bot.routing import Context
+from bot.telegram.buttons import parse_callback_data
+from bot.telegram.events import MessageReceived
+from bot.telegram.models import Message
+from bot.text.shared_buttons import FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT
+from questions.parsing.numbers.partial_forecast import has_many_numbers
+from questions.parsing.times.durations import plain_words
 from questions.refusal import Refusal
+from storage.game import draft_forecasts, open_questions
+from storage.game.draft_forecasts import Link, Sent
 from storage.messaging import mentions
-from storage.tables import EventOrder, TargetKey
+from storage.messaging.mentions import Distraction
+from storage.tables import EventOrder, TargetKey, TargetKind
+
+# For this long after the player's last step, they are taken to be still at the prompt.
+_AT_THE_PROMPT = timedelta(minutes=30)
+_ONE_NUMBER = re.compile(r"\D*\d[\d.,]*\D*")
+
+
+# Where the wizard's buttons carry the kind of their target.
+_KIND_AT = dict.fromkeys((OPEN, PICK, RESTART, KEEP, SORT), 1) | dict.fromkeys((ASK, HINT, GAP), 2)
+_ON_CARDS = (FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT)
 
 
 @dataclass
 class Forecasting:
+    """What the player last opened in private."""
+
     key: TargetKey
     since: EventOrder
+
+
+@dataclass(frozen=True)
+class Focus:
+    """Where things stood when a private message was sent."""
+
+    # What the player last opened.
+    current: ForecastTarget | None
+    # The open questions in the bot's last message since then: a reminder, a receipt, a list.
+    mentioned: list[ForecastTarget]
+    # Whether that message reached the chat after the player's did.
+    crossed: bool
+    distraction: Distraction
+    # Whether the player's last step on `current` was only minutes ago.
+    recent: bool
 
 
 def accessible(ctx: Context, key: TargetKey) -> ForecastTarget | None:
@@ -40,3 +83,121 @@ def mark_target_uncertain(ctx: Context, key: TargetKey | None = None) -> None:
     expected = mentioned or ([state.key] if state else [])
     if ctx.player.reachable and expected != [key]:
         mentions.distract(ctx.db, ctx.player.id, mentions.Distraction.OWN_ACT, ctx.now)
+
+
+def read_focus(ctx: Context) -> Focus:
+    state, mention = ctx.conversation(Forecasting), mentions.latest(ctx.db, ctx.player.id)
+    current = current_target(ctx)
+    recent = state is not None and ctx.now - state.since.sent_at < _AT_THE_PROMPT
+    left = bool(state and current and _replied_elsewhere(current, state.since))
+    distraction = Distraction(mention.distraction if mention else Distraction.NONE)
+    found = [accessible(ctx, TargetKey(i)) for i in mention.question_ids] if mention else []
+    mentioned = [each for each in found if each and not each.why_closed()]
+    crossed = mention is not None and mention.message_id > ctx.event.message.message_id
+    if mention and mentioned:
+        is_late = current is not None and not left and (crossed or mention.is_receipt)
+        left = _replied_elsewhere(mentioned[0], EventOrder(mention.at + timedelta(seconds=1)))
+        if current and [each.key for each in mentioned] == [current.key]:
+            mentioned = []
+        elif is_late:
+            # The player had not seen it, or it confirms what they did before opening `current`.
+            mentioned, distraction = [], max(distraction, Distraction.INCIDENTAL)
+    elif found:
+        distraction = max(distraction, Distraction.INCIDENTAL)
+    return Focus(current, mentioned, crossed, Distraction.OWN_ACT if left else distraction, recent)
+
+
+def _replied_elsewhere(target: ForecastTarget, since: EventOrder) -> bool:
+    """Forecasts are checked too, as the receipt for one in the group may be late or turned off."""
+    question_id = target.key.id if isinstance(target, GroupQuestion) else None
+    return open_questions.replied_elsewhere(target.ctx.db, target.ctx.player.id, since, question_id)
+
+
+def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
+    """The first row that applies decides. None means that the player is asked."""
+    current, spoken = now.current, now.mentioned[0] if now.mentioned else None
+    whole = has_many_numbers(received.text)
+    closed = bool(current and current.why_closed())
+    prompted = awaits_number(current)
+    drafting = prompted and bool(current and current.draft())
+    lone = bool(_ONE_NUMBER.fullmatch(received.text))
+    # Whether a question that the bot brought up could take a lone number too.
+    contested = any(each.draft() or not (each.saved or now.recent) for each in now.mentioned)
+    unsaved = bool(current and not current.saved)
+    incidental = now.distraction is Distraction.INCIDENTAL
+    card_only = now.distraction is Distraction.NEW_CARD and now.recent
+    table: list[tuple[bool, ForecastTarget | None]] = [
+        # Words, such as "back" or "skip", are about the prompt that the player is answering.
+        (not has_digits(received.text) and plain_words(received.text) != "undo", current),
+        # The current question has closed, and nothing open has come up. Its refusal offers others.
+        (not spoken and closed, current),
+        # A reply that comes this far is to a message about no question, or about several.
+        (whole and received.message.replies_to is not None, None),
+        # A lone number continues a half-typed forecast.
+        (lone and drafting and not contested, current),
+        # Nothing has come between, or the player is answering step by step.
+        (not spoken and (not now.distraction or (prompted and not whole)), current),
+        # What came between was not the player's doing, and taking the numbers replaces nothing.
+        (not spoken and unsaved and (incidental or card_only), current),
+        # It asked for no forecast, and no other question is open.
+        (not spoken and incidental and _is_only_open(current), current),
+        # Another question came between, or the bot spoke of several, or too late to be seen.
+        (bool(now.distraction) or len(now.mentioned) > 1 or now.crossed, None),
+        # It broke in on a half-typed forecast.
+        (drafting, None),
+        # It broke in on a prompt, and taking the numbers would replace a forecast.
+        (prompted and bool(spoken and spoken.saved), None),
+        # Otherwise the numbers answer what it said last.
+        (True, spoken),
+    ]
+    return next(target for applies, target in table if applies)
+
+
+def _is_only_open(target: ForecastTarget | None) -> bool:
+    if target is None:
+        return False
+    still_open = open_questions.open_to(target.ctx.db, target.ctx.player.id, target.ctx.now)
+    return all(TargetKey(each.question.id) == target.key for each in still_open)
+
+
+def awaits_number(target: ForecastTarget | None) -> bool:
+    return target is not None and not target.why_closed() and target.slot() is not None
+
+
+def has_digits(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
+def own_message(ctx: Context, message_id: int) -> Sent:
+    return Sent(ctx.player.id, ctx.chat.id, message_id)
+
+
+def remember(ctx: Context, received: MessageReceived, link: Link | None = None) -> None:
+    until = ctx.now + draft_forecasts.REMEMBERED if ctx.private else None
+    message = own_message(ctx, received.message.message_id)
+    draft_forecasts.record(ctx.db, message, received.text, link, until)
+
+
+def link_of(ctx: Context, message: Message | None) -> Link | None:
+    """A player's own message was recorded, and one of the bot's tells by its buttons."""
+    if message is None:
+        return None
+    if row := draft_forecasts.recorded(ctx.db, own_message(ctx, message.message_id)):
+        return draft_forecasts.link_in(row)
+    return link_in_buttons(message.button_data)
+
+
+def link_in_buttons(button_data: Iterable[str]) -> Link | None:
+    buttons = [parse_callback_data(data) for data in button_data]
+    keys = [
+        TargetKey(values[0], *map(TargetKind, values[_KIND_AT[action] :]))
+        for action, values in buttons
+        if action in _KIND_AT and values[0] > 0
+    ]
+    if not keys:
+        listed = {values[0] for action, values in buttons if action in _ON_CARDS and values}
+        return Link(TargetKey(min(listed))) if len(listed) == 1 else None
+    # Where every button opens a question, "Next question" stands before the message's own.
+    only_opens = all(action == OPEN for action, _values in buttons)
+    slot = next((values[1] for action, values in buttons if action == HINT), None)
+    return Link(keys[-1 if only_opens else 0], slot)

@@ -3,7 +3,7 @@
 import re
 
 from bot.features.forecasting import focus, views, wizard_views
-from bot.features.forecasting.links import own_message, remember, take_back
+from bot.features.forecasting.focus import own_message, remember
 from bot.features.forecasting.save import save
 from bot.features.forecasting.targets import GroupQuestion
 from bot.features.forecasting.wizard_input import which_reading
@@ -110,10 +110,8 @@ def _written_in(ctx: Context, post: Message) -> Question | None:
 @router.message(Incoming.GROUP_REPLY)
 def group_message(ctx: Context, received: MessageReceived) -> None:
     """Only edits and mistakes are remembered, so that a good reply costs no query."""
-    message, (numbers, text) = (
-        own_message(ctx, received.message.message_id),
-        split_names(_without_mention(ctx, received)),
-    )
+    message = own_message(ctx, received.message.message_id)
+    numbers, text = split_names(_without_mention(ctx, received))
     before, row = None, None
     if received.edited:
         row = draft_forecasts.recorded(ctx.db, message)
@@ -125,7 +123,7 @@ def group_message(ctx: Context, received: MessageReceived) -> None:
     try:
         question = _question_meant(ctx, received, numbers)
         moved = before and before.question_id != question.id and has_many_numbers(received.text)
-        if before and moved and (news := take_back(GroupQuestion(ctx, before.question_id))):
+        if before and moved and (news := GroupQuestion(ctx, before.question_id).take_back()):
             _notify(ctx, news)
         breaks = parse_breaks(text, ctx.group.notation(question), question.spec)
         if before and (before.question_id, before.breaks) == (question.id, breaks):
@@ -136,13 +134,11 @@ def group_message(ctx: Context, received: MessageReceived) -> None:
         save(ctx, question, breaks)
     except NotAForecast:
         if before and question and forecasts.current_forecast(ctx.db, question, ctx.player.id):
-            _notify(
-                ctx,
-                _(
-                    "your edit has no six numbers, so your forecast on #{number} still stands.",
-                    number=question.number,
-                ),
+            news = _(
+                "your edit has no six numbers, so your forecast on #{number} still stands.",
+                number=question.number,
             )
+            _notify(ctx, news)
     except Refusal as refusal:
         if question:
             remember(ctx, received, Link(TargetKey(question.id)))
@@ -154,13 +150,11 @@ def group_message(ctx: Context, received: MessageReceived) -> None:
         ctx.react(_SAVED)
         # Those who get a receipt are warned there.
         if not ctx.player.listens and _has_costly_slip(question, breaks):
-            _notify(
-                ctx,
-                _(
-                    "your forecast on #{number} is saved, but check it for a slipped zero.",
-                    number=question.number,
-                ),
+            news = _(
+                "your forecast on #{number} is saved, but check it for a slipped zero.",
+                number=question.number,
             )
+            _notify(ctx, news)
         return
     if before:
         ctx.react(None)

@@ -1,7 +1,7 @@
 """Handing a private message to its forecast, or asking which that is.
 
 One that names a question goes to it, and an edit or a reply goes where the earlier message did.
-`private_routing` decides for the rest.
+`focus.choose` decides for the rest.
 """
 
 import re
@@ -9,15 +9,7 @@ from datetime import timedelta
 
 from bot.features.asking import bare_messages
 from bot.features.forecasting import focus, views, wizard, wizard_input, wizard_views
-from bot.features.forecasting.focus import Forecasting
-from bot.features.forecasting.links import (
-    link_in_buttons,
-    link_of,
-    own_message,
-    remember,
-    take_back,
-)
-from bot.features.forecasting.private_routing import awaits_number, choose, has_digits, read_focus
+from bot.features.forecasting.focus import Forecasting, has_digits, own_message, remember
 from bot.features.forecasting.targets import ForecastTarget, GroupQuestion, PracticeQuestion, load
 from bot.features.forecasting.wizard_input import NumbersFor
 from bot.routing import CANCEL, Context, Incoming, Option, Router
@@ -57,7 +49,7 @@ def addressed_message(ctx: Context, received: MessageReceived) -> bool:
             return True
         link = draft_forecasts.link_in(row)
     else:
-        link = link_of(ctx, received.message.replies_to)
+        link = focus.link_of(ctx, received.message.replies_to)
     numbers, text = split_names(received.text)
     busy = _in_other_conversation(ctx) and not (link or received.edited)
     if busy and not _ROW_OF_SIX.fullmatch(text):
@@ -83,8 +75,8 @@ def other_message(ctx: Context, received: MessageReceived, _state: object = None
     if received.edited or not received.text:
         _unplaced(ctx, received)
         return
-    now, text = read_focus(ctx), received.text
-    target = choose(now, received)
+    now, text = focus.read_focus(ctx), received.text
+    target = focus.choose(now, received)
     # A reply that comes this far is to something other than a forecast's prompt.
     is_free = target is None or received.message.replies_to or target.why_closed()
     if bare_messages.offer_to_ask(ctx, text) or (
@@ -108,7 +100,7 @@ def after_tap(ctx: Context, tap: ButtonPressed) -> None:
     if state and state.since.update_id == ctx.order.update_id:
         return
     own = [each for each in tap.message.button_data if each == tap.data]
-    if link := link_in_buttons(own) or link_in_buttons(tap.message.button_data):
+    if link := focus.link_in_buttons(own) or focus.link_in_buttons(tap.message.button_data):
         focus.mark_target_uncertain(ctx, link.key)
 
 
@@ -123,7 +115,7 @@ def _take_named(ctx: Context, received: MessageReceived, link: Link | None) -> N
     target = GroupQuestion(ctx, fits[0].id)
     moved = received.edited and link and link.key != target.key and has_many_numbers(received.text)
     left = focus.accessible(ctx, link.key) if link and moved else None
-    if isinstance(left, GroupQuestion) and (news := take_back(left)):
+    if isinstance(left, GroupQuestion) and (news := left.take_back()):
         ctx.reply(paragraphs(left.title, news))
     if text or target.why_closed():
         _deliver(target, received, link.slot if link and link.key == target.key else None)
@@ -156,7 +148,7 @@ def _after_edit(ctx: Context, edited: ForecastTarget) -> None:
     is_done, current = edited.draft() is None, focus.current_target(ctx)
     if is_done and _in_other_conversation(ctx):
         focus.mark_target_uncertain(ctx)
-    elif is_done and current and current.key != edited.key and awaits_number(current):
+    elif is_done and current and current.key != edited.key and focus.awaits_number(current):
         wizard.opened(ctx, *current.key)
     else:
         focus.set_target(edited)

@@ -3,16 +3,26 @@
 from typing import NamedTuple
 
 from bot.features.cards.posts import redraw_card
-from bot.features.forecasting import views
+from bot.features.forecasting import views, wizard_views
+from bot.features.forecasting.payoff import off_grid, payoff
 from bot.routing import Context, Priority, RenderContext, Router
 from bot.routing.outgoing import ready_message
 from bot.telegram import calls
-from bot.text.phrases import EXCLUDED
+from bot.telegram.html import html, lines, paragraphs
+from bot.text.phrases import EXCLUDED, moment
+from bot.text.shared_buttons import MY_FORECAST
+from questions.i18n import _
 from questions.question import Breaks
 from questions.refusal import Refusal
+from questions.scoring import Rule
 from storage.game import forecasts, open_questions, practice
 from storage.messaging import mentions
-from storage.tables import ChatRef, Question, private_chat
+from storage.tables import (
+    ChatRef,
+    Question,
+    TargetKey,
+    private_chat,
+)
 
 router = Router()
 
@@ -48,14 +58,31 @@ def save(ctx: Context, question: Question, breaks: Breaks, *, typed: bool = True
 def _receipt(ctx: RenderContext, merged: list[Receipt]) -> calls.Call:
     question_id, breaks, exposed, update_id = merged[0]
     db, player_id = ctx.db, ctx.chat.id
-    stakes = open_questions.stakes(db, question_id, player_id)
-    # Whoever replied in the group has the other cards in front of them.
-    others = [] if exposed else open_questions.open_to(db, player_id, ctx.now)
-    practised = practice.has_practised(db, stakes.question, player_id)
+    question, group, rule, stepped_out = open_questions.stakes(db, question_id, player_id)
     earlier = forecasts.replaced(db, question_id, player_id, update_id)
     replaced = earlier.breaks if earlier and earlier.breaks != breaks else None
-    receipt = views.receipt(stakes, player_id, breaks, others, practised, replaced, update_id)
-    call, group = calls.message(*receipt), stakes.group
+    notation, spec = group.notation(question), question.spec
+    unranked = views.PRACTISED if practice.has_practised(db, question, player_id) else None
+    if stepped_out:
+        unranked = _("You are unranked on this one, as you stepped out.")
+    elif question.stored_by == player_id:
+        unranked = _("You are unranked on this one, as you stored its answer.")
+    saved = lines(
+        html("✅ <b>Saved:</b> {breaks}", breaks=notation.breaks(breaks)),
+        wizard_views.reading(breaks, spec, notation),
+        _("This replaces {breaks}.", breaks=notation.breaks(replaced)) if replaced else None,
+        off_grid(Rule(rule), breaks, spec, notation),
+        unranked,
+    )
+    table = payoff(Rule(rule), breaks, spec, notation.number)
+    how = html("To revise, reply with six numbers by {at}.", at=moment(question.closes_at, group))
+    *suspect, change = wizard_views.change_buttons(TargetKey(question.id), breaks, spec, notation)
+    mine = MY_FORECAST.button(_("My forecast"), question.id)
+    undo = [views.UNDO.button(_("Undo"), question.id, update_id)] if replaced else []
+    # Whoever replied in the group has the other cards in front of them.
+    others = [] if exposed else open_questions.open_to(db, player_id, ctx.now)
+    buttons = [suspect, [change, mine], undo, views.next_question(others)]
+    call = calls.message(paragraphs(views.title(question, group), saved, table, how), buttons)
     call.role, call.mentions = mentions.RECEIPT, [question_id] if exposed else []
     if exposed and group.bot_can_delete:
         # The numbers leave the group only once the player has them in private.

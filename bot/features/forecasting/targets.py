@@ -4,21 +4,35 @@ from abc import ABC, abstractmethod
 
 from bot.features.cards.posts import clues_on_card
 from bot.features.cards.views import what_stands
-from bot.features.forecasting import practice_views, views, wizard_views
+from bot.features.forecasting import views, wizard_views
+from bot.features.forecasting.payoff import off_grid, payoff
 from bot.features.forecasting.save import check_may_forecast, save
 from bot.routing import Context
-from bot.telegram.buttons import Button
+from bot.telegram.buttons import Action, Button
 from bot.telegram.calls import clip
-from bot.telegram.html import Html, lines
-from bot.text.phrases import STALE_BUTTON, spec_line
+from bot.telegram.html import Html, html, lines, paragraphs
+from bot.text.phrases import STALE_BUTTON, heading, in_group, spec_line
 from questions.i18n import Text, _
 from questions.notation import Notation
 from questions.question import Breaks, ScoringSpec
 from questions.refusal import Refusal
+from questions.scoring import Rule
 from storage import lifecycle
 from storage.game import draft_forecasts, forecasts, practice
 from storage.game.draft_forecasts import Numbers
-from storage.tables import DraftForecast, PracticeItem, PracticeSet, TargetKey, TargetKind
+from storage.tables import (
+    DraftForecast,
+    PracticeItem,
+    PracticeSet,
+    TargetKey,
+    TargetKind,
+)
+
+# This carries a practice item's id and the revision that was shown.
+LOCK = Action[int, int]("xl")
+RESUME, QUIT = Action[()]("xr"), Action[()]("xq")
+
+IN_PLAY = _("That question has now been asked in your group, so practice skips it.")
 
 
 class ForecastTarget(ABC):
@@ -86,10 +100,14 @@ class GroupQuestion(ForecastTarget):
 
     def introduction(self) -> Html:
         db, question = self.ctx.db, self.question
-        notes = lifecycle.clarifications(db, question)
-        evidence = clues_on_card(db, self.group, question)
-        practised = practice.has_practised(db, question, self.ctx.player.id)
-        return views.introduction(question, self.group, notes, evidence, practised)
+        return lines(
+            in_group(self.group),
+            heading(question),
+            spec_line(self.spec, self.notation),
+            *(f"📝 {note.text}" for note in lifecycle.clarifications(db, question)),
+            clues_on_card(db, self.group, question),
+            views.PRACTISED if practice.has_practised(db, question, self.ctx.player.id) else None,
+        )
 
     def why_closed(self) -> Text | None:
         self.ctx.authorise(self.group.id)
@@ -104,12 +122,28 @@ class GroupQuestion(ForecastTarget):
         save(self.ctx, self.question, breaks)
 
     def restate(self, breaks: Breaks) -> None:
-        self.ctx.reply(*views.revisited(self.introduction(), self.key, self.notation, breaks))
+        mine = wizard_views.your_forecast(self.notation, breaks)
+        text = paragraphs(self.introduction(), lines(mine, _("To revise, send six new numbers.")))
+        self.ctx.reply(text, [[wizard_views.pick_button(self.key)]])
+
+    def take_back(self) -> Text | None:
+        """An edit has moved its numbers elsewhere: restore what they replaced, and say so."""
+        ctx, question, earlier = self.ctx, self.question, self.forecast
+        edited = ctx.chat.id, ctx.event.message.message_id
+        # A revision that was saved by a tap names no message, so it may or may not be this one's.
+        if earlier is None or (earlier.chat_id, earlier.message_id) not in (edited, (None, None)):
+            return None
+        while earlier and (earlier.chat_id, earlier.message_id) == edited:
+            earlier = forecasts.replaced(ctx.db, question.id, ctx.player.id, earlier.update_id)
+        if earlier is None or earlier is self.forecast or self.why_closed():
+            return _("#{number} keeps the numbers from before your edit.", number=question.number)
+        save(ctx, question, earlier.breaks, typed=False)
+        return _("#{number} is back to your earlier forecast.", number=question.number)
 
 
 class PracticeQuestion(ForecastTarget):
-    exits = (practice_views.QUIT.button(_("End practice")),)
-    onward = (practice_views.RESUME.button(_("Carry on practising")),)
+    exits = (QUIT.button(_("End practice")),)
+    onward = (RESUME.button(_("Carry on practising")),)
 
     def __init__(self, ctx: Context, item_id: int) -> None:
         item = ctx.db.get(PracticeItem, item_id)
@@ -118,8 +152,9 @@ class PracticeQuestion(ForecastTarget):
         self.ctx, self.item, self.run = ctx, item, ctx.db.get_one(PracticeSet, item.set_id)
         self.key = TargetKey(item_id, TargetKind.PRACTICE)
         self.spec, self.revision = item.spec, item.revision
-        self.notation = practice_views.notation(item)
-        self.title = practice_views.title(item, self.run.size)
+        self.notation = Notation(item.unit)
+        place = html("<i>Practice {number} of {size}</i>", number=item.number, size=self.run.size)
+        self.title = lines(place, html("<b>{text}</b>", text=item.text))
         self.saved = saved = tuple(item.breaks) if item.breaks else None
         self.stands = _("You had: {breaks}", breaks=self.notation.breaks(saved)) if saved else None
 
@@ -134,7 +169,7 @@ class PracticeQuestion(ForecastTarget):
         if self.item.locked_at:
             return _("That one is already locked in.")
         if self.item.skipped or practice.is_in_play(self.ctx.db, self.item):
-            return practice_views.IN_PLAY
+            return IN_PLAY
         return _("That practice set has ended.") if self.run.finished else None
 
     def submit(self, breaks: Breaks) -> None:
@@ -142,7 +177,17 @@ class PracticeQuestion(ForecastTarget):
         self.restate(breaks)
 
     def restate(self, breaks: Breaks) -> None:
-        self.ctx.reply(*practice_views.review(self.title, self.key, self.item, breaks))
+        spec, notation = self.spec, self.notation
+        mine = lines(
+            wizard_views.your_forecast(notation, breaks),
+            wizard_views.reading(breaks, spec, notation),
+            off_grid(Rule.QUADRATIC, breaks, spec, notation),
+        )
+        table = payoff(Rule.QUADRATIC, breaks, spec, notation.number)
+        text = paragraphs(self.title, mine, table, _("Lock it in, or send six new numbers."))
+        lock = LOCK.button(_("🔒 Lock it in"), self.item.id, self.item.revision)
+        changes = wizard_views.change_buttons(self.key, breaks, spec, notation)
+        self.ctx.reply(text, [[lock], changes])
 
 
 def load(ctx: Context, key: TargetKey) -> ForecastTarget:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.features.asking.bare_messages import answer_options
 from bot.features.forecasting import views, wizard, wizard_views
+from bot.features.forecasting.focus import has_digits
 from bot.features.forecasting.targets import ForecastTarget, GroupQuestion
 from bot.routing import CANCEL, Context, Option, Router
 from bot.telegram.buttons import Keyboard
@@ -138,7 +139,7 @@ def _refuse(target: ForecastTarget, text: str, slot: int | None, reason: Text) -
     received = target.ctx.received
     if slot is not None and target.slot() is not None:
         wizard.ask(target, target.numbers(), slot, reason)
-    elif target.saved and received and not received.edited and not any(map(str.isdigit, text)):
+    elif target.saved and received and not received.edited and not has_digits(text):
         target.restate(target.saved)
     else:
         refusal = wizard_views.not_saved(reason, target.title, target.stands)

@@ -1,6 +1,6 @@
 """A group's settings, audit log and membership changes."""
 
-from bot.features.groups import actions, audit_log, chat_events, settings
+from bot.features.groups import audit_log, chat_events, settings
 from bot.routing import Router
 
-router = Router(actions.router, audit_log.router, chat_events.router, settings.router)
+router = Router(audit_log.router, chat_events.router, settings.router)

@@ -2,7 +2,7 @@
 
 from bot.delivery.muted_chats import HELD_FOR, TRY_AGAIN
 from bot.features.cards.posts import redraw_card
-from bot.features.help import views as help_views
+from bot.features.help.commands import greeting
 from bot.features.results.group_post import redraw_result
 from bot.routing import Router, UnitOfWork
 from bot.routing.dispatch import PostingResumed
@@ -39,7 +39,7 @@ def bot_membership_changed(work: UnitOfWork, event: BotMembershipChanged) -> Non
     else:
         had_posts = _resume_posting(work, group)
         if not (group.greeted or had_posts):
-            work.announce(group, help_views.greeting(work.me))
+            work.announce(group, greeting(work.me))
         group.greeted = True
 
 

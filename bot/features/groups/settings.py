@@ -2,20 +2,78 @@
 
 import re
 from collections.abc import Mapping
+from enum import IntEnum, StrEnum
 
-from bot.features.groups import actions, views
-from bot.features.groups.views import Choice, DecimalMark, Page
 from bot.routing import Access, Context, Router
 from bot.telegram.buttons import Action, in_rows
-from bot.telegram.html import paragraphs
+from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.phrases import STALE_BUTTON, slash
-from questions.i18n import Text, _
+from bot.text.scoring_rules import ALL_RULES, RULE_NAMES, RULE_SUMMARIES, RULE_TITLES
+from questions.formatting import format_time
+from questions.i18n import Text, _, sentences
+from questions.parsing.times.zones import parse_zone
 from questions.refusal import Refusal
 from questions.scoring import Rule
+from storage.drops import schedules
 from storage.game import seasons
-from storage.tables import Asking
+from storage.tables import Asking, Group
 
 router = Router()
+
+
+class DecimalMark(StrEnum):
+    AUTO = ""
+    POINT = "."
+    COMMA = ","
+
+
+class Page(IntEnum):
+    OVERVIEW = -1
+    RULE = 0
+    ASKING = 1
+    DECIMAL = 2
+    TRIVIA = 3
+
+
+Choice = Rule | Asking | DecimalMark | bool
+"""A value from a menu. Its type says which setting it is for; a bool is for trivia."""
+
+_TITLES = {
+    Page.RULE: _("Scoring rule"),
+    Page.ASKING: _("Who asks"),
+    Page.DECIMAL: _("Decimal mark"),
+    Page.TRIVIA: _("Trivia in contests"),
+}
+# In a sentence, and on a button.
+_WORDS: dict[str | bool, tuple[Text, Text]] = {
+    **{rule: (RULE_NAMES[rule], RULE_TITLES[rule]) for rule in Rule},
+    Asking.ORGANISERS: (_("organisers"), _("Organisers")),
+    Asking.APPROVAL: (_("approval"), _("Approval")),
+    Asking.MEMBERS: (_("members"), _("Members")),
+    DecimalMark.AUTO: (_("auto"), _("Auto")),
+    DecimalMark.POINT: (_("point"), _("Point")),
+    DecimalMark.COMMA: (_("comma"), _("Comma")),
+    False: (_("off"), _("Off")),
+    True: (_("on"), _("On")),
+}
+_WHO_ASKS = {
+    Asking.ORGANISERS: _("Who asks: organisers only"),
+    Asking.APPROVAL: _("Who asks: members, with an organiser's approval"),
+    Asking.MEMBERS: _("Who asks: any member"),
+}
+_WHAT_TO_GIVE = {
+    Page.RULE: _("After /settings rule, give one of: {rules}.", rules=ALL_RULES),
+    Page.ASKING: _("After /settings asking, give one of: organisers, approval, members."),
+    Page.DECIMAL: _("After /settings decimal, give one of: auto, point, comma."),
+    Page.TRIVIA: _("After /settings trivia, give one of: off, on."),
+}
+_CHANGED: dict[Choice, Text] = {
+    Asking.ORGANISERS: _("Questions can be asked by organisers only."),
+    Asking.APPROVAL: _("Questions can be asked by members, with an organiser's approval."),
+    Asking.MEMBERS: _("Questions can be asked by any member."),
+    False: _("Ready-made questions, which can be looked up, stay out of contests."),
+    True: _("Ready-made questions, which can be looked up, count in contests."),
+}
 
 _OPEN = Action[int, Page]("sm")
 _CHOOSE = Action[int, Page, int]("ss")
@@ -31,6 +89,18 @@ _PAGES = {page.name.lower(): page for page in _CHOICES}
 _ALIASES = {"timezone": "zone", "tz": "zone", "ask": "asking", "numbers": "decimal"}
 
 
+def _named(stored: str | bool, _group: Group) -> Text:
+    return _WORDS[stored][0]
+
+
+_RULE = router.log_action("set_rule", "<b>{actor}</b> set rule {to}", to=_named)
+_ASKING = router.log_action("set_asking", "<b>{actor}</b> set asking {to}", to=_named)
+_DECIMAL = router.log_action("set_decimal", "<b>{actor}</b> set decimal {to}", to=_named)
+_TRIVIA = router.log_action("set_trivia", "<b>{actor}</b> set trivia {to}", to=_named)
+_ZONE = router.log_action("set_zone", "<b>{actor}</b> set zone {to}")
+_TOPIC = router.log_action("set_topic", "<b>{actor}</b> set topic")
+
+
 @router.command(
     "settings", _("The group's settings"), lambda args: Access.ORGANISER if args else Access.MEMBER
 )
@@ -41,11 +111,11 @@ def settings(ctx: Context, args: str) -> None:
     if not args:
         _show_overview(ctx)
     elif setting == "zone":
-        ctx.reply_about_group(actions.set_zone(ctx, value))
+        ctx.reply_about_group(_set_zone(ctx, value))
     elif setting == "topic":
-        ctx.reply_about_group(actions.set_topic(ctx))
+        ctx.reply_about_group(_set_topic(ctx))
     else:
-        ctx.reply_about_group(actions.choose(ctx, _parse_choice(setting, value.lower())))
+        ctx.reply_about_group(_apply(ctx, _parse_choice(setting, value.lower())))
 
 
 def _parse_choice(setting: str, value: str) -> Choice:
@@ -56,16 +126,27 @@ def _parse_choice(setting: str, value: str) -> Choice:
         )
     choices = _CHOICES[_PAGES[setting]]
     if value not in choices:
-        raise Refusal(views.WHAT_TO_GIVE[_PAGES[setting]])
+        raise Refusal(_WHAT_TO_GIVE[_PAGES[setting]])
     return choices[value]
 
 
 def _show_overview(ctx: Context, outcome: Text | None = None) -> None:
-    group, command = ctx.group, slash("settings", ctx.me, private=ctx.private)
+    group = ctx.group
     rule = Rule((seasons.running_contest(ctx.db, group, ctx.now) or group).rule)
-    text = paragraphs(outcome, views.overview(group, rule, actions.local_time(ctx), command))
-    menus = (_OPEN.button(title, group.id, page) for page, title in views.TITLES.items())
-    ctx.redraw_about_group(text, in_rows(menus, 2))
+    listed = lines(
+        html("⚙️ <b>Settings</b>"),
+        _("Scoring rule: {rule}", rule=RULE_NAMES[rule]),
+        _("Time zone: {zone} (now {time})", zone=group.zone_key, time=_local_time(ctx)),
+        _WHO_ASKS[Asking(group.asking)],
+        _("Decimal mark: {mark}", mark=_WORDS[group.decimal][0]),
+        _("Trivia in contests: {state}", state=_WORDS[group.trivia_in_contests][0]),
+    )
+    how = html(
+        "Organisers change these below, and the zone with <code>{settings} zone Berlin</code>",
+        settings=slash("settings", ctx.me, private=ctx.private),
+    )
+    menus = (_OPEN.button(title, group.id, page) for page, title in _TITLES.items())
+    ctx.redraw_about_group(paragraphs(outcome, listed, how), in_rows(menus, 2))
 
 
 @router.button(_OPEN, checks_rights=True)
@@ -74,10 +155,10 @@ def open_page(ctx: Context, group_id: int, page: Page) -> None:
     if page is Page.OVERVIEW:
         _show_overview(ctx)
         return
-    labels = (views.WORDS[choice][1] for choice in _CHOICES[page].values())
+    labels = (_WORDS[choice][1] for choice in _CHOICES[page].values())
     choices = (_CHOOSE.button(label, group_id, page, index) for index, label in enumerate(labels))
     back = _OPEN.button(_("‹ Back"), group_id, Page.OVERVIEW)
-    ctx.redraw_about_group(views.menu(page), [*in_rows(choices, 3), [back]])
+    ctx.redraw_about_group(_menu(page), [*in_rows(choices, 3), [back]])
 
 
 @router.button(_CHOOSE, checks_rights=True)
@@ -86,4 +167,64 @@ def choose(ctx: Context, group_id: int, page: Page, index: int) -> None:
     choices = list(_CHOICES.get(page, {}).values())
     if index not in range(len(choices)):
         raise Refusal(STALE_BUTTON)
-    _show_overview(ctx, actions.choose(ctx, choices[index]))
+    _show_overview(ctx, _apply(ctx, choices[index]))
+
+
+def _apply(ctx: Context, choice: Choice) -> Text:
+    """Like every change below, it is logged, and returns its confirmation."""
+    group = ctx.group
+    match choice:
+        case Rule():
+            return _set_rule(ctx, choice)
+        case DecimalMark():
+            group.decimal = choice
+            ctx.log(_DECIMAL, to=choice)
+            return _("Numbers are written like {sample}.", sample=group.notation().number(12345.6))
+        case Asking():
+            group.asking = choice
+            ctx.log(_ASKING, to=choice)
+        case bool():
+            group.trivia_in_contests = choice
+            ctx.log(_TRIVIA, to=choice)
+    return _CHANGED[choice]
+
+
+def _set_rule(ctx: Context, rule: Rule) -> Text:
+    before = seasons.in_play(ctx.db, ctx.group, ctx.now)
+    season = seasons.change_rule(ctx.db, ctx.group, rule, ctx.now)
+    ctx.log(_RULE, to=rule)
+    chosen = _("The scoring rule is {rule}.", rule=RULE_NAMES[rule])
+    fresh = _("{season} starts now; old points stay as they were.", season=season.title)
+    outcome = sentences(chosen, RULE_SUMMARIES[rule], None if season is before else fresh)
+    if ctx.private:
+        ctx.announce(ctx.group, outcome)
+    return outcome
+
+
+def _set_zone(ctx: Context, place: str) -> Text:
+    zone = parse_zone(place)
+    ctx.group.zone_key = zone.key
+    schedules.follow_zone(ctx.db, ctx.group, ctx.now)
+    ctx.log(_ZONE, to=place[:50])
+    return _("The time zone is {zone}, where it is now {at}.", zone=zone.key, at=_local_time(ctx))
+
+
+def _local_time(ctx: Context) -> Text:
+    """As of the reply, not of the command, or after an outage the zone would look wrong."""
+    return format_time(ctx.processed_at.replace(second=0), ctx.group.zone)
+
+
+def _set_topic(ctx: Context) -> Text:
+    if ctx.private:
+        raise Refusal("Send /settings topic in the topic where the game should be played.")
+    ctx.group.topic_id = ctx.topic_id
+    ctx.log(_TOPIC)
+    return _("New questions will be posted here.")
+
+
+def _menu(page: Page) -> Html:
+    title = html("⚙️ <b>{title}</b>", title=_TITLES[page])
+    if page is not Page.RULE:
+        return title
+    rules = (html("<b>{rule}</b>: {how}", rule=RULE_NAMES[r], how=RULE_SUMMARIES[r]) for r in Rule)
+    return paragraphs(title, *rules, _("A change starts a new season. Old points are kept apart."))

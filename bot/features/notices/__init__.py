@@ -1,6 +1,3 @@
 """Notices to members in a group, many to a message."""
 
-from bot.features.notices import posts
-from bot.routing import Router
-
-router = Router(posts.router)
+from bot.features.notices.posts import router as router

@@ -1,6 +1,3 @@
 """/practice: sets of questions played alone."""
 
-from bot.features.practice import commands
-from bot.routing import Router
-
-router = Router(commands.router)
+from bot.features.practice.commands import router as router

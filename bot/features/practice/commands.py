@@ -1,24 +1,27 @@
 """/practice: Brown's programme of 1974, played alone in private."""
 
 import re
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
+from bot.features.advice.views import advice
 from bot.features.forecasting import focus, wizard
-from bot.features.forecasting.practice_views import IN_PLAY, LOCK, QUIT, RESUME
-from bot.features.forecasting.targets import PracticeQuestion
-from bot.features.practice import views
-from bot.features.practice.views import Plan
+from bot.features.forecasting.targets import IN_PLAY, LOCK, QUIT, RESUME, PracticeQuestion
 from bot.routing import Access, Context, Router
 from bot.telegram import calls
+from bot.telegram.buttons import Action, Button, Keyboard, in_rows
+from bot.telegram.html import Html, html, lines, paragraphs
+from bot.text.scoring_rules import signed
 from bot.text.shared_buttons import START_PRACTICE
 from questions import bank
-from questions.i18n import _
+from questions.i18n import Text, _, ngettext
+from questions.notation import Notation
 from questions.refusal import Refusal
+from questions.scoring import Rule, points
 from storage.game import practice
 from storage.scores import player_record
-from storage.tables import PracticeSet, TargetKind
+from storage.tables import PracticeItem, PracticeSet, TargetKind
 
 router = Router()
 
@@ -28,6 +31,28 @@ _SIZE = re.compile(r"-?\d+")
 
 Size = Annotated[int, Field(ge=1, le=practice.MAX_SIZE)]
 Topic = Annotated[int, Field(ge=0, le=len(bank.topics()))]
+
+
+# These carry a Plan.
+MENU, OPTIONS, TOPICS = map(Action[int, int, bool], ("xm", "xo", "xt"))
+
+_SIZES = (3, 5, 9)
+
+
+class Plan(NamedTuple):
+    """A set as buttons carry it. `topic` is a place in the menu, which starts with Any."""
+
+    size: int = 5
+    topic: int = 0
+    answers_at_end: bool = False
+
+    @classmethod
+    def of(cls, size: int, topic: str | None, answers_at_end: bool) -> "Plan":
+        return cls(size, bank.topics().index(topic) + 1 if topic else 0, answers_at_end)
+
+    @property
+    def topic_key(self) -> str | None:
+        return bank.topics()[self.topic - 1] if self.topic else None
 
 
 @router.command("practice", _("Practise on your own"), Access.ANYONE, in_groups=False)
@@ -44,9 +69,13 @@ def practise(ctx: Context, args: str) -> None:
         # Numbers typed under a message about practice must not replace a forecast in a group.
         own = focus.current_target(ctx)
         focus.mark_target_uncertain(ctx, own.key if isinstance(own, PracticeQuestion) else None)
-        ctx.reply(
-            *views.unfinished(run, practice.items(ctx.db, run)) if run else views.menu(Plan())
-        )
+        ctx.reply(*_unfinished(ctx, run) if run else _menu(Plan()))
+
+
+def _unfinished(ctx: Context, run: PracticeSet) -> tuple[Html, Keyboard]:
+    done = sum(item.locked_at is not None for item in practice.items(ctx.db, run))
+    text = html("<b>Practice</b>\nYou have answered {done} of {size}.", done=done, size=run.size)
+    return text, [[RESUME.button(_("▶ Resume")), QUIT.button(_("End practice"))]]
 
 
 def _parse_plan(args: str) -> Plan:
@@ -58,19 +87,21 @@ def _parse_plan(args: str) -> Plan:
     return Plan.of(sizes[0], bank.parse_topic(topic) if topic else None, bool(at_end))
 
 
-@router.button(views.MENU, in_groups=False)
+@router.button(MENU, in_groups=False)
 def show_menu(ctx: Context, size: Size, topic: Topic, at_end: bool) -> None:
-    ctx.redraw(*views.menu(Plan(size, topic, at_end)))
+    ctx.redraw(*_menu(Plan(size, topic, at_end)))
 
 
-@router.button(views.OPTIONS, in_groups=False)
+@router.button(OPTIONS, in_groups=False)
 def new_menu(ctx: Context, size: Size, topic: Topic, at_end: bool) -> None:
-    ctx.reply(*views.menu(Plan(size, topic, at_end)))
+    ctx.reply(*_menu(Plan(size, topic, at_end)))
 
 
-@router.button(views.TOPICS, in_groups=False)
-def show_topics(ctx: Context, size: Size, topic: Topic, at_end: bool) -> None:
-    ctx.redraw(*views.topics(Plan(size, topic, at_end)))
+@router.button(TOPICS, in_groups=False)
+def show_topics(ctx: Context, size: Size, _topic: Topic, at_end: bool) -> None:
+    names = [_("Any"), *map(bank.topic_label, bank.topics())]
+    buttons = (MENU.button(name, size, place, at_end) for place, name in enumerate(names))
+    ctx.redraw(html("<b>Practice</b>\nWhich topic?"), in_rows(buttons, 3))
 
 
 @router.button(START_PRACTICE, in_groups=False)
@@ -84,7 +115,7 @@ def start_tapped(ctx: Context, size: Size, topic: Topic, at_end: bool) -> None:
 def _start(ctx: Context, plan: Plan) -> None:
     run = practice.start(ctx.db, ctx.player.id, plan.size, plan.topic_key, plan.answers_at_end)
     if practice.current_item(ctx.db, run) is None:
-        raise Refusal(views.used_up(run.topic))
+        raise Refusal(_used_up(run.topic))
     _carry_on(ctx, run)
 
 
@@ -120,7 +151,7 @@ def lock_in(ctx: Context, item_id: int, revision: int) -> None:
         target.discard_draft()
         ctx.call(ctx.chat, calls.remove_buttons(ctx.event.message.message_id))
         if item.revealed:
-            ctx.reply(views.answer(item))
+            ctx.reply(_answer(item))
         _carry_on(ctx, run)
 
 
@@ -140,7 +171,71 @@ def _finish(
         ctx.end_conversation()
     focus.mark_target_uncertain(ctx)
     if locked and run.answers_at_end:
-        ctx.reply(views.answers(locked))
-    if not quietly:
-        advice = player_record.practice_advice(ctx.db, ctx.player.id, run.id)
-        ctx.reply(*views.summing_up(run, advice, ran_out))
+        ctx.reply(paragraphs(*(_answer(item, with_question=True) for item in locked)))
+    if quietly:
+        return
+    record = player_record.practice_advice(ctx.db, ctx.player.id, run.id)
+    text = paragraphs(
+        _used_up(run.topic) if ran_out else None,
+        advice(record, _("This set"), in_season=False) if record.answered else _("Practice ended."),
+    )
+    plan = Plan.of(run.size, None if ran_out else run.topic, run.answers_at_end)
+    again = START_PRACTICE.button(_("▶ Another set"), *plan)
+    ctx.reply(text, [[again, OPTIONS.button(_("Options"), *plan)]])
+
+
+def _menu(plan: Plan) -> tuple[Html, Keyboard]:
+    def setting(label: Text | str, other: Plan) -> Button:
+        return MENU.button(_("✓ {label}", label=label) if other == plan else label, *other)
+
+    text = html("<b>Practice</b>\nQuestions with known answers, on your own. Nothing is ranked.")
+    start = ngettext("▶ Start {n} question", "▶ Start {n} questions", plan.size)
+    key = plan.topic_key
+    topic = _("Topic: {topic}", topic=bank.topic_name(key)) if key else _("Topic: any")
+    return text, [
+        [START_PRACTICE.button(start, *plan)],
+        [setting(str(size), plan._replace(size=size)) for size in _SIZES],
+        [
+            setting(_("Answers as I go"), plan._replace(answers_at_end=False)),
+            setting(_("At the end"), plan._replace(answers_at_end=True)),
+        ],
+        [TOPICS.button(topic, *plan)],
+    ]
+
+
+def _used_up(topic: str | None) -> Text:
+    if topic:
+        name = bank.topic_name(topic)
+        return _("You have met every question on {topic}. Try another topic.", topic=name)
+    return _("You have met every practice question that I have.")
+
+
+def _answer(item: PracticeItem, *, with_question: bool = False) -> Html:
+    assert item.breaks
+    question = html("<b>{number}. {text}</b>", number=item.number, text=item.text)
+    if not item.revealed:
+        return lines(question, _("Left out: it has now been asked in your group."))
+    written = Notation(item.unit)
+    earned = float(points(Rule.QUADRATIC, [item.breaks], item.answer, item.spec)[0])
+    return lines(
+        question if with_question else None,
+        html("🎯 <b>{answer}</b>", answer=written.quantity(item.answer)),
+        _("You said {breaks}", breaks=written.breaks(item.breaks)) if with_question else None,
+        _where(item, html("<b>{points}</b>", points=signed(earned))),
+        html("<i>{source}</i>", source=item.source.removesuffix(", undated")),
+    )
+
+
+def _where(item: PracticeItem, points: Html) -> Html:
+    breaks, show = item.breaks or [], Notation(item.unit).number
+    place = sum(value < item.answer for value in breaks)
+    if item.answer in breaks:
+        return html("Exactly on your {hit}: {points} points.", hit=show(item.answer), points=points)
+    if place == 0:
+        return html("Below all six of your numbers: {points} points.", points=points)
+    if place == len(breaks):
+        return html("Above all six of your numbers: {points} points.", points=points)
+    low, high = map(show, breaks[place - 1 : place + 1])
+    return html(
+        "Between your {low} and {high}: {points} points.", low=low, high=high, points=points
+    )

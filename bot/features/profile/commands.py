@@ -1,19 +1,24 @@
 """/profile, its buttons, and the commands that do the same."""
 
 import unicodedata
+from dataclasses import dataclass
 
 from bot.features.cards.posts import redraw_card
-from bot.features.profile import actions, my_data, views
-from bot.features.profile.actions import AwaitingNickname
-from bot.features.profile.views import Item
+from bot.features.profile import my_data, views
+from bot.features.profile.views import PROFILE, Item
+from bot.features.reminders.posts import catch_up
 from bot.routing import Access, Context, Router, UnitOfWork
+from bot.telegram.buttons import link
 from bot.telegram.events import MessageReceived
+from bot.telegram.html import html
 from bot.telegram.models import MAX_NAME, one_line
 from bot.text.phrases import FORMER_PLAYER
-from questions.i18n import _
+from questions.i18n import Text, _
 from questions.refusal import Refusal
-from storage.privacy import rejoining
-from storage.tables import Group
+from storage.groups import members
+from storage.messaging import conversations
+from storage.privacy import erasure, rejoining
+from storage.tables import Group, Status
 
 router = Router()
 
@@ -23,28 +28,33 @@ _ON, _OFF = ("", "on", "me", "yes"), ("off", "no", "stop")
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
 
 
+@dataclass
+class AwaitingNickname:
+    """Interrupts whatever the player was doing, such as giving a forecast."""
+
+
 @router.command("profile", _("Nickname, reminders and my data"), Access.ANYONE, in_groups=False)
 def profile(ctx: Context, _args: str) -> None:
-    actions.show(ctx)
+    _show(ctx)
 
 
 @router.command("silence", None, Access.ANYONE, in_groups=False)
 def silence(ctx: Context, args: str) -> None:
-    actions.set_silence(ctx, _parse_switch("silence", args))
+    _set_silence(ctx, _parse_switch("silence", args))
 
 
 @router.command("remind", _("Remind me before questions close"), Access.ANYONE)
 def remind(ctx: Context, args: str) -> None:
     ctx.require_identity()
-    actions.set_reminders(ctx, _parse_switch("remind", args))
+    _set_reminders(ctx, _parse_switch("remind", args))
 
 
 @router.command("nickname", None, Access.ANYONE, in_groups=False)
 def nickname(ctx: Context, args: str) -> None:
     if args:
-        actions.set_nickname(ctx, _parse_nickname(args))
+        _set_nickname(ctx, _parse_nickname(args))
     else:
-        actions.ask_for_nickname(ctx)
+        _ask_for_nickname(ctx)
 
 
 @router.conversation(AwaitingNickname)
@@ -52,27 +62,22 @@ def nickname_sent(ctx: Context, received: MessageReceived, _state: AwaitingNickn
     # A forecast taken for a nickname would be lost, and shown to everyone.
     if received.edited or sum(map(str.isdigit, received.text)) >= 6:
         raise Refusal("I was waiting for a nickname, so nothing was saved. Send one, or tap Back.")
-    actions.set_nickname(ctx, _parse_nickname(received.text))
-
-
-@router.command("mydata", None, Access.ANYONE, in_groups=False)
-def download(ctx: Context, _args: str) -> None:
-    my_data.send_file(ctx)
+    _set_nickname(ctx, _parse_nickname(received.text))
 
 
 @router.command("deleteme", None, Access.ANYONE, in_groups=False)
 def delete_me(ctx: Context, _args: str) -> None:
-    actions.warn_of_deletion(ctx)
+    _warn_of_deletion(ctx)
 
 
 @router.button(views.CONFIRM_DELETION, in_groups=False)
 def deletion_confirmed(ctx: Context, asked_at: int) -> None:
     """A second tap creates the player afresh, and so must delete them again."""
     if ctx.now.timestamp() - asked_at > _CONFIRM_WITHIN_SECONDS:
-        actions.warn_of_deletion(ctx)
+        _warn_of_deletion(ctx)
         ctx.alert(_("That was a while ago. Tap again if you still mean it."))
     else:
-        actions.delete_player(ctx)
+        _delete_player(ctx)
 
 
 @router.deadline(rejoining.REVIEW)
@@ -81,23 +86,23 @@ def review_restrictions(work: UnitOfWork, group: Group, _group_ids: list[int]) -
         redraw_card(work, group, question)
 
 
-@router.button(views.PROFILE, in_groups=False)
+@router.button(PROFILE, in_groups=False)
 def item_tapped(ctx: Context, item: Item) -> None:
     match item:
         case Item.MENU:
-            actions.show(ctx)
+            _show(ctx)
         case Item.NICKNAME:
-            actions.ask_for_nickname(ctx)
+            _ask_for_nickname(ctx)
         case Item.NO_NICKNAME:
-            actions.set_nickname(ctx, None)
+            _set_nickname(ctx, None)
         case Item.REMIND | Item.NO_REMINDERS:
-            actions.set_reminders(ctx, item is Item.REMIND)
+            _set_reminders(ctx, item is Item.REMIND)
         case Item.SILENCE | Item.NO_SILENCE:
-            actions.set_silence(ctx, item is Item.SILENCE)
+            _set_silence(ctx, item is Item.SILENCE)
         case Item.DOWNLOAD:
             my_data.send_file(ctx)
         case Item.DELETE:
-            actions.warn_of_deletion(ctx)
+            _warn_of_deletion(ctx)
 
 
 def _parse_switch(command: str, args: str) -> bool:
@@ -115,3 +120,59 @@ def _parse_nickname(typed: str) -> str | None:
     if name.casefold() == str(FORMER_PLAYER).casefold():
         raise Refusal("That name marks deleted players. Choose another.")
     return None if name.lower() in ("off", "none", "clear", "-") else name
+
+
+def _show(ctx: Context, news: Text | None = None) -> None:
+    """The profile, which ends any wait for a nickname."""
+    conversations.resume(ctx.db, ctx.player.id)
+    ctx.redraw(*views.menu(ctx.player, news))
+
+
+def _ask_for_nickname(ctx: Context) -> None:
+    conversations.interrupt(ctx.db, ctx.player.id, AwaitingNickname)
+    text = html("Send the name to show in all your groups (up to {n} characters).", n=MAX_NAME)
+    own = PROFILE.button(_("Use my Telegram name"), Item.NO_NICKNAME)
+    ctx.redraw(text, [[own] if ctx.player.nickname else [], [PROFILE.button(_("Back"), Item.MENU)]])
+
+
+def _set_nickname(ctx: Context, name: str | None) -> None:
+    ctx.player.nickname = name
+    _show(ctx)
+
+
+def _set_silence(ctx: Context, wanted: bool) -> None:
+    ctx.player.silenced = wanted
+    _show(ctx)
+
+
+def _set_reminders(ctx: Context, wanted: bool) -> None:
+    player = ctx.player
+    if wanted and not player.reachable:
+        invitation = _("Reminders come in private. Tap to turn them on.")
+        ctx.reply(invitation, [[link(_("Remind me"), ctx.me.link("remind"))]])
+        return
+    player.reminded = wanted
+    news = views.reminders_news(player)
+    if ctx.private:
+        _show(ctx, news)
+    else:
+        ctx.react("👌")
+        if player.reachable:
+            ctx.send_dm(player.id, *views.menu(player, news))
+    catch_up(ctx)
+
+
+def _warn_of_deletion(ctx: Context) -> None:
+    memberships = ctx.cache.memberships(ctx.player.id).values()
+    administered = [each.group_id for each in memberships if each.status == Status.ADMIN]
+    groups = members.groups_by_id(ctx.db, administered)
+    # The time to confirm runs from when the warning is shown, which is later after an outage.
+    ctx.redraw(*views.deletion_warning(groups, int(ctx.processed_at.timestamp())))
+
+
+def _delete_player(ctx: Context) -> None:
+    changed = erasure.erase(ctx.db, ctx.player.id, ctx.order)
+    ctx.cache.clear()
+    for question in changed:
+        redraw_card(ctx, ctx.db.get_one(Group, question.group_id), question)
+    ctx.redraw(views.DELETED)

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from sqlalchemy.orm import Session
 
-from bot.features.profile import views
-from bot.routing import Context, Priority, RenderContext, Router
+from bot.routing import Access, Context, Priority, RenderContext, Router
 from bot.telegram import calls
+from bot.telegram.html import html
 from questions.files.export import ExportRow, forecast_csv
+from questions.i18n import _, ngettext, sentences
 from questions.question import Breaks, ScoringSpec
 from questions.scoring import Rule, points
 from storage.game import practice
@@ -17,7 +18,8 @@ from storage.tables import Player
 router = Router()
 
 
-def send_file(ctx: Context) -> None:
+@router.command("mydata", None, Access.ANYONE, in_groups=False)
+def send_file(ctx: Context, _args: str = "") -> None:
     ctx.sends_file = True
     ctx.send(_file.message(ctx.chat, (), merge=""))
 
@@ -29,8 +31,10 @@ def _file(ctx: RenderContext, _merged: list[tuple[()]]) -> calls.Call | None:
         return None
     rows = list(_rows(ctx.db, player))
     if not rows:
-        return calls.message(views.NO_DATA)
-    return calls.document("sixbreak-my-forecasts.csv", forecast_csv(rows), views.caption(len(rows)))
+        return calls.message(html("You have no forecasts yet. /practice starts you off."))
+    count = ngettext("Your {n} forecast.", "Your {n} forecasts.", len(rows))
+    caption = sentences(count, _("Opens in any spreadsheet."))
+    return calls.document("sixbreak-my-forecasts.csv", forecast_csv(rows), caption)
 
 
 def _rows(db: Session, player: Player) -> Iterator[ExportRow]:

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from enum import IntEnum
 
-from bot.telegram.buttons import Action, Keyboard, link
+from bot.telegram.buttons import Action, Keyboard
 from bot.telegram.html import Html, html, lines, paragraphs
-from bot.telegram.models import MAX_NAME
 from bot.text.phrases import FORMER_PLAYER
-from questions.i18n import Text, _, ngettext, sentences
+from questions.i18n import Text, _
 from storage.tables import Group, Player
 
 
@@ -30,7 +29,6 @@ DELETED = html(
     "Your data is deleted. If you use me again you start as a new player, "
     "but for any exclusion, and your part in undecided contests and unresolved questions."
 )
-NO_DATA = html("You have no forecasts yet. /practice starts you off.")
 
 
 def menu(player: Player, news: Text | None = None) -> tuple[Html, Keyboard]:
@@ -62,27 +60,12 @@ def menu(player: Player, news: Text | None = None) -> tuple[Html, Keyboard]:
     return paragraphs(news, text), buttons
 
 
-def reminders_invitation(url: str) -> tuple[Text, Keyboard]:
-    return _("Reminders come in private. Tap to turn them on."), [[link(_("Remind me"), url)]]
-
-
 def reminders_news(player: Player) -> Text:
     if not player.reminded:
         return _("No more reminders.")
     if player.silenced:
         return _("Reminders start once you end the silence.")
     return _("I'll remind you once before each close, if you haven't answered.")
-
-
-def caption(n: int) -> Text:
-    count = ngettext("Your {n} forecast.", "Your {n} forecasts.", n)
-    return sentences(count, _("Opens in any spreadsheet."))
-
-
-def nickname_prompt(player: Player) -> tuple[Html, Keyboard]:
-    text = html("Send the name to show in all your groups (up to {n} characters).", n=MAX_NAME)
-    own = [PROFILE.button(_("Use my Telegram name"), Item.NO_NICKNAME)] if player.nickname else []
-    return text, [own, [PROFILE.button(_("Back"), Item.MENU)]]
 
 
 def deletion_warning(administered: Sequence[Group], asked_at: int) -> tuple[Html, Keyboard]:

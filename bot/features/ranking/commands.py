@@ -1,22 +1,26 @@
-"""/ranking, with its leaderboards and pages."""
+"""/ranking, and the rows of its tables, which results and finals show too."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
 from sqlalchemy.orm import Session
 
-from bot.features.ranking import views
 from bot.routing import Access, Context, Router
 from bot.routing.arguments import season_named
 from bot.telegram.buttons import Action, Keyboard
-from bot.telegram.html import Html, paragraphs
-from bot.text.phrases import STALE_BUTTON
+from bot.telegram.html import Html, html, join, lines, nhtml, paragraphs
+from bot.text.phrases import STALE_BUTTON, name
+from bot.text.scoring_rules import RULE_TITLES, signed
 from bot.text.shared_buttons import RANKING
 from questions.formatting import format_date
-from questions.i18n import Text, _, sentences
+from questions.i18n import Text, _, format_count, ngettext, sentences
 from questions.refusal import Refusal
+from questions.scoring import Rule
 from storage.game import seasons
 from storage.scores import standings
 from storage.scores.leaderboards import Leaderboard
+from storage.scores.standings import LeaderboardSize, Place
+from storage.scores.team_standings import TeamPlace
 from storage.tables import Season
 
 router = Router()
@@ -56,12 +60,6 @@ def show_page(ctx: Context, group_id: int, number: int, span: Span, page: int) -
     ctx.redraw_about_group(*_page(ctx, _season(ctx, group_id, number), span, page))
 
 
-def own_standing(db: Session, season: Season, player_id: int) -> Text | None:
-    leaderboard = Leaderboard.of_season(season)
-    place = standings.place_of(db, leaderboard, player_id)
-    return place and views.own_place(season, place, standings.size_of(db, leaderboard))
-
-
 def _season(ctx: Context, group_id: int, number: int) -> Season:
     season = seasons.numbered(ctx.db, ctx.authorise(group_id), number)
     if season is None:
@@ -80,18 +78,8 @@ def _page(ctx: Context, season: Season, span: Span, page: int = 0) -> tuple[Html
     size = standings.size_of(db, leaderboard)
     last = max(size.players - 1, 0) // _PER_PAGE
     page = min(max(page, 0), last)
-    places = standings.page(db, leaderboard, page * _PER_PAGE, _PER_PAGE)
-    own = next((place for place in places if place.player_id == ctx.player.id), None)
-    undecided = page == 0 and not (span is Span.SEASON and season.finished_at)
-    crowd = size.crowd_points
-    table = views.ranking(
-        places,
-        size,
-        viewer=None if ctx.anonymous else ctx.player.shown,
-        own=own or standings.place_of(db, leaderboard, ctx.player.id),
-        crowd_rank=None if crowd is None else standings.rank_of(db, leaderboard, crowd),
-        too_close=undecided and standings.lead_is_close(db, leaderboard, places),
-    )
+    undecided = not (span is Span.SEASON and season.finished_at)
+    table = _table(ctx, leaderboard, size, page, undecided=undecided)
     here = (group.id, season.number)
     spans = [
         _PAGE.button(sentences("•", label) if each is span else label, *here, each, 0)
@@ -99,4 +87,87 @@ def _page(ctx: Context, season: Season, span: Span, page: int = 0) -> tuple[Html
     ]
     neighbours = [(_("‹ Previous"), page - 1), (_("Next ›"), page + 1)]
     pages = [_PAGE.button(label, *here, span, to) for label, to in neighbours if 0 <= to <= last]
-    return paragraphs(views.ranking_title(season, period), table), [spans, pages]
+    return paragraphs(_title(season, period), table), [spans, pages]
+
+
+def _title(season: Season, period: Text | None) -> Html:
+    """`period` names a leaderboard that spans seasons."""
+    status = _("seasons under other rules are not added in") if period else None
+    if season.ends_at and not period:
+        status = _("final") if season.finished_at else _("provisional")
+    title = html("🏆 <b>{title}</b>", title=period or season.title)
+    return lines(
+        title, join(" · ", [_("{rule} rule", rule=RULE_TITLES[Rule(season.rule)]), status])
+    )
+
+
+def _table(
+    ctx: Context, leaderboard: Leaderboard, size: LeaderboardSize, page: int, *, undecided: bool
+) -> Html:
+    db, player = ctx.db, ctx.player
+    places = standings.page(db, leaderboard, page * _PER_PAGE, _PER_PAGE)
+    if not places:
+        return html("No scores yet. They appear when a question gets its answer.")
+    own = next((place for place in places if place.player_id == player.id), None)
+    own = own or standings.place_of(db, leaderboard, player.id)
+    too_close = page == 0 and undecided and standings.lead_is_close(db, leaderboard, places)
+
+    def marked(place: Place) -> Html:
+        return join(" ", [row(place, size.questions), "👈" if place == own else None])
+
+    foot = lines(
+        None if own or ctx.anonymous else _("{name}: not ranked here yet", name=player.shown),
+        marked(own) if own and own not in places else None,
+        crowd_place(db, leaderboard, size),
+        _("⚖️ The lead is still too close to call.") if too_close else None,
+        ngettext("{n} player", "{n} players", size.players) if size.players > len(places) else None,
+    )
+    columns = html("<i>Points · answered · average per answer</i>")
+    return paragraphs(lines(columns, *map(marked, places)), foot)
+
+
+def row(place: Place, questions: int, *, mean: bool = True) -> Html:
+    shown = {"rank": place.rank, "name": name(place.name), "points": signed(place.points)}
+    shown |= {"answered": place.answered, "questions": questions}
+    if not mean:
+        return html("{rank}. {name} <b>{points}</b> · {answered}/{questions} answered", **shown)
+    shown["mean"] = signed(place.points / place.answered)
+    return html("{rank}. {name} <b>{points}</b> · {answered}/{questions} · avg {mean}", **shown)
+
+
+def team_rows(places: Sequence[TeamPlace]) -> Html:
+    def team_row(place: TeamPlace) -> Html:
+        return nhtml(
+            "{rank}. {name} <b>{points}</b> · {n} question",
+            "{rank}. {name} <b>{points}</b> · {n} questions",
+            place.answered,
+            rank=place.rank,
+            name=place.team.name,
+            points=signed(place.points),
+        )
+
+    return lines(*map(team_row, places))
+
+
+def crowd_place(db: Session, leaderboard: Leaderboard, size: LeaderboardSize) -> Text | None:
+    if size.crowd_points is None:
+        return None
+    points, rank = signed(size.crowd_points), standings.rank_of(db, leaderboard, size.crowd_points)
+    return _("👥 The crowd, unranked: {points}, good for place {rank}", points=points, rank=rank)
+
+
+def own_standing(db: Session, season: Season, player_id: int) -> Text | None:
+    leaderboard = Leaderboard.of_season(season)
+    if (place := standings.place_of(db, leaderboard, player_id)) is None:
+        return None
+    size = standings.size_of(db, leaderboard)
+    return _(
+        "🏆 {season}: place {rank} of {players} with {points} points, "
+        "{answered} of {questions} answered.",
+        season=season.title,
+        rank=place.rank,
+        players=format_count(size.players),
+        points=signed(place.points),
+        answered=place.answered,
+        questions=size.questions,
+    )

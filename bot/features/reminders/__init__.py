@@ -1,6 +1,3 @@
 """Private reminders before a close."""
 
-from bot.features.reminders import posts
-from bot.routing import Router
-
-router = Router(posts.router)
+from bot.features.reminders.posts import router as router

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
-from bot.features.clues import posts as clues_posts
+from bot.features.clues.views import effects
 from bot.features.results import views
 from bot.features.teams import posts as teams_posts
 from bot.routing import Context, Priority, RenderContext, Router, UnitOfWork
@@ -17,7 +17,7 @@ from bot.text.shared_buttons import MY_RESULT
 from questions.i18n import Language, Text, _, load_language, render
 from questions.refusal import Refusal
 from storage import lifecycle
-from storage.game import seasons
+from storage.game import clues, seasons
 from storage.messaging import outbox
 from storage.scores import question_scores, standings
 from storage.scores.leaderboards import Leaderboard
@@ -51,7 +51,7 @@ def _result_text(db: Session, group: Group, question: Question, *, brief: bool) 
     if question.state == State.RESOLVED:
         best = question_scores.best(db, question, _SCORES_WHEN_BRIEF if brief else _SCORES)
         team_table = None if brief else teams_posts.in_result(db, group, question, _TEAMS)
-        extras = [team_table, clues_posts.in_result(db, group, question, brief=brief)]
+        extras = [team_table, effects(clues.effects(db, question), question.cutoff, brief=brief)]
     if question.crowd_points is not None:
         beat_crowd, _players = question_scores.ahead_of(db, question, question.crowd_points)
     notation = group.notation(question)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.features.cards.views import crowd_line, seal
-from bot.features.ranking.views import row
+from bot.features.ranking.commands import row
 from bot.telegram.calls import clip
 from bot.telegram.html import Html, html, join, lines, paragraphs
 from bot.text.phrases import BRIEF, heading, name

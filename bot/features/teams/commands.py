@@ -2,16 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from bot.features.teams import views
+from bot.features.ranking.commands import team_rows
 from bot.features.teams.posts import in_result
 from bot.routing import Access, Context, Option, Router
 from bot.routing.arguments import question_and_rest, season_named
 from bot.routing.member_lookup import Directory, Who
 from bot.telegram.buttons import Action, in_rows
-from bot.telegram.html import paragraphs
+from bot.telegram.html import Html, html, lines, paragraphs
 from bot.telegram.models import one_line
 from bot.text.phrases import BRIEF, STALE_BUTTON, heading, listed_names, name
 from questions.i18n import _
@@ -29,6 +29,10 @@ _SHOWING = ("", "help", "list", "table", "ranking", "standings", "join", "create
 _LEAVING = ("quit", "exit", "none", "off")
 _JOINING = ("join", "create", "new", "change", "switch")
 _ASSIGNMENT = re.compile(r"(.*)(?:\||\sto\s)(.*)", re.DOTALL)
+_NO_TEAMS = html(
+    "There are no teams yet. Start one with <code>/team Sales</code>, "
+    "or as an organiser set them all up with <code>/team add Sales, Support</code>."
+)
 
 _MOVED = router.log_action("moved_to_team", "<b>{actor}</b> moved to {team}")
 _LEFT = router.log_action("left_team", "<b>{actor}</b> left their team")
@@ -85,12 +89,26 @@ def team(ctx: Context, args: str) -> None:
 def _show(ctx: Context) -> None:
     db, group = ctx.db, ctx.group
     season, every = season_named(ctx, ""), teams.every(db, group)
-    rosters = teams.rosters(db, group.id)
-    own = next((each for each in every if each.id == rosters.get(ctx.player.id)), None)
-    places, sizes = on_leaderboard(db, Leaderboard.of_season(season)), Counter(rosters.values())
-    text = views.overview(season.title, places, every, sizes, name(ctx.player.shown), own)
+    places = on_leaderboard(db, Leaderboard.of_season(season))
+    text = paragraphs(
+        lines(
+            html("👥 <b>Teams: {season}</b>", season=season.title),
+            team_rows(places) or _("No scores yet."),
+        ),
+        _("On each question a team scores the mean of its members who answered."),
+        _members(ctx, every) if every else None,
+    )
     buttons = (_JOIN.button(_("Join {team}", team=each.name), each.id) for each in every)
-    ctx.reply_about_group(text, in_rows(buttons, 2))
+    ctx.reply_about_group(text if every or places else _NO_TEAMS, in_rows(buttons, 2))
+
+
+def _members(ctx: Context, every: Sequence[Team]) -> Html:
+    rosters, where = teams.rosters(ctx.db, ctx.group.id), _("Tap a team to join it.")
+    if own := next((each for each in every if each.id == rosters.get(ctx.player.id)), None):
+        where = _("{player} is in {team}.", player=name(ctx.player.shown), team=own.name)
+    sizes = Counter(rosters.values())
+    listed = ", ".join(f"{each.name} ({sizes[each.id]})" for each in every)
+    return lines(_("Members: {teams}", teams=listed), where)
 
 
 def _show_question(ctx: Context, args: str) -> None:
@@ -135,7 +153,10 @@ def _move_self(ctx: Context, target: Team | None) -> None:
     had_team = teams.switch(ctx.db, ctx.group, ctx.member, target, ctx.order)
     if had_team and seasons.running_contest(ctx.db, ctx.group, ctx.now):
         ctx.log(_MOVED if target else _LEFT, team=target and target.name)
-    (ctx.reply_about_group if ctx.received else ctx.alert)(views.moved(target))
+    news = _("You are in no team, for every question that closes from now on.")
+    if target:
+        news = _("You are in {team}, for every question that closes from now on.", team=target.name)
+    (ctx.reply_about_group if ctx.received else ctx.alert)(news)
 
 
 def _add(ctx: Context, names: str) -> None:

@@ -1,6 +1,3 @@
 """/worth: what finding something out would be worth."""
 
-from bot.features.worth import commands, posts
-from bot.routing import Router
-
-router = Router(commands.router, posts.router)
+from bot.features.worth.commands import router as router

@@ -1,13 +1,16 @@
 """/worth: which check would teach the most."""
 
 from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
-from bot.features.worth import posts, views
-from bot.routing import Access, Context, Router
+from bot.features.worth import views
+from bot.routing import Access, Context, Priority, RenderContext, Router
+from bot.telegram import calls
 from bot.telegram.buttons import link
-from bot.telegram.html import lines
+from bot.telegram.html import html, lines
 from bot.text.phrases import STALE_BUTTON, in_group
-from questions.i18n import _
+from questions.experiments.worth import Comparison
+from questions.i18n import Language, _
 from questions.parsing.commands.worth import Request, names_a_question, parse_request
 from questions.question import Breaks
 from questions.refusal import Refusal
@@ -27,6 +30,12 @@ class WorthInPrivate:
     args: str
 
 
+class Ranking(NamedTuple):
+    comparison: Comparison
+    source: views.Source | None
+    topic_id: int | None
+
+
 def _access(args: str) -> Access:
     return Access.MEMBER if names_a_question(args) else Access.ANYONE
 
@@ -39,15 +48,18 @@ def worth(ctx: Context, args: str) -> None:
     request = parse_request(args)
     if request.question is None:
         forecast = request.typed_forecast("" if ctx.private else ctx.group.decimal)
-        asked = posts.Ranking(request.comparison(*forecast), None, ctx.topic_id)
-        ctx.send(posts.ranking.message(ctx.chat, asked))
+        asked = Ranking(request.comparison(*forecast), None, ctx.topic_id)
+        ctx.send(_ranking.message(ctx.chat, asked))
         return
-    question = lifecycle.numbered(ctx.db, ctx.group, request.question)
+    number = request.question
+    question = lifecycle.numbered(ctx.db, ctx.group, number)
     if question.state == State.VOIDED:
-        raise Refusal("#{number} was voided.", number=question.number)
+        raise Refusal("#{number} was voided.", number=number)
     if question.state != State.OPEN:
         if not question.crowd:
-            raise Refusal(views.no_crowd(question.number))
+            raise Refusal(
+                "#{number} has no crowd forecast. Send six numbers instead.", number=number
+            )
         _rank(ctx, request, question, tuple(question.crowd), own=False)
     elif ctx.private or ctx.player.reachable:
         _rank_own_forecast(ctx, request, question)
@@ -56,7 +68,8 @@ def worth(ctx: Context, args: str) -> None:
         # Telegram lets a bot write first only once the player has opened their chat with it.
         kept = [[WorthInPrivate.__name__, asdict(WorthInPrivate(ctx.group.id, args))]]
         offer_id = conversations.make_offer(ctx.db, ctx.player.id, ctx.player.id, kept, ctx.now)
-        ctx.reply(views.OPEN_IN_PRIVATE, [[link(_("Show me"), ctx.me.link(f"worth{offer_id}"))]])
+        text = html("That rests on your sealed forecast, so I can answer only in private.")
+        ctx.reply(text, [[link(_("Show me"), ctx.me.link(f"worth{offer_id}"))]])
 
 
 @router.start_link("worth")
@@ -74,12 +87,16 @@ def _rank_own_forecast(ctx: Context, request: Request, question: Question) -> No
     try:
         forecast = forecasts.current_forecast(ctx.db, question, ctx.player.id)
         if forecast is None:
-            raise Refusal(views.no_forecast(question.number))
+            raise Refusal(
+                "While #{number} is open I work from your own forecast, and you have not given "
+                "one. Forecast it first, or send six numbers in place of the question's.",
+                number=question.number,
+            )
         _rank(ctx, request, question, forecast.breaks, own=True)
     except Refusal as refusal:
         ctx.send_dm(ctx.player.id, lines(in_group(ctx.group), refusal.reason))
     if not ctx.private:
-        ctx.reply(views.SENT_IN_PRIVATE)
+        ctx.reply(html("That rests on your sealed forecast, so I have answered in private."))
 
 
 def _rank(ctx: Context, request: Request, question: Question, breaks: Breaks, *, own: bool) -> None:
@@ -88,4 +105,28 @@ def _rank(ctx: Context, request: Request, question: Question, breaks: Breaks, *,
     source = views.Source(question.number, question.text, own, ctx.group.title if private else None)
     comparison = request.comparison(breaks, question.spec, ctx.group.notation(question))
     topic_id = ctx.topic_id if chat == ctx.chat else None
-    ctx.send(posts.ranking.message(chat, posts.Ranking(comparison, source, topic_id)))
+    ctx.send(_ranking.message(chat, Ranking(comparison, source, topic_id)))
+
+
+@router.render_on_send("worth", Priority.REPLY)
+def _ranking(ctx: RenderContext, merged: list[Ranking]) -> calls.Call:
+    comparison, source, topic_id = merged[0]
+    try:
+        ranked = comparison.ranked()
+    except Refusal as refusal:
+        return calls.message(refusal.reason, topic_id=topic_id)
+    call = calls.message(views.ranking(source, comparison, ranked), topic_id=topic_id)
+    call.then = [_chart.message(ctx.chat, (views.chart(source, comparison, ranked), topic_id))]
+    return call
+
+
+@router.render_on_send("worth_chart", Priority.PICTURE)
+def _chart(_ctx: RenderContext, merged: list[tuple[views.Chart, int | None]]) -> calls.Call:
+    chart, topic_id = merged[0]
+
+    def draw(language: Language) -> bytes:
+        from bot.features.worth.chart import worth_chart
+
+        return worth_chart(chart, language)
+
+    return calls.photo(draw, topic_id=topic_id)

@@ -13,9 +13,6 @@ from questions.experiments.worth import Comparison, Valued, Worth
 from questions.i18n import Text, _, ngettext, sentences
 from questions.notation import Notation
 
-SENT_IN_PRIVATE = html("That rests on your sealed forecast, so I have answered in private.")
-OPEN_IN_PRIVATE = html("That rests on your sealed forecast, so I can answer only in private.")
-
 
 class Source(NamedTuple):
     """The question whose forecast is used: the asker's own, or else the crowd's."""
@@ -60,18 +57,6 @@ def usage(me: Identity, *, private: bool) -> Html:
         "Name no check, and I find the best yes-or-no question to ask.",
         worth=slash("worth", me, private=private),
     )
-
-
-def no_forecast(number: int) -> Text:
-    return _(
-        "While #{number} is open I work from your own forecast, and you have not given one. "
-        "Forecast it first, or send six numbers in place of the question's.",
-        number=number,
-    )
-
-
-def no_crowd(number: int) -> Text:
-    return _("#{number} has no crowd forecast. Send six numbers instead.", number=number)
 
 
 def suggestion(value: str) -> Text:
