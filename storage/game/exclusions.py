@@ -6,13 +6,21 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
+from questions.i18n import Text
+from questions.refusal import Refusal
 from storage.game import seasons
 from storage.messaging import deadlines
 from storage.tables import Exclusion, Group, Member, Question, QuestionScore
 
 
-def set_excluded(db: Session, group: Group, member: Member, excluded: bool, now: datetime) -> None:
+def set_excluded(
+    db: Session, group: Group, member: Member, shown: Text | str, excluded: bool, now: datetime
+) -> None:
     """Applies to the seasons still undecided. Finished ones stay as they ended."""
+    if member.excluded and excluded:
+        raise Refusal("{player} is already excluded.", player=shown)
+    if not member.excluded and not excluded:
+        raise Refusal("{player} is not excluded.", player=shown)
     member.excluded = excluded
     undecided = [season.id for season in seasons.undecided(db, group)]
     for season_id in undecided:

@@ -9,7 +9,6 @@ from bot.telegram.html import lines
 from bot.text.phrases import name
 from bot.text.shared_buttons import STEP_OUT
 from questions.i18n import _, join_text
-from questions.refusal import Refusal
 from storage import lifecycle
 from storage.game import forecasts, seasons
 from storage.game.exclusions import set_excluded
@@ -69,11 +68,7 @@ def _set_excluded(ctx: Context, change: SetExcluded) -> None:
     if (player := directory.one(change.who, lambda who: replace(change, who=who))) is None:
         return
     member, shown = ctx.cache.memberships(player.id)[group.id], name(player.shown)
-    if member.excluded and excluded:
-        raise Refusal("{player} is already excluded.", player=shown)
-    if not member.excluded and not excluded:
-        raise Refusal("{player} is not excluded.", player=shown)
-    set_excluded(ctx.db, group, member, excluded, ctx.now)
+    set_excluded(ctx.db, group, member, shown, excluded, ctx.now)
     ctx.log(_EXCLUDED if excluded else _INCLUDED, player.id)
     out = _(
         "{player} can no longer forecast here, and is unranked this season. /include undoes that.",

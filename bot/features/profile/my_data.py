@@ -29,8 +29,7 @@ def _file(ctx: RenderContext, _merged: list[tuple[()]]) -> calls.Call | None:
     player = ctx.db.get(Player, ctx.chat.id)
     if player is None:
         return None
-    rows = list(_rows(ctx.db, player))
-    if not rows:
+    if not (rows := list(_rows(ctx.db, player))):
         return calls.message(html("You have no forecasts yet. /practice starts you off."))
     count = ngettext("Your {n} forecast.", "Your {n} forecasts.", len(rows))
     caption = sentences(count, _("Opens in any spreadsheet."))
