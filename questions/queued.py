@@ -1,7 +1,10 @@
 """Questions that wait to be posted, and when it is too late to open one."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from dateutil.relativedelta import relativedelta
 
 from questions.question import Draft
 
@@ -14,18 +17,30 @@ def in_time(opens: datetime, closes: datetime, now: datetime) -> bool:
 
 
 @dataclass(frozen=True)
+class Months:
+    """A length of time on a zone's calendar. Like a timedelta, it is added to a moment."""
+
+    months: int
+    zone_key: str
+
+    def __radd__(self, start: datetime) -> datetime:
+        local = start.astimezone(ZoneInfo(self.zone_key))
+        return (local + relativedelta(months=self.months)).astimezone(UTC)
+
+
+@dataclass(frozen=True)
 class QueuedQuestion:
     """Times given as durations count from when it is posted."""
 
     draft: Draft
-    closes_after: timedelta | None = None
-    resolves_after: timedelta | None = None
+    closes_after: timedelta | Months | None = None
+    resolves_after: timedelta | Months | None = None
 
     def opened(self, due: datetime, open_for: timedelta, now: datetime) -> Draft | None:
         """The question to post `now` for a drop at `due`, or None if its own dates have passed."""
         draft = self.draft
-        own = [after for after in (self.closes_after, self.resolves_after) if after]
-        start = now if own and not in_time(due, due + min(own), now) else due
+        own = [due + after for after in (self.closes_after, self.resolves_after) if after]
+        start = now if own and not in_time(due, min(own), now) else due
         resolves = start + self.resolves_after if self.resolves_after else draft.resolves
         closes = start + self.closes_after if self.closes_after else draft.closes or due + open_for
         closes = min(closes, resolves or closes)

@@ -16,9 +16,11 @@ from questions.files.sheets import Limits, RowError, text_sheets
 from questions.formatting import format_date, one_of, quoted
 from questions.i18n import Text, format_count
 from questions.parsing.commands.ask import parse_ask, parse_times, unit_in_range
+from questions.parsing.commands.fields import parse_fields
 from questions.parsing.times.dates import MONTHS
+from questions.parsing.times.durations import find_months
 from questions.question import MAX_UNIT, Draft, ScoringSpec
-from questions.queued import QueuedQuestion
+from questions.queued import Months, QueuedQuestion
 from questions.refusal import Refusal
 
 Row = TypeVar("Row")
@@ -65,6 +67,8 @@ class Pack:
     lines: list[int] = field(default_factory=list)
     errors: list[RowError] = field(default_factory=list)
     notes: list[Text] = field(default_factory=list)
+    # By line, the times that were written as a number of months, such as "closes 1 month".
+    months: dict[int, dict[str, Months]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -119,10 +123,14 @@ def rows_of(
     rows = []
     for line, draft in zip(pack.lines, pack.drafts, strict=True):
         moments = (draft.opens, draft.closes, draft.resolves)
-        written = [at - marked if at and at.microsecond else at for at in moments]
+        months = {} if draft.opens else pack.months.get(line, {})
+        written = [
+            months.get(name) or (at - marked if at and at.microsecond else at)
+            for name, at in zip(TIMES, moments, strict=True)
+        ]
         opens, closes, resolves = (at and at.replace(microsecond=0) for at in moments)
         _, closes_after, resolves_after = (
-            each if isinstance(each, timedelta) and not opens else None for each in written
+            each if isinstance(each, timedelta | Months) and not opens else None for each in written
         )
         dated = replace(
             draft,
@@ -145,7 +153,9 @@ def _from_lines(text: str, now: datetime, zone: ZoneInfo, decimal: str) -> Pack:
     if lines and "|" not in lines[0][1] and not LAYOUT.missing_from(lines[0][1].split()):
         raise Refusal("The table lost its tabs when it was pasted. Send it as a file instead.")
     rows = {number: _ASK.sub("", line) for number, line in lines}
-    return _collect(Pack(), rows, lambda row: parse_ask(row, now=now, zone=zone, decimal=decimal))
+    pack = _collect(Pack(), rows, lambda row: parse_ask(row, now=now, zone=zone, decimal=decimal))
+    pack.months = {line: _months_in(parse_fields(rows[line])[1], zone) for line in pack.lines}
+    return pack
 
 
 def _from_table(
@@ -161,7 +171,13 @@ def _from_table(
     day_first = day_first if shown is None else shown
     numbers = NumberReader(table, NUMBERS, decimal)
     pack = Pack(errors=[error for batch in batches for error in batch.errors], notes=table.notes)
-    return _collect(pack, rows, lambda row: _draft(row, numbers, now, zone, day_first))
+    _collect(pack, rows, lambda row: _draft(row, numbers, now, zone, day_first))
+    pack.months = {line: _months_in(rows[line], zone) for line in pack.lines}
+    return pack
+
+
+def _months_in(fields: dict[str, str], zone: ZoneInfo) -> dict[str, Months]:
+    return {name: months for name in TIMES if (months := find_months(fields.get(name, ""), zone))}
 
 
 def _collect(pack: Pack, rows: dict[int, Row], read: Callable[[Row], Draft]) -> Pack:

@@ -10,7 +10,7 @@ from sqlmodel import col
 from questions.files.packs import PackRow
 from questions.question import Draft
 from questions.refusal import Refusal
-from storage.drops import queue
+from storage.drops import queue, schedules
 from storage.messaging import deadlines
 from storage.tables import Group, Queued, QueueStatus, Upload
 
@@ -29,6 +29,8 @@ class PackDiff:
     # The ids of set-aside questions that `new` brings again.
     revived: list[int] = field(default_factory=list)
     file_keys: set[str | None] = field(default_factory=set)
+    # Those of `new` whose own dates pass before a drop gets to them.
+    too_late: list[PackRow] = field(default_factory=list)
 
 
 def receive(db: Session, upload: Upload) -> None:
@@ -71,7 +73,25 @@ def compare_with_queue(db: Session, group: Group, player_id: int, rows: list[Pac
             diff.corrected.append((row, old.id))
         else:
             diff.repeated.append(row)
+    diff.too_late = _too_late(db, group, diff.new)
     return diff
+
+
+def _too_late(db: Session, group: Group, rows: list[PackRow]) -> list[PackRow]:
+    turns = schedules.queue_turns(db, group)
+    if not (turn := next(turns, None)):
+        return []
+    in_line = select(Queued).filter_by(group_id=group.id, status=QueueStatus.IN_LINE)
+    ahead = [(each.question, None) for each in db.scalars(in_line.order_by(col(Queued.position)))]
+    new = [(row.waiting, row) for row in rows if not row.waiting.draft.opens]
+    late = []
+    for question, row in [*ahead, *new]:
+        opens, closes = turn
+        if question.opened(opens, closes - opens, opens):
+            turn = next(turns)
+        elif row:
+            late.append(row)
+    return late
 
 
 def import_pack(db: Session, group: Group, upload: Upload) -> PackDiff:

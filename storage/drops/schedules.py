@@ -1,6 +1,8 @@
 """A group's recurring drops, and the one deadline that each keeps."""
 
+from collections.abc import Iterator
 from datetime import datetime
+from heapq import merge
 from itertools import count
 from zoneinfo import ZoneInfo
 
@@ -32,6 +34,17 @@ def from_queue(db: Session, group: Group) -> list[Drop]:
 
 def next_from_queue(db: Session, group: Group) -> datetime | None:
     return min((drop.next_at for drop in from_queue(db, group) if drop.next_at), default=None)
+
+
+def queue_turns(db: Session, group: Group) -> Iterator[tuple[datetime, datetime]]:
+    """When each question in line would open and close, from the first in line on."""
+
+    def turns(schedule: Schedule, due: datetime) -> Iterator[tuple[datetime, datetime]]:
+        while True:
+            yield from [(due, due + schedule.open_for)] * schedule.count
+            due = schedule.next_after(due, group.zone)
+
+    return merge(*(turns(d.schedule, d.next_at) for d in from_queue(db, group) if d.next_at))
 
 
 def add(db: Session, group: Group, schedule: Schedule) -> Drop:

@@ -1,5 +1,6 @@
 """/close, /void, /restore, /extend and /clarify, and what falls due on schedule."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -12,7 +13,7 @@ from bot.routing.replied_to import questions_replied_to
 from bot.telegram.html import html
 from bot.text.phrases import logged_time, moment
 from questions.i18n import _
-from questions.parsing.times.durations import parse_duration
+from questions.parsing.times.durations import find_duration, find_months, plain_words
 from questions.parsing.times.moments import parse_time
 from questions.refusal import Refusal
 from storage import lifecycle
@@ -102,10 +103,13 @@ def restore(ctx: Context, question: Question, _rest: str) -> None:
 
 
 def _new_close(ctx: Context, question: Question, when: str) -> datetime:
-    try:
-        return question.closes_at + parse_duration(when.removeprefix("by "))
-    except Refusal:
-        return parse_time(when.removeprefix("to "), ctx.now, ctx.group.zone)
+    """A length of time is added to the close, unless it is said to count from now."""
+    words, zone = plain_words(when), ctx.group.zone
+    extra = re.sub(r"^(?:by )?(?:another (?=\d))?| (?:more|longer)$", "", words)
+    length = find_duration(extra) or find_months(extra, zone)
+    if length and not words.endswith(" from now"):
+        return question.closes_at + length
+    return parse_time(words.removeprefix("to "), ctx.now, zone)
 
 
 def _is_new_close(ctx: Context, question: Question, rest: str) -> bool:

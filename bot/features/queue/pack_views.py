@@ -64,6 +64,19 @@ def _not_new(diff: PackDiff) -> Html:
     return lines(corrected if diff.corrected else None, repeated if diff.repeated else None)
 
 
+def _too_late(diff: PackDiff) -> Text | None:
+    if not (late := diff.too_late):
+        return None
+    return ngettext(
+        "⚠️ {n} question would be set aside, as its dates pass before its drop: line {lines}. "
+        "Give it an opening time, or a close such as 2d, which counts from the drop.",
+        "⚠️ {n} questions would be set aside, as their dates pass before their drop: lines {lines}. "
+        "Give them an opening time, or a close such as 2d, which counts from the drop.",
+        len(late),
+        lines=", ".join(str(row.line) for row in late[:10]) + ", …" * (len(late) > 10),
+    )
+
+
 def preview(
     group: Group, upload_id: int, diff: PackDiff, page: int, notes: Sequence[Text] = ()
 ) -> tuple[Html, Keyboard]:
@@ -99,6 +112,7 @@ def preview(
             *(_clipped(note, 200) for note in notes[:3]),
         ),
         warning if with_leftovers else None,
+        _too_late(diff),
         *shown,
         _("You will be unranked on those whose answers you gave.") if answered else None,
     )
@@ -115,6 +129,7 @@ def imported(group: Group, diff: PackDiff, next_drop: datetime | None) -> tuple[
         _not_new(diff),
         _("{n} will open at the time you gave.", n=format_count(dated)) if dated else None,
         (next_drop_line(next_drop, group) or NO_DROP) if in_line else None,
+        _too_late(diff),
     )
     buttons = [PAGE.button(_("See the queue"), group.id, 0)]
     buttons += [STEP.button(_("Set up a drop"), group.id)] if in_line and not next_drop else []

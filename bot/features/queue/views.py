@@ -1,7 +1,7 @@
 """The queue, as organisers see it in private."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import IntEnum
 
 from bot.features.drops.views import STEP
@@ -10,8 +10,8 @@ from bot.telegram.calls import clip
 from bot.telegram.html import Html, html, join, lines, paragraphs
 from bot.text.phrases import BRIEF, moment, spec_line
 from questions.formatting import format_duration
-from questions.i18n import Text, _, format_count
-from questions.queued import QueuedQuestion
+from questions.i18n import Text, _, format_count, ngettext
+from questions.queued import Months, QueuedQuestion
 from storage.tables import Group, Queued, QueueStatus
 
 
@@ -45,14 +45,20 @@ def one_line(text: str, limit: int) -> str:
     return clip(" ".join(text.split()), limit)
 
 
+def _length(after: timedelta | Months) -> Text:
+    if isinstance(after, Months):
+        return ngettext("{n} month", "{n} months", after.months)
+    return format_duration(after)
+
+
 def details(question: QueuedQuestion, group: Group, *, own: bool) -> Html:
     draft, notation = question.draft, group.notation(question.draft)
     closes = draft.closes and html("Closes {at}", at=moment(draft.closes, group))
     if after := question.closes_after:
-        closes = html("Closes {duration} after it is posted", duration=format_duration(after))
+        closes = html("Closes {duration} after it is posted", duration=_length(after))
     resolves = draft.resolves and html("Resolves {at}", at=moment(draft.resolves, group))
     if after := question.resolves_after:
-        resolves = html("Resolves {duration} after it is posted", duration=format_duration(after))
+        resolves = html("Resolves {duration} after it is posted", duration=_length(after))
     answer = None
     if draft.answer is not None:
         shown = _("🔐 Answer: {answer}", answer=notation.quantity(draft.answer))

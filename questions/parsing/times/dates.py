@@ -28,13 +28,17 @@ _NAMED = re.compile(
 _NUMERIC = re.compile(r"(\d\d?)([-/.])(\d\d?)(?:\2(\d\d(?:\d\d)?))?")
 _COUNTED = re.compile(r"(?:in )?(\d{1,4}) ?(d|days?|w|weeks?|mo|months?|y|years?)( ago)?")
 _PERIOD = re.compile(
-    r"(?:(?:by|at|until) )?(?:the )?(end of )?(?:the |this )?(next )?(week|month|year)"
+    r"(?:(?:by|at|until) )?(?:the )?(end of )?(?:the |this )?(next )?(week|month|quarter|year)"
+)
+_END_OF_MONTH = re.compile(
+    rf"(?:(?:by|at|until) )?(?:the )?end (?:of )?(?:({_MONTH})|q([1-4]))\.?,?(?: ([1-9]\d{{3}}))?"
 )
 # By the first letter of the unit.
 _ONE = {
     "d": relativedelta(days=1),
     "w": relativedelta(weeks=1),
     "m": relativedelta(months=1),
+    "q": relativedelta(months=3),
     "y": relativedelta(years=1),
 }
 
@@ -74,7 +78,12 @@ def _existing(years: Iterable[int], month: int, day: int) -> list[date]:
 
 def period_days(words: str, today: date) -> list[date]:
     """Each day that the words may mean. To some, a week ends on Friday; to others, on Sunday."""
-    match = _PERIOD.fullmatch(words.strip(" ,"))
+    words = words.strip(" ,")
+    if named := _END_OF_MONTH.fullmatch(words):
+        month = _MONTH_NUMBERS.get(named[1]) or 3 * int(named[2])
+        year = int(named[3] or today.year + (month < today.month))
+        return [date(year, month, 1) + relativedelta(day=31)]
+    match = _PERIOD.fullmatch(words)
     if not match or not (match[1] or match[2]):
         return []
     at_end, is_next, period = match.groups()
@@ -83,7 +92,8 @@ def period_days(words: str, today: date) -> list[date]:
         first = same_day - timedelta(days=today.weekday())
         ends = [first + timedelta(days=day) for day in (FRIDAY, SUNDAY)]
     else:
-        first = same_day.replace(month=1 if period == "year" else same_day.month, day=1)
+        months = {"month": 1, "quarter": 3, "year": 12}[period]
+        first = same_day.replace(month=same_day.month - (same_day.month - 1) % months, day=1)
         ends = [first + _ONE[period[0]] - timedelta(days=1)]
     return ends if at_end else [first, same_day, ends[0]]
 

@@ -2,17 +2,20 @@
 
 import re
 from datetime import timedelta
+from zoneinfo import ZoneInfo
 
 from questions.formatting import quoted
 from questions.i18n import _
 from questions.parsing.english import COUNTS, SECONDS_IN
 from questions.parsing.numbers.grammar import plain_characters
+from questions.queued import Months
 from questions.refusal import Refusal
 
 MAX_YEARS = 10
 MAX_SPAN = timedelta(days=366 * MAX_YEARS)
 TOO_FAR = _("That is more than {years} years away. Choose a nearer time.", years=MAX_YEARS)
 
+_MONTHS = re.compile(r"(?:in |after |for |\+ ?)?([1-9]\d{0,3}) ?(mo|months?|y|years?)(?: later)?")
 _PART = re.compile(r"(\d{1,12}(?:\.\d{1,6}|,\d\d?)?|\.\d{1,6}) ?([a-z]+),? ?(?:and )?")
 
 
@@ -38,6 +41,17 @@ def find_duration(text: str) -> timedelta | None:
     if seconds > MAX_SPAN.total_seconds():
         raise Refusal(TOO_FAR)
     return timedelta(seconds=round(seconds))
+
+
+def find_months(text: str, zone: ZoneInfo) -> Months | None:
+    """The whole months or years that the whole text states, if it states some."""
+    words = counts_as_digits(plain_words(text))
+    if not (match := _MONTHS.fullmatch(words)):
+        return None
+    months = int(match[1]) * (12 if match[2].startswith("y") else 1)
+    if months > 12 * MAX_YEARS:
+        raise Refusal(TOO_FAR)
+    return Months(months, zone.key)
 
 
 def parse_duration(text: str) -> timedelta:

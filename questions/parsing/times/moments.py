@@ -9,14 +9,28 @@ from questions.formatting import could_mean, format_date, format_short_zone, for
 from questions.i18n import _
 from questions.parsing.english import DAYS_AHEAD, WEEKDAY
 from questions.parsing.times.dates import calendar_dates, counted_day, period_days
-from questions.parsing.times.durations import MAX_SPAN, TOO_FAR, find_duration, plain_words
-from questions.parsing.times.time_of_day import moments_at, take_clock, weekday_number, with_clock
+from questions.parsing.times.durations import (
+    MAX_SPAN,
+    TOO_FAR,
+    find_duration,
+    find_months,
+    plain_words,
+)
+from questions.parsing.times.time_of_day import (
+    END_OF_DAY,
+    halves,
+    moments_at,
+    take_clock,
+    weekday_number,
+    with_clock,
+)
 from questions.parsing.times.zones import take_zone
 from questions.refusal import Ambiguous, Refusal
 
 MAX_LENGTH = 100
-# A date with no year that passed this recently is a mistake, not a date next year.
+# A date with no year that passed this recently, and this year, is a mistake, not a date next year.
 _JUST_MISSED = timedelta(days=31)
+_END_OF_DAY = re.compile(r"\b(?:(?:the )?end of(?: (?:the )?day)?|eod)\b(?! after)")
 _BARE_HOUR = re.compile(r"(?:(.+) )?(\d\d?)(?:\.([0-5]\d))?( o'?clock)?")
 
 
@@ -34,8 +48,10 @@ def parse_time(
 
     A date with no hour means 23:59, or 09:00 with `start_of_day`.
     """
-    default = timedelta(hours=9) if start_of_day else timedelta(hours=23, minutes=59)
-    reader = _Reader(now.astimezone(UTC), zone, past, default, day_first)
+    default = timedelta(hours=9) if start_of_day else END_OF_DAY
+    reader = _Reader(
+        now.astimezone(UTC), now.astimezone(zone).date(), zone, past, default, day_first
+    )
     words = plain_words(text)
     if words == "now" and (past or allow_past or start_of_day):
         return reader.now
@@ -63,6 +79,8 @@ def parse_time(
 @dataclass(frozen=True)
 class _Reader:
     now: datetime
+    # On the group's calendar, even when the words name another zone.
+    today: date
     zone: ZoneInfo
     past: bool
     default_clock: timedelta
@@ -77,6 +95,8 @@ class _Reader:
         if (duration := find_duration(words.removesuffix(" ago"))) is not None:
             back = words.endswith(" ago") or (self.past and not words.startswith(("in ", "+")))
             return [self.now - duration if back else self.now + duration]
+        if months := find_months(words.removesuffix(" from now"), self.zone):
+            return [self.now.replace(microsecond=0) + months]
         words = re.sub(r"(?<=\d-\d\d)t(?=\d)", " ", words)
         words, zone, abbreviation = take_zone(with_clock(words), self.zone)
         moments = replace(self, zone=zone)._on_the_calendar(words)
@@ -86,21 +106,33 @@ class _Reader:
 
     def _on_the_calendar(self, words: str) -> list[datetime]:
         clock, rest = take_clock(words)
-        if days := period_days(rest, self.now.astimezone(self.zone).date()):
-            clocks = [self.default_clock] if clock is None else _halves(clock, words)
+        if days := period_days(rest, self.today):
+            clocks = [self.default_clock] if clock is None else halves(clock, words)
             return [m for day in days for each in clocks for m in moments_at(day, each, self.zone)]
-        rest = " ".join(re.sub(r",|\b(?:on|at|by|until|end of(?: day)?|eod)\b", " ", rest).split())
+        rest, ends_day = _END_OF_DAY.subn(" ", rest)
+        rest = " ".join(re.sub(r",|\b(?:on|at|by|until)\b", " ", rest).split())
         if clock is not None:
-            return [m for each in _halves(clock, words) for m in self._at(rest, each)]
+            return self._in_either_half(rest, clock, words)
+        if ends_day and (rest or not words.endswith(" of")):
+            return self._at(rest, END_OF_DAY)
         moments = self._at(rest, None) if rest else []
         if bare := _BARE_HOUR.fullmatch(rest):
             day, hour, minute = bare[1] or "", int(bare[2]), int(bare[3] or 0)
+            clock = timedelta(hours=hour, minutes=minute)
             if hour < 24 and (day or bare[3] or bare[4] or words.startswith("at ")):
-                either_half = 1 <= hour <= 11 and not bare[2].startswith("0")
-                hours = (hour, hour + 12) if either_half else (hour,)
-                for each in hours[-1:] if day == "tonight" else hours:
-                    moments += self._at(day, timedelta(hours=each, minutes=minute))
+                if day != "tonight" and 1 <= hour <= 11 and not bare[2].startswith("0"):
+                    moments += self._at(day, clock) + self._at(day, clock + timedelta(hours=12))
+                else:
+                    moments += self._in_either_half(day, clock, f"{day} {bare[2]}:{minute:02}")
         return moments
+
+    def _in_either_half(self, day: str, clock: timedelta, words: str) -> list[datetime]:
+        def wait(clock: timedelta) -> timedelta:
+            return abs(self._at("", clock)[0] - self.now)
+
+        pm_is_nearer = not day and wait(clock + timedelta(hours=12)) < wait(clock)
+        clocks = halves(clock, words, pm_is_nearer=pm_is_nearer)
+        return [moment for each in clocks for moment in self._at(day, each)]
 
     def _at(self, day: str, clock: timedelta | None) -> list[datetime]:
         """For each reading of the day, its nearest occurrence."""
@@ -114,18 +146,20 @@ class _Reader:
             options = [moments_at(each, clock, self.zone) for each in days]
             if self.past:
                 options.reverse()
-            slack = _JUST_MISSED if re.search(r"\d", day) else timedelta(0)
-            slack = -slack if self.past else slack
-            fitting = (o for o in options if any(self.on_right_side(m + slack) for m in o))
+            fitting = (o for o in options if any(self._fits(moment, day) for moment in o))
             moments += next(fitting, options[-1])
         return moments
 
+    def _fits(self, moment: datetime, day: str) -> bool:
+        dated = re.search(r"\d", day) and moment.astimezone(self.zone).year == self.today.year
+        return self.on_right_side(moment) or bool(dated and abs(moment - self.now) < _JUST_MISSED)
+
     def _days(self, words: str) -> list[list[date]]:
         """Each reading of the words, as the days that it may name, in order."""
-        today = self.now.astimezone(self.zone).date()
+        today = self.today
         around = [today + timedelta(days=n) for n in range(-7, 8)]
         if not words:
-            return [[today + timedelta(days=n) for n in (-1, 0, 1)]]
+            return [[today + timedelta(days=n) for n in range(-2, 3)]]
         if words in DAYS_AHEAD:
             return [[today + timedelta(days=DAYS_AHEAD[words])]]
         if counted := counted_day(words, today):
@@ -157,17 +191,3 @@ class _Reader:
         """Whether a date with no year could mean this day."""
         ahead = (day - self.now.date()) * (-1 if self.past else 1)
         return -_JUST_MISSED <= ahead <= timedelta(days=366)
-
-
-def _halves(clock: timedelta, words: str) -> list[timedelta]:
-    """The times of day that a clock reading may mean, given the words around it."""
-    half_day = timedelta(hours=12)
-    if "tonight" in words and clock <= half_day and "pm" not in words:
-        small_hours = clock < timedelta(hours=5) or "am" in words
-        return [clock + half_day * (2 if small_hours else 1)]
-    # Few mean dawn by "fri 5:30". Dates with a year come from files, which keep 24 hours.
-    if re.search(r"(?<![\d:])[1-6]:\d\d(?! ?[ap]\.?m|:)", words) and not re.search(
-        r"\d{4}|/\d+/", words
-    ):
-        return [clock, clock + half_day] if clock < timedelta(hours=7) else [clock]
-    return [clock]

@@ -10,12 +10,15 @@ from questions.parsing.english import PARTS_OF_DAY
 from questions.refusal import Refusal
 
 WEEKDAYS = tuple(get_day_names("abbreviated", locale="en")[day] for day in range(7))
+END_OF_DAY = timedelta(hours=23, minutes=59)
 _CLOCK = re.compile(
     r"(?:\bat |@ ?)?(?<![\w:./])(?:(?P<word>noon|midday|midnight)"
     r"|(?P<hour12>\d\d?)(?:[:.](?P<minute12>\d\d)(?::(?P<second12>\d\d))?)? ?(?P<half>[ap])\.?m\.?"
     r"|(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d{1,9})?)?h?"
     r"|h(?P<minute_h>\d\d)?))(?![\w:])"
 )
+_HALF_DAY = timedelta(hours=12)
+_HALF_UNSAID = re.compile(r"(?<![\d:])(?:[1-9]|1[0-2]):\d\d(?! ?[ap]\.?m|:|h)")
 _HOUR = r"(?:at )?(?<![\w:./-])(\d\d?)(?:[:.](\d\d))? ?([ap]m)?"
 _PART = rf"({'|'.join(PARTS_OF_DAY)})s?"
 _PART_OF_DAY = re.compile(
@@ -70,6 +73,21 @@ def take_clock(words: str) -> tuple[timedelta | None, str]:
             "{typed} is not a time of day. Write it like 17:00 or 5pm.", typed=quoted(match[0])
         )
     return clock, rest
+
+
+def halves(clock: timedelta, words: str, *, pm_is_nearer: bool = False) -> list[timedelta]:
+    """The times of day that the clock reading in the words may mean.
+
+    Few mean dawn by "5:30", and at 20:00 "11:30" may well be tonight. "05:30" is always dawn.
+    """
+    if "tonight" in words and clock < timedelta(hours=13) and "pm" not in words:
+        small_hours = clock < timedelta(hours=5) or ("am" in words and clock < _HALF_DAY)
+        return [clock + _HALF_DAY * (2 if small_hours else 1)]
+    # Dates with a year come from files, which keep 24 hours.
+    unsaid = _HALF_UNSAID.search(words) and not re.search(r"\d{4}|/\d+/", words)
+    if unsaid and clock < timedelta(hours=13 if pm_is_nearer else 9):
+        return [clock, clock + _HALF_DAY]
+    return [clock]
 
 
 def moments_at(day: date, clock: timedelta, zone: tzinfo) -> list[datetime]:

@@ -18,9 +18,9 @@ from questions.refusal import Refusal
 
 _HOW = _("Name a big city near you, a zone such as Europe/Berlin, or an offset such as UTC+2.")
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([-+]) ?(\d\d?)(?:[:.]?(\d\d)|[.,](5))?")
+_UP_TO_CLOCK = r"(.*?(?::\d\d|\d ?[ap]m|noon|midnight)(?:\.\d+)?) ?"
 _NAMED_AFTER_CLOCK = re.compile(
-    r"(.*?(?::\d\d|\d ?[ap]m|noon|midnight)(?:\.\d+)?) ?"
-    r"(z|[-+]\d\d(?::?\d\d)?|(?:utc|gmt)(?: ?[-+][\d:]+)?|(?<= )[a-z][a-z_/ .'-]+?)"
+    _UP_TO_CLOCK + r"(z|[-+]\d\d(?::?\d\d)?|(?:utc|gmt)(?: ?[-+][\d:]+)?|(?<= )[a-z][a-z_/ .'-]+?)"
     r"(?: time)?(?: \(([^()]+)\))?"
 )
 
@@ -51,10 +51,25 @@ def parse_zone(text: str) -> ZoneInfo:
 
 
 def take_zone(words: str, home: ZoneInfo) -> tuple[str, ZoneInfo, str]:
-    """Split "17:00 berlin time (cet)" into the time, its zone and any abbreviation."""
+    """Split "17:00 berlin time (cet)" into the time, its zone and any abbreviation.
+
+    The day may stand on either side of the zone, as in "5pm pst friday" or "5pm friday pst".
+    """
+    if found := _zone_at_end(words, home):
+        return found
+    if match := re.fullmatch(_UP_TO_CLOCK + r"(?![ap]\.?m\b)\b(?<= )(.+)", words):
+        tail = match[2].replace(",", " ").split()
+        for cut in range(1, len(tail)):
+            for name, day in ((tail[:-cut], tail[-cut:]), (tail[cut:], tail[:cut])):
+                if found := _zone_at_end(" ".join([match[1], *name]), home):
+                    return " ".join([found[0], *day]), found[1], found[2]
+    return words, home, ""
+
+
+def _zone_at_end(words: str, home: ZoneInfo) -> tuple[str, ZoneInfo, str] | None:
     match = _NAMED_AFTER_CLOCK.fullmatch(words)
     if not match or re.match(r"[ap]\.?m\b", match[2]):
-        return words, home, ""
+        return None
     before, name, abbreviation = match[1], match[2], match[3] or ""
     seasons = {datetime(2025, month, 1, tzinfo=home).tzname() for month in (1, 7)}
     if name not in ("utc", "gmt") and name.upper() in seasons:
@@ -65,7 +80,7 @@ def take_zone(words: str, home: ZoneInfo) -> tuple[str, ZoneInfo, str]:
     if (offset := _OFFSET.fullmatch(name)) and (name[0] != "-" or re.match(r"\d{4}-", before)):
         return before, _fixed(offset), ""
     keys = ["UTC"] if name in ("z", "utc", "gmt") else _zones().get(_folded(name), [])
-    return (before, ZoneInfo(keys[0]), abbreviation) if len(keys) == 1 else (words, home, "")
+    return (before, ZoneInfo(keys[0]), abbreviation) if len(keys) == 1 else None
 
 
 def _fixed(offset: re.Match[str]) -> ZoneInfo:

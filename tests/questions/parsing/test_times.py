@@ -36,7 +36,7 @@ def read(text, **options):
         ("2027-01-08 12:00:07", ["2d", "in two days", "48H"]),
         ("2027-01-06 17:00", ["17:00", "5pm", "at 17", "today 5 p.m.", "wed 17:00", "17.00"]),
         ("2027-01-06 20:00", ["tonight at 8", "8pm tonight", "tonight 20:00"]),
-        ("2027-01-07 09:00", ["tomorrow 9am", "9:00", "9am tomorrow", "Thursday, 09:00"]),
+        ("2027-01-07 09:00", ["tomorrow 9am", "09:00", "9am tomorrow", "Thursday, 09:00"]),
         ("2027-01-08 17:00", ["fri 17:00", "Friday at 5pm", "5pm on Fri.", "fri 17", "fri 17h"]),
         ("2027-01-08 17:00", ["fri 16:00 UTC", "fri 11am New York time", "fri 17:00 CET"]),
         ("2027-01-08 17:00", ["in 2 days at 17:00", "Fri 8 Jan 17:00", "this friday 17.00"]),
@@ -85,6 +85,8 @@ def test_options(text, options, expected):
         ("03/04", ["2027-03-04 23:59", "2027-04-03 23:59"]),
         ("fri 5", ["2027-01-08 05:00", "2027-01-08 17:00"]),
         ("fri 5:30", ["2027-01-08 05:30", "2027-01-08 17:30"]),
+        ("fri 7:30", ["2027-01-08 07:30", "2027-01-08 19:30"]),
+        ("9:00", ["2027-01-06 21:00", "2027-01-07 09:00"]),
         ("next fri 9am", ["2027-01-08 09:00", "2027-01-15 09:00"]),
         ("28 March 02:30", ["2027-03-28 01:30", "2027-03-28 03:30"]),
         ("31 Oct 02:30", ["2027-10-31 02:30", "2027-10-31 02:30"]),
@@ -101,7 +103,7 @@ def test_ambiguous_times_offer_readings_that_can_be_typed_back(text, readings):
 @pytest.mark.parametrize(
     ("reason", "texts"),
     [
-        ("has passed", ["yesterday", "today 9am", "2026-12-31", "5 Jan", "30 Dec", "2h ago", "0s"]),
+        ("has passed", ["yesterday", "today 9am", "2026-12-31", "5 Jan", "2h ago", "0s"]),
         ("10 years", ["2040-01-01", "9999-12-31", "99999999999d", "11 years", "0001-01-01"]),
         ("can't read", ["", "5", "soon", "fri banana", "30 Feb", "2027-13-01", "March", "2h 3h"]),
         ("can't read", ["fri 17:00 18:00", "9:00-11:00", "fri 5pm IST", "31 marchx", "13/13/27"]),
@@ -206,6 +208,23 @@ def test_every_listed_zone_exists_and_fixed_offsets_hold_all_year():
         ("end of month", "01-31 23:59"),
         ("by the end of next month", "02-28 23:59"),
         ("end of the month at 5pm", "01-31 17:00"),
+        ("end of january", "01-31 23:59"),
+        ("by the end of Feb at 5pm", "02-28 17:00"),
+        ("end of quarter", "03-31 23:59"),
+        ("end of next quarter", "06-30 23:59"),
+        ("end of Q3", "09-30 23:59"),
+        ("end of day", "01-06 23:59"),
+        ("by the end of the day", "01-06 23:59"),
+        ("EOD friday", "01-08 23:59"),
+        ("31 Dec", "12-31 23:59"),
+        ("5pm PST friday", "01-09 02:00"),
+        ("5pm friday PST", "01-09 02:00"),
+        ("11:00 New York time, on 8 Jan", "01-08 17:00"),
+        ("tonight at 12", "01-07 00:00"),
+        ("tonight 12:30", "01-07 00:30"),
+        ("tonight at 1", "01-07 01:00"),
+        ("12am tonight", "01-07 00:00"),
+        ("midnight tonight", "01-07 00:00"),
         ("end of year", "12-31 23:59"),
         ("friday evening", "01-08 18:00"),
         ("friday evening at 7", "01-08 19:00"),
@@ -232,3 +251,19 @@ def test_a_vague_week_is_queried_with_its_days(text, days):
 def test_an_hour_outside_its_part_of_the_day_is_refused(text):
     with pytest.raises(Refusal, match="can't read"):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "readings"),
+    [("at 11:30", ["06 23:30", "07 11:30"]), ("at 12", ["07 00:00", "07 12:00"])],
+)
+def test_in_the_evening_an_hour_may_be_tonight(text, readings):
+    with pytest.raises(Ambiguous) as caught:
+        parse_time(text, NOW + timedelta(hours=8), BERLIN)
+    assert [local(moment)[8:] for moment in caught.value.readings] == readings
+
+
+def test_tomorrow_in_another_zone_is_still_the_groups_tomorrow():
+    new_york = ZoneInfo("America/New_York")
+    monday = datetime(2027, 1, 4, 20, tzinfo=new_york)
+    assert parse_time("tomorrow 9am UTC", monday, new_york) == datetime(2027, 1, 5, 9, tzinfo=UTC)
