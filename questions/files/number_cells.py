@@ -13,7 +13,7 @@ from questions.formatting import one_of, quoted
 from questions.i18n import Text, _
 from questions.notation import Notation
 from questions.parsing.numbers.grammar import MAX_LENGTH
-from questions.parsing.numbers.single import number_readings
+from questions.parsing.numbers.single import check_currency, number_readings
 from questions.question import MAX_MAGNITUDE
 from questions.refusal import Refusal
 from questions.scoring import Floats
@@ -93,6 +93,7 @@ class NumberReader:
         elif keyword(cell) in ("", "na", "n/a"):
             return None
         else:
+            check_currency(cell, unit)
             mark = self._mark_for(column, cell)
             readings = number_readings(_IN_BRACKETS.sub(r"-\1", cell.strip()), Notation(unit, mark))
             readings = readings[:1] if firm and mark else readings

@@ -15,6 +15,19 @@ MULTIPLIERS = {
 }
 # Units for which a letter may be either the unit or a multiplier.
 SHORT_FOR = {"m": ("m", "min", "mins", "minutes", "miles", "months"), "k": ("k", "kelvin")}
+# Units that a small "m" stands for, and how many metres or minutes make one of some others.
+METRES_OR_MINUTES = r"(?:m|mins?|minut\w+|met(?:re|er|ro)s?|мин\w*|м|метр\w*)\b"
+M_IN_UNIT = {
+    "km|kilomet(?:re|er)s?": "1000",
+    "cm|centimet(?:re|er)s?": "0.01",
+    "mm|millimet(?:re|er)s?": "0.001",
+    "ft|feet|foot": "0.3048",
+    "yd|yards?": "0.9144",
+    "s|secs?|seconds?": "1/60",
+    "h|hrs?|hours?": "60",
+    "days?": "1440",
+}
+TONNES = r"(?:t|tons?|tonnes?)\b"
 BEFORE_A_NUMBER = "about|around|maybe|i'd say"
 BEFORE_A_FORECAST = (
     "ok|okay|my|mine|is|are|new|final|forecast|guess|answer|numbers|breaks|update|revised"

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from bot.features.lifecycle import actions, views
 from bot.features.lifecycle.commands import CLOSED
 from bot.routing import CANCEL, Access, Context, Option, Router
-from bot.routing.arguments import takes_question
+from bot.routing.arguments import reads, takes_question
 from bot.routing.commands import as_sent
 from bot.telegram.html import html, lines
 from questions.i18n import Text, _
-from questions.parsing.numbers.single import number_readings, parse_number
-from questions.refusal import Ambiguous, Refusal
+from questions.parsing.commands.answer import read_answer
+from questions.refusal import Refusal
 from storage import lifecycle
 from storage.scores import question_scores
 from storage.tables import EventOrder, Question, State
@@ -27,7 +27,7 @@ _CORRECTED = router.log_action(
     old=views.answer,
     new=views.answer,
 )
-_WITHOUT_STEP = re.compile(r"\s*\|\s*step 0$", re.IGNORECASE)
+_WITHOUT_STEP = re.compile(r"[\s|,;]*\b(?:step[\s:=]*(?:0|none)|no step)\.?$", re.IGNORECASE)
 
 
 @dataclass
@@ -51,7 +51,8 @@ class LeaveAnswer:
 def _is_answer(ctx: Context, question: Question, rest: str) -> bool:
     if not rest:
         return question.stored_answer is not None and question.answer is None
-    return bool(number_readings(_WITHOUT_STEP.sub("", rest), ctx.group.notation(question)))
+    typed, notation = _WITHOUT_STEP.sub("", rest), ctx.group.notation(question)
+    return reads(lambda: read_answer(typed, question.text, notation, question.spec))
 
 
 def _reveals(_ctx: Context, question: Question, _rest: str) -> bool:
@@ -65,20 +66,23 @@ def resolve(ctx: Context, question: Question, rest: str) -> None:
     number, notation = question.number, ctx.group.notation(question)
     if question.state == State.VOIDED:
         raise Refusal("#{number} was voided. /restore {number} brings it back.", number=number)
-    try:
-        answers = [parse_number(typed, notation, question.spec) if typed else None]
-    except Ambiguous as ambiguous:
-        answers = ambiguous.readings
+    answers, doubt = (
+        read_answer(typed, question.text, notation, question.spec) if typed else ([None], None)
+    )
     sent = ctx.order if typed and not ctx.private else None
     intents = [Resolve(question.id, each, bool(drop_step), sent=sent) for each in answers]
     if _reveals(ctx, question, rest):
         # Asked whatever the answer, so that asking does not tell whether it is the stored one.
         options = [Option(views.yes_reveal(question, notation, i.answer), i) for i in intents]
-        text = views.confirm_reveal(question, overrides=bool(typed))
+        text = lines(views.confirm_reveal(question, overrides=bool(typed)), doubt)
         ctx.offer(ctx.with_group_title(text), [*options, CANCEL], across=2)
     elif len(intents) > 1:
         options = [Option(notation.quantity(each.answer or 0), each) for each in intents]
-        _ask(ctx, question, _("Which answer do you mean for #{number}?", number=number), options)
+        which = _("Which answer do you mean for #{number}?", number=number)
+        _ask(ctx, question, lines(which, doubt), options)
+    elif doubt:
+        shown = notation.quantity(intents[0].answer or 0)
+        _query(ctx, question, shown, doubt, [Option(_("Yes, {answer}", answer=shown), intents[0])])
     else:
         _resolve(ctx, intents[0])
 
@@ -95,11 +99,13 @@ def _resolve(ctx: Context, intent: Resolve) -> None:
     shown, sure = notation.quantity(answer), replace(intent, checked=True)
     if answer == question.answer and not (intent.drop_step and question.step):
         raise Refusal("#{number} already has the answer {answer}.", number=number, answer=shown)
-    unchecked = is_typed and not (intent.checked or intent.drop_step)
+    unchecked = is_typed and not intent.checked and answer != question.answer
     if unchecked and question_scores.looks_mistyped(ctx.db, question, answer):
         why = _("It lies outside the range, and outside nearly everyone's forecast.")
         options = [Option(_("Yes, {answer}", answer=shown), sure)]
-    elif unchecked and question_scores.belies_step(ctx.db, question, answer):
+    elif (
+        unchecked and not intent.drop_step and question_scores.belies_step(ctx.db, question, answer)
+    ):
         why = _(
             "The question goes in steps of {step}, "
             "but this answer and some forecasts fall between them.",
@@ -110,7 +116,11 @@ def _resolve(ctx: Context, intent: Resolve) -> None:
     else:
         _apply_answer(ctx, question, answer, drop_step=intent.drop_step)
         return
-    ask = html("Is <b>{answer}</b> right for #{number}?", answer=shown, number=number)
+    _query(ctx, question, shown, why, options)
+
+
+def _query(ctx: Context, question: Question, shown: str, why: Text, options: list[Option]) -> None:
+    ask = html("Is <b>{answer}</b> right for #{number}?", answer=shown, number=question.number)
     _ask(ctx, question, lines(ask, why), options)
 
 

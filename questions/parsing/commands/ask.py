@@ -10,7 +10,7 @@ from questions.i18n import _
 from questions.notation import CURRENCY_SIGNS, Notation
 from questions.parsing.commands.fields import FIELDS, field_name, parse_fields
 from questions.parsing.numbers.grammar import grammar
-from questions.parsing.numbers.single import parse_number, parse_range
+from questions.parsing.numbers.single import OtherCurrency, parse_number, parse_range
 from questions.parsing.times.moments import parse_time
 from questions.question import MAX_UNIT, MIN_RESOLUTION, Draft, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
@@ -125,6 +125,8 @@ def unit_in_range(text: str) -> str:
 def _answer(text: str, notation: Notation, spec: ScoringSpec) -> float:
     try:
         return parse_number(text, notation, spec)
+    except OtherCurrency as other:
+        raise Refusal(_("Check the answer."), other.reason) from None
     except Ambiguous:
         raise Refusal(
             "The answer can be read in two ways. Write it with no thousands mark, "

@@ -41,9 +41,12 @@ def negligible(value: float, spec: ScoringSpec, times: float) -> bool:
     return abs(value) * times < max(abs(spec.low), abs(spec.high))
 
 
-def cell_readings(cell: str, notation: Notation) -> list[ParsedNumber]:
+def cell_readings(
+    cell: str, notation: Notation, spec: ScoringSpec | None = None
+) -> list[ParsedNumber]:
     """Nobody writes 130 as "130,000", unless decimal commas are the custom."""
-    readings = grammar(notation.unit).readings(cell)
+    size = max(abs(spec.low), abs(spec.high)) if spec else None
+    readings = grammar(notation.unit).readings(cell, size)
     if notation.decimal != "," and _ROUND_THOUSANDS.search(cell):
         return [reading for reading in readings if reading.decimal == "."] or readings
     return readings
@@ -56,7 +59,7 @@ def plausible_readings(
 
     There are none if a cell is no number. If no reading rises, the likeliest is returned alone.
     """
-    options = [cell_readings(cell, notation) for cell in cells]
+    options = [cell_readings(cell, notation, spec) for cell in cells]
     if not all(options):
         return []
     # One writer uses one decimal mark, so "0,5" shows how to read "1,200" beside it.
@@ -125,7 +128,9 @@ class _Choice:
 
     def ask_about_the_rest(self) -> list[Values]:
         """On 0..5000, "1.200" is queried. "1,200" is not, as its rival 1.2 is tiny."""
-        return [self.rows[0], *self._rivals()] if self.spec else self.rows
+        # "500m" on 5..60 fits neither as 500 nor as 500 million.
+        is_open = not self.only_marks_differ and not self._reaches(self.rows[0], NEAR)
+        return [self.rows[0], *self._rivals()] if self.spec and not is_open else self.rows
 
     def _rivals(self) -> list[Values]:
         """The other readings near the range, less the tiny ones if the usual one is near it too."""

@@ -6,6 +6,7 @@ from questions.formatting import not_a_number
 from questions.i18n import Text, _, join_text, ngettext, sentences
 from questions.notation import Notation
 from questions.parsing import english
+from questions.parsing.numbers.currencies import other_currency
 from questions.parsing.numbers.disambiguate import (
     CONCEIVABLE,
     in_order,
@@ -77,6 +78,8 @@ def parse_breaks(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
         rows = [tuple([float(word) or 0.0 for word in text.replace(",", "").split()])]
     else:
         rows = _readings(text, notation, spec)
+        if fault := other_currency(plain_characters(text), notation.unit):
+            raise BadForecast(sentences(fault, _("Convert it, or leave the currency out.")), fault)
     if len(rows) > 1:
         raise Ambiguous(*_choices(rows, notation))
     _require_order(rows[0], notation)

@@ -3,14 +3,19 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
 from questions.notation import CURRENCY_SIGNS, SWAP_MARKS
+from questions.parsing import english
 from questions.parsing.english import MULTIPLIERS, SCALE_WORDS, SHORT_FOR
 from questions.question import MAX_MAGNITUDE
 
 MAX_LENGTH = 200
+# On a range that ends below this, "m" is not taken for a million without a second thought.
+_NEAR_MILLIONS = 100_000
+_POWERS = MULTIPLIERS | {"t": 12}
 
 _LOOKALIKES: dict[int, int | str | None] = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # full-width forms
@@ -24,7 +29,7 @@ _LOOKALIKES: dict[int, int | str | None] = {
 
 _CURRENCY = rf"(?:(?:us|[acr])?\$|[{CURRENCY_SIGNS}]|usd|eur|gbp)"
 _UNIT_SCALE = re.compile(
-    rf"\b({'|'.join(SCALE_WORDS)}|bn|mn)s?\b|^{_CURRENCY} ?(k|m|b|bn|mn|tn)\b|^(k)$"
+    rf"\b({'|'.join(SCALE_WORDS)}|bn|mn)s?\b|^{_CURRENCY} ?(k|m|b|t|bn|mn|tn)\b|^(k)$"
 )
 _GROUPED = re.compile(
     r"(?:\d*|[1-9]\d{0,2}([, '_])\d{3}(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?"
@@ -52,24 +57,31 @@ class Grammar:
 
     unit: str
     unit_power: int
+    m_in_unit: Fraction | None
+    """How many metres or minutes make one of the unit, if it is a length or a time."""
     whole: re.Pattern[str]
     piece: re.Pattern[str]
     """A number with no comma or space in its digits, as those may also separate two numbers."""
 
-    def readings(self, text: str) -> list[ParsedNumber]:
-        """Each way to read the text, the decimal point before the decimal comma."""
+    def readings(self, text: str, size: float | None = None) -> list[ParsedNumber]:
+        """Each way to read the text, the decimal point before the decimal comma.
+
+        `size` is how far from zero the question's range reaches, if it has one yet.
+        """
         match = self.whole.fullmatch(text) if len(text) <= MAX_LENGTH else None
         if not match or (match["sign"] and match["late_sign"]):
             return []
         sign = match["sign"] or match["late_sign"] or ""
         exponent = int(match["exponent"] or match["power"] or 0)
         found = []
-        for shift in self._shifts(match["multiplier"]):
+        for shift, divisor in self._scales(match["multiplier"], text, size):
             for mark in ".,":
                 digits = match["digits"] if mark == "." else match["digits"].translate(SWAP_MARKS)
                 if _GROUPED.fullmatch(digits):
                     bare = re.sub("[, '_]", "", digits)
                     value = float(f"{sign}{bare}e{exponent + shift}") or 0.0
+                    if divisor != 1 and abs(value) <= MAX_MAGNITUDE:
+                        value = float(Fraction(repr(value)) / divisor)
                     found.append(ParsedNumber(value, mark))
         return [reading for reading in found if abs(reading.value) <= MAX_MAGNITUDE]
 
@@ -78,13 +90,26 @@ class Grammar:
         *others, last = [m["multiplier"] if m else None for m in map(self.whole.fullmatch, cells)]
         return [*(c + last for c in cells[:-1]), cells[-1]] if last and not any(others) else []
 
+    def _scales(
+        self, multiplier: str | None, text: str, size: float | None
+    ) -> list[tuple[int, Fraction | int]]:
+        """Powers of ten and divisors, the likelier first. A small "m" may be metres or minutes."""
+        usual: list[tuple[int, Fraction | int]] = [(each, 1) for each in self._shifts(multiplier)]
+        if multiplier != "m" or self.unit_power or re.search(_CURRENCY, text + self.unit, re.I):
+            return usual
+        is_small = size is not None and size < _NEAR_MILLIONS
+        if self.m_in_unit is None:
+            return [(6, 1), (0, 1)] if is_small else usual
+        is_plain = is_small or (size is None and self.m_in_unit == 1)
+        return [(0, self.m_in_unit)] if is_plain else [(0, self.m_in_unit), (6, 1)]
+
     def _shifts(self, multiplier: str | None) -> tuple[int, ...]:
         """The powers of ten that it may stand for, in a unit that may have a scale of its own."""
         if not multiplier:
             return (0,)
         name = multiplier.lower()
-        shift = MULTIPLIERS.get(name, 0) - self.unit_power
-        if multiplier == self.unit or (multiplier == "m" and re.match("met(re|er)", self.unit)):
+        shift = _POWERS.get(name, 0) - self.unit_power
+        if multiplier == self.unit:
             return (0,)
         if shift and self.unit.lower() in (name, *SHORT_FOR.get(name, ())):
             return (shift, 0)
@@ -95,10 +120,13 @@ class Grammar:
 def grammar(unit: str) -> Grammar:
     unit = " ".join(plain_characters(unit).split())
     scale = _UNIT_SCALE.search(re.split(r"\bper\b|/", unit.lower())[0]) if unit != "K" else None
-    power = MULTIPLIERS[scale[scale.lastindex or 0]] if scale else 0
+    power = _POWERS[scale[scale.lastindex or 0]] if scale else 0
     # Punctuation is trimmed from the end of a message, so "sq. mi." may arrive as "sq. mi".
     trimmed = unit.rstrip(".!)] ")
     names, multipliers = _any_of(_unit_names(unit) | _unit_names(trimmed)), _any_of(MULTIPLIERS)
+    # A small "t" is a tonne, except after money.
+    if not re.match(english.TONNES, unit, re.I):
+        multipliers += "|t" if re.search(_CURRENCY, unit, re.I) else "|(?-i:T)"
     ends = r"(?![^\W\d])"
     # A unit that only starts like a multiplier, as "m/s" does, is tried first.
     units = [u for u in (unit, trimmed) if u.lower() not in MULTIPLIERS and _has_words(u)]
@@ -110,7 +138,15 @@ def grammar(unit: str) -> Grammar:
     )
     whole = rf"{before}(?P<digits>[.,]?\d+(?:[., '_]\d+)*?){after}"
     piece = rf"{before}(?P<digits>(?:(?<!\.)\.)?\d+(?:[.'_]\d+)*){after}"
-    return Grammar(trimmed, power, re.compile(whole, re.I), re.compile(piece, re.I))
+    patterns = re.compile(whole, re.I), re.compile(piece, re.I)
+    return Grammar(trimmed, power, _m_in_unit(trimmed), *patterns)
+
+
+def _m_in_unit(unit: str) -> Fraction | None:
+    if unit != "M" and re.match(english.METRES_OR_MINUTES, unit, re.I):
+        return Fraction(1)
+    sizes = (n for names, n in english.M_IN_UNIT.items() if re.match(rf"(?i)({names})( |$)", unit))
+    return next(map(Fraction, sizes), None)
 
 
 def _any_of(words: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ import re
 
 from questions.notation import Notation
 from questions.parsing.english import BEFORE_A_NUMBER, BELOW
+from questions.parsing.numbers.currencies import other_currency
 from questions.parsing.numbers.disambiguate import CONCEIVABLE, plausible_readings, within
 from questions.parsing.numbers.forecast import BadForecast, NotAForecast, parse_breaks
 from questions.parsing.numbers.grammar import grammar, plain_characters
@@ -41,7 +42,7 @@ def parse_several(text: str, notation: Notation, spec: ScoringSpec) -> tuple[flo
     """
     body = re.sub(r"[^\S\n]+", " ", plain_characters(text)).strip().removesuffix(".")
     line = scan(body, grammar(notation.unit))
-    if line.strays or not 2 <= len(line.spans) <= 20:
+    if line.strays or not 2 <= len(line.spans) <= 20 or other_currency(body, notation.unit):
         return ()
     alone = number_readings(body, notation)
     unspaced = not re.search(r"\s", body)

@@ -4,7 +4,8 @@ import re
 
 from questions.formatting import could_mean, not_a_number, one_of, quoted
 from questions.i18n import _
-from questions.notation import Notation
+from questions.notation import CURRENCY_SIGNS, Notation
+from questions.parsing.numbers.currencies import other_currency
 from questions.parsing.numbers.disambiguate import Values, cell_readings, plausible_readings
 from questions.parsing.numbers.grammar import MAX_LENGTH, grammar, plain_characters
 from questions.question import MAX_MAGNITUDE, ScoringSpec
@@ -12,6 +13,16 @@ from questions.refusal import Ambiguous, Refusal
 
 _MAX_MARKS = 16
 _RANGE_MARK = re.compile(r" ?(?:\.{2,}|\bto\b|\band\b|->|→|~|;) ?|, | - |(?<=[^ e-])- ?| ", re.I)
+_SMALL_M = re.compile(r"(?<=\d) ?m\b")
+
+
+class OtherCurrency(Refusal):
+    """A sum that would have to be converted."""
+
+
+def check_currency(text: str, unit: str) -> None:
+    if fault := other_currency(plain_characters(text), unit):
+        raise OtherCurrency(fault, _("Convert it, or leave the currency out."))
 
 
 def number_readings(text: str, notation: Notation) -> list[float]:
@@ -20,7 +31,7 @@ def number_readings(text: str, notation: Notation) -> list[float]:
     >>> [number_readings(text, Notation()) for text in ("1,200", "130,000", "1,5", "soon")]
     [[1200.0, 1.2], [130000.0], [1.5], []]
     """
-    cell = _trimmed(text)
+    cell = trimmed(text)
     if notation.decimal:
         return [row[0] for row in plausible_readings([cell], notation)]
     return list(dict.fromkeys(reading.value for reading in cell_readings(cell, notation)))
@@ -28,7 +39,8 @@ def number_readings(text: str, notation: Notation) -> list[float]:
 
 def parse_number(text: str, notation: Notation, spec: ScoringSpec | None = None) -> float:
     """The one value that the text means. The range, if given, helps to choose."""
-    values = [row[0] for row in plausible_readings([_trimmed(text)], notation, spec)]
+    check_currency(text, notation.unit)
+    values = [row[0] for row in plausible_readings([trimmed(text)], notation, spec)]
     if not values:
         how = _("Write it like 44, 1.5, -4 or 3k.")
         if re.search(r"\de\+?\d{3}|\d{100}", text):
@@ -45,7 +57,7 @@ def parse_range(text: str, notation: Notation) -> tuple[float, float]:
     >>> parse_range("-5 to 40", Notation()), parse_range("1k–2M", Notation())
     ((-5.0, 40.0), (1000.0, 2000000.0))
     """
-    body = re.sub(r"(?i)^(?:from|between) ", "", _trimmed(text).strip("[]() "))
+    body = re.sub(r"(?i)^(?:from|between) ", "", trimmed(text).strip("[]() "))
     rows = _range_readings(body, notation) if len(body) <= 2 * MAX_LENGTH else []
     if not rows:
         raise Refusal(
@@ -54,6 +66,15 @@ def parse_range(text: str, notation: Notation) -> tuple[float, float]:
     rows = [row for row in rows if row[0] < row[1]]
     if not rows:
         raise Refusal("The range must go from a lower number to a higher one, as in 0..200.")
+    check_currency(body, notation.unit)
+    if not notation.unit and _may_be_metres(body, notation):
+        raise Refusal(
+            "In {typed}, “m” could mean metres, minutes or millions. "
+            "Write {plain} metres or {plain} minutes, or for millions {millions}.",
+            typed=quoted(text),
+            plain=_SMALL_M.sub("", body),
+            millions=_SMALL_M.sub("M", body),
+        )
     if len(rows) > 1:
         choices = ["..".join(unmistakable(x, notation) for x in row) for row in rows]
         raise Refusal(
@@ -62,6 +83,14 @@ def parse_range(text: str, notation: Notation) -> tuple[float, float]:
             choices=one_of(choices),
         )
     return rows[0][0], rows[0][1]
+
+
+def _may_be_metres(body: str, notation: Notation) -> bool:
+    """So may "20m..120m", but not "$1m..$5m" or "5000..2m"."""
+    plain = _SMALL_M.sub("", body)
+    if plain == body or re.search(f"[{CURRENCY_SIGNS}]|\\d ?(?:[kK]|bn?|B)\\b", plain):
+        return False
+    return any(low < high for low, high in _range_readings(plain, notation))
 
 
 def _range_readings(body: str, notation: Notation) -> list[Values]:
@@ -85,6 +114,6 @@ def unmistakable(value: float, notation: Notation) -> str:
     return text + "0" if re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", text) else text
 
 
-def _trimmed(text: str) -> str:
+def trimmed(text: str) -> str:
     text = " ".join(plain_characters(text).split()).lstrip("=~≈ ")
     return re.sub(r"^([-+]) ", r"\1", text.rstrip("! ").removesuffix("."))

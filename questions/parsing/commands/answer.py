@@ -1,0 +1,52 @@
+"""An answer as it is typed after /resolve."""
+
+import re
+
+from questions.formatting import quoted
+from questions.i18n import Text, _
+from questions.notation import Notation
+from questions.parsing.numbers.currencies import other_currency
+from questions.parsing.numbers.disambiguate import plausible_readings
+from questions.parsing.numbers.single import number_readings, parse_number, trimmed
+from questions.question import ScoringSpec
+
+_MAX_WORDS = 4
+
+
+def read_answer(
+    typed: str, question: str, notation: Notation, spec: ScoringSpec
+) -> tuple[list[float], Text | None]:
+    """The values that it may mean, and any reason to ask even if there is only one.
+
+    >>> read_answer("22 signups", "How many signups?", Notation(), ScoringSpec(0, 50))
+    ([22.0], None)
+    """
+    number, words = _split(trimmed(typed), notation)
+    values = [row[0] for row in plausible_readings([number], notation, spec)]
+    values = values or [parse_number(typed, notation, spec)]  # It words the refusal.
+    doubt = other_currency(trimmed(typed), notation.unit or question)
+    if words and not doubt and not _are_counted(words, question, notation):
+        doubt = _("I left out {words}, and converted nothing.", words=quoted(words))
+    return values, doubt
+
+
+def _split(typed: str, notation: Notation) -> tuple[str, str]:
+    """The number, and a few words after it that are not its unit."""
+    parts = typed.split(" ")
+    for cut in range(len(parts), max(len(parts) - _MAX_WORDS, 1) - 1, -1):
+        number, words = " ".join(parts[:cut]), " ".join(parts[cut:])
+        if re.search(r"[\d|]", words):
+            break
+        if number_readings(number, notation):
+            return number, words
+    return typed, ""
+
+
+def _are_counted(words: str, question: str, notation: Notation) -> bool:
+    """Whether the question itself says that it counts these. Other words may be another unit."""
+    things = re.escape(words.removesuffix("s"))
+    counted = rf"\b(?:how many|number of) (?:[^\W\d]+ )?{things}s?\b"
+    if re.search(counted, question, re.I):
+        return True
+    named = re.search(rf"(?<!\d )\b{things}s?\b", question, re.I)
+    return bool(named) and not notation.unit and not re.search("(?i)how many", question)

@@ -1,0 +1,45 @@
+"""Noticing that a sum is typed in another currency than its question's."""
+
+import re
+
+from questions.i18n import Text, _
+
+# By ISO code. A sign or word that several share, such as "$", conflicts with none of them.
+_NAMES = {
+    "usd": r"us\$|(?<![a-z])\$|dollars?",
+    "aud": r"a\$|(?<![a-z])\$|dollars?",
+    "cad": r"c\$|(?<![a-z])\$|dollars?",
+    **dict.fromkeys(("nzd", "sgd", "hkd"), r"(?<![a-z])\$|dollars?"),
+    "mxn": r"(?<![a-z])\$|pesos?",
+    "php": "₱|pesos?",
+    "brl": r"r\$|reais",
+    "eur": "€|euros?",
+    "gbp": "£|pounds?",
+    "jpy": "¥|yen",
+    "cny": "¥|yuan",
+    "inr": "₹|rupees?",
+    "rub": "₽|ro?ubles?",
+    **{"krw": "₩", "uah": "₴", "ils": "₪", "btc": "₿", "thb": "฿", "vnd": "₫", "ngn": "₦"},
+    **{"chf": "francs?", "pln": "zł|zloty", "zar": "rand", "(?-i:TRY)": "₺|lira"},
+    **dict.fromkeys(("sek", "nok", "dkk"), "kr|kron[aeo]r?"),
+}
+_PATTERNS = [
+    re.compile(rf"(?<![^\W\d])(?:{code}|{names})(?:(?<=\W)|(?![^\W\d]))", re.I)
+    for code, names in _NAMES.items()
+]
+_ANY = re.compile("|".join(each.pattern for each in _PATTERNS), re.I)
+
+
+def other_currency(text: str, unit: str) -> Text | None:
+    """What is wrong, if the unit names a currency and the text another. It quotes no number.
+
+    >>> other_currency("$110", "€ million"), other_currency("110 USD", "$")
+    ('That is in $, but the question is in €.', None)
+    """
+    if not (own := _ANY.search(unit)):
+        return None
+    wanted = [each for each in _PATTERNS if each.search(unit)]
+    for typed in dict.fromkeys(_ANY.findall(text)):
+        if not any(each.fullmatch(typed) for each in wanted):
+            return _("That is in {typed}, but the question is in {own}.", typed=typed, own=own[0])
+    return None

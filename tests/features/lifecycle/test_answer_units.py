@@ -1,0 +1,87 @@
+import pytest
+
+
+def labels(post):
+    return [button.text for button in post.buttons]
+
+
+@pytest.mark.parametrize(
+    ("question", "typed", "answer"),
+    [
+        ("How far? | range 0..42 | unit km", "800 m", "0.8 km"),
+        ("How far? | range 100M..200M | unit km", "150m", "150,000,000 km"),
+        ("How long? | range 0..5 | unit hours", "90m", "1.5 hours"),
+        ("How late? | range 20m..120m | unit minutes", "45m", "45 minutes"),
+        ("How tall? | range 20m..120m | unit m", "45 m", "45 m"),
+        ("How long? | range 5..60", "18m", "18"),
+        ("Visitors? | range 500k..2m", "1.2m", "1,200,000"),
+        ("Revenue? | range $1m..$5m", "$2m", "$2,000,000"),
+        ("Market cap? | range 1T..5T", "3.1T", "3,100,000,000,000"),
+        ("Cargo? | range 1t..5t", "3T", "3 t"),
+        ("Price? | range 50..150 | unit €", "110 EUR", "€110"),
+        ("How many signups? | range 0..50", "22 signups", "22"),
+        ("Signups this week? | range 0..50", "22 signups", "22"),
+        ("How many new signups? | range 0..5000", "2 k signups", "2000"),
+    ],
+)
+async def test_an_answer_is_read_in_the_questions_unit(ada, question, typed, answer):
+    card = await ada.says(f"/ask {question}")
+    await ada.says(f"/resolve 1 {typed}")
+    assert f"🎯 Answer: {answer}" in card.text.splitlines()
+
+
+@pytest.mark.parametrize(
+    ("question", "typed", "why", "offered"),
+    [
+        ("Price? | range 50..150 | unit €", "$110", "in $, but the question is in €", "€110"),
+        ("Price? | range 50..150 | unit CHF", "110 euros", "in euros", "110 CHF"),
+        ("Price in pounds? | range 50..150", "110 USD", "in USD", "110"),
+        ("How far? | range 0..42 | unit km", "5 miles", "left out “miles”", "5 km"),
+        ("How many days, over two weeks? | range 0..14", "1 week", "left out “week”", "1"),
+    ],
+)
+async def test_another_currency_or_unit_is_queried(ada, question, typed, why, offered):
+    card = await ada.says(f"/ask {question}")
+    query = await ada.says(f"/resolve 1 {typed}")
+    assert why in query.text
+    assert "🎯 Answer:" not in card.text
+    await ada.taps(query, f"Yes, {offered}")
+    assert f"🎯 Answer: {offered}" in card.text.splitlines()
+
+
+async def test_an_m_that_fits_neither_way_is_queried(ada):
+    await ada.says("/ask How long? | range 5..60")
+    assert labels(await ada.says("/resolve 1 500m")) == ["500,000,000", "500", "No"]
+
+
+@pytest.mark.parametrize("typed", ["20m..120m", "20 m to 120 m", "20-120m"])
+async def test_a_range_in_m_with_no_unit_is_queried(ada, typed):
+    reply = await ada.says(f"/ask How tall? | range {typed}")
+    assert "metres, minutes or millions" in reply.text
+
+
+async def test_a_forecast_in_m_follows_the_range(ada, bo):
+    card = await ada.says("/ask How long? | range 5..60")
+    assert "8 · 12 · 15 · 18 · 25 · 50" in (await bo.forecasts(card, "8m 12m 15m 18m 25m 50m")).text
+
+
+@pytest.mark.parametrize("typed", ["$60 $80 $90 $100 $110 $140", "$60", "$60 $80"])
+async def test_a_forecast_in_another_currency_is_not_saved(ada, bo, typed):
+    card = await ada.says("/ask Price? | range 50..150 | unit €")
+    assert "in $, but the question is in €" in (await bo.forecasts(card, typed)).text
+    assert "0 forecasts" in card.text
+
+
+@pytest.mark.parametrize("fields", ["range $50..$150", "range 50..150 | answer $110"])
+async def test_a_question_keeps_to_one_currency(ada, fields):
+    reply = await ada.whispers(f"/ask Price? | unit € | {fields}")
+    assert "in $, but the question is in €" in reply.text
+
+
+@pytest.mark.parametrize("field", ["| step 0", "step 0", "| Step: 0", ", no step"])
+async def test_choosing_a_reading_still_drops_the_step(ada, field):
+    card = await ada.says("/ask How many? | range 0..2000")
+    assert "step 1" in card.text
+    await ada.taps(await ada.says(f"/resolve 1 1.250 {field}"), "1.25")
+    assert "🎯 Answer: 1.25" in card.text.splitlines()
+    assert "step 1" not in card.text
