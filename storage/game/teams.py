@@ -3,21 +3,30 @@
 from datetime import timedelta
 from difflib import get_close_matches
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.i18n import _
 from questions.refusal import Ambiguous, Refusal
+from storage.game import seasons
 from storage.game.forecasts import before
-from storage.tables import EventOrder, Group, Member, Team, TeamMove
+from storage.tables import EventOrder, Forecast, Group, Member, Question, Season, State
 from storage.tables.columns import table
+from storage.tables.groups import Team, TeamMove
 
 MAX_TEAMS = 30
 MAX_NAME = 32
 MOVES_A_DAY = 10
 
 _move = table(TeamMove)
+# Built once, because it is run for every forecast.
+_OWN_MOVES_SINCE = select(_move.c.id).where(
+    _move.c.player_id == bindparam("player_id"),
+    _move.c.group_id == bindparam("group_id"),
+    _move.c.sent_at >= bindparam("since"),
+    ~_move.c.assigned,
+)
 
 
 def every(db: Session, group: Group) -> list[Team]:
@@ -40,7 +49,7 @@ def create(db: Session, group: Group, name: str) -> Team:
         raise Refusal("A group can have {limit} teams at most.", limit=MAX_TEAMS)
     team = db.scalar(select(Team).filter_by(group_id=group.id, name=name))
     team = team or Team(group_id=group.id, name=name)
-    team.retired = False
+    team.retired = team.official = False
     db.add(team)
     db.flush()
     return team
@@ -48,7 +57,8 @@ def create(db: Session, group: Group, name: str) -> Team:
 
 def retire(db: Session, group: Group, team: Team, order: EventOrder) -> None:
     """Empty a team and stop offering it. The points it has won stay."""
-    team.retired = True
+    # Being official tells it from a team that its last member left.
+    team.retired = team.official = True
     for player_id, team_id in rosters(db, group.id).items():
         if team_id == team.id:
             move(db, group, player_id, None, order, assigned=False)
@@ -87,15 +97,76 @@ def switch(db: Session, group: Group, member: Member, team: Team | None, order: 
         raise Refusal("You are in no team.")
     if last and last.assigned and not member.organises:
         raise Refusal("An organiser chose your team, so only an organiser can change it.")
+    check_not_fixed(db, group, member.player_id, order)
     moves = select(func.count(_move.c.id)).filter_by(group_id=group.id, player_id=member.player_id)
     recent = moves.where(_move.c.sent_at > order.sent_at - timedelta(days=1))
     if db.scalars(recent).one() >= MOVES_A_DAY:
         raise Refusal("You can change teams {limit} times a day at most.", limit=MOVES_A_DAY)
     move(db, group, member.player_id, team, order, assigned=False)
-    # A team that a member founded goes when its last member does.
-    if old and not old.official and old.id not in rosters(db, group.id).values():
-        old.retired = True
+    _retire_if_abandoned(db, old)
     return old is not None
+
+
+def check_not_fixed(db: Session, group: Group, player_id: int, order: EventOrder) -> None:
+    if contest := _fixing_contest(db, group, player_id, order):
+        raise Refusal(
+            "You have a forecast in {contest}, so your team is fixed for it. "
+            "Only an organiser can move you, with /team assign.",
+            contest=contest.name,
+        )
+
+
+def _fixing_contest(db: Session, group: Group, player_id: int, order: EventOrder) -> Season | None:
+    """A contest in which the player has forecast, and which a move at `order` could still sway."""
+    for age, season in enumerate(seasons.every(db, group)):
+        if not season.ends_at or (season.finished_at and season.finished_at <= order.sent_at):
+            continue
+        asked = select(Question).filter_by(season_id=season.id)
+        still_open = asked.where(
+            col(Question.closes_at) > order.sent_at, col(Question.state) != State.VOIDED
+        )
+        # A move that is held up until a question has closed is too late for it.
+        binding = before(table(Forecast), order) | (col(Question.state) != State.OPEN)
+        forecast = asked.join(Forecast).filter_by(player_id=player_id).where(binding)
+        # The latest contest can be given more time, even after its end.
+        in_play = age == 0 or db.scalar(select(still_open.exists()))
+        if in_play and db.scalar(select(forecast.exists())):
+            return season
+    return None
+
+
+def undo_overtaking_moves(db: Session, group: Group, player_id: int, sent: EventOrder) -> bool:
+    """Take back what a forecast would have ruled out had it arrived first. Say if there was any."""
+    keys = {"player_id": player_id, "group_id": group.id, "since": sent.sent_at}
+    later = []
+    for move_id in db.connection().scalars(_OWN_MOVES_SINCE, keys).all():
+        row = db.get_one(TeamMove, move_id)
+        if not _fixing_contest(db, group, player_id, EventOrder(row.sent_at, row.update_id)):
+            continue
+        if row.update_id < sent.update_id:
+            # A tap has no date of its own, so one that waited in a backlog is dated too late.
+            row.sent_at = sent.sent_at
+        else:
+            later.append(row)
+    if not later:
+        return False
+    kept_id = rosters(db, group.id, sent).get(player_id)
+    kept = db.get(Team, kept_id) if kept_id else None
+    if kept and kept.retired and kept.official:
+        later = [row for row in later if row.team_id]
+    elif kept:
+        kept.retired = False
+    for row in later:
+        db.delete(row)
+    for row in later:
+        _retire_if_abandoned(db, db.get(Team, row.team_id) if row.team_id else None)
+    return bool(later)
+
+
+def _retire_if_abandoned(db: Session, team: Team | None) -> None:
+    """A team that a member founded goes when its last member does."""
+    if team and not team.official and team.id not in rosters(db, team.group_id).values():
+        team.retired = True
 
 
 def _last_move(db: Session, group: Group, player_id: int) -> TeamMove | None:

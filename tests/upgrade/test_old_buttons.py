@@ -62,11 +62,11 @@ async def test_questions_that_awaited_a_tap(game, old):
 async def test_teams_namesakes_and_the_end_of_a_contest(game, old):
     await game.settle()
     ida = old.ida
-    assert "You are in Rockets" in await old.choose(old.quin, "join team", "Join Rockets")
+    assert "your team is fixed" in await old.choose(old.quin, "join team", "Join Rockets")
     assert "You are in Rockers" in await old.choose(old.uma, "found team", "Found Rockers")
     await old.choose(ida, "assign namesake", "@other_sam")
     assert "in Rockets already" in (await old.other_sam.says("/team Rockets")).text
-    assert "Rockers (1), Rockets (3)" in (await ida.says("/team")).text
+    assert "Rockers (1), Rockets (2)" in (await ida.says("/team")).text
     await old.choose(ida, "name namesake", "@other_sam")
     await old.other_sam.says("/ask Mine? | range 0..9")
     assert "Mine?" in old.desk.card(8).text

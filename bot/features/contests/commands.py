@@ -217,6 +217,7 @@ def _rules_card(contest: Season, group: Group) -> Html:
         sentences(RULE_EXTREMES[rule], _("Skipping scores 0.")),
         html("<b>Ties:</b> totals that are equal to one decimal share a place."),
         html("<b>Teams:</b> on each question, the mean of the members who answered."),
+        _("Join one first: your first forecast fixes your team for this contest."),
     )
     return paragraphs(lines(html("🏆 <b>{name}</b>", name=contest.name), what_counts), rules)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from bot.features.cards.posts import redraw_card
 from bot.features.forecasting import views, wizard_views
 from bot.features.forecasting.payoff import off_grid, payoff
+from bot.features.teams import actions as team_actions
 from bot.routing import Context, Priority, RenderContext, Router
 from bot.routing.outgoing import ready_message
 from bot.telegram import calls
@@ -46,6 +47,7 @@ def save(ctx: Context, question: Question, breaks: Breaks, *, typed: bool = True
     check_may_forecast(ctx, question)
     typed_in = (ctx.chat.id, ctx.event.message.message_id) if ctx.received and typed else None
     forecasts.save(ctx.db, question, ctx.player.id, breaks, ctx.order, typed_in)
+    team_actions.after_forecast(ctx)
     ctx.saved_forecast = True
     redraw_card(ctx, ctx.group, question)
     if ctx.private or ctx.player.listens:

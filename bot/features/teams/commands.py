@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.features.ranking.commands import team_rows
+from bot.features.teams.actions import move_self
 from bot.features.teams.posts import in_result
 from bot.routing import Access, Context, Option, Router
 from bot.routing.arguments import question_and_rest, season_named
@@ -16,7 +17,7 @@ from bot.telegram.models import one_line
 from bot.text.phrases import BRIEF, STALE_BUTTON, heading, listed_names, name
 from questions.i18n import _
 from questions.refusal import Ambiguous, Refusal
-from storage.game import seasons, teams
+from storage.game import teams
 from storage.scores.leaderboards import Leaderboard
 from storage.scores.team_standings import on_leaderboard
 from storage.tables import Team
@@ -34,8 +35,6 @@ _NO_TEAMS = html(
     "or as an organiser set them all up with <code>/team add Sales, Support</code>."
 )
 
-_MOVED = router.log_action("moved_to_team", "<b>{actor}</b> moved to {team}")
-_LEFT = router.log_action("left_team", "<b>{actor}</b> left their team")
 _ASSIGNED = router.log_action("assigned_to_team", "<b>{actor}</b> assigned to {team}: {player}")
 _REMOVED = router.log_action("removed_team", "<b>{actor}</b> removed the team {team}")
 _SET_UP = router.log_count(
@@ -74,7 +73,7 @@ def team(ctx: Context, args: str) -> None:
     elif verb in _FOR_ORGANISERS:
         _FOR_ORGANISERS[verb](ctx, rest)
     elif args.lower() in _LEAVING or verb == "leave":
-        _move_self(ctx, None)
+        move_self(ctx, None)
     elif args.startswith("#"):
         _show_question(ctx, args)
     elif verb == "rename":
@@ -131,8 +130,10 @@ def _team_name(text: str) -> str:
 def _join(ctx: Context, join: JoinTeam) -> None:
     group = ctx.authorise(join.group_id)
     ctx.require_identity()
+    if not teams.named(ctx.db, group, join.team):
+        teams.check_not_fixed(ctx.db, group, ctx.player.id, ctx.order)
     try:
-        _move_self(ctx, teams.find_or_found(ctx.db, group, join.team, confirmed=join.confirmed))
+        move_self(ctx, teams.find_or_found(ctx.db, group, join.team, confirmed=join.confirmed))
     except Ambiguous as unsure:
         alike = [Option(_("Join {team}", team=t), replace(join, team=t)) for t in unsure.readings]
         found = Option(_("Found {team}", team=join.team), replace(join, confirmed=True))
@@ -145,18 +146,7 @@ def join_tapped(ctx: Context, team_id: int) -> None:
     if target is None:
         raise Refusal(STALE_BUTTON)
     ctx.authorise(target.group_id)
-    _move_self(ctx, target)
-
-
-def _move_self(ctx: Context, target: Team | None) -> None:
-    ctx.require_identity()
-    had_team = teams.switch(ctx.db, ctx.group, ctx.member, target, ctx.order)
-    if had_team and seasons.running_contest(ctx.db, ctx.group, ctx.now):
-        ctx.log(_MOVED if target else _LEFT, team=target and target.name)
-    news = _("You are in no team, for every question that closes from now on.")
-    if target:
-        news = _("You are in {team}, for every question that closes from now on.", team=target.name)
-    (ctx.reply_about_group if ctx.received else ctx.alert)(news)
+    move_self(ctx, target)
 
 
 def _add(ctx: Context, names: str) -> None:

@@ -57,7 +57,6 @@ async def test_a_new_rule_applies_from_the_next_question(group, ada, bo, outage)
 
 
 async def test_a_team_move_counts_for_a_question_that_was_open_then(group, ada, bo, outage):
-    await ada.says("/contest Cup | ends 2h")
     await bo.says("/team Red")
     await bo.replies(await ada.says("/ask Queue? | range 0..200 | closes 1h"), WORKED)
     await outage((bo, "/team Blue"))
