@@ -18,6 +18,7 @@ from storage.game import seasons
 from storage.tables import Question, Season, State
 
 _NUMBERED = re.compile(r"#?\s*(\d{1,9})(?:[:.]?\s+|\s*[|=]\s*|$)[|=]?(.*)", re.DOTALL)
+_TO = re.compile(r"\||(?<!\S)to(?!\S)", re.IGNORECASE)
 _MAX_READINGS = 12
 
 Reading = tuple[Question, str]
@@ -103,6 +104,22 @@ def takes_question(
             handle(ctx, *reading)
 
     return lambda handle: partial(run, handle)
+
+
+def verb_and_rest(args: str) -> tuple[str, str]:
+    first, rest = [*args.split(maxsplit=1), "", ""][:2]
+    return first.lower(), rest
+
+
+def splits_at_to(args: str) -> list[tuple[str, str]]:
+    """Each way to read "this to that" or "this | that", since a name may have a "to" in it.
+
+    >>> splits_at_to("Bo to Road to Rio")
+    [('Bo', 'Road to Rio'), ('Bo to Road', 'Rio')]
+    """
+    marks = list(_TO.finditer(args))
+    marks = [each for each in marks if each[0] == "|"] or marks
+    return [(args[: m.start()].strip(), args[m.end() :].strip()) for m in marks[:_MAX_READINGS]]
 
 
 def reads(read: Callable[[], object]) -> bool:

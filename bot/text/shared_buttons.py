@@ -8,8 +8,9 @@ FORECAST = Action[int]("f")
 MY_FORECAST = Action[int]("mf")
 MY_RESULT = Action[int]("mr")
 STEP_OUT = Action[int]("out")
-# A group's id and a season's number.
+# These carry a group's id and a season's number.
 RANKING = Action[int, int]("r")
+TEAM_TABLE = Action[int, int]("tt")
 # The number of questions, their topic (0 is any), and whether answers wait until the end.
 START_PRACTICE = Action[int, int, bool]("xs")
 

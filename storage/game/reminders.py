@@ -8,6 +8,7 @@ from sqlmodel import col
 
 from storage.engine.dialects import load
 from storage.game import forecasts
+from storage.groups import members
 from storage.tables import DraftForecast, Member, Player, Status, TargetKind
 from storage.tables.game import Forecast, Question, Reminder, State, StepOut
 
@@ -58,6 +59,15 @@ def answered(
         mine = query if only is None else query.where(player_id == only)
         pairs.update(db.execute(mine.where(question_id.in_(ids))))
     return pairs
+
+
+def yet_to_answer(db: Session, question: Question) -> list[str]:
+    """The names of the members who could still be ranked on an open question."""
+    done = {player_id for _id, player_id in answered(db, [question])}
+    query = select(Player).join(Member).filter_by(group_id=question.group_id, excluded=False)
+    players = db.scalars(query.where(col(Member.status) != Status.LEFT))
+    names = members.told_apart([(each.id, each.shown) for each in players if each.id not in done])
+    return sorted(filter(None, names), key=str.casefold)
 
 
 def claim(

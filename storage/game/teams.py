@@ -14,6 +14,7 @@ from storage.game.forecasts import before
 from storage.tables import EventOrder, Forecast, Group, Member, Question, Season, State
 from storage.tables.columns import table
 from storage.tables.groups import Team, TeamMove
+from storage.tables.scores import TeamScore
 
 MAX_TEAMS = 30
 MAX_NAME = 32
@@ -42,14 +43,49 @@ def named(db: Session, group: Group, name: str) -> Team | None:
     return next((t for t in every(db, group) if t.name.casefold() == name.casefold()), None)
 
 
+def _retired(db: Session, group: Group) -> list[Team]:
+    return list(db.scalars(select(Team).filter_by(group_id=group.id, retired=True)))
+
+
+def _former(db: Session, group: Group, name: str) -> Team | None:
+    """A retired team of this name, in the same case if there is one."""
+    found = [each for each in _retired(db, group) if each.name.casefold() == name.casefold()]
+    return max(found, key=lambda each: each.name == name, default=None)
+
+
+def _has_points(db: Session, team: Team) -> bool:
+    return bool(db.scalar(select(select(TeamScore).filter_by(team_id=team.id).exists())))
+
+
+def alike(db: Session, group: Group, name: str) -> list[Team]:
+    """The teams, removed ones included, that a new name may be a slip for. Closest first."""
+    gone = [each for each in _retired(db, group) if each.official or _has_points(db, each)]
+    if named(db, group, name) or any(each.name == name for each in gone):
+        return []
+    known = {each.name.casefold(): each for each in (*gone, *every(db, group))}
+    return [known[each] for each in get_close_matches(name.casefold(), known, cutoff=0.65)]
+
+
+def rename(db: Session, group: Group, team: Team, name: str) -> None:
+    former = _former(db, group, name)
+    if named(db, group, name) not in (None, team):
+        raise Refusal("There is a team {team} already. /team assign moves people.", team=name)
+    if former and _has_points(db, former):
+        raise Refusal("{team} was removed, but still has points under that name.", team=former.name)
+    if former:
+        # Names are unique, and nothing shows this team any more.
+        former.name, former.official = f"#{former.id}", False
+        db.flush()
+    team.name = name
+
+
 def create(db: Session, group: Group, name: str) -> Team:
     if existing := named(db, group, name):
         return existing
     if len(every(db, group)) >= MAX_TEAMS:
         raise Refusal("A group can have {limit} teams at most.", limit=MAX_TEAMS)
-    team = db.scalar(select(Team).filter_by(group_id=group.id, name=name))
-    team = team or Team(group_id=group.id, name=name)
-    team.retired = team.official = False
+    team = _former(db, group, name) or Team(group_id=group.id, name=name)
+    team.name, team.retired, team.official = name, False, False
     db.add(team)
     db.flush()
     return team
@@ -80,8 +116,8 @@ def find_or_found(db: Session, group: Group, name: str, *, confirmed: bool) -> T
     if any(each.official for each in known):
         official = _("The organisers have set up: {teams}.", teams=", ".join(names))
         raise Refusal(unknown, official)
-    if not confirmed and (alike := get_close_matches(name, names, cutoff=0.75)):
-        raise Ambiguous(unknown, alike)
+    if not confirmed and (near := [t.name for t in alike(db, group, name) if not t.retired]):
+        raise Ambiguous(unknown, near)
     return create(db, group, name)
 
 

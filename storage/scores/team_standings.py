@@ -10,7 +10,7 @@ from sqlmodel import col
 
 from questions.scoring import ranks
 from storage.scores.leaderboards import Leaderboard
-from storage.tables import POINT, Question, Team, TeamScore
+from storage.tables import POINT, Group, Question, Season, Team, TeamScore
 
 
 class TeamPlace(NamedTuple):
@@ -26,6 +26,13 @@ def on_leaderboard(db: Session, leaderboard: Leaderboard) -> list[TeamPlace]:
 
 def on_question(db: Session, question: Question) -> list[TeamPlace]:
     return _places(db, [question.id])
+
+
+def scored_seasons(db: Session, group: Group) -> list[Season]:
+    """Those in which some team has a score, newest first."""
+    scored = select(Question).filter_by(season_id=Season.id, id=TeamScore.question_id).exists()
+    query = select(Season).filter_by(group_id=group.id).where(scored)
+    return list(db.scalars(query.order_by(col(Season.number).desc())))
 
 
 def _places(db: Session, question_ids: list[int] | Select[int]) -> list[TeamPlace]:

@@ -5,7 +5,7 @@ from importlib import import_module
 import pytest
 
 from bot.features.contests.fair_play import SetExcluded, SetOrganiser
-from bot.features.teams.commands import AssignTeam
+from bot.features.teams.organising import AssignTeam
 from bot.routing.router import from_json
 
 migration = import_module("storage.migrations.versions.0004_type_offers")

@@ -1,12 +1,14 @@
 """/contest: starting, ending and looking up named seasons."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 
+from bot.features.cards.posts import redraw_card
 from bot.features.contests.finals import Finals, Purpose, conclude, show_finals
 from bot.features.ranking.commands import show_season
 from bot.routing import CANCEL, Access, Context, Option, Router, UnitOfWork
-from bot.routing.arguments import season_named
+from bot.routing.arguments import season_named, splits_at_to, verb_and_rest
 from bot.telegram.buttons import in_rows
 from bot.telegram.html import Html, html, join, lines, nhtml, paragraphs
 from bot.telegram.models import MAX_NAME, one_line
@@ -26,7 +28,7 @@ router = Router()
 
 _EXAMPLE = _("Spring Cup | ends 31 March")
 _FIELD = re.compile(r"(ends?|until|closes|rule)\b:?\s*(.*)", re.IGNORECASE)
-_END_WITHOUT_BAR = re.compile(r"\s(?=(?:ends|until)\s)", re.IGNORECASE)
+_END_WITHOUT_BAR = re.compile(r"(.*)\s((?:ends|until)\s.*)", re.IGNORECASE)
 _SEASON_BUTTONS = 8
 
 
@@ -46,6 +48,7 @@ _SET_RULE = router.log_action(
 _MOVED_END = router.log_action(
     "moved_contest_end", "<b>{actor}</b> moved the end of {name} to {end}", end=logged_time
 )
+_RENAMED = router.log_action("renamed_contest", "<b>{actor}</b> renamed {old} to {name}")
 _ENDED = router.log_action("ended_contest", "<b>{actor}</b> ended {name}")
 
 
@@ -54,14 +57,34 @@ class EndContest:
     group_id: int
 
 
+@dataclass
+class StartContest:
+    group_id: int
+    name: str
+    rule: Rule
+    ends_at: datetime
+
+
+@dataclass
+class RenameContest:
+    group_id: int
+    number: int
+    name: str
+
+
 def _parts(args: str) -> list[str]:
-    parts = re.split(r"[|\n]", re.sub(r"(?i)^(?:start|new)\s+(?!year)", "", args))
-    parts = parts if len(parts) > 1 else _END_WITHOUT_BAR.split(parts[0], maxsplit=1)
+    parts = re.split(r"[|\n]", args)
+    if len(parts) == 1 and (unbarred := _END_WITHOUT_BAR.fullmatch(args)):
+        parts = list(unbarred.groups())
     return [part.strip() for part in parts if part.strip()]
 
 
+def _is_renaming(args: str) -> bool:
+    return verb_and_rest(args)[0] == "rename"
+
+
 def _changes_something(args: str) -> bool:
-    return len(_parts(args)) > 1 or bool(_FIELD.fullmatch(args))
+    return len(_parts(args)) > 1 or bool(_FIELD.fullmatch(args)) or _is_renaming(args)
 
 
 @router.command(
@@ -73,8 +96,12 @@ def contest(ctx: Context, args: str) -> None:
     parts = _parts(args)
     if not parts:
         _show_current(ctx)
+    elif _called(ctx, args):
+        _look_up(ctx, args)
+    elif _is_renaming(args) and not ("|" in args and _FIELD.fullmatch(parts[-1])):
+        _parse_and_rename(ctx, verb_and_rest(args)[1])
     elif len(parts) > 1:
-        _start(ctx, parts[0], parts[1:])
+        _parse_and_start(ctx, parts[0], parts[1:])
     elif (field := _FIELD.fullmatch(args)) and field[1].lower() == "rule":
         _change_rule(ctx, _rule(field[2]))
     elif field and field[2].lower() == "now":
@@ -96,7 +123,7 @@ def _rule(text: str) -> Rule:
         raise Refusal("The rule must be one of: {rules}.", rules=ALL_RULES) from None
 
 
-def _start(ctx: Context, name: str, fields: list[str]) -> None:
+def _parse_and_start(ctx: Context, name: str, fields: list[str]) -> None:
     group, rule, ends_at = ctx.group, Rule.PERCENTILE, None
     for text in fields:
         field = _FIELD.fullmatch(text)
@@ -111,11 +138,34 @@ def _start(ctx: Context, name: str, fields: list[str]) -> None:
         raise Refusal(
             "A contest needs a name and an end, as in /contest {example}", example=_EXAMPLE
         )
-    if len(name) > MAX_NAME:
+    start, (verb, rest) = StartContest(group.id, _name(name), rule, ends_at), verb_and_rest(name)
+    # "New" with a capital begins a name far more often than an instruction.
+    if rest and verb in ("start", "create", "new") and not name.startswith("New"):
+        readings = [replace(start, name=one_line(rest)), start]
+        options = [Option(_("Start “{name}”", name=each.name), each) for each in readings]
+        ctx.offer(ctx.with_group_title(_("Which is the contest's name?")), [*options, CANCEL])
+    else:
+        _start(ctx, start)
+
+
+def _name(text: str) -> str:
+    if len(text) > MAX_NAME:
         raise Refusal(
-            "A contest's name can have {limit} characters, not {n}.", limit=MAX_NAME, n=len(name)
+            "A contest's name can have {limit} characters, not {n}.", limit=MAX_NAME, n=len(text)
         )
-    season = seasons.start_contest(ctx.db, group, one_line(name), rule, ends_at, ctx.now)
+    return one_line(text)
+
+
+@router.choice(StartContest)
+def _start(ctx: Context, start: StartContest) -> None:
+    group, rule, ends_at = (
+        ctx.authorise(start.group_id, Access.ORGANISER),
+        start.rule,
+        start.ends_at,
+    )
+    if ends_at <= ctx.now:
+        raise Refusal("That contest's end has passed. Send /contest again.")
+    season = seasons.start_contest(ctx.db, group, start.name, rule, ends_at, ctx.now)
     if not ctx.private:
         group.topic_id = ctx.topic_id
     earlier = lifecycle.in_state(ctx.db, group, State.OPEN)
@@ -123,6 +173,44 @@ def _start(ctx: Context, name: str, fields: list[str]) -> None:
     ctx.announce(group, paragraphs(_rules_card(season, group), note))
     ctx.log(_STARTED, name=season.name, rule=rule, end=ends_at)
     ctx.reply_if_dm(html("{name} has started.", name=season.name))
+
+
+def _called(ctx: Context, name: str) -> Season | None:
+    contests = (each for each in seasons.every(ctx.db, ctx.group) if each.name)
+    return next((each for each in contests if each.name.casefold() == name.casefold()), None)
+
+
+def _parse_and_rename(ctx: Context, args: str) -> None:
+    """Takes "Old to New". Anything else is offered as the latest contest's name."""
+    for old, new in splits_at_to(args):
+        if (season := _called(ctx, old)) and one_line(new):
+            _rename(ctx, RenameContest(ctx.group.id, season.number, _name(new)))
+            return
+    latest = next((each for each in seasons.every(ctx.db, ctx.group) if each.name), None)
+    name = _name(args.removeprefix("to "))
+    if latest is None:
+        raise Refusal("There is no contest to rename.")
+    if not name:
+        raise Refusal(
+            "Give both names, as in /contest rename {name} to Summer Cup", name=latest.name
+        )
+    text = _("Rename “{old}” to “{name}”?", old=latest.name, name=name)
+    confirm = Option(_("Yes, rename it"), RenameContest(ctx.group.id, latest.number, name))
+    ctx.offer(ctx.with_group_title(text), [confirm, CANCEL], across=2)
+
+
+@router.choice(RenameContest)
+def _rename(ctx: Context, rename: RenameContest) -> None:
+    group = ctx.authorise(rename.group_id, Access.ORGANISER)
+    season = season_named(ctx, f"season {rename.number}")
+    old, season.name = season.name, rename.name
+    for question in lifecycle.in_state(ctx.db, group, State.OPEN, State.CLOSED):
+        if question.season_id == season.id:
+            redraw_card(ctx, group, question)
+    text = html("🏆 {old} is now <b>{name}</b>.", old=old, name=season.name)
+    ctx.announce(group, text)
+    ctx.log(_RENAMED, old=old, name=season.name)
+    ctx.reply_if_dm(text)
 
 
 def _running(ctx: Context) -> Season:

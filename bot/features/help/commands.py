@@ -42,6 +42,7 @@ _ORGANISING = {
     "void": _("cancel a question"),
     "restore": _("undo that"),
     "extend": _("give more time: 1 2h"),
+    "waiting": _("who has not answered yet"),
     "clarify": _("add a dated note"),
     "clue": _("release evidence"),
     "drops": _("questions on a schedule"),

@@ -11,7 +11,7 @@ from bot.telegram.buttons import Action, Keyboard
 from bot.telegram.html import Html, html, join, lines, nhtml, paragraphs
 from bot.text.phrases import STALE_BUTTON, name
 from bot.text.scoring_rules import RULE_TITLES, signed
-from bot.text.shared_buttons import RANKING
+from bot.text.shared_buttons import RANKING, TEAM_TABLE
 from questions.formatting import format_date
 from questions.i18n import Text, _, format_count, ngettext, sentences
 from questions.refusal import Refusal
@@ -20,7 +20,7 @@ from storage.game import seasons
 from storage.scores import standings
 from storage.scores.leaderboards import Leaderboard
 from storage.scores.standings import LeaderboardSize, Place
-from storage.scores.team_standings import TeamPlace
+from storage.scores.team_standings import TeamPlace, scored_seasons
 from storage.tables import Season
 
 router = Router()
@@ -87,7 +87,9 @@ def _page(ctx: Context, season: Season, span: Span, page: int = 0) -> tuple[Html
     ]
     neighbours = [(_("‹ Previous"), page - 1), (_("Next ›"), page + 1)]
     pages = [_PAGE.button(label, *here, span, to) for label, to in neighbours if 0 <= to <= last]
-    return paragraphs(_title(season, period), table), [spans, pages]
+    has_teams = span is Span.SEASON and season in scored_seasons(db, group)
+    teams = [TEAM_TABLE.button(_("Teams"), *here)] if has_teams else []
+    return paragraphs(_title(season, period), table), [spans, pages, teams]
 
 
 def _title(season: Season, period: Text | None) -> Html:

@@ -1,3 +1,6 @@
-"""Private reminders before a close."""
+"""Who has not answered: private reminders before a close, and /waiting."""
 
-from bot.features.reminders.posts import router as router
+from bot.features.reminders import commands, posts
+from bot.routing import Router
+
+router = Router(commands.router, posts.router)

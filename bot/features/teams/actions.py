@@ -1,11 +1,16 @@
 """A member's own moves between teams."""
 
 from bot.routing import Context, Router
+from bot.telegram.buttons import Action
+from bot.telegram.models import one_line
 from questions.i18n import _
+from questions.refusal import Refusal
 from storage.game import teams
 from storage.tables import Team
 
 router = Router()
+
+JOIN = Action[int]("tj")
 
 _JOINED = router.log_action("joined_team", "<b>{actor}</b> joined {team}")
 _MOVED = router.log_action("moved_to_team", "<b>{actor}</b> moved to {team}")
@@ -13,6 +18,14 @@ _LEFT = router.log_action("left_team", "<b>{actor}</b> left their team")
 _UNDONE = router.log_action(
     "team_move_undone", "<b>{actor}</b> had already forecast, so their change of team was undone"
 )
+
+
+def team_name(text: str) -> str:
+    if not one_line(text):
+        raise Refusal("Give the team's name, as in /team Sales")
+    if len(text.strip()) > teams.MAX_NAME:
+        raise Refusal("A team's name can have {limit} characters at most.", limit=teams.MAX_NAME)
+    return one_line(text)
 
 
 def move_self(ctx: Context, target: Team | None) -> None:

@@ -1,45 +1,32 @@
-"""/team: joining teams, setting them up, and their table."""
+"""/team: telling its forms from a team's name, and joining."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from bot.features.ranking.commands import team_rows
-from bot.features.teams.actions import move_self
-from bot.features.teams.posts import in_result
-from bot.routing import Access, Context, Option, Router
-from bot.routing.arguments import question_and_rest, season_named
-from bot.routing.member_lookup import Directory, Who
-from bot.telegram.buttons import Action, in_rows
-from bot.telegram.html import Html, html, lines, paragraphs
+from bot.features.teams import organising, table
+from bot.features.teams.actions import JOIN, move_self, team_name
+from bot.routing import CANCEL, Access, Context, Option, Router
+from bot.routing.arguments import season_named, verb_and_rest
 from bot.telegram.models import one_line
-from bot.text.phrases import BRIEF, STALE_BUTTON, heading, listed_names, name
+from bot.text.phrases import STALE_BUTTON
 from questions.i18n import _
 from questions.refusal import Ambiguous, Refusal
-from storage.game import teams
-from storage.scores.leaderboards import Leaderboard
-from storage.scores.team_standings import on_leaderboard
-from storage.tables import Team
+from storage.game import seasons, teams
 
 router = Router()
 
-_JOIN = Action[int]("tj")
-_MAX_ASSIGNED = 100
-_SHOWING = ("", "help", "list", "table", "ranking", "standings", "join", "create")
-_LEAVING = ("quit", "exit", "none", "off")
+_TABLE = ("table", "ranking", "standings")
+_SHOWING = ("", "help", "list", "join", "create", *_TABLE)
+_LEAVING = ("leave", "quit", "exit", "none", "off")
 _JOINING = ("join", "create", "new", "change", "switch")
-_ASSIGNMENT = re.compile(r"(.*)(?:\||\sto\s)(.*)", re.DOTALL)
-_NO_TEAMS = html(
-    "There are no teams yet. Start one with <code>/team Sales</code>, "
-    "or as an organiser set them all up with <code>/team add Sales, Support</code>."
-)
-
-_ASSIGNED = router.log_action("assigned_to_team", "<b>{actor}</b> assigned to {team}: {player}")
-_REMOVED = router.log_action("removed_team", "<b>{actor}</b> removed the team {team}")
-_SET_UP = router.log_count(
-    "set_up_teams", "<b>{actor}</b> set up a team", "<b>{actor}</b> set up {n} teams"
-)
+# With a capital, these begin a name far more often than an instruction.
+_NAME_OPENERS = ("New", "Change")
+_FOR_ORGANISERS: dict[str, Callable[[Context, str], None]] = {
+    "add": organising.add,
+    "assign": organising.assign,
+    "rename": organising.rename,
+    "remove": organising.remove,
+}
 
 
 @dataclass
@@ -50,80 +37,73 @@ class JoinTeam:
 
 
 @dataclass
-class AssignTeam:
+class LeaveTeam:
     group_id: int
-    people: list[Who]
-    team: str
-
-
-def _verb(args: str) -> tuple[str, str]:
-    first, rest = [*args.split(maxsplit=1), "", ""][:2]
-    return first.lower(), rest
 
 
 def _access(args: str) -> Access:
-    return Access.ORGANISER if _verb(args)[0] in _FOR_ORGANISERS else Access.MEMBER
+    return Access.ORGANISER if verb_and_rest(args)[0] in _FOR_ORGANISERS else Access.MEMBER
 
 
 @router.command("team", _("Join a team, and see the teams' table"), _access)
 def team(ctx: Context, args: str) -> None:
-    verb, rest = _verb(args)
+    (verb, rest), group = verb_and_rest(args), ctx.group
     if args.lower() in _SHOWING:
-        _show(ctx)
-    elif verb in _FOR_ORGANISERS:
-        _FOR_ORGANISERS[verb](ctx, rest)
-    elif args.lower() in _LEAVING or verb == "leave":
+        table.show_current(ctx)
+    elif args.lower() in _LEAVING:
         move_self(ctx, None)
     elif args.startswith("#"):
-        _show_question(ctx, args)
-    elif verb == "rename":
-        raise Refusal(
-            "A team keeps its name. An organiser can /team add another, and assign people."
-        )
+        table.show_question(ctx, args)
+    elif teams.named(ctx.db, group, one_line(args)):
+        _join(ctx, JoinTeam(group.id, one_line(args)))
+    elif verb in _FOR_ORGANISERS:
+        _FOR_ORGANISERS[verb](ctx, rest)
+    elif _names_season(ctx, args):
+        table.show_season(ctx, season_named(ctx, args))
+    elif verb in _TABLE and (rest.isdecimal() or _names_season(ctx, rest)):
+        table.show_season(ctx, season_named(ctx, rest))
+    elif verb == "leave":
+        _ask_meaning(ctx, Option(_("Leave my team"), LeaveTeam(group.id)), args)
+    elif verb in _JOINING:
+        _join_after_verb(ctx, args)
     else:
-        wanted = _team_name(rest.removeprefix("to ") if verb in _JOINING else args)
-        _join(ctx, JoinTeam(ctx.group.id, wanted))
+        _join(ctx, JoinTeam(group.id, team_name(args)))
 
 
-def _show(ctx: Context) -> None:
-    db, group = ctx.db, ctx.group
-    season, every = season_named(ctx, ""), teams.every(db, group)
-    places = on_leaderboard(db, Leaderboard.of_season(season))
-    text = paragraphs(
-        lines(
-            html("👥 <b>Teams: {season}</b>", season=season.title),
-            team_rows(places) or _("No scores yet."),
-        ),
-        _("On each question a team scores the mean of its members who answered."),
-        _members(ctx, every) if every else None,
-    )
-    buttons = (_JOIN.button(_("Join {team}", team=each.name), each.id) for each in every)
-    ctx.reply_about_group(text if every or places else _NO_TEAMS, in_rows(buttons, 2))
+def _names_season(ctx: Context, text: str) -> bool:
+    every = seasons.every(ctx.db, ctx.group)
+    names = {name for s in every for name in (s.name.casefold(), f"season {s.number}")}
+    return text.casefold() in names
 
 
-def _members(ctx: Context, every: Sequence[Team]) -> Html:
-    rosters, where = teams.rosters(ctx.db, ctx.group.id), _("Tap a team to join it.")
-    if own := next((each for each in every if each.id == rosters.get(ctx.player.id)), None):
-        where = _("{player} is in {team}.", player=name(ctx.player.shown), team=own.name)
-    sizes = Counter(rosters.values())
-    listed = ", ".join(f"{each.name} ({sizes[each.id]})" for each in every)
-    return lines(_("Members: {teams}", teams=listed), where)
+def _join_after_verb(ctx: Context, args: str) -> None:
+    verb, rest = verb_and_rest(args)
+    short = JoinTeam(ctx.group.id, team_name(rest.removeprefix("to ")))
+    exists = teams.named(ctx.db, ctx.group, short.team)
+    if exists and verb == "join":
+        _join(ctx, short)
+    elif not exists and args.startswith(_NAME_OPENERS):
+        _join(ctx, JoinTeam(ctx.group.id, team_name(args)))
+    else:
+        label = _("Join {team}", team=short.team) if exists else _("Found {team}", team=short.team)
+        _ask_meaning(ctx, Option(label, short), args)
 
 
-def _show_question(ctx: Context, args: str) -> None:
-    question, _rest = question_and_rest(ctx, args, _("/team #1"))
-    table = in_result(ctx.db, ctx.group, question, teams.MAX_TEAMS)
-    if table is None:
-        raise Refusal("No team has a score on #{number}.", number=question.number)
-    ctx.reply_about_group(paragraphs(heading(question, BRIEF), table))
+def _ask_meaning(ctx: Context, as_instruction: Option, args: str) -> None:
+    """The first word may be an instruction, or part of a new team's name."""
+    ctx.require_identity()
+    teams.check_not_fixed(ctx.db, ctx.group, ctx.player.id, ctx.order)
+    options, name = [as_instruction], one_line(args)
+    if len(args) <= teams.MAX_NAME:
+        options.append(Option(_("Found “{team}”", team=name), JoinTeam(ctx.group.id, name, True)))
+    text = _("Which do you mean? Nothing has changed yet.")
+    ctx.offer(ctx.with_group_title(text), [*options, CANCEL])
 
 
-def _team_name(text: str) -> str:
-    if not one_line(text):
-        raise Refusal("Give the team's name, as in /team Sales")
-    if len(text.strip()) > teams.MAX_NAME:
-        raise Refusal("A team's name can have {limit} characters at most.", limit=teams.MAX_NAME)
-    return one_line(text)
+@router.choice(LeaveTeam)
+def _leave(ctx: Context, leave: LeaveTeam) -> None:
+    ctx.authorise(leave.group_id)
+    move_self(ctx, None)
 
 
 @router.choice(JoinTeam)
@@ -140,64 +120,10 @@ def _join(ctx: Context, join: JoinTeam) -> None:
         ctx.offer(ctx.with_group_title(unsure.reason), [*alike, found])
 
 
-@router.button(_JOIN)
+@router.button(JOIN)
 def join_tapped(ctx: Context, team_id: int) -> None:
     target = teams.by_id(ctx.db, team_id)
     if target is None:
         raise Refusal(STALE_BUTTON)
     ctx.authorise(target.group_id)
     move_self(ctx, target)
-
-
-def _add(ctx: Context, names: str) -> None:
-    placing = _ASSIGNMENT.fullmatch(names)
-    if placing and teams.named(ctx.db, ctx.group, placing[2].strip()):
-        _parse_and_assign(ctx, names)
-        return
-    listed = re.split(r"[,\n]+", names.strip(", \n"))
-    if len(listed) > teams.MAX_TEAMS:
-        raise Refusal("A group can have {limit} teams at most.", limit=teams.MAX_TEAMS)
-    for each in listed:
-        teams.set_up(ctx.db, ctx.group, _team_name(each))
-    ctx.log(_SET_UP, n=len(listed))
-    _show(ctx)
-
-
-def _parse_and_assign(ctx: Context, args: str) -> None:
-    """Takes "Bo, Cy to Sales", or in reply to someone's message just "Sales"."""
-    match = _ASSIGNMENT.fullmatch(args)
-    who, where = match.groups() if match else ("", args.removeprefix("to "))
-    people = [each.strip() for each in re.split(r"[,\n]|\s(?=@)", who) if each.strip()] or [""]
-    if len(people) > _MAX_ASSIGNED:
-        raise Refusal("Assign {limit} people at a time at most.", limit=_MAX_ASSIGNED)
-    _assign(ctx, AssignTeam(ctx.group.id, people, where))
-
-
-@router.choice(AssignTeam)
-def _assign(ctx: Context, assign: AssignTeam) -> None:
-    group = ctx.authorise(assign.group_id, Access.ORGANISER)
-    players = Directory(ctx, "team").each(assign.people, lambda ids: replace(assign, people=ids))
-    if players is None:
-        return
-    target = teams.set_up(ctx.db, group, _team_name(assign.team))
-    for player in players:
-        teams.move(ctx.db, group, player.id, target, ctx.order, assigned=True)
-        ctx.log(_ASSIGNED, player.id, team=target.name)
-    names = listed_names([player.shown for player in players], 20)
-    ctx.reply_about_group(_("Now in {team}: {names}.", team=target.name, names=names))
-
-
-def _remove(ctx: Context, text: str) -> None:
-    target = teams.named(ctx.db, ctx.group, _team_name(text))
-    if target is None:
-        raise Refusal("There is no team “{team}”.", team=_team_name(text))
-    teams.retire(ctx.db, ctx.group, target, ctx.order)
-    ctx.log(_REMOVED, team=target.name)
-    ctx.reply_about_group(_("{team} is gone. The points it has won stay.", team=target.name))
-
-
-_FOR_ORGANISERS: dict[str, Callable[[Context, str], None]] = {
-    "add": _add,
-    "assign": _parse_and_assign,
-    "remove": _remove,
-}

@@ -4,9 +4,9 @@ import pytest
 
 
 async def test_typing_errors_found_no_teams(ada, bo, cy):
-    await bo.says("/team create Sales")
+    await bo.taps(await bo.says("/team create Sales"), "Found Sales")
     await cy.taps(await cy.says("/team Slaes"), "Join Sales")
-    await cy.says("/team switch to Red")
+    await cy.taps(await cy.says("/team switch to Red"), "Found Red")
     await cy.says("/team quit")
     await ada.says("/team add cy to sales")
     table = await bo.says("/team standings")

@@ -1,0 +1,84 @@
+"""The teams' table, for a season or a question."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from bot.features.ranking.commands import team_rows
+from bot.features.teams.actions import JOIN
+from bot.features.teams.posts import in_result
+from bot.routing import Context, Router
+from bot.routing.arguments import question_and_rest, season_named
+from bot.telegram.buttons import in_rows
+from bot.telegram.html import Html, html, lines, paragraphs
+from bot.text.phrases import BRIEF, heading, name
+from bot.text.shared_buttons import TEAM_TABLE
+from questions.i18n import _
+from questions.refusal import Refusal
+from storage.game import teams
+from storage.scores.leaderboards import Leaderboard
+from storage.scores.team_standings import on_leaderboard, scored_seasons
+from storage.tables import Season, Team
+
+router = Router()
+
+_SEASON_BUTTONS = 4
+_HOW_SCORED = _("On each question a team scores the mean of its members who answered.")
+_NO_TEAMS = html(
+    "There are no teams yet. Start one with <code>/team Sales</code>, "
+    "or as an organiser set them all up with <code>/team add Sales, Support</code>."
+)
+
+
+def show_current(ctx: Context) -> None:
+    """Until the season has a score, the table of the last one that had is shown too."""
+    group, season = ctx.group, season_named(ctx, "")
+    every, scored = teams.every(ctx.db, group), scored_seasons(ctx.db, group)
+    shown = [season] if season in scored else [season, *scored[:1]]
+    text = paragraphs(
+        *(_table(ctx, each) for each in shown),
+        _HOW_SCORED,
+        _members(ctx, every) if every else None,
+    )
+    joins = (JOIN.button(_("Join {team}", team=each.name), each.id) for each in every)
+    earlier = [
+        TEAM_TABLE.button(_("Table: {season}", season=each.title), group.id, each.number)
+        for each in scored
+        if each not in shown
+    ]
+    buttons = [*in_rows(joins, 2), *in_rows(earlier[:_SEASON_BUTTONS], 2)]
+    ctx.reply_about_group(text if every or scored else _NO_TEAMS, buttons)
+
+
+def show_season(ctx: Context, season: Season) -> None:
+    ctx.reply_about_group(paragraphs(_table(ctx, season), _HOW_SCORED))
+
+
+@router.button(TEAM_TABLE)
+def season_tapped(ctx: Context, group_id: int, number: int) -> None:
+    ctx.authorise(group_id)
+    show_season(ctx, season_named(ctx, f"season {number}"))
+
+
+def show_question(ctx: Context, args: str) -> None:
+    question, _rest = question_and_rest(ctx, args, _("/team #1"))
+    table = in_result(ctx.db, ctx.group, question, teams.MAX_TEAMS)
+    if table is None:
+        raise Refusal("No team has a score on #{number}.", number=question.number)
+    ctx.reply_about_group(paragraphs(heading(question, BRIEF), table))
+
+
+def _table(ctx: Context, season: Season) -> Html:
+    places = on_leaderboard(ctx.db, Leaderboard.of_season(season))
+    return lines(
+        html("👥 <b>Teams: {season}</b>", season=season.title),
+        team_rows(places) or _("No scores yet."),
+    )
+
+
+def _members(ctx: Context, every: Sequence[Team]) -> Html:
+    rosters, where = teams.rosters(ctx.db, ctx.group.id), _("Tap a team to join it.")
+    if own := next((each for each in every if each.id == rosters.get(ctx.player.id)), None):
+        where = _("{player} is in {team}.", player=name(ctx.player.shown), team=own.name)
+    sizes = Counter(rosters.values())
+    listed = ", ".join(f"{each.name} ({sizes[each.id]})" for each in every)
+    return lines(_("Members: {teams}", teams=listed), where)
