@@ -17,6 +17,7 @@ MAX_OPEN = timedelta(days=30)
 
 HOW = _("Write it like: weekdays 09:00, 2 questions, close after 8h.")
 EVERY_DAY, WEEKDAYS, WEEKENDS = tuple(range(7)), tuple(range(5)), (5, 6)
+LAST = -1
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,10 @@ class Source:
 
 @dataclass(frozen=True)
 class Schedule:
-    """Weekly on `days` (0 is Monday), or monthly on `month_day` (a short month's last day)."""
+    """Weekly on `days` (0 is Monday), or monthly on `month_day` (a short month's last day).
+
+    24:00 is the midnight that ends the day.
+    """
 
     days: tuple[int, ...] = ()
     month_day: int = 0
@@ -40,6 +44,13 @@ class Schedule:
     count: int = 1
     open_seconds: int = 24 * 3600
     source: Source = Source()
+    # The close was given as a time of day, so `open_seconds` is counted on the group's clocks.
+    closes_by_clock: bool = False
+    starts: date | None = None
+    # Every other week, from the week of `starts`.
+    fortnightly: bool = False
+    # Only the first to fourth of each of `days` in a month, or the LAST.
+    week_of_month: int = 0
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "days", tuple(sorted(set(self.days))))
@@ -47,8 +58,10 @@ class Schedule:
             raise Refusal("Name either days of the week or one day of the month. {how}", how=HOW)
         if not 0 <= self.month_day <= 31:
             raise Refusal("The day of the month must be from 1 to 31.")
-        if not (0 <= self.hour < 24 and 0 <= self.minute < 60):
-            raise Refusal("The time of a drop must be from 00:00 to 23:59.")
+        if not (0 <= self.minute < 60 and timedelta(0) <= self.clock <= timedelta(days=1)):
+            raise Refusal("The time of a drop must be from 00:00 to 24:00.")
+        if self.fortnightly and (self.month_day or self.week_of_month):
+            raise Refusal("A drop repeats every other week or by month, not both.")
         if not 1 <= self.count <= MAX_QUESTIONS:
             raise Refusal("A drop has from 1 to {limit} questions.", limit=MAX_QUESTIONS)
         if not MIN_OPEN <= self.open_for <= MAX_OPEN:
@@ -67,6 +80,16 @@ class Schedule:
         """In UTC. A 02:30 that the clocks repeat is the first one, and one they skip is 03:30."""
         return (datetime.combine(day, time(), zone) + self.clock).astimezone(UTC)
 
+    def closes_at(self, drop: datetime, zone: ZoneInfo) -> datetime:
+        """When the questions of the drop at that moment close."""
+        if self.closes_by_clock:
+            midnight = datetime.combine(self.day_of(drop, zone), time(), zone)
+            closes = (midnight + self.clock + self.open_for).astimezone(UTC)
+            # A drop that skipped clocks have put off may come after its usual close.
+            if closes > drop:
+                return closes
+        return drop + self.open_for
+
     def next_after(self, moment: datetime, zone: ZoneInfo) -> datetime:
         """The first drop strictly after the moment."""
         # From yesterday, whose skipped 23:30 may fall today.
@@ -79,6 +102,13 @@ class Schedule:
         return (drop.astimezone(zone) - self.clock).date()
 
     def _is_due(self, day: date) -> bool:
+        last = calendar.monthrange(day.year, day.month)[1]
+        if self.starts:
+            week = ((day - self.starts).days + self.starts.weekday()) // 7
+            if day < self.starts or (self.fortnightly and week % 2):
+                return False
         if self.month_day:
-            return day.day == min(self.month_day, calendar.monthrange(day.year, day.month)[1])
+            return day.day == min(self.month_day, last)
+        if self.week_of_month not in (0, (day.day + 6) // 7, LAST if day.day + 7 > last else 0):
+            return False
         return day.weekday() in self.days

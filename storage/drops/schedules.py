@@ -41,7 +41,7 @@ def queue_turns(db: Session, group: Group) -> Iterator[tuple[datetime, datetime]
 
     def turns(schedule: Schedule, due: datetime) -> Iterator[tuple[datetime, datetime]]:
         while True:
-            yield from [(due, due + schedule.open_for)] * schedule.count
+            yield from [(due, schedule.closes_at(due, group.zone))] * schedule.count
             due = schedule.next_after(due, group.zone)
 
     return merge(*(turns(d.schedule, d.next_at) for d in from_queue(db, group) if d.next_at))

@@ -77,7 +77,7 @@ def drop_due(work: UnitOfWork, group: Group, drop_ids: list[int]) -> None:
         if drop.id not in drop_ids:
             continue
         due, missed = schedules.take_due(drop, group.zone, work.now)
-        if not in_time(due, due + drop.schedule.open_for, work.now):
+        if not in_time(due, drop.schedule.closes_at(due, group.zone), work.now):
             missed += 1
         elif group.bot_present:
             _post_drop(work, group, drop, due)
@@ -106,7 +106,7 @@ def _post_questions(
     work: UnitOfWork, group: Group, schedule: Schedule, wanted: int, due: datetime
 ) -> Why | None:
     """From the queue and the bank. If none was posted, returns why."""
-    source, open_for = schedule.source, schedule.open_for
+    source, open_for = schedule.source, schedule.closes_at(due, group.zone) - due
     posted = _from_queue(work, group, wanted, due, open_for) if source.queue else 0
     why = Why.EMPTY
     if source.bank and not lifecycle_actions.allows_trivia(work, group):

@@ -1,16 +1,18 @@
 """/drops: listing, adding, pausing and deleting schedules."""
 
 import re
+from dataclasses import dataclass
 
 from bot.features.drops import views
 from bot.features.drops.actions import create
 from bot.features.drops.views import Change
-from bot.routing import Access, Context, Router
+from bot.routing import CANCEL, Access, Context, Option, Router
 from bot.telegram.html import lines, paragraphs
 from bot.text.phrases import STALE_BUTTON
 from questions.i18n import Text, _
-from questions.parsing.commands.schedule import parse_schedule
+from questions.parsing.commands.schedule import is_documented, read_schedules
 from questions.refusal import Refusal
+from questions.schedule import Schedule
 from storage.drops import schedules
 from storage.tables import Drop
 
@@ -29,6 +31,18 @@ _VERBS = {
 _CHANGE = re.compile(rf"({'|'.join(_VERBS)})(?:\s+drop)?\s*#?(\d{{1,9}}|all)?\.?", re.I)
 
 
+@dataclass
+class AddDrop:
+    group_id: int
+    schedule: Schedule
+
+
+@dataclass
+class RewordDrop:
+    group_id: int
+    schedule: Schedule
+
+
 def _access(args: str) -> Access:
     return Access.MEMBER if args.lower() in _LISTING else Access.ORGANISER
 
@@ -41,7 +55,35 @@ def drops_command(ctx: Context, args: str) -> None:
         chosen = _named(schedules.of(ctx.db, ctx.group), match[1], match[2])
         ctx.reply_about_group(paragraphs(*(_change(ctx, d, _VERBS[match[1]]) for d in chosen)))
     else:
-        create(ctx, parse_schedule(re.sub(r"(?i)^(?:add|new)\b", "", args), ctx.group.zone))
+        _add(ctx, re.sub(r"(?i)^(?:add|new)\b", "", args))
+
+
+def _add(ctx: Context, text: str) -> None:
+    """A schedule in the manual's form is added at once. Any other is first shown as understood."""
+    group = ctx.group
+    first, *others = readings = read_schedules(text, ctx.now, group.zone)
+    if not others and is_documented(text):
+        create(ctx, first)
+        return
+    options = [
+        Option(views.reading_label(n, each) if others else _("Add"), AddDrop(group.id, each))
+        for n, each in enumerate(readings, 1)
+    ]
+    options += [Option(_("Change"), RewordDrop(group.id, first)), CANCEL]
+    shown = ctx.with_group_title(views.understood(readings, group, ctx.now))
+    ctx.offer(shown, options, across=1 if others else 3)
+
+
+@router.choice(AddDrop)
+def _add_chosen(ctx: Context, chosen: AddDrop) -> None:
+    ctx.authorise(chosen.group_id, Access.ORGANISER)
+    create(ctx, chosen.schedule)
+
+
+@router.choice(RewordDrop)
+def _reword(ctx: Context, chosen: RewordDrop) -> None:
+    ctx.authorise(chosen.group_id, Access.ORGANISER)
+    ctx.redraw_about_group(views.how_to_change(chosen.schedule, ctx.me, ctx.private))
 
 
 def _named(every: list[Drop], verb: str, which: str | None) -> list[Drop]:

@@ -15,7 +15,7 @@ from bot.telegram.html import html, lines, paragraphs
 from bot.text.phrases import in_group
 from questions.feeds import FEEDS, FeedFailure, NeverComing, Plan, Subscription, TryLater
 from questions.feeds.plan import MAX_PERIODS
-from questions.i18n import Language, load_language
+from questions.i18n import load_language
 from questions.question import Draft
 from questions.queued import in_time
 from questions.reasons import Why
@@ -47,21 +47,23 @@ def next_try(first: datetime, now: datetime) -> datetime:
     return at
 
 
-def _load(db: Session, drop_id: int) -> tuple[Drop, Subscription, Language] | None:
+def _load(db: Session, drop_id: int) -> tuple[Drop, Subscription, Group] | None:
     drop = db.get(Drop, drop_id)
     if drop is None or (feed := drop.schedule.source.feed) is None:
         return None
-    return drop, feed, load_language(db.get_one(Group, drop.group_id).language)
+    return drop, feed, db.get_one(Group, drop.group_id)
 
 
 @router.network_job(schedules.CHECK_FEED)
 async def check(services: Services, drop_id: int) -> Record:
     if not (loaded := await services.database.read(lambda db: _load(db, drop_id))):
         return lambda _work: None
-    drop, feed, language = loaded
+    drop, feed, group = loaded
     plan = feed.plan(services.clock.now() + drop.schedule.open_for)
     try:
-        outcome: Draft | FeedFailure = await services.feeds.draft(plan, language)
+        outcome: Draft | FeedFailure = await services.feeds.draft(
+            plan, load_language(group.language)
+        )
     except FeedFailure as failure:
         outcome = failure
     return lambda work: _checked(work, work.db.get_one(Drop, drop_id), outcome)
@@ -100,11 +102,11 @@ async def draft(services: Services, drop_id: int) -> Record:
     loaded = await services.database.read(lambda db: _load(db, drop_id))
     if not loaded or (due := loaded[0].drafting_for) is None:
         return lambda _work: None
-    (drop, feed, language), now = loaded, services.clock.now()
+    (drop, feed, group), now = loaded, services.clock.now()
     used = await services.database.read(
         lambda db: feed_readings.keys_in_use(db, drop.group_id, now)
     )
-    closes = due + drop.schedule.open_for
+    closes, language = drop.schedule.closes_at(due, group.zone), load_language(group.language)
     drafted: list[tuple[Plan, Draft]] = []
     failure: FeedFailure | None = None
     if in_time(due, closes, now):
@@ -126,7 +128,7 @@ def _drafted(
     failure: FeedFailure | None,
 ) -> None:
     db, group = work.db, work.db.get_one(Group, drop.group_id)
-    closes, retry = due + drop.schedule.open_for, next_try(due, work.now)
+    closes, retry = drop.schedule.closes_at(due, group.zone), next_try(due, work.now)
     if not (group.bot_present and in_time(due, closes, work.now)):
         work.log_as_bot(group, TOO_LATE, number=drop.number)
     elif isinstance(failure, TryLater) and in_time(due, closes, retry):

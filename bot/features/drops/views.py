@@ -1,7 +1,7 @@
 """A group's schedules, as organisers and members see them."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, time, timedelta
 from enum import IntEnum
 from typing import Any
 
@@ -13,10 +13,10 @@ from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.phrases import moment, slash
 from questions.bank import topic_name
 from questions.feeds import FEEDS, FeedFailure
-from questions.formatting import format_duration
+from questions.formatting import format_date, format_duration
 from questions.i18n import Text, _, join_text, ngettext, sentences
 from questions.question import Draft
-from questions.schedule import EVERY_DAY, WEEKDAYS, WEEKENDS, Schedule, Source
+from questions.schedule import EVERY_DAY, LAST, WEEKDAYS, WEEKENDS, Schedule, Source
 from storage.tables import Drop, Group
 
 
@@ -43,15 +43,40 @@ def question_count(count: int) -> Text:
 
 
 def describe(schedule: Schedule) -> Text:
-    """In words that `parse_schedule` reads back."""
-    words = _(
-        "{days} at {time}, {questions}, close after {duration}",
-        days=_days(schedule),
-        time=f"{schedule.hour:02}:{schedule.minute:02}",
-        questions=question_count(schedule.count),
-        duration=format_duration(schedule.open_for),
+    """In words that `read_schedules` reads back."""
+    starts = schedule.starts and format_date(datetime.combine(schedule.starts, time()), "d MMM y")
+    clauses = [
+        _("{days} at {time}", days=_days(schedule), time=_clock(schedule.clock)),
+        question_count(schedule.count),
+        _close(schedule),
+        starts and _("starting {day}", day=starts),
+        # A schedule that is yet to be added may have no source.
+        schedule.source != Source() and _("from {source}", source=describe_source(schedule.source)),
+    ]
+    return join_text(", ", [clause for clause in clauses if clause])
+
+
+def _clock(since_midnight: timedelta) -> str:
+    return "{:02}:{:02}".format(*divmod(since_midnight // timedelta(minutes=1), 60))
+
+
+def _close(schedule: Schedule) -> Text:
+    if not schedule.closes_by_clock:
+        return _("close after {duration}", duration=format_duration(schedule.open_for))
+    later, clock = divmod(schedule.clock + schedule.open_for, timedelta(days=1))
+    at = _clock(clock)
+    if later == 0:
+        return _("close at {time}", time=at)
+    if len(schedule.days) == 1 and later <= 7:
+        day = weekday((schedule.days[0] + later) % 7)
+        if later == 7:
+            return _("close next {weekday} at {time}", weekday=day, time=at)
+        return _("close {weekday} at {time}", weekday=day, time=at)
+    if later == 1:
+        return _("close next day at {time}", time=at)
+    return ngettext(
+        "close {n} day later at {time}", "close {n} days later at {time}", later, time=at
     )
-    return _("{schedule}, from {source}", schedule=words, source=describe_source(schedule.source))
 
 
 def _days(schedule: Schedule) -> Text:
@@ -65,10 +90,20 @@ def _days(schedule: Schedule) -> Text:
         }
         return by_ending.get(day % 20, _("monthly on the {day}th", day=day))
     *others, last = map(weekday, schedule.days)
-    if not others:
-        return _("every {weekday}", weekday=last)
-    listed = _("{weekdays} and {last}", weekdays=join_text(", ", others), last=last)
-    return _DAY_SETS.get(schedule.days, listed)
+    listed = (
+        _("{weekdays} and {last}", weekdays=join_text(", ", others), last=last) if others else last
+    )
+    if schedule.fortnightly:
+        return _("every other {weekday}", weekday=listed)
+    if schedule.week_of_month:
+        return {
+            1: _("first {weekday} of the month", weekday=listed),
+            2: _("second {weekday} of the month", weekday=listed),
+            3: _("third {weekday} of the month", weekday=listed),
+            4: _("fourth {weekday} of the month", weekday=listed),
+            LAST: _("last {weekday} of the month", weekday=listed),
+        }[schedule.week_of_month]
+    return _DAY_SETS.get(schedule.days, listed) if others else _("every {weekday}", weekday=last)
 
 
 def describe_source(source: Source) -> Text | str:
@@ -90,8 +125,39 @@ def summary(drop: Drop, group: Group, now: datetime) -> Html:
         html("<b>Drop {number}</b>: {schedule}", number=drop.number, schedule=describe(schedule)),
         _("Next:") if times else _("⏳ Checking its feed") if drop.answer_to else _("⏸ Paused"),
         *(html("• {at}", at=moment(at, group)) for at in times),
+        html("The first closes {at}.", at=moment(schedule.closes_at(times[0], group.zone), group))
+        if times
+        else None,
         _("⚠️ Last time: {reason}", reason=drop.trouble.text) if drop.trouble else None,
     )
+
+
+def understood(readings: Sequence[Schedule], group: Group, now: datetime) -> Html:
+    """Schedules that await a tap, each with its first drop."""
+
+    def reading(number: int, schedule: Schedule) -> Html:
+        first, words = schedule.next_after(now, group.zone), describe(schedule)
+        numbered = html("<b>{number}.</b> {schedule}", number=number, schedule=words)
+        return lines(
+            numbered if len(readings) > 1 else words,
+            html("First drop: {at}", at=moment(first, group)),
+            html("It closes: {at}", at=moment(schedule.closes_at(first, group.zone), group)),
+        )
+
+    return paragraphs(
+        _("Which do you mean?") if len(readings) > 1 else _("Add this drop?"),
+        *(reading(number, each) for number, each in enumerate(readings, 1)),
+    )
+
+
+def reading_label(number: int, schedule: Schedule) -> Text:
+    opens, closes = _clock(schedule.clock), _close(schedule)
+    return _("{number}. At {time}, {close}", number=number, time=opens, close=closes)
+
+
+def how_to_change(schedule: Schedule, me: Identity, private: bool) -> Html:
+    text = _("Nothing was added. Copy this, change it and send it:")
+    return lines(text, _command(describe(schedule), me, private))
 
 
 def _source_note(source: Source, in_line: int) -> Text:

@@ -3,6 +3,7 @@
 Posted buttons name each option by its place, so add a new option at the end of its step.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -172,9 +173,10 @@ def _advance(ctx: Context, answers: list[int], typed: str = "") -> None:
             labels.append(views.question_count(schedule.count) if ask is _count else label)
         elif typed:
             feed = schedule.source.feed
-            schedule = replace(
-                schedule, source=parse_source(f"{feed.feed if feed else 'bank'} {typed}")
-            )
+            name = feed.feed if feed else "bank"
+            # The examples that people copy begin with the source's name.
+            subject = re.sub(rf"(?i)^\s*(?:from )?{name}:? +", "", typed)
+            schedule = replace(schedule, source=parse_source(f"{name} {subject}"))
         else:
             if ask is _subject and ctx.private and not schedule.source.queue:
                 ctx.start_conversation(NamingSubject(ctx.group.id, answers, ctx.now + _WAITS))

@@ -1,27 +1,39 @@
 """Reading a schedule as an organiser types it."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from dataclasses import replace
+from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from questions.formatting import quoted
 from questions.i18n import _
 from questions.parsing.commands.drop_source import parse_source
+from questions.parsing.commands.schedule_hours import CLOSING, names_zone, read_hours, split_hours
 from questions.parsing.english import WEEKDAY
-from questions.parsing.times.durations import counts_as_digits, parse_duration, plain_words
-from questions.parsing.times.time_of_day import take_clock, weekday_number, with_clock
-from questions.parsing.times.zones import parse_zone
-from questions.refusal import Refusal
-from questions.schedule import EVERY_DAY, HOW, WEEKDAYS, WEEKENDS, Schedule, Source
+from questions.parsing.times.dates import MONTH
+from questions.parsing.times.durations import counts_as_digits, plain_words
+from questions.parsing.times.moments import parse_time
+from questions.parsing.times.time_of_day import weekday_number
+from questions.refusal import Ambiguous, Refusal
+from questions.schedule import EVERY_DAY, HOW, LAST, WEEKDAYS, WEEKENDS, Schedule, Source
 
 MAX_LENGTH = 500
 
-_WEEK = timedelta(weeks=1)
-_END_OF_DAY = timedelta(hours=23, minutes=59)
-_CLOSING = r"(?:clos(?:es?|ing)|open(?= for| \d))"
+_DATE = (
+    rf"(?:(?:\d\d?(?:st|nd|rd|th)? (?:of )?(?:{MONTH})|(?:{MONTH}) \d\d?(?:st|nd|rd|th)?(?![:\d]))"
+    r"(?: \d{4})?|\d{4}-\d\d-\d\d)"
+)
+_START = re.compile(
+    rf"\b(?:(?:start(?:s|ing)?|begin(?:s|ning)?)(?: on| from)?|from|as of) (?:the )?"
+    rf"((?:{WEEKDAY} )?{_DATE}|\d\d?/\d\d?(?:/\d+)?|today|tomorrow|next (?:week|month)"
+    rf"|in \d+ (?:day|week)s?|(?:this |next )?{WEEKDAY}"
+    rf"(?! ?(?:[-–]|to|through|thru|\.\.) ?{WEEKDAY}\b))\b",
+    re.I,
+)
 _COUNT = re.compile(r"(?<![\w:.-])(\d+) ?(?:questions?|qs?)\b")
 _SOURCE = re.compile(
-    rf"\bfrom (?!{WEEKDAY}\b)(.+?)(?:[,;|\n ]+(?=(?:and )?{_CLOSING}\b|\w+ questions?\b|every\b"
+    rf"\bfrom (?!{WEEKDAY}\b|\d|noon)(.+?)"
+    rf"(?:[,;|\n ]+(?=(?:and )?{CLOSING}\b|\w+ questions?\b|every\b"
     rf"|(?:on )?(?:weekdays|weekends|{WEEKDAY}\b ?(?:\d|at\b|and\b|[,-]))|at \d|\d\d?:\d\d)"
     r"|[,;|\n] ?(?=daily|monthly)|$)",
     re.I | re.S,
@@ -34,47 +46,116 @@ _DAYS = re.compile(
 _FREQUENCY = re.compile(
     r"\b(once|twice|thrice|(\d{1,3}) ?(?:times|x)) (?:1|per) (day|week|month)\b"
 )
-_CLOSING_DAY = re.compile(
-    rf"\b(?:on |the )?(?:(?:next |following )?({WEEKDAY})|next day|tomorrow)\b"
+_FORTNIGHTLY = re.compile(
+    rf"\b(?:(?:every (?:other|second|2nd)|alternate) (?:weeks?\b|(?={WEEKDAY}\b))"
+    r"|every (?:2 weeks|fortnight)\b|fortnightly|bi-?weekly)"
 )
+_WEEKS = {
+    **{word: n for n, word in enumerate(("first", "second", "third", "fourth"), 1)},
+    **{"1st": 1, "2nd": 2, "3rd": 3, "4th": 4, "last": LAST},
+}
+_WEEK_OF_MONTH = re.compile(rf"\b({'|'.join(_WEEKS)}) (?={WEEKDAY}\b)")
+_MONTHLY = re.compile(r"\b(?:1 |once 1 )?month(?:ly)?\b")
 _FILLER = re.compile(r"[,;|&/+.]|\b(?:every|each|on|at|and|the|of|from|weekly|week|with)\b")
 
+_CLOCK = r"(?:at )?(?:\d\d?:\d\d|\d\d?(?::\d\d)? ?[ap]m|noon|midnight)"
+_DOCUMENTED = re.compile(
+    rf"(?:daily|every day|(?:every )?week(?:day|end)s?|every other {WEEKDAY}"
+    rf"|(?:every |weekly )?{WEEKDAY}(?:(?:, | and |-){WEEKDAY})*"
+    r"|monthly(?: on the (?:\d\d?(?:st|nd|rd|th)|last day))?"
+    rf"|(?:{'|'.join(_WEEKS)}) {WEEKDAY} of the month)"
+    rf"(?:,? {_CLOCK}(?:-{_CLOCK})?)?"
+    r"(?:,? (?:\d+ questions?|close after(?: \d+ ?[a-z]+)+"
+    rf"|close (?:(?:next )?{WEEKDAY} |next day |\d+ days later )?{_CLOCK}))*"
+)
 
-def parse_schedule(text: str, zone: ZoneInfo) -> Schedule:
-    """Unless the text says otherwise, one question drops at 09:00 and stays open for a day.
 
-    The text may name `zone`, the group's, but no other.
+def is_documented(text: str) -> bool:
+    """Whether the schedule has the form that the manual gives, and so needs no confirming."""
+    words, _source, _start = _split(text)
+    return bool(_DOCUMENTED.fullmatch(re.sub(r" ?,[ ,]*", ", ", words).strip(", ")))
+
+
+def read_schedules(text: str, now: datetime, zone: ZoneInfo) -> list[Schedule]:
+    """Each schedule that the text may mean. It may name `zone`, the group's, but no other.
+
+    Unless the text says otherwise, one question drops at 09:00 and stays open for a day.
     """
-    if len(text) > MAX_LENGTH:
-        raise Refusal("A schedule has at most {limit} characters. {how}", limit=MAX_LENGTH, how=HOW)
-    source = _SOURCE.search(text)
-    named = " ".join(source[1].split()).strip(",;|. ") if source else ""
-    if source:
-        text = f"{text[: source.start()]}, {text[source.end() :]}"
-    words = counts_as_digits(plain_words(text.replace("\n", ", ")))
+    words, source, start = _split(text)
     count = _COUNT.search(words)
     words = _COUNT.sub(",", words, count=1)
-    closing = re.search(rf"\b{_CLOSING}\b:? ?((?:(?!from )(?:[^,;|]|(?<=\d),(?=\d)))*)", words)
-    words = _without_frequency(words.replace(closing[0], ",", 1) if closing else words)
-    clock, words = _take_time(words)
-    month_day, words = _take_month_day(words)
+    words, fortnightly = (words, 0) if _MONTHLY.search(words) else _FORTNIGHTLY.subn(" ", words)
+    _check_interval(words)
+    hours, words = split_hours(words)
+    week, month_day, words = _take_month_day(_without_frequency(words))
     days, words = _take_days(words)
-    if (left := _FILLER.sub(" ", words).split()) and not _names_zone(words, zone):
+    if (left := _FILLER.sub(" ", words).split()) and not names_zone(words, zone):
         # "a" and "two" have become digits, which the writer would not recognise.
         typed = " ".join([word for word in left if word in text.lower()] or left)
         raise Refusal(
             "I don't understand {typed} in that schedule. {how}", typed=quoted(typed), how=HOW
         )
-    hour, minute = divmod(clock.seconds // 60, 60)
-    return Schedule(
+    untimed = Schedule(
         days,
         month_day,
-        hour,
-        minute,
-        int(count[1]) if count else 1,
-        _open_seconds(closing[1].strip(), days, clock, zone) if closing else Schedule.open_seconds,
-        parse_source(named) if named else Source(),
+        count=int(count[1]) if count else 1,
+        source=parse_source(source) if source else Source(),
+        fortnightly=bool(fortnightly),
+        week_of_month=week,
     )
+    readings = (
+        _starting(schedule, day, now, zone)
+        for schedule in read_hours(hours, untimed, zone)
+        for day in (_start_days(start, now, zone) if start else [None])
+    )
+    return list(dict.fromkeys(readings))
+
+
+def _split(text: str) -> tuple[str, str, str]:
+    """The schedule's other words, its source as typed, and the day that it starts."""
+    if len(text) > MAX_LENGTH:
+        raise Refusal("A schedule has at most {limit} characters. {how}", limit=MAX_LENGTH, how=HOW)
+    start = _START.search(text)
+    text = _START.sub(",", text, count=1)
+    source = _SOURCE.search(text)
+    named = " ".join(source[1].split()).strip(",;|. ") if source else ""
+    words = counts_as_digits(plain_words(_SOURCE.sub(", ", text, count=1).replace("\n", ", ")))
+    return words, named, start[1].lower() if start else ""
+
+
+def _start_days(words: str, now: datetime, zone: ZoneInfo) -> list[date]:
+    try:
+        moments = [parse_time(words, now, zone, allow_past=bool(re.search(r"\d{4}", words)))]
+    except Ambiguous as ambiguous:
+        moments = ambiguous.readings
+    days = [moment.astimezone(zone).date() for moment in moments]
+    # On a Monday, "from monday" may be today or in a week.
+    if re.fullmatch(WEEKDAY, words) and days == [now.astimezone(zone).date()]:
+        return [*days, days[0] + timedelta(weeks=1)]
+    return days
+
+
+def _starting(schedule: Schedule, day: date | None, now: datetime, zone: ZoneInfo) -> Schedule:
+    """`starts` is the day of the first drop, and is kept only where it makes a difference."""
+    anytime = replace(schedule, fortnightly=False)
+    since = now
+    if day:
+        since = anytime.time_on(day, zone) - timedelta(seconds=1)
+    first = anytime.next_after(since, zone)
+    if schedule.fortnightly or first > anytime.next_after(now, zone):
+        return replace(schedule, starts=anytime.day_of(first, zone))
+    return schedule
+
+
+def _check_interval(words: str) -> None:
+    if every := re.search(
+        r"\bevery (?:\d+ ?[a-z]+(?<!st|nd|rd|th)\b|other \w+|hour)|hourly", words
+    ):
+        raise Refusal(
+            "Drops repeat by weekday, every other week or by month, not {typed}. {how}",
+            typed=quoted(every[0]),
+            how=HOW,
+        )
 
 
 def _without_frequency(words: str) -> str:
@@ -96,60 +177,17 @@ def _without_frequency(words: str) -> str:
     return f"{rest} {'daily' if period == 'day' else 'monthly'}"
 
 
-def _names_zone(words: str, home: ZoneInfo) -> bool:
-    """Whether the words are a time zone. One whose clocks differ from the group's is refused."""
-    name = " ".join(re.sub(r"[,;|()]|\b(?:every|each|on|at|in|and)\b", " ", words).split())
-    if name in ("local time", "our time"):
-        return True
-    try:
-        named = parse_zone(name)
-    except Refusal:
-        return False
-    year = (datetime(2027, 1, 1, tzinfo=UTC) + timedelta(weeks=week) for week in range(52))
-    if any(named.utcoffset(day) != home.utcoffset(day) for day in year):
-        raise Refusal(
-            "Drops follow the group's time zone, {home}. For {typed}, first send /settings zone "
-            "{zone} and then this again.",
-            home=home.key,
-            typed=quoted(name),
-            zone=named.key,
-        )
-    return True
-
-
-def _take_time(words: str) -> tuple[timedelta, str]:
-    words = with_clock(
-        re.sub(r"\b(?:every|each) (?=morning|afternoon|evening|night)", "daily ", words)
-    )
-    if every := re.search(r"\bevery (?:\d+ ?[a-z]+(?<!st|nd|rd|th)\b|other|hour)|hourly", words):
-        raise Refusal(
-            "Drops repeat by weekday or by month, not {typed}. {how}",
-            typed=quoted(every[0]),
-            how=HOW,
-        )
-    # 9.30, 17 and 09 are times of day; a bare 9 might be either half of it.
-    words = re.sub(r"(?<![\w:.])(\d\d?)\.(\d\d)\b", r"\1:\2", words)
-    words = re.sub(r"\bat (0\d|1[2-9]|2[0-3])(?![\w:]| [ap]\.?m)", r"\1:00", words)
-    clock, words = take_clock(words)
-    if clock is None and (bare := re.search(r"\bat (\d\d?)\b", words)):
-        raise Refusal(
-            "Is {hour} in the morning or the evening? Write it like 9am or 21:00.", hour=bare[1]
-        )
-    if take_clock(words)[0] is not None:
-        raise Refusal("A schedule has one time of day. Add a second schedule for the other.")
-    if clock and clock.seconds % 60:
-        raise Refusal("Drops start on a whole minute. Leave out the seconds.")
-    return timedelta(hours=9) if clock is None else clock, words
-
-
-def _take_month_day(words: str) -> tuple[int, str]:
-    words, monthly = re.subn(r"\b(?:1 |once 1 )?month(?:ly)?\b", " ", words)
+def _take_month_day(words: str) -> tuple[int, int, str]:
+    """The week of the month, or the day of the month, and the other words."""
+    words, monthly = _MONTHLY.subn(" ", words)
+    if week := _WEEK_OF_MONTH.search(words):
+        return _WEEKS[week[1]], 0, words.replace(week[0], " ", 1)
     day = re.search(r"\b(?:(?:day )?([1-9]\d?)(?:st|nd|rd|th)?|(first)|last)(?: day)?\b", words)
     if not monthly:
-        return 0, words
+        return 0, 0, words
     if not day:
-        return 1, words
-    return int(day[1] or (1 if day[2] else 31)), words[: day.start()] + words[day.end() :]
+        return 0, 1, words
+    return 0, int(day[1] or (1 if day[2] else 31)), words[: day.start()] + words[day.end() :]
 
 
 def _take_days(words: str) -> tuple[tuple[int, ...], str]:
@@ -168,25 +206,3 @@ def _days_in(words: str) -> set[int]:
                 WEEKDAYS if match["weekdays"] else WEEKENDS if match["weekends"] else EVERY_DAY
             )
     return days
-
-
-def _open_seconds(words: str, days: tuple[int, ...], opens: timedelta, zone: ZoneInfo) -> int:
-    """From "after 8h"; or from "at 17:00" or "monday 9am", the next time that it comes."""
-    day = _CLOSING_DAY.search(words)
-    if not day and not re.match(r"at |\d\d?:\d\d|.*\d ?[ap]m\b|noon|midnight", words):
-        return int(parse_duration(words).total_seconds())
-    closes, rest = take_clock(with_clock(_CLOSING_DAY.sub("", words, count=1).strip()))
-    if (rest.strip() and not _names_zone(rest, zone)) or (closes is None and not day):
-        raise Refusal("I can't tell when {typed} is. {how}", typed=quoted(words), how=HOW)
-    span = (_END_OF_DAY if closes is None else closes) - opens
-    if not day:
-        return span.seconds or 24 * 3600
-    if not day[1]:
-        return int((span + timedelta(days=1)).total_seconds())
-    if len(days) != 1:
-        raise Refusal(
-            "Closing on a weekday needs a drop on just one weekday. "
-            "Add a schedule for each, or write it like: close after 2d."
-        )
-    span += timedelta(days=weekday_number(day[1]) - days[0])
-    return int((span % _WEEK or _WEEK).total_seconds())

@@ -19,11 +19,11 @@ _MONTH_NUMBERS = english.EXTRA_MONTH_NAMES | {
     for number, full in get_month_names("wide", locale="en").items()
     for name in (full, MONTHS[number - 1])
 }
-_MONTH = "|".join(_MONTH_NUMBERS)
+MONTH = "|".join(_MONTH_NUMBERS)
 _FILLER = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b|\b(?:the|of)\b|(?<=[a-z])\.|\.(?= ?[a-z]|$)")
-_YEAR_FIRST = re.compile(rf"(\d{{4}})([-/. ])(\d\d?|{_MONTH})\2(\d\d?)")
+_YEAR_FIRST = re.compile(rf"(\d{{4}})([-/. ])(\d\d?|{MONTH})\2(\d\d?)")
 _NAMED = re.compile(
-    rf"(?:(\d\d?)[-/ ]?({_MONTH})|({_MONTH})[-/ ]?(\d\d?))(?: (\d{{4}})|[-/](\d\d(?:\d\d)?))?"
+    rf"(?:(\d\d?)[-/ ]?({MONTH})|({MONTH})[-/ ]?(\d\d?))(?: (\d{{4}})|[-/](\d\d(?:\d\d)?))?"
 )
 _NUMERIC = re.compile(r"(\d\d?)([-/.])(\d\d?)(?:\2(\d\d(?:\d\d)?))?")
 _COUNTED = re.compile(r"(?:in )?(\d{1,4}) ?(d|days?|w|weeks?|mo|months?|y|years?)( ago)?")
@@ -31,7 +31,7 @@ _PERIOD = re.compile(
     r"(?:(?:by|at|until) )?(?:the )?(end of )?(?:the |this )?(next )?(week|month|quarter|year)"
 )
 _END_OF_MONTH = re.compile(
-    rf"(?:(?:by|at|until) )?(?:the )?end (?:of )?(?:({_MONTH})|q([1-4]))\.?,?(?: ([1-9]\d{{3}}))?"
+    rf"(?:(?:by|at|until) )?(?:the )?end (?:of )?(?:({MONTH})|q([1-4]))\.?,?(?: ([1-9]\d{{3}}))?"
 )
 # By the first letter of the unit.
 _ONE = {

@@ -130,8 +130,9 @@ class _Reader:
         def wait(clock: timedelta) -> timedelta:
             return abs(self._at("", clock)[0] - self.now)
 
+        # At 20:00, "11:30" may well be tonight.
         pm_is_nearer = not day and wait(clock + timedelta(hours=12)) < wait(clock)
-        clocks = halves(clock, words, pm_is_nearer=pm_is_nearer)
+        clocks = halves(clock, words, either=pm_is_nearer)
         return [moment for each in clocks for moment in self._at(day, each)]
 
     def _at(self, day: str, clock: timedelta | None) -> list[datetime]:

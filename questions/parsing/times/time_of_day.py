@@ -75,17 +75,17 @@ def take_clock(words: str) -> tuple[timedelta | None, str]:
     return clock, rest
 
 
-def halves(clock: timedelta, words: str, *, pm_is_nearer: bool = False) -> list[timedelta]:
+def halves(clock: timedelta, words: str, *, either: bool = False) -> list[timedelta]:
     """The times of day that the clock reading in the words may mean.
 
-    Few mean dawn by "5:30", and at 20:00 "11:30" may well be tonight. "05:30" is always dawn.
+    Few mean dawn by "5:30". With `either`, "11:30" has two readings too. "05:30" is always dawn.
     """
     if "tonight" in words and clock < timedelta(hours=13) and "pm" not in words:
         small_hours = clock < timedelta(hours=5) or ("am" in words and clock < _HALF_DAY)
         return [clock + _HALF_DAY * (2 if small_hours else 1)]
     # Dates with a year come from files, which keep 24 hours.
     unsaid = _HALF_UNSAID.search(words) and not re.search(r"\d{4}|/\d+/", words)
-    if unsaid and clock < timedelta(hours=13 if pm_is_nearer else 9):
+    if unsaid and clock < timedelta(hours=13 if either else 9):
         return [clock, clock + _HALF_DAY]
     return [clock]
 

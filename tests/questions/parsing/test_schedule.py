@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from bot.features.drops.views import describe
 from questions.feeds import Subscription
-from questions.parsing.commands.schedule import parse_schedule
+from questions.parsing.commands.schedule import is_documented, read_schedules
 from questions.refusal import Refusal
 from questions.schedule import Schedule, Source
 
@@ -22,6 +22,12 @@ BOGOTA, SUN = (
     Source(feed=Subscription(*each)) for each in [("weather", "Bogotá"), ("wikipedia", "Sun")]
 )
 WORK, ALL, HOUR = (0, 1, 2, 3, 4), tuple(range(7)), 3600
+NOW = datetime(2027, 1, 4, 9, tzinfo=UTC)  # a Monday
+
+
+def parse_schedule(text, zone):
+    (schedule,) = read_schedules(text, NOW, zone)
+    return schedule
 
 
 @pytest.mark.parametrize(
@@ -31,7 +37,10 @@ WORK, ALL, HOUR = (0, 1, 2, 3, 4), tuple(range(7)), 3600
             "weekdays 09:00, 2 questions, close after 8h",
             Schedule(WORK, count=2, open_seconds=8 * HOUR),
         ),
-        ("two questions every weekday at 9am closes at 5pm", Schedule(WORK, 0, 9, 0, 2, 8 * HOUR)),
+        (
+            "two questions every weekday at 9am closes at 5pm",
+            Schedule(WORK, 0, 9, 0, 2, 8 * HOUR, closes_by_clock=True),
+        ),
         ("Weekdays 09:00 | close after 1h 30m | 3 questions", Schedule(WORK, 0, 9, 0, 3, 5400)),
         ("from Monday to Friday at 9.30", Schedule(WORK, minute=30)),
         ("every day at 9am", Schedule(ALL)),
@@ -60,8 +69,7 @@ def test_schedules_as_typed(text, schedule):
     [
         ("", "Name either"),
         ("09:00", "Name either"),
-        ("first monday of the month", "Name either"),
-        ("daily at 9", "morning or the evening"),
+        ("first and third monday of the month", "“first”"),
         ("daily 9:00 and 17:00", "one time of day"),
         ("daily 25:00", "not a time of day"),
         ("daily, 11 questions", "1 to 10"),
@@ -72,7 +80,7 @@ def test_schedules_as_typed(text, schedule):
         ("monthly on the 1st and 15th", "“15th”"),
         ("every 2 days", "by weekday"),
         ("every 2h", "by weekday"),
-        ("every other monday", "by weekday"),
+        ("every other day", "by weekday"),
         ("weekdays 9am Tokyo", "“tokyo”, first send /settings zone Asia/Tokyo"),
         ("twice a week", "On which days.*mon and thu"),
         ("three times a week on mondays", "On which days"),
@@ -131,7 +139,8 @@ WORDS = ["daily", "mon", "-", "month", "from", "close", "at", "9", "9am", "2h", 
 def test_any_text_is_a_schedule_or_a_refusal(words):
     now = datetime(2027, 1, 1, tzinfo=UTC)
     with contextlib.suppress(Refusal):
-        assert parse_schedule(" ".join(words), ZONE).next_after(now, ZoneInfo("UTC")) > now
+        for schedule in read_schedules(" ".join(words), now, ZONE):
+            assert schedule.next_after(now, ZONE) > now
 
 
 @pytest.mark.parametrize(
@@ -148,10 +157,70 @@ def test_any_text_is_a_schedule_or_a_refusal(words):
     ],
 )
 def test_closing_days_and_the_group_s_own_zone(text, days, hour, hours_open):
-    expected = Schedule(tuple(days), hour=hour, open_seconds=3600 * hours_open)
+    expected = Schedule(
+        tuple(days), hour=hour, open_seconds=3600 * hours_open, closes_by_clock="clos" in text
+    )
     assert parse_schedule(text, ZoneInfo("Europe/Berlin")) == expected
 
 
 def test_another_zone_is_never_taken_for_the_group_s():
     with pytest.raises(Refusal, match=r"zone, UTC.*/settings zone Europe/Berlin"):
         parse_schedule("daily 9am Berlin time", ZoneInfo("UTC"))
+
+
+@pytest.mark.parametrize(
+    ("text", "readings"),
+    [
+        ("weekdays 9:00, close at 5:30", ["05 09:00 - 05 17:30", "05 09:00 - 06 05:30"]),
+        ("weekdays 17:00, close at 9:30", ["04 17:00 - 04 21:30", "04 17:00 - 05 09:30"]),
+        ("weekdays 10:00, close at 11:30", ["04 10:00 - 04 11:30"]),
+        ("weekdays 10am until 5", ["04 10:00 - 04 17:00", "04 10:00 - 05 05:00"]),
+        ("fridays 4:30", ["08 04:30 - 09 04:30", "08 16:30 - 09 16:30"]),
+        ("fridays 04:30", ["08 04:30 - 09 04:30"]),
+        ("fridays at 9", ["08 09:00 - 09 09:00", "08 21:00 - 09 21:00"]),
+        ("fridays at midnight, close monday 9am", ["09 00:00 - 11 09:00", "08 00:00 - 11 09:00"]),
+        ("daily at midnight, close at noon", ["05 00:00 - 05 12:00"]),
+        ("fridays 5pm, close sunday midnight", ["08 17:00 - 11 00:00"]),
+        ("fridays 9am, close next friday 5pm", ["08 09:00 - 15 17:00"]),
+        ("fridays 9am, closes the following friday", ["08 09:00 - 15 23:59"]),
+        ("fridays 9am, close friday 5pm", ["08 09:00 - 08 17:00"]),
+        ("fridays 5pm, close next monday 9am", ["08 17:00 - 11 09:00"]),
+        ("tuesdays 9am, close next friday 5pm", ["05 09:00 - 08 17:00", "05 09:00 - 15 17:00"]),
+        ("fridays 17:00 from monday", ["08 17:00 - 09 17:00", "15 17:00 - 16 17:00"]),
+        ("daily 10:00 from friday", ["08 10:00 - 09 10:00"]),
+        ("daily 10:00 from the bank starting Jan 20th", ["20 10:00 - 21 10:00"]),
+        ("starting tomorrow, daily at 10am", ["05 10:00 - 06 10:00"]),
+        ("weekdays 9am-5pm", ["05 09:00 - 05 17:00"]),
+        ("mon-fri 9-5", ["05 09:00 - 05 17:00"]),
+        ("from monday to friday from 9:00 to 5:30", ["05 09:00 - 05 17:30"]),
+        ("daily 10pm–6am", ["04 22:00 - 05 06:00"]),
+        ("every evening, close next morning", ["04 18:00 - 05 09:00"]),
+    ],
+)
+def test_each_reading_s_first_drop_and_close(text, readings):
+    found = read_schedules(text, NOW, ZONE)
+    firsts = [(each, each.next_after(NOW, ZONE)) for each in found]
+    shown = [f"{at:%d %H:%M} - {each.closes_at(at, ZONE):%d %H:%M}" for each, at in firsts]
+    assert sorted(shown) == sorted(readings)
+    for each in found:
+        assert parse_schedule(str(describe(each)), ZONE) == each
+        assert is_documented(str(describe(each)))
+
+
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("first monday of the month 10:00", "01-04 02-01 03-01"),
+        ("monthly on the last friday", "01-29 02-26 03-26"),
+        ("every second tuesday of the month", "01-12 02-09 03-09"),
+        ("every other tuesday", "01-05 01-19 02-02"),
+        ("every other tuesday starting 12 Jan", "01-12 01-26 02-09"),
+        ("every two weeks on tue and thu", "01-05 01-07 01-19"),
+        ("fridays 17:00 from saturday", "01-15 01-22 01-29"),
+        ("monthly on the 5th, starting 1 March", "03-05 04-05 05-05"),
+    ],
+)
+def test_the_days_of_the_first_drops(text, days):
+    assert " ".join(f"{drop:%m-%d}" for drop in drops(text, ZONE, 3)) == days
+    schedule = parse_schedule(text, ZONE)
+    assert parse_schedule(str(describe(schedule)), ZONE) == schedule
