@@ -41,7 +41,7 @@ PLAYERS = [
 
 ORGANISERS = [
     [
-        "/ask How many will come? | range 0..80 | closes fri 17:00 => Posted",
+        "/ask How many will come? | range 0..80 | closes fri 17:00 UTC => Posted",
         "/extend {open} 2h => Now closes",
         "/clarify {open} Open tickets only => Added",
         "/clue {open} It is raining | in 2h",

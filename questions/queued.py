@@ -35,6 +35,8 @@ class QueuedQuestion:
     draft: Draft
     closes_after: timedelta | Months | None = None
     resolves_after: timedelta | Months | None = None
+    # Whether an organiser scheduled or approved it, so that it may open in a contest.
+    approved: bool = False
 
     def opened(self, due: datetime, open_for: timedelta, now: datetime) -> Draft | None:
         """The question to post `now` for a drop at `due`, or None if its own dates have passed."""

@@ -20,6 +20,10 @@ class Why(Enum):
     MUTED = _("I am not allowed to post in the group, or its topic is closed.")
     ABSENT = _("I was not in the group to post it.")
     TOO_LATE = _("Its time passed before it could be posted. Add it again with new times.")
+    UNAPPROVED = _(
+        "A member's scheduled question needs approval in a contest. "
+        "An organiser can post it from /queue in private."
+    )
     BANK_USED_UP = _("The group has had every ready-made question of that kind.")
     EMPTY = _("The queue is empty. Organisers add to it with /queue in private.")
     NO_TRIVIA = _(

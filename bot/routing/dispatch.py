@@ -9,6 +9,7 @@ from bot.routing.outgoing import Priority, enqueue
 from bot.routing.rate_limits import RateLimiter
 from bot.routing.router import Incoming
 from bot.routing.work import UnitOfWork
+from bot.routing.zone_prompt import is_reply_to_prompt, take_typed_zone
 from bot.telegram import calls
 from bot.telegram.buttons import parse_callback_data
 from bot.telegram.events import ButtonPressed, Event, MessageReceived, StrayButtonPress, UserEvent
@@ -36,6 +37,8 @@ def dispatch(work: UnitOfWork, event: Event, limiter: RateLimiter) -> None:
             pass
         case MessageReceived() if event.is_anonymous:
             _from_anonymous(work, event, limiter)
+        case MessageReceived() if is_reply_to_prompt(work, event):
+            _attempt(_context(work, event), limiter)
         case MessageReceived() if event.command is None and event.chat.is_group:
             # The hot path: it checks before it writes, and so needs no savepoint.
             ctx = _context(work, event)
@@ -115,6 +118,8 @@ def _route(ctx: Context) -> None:
             run_command(ctx, event.command, None if ctx.private else ctx.group.id)
         case MessageReceived() if ctx.anonymous:
             _press(ctx, _named_button(ctx, event.text))
+        case MessageReceived() if take_typed_zone(ctx, event):
+            pass
         case _ if messages[Incoming.BEFORE_CONVERSATION](ctx, event):
             pass
         case _ if row := conversations.current(ctx.db, ctx.player.id):

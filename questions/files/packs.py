@@ -17,6 +17,7 @@ from questions.formatting import format_date, one_of, quoted
 from questions.i18n import Text, format_count
 from questions.parsing.commands.ask import parse_ask, parse_times, unit_in_range
 from questions.parsing.commands.fields import parse_fields
+from questions.parsing.commands.loose_ask import understand
 from questions.parsing.times.dates import MONTHS
 from questions.parsing.times.durations import find_months
 from questions.question import MAX_UNIT, Draft, ScoringSpec
@@ -153,8 +154,12 @@ def _from_lines(text: str, now: datetime, zone: ZoneInfo, decimal: str) -> Pack:
     if lines and "|" not in lines[0][1] and not LAYOUT.missing_from(lines[0][1].split()):
         raise Refusal("The table lost its tabs when it was pasted. Send it as a file instead.")
     rows = {number: _ASK.sub("", line) for number, line in lines}
-    pack = _collect(Pack(), rows, lambda row: parse_ask(row, now=now, zone=zone, decimal=decimal))
-    pack.months = {line: _months_in(parse_fields(rows[line])[1], zone) for line in pack.lines}
+
+    def documented(row: str) -> str:
+        return understand(row, now, zone).line
+
+    pack = _collect(Pack(), rows, lambda row: parse_ask(documented(row), now, zone, decimal))
+    pack.months = {n: _months_in(parse_fields(documented(rows[n]))[1], zone) for n in pack.lines}
     return pack
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
+from sqlmodel import col
 
 from storage.messaging import mentions
 from storage.tables import Conversation, Offer
@@ -62,6 +63,11 @@ def find_offer(db: Session, offer_id: int, chat_id: int) -> Offer | None:
 
 def for_organisers(db: Session, chat_id: int) -> list[Offer]:
     return list(db.scalars(select(Offer).filter_by(owner_id=None, chat_id=chat_id)))
+
+
+def made_to(db: Session, owner_id: int, chat_id: int, since: datetime) -> list[Offer]:
+    query = select(Offer).filter_by(owner_id=owner_id, chat_id=chat_id)
+    return list(db.scalars(query.where(col(Offer.created_at) >= since).order_by(col(Offer.id))))
 
 
 def withdraw(db: Session, offer: Offer) -> None:

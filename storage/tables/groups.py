@@ -63,6 +63,8 @@ class Group(SQLModel, table=True):
     salt: str
     topic_id: int | None = big(default=None)
     zone_key: str = "UTC"
+    # Tells a group that chose UTC, or was asked to choose, from one that never thought of it.
+    zone_asked: bool = False
     decimal: str = ""
     language: str = DEFAULT_LANGUAGE
     rule: str = "quadratic"
@@ -81,6 +83,10 @@ class Group(SQLModel, table=True):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.zone_key)
+
+    @property
+    def has_zone(self) -> bool:
+        return self.zone_asked or self.zone_key != "UTC"
 
     def notation(self, question: Question | Draft | None = None) -> Notation:
         """How this group reads and writes numbers, or a question's values."""

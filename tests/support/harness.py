@@ -6,9 +6,12 @@ The bot's parts are stepped by hand until nothing is left to do, so no test wait
 import asyncio
 from datetime import timedelta
 
+from sqlalchemy import update
+
 from bot.app import App
 from bot.clock import Timings
 from bot.settings import Settings
+from storage import tables
 from tests.support.blank import blank_picture
 
 
@@ -91,12 +94,17 @@ class Game:
     async def read(self, query):
         return await self.service.database.read(query)
 
-    async def group(self, title="Office", owner="Ada", *, bot_is_admin=False, **options):
-        """A group with the bot in it. Its owner is `group.owner`."""
+    async def group(
+        self, title="Office", owner="Ada", *, bot_is_admin=False, keeps_utc=True, **options
+    ):
+        """A group with the bot in it, which has chosen UTC. Its owner is `group.owner`."""
         user = owner.user if isinstance(owner, Person) else self.tg.add_user(owner)
         group = Group(self, self.tg.add_group(title, user, **options), user)
         self.tg.add_bot(group.chat, user, admin=bot_is_admin)
         await self.settle()
+        if keeps_utc and self.service:
+            asked = update(tables.Group).filter_by(chat_id=group.chat.id).values(zone_asked=True)
+            await self.service.database.write(lambda db: db.execute(asked))
         return group
 
 

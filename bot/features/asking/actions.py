@@ -5,17 +5,19 @@ from datetime import timedelta
 
 from bot.features.asking import views
 from bot.features.lifecycle import actions as lifecycle_actions
-from bot.routing import Context, Option, Router
+from bot.routing import Context, Option, Router, UnitOfWork
 from bot.routing.router import from_json
+from bot.telegram.html import lines
 from bot.text.phrases import logged_time
-from questions.i18n import _
+from questions.i18n import Text, _
 from questions.question import DEFAULT_OPEN_FOR, Draft
 from questions.queued import QueuedQuestion
+from questions.reasons import Why
 from questions.refusal import Refusal
 from storage.drops import queue
 from storage.game import seasons
 from storage.messaging import conversations
-from storage.tables import Asking
+from storage.tables import Asking, Group, Player, Queued
 
 router = Router()
 
@@ -42,22 +44,30 @@ class Decline:
     asked_by: int
 
 
-def needs_approval(ctx: Context, draft: Draft, bank_id: str | None = None) -> bool:
-    """In a contest, a member's own answer or weight could hand an accomplice the prize."""
+def needs_approval(ctx: Context, draft: Draft) -> bool:
+    """A member may know the answer to their own question, so none enters a contest unseen."""
     if ctx.member.organises:
         return False
-    if ctx.group.asking != Asking.MEMBERS:
-        return True
-    can_be_rigged = draft.spec.weight > 1 or (draft.answer is not None and not bank_id)
-    return can_be_rigged and bool(seasons.running_contest(ctx.db, ctx.group, ctx.now))
+    contest = seasons.running_contest(ctx.db, ctx.group, max(ctx.now, draft.opens or ctx.now))
+    return ctx.group.asking != Asking.MEMBERS or contest is not None
+
+
+def submit_label(ctx: Context, draft: Draft) -> Text:
+    return _("Send for approval") if needs_approval(ctx, draft) else _("Post")
 
 
 def submit(ctx: Context, draft: Draft, bank_id: str | None = None) -> None:
     """Post the sender's question, or put it to the organisers."""
-    if needs_approval(ctx, draft, bank_id):
+    if needs_approval(ctx, draft):
         _propose(ctx, draft, bank_id)
     else:
         publish(ctx, draft, ctx.player.id, bank_id)
+
+
+def _echo(ctx: Context, draft: Draft, bank_id: str | None) -> Text | None:
+    """Only its author submits a question in private; approvals are tapped in the group."""
+    is_own = ctx.private and not bank_id
+    return views.sealed_answer(draft, ctx.group.notation(draft)) if is_own else None
 
 
 def publish(ctx: Context, draft: Draft, asked_by: int, bank_id: str | None) -> None:
@@ -70,12 +80,12 @@ def publish(ctx: Context, draft: Draft, asked_by: int, bank_id: str | None) -> N
     if not ctx.private:
         question.topic_id = ctx.topic_id
     ctx.log(_ASKED if asked_by == ctx.player.id else _APPROVED, number=question.number)
-    ctx.reply_if_dm(views.posted(question, ctx.group))
+    ctx.reply_if_dm(views.posted(question, ctx.group, _echo(ctx, draft, bank_id)))
 
 
 def _schedule(ctx: Context, draft: Draft, asked_by: int, bank_id: str | None) -> None:
     assert draft.opens
-    group, queued = ctx.group, QueuedQuestion(draft)
+    group, queued = ctx.group, QueuedQuestion(draft, approved=ctx.member.organises)
     opened = queued.opened(draft.opens, DEFAULT_OPEN_FOR, draft.opens)
     if opened is None or opened.closes is None:
         raise Refusal("The question must resolve after it opens.")
@@ -89,7 +99,8 @@ def _schedule(ctx: Context, draft: Draft, asked_by: int, bank_id: str | None) ->
     queue.add(ctx.db, group, asked_by, [(queued, {"bank_id": bank_id})])
     ctx.log(_SCHEDULED, time=draft.opens)
     sealed = draft.answer is not None and not bank_id
-    ctx.reply_about_group(views.scheduled(draft.opens, opened.closes, group, sealed=sealed))
+    text = views.scheduled(draft.opens, opened.closes, group, sealed=sealed)
+    ctx.reply_about_group(lines(text, _echo(ctx, draft, bank_id)))
 
 
 def _propose(ctx: Context, draft: Draft, bank_id: str | None) -> None:
@@ -98,9 +109,35 @@ def _propose(ctx: Context, draft: Draft, bank_id: str | None) -> None:
     proposals = [from_json(Approve, intent) for kind, intent in pending if kind == Approve.__name__]
     if sum(each.asked_by == asker.id for each in proposals) >= MAX_PROPOSALS:
         raise Refusal("You have {n} questions waiting for approval already.", n=MAX_PROPOSALS)
-    open_for = draft.closes - (draft.opens or ctx.now) if draft.closes else None
+    lifecycle_actions.check_trivia(ctx, group, bank_id)
+    _put_to_organisers(ctx, group, asker, draft, bank_id)
+    waiting = _("Your question is waiting for an organiser's approval.")
+    ctx.reply_if_dm(lines(waiting, _echo(ctx, draft, bank_id)))
+
+
+def hold_for_approval(work: UnitOfWork, group: Group, row: Queued) -> bool:
+    """Turn a member's scheduled question into a proposal, if a contest has begun since."""
+    # Only organisers import packs, and those rows have a key.
+    if row.question.approved or row.key or not seasons.running_contest(work.db, group, work.now):
+        return False
+    asker = work.cache.player(row.asked_by) if row.asked_by else None
+    member = work.cache.memberships(asker.id).get(group.id) if asker else None
+    if member and member.organises:
+        return False
+    if asker and member and group.bot_present:
+        _put_to_organisers(work, group, asker, row.question.draft, row.bank_id)
+        queue.remove(work.db, group, [row.id])
+    else:
+        queue.set_aside(row, Why.UNAPPROVED.given())
+        work.warn_organisers(group, Why.UNAPPROVED.given().text)
+    return True
+
+
+def _put_to_organisers(
+    work: UnitOfWork, group: Group, asker: Player, draft: Draft, bank_id: str | None
+) -> None:
+    open_for = draft.closes - (draft.opens or work.now) if draft.closes else None
     approve = Option(_("Approve"), Approve(asker.id, draft, bank_id, open_for))
     options = [approve, Option(_("Decline"), Decline(asker.id))]
-    buttons = ctx.offer_buttons(group.chat_id, options, None, across=2)
-    ctx.announce(group, views.proposal(asker.shown, draft, group), buttons)
-    ctx.reply_if_dm(_("Your question is waiting for an organiser's approval."))
+    buttons = work.offer_buttons(group.chat_id, options, None, across=2)
+    work.announce(group, views.proposal(asker.shown, draft, group), buttons)

@@ -1,19 +1,25 @@
 """/ask in one line, and an organiser's decision on a member's question."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from bot.features.asking import actions, wizard
+from bot.features.asking import actions, views, wizard
 from bot.features.asking.actions import Approve, Decline
 from bot.features.help.commands import ask_usage
-from bot.routing import Access, Context, Option, Router
-from bot.text.phrases import ANSWER_IN_PUBLIC
+from bot.routing import CANCEL, Access, Context, Option, Router
+from bot.routing.zone_prompt import asks_for_zone
+from bot.telegram.html import html, paragraphs
+from bot.text.phrases import ANSWER_IN_PUBLIC, slash
 from questions import bank
 from questions.formatting import format_duration
 from questions.i18n import _
+from questions.odd_answers import has_odd_answer
 from questions.parsing.commands.ask import parse_ask
+from questions.parsing.commands.ask_form import Form
 from questions.parsing.commands.fields import mentions_answer, parse_fields
 from questions.parsing.commands.leftovers import leftover
+from questions.parsing.commands.loose_ask import understand
+from questions.parsing.times.local_clock import has_local_clock
 from questions.parsing.times.moments import parse_time
 from questions.refusal import Refusal
 from storage.game.bank_usage import draw_for_group
@@ -26,28 +32,95 @@ _RANDOM = re.compile(
 )
 
 
+@dataclass
+class PostForm:
+    form: Form
+
+
+@dataclass
+class ChangeForm:
+    form: Form
+    # The same in the documented form, for an anonymous admin, who has no private chat.
+    line: str
+
+
 @router.command("ask", _("Ask a question"), Access.ASKER)
 def ask(ctx: Context, args: str) -> None:
     if not args and not ctx.private:
         ctx.reply(*ask_usage(ctx.me))
     elif not ctx.private and mentions_answer(args):
         ctx.refuse_and_delete(ANSWER_IN_PUBLIC)
-    elif ready_made := _RANDOM.fullmatch(args):
-        _ask_from_bank(ctx, *ready_made.groups())
-    elif ctx.private and "range" not in parse_fields(args)[1]:
-        wizard.begin(ctx, args)
+    elif (ready_made := _RANDOM.fullmatch(args)) and not _has_own_range(*ready_made.groups()):
+        fields = parse_fields(f"| {ready_made[2]}")[1]
+        if not _waits_for_zone(ctx, args, fields):
+            _ask_from_bank(ctx, ready_made[1], fields)
     else:
-        draft = parse_ask(args, ctx.now, ctx.group.zone, ctx.group.decimal)
-        # What was typed in the group has been seen there already.
-        if ctx.private and leftover(draft):
-            wizard.begin(ctx, args, whole=True)
-        else:
-            actions.submit(ctx, draft)
+        _ask_as_typed(ctx, args)
 
 
-def _ask_from_bank(ctx: Context, typed_topic: str | None, typed_fields: str) -> None:
-    topic = bank.parse_topic(typed_topic) if typed_topic else None
-    fields, zone = parse_fields(f"| {typed_fields}")[1], ctx.group.zone
+def _has_own_range(word: str | None, rest: str) -> bool:
+    """Then "Random number" is the text of a question, and names no topic."""
+    return bool(word) and "range" in parse_fields(f"| {rest}")[1]
+
+
+def _times_in(fields: dict[str, str]) -> str:
+    return " | ".join(fields.get(name, "") for name in ("opens", "closes", "resolves"))
+
+
+def _waits_for_zone(ctx: Context, args: str, fields: dict[str, str]) -> bool:
+    return asks_for_zone(ctx, "ask", args, times=_times_in(fields))
+
+
+def _ask_as_typed(ctx: Context, args: str) -> None:
+    """A documented form is posted at once. Anything else is first shown as it was understood."""
+    group = ctx.group
+    line, is_exact = understand(args, ctx.now, group.zone)
+    fields = parse_fields(line)[1]
+    if _waits_for_zone(ctx, args, fields):
+        return
+    if ctx.private and "range" not in fields:
+        wizard.begin(ctx, line)
+        return
+    draft = parse_ask(line, ctx.now, group.zone, group.decimal)
+    # A member cannot set the zone, and so is shown that their time was read in UTC.
+    in_unset_zone = not group.has_zone and has_local_clock(_times_in(fields))
+    # What was typed in the group has been seen there already.
+    may_leak = ctx.private and leftover(draft)
+    if is_exact and not (in_unset_zone or may_leak or has_odd_answer(draft)):
+        actions.submit(ctx, draft)
+        return
+    form = Form(zone=group.zone, decimal=group.decimal)
+    form.fill(line, ctx.now)
+    if ctx.private:
+        wizard.resume(ctx, form)
+        return
+    post = Option(actions.submit_label(ctx, draft), PostForm(form))
+    options = [post, Option(_("Change"), ChangeForm(form, line)), CANCEL]
+    ask = _("Is this what you mean? Nothing is posted yet.")
+    ctx.offer(paragraphs(ask, views.understood(form, draft, ctx.now)), options, across=3)
+
+
+@router.choice(PostForm)
+def _post(ctx: Context, intent: PostForm) -> None:
+    ctx.authorise(ctx.group.id, Access.ASKER)
+    actions.submit(ctx, intent.form.draft(ctx.now))
+
+
+@router.choice(ChangeForm)
+def _change(ctx: Context, intent: ChangeForm) -> None:
+    if ctx.anonymous:
+        how = html(
+            "Copy this, change it and send it:\n<code>{ask} {line}</code>",
+            ask=slash("ask", ctx.me),
+            line=intent.line,
+        )
+        ctx.reply(how)
+    else:
+        wizard.move_to_private(ctx, intent.form)
+
+
+def _ask_from_bank(ctx: Context, typed_topic: str | None, fields: dict[str, str]) -> None:
+    topic, zone = bank.parse_topic(typed_topic) if typed_topic else None, ctx.group.zone
     if fields.keys() - {"closes", "opens"}:
         raise Refusal("A ready-made question takes only a topic and times, as in closes 2h.")
     drawn = draw_for_group(ctx.db, ctx.group, 1, topic)

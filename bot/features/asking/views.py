@@ -8,6 +8,8 @@ from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.phrases import BRIEF, heading, moment, spec_line
 from questions.formatting import format_duration, format_time, format_zone
 from questions.i18n import Text, _
+from questions.notation import Notation
+from questions.odd_answers import has_odd_answer, is_off_range, is_off_step
 from questions.parsing.commands.ask_form import Form, Step
 from questions.parsing.commands.leftovers import leftover
 from questions.question import Draft
@@ -104,28 +106,56 @@ def leftover_warning(draft: Draft) -> Text | None:
     return _("⚠️ Players will see “{words}”.", words=shown) if words else None
 
 
-def preview(form: Form, draft: Draft, now: datetime) -> Html:
-    answer, spec, notation, zone = draft.answer, draft.spec, form.notation, form.zone
-    outside = answer is not None and not spec.low <= answer <= spec.high
-    facts = lines(
+def answer_warning(draft: Draft, notation: Notation) -> Html | None:
+    if draft.answer is None or not has_odd_answer(draft):
+        return None
+    facts = {"answer": notation.quantity(draft.answer), "step": notation.number(draft.spec.step)}
+    off_range = _("⚠️ Is {answer} right? The answer is outside the range.", **facts)
+    off_step = _(
+        "⚠️ Is {answer} right? The question goes in steps of {step}, "
+        "and would round an answer that falls between them.",
+        **facts,
+    )
+    return lines(
+        off_range if is_off_range(draft) else None, off_step if is_off_step(draft) else None
+    )
+
+
+def sealed_answer(draft: Draft, notation: Notation) -> Text | None:
+    """For its author's eyes only."""
+    if draft.answer is None:
+        return None
+    return _("Sealed answer: {answer}", answer=notation.quantity(draft.answer))
+
+
+def understood(form: Form, draft: Draft, now: datetime) -> Html:
+    """What would be posted. It shows any answer, so one typed in a group must have none."""
+    notation, zone = form.notation, form.zone
+    by_default = draft.closing_time(draft.opens or now)
+    return lines(
         html("<b>{text}</b>", text=draft.text),
-        spec_line(spec, notation),
+        spec_line(draft.spec, notation),
         draft.opens and _("Opens {time}", time=format_time(draft.opens, zone)),
-        _closing(form, now),
+        _closing(form, now)
+        or _("No deadline was read, so it closes {time}", time=format_time(by_default, zone)),
         draft.resolves and _("Answer due {time}", time=format_time(draft.resolves, zone)),
-        None if answer is None else _("Sealed answer: {answer}", answer=notation.quantity(answer)),
+        sealed_answer(draft, notation),
         draft.source and _("Source: {source}", source=draft.source),
     )
-    off_range = _("⚠️ The answer is outside the range.") if outside else None
+
+
+def preview(form: Form, draft: Draft, now: datetime) -> Html:
+    odd = answer_warning(draft, form.notation)
     leak = leftover_warning(draft)
-    return paragraphs(facts, off_range, leak, leak and _HOW_TO_SEAL)
+    return paragraphs(understood(form, draft, now), odd, leak, leak and _HOW_TO_SEAL)
 
 
-def posted(question: Question, group: Group) -> Html:
+def posted(question: Question, group: Group, echo: Text | None) -> Html:
     sealed = _("Its answer is sealed. As you know it, you are unranked on this one.")
     return lines(
         html("Posted {heading}", heading=heading(question, BRIEF)),
         html("It closes {at}.", at=moment(question.closes_at, group)),
+        echo,
         sealed if question.stored_by else None,
     )
 

@@ -10,12 +10,14 @@ from bot.telegram.buttons import Action, in_rows
 from bot.telegram.events import MessageReceived
 from bot.telegram.html import html, paragraphs
 from questions.i18n import Text, _
+from questions.odd_answers import is_off_step
 from questions.parsing.commands.ask_form import Form, Step
 from questions.refusal import Refusal
 
 router = Router()
 
 _PICK, _POST = Action[int, int]("ak"), Action[int]("akp")
+_CHANGE_LINK = "change"
 
 
 class Move(StrEnum):
@@ -24,6 +26,7 @@ class Move(StrEnum):
     MENU = auto()
     CHANGE = auto()
     RETURN = auto()
+    DROP_STEP = auto()
     CANCEL = auto()
 
 
@@ -48,15 +51,37 @@ class AskWizard:
     changing: bool = False
 
 
-def begin(ctx: Context, text: str, *, whole: bool = False) -> None:
-    """Start at the first step that `text` leaves open, or if it is `whole` at the preview."""
+def begin(ctx: Context, text: str) -> None:
+    """Start at the first step that `text` leaves open."""
     form = Form(zone=ctx.group.zone, decimal=ctx.group.decimal)
-    if whole:
-        form.fill(text, ctx.now)
-    elif text:
+    if text:
         form.enter(ctx.now, typed=text)
         form.answered.add(Step.UNIT)
+    resume(ctx, form)
+
+
+def resume(ctx: Context, form: Form) -> None:
+    """Show the form's first open step, or its preview."""
     _advance(ctx, AskWizard(ctx.group.id, form))
+
+
+def move_to_private(ctx: Context, form: Form) -> None:
+    """Answer a tap in the group by opening the private chat, where the form can be changed."""
+    form.advance(ctx.now)
+    ctx.start_conversation(AskWizard(ctx.group.id, form))
+    ctx.alert(None, url=ctx.me.link(f"{_CHANGE_LINK}{ctx.group.id}"))
+
+
+@router.start_link(_CHANGE_LINK)
+def _arrived(ctx: Context, group_id: int) -> None:
+    wizard = ctx.conversation(AskWizard)
+    if wizard is None or wizard.group_id != group_id:
+        raise Refusal("That is finished. /ask starts a new question.")
+    _authorise(ctx, wizard)
+    if wizard.form.current is Step.PREVIEW:
+        _show_menu(ctx, wizard)
+    else:
+        _show(ctx, wizard)
 
 
 @router.conversation(AskWizard)
@@ -92,11 +117,18 @@ def picked(ctx: Context, token: int, index: int) -> None:
         case Move.CHANGE:
             form.current, wizard.changing = value, True
             _show(ctx, wizard)
+        case Move.DROP_STEP:
+            form.step = 0
+            _show(ctx, wizard)
         case Move.MENU:
-            steps = [step for step in views.STEP_LABELS if form.allows(step)]
-            menu: Labelled = [(views.STEP_LABELS[s], Pick(Move.CHANGE, s)) for s in steps]
-            text = paragraphs(views.so_far(form, ctx.now), html("<b>Change what?</b>"))
-            _send(ctx, wizard, text, menu, Move.RETURN, across=2)
+            _show_menu(ctx, wizard)
+
+
+def _show_menu(ctx: Context, wizard: AskWizard) -> None:
+    steps = [step for step in views.STEP_LABELS if wizard.form.allows(step)]
+    menu: Labelled = [(views.STEP_LABELS[step], Pick(Move.CHANGE, step)) for step in steps]
+    text = paragraphs(views.so_far(wizard.form, ctx.now), html("<b>Change what?</b>"))
+    _send(ctx, wizard, text, menu, Move.RETURN, across=2)
 
 
 @router.button(_POST, checks_rights=True, in_groups=False)
@@ -156,6 +188,8 @@ def _show(ctx: Context, wizard: AskWizard, fault: Refusal | None = None) -> None
         else:
             # Change stands where the last step's button stood, so that a double tap cannot post.
             change: Labelled = [(_("Change"), Pick(Move.MENU))]
+            if is_off_step(form.untimed()):
+                change.append((_("Drop the step"), Pick(Move.DROP_STEP)))
             _send(ctx, wizard, paragraphs(preview, views.warning(fault)), change, Move.BACK)
             return
     text, values, across = views.prompt(form, fault, ctx.now)
@@ -178,8 +212,7 @@ def _send(
     buttons = [_PICK.button(label, wizard.token, i) for i, (label, _pick) in enumerate(every)]
     rows = [*in_rows(buttons[: len(answers)], across), buttons[len(answers) :]]
     if Pick(Move.MENU) in wizard.picks:
-        proposes = actions.needs_approval(ctx, wizard.form.untimed())
-        label = _("Send for approval") if proposes else _("Post")
+        label = actions.submit_label(ctx, wizard.form.draft(ctx.now))
         rows.insert(0, [_POST.button(label, wizard.token)])
     ctx.start_conversation(wizard)
     ctx.redraw_about_group(text, rows)

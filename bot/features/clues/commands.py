@@ -10,6 +10,7 @@ from bot.features.clues import views
 from bot.routing import Access, Context, Option, Priority, RenderContext, Router, UnitOfWork
 from bot.routing.arguments import question_meant
 from bot.routing.replied_to import questions_replied_to
+from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram import calls
 from bot.telegram.html import html, lines
 from bot.text.phrases import BRIEF, heading, in_group, moment
@@ -68,7 +69,9 @@ def clue_command(ctx: Context, args: str) -> None:
     elif timed and not ctx.private:
         ctx.refuse_and_delete(views.TIMED_IN_PUBLIC)
     elif timed:
-        _schedule(ctx, question, timed[1].strip(), timed[2].strip())
+        text, when = timed[1].strip(), timed[2].strip()
+        if not asks_for_zone(ctx, "clue", f"{text} | at {when}", question, times=when):
+            _schedule(ctx, question, text, when)
     else:
         clue = clues.add(ctx.db, question, rest, ctx.player.id, ctx.order, None)
         _release_now(ctx, question, clue)

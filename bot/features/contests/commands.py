@@ -9,6 +9,7 @@ from bot.features.contests.finals import Finals, Purpose, conclude, show_finals
 from bot.features.ranking.commands import show_season
 from bot.routing import CANCEL, Access, Context, Option, Router, UnitOfWork
 from bot.routing.arguments import season_named, splits_at_to, verb_and_rest
+from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.buttons import in_rows
 from bot.telegram.html import Html, html, join, lines, nhtml, paragraphs
 from bot.telegram.models import MAX_NAME, one_line
@@ -93,6 +94,8 @@ def _changes_something(args: str) -> bool:
     lambda args: Access.ORGANISER if _changes_something(args) else Access.MEMBER,
 )
 def contest(ctx: Context, args: str) -> None:
+    if _changes_something(args) and asks_for_zone(ctx, "contest", args):
+        return
     parts = _parts(args)
     if not parts:
         _show_current(ctx)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from bot.features.asking.actions import hold_for_approval
 from bot.features.drops import views
 from bot.features.lifecycle import actions as lifecycle_actions
 from bot.routing import Context, Router, UnitOfWork
@@ -158,7 +159,8 @@ def open_dated(work: UnitOfWork, group: Group, _group_ids: list[int]) -> None:
     while row := queue.first(work.db, group, QueueStatus.DATED):
         if row.opens_at is None or row.opens_at > work.now:
             break
-        aside += not _post_or_set_aside(work, group, row, row.opens_at, DEFAULT_OPEN_FOR)
+        if not hold_for_approval(work, group, row):
+            aside += not _post_or_set_aside(work, group, row, row.opens_at, DEFAULT_OPEN_FOR)
     _warn_of_set_aside(work, group, aside)
     queue.watch_dates(work.db, group)
 

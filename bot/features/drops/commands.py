@@ -7,6 +7,7 @@ from bot.features.drops import views
 from bot.features.drops.actions import create
 from bot.features.drops.views import Change
 from bot.routing import CANCEL, Access, Context, Option, Router
+from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.html import lines, paragraphs
 from bot.text.phrases import STALE_BUTTON
 from questions.i18n import Text, _
@@ -54,7 +55,7 @@ def drops_command(ctx: Context, args: str) -> None:
     elif match := _CHANGE.fullmatch(args.lower()):
         chosen = _named(schedules.of(ctx.db, ctx.group), match[1], match[2])
         ctx.reply_about_group(paragraphs(*(_change(ctx, d, _VERBS[match[1]]) for d in chosen)))
-    else:
+    elif not asks_for_zone(ctx, "drops", args):
         _add(ctx, re.sub(r"(?i)^(?:add|new)\b", "", args))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from enum import IntEnum, StrEnum
 
 from bot.routing import Access, Context, Router
+from bot.routing.zone_prompt import zone_was_set
 from bot.telegram.buttons import Action, in_rows
 from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.phrases import STALE_BUTTON, slash
@@ -112,6 +113,7 @@ def settings(ctx: Context, args: str) -> None:
         _show_overview(ctx)
     elif setting == "zone":
         ctx.reply_about_group(_set_zone(ctx, value))
+        zone_was_set(ctx)
     elif setting == "topic":
         ctx.reply_about_group(_set_topic(ctx))
     else:

@@ -10,6 +10,7 @@ from bot.features.reminders import posts as reminders_posts
 from bot.routing import CANCEL, Access, Context, Option, Router, UnitOfWork
 from bot.routing.arguments import reads, takes_question
 from bot.routing.replied_to import questions_replied_to
+from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.html import html
 from bot.text.phrases import logged_time, moment
 from questions.i18n import _
@@ -58,6 +59,8 @@ def _reveals(_ctx: Context, question: Question, when: str) -> bool:
 @router.command("close", _("Close a question early"), Access.ORGANISER)
 @takes_question(_("/close 1"), _is_past_time, confirms=_reveals)
 def close(ctx: Context, question: Question, when: str) -> None:
+    if asks_for_zone(ctx, "close", when, question):
+        return
     at = _past_time(ctx, when) if when else None
     actions.check_closable(ctx.group, question, at)
     intent, replied = Close(question.id, at), questions_replied_to(ctx)
@@ -119,6 +122,8 @@ def _is_new_close(ctx: Context, question: Question, rest: str) -> bool:
 @router.command("extend", _("Give a question more time"), Access.ORGANISER)
 @takes_question(_("/extend 1 2h"), _is_new_close)
 def extend(ctx: Context, question: Question, when: str) -> None:
+    if asks_for_zone(ctx, "extend", when, question):
+        return
     group, number = ctx.group, question.number
     if not when:
         raise Refusal("Say how much longer, or until when: /extend {number} 2h", number=number)

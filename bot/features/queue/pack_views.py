@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from bot.features.asking.views import leftover_warning
+from bot.features.asking.views import answer_warning, leftover_warning
 from bot.features.drops.views import STEP
 from bot.features.queue.views import NO_DROP, PAGE, details, next_drop_line, one_line, pager
 from bot.telegram.buttons import Action, Keyboard
@@ -12,6 +12,7 @@ from bot.telegram.html import Html, html, lines, nhtml, paragraphs
 from questions.files.packs import MAX_PACK_BYTES, MAX_PACK_ROWS
 from questions.files.sheets import RowError
 from questions.i18n import Text, _, format_count, ngettext
+from questions.odd_answers import has_odd_answer
 from questions.parsing.commands.leftovers import leftover
 from storage.drops.packs import PackDiff
 from storage.tables import Group
@@ -84,6 +85,13 @@ def preview(
     if not rows:
         return html("Nothing new: every question there has already been queued or asked."), []
     rows.sort(key=lambda row: not leftover(row.waiting.draft))
+    rows.sort(key=lambda row: not has_odd_answer(row.waiting.draft))
+    odd = sum(has_odd_answer(row.waiting.draft) for row in rows)
+    check = ngettext(
+        "⚠️ {n} answer does not fit its question, and is shown first. Check it.",
+        "⚠️ {n} answers do not fit their questions, and are shown first. Check them.",
+        odd,
+    )
     with_leftovers = sum(bool(leftover(row.waiting.draft)) for row in rows)
     warning = _(
         "⚠️ Questions with extra words come first, and there are {n} in all. If one gives its "
@@ -96,6 +104,7 @@ def preview(
         lines(
             html("<b>Line {n}: {text}</b>", n=row.line, text=one_line(row.waiting.draft.text, 200)),
             details(row.waiting, group, own=True),
+            answer_warning(row.waiting.draft, group.notation(row.waiting.draft)),
             leftover_warning(row.waiting.draft),
         )
         for row in rows[page * _PER_PAGE :][:_PER_PAGE]
@@ -111,6 +120,7 @@ def preview(
             _not_new(diff),
             *(_clipped(note, 200) for note in notes[:3]),
         ),
+        check if odd else None,
         warning if with_leftovers else None,
         _too_late(diff),
         *shown,

@@ -41,7 +41,7 @@ def parse_ask(text: str, now: datetime, zone: ZoneInfo, decimal: str = "") -> Dr
     notation = Notation(unit[:MAX_UNIT], decimal)
     spec = _spec(question, fields, notation)
     answer = _answer(fields["answer"], notation, spec) if "answer" in fields else None
-    if answer is not None and answer % 1 and "step" not in fields:
+    if answer is not None and answer % 1 and "step" not in fields and not _counts(question):
         spec = replace(spec, step=0.0)
     times = parse_times(fields, now, zone)
     return Draft(question, spec, unit, answer, fields.get("source", ""), *times)
@@ -58,10 +58,12 @@ def assumed_step(text: str, low: float, high: float) -> float:
     (1.0, 0.0)
     """
     whole = low % 1 == 0 and high % 1 == 0
-    counted = re.search(r"\bhow many\b(?! (?:thousand|million|billion|trillion))", text, re.I)
-    return float(
-        fits_whole_numbers(low, high) and bool(counted or (whole and 4 <= high - low <= 50))
-    )
+    counted = _counts(text) or (whole and 4 <= high - low <= 50)
+    return float(counted and fits_whole_numbers(low, high))
+
+
+def _counts(text: str) -> bool:
+    return bool(re.search(r"\bhow many\b(?! (?:thousand|million|billion|trillion))", text, re.I))
 
 
 def suggests_log(low: float, high: float) -> bool:

@@ -75,12 +75,12 @@ def parse_fields(text: str) -> tuple[str, dict[str, str]]:
     >>> parse_fields("How tall? | Range: 1..900\\nlog")
     ('How tall?', {'range': '1..900', 'scale': 'log'})
     """
-    head, parts = _split(text)
+    head, parts = split_fields(text)
     if _has_buried_answer(head, parts):
         raise Refusal("The answer needs a field of its own. Put | or a new line before it.")
     fields: dict[str, str] = {}
     for part in parts:
-        name, value = _field(part)
+        name, value = name_and_value(part)
         if name not in FIELDS:
             raise _unknown(name)
         if name in fields:
@@ -97,8 +97,8 @@ def parse_fields(text: str) -> tuple[str, dict[str, str]]:
 
 def mentions_answer(text: str) -> bool:
     """Whether an answer field is present, however malformed the rest is."""
-    head, parts = _split(text)
-    named = any(_nearest(_field(part)[0]) == "answer" for part in parts)
+    head, parts = split_fields(text)
+    named = any(_nearest(name_and_value(part)[0]) == "answer" for part in parts)
     return named or _has_buried_answer(head, parts)
 
 
@@ -108,24 +108,25 @@ def field_name(word: str) -> str:
 
 def _has_buried_answer(head: str, parts: list[str]) -> bool:
     """An answer that lacks its bar would be shown on the card, or quoted in a refusal."""
-    values = (value for name, value in map(_field, parts) if name != "answer")
+    values = (value for name, value in map(name_and_value, parts) if name != "answer")
     return bool(_ANSWER_IN_TEXT.search(head)) or any(map(_ANSWER_IN_VALUE.search, values))
 
 
-def _split(text: str) -> tuple[str, list[str]]:
+def split_fields(text: str) -> tuple[str, list[str]]:
+    """The question, and each field as it was typed."""
     first, *barred = _BAR.split(text.strip())
     lines = first.splitlines()
     # The first line is the question, even "Range of a Tesla in 2027?", unless it has no other text.
     start = next((i for i in range(1, len(lines)) if _starts_fields(lines[i])), len(lines))
     parts = [*lines[start:], *(line for part in barred for line in part.splitlines())]
     parts = [part.strip() for part in parts if part.strip()]
-    given = {_field(part)[0] for part in parts}
+    given = {name_and_value(part)[0] for part in parts}
     head, trailing = _fields_after("\n".join(lines[:start]).strip(), given)
     return head, [each for p in [*trailing, *parts] for each in _fields_within(p, given)]
 
 
 def _starts_fields(line: str) -> bool:
-    name, value = _field(line.strip())
+    name, value = name_and_value(line.strip())
     if name not in FIELDS:
         # A misspelt field, as in "anwser 44", must not pass for part of the question.
         return bool(re.fullmatch(r"\W{0,2}\d[^ ?]*(?: [^ ?]+){0,2}", value) and _nearest(name))
@@ -134,7 +135,7 @@ def _starts_fields(line: str) -> bool:
     return not value.endswith("?") and bool(re.fullmatch(_LOOKS_LIKE_A_VALUE[name], value, re.I))
 
 
-def _field(part: str) -> tuple[str, str]:
+def name_and_value(part: str) -> tuple[str, str]:
     if re.fullmatch(_WHOLE_NUMBERS, part, re.I):
         return "step", "1"
     match = _FIELD.fullmatch(part)

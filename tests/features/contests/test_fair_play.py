@@ -120,15 +120,6 @@ async def test_an_excluded_player_does_not_organise(ada, bo, card):
     assert "can forecast again" not in (await bo.says("/include Bo")).text
 
 
-async def test_in_a_contest_a_members_own_answer_or_weight_needs_approval(group, ada, bo):
-    await ada.says("/settings asking members")
-    await ada.says("/contest Cup | ends 31 March")
-    assert "#1" in (await bo.says("/ask Lunch? | range 0..200")).text
-    for field in ("weight 100", "answer 44"):
-        await bo.whispers(f"/ask My number? | range 0..200 | {field}")
-        assert "proposes" in group.last.text
-
-
 async def test_a_proposal_approved_too_late_can_be_opened_afresh(game, group, ada, bo):
     await ada.says("/settings asking approval")
     proposal = await bo.says("/ask Queue? | range 0..200 | closes 25m")

@@ -1,0 +1,175 @@
+"""An /ask that is not in the documented form, and the likeliest one that is.
+
+What is read here is a guess, so it is shown to its author before it takes effect.
+"""
+
+import re
+from datetime import datetime
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from questions.parsing.commands.fields import FIELDS, name_and_value, split_fields
+from questions.parsing.english import DAYS_AHEAD, PARTS_OF_DAY, SECONDS_IN, WEEKDAY
+from questions.parsing.times.dates import MONTHS
+from questions.parsing.times.moments import parse_time
+from questions.refusal import Ambiguous, Refusal
+
+# No question that is within the limits on its text, unit and source comes near this.
+_MAX_LENGTH = 1500
+_MAX_TRIES = 6
+_MAX_TIME_WORDS = 8
+_NAMES = "deadline|due|closes?|closing|ends?|opens|starts|resolves"
+_LEADS = rf"(?:{_NAMES}|by|until|till?|before)"
+_FIELD_OF = {"opens": "opens", "starts": "opens", "resolves": "resolves"}
+_LEAD = re.compile(
+    rf"\b({_LEADS})\b(?! of\b)(?:[ :]++(?:{_LEADS}|is|date)\b(?! of\b))*+[ :=]*+", re.I
+)
+# A time with nothing before it. It never starts like "50 days", which may be a range's end.
+_BARE = re.compile(
+    rf"(?<!\S)()(?=(?:{WEEKDAY}|today|tomorrow|tonight|this|next|in|on|at|end|eod|noon|midnight)\b"
+    rf"|(?:{'|'.join(MONTHS)})[a-z]* \d|\d\d?(?::\d\d| ?[ap]m\b))",
+    re.I,
+)
+_END = r"[-−+$€£]{0,2}\.?\d[\d.,]{0,30}?[^\s\d.,;()–-]{0,9}"
+_RANGE = re.compile(
+    rf"(?<![^\s(])(?:(?:range|between|from)[ :]+)*({_END} ?(?:\.\.+|…|[-–]|to |and ) ?{_END}"
+    r"(?: [^\s\d.,;()]+){0,3})(?=$|\n|[;)]|[.,](?!\d)| \()",
+    re.I,
+)
+_AFTER_A_TITLE = re.compile(r"\n|[,;.] | [-–—] | \(| (?=(?:range|deadline)\b)", re.I)
+_NAMES_A_TIME = re.compile(rf"\b(?:deadline|due|closes|closing)\b.*(?:\d|\b{WEEKDAY}\b|day)", re.I)
+_TIME_WORDS = (
+    *(_LEADS, WEEKDAY, *DAYS_AHEAD, *PARTS_OF_DAY, *(unit for unit in SECONDS_IN if len(unit) > 2)),
+    *(f"{month}[a-z]*" for month in MONTHS),
+    "weekend|fortnight|month|quarter|year|noon|midday|midnight|eo[dwmqy]|cob",
+    "within|after|when|cut-?off|lock",
+)
+_SPEAKS_OF_TIME = re.compile(rf"\d|\b(?:{'|'.join(_TIME_WORDS)})s?\b", re.I)
+_PLAIN_UNIT = re.compile(r"\S*(?: \S+)?(?: per \S+)?")
+_PUNCTUATION = " \n,;.:!()–—"
+
+
+class Understood(NamedTuple):
+    line: str
+    # False if words were taken for fields, or some are left that may be meant as the deadline.
+    is_exact: bool
+
+
+def understand(typed: str, now: datetime, zone: ZoneInfo) -> Understood:
+    """Give a range or a time that was written in passing a field of its own."""
+    head, parts = split_fields(typed)
+    if len(typed) > _MAX_LENGTH or len(parts) > 2 * len(FIELDS):
+        return Understood(typed, is_exact=False)
+    finder = _Finder({name_and_value(part)[0] for part in parts}, now, zone)
+    parts = [kept for part in parts if (kept := finder.search_field(part))]
+    question, aside = _question_and_aside(head)
+    is_whole = question.endswith(("?", "？", "؟"))
+    rest = finder.search(aside, bare=is_whole)
+    if finder.found:
+        rest = rest if re.search(r"\w", rest) else ""
+        line = " | ".join([f"{question}{rest}".rstrip(" ,;"), *parts, *finder.found])
+        return Understood(line, is_exact=False)
+    fields = dict(map(name_and_value, parts))
+    after_range = re.split(r"\d", fields.get("range", ""))[-1]
+    may_hold_deadline = "closes" not in fields and (
+        (_SPEAKS_OF_TIME if is_whole else _LEAD).search(aside)
+        or _NAMES_A_TIME.search(question)
+        or re.search(rf"(?i)\b{_LEADS} ", fields.get("unit", ""))
+    )
+    return Understood(typed, bool(_PLAIN_UNIT.fullmatch(after_range)) and not may_hold_deadline)
+
+
+def _question_and_aside(text: str) -> tuple[str, str]:
+    """
+    >>> _question_and_aside("Bugs, in all? By Friday"), _question_and_aside("Bugs, by Friday")
+    (('Bugs, in all?', ' By Friday'), ('Bugs', ', by Friday'))
+    """
+    if mark := re.search("[?？؟]", text):
+        return text[: mark.end()], text[mark.end() :]
+    start = found.start() if (found := _AFTER_A_TITLE.search(text)) else len(text)
+    return text[:start], text[start:]
+
+
+class _Finder:
+    """Collects the fields that are not `given`. Each search returns the words that are left."""
+
+    def __init__(self, given: set[str], now: datetime, zone: ZoneInfo) -> None:
+        self.given, self.now, self.zone = given, now, zone
+        self.found: list[str] = []
+
+    def search_field(self, part: str) -> str:
+        name = name_and_value(part)[0]
+        if name in ("range", "unit"):
+            rest = self._take_times(part, bare=name == "range", anywhere=True)
+            if rest == part:
+                return part
+            rest = rest.rstrip(_PUNCTUATION)
+            return rest if name_and_value(rest)[1] else ""
+        if name == "closes" and "range" not in self.given:
+            value = name_and_value(part)[1]
+            time = self._time_at(value)
+            if time and self._uses_up(value[len(time) :].strip(_PUNCTUATION)):
+                return f"closes {time}"
+        return "" if name not in FIELDS and self._uses_up(part) else part
+
+    def _uses_up(self, text: str) -> bool:
+        """Take fields from the text only if nothing else is in it."""
+        before = set(self.given), list(self.found)
+        if text and not self.search(text, bare=True).strip(_PUNCTUATION):
+            return True
+        self.given, self.found = before
+        return False
+
+    def search(self, text: str, *, bare: bool) -> str:
+        text = self._take_times(text, bare=bare, anywhere=False)
+        if "range" not in self.given and (match := _RANGE.search(text.rstrip())):
+            self._add("range", match[1])
+            if _starts_clause(text[: match.start()]):
+                return _without(text, *match.span())
+        return text
+
+    def _take_times(self, text: str, *, bare: bool, anywhere: bool) -> str:
+        """Unless `anywhere`, a time in the middle of a sentence is read, but left in it."""
+        for pattern in (_LEAD, _BARE) if bare else (_LEAD,):
+            start = 0
+            for _try in range(_MAX_TRIES):
+                if not (lead := pattern.search(text, start)):
+                    break
+                name, start = _FIELD_OF.get(lead[1].lower(), "closes"), lead.end() + 1
+                before = text[: lead.start()].rstrip(" ")
+                follows_range = any(each.end() == len(before) for each in _RANGE.finditer(before))
+                stands_apart = anywhere or follows_range or _starts_clause(before)
+                if name in self.given or not (lead[1] or stands_apart):
+                    continue
+                if time := self._time_at(text[lead.end() :]):
+                    self._add(name, time)
+                    if stands_apart:
+                        text, start = _without(text, lead.start(), lead.end() + len(time)), 0
+        return text
+
+    def _time_at(self, text: str) -> str:
+        """The longest time that the text starts with."""
+        words = list(re.finditer(r"\S+", text[:100].partition("\n")[0]))[:_MAX_TIME_WORDS]
+        for word in reversed(words):
+            time = text[: word.end()].rstrip(_PUNCTUATION)
+            try:
+                parse_time(time, self.now, self.zone, allow_past=True)
+            except Ambiguous:
+                pass
+            except Refusal:
+                continue
+            return time
+        return ""
+
+    def _add(self, name: str, value: str) -> None:
+        self.given.add(name)
+        self.found.append(f"{name} {value}")
+
+
+def _starts_clause(after: str) -> bool:
+    return not after.rstrip(" ")[-1:].isalpha()
+
+
+def _without(text: str, start: int, end: int) -> str:
+    before, after = text[:start], text[end:].lstrip(_PUNCTUATION)
+    return before + after if after else before.rstrip(" \n,;(–—-")
