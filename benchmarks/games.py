@@ -81,13 +81,16 @@ class Seeder:
         ids = [next(self._ids) for _ in range(size)]
         people = [{"id": each, "name": f"Player {each % 10**6}", "reachable": True} for each in ids]
         self._db.execute(insert(Player), people)
-        self._db.execute(insert(Member), [{"group_id": group.id, "player_id": i} for i in ids])
+        # One number serves as both ids of a generated player.
+        self._db.execute(
+            insert(Member), [{"id": i, "group_id": group.id, "player_id": i} for i in ids]
+        )
         return group, ids
 
     def _form_teams(self, group: Group, players: Sequence[int]) -> None:
         team_ids = [teams.create(self._db, group, f"Team {n + 1}").id for n in range(_TEAMS)]
         joined = {"group_id": group.id, **EventOrder(self._began)._asdict()}
-        moves = [joined | {"player_id": i, "team_id": team_ids[i % _TEAMS]} for i in players]
+        moves = [joined | {"member_id": i, "team_id": team_ids[i % _TEAMS]} for i in players]
         self._db.execute(insert(TeamMove), moves)
 
     def _play(self, group: Group, players: Sequence[int], *, resolved: bool) -> None:
@@ -105,7 +108,7 @@ class Seeder:
         load(
             db,
             Forecast,
-            ("question_id", "sent_at", "update_id", "player_id", *BREAK_NAMES),
+            ("question_id", "sent_at", "update_id", "member_id", *BREAK_NAMES),
             [(*sent, player, *breaks) for player, breaks in forecasts],
         )
         if resolved:

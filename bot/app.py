@@ -45,7 +45,7 @@ from storage.engine.errors import Unavailable, classifying_errors
 from storage.engine.leader_lock import become_leader, lock_sqlite_file
 from storage.messaging import deadlines
 from storage.migrations import migrate, revision_of
-from storage.privacy.rejoining import REVIEW
+from storage.privacy.returning import REVIEW
 
 ROUTES = Router(
     commands.router,

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.i18n import DEFAULT_LANGUAGE
-from storage.privacy import rejoining
+from storage.privacy import returning
 from storage.tables import ChatRef, Group, Member, Player, Question, Status
 
 
@@ -100,9 +100,11 @@ class BatchCache:
         memberships = self.memberships(player.id)
         member = memberships.get(group.id)
         if member is None:
-            member = memberships[group.id] = Member(group_id=group.id, player_id=player.id)
+            member = returning.relink(self._db, group, player.id)
+            member = memberships[group.id] = member or Member(
+                group_id=group.id, player_id=player.id
+            )
             self._db.add(member)
-            rejoining.reapply(self._db, group, member)
         elif not member.present:
             # This may have happened before they left, so have Telegram asked again.
             member.status, member.checked_at = Status.MEMBER, None

@@ -14,8 +14,20 @@ from sqlmodel import SQLModel, col
 
 from storage import lifecycle
 from storage.game import seasons
+from storage.groups import members
+from storage.privacy import returning
 from storage.scores.rescore import rescoring
-from storage.tables import Deadline, Exclusion, Question, Restriction, Season, Standing, State
+from storage.tables import (
+    Deadline,
+    Exclusion,
+    Forecast,
+    MetInPractice,
+    Question,
+    Season,
+    Standing,
+    State,
+    StepOut,
+)
 from storage.tables.columns import table
 from storage.tables.drops import Drop, FeedReading, Queued, Upload
 from storage.tables.groups import Group, LogLine, Member, Team, TeamMove
@@ -23,8 +35,26 @@ from storage.tables.groups import Group, LogLine, Member, Team, TeamMove
 # What becomes of the second game's rows. Its standings are dropped and derived again.
 RENUMBERED: tuple[type[SQLModel], ...] = (Season, Question, Drop)
 # A row is dropped if the first game has one with the same value in this column.
-UNIQUE_BY: dict[type[SQLModel], str] = {Member: "player_id", Restriction: "digest", Team: "name"}
-MOVED: tuple[type[SQLModel], ...] = (TeamMove, LogLine, Deadline, Queued, Upload, FeedReading)
+UNIQUE_BY: dict[type[SQLModel], str] = {Team: "name"}
+MOVED: tuple[type[SQLModel], ...] = (
+    Member,
+    TeamMove,
+    LogLine,
+    Deadline,
+    Queued,
+    Upload,
+    FeedReading,
+)
+# For someone in both games: where their second membership is named, and the rest of the key.
+OF_A_MEMBER: tuple[tuple[type[SQLModel], str, str | None], ...] = (
+    (Forecast, "member_id", None),
+    (StepOut, "member_id", None),
+    (TeamMove, "member_id", None),
+    (Queued, "member_id", None),
+    (Question, "stored_by", None),
+    (Exclusion, "member_id", "season_id"),
+    (MetInPractice, "member_id", "bank_id"),
+)
 
 _NOT_SETTINGS = {"id", "chat_id", "former_chat_id", "salt", "last_number"}
 
@@ -66,9 +96,10 @@ def _merge(db: Session, newcomer: Group, group: Group, now: datetime) -> list[Qu
         if season.ends_at is None:
             kept_id = seasons.in_play(db, group, now).id
             _move(db, Question, "season_id", season.id, kept_id)
-            _move(db, Exclusion, "season_id", season.id, kept_id, "player_id")
+            _move(db, Exclusion, "season_id", season.id, kept_id, "member_id")
             db.execute(delete(table(Season)).filter_by(id=season.id))
     db.flush()
+    _merge_members(db, newcomer, group)
     kept_teams = {team.name: team for team in db.scalars(select(Team).filter_by(group_id=group.id))}
     for team in db.scalars(select(Team).filter_by(group_id=newcomer.id)).all():
         _move(db, TeamMove, "team_id", team.id, kept_teams.get(team.name, team).id)
@@ -87,6 +118,17 @@ def _merge(db: Session, newcomer: Group, group: Group, now: datetime) -> list[Qu
     for question in questions:
         _score_again(db, question)
     return questions
+
+
+def _merge_members(db: Session, newcomer: Group, group: Group) -> None:
+    for member in db.scalars(select(Member).filter_by(group_id=newcomer.id)).all():
+        if member.player_id is None:
+            continue
+        returning.relink(db, group, member.player_id)
+        if kept_id := members.id_of(db, group.id, member.player_id):
+            for model, name, unique_by in OF_A_MEMBER:
+                _move(db, model, name, member.id, kept_id, unique_by)
+            db.execute(delete(table(Member)).filter_by(id=member.id))
 
 
 def _move(

@@ -12,11 +12,12 @@ from sqlalchemy.orm import Session
 from benchmarks.faults.contest import Contest, Sent
 from bot.demo.standin import Telegram
 
-_JOINED = "JOIN question q ON q.id = question_id JOIN player p ON p.id = player_id"
+_JOINED = """JOIN question q ON q.id = question_id JOIN member m ON m.id = member_id
+    JOIN player p ON p.id = m.player_id"""
 _FORECASTS = f"SELECT q.number, p.name, p01, p20, p40, p60, p80, p99 FROM forecast {_JOINED}"
 _SCORES = {
     "scores": f"SELECT q.number, p.name, points, ranked FROM question_score {_JOINED}",
-    "standings": "SELECT player_id, points, answered FROM standing",
+    "standings": "SELECT player_id, points, answered FROM standing JOIN member ON id = member_id",
     "team scores": """SELECT q.number, t.name, total, members FROM team_score
         JOIN question q ON q.id = question_id JOIN team t ON t.id = team_id""",
 }

@@ -11,6 +11,7 @@ from questions.i18n import format_count
 from questions.queued import QueuedQuestion
 from questions.reasons import Reason
 from questions.refusal import Refusal
+from storage.groups import members
 from storage.messaging import deadlines
 from storage.tables import Drop, Group, Question, Queued, QueueStatus
 from storage.tables.columns import table
@@ -86,7 +87,8 @@ def add(
         for position, (question, columns) in enumerate(new, last + 1)
     ]
     if rows:
-        db.execute(insert(_queued).values(group_id=group.id, asked_by=asked_by), rows)
+        author = {"asked_by": asked_by, "member_id": members.id_of(db, group.id, asked_by)}
+        db.execute(insert(_queued).values(group_id=group.id, **author), rows)
     if any(row["status"] == QueueStatus.IN_LINE for row in rows):
         db.execute(update(Drop).filter_by(group_id=group.id).values(warned_low=False))
     watch_dates(db, group)
@@ -109,7 +111,8 @@ def remove(db: Session, group: Group, queued_ids: Collection[int]) -> None:
 
 
 def mark_posted(row: Queued) -> None:
-    row.status, row.content, row.asked_by = QueueStatus.POSTED, None, None
+    row.status = QueueStatus.POSTED
+    row.content = row.asked_by = row.member_id = None
 
 
 def set_aside(row: Queued, why: Reason) -> None:

@@ -1,6 +1,5 @@
 """Keeping and releasing clues, and finding what players forecast on either side of each."""
 
-from dataclasses import asdict
 from datetime import datetime
 from itertools import pairwise
 
@@ -14,7 +13,7 @@ from questions.refusal import Refusal
 from questions.scoring import Rule
 from storage.game import forecasts, seasons
 from storage.messaging import deadlines
-from storage.tables import Clue, EventOrder, Question, QuestionScore, State
+from storage.tables import Clue, EventOrder, Question, QuestionScore
 
 RELEASE = "release_clue"
 MAX_CLUES = 5
@@ -93,37 +92,18 @@ def effects(db: Session, question: Question) -> list[tuple[Clue, Effect | None]]
     if not clues or question.answer is None:
         return []
     ranked, rule = _ranked(db, question), Rule(seasons.of(db, question).rule)
-    notes = [clue.noted or {} for clue in clues]
-    if all(note.get("basis") == _basis(question, ranked) for note in notes):
-        noted = (Effect(**note["effect"]) if note["effect"] else None for note in notes)
-        return list(zip(clues, noted, strict=True))
     moments = [*(clue.order for clue in clues if clue.order < question.cutoff), question.cutoff]
     found: list[Effect | None] = [None] * len(clues)
     snapshots = (forecasts.counted(db, question, moment) for moment in moments)
     for index, (before, after) in enumerate(pairwise(snapshots)):
-        kept = np.isin(before.player_ids, ranked)
+        kept = np.isin(before.member_ids, ranked)
         if kept.any():
-            same = np.searchsorted(after.player_ids, before.player_ids)[kept]
+            same = np.searchsorted(after.member_ids, before.member_ids)[kept]
             pair = before.breaks[kept], after.breaks[same]
             found[index] = effect(*pair, question.answer, question.spec, rule)
     return list(zip(clues, found, strict=True))
 
 
-def keep_effects(db: Session, questions: list[Question]) -> None:
-    """Call before deleting forecasts. The figures then stand until a question is corrected."""
-    resolved = {each.id: each for each in questions if each.state == State.RESOLVED}
-    with_clues = select(col(Clue.question_id)).where(col(Clue.question_id).in_(resolved))
-    for question in (resolved[each] for each in set(db.scalars(with_clues))):
-        basis = _basis(question, _ranked(db, question))
-        for clue, found in effects(db, question):
-            clue.noted = {"basis": basis, "effect": found and asdict(found)}
-
-
 def _ranked(db: Session, question: Question) -> list[int]:
-    query = select(col(QuestionScore.player_id)).filter_by(question_id=question.id, ranked=True)
+    query = select(col(QuestionScore.member_id)).filter_by(question_id=question.id, ranked=True)
     return list(db.scalars(query))
-
-
-def _basis(question: Question, ranked: list[int]) -> list[float | None]:
-    """What a correction changes and a deletion does not."""
-    return [question.answer, question.step, question.closes_at.timestamp(), len(ranked)]

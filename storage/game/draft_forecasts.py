@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from storage.engine.dialects import upsert
+from storage.groups.members import belongs_to
 from storage.tables import DraftForecast, Forecast, MessageLink, PracticeItem, TargetKey, TargetKind
 from storage.tables.columns import table
 
@@ -52,7 +53,7 @@ def discard(db: Session, player_id: int, key: TargetKey) -> None:
 
 def is_newcomer(db: Session, player_id: int) -> bool:
     """Whether the player has yet to give a whole forecast, in a group or in practice."""
-    in_group = exists().where(col(Forecast.player_id) == player_id)
+    in_group = exists().where(belongs_to(table(Forecast), player_id))
     alone = exists().where(col(PracticeItem.player_id) == player_id, col(PracticeItem.revision) > 0)
     return not db.scalar(select(or_(in_group, alone)))
 

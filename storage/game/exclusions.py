@@ -25,10 +25,10 @@ def set_excluded(
     undecided = [season.id for season in seasons.undecided(db, group)]
     for season_id in undecided:
         if excluded:
-            db.merge(Exclusion(season_id=season_id, player_id=member.player_id))
+            db.merge(Exclusion(season_id=season_id, member_id=member.id))
         else:
-            db.execute(delete(Exclusion).filter_by(season_id=season_id, player_id=member.player_id))
-    scored = select(col(QuestionScore.question_id)).filter_by(player_id=member.player_id)
+            db.execute(delete(Exclusion).filter_by(season_id=season_id, member_id=member.id))
+    scored = select(col(QuestionScore.question_id)).filter_by(member_id=member.id)
     query = select(col(Question.id)).where(col(Question.season_id).in_(undecided))
     query = query.where(col(Question.id).in_(scored))
     # Each gets its own instant, and so its own transaction: a long season holds nobody up.

@@ -13,8 +13,9 @@ from sqlmodel import col
 from questions.question import BREAK_NAMES, Breaks
 from questions.refusal import Refusal
 from storage.engine.dialects import numbers
+from storage.groups.members import belongs_to
 from storage.messaging import deadlines
-from storage.tables import EventOrder, Forecast, Player, Question, State, StepOut
+from storage.tables import EventOrder, Forecast, Member, Player, Question, State, StepOut
 from storage.tables.columns import table
 
 CONFIRM_WITHIN = timedelta(minutes=1)
@@ -23,10 +24,10 @@ _forecast = table(Forecast)
 
 
 class Counted(NamedTuple):
-    """Each player's last forecast before some moment, in order of player id."""
+    """Each member's last forecast before some moment, in order of member id."""
 
     ids: list[int]
-    player_ids: list[int]
+    member_ids: list[int]
     breaks: NDArray[np.float64]
 
 
@@ -44,7 +45,7 @@ def check_in_time(question: Question, order: EventOrder) -> None:
 def save(
     db: Session,
     question: Question,
-    player_id: int,
+    member: Member,
     breaks: Breaks,
     order: EventOrder,
     message: tuple[int, int] | None = None,
@@ -52,12 +53,16 @@ def save(
     """Keep a revision. One dated before the cut-off counts, however late it arrives."""
     check_in_time(question, order)
     columns: dict[str, Any] = dict(zip(BREAK_NAMES, breaks, strict=True)) | order._asdict()
-    forecast = Forecast(question_id=question.id, player_id=player_id, **columns)
+    forecast = Forecast(question_id=question.id, member_id=member.id, **columns)
     if message:
         forecast.chat_id, forecast.message_id = message
     db.add(forecast)
     if question.state != State.OPEN:
         deadlines.schedule(db, deadlines.RECOUNT, question.id, question.group_id, order.sent_at)
+
+
+def _own(player_id: int) -> Select[Forecast]:
+    return select(Forecast).where(belongs_to(_forecast, player_id))
 
 
 def _newest(query: Select[Forecast]) -> Select[Forecast]:
@@ -66,13 +71,13 @@ def _newest(query: Select[Forecast]) -> Select[Forecast]:
 
 def current_forecast(db: Session, question: Question, player_id: int) -> Forecast | None:
     """The player's forecast that counts."""
-    query = select(Forecast).filter_by(question_id=question.id, player_id=player_id)
+    query = _own(player_id).filter_by(question_id=question.id)
     return db.scalar(_newest(query.where(before(_forecast, question.cutoff))))
 
 
 def replaced(db: Session, question_id: int, player_id: int, update_id: int) -> Forecast | None:
     """The revision just before the one that came from this update."""
-    own = select(Forecast).filter_by(question_id=question_id, player_id=player_id)
+    own = _own(player_id).filter_by(question_id=question_id)
     later = db.scalar(own.filter_by(update_id=update_id).limit(1))
     if later is None:
         return None
@@ -81,15 +86,15 @@ def replaced(db: Session, question_id: int, player_id: int, update_id: int) -> F
 
 def typed_in(db: Session, player_id: int, chat_id: int, message_id: int) -> Forecast | None:
     """The last revision that came from this message."""
-    query = select(Forecast).filter_by(player_id=player_id, chat_id=chat_id, message_id=message_id)
+    query = _own(player_id).filter_by(chat_id=chat_id, message_id=message_id)
     return db.scalar(_newest(query))
 
 
 def counted(db: Session, question: Question, cutoff: EventOrder) -> Counted:
     db.flush()
-    query = select(_forecast.c.player_id, _forecast.c.id, *_forecast.c[BREAK_NAMES])
+    query = select(_forecast.c.member_id, _forecast.c.id, *_forecast.c[BREAK_NAMES])
     query = query.filter_by(question_id=question.id).where(before(_forecast, cutoff))
-    query = query.order_by(_forecast.c.player_id, _forecast.c.sent_at, _forecast.c.update_id)
+    query = query.order_by(_forecast.c.member_id, _forecast.c.sent_at, _forecast.c.update_id)
     last = {row[0]: row for row in db.connection().execute(query).all()}
     breaks = numbers((row[2:] for row in last.values()), 6)
     return Counted([row[1] for row in last.values()], list(last), breaks)
@@ -97,9 +102,9 @@ def counted(db: Session, question: Question, cutoff: EventOrder) -> Counted:
 
 def players_past_cutoff(db: Session, question: Question) -> list[Player]:
     """Players whose saved revision no longer counts, because the close was moved before it."""
-    late = select(_forecast.c.player_id).filter_by(question_id=question.id)
+    late = select(_forecast.c.member_id).filter_by(question_id=question.id)
     late = late.where(~before(_forecast, question.cutoff))
-    return list(db.scalars(select(Player).where(col(Player.id).in_(late))))
+    return list(db.scalars(select(Player).join(Member).where(col(Member.id).in_(late))))
 
 
 def count(db: Session, question: Question) -> int:
@@ -113,26 +118,26 @@ def sent_since(db: Session, question: Question, order: EventOrder) -> int:
 
 
 def _players_in_time(question: Question) -> Select[int]:
-    players = select(func.count(_forecast.c.player_id.distinct()))
+    players = select(func.count(_forecast.c.member_id.distinct()))
     return players.where(_forecast.c.question_id == question.id, before(_forecast, question.cutoff))
 
 
 def answered(db: Session, player_id: int, question_ids: Collection[int]) -> set[int]:
     """Those of the questions on which the player has a forecast."""
-    query = select(col(Forecast.question_id)).filter_by(player_id=player_id)
+    query = select(col(Forecast.question_id)).where(belongs_to(_forecast, player_id))
     return set(db.scalars(query.where(col(Forecast.question_id).in_(question_ids))))
 
 
-def step_out(db: Session, question: Question, player_id: int, order: EventOrder) -> bool:
+def step_out(db: Session, question: Question, member: Member, order: EventOrder) -> bool:
     """Take one of the two taps that unrank a player for good; say whether they are now out."""
     if not question.takes(order):
         raise Refusal(
             "#{number} has closed, so it is too late to step out.", number=question.number
         )
-    first = db.get(StepOut, (question.id, player_id))
+    first = db.get(StepOut, (question.id, member.id))
     if first and first.confirmed:
         return True
     confirmed = first is not None and order.sent_at - first.sent_at <= CONFIRM_WITHIN
-    tap = StepOut(question_id=question.id, player_id=player_id, **order._asdict())
+    tap = StepOut(question_id=question.id, member_id=member.id, **order._asdict())
     db.merge(tap).confirmed = confirmed
     return confirmed

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from storage.game import forecasts
+from storage.groups.members import belongs_to
 from storage.messaging import deadlines
 from storage.tables import EventOrder, Forecast, Question, Season, State, StepOut
 from storage.tables.columns import table
@@ -27,11 +28,12 @@ class Stakes(NamedTuple):
     group: Group
     rule: str
     stepped_out: bool
+    stored_answer: bool
 
 
 def open_to(db: Session, player_id: int, now: datetime) -> list[Open]:
     """What the player may forecast: the unanswered first, then by deadline."""
-    answered = select(Forecast).filter_by(question_id=Question.id, player_id=player_id).exists()
+    answered = select(Forecast).filter_by(question_id=Question.id, member_id=Member.id).exists()
     query = (
         select(Question, Group, answered)
         .join(Group, col(Group.id) == Question.group_id)
@@ -66,9 +68,11 @@ def awaiting_answer(db: Session, group_ids: Collection[int], limit: int) -> list
 
 def stakes(db: Session, question_id: int, player_id: int) -> Stakes:
     """All that a receipt needs, in one query."""
-    taps = select(StepOut).filter_by(question_id=question_id, player_id=player_id, confirmed=True)
+    taps = select(StepOut).filter_by(question_id=question_id, confirmed=True)
+    taps = taps.where(belongs_to(table(StepOut), player_id))
+    author = select(Member).filter_by(id=Question.stored_by, player_id=player_id)
     query = (
-        select(Question, Group, col(Season.rule), taps.exists())
+        select(Question, Group, col(Season.rule), taps.exists(), author.exists())
         .join(Group, col(Group.id) == Question.group_id)
         .join(Season, col(Season.id) == Question.season_id)
         .where(col(Question.id) == question_id)
@@ -81,7 +85,7 @@ def replied_elsewhere(
 ) -> bool:
     """Whether the player has since forecast some other question in a group's chat."""
     later = exists().where(
-        col(Forecast.player_id) == player_id,
+        belongs_to(table(Forecast), player_id),
         col(Forecast.chat_id) != player_id,
         col(Forecast.question_id) != question_id,
         ~forecasts.before(table(Forecast), since),

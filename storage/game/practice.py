@@ -10,7 +10,7 @@ from sqlmodel import col
 
 from questions.question import Breaks, ScoringSpec
 from storage.game import bank_usage
-from storage.tables import PracticeItem, PracticeSet, Question
+from storage.tables import Member, MetInPractice, PracticeItem, PracticeSet, Question
 
 MAX_SIZE = 9
 
@@ -79,9 +79,13 @@ def is_in_play(db: Session, item: PracticeItem) -> bool:
 
 
 def practised_by(question: Question) -> Select[int]:
-    """Those who answered a group's question in practice before it closed, and so are unranked."""
-    query = select(col(PracticeItem.player_id)).filter_by(bank_id=question.bank_id)
-    return query.where(col(PracticeItem.locked_at) <= question.closes_at)
+    """The members who answered a question in practice before it closed, and so are unranked."""
+    practised = select(col(PracticeItem.player_id)).filter_by(bank_id=question.bank_id)
+    practised = practised.where(col(PracticeItem.locked_at) <= question.closes_at)
+    met = select(col(MetInPractice.member_id)).filter_by(bank_id=question.bank_id)
+    met = met.where(col(MetInPractice.at) <= question.closes_at)
+    query = select(col(Member.id)).filter_by(group_id=question.group_id)
+    return query.where(col(Member.player_id).in_(practised) | col(Member.id).in_(met))
 
 
 def has_practised(db: Session, question: Question, player_id: int) -> bool:

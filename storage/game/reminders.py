@@ -50,14 +50,18 @@ def answered(
 ) -> set[tuple[int, int | None]]:
     """Pairs of question and player where the player has answered, or knows the answer."""
     ids = [question.id for question in questions]
-    pairs = {(question.id, question.stored_by) for question in questions}
+    pairs: set[tuple[int, int | None]] = set()
     for query in (
-        select(col(Forecast.question_id), col(Forecast.player_id)),
-        select(col(StepOut.question_id), col(StepOut.player_id)).filter_by(confirmed=True),
+        select(col(Question.id), col(Question.stored_by)),
+        select(col(Forecast.question_id), col(Forecast.member_id)),
+        select(col(StepOut.question_id), col(StepOut.member_id)).filter_by(confirmed=True),
     ):
-        question_id, player_id = query.selected_columns
-        mine = query if only is None else query.where(player_id == only)
-        pairs.update(db.execute(mine.where(question_id.in_(ids))))
+        question_id, member_id = query.selected_columns
+        people = query.with_only_columns(question_id, col(Member.player_id))
+        people = people.where(col(Member.id) == member_id, question_id.in_(ids))
+        pairs.update(
+            db.execute(people if only is None else people.where(col(Member.player_id) == only))
+        )
     return pairs
 
 

@@ -11,6 +11,7 @@ from questions.i18n import _
 from questions.refusal import Ambiguous, Refusal
 from storage.game import seasons
 from storage.game.forecasts import before
+from storage.groups.members import belongs_to, id_of
 from storage.tables import EventOrder, Forecast, Group, Member, Question, Season, State
 from storage.tables.columns import table
 from storage.tables.groups import Team, TeamMove
@@ -23,8 +24,9 @@ MOVES_A_DAY = 10
 _move = table(TeamMove)
 # Built once, because it is run for every forecast.
 _OWN_MOVES_SINCE = select(_move.c.id).where(
-    _move.c.player_id == bindparam("player_id"),
-    _move.c.group_id == bindparam("group_id"),
+    _move.c.member_id == Member.id,
+    col(Member.player_id) == bindparam("player_id"),
+    col(Member.group_id) == bindparam("group_id"),
     _move.c.sent_at >= bindparam("since"),
     ~_move.c.assigned,
 )
@@ -95,9 +97,9 @@ def retire(db: Session, group: Group, team: Team, order: EventOrder) -> None:
     """Empty a team and stop offering it. The points it has won stay."""
     # Being official tells it from a team that its last member left.
     team.retired = team.official = True
-    for player_id, team_id in rosters(db, group.id).items():
+    for member_id, team_id in by_member(db, group.id).items():
         if team_id == team.id:
-            move(db, group, player_id, None, order, assigned=False)
+            db.add(TeamMove(group_id=group.id, member_id=member_id, **order._asdict()))
 
 
 def set_up(db: Session, group: Group, name: str) -> Team:
@@ -123,7 +125,8 @@ def find_or_found(db: Session, group: Group, name: str, *, confirmed: bool) -> T
 
 def switch(db: Session, group: Group, member: Member, team: Team | None, order: EventOrder) -> bool:
     """A member's own move, into a team or out of any. Returns whether they were in one."""
-    last = _last_move(db, group, member.player_id)
+    assert member.player_id is not None
+    last = last_move(db, member)
     old = db.get(Team, last.team_id) if last and last.team_id else None
     if member.excluded:
         raise Refusal("An organiser has taken you out of this group's game.")
@@ -134,7 +137,7 @@ def switch(db: Session, group: Group, member: Member, team: Team | None, order: 
     if last and last.assigned and not member.organises:
         raise Refusal("An organiser chose your team, so only an organiser can change it.")
     check_not_fixed(db, group, member.player_id, order)
-    moves = select(func.count(_move.c.id)).filter_by(group_id=group.id, player_id=member.player_id)
+    moves = select(func.count(_move.c.id)).filter_by(member_id=member.id)
     recent = moves.where(_move.c.sent_at > order.sent_at - timedelta(days=1))
     if db.scalars(recent).one() >= MOVES_A_DAY:
         raise Refusal("You can change teams {limit} times a day at most.", limit=MOVES_A_DAY)
@@ -163,7 +166,7 @@ def _fixing_contest(db: Session, group: Group, player_id: int, order: EventOrder
         )
         # A move that is held up until a question has closed is too late for it.
         binding = before(table(Forecast), order) | (col(Question.state) != State.OPEN)
-        forecast = asked.join(Forecast).filter_by(player_id=player_id).where(binding)
+        forecast = asked.join(Forecast).where(belongs_to(table(Forecast), player_id), binding)
         # The latest contest can be given more time, even after its end.
         in_play = age == 0 or db.scalar(select(still_open.exists()))
         if in_play and db.scalar(select(forecast.exists())):
@@ -201,12 +204,12 @@ def undo_overtaking_moves(db: Session, group: Group, player_id: int, sent: Event
 
 def _retire_if_abandoned(db: Session, team: Team | None) -> None:
     """A team that a member founded goes when its last member does."""
-    if team and not team.official and team.id not in rosters(db, team.group_id).values():
+    if team and not team.official and team.id not in by_member(db, team.group_id).values():
         team.retired = True
 
 
-def _last_move(db: Session, group: Group, player_id: int) -> TeamMove | None:
-    query = select(TeamMove).filter_by(group_id=group.id, player_id=player_id)
+def last_move(db: Session, member: Member) -> TeamMove | None:
+    query = select(TeamMove).filter_by(member_id=member.id)
     return db.scalar(query.order_by(_move.c.sent_at.desc(), _move.c.update_id.desc()).limit(1))
 
 
@@ -219,14 +222,26 @@ def move(
     *,
     assigned: bool,
 ) -> None:
-    row = TeamMove(group_id=group.id, player_id=player_id, assigned=assigned, **order._asdict())
+    member_id = id_of(db, group.id, player_id)
+    assert member_id is not None
+    row = TeamMove(group_id=group.id, member_id=member_id, assigned=assigned, **order._asdict())
     row.team_id = team.id if team else None
     db.add(row)
 
 
 def rosters(db: Session, group_id: int, cutoff: EventOrder | None = None) -> dict[int, int | None]:
-    """Each player's team, now or at a question's cut-off."""
-    query = select(_move.c.player_id, _move.c.team_id).filter_by(group_id=group_id)
+    """The same as `by_member`, by Telegram id, and so without deleted players."""
+    team_of = by_member(db, group_id, cutoff)
+    people = select(*table(Member).c["id", "player_id"]).filter_by(group_id=group_id)
+    rows = db.execute(people.where(col(Member.player_id).is_not(None)))
+    return {player_id: team_of[key] for key, player_id in rows if key in team_of}
+
+
+def by_member(
+    db: Session, group_id: int, cutoff: EventOrder | None = None
+) -> dict[int, int | None]:
+    """Each member's team, now or at a question's cut-off. Deleted players are among them."""
+    query = select(_move.c.member_id, _move.c.team_id).filter_by(group_id=group_id)
     if cutoff:
         query = query.where(before(_move, cutoff))
     rows = db.execute(query.order_by(_move.c.sent_at, _move.c.update_id))

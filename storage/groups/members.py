@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import or_, select
+from sqlalchemy import ColumnElement, Table, or_, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
@@ -12,6 +12,18 @@ from questions.i18n import Text
 from questions.refusal import Refusal
 from storage.tables import Group, Member, Player, Status
 from storage.tables.columns import table
+
+
+def id_of(db: Session, group_id: int, player_id: int | None) -> int | None:
+    """The id on which a person's play in the group hangs."""
+    query = select(col(Member.id)).filter_by(group_id=group_id, player_id=player_id)
+    return None if player_id is None else db.scalar(query)
+
+
+def belongs_to(rows: Table, player_id: int) -> ColumnElement[bool]:
+    """Whether a row with a `member_id` is this person's, in any group."""
+    theirs = select(col(Member.id)).filter_by(player_id=player_id).correlate(None)
+    return rows.c.member_id.in_(theirs)
 
 
 def groups_by_id(db: Session, group_ids: Collection[int]) -> list[Group]:
@@ -48,10 +60,10 @@ def everyone(db: Session, group: Group) -> list[Names]:
     return list(map(Names._make, db.execute(query).all()))
 
 
-def names(db: Session, player_ids: Collection[int]) -> dict[int, str]:
+def names(db: Session, player_ids: Collection[int | None]) -> dict[int | None, str]:
     """The name shown for each player. One who deleted themselves is not among them."""
     players = db.scalars(select(Player).where(col(Player.id).in_(player_ids)))
-    return {player.id: player.shown for player in players if player.name}
+    return {player.id: player.shown for player in players}
 
 
 def marked(name: str, player_id: int) -> str:
@@ -59,7 +71,9 @@ def marked(name: str, player_id: int) -> str:
     return f"{name[:30]} ({player_id % 997:03})"
 
 
-def told_apart(people: Sequence[tuple[int, str | None]]) -> list[str | None]:
+def told_apart(people: Sequence[tuple[int | None, str | None]]) -> list[str | None]:
     """The names in a list of players, with namesakes marked."""
     bearers = Counter(name for _, name in people)
-    return [marked(name, key) if name and bearers[name] > 1 else name for key, name in people]
+    return [
+        marked(name, key) if key and name and bearers[name] > 1 else name for key, name in people
+    ]

@@ -1,16 +1,19 @@
 """Deleting a player, while everyone else's past results stay as they were.
 
-Their play in each group passes to a pseudonym. Rows with a foreign key to the player go with the
-player's own row, and every other place that can hold a player's id is listed here.
+Their play in each group stays with their `Member` row, which loses its link to them. Other rows
+with a foreign key to the player go with the player's own row, and every other place that can hold
+a player's id is listed here.
 """
 
 import re
+from datetime import datetime
 
 from sqlalchemy import Text, cast, delete, select, update
 from sqlalchemy.orm import Session
 
-from storage.privacy import rejoining
-from storage.tables import Clue, EventOrder, Question, QuestionScore, Queued, Standing
+from storage.groups.members import belongs_to
+from storage.privacy import returning
+from storage.tables import Clue, Forecast, Question, Queued
 from storage.tables.columns import table
 from storage.tables.groups import Group, LogLine, Member, Player
 from storage.tables.messaging import Conversation, Inbox, Offer, Outbox
@@ -21,8 +24,6 @@ SEARCHED = ((Outbox, "args"), (Offer, "options"), (Conversation, "state"))
 DELETED = (
     (Outbox, "chat_id"),
     (Offer, "owner_id"),
-    (QuestionScore, "player_id"),
-    (Standing, "player_id"),
     (Player, "id"),
 )
 # The row stays, and this column becomes null.
@@ -30,18 +31,18 @@ BLANKED = (
     (LogLine, "actor_id"),
     (LogLine, "subject_id"),
     (Question, "asked_by"),
-    (Question, "stored_by"),
     (Queued, "asked_by"),
     (Clue, "given_by"),
 )
 
 
-def erase(db: Session, player_id: int, order: EventOrder) -> list[Question]:
-    """Return the unresolved questions that lost a forecast. Loaded rows of theirs are detached."""
-    changed = []
+def erase(db: Session, player_id: int, now: datetime) -> None:
+    """Loaded rows of theirs are detached."""
+    theirs = update(table(Forecast)).where(belongs_to(table(Forecast), player_id))
+    db.execute(theirs.values(chat_id=None, message_id=None))
     memberships = select(Group, Member).join(Member).filter_by(player_id=player_id)
     for group, member in db.execute(memberships).all():
-        changed += rejoining.keep(db, group, member, order)
+        returning.unlink(db, group, member, now)
     db.flush()
     _clear_json(db, player_id)
     db.execute(update(table(LogLine)).filter_by(actor_id=player_id).values(actor_deleted=True))
@@ -53,7 +54,6 @@ def erase(db: Session, player_id: int, order: EventOrder) -> list[Question]:
         if player_id == (row.id if isinstance(row, Player) else vars(row).get("player_id")):
             db.expunge(row)
     db.expire_all()
-    return changed
 
 
 def _clear_json(db: Session, player_id: int) -> None:

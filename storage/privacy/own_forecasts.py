@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.question import BREAK_NAMES, Breaks
+from storage.groups.members import belongs_to
 from storage.tables import POINT, Forecast, Group, Question, QuestionScore, Season, State
 from storage.tables.columns import table
 
@@ -28,7 +29,7 @@ class OwnForecast(NamedTuple):
 
 def in_groups(db: Session, player_id: int) -> Iterator[OwnForecast]:
     """The forecast that counts on each question, in order of asking."""
-    scored = and_(_score.c.question_id == Question.id, _score.c.player_id == player_id)
+    scored = and_(_score.c.question_id == Question.id, _score.c.member_id == _forecast.c.member_id)
     query = (
         select(Group, Question, col(Season.rule), *_score.c["ranked", "points"])
         .add_columns(*_forecast.c[BREAK_NAMES])
@@ -36,7 +37,7 @@ def in_groups(db: Session, player_id: int) -> Iterator[OwnForecast]:
         .join(Season, col(Season.id) == Question.season_id)
         .join(Group, col(Group.id) == Question.group_id)
         .outerjoin(_score, scored)
-        .where(_forecast.c.player_id == player_id)
+        .where(belongs_to(_forecast, player_id))
         .where((col(Question.state) == State.OPEN) | (_score.c.forecast_id == _forecast.c.id))
         .order_by(col(Question.id), _forecast.c.sent_at, _forecast.c.update_id)
     )

@@ -8,14 +8,16 @@ from typing import NamedTuple
 import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
+from sqlmodel import col
 
 from questions.question import BREAK_NAMES
 from questions.scoring import Assessment, Record, Scales, advise, assess
 from questions.scoring.advice import best_calibrated_rows
 from storage.engine import dialects
+from storage.groups.members import belongs_to
 from storage.scores import question_scores, standings
 from storage.scores.leaderboards import Leaderboard
-from storage.tables import Forecast, PracticeItem, Question, QuestionScore, State
+from storage.tables import Forecast, Member, PracticeItem, Question, QuestionScore, State
 from storage.tables.columns import table
 
 OUTCOME_NAMES = ("answer", "low", "high", "log", "step", "weight")
@@ -55,17 +57,19 @@ def practice_advice(db: Session, player_id: int, set_id: int | None = None) -> R
     return _record(counted, others)
 
 
-def best_calibrated(db: Session, leaderboard: Leaderboard) -> list[int]:
-    """The ids of those who share the honour."""
+def best_calibrated(db: Session, leaderboard: Leaderboard) -> list[int | None]:
+    """The player ids of those who share the honour, with None for one who was deleted."""
     questions = db.scalars(select(Question).where(leaderboard.questions)).all()
-    player_ids = np.array(standings.player_ids(db, leaderboard), dtype=np.int64)
-    landed = np.zeros((len(player_ids), 7))
+    member_ids = np.array(standings.member_ids(db, leaderboard), dtype=np.int64)
+    landed = np.zeros((len(member_ids), 7))
     for question in questions:
         ids, breaks = question_scores.ranked_breaks(db, question)
         assert question.answer is not None
         shares = assess(breaks, question.answer, question.spec).shares
-        landed[np.searchsorted(player_ids, ids)] += shares
-    return [int(each) for each in player_ids[best_calibrated_rows(landed, len(questions))]]
+        landed[np.searchsorted(member_ids, ids)] += shares
+    best = member_ids[best_calibrated_rows(landed, len(questions))].tolist()
+    query = select(col(Member.player_id)).where(col(Member.id).in_(best))
+    return list(db.scalars(query.order_by(col(Member.player_id).nulls_last())))
 
 
 def _record(counted: list[_Played], others: list[_Played]) -> Record:
@@ -92,7 +96,7 @@ def _in_groups(db: Session, player_id: int, group_id: int | None) -> list[_Playe
         .select_from(_score)
         .join(_forecast, _forecast.c.id == _score.c.forecast_id)
         .join(_question, _question.c.id == _score.c.question_id)
-        .where(_score.c.player_id == player_id, _question.c.state == State.RESOLVED)
+        .where(belongs_to(_score, player_id), _question.c.state == State.RESOLVED)
         .order_by(_question.c.id)
     )
     if group_id is not None:

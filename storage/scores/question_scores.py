@@ -15,8 +15,8 @@ from questions.scoring.scale import Scales, bounded
 from questions.scoring.standings import least_above
 from storage.engine.dialects import numbers
 from storage.game import forecasts, seasons
-from storage.groups.members import told_apart
-from storage.scores.standings import SHOWN_NAME
+from storage.groups.members import belongs_to, told_apart
+from storage.scores.standings import SHOWN_NAME, among_equals, with_names
 from storage.tables import POINT, Member, Player, QuestionScore, Status
 from storage.tables.columns import table
 from storage.tables.game import Forecast, Question, Season, State
@@ -48,17 +48,18 @@ def _with_forecasts(*columns: Any) -> Select[*tuple[Any, ...]]:
 
 
 def _best_first(query: Select[*tuple[Any, ...]], question: Question) -> Select[*tuple[Any, ...]]:
-    query = query.outerjoin(_player, _player.c.id == _score.c.player_id)
-    query = query.where(_score.c.question_id == question.id)
-    return query.order_by(_score.c.ranked.desc(), _score.c.points.desc(), _score.c.player_id)
+    query = with_names(query, _score).where(_score.c.question_id == question.id)
+    return query.order_by(_score.c.ranked.desc(), _score.c.points.desc(), *among_equals())
 
 
 def of(db: Session, question: Question, player_id: int) -> QuestionScore | None:
-    return db.get(QuestionScore, (question.id, player_id), populate_existing=True)
+    query = select(QuestionScore).filter_by(question_id=question.id)
+    query = query.where(belongs_to(_score, player_id))
+    return db.scalar(query.execution_options(populate_existing=True))
 
 
 def best(db: Session, question: Question, limit: int) -> list[Score]:
-    query = select(_score.c.player_id, SHOWN_NAME, _score.c.points, _score.c.ranked)
+    query = select(_player.c.id, SHOWN_NAME, _score.c.points, _score.c.ranked)
     rows = db.execute(_best_first(query.select_from(_score), question).limit(limit)).all()
     names = told_apart([(row[0], row[1]) for row in rows])
     return [Score(name, row[2] / POINT, row[3]) for name, row in zip(names, rows, strict=True)]
@@ -74,8 +75,8 @@ def field(db: Session, question: Question) -> Field:
 def ranked_breaks(
     db: Session, question: Question, team_id: int | None = None
 ) -> tuple[list[int], NDArray[np.float64]]:
-    """The ids and forecasts of the ranked players, or of those in one team."""
-    query = _with_forecasts(_score.c.player_id, *_BREAKS)
+    """The member ids and forecasts of the ranked players, or of those in one team."""
+    query = _with_forecasts(_score.c.member_id, *_BREAKS)
     query = query.where(_score.c.question_id == question.id, _score.c.ranked)
     if team_id is not None:
         query = query.where(_score.c.team_id == team_id)
@@ -93,16 +94,17 @@ def ahead_of(db: Session, question: Question, points: float) -> tuple[int, int]:
 
 def listeners(db: Session, question: Question) -> list[int]:
     """Those who forecast the question, are still in its group, and may be written to."""
-    took_part = select(col(Forecast.player_id)).filter_by(question_id=question.id)
+    took_part = select(col(Forecast.member_id)).filter_by(question_id=question.id)
     query = select(col(Player.id)).filter_by(reachable=True, silenced=False).join(Member)
-    query = query.where(col(Member.group_id) == question.group_id, col(Player.id).in_(took_part))
+    query = query.where(col(Member.group_id) == question.group_id, col(Member.id).in_(took_part))
     return list(db.scalars(query.where(col(Member.status) != Status.LEFT)))
 
 
 def outcomes(db: Session, question: Question) -> dict[int, tuple[Any, ...]]:
     """By player, all that a correction can change, to tell afterwards whom it affected."""
-    query = select(_score.c.player_id, _score.c.forecast_id, _score.c.ranked, _score.c.points)
-    return {row[0]: tuple(row) for row in db.execute(query.filter_by(question_id=question.id))}
+    query = select(col(Member.player_id), *_score.c["forecast_id", "ranked", "points"])
+    query = query.where(_score.c.question_id == question.id, _score.c.member_id == Member.id)
+    return {row[0]: tuple(row) for row in db.execute(query) if row[0]}
 
 
 def looks_mistyped(db: Session, question: Question, answer: float) -> bool:
@@ -126,9 +128,13 @@ def belies_step(db: Session, question: Question, answer: float) -> bool:
 
 
 def in_season(db: Session, season: Season) -> Iterator[tuple[Question, list[Sequence[Any]]]]:
-    """Each closed question in order, with rows of player id, name, ranked, points and breaks."""
+    """Each closed question in order, with rows of key, name, ranked, points and breaks.
+
+    The key is the player's id, or a deleted one's member id, which no earlier export leads to.
+    """
+    key = func.coalesce(_player.c.id, _score.c.member_id)
     query = select(Question).filter_by(season_id=season.id).order_by(col(Question.number))
     query = query.where(col(Question.state).in_([State.CLOSED, State.RESOLVED]))
-    rows = _with_forecasts(_score.c.player_id, SHOWN_NAME, *_score.c["ranked", "points"], *_BREAKS)
+    rows = _with_forecasts(key, SHOWN_NAME, *_score.c["ranked", "points"], *_BREAKS)
     for question in db.scalars(query).all():
         yield question, list(db.execute(_best_first(rows, question)))

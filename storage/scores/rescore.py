@@ -18,12 +18,12 @@ from questions.scoring import Rule, crowd, points
 from storage.engine.dialects import load, upsert
 from storage.game import forecasts, practice, seasons, teams
 from storage.scores.leaderboards import leaderboards_of
-from storage.tables import Exclusion, Member, Question, Season, State, StepOut
+from storage.tables import Exclusion, Question, Season, State, StepOut
 from storage.tables.columns import table
 from storage.tables.scores import POINT, QuestionScore, Standing, TeamScore
 
 _score, _standing, _team_score = table(QuestionScore), table(Standing), table(TeamScore)
-_COLUMNS = ("player_id", "forecast_id", "ranked", "points", "team_id", "question_id")
+_COLUMNS = ("member_id", "forecast_id", "ranked", "points", "team_id", "question_id")
 _Filter = ColumnElement[bool]
 
 
@@ -34,20 +34,18 @@ def rescoring(
     """Change a question inside this block, and all that is derived from it follows.
 
     The crowd is pooled again only when who counts has changed: with a new cut-off, or `recount`.
-    `only` names the players whose scores can have changed, to spare rewriting the rest.
+    `only` names the members whose scores can have changed, to spare rewriting the rest.
     """
     season = seasons.of(db, question)
     affected = _score.c.question_id == question.id
     if only is not None:
-        affected &= _score.c.player_id.in_(only)
-    had_scores, cutoff, answer = question.score_count > 0, question.cutoff, question.answer
+        affected &= _score.c.member_id.in_(only)
+    had_scores, cutoff = question.score_count > 0, question.cutoff
     if question.state == State.RESOLVED and had_scores:
         _add_to_standings(db, question, season, affected, sign=-1)
     yield
     moved = question.cutoff != cutoff
-    kept = 0
-    if had_scores:
-        kept = _clear(db, question, affected, rescored=moved or question.answer != answer)
+    kept = _clear(db, question, affected) if had_scores else 0
     rows = _derive(db, question, season, pool=recount or moved or question.crowd is None)
     question.score_count = len(rows) + kept
     load(db, QuestionScore, _COLUMNS, [row for row in rows if only is None or row[0] in only])
@@ -64,30 +62,28 @@ def recount(db: Session, question: Question) -> None:
 
 def rerank(db: Session, question: Question) -> None:
     """Follow a change in who is excluded."""
-    unranked = _score.c.player_id.in_(_unranked_on(db, question) - {None})
-    # A score with no forecast is an alias's, which is left alone, or a returned member's.
-    members = select(col(Member.player_id)).filter_by(group_id=question.group_id)
+    unranked = _score.c.member_id.in_(_unranked_on(db, question) - {None})
     stale = (_score.c.question_id == question.id) & (_score.c.ranked == unranked)
-    stale &= _score.c.forecast_id.is_not(None) | _score.c.player_id.in_(members)
-    changed = set(db.scalars(select(_score.c.player_id).where(stale)))
+    changed = set(db.scalars(select(_score.c.member_id).where(stale)))
     with rescoring(db, question, recount=True, only=changed):
         db.execute(update(_score).where(stale).values(ranked=~_score.c.ranked))
 
 
 def _unranked_on(db: Session, question: Question) -> set[int | None]:
-    """Whoever stored the answer, met it in practice, stepped out in time, or is excluded."""
-    stepped_out = select(col(StepOut.player_id)).filter_by(question_id=question.id, confirmed=True)
-    stepped_out = stepped_out.where(forecasts.before(table(StepOut), question.cutoff))
-    excluded = select(col(Exclusion.player_id)).filter_by(season_id=question.season_id)
+    """Whoever stored the answer, met it in practice, or stepped out, and the excluded.
+
+    A step-out holds even if the close is moved before it: they may have known all along.
+    """
+    stepped_out = select(col(StepOut.member_id)).filter_by(question_id=question.id, confirmed=True)
+    excluded = select(col(Exclusion.member_id)).filter_by(season_id=question.season_id)
     practised = db.scalars(practice.practised_by(question)).all() if question.bank_id else []
     return {question.stored_by, *practised, *db.scalars(stepped_out.union(excluded))}
 
 
-def _clear(db: Session, question: Question, affected: _Filter, *, rescored: bool) -> int:
-    """Return how many deleted players' scores remain: they stay while their points still hold."""
+def _clear(db: Session, question: Question, affected: _Filter) -> int:
+    """Delete what can be derived again. Return how many fixed scores, with no forecast, remain."""
     db.execute(delete(_team_score).filter_by(question_id=question.id))
-    stale = affected if rescored else affected & _score.c.forecast_id.is_not(None)
-    db.execute(delete(_score).where(stale))
+    db.execute(delete(_score).where(affected, _score.c.forecast_id.is_not(None)))
     kept = select(func.count()).select_from(_score)
     return db.scalar(kept.filter_by(question_id=question.id, forecast_id=None)) or 0
 
@@ -98,7 +94,7 @@ def _derive(
     """Rows of `_COLUMNS`. The crowd and its points are set on the question."""
     counted = forecasts.counted(db, question, question.cutoff)
     unranked = _unranked_on(db, question) if counted.ids else set()
-    ranked = [player_id not in unranked for player_id in counted.player_ids]
+    ranked = [member_id not in unranked for member_id in counted.member_ids]
     if pool:
         pooled = crowd(counted.breaks[ranked], question.spec) if any(ranked) else None
         question.crowd = None if pooled is None else [float(value) for value in pooled]
@@ -113,9 +109,9 @@ def _derive(
             pooled_points = points(rule, [question.crowd], question.answer, question.spec)
             question.crowd_points = float(pooled_points[0])
 
-    team_of = teams.rosters(db, question.group_id, question.cutoff) if counted.ids else {}
-    team_ids = map(team_of.get, counted.player_ids)
-    return list(zip(counted.player_ids, counted.ids, ranked, earned, team_ids, repeat(question.id)))
+    team_of = teams.by_member(db, question.group_id, question.cutoff) if counted.ids else {}
+    team_ids = map(team_of.get, counted.member_ids)
+    return list(zip(counted.member_ids, counted.ids, ranked, earned, team_ids, repeat(question.id)))
 
 
 def _add_to_standings(
@@ -123,7 +119,7 @@ def _add_to_standings(
 ) -> None:
     for leaderboard in leaderboards_of(question, season):
         place = {"group_id": question.group_id, "leaderboard": leaderboard.key}
-        share = _score.c.player_id, _score.c.points * sign, literal(sign)
+        share = _score.c.member_id, _score.c.points * sign, literal(sign)
         shares = select(*map(literal, place.values()), *share).where(affected, _score.c.ranked)
         statement = upsert(db, Standing).from_select(list(_standing.c), shares)
         sums = {c.name: c + statement.excluded[c.name] for c in _standing.c["points", "answered"]}

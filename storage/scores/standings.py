@@ -5,25 +5,29 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Select, func, select
+from sqlalchemy import ColumnElement, Select, Table, func, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.scoring.standings import least_above, page_ranks, too_close_to_call
-from storage.groups.members import told_apart
+from storage.groups.members import belongs_to, told_apart
 from storage.scores.leaderboards import Leaderboard
-from storage.tables import POINT, Player, Question, QuestionScore, Standing
+from storage.tables import POINT, Member, Player, Question, QuestionScore, Standing
 from storage.tables.columns import table
 
 _standing, _score, _player = table(Standing), table(QuestionScore), table(Player)
 
-SHOWN_NAME = func.coalesce(_player.c.nickname, func.nullif(_player.c.name, ""))
-"""For an outer join with the players, where it is null for one who was deleted."""
+_member = table(Member)
+
+SHOWN_NAME = func.coalesce(_player.c.nickname, _player.c.name)
+"""For a query `with_names`, where it is null for one who was deleted."""
 
 
 class Place(NamedTuple):
     rank: int
-    player_id: int
+    member_id: int
+    # Both are None for one who was deleted.
+    player_id: int | None
     name: str | None
     points: float
     answered: int
@@ -37,14 +41,27 @@ class LeaderboardSize(NamedTuple):
     crowd_points: float | None
 
 
+def with_names(query: Select[*tuple[Any, ...]], rows: Table) -> Select[*tuple[Any, ...]]:
+    """Join each row's member, and their player if they still have one."""
+    query = query.join(_member, _member.c.id == rows.c.member_id)
+    return query.outerjoin(_player, _player.c.id == _member.c.player_id)
+
+
+def among_equals() -> tuple[ColumnElement[Any], ...]:
+    """A fixed order for players with the same points, in a query `with_names`."""
+    return _member.c.player_id.nulls_last(), _member.c.id
+
+
 def _on(leaderboard: Leaderboard, *columns: Any) -> Select[*tuple[Any, ...]]:
     query = select(*columns).select_from(_standing)
-    return query.filter_by(group_id=leaderboard.group_id, leaderboard=leaderboard.key)
+    return query.where(
+        _standing.c.group_id == leaderboard.group_id, _standing.c.leaderboard == leaderboard.key
+    )
 
 
 def _rows(leaderboard: Leaderboard) -> Select[*tuple[Any, ...]]:
-    query = _on(leaderboard, _standing.c.player_id, SHOWN_NAME, *_standing.c["points", "answered"])
-    return query.outerjoin(_player, _player.c.id == _standing.c.player_id)
+    who = _standing.c.member_id, _member.c.player_id, SHOWN_NAME
+    return with_names(_on(leaderboard, *who, *_standing.c["points", "answered"]), _standing)
 
 
 def rank_of(db: Session, leaderboard: Leaderboard, points: float) -> int:
@@ -54,25 +71,29 @@ def rank_of(db: Session, leaderboard: Leaderboard, points: float) -> int:
 
 def page(db: Session, leaderboard: Leaderboard, first: int, size: int) -> list[Place]:
     """Up to `size` places, after skipping `first`. Totals that are displayed alike share a rank."""
-    query = _rows(leaderboard).order_by(_standing.c.points.desc(), _standing.c.player_id)
+    query = _rows(leaderboard).order_by(_standing.c.points.desc(), *among_equals())
     rows = db.execute(query.offset(first).limit(size)).all()
     totals = [row.points / POINT for row in rows]
     ranks = page_ranks(totals, first, rank_of(db, leaderboard, totals[0]) if first and rows else 1)
-    names = told_apart([(row[0], row[1]) for row in rows])
+    names = told_apart([(row[1], row[2]) for row in rows])
     shown = zip(ranks, rows, names, totals, strict=True)
-    return [Place(rank, row[0], name, total, row.answered) for rank, row, name, total in shown]
+    return [
+        Place(rank, row[0], row[1], name, total, row.answered) for rank, row, name, total in shown
+    ]
 
 
 def place_of(db: Session, leaderboard: Leaderboard, player_id: int) -> Place | None:
-    row = db.execute(_rows(leaderboard).where(_standing.c.player_id == player_id)).first()
+    row = db.execute(_rows(leaderboard).where(belongs_to(_standing, player_id))).first()
     if row is None:
         return None
-    _, name, total, answered = row
-    return Place(rank_of(db, leaderboard, total / POINT), player_id, name, total / POINT, answered)
+    member_id, _, name, total, answered = row
+    return Place(
+        rank_of(db, leaderboard, total / POINT), member_id, player_id, name, total / POINT, answered
+    )
 
 
-def player_ids(db: Session, leaderboard: Leaderboard) -> list[int]:
-    return list(db.scalars(_on(leaderboard, _standing.c.player_id).order_by(_standing.c.player_id)))
+def member_ids(db: Session, leaderboard: Leaderboard) -> list[int]:
+    return list(db.scalars(_on(leaderboard, _standing.c.member_id).order_by(_standing.c.member_id)))
 
 
 def size_of(db: Session, leaderboard: Leaderboard) -> LeaderboardSize:
@@ -82,17 +103,17 @@ def size_of(db: Session, leaderboard: Leaderboard) -> LeaderboardSize:
 
 
 def points_by_question(
-    db: Session, leaderboard: Leaderboard, player_ids: Sequence[int]
+    db: Session, leaderboard: Leaderboard, member_ids: Sequence[int]
 ) -> NDArray[np.float64]:
     """A row for each player and a column for each question in order, with 0 for a skip."""
     query = select(col(Question.id)).where(leaderboard.questions).order_by(col(Question.number))
     column_of = {question_id: column for column, question_id in enumerate(db.scalars(query))}
-    earned = np.zeros((len(player_ids), len(column_of)))
-    scores = select(_score.c.player_id, _score.c.question_id, _score.c.points).where(
-        _score.c.player_id.in_(player_ids), _score.c.ranked, _score.c.question_id.in_(query)
+    earned = np.zeros((len(member_ids), len(column_of)))
+    scores = select(_score.c.member_id, _score.c.question_id, _score.c.points).where(
+        _score.c.member_id.in_(member_ids), _score.c.ranked, _score.c.question_id.in_(query)
     )
-    for player_id, question_id, points in db.execute(scores):
-        earned[player_ids.index(player_id), column_of[question_id]] = points / POINT
+    for member_id, question_id, points in db.execute(scores):
+        earned[member_ids.index(member_id), column_of[question_id]] = points / POINT
     return earned
 
 
@@ -105,5 +126,5 @@ def crowd_by_question(db: Session, leaderboard: Leaderboard) -> NDArray[np.float
 def lead_is_close(db: Session, leaderboard: Leaderboard, top: Sequence[Place]) -> bool:
     if len(top) < 2:
         return False
-    leader, runner_up = points_by_question(db, leaderboard, [place.player_id for place in top[:2]])
+    leader, runner_up = points_by_question(db, leaderboard, [place.member_id for place in top[:2]])
     return bool(too_close_to_call(leader, runner_up))

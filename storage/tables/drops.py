@@ -64,6 +64,8 @@ class Queued(SQLModel, table=True):
     position: int = big()
     content: QueuedQuestion | None = typed_json(QueuedQuestion, optional=True)
     asked_by: int | None = big(default=None)
+    # The same person in the group's game, which a deletion leaves in place.
+    member_id: int | None = big(default=None)
     bank_id: str | None = None
     key: str | None = None
     file_key: str | None = None

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import Index, String, UniqueConstraint
 from sqlmodel import Field, SQLModel
@@ -90,6 +90,7 @@ class Question(SpecColumns, table=True):
     # None means as soon as it closes.
     resolves_at: datetime | None = None
     stored_answer: float | None = None
+    # The member who supplied it, and so is unranked.
     stored_by: int | None = big(default=None)
     salt: str | None = None
     answer: float | None = None
@@ -119,11 +120,11 @@ class Question(SpecColumns, table=True):
 class Forecast(SQLModel, table=True):
     """One revision. None is ever changed: the last before the cut-off is the one that counts."""
 
-    __table_args__ = (Index(None, "question_id", "player_id"),)
+    __table_args__ = (Index(None, "question_id", "member_id"),)
 
     id: int = serial()
     question_id: int = refers("question")
-    player_id: int = refers("player", index=True)
+    member_id: int = refers("member", index=True)
     p01: float
     p20: float
     p40: float
@@ -147,7 +148,7 @@ class StepOut(SQLModel, table=True):
     __tablename__ = "step_out"
 
     question_id: int = refers("question", primary_key=True)
-    player_id: int = refers("player", primary_key=True)
+    member_id: int = refers("member", primary_key=True)
     sent_at: datetime
     update_id: int = big()
     confirmed: bool = False
@@ -157,7 +158,17 @@ class Exclusion(SQLModel, table=True):
     """A season in which a player is unranked. It outlasts their return, so finals stay final."""
 
     season_id: int = refers("season", primary_key=True)
-    player_id: int = refers("player", primary_key=True)
+    member_id: int = refers("member", primary_key=True)
+
+
+class MetInPractice(SQLModel, table=True):
+    """All that fair play keeps of a deleted member's practice: which question, and when."""
+
+    __tablename__ = "met_in_practice"
+
+    member_id: int = refers("member", primary_key=True)
+    bank_id: str = Field(primary_key=True, index=True)
+    at: datetime
 
 
 class Clarification(SQLModel, table=True):
@@ -179,8 +190,6 @@ class Clue(SQLModel, table=True):
     due_at: datetime
     released_at: datetime | None = None
     update_id: int = big(default=0)
-    # Its effect and the inputs to that, saved before a deleted player's forecasts were removed.
-    noted: dict[str, Any] | None = json(optional=True)
 
     @property
     def order(self) -> EventOrder:

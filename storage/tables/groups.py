@@ -1,5 +1,6 @@
 """Groups and the people in them."""
 
+import secrets
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -94,7 +95,7 @@ class Group(SQLModel, table=True):
 
 
 class Player(SQLModel, table=True):
-    """A person, under their Telegram id; or a pseudonym, with no name and no membership."""
+    """A person, under their Telegram id."""
 
     id: int = big(primary_key=True, sa_column_kwargs={"autoincrement": False})
     name: str
@@ -115,9 +116,27 @@ class Player(SQLModel, table=True):
         return self.reachable and not self.silenced
 
 
+def _new_member_id() -> int:
+    """Made here, so that saving a newcomer's forecast waits for no query. Above any Telegram id."""
+    return 2**62 + secrets.randbits(62)
+
+
 class Member(SQLModel, table=True):
-    group_id: int = refers("chat_group", primary_key=True)
-    player_id: int = refers("player", primary_key=True, index=True)
+    """A participant in one group's game. Their play hangs on `id`, which outlasts a deletion."""
+
+    __table_args__ = (UniqueConstraint("group_id", "player_id"),)
+
+    id: int = big(
+        primary_key=True,
+        default_factory=_new_member_id,
+        sa_column_kwargs={"autoincrement": False},
+    )
+    group_id: int = refers("chat_group")
+    # None once they have deleted themselves.
+    player_id: int | None = refers("player", optional=True, index=True)
+    # Then a salted hash of that id, for as long as coming back as someone new would gain anything.
+    digest: str | None = Field(default=None, index=True)
+    deleted_at: datetime | None = None
     status: str = Field(default=Status.MEMBER, sa_type=String)
     checked_at: datetime | None = None
     named_organiser: bool = False
@@ -152,7 +171,7 @@ class TeamMove(SQLModel, table=True):
 
     id: int = serial()
     group_id: int = refers("chat_group", index=True)
-    player_id: int = refers("player", index=True)
+    member_id: int = refers("member", index=True)
     team_id: int | None = refers("team", optional=True)
     sent_at: datetime
     update_id: int = big()
@@ -173,14 +192,3 @@ class LogLine(SQLModel, table=True):
     action: str
     details: dict[str, Any] = json()
     subject_id: int | None = big(default=None)
-
-
-class Restriction(SQLModel, table=True):
-    """What a deleted player must not escape by coming back, under a salted hash of their id."""
-
-    group_id: int = refers("chat_group", primary_key=True)
-    digest: str = Field(primary_key=True)
-    excluded: bool
-    # Stands in for them in the group's game. None once only the exclusion is left.
-    alias: int | None = big(default=None)
-    since: datetime

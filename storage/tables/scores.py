@@ -1,4 +1,4 @@
-"""What is derived from play. `storage.scores.rescore` writes these; a deletion re-keys them.
+"""What is derived from play. `storage.scores.rescore` writes these.
 
 They hold no foreign keys, whose checks would double the cost of scoring a large question.
 Points are whole billionths, so that taking a score back restores a total exactly.
@@ -13,12 +13,13 @@ POINT = 1_000_000_000
 
 
 class QuestionScore(SQLModel, table=True):
-    """A player's part in a closed question. A deleted player's has points but no forecast."""
+    """A member's part in a closed question."""
 
     __tablename__ = "question_score"
 
     question_id: int = big(primary_key=True)
-    player_id: int = big(primary_key=True, index=True)
+    member_id: int = big(primary_key=True, index=True)
+    # None where a deletion under schema 0001 took the numbers. Those points are fixed.
     forecast_id: int | None = big(default=None)
     team_id: int | None = big(default=None)
     ranked: bool
@@ -32,7 +33,7 @@ class Standing(SQLModel, table=True):
 
     group_id: int = big(primary_key=True)
     leaderboard: str = Field(primary_key=True)
-    player_id: int = big(primary_key=True)
+    member_id: int = big(primary_key=True)
     points: int = big()
     answered: int
 

@@ -1,6 +1,6 @@
 from sqlmodel import SQLModel
 
-from storage.chat_migration import MOVED, RENUMBERED, UNIQUE_BY
+from storage.chat_migration import MOVED, OF_A_MEMBER, RENUMBERED, UNIQUE_BY
 
 
 def test_every_table_of_a_group_is_classified():
@@ -15,6 +15,7 @@ def test_every_reference_to_a_row_that_a_merge_can_drop_is_moved():
         str(key.parent)
         for table in SQLModel.metadata.tables.values()
         for key in table.foreign_keys
-        if key.column.table.name in ("season", "team", "member", "restriction")
+        if key.column.table.name in ("season", "team", "member")
     }
-    assert references == {"question.season_id", "exclusion.season_id", "team_move.team_id"}
+    moved = {f"{model.__tablename__}.{name}" for model, name, _ in OF_A_MEMBER}
+    assert references - moved == {"question.season_id", "exclusion.season_id", "team_move.team_id"}

@@ -109,8 +109,40 @@ def test_schema_0001_loses_its_english_names_and_special_ids(database_url, engin
             (None, False, None),
         ],
         "SELECT text, given_by FROM clue": [("Think big", None)],
-        "SELECT name FROM player WHERE id = -77": [("",)],
+        "SELECT name FROM player WHERE id = -77": [],
         "SELECT name FROM season WHERE number >= 90 ORDER BY number": [("",), ("Season 91",)],
+    }
+    with engine.connect() as connection:
+        assert {query: connection.execute(text(query)).all() for query in expected} == expected
+
+
+def test_the_aliases_and_restrictions_of_schema_0001_become_members(
+    database_url, engine_for, tmp_path
+):
+    backup, at = fixture_file(tmp_path, RELEASED[0]), "'2027-01-04 09:00:00.000000'"
+    with closing(sqlite3.connect(backup)) as old:
+        old.executescript(f"""
+            INSERT INTO player (id, name, reachable, silenced, reminded) VALUES (-7, '', 0, 0, 0);
+            INSERT INTO restriction (group_id, digest, excluded, alias, since)
+                VALUES (1, 'pending', 0, -7, {at}), (1, 'excluded', 1, NULL, {at});
+            INSERT INTO team (id, group_id, name, official, retired) VALUES (90, 1, 'Old', 1, 0);
+            INSERT INTO team_move (group_id, player_id, team_id, sent_at, update_id, assigned)
+                VALUES (1, -7, 90, {at}, 1, 1), (1, -7, NULL, {at}, 2, 0);
+            UPDATE question SET stored_by = -7 WHERE id = 3;
+            INSERT INTO entry (question_id, player_id, ranked, points) VALUES (1, -8, 0, 123);
+        """)
+    engine = engine_for(database_url)
+    restore(engine, backup)
+    pending = "(SELECT id FROM member WHERE digest = 'pending')"
+    expected = {
+        "SELECT digest, excluded, player_id FROM member WHERE digest > '' ORDER BY digest": [
+            ("excluded", True, None),
+            ("pending", False, None),
+        ],
+        f"SELECT team_id, assigned FROM team_move WHERE member_id = {pending}": [(90, True)],
+        f"SELECT id FROM question WHERE stored_by = {pending}": [(3,)],
+        "SELECT points, confirmed FROM question_score JOIN step_out USING (question_id, member_id) "
+        "WHERE forecast_id IS NULL": [(123, True)],
     }
     with engine.connect() as connection:
         assert {query: connection.execute(text(query)).all() for query in expected} == expected

@@ -4,8 +4,10 @@ The recording ends on Tuesday 26 January 2027 at 09:00 UTC.
 """
 
 import pytest
+from sqlalchemy import select
 
 from questions import bank
+from storage.tables import Question, QuestionScore
 from tests.support.scheduling import until
 
 pytestmark = pytest.mark.outside_text
@@ -153,3 +155,21 @@ async def test_drops_dated_questions_and_feeds_keep_their_times(game, old):
     await until(game, "2027-02-07T00:00")
     assert all("Answer:" in lab.card(number).text for number in (3, 4))
     assert "Open-Meteo" in lab.card(4).text + lab.last.text
+
+
+@pytest.mark.parametrize("comes_back", [False, True])
+async def test_points_whose_numbers_were_deleted_survive_a_correction(game, old, comes_back):
+    await game.settle()
+    fixed = select(Question.number, Question.answer).where(
+        Question.id == QuestionScore.question_id, QuestionScore.forecast_id.is_(None)
+    )
+    number, answer = (await game.read(lambda db: db.execute(fixed).all()))[-1]
+    if comes_back:
+        await old.dee.says("/questions")
+    before = (await old.ada.says("/ranking")).text
+    await old.ada.says(f"/resolve {number} {answer + 15:g}")
+    after = (await old.ada.says("/ranking")).text
+    assert after != before and f"{'Dee' if comes_back else 'Former player'} +44.9" in after
+    for command in (f"/void {number}", f"/restore {number}", f"/resolve {number} {answer:g}"):
+        await old.ada.says(command)
+    assert (await old.ada.says("/ranking")).text == before

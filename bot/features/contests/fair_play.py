@@ -48,7 +48,7 @@ def step_out(ctx: Context, question_id: int) -> None:
         "will be unranked on it, and that cannot be undone.",
         number=question.number,
     )
-    ctx.alert(done if forecasts.step_out(ctx.db, question, ctx.player.id, ctx.order) else warning)
+    ctx.alert(done if forecasts.step_out(ctx.db, question, ctx.member, ctx.order) else warning)
 
 
 @router.command("exclude", _("Take a player out of the game"), Access.ORGANISER)

@@ -112,7 +112,7 @@ def _race(ctx: RenderContext, merged: list[Finals]) -> calls.Call | None:
     if not (leaders := standings.page(db, leaderboard, 0, _RUNNERS)):
         return None
     title, names = contest.title, [name(place.name) for place in leaders]
-    earned = standings.points_by_question(db, leaderboard, [place.player_id for place in leaders])
+    earned = standings.points_by_question(db, leaderboard, [place.member_id for place in leaders])
     crowd = standings.crowd_by_question(db, leaderboard)
 
     def draw(language: Language) -> bytes:

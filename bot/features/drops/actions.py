@@ -186,7 +186,9 @@ def _post(
         if not others:
             raise CodedRefusal(Why.BANK_USED_UP)
         draft, bank_id = replace(others[0].draft, closes=draft.closes), others[0].id
-    question = lifecycle_actions.ask(work, group, draft, row.asked_by, bank_id=bank_id)
+    question = lifecycle_actions.ask(
+        work, group, draft, row.asked_by, bank_id=bank_id, member_id=row.member_id
+    )
     queue.mark_posted(row)
     return question
 

@@ -46,7 +46,7 @@ def save(ctx: Context, question: Question, breaks: Breaks, *, typed: bool = True
     """Checks before it writes. `typed` is whether the sender's message holds these numbers."""
     check_may_forecast(ctx, question)
     typed_in = (ctx.chat.id, ctx.event.message.message_id) if ctx.received and typed else None
-    forecasts.save(ctx.db, question, ctx.player.id, breaks, ctx.order, typed_in)
+    forecasts.save(ctx.db, question, ctx.member, breaks, ctx.order, typed_in)
     team_actions.after_forecast(ctx)
     ctx.saved_forecast = True
     redraw_card(ctx, ctx.group, question)
@@ -60,14 +60,16 @@ def save(ctx: Context, question: Question, breaks: Breaks, *, typed: bool = True
 def _receipt(ctx: RenderContext, merged: list[Receipt]) -> calls.Call:
     question_id, breaks, exposed, update_id = merged[0]
     db, player_id = ctx.db, ctx.chat.id
-    question, group, rule, stepped_out = open_questions.stakes(db, question_id, player_id)
+    question, group, rule, stepped_out, stored_answer = open_questions.stakes(
+        db, question_id, player_id
+    )
     earlier = forecasts.replaced(db, question_id, player_id, update_id)
     replaced = earlier.breaks if earlier and earlier.breaks != breaks else None
     notation, spec = group.notation(question), question.spec
     unranked = views.PRACTISED if practice.has_practised(db, question, player_id) else None
     if stepped_out:
         unranked = _("You are unranked on this one, as you stepped out.")
-    elif question.stored_by == player_id:
+    elif stored_answer:
         unranked = _("You are unranked on this one, as you stored its answer.")
     saved = lines(
         html("✅ <b>Saved:</b> {breaks}", breaks=notation.breaks(breaks)),

@@ -48,13 +48,17 @@ def ask(
     asked_by: int | None,
     *,
     bank_id: str | None = None,
+    member_id: int | None = None,
 ) -> Question:
-    """Post a question. `asked_by` is unranked on it if they supplied its answer."""
+    """Post a question. `asked_by` is unranked on it if they supplied its answer.
+
+    `member_id` names the author of a queued question, who may have deleted themselves since.
+    """
     check_trivia(work, group, bank_id)
     question = lifecycle.ask(work.db, group, draft, work.processed_at, asked_by, work.now)
     question.bank_id = bank_id
     if draft.answer is not None and not bank_id:
-        question.stored_by = asked_by
+        question.stored_by = member_id or members.id_of(work.db, group.id, asked_by)
     post_card(work, group, question)
     reminders_posts.plan(work, question)
     return question

@@ -3,7 +3,6 @@
 import unicodedata
 from dataclasses import dataclass
 
-from bot.features.cards.posts import redraw_card
 from bot.features.profile import my_data, views
 from bot.features.profile.views import PROFILE, Item
 from bot.features.reminders.posts import catch_up
@@ -17,7 +16,7 @@ from questions.i18n import Text, _
 from questions.refusal import Refusal
 from storage.groups import members
 from storage.messaging import conversations
-from storage.privacy import erasure, rejoining
+from storage.privacy import erasure, returning
 from storage.tables import Group, Status
 
 router = Router()
@@ -80,10 +79,9 @@ def deletion_confirmed(ctx: Context, asked_at: int) -> None:
         _delete_player(ctx)
 
 
-@router.deadline(rejoining.REVIEW)
-def review_restrictions(work: UnitOfWork, group: Group, _group_ids: list[int]) -> None:
-    for question in rejoining.review(work.db, group, work.now):
-        redraw_card(work, group, question)
+@router.deadline(returning.REVIEW)
+def review_links(work: UnitOfWork, group: Group, _group_ids: list[int]) -> None:
+    returning.review(work.db, group, work.now)
 
 
 @router.button(PROFILE, in_groups=False)
@@ -171,8 +169,6 @@ def _warn_of_deletion(ctx: Context) -> None:
 
 
 def _delete_player(ctx: Context) -> None:
-    changed = erasure.erase(ctx.db, ctx.player.id, ctx.order)
+    erasure.erase(ctx.db, ctx.player.id, ctx.now)
     ctx.cache.clear()
-    for question in changed:
-        redraw_card(ctx, ctx.db.get_one(Group, question.group_id), question)
     ctx.redraw(views.DELETED)

@@ -26,8 +26,8 @@ class Item(IntEnum):
 
 PROFILE, CONFIRM_DELETION = Action[Item]("pf"), Action[int]("pfx")
 DELETED = html(
-    "Your data is deleted. If you use me again you start as a new player, "
-    "but for any exclusion, and your part in undecided contests and unresolved questions."
+    "Your data is deleted, but for your unnamed numbers on group questions. If you come back "
+    "while I keep a scrambled id, they are yours again. Otherwise you start as a new player."
 )
 
 
@@ -71,16 +71,16 @@ def reminders_news(player: Player) -> Text:
 def deletion_warning(administered: Sequence[Group], asked_at: int) -> tuple[Html, Keyboard]:
     warning = html(
         "<b>Delete your data?</b> This cannot be undone.\n\n"
-        "Your name, forecasts, practice and settings go, in every group.\n\n"
+        "Your name, practice and settings go, in every group.\n\n"
         "What stays:\n"
-        "• Past points, as “{name}”, so nobody's rank moves.\n"
+        "• Your numbers on group questions, open ones too, with their points and team, as "
+        "“{name}”. Other people's ranks depend on them.\n"
+        "• Where you are unranked: you gave the answer, knew it, or met it in practice.\n"
         "• Questions you asked, and posts and charts already sent, even if they name you.\n"
-        "• Forecasts on a contest's closed questions, unnamed, until they are scored.\n"
-        "• A scrambled id, while a contest you are in is undecided or a question you know is "
-        "unresolved. If you come back before then, so do your contest points, your team and "
-        "“I know this one”, and you are still unranked where you gave the answer.\n"
-        "• If you are excluded, that id stays to keep it in force.\n\n"
-        "Whatever waits for a result goes within an hour of it.",
+        "• A scrambled id, and which questions you practised, while you are excluded or have a "
+        "part in an undecided contest or in a question that has not closed. They go within an "
+        "hour of that. If you come back before then, all your play in that group has your name "
+        "on it again.",
         name=FORMER_PLAYER,
     )
     as_admin = _(

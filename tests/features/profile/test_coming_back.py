@@ -1,9 +1,12 @@
 """Deleting oneself is no way to cheat, and the link that sees to it does not linger."""
 
-from sqlalchemy import select
+import csv
+import io
 
-from storage.tables import Forecast, Player, Restriction, Standing, TeamScore
-from tests.support.own_data import delete, rows
+import pytest
+
+from storage.tables import Forecast, Member, MetInPractice, PracticeItem, Question, TeamScore
+from tests.support.own_data import delete, practise, rows
 from tests.support.scheduling import queues, results, until
 
 GOOD = "20 35 42 48 60 95"
@@ -21,9 +24,7 @@ async def ask(ada, *forecasts):
 
 
 async def is_linked(game):
-    aliases = await game.read(lambda db: db.scalars(select(Player.id).filter_by(name="")).all())
-    assert len(aliases) == len(await rows(game, Restriction.alias))
-    return bool(aliases)
+    return any(digest for _, digest in await rows(game, Member.id, Member.digest))
 
 
 async def test_the_author_of_a_later_question_is_still_unranked(game, group, ada, bo):
@@ -63,48 +64,97 @@ async def test_an_assignment_still_holds(ada, bo, card):
     assert "An organiser chose your team" in (await bo.says("/team Support")).text
 
 
-async def test_a_contests_losses_come_back_but_earlier_points_do_not(game, ada, bo):
-    await ask(ada, (bo, GOOD))
-    await ada.says("/resolve 1 44")
-    await ada.says(CONTEST)
-    await ask(ada, (bo, AWFUL))
-    await ada.says("/resolve 2 44")
-    ranking = (await ada.says("/ranking")).text
-    for _ in range(2):
-        await delete(bo)
-        assert await rows(game, Forecast.id) == []
-        await bo.says("/questions")
-        assert (await ada.says("/ranking")).text == ranking
-    assert not await is_linked(game)
-    await ada.says("/void 2")
-    left = await rows(game, Standing.player_id, Standing.answered)
-    assert left and all(player_id != bo.user.id and answered == 1 for player_id, answered in left)
-
-
-async def test_a_closed_contest_forecast_counts_for_its_team_and_then_goes(game, ada, bo, cy):
+@pytest.mark.parametrize("comes_back", [False, True])
+async def test_a_contests_losses_outlast_a_deletion_and_every_mend(game, ada, bo, cy, comes_back):
     await ada.says(CONTEST)
     for person in (bo, cy):
         await person.says("/team Sales")
-    for _ in range(2):
-        await ask(ada, (bo, AWFUL), (cy, GOOD))
-    await ada.says("/close 1")
+    await ask(ada, (bo, AWFUL), (cy, GOOD))
+    await ada.says("/resolve 1 44")
+    ranking, teams = (await ada.says("/ranking")).text, await rows(game, TeamScore.total)
     await delete(bo)
-    kept = await rows(game, Forecast.player_id, Forecast.question_id, Forecast.message_id)
-    assert [row[1:] for row in kept if row[0] != cy.user.id] == [(1, None)]
+    if comes_back:
+        await bo.says("/questions")
+        await delete(bo)
+        assert "Bo is in Sales" in (await bo.says("/team")).text
+    else:
+        ranking = ranking.replace("Bo", "Former player")
+    await ada.says("/resolve 1 50")
+    assert await rows(game, TeamScore.total) != teams
+    for command in ("/resolve 1 44", "/void 1", "/restore 1"):
+        await ada.says(command)
+    assert (await ada.says("/ranking")).text == ranking
+    assert await rows(game, TeamScore.total) == teams
+    assert await is_linked(game) != comes_back
+
+
+async def test_the_link_goes_with_the_finals(game, ada, bo, cy):
+    await ada.says(CONTEST)
+    for person in (bo, cy):
+        await person.says("/team Sales")
+    await ask(ada, (bo, AWFUL), (cy, GOOD))
+    await delete(bo)
     assert "Former player" in (await ada.says("/resolve 1 44")).text
-    table = (await cy.says("/team")).text
     ((total, members),) = await rows(game, TeamScore.total, TeamScore.members)
     assert members == 2 and total < 0
-
     await game.wait(hours=1)
-    assert set(await rows(game, Forecast.player_id)) == {(cy.user.id,)}
-    assert (await cy.says("/team")).text == table
     assert await is_linked(game)
-    for command in ("/contest end now", "/void 2"):
-        await ada.says(command)
+    await ada.says("/contest end now")
     await game.wait(hours=1)
     assert not await is_linked(game)
     assert "Former player" in (await bo.says("/ranking")).text
+    await ada.says("/resolve 1 45")
+    assert await rows(game, TeamScore.members) == [(2,)]
+
+
+async def test_a_backdated_close_finds_a_deleted_players_earlier_numbers(game, ada, bo):
+    card = await ask(ada, (bo, AWFUL))
+    await game.wait(hours=2)
+    await bo.replies(card, EXACT)
+    await delete(bo)
+    await ada.insists("/close 1 10:00")
+    await ada.says("/resolve 1 44")
+    export = (await ada.says("/export")).document.data.decode("utf-8-sig")
+    (row,) = csv.DictReader(io.StringIO(export))
+    assert (row["player"], float(row["p01"])) == ("Former player", 900)
+    shown = f"Former player {float(row['points']):+.1f}"
+    assert shown in (await ada.says("/ranking")).text
+
+
+async def test_a_backdated_close_leaves_a_step_out_in_force(game, ada, bo):
+    card = await ask(ada, (bo, EXACT))
+    await game.wait(hours=2)
+    for _ in range(2):
+        await bo.taps(card, "I know this one")
+    await ada.insists("/close 1 10:00")
+    assert [at.hour for (at,) in await rows(game, Question.closes_at)] == [10]
+    assert "(unranked)" in (await ada.says("/resolve 1 44")).text
+
+
+async def test_nobody_forecasts_a_question_as_two_players(game, ada, bo):
+    card = await ask(ada, (bo, AWFUL))
+    await delete(bo)
+    await bo.replies(card, GOOD)
+    assert "1 forecast so far" in card.text
+    assert len(set(await rows(game, Forecast.member_id))) == 1
+
+
+@pytest.mark.parametrize("comes_back", [False, True])
+async def test_meeting_a_question_in_practice_still_unranks(game, ada, bo, comes_back):
+    card = await ask(ada, (bo, EXACT))
+    await practise(bo, GOOD)
+    (bank_id,), _other = await rows(game, PracticeItem.bank_id)
+    await game.service.database.write(lambda db: setattr(db.get(Question, 1), "bank_id", bank_id))
+    await delete(bo)
+    assert await rows(game, PracticeItem.id) == []
+    if comes_back:
+        await bo.replies(card, EXACT)
+    await game.wait(minutes=1)
+    assert "(unranked)" in (await ada.says("/resolve 1 44")).text
+    if not comes_back:
+        await game.wait(hours=1)
+        assert await rows(game, MetInPractice.bank_id) == [(bank_id,)]
+    assert "(unranked)" in (await ada.says("/resolve 1 45")).text
 
 
 async def test_a_closed_contest_forecast_is_theirs_again_on_return(ada, bo):
@@ -119,14 +169,16 @@ async def test_a_closed_contest_forecast_is_theirs_again_on_return(ada, bo):
 
 async def test_no_link_is_kept_without_cause(game, ada, bo, cy):
     await bo.says("/team Sales")
-    card = await ask(ada, (bo, GOOD))
+    await ask(ada, (bo, GOOD))
+    await ada.says("/close 1")
+    card = await ask(ada)
     for _ in range(2):
         await cy.taps(card, "I know this one")
     await delete(bo)
     assert not await is_linked(game)
     await delete(cy)
     assert await is_linked(game)
-    await ada.says("/resolve 1 44")
+    await ada.says("/resolve 2 44")
     await game.wait(hours=1)
     assert not await is_linked(game)
 
@@ -142,4 +194,4 @@ async def test_a_clues_figures_outlast_a_deletion(game, group, ada, bo, cy):
     for command in ("/void 1", "/restore 1"):
         await ada.says(command)
     assert result.text == before.replace("Bo", "Former player")
-    assert "Nobody revised" in (await ada.says("/resolve 1 45")).text
+    assert "1 of 2 players revised" in (await ada.says("/resolve 1 45")).text

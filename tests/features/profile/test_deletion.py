@@ -8,7 +8,7 @@ from sqlmodel import SQLModel
 from storage.groups import audit_log
 from storage.messaging import conversations, inbox, outbox
 from storage.privacy.erasure import BLANKED, DELETED, SEARCHED, erase
-from storage.tables import EventOrder, Group, Question, QuestionScore, Standing, TeamScore
+from storage.tables import Group, Question, QuestionScore, Standing, TeamScore
 from tests.support.own_data import delete, practise, rows
 
 THEIRS = "20.125 35.125 42.125 48.125 60.125 95.125"
@@ -21,8 +21,8 @@ def zed(group):
 
 
 async def traces(game, person):
-    """The tables that hold the person's id, names or numbers anywhere."""
-    signs = (str(person.user.id), "Zebedee", "zeb_handle", "Oracle", "35.125")
+    """The tables that hold the person's id or names anywhere."""
+    signs = (str(person.user.id), "Zebedee", "zeb_handle", "Oracle")
 
     def scan(db):
         tables = SQLModel.metadata.tables.items()
@@ -64,30 +64,33 @@ async def test_no_table_keeps_a_trace(game, group, ada, bo, zed):
         inbox.set_aside(db, inbox.pending(db, 1)[0].id, now)
 
     await game.service.database.write(leave_loose_ends)
-    assert await traces(game, zed) >= {"forecast", "inbox", "offer", "practice_item", "reminder"}
+    assert await traces(game, zed) >= {"member", "inbox", "offer", "practice_item", "reminder"}
     assert "1 forecast so far" in card.text
     await delete(zed)
     assert await traces(game, zed) == set()
-    assert "0 forecasts so far" in card.text
+    assert "1 forecast so far" in card.text
 
 
 def test_every_table_is_classified():
     """A new table goes in a list in erasure.py, refers to the player, or is named here."""
     impersonal = {"chat_group", "season", "team", "team_score", "clarification", "deadline"}
-    impersonal |= {"posted", "drop_schedule", "feed_reading", "restriction"}
+    impersonal |= {"posted", "drop_schedule", "feed_reading"}
+    # These name a member, and no person.
+    impersonal |= {"forecast", "step_out", "exclusion", "team_move", "met_in_practice"}
+    impersonal |= {"question_score", "standing"}
     listed = {model.__tablename__ for model, _ in (*SEARCHED, *DELETED, *BLANKED)} | {"inbox"}
     cascading = {
         name
         for name, table in SQLModel.metadata.tables.items()
         for key in table.foreign_keys
-        if key.target_fullname == "player.id" and key.ondelete == "CASCADE"
+        if key.target_fullname == "player.id"
     }
     assert set(SQLModel.metadata.tables) - listed - cascading == impersonal
 
 
 def test_every_column_that_could_hold_a_player_is_listed():
     """Add a new one to a list in erasure.py, or to this pattern if it holds no person."""
-    no_person = r"(\w+_)?(chat|message|update|topic|group|question|forecast|team|target)_id"
+    no_person = r"(\w+_)?(chat|message|update|topic|group|question|forecast|team|target|member)_id"
     listed = {f"{model.__tablename__}.{name}" for model, name in (*DELETED, *BLANKED)}
     unlisted = {
         str(column)
@@ -96,7 +99,7 @@ def test_every_column_that_could_hold_a_player_is_listed():
         if isinstance(column.type, BigInteger) and column.name.endswith(("_id", "_by"))
         if not column.foreign_keys and not re.fullmatch(no_person, column.name)
     } - listed
-    assert unlisted == {"deadline.subject_id"}
+    assert unlisted == {"deadline.subject_id", "question.stored_by"}
 
 
 async def test_the_log_tells_a_deleted_player_from_the_bot(game, group, ada, zed):
@@ -137,7 +140,7 @@ async def test_waiting_messages_to_or_about_them_go(game, group, zed):
             ],
             game.clock.now(),
         )
-        erase(db, them, EventOrder(game.clock.now()))
+        erase(db, them, game.clock.now())
         left = outbox.after(db, 0)
         outbox.remove(db, [row_id for row_id, _ in left])
         return json.dumps([message.args for _, message in left])
@@ -165,23 +168,22 @@ async def test_past_results_stay_and_later_corrections_add_up(game, ada, bo, zed
 
     for correction in ("/resolve 1 50", "/void 2"):
         await ada.says(correction)
-        earned = select(QuestionScore.player_id, func.sum(QuestionScore.points))
+        earned = select(QuestionScore.member_id, func.sum(QuestionScore.points))
         earned = earned.where(
             QuestionScore.question_id == Question.id, Question.state == "resolved"
         )
         totals = await game.read(
-            lambda db, q=earned: db.execute(q.group_by(QuestionScore.player_id)).all()
+            lambda db, q=earned: db.execute(q.group_by(QuestionScore.member_id)).all()
         )
-        assert set(await rows(game, Standing.player_id, Standing.points)) == set(map(tuple, totals))
+        assert set(await rows(game, Standing.member_id, Standing.points)) == set(map(tuple, totals))
 
 
-async def test_a_closed_question_resolves_without_them(ada, bo, zed):
+async def test_a_closed_question_resolves_with_them_unnamed(ada, bo, zed):
     card = await ask(ada, (zed, THEIRS), (bo, OTHERS))
     await ada.says("/close 1")
     await delete(zed)
-    assert "with 1 forecast" in card.text
-    assert "The crowd: 10 · 30 · 50 · 70 · 90 · 150" in card.text
-    assert "Former" not in (await ada.says("/resolve 1 44")).text
+    assert "with 2 forecasts" in card.text
+    assert "1. Former player" in (await ada.says("/resolve 1 44")).text
 
 
 async def test_only_a_fresh_confirmation_deletes(game, ada, zed):
@@ -189,13 +191,13 @@ async def test_only_a_fresh_confirmation_deletes(game, ada, zed):
     warning = await zed.whispers("/deleteme")
     await game.wait(minutes=11)
     assert "Tap again" in (await zed.taps(warning, "Delete it all")).text
-    assert "forecast" in await traces(game, zed)
+    assert "player" in await traces(game, zed)
     game.tg.tap(zed.user, warning, "Delete it all")
     await zed.taps(warning, "Delete it all")
     assert await traces(game, zed) == set()
 
 
-async def test_they_come_back_new_but_still_know_their_sealed_answer(game, group, ada, zed):
+async def test_they_come_back_still_knowing_their_sealed_answer(game, group, ada, zed):
     await ada.says("/settings asking members")
     await ask(ada, (zed, THEIRS))
     await ada.says("/resolve 1 44")
@@ -204,7 +206,7 @@ async def test_they_come_back_new_but_still_know_their_sealed_answer(game, group
     await zed.forecasts(group.card(2), THEIRS)
     await game.wait(hours=1)
     assert "unranked" in (await zed.taps(group.card(2), "My result")).text
-    assert "Zebedee" not in (await ada.says("/ranking")).text
+    assert "1. Zebedee" in (await ada.says("/ranking")).text
 
 
 async def test_deletion_lifts_no_exclusion(game, ada, bo, zed):
@@ -215,4 +217,5 @@ async def test_deletion_lifts_no_exclusion(game, ada, bo, zed):
     assert await traces(game, zed) == set()
     assert "taken you out" in (await zed.taps(card, "Forecast")).text
     await bo.forecasts(card, OTHERS)
-    assert "1 forecast" in card.text
+    assert "(unranked)" in (await ada.says("/resolve 1 44")).text
+    assert "Zebedee" not in (await ada.says("/ranking")).text
