@@ -1,6 +1,7 @@
 """A group's recurring drops, and the one deadline that each keeps."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from heapq import merge
 from itertools import count
@@ -50,7 +51,7 @@ def queue_turns(db: Session, group: Group) -> Iterator[tuple[datetime, datetime]
 def add(db: Session, group: Group, schedule: Schedule) -> Drop:
     """The new drop is paused until `start`."""
     others = of(db, group)
-    if twin := next((drop for drop in others if drop.schedule == schedule), None):
+    if twin := next((drop for drop in others if _alike(drop.schedule, schedule)), None):
         raise Refusal("Drop {number} is that very schedule. /drops lists them.", number=twin.number)
     if len(others) >= MAX_SCHEDULES:
         raise Refusal("A group can have {limit} schedules. Delete one first.", limit=MAX_SCHEDULES)
@@ -60,6 +61,12 @@ def add(db: Session, group: Group, schedule: Schedule) -> Drop:
     db.add(drop)
     db.flush()
     return drop
+
+
+def _alike(old: Schedule, new: Schedule) -> bool:
+    """Whether the two would post the same questions side by side."""
+    starts = old.starts if old.fortnightly else new.starts
+    return replace(old, closes_by_clock=new.closes_by_clock, starts=starts) == new
 
 
 def check_feed(db: Session, drop: Drop, answer_to: AnswerTo, now: datetime) -> None:

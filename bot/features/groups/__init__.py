@@ -1,6 +1,6 @@
 """A group's settings, audit log and membership changes."""
 
-from bot.features.groups import audit_log, chat_events, settings
+from bot.features.groups import audit_log, chat_events, settings, zone_change
 from bot.routing import Router
 
-router = Router(audit_log.router, chat_events.router, settings.router)
+router = Router(audit_log.router, chat_events.router, settings.router, zone_change.router)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from enum import IntEnum, StrEnum
 
+from bot.features.groups import zone_change
 from bot.routing import Access, Context, Router
 from bot.routing.zone_prompt import zone_was_set
 from bot.telegram.buttons import Action, in_rows
@@ -112,7 +113,8 @@ def settings(ctx: Context, args: str) -> None:
     if not args:
         _show_overview(ctx)
     elif setting == "zone":
-        ctx.reply_about_group(_set_zone(ctx, value))
+        old = ctx.group.zone
+        zone_change.confirm(ctx, _set_zone(ctx, value), old)
         zone_was_set(ctx)
     elif setting == "topic":
         ctx.reply_about_group(_set_topic(ctx))

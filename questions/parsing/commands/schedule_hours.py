@@ -102,6 +102,7 @@ def _closing(schedule: Schedule, words: str, zone: ZoneInfo) -> list[Schedule]:
     if not day and (find_duration(words) or re.match(r"after |in |for ", words)):
         return [replace(schedule, open_seconds=int(parse_duration(words).total_seconds()))]
     time = _CLOSING_DAY.sub("", words, count=1).strip().removeprefix("by ")
+    time = re.sub(r"(?:the )?end of (?:the )?day|\beod\b", "23:59", time)
     clocks, rest = _take_clocks(time, after=None if day else schedule.clock)
     if (rest.strip() and not names_zone(rest, zone)) or not (clocks or day):
         raise Refusal("I can't tell when {typed} is. {how}", typed=quoted(words), how=HOW)

@@ -130,3 +130,13 @@ async def test_a_day_of_zero_views_is_scored(game, group, ada, bo):
     await until(game, "2027-01-12T00:00")
     (result,) = results(group)
     assert "Answer: 0 views" in result.text and "1. Bo" in result.text and group.posts[-1].photo
+
+
+@pytest.mark.parametrize(
+    "typed", ["weather 52.52,13.41", "from weather 52.52,13.41", "52.52,13.41"]
+)
+async def test_the_weather_step_takes_its_own_example(ada, typed):
+    menu = await ada.whispers("/drops")
+    for label in ("New drop", "Weekdays", "10:00", "1", "1 day", "temperature"):
+        await ada.taps(menu, label)
+    assert "from weather 52.52,13.41" in (await ada.whispers(typed)).text

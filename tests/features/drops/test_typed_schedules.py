@@ -38,3 +38,8 @@ async def test_a_close_keeps_its_hour_when_the_clocks_change(game, ada, close, i
     await ada.says(f"/drops fridays 5pm, close {close}, starting 26 March")
     await until(game, "2027-03-27T00:00")
     assert times(await asked(game), "closes_at") == [f"Mon 29 {in_utc}"]
+
+
+async def test_the_same_drops_are_not_added_twice(ada):
+    await ada.says("/drops fridays 5pm, close after 64h")
+    assert "that very schedule" in (await ada.says("/drops fridays 5pm, close monday 9am")).text

@@ -191,6 +191,7 @@ def test_another_zone_is_never_taken_for_the_group_s():
         ("daily 10:00 from the bank starting Jan 20th", ["20 10:00 - 21 10:00"]),
         ("starting tomorrow, daily at 10am", ["05 10:00 - 06 10:00"]),
         ("weekdays 9am-5pm", ["05 09:00 - 05 17:00"]),
+        ("weekdays 10am, close end of day", ["04 10:00 - 04 23:59"]),
         ("mon-fri 9-5", ["05 09:00 - 05 17:00"]),
         ("from monday to friday from 9:00 to 5:30", ["05 09:00 - 05 17:30"]),
         ("daily 10pm–6am", ["04 22:00 - 05 06:00"]),
