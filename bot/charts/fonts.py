@@ -16,6 +16,7 @@ WORLD_FONTS = re.compile(
 )
 NON_JOINER = "\u200c"  # Part of Persian spelling, unlike the other invisible characters.
 MAX_STACKED_MARKS = 3
+_MEASURER: RendererBase = RendererAgg(1, 1, 720)  # type: ignore[no-untyped-call]
 
 
 @cache
@@ -73,15 +74,10 @@ def font_for(text: str, size: float, bold: bool = False) -> FontProperties:
     return FontProperties(family=[BUNDLED, *others], size=size, weight=weight)
 
 
-@cache
-def _measurer() -> RendererBase:
-    return RendererAgg(1, 1, 720)  # type: ignore[no-untyped-call]
-
-
 def width_of(text: str, size: float, bold: bool = False) -> float:
     """In points."""
     font = font_for(text, size, bold)
-    return float(_measurer().get_text_width_height_descent(text, font, ismath=False)[0]) / 10
+    return float(_MEASURER.get_text_width_height_descent(text, font, ismath=False)[0]) / 10
 
 
 def _fitting(text: str, width: float, size: float, bold: bool) -> int:

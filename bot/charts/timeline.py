@@ -1,7 +1,5 @@
 """A plot of running totals, question by question."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
@@ -27,41 +25,26 @@ def from_zero(totals: Floats) -> Floats:
     return np.insert(np.asarray(totals, dtype=float), 0, 0, axis=-1)
 
 
-@dataclass(frozen=True)
 class Timeline:
-    left: float
-    right: float
-    top: float
-    bottom: float
-    count: int
-    least: float
-    most: float
+    """It holds each row of the series, whose first column is the start."""
 
-    @classmethod
-    def draw(
-        cls,
-        canvas: Canvas,
-        series: Floats,
-        right: float,
-        top: float,
-        bottom: float,
-        caption: Text | str,
-    ) -> "Timeline":
-        """Draw a grid that holds each row of the series, whose first column is the start."""
+    def __init__(self, series: Floats, right: float, top: float, bottom: float) -> None:
         room = max(0.06 * float(np.ptp(series)), 1)
-        least, most = float(series.min()) - room, float(series.max()) + room
-        levels = {level: signed(level).lstrip("+") for level in _whole_ticks(least, most)}
-        left = MARGIN + 4 + max(width_of(label, SMALL) for label in levels.values())
-        plot = cls(left, right, top, bottom, max(series.shape[1] - 1, 1), least, most)
-        for level, label in levels.items():
-            y = float(plot.y(level))
-            canvas.line([left, right], [y, y], GRID if level else MUTED, 0.5)
-            canvas.caption(left - 4, y, label, "right")
-        for count in _whole_ticks(0, plot.count):
-            x = float(plot.x(count))
-            canvas.caption(x, bottom + 7, str(count))
-        canvas.caption((left + right) / 2, bottom + 18, caption)
-        return plot
+        self.least, self.most = float(series.min()) - room, float(series.max()) + room
+        self.count = max(series.shape[1] - 1, 1)
+        levels = _whole_ticks(self.least, self.most)
+        self._labels = {level: signed(level).lstrip("+") for level in levels}
+        self.left = MARGIN + 4 + max(width_of(label, SMALL) for label in self._labels.values())
+        self.right, self.top, self.bottom = right, top, bottom
+
+    def draw_grid(self, canvas: Canvas, caption: Text | str) -> None:
+        for level, label in self._labels.items():
+            y = float(self.y(level))
+            canvas.line([self.left, self.right], [y, y], GRID if level else MUTED, 0.5)
+            canvas.caption(self.left - 4, y, label, "right")
+        for count in _whole_ticks(0, self.count):
+            canvas.caption(float(self.x(count)), self.bottom + 7, str(count))
+        canvas.caption((self.left + self.right) / 2, self.bottom + 18, caption)
 
     def x(self, count: ArrayLike) -> Floats:
         return np.asarray(self.left + (self.right - self.left) * np.divide(count, self.count))

@@ -5,9 +5,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 from zoneinfo import ZoneInfo
 
 import typer
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
 
 PROGRESS_FROM_BYTES = 1_000_000
 
+Format = Literal["table", "csv", "json"]
 _MARKS = {"point": ".", ".": ".", "comma": ",", ",": ",", "": ""}
 DecimalOption = Annotated[
     str,
@@ -34,11 +34,6 @@ DecimalOption = Annotated[
 ]
 
 
-class DateOrder(StrEnum):
-    DAY_FIRST = "day-first"
-    MONTH_FIRST = "month-first"
-
-
 def check(
     file: Annotated[
         Path, typer.Argument(help="A question pack in CSV or xlsx, or - for standard input.")
@@ -48,7 +43,7 @@ def check(
     ] = "UTC",
     decimal: DecimalOption = "",
     dates: Annotated[
-        DateOrder | None,
+        Literal["day-first", "month-first"] | None,
         typer.Option(help="The order, for a file whose dates (such as 3/4/31) leave it in doubt."),
     ] = None,
 ) -> None:
@@ -57,7 +52,7 @@ def check(
     from questions.parsing.times.zones import parse_zone
 
     mark = decimal_mark(decimal)
-    day_first = None if dates is None else dates is DateOrder.DAY_FIRST
+    day_first = None if dates is None else dates == "day-first"
     try:
         place, data = parse_zone(zone), read_file(file, LIMITS)
     except Refusal as refusal:
@@ -96,12 +91,6 @@ def _details(draft: Draft, zone: ZoneInfo) -> Iterator[str]:
             yield f"{name} {format_time(moment, zone)}"
 
 
-class Format(StrEnum):
-    TABLE = "table"
-    CSV = "csv"
-    JSON = "json"
-
-
 def score(
     file: Annotated[
         Path, typer.Argument(help="A forecast table in CSV or xlsx, or - for standard input.")
@@ -116,14 +105,14 @@ def score(
     ] = None,
     form: Annotated[
         Format, typer.Option("--format", case_sensitive=False, help="How to print the results.")
-    ] = Format.TABLE,
+    ] = "table",
     each: Annotated[
         bool, typer.Option("--each", help="List each forecast's points instead of the standings.")
     ] = False,
     decimal: DecimalOption = "",
 ) -> None:
     """Score a forecast table, such as one from /export, and print the standings."""
-    from bot.cli import score_machine, score_table
+    from bot.cli import score_output
     from questions.files.forecast_rows import parse_rule
     from questions.files.forecasts import LIMITS, read_forecasts, score_forecasts
 
@@ -136,12 +125,12 @@ def score(
             forecasts = read_forecasts(data, rule=chosen, decimal=mark, reached=reached)
             del data
             results = score_forecasts(forecasts)
-        if form is Format.TABLE:
-            say(score_table.report(results, each))
+        if form == "table":
+            say(score_output.as_table(results, each))
             return
-        say(score_table.notes(forecasts), err=True)
-        parts = score_machine.as_json(results) if form is Format.JSON else None
-        sys.stdout.buffer.writelines(parts or score_machine.as_csv(results, each))
+        say(score_output.notes(forecasts), err=True)
+        parts = score_output.as_json(results) if form == "json" else None
+        sys.stdout.buffer.writelines(parts or score_output.as_csv(results, each))
         sys.stdout.buffer.flush()
     except Refusal as refusal:
         say([refusal, "Nothing was scored."], err=True)

@@ -5,8 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from bot.clock import Clock
-from bot.demo.standin.faults import Fault
-from bot.demo.standin.flood import FloodLimits
+from bot.demo.standin.errors import Fault, FloodLimits
 from bot.routing.rate_limits import IN_A_GROUP
 from tests.support.live import hears, running
 from tests.support.processes import until

@@ -8,8 +8,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.demo.standin.faults import Fault
-from bot.demo.standin.webhook import retry_gaps
+from bot.demo.standin.errors import Fault
+from bot.demo.standin.updates import retry_gaps
 
 WORKED = "20 35 42 48 60 95"
 

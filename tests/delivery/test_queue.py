@@ -10,7 +10,7 @@ from telegram.error import NetworkError
 from bot.delivery import failures
 from bot.delivery.flood_limits import Pacer
 from bot.delivery.queue import MergedMessage, Queue
-from bot.demo.standin.flood import FloodLimits
+from bot.demo.standin.errors import FloodLimits
 from bot.routing import Priority
 from storage.messaging.outbox import OutboxMessage
 

@@ -2,8 +2,7 @@ import pytest
 from sqlalchemy import delete
 
 from bot.app import ROUTES
-from bot.demo.standin import to_json
-from bot.demo.standin.faults import Fault
+from bot.demo.standin.errors import Fault
 from bot.routing import router
 from bot.telegram.buttons import Action
 from bot.telegram.html import html
@@ -90,9 +89,7 @@ async def test_every_tap_is_answered_exactly_once(game, card, bo, monkeypatch):
     forged = ["twice", "silent", "broken", "", "f", "f:99", "f:-1", "f:1:1", "o:1:0", "💥", "f:1\0"]
     taps = [game.tg.tap_data(bo.user, card, data) for data in forged]
     game.tg.updates.duplicate()
-    game.tg.updates.push(
-        "callback_query", {"id": "1", "from": to_json.user(bo.user), "data": "f:1"}
-    )
+    game.tg.updates.push("callback_query", {"id": "1", "from": bo.user.json(), "data": "f:1"})
     await game.settle()
     assert all(tap.answered for tap in taps)
     assert taps[0].text == "Hello" and "Sorry" in taps[2].text

@@ -7,7 +7,7 @@ import pytest
 from aiohttp import ClientSession
 
 from bot.demo import running
-from bot.demo.rivals import RIVALS
+from bot.demo.scenario import RIVALS
 from questions.refusal import Refusal
 
 

@@ -69,7 +69,7 @@ async def test_an_update_that_was_not_stored_is_repeated_soon(game, bo, monkeypa
         store(*args)
 
     monkeypatch.setattr(inbox, "store", fail_twice)
-    monkeypatch.setattr("bot.demo.standin.webhook.retry_gaps", lambda _: iter([120, 120]))
+    monkeypatch.setattr("bot.demo.standin.updates.retry_gaps", lambda _: iter([120, 120]))
     async with running(game, webhook=True):
         await bo.whispers("/help")
         await until(lambda: game.clock.skip(timedelta(seconds=0.5)) or len(tries) == 3, within=10)

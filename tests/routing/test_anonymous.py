@@ -115,7 +115,7 @@ async def test_an_anonymous_answer_is_neither_kept_nor_repeated(game):
 async def test_anonymous_senders_never_become_players(game, group, card, ada, bo):
     channel = game.tg.add_channel("News")
     assert "did not count" in (await ada.says(WORKED, reply_to=card, anonymous=True)).text
-    game.tg.false_edit(ada.sent)
+    game.tg.report_edit(ada.sent)
     assert await group.answer_to(lambda: None) is None
     assert "did not count" in (await bo.says(WORKED, reply_to=card, as_channel=channel)).text
     refusal = await bo.says("/void@sixbreak_bot 1", as_channel=channel)

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import insert
 
-from bot.demo.standin.flood import FloodLimits
+from bot.demo.standin.errors import FloodLimits
 from bot.routing.rate_limits import FILES, IN_A_GROUP, IN_PRIVATE, RECEIPTS
 from storage.tables import Forecast, Member, Player
 

@@ -33,7 +33,7 @@ async def test_players_finish_what_they_were_typing(game, old):
     assert "10 · 20 · 30" in await saved(old.dot, 5) and "100 · 110" in await saved(old.dot, 4)
 
     game.tg.edit(old["group reply"], "23 37 44 50 62 99")
-    assert await old.office.answer_to(lambda: game.tg.false_edit(old["group slip"])) is None
+    assert await old.office.answer_to(lambda: game.tg.report_edit(old["group slip"])) is None
     assert "62 · 99" in await saved(old.wes, 4)
 
     game.tg.edit(old["practice number"], "11")

@@ -4,12 +4,11 @@ import asyncio
 import math
 import random
 from collections import deque
-from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager
 from datetime import UTC, date, datetime, time, timedelta
 
 from aiohttp import web
-from aiohttp.typedefs import Handler
+from aiohttp.typedefs import Handler, LooseHeaders
 
 from bot.clock import Clock
 from bot.demo.standin.server import listening
@@ -32,12 +31,9 @@ class FeedServer:
         self.requests: deque[web.Request] = deque(maxlen=1000)
         self.most_at_once = 0
 
-    def reply_next(
-        self, status: int, body: str = "", headers: Mapping[str, str] | None = None, times: int = 1
-    ) -> None:
-        """Answer the next requests, to any service, with this instead."""
-        for _ in range(times):
-            self._scripted.append(web.Response(status=status, text=body, headers=headers))
+    def reply_next(self, status: int, body: str = "", headers: LooseHeaders | None = None) -> None:
+        """Answer the next request, to any service, with this instead."""
+        self._scripted.append(web.Response(status=status, text=body, headers=headers))
 
     def serving(self) -> AbstractAsyncContextManager[str]:
         """Listen on a free loopback port, and yield the root to give to FeedClient."""
@@ -84,12 +80,8 @@ class FeedServer:
         if base == quote:
             return web.json_response({"message": "bad currency pair"}, status=422)
         first = date.fromisoformat(request.match_info["first"])
-        fortnight_before = str(first - 14 * DAY)
-        published = [
-            day
-            for day in self._loaded(fortnight_before, request.match_info["last"], hours=16)
-            if is_working_day(day)
-        ]
+        days = self._loaded(str(first - 14 * DAY), request.match_info["last"], hours=16)
+        published = list(filter(is_working_day, days))
         if not published or not {base, quote} <= ROUGHLY_PER_EURO.keys():
             return web.json_response({"message": "not found"}, status=404)
         # A first day without a rate is silently replaced by the latest one before it.
@@ -110,13 +102,11 @@ class FeedServer:
             return web.json_response(problem, status=404)
         usual = random.Random(article).uniform(3_000, 30_000)
         about = {"project": "en.wikipedia", "article": article, "granularity": "daily"}
-        items = [
-            about
-            | {"timestamp": f"{day:%Y%m%d}00", "access": "all-access", "agent": "user"}
-            | {"views": round(usual * math.exp(0.2 * _noise(article, day)))}
-            | ({"views": 0} if day in self.unviewed_days else {})
-            for day in days
-        ]
+        about |= {"access": "all-access", "agent": "user"}
+        items = []
+        for day in days:
+            views = 0 if day in self.unviewed_days else usual * math.exp(0.2 * _noise(article, day))
+            items.append(about | {"timestamp": f"{day:%Y%m%d}00", "views": round(views)})
         return web.json_response({"items": items})
 
     async def _earthquakes(self, request: web.Request) -> web.Response:

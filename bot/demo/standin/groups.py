@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from bot.demo.standin import to_json
-from bot.demo.standin.model import Chat, ChatType, Member, Message, User
+from bot.demo.standin.model import Chat, ChatType, Member, User
 from bot.demo.standin.state import State
 
 NoticeOrder = Literal["old_first", "new_first"]
@@ -37,19 +36,19 @@ class Groups(State):
         membership = Member("administrator", can_delete=True) if admin else Member("member")
         self._change(chat, self.bot, membership, by)
         chat.last_bot = self.bot
-        self._service_message(chat, by, new_chat_members=[to_json.user(self.bot)])
+        self._service_message(chat, by, new_chat_members=[self.bot.json()])
 
     def join(self, chat: Chat, user: User) -> None:
         self._change(chat, user, Member("member"), user)
-        self._service_message(chat, user, new_chat_members=[to_json.user(user)])
+        self._service_message(chat, user, new_chat_members=[user.json()])
 
     def leave(self, chat: Chat, user: User) -> None:
         self._change(chat, user, Member("left"), user)
-        self._service_message(chat, user, left_chat_member=to_json.user(user))
+        self._service_message(chat, user, left_chat_member=user.json())
 
     def kick(self, chat: Chat, user: User) -> None:
         """The owner bans someone, who may be `tg.bot`."""
-        self._service_message(chat, self._owner(chat), left_chat_member=to_json.user(user))
+        self._service_message(chat, self._owner(chat), left_chat_member=user.json())
         self._change(chat, user, Member("kicked"))
 
     def promote(self, chat: Chat, user: User, *, can_delete: bool = True) -> None:
@@ -123,11 +122,10 @@ class Groups(State):
 
     def _service_message(
         self, chat: Chat, by: User, topic: int | None = None, **event: object
-    ) -> Message:
+    ) -> None:
         message = self.append(chat, by)
         message.service, message.topic = event, topic
         self.notify_bot(message)
-        return message
 
     def _change(self, chat: Chat, user: User, new: Member, by: User | None = None) -> None:
         old = chat.member(user)
@@ -140,10 +138,10 @@ class Groups(State):
 
     def _report_change(self, chat: Chat, user: User, old: Member, new: Member, by: User) -> None:
         change = {
-            "chat": to_json.chat(chat),
-            "from": to_json.user(by),
+            "chat": chat.json(),
+            "from": by.json(),
             "date": int(self.now()),
-            "old_chat_member": to_json.member(user, old),
-            "new_chat_member": to_json.member(user, new),
+            "old_chat_member": old.json(user),
+            "new_chat_member": new.json(user),
         }
         self.updates.push("my_chat_member" if user is self.bot else "chat_member", change, chat.id)

@@ -2,6 +2,7 @@
 
 import re
 from html import escape
+from typing import NamedTuple
 
 from bot.demo.standin.errors import ApiError, bad_request
 from bot.demo.standin.model import Json, User
@@ -18,6 +19,12 @@ _ATTRIBUTE = re.compile(r"""([\w-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([\w.-]+)))
 _REFERENCE = re.compile(r"&(?:(lt|gt|amp|quot)(?![a-zA-Z])|#([0-9]{1,7})|#x([0-9a-fA-F]{1,6}));?")
 _TIME_FORMAT = re.compile(r"r|w?[dD]?[tT]?")
 _COMMAND = re.compile(r"(?<![\w/<>])/[A-Za-z0-9_]{1,64}(?:@[A-Za-z0-9_]{3,32})?(?![\w/<>])")
+
+
+class Content(NamedTuple):
+    text: str
+    html: str
+    entities: list[Json]
 
 
 def utf16_length(text: str) -> int:
@@ -39,8 +46,8 @@ def start_link(url: str, bot: User) -> tuple[str, str] | None:
     return (link[1], link[2] or "") if link else None
 
 
-def formatted(raw: str, parse_mode: str | None) -> tuple[str, str, list[Json]]:
-    """The plain text, HTML and entities of a text or caption that the bot sent."""
+def formatted(raw: str, parse_mode: str | None) -> Content:
+    """A text or caption that the bot sent, as Telegram would keep it."""
     if len(raw.encode()) > MAX_RAW_BYTES:
         raise bad_request("text is too long")
     if parse_mode and parse_mode.lower() != "html":
@@ -48,7 +55,7 @@ def formatted(raw: str, parse_mode: str | None) -> tuple[str, str, list[Json]]:
     text, entities = parse_html(raw) if parse_mode else (raw, [])
     text, entities = _trimmed(text, entities)
     entities = entities[:MAX_ENTITIES] + commands_in(text)
-    return text, raw if parse_mode else escape(raw), entities
+    return Content(text, raw if parse_mode else escape(raw), entities)
 
 
 def parse_html(html: str) -> tuple[str, list[Json]]:

@@ -1,14 +1,12 @@
 """The Bot API methods that send, edit, delete, react and answer."""
 
 from io import BytesIO
-from typing import NamedTuple
 
-from bot.demo.standin import access, to_json
+from bot.demo.standin import checks
 from bot.demo.standin.errors import bad_request
-from bot.demo.standin.markup import formatted, start_link
+from bot.demo.standin.markup import Content, formatted, start_link
 from bot.demo.standin.model import Chat, Document, Json, Message
 from bot.demo.standin.state import State
-from bot.demo.standin.validation import check_entities, checked_keyboard
 
 MAX_TEXT = 4096
 MAX_CAPTION = 1024
@@ -21,52 +19,46 @@ REACTIONS = frozenset(
 ) | {"❤\u200d🔥", "👨\u200d💻", "🤷\u200d♂", "🤷\u200d♀"}
 
 
-class Content(NamedTuple):
-    text: str
-    html: str
-    entities: list[Json]
-
-
 def send_message(state: State, params: Json) -> Json:
-    chat = access.writable_chat(state, params, "text messages")
-    return to_json.message(_post(state, chat, params, _text(state, params)))
+    chat = checks.writable_chat(state, params, "text messages")
+    return _post(state, chat, params, _text(state, params)).json()
 
 
 def send_photo(state: State, params: Json) -> Json:
-    chat = access.writable_chat(state, params, "photos")
+    chat = checks.writable_chat(state, params, "photos")
     file = _file(params, "photo")
     size = _photo_size(file)
     message = _post(state, chat, params, _caption(state, params))
     _attach_photo(state, message, file, size)
-    return to_json.message(message)
+    return message.json()
 
 
 def send_document(state: State, params: Json) -> Json:
-    chat = access.writable_chat(state, params, "documents")
+    chat = checks.writable_chat(state, params, "documents")
     file = _file(params, "document")
     message = _post(state, chat, params, _caption(state, params))
     state.attach_document(message, file)
-    return to_json.message(message)
+    return message.json()
 
 
 def edit_message_text(state: State, params: Json) -> Json:
     message = _own_message(state, params)
     if message.attachment:
         raise bad_request("there is no text in the message to edit")
-    return to_json.message(_revise(state, message, params, _text(state, params)))
+    return _revise(state, message, params, _text(state, params)).json()
 
 
 def edit_message_caption(state: State, params: Json) -> Json:
     message = _own_message(state, params)
     if not message.attachment:
         raise bad_request("there is no caption in the message to edit")
-    return to_json.message(_revise(state, message, params, _caption(state, params)))
+    return _revise(state, message, params, _caption(state, params)).json()
 
 
 def edit_message_reply_markup(state: State, params: Json) -> Json:
     message = _own_message(state, params)
     content = Content(message.text, message.html, message.entities)
-    return to_json.message(_revise(state, message, params, content))
+    return _revise(state, message, params, content).json()
 
 
 def edit_message_media(state: State, params: Json) -> Json:
@@ -76,11 +68,11 @@ def edit_message_media(state: State, params: Json) -> Json:
     size = _photo_size(file)
     _revise(state, message, params, _caption(state, media), new_file=file.data != message.photo)
     _attach_photo(state, message, file, size)
-    return to_json.message(message)
+    return message.json()
 
 
 def delete_message(state: State, params: Json) -> bool:
-    message = access.target_message(state, params, "delete")
+    message = checks.target_message(state, params, "delete")
     chat, membership = message.chat, message.chat.member(state.bot)
     moderates = membership.admin if chat.type == "group" else membership.can_delete
     if not (message.sender is state.bot or chat.type == "private" or moderates):
@@ -92,7 +84,7 @@ def delete_message(state: State, params: Json) -> bool:
 
 
 def set_message_reaction(state: State, params: Json) -> bool:
-    message = access.target_message(state, params, "react")
+    message = checks.target_message(state, params, "react")
     emoji = [reaction.get("emoji") for reaction in params.get("reaction", ())]
     allowed = message.chat.allowed_reactions
     if len(emoji) > 1:
@@ -118,9 +110,9 @@ def answer_callback_query(state: State, params: Json) -> bool:
 
 
 def _post(state: State, chat: Chat, params: Json, content: Content) -> Message:
-    keyboard = checked_keyboard(params)
-    reply_to = access.replied_message(chat, params)
-    topic = access.open_topic(chat, params, reply_to)
+    keyboard = checks.checked_keyboard(params)
+    reply_to = checks.replied_message(chat, params)
+    topic = checks.open_topic(chat, params, reply_to)
     _count_send(state, chat)
     message = state.append(chat, state.bot)
     message.text, message.html, message.entities = content
@@ -131,7 +123,7 @@ def _post(state: State, chat: Chat, params: Json, content: Content) -> Message:
 def _revise(
     state: State, message: Message, params: Json, content: Content, *, new_file: bool = False
 ) -> Message:
-    keyboard = checked_keyboard(params)
+    keyboard = checks.checked_keyboard(params)
     before = (message.text, message.entities, message.keyboard)
     _count_send(state, message.chat)
     if not new_file and (content.text, content.entities, keyboard) == before:
@@ -151,7 +143,7 @@ def _count_send(state: State, chat: Chat) -> None:
 
 
 def _own_message(state: State, params: Json) -> Message:
-    message = access.target_message(state, params, "edit")
+    message = checks.target_message(state, params, "edit")
     if message.sender is not state.bot:
         raise bad_request("message can't be edited")
     return message
@@ -174,10 +166,10 @@ def _caption(state: State, params: Json) -> Content:
 
 
 def _content(state: State, raw: str, params: Json) -> Content:
-    content = Content(*formatted(raw, params.get("parse_mode")))
+    content = formatted(raw, params.get("parse_mode"))
     if not params.get("parse_mode"):
         content.entities.extend(params.get("entities") or ())
-    check_entities(state, content.text, content.entities)
+    checks.check_entities(state, content.text, content.entities)
     return content
 
 

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Callable
+from inspect import isfunction
 
-from bot.demo.standin import access, messaging, to_json
+from pydantic.alias_generators import to_camel
+
+from bot.demo.standin import checks, messaging
 from bot.demo.standin.errors import bad_request, conflict
-from bot.demo.standin.model import STRANGER, Chat, Json, Member
+from bot.demo.standin.model import STRANGER, Chat, Json, Member, optional
 from bot.demo.standin.state import State
-from bot.demo.standin.webhook import Webhook, check_address
+from bot.demo.standin.updates import Webhook, check_address
 
 MAX_DOWNLOAD = 20 * 2**20
 _GIFTS = ("unlimited_gifts", "limited_gifts", "unique_gifts")
@@ -16,7 +19,7 @@ _NO_GIFTS = dict.fromkeys((*_GIFTS, "premium_subscription", "gifts_from_channels
 
 def get_me(state: State, params: Json) -> Json:
     abilities = {"can_join_groups": True, "can_read_all_group_messages": not state.privacy_mode}
-    return to_json.user(state.bot) | abilities
+    return state.bot.json() | abilities
 
 
 async def get_updates(state: State, params: Json) -> list[Json]:
@@ -26,9 +29,8 @@ async def get_updates(state: State, params: Json) -> list[Json]:
             "use deleteWebhook to delete the webhook first"
         )
     state.updates.allowed = params.get("allowed_updates", state.updates.allowed)
-    return await state.updates.poll(
-        params.get("offset", 0), params.get("limit", 100), params.get("timeout", 0)
-    )
+    offset, limit = params.get("offset", 0), params.get("limit", 100)
+    return await state.updates.poll(offset, limit, params.get("timeout", 0))
 
 
 async def set_webhook(state: State, params: Json) -> bool:
@@ -58,15 +60,12 @@ async def delete_webhook(state: State, params: Json) -> bool:
 
 
 def get_webhook_info(state: State, params: Json) -> Json:
-    info: Json = {"url": "", "has_custom_certificate": False}
+    info = {"url": "", "has_custom_certificate": False}
     info["pending_update_count"] = state.pending_updates
-    if state.updates.allowed:
-        info["allowed_updates"] = state.updates.allowed
     if webhook := state.webhook:
         info |= {"url": webhook.url, "max_connections": webhook.connections}
-        if webhook.last_error:
-            info["last_error_message"] = webhook.last_error
-    return info
+        info |= optional(last_error_message=webhook.last_error)
+    return info | optional(allowed_updates=state.updates.allowed)
 
 
 def set_my_commands(state: State, params: Json) -> bool:
@@ -105,24 +104,22 @@ def set_my_short_description(state: State, params: Json) -> bool:
 
 
 def get_chat(state: State, params: Json) -> Json:
-    chat = access.visible_chat(state, params)
+    chat = checks.visible_chat(state, params)
     info = {"accent_color_id": 0, "max_reaction_count": 11, "accepted_gift_types": _NO_GIFTS}
-    if chat.channel:
-        info["linked_chat_id"] = chat.channel.id
-    if chat.type == "supergroup" and (chat.join_to_send or not chat.channel):
-        info["join_to_send_messages"] = True
-    return to_json.chat(chat) | info
+    must_join = chat.type == "supergroup" and (chat.join_to_send or not chat.channel)
+    info |= optional(linked_chat_id=chat.channel and chat.channel.id)
+    return chat.json() | info | optional(join_to_send_messages=must_join)
 
 
 def get_chat_member(state: State, params: Json) -> Json:
-    chat = access.visible_chat(state, params)
+    chat = checks.visible_chat(state, params)
     user = state.users.get(params.get("user_id", 0))
     if not user:
         raise bad_request("user not found")
     known = user is state.bot or user.id in chat.seen_users or chat.member(user).admin
     if not known and not chat.member(state.bot).admin:
         raise bad_request("member not found")
-    return to_json.member(user, _as_seen(state, chat, chat.member(user)))
+    return _as_seen(state, chat, chat.member(user)).json(user)
 
 
 def _as_seen(state: State, chat: Chat, member: Member) -> Member:
@@ -131,11 +128,11 @@ def _as_seen(state: State, chat: Chat, member: Member) -> Member:
 
 
 def get_chat_administrators(state: State, params: Json) -> list[Json]:
-    chat = access.visible_chat(state, params)
+    chat = checks.visible_chat(state, params)
     if chat.type == "private":
         raise bad_request("there are no administrators in the private chat")
     return [
-        to_json.member(state.users[key], member)
+        member.json(state.users[key])
         for key, member in chat.members.items()
         if _as_seen(state, chat, member).admin
     ]
@@ -151,29 +148,10 @@ def get_file(state: State, params: Json) -> Json:
     return {**names, "file_size": len(file.data)}
 
 
+# Every public function here and in `messaging` is a method: `get_me` serves getMe.
 METHODS: dict[str, Callable[[State, Json], object]] = {
-    "getMe": get_me,
-    "getUpdates": get_updates,
-    "setWebhook": set_webhook,
-    "deleteWebhook": delete_webhook,
-    "getWebhookInfo": get_webhook_info,
-    "setMyCommands": set_my_commands,
-    "getMyDescription": get_my_description,
-    "getMyShortDescription": get_my_short_description,
-    "setMyDescription": set_my_description,
-    "setMyShortDescription": set_my_short_description,
-    "getChat": get_chat,
-    "getChatMember": get_chat_member,
-    "getChatAdministrators": get_chat_administrators,
-    "getFile": get_file,
-    "sendMessage": messaging.send_message,
-    "sendPhoto": messaging.send_photo,
-    "sendDocument": messaging.send_document,
-    "editMessageText": messaging.edit_message_text,
-    "editMessageCaption": messaging.edit_message_caption,
-    "editMessageReplyMarkup": messaging.edit_message_reply_markup,
-    "editMessageMedia": messaging.edit_message_media,
-    "deleteMessage": messaging.delete_message,
-    "setMessageReaction": messaging.set_message_reaction,
-    "answerCallbackQuery": messaging.answer_callback_query,
+    to_camel(name): function
+    for name, function in (vars(messaging) | globals()).items()
+    if isfunction(function) and function.__module__ in (__name__, messaging.__name__)
+    if not name.startswith("_")
 }

@@ -1,4 +1,4 @@
-"""What exists in the stand-in: people, chats, messages and the record of calls."""
+"""The stand-in's people, chats, messages and record of calls, with their Bot API JSON."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -7,6 +7,28 @@ Json = dict[str, Any]
 Status = Literal["creator", "administrator", "member", "restricted", "left", "kicked"]
 ChatType = Literal["private", "group", "supergroup", "channel"]
 
+_ADMIN_RIGHTS = {
+    f"can_{right}": False
+    for right in (
+        *("be_edited", "manage_video_chats", "restrict_members", "promote_members"),
+        *("change_info", "invite_users", "post_stories", "edit_stories", "delete_stories"),
+    )
+} | {"can_manage_chat": True}
+_MUTED = {
+    f"can_{right}": False
+    for right in (
+        *("send_messages", "send_audios", "send_documents", "send_photos", "send_videos"),
+        *("send_video_notes", "send_voice_notes", "send_polls", "send_other_messages"),
+        *("add_web_page_previews", "react_to_messages", "edit_tag", "change_info"),
+        *("invite_users", "pin_messages", "manage_topics"),
+    )
+} | {"is_member": True, "until_date": 0}
+
+
+def optional(**fields: object) -> Json:
+    """The Bot API leaves out an optional field that is empty or false."""
+    return {name: value for name, value in fields.items() if value}
+
 
 @dataclass(eq=False, slots=True)
 class User:
@@ -14,10 +36,13 @@ class User:
     name: str
     username: str | None = None
     is_bot: bool = False
-    language: str | None = None
     started_bot: bool = field(default=False, repr=False)
     blocked_bot: bool = field(default=False, repr=False)
     deactivated: bool = field(default=False, repr=False)
+
+    def json(self) -> Json:
+        wire = {"id": self.id, "is_bot": self.is_bot, "first_name": self.name}
+        return wire | optional(username=self.username)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +58,19 @@ class Member:
     @property
     def admin(self) -> bool:
         return self.status in ("creator", "administrator")
+
+    def json(self, user: User) -> Json:
+        wire: Json = {"status": self.status, "user": user.json()}
+        if self.admin:
+            wire["is_anonymous"] = self.anonymous
+        match self.status:
+            case "administrator":
+                wire |= _ADMIN_RIGHTS | {"can_delete_messages": self.can_delete}
+            case "restricted":
+                wire |= _MUTED
+            case "kicked":
+                wire["until_date"] = 0
+        return wire
 
 
 STRANGER = Member("left")
@@ -66,6 +104,10 @@ class Chat:
         if 0 < message_id <= len(self.messages) and not self.messages[message_id - 1].deleted:
             return self.messages[message_id - 1]
         return None
+
+    def json(self) -> Json:
+        name = "first_name" if self.type == "private" else "title"
+        return {"id": self.id, "type": self.type, name: self.title} | optional(is_forum=self.forum)
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +159,33 @@ class Message:
     @property
     def buttons(self) -> list[Button]:
         return [button for row in self.rows for button in row]
+
+    def json(self, *, nested: bool = False) -> Json:
+        wire: Json = {"message_id": self.id, "from": self.sender.json(), "chat": self.chat.json()}
+        wire |= {"date": self.date, **self.service, **self.attachment}
+        if self.attachment:
+            wire |= optional(caption=self.text, caption_entities=self.entities)
+        else:
+            wire |= optional(text=self.text, entities=self.entities)
+        wire |= optional(
+            reply_markup=optional(inline_keyboard=self.keyboard),
+            edit_date=self.edit_date,
+            sender_chat=self.sender_chat and self.sender_chat.json(),
+            is_automatic_forward=self.automatic_forward,
+        )
+        replied = self.reply_to
+        if self.topic:
+            wire |= {"message_thread_id": self.topic, "is_topic_message": True}
+            if not replied and self.id != self.topic:
+                replied = self.chat.find(self.topic)
+        elif replied and self.chat.type == "supergroup" and not self.chat.forum:
+            first = replied
+            while first.reply_to:
+                first = first.reply_to
+            wire["message_thread_id"] = first.id
+        if replied and not replied.deleted and not nested:
+            wire["reply_to_message"] = replied.json(nested=True)
+        return wire
 
 
 @dataclass(eq=False, slots=True)

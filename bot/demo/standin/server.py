@@ -9,20 +9,17 @@ from urllib.parse import unquote
 
 from aiohttp import web
 
-from bot.demo.standin.errors import ApiError, bad_request, too_many_requests
-from bot.demo.standin.faults import Fault
+from bot.demo.standin.errors import ApiError, Fault, bad_request, too_many_requests
 from bot.demo.standin.methods import METHODS, delete_webhook
-from bot.demo.standin.model import Call, Document, Json
+from bot.demo.standin.model import Call, Document, Json, optional
 from bot.demo.standin.state import State
 
 MAX_UPLOAD = 50 * 2**20
 # In a form every other field is a number, a boolean or an object, written as JSON.
-_TEXT_FIELDS = frozenset(
-    (
-        *("text", "caption", "parse_mode", "callback_query_id", "url", "secret_token"),
-        *("description", "short_description", "language_code", "file_id", "photo", "document"),
-    )
-)
+_TEXT_FIELDS = {
+    *("text", "caption", "parse_mode", "callback_query_id", "url", "secret_token"),
+    *("description", "short_description", "language_code", "file_id", "photo", "document"),
+}
 
 
 @asynccontextmanager
@@ -112,6 +109,4 @@ def _value(name: str, value: str | bytes | bytearray | web.FileField) -> object:
 
 def _refusal(error: ApiError) -> web.Response:
     body = {"ok": False, "error_code": error.status, "description": error.description}
-    if error.parameters:
-        body["parameters"] = error.parameters
-    return web.json_response(body, status=error.status)
+    return web.json_response(body | optional(parameters=error.parameters), status=error.status)

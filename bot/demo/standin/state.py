@@ -4,13 +4,10 @@ from html import escape
 from itertools import count
 
 from bot.clock import Clock
-from bot.demo.standin import to_json
-from bot.demo.standin.faults import Faults
-from bot.demo.standin.flood import FloodLimits
+from bot.demo.standin.errors import Faults, FloodLimits
 from bot.demo.standin.markup import commands_in
 from bot.demo.standin.model import Call, Chat, Document, Json, Message, Tap, User
-from bot.demo.standin.updates import Updates
-from bot.demo.standin.webhook import Webhook
+from bot.demo.standin.updates import Updates, Webhook
 
 # Ids use all 52 bits, so that a 32-bit column fails in tests as it would in service.
 FIRST_ID = 2**52 - 10**9
@@ -68,7 +65,7 @@ class State:
         if self._reaches_bot(message):
             message.reached_bot = True
             message.chat.seen_users.add(message.sender.id)
-            self.updates.push(kind, to_json.message(message), message.chat.id)
+            self.updates.push(kind, message.json(), message.chat.id)
 
     def _reaches_bot(self, message: Message) -> bool:
         chat = message.chat

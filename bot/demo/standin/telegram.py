@@ -4,7 +4,7 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 from html import escape
 
-from bot.demo.standin import server, to_json
+from bot.demo.standin import server
 from bot.demo.standin.groups import Groups
 from bot.demo.standin.markup import commands_in, start_link
 from bot.demo.standin.model import Chat, Document, Member, Message, Tap, User
@@ -21,15 +21,8 @@ class Telegram(Groups):
         """Serve the Bot API on 127.0.0.1, and yield its root URL."""
         return server.serving(self)
 
-    def add_user(
-        self,
-        name: str,
-        *,
-        username: str | None = None,
-        language: str | None = None,
-        is_bot: bool = False,
-    ) -> User:
-        user = User(next(self._ids), name, username, is_bot, language)
+    def add_user(self, name: str, *, username: str | None = None, is_bot: bool = False) -> User:
+        user = User(next(self._ids), name, username, is_bot)
         self.users[user.id] = user
         return user
 
@@ -87,9 +80,8 @@ class Telegram(Groups):
         caption: str = "",
         *,
         reply_to: Message | None = None,
-        topic: int | None = None,
     ) -> Message:
-        message = self._new_message(user, chat, caption, reply_to, topic)
+        message = self._new_message(user, chat, caption, reply_to, None)
         self.attach_document(message, Document(filename, data))
         self.notify_bot(message)
         return message
@@ -110,9 +102,7 @@ class Telegram(Groups):
         return message
 
     def pin(self, user: User, message: Message) -> None:
-        self._service_message(
-            message.chat, user, pinned_message=to_json.message(message, nested=True)
-        )
+        self._service_message(message.chat, user, pinned_message=message.json(nested=True))
 
     def set_auto_delete(self, user: User, chat: Chat, seconds: int) -> None:
         timer = {"message_auto_delete_time": seconds}
@@ -121,11 +111,10 @@ class Telegram(Groups):
     def edit(self, message: Message, text: str) -> None:
         message.text, message.html, message.entities = text, escape(text), commands_in(text)
         message.edits += 1
-        message.edit_date = int(self.now())
-        self.notify_bot(message, "edited_message")
+        self.report_edit(message)
 
-    def false_edit(self, message: Message) -> None:
-        """Report an edit, dated now, that changed nothing, as a reaction can."""
+    def report_edit(self, message: Message) -> None:
+        """Date it now. Telegram may report one that changed nothing, as after a reaction."""
         message.edit_date = int(self.now())
         self.notify_bot(message, "edited_message")
 
@@ -151,10 +140,11 @@ class Telegram(Groups):
         tap = Tap(str(next(self._ids)), user, self.now())
         self.open_taps[tap.id] = tap
         message.chat.seen_users.add(user.id)
+        inaccessible = {"chat": message.chat.json(), "message_id": message.id, "date": 0}
         query = {
             "id": tap.id,
-            "from": to_json.user(user),
-            "message": to_json.tapped_message(message),
+            "from": user.json(),
+            "message": inaccessible if message.deleted else message.json(),
             "chat_instance": str(message.chat.id),
             "data": data,
         }
@@ -165,7 +155,6 @@ class Telegram(Groups):
         """Open a `start` link, or a `startgroup` link and choose this group."""
         match start_link(url, self.bot):
             case "start", payload:
-                self.unblock(user)
                 return self.send(user, self.private(user), f"/start {payload}".strip())
             case "startgroup", payload if group:
                 if not group.member(self.bot).present:
@@ -174,11 +163,8 @@ class Telegram(Groups):
         raise ValueError(f"Not a link that starts this bot: {url}")
 
     def block(self, user: User) -> None:
-        """The user blocks the bot."""
+        """The user blocks the bot, until they next write to it."""
         self._set_blocked(user, True)
-
-    def unblock(self, user: User) -> None:
-        self._set_blocked(user, False)
 
     def rename(self, user: User, name: str) -> None:
         """The bot learns of it from the user's next message or tap."""
@@ -204,7 +190,7 @@ class Telegram(Groups):
         if chat.upgraded_to:
             raise ValueError(f"{chat.title} has been upgraded; write in the supergroup")
         if chat.type == "private":
-            self.unblock(user)
+            self._set_blocked(user, False)
             user.started_bot = True
         message = self.append(chat, user, text)
         message.reply_to = reply_to

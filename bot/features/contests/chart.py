@@ -37,7 +37,8 @@ def race_chart(
     series = np.array([row for _name, row, _colour in runners] or [np.zeros(1)])
     names_width = max((width_of(name, BODY) for name, *_rest in runners), default=0)
     names_left = RIGHT - names_width
-    plot = Timeline.draw(canvas, series, names_left - 16, top, bottom, _("Questions"))
+    plot = Timeline(series, names_left - 16, top, bottom)
+    plot.draw_grid(canvas, _("Questions"))
     heights = spread(plot.y(series[:, -1]), top, bottom)
     for index, (name, row, colour) in reversed(list(enumerate(runners))):
         x, y = plot.path(row)

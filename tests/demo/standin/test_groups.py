@@ -33,7 +33,7 @@ async def test_an_admin_bot_hears_everything(tg, room, bo, heard):
 async def test_an_edit_keeps_its_date_and_may_be_false(tg, room, bo, heard):
     message = tg.send(bo, room, "/me")
     tg.clock.skip(timedelta(minutes=1))
-    tg.false_edit(message)
+    tg.report_edit(message)
     sent, edited = (update.effective_message for update in await heard())
     assert (edited.text, edited.date) == (sent.text, sent.date)
     assert edited.edit_date - sent.date == timedelta(minutes=1)

@@ -5,9 +5,7 @@ from aiohttp import ClientSession
 from telegram.error import NetworkError
 
 from bot.demo.standin import Fault, Telegram
-from bot.demo.standin.errors import ApiError
-from bot.demo.standin.faults import Faults
-from bot.demo.standin.flood import FloodLimits
+from bot.demo.standin.errors import ApiError, Faults, FloodLimits
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from itertools import product
 
 import pytest
 
-from bot.cli.score_table import advice_words
+from bot.cli.score_output import advice_words
 from bot.features.advice.views import advice, advice_line
 from bot.telegram.html import plain
 from questions.scoring import Advice, Verdict

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from bot.app import ROUTES
-from bot.demo.standin.faults import Fault
+from bot.demo.standin.errors import Fault
 
 WORKED = "20 35 42 48 60 95"
 

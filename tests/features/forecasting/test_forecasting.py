@@ -140,7 +140,7 @@ async def test_editing_a_reply_revises_it_but_a_false_edit_does_not(game, card, 
     await game.wait(seconds=5)
     assert "2 · 3 · 4 · 5 · 6 · 7" in (await bo.taps(card, "My forecast")).text
     await bo.replies(card, WORKED)
-    game.tg.false_edit(reply)
+    game.tg.report_edit(reply)
     await game.wait(seconds=5)
     assert WORKED_ECHO in (await bo.taps(card, "My forecast")).text
 

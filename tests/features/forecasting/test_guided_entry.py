@@ -63,7 +63,7 @@ async def test_edits_and_replies_reach_their_own_question(game, card, ada, bo):
     line = bo.sent
     await bo.whispers("21 31 42 48 60 95", reply_to=receipt)
     for message in (step, line):
-        assert await bo.private.answer_to(lambda m=message: game.tg.false_edit(m)) is None
+        assert await bo.private.answer_to(lambda m=message: game.tg.report_edit(m)) is None
     assert "21 · 31 · 42" in await saved(bo, card)
 
     assert "Saved: 1 · 2 · 3 · 4 · 5 · 7" in (await edits(bo, line, "1 2 3 4 5 7")).text

@@ -49,7 +49,7 @@ async def test_a_slip_in_the_group_is_settled_in_private(game, group, ada, bo, c
     assert "private chat" in group.last.text and "200" not in group.last.text
     await bo.taps(bo.private.last, "I mean A")
     assert "Saved: 1200 · 1300" in bo.private.last.text
-    assert await group.answer_to(lambda: game.tg.false_edit(reply)) is None
+    assert await group.answer_to(lambda: game.tg.report_edit(reply)) is None
 
     await bo.replies(card, "20 85 42 48 60 95")
     await bo.taps(bo.private.last, "Fix it here")
@@ -59,7 +59,7 @@ async def test_a_slip_in_the_group_is_settled_in_private(game, group, ada, bo, c
 async def test_a_reply_edited_into_chat_still_stands(game, group, card, bo):
     reply = await bo.replies(card, "1 2 3 4 5 6")
     assert "still stands" in (await group.answer_to(lambda: game.tg.edit(reply, "oops"))).text
-    assert await group.answer_to(lambda: game.tg.false_edit(reply)) is None
+    assert await group.answer_to(lambda: game.tg.report_edit(reply)) is None
     assert "1 · 2 · 3" in (await bo.taps(card, "My forecast")).text
 
 

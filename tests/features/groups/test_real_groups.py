@@ -5,7 +5,6 @@ from sqlalchemy import delete, func, select
 
 from bot.app import ROUTES
 from bot.delivery.muted_chats import MOST_HELD
-from bot.demo.standin import to_json
 from bot.demo.standin.model import Member
 from bot.runtime import menus
 from storage.tables import Outbox, Player
@@ -106,7 +105,7 @@ async def test_whoever_has_gone_gets_nothing_more_of_the_group(game, group, card
     link = (await bo.taps(card, "Forecast")).url
     getattr(game.tg, how)(group.chat, bo.user)
     seen = len(bo.private.posts)
-    game.tg.false_edit(reply)
+    game.tg.report_edit(reply)
     assert "can't see you" in (await bo.taps(card, "Forecast")).text
     assert "can't see you" in (await bo.whispers("1 2 3 4 5 6")).text
     await bo.private.answer_to(lambda: game.tg.follow(bo.user, link))
@@ -122,7 +121,7 @@ async def test_a_reaction_does_not_bring_back_a_deleted_player(game, card, bo):
     reply = await bo.replies(card, WORKED)
     await game.service.database.write(lambda db: db.execute(delete(Player).filter_by(name="Bo")))
     await game.wait(minutes=2)
-    game.tg.false_edit(reply)
+    game.tg.report_edit(reply)
     await game.settle()
     assert await game.read(lambda db: db.get(Player, bo.user.id)) is None
 
@@ -163,7 +162,7 @@ async def test_only_commands_meant_for_this_bot_are_run(game, group, card, ada):
         assert await ada.says(text) is None
     assert await ada.says("/void@other_bot 1", reply_to=card) is None
     game.tg.edit(ada.sent, "/void 1")
-    forwarded = to_json.message(game.tg.append(group.chat, ada.user, "/void 1"))
+    forwarded = game.tg.append(group.chat, ada.user, "/void 1").json()
     forwarded["forward_origin"] = {"type": "hidden_user", "date": 1, "sender_user_name": "Bo"}
     assert await group.answer_to(lambda: game.tg.updates.push("message", forwarded)) is None
     assert "/help" in (await ada.says("/weather@sixbreak_bot")).text
@@ -189,14 +188,14 @@ async def test_updates_that_cannot_be_read_stop_no_other(game, group, card, bo, 
     def reply(who, **changes):
         message = game.tg.append(group.chat, who.user, WORKED)
         message.reply_to = card
-        game.tg.updates.push("message", to_json.message(message) | changes)
+        game.tg.updates.push("message", message.json() | changes)
 
     game.tg.updates.push_unparsable()
     game.tg.updates.push_raw({"message": 5, "something_new": {}})
     for changes in ({"date": 10**30}, {"date": -1}, {"message_id": 2**70}, {"text": None}):
         reply(cy, **changes)
     reply(cy, text="1e999 " * 6)
-    reply(bo, **{"from": to_json.user(bo.user) | {"first_name": "Bo\ud83d\0"}}, text=WORKED + "\0")
+    reply(bo, **{"from": bo.user.json() | {"first_name": "Bo\ud83d\0"}}, text=WORKED + "\0")
     await game.settle()
     assert "1 forecast " in card.text
 

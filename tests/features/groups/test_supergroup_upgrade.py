@@ -1,7 +1,7 @@
 import pytest
 from sqlalchemy import func, select
 
-from bot.demo.standin.faults import Fault
+from bot.demo.standin.errors import Fault
 from bot.routing import Priority
 from bot.routing.outgoing import ready_message
 from bot.telegram import calls

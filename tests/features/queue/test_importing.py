@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook
 
-from bot.demo.standin.faults import Fault
+from bot.demo.standin.errors import Fault
 from tests.support.scheduling import asked, queues, riddles, until, uploads
 
 EXAMPLE = (Path(__file__).parents[3] / "examples" / "pack.csv").read_bytes()

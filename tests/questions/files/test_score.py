@@ -151,7 +151,7 @@ def test_names_stay_text_in_every_output(options):
 
 
 def test_the_standings_line_up_from_one_slice_to_the_next(monkeypatch):
-    monkeypatch.setattr("bot.cli.score_machine.SLICE", 2)
+    monkeypatch.setattr("bot.cli.score_output.SLICE", 2)
     assert run("score", (EXAMPLES / "forecasts.csv").read_bytes()).stdout.splitlines()[2:6] == [
         "Rank  Player  Answered  Points       L       M       N  Advice",
         "   1  Ada            4  +182.6  +181.4   +91.8   6,024  too early to tell",
@@ -163,7 +163,7 @@ def test_the_standings_line_up_from_one_slice_to_the_next(monkeypatch):
 def test_output_is_whole_when_written_in_slices(monkeypatch):
     content = export(NAMES)
     whole = scored(content), run("score", content, "--format", "csv").stdout
-    monkeypatch.setattr("bot.cli.score_machine.SLICE", 3)
+    monkeypatch.setattr("bot.cli.score_output.SLICE", 3)
     monkeypatch.setattr("questions.files.reader.BATCH_ROWS", 4)
     assert (scored(content), run("score", content, "--format", "csv").stdout) == whole
 
