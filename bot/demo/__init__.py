@@ -47,7 +47,7 @@ async def running(port: int = 0) -> AsyncIterator[str]:
         scenario = Scenario(tg, service.next_deadline)
         address = await stack.enter_async_context(serving_page(scenario, port))
         tasks = await stack.enter_async_context(asyncio.TaskGroup())
-        for job in (service.run(), scenario.rivals.play()):
+        for job in (service.run(), scenario.play_rivals()):
             stack.callback(tasks.create_task(job).cancel)
         await scenario.open()
         yield address

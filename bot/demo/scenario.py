@@ -9,7 +9,7 @@ from math import floor, log10
 from random import Random
 from statistics import NormalDist
 
-from bot.demo.standin import Chat, Message, Telegram
+from bot.demo.standin import Message, Telegram
 from bot.demo.standin.waiting import happens
 from bot.telegram.buttons import Action, parse_callback_data
 from bot.text.shared_buttons import FORECAST, STEP_OUT
@@ -27,45 +27,6 @@ OPENING = (
 )
 _NUMBER = r"(-?)[^\d\s]?(\d[\d.,]*(?:e-?\d+)?)"
 _RANGE = re.compile(rf"^Range {_NUMBER} to {_NUMBER}(.*)", re.MULTILINE)
-
-
-class Scenario:
-    opening_card: Message
-
-    def __init__(
-        self, tg: Telegram, next_deadline: Callable[[], Awaitable[datetime | None]]
-    ) -> None:
-        self.tg = tg
-        self.next_deadline = next_deadline
-        self.seats = {"organiser": tg.add_user("Alex"), "member": tg.add_user("Sam")}
-        # Whoever enters an answer is not ranked on it, so the first question is someone else's.
-        self.host = tg.add_user("Quinn (simulated)")
-        self.group = tg.add_group("Friday Forecasters", self.host, self.seats.values())
-        tg.promote(self.group, self.seats["organiser"])
-        self.rivals = Rivals(tg, self.group)
-        self.opened = asyncio.Event()
-
-    async def open(self) -> None:
-        tg, messages = self.tg, self.group.messages
-        tg.add_bot(self.group, self.host)
-        await happens(lambda: messages[-1].sender is tg.bot, within=30)
-        tg.send(self.host, tg.private(self.host), OPENING)
-        if not await happens(lambda: any(map(is_open_card, messages)), within=30):
-            raise RuntimeError(f"No question was posted: {tg.private(self.host).messages[-1].text}")
-        self.opening_card = next(filter(is_open_card, messages))
-        await happens(lambda: self.rivals.idle)
-        self.opened.set()
-
-    async def skip(self, duration: timedelta | None) -> bool:
-        """Move time on, by default to the next deadline; False if there is none."""
-        # Telegram drops what has waited too long, so let everyone finish first.
-        await happens(lambda: self.rivals.idle and not self.tg.pending_updates)
-        if duration is None:
-            if not (deadline := await self.next_deadline()):
-                return False
-            duration = max(deadline - self.tg.clock.now(), timedelta())
-        self.tg.clock.skip(duration)
-        return True
 
 
 @dataclass(frozen=True)
@@ -92,6 +53,76 @@ RIVALS = (
 )
 
 
+class Scenario:
+    opening_card: Message
+
+    def __init__(
+        self, tg: Telegram, next_deadline: Callable[[], Awaitable[datetime | None]]
+    ) -> None:
+        self.tg = tg
+        self.next_deadline = next_deadline
+        self.seats = {"organiser": tg.add_user("Alex"), "member": tg.add_user("Sam")}
+        # Whoever enters an answer is not ranked on it, so the first question is someone else's.
+        self.host = tg.add_user("Quinn (simulated)")
+        self.group = tg.add_group("Friday Forecasters", self.host, self.seats.values())
+        tg.promote(self.group, self.seats["organiser"])
+        self._rivals = {rival: tg.add_user(rival.name) for rival in RIVALS}
+        for user in self._rivals.values():
+            tg.join(self.group, user)
+        self._read = 0  # how many of the group's messages the rivals have read
+        self.opened = asyncio.Event()
+
+    async def open(self) -> None:
+        tg, messages = self.tg, self.group.messages
+        tg.add_bot(self.group, self.host)
+        await happens(lambda: messages[-1].sender is tg.bot, within=30)
+        tg.send(self.host, tg.private(self.host), OPENING)
+        if not await happens(lambda: any(map(is_open_card, messages)), within=30):
+            raise RuntimeError(f"No question was posted: {tg.private(self.host).messages[-1].text}")
+        self.opening_card = next(filter(is_open_card, messages))
+        await happens(lambda: self._all_read)
+        self.opened.set()
+
+    async def skip(self, duration: timedelta | None) -> bool:
+        """Move time on, by default to the next deadline; False if there is none."""
+        # Telegram drops what has waited too long, so let everyone finish first.
+        await happens(lambda: self._all_read and not self.tg.pending_updates)
+        if duration is None:
+            if not (deadline := await self.next_deadline()):
+                return False
+            duration = max(deadline - self.tg.clock.now(), timedelta())
+        self.tg.clock.skip(duration)
+        return True
+
+    @property
+    def _all_read(self) -> bool:
+        return self._read == len(self.group.messages)
+
+    async def play_rivals(self) -> None:
+        """They know only what a card shows, and play through the chat."""
+        while True:
+            if await happens(lambda: not self._all_read):
+                if is_open_card(card := self.group.messages[self._read]):
+                    await asyncio.gather(*(self._answer(rival, card) for rival in RIVALS))
+                self._read += 1
+
+    async def _answer(self, rival: Rival, card: Message) -> None:
+        tg, user = self.tg, self._rivals[rival]
+        numbers, forecast = rival.forecast(card.text), button_data(card, FORECAST)
+        if not numbers or not forecast:
+            return
+        if rival.in_public:
+            tg.send(user, self.group, numbers, reply_to=card)
+            return
+        tap = tg.tap_data(user, card, forecast)
+        if await happens(lambda: tap.answered) and tap.url:
+            await self._wait_for_reply(tg.follow(user, tap.url))
+            await self._wait_for_reply(tg.send(user, tg.private(user), numbers))
+
+    async def _wait_for_reply(self, sent: Message) -> None:
+        await happens(lambda: sent.chat.messages[-1] is not sent)
+
+
 def button_data(message: Message, action: Action[int]) -> str | None:
     """What the message's button for this action sends, if it has one."""
     sent = (button.data for button in message.buttons if button.data)
@@ -101,44 +132,6 @@ def button_data(message: Message, action: Action[int]) -> str | None:
 def is_open_card(message: Message) -> bool:
     """A list of open questions also has Forecast buttons, but only a card can be stepped out of."""
     return bool(button_data(message, STEP_OUT))
-
-
-class Rivals:
-    """They know only what a card shows, and play through the chat."""
-
-    def __init__(self, tg: Telegram, group: Chat) -> None:
-        self._tg, self._group = tg, group
-        self._users = {rival: tg.add_user(rival.name) for rival in RIVALS}
-        self._read = 0
-        for user in self._users.values():
-            tg.join(group, user)
-
-    @property
-    def idle(self) -> bool:
-        return self._read == len(self._group.messages)
-
-    async def play(self) -> None:
-        while True:
-            if await happens(lambda: not self.idle):
-                if is_open_card(card := self._group.messages[self._read]):
-                    await asyncio.gather(*(self._answer(rival, card) for rival in RIVALS))
-                self._read += 1
-
-    async def _answer(self, rival: Rival, card: Message) -> None:
-        tg, user = self._tg, self._users[rival]
-        numbers, forecast = rival.forecast(card.text), button_data(card, FORECAST)
-        if not numbers or not forecast:
-            return
-        if rival.in_public:
-            tg.send(user, self._group, numbers, reply_to=card)
-            return
-        tap = tg.tap_data(user, card, forecast)
-        if await happens(lambda: tap.answered) and tap.url:
-            await self._wait_for_reply(tg.follow(user, tap.url))
-            await self._wait_for_reply(tg.send(user, tg.private(user), numbers))
-
-    async def _wait_for_reply(self, sent: Message) -> None:
-        await happens(lambda: sent.chat.messages[-1] is not sent)
 
 
 def _spec(card: str) -> ScoringSpec | None:
