@@ -34,7 +34,7 @@ from bot.features import (
 from bot.features.reminders.posts import REMIND
 from bot.feed_client import FeedClient
 from bot.retry import retry_forever
-from bot.routing import Router, Services, commands, zone_prompt
+from bot.routing import Router, Services, commands, prompts, zone_prompt
 from bot.runtime.intake import Intake
 from bot.runtime.leader import LeaderSession
 from bot.settings import Settings
@@ -49,6 +49,7 @@ from storage.privacy.returning import REVIEW
 
 ROUTES = Router(
     commands.router,
+    prompts.router,
     zone_prompt.router,
     # The features.
     advice.router,

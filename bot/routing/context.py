@@ -137,7 +137,9 @@ class Context(UnitOfWork):
     def start_conversation(self, state: object) -> None:
         """Hand the player's next private message, and this dataclass, to its handler."""
         stored = to_jsonable_python(state)
-        conversations.begin(self.db, self.player.id, type(state).__name__, stored)
+        conversations.begin(
+            self.db, self.player.id, type(state).__name__, stored, self.processed_at
+        )
 
     def conversation(self, kind: type[T]) -> T | None:
         """The player's state, if they are in a conversation of this kind."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bot.routing.commands import run_command
 from bot.routing.context import Context
 from bot.routing.outgoing import Priority, enqueue
+from bot.routing.prompts import leaves_prompt
 from bot.routing.rate_limits import RateLimiter
 from bot.routing.router import Incoming
 from bot.routing.work import UnitOfWork
@@ -119,6 +120,8 @@ def _route(ctx: Context) -> None:
         case MessageReceived() if ctx.anonymous:
             _press(ctx, _named_button(ctx, event.text))
         case MessageReceived() if take_typed_zone(ctx, event):
+            pass
+        case MessageReceived() if leaves_prompt(ctx, event):
             pass
         case _ if messages[Incoming.BEFORE_CONVERSATION](ctx, event):
             pass

@@ -103,6 +103,8 @@ class Router:
         self.buttons: dict[object, ButtonRoute] = {}
         self.choices: dict[str, Handler] = {}
         self.conversations: dict[str, Handler] = {}
+        self.prompts: dict[str, Handler] = {}
+        self.steps_back: dict[str, Handler] = {}
         self.messages: dict[Incoming, Handler] = {}
         self.start_links: dict[str, Handler] = {}
         self.events: dict[type, Handler] = {}
@@ -168,6 +170,17 @@ class Router:
     def conversation(self, state: type) -> Callable[[F], F]:
         """Handle a private message from a player in this state, as `(ctx, received, state)`."""
         return _into(self.conversations, state.__name__, partial(_loading, state))
+
+    def prompt(self, state: type) -> Callable[[F], F]:
+        """Ask again, as `(ctx, state)`, in a conversation that takes any text as its answer.
+
+        Having this makes the conversation lapse, and end at "cancel" or "back": see `prompts.py`.
+        """
+        return _into(self.prompts, state.__name__, partial(_loading, state))
+
+    def step_back(self, state: type) -> Callable[[F], F]:
+        """Handle "back" at a prompt that can follow another, as `(ctx, state)`."""
+        return _into(self.steps_back, state.__name__, partial(_loading, state))
 
     def message(self, kind: Incoming) -> Callable[[F], F]:
         """Handle a message as `(ctx, received)`."""

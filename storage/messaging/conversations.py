@@ -14,13 +14,17 @@ from storage.tables import Conversation, Offer
 def current(db: Session, player_id: int) -> Conversation | None:
     row = db.get(Conversation, player_id)
     if row and row.interruption:
-        return Conversation(player_id=player_id, kind=row.interruption, state={})
+        return Conversation(
+            player_id=player_id, kind=row.interruption, state={}, asked_at=row.interrupted_at
+        )
     return row
 
 
-def begin(db: Session, player_id: int, kind: str, state: dict[str, Any]) -> None:
+def begin(db: Session, player_id: int, kind: str, state: dict[str, Any], now: datetime) -> None:
     """Start or update the player's one conversation."""
-    db.merge(Conversation(player_id=player_id, kind=kind, state=state, interruption=None))
+    db.merge(
+        Conversation(player_id=player_id, kind=kind, state=state, interruption=None, asked_at=now)
+    )
 
 
 def end(db: Session, player_id: int, kind: str | None = None) -> None:
@@ -30,11 +34,11 @@ def end(db: Session, player_id: int, kind: str | None = None) -> None:
     mentions.clear(db, player_id)
 
 
-def interrupt(db: Session, player_id: int, kind: type) -> None:
+def interrupt(db: Session, player_id: int, kind: type, now: datetime) -> None:
     """Start a stateless conversation, and keep any that is under way for `resume`."""
     row = db.get(Conversation, player_id)
     row = row or Conversation(player_id=player_id, kind=kind.__name__, state={})
-    row.interruption = kind.__name__
+    row.interruption, row.interrupted_at = kind.__name__, now
     db.add(row)
 
 
@@ -45,6 +49,12 @@ def resume(db: Session, player_id: int) -> None:
             end(db, player_id)
         else:
             row.interruption = None
+
+
+def leave(db: Session, player_id: int) -> None:
+    """End the current conversation, and go on with any that it interrupted."""
+    row = db.get(Conversation, player_id)
+    (resume if row and row.interruption else end)(db, player_id)
 
 
 def make_offer(

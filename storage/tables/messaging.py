@@ -93,6 +93,9 @@ class Conversation(SQLModel, table=True):
     state: dict[str, Any] = json()
     # The kind of a stateless conversation that comes first. This one goes on after it.
     interruption: str | None = None
+    # When each of the two last asked for something.
+    asked_at: datetime | None = None
+    interrupted_at: datetime | None = None
 
 
 class Mention(SQLModel, table=True):

@@ -30,6 +30,9 @@ class Move(StrEnum):
     CANCEL = auto()
 
 
+_EXITS = (Move.BACK, Move.RETURN, Move.CANCEL)
+
+
 class Pick(NamedTuple):
     """What a button does. ENTER has a value for the current step, and CHANGE has a step."""
 
@@ -93,6 +96,22 @@ def text_sent(ctx: Context, received: MessageReceived, wizard: AskWizard) -> Non
         _show(ctx, wizard, Refusal("It is not posted yet. Use the buttons."))
     else:
         _advance(ctx, wizard, typed=received.text)
+
+
+@router.prompt(AskWizard)
+def ask_again(ctx: Context, wizard: AskWizard) -> None:
+    _authorise(ctx, wizard)
+    _show(ctx, wizard)
+
+
+@router.step_back(AskWizard)
+def back_typed(ctx: Context, wizard: AskWizard) -> None:
+    """Does what the Back button does, or at the first step what Cancel does."""
+    exits = [i for i, pick in enumerate(wizard.picks) if pick.move in _EXITS]
+    if exits:
+        picked(ctx, wizard.token, exits[0])
+    else:
+        ask_again(ctx, wizard)
 
 
 @router.button(_PICK, in_groups=False)

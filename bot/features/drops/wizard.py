@@ -6,7 +6,7 @@ Posted buttons name each option by its place, so add a new option at the end of 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
@@ -29,9 +29,6 @@ from questions.schedule import EVERY_DAY, WEEKDAYS, Schedule, Source
 
 router = Router()
 
-# After this long, a message is about something else.
-_WAITS = timedelta(minutes=30)
-
 # Buttons that the first release posted, which are still in chats, have -1 in place of None.
 Answer = Annotated[int, Field(ge=-1)] | None
 
@@ -40,7 +37,6 @@ Answer = Annotated[int, Field(ge=-1)] | None
 class NamingSubject:
     group_id: int
     answers: list[int]
-    until: datetime
 
 
 class Step(NamedTuple):
@@ -142,23 +138,21 @@ def subject_typed(ctx: Context, received: MessageReceived, state: NamingSubject)
     text = received.text
     if not received.edited:
         ctx.end_conversation()
-    if (
-        received.edited
-        or ctx.now > state.until
-        or not text
-        or "|" in text
-        or has_many_numbers(text)
-    ):
+    if received.edited or not text or "|" in text or has_many_numbers(text):
         ctx.routes.messages[Incoming.NO_CONVERSATION](ctx, received)
         return
     ctx.authorise(state.group_id, Access.ORGANISER)
-    word = text.strip().lower()
-    if word in ("cancel", "stop"):
-        ctx.reply_about_group(_("Cancelled. No drop was added."))
-    elif word == "back":
-        _advance(ctx, state.answers[:-1])
-    else:
-        _advance(ctx, state.answers, text)
+    _advance(ctx, state.answers, text)
+
+
+@router.prompt(NamingSubject)
+def ask_again(ctx: Context, state: NamingSubject) -> None:
+    step_tapped(ctx, state.group_id, *state.answers)
+
+
+@router.step_back(NamingSubject)
+def back_typed(ctx: Context, state: NamingSubject) -> None:
+    step_tapped(ctx, state.group_id, *state.answers[:-1])
 
 
 def _advance(ctx: Context, answers: list[int], typed: str = "") -> None:
@@ -179,7 +173,7 @@ def _advance(ctx: Context, answers: list[int], typed: str = "") -> None:
             schedule = replace(schedule, source=parse_source(f"{name} {subject}"))
         else:
             if ask is _subject and ctx.private and not schedule.source.queue:
-                ctx.start_conversation(NamingSubject(ctx.group.id, answers, ctx.now + _WAITS))
+                ctx.start_conversation(NamingSubject(ctx.group.id, answers))
             note = views.zone_note(ctx.group, ctx.me, ctx.private) if ask is _time else None
             heading = lines(html("🗓 <b>New drop</b>"), join(" · ", labels))
             _prompt(ctx, paragraphs(heading, step.prompt, note), step, answers)

@@ -126,8 +126,9 @@ def _show(ctx: Context, news: Text | None = None) -> None:
     ctx.redraw(*views.menu(ctx.player, news))
 
 
-def _ask_for_nickname(ctx: Context) -> None:
-    conversations.interrupt(ctx.db, ctx.player.id, AwaitingNickname)
+@router.prompt(AwaitingNickname)
+def _ask_for_nickname(ctx: Context, _state: object = None) -> None:
+    conversations.interrupt(ctx.db, ctx.player.id, AwaitingNickname, ctx.processed_at)
     text = html("Send the name to show in all your groups (up to {n} characters).", n=MAX_NAME)
     own = PROFILE.button(_("Use my Telegram name"), Item.NO_NICKNAME)
     ctx.redraw(text, [[own] if ctx.player.nickname else [], [PROFILE.button(_("Back"), Item.MENU)]])

@@ -57,6 +57,11 @@ def invite(ctx: Context, group_id: int) -> None:
     ctx.reply_about_group(pack_views.HOW_TO_ADD)
 
 
+@router.prompt(AddingQuestions)
+def invite_again(ctx: Context, state: AddingQuestions) -> None:
+    invite(ctx, state.group_id)
+
+
 def receive(ctx: Context, *, text: str = "", file_id: str | None = None) -> None:
     # A preview lasts a day from when it is made, even if the pack waited through an outage.
     upload = Upload(group_id=ctx.group.id, player_id=ctx.player.id, sent_at=ctx.processed_at)
@@ -67,6 +72,7 @@ def receive(ctx: Context, *, text: str = "", file_id: str | None = None) -> None
 @router.conversation(AddingQuestions)
 def lines_pasted(ctx: Context, received: MessageReceived, state: AddingQuestions) -> None:
     ctx.authorise(state.group_id, Access.ORGANISER)
+    ctx.start_conversation(state)
     receive(ctx, text=received.text)
 
 
