@@ -1,6 +1,7 @@
 """`sixbreak check` and `sixbreak score`, which read a file and need no bot."""
 
 import gc
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 PROGRESS_FROM_BYTES = 1_000_000
 
 Format = Literal["table", "csv", "json"]
+# A hub's submission names its model only in its file's name, after the round's date.
+_SUBMISSION = re.compile(r"\d{4}-\d\d-\d\d-(.+)")
 _MARKS = {"point": ".", ".": ".", "comma": ",", ",": ",", "": ""}
 DecimalOption = Annotated[
     str,
@@ -95,6 +98,10 @@ def score(
     file: Annotated[
         Path, typer.Argument(help="A forecast table in CSV or xlsx, or - for standard input.")
     ],
+    truth: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The answers, such as a forecast hub's target data."),
+    ] = None,
     rule: Annotated[
         str | None,
         typer.Option(
@@ -121,9 +128,18 @@ def score(
     try:
         chosen, mark = None if rule is None else parse_rule(rule), decimal_mark(decimal)
         data = read_file(file, LIMITS)
+        answers = None if truth is None else read_file(truth, LIMITS)
+        submission = _SUBMISSION.fullmatch(file.stem)
         with progress(data) as reached:
-            forecasts = read_forecasts(data, rule=chosen, decimal=mark, reached=reached)
-            del data
+            forecasts = read_forecasts(
+                data,
+                rule=chosen,
+                decimal=mark,
+                truth=answers,
+                model=submission[1] if submission else "",
+                reached=reached,
+            )
+            del data, answers
             results = score_forecasts(forecasts)
         if form == "table":
             say(score_output.as_table(results, each))

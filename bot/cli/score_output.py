@@ -13,7 +13,7 @@ from bot.cli.output import counted
 from questions.files.cells import text_cell
 from questions.files.forecasts import Forecasts, Results
 from questions.notation import Notation
-from questions.scoring import Advice, tenths
+from questions.scoring import Advice, Ints, tenths
 
 WIDEST_TEXT = 40
 EXAMPLES = 5
@@ -40,9 +40,8 @@ def as_table(results: Results, each: bool) -> Iterator[str]:
 def notes(forecasts: Forecasts) -> Iterator[str]:
     """Whatever was assumed or left out."""
     if len(lines := forecasts.unanswered_lines):
-        shown = ", ".join(map(str, lines[:EXAMPLES])) + ", …" * (len(lines) > EXAMPLES)
-        label = "line" if len(lines) == 1 else "lines"
-        yield f"{counted(len(lines), 'row')} with no answer yet, left unscored: {label} {shown}."
+        yield f"{counted(len(lines), 'row')} with no answer yet, left unscored: {_lines(lines)}."
+    yield from _outside_range(forecasts)
     if unranked := np.count_nonzero(~forecasts.ranked):
         yield f"{counted(int(unranked), 'unranked row')} counted for advice but not for points."
     if len(derived := np.flatnonzero(forecasts.derived)):
@@ -57,6 +56,29 @@ def notes(forecasts: Forecasts) -> Iterator[str]:
         if len(derived) > EXAMPLES:
             yield f"  and {len(derived) - EXAMPLES:,} more"
     yield from map(str, forecasts.notes)
+
+
+def _lines(lines: Ints) -> str:
+    shown = ", ".join(map(str, lines[:EXAMPLES])) + ", …" * (len(lines) > EXAMPLES)
+    return f"{'line' if len(lines) == 1 else 'lines'} {shown}"
+
+
+def _outside_range(forecasts: Forecasts) -> Iterator[str]:
+    """These are scored as written, but often come from a slip of units, such as 45% for 0.45."""
+    low, high = (end[forecasts.question] for end in (forecasts.scales.low, forecasts.scales.high))
+    beyond = (forecasts.breaks[:, 0] > high) | (forecasts.breaks[:, -1] < low)
+    if len(lines := forecasts.lines[beyond]):
+        yield (
+            f"{counted(len(lines), 'forecast')} wholly outside the question's range, "
+            f"scored as written: {_lines(lines)}."
+        )
+    rows = np.flatnonzero((forecasts.answer < low) | (forecasts.answer > high))
+    _questions, first = np.unique(forecasts.question[rows], return_index=True)
+    if len(lines := np.sort(forecasts.lines[rows[first]])):
+        yield (
+            f"{counted(len(lines), 'answer')} outside the question's range, "
+            f"scored as written: {_lines(lines)}."
+        )
 
 
 def _standings(results: Results) -> Iterator[str]:

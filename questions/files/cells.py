@@ -16,6 +16,7 @@ _FLAGS = {
     **dict.fromkeys(("falsch", "faux", "falso", "onwaar", "ложь"), False),
 }
 _IS_LOG = {"": False, "linear": False, "lin": False, "log": True, "logarithmic": True}
+_TOTAL = re.compile(r"(?:(?:grand |sub ?)?totals?|sum|average|mean|summe|gesamt|итого|всего):?")
 # Apostrophes before the sign count too, so that guarding can always be undone.
 _FORMULA = re.compile(r"['\s\x00-\x1f]*[=+\-@＝＋－＠\t\r]")
 
@@ -55,6 +56,14 @@ def parse_is_log(cell: str) -> bool:
 
 def keyword(cell: str) -> str:
     return unicodedata.normalize("NFKC", plain_text(cell)).casefold().removesuffix(".")
+
+
+def is_blank(cell: str) -> bool:
+    return keyword(cell) in ("", "na", "n/a")
+
+
+def is_total(cell: str) -> bool:
+    return bool(_TOTAL.fullmatch(keyword(cell)))
 
 
 def text_cell(text: str) -> str:

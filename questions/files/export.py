@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from questions.files.cells import number_cell, text_cell
+from questions.files.layouts import LEVELS
 
 
 class ExportRow(NamedTuple):
@@ -30,17 +31,25 @@ class ExportRow(NamedTuple):
     points: float | None
 
 
-def forecast_lines(rows: Iterable[ExportRow]) -> Iterator[bytes]:
-    """The table as UTF-8, with the byte-order mark that Excel needs to know it."""
-    yield f"{','.join(ExportRow._fields)}\r\n".encode("utf-8-sig")
+def forecast_lines(rows: Iterable[ExportRow], long: bool = False) -> Iterator[bytes]:
+    """The table as UTF-8, with the byte-order mark that Excel needs to know it.
+
+    A long table has a row for each percentile, and scoringutils' names for its columns.
+    """
+    titles: tuple[str, ...] = ExportRow._fields
+    if long:
+        titles = (*titles[:2], "model", "quantile_level", "predicted", "observed", *titles[10:])
+    yield f"{','.join(titles)}\r\n".encode("utf-8-sig")
     for row in rows:
-        breaks = (row.p01, row.p20, row.p40, row.p60, row.p80, row.p99)
-        cells = [_id_cell(row.question_id), text_cell(row.question), text_cell(row.player)]
-        cells += map(number_cell, (*breaks, row.answer, row.low, row.high))
+        who = f"{_id_cell(row.question_id)},{text_cell(row.question)},{text_cell(row.player)}"
+        breaks = map(number_cell, (row.p01, row.p20, row.p40, row.p60, row.p80, row.p99))
+        cells = [*map(number_cell, (row.answer, row.low, row.high))]
         cells += [row.scale, number_cell(row.step or None), number_cell(row.weight)]
         cells += [_id_cell(row.player_id), "true" if row.ranked else "false", row.rule]
         cells.append("" if row.points is None else f"{row.points:z.6f}")
-        yield f"{','.join(cells)}\r\n".encode(errors="replace")
+        rest = ",".join(cells)
+        for values in zip(LEVELS, breaks, strict=True) if long else [tuple(breaks)]:
+            yield f"{who},{','.join(values)},{rest}\r\n".encode(errors="replace")
 
 
 def forecast_csv(rows: Iterable[ExportRow]) -> bytes:

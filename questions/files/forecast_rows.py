@@ -2,15 +2,25 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from questions.files.cells import all_alike, keyword, parse_is_log, parse_ranked, plain_text
+from questions.files.cells import (
+    all_alike,
+    is_total,
+    keyword,
+    parse_is_log,
+    parse_ranked,
+    plain_text,
+)
+from questions.files.layouts import LONG, SETTINGS, player_columns, question_columns, value_columns
 from questions.files.number_cells import NumberReader
-from questions.files.reader import Batch, Layout, Table
+from questions.files.reader import TOTALS, Batch, Table
 from questions.files.sheets import RowError
 from questions.formatting import quoted
 from questions.i18n import _, sentences
@@ -21,39 +31,27 @@ from questions.scoring import Bools, Floats, Ints, Rule, Scales
 MAX_ERRORS = 50
 """Reading stops soon after this many, since more are seldom a new kind."""
 
-SETTINGS = ("answer", "low", "high", "step", "weight")
-LAYOUT = Layout(
-    required=("question_id", "player", *BREAK_NAMES, "answer"),
-    optional=("question", *SETTINGS[1:], "scale", "player_id", "ranked", "rule", "points"),
-    synonyms={
-        **{
-            spelling.format(int(name[1:])): name
-            for name in BREAK_NAMES
-            for spelling in ("p{}", "q{}", "q{:02}", "{}%", "p{}%")
-        },
-        **{"qid": "question_id", "forecaster": "player", "player name": "player"},
-        **{"outcome": "answer", "min": "low", "max": "high", "log": "scale"},
-    },
-    short_rows=False,
-)
-
 Faults = Iterator[tuple[int, str]]
 """A row's place and what is wrong there. Only the command line shows these."""
 
 
-class _Codes(dict[str, int]):
+class _Codes(dict[Any, int]):
     """A column of words that repeat, as small numbers. Each spelling is parsed once."""
 
-    def __init__(self, parse: Callable[[str], object]) -> None:
+    def __init__(self, parse: Callable[[Any], object]) -> None:
         self._parse = parse
         self.of_value: dict[object, int] = {}
 
-    def __missing__(self, cell: str) -> int:
+    def __missing__(self, cell: object) -> int:
         self[cell] = self.of_value.setdefault(self._parse(cell), len(self.of_value))
         return self[cell]
 
-    def read(self, column: str, batch: Batch) -> Ints:
-        cells = batch.columns.get(column) or ("",) * len(batch.lines)
+    def read(self, columns: list[str], batch: Batch) -> Ints:
+        """Several columns are parsed together, as a tuple."""
+        given = [batch.columns[name] for name in columns if name in batch.columns]
+        cells: tuple[Any, ...] = given[0] if given else ("",) * len(batch.lines)
+        if len(given) > 1:
+            cells = tuple(zip(*given, strict=True))
         try:
             if all_alike(cells):
                 return np.full(len(cells), self[cells[0]])
@@ -70,6 +68,10 @@ class Rows(NamedTuple):
     columns: dict[str, NDArray[Any]]
     values: dict[str, list[Any]]
     errors: list[RowError]
+
+    def only(self, rows: Ints) -> "Rows":
+        columns = {name: column[rows] for name, column in self.columns.items()}
+        return self._replace(lines=self.lines[rows], breaks=self.breaks[rows], columns=columns)
 
     def decoded(self, column: str, dtype: type) -> NDArray[Any]:
         return np.asarray(np.array(self.values[column], dtype)[self.columns[column]])
@@ -96,25 +98,76 @@ def parse_rule(text: str) -> Rule:
         raise Refusal("There is no rule {typed}. The rules: {choices}.", **shown) from None
 
 
-def read_rows(table: Table, decimal: str, with_rule: bool, reached: Callable[[int], None]) -> Rows:
-    """`reached` is told each line that the reading gets to."""
+def parse_level(cell: str) -> float:
+    """
+    >>> parse_level("0,200"), parse_level("0.6000000000000001"), parse_level("1%")
+    (0.2, 0.6, 0.01)
+    """
+    text = keyword(cell).replace(",", ".")
+    with suppress(ValueError):
+        level = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        if 0 <= level <= 1:
+            return round(level, 6)
+    raise Refusal("The quantile level is {typed}; write it from 0 to 1.", typed=quoted(cell))
+
+
+def read_rows(
+    table: Table,
+    batches: Iterable[Batch],
+    *,
+    decimal: str,
+    with_rule: bool,
+    model: str,
+    reached: Callable[[int], None],
+) -> Rows:
+    """`model` is the player if no column names one. `reached` is told each line that is read.
+
+    A long table's rows have one break each, and a `level`.
+    """
     remedy = _("Or give --decimal point or --decimal comma.")
-    numbers = NumberReader(table, BREAK_NAMES + SETTINGS, decimal, remedy)
+    long, breaks = table.layout in LONG, value_columns(table.layout)
+    level = table.layout.required[:1] if long else ()
+    numbers = NumberReader(table, level + breaks + SETTINGS, decimal, remedy)
+    sources = {"question_id": question_columns(table), "player": player_columns(table)}
+    label = cache(plain_text)
+
+    def question(cells: str | tuple[str, ...]) -> str | tuple[str, ...]:
+        if isinstance(cells, tuple):
+            return tuple(map(label, cells))
+        if not (text := plain_text(cells)) and sources["question_id"]:
+            raise Refusal("{column} has no value.", column=table.title(sources["question_id"][0]))
+        return text or "1"
+
+    def player(cells: str | tuple[str, ...]) -> str:
+        if not sources["player"] and "player_id" not in table.places:
+            return model
+        return plain_text(cells if isinstance(cells, str) else "-".join(cells))
+
     words = {
-        "question_id": _Codes(_question_id),
-        "player": _Codes(plain_text),
+        "question_id": _Codes(question),
+        "player": _Codes(player),
         "player_id": _Codes(plain_text),
         "scale": _Codes(parse_is_log),
         "ranked": _Codes(parse_ranked),
         "rule": _Codes(lambda cell: parse_rule(cell) if with_rule and cell.strip() else None),
     }
+    if long:
+        words["level"], sources["level"] = _Codes(parse_level), list(level)
     parts: defaultdict[str, list[NDArray[Any]]] = defaultdict(list)
     errors: list[RowError] = []
-    for batch in table.batches():
+    for batch in batches:
+        asked = words["question_id"].read(sources["question_id"], batch)
+        for name in sources["question_id"]:
+            del batch.columns[name]  # A column that names the question is no setting.
         read: dict[str, NDArray[Any]] = {
             "line": np.array(batch.lines, np.int64),
-            **{name: codes.read(name, batch) for name, codes in words.items()},
-            "breaks": np.stack([numbers.column(name, batch, True) for name in BREAK_NAMES], 1),
+            "question_id": asked,
+            **{
+                name: codes.read(sources.get(name, [name]), batch)
+                for name, codes in words.items()
+                if name != "question_id"
+            },
+            "breaks": np.stack([numbers.column(name, batch, not long) for name in breaks], 1),
             **{name: numbers.column(name, batch) for name in SETTINGS},
         }
         good = ~np.isin(read["line"], list(dict(batch.errors))) if batch.errors else ...
@@ -126,16 +179,12 @@ def read_rows(table: Table, decimal: str, with_rule: bool, reached: Callable[[in
         if batch.lines:
             reached(batch.lines[-1])
     if not errors and not any(map(len, parts["line"])):
+        if long:
+            raise Refusal("There are no quantile forecasts under the header.")
         raise Refusal("There are no forecasts under the header.")
     columns = {name: np.concatenate(parts.pop(name)) for name in list(parts)}
     values_of = {name: list(codes.of_value) for name, codes in words.items()}
     return Rows(columns.pop("line"), columns.pop("breaks"), columns, values_of, errors)
-
-
-def _question_id(cell: str) -> str:
-    if not (text := plain_text(cell)):
-        raise Refusal("question_id has no value.")
-    return text
 
 
 def first_alike(keys: NDArray[Any]) -> Ints:
@@ -149,13 +198,47 @@ def first_alike(keys: NDArray[Any]) -> Ints:
 
 
 def faults(rows: Rows, player: Ints) -> Iterator[RowError]:
-    for found in (_unordered(rows), _unclear_players(rows, player), _conflicts(rows)):
-        yield from (RowError(int(rows.lines[row]), sentences(why)) for row, why in found)
+    for found in (_unordered(rows), _unclear_players(rows, player), _totals(rows)):
+        yield from _on_lines(rows, found)
+
+
+def conflicts(rows: Rows) -> Iterator[RowError]:
+    return _on_lines(rows, _conflicts(rows))
+
+
+def _on_lines(rows: Rows, found: Faults) -> Iterator[RowError]:
+    return (RowError(int(rows.lines[row]), sentences(why)) for row, why in found)
+
+
+def level_rounding_errors(breaks: Floats) -> None:
+    """Make a tie of each crossing that is only the rounding of a double or a single float.
+
+    >>> breaks = np.array([[0, 0.1 + 0.2, 0.3, 1, 2, 3], [0, 0.31, 0.3, 1, 2, 3]])
+    >>> level_rounding_errors(breaks)
+    >>> (breaks[:, 1] == breaks[:, 2]).tolist()
+    [True, False]
+    """
+    crossed = np.flatnonzero((breaks[:, 1:] < breaks[:, :-1]).any(axis=1))
+    given = breaks[crossed]
+    rising = np.maximum.accumulate(given, axis=1)
+    double = 1e-14 * np.abs(given).max(axis=1, keepdims=True)
+    # Seven digits can all be meant, so such a slip must also be nothing beside the row's width.
+    single = np.minimum(2e-7 * np.abs(given), 1e-6 * np.ptp(given, axis=1, keepdims=True))
+    breaks[crossed] = np.where(rising - given <= np.maximum(double, single), rising, given)
+
+
+def _totals(rows: Rows) -> Faults:
+    """A row of totals that fills every cell would pass for a forecast."""
+    names = [is_total(name) or keyword(name) == "all" for name in rows.values["player"]]
+    suspects = np.flatnonzero(np.array(names)[rows.columns["player"]])
+    for row in suspects.tolist():
+        if is_total(rows.values["question_id"][rows.columns["question_id"][row]]):
+            yield row, str(TOTALS)
 
 
 def _unordered(rows: Rows) -> Faults:
     falls = rows.breaks[:, 1:] < rows.breaks[:, :-1]
-    for row in _some(np.asarray(falls.any(axis=1))):
+    for row in some(np.asarray(falls.any(axis=1))):
         i = int(falls[row].argmax())
         before, after = (f"{BREAK_NAMES[n]} ({rows.breaks[row, n]:.15g})" for n in (i, i + 1))
         yield row, f"{after} is below {before}. The six numbers must go from low to high."
@@ -164,13 +247,13 @@ def _unordered(rows: Rows) -> Faults:
 def _unclear_players(rows: Rows, player: Ints) -> Faults:
     name = rows.columns["player"]
     no_name, no_id = (rows.equal(column, "") for column in ("player", "player_id"))
-    for row in _some(no_name & no_id):
+    for row in some(no_name & no_id):
         yield row, "player has no value."
-    for row in _some(no_id & ~no_name & np.isin(name, name[~no_id])):
+    for row in some(no_id & ~no_name & np.isin(name, name[~no_id])):
         who = rows.shown("player", row)
         yield row, f"player_id has no value, though {who} has one on other lines."
     first = first_alike(rows.columns["question_id"] * len(player) + player)
-    for row in _some(first != np.arange(len(first))):
+    for row in some(first != np.arange(len(first))):
         who, what = rows.shown("player", row), rows.shown("question_id", row)
         why = f"{who} already forecast question {what} on line {rows.lines[first[row]]}."
         yield row, f"{why} Keep one row, or tell two players apart with a player_id column."
@@ -183,7 +266,7 @@ def _conflicts(rows: Rows) -> Faults:
         here, there = rows.shown(column, row), rows.shown(column, other)
         return f"{column} is {here}, but {there} on line {rows.lines[other]}."
 
-    for row in _some(np.isnan(rows.columns["low"]) != np.isnan(rows.columns["high"])):
+    for row in some(np.isnan(rows.columns["low"]) != np.isnan(rows.columns["high"])):
         yield row, "Give both low and high, or neither."
     question = rows.columns["question_id"]
     first = first_alike(question)
@@ -194,11 +277,11 @@ def _conflicts(rows: Rows) -> Faults:
     for column, blank in blanks.items():
         values = np.nan_to_num(rows.columns[column], nan=blank)
         model = first_answer if column == "answer" else first
-        for row in _some(values != values[model]):
+        for row in some(values != values[model]):
             why, what = contrast(column, row, model[row]), rows.shown("question_id", row)
             yield row, f"{why} Every row of question {what} needs the same {column}."
     rule, named = rows.columns["rule"], ~rows.equal("rule", None)
-    for row in _some(named & (rule != rule[named.argmax()]))[:1]:
+    for row in some(named & (rule != rule[named.argmax()]))[:1]:
         why = contrast("rule", row, int(named.argmax()))
         yield row, f"The {why} Points from two rules do not add up: choose with --rule."
 
@@ -215,5 +298,5 @@ def impossible_specs(scales: Scales, lines: Ints) -> Iterator[RowError]:
             yield RowError(line, refusal.reason)
 
 
-def _some(faulty: Bools) -> list[int]:
+def some(faulty: Bools) -> list[int]:
     return [int(row) for row in np.flatnonzero(faulty)[: MAX_ERRORS + 1]]

@@ -8,11 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from questions import scoring
-from questions.files import forecast_rows
+from questions.files import forecast_rows, long_tables
 from questions.files.derived_ranges import derive_ranges
-from questions.files.forecast_rows import LAYOUT, MAX_ERRORS, Rows
-from questions.files.reader import read_table
+from questions.files.forecast_rows import MAX_ERRORS, Rows
+from questions.files.layouts import LONG, layouts, player_columns, question_columns
+from questions.files.look_alikes import merge_look_alikes
+from questions.files.reader import Table, read_table
 from questions.files.sheets import Limits, RowError
+from questions.files.truth import read_truth
 from questions.i18n import Text, _, join_text
 from questions.refusal import Refusal
 from questions.scoring import AdviceTable, Bools, Floats, Ints, Rule, Scales
@@ -23,11 +26,11 @@ LIMITS = Limits(size=1_000_000_000, rows=5_000_000, unpacked_size=100_000_000, c
 class BadRows(Refusal):
     """The first fault on each bad line, up to MAX_ERRORS of them."""
 
-    def __init__(self, errors: Iterable[RowError]) -> None:
+    def __init__(self, table: Table, errors: Iterable[RowError]) -> None:
         first: dict[int, RowError] = {}
         for error in errors:
             first.setdefault(error.line, error)
-        self.errors = [first[line] for line in sorted(first)[:MAX_ERRORS]]
+        self.errors = table.explained([first[line] for line in sorted(first)[:MAX_ERRORS]])
         more = _("There are more bad rows after these.") if len(first) > MAX_ERRORS else None
         super().__init__(join_text("\n", [*self.errors, more]))
 
@@ -48,6 +51,7 @@ class Forecasts(NamedTuple):
     """For each question, whether its range was drawn from its forecasts."""
     names: list[str]
     player_ids: list[str] | None
+    lines: Ints
     unanswered_lines: Ints
     notes: list[Text]
 
@@ -57,15 +61,43 @@ def read_forecasts(
     *,
     rule: Rule | None = None,
     decimal: str = "",
+    truth: bytes | None = None,
+    model: str = "",
     reached: Callable[[int], None] = lambda line: None,
 ) -> Forecasts:
-    """Read a CSV or xlsx file, refusing it whole if any row is bad. `rule` overrides the file's."""
-    table = read_table(data, LAYOUT, LIMITS)
-    rows = forecast_rows.read_rows(table, decimal, rule is None, reached)
+    """Read a CSV or xlsx file, refusing it whole if any row is bad.
+
+    `rule` overrides the file's, and the file `truth` its answers. `model` is the player of a long
+    table that names none.
+    """
+    table = read_table(data, layouts(truth is not None), LIMITS)
+    long = table.layout in LONG
+    if truth is None and "answer" not in table.places:
+        raise Refusal(
+            "The table has no column named observed (or answer). "
+            "Add one, or give the hub's target data with --truth FILE."
+        )
+    rows = forecast_rows.read_rows(
+        table,
+        long_tables.quantile_batches(table) if long else table.batches(),
+        decimal=decimal,
+        with_rule=rule is None,
+        model=model or "model",
+        reached=reached,
+    )
     if not len(rows.lines):
-        raise BadRows(rows.errors)
+        raise BadRows(table, rows.errors)
+    named_by = _name_questions(table, rows, truth, decimal)
+    table.notes += merge_look_alikes(rows)
+    conflicts = list(forecast_rows.conflicts(rows))
+    if long:
+        forecast = rows.columns["question_id"] * len(rows.lines) + _identities(rows)
+        rows = long_tables.widened(rows, forecast_rows.first_alike(forecast), named_by)
+        if not len(rows.lines):
+            raise BadRows(table, rows.errors)
+    forecast_rows.level_rounding_errors(rows.breaks)
     who = _identities(rows)
-    errors = [*rows.errors, *forecast_rows.faults(rows, who)]
+    errors = [*rows.errors, *forecast_rows.faults(rows, who), *conflicts]
     codes, first, question = np.unique(
         rows.columns["question_id"], return_index=True, return_inverse=True
     )
@@ -74,7 +106,7 @@ def read_forecasts(
     judged = ~derived if errors else slice(None)
     impossible = forecast_rows.impossible_specs(scales[judged], rows.lines[first][judged])
     if errors := [*errors, *islice(impossible, MAX_ERRORS + 1)]:
-        raise BadRows(errors)
+        raise BadRows(table, errors)
 
     answered = ~np.isnan(rows.columns["answer"])
     players, player = np.unique(who[answered], return_inverse=True)
@@ -93,9 +125,30 @@ def read_forecasts(
         derived=derived & (np.bincount(question[answered], minlength=len(first)) > 0),
         names=names.tolist(),
         player_ids=ids.tolist() if "player_id" in table.places else None,
+        lines=rows.lines[answered],
         unanswered_lines=rows.lines[~answered],
         notes=table.notes,
     )
+
+
+def _name_questions(table: Table, rows: Rows, truth: bytes | None, decimal: str) -> str:
+    """Give each question its answer from `truth`, and one id. Returns the columns that name it."""
+    titles = {name: table.title(name) for name in question_columns(table)}
+    named_by, keys = ", ".join(titles.values()), rows.values["question_id"]
+    if table.layout.has_labels and titles.keys() - {"question_id"}:
+        table.notes.append(_("A question is named by {columns}.", columns=named_by))
+    if not player_columns(table) and "player_id" not in table.places:
+        table.notes.append(_("There is no model column, so all forecasts count as one player's."))
+    if truth is not None:
+        questions = keys if len(titles) > 1 else [(key,) for key in keys]
+        answers, notes = read_truth(truth, LIMITS, decimal, titles, questions)
+        rows.columns["answer"] = answers[rows.columns["question_id"]]
+        table.notes += notes
+        if "answer" in table.places:
+            table.notes.append(_("--truth replaces the column {name}.", name=table.title("answer")))
+    if len(titles) > 1:
+        rows.values["question_id"] = list(map(" / ".join, keys))
+    return named_by
 
 
 def _identities(rows: Rows) -> Ints:

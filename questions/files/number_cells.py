@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import orjson
 
-from questions.files.cells import Stored, all_alike, keyword
+from questions.files.cells import Stored, all_alike, is_blank
 from questions.files.reader import Batch, Table
 from questions.formatting import one_of, quoted
 from questions.i18n import Text, _
@@ -90,7 +90,7 @@ class NumberReader:
         """One cell's value, or None if blank. With `firm`, a known mark decides even 130,000."""
         if isinstance(cell, Stored):
             readings = [float(cell.removesuffix("%"))]
-        elif keyword(cell) in ("", "na", "n/a"):
+        elif is_blank(cell):
             return None
         else:
             check_currency(cell, unit)

@@ -9,9 +9,9 @@ from datetime import datetime, timedelta
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
-from questions.files.cells import keyword, parse_is_log, plain_text
+from questions.files.cells import is_total, keyword, parse_is_log, plain_text
 from questions.files.number_cells import NumberReader
-from questions.files.reader import Layout, NoHeader, Table, find_table, read_table
+from questions.files.reader import TOTALS, Layout, NoHeader, Table, find_table, read_table
 from questions.files.sheets import Limits, RowError, text_sheets
 from questions.formatting import format_date, one_of, quoted
 from questions.i18n import Text, format_count
@@ -48,7 +48,6 @@ LAYOUT = Layout(
 )
 
 _ASK = re.compile(r"^\s*/ask(?:@\w+)?\s", re.IGNORECASE)
-_TOTAL = re.compile(r"(?:(?:grand |sub ?)?totals?|sum|average):?", re.IGNORECASE)
 _NUMERIC = re.compile(r"(?<![\w/.:+-])(\d\d?)([/-])(\d\d?)(?:\2(\d{4}|\d\d))?(?![\w/:-])")
 # What a date looks like once a spreadsheet has lost its format: days since 1899, 2009 to 2091.
 _SERIAL = re.compile(r"[4-6]\d{4}(?:[.,]\d+)?")
@@ -90,7 +89,7 @@ def read_pack(
     `decimal` and `day_first` apply where the file itself does not show them.
     """
     try:
-        return _from_table(read_table(data, LAYOUT, LIMITS), now, zone, decimal, day_first)
+        return _from_table(read_table(data, [LAYOUT], LIMITS), now, zone, decimal, day_first)
     except Refusal as refusal:
         return Pack(errors=[RowError(0, refusal.reason)])
 
@@ -101,7 +100,7 @@ def read_pasted(text: str, *, now: datetime, zone: ZoneInfo, decimal: str = "") 
     try:
         LIMITS.check_size(len(text))
         try:
-            return _from_table(find_table(sheets, LAYOUT, LIMITS), now, zone, decimal, None)
+            return _from_table(find_table(sheets, [LAYOUT], LIMITS), now, zone, decimal, None)
         except NoHeader:
             return _from_lines(text, now, zone, decimal)
     except Refusal as refusal:
@@ -178,7 +177,7 @@ def _from_table(
     pack = Pack(errors=[error for batch in batches for error in batch.errors], notes=table.notes)
     _collect(pack, rows, lambda row: _draft(row, numbers, now, zone, day_first))
     pack.months = {line: _months_in(rows[line], zone) for line in pack.lines}
-    return pack
+    return replace(pack, errors=table.explained(pack.errors))
 
 
 def _months_in(fields: dict[str, str], zone: ZoneInfo) -> dict[str, Months]:
@@ -215,8 +214,8 @@ def _draft(
     words = {name: plain_text(cell) for name, cell in row.items()}
     if not words["question"]:
         raise Refusal("The question has no text.")
-    if _TOTAL.fullmatch(words["question"]):
-        raise Refusal("This is a row of totals, not a question. Remove it.")
+    if is_total(words["question"]):
+        raise Refusal(TOTALS)
     unit = words.get("unit") or unit_in_range(row["low"] + row["high"])
     if keyword(row.get("step", "")) == "none":
         row = {**row, "step": ""}

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice, takewhile
 from typing import NamedTuple, TypeVar
 
+from questions.files.cells import is_total, plain_text
 from questions.files.sheets import Limits, RowError, Sheet, decoded, text_sheets
 from questions.formatting import one_of, quoted
 from questions.i18n import Text, _, format_count, ngettext, sentences
@@ -22,18 +23,27 @@ MAX_COLUMNS = 500
 BATCH_ROWS = 500
 
 _REMARK = re.compile(r"[(\[][^()\[\]]*[)\]]")
-_PUNCTUATION = re.compile(r"[^\w%]|_")
+_DECIMAL = re.compile(r"\d*[.,]\d+")
+_PUNCTUATION = re.compile(r"[^\w%.]|_|\.(?!\d)")
+_NUMBER = re.compile(r"\W*\d[\d\W]*")
+TOTALS = _("This is a row of totals. Remove it.")
+_UNITS = _("This looks like a row of units. If so, remove it.")
 _LONGEST_TITLE = 100
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Layout:
-    """A kind of table. With `short_rows`, a row may leave off its last cells."""
+    """A kind of table. With `short_rows`, a row may leave off its last cells.
+
+    With `has_labels`, columns of any other name are read too. `described` is for refusals.
+    """
 
     required: tuple[str, ...]
     optional: tuple[str, ...]
     synonyms: Mapping[str, str]
     short_rows: bool
+    has_labels: bool = False
+    described: Mapping[str, str] = field(default_factory=dict)
 
     def column(self, title: str) -> str | None:
         return self.spellings.get(_bare(title))
@@ -41,6 +51,9 @@ class Layout:
     def missing_from(self, titles: list[str]) -> list[str]:
         named = set(map(self.column, titles))
         return [name for name in self.required if name not in named]
+
+    def share_missing(self, titles: list[str]) -> float:
+        return len(self.missing_from(titles)) / len(self.required)
 
     def unknown_in(self, titles: list[str]) -> list[str]:
         return [title for title in titles if title.strip() and not self.column(title)]
@@ -55,7 +68,7 @@ def _place_columns(line: int, cells: list[str], layout: Layout) -> dict[str, int
     """Place each column, refusing a header that would lose one without a word."""
     places: dict[str, int] = {}
     for place, title in enumerate(cells):
-        name = layout.column(title)
+        name = layout.column(title) or (_bare(title) if layout.has_labels else None)
         if name in places:
             raise Refusal(
                 "Line {line}: the columns {first} and {second} both mean {name}. "
@@ -68,6 +81,8 @@ def _place_columns(line: int, cells: list[str], layout: Layout) -> dict[str, int
         if name:
             places[name] = place
     absent = {_bare(name): name for name in layout.required + layout.optional if name not in places}
+    if layout.has_labels:
+        absent = {}  # Any name is a fair one for a label.
     for title in layout.unknown_in(cells):
         if near := get_close_matches(_bare(title), absent, n=1, cutoff=0.82):
             raise Refusal(
@@ -81,7 +96,7 @@ def _place_columns(line: int, cells: list[str], layout: Layout) -> dict[str, int
         raise Refusal(
             "Line {line}: the header has no column named {missing}. It needs {required}.",
             line=line,
-            missing=one_of(missing),
+            missing=one_of([layout.described.get(name, name) for name in missing]),
             required=", ".join(layout.required),
         )
     return places
@@ -90,10 +105,11 @@ def _place_columns(line: int, cells: list[str], layout: Layout) -> dict[str, int
 def _bare(title: str) -> str:
     """A title without case, spacing, punctuation or a remark in brackets.
 
-    >>> _bare(" Question ID "), _bare("Low (km)")
-    ('questionid', 'low')
+    >>> _bare(" Question ID "), _bare("Low (km)"), _bare("q_0,20")
+    ('questionid', 'low', 'q0.2')
     """
     plain = unicodedata.normalize("NFKC", title[:_LONGEST_TITLE]).casefold()
+    plain = _DECIMAL.sub(lambda number: f"{float(number[0].replace(',', '.')):g}", plain)
     return _PUNCTUATION.sub("", _REMARK.sub("", plain))
 
 
@@ -107,6 +123,12 @@ class Batch(NamedTuple):
     lines: list[int]
     columns: dict[str, tuple[str, ...]]
     errors: list[RowError]
+
+    def only(self, keep: list[bool]) -> "Batch":
+        if all(keep):
+            return self
+        columns = {name: tuple(compress(cells, keep)) for name, cells in self.columns.items()}
+        return Batch(list(compress(self.lines, keep)), columns, self.errors)
 
     def parse_each(self, cells: tuple[str, ...], parse: Callable[[str], T], bad: T) -> list[T]:
         """A column's values. A cell that is refused gets `bad`, and is added to the errors."""
@@ -125,12 +147,43 @@ class Table:
 
     def __init__(self, sheet: Sheet, line: int, titles: list[str], layout: Layout, limits: Limits):
         self.sheet, self._header_line, self._titles = sheet, line, titles
-        self._layout, self._limits = layout, limits
+        self.layout, self._limits = layout, limits
         self.places = _place_columns(line, titles, layout)
         # A separator at the end of the header adds no column.
         self._width = max(place for place, title in enumerate(titles) if title.strip()) + 1
-        unused = ", ".join(map(quoted, layout.unknown_in(titles)))
+        self.labels = [name for name in self.places if name not in layout.spellings.values()]
+        unused = "" if layout.has_labels else ", ".join(map(quoted, layout.unknown_in(titles)))
         self.notes = [_("Columns not used: {titles}.", titles=unused)] if unused else []
+
+    def title(self, column: str) -> str:
+        return plain_text(self._titles[self.places[column]])
+
+    def explained(self, errors: list[RowError]) -> list[RowError]:
+        """The errors, with those on a row of totals or of units saying that it is one."""
+        lines = {error.line for error in errors}
+        last = max(lines, default=0)
+        required = [self.places[name] for name in self.layout.required]
+        totals, units, first = set(), 0, True
+        for line, cells in takewhile(lambda row: row[0] <= last, self.sheet.rows()):
+            if line <= self._header_line or isinstance(cells, Text) or not (first or line in lines):
+                continue
+            if not (filled := [cell for cell in cells if cell.strip()]):
+                continue
+            needed = [
+                cells[place].strip(" -–—") if place < len(cells) else "" for place in required
+            ]
+            if is_total(filled[0]) and not all(needed):
+                totals.add(line)
+            elif first and any(needed[1:]) and not any("?" in cell for cell in filled):
+                units = 0 if any(map(_NUMBER.fullmatch, filled)) else line
+            first = False
+
+        def explain(line: int, message: Text) -> Text:
+            return (
+                TOTALS if line in totals else sentences(_UNITS if line == units else None, message)
+            )
+
+        return [RowError(error.line, explain(*error)) for error in errors]
 
     def batches(self) -> Iterator[Batch]:
         """The rows under the header, less the empty ones. Each call starts from the top."""
@@ -168,7 +221,7 @@ class Table:
             return None  # A workbook's cells cannot slip into another column.
         if "".join(cells[width:]).strip():
             remedy = _("Put double quotes around any value with {mark}.", mark=repr(separator))
-        elif len(cells) < width and not self._layout.short_rows:
+        elif len(cells) < width and not self.layout.short_rows:
             remedy = _("Give every column a cell, even an empty one.")
         else:
             return None
@@ -181,7 +234,7 @@ class Table:
         return sentences(counts, remedy)
 
 
-def read_table(data: bytes, layout: Layout, limits: Limits) -> Table:
+def read_table(data: bytes, layouts: Sequence[Layout], limits: Limits) -> Table:
     """Find the table in a CSV file or an xlsx workbook, told apart by content."""
     limits.check_size(len(data))
     if not data or data.isspace():
@@ -190,36 +243,52 @@ def read_table(data: bytes, layout: Layout, limits: Limits) -> Table:
         # Imported here because openpyxl takes longer to load than a small CSV file to score.
         from questions.files.xlsx import worksheets
 
-        return find_table(worksheets(data, limits), layout, limits)
-    return find_table(text_sheets(decoded(data)), layout, limits)
+        return find_table(worksheets(data, limits), layouts, limits)
+    open_text, notes = decoded(data)
+    table = find_table(text_sheets(open_text), layouts, limits)
+    table.notes[:0] = notes
+    return table
 
 
-def find_table(sheets: list[Sheet], layout: Layout, limits: Limits) -> Table:
-    """The table under the first row to name every required column, or else the most of them."""
-    found = [(sheet, *row) for sheet in sheets for row in _headers(sheet, layout)]
+def find_table(sheets: list[Sheet], layouts: Sequence[Layout], limits: Limits) -> Table:
+    """The table under the first row to name every column of a layout, or else the most of them."""
+    found = [(sheet, *header) for sheet in sheets for header in _headers(sheet, layouts)]
     if not found:
         why = _(
             "There is no header in the first {limit} lines. "
             "One row must name the columns: {names}.",
             limit=HEADER_SEARCH_ROWS,
-            names=", ".join(layout.required),
+            names=one_of([f"“{', '.join(layout.required)}”" for layout in layouts]),
         )
         raise NoHeader(why)
-    sheet, line, cells = min(found, key=lambda each: len(layout.missing_from(each[2])))
+    sheet, line, cells, layout = min(
+        found, key=lambda each: (each[3].share_missing(each[2]), _slips(*each[2:]))
+    )
     table = Table(sheet, line, cells, layout, limits)
     if sheet.name and any(each[0] is not sheet for each in found):
         table.notes.append(_("Only the sheet “{name}” was read.", name=sheet.name))
     return table
 
 
-def _headers(sheet: Sheet, layout: Layout) -> Iterator[tuple[int, list[str]]]:
+def _slips(titles: list[str], layout: Layout) -> int:
+    """Between layouts that lack as much, prefer the one whose own names the header uses."""
+    if not layout.missing_from(titles):
+        return 0
+    return -len({*map(_bare, titles)} & {*map(_bare, layout.required)})
+
+
+def _headers(sheet: Sheet, layouts: Sequence[Layout]) -> Iterator[tuple[int, list[str], Layout]]:
     """The rows near the top that name two columns or more, up to one that names all it must."""
     for line, cells in islice(sheet.rows(), HEADER_SEARCH_ROWS):
-        if isinstance(cells, Text) or len({*map(layout.column, cells[:MAX_COLUMNS])} - {None}) < 2:
+        if isinstance(cells, Text) or sum(map(bool, cells)) < 2:
             continue
-        if len(cells) > MAX_COLUMNS:
-            shown = {"line": line, "limit": MAX_COLUMNS}
-            raise Refusal("Line {line} has more than {limit} columns, the limit.", **shown)
-        yield line, cells
-        if not layout.missing_from(cells):
-            return
+        for layout in layouts:
+            named = {*map(layout.column, cells[:MAX_COLUMNS])} - {None}
+            if len(named) < 2 and not (layout.has_labels and named & {*layout.required}):
+                continue
+            if len(cells) > MAX_COLUMNS:
+                shown = {"line": line, "limit": MAX_COLUMNS}
+                raise Refusal("Line {line} has more than {limit} columns, the limit.", **shown)
+            yield line, cells, layout
+            if not layout.missing_from(cells):
+                return

@@ -62,12 +62,20 @@ class Sheet(NamedTuple):
     name: str = ""
 
 
-def decoded(data: bytes) -> Callable[[], TextIO]:
-    """A way to open the bytes as text, as often as needed and without a copy."""
+def decoded(data: bytes) -> tuple[Callable[[], TextIO], list[Text]]:
+    """A way to open the bytes as text, again and without a copy, and a note if that is a guess."""
     import chardet  # Its tables take 8 MB, which a bot that is sent no file can spare.
 
     encoding = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
-    return lambda: io.TextIOWrapper(io.BytesIO(data), encoding or "utf-8", newline="")
+    if not encoding:
+        raise Refusal("The file is not text, or has control characters in it.", SAVE_AS)
+    assumed = _(
+        "The file is not Unicode, so I assumed the encoding {encoding}. "
+        "If any letters look wrong, save it as “CSV UTF-8”.",
+        encoding=encoding,
+    )
+    notes = [] if encoding.lower().startswith(("utf", "ascii")) else [assumed]
+    return lambda: io.TextIOWrapper(io.BytesIO(data), encoding, newline=""), notes
 
 
 def text_sheets(open_text: Callable[[], TextIO]) -> list[Sheet]:

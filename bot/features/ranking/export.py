@@ -32,11 +32,13 @@ _CHUNK = 1000
 class _Export(NamedTuple):
     season_id: int
     topic_id: int | None
+    long: bool = False
 
 
 @router.command("export", _("Closed questions as a spreadsheet"), Access.MEMBER)
 def export(ctx: Context, args: str) -> None:
-    season = season_named(ctx, args)
+    long, name = _shape(ctx, args)
+    season = season_named(ctx, name)
     if not seasons.has_questions(ctx.db, season, State.CLOSED, State.RESOLVED):
         why = _(
             "{season} has no closed question yet, and forecasts are sealed until the close.",
@@ -45,7 +47,19 @@ def export(ctx: Context, args: str) -> None:
         earlier = _("For the season before, /export {number}.", number=season.number - 1)
         raise Refusal(why, earlier if season.number > 1 else None)
     ctx.sends_file = True
-    ctx.send(_table.message(ctx.chat, _Export(season.id, ctx.topic_id), merge=season.id))
+    wanted = _Export(season.id, ctx.topic_id, long)
+    ctx.send(_table.message(ctx.chat, wanted, merge=f"{season.id} long" if long else season.id))
+
+
+def _shape(ctx: Context, args: str) -> tuple[bool, str]:
+    """Whether `long` stands before or after the season, and is not part of a season's name."""
+    names = {each.name.casefold() for each in seasons.every(ctx.db, ctx.group)}
+    words = args.split()
+    if args.casefold() in names or not words:
+        return False, args
+    if words[-1].casefold() == "long":
+        return True, " ".join(words[:-1])
+    return (True, " ".join(words[1:])) if words[0].casefold() == "long" else (False, args)
 
 
 def _rows(db: Session, group: Group, season: Season) -> Iterator[ExportRow]:
@@ -85,11 +99,11 @@ def _packed(name: str, lines: Iterator[bytes]) -> tuple[str, bytes]:
 
 @router.render_on_send("export", Priority.PICTURE)
 def _table(ctx: RenderContext, merged: list[_Export]) -> calls.Call:
-    season_id, topic_id = merged[0]
+    season_id, topic_id, long = merged[0]
     season = ctx.db.get_one(Season, season_id)
     group = ctx.db.get_one(Group, season.group_id)
-    lines = forecast_lines(_rows(ctx.db, group, season))
-    name, content = _packed(f"sixbreak-season-{season.number}.csv", lines)
+    lines = forecast_lines(_rows(ctx.db, group, season), long)
+    name, content = _packed(f"sixbreak-season-{season.number}{'-long' * long}.csv", lines)
     if len(content) > _LARGEST:
         text = html("{season} is too large for Telegram's 50 MB limit.", season=season.title)
         return calls.message(text, topic_id=topic_id)

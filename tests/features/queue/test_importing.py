@@ -113,3 +113,10 @@ async def test_a_pack_sent_during_a_long_outage_can_still_be_imported(game, ada)
     await game.wait(hours=2)
     await ada.taps(ada.private.last, "Import")
     assert await held(ada) == "1 in line for a drop"
+
+
+async def test_the_preview_names_an_assumed_encoding(ada):
+    pack = "question;low;high\nКакова высота Эльбруса?;0;9000\n"
+    preview = await uploads(ada, pack.encode("cp1251"))
+    assert "Эльбруса" in preview.text and "assumed the encoding Windows-1251" in preview.text
+    assert "encoding" not in (await uploads(ada, pack)).text

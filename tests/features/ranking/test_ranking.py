@@ -162,3 +162,15 @@ async def test_points_regained_after_a_deletion_can_be_shown_and_excluded(group,
     assert "1. Cy" in (await ada.says("/ranking")).text
     await ada.says("/include Bo")
     assert "1. Bo +90.1" in (await ada.says("/ranking")).text
+
+
+@pytest.mark.parametrize("typed", ["long", "Long 1", "season 1 long"])
+async def test_a_long_export_scores_as_the_wide_one(ada, bo, cy, tmp_path, typed):
+    await play(ada, {bo: WORKED, cy: "30 38 42 46 50 60"})
+    wide, long = await bo.whispers("/export"), await bo.whispers(f"/export {typed}")
+    rows = list(csv.DictReader(long.document.data.decode("utf-8-sig").splitlines()))
+    bos = [row for row in rows if row["model"] == "Bo"]
+    assert [row["quantile_level"] for row in bos] == ["0.01", "0.2", "0.4", "0.6", "0.8", "0.99"]
+    assert " ".join(row["predicted"] for row in bos) == WORKED
+    assert [row["observed"] for row in rows] == ["44"] * 12
+    assert score_export(long, tmp_path) == score_export(wide, tmp_path)

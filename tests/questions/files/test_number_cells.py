@@ -19,7 +19,7 @@ CELLS = st.one_of(
 )
 READERS = {
     mark: NumberReader(
-        read_table(f"question;low;high\nA;0;2{mark}5".encode(), LAYOUT, LIMITS), ("high",)
+        read_table(f"question;low;high\nA;0;2{mark}5".encode(), [LAYOUT], LIMITS), ("high",)
     )
     for mark in ".,"
 }

@@ -157,7 +157,7 @@ def test_check_prints_the_example_as_understood():
 
 
 def test_check_prints_errors_to_standard_output_and_fails():
-    result = run("check", "question,low,high\nFine?,0,9\nOdd?,\x1b[2Jx,9\n")
+    result = run("check", f"question,low,high\nIs it {'very ' * 20}fine?,0,9\nOdd?,\x1b[2Jx,9\n")
     assert result.exit_code == 1
     assert result.stdout.startswith("Line 3: low is ")
     assert "\x1b" not in result.stdout

@@ -1,0 +1,103 @@
+"""Tables with one row for each quantile, as hubverse and scoringutils write them."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import compress
+
+import numpy as np
+
+from questions.files.cells import is_blank, is_total, keyword
+from questions.files.forecast_rows import Rows, first_alike, some
+from questions.files.layouts import LEVELS
+from questions.files.reader import TOTALS, Batch, Table
+from questions.files.sheets import RowError
+from questions.formatting import one_of
+from questions.i18n import _, format_count, ngettext, sentences
+from questions.refusal import Refusal
+from questions.scoring import Ints
+
+_OTHER_OUTPUT_TYPES = ("mean", "median", "cdf", "pmf", "sample", "point")
+_MOST_LEVELS_SHOWN = 30
+
+
+def is_quantile(output_type: str) -> bool:
+    return keyword(output_type) not in _OTHER_OUTPUT_TYPES
+
+
+def quantile_batches(table: Table) -> Iterator[Batch]:
+    """The table's rows, less those of means, samples and the like, and those with no level."""
+    has_level, wanted_type = cache(lambda cell: not is_blank(cell)), cache(is_quantile)
+    left_out = 0
+    for batch in table.batches():
+        keep = list(map(has_level, batch.columns[table.layout.required[0]]))
+        types = batch.columns.get("output_type") or ("",) * len(keep)
+        for row in (row for row, kept in enumerate(keep) if not kept):
+            if is_quantile(types[row]) and is_total(
+                next(filter(None, (cells[row] for cells in batch.columns.values())), "")
+            ):
+                batch.errors.append(RowError(batch.lines[row], TOTALS))
+        if not all(map(wanted_type, set(types))):
+            keep = list(map(min, keep, map(wanted_type, types)))
+        left_out += keep.count(False)
+        yield batch.only(keep)
+    if left_out:
+        note = ngettext(
+            "{count} row is not a quantile, and was left out.",
+            "{count} rows are not quantiles, and were left out.",
+            left_out,
+            count=format_count(left_out),
+        )
+        table.notes.append(note)
+
+
+def widened(rows: Rows, forecast: Ints, named_by: str) -> Rows:
+    """One row for each forecast, on the line of its first quantile. `forecast` is that row."""
+    levels = rows.values["level"]
+    if lacking := [level for level in LEVELS if float(level) not in levels]:
+        if rows.errors:
+            return rows.only(np.zeros(0, np.int64))
+        present = sorted(levels)
+        raise Refusal(
+            "The table has no quantile level {lacking}. Scoring needs {needed}; it has {present}.",
+            lacking=one_of(lacking),
+            needed=", ".join(LEVELS),
+            present=", ".join(f"{level:g}" for level in present[:_MOST_LEVELS_SHOWN])
+            + ", …" * (len(present) > _MOST_LEVELS_SHOWN),
+        )
+    places = {float(level): place for place, level in enumerate(LEVELS)}
+    place = np.array([places.get(level, -1) for level in levels])[rows.columns["level"]]
+    first = np.flatnonzero(forecast == np.arange(len(forecast)))
+    index = np.searchsorted(first, forecast)
+    breaks = np.full((len(first), len(LEVELS)), np.nan)
+    breaks[index[place >= 0], place[place >= 0]] = rows.breaks[place >= 0, 0]
+    wide = rows.only(first)._replace(breaks=breaks)
+    answered = ~np.isnan(rows.columns["answer"])
+    wide.columns["answer"][index[answered]] = rows.columns["answer"][answered]
+
+    def about(row: int) -> dict[str, str]:
+        question = rows.values["question_id"][rows.columns["question_id"][row]]
+        return {"who": rows.shown("player", row), "what": f"“{question[:200]}”"}
+
+    incomplete = np.asarray(np.isnan(breaks).any(axis=1))
+    # A row that could not be read is already named, and would count as missing too.
+    for row in [] if rows.errors else some(incomplete):
+        missing = one_of(list(compress(LEVELS, np.isnan(breaks[row]))))
+        why = _(
+            "{who} has no value at level {level} for {what}.", level=missing, **about(first[row])
+        )
+        hint = _("A question is named by {columns}.", columns=named_by) if named_by else None
+        rows.errors.append(RowError(int(wide.lines[row]), sentences(why, hint)))
+    earlier = first_alike(forecast * len(levels) + rows.columns["level"])
+    for row in some((earlier != np.arange(len(earlier))) & (place >= 0)):
+        why = _(
+            "{who} already gave level {level} for {what} on line {line}. Keep one row.",
+            level=LEVELS[place[row]],
+            line=int(rows.lines[earlier[row]]),
+            **about(row),
+        )
+        rows.errors.append(RowError(int(rows.lines[row]), why))
+    ranked = rows.columns["ranked"]
+    for row in some(ranked != ranked[forecast]):
+        why = _("ranked differs from line {line}.", line=int(rows.lines[forecast[row]]))
+        rows.errors.append(RowError(int(rows.lines[row]), why))
+    return wide.only(np.flatnonzero(~incomplete))
