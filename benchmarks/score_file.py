@@ -11,6 +11,7 @@ import numpy as np
 
 from benchmarks.cost import measure
 from benchmarks.figures import Figure
+from questions.files.layouts import LEVELS
 
 SIXBREAK = ["-c", "from bot.cli import app; app()", "score"]
 
@@ -62,6 +63,19 @@ def write_table(path: Path, rows: int, players: int, seed: int, style: str = "ex
             file.write((line.translate(marks) if marks else line) + "\n")
 
 
+def write_long_table(path: Path, rows: int, players: int, seed: int) -> None:
+    """scoringutils' shape with only the six levels, which gives the most forecasts for its size."""
+    rng = np.random.default_rng(seed)
+    breaks = np.sort(rng.normal(100, 30, (rows // 6, 6))).round(2).tolist()
+    with path.open("w", encoding="utf-8") as file:
+        file.write("location,horizon,target,observed,quantile_level,predicted,model\n")
+        for forecast, values in enumerate(breaks):
+            question, player = divmod(forecast, players)
+            asked = f"L{question // 4},{question % 4},cases,{80 + question % 40}"
+            for level, value in zip(LEVELS, values, strict=True):
+                file.write(f"{asked},{level},{value},model-{player}\n")
+
+
 def compare(large: int, seed: int, repeats: int = 1) -> list[Figure]:
     """Print every run, and return Sixbreak's worst on a large table."""
     seconds = megabytes = 0.0
@@ -71,13 +85,17 @@ def compare(large: int, seed: int, repeats: int = 1) -> list[Figure]:
         ("export", large, 10_000, ["table", "csv", "json", "plain"]),
         ("european", large, 10_000, ["json"]),
         ("bare", large, 2, ["json"]),
+        ("long", large, 20, ["json"]),
     ]
     print("| Table | Rows | Players | Program | Seconds | CPU seconds | Peak MB |")
     print("|---|--:|--:|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "forecasts.csv"
         for style, rows, players, forms in tables:
-            write_table(path, rows, players, seed, style)
+            if style == "long":
+                write_long_table(path, rows, players, seed)
+            else:
+                write_table(path, rows, players, seed, style)
             programs = {
                 f"`sixbreak score --format {form}`": [*SIXBREAK, path, "--format", form]
                 for form in forms

@@ -24,7 +24,7 @@ from questions.files.reader import TOTALS, Batch, Table
 from questions.files.sheets import RowError
 from questions.formatting import quoted
 from questions.i18n import _, sentences
-from questions.question import BREAK_NAMES, ScoringSpec
+from questions.question import BREAK_NAMES, MAX_MAGNITUDE, MIN_RESOLUTION, ScoringSpec
 from questions.refusal import Refusal
 from questions.scoring import Bools, Floats, Ints, Rule, Scales
 
@@ -288,6 +288,11 @@ def _conflicts(rows: Rows) -> Faults:
 
 def impossible_specs(scales: Scales, lines: Ints) -> Iterator[RowError]:
     """Hold each question, named by its first line, to the limits of one asked in a chat."""
+    # Most questions are far from every limit, and a table can have half a million.
+    size = np.maximum(np.maximum(np.abs(scales.low), np.abs(scales.high)), 1)
+    ample = (size < MAX_MAGNITUDE) & (scales.high - scales.low > MIN_RESOLUTION * size)
+    doubtful = ~ample | scales.log | (scales.step != 0) | (scales.weight != 1)
+    scales, lines = scales[doubtful], lines[doubtful]
     columns = (scales.low, scales.high, scales.log, scales.step, scales.weight)
     for line, *spec in zip(lines.tolist(), *(c.tolist() for c in columns), strict=True):
         try:

@@ -75,7 +75,7 @@ def value_columns(layout: Layout) -> tuple[str, ...]:
 
 
 def question_columns(table: Table) -> list[str]:
-    """The columns that together name a question."""
+    """The columns that together name a question, in an order that the file's does not change."""
     if not table.layout.has_labels:
         return ["question_id"]
     names = ["question_id" if "question_id" in table.places else "question", *table.labels]
@@ -85,7 +85,7 @@ def question_columns(table: Table) -> list[str]:
     if table.layout is PIVOTED:
         names = [name for name in names if not _LEVEL_TITLE.fullmatch(name)]
     names = [name for name in names if name in table.places and name not in player_columns(table)]
-    return sorted(names, key=table.places.__getitem__)
+    return sorted(names, key=lambda name: (name != "question_id", name))
 
 
 def player_columns(table: Table) -> list[str]:

@@ -90,7 +90,8 @@ def widened(rows: Rows, forecast: Ints, named_by: str) -> Rows:
     earlier = first_alike(forecast * len(levels) + rows.columns["level"])
     for row in some((earlier != np.arange(len(earlier))) & (place >= 0)):
         why = _(
-            "{who} already gave level {level} for {what} on line {line}. Keep one row.",
+            "{who} already gave level {level} for {what} on line {line}. "
+            "Keep one row, or add the column that tells the two apart, such as model.",
             level=LEVELS[place[row]],
             line=int(rows.lines[earlier[row]]),
             **about(row),

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import compress, islice, takewhile
 from typing import NamedTuple, TypeVar
 
-from questions.files.cells import is_total, plain_text
+from questions.files.cells import is_blank, is_total, plain_text
 from questions.files.sheets import Limits, RowError, Sheet, decoded, text_sheets
 from questions.formatting import one_of, quoted
 from questions.i18n import Text, _, format_count, ngettext, sentences
@@ -163,18 +163,18 @@ class Table:
         lines = {error.line for error in errors}
         last = max(lines, default=0)
         required = [self.places[name] for name in self.layout.required]
+        needed = [*required, *map(self.places.__getitem__, self.labels)]
         totals, units, first = set(), 0, True
         for line, cells in takewhile(lambda row: row[0] <= last, self.sheet.rows()):
             if line <= self._header_line or isinstance(cells, Text) or not (first or line in lines):
                 continue
             if not (filled := [cell for cell in cells if cell.strip()]):
                 continue
-            needed = [
-                cells[place].strip(" -–—") if place < len(cells) else "" for place in required
-            ]
-            if is_total(filled[0]) and not all(needed):
+            whole = cells + [""] * len(self._titles)
+            if is_total(filled[0]) and not all(whole[place].strip(" -–—") for place in needed):
                 totals.add(line)
-            elif first and any(needed[1:]) and not any("?" in cell for cell in filled):
+            # The last columns that a layout requires hold numbers.
+            elif first and not is_blank(whole[required[-2:][0]]) and "?" not in "".join(filled):
                 units = 0 if any(map(_NUMBER.fullmatch, filled)) else line
             first = False
 

@@ -92,7 +92,8 @@ def _shared_columns(table: Table, columns: list[str]) -> dict[str, str]:
 def _plain(cell: str) -> str:
     """A spreadsheet turns the location 01 into 1."""
     text = "" if is_blank(cell) else keyword(cell)
-    return text.lstrip("0") or "0" if text.isdecimal() else text
+    whole = text.removesuffix(".0")
+    return whole.lstrip("0") or "0" if whole.isdecimal() else text
 
 
 def _observations(

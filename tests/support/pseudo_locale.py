@@ -20,8 +20,10 @@ _ENCODE = {ord(letter): 0xE000 + ord(letter) for letter in string.ascii_letters}
 _DECODE = {code: letter for letter, code in _ENCODE.items()}
 _KEPT = re.compile(r"(\{[^{}]*\}|<[^<>]*>|&#?\w+;)")
 _WORD = re.compile(r"[a-z]{2,}", re.IGNORECASE)
-# Markup, commands, addresses, digests, and zones or currencies such as CET and EUR.
-_NO_WORDS = re.compile(r"<[^<>]*>|&#?\w+;|[/@]\w+|https?://\S+|\b[0-9a-f]{8,}\b|\b[A-Z]{2,5}\b")
+# Markup, commands, addresses, digests, code pages, and zones or currencies such as CET and EUR.
+_NO_WORDS = re.compile(
+    r"<[^<>]*>|&#?\w+;|[/@]\w+|https?://\S+|\b[0-9a-f]{8,}\b|Windows-\d+|\b[A-Z]{2,5}\b"
+)
 _SHOWN = ("text", "caption", "description", "short_description")
 
 

@@ -62,6 +62,7 @@ SHAPES = {
     "older names": SCORINGUTILS.replace(
         "observed,quantile_level,predicted", "true_value,quantile,prediction"
     ),
+    "column order": "\n".join(",".join(row.split(",")[::-1]) for row in SCORINGUTILS.splitlines()),
     "computed levels": SCORINGUTILS.replace(",0.6,", ",0.6000000000000001,"),
     "decimal commas": SCORINGUTILS.replace(",", ";").replace(".", ","),
     "a slip of case": SCORINGUTILS.replace("team-a", "Team-A", 1),
@@ -162,6 +163,7 @@ def test_a_wide_table_takes_answers_too(truth):
         (SCORINGUTILS.replace("44,0.2,35", "45,0.2,35"), "Line 3: answer is 45, but 44 on line 2"),
         (SCORINGUTILS.replace(",0.2,", ",20,"), "Line 3: The quantile level is “20”"),
         (SCORINGUTILS.replace(",0.2,35", ",0.2,43"), "p40 (42) is below p20 (43)"),
+        (SCORINGUTILS + "Total,,9,12,5000,\n", "Line 30: This is a row of totals"),
         (SCORINGUTILS + "Total,,,,5000,\n", "Line 30: This is a row of totals"),
         (SHAPES["a column for each level"].replace("0.6,", "0.65,"), "no column named 0.6."),
     ],

@@ -83,6 +83,8 @@ def test_a_row_of_units_is_named():
     named = "Line 2: This looks like a row of units."
     assert refusal(table(",,m2,m2,m2,m2,m2,m2,m2,,", ADA)).startswith(named)
     assert run("check", "question,low,high\n,(km),(km)\nHow far?,0,9\n").stdout.startswith(named)
+    assert refusal(table(",,-,-,-,-,-,-,-,-,-", ADA)).startswith(named)
+    assert "units" not in refusal(table("Q1,Bo,,,,,,,,,", ADA))
     assert "units" not in run("check", "question,low,high\nHow far?,ten,fifty\n").stdout
 
 
