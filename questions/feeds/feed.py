@@ -47,6 +47,7 @@ class Feed(ABC):
     host: str
     subjects: Sequence[str]
     """Taken in turn when the organiser names none."""
+    unit: Text | str
     lead_time: timedelta
     """From the UTC date of the close to the earliest day that may be asked about."""
     length = timedelta(days=1)
@@ -59,9 +60,6 @@ class Feed(ABC):
 
     @abstractmethod
     def question(self, subject: str, day: date) -> Text: ...
-
-    @abstractmethod
-    def unit(self, subject: str) -> Text | str: ...
 
     @abstractmethod
     def url(self, subject: str, first: date, last: date) -> str:
@@ -80,6 +78,9 @@ class Feed(ABC):
 
     def reading_url(self, subject: str, day: date) -> str:
         return self.url(subject, day, day + self.length - timedelta(days=1))
+
+    def unit_of(self, subject: str) -> Text | str:
+        return self.unit
 
     def asked_as(self, subject: str) -> str:
         """The subject of new questions, where another form of it suits them better."""

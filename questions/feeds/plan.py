@@ -77,7 +77,7 @@ class Plan(BaseModel, frozen=True):
         return Draft(
             self._feed.question(self.subject, self.day).render(language),
             self._feed.range(self.subject, self.day, replies),
-            unit=render(self._feed.unit(self.subject), language),
+            unit=render(self._feed.unit_of(self.subject), language),
             closes=self.closes,
             resolves=self.read_at,
         )

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.files.packs import PackRow
-from questions.question import Draft
+from questions.queued import QueuedQuestion
 from questions.refusal import Refusal
 from storage.drops import queue, schedules
 from storage.messaging import deadlines
@@ -21,10 +21,10 @@ PREVIEW_LASTS = timedelta(days=1)
 
 @dataclass
 class PackDiff:
-    """What importing would do. `corrected` pairs a row with the id of its earlier version."""
+    """What importing would do. `corrected` pairs a row with its earlier version."""
 
     new: list[PackRow] = field(default_factory=list)
-    corrected: list[tuple[PackRow, int]] = field(default_factory=list)
+    corrected: list[tuple[PackRow, Queued]] = field(default_factory=list)
     repeated: list[PackRow] = field(default_factory=list)
     # The ids of set-aside questions that `new` brings again.
     revived: list[int] = field(default_factory=list)
@@ -67,10 +67,8 @@ def compare_with_queue(db: Session, group: Group, player_id: int, rows: list[Pac
         if old is None or old.status == QueueStatus.SET_ASIDE:
             diff.new.append(row)
             diff.revived += [old.id] if old else []
-        elif old.asked_by == player_id and _undated(old.question.draft) != _undated(
-            row.waiting.draft
-        ):
-            diff.corrected.append((row, old.id))
+        elif old.asked_by == player_id and _corrected(old, row) != old.question:
+            diff.corrected.append((row, old))
         else:
             diff.repeated.append(row)
     diff.too_late = _too_late(db, group, diff.new)
@@ -96,12 +94,8 @@ def _too_late(db: Session, group: Group, rows: list[PackRow]) -> list[PackRow]:
 
 def import_pack(db: Session, group: Group, upload: Upload) -> PackDiff:
     diff = compare_with_queue(db, group, upload.player_id, upload.rows or [])
-    for row, old_id in diff.corrected:
-        old = db.get_one(Queued, old_id)
-        was, new = old.question.draft, row.waiting.draft
-        draft = replace(new, opens=was.opens, closes=was.closes, resolves=was.resolves)
-        old.content = replace(old.question, draft=draft)
-        old.key, old.file_key = row.key, row.file_key
+    for row, old in diff.corrected:
+        old.content, old.key, old.file_key = _corrected(old, row), row.key, row.file_key
     queue.remove(db, group, diff.revived)
     added = [(row.waiting, {"key": row.key, "file_key": row.file_key}) for row in diff.new]
     queue.add(db, group, upload.player_id, added)
@@ -109,5 +103,8 @@ def import_pack(db: Session, group: Group, upload: Upload) -> PackDiff:
     return diff
 
 
-def _undated(draft: Draft) -> Draft:
-    return replace(draft, opens=None, closes=None, resolves=None)
+def _corrected(old: Queued, row: PackRow) -> QueuedQuestion:
+    """A correction changes all but the times."""
+    was, new = old.question.draft, row.waiting.draft
+    draft = replace(new, opens=was.opens, closes=was.closes, resolves=was.resolves)
+    return replace(old.question, draft=draft)

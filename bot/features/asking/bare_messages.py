@@ -1,5 +1,7 @@
 """Private messages that lack their command: a question's answer, or new questions."""
 
+from collections.abc import Iterator
+
 from bot.routing import CANCEL, Access, Context, Option
 from bot.routing.commands import QuestionCommand, RunCommand
 from bot.telegram.calls import clip
@@ -15,36 +17,38 @@ from storage.tables import Group, Question
 _MAX_ANSWERS = 8
 
 
-def _answers(ctx: Context, text: str) -> list[tuple[Group, Question, Option]]:
-    """Each of the sender's waiting questions that the text could answer, and how to do so."""
+def _answerable(ctx: Context, typed: str) -> Iterator[tuple[Group, Question, str]]:
+    """Each of the sender's waiting questions that the text could answer, with its short name."""
     groups = {group.id: group for group in ctx.groups(Access.ORGANISER)}
     waiting = open_questions.awaiting_answer(ctx.db, groups, _MAX_ANSWERS) if groups else []
     several = len({question.group_id for question in waiting}) > 1
-    typed, found = " ".join(text.split()), []
     for question in waiting:
         group, number = groups[question.group_id], f"#{question.number}"
         if number_readings(typed, group.notation(question)):
-            which = f"{clip(group.title, 12)} {number}" if several else number
-            label = _("Resolve {question} as {answer}", question=which, answer=typed)
-            found.append(
-                (group, question, Option(label, QuestionCommand("resolve", question.id, typed)))
-            )
-    return found
+            yield group, question, f"{clip(group.title, 12)} {number}" if several else number
+
+
+def _option(question: Question, name: str, typed: str) -> Option:
+    label = _("Resolve {question} as {answer}", question=name, answer=typed)
+    return Option(label, QuestionCommand("resolve", question.id, typed))
 
 
 def answer_options(ctx: Context, text: str) -> list[Option]:
-    return [option for _group, _question, option in _answers(ctx, text)]
+    typed = " ".join(text.split())
+    return [_option(question, name, typed) for _group, question, name in _answerable(ctx, typed)]
 
 
 def offer_to_resolve(ctx: Context, text: str) -> bool:
     """Returns whether the text could be an answer that is awaited."""
-    if answers := _answers(ctx, text):
-        titles = (lines(in_group(group), heading(each, BRIEF)) for group, each, _option in answers)
-        options = [option for _group, _question, option in answers]
-        one = html("<b>{action}?</b>", action=options[0].label)
+    typed, titles, options = " ".join(text.split()), [], []
+    for group, question, name in _answerable(ctx, typed):
+        titles += [in_group(group), heading(question, BRIEF)]
+        options.append(_option(question, name, typed))
+    if options:
+        one = html("<b>Resolve {question} as {answer}?</b>", question=name, answer=typed)
         ask = html("<b>Is that the answer to one of these?</b>") if len(options) > 1 else one
         ctx.offer(lines(*titles, ask), [*options, CANCEL])
-    return bool(answers)
+    return bool(options)
 
 
 def offer_to_ask(ctx: Context, text: str) -> bool:

@@ -53,16 +53,14 @@ def card(
     question: Question,
     group: Group,
     season: Season,
-    forecasts: int,
+    n: int,
     notes: Sequence[Clarification],
     clues: Html | None,
 ) -> Html:
+    """`n` is the number of forecasts."""
     notation = group.notation(question)
-    contest = _(
-        "🏆 Counts for {contest} ({rule} rule)",
-        contest=season.title,
-        rule=RULE_NAMES[Rule(season.rule)],
-    )
+    rule = RULE_NAMES[Rule(season.rule)]
+    contest = _("🏆 Counts for {contest} ({rule} rule)", contest=season.title, rule=rule)
     about = lines(
         heading(question),
         spec_line(question.spec, notation),
@@ -71,21 +69,16 @@ def card(
         *(html("📝 {at}: {text}", at=moment(note.at, group), text=note.text) for note in notes),
         clues,
     )
-    closes, answer = moment(question.closes_at, group), _answer_due(question, group)
+    at, answer = moment(question.closes_at, group), _answer_due(question, group)
     if question.state == State.OPEN:
-        about = lines(about, html("⏳ Closes {at}", at=closes), answer)
-        tally = ngettext("✍️ {n} forecast so far", "✍️ {n} forecasts so far", forecasts)
+        about = lines(about, html("⏳ Closes {at}", at=at), answer)
+        tally = ngettext("✍️ {n} forecast so far", "✍️ {n} forecasts so far", n)
         return paragraphs(about, _HOW_TO_ANSWER, lines(tally, seal(question)))
     if question.state == State.VOIDED:
         return paragraphs(about, _("🚫 Voided: this question counts for nothing."))
     if question.answer is not None:
         answer = html("🎯 Answer: <b>{answer}</b>", answer=notation.quantity(question.answer))
-    tally = nhtml(
-        "🔒 Closed {at} with {n} forecast",
-        "🔒 Closed {at} with {n} forecasts",
-        forecasts,
-        at=closes,
-    )
+    tally = nhtml("🔒 Closed {at} with {n} forecast", "🔒 Closed {at} with {n} forecasts", n, at=at)
     return paragraphs(about, lines(tally, crowd_line(question, notation), answer), seal(question))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from babel import Locale
 
-from bot.telegram.buttons import Action, Keyboard
+from bot.telegram.buttons import Action, Button, Keyboard
 from bot.telegram.client import Identity
 from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.phrases import moment, slash
@@ -198,9 +198,8 @@ def created(
 def feed_checked(outcome: Draft | FeedFailure) -> Text:
     if isinstance(outcome, Draft):
         return html("For example: <i>{text}</i>", text=outcome.text)
-    return _(
-        "⚠️ I could not check the feed: {why} I will try again at each drop.", why=outcome.reason
-    )
+    why = outcome.reason
+    return _("⚠️ I could not check the feed: {why} I will try again at each drop.", why=why)
 
 
 def _command(words: Text, me: Identity, private: bool) -> Html:
@@ -224,16 +223,14 @@ def listing(
         lines(another if drops else first, _command(EXAMPLE, me, private)),
         zone_note(group, me, private),
     )
-    rows = [
-        [
-            CHANGE.button(_("Pause {number}", number=drop.number), drop.id, Change.PAUSE)
-            if drop.next_at
-            else CHANGE.button(_("Resume {number}", number=drop.number), drop.id, Change.RESUME),
-            CHANGE.button(_("Delete {number}", number=drop.number), drop.id, Change.DELETE),
-        ]
-        for drop in drops
-    ]
-    return text, [*rows, [STEP.button(_("New drop"), group.id)]]
+    return text, [*map(_changes, drops), [STEP.button(_("New drop"), group.id)]]
+
+
+def _changes(drop: Drop) -> list[Button]:
+    pause = CHANGE.button(_("Pause {number}", number=drop.number), drop.id, Change.PAUSE)
+    resume = CHANGE.button(_("Resume {number}", number=drop.number), drop.id, Change.RESUME)
+    delete = CHANGE.button(_("Delete {number}", number=drop.number), drop.id, Change.DELETE)
+    return [pause if drop.next_at else resume, delete]
 
 
 def running_low(left: int, falls_back: bool) -> Text:

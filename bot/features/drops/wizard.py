@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
@@ -40,79 +40,61 @@ class NamingSubject:
 
 
 class Step(NamedTuple):
-    """Each option is a button's label, and the schedule that choosing it gives."""
+    """Each option is a button's label, and the fields of the schedule that it sets."""
 
     prompt: Text
-    options: Sequence[tuple[Text | str, Schedule]]
     across: int
+    options: Sequence[tuple[Text | str, dict[str, Any]]]
 
 
-def _days(_so_far: Schedule, _private: bool) -> Step:
-    sets = [*((day,) for day in EVERY_DAY), (0, 2, 4), (1, 3)]
-    options = [
-        (_("Weekdays"), Schedule(WEEKDAYS)),
-        (_("Every day"), Schedule(EVERY_DAY)),
-        (_("Monthly"), Schedule(month_day=1)),
-        *((join_text(" ", map(views.weekday, days)), Schedule(days)) for days in sets),
-    ]
-    return Step(_("On which days?"), options, 3)
+_DAY_SETS = [*((day,) for day in EVERY_DAY), (0, 2, 4), (1, 3)]
+_DAYS = Step(
+    _("On which days?"),
+    3,
+    [
+        (_("Weekdays"), {"days": WEEKDAYS}),
+        (_("Every day"), {"days": EVERY_DAY}),
+        (_("Monthly"), {"days": (), "month_day": 1}),
+        *((join_text(" ", map(views.weekday, days)), {"days": days}) for days in _DAY_SETS),
+    ],
+)
+_TIME = Step(_("At what time?"), 4, [(f"{hour:02}:00", {"hour": hour}) for hour in range(24)])
+_COUNTS = [(str(count), {"count": count}) for count in (1, 2, 3, 5, 10)]
+_COUNT = Step(_("How many questions each time?"), 5, _COUNTS)
+_HOURS = {h: format_duration(timedelta(hours=h)) for h in (1, 4, 8, 24, 72)} | {168: _("1 week")}
+_DURATIONS = [(label, {"open_seconds": 3600 * hours}) for hours, label in _HOURS.items()]
+_DURATION = Step(_("How long do they stay open?"), 3, _DURATIONS)
 
 
-def _time(so_far: Schedule, _private: bool) -> Step:
-    options = [(f"{hour:02}:00", replace(so_far, hour=hour)) for hour in range(24)]
-    return Step(_("At what time?"), options, 4)
+def _source_step(prompt: Text, across: int, *sources: tuple[Text | str, Source]) -> Step:
+    return Step(prompt, across, [(label, {"source": source}) for label, source in sources])
 
 
-def _count(so_far: Schedule, _private: bool) -> Step:
-    options = [(str(count), replace(so_far, count=count)) for count in (1, 2, 3, 5, 10)]
-    return Step(_("How many questions each time?"), options, 5)
+_SOURCE = _source_step(
+    _("Where do they come from? Feeds (📡) ask about the future, and resolve themselves."),
+    1,
+    (_("Our own queue"), Source(queue=True)),
+    (_("Ready-made, from the bank"), Source(bank=True)),
+    *((_("📡 {feed}", feed=f.title), Source(feed=Subscription(f.name))) for f in FEEDS.values()),
+)
 
 
-def _duration(so_far: Schedule, _private: bool) -> Step:
-    labels = {h: format_duration(timedelta(hours=h)) for h in (1, 4, 8, 24, 72)} | {
-        168: _("1 week")
-    }
-    options = [(label, replace(so_far, open_seconds=3600 * h)) for h, label in labels.items()]
-    return Step(_("How long do they stay open?"), options, 3)
-
-
-def _from(
-    so_far: Schedule, *sources: tuple[Text | str, Source]
-) -> list[tuple[Text | str, Schedule]]:
-    return [(label, replace(so_far, source=source)) for label, source in sources]
-
-
-def _source(so_far: Schedule, _private: bool) -> Step:
-    prompt = _("Where do they come from? Feeds (📡) ask about the future, and resolve themselves.")
-    options = _from(
-        so_far,
-        (_("Our own queue"), Source(queue=True)),
-        (_("Ready-made, from the bank"), Source(bank=True)),
-        *(
-            (_("📡 {feed}", feed=f.title), Source(feed=Subscription(f.name)))
-            for f in FEEDS.values()
-        ),
-    )
-    return Step(prompt, options, 1)
-
-
-def _subject(so_far: Schedule, private: bool) -> Step:
-    if so_far.source.queue:
-        use_bank = _from(so_far, (_("Use the bank"), Source(queue=True, bank=True)))
-        return Step(_("And when the queue is empty?"), [(_("Skip the drop"), so_far), *use_bank], 2)
-    if not so_far.source.feed:
+def _subject(source: Source, private: bool) -> Step:
+    """The last step, which depends on the source chosen."""
+    if source.queue:
+        options = (_("Skip the drop"), source), (_("Use the bank"), replace(source, bank=True))
+        return _source_step(_("And when the queue is empty?"), 2, *options)
+    if not source.feed:
         topics = ((bank.topic_label(each), Source(bank=True, topic=each)) for each in bank.topics())
-        return Step(_("On which topic?"), [(_("Any"), so_far), *_from(so_far, *topics)], 3)
-    feed = FEEDS[so_far.source.feed.feed]
+        return _source_step(_("On which topic?"), 3, (_("Any"), source), *topics)
+    feed = FEEDS[source.feed.feed]
     subjects = ((each, Source(feed=Subscription(feed.name, each))) for each in feed.subjects)
     in_words = _(
         "Which one? For another, set the drop up in words, ending as in: from {source}.",
         source=f"{feed.name} {feed.subjects[0]}",
     )
-    prompt = paragraphs(
-        feed.conditions, _("Which one? For another, type it.") if private else in_words
-    )
-    return Step(prompt, [(_("Vary it"), so_far), *_from(so_far, *subjects)], 2)
+    which = _("Which one? For another, type it.") if private else in_words
+    return _source_step(paragraphs(feed.conditions, which), 2, (_("Vary it"), source), *subjects)
 
 
 @router.button(views.STEP, checks_rights=True)
@@ -158,13 +140,14 @@ def back_typed(ctx: Context, state: NamingSubject) -> None:
 def _advance(ctx: Context, answers: list[int], typed: str = "") -> None:
     """Show the first step that lacks an answer, or add the drop. `typed` answers the last step."""
     schedule, labels = Schedule(EVERY_DAY), list[Text | str]()
-    for index, ask in enumerate((_days, _time, _count, _duration, _source, _subject)):
-        step = ask(schedule, ctx.private)
+    for index, fixed in enumerate((_DAYS, _TIME, _COUNT, _DURATION, _SOURCE, None)):
+        step = fixed or _subject(schedule.source, ctx.private)
         if index < len(answers):
             if answers[index] >= len(step.options):
                 raise Refusal(STALE_BUTTON)
-            label, schedule = step.options[answers[index]]
-            labels.append(views.question_count(schedule.count) if ask is _count else label)
+            label, fields = step.options[answers[index]]
+            schedule = replace(schedule, **fields)
+            labels.append(views.question_count(schedule.count) if step is _COUNT else label)
         elif typed:
             feed = schedule.source.feed
             name = feed.feed if feed else "bank"
@@ -172,9 +155,9 @@ def _advance(ctx: Context, answers: list[int], typed: str = "") -> None:
             subject = re.sub(rf"(?i)^\s*(?:from )?{name}:? +", "", typed)
             schedule = replace(schedule, source=parse_source(f"{name} {subject}"))
         else:
-            if ask is _subject and ctx.private and not schedule.source.queue:
+            if not fixed and ctx.private and not schedule.source.queue:
                 ctx.start_conversation(NamingSubject(ctx.group.id, answers))
-            note = views.zone_note(ctx.group, ctx.me, ctx.private) if ask is _time else None
+            note = views.zone_note(ctx.group, ctx.me, ctx.private) if step is _TIME else None
             heading = lines(html("🗓 <b>New drop</b>"), join(" · ", labels))
             _prompt(ctx, paragraphs(heading, step.prompt, note), step, answers)
             return
@@ -184,7 +167,7 @@ def _advance(ctx: Context, answers: list[int], typed: str = "") -> None:
 def _prompt(ctx: Context, text: Text, step: Step, answers: list[int]) -> None:
     options = (
         views.STEP.button(label, ctx.group.id, *answers, index)
-        for index, (label, _schedule) in enumerate(step.options)
+        for index, (label, _fields) in enumerate(step.options)
     )
     back = (views.STEP if answers else views.LIST).button(_("‹ Back"), ctx.group.id, *answers[:-1])
     ctx.redraw_about_group(text, [*in_rows(options, step.across), [back]])

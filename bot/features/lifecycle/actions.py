@@ -66,24 +66,20 @@ def ask(
 
 def check_closable(group: Group, question: Question, as_of: datetime | None) -> None:
     """Only an open question can be closed now, but any close can be moved earlier."""
-    facts = {"number": question.number, "time": as_of and format_time(as_of, group.zone)}
+    facts = {"n": question.number, "time": as_of and format_time(as_of, group.zone)}
     if as_of is None:
         if question.state == State.CLOSED:
-            raise Refusal("#{number} is already closed.", **facts)
+            raise Refusal("#{n} is already closed.", **facts)
         if question.state == State.RESOLVED:
-            raise Refusal("#{number} is already resolved.", **facts)
+            raise Refusal("#{n} is already resolved.", **facts)
         if question.state == State.VOIDED:
-            raise Refusal("#{number} is already voided.", **facts)
+            raise Refusal("#{n} is already voided.", **facts)
     elif question.state == State.VOIDED:
-        raise Refusal("#{number} is void.", **facts)
+        raise Refusal("#{n} is void.", **facts)
     elif as_of >= question.closes_at:
-        raise Refusal(
-            "#{number} had closed by {time}, and a closed question never reopens.", **facts
-        )
+        raise Refusal("#{n} had closed by {time}, and a closed question never reopens.", **facts)
     elif as_of <= question.asked_at:
-        raise Refusal(
-            "#{number} had not been asked by {time}. To cancel it, /void {number}.", **facts
-        )
+        raise Refusal("#{n} had not been asked by {time}. To cancel it, /void {n}.", **facts)
 
 
 def backdate(work: UnitOfWork, group: Group, question: Question, at: datetime) -> None:
@@ -240,10 +236,8 @@ def _moving_cutoff(work: UnitOfWork, group: Group, question: Question) -> Iterat
             work.send_dm(player.id, text, priority=Priority.BULK, about=[question])
         elif question.closing_update_id:
             # A command overtook their forecast. A backdated close has its own notice.
-            note = _(
-                "#{n} closed just before your last forecast, which does not count.",
-                n=question.number,
-            )
+            n = question.number
+            note = _("#{n} closed just before your last forecast, which does not count.", n=n)
             notify(work, group, question.topic_id, player.id, note)
 
 

@@ -81,7 +81,7 @@ def _too_late(diff: PackDiff) -> Text | None:
 def preview(
     group: Group, upload_id: int, diff: PackDiff, page: int, notes: Sequence[Text] = ()
 ) -> tuple[Html, Keyboard]:
-    rows = [*diff.new, *(row for row, _old_id in diff.corrected)]
+    rows = [*diff.new, *(row for row, _old in diff.corrected)]
     if not rows:
         return html("Nothing new: every question there has already been queued or asked."), []
     rows.sort(key=lambda row: not leftover(row.waiting.draft))

@@ -89,7 +89,7 @@ class Currency(Feed):
             day=format_day(day),
         )
 
-    def unit(self, subject: str) -> str:
+    def unit_of(self, subject: str) -> str:
         return subject.split("/")[1]
 
     def reading_url(self, subject: str, day: date) -> str:

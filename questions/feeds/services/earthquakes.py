@@ -34,6 +34,7 @@ class Earthquakes(Feed):
     host = "earthquake.usgs.gov"
     # Common enough that a week without any means a fault in the catalogue.
     subjects = ("4.5", "5", "5.5")
+    unit = _("earthquakes")
     lead_time = timedelta(days=1)
     length = timedelta(days=7)
     wait = timedelta(days=3)
@@ -56,9 +57,6 @@ class Earthquakes(Feed):
             first=format_day(day),
             last=format_day(day + timedelta(days=6)),
         )
-
-    def unit(self, subject: str) -> Text:
-        return _("earthquakes")
 
     def url(self, subject: str, first: date, last: date) -> str:
         # A bare end date would leave its day out.

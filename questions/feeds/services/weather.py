@@ -1,15 +1,18 @@
 """A place's highest temperature on a day, from Open-Meteo's archive."""
 
+import csv
 import re
+import unicodedata
 from collections.abc import Sequence
 from datetime import date, timedelta
 from difflib import get_close_matches
-from typing import Annotated, Literal
+from functools import cache
+from importlib import resources
+from typing import Annotated, Literal, NamedTuple
 from urllib.parse import urlencode
 
 from pydantic import BaseModel, Field
 
-from questions.feeds.cities import Place, cities, find_city
 from questions.feeds.feed import Feed, Reply, TryLater, round_outwards
 from questions.formatting import format_day
 from questions.i18n import Text, _
@@ -20,6 +23,8 @@ from questions.refusal import Refusal
 DEGREES = r"([-+]?\d{1,3}(?:\.\d+)?)°?"
 COORDINATES = re.compile(rf"{DEGREES}(?: ?[,;] ?| ){DEGREES}")
 MARGIN = 2
+
+OTHER_NAMES = {"newyork": "newyorkcity", "nyc": "newyorkcity", "kiev": "kyiv", "newdelhi": "delhi"}
 
 
 class Days(BaseModel):
@@ -46,6 +51,7 @@ class Weather(Feed):
     service = "Open-Meteo"
     credit = _("Weather data by Open-Meteo.com (CC BY 4.0)")
     host = "archive-api.open-meteo.com"
+    unit = "°C"
     subjects = (
         *("London", "New York City", "Tokyo", "Berlin", "Sydney", "Cape Town", "Chicago"),
         *("Buenos Aires", "Delhi", "Madrid", "Toronto", "Istanbul", "Beijing", "Reykjavík"),
@@ -85,9 +91,6 @@ class Weather(Feed):
             day=format_day(day),
         )
 
-    def unit(self, subject: str) -> str:
-        return "°C"
-
     def value(self, subject: str, day: date, reply: Reply) -> float:
         high = self._highs(reply).get(day)
         if high is None:
@@ -124,3 +127,26 @@ class Weather(Feed):
             raise TryLater(Why.MISMATCHED_DAYS)
         pairs = zip(daily.time, daily.temperature_2m_max, strict=True)
         return {day: high for day, high in pairs if high is not None}
+
+
+class Place(NamedTuple):
+    name: str
+    latitude: str
+    longitude: str
+    zone: str
+
+
+def find_city(name: str) -> Place | None:
+    letters = _letters(name)
+    return cities().get(OTHER_NAMES.get(letters, letters))
+
+
+@cache
+def cities() -> dict[str, Place]:
+    """Places and zones are from GeoNames (CC BY 4.0)."""
+    table = resources.files("questions.feeds").joinpath("cities.csv").read_text(encoding="utf-8")
+    return {_letters(row["name"]): Place(**row) for row in csv.DictReader(table.splitlines())}
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))

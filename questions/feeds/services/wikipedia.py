@@ -46,6 +46,7 @@ class Wikipedia(Feed):
         *("Albert Einstein", "Cleopatra", "Taylor Swift", "Chess", "Moon", "Bitcoin", "Cat"),
         *("Lionel Messi", "Roman Empire", "Mount Everest", "Titanic", "Minecraft", "Pizza"),
     )
+    unit = _("views")
     lead_time = timedelta(days=3)
     wait = timedelta(days=2)
 
@@ -69,9 +70,6 @@ class Wikipedia(Feed):
             title=subject,
             day=format_day(day),
         )
-
-    def unit(self, subject: str) -> Text:
-        return _("views")
 
     def value(self, subject: str, day: date, reply: Reply) -> float:
         # A day on which only bots came is a count of 0. A day that is left out may have had no

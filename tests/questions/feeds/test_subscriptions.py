@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from questions.feeds import FEEDS, Plan, parse_feed
-from questions.feeds.cities import cities
+from questions.feeds.services.weather import cities
 from questions.refusal import Refusal
 
 CLOSES = datetime(2027, 3, 1, 17, tzinfo=UTC)

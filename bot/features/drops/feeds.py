@@ -1,13 +1,16 @@
-"""Asking a feed for questions: one to check a new subject, or those of a drop."""
+"""The jobs that call a feed: to check a new subject, draft a drop's questions or read an answer."""
 
 from collections.abc import Callable, Collection, Iterator
 from datetime import datetime, timedelta
 from itertools import islice
+from zoneinfo import ZoneInfo
 
 from sqlalchemy.orm import Session
 
-from bot.features.drops import actions, views
+from bot.features.drops import views
+from bot.features.drops.actions import logged_reason, skip
 from bot.features.lifecycle import actions as lifecycle_actions
+from bot.feed_client import FeedValue
 from bot.routing import Router, Services, UnitOfWork
 from bot.telegram import calls
 from bot.telegram.buttons import Keyboard
@@ -15,31 +18,41 @@ from bot.telegram.html import html, lines, paragraphs
 from bot.text.phrases import in_group
 from questions.feeds import FEEDS, FeedFailure, NeverComing, Plan, Subscription, TryLater
 from questions.feeds.plan import MAX_PERIODS
-from questions.i18n import load_language
+from questions.formatting import format_time
+from questions.i18n import _, load_language
 from questions.question import Draft
 from questions.queued import in_time
 from questions.reasons import Why
 from storage import lifecycle
 from storage.drops import feed_readings, schedules
+from storage.drops.feed_readings import keys_in_use
 from storage.messaging import deadlines
-from storage.tables import Drop, Group, private_chat
+from storage.tables import Drop, FeedReading, Group, Question, private_chat
 
 router = Router()
 
 REJECTED = router.log_action(
-    "drop_rejected", "<b>{actor}</b> deleted drop {number}. {reason}", reason=actions.logged_reason
+    "drop_rejected", "<b>{actor}</b> deleted drop {number}. {reason}", reason=logged_reason
 )
 TOO_LATE = router.log_action(
     "drop_late", "<b>{actor}</b> skipped drop {number}, as it was too late"
 )
 
 Record = Callable[[UnitOfWork], None]
+Drafted = list[tuple[Plan, Draft]]
 
 _FIRST_RETRY = timedelta(minutes=1)
 _LONGEST_RETRY = timedelta(hours=6)
 
 
-def next_try(first: datetime, now: datetime) -> datetime:
+VOIDED = router.log_action(
+    "feed_voided", "<b>{actor}</b> voided #{number}. {reason}", reason=logged_reason
+)
+
+_WAIT_FOR_OTHERS = timedelta(minutes=1)
+
+
+def _next_try(first: datetime, now: datetime) -> datetime:
     """Waits double from the first try, so questions that were due together stay together."""
     at = first + _FIRST_RETRY
     while at <= now:
@@ -103,11 +116,9 @@ async def draft(services: Services, drop_id: int) -> Record:
     if not loaded or (due := loaded[0].drafting_for) is None:
         return lambda _work: None
     (drop, feed, group), now = loaded, services.clock.now()
-    used = await services.database.read(
-        lambda db: feed_readings.keys_in_use(db, drop.group_id, now)
-    )
+    used = await services.database.read(lambda db: keys_in_use(db, drop.group_id, now))
     closes, language = drop.schedule.closes_at(due, group.zone), load_language(group.language)
-    drafted: list[tuple[Plan, Draft]] = []
+    drafted: Drafted = []
     failure: FeedFailure | None = None
     if in_time(due, closes, now):
         for plan in islice(_unused_plans(feed, closes, used), drop.schedule.count):
@@ -121,20 +132,16 @@ async def draft(services: Services, drop_id: int) -> Record:
 
 
 def _drafted(
-    work: UnitOfWork,
-    drop: Drop,
-    due: datetime,
-    drafted: list[tuple[Plan, Draft]],
-    failure: FeedFailure | None,
+    work: UnitOfWork, drop: Drop, due: datetime, drafted: Drafted, failure: FeedFailure | None
 ) -> None:
     db, group = work.db, work.db.get_one(Group, drop.group_id)
-    closes, retry = drop.schedule.closes_at(due, group.zone), next_try(due, work.now)
+    closes, retry = drop.schedule.closes_at(due, group.zone), _next_try(due, work.now)
     if not (group.bot_present and in_time(due, closes, work.now)):
         work.log_as_bot(group, TOO_LATE, number=drop.number)
     elif isinstance(failure, TryLater) and in_time(due, closes, retry):
         deadlines.schedule(db, schedules.DRAFT_FEED, drop.id, group.id, retry)
         return
-    elif feed_readings.keys_in_use(db, group.id, work.now) & {plan.key for plan, _draft in drafted}:
+    elif keys_in_use(db, group.id, work.now) & {plan.key for plan, _draft in drafted}:
         # Another schedule asked the same thing meanwhile.
         deadlines.schedule(db, schedules.DRAFT_FEED, drop.id, group.id, work.now)
         return
@@ -143,5 +150,66 @@ def _drafted(
         for plan, each in drafted[: max(0, lifecycle.room_left(db, group))]:
             feed_readings.expect(db, lifecycle_actions.ask(work, group, each, None), plan)
     else:
-        actions.skip(work, group, drop, failure.why if failure else Why.NOTHING_NEW.given())
+        skip(work, group, drop, failure.why if failure else Why.NOTHING_NEW.given())
     drop.drafting_for = None
+
+
+@router.network_job(deadlines.READ_FEED)
+async def read(services: Services, question_id: int) -> Record:
+    def load(db: Session) -> tuple[Question | None, FeedReading | None]:
+        return db.get(Question, question_id), db.get(FeedReading, question_id)
+
+    question, row = await services.database.read(load)
+    if question is None or row is None or question.feed_plan is None:
+        return lambda _work: None
+    outcome: FeedValue | FeedFailure | None = None
+    if question.state in feed_readings.UNANSWERED and row.value is None:
+        try:
+            outcome = await services.feeds.read(question.feed_plan)
+        except FeedFailure as failure:
+            outcome = failure
+    return lambda work: _was_read(work, question_id, outcome)
+
+
+def _was_read(work: UnitOfWork, question_id: int, outcome: FeedValue | FeedFailure | None) -> None:
+    db = work.db
+    question, row = db.get_one(Question, question_id), db.get_one(FeedReading, question_id)
+    group = db.get_one(Group, question.group_id)
+    if question.state not in feed_readings.UNANSWERED:
+        pass  # An organiser's /resolve or /void stands.
+    elif isinstance(outcome, FeedValue):
+        row.value, row.url, row.read_at = outcome.value, outcome.url, outcome.read_at
+        if feed_readings.more_are_due(db, group.id, work.now):
+            # Results wait for the group's other readings, but no longer than this deadline.
+            at = work.now + _WAIT_FOR_OTHERS
+            deadlines.schedule(db, deadlines.READ_FEED, question.id, group.id, at)
+    elif isinstance(outcome, NeverComing):
+        lifecycle_actions.void(work, group, question, question.cutoff, outcome.reason)
+        work.log_as_bot(group, VOIDED, number=question.number, reason=outcome.why)
+    elif outcome and question.feed_plan:
+        _try_later(work, question, question.feed_plan)
+    if outcome is None or not feed_readings.more_are_due(db, group.id, work.now):
+        _announce(work, group)
+
+
+def _try_later(work: UnitOfWork, question: Question, plan: Plan) -> None:
+    if work.now < plan.give_up_at:
+        kind, at = deadlines.READ_FEED, min(_next_try(plan.read_at, work.now), plan.give_up_at)
+    else:
+        # With no answer to reveal, organisers are asked. Rounding up lets several share a post.
+        kind, at = deadlines.REVEAL, work.now.replace(second=0) + 2 * _WAIT_FOR_OTHERS
+    deadlines.schedule(work.db, kind, question.id, question.group_id, at)
+
+
+def _announce(work: UnitOfWork, group: Group) -> None:
+    answers = []
+    for question, row in feed_readings.unannounced(work.db, group.id):
+        assert row.value is not None and row.read_at and question.feed_plan
+        deadlines.cancel(work.db, deadlines.READ_FEED, question.id)
+        value = group.notation(question).quantity(row.value)
+        when = format_time(row.read_at.replace(second=0), ZoneInfo("UTC"))
+        credit = FEEDS[question.feed_plan.feed].credit
+        source = _("{credit}. Read {value} on {when}.", credit=credit, value=value, when=when)
+        question.source = f"{source.render(load_language(group.language))}\n{row.url}"
+        answers.append((question, row.value))
+    lifecycle_actions.resolve(work, group, answers)
