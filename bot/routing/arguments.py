@@ -101,6 +101,7 @@ def takes_question(
 
     def run(handle: Handler, ctx: Context, args: str) -> None:
         if reading := question_meant(ctx, args, example, fits, confirms):
+            ctx.outcome.question_id = reading[0].id
             handle(ctx, *reading)
 
     return lambda handle: partial(run, handle)

@@ -65,6 +65,7 @@ def run_command(ctx: Context, invocation: Invocation, group_id: int | None = Non
     name, args, addressed = invocation
     command = ctx.routes.commands.get(name)
     if command is None:
+        ctx.outcome.refused = True
         if ctx.private or addressed:
             raise Refusal("I don't know /{command}. /help lists what I can do.", command=name)
         return
@@ -124,8 +125,10 @@ def _take_offer(ctx: Context, offer_id: int, index: int) -> None:
     conversations.withdraw(ctx.db, offer)
     ctx.call(ctx.chat, calls.remove_buttons(shown.message_id))
     ctx.routes.choices[kind](ctx, intent)
+    ctx.settle_command(offer_id=offer_id)
 
 
 @router.choice(Cancel)
 def _cancel(ctx: Context, _intent: Cancel) -> None:
+    ctx.outcome.refused = True
     ctx.alert(_("Nothing was changed."), dialog=False)

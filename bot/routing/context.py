@@ -1,6 +1,7 @@
 """What the handler of a person's message or tap works with."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 from typing import TypeVar
 
 from pydantic_core import to_jsonable_python
@@ -17,7 +18,7 @@ from bot.text.phrases import in_group
 from questions.i18n import Text, _, sentences
 from questions.refusal import Refusal
 from storage.groups import audit_log, members
-from storage.messaging import conversations
+from storage.messaging import command_messages, conversations
 from storage.tables import Group, Member, Player, Question, Status
 
 T = TypeVar("T")
@@ -133,6 +134,13 @@ class Context(UnitOfWork):
         """Add a line to the group's /log. `player_id` is whom the sender did it to."""
         stored = to_jsonable_python(values)
         audit_log.write(self.db, self.group, self.now, self.player.id, action, stored, player_id)
+        self.outcome.logged = True
+
+    def settle_command(self, **which: int) -> None:
+        """Store the outcome with the command message that has those values."""
+        refused, logged, question_id, offer_id = astuple(self.outcome)
+        ran = logged or not (refused or offer_id)
+        command_messages.settle(self.db, which, ran=ran, offer_id=offer_id, question_id=question_id)
 
     def start_conversation(self, state: object) -> None:
         """Hand the player's next private message, and this dataclass, to its handler."""
@@ -198,6 +206,7 @@ class Context(UnitOfWork):
 
     def refuse_and_delete(self, why: Text) -> None:
         """Turn down a message that shows a secret: not as a reply, which would quote it."""
+        self.outcome.refused = True
         self.call(self.chat, calls.message(why, topic_id=self.topic_id))
         if self.received and self.group.bot_can_delete:
             self.call(self.chat, calls.deletion(self._message_id), Priority.REACTION)

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from bot.routing import edited_commands
 from bot.routing.commands import run_command
 from bot.routing.context import Context
 from bot.routing.outgoing import Priority, enqueue
@@ -55,13 +56,14 @@ def dispatch(work: UnitOfWork, event: Event, limiter: RateLimiter) -> None:
 
 
 def _is_ignored_edit(work: UnitOfWork, edit: MessageReceived) -> bool:
-    """Editing a command never runs it again.
+    """Telegram also reports a reaction to a message as an edit of it.
 
-    Telegram also reports a reaction to a message as an edit of it. One on a deleted player's old
-    reply must not bring them and their numbers back.
+    One on a deleted player's old reply must not bring them and their numbers back.
     """
-    if edit.command or edit.is_anonymous:
+    if edit.command and not edited_commands.may_be_changed(work, edit):
         return True
+    if edit.is_anonymous:
+        return not (edit.command and edit.is_from_anonymous_admin)
     age = edit.order.sent_at.timestamp() - edit.message.date
     return age > _OVERTAKING_SECONDS and work.cache.player(edit.sender.id) is None
 
@@ -102,7 +104,9 @@ def _attempt(ctx: Context, limiter: RateLimiter) -> None:
         limiter.run(ctx, _route)
     except Refusal as refusal:
         _refuse(ctx, refusal, limiter)
-    if not ctx.received:
+    if ctx.received:
+        edited_commands.remember(ctx, ctx.received)
+    else:
         # After the handler, so that a refusal does not roll back what the tap tells us.
         ctx.handle(ctx.event)
         _answer_tap_once(ctx)
@@ -115,6 +119,8 @@ def _route(ctx: Context) -> None:
             _press(ctx, event.data)
         case MessageReceived() if ctx.private and event.message.document:
             messages[Incoming.FILE](ctx, event)
+        case MessageReceived() if event.command and event.edited:
+            edited_commands.run_or_offer(ctx, event.command)
         case MessageReceived() if event.command:
             run_command(ctx, event.command, None if ctx.private else ctx.group.id)
         case MessageReceived() if ctx.anonymous:

@@ -100,6 +100,7 @@ class LogAction(NamedTuple):
 class Router:
     def __init__(self, *children: "Router") -> None:
         self.commands: dict[str, Command] = {}
+        self.edits: dict[str, Handler] = {}
         self.buttons: dict[object, ButtonRoute] = {}
         self.choices: dict[str, Handler] = {}
         self.conversations: dict[str, Handler] = {}
@@ -151,6 +152,13 @@ class Router:
         return _into(
             self.commands, name, lambda run: Command(run, summary, rule, in_groups, in_private)
         )
+
+    def edit(self, name: str) -> Callable[[F], F]:
+        """Answer an edit of a command that has run, as `(ctx, args, its question or None)`.
+
+        Unless the handler returns True, the sender is offered to run the command as edited.
+        """
+        return _into(self.edits, name)
 
     def button(
         self, action: Action[*Values], *, checks_rights: bool = False, in_groups: bool = True

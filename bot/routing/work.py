@@ -47,6 +47,16 @@ class Cancel:
 CANCEL = Option(_("Cancel"), Cancel())
 
 
+@dataclass
+class Outcome:
+    """What came of a command, or of a tap on its offer."""
+
+    refused: bool = False
+    logged: bool = False
+    question_id: int | None = None
+    offer_id: int | None = None
+
+
 class UnitOfWork:
     """Its messages are committed with its changes, or dropped with them."""
 
@@ -62,6 +72,7 @@ class UnitOfWork:
         self.me = me
         self.routes = routes
         self.outgoing: list[OutboxMessage] = []
+        self.outcome = Outcome()
 
     def fork(self) -> "UnitOfWork":
         """A unit in the same transaction, with a list of messages of its own."""
@@ -77,6 +88,7 @@ class UnitOfWork:
         except Exception:
             del self.outgoing[sent:]
             self.cache.clear()
+            self.outcome = Outcome(refused=True)
             raise
 
     def handle(self, event: object) -> None:
@@ -130,6 +142,8 @@ class UnitOfWork:
         """Buttons of which one can be tapped, once: by the owner, or with none by an organiser."""
         kept = [[type(each.intent).__name__, to_jsonable_python(each.intent)] for each in options]
         offer_id = conversations.make_offer(self.db, owner_id, chat_id, kept, self.processed_at)
+        if owner_id is not None:
+            self.outcome.offer_id = offer_id
         buttons = (CHOOSE.button(each.label, offer_id, index) for index, each in enumerate(options))
         return in_rows(buttons, across)
 

@@ -135,6 +135,11 @@ class Message(BaseModel):
         return self.message_thread_id if self.is_topic_message else None
 
     @property
+    def first_sent_at(self) -> datetime:
+        """An edit does not move it."""
+        return datetime.fromtimestamp(self.date, UTC)
+
+    @property
     def replies_to(self) -> "Message | None":
         """In a topic, a message that replies to nothing seems to reply to the topic's opening."""
         target = self.reply_to_message

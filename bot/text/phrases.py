@@ -72,6 +72,7 @@ def spec_line(spec: ScoringSpec, notation: Notation) -> Text:
 
 
 STALE_BUTTON = _("That button no longer works.")
+ALREADY_RAN = _("What you first sent stands: editing a command does not undo it.")
 EXCLUDED = _("An organiser has taken you out of this group's game.")
 NOT_MADE = html(
     "Sorry, I could not make a message, chart or file that was due here. The game is not affected."

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from storage.engine.database import Database, is_sqlite
 from storage.engine.leader_lock import LeaderDatabase
 from storage.game import draft_forecasts
+from storage.messaging import command_messages
 from storage.messaging.inbox import REMEMBERED
 from storage.tables import Inbox, Offer
 from storage.tables.columns import table
@@ -34,6 +35,7 @@ def _prune_page(db: Session, now: datetime) -> bool:
         oldest = select(rows.c.id).order_by(rows.c.id).limit(_PAGE)
         statement = delete(rows).where(rows.c.id.in_(oldest), stale)
         removed += db.connection().execute(statement).rowcount
+    removed += command_messages.forget(db, now, _PAGE)
     return removed + draft_forecasts.forget_links(db, now, _PAGE) > 0
 
 

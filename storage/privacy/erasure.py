@@ -16,13 +16,14 @@ from storage.privacy import returning
 from storage.tables import Clue, Forecast, Question, Queued
 from storage.tables.columns import table
 from storage.tables.groups import Group, LogLine, Member, Player
-from storage.tables.messaging import Conversation, Inbox, Offer, Outbox
+from storage.tables.messaging import CommandMessage, Conversation, Inbox, Offer, Outbox
 
 # The row goes if this JSON holds the id anywhere.
 SEARCHED = ((Outbox, "args"), (Offer, "options"), (Conversation, "state"))
 # The row goes if this column holds the id.
 DELETED = (
     (Outbox, "chat_id"),
+    (CommandMessage, "chat_id"),
     (Offer, "owner_id"),
     (Player, "id"),
 )

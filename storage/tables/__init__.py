@@ -27,7 +27,16 @@ from storage.tables.groups import (
     TeamMove,
     private_chat,
 )
-from storage.tables.messaging import Conversation, Deadline, Inbox, Mention, Offer, Outbox, Posted
+from storage.tables.messaging import (
+    CommandMessage,
+    Conversation,
+    Deadline,
+    Inbox,
+    Mention,
+    Offer,
+    Outbox,
+    Posted,
+)
 from storage.tables.practice import (
     DraftForecast,
     MessageLink,

@@ -85,6 +85,21 @@ class Offer(SQLModel, table=True):
     created_at: datetime
 
 
+class CommandMessage(SQLModel, table=True):
+    """What became of a typed command. Its text is not kept."""
+
+    __tablename__ = "command_message"
+
+    chat_id: int = big(primary_key=True)
+    message_id: int = big(primary_key=True)
+    checksum: int = big()
+    sent_at: datetime = Field(index=True)
+    # False while it has only been refused, or waits for a tap on its offer.
+    ran: bool
+    offer_id: int | None = big(default=None, index=True)
+    question_id: int | None = big(default=None)
+
+
 class Conversation(SQLModel, table=True):
     """What a player's next private message is about."""
 

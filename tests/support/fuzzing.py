@@ -15,6 +15,7 @@ ARGUMENTS = {
     "close": ["{n}", "{n} 09:01"],
     "resolve": ["{n} 44", "{n}", "{n} 1,200", "{n} -1e30"],
     "extend": ["{n} 2h"],
+    "edit": ["{n} {odd}", "{n} range 1..90", "{n} answer {answer}"],
     "clarify": ["{n} {odd}"],
     "clue": ["{n} {odd}", "{n} Soon | at 10m", "{n}"],
     "contest": ["Cup {odd} | ends 3h", "Cup | ends 2d | rule crps", "end"],

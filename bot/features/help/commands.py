@@ -43,6 +43,7 @@ _ORGANISING = {
     "restore": _("undo that"),
     "extend": _("give more time: 1 2h"),
     "waiting": _("who has not answered yet"),
+    "edit": _("change the text, range or stored answer"),
     "clarify": _("add a dated note"),
     "clue": _("release evidence"),
     "drops": _("questions on a schedule"),

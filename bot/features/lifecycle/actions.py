@@ -56,7 +56,7 @@ def ask(
     """
     check_trivia(work, group, bank_id)
     question = lifecycle.ask(work.db, group, draft, work.processed_at, asked_by, work.now)
-    question.bank_id = bank_id
+    question.bank_id, work.outcome.question_id = bank_id, question.id
     if draft.answer is not None and not bank_id:
         question.stored_by = member_id or members.id_of(work.db, group.id, asked_by)
     post_card(work, group, question)

@@ -39,8 +39,8 @@ def parse_ask(text: str, now: datetime, zone: ZoneInfo, decimal: str = "") -> Dr
         raise Refusal("The question needs a range of likely answers, as in {line}", line=_EXAMPLE)
     unit = fields.get("unit") or unit_in_range(fields["range"])
     notation = Notation(unit[:MAX_UNIT], decimal)
-    spec = _spec(question, fields, notation)
-    answer = _answer(fields["answer"], notation, spec) if "answer" in fields else None
+    spec = parse_spec(question, fields, notation)
+    answer = parse_answer(fields["answer"], notation, spec) if "answer" in fields else None
     if answer is not None and answer % 1 and "step" not in fields and not _counts(question):
         spec = replace(spec, step=0.0)
     times = parse_times(fields, now, zone)
@@ -71,7 +71,7 @@ def suggests_log(low: float, high: float) -> bool:
     return low > 0 and high >= 100 * low
 
 
-def _spec(question: str, fields: dict[str, str], notation: Notation) -> ScoringSpec:
+def parse_spec(question: str, fields: dict[str, str], notation: Notation) -> ScoringSpec:
     low, high = parse_range(fields["range"], notation)
     scale = fields.get("scale", "linear").lower().rstrip(".").removesuffix(" scale")
     if scale not in ("log", "logarithmic", "linear"):
@@ -124,7 +124,7 @@ def unit_in_range(text: str) -> str:
     return "" if any(field_name(word) in FIELDS for word in words) else " ".join(words)
 
 
-def _answer(text: str, notation: Notation, spec: ScoringSpec) -> float:
+def parse_answer(text: str, notation: Notation, spec: ScoringSpec) -> float:
     try:
         return parse_number(text, notation, spec)
     except OtherCurrency as other:

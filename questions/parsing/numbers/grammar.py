@@ -100,6 +100,8 @@ class Grammar:
         is_small = size is not None and size < _NEAR_MILLIONS
         if self.m_in_unit is None:
             return [(6, 1), (0, 1)] if is_small else usual
+        if self.m_in_unit != 1 and not re.search(r"\d ?m$", text):
+            return usual  # As in "150m km".
         is_plain = is_small or (size is None and self.m_in_unit == 1)
         return [(0, self.m_in_unit)] if is_plain else [(0, self.m_in_unit), (6, 1)]
 

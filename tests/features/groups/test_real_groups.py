@@ -161,7 +161,8 @@ async def test_only_commands_meant_for_this_bot_are_run(game, group, card, ada):
     for text in ("/void@other_bot 1", "/weather", "see /void 1", "20 35 42 48 60 95"):
         assert await ada.says(text) is None
     assert await ada.says("/void@other_bot 1", reply_to=card) is None
-    game.tg.edit(ada.sent, "/void 1")
+    offer = await group.answer_to(lambda: game.tg.edit(ada.sent, "/void 1"))
+    assert "I have not run it" in offer.text
     forwarded = game.tg.append(group.chat, ada.user, "/void 1").json()
     forwarded["forward_origin"] = {"type": "hidden_user", "date": 1, "sender_user_name": "Bo"}
     assert await group.answer_to(lambda: game.tg.updates.push("message", forwarded)) is None

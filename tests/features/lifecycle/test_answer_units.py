@@ -10,6 +10,7 @@ def labels(post):
     [
         ("How far? | range 0..42 | unit km", "800 m", "0.8 km"),
         ("How far? | range 100M..200M | unit km", "150m", "150,000,000 km"),
+        ("How far? | range 0..200M | unit km", "150m km", "150,000,000 km"),
         ("How long? | range 0..5 | unit hours", "90m", "1.5 hours"),
         ("How late? | range 20m..120m | unit minutes", "45m", "45 minutes"),
         ("How tall? | range 20m..120m | unit m", "45 m", "45 m"),

@@ -1,0 +1,141 @@
+"""/edit, and what an edited /ask would change."""
+
+from dataclasses import dataclass
+from datetime import UTC
+
+from bot.features.cards.posts import redraw_card
+from bot.features.editing import views
+from bot.routing import CANCEL, Access, Context, Option, Router
+from bot.routing.arguments import question_meant
+from bot.routing.commands import RunCommand
+from bot.telegram.html import lines
+from bot.text.phrases import ALREADY_RAN, ANSWER_IN_PUBLIC
+from questions.i18n import Text, _, sentences
+from questions.parsing.commands.ask import parse_ask
+from questions.parsing.commands.edit import Changes, parse_edit
+from questions.parsing.commands.fields import mentions_answer
+from questions.question import Draft
+from questions.refusal import Refusal
+from storage import editing
+from storage.game import forecasts
+from storage.tables import Question
+
+router = Router()
+
+_REWORDED = router.log_action("reworded", "<b>{actor}</b> reworded #{number}")
+_RESCALED = router.log_action("rescaled", "<b>{actor}</b> changed the range or scale of #{number}")
+_RESEALED = router.log_action("resealed", "<b>{actor}</b> sealed a new answer to #{number}")
+_ONLY_IN_PRIVATE = _(
+    "I changed nothing: everyone here can read an answer typed in the group. "
+    "To change a stored answer, send me /edit in private."
+)
+_OTHER_FIELDS = _("To move its close, use /extend or /close. To withdraw it, /void.")
+
+
+@dataclass
+class Edit:
+    question_id: int
+    changes: Changes
+
+
+@router.edit("edit")
+def _refused_for_answer(ctx: Context, args: str, _question: Question | None = None) -> bool:
+    """The first field needs no bar, and may follow the question's number or stand alone."""
+    shows_answer = mentions_answer(args) or mentions_answer(f"| {args.lstrip('#0123456789:.= ')}")
+    if is_public := shows_answer and not ctx.private:
+        ctx.refuse_and_delete(_ONLY_IN_PRIVATE)
+    return is_public
+
+
+@router.command("edit", _("Change a question's text, range or answer"), Access.ORGANISER)
+def edit(ctx: Context, args: str) -> None:
+    if _refused_for_answer(ctx, args):
+        return
+    if not (reading := question_meant(ctx, args, _("/edit 1 range 0..80"))):
+        return
+    question, typed = reading
+    ctx.outcome.question_id = question.id
+    if not typed:
+        raise Refusal(
+            "Add the new text or fields, as in /edit {number} How many bugs? | range 0..80",
+            number=question.number,
+        )
+    old = _as_known(ctx, question)
+    changes = parse_edit(typed, old, ctx.group.decimal)
+    if changes == Changes():
+        raise Refusal("#{number} already stands like that.", number=question.number)
+    editing.check(ctx.db, question, changes, ctx.player.id, ctx.order)
+    # With no question mark, the words may be an instruction, such as "make it Friday".
+    is_unsure = changes.text and "?" in old.text and "?" not in changes.text
+    if is_unsure or (ctx.private and views.doubts(changes.applied_to(old), changes)):
+        _propose(ctx, question, changes)
+    else:
+        _apply(ctx, Edit(question.id, changes))
+
+
+@router.edit("ask")
+def ask_edited(ctx: Context, args: str, question: Question | None) -> bool:
+    if not ctx.private and mentions_answer(args):
+        ctx.refuse_and_delete(_ONLY_IN_PRIVATE if question else ANSWER_IN_PUBLIC)
+        return True
+    if question is None:
+        hint = _("/edit changes a question that is posted, and /queue one that is waiting.")
+        again = Option(_("Ask it as a new question"), RunCommand("ask", args))
+        ctx.offer(lines(ALREADY_RAN, hint), [again, CANCEL])
+        return True
+    old = _as_known(ctx, question)
+    stands = _("#{number} stands as it was.", number=question.number)
+    try:
+        ctx.authorise(question.group_id, Access.ORGANISER)
+        editing.check(ctx.db, question, Changes(), ctx.player.id, ctx.order)
+        new = parse_ask(args, ctx.event.message.first_sent_at, ctx.group.zone, ctx.group.decimal)
+        changes = Changes.between(old, new)
+        editing.check(ctx.db, question, changes, ctx.player.id, ctx.order)
+    except Refusal as refusal:
+        raise Refusal(stands, refusal.reason) from None
+    moves_close = new.closes is not None and new.closes != question.closes_at
+    if changes != Changes():
+        _propose(ctx, question, changes, _OTHER_FIELDS if moves_close else None)
+    elif new.closes and new.closes > question.closes_at:
+        until = f"#{question.number} {new.closes.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+        extend = Option(_("Extend it"), RunCommand("extend", until, question.group_id))
+        later = views.later_close(question, new.closes, ctx.group)
+        ctx.offer(ctx.with_group_title(later), [extend, CANCEL], across=2)
+    else:
+        ctx.reply_about_group(sentences(stands, _OTHER_FIELDS))
+    return True
+
+
+def _as_known(ctx: Context, question: Question) -> Draft:
+    """A stored answer is its author's to see, and only in private."""
+    return editing.draft_for(question, ctx.player.id if ctx.private else None)
+
+
+def _propose(ctx: Context, question: Question, changes: Changes, note: Text | None = None) -> None:
+    old = _as_known(ctx, question)
+    doubts = views.doubts(changes.applied_to(old), changes) if ctx.private else []
+    text = lines(views.proposal(question, old, changes, ctx.group.decimal), *doubts, note)
+    yes = Option(_("Yes, change it"), Edit(question.id, changes))
+    ctx.offer(ctx.with_group_title(text), [yes, CANCEL], across=2)
+
+
+@router.choice(Edit)
+def _apply(ctx: Context, intent: Edit) -> None:
+    question, changes = ctx.question(intent.question_id, Access.ORGANISER), intent.changes
+    group, number = ctx.group, question.number
+    # Those who have forecast need to see what they answered.
+    former_text = question.text if changes.text and forecasts.count(ctx.db, question) else None
+    editing.edit(ctx.db, question, changes, ctx.player.id, ctx.order)
+    redraw_card(ctx, group, question)
+    ctx.announce(group, views.notice(question, changes, group.decimal, former_text), about=question)
+    if changes.text:
+        ctx.log(_REWORDED, number=number)
+    if changes.spec or changes.unit:
+        ctx.log(_RESCALED, number=number)
+    if changes.answer is not None:
+        ctx.log(_RESEALED, number=number)
+    if ctx.private:
+        now = views.parts(_as_known(ctx, question), changes, group.decimal)
+        unranked = _("As you know its answer, you are unranked on this one.")
+        done = _("Changed #{number}.", number=number)
+        ctx.reply_about_group(lines(done, now, None if changes.answer is None else unranked))

@@ -1,0 +1,68 @@
+"""What is said before and after a question is edited."""
+
+from datetime import datetime
+
+from bot.features.asking.views import leftover_warning
+from bot.telegram.html import Html, html, lines
+from bot.text.phrases import BRIEF, heading, moment, spec_line
+from questions.i18n import Text, _
+from questions.notation import Notation
+from questions.parsing.commands.edit import Changes
+from questions.question import Draft
+from storage.tables import Group, Question
+
+
+def parts(draft: Draft, changes: Changes, decimal: str) -> Html:
+    """The parts of the draft that the changes touch. With an answer, it is for private chat."""
+    notation = Notation(draft.unit, decimal)
+    answer = None if changes.answer is None else draft.answer
+    return lines(
+        changes.text and html("<b>{text}</b>", text=draft.text),
+        spec_line(draft.spec, notation) if changes.spec or changes.unit else None,
+        None if answer is None else _("Sealed answer: {answer}", answer=notation.quantity(answer)),
+    )
+
+
+def doubts(new: Draft, changes: Changes) -> list[Text]:
+    """What to confirm before a change made in private is shown to the group."""
+    answer, spec, found = new.answer, new.spec, []
+    if answer is not None and changes != Changes(text=changes.text):
+        if not spec.low <= answer <= spec.high:
+            found.append(_("⚠️ The answer is outside the range."))
+        if spec.step and round(answer / spec.step, 9) % 1:
+            found.append(_("⚠️ The answer falls between the question's steps."))
+        if changes.unit and changes.answer is None:
+            found.append(_("⚠️ The sealed answer is not converted to the new unit."))
+    shows_more = changes.text or changes.unit or changes.answer is not None
+    leak = leftover_warning(new) if shows_more else None
+    return [*found, leak] if leak else found
+
+
+def proposal(question: Question, old: Draft, changes: Changes, decimal: str) -> Html:
+    return lines(
+        _("#{number} stands as it was:", number=question.number),
+        parts(old, changes, decimal) or _("No sealed answer"),
+        _("Change it to this?"),
+        parts(changes.applied_to(old), changes, decimal),
+    )
+
+
+def notice(question: Question, changes: Changes, decimal: str, former_text: str | None) -> Html:
+    """For the group, so it never holds the answer."""
+    spec = spec_line(question.spec, Notation(question.unit, decimal))
+    return lines(
+        html("✏️ {heading}", heading=heading(question, None if changes.text else BRIEF)),
+        _("The question is reworded.") if changes.text else None,
+        _("It read: {text}", text=former_text) if former_text else None,
+        spec if changes.spec or changes.unit else None,
+        None if changes.answer is None else _("A new answer is sealed. The card has its proof."),
+    )
+
+
+def later_close(question: Question, until: datetime, group: Group) -> Html:
+    return html(
+        "#{number} still closes {at}. Extend it to {until}?",
+        number=question.number,
+        at=moment(question.closes_at, group),
+        until=moment(until, group),
+    )

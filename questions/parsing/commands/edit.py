@@ -1,0 +1,64 @@
+"""Changes to a posted question, as they are typed after /edit."""
+
+from dataclasses import dataclass, replace
+
+from questions.i18n import _
+from questions.notation import Notation
+from questions.parsing.commands import ask
+from questions.parsing.commands.fields import parse_fields
+from questions.parsing.numbers.single import parse_range
+from questions.question import Draft, ScoringSpec
+from questions.refusal import Refusal
+
+_EDITABLE = {"range", "unit", "scale", "step", "weight", "answer"}
+
+
+@dataclass(frozen=True)
+class Changes:
+    """None leaves that part as it is."""
+
+    text: str | None = None
+    spec: ScoringSpec | None = None
+    unit: str | None = None
+    answer: float | None = None
+
+    @classmethod
+    def between(cls, old: Draft, new: Draft) -> "Changes":
+        """What differs. A new draft with no answer leaves the old one."""
+        names = (name for name in cls.__annotations__ if vars(old)[name] != vars(new)[name])
+        return cls(**{name: vars(new)[name] for name in names})
+
+    def applied_to(self, old: Draft) -> Draft:
+        return replace(old, **{name: new for name, new in vars(self).items() if new is not None})
+
+
+def parse_edit(typed: str, old: Draft, decimal: str) -> Changes:
+    """New words, new fields or both, as in "How many bugs? | range 0..80"."""
+    text, fields = parse_fields(f"| {typed}" if _starts_with_field(typed) else typed)
+    if fixed := sorted(fields.keys() - _EDITABLE):
+        raise Refusal(
+            _("/edit changes the text, range, unit, scale, step, weight or answer."),
+            _("It cannot change “{name}”. /extend and /close move the close.", name=fixed[0]),
+        )
+    unit = fields.get("unit") or ask.unit_in_range(fields.get("range", "")) or old.unit
+    notation, was = Notation(unit, decimal), old.spec
+    low, high = parse_range(fields["range"], notation) if "range" in fields else (was.low, was.high)
+    # A step that was assumed from the old range goes with it.
+    assumed = [ask.assumed_step(old.text, *ends) for ends in ((was.low, was.high), (low, high))]
+    step = 0.0 if was.step == 1 and assumed == [1, 0] else was.step
+    kept = {"range": f"{_exact(low)}..{_exact(high)}", "step": _exact(step)}
+    kept |= {"weight": _exact(was.weight), "scale": "log" if was.log else "linear"}
+    spec = ask.parse_spec(old.text, kept | fields | {"range": kept["range"]}, notation)
+    answer = ask.parse_answer(fields["answer"], notation, spec) if "answer" in fields else None
+    return Changes.between(old, Draft(text or old.text, spec, unit, answer))
+
+
+def _exact(value: float) -> str:
+    """Written so that it has one reading in any notation."""
+    return f"{value:.17e}"
+
+
+def _starts_with_field(typed: str) -> bool:
+    """So does "range 0..80", but not "Range of a Tesla?"."""
+    head, stand_in = typed.partition("|")[0].strip(), "Question?"
+    return "?" not in head and parse_fields(f"{stand_in}\n{head}")[0] == stand_in
