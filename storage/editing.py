@@ -12,15 +12,15 @@ from storage.game import forecasts
 from storage.tables import EventOrder, Question, State
 
 
-def draft_for(question: Question, player_id: int | None) -> Draft:
-    """The question as that player may know it: with its stored answer only if they sealed it."""
-    is_own = player_id is not None and question.stored_by == player_id
+def draft_for(question: Question, member_id: int | None) -> Draft:
+    """The question as that member may know it: with its stored answer only if they sealed it."""
+    is_own = member_id is not None and question.stored_by == member_id
     answer = question.stored_answer if is_own else None
     return Draft(question.text, question.spec, question.unit, answer, question.source)
 
 
 def check(
-    db: Session, question: Question, changes: Changes, player_id: int, order: EventOrder
+    db: Session, question: Question, changes: Changes, member_id: int, order: EventOrder
 ) -> None:
     number = question.number
     if question.state in (State.RESOLVED, State.VOIDED):
@@ -39,19 +39,19 @@ def check(
             number=number,
         )
     touches_answer = changes.answer is not None or changes.unit is not None
-    if touches_answer and question.stored_answer is not None and question.stored_by != player_id:
+    if touches_answer and question.stored_answer != draft_for(question, member_id).answer:
         raise Refusal(
             "Only whoever sealed the answer of #{number} can change it or its unit.", number=number
         )
 
 
 def edit(
-    db: Session, question: Question, changes: Changes, player_id: int, order: EventOrder
+    db: Session, question: Question, changes: Changes, member_id: int, order: EventOrder
 ) -> None:
     """Whoever supplies an answer is unranked, and a new answer gets a new seal."""
-    check(db, question, changes, player_id, order)
-    new = changes.applied_to(draft_for(question, player_id))
+    check(db, question, changes, member_id, order)
+    new = changes.applied_to(draft_for(question, member_id))
     question.sqlmodel_update({"text": new.text, "unit": new.unit, **asdict(new.spec)})
     if changes.answer is not None:
-        question.stored_answer, question.stored_by = changes.answer, player_id
+        question.stored_answer, question.stored_by = changes.answer, member_id
         question.salt = secrets.token_hex(16)

@@ -39,13 +39,13 @@ def remember(ctx: Context, received: MessageReceived) -> None:
 
 def run_or_offer(ctx: Context, command: Invocation) -> None:
     row = command_messages.find(ctx.db, ctx.chat.id, ctx.event.message.message_id)
-    if (
-        row
-        and row.offer_id
-        and (stale := conversations.find_offer(ctx.db, row.offer_id, row.chat_id))
-    ):
-        conversations.withdraw(ctx.db, stale)
-    if (row and not row.ran) or command.name not in ctx.routes.commands:
+    is_unspent = row is not None and not row.ran
+    if row and row.offer_id:
+        if stale := conversations.find_offer(ctx.db, row.offer_id, row.chat_id):
+            conversations.withdraw(ctx.db, stale)
+        else:
+            is_unspent = False  # It may have been answered in words, as the zone's can be.
+    if is_unspent or command.name not in ctx.routes.commands:
         run_command(ctx, command, None if ctx.private else ctx.group.id)
         return
     question = ctx.question(row.question_id) if row and row.question_id else None

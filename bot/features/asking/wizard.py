@@ -52,6 +52,8 @@ class AskWizard:
     picks: list[Pick] = field(default_factory=list)
     # Whether the step was reached from the preview, to which Back then leads.
     changing: bool = False
+    # The private /ask that it began with, which its sender may yet edit.
+    message_id: int | None = None
 
 
 def begin(ctx: Context, text: str) -> None:
@@ -65,7 +67,8 @@ def begin(ctx: Context, text: str) -> None:
 
 def resume(ctx: Context, form: Form) -> None:
     """Show the form's first open step, or its preview."""
-    _advance(ctx, AskWizard(ctx.group.id, form))
+    message_id = ctx.received.message.message_id if ctx.received else None
+    _advance(ctx, AskWizard(ctx.group.id, form, message_id=message_id))
 
 
 def move_to_private(ctx: Context, form: Form) -> None:
@@ -169,6 +172,8 @@ def post(ctx: Context, token: int) -> None:
     ctx.end_conversation()
     ctx.redraw_about_group(views.preview(wizard.form, draft, ctx.now))
     actions.submit(ctx, draft)
+    if wizard.message_id:
+        ctx.settle_command(chat_id=ctx.chat.id, message_id=wizard.message_id)
 
 
 def _tapped(ctx: Context, token: int) -> AskWizard | None:

@@ -3,17 +3,20 @@
 from dataclasses import dataclass
 from datetime import UTC
 
+from bot.features.asking.wizard import AskWizard
 from bot.features.cards.posts import redraw_card
 from bot.features.editing import views
 from bot.routing import CANCEL, Access, Context, Option, Router
 from bot.routing.arguments import question_meant
-from bot.routing.commands import RunCommand
+from bot.routing.commands import RunCommand, run_command
+from bot.telegram.events import Invocation
 from bot.telegram.html import lines
-from bot.text.phrases import ALREADY_RAN, ANSWER_IN_PUBLIC
+from bot.text.phrases import ANSWER_IN_PUBLIC
 from questions.i18n import Text, _, sentences
 from questions.parsing.commands.ask import parse_ask
 from questions.parsing.commands.edit import Changes, parse_edit
 from questions.parsing.commands.fields import mentions_answer
+from questions.parsing.commands.loose_ask import understand
 from questions.question import Draft
 from questions.refusal import Refusal
 from storage import editing
@@ -64,10 +67,10 @@ def edit(ctx: Context, args: str) -> None:
     changes = parse_edit(typed, old, ctx.group.decimal)
     if changes == Changes():
         raise Refusal("#{number} already stands like that.", number=question.number)
-    editing.check(ctx.db, question, changes, ctx.player.id, ctx.order)
+    editing.check(ctx.db, question, changes, ctx.member.id, ctx.order)
     # With no question mark, the words may be an instruction, such as "make it Friday".
     is_unsure = changes.text and "?" in old.text and "?" not in changes.text
-    if is_unsure or (ctx.private and views.doubts(changes.applied_to(old), changes)):
+    if is_unsure or (ctx.private and views.doubts(old, changes, ctx.group.decimal)):
         _propose(ctx, question, changes)
     else:
         _apply(ctx, Edit(question.id, changes))
@@ -78,19 +81,27 @@ def ask_edited(ctx: Context, args: str, question: Question | None) -> bool:
     if not ctx.private and mentions_answer(args):
         ctx.refuse_and_delete(_ONLY_IN_PRIVATE if question else ANSWER_IN_PUBLIC)
         return True
+    wizard = ctx.conversation(AskWizard) if ctx.private else None
+    if wizard and wizard.message_id == ctx.event.message.message_id:
+        run_command(ctx, Invocation("ask", args), wizard.group_id)
+        return True
     if question is None:
-        hint = _("/edit changes a question that is posted, and /queue one that is waiting.")
+        hint = _(
+            "Editing that /ask has changed nothing. "
+            "/edit changes a question that is posted, and /queue one that is waiting."
+        )
         again = Option(_("Ask it as a new question"), RunCommand("ask", args))
-        ctx.offer(lines(ALREADY_RAN, hint), [again, CANCEL])
+        ctx.offer(hint, [again, CANCEL])
         return True
     old = _as_known(ctx, question)
     stands = _("#{number} stands as it was.", number=question.number)
     try:
         ctx.authorise(question.group_id, Access.ORGANISER)
-        editing.check(ctx.db, question, Changes(), ctx.player.id, ctx.order)
-        new = parse_ask(args, ctx.event.message.first_sent_at, ctx.group.zone, ctx.group.decimal)
+        editing.check(ctx.db, question, Changes(), ctx.member.id, ctx.order)
+        sent_at, zone = ctx.event.message.first_sent_at, ctx.group.zone
+        new = parse_ask(understand(args, sent_at, zone)[0], sent_at, zone, ctx.group.decimal)
         changes = Changes.between(old, new)
-        editing.check(ctx.db, question, changes, ctx.player.id, ctx.order)
+        editing.check(ctx.db, question, changes, ctx.member.id, ctx.order)
     except Refusal as refusal:
         raise Refusal(stands, refusal.reason) from None
     moves_close = new.closes is not None and new.closes != question.closes_at
@@ -108,12 +119,12 @@ def ask_edited(ctx: Context, args: str, question: Question | None) -> bool:
 
 def _as_known(ctx: Context, question: Question) -> Draft:
     """A stored answer is its author's to see, and only in private."""
-    return editing.draft_for(question, ctx.player.id if ctx.private else None)
+    return editing.draft_for(question, ctx.member.id if ctx.private else None)
 
 
 def _propose(ctx: Context, question: Question, changes: Changes, note: Text | None = None) -> None:
     old = _as_known(ctx, question)
-    doubts = views.doubts(changes.applied_to(old), changes) if ctx.private else []
+    doubts = views.doubts(old, changes, ctx.group.decimal) if ctx.private else []
     text = lines(views.proposal(question, old, changes, ctx.group.decimal), *doubts, note)
     yes = Option(_("Yes, change it"), Edit(question.id, changes))
     ctx.offer(ctx.with_group_title(text), [yes, CANCEL], across=2)
@@ -125,7 +136,7 @@ def _apply(ctx: Context, intent: Edit) -> None:
     group, number = ctx.group, question.number
     # Those who have forecast need to see what they answered.
     former_text = question.text if changes.text and forecasts.count(ctx.db, question) else None
-    editing.edit(ctx.db, question, changes, ctx.player.id, ctx.order)
+    editing.edit(ctx.db, question, changes, ctx.member.id, ctx.order)
     redraw_card(ctx, group, question)
     ctx.announce(group, views.notice(question, changes, group.decimal, former_text), about=question)
     if changes.text:

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from bot.features.asking.views import leftover_warning
+from bot.features.asking.views import answer_warning, leftover_warning
 from bot.telegram.html import Html, html, lines
 from bot.text.phrases import BRIEF, heading, moment, spec_line
 from questions.i18n import Text, _
@@ -23,19 +23,16 @@ def parts(draft: Draft, changes: Changes, decimal: str) -> Html:
     )
 
 
-def doubts(new: Draft, changes: Changes) -> list[Text]:
+def doubts(old: Draft, changes: Changes, decimal: str) -> list[Text]:
     """What to confirm before a change made in private is shown to the group."""
-    answer, spec, found = new.answer, new.spec, []
-    if answer is not None and changes != Changes(text=changes.text):
-        if not spec.low <= answer <= spec.high:
-            found.append(_("⚠️ The answer is outside the range."))
-        if spec.step and round(answer / spec.step, 9) % 1:
-            found.append(_("⚠️ The answer falls between the question's steps."))
-        if changes.unit and changes.answer is None:
-            found.append(_("⚠️ The sealed answer is not converted to the new unit."))
-    shows_more = changes.text or changes.unit or changes.answer is not None
-    leak = leftover_warning(new) if shows_more else None
-    return [*found, leak] if leak else found
+    new, has_answer = changes.applied_to(old), changes.answer is not None
+    unconverted = _("⚠️ The sealed answer is not converted to the new unit.")
+    found = (
+        answer_warning(new, Notation(new.unit, decimal)) if changes.spec or has_answer else None,
+        unconverted if changes.unit and old.answer is not None and not has_answer else None,
+        leftover_warning(new) if changes.text or changes.unit or has_answer else None,
+    )
+    return [each for each in found if each]
 
 
 def proposal(question: Question, old: Draft, changes: Changes, decimal: str) -> Html:

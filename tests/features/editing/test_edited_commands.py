@@ -13,7 +13,7 @@ async def test_a_refused_command_runs_once_it_is_mended(ada, group, first):
     await ada.says(first)
     card = await edits(ada, ada.sent, "/ask Bugs? | range 1..9")
     assert card.text.startswith("#1 Bugs?")
-    assert await group.answer_to(lambda: ada.tg.false_edit(ada.sent)) is None
+    assert await group.answer_to(lambda: ada.tg.edit(ada.sent, ada.sent.text)) is None
 
 
 @pytest.mark.parametrize("command", ["/ask Bugs? | range 9..1", "/extend 1 2h", "/help"])
@@ -21,7 +21,7 @@ async def test_a_refused_command_runs_once_it_is_mended(ada, group, first):
 async def test_a_reaction_does_nothing(game, ada, group, card, command, days):
     await ada.says(command)
     await game.restart(days=days)
-    assert await group.answer_to(lambda: ada.tg.false_edit(ada.sent)) is None
+    assert await group.answer_to(lambda: ada.tg.edit(ada.sent, ada.sent.text)) is None
 
 
 @pytest.mark.parametrize("in_reply", [False, True])
@@ -95,3 +95,29 @@ async def test_a_command_that_waits_for_a_tap_runs_as_edited(game, ada, card):
 async def test_an_edit_gives_a_member_no_rights(bo, card):
     await bo.says("/void 2")
     assert "Only the organisers" in (await edits(bo, bo.sent, "/void 1")).text
+
+
+async def test_an_edit_follows_a_question_through_its_preview(ada, group):
+    await ada.whispers("/ask How many bugs? | range 0..200 | answer 4400")
+    typed = ada.sent
+    preview = await edits(ada, typed, typed.text.replace("4400", "440"))
+    assert "Is 440 right?" in preview.text
+    await ada.taps(preview, "Post")
+    offer = await edits(ada, typed, typed.text.replace("440", "44"))
+    assert re.findall(r"Sealed answer: (\d+)", offer.text) == ["440", "44"]
+
+
+async def test_a_command_that_ran_once_the_zone_was_typed_does_not_run_again(game):
+    group = await game.group(keeps_utc=False)
+    ada = group.owner
+    await ada.says("/ask Bugs? | range 0..90 | closes fri 17:00")
+    typed = ada.sent
+    await ada.says("/settings zone Berlin")
+    assert "/edit changes" in (await edits(ada, typed, typed.text.replace("90", "80"))).text
+    assert "#1" in group.text
+    assert "#2" not in group.text
+
+
+async def test_an_anonymous_admin_can_mend_a_command(game, ada, group):
+    await ada.says("/ask Bugs? | range 9..1", anonymous=True)
+    assert (await edits(ada, ada.sent, "/ask Bugs? | range 1..9")).text.startswith("#1 Bugs?")
