@@ -129,9 +129,12 @@ def miscalibration(landed: Floats) -> Floats:
     return np.asarray(np.sqrt(((below - CHANCES) ** 2 + variance).mean(axis=1)))
 
 
+LEAST_TO_COMPARE = 10
+
+
 def best_calibrated_rows(landed: Floats, questions: int) -> Ints:
-    """The rows with the least `miscalibration`, of those who answered at least half."""
-    (eligible,) = np.nonzero(2 * np.rint(landed.sum(axis=1)) >= max(questions, 1))
+    """The rows with the least `miscalibration`, of those who answered half, and ten."""
+    (eligible,) = np.nonzero(np.rint(landed.sum(axis=1)) >= max(questions / 2, LEAST_TO_COMPARE))
     gaps = miscalibration(landed[eligible])
     return np.compress(np.isclose(gaps, gaps.min(initial=np.inf), atol=0), eligible)
 

@@ -21,6 +21,14 @@ def expect(db: Session, question: Question, plan: Plan) -> None:
     deadlines.schedule(db, deadlines.READ_FEED, question.id, group_id, plan.read_at)
 
 
+def resume(db: Session, question: Question, now: datetime) -> None:
+    """Read a restored question's feed, unless the feed has said that it will never answer."""
+    row = db.get(FeedReading, question.id)
+    if row and (row.read_at is None or row.value is not None):
+        at = max(row.due_at, now)
+        deadlines.schedule(db, deadlines.READ_FEED, question.id, question.group_id, at)
+
+
 def keys_in_use(db: Session, group_id: int, now: datetime) -> set[str]:
     """The `Plan.key` of each of the group's questions that a new one could repeat."""
     query = select(col(FeedReading.key)).filter_by(group_id=group_id)

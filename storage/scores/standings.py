@@ -102,6 +102,12 @@ def size_of(db: Session, leaderboard: Leaderboard) -> LeaderboardSize:
     return LeaderboardSize(*db.execute(query.where(leaderboard.questions)).one())
 
 
+def last_resolved(db: Session, leaderboard: Leaderboard) -> int | None:
+    """The number of the question that was resolved last."""
+    query = select(col(Question.number)).where(leaderboard.questions).limit(1)
+    return db.scalar(query.order_by(col(Question.resolved_at).desc(), col(Question.number).desc()))
+
+
 def points_by_question(
     db: Session, leaderboard: Leaderboard, member_ids: Sequence[int]
 ) -> NDArray[np.float64]:

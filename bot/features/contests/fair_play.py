@@ -75,7 +75,12 @@ def _set_excluded(ctx: Context, change: SetExcluded) -> None:
         player=shown,
     )
     back = _("{player} can forecast again, and is ranked again this season.", player=shown)
-    ctx.reply_about_group(out if excluded else back)
+    stands = None
+    if (latest := seasons.latest(ctx.db, group)) and latest.finished_at:
+        out = _("{player} can no longer forecast here. /include undoes that.", player=shown)
+        back = _("{player} can forecast again.", player=shown)
+        stands = _("“{name}” is over, so its standings stay as they ended.", name=latest.name)
+    ctx.reply_about_group(lines(out if excluded else back, stands))
 
 
 @router.deadline(deadlines.RERANK)

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from bot.features.ranking.commands import crowd_place, team_rows
 from bot.routing import Priority, RenderContext, Router, UnitOfWork
+from bot.routing.blank_chart import blank_chart
 from bot.telegram import calls
 from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.phrases import in_group, listed_names, name
@@ -42,6 +43,12 @@ class Finals(NamedTuple):
     purpose: Purpose
 
 
+def _posted(db: Session, role: str, contest: Season, chat_id: int) -> int | None:
+    """Posts are remembered by question, so the finals go under the contest's first."""
+    first = seasons.first_question_id(db, contest)
+    return first and outbox.message_showing(db, role, first, chat_id)
+
+
 def _post_or_edit(
     ctx: RenderContext,
     role: str,
@@ -49,12 +56,14 @@ def _post_or_edit(
     post: calls.Call,
     edit: Callable[[int], calls.Call],
 ) -> calls.Call | None:
-    """Posts are remembered by question, so the finals go under the contest's first."""
-    first = seasons.first_question_id(ctx.db, ctx.db.get_one(Season, finals.season_id))
+    contest = ctx.db.get_one(Season, finals.season_id)
+    if finals.purpose is Purpose.LOOK_UP:
+        return post
+    if message_id := _posted(ctx.db, role, contest, ctx.chat.id):
+        return edit(message_id)
     if finals.purpose is Purpose.REDRAW:
-        message_id = first and outbox.message_showing(ctx.db, role, first, ctx.chat.id)
-        return edit(message_id) if message_id else None
-    if finals.purpose is Purpose.ANNOUNCE and first:
+        return None
+    if first := seasons.first_question_id(ctx.db, contest):
         post.role, post.question_ids = role, [first]
     return post
 
@@ -63,6 +72,10 @@ def _final_standings(db: Session, contest: Season) -> Html:
     leaderboard = Leaderboard.of_season(contest)
     top, size = standings.page(db, leaderboard, 0, _PODIUM_ROWS), standings.size_of(db, leaderboard)
     title = html("🏁 <b>{name}: final standings</b>", name=contest.name)
+    if not contest.finished_at:
+        title = html(
+            "⏳ <b>{name}: provisional again</b>, as a question was restored", name=contest.name
+        )
     if not top:
         return paragraphs(title, _("Nobody was ranked on any question."))
     podium = [place for place in top if place.rank in _MEDALS]
@@ -110,7 +123,12 @@ def _race(ctx: RenderContext, merged: list[Finals]) -> calls.Call | None:
     contest = db.get_one(Season, finals.season_id)
     leaderboard = Leaderboard.of_season(contest)
     if not (leaders := standings.page(db, leaderboard, 0, _RUNNERS)):
-        return None
+        is_redraw = finals.purpose is Purpose.REDRAW
+        return (
+            blank_chart(_posted(db, "race", contest, ctx.chat.id), contest.name)
+            if is_redraw
+            else None
+        )
     title, names = contest.title, [name(place.name) for place in leaders]
     earned = standings.points_by_question(db, leaderboard, [place.member_id for place in leaders])
     crowd = standings.crowd_by_question(db, leaderboard)
@@ -129,6 +147,8 @@ def show_finals(work: UnitOfWork, chat: ChatRef, finals: Finals) -> None:
 
 
 def redraw_finals(work: UnitOfWork, group: Group, contest: Season) -> None:
+    if not (contest.finished_at or _posted(work.db, "finals", contest, group.chat_id)):
+        return
     finals = Finals(contest.id, None, Purpose.REDRAW)
     work.send(_standings.message(group.chat, finals, merge=contest.id, priority=Priority.REDRAW))
     work.send(_race.message(group.chat, finals, merge=contest.id))
@@ -139,7 +159,21 @@ def conclude(work: UnitOfWork, group: Group, season: Season) -> bool:
     # After an outage, questions sent before the end may be waiting. The deadline runs after them.
     if deadlines.is_set(work.db, deadlines.CONTEST_END, season.id):
         return False
-    decided = seasons.finish_if_decided(work.db, season, work.processed_at)
-    if decided:
-        show_finals(work, group.chat, Finals(season.id, group.topic_id, Purpose.ANNOUNCE))
-    return decided
+    if not seasons.finish_if_decided(work.db, season, work.processed_at):
+        return False
+    if _posted(work.db, "finals", season, group.chat_id):
+        work.announce(group, _decided_again(work.db, season))
+    show_finals(work, group.chat, Finals(season.id, group.topic_id, Purpose.ANNOUNCE))
+    return True
+
+
+def _decided_again(db: Session, contest: Season) -> Html:
+    top = standings.page(db, Leaderboard.of_season(contest), 0, _PODIUM_ROWS)
+    winners = [place.name for place in top if place.rank == 1]
+    return lines(
+        html(
+            "🏁 <b>{name}</b> is decided again, and its finals above are up to date.",
+            name=contest.name,
+        ),
+        _("🥇 Won by {names}.", names=listed_names(winners, 5)) if winners else None,
+    )

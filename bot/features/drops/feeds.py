@@ -184,6 +184,7 @@ def _was_read(work: UnitOfWork, question_id: int, outcome: FeedValue | FeedFailu
             at = work.now + _WAIT_FOR_OTHERS
             deadlines.schedule(db, deadlines.READ_FEED, question.id, group.id, at)
     elif isinstance(outcome, NeverComing):
+        row.read_at = work.now
         lifecycle_actions.void(work, group, question, question.cutoff, outcome.reason)
         work.log_as_bot(group, VOIDED, number=question.number, reason=outcome.why)
     elif outcome and question.feed_plan:

@@ -12,6 +12,7 @@ from bot.features.lifecycle import views
 from bot.features.notices.posts import notify
 from bot.features.reminders import posts as reminders_posts
 from bot.features.results import group_post, private_post
+from bot.features.results.mend_notice import announcing
 from bot.routing import Priority, UnitOfWork
 from bot.telegram.html import lines, paragraphs
 from bot.text.phrases import correction_notice, in_group
@@ -21,6 +22,7 @@ from questions.question import Draft
 from questions.reasons import CodedRefusal, Why
 from questions.refusal import Refusal
 from storage import lifecycle
+from storage.drops import feed_readings
 from storage.game import forecasts, seasons
 from storage.groups import members
 from storage.messaging import deadlines
@@ -87,9 +89,8 @@ def backdate(work: UnitOfWork, group: Group, question: Question, at: datetime) -
     if question.state == State.OPEN:
         close(work, group, [question], EventOrder(at), note)
         return
-    with correcting(work, group, question):
+    with announcing(work, group, question, note), correcting(work, group, question):
         lifecycle.close(work.db, question, EventOrder(at))
-    announce_correction(work, group, question, note)
 
 
 def close(
@@ -158,20 +159,21 @@ def void(
     effect = _("Voided: it counts for nothing.")
     if question.state == State.RESOLVED:
         effect = _("Voided: its scores are taken back.")
-    lifecycle.void(work.db, question, order)
-    _redraw(work, group, question)
-    work.announce(group, views.news("🚫", question, effect, reason), about=question)
+    with announcing(work, group, question, lines(effect, reason)):
+        lifecycle.void(work.db, question, order)
+        _redraw(work, group, question)
     conclude(work, group, seasons.of(work.db, question))
 
 
 def restore(work: UnitOfWork, group: Group, question: Question) -> None:
-    with correcting(work, group, question):
+    note = _("#{number} is restored, closed, to await its answer.", number=question.number)
+    if question.resolved_at:
+        note = _("#{number} is restored, with its scores.", number=question.number)
+    with announcing(work, group, question, note), correcting(work, group, question):
         lifecycle.restore(work.db, question)
-    note = _("#{number} is restored, with its scores.", number=question.number)
     if question.state == State.CLOSED:
+        feed_readings.resume(work.db, question, work.now)
         await_answer(work, question)
-        note = _("#{number} is restored, closed, to await its answer.", number=question.number)
-    announce_correction(work, group, question, note)
 
 
 @contextmanager
@@ -186,15 +188,6 @@ def correcting(work: UnitOfWork, group: Group, question: Question) -> Iterator[N
         listeners = question_scores.listeners(work.db, question)
         affected = [each for each in listeners if before.get(each) != after.get(each)]
         private_post.send_results(work, question, affected, rescored=True)
-
-
-def announce_correction(work: UnitOfWork, group: Group, question: Question, note: Text) -> None:
-    """The group's one notice of a correction, with the new result if there is one."""
-    if question.state == State.RESOLVED:
-        group_post.post_corrected_result(work, group, question, note)
-    else:
-        crowd = cards_views.crowd_line(question, group.notation(question))
-        work.announce(group, lines(correction_notice(note), crowd), about=question)
 
 
 def nudge(
@@ -218,8 +211,7 @@ def _redraw(work: UnitOfWork, group: Group, question: Question) -> None:
     redraw_card(work, group, question)
     if question.resolved_at:
         group_post.redraw_result(work, group, question)
-    if (season := seasons.of(work.db, question)).finished_at:
-        redraw_finals(work, group, season)
+    redraw_finals(work, group, seasons.of(work.db, question))
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.features.lifecycle import actions, views
 from bot.features.lifecycle.commands import CLOSED
+from bot.features.results.mend_notice import announcing
 from bot.routing import CANCEL, Access, Context, Option, Router
 from bot.routing.arguments import reads, takes_question
 from bot.routing.commands import as_sent
@@ -160,10 +161,9 @@ def _apply_answer(ctx: Context, question: Question, answer: float, *, drop_step:
     old = (question.answer, question.unit, False)
     was = views.answer(old, group)
     note = _("Corrected #{number} from {old} to {new}.", number=number, old=was, new=shown)
-    with actions.correcting(ctx, group, question):
+    with announcing(ctx, group, question, note), actions.correcting(ctx, group, question):
         if drop_step:
             lifecycle.drop_step(ctx.db, question)
         lifecycle.resolve(ctx.db, question, answer, ctx.order, ctx.now)
-    actions.announce_correction(ctx, group, question, note)
     ctx.log(_CORRECTED, number=number, old=old, new=new)
     ctx.reply_if_dm(note)

@@ -9,6 +9,7 @@ from bot.features.clues.views import effects
 from bot.features.results import views
 from bot.features.teams import posts as teams_posts
 from bot.routing import Context, Priority, RenderContext, Router, UnitOfWork
+from bot.routing.blank_chart import blank_chart
 from bot.telegram import calls
 from bot.telegram.buttons import Action, Keyboard
 from bot.telegram.html import Html, markup, paragraphs, plain
@@ -21,7 +22,7 @@ from storage.game import clues, seasons
 from storage.messaging import outbox
 from storage.scores import question_scores, standings
 from storage.scores.leaderboards import Leaderboard
-from storage.tables import Group, Question, State
+from storage.tables import Group, Question, Season, State
 
 router = Router()
 
@@ -36,7 +37,7 @@ class _Results(NamedTuple):
     question_ids: list[int]
     # Why these results are posted or have changed, already in the group's language.
     note: str | None
-    # Only the first post of a result is edited later.
+    # Otherwise it is a correction that an earlier release left unsent, and is never edited.
     is_first: bool
 
 
@@ -58,14 +59,25 @@ def _result_text(db: Session, group: Group, question: Question, *, brief: bool) 
     return views.result(question, notation, best, beat_crowd, extras, brief=brief)
 
 
-def _post(db: Session, questions: Sequence[Question]) -> tuple[Html, Keyboard]:
+def top_of_table(db: Session, season: Season, mended: Question | None) -> Html | None:
+    """It says when it stood, so that it stays true in an old post."""
+    leaderboard = Leaderboard.of_season(season)
+    if not (leaders := standings.page(db, leaderboard, 0, _LEADERS)):
+        return None
+    when = _("after #{number}", number=standings.last_resolved(db, leaderboard))
+    if mended:
+        when = _("after the change to #{number}", number=mended.number)
+    return views.leaders(season, when, leaders, standings.size_of(db, leaderboard).questions)
+
+
+def text_and_buttons(
+    db: Session, questions: Sequence[Question], mended: Question | None = None
+) -> tuple[Html, Keyboard]:
     group = db.get_one(Group, questions[0].group_id)
-    season = seasons.of(db, questions[-1])
-    leaderboard, brief = Leaderboard.of_season(season), len(questions) > 1
-    leaders = standings.page(db, leaderboard, 0, _LEADERS)
+    brief = len(questions) > 1
     text = paragraphs(
         *(_result_text(db, group, question, brief=brief) for question in questions),
-        views.leaders(season, leaders, standings.size_of(db, leaderboard).questions),
+        top_of_table(db, seasons.of(db, mended or questions[-1]), mended),
     )
     if not brief:
         return text, [[MY_RESULT.button(_("My result"), questions[0].id)]]
@@ -82,7 +94,7 @@ def _post(db: Session, questions: Sequence[Question]) -> tuple[Html, Keyboard]:
 def _result(ctx: RenderContext, merged: list[_Results]) -> calls.Call:
     question_ids, note, is_first = merged[0]
     questions = lifecycle.by_id(ctx.db, question_ids)
-    text, buttons = _post(ctx.db, questions)
+    text, buttons = text_and_buttons(ctx.db, questions)
     text = paragraphs(correction_notice(note), text)
     call = calls.message(text, buttons, topic_id=questions[0].topic_id)
     if is_first:
@@ -96,7 +108,8 @@ def _result_edit(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
     if message_id is None:
         return None
     shown = outbox.questions_shown(ctx.db, _RESULT, ctx.chat.id, message_id)
-    return calls.edit(message_id, *_post(ctx.db, lifecycle.by_id(ctx.db, shown)))
+    mended = ctx.db.get_one(Question, merged[0])
+    return calls.edit(message_id, *text_and_buttons(ctx.db, lifecycle.by_id(ctx.db, shown), mended))
 
 
 @router.render_on_send("result_chart", Priority.PICTURE)
@@ -105,12 +118,15 @@ def _chart(ctx: RenderContext, merged: list[_Chart]) -> calls.Call | None:
     question = db.get_one(Question, question_id)
     message_id = outbox.message_showing(db, _CHART, question_id, ctx.chat.id)
     answer = question.answer
-    if question.state != State.RESOLVED or answer is None or not (message_id or may_post):
-        return None
-    field = question_scores.field(db, question)
-    if not field.names:
+    if not (message_id or may_post):
         return None
     title = f"#{question.number} {calls.clip(question.text, BRIEF)}"
+    if (
+        question.state != State.RESOLVED
+        or answer is None
+        or not (field := question_scores.field(db, question)).names
+    ):
+        return blank_chart(message_id, title)
     crowd, spec = tuple(question.crowd) if question.crowd else None, question.spec
     notation = db.get_one(Group, question.group_id).notation(question)
 
@@ -141,15 +157,12 @@ def post_results(
     work: UnitOfWork, group: Group, questions: Sequence[Question], note: Text | None
 ) -> None:
     """Several results share a post, and leave their charts to a button."""
+    shown = worded(note, group) if note else None
     for start in range(0, len(questions), _PER_POST):
         ids = [question.id for question in questions[start : start + _PER_POST]]
-        work.send(_result.message(group.chat, _Results(ids, _worded(note, group), True)))
+        work.send(_result.message(group.chat, _Results(ids, shown, True)))
     if len(questions) % _PER_POST == 1:
         _send_chart(work, group, questions[-1], may_post=True)
-
-
-def post_corrected_result(work: UnitOfWork, group: Group, question: Question, note: Text) -> None:
-    work.send(_result.message(group.chat, _Results([question.id], _worded(note, group), False)))
 
 
 def redraw_result(work: UnitOfWork, group: Group, question: Question) -> None:
@@ -161,5 +174,5 @@ def _send_chart(work: UnitOfWork, group: Group, question: Question, *, may_post:
     work.send(_chart.message(group.chat, _Chart(question.id, may_post), merge=question.id))
 
 
-def _worded(note: Text | None, group: Group) -> str | None:
-    return plain(markup(note, load_language(group.language))) if note else None
+def worded(note: Text, group: Group) -> str:
+    return plain(markup(note, load_language(group.language)))

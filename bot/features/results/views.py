@@ -101,11 +101,9 @@ def result(
     return lines(*parts) if brief else paragraphs(*parts)
 
 
-def leaders(season: Season, places: Sequence[Place], questions: int) -> Html | None:
-    title = html("🏆 <b>Ranking: {season}</b>", season=season.title)
-    status = _("(final)") if season.finished_at else _("(provisional)")
-    rows = [row(place, questions, mean=False) for place in places]
-    return lines(join(" ", [title, status if season.ends_at else None]), *rows) if rows else None
+def leaders(season: Season, when: Text, places: Sequence[Place], questions: int) -> Html:
+    title = html("🏆 <b>Ranking: {season}</b>, {when}", season=season.title, when=when)
+    return lines(title, *(row(place, questions, mean=False) for place in places))
 
 
 def _against_crowd(question: Question, points: float) -> Text | None:

@@ -97,7 +97,7 @@ async def test_a_company_runs_a_quarterly_contest_between_departments(game, grou
     third, points = contest.totals.most_common(3)[2]
     for part in ("🥇 Staff 0 +300.0", "🥇 Staff 1 +300.0", f"🥉 {third} {points:+.1f}"):
         assert part in finals
-    assert "Best calibrated: Staff" in finals and "The crowd, unranked" in finals
+    assert "Best calibrated" not in finals and "The crowd, unranked" in finals
     assert group.posts[-1].photo
     team_totals = Counter()
     for scores, roster in zip(contest.rounds, rosters, strict=True):

@@ -140,3 +140,21 @@ async def test_the_weather_step_takes_its_own_example(ada, typed):
     for label in ("New drop", "Weekdays", "10:00", "1", "1 day", "temperature"):
         await ada.taps(menu, label)
     assert "from weather 52.52,13.41" in (await ada.whispers(typed)).text
+
+
+async def test_a_question_restored_after_its_reading_time_reads_its_feed(game, group, ada):
+    await one_drop(game, ada)
+    await ada.says("/void 2")
+    await until(game, "2027-01-30T00:00")
+    await ada.says("/restore 2")
+    await game.wait(minutes=5)
+    assert (await asked(game))[1].state == "resolved" and NUDGE not in group.text
+
+
+async def test_a_question_that_its_feed_voided_is_restored_for_an_organiser(game, group, ada):
+    await one_drop(game, ada, "/drops mondays 10:00, close after 8h, from currency EUR/USD")
+    game.feeds.missing_days.add(date(2027, 1, 11))
+    await until(game, "2027-01-25T00:00")
+    await ada.says("/restore 1")
+    await game.wait(hours=1)
+    assert (await asked(game))[0].state == "closed" and NUDGE in group.text
