@@ -27,6 +27,8 @@ M_IN_UNIT = {
     "h|hrs?|hours?": "60",
     "days?": "1440",
 }
+# Words that follow metres or minutes, and so are no unit that could be counted in millions.
+EXTENTS = ("tall", "high", "long", "deep", "wide", "away", "late", "early")
 TONNES = r"(?:t|tons?|tonnes?)\b"
 BEFORE_A_NUMBER = "about|around|maybe|i'd say"
 BEFORE_A_FORECAST = (

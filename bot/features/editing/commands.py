@@ -69,7 +69,7 @@ def edit(ctx: Context, args: str) -> None:
         raise Refusal("#{number} already stands like that.", number=question.number)
     editing.check(ctx.db, question, changes, ctx.member.id, ctx.order)
     # With no question mark, the words may be an instruction, such as "make it Friday".
-    is_unsure = changes.text and "?" in old.text and "?" not in changes.text
+    is_unsure = changes.text and "?" not in changes.text
     if is_unsure or (ctx.private and views.doubts(old, changes, ctx.group.decimal)):
         _propose(ctx, question, changes)
     else:

@@ -1,5 +1,6 @@
 """Changes to a posted question, as they are typed after /edit."""
 
+import re
 from dataclasses import dataclass, replace
 
 from questions.i18n import _
@@ -11,6 +12,7 @@ from questions.question import Draft, ScoringSpec
 from questions.refusal import Refusal
 
 _EDITABLE = {"range", "unit", "scale", "step", "weight", "answer"}
+_TEXT_LABEL = re.compile(r"^\|? ?(?:(?i:text|question) ?[:=] ?|(?:text|question) (?=[A-Z]))")
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Changes:
 
 def parse_edit(typed: str, old: Draft, decimal: str) -> Changes:
     """New words, new fields or both, as in "How many bugs? | range 0..80"."""
+    typed = _TEXT_LABEL.sub("", typed)
     text, fields = parse_fields(f"| {typed}" if _starts_with_field(typed) else typed)
     if fixed := sorted(fields.keys() - _EDITABLE):
         raise Refusal(

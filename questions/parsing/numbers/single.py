@@ -5,6 +5,7 @@ import re
 from questions.formatting import could_mean, not_a_number, one_of, quoted
 from questions.i18n import _
 from questions.notation import CURRENCY_SIGNS, Notation
+from questions.parsing.english import EXTENTS
 from questions.parsing.numbers.currencies import other_currency
 from questions.parsing.numbers.disambiguate import Values, cell_readings, plausible_readings
 from questions.parsing.numbers.grammar import MAX_LENGTH, grammar, plain_characters
@@ -67,7 +68,8 @@ def parse_range(text: str, notation: Notation) -> tuple[float, float]:
     if not rows:
         raise Refusal("The range must go from a lower number to a higher one, as in 0..200.")
     check_currency(body, notation.unit)
-    if not notation.unit and _may_be_metres(body, notation):
+    if notation.unit in ("", *EXTENTS) and _may_be_metres(body, notation):
+        body = body.removesuffix(notation.unit).strip()
         raise Refusal(
             "In {typed}, “m” could mean metres, minutes or millions. "
             "Write {plain} metres or {plain} minutes, or for millions {millions}.",

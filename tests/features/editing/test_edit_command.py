@@ -21,6 +21,8 @@ async def test_the_text_can_change_after_a_forecast_and_the_old_one_is_shown(ada
         ("1 | range 1..900 | log", "Range 1 to 900 tickets · log scale"),
         ("#1 How long? | range 5..60 minutes | step 5", "Range 5 to 60 minutes · step 5"),
         ("1 Range of the queue?", "#1 Range of the queue?"),
+        ("1 text How long is it?", "#1 How long is it?"),
+        ("1 | Question: How long is it?", "#1 How long is it?"),
         ("1 weight 2", "Range 0 to 200 tickets · weight 2"),
     ],
 )

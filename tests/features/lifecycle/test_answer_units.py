@@ -55,7 +55,7 @@ async def test_an_m_that_fits_neither_way_is_queried(ada):
     assert labels(await ada.says("/resolve 1 500m")) == ["500,000,000", "500", "No"]
 
 
-@pytest.mark.parametrize("typed", ["20m..120m", "20 m to 120 m", "20-120m"])
+@pytest.mark.parametrize("typed", ["20m..120m", "20 m to 120 m", "20-120m", "20m..120m tall"])
 async def test_a_range_in_m_with_no_unit_is_queried(ada, typed):
     reply = await ada.says(f"/ask How tall? | range {typed}")
     assert "metres, minutes or millions" in reply.text
