@@ -80,8 +80,8 @@ async def test_a_receipt_passes_2000_private_results(game, group, card, ada, bo,
 
     def seed(db):
         db.execute(insert(Player), [{"id": u.id, "name": u.name, "reachable": True} for u in crowd])
-        db.execute(insert(Member), [{"group_id": 1, "player_id": u.id} for u in crowd])
-        db.execute(insert(Forecast), [{"player_id": u.id, **forecast} for u in crowd])
+        db.execute(insert(Member), [{"id": u.id, "group_id": 1, "player_id": u.id} for u in crowd])
+        db.execute(insert(Forecast), [{"member_id": u.id, **forecast} for u in crowd])
 
     await game.service.database.write(seed)
     await bo.taps(await ada.says(ASK), "Forecast")

@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 from sqlalchemy import select
 
+from storage.groups import members
 from storage.tables import Question
 
 
@@ -41,7 +42,8 @@ async def test_each_step_names_the_group_and_survives_a_restart(game, group, ada
     await play(ada, ">Post")
     (question,) = await posted(game)
     assert question.closes_at == datetime(2027, 1, 4, 9, 35, tzinfo=UTC)
-    assert (question.stored_answer, question.stored_by) == (44, ada.user.id)
+    author = await game.read(lambda db: members.id_of(db, question.group_id, ada.user.id))
+    assert author and (question.stored_answer, question.stored_by) == (44, author)
     assert (question.low, question.high, question.step, question.unit) == (0, 200, 1, "tickets")
     assert "What will the queue be?" in group.card(1).text
 
