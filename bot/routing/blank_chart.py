@@ -12,7 +12,9 @@ def blank_chart(message_id: int | None, title: str) -> calls.Call | None:
 
         canvas = Canvas(language)
         top = canvas.heading(title)
-        canvas.text(MARGIN, top + 20, _("The scores shown here no longer count.").render(language))
+        canvas.text(
+            MARGIN, top + 20, _("The scores in this chart were taken back.").render(language)
+        )
         return canvas.png(top + 44)
 
     return calls.replace_photo(message_id, draw) if message_id else None
