@@ -18,7 +18,16 @@ async def pack(ada):
     return ada.private.last
 
 
-@pytest.fixture(params=[nickname, question, pack])
+async def subject(ada):
+    step = await ada.whispers("/drops")
+    await ada.taps(step, "New drop")
+    for _days_time_count_and_duration in range(4):
+        await ada.taps(step, step.buttons[0].text)
+    await ada.taps(step, "Ready-made")
+    return ada.private.last
+
+
+@pytest.fixture(params=[nickname, question, pack, subject])
 async def prompt(request, ada):
     await ada.says("/questions")
     return (await request.param(ada)).text
@@ -31,9 +40,17 @@ async def assert_nothing_waits(ada):
     assert "Ada" in (await ada.whispers("/profile")).text
 
 
-@pytest.mark.parametrize("word", ["cancel", "Back", "Never mind!"])
+@pytest.mark.parametrize("word", ["cancel", "Never mind!"])
 async def test_a_word_leaves_the_prompt(ada, prompt, word):
     assert "Cancelled" in (await ada.whispers(word)).text
+    await assert_nothing_waits(ada)
+
+
+@pytest.mark.parametrize("begin", [nickname, question, pack])
+async def test_back_leaves_a_first_prompt(ada, begin):
+    await ada.says("/questions")
+    await begin(ada)
+    assert "Cancelled" in (await ada.whispers("Back")).text
     await assert_nothing_waits(ada)
 
 
@@ -78,3 +95,11 @@ async def test_leaving_the_nickname_goes_on_with_the_forecast_that_it_interrupte
     await nickname(bo)
     await bo.whispers("cancel")
     assert "Saved: 20 · 35" in (await bo.whispers("20 35 42 48 60 95")).text
+
+
+async def test_back_at_a_drops_subject_goes_to_its_source(ada):
+    await ada.says("/questions")
+    await subject(ada)
+    back = await ada.whispers("back")
+    assert any("Ready-made" in button.text for button in back.buttons)
+    await assert_nothing_waits(ada)

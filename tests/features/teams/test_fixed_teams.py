@@ -106,3 +106,13 @@ async def test_a_tap_in_a_backlog_counts_for_the_forecast_that_followed_it(game,
     await bo.replies(card, WILD)
     await game.restart(minutes=2)
     assert "1. Blue" in await table(ada)
+
+
+async def test_deleting_oneself_while_the_team_is_abandoned_frees_nobody(ada, bo, cy, card):
+    await cy.says("/team Red")
+    await bo.replies(card, WILD)
+    await bo.taps(await bo.whispers("/deleteme"), "Delete")
+    await cy.says("/team leave")
+    assert FIXED in (await bo.says("/team Green")).text
+    assert "Bo is in Red" in (await bo.says("/team")).text
+    assert "1. Red" in await table(ada)
