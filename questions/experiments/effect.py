@@ -5,16 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from questions.question import ScoringSpec
-from questions.scoring import Floats, Rule, Scales, crowd, points
-from questions.scoring.density import paid_bands
+from questions.scoring import Floats, Rule, crowd, points
 
 
 @dataclass(frozen=True)
 class Effect:
     players: int
     revised: int
-    energy_before: float
-    energy_after: float
     crowd_gain: float
     """In points, as is the players' mean gain."""
     mean_gain: float
@@ -23,13 +20,10 @@ class Effect:
 def effect(before: Floats, after: Floats, answer: float, spec: ScoringSpec, rule: Rule) -> Effect:
     """Compare the same players' forecasts, row for row."""
     crowds = np.array([crowd(before, spec), crowd(after, spec)])
-    energy_before, energy_after = paid_bands(crowds.T, Scales.of(spec)).energy().tolist()
     gains = points(rule, after, answer, spec) - points(rule, before, answer, spec)
     return Effect(
         len(before),
         int((before != after).any(axis=1).sum()),
-        energy_before,
-        energy_after,
         float(np.diff(points(rule, crowds, answer, spec))[0]),
         float(gains.mean()),
     )

@@ -13,6 +13,7 @@ from bot.text.scoring_rules import signed
 from bot.text.shared_buttons import FORECAST, MY_FORECAST
 from questions.experiments.effect import Effect
 from questions.i18n import Text, _, format_count, ngettext, sentences
+from questions.scoring import tenths
 from storage.tables import Clue, EventOrder, Group, Question
 
 _IN_RESULT = 60
@@ -79,36 +80,23 @@ def effects(
     return lines(*rows)
 
 
-def _misled(effect: Effect) -> bool:
-    """A few revisions may leave the median where it was; then the players' own points tell."""
-    return (round(effect.crowd_gain, 1) or round(effect.mean_gain, 1)) < 0
-
-
-def _sharpening(effect: Effect) -> float:
-    return round(effect.energy_after - effect.energy_before, 2) or 0.0
-
-
 def _in_brief(effect: Effect) -> Text:
-    figures = {"energy": f"{_sharpening(effect):+.2f}", "points": signed(effect.crowd_gain)}
-    if _misled(effect):
-        return _("energy {energy}, {points} points, misleading", **figures)
-    return _("energy {energy}, {points} points", **figures)
+    return _("{points} points a player", points=signed(effect.mean_gain))
 
 
 def _in_full(effect: Effect) -> Text:
-    change = _sharpening(effect)
-    if change > 0:
-        shape = _("The crowd grew sharper (energy {energy}).", energy=f"{change:+.2f}")
-    elif change:
-        shape = _("The crowd grew less sure (energy {energy}).", energy=f"{change:+.2f}")
-    else:
-        shape = _("The crowd was no sharper (energy +0.00).")
     revised = ngettext(
         "{count} of {n} player revised.",
         "{count} of {n} players revised.",
         effect.players,
         count=format_count(effect.revised),
     )
-    crowd, mean = signed(effect.crowd_gain), signed(effect.mean_gain)
-    points = _("Points: {crowd} for the crowd, {mean} a player.", crowd=crowd, mean=mean)
-    return sentences(_("⚠️ Misleading.") if _misled(effect) else None, revised, shape, points)
+    gain, size = tenths(effect.mean_gain), signed(effect.mean_gain)[1:]
+    if gain > 0:
+        players = _("That gained {points} points a player, on average.", points=size)
+    elif gain < 0:
+        players = _("That cost {points} points a player, on average.", points=size)
+    else:
+        players = _("That left the players' average points as they were.")
+    crowd = _("For the crowd's forecast: {points}.", points=signed(effect.crowd_gain))
+    return sentences(_("⚠️ Misleading.") if gain < 0 else None, revised, players, crowd)

@@ -14,7 +14,7 @@ def worth_chart(chart: Chart, language: Language) -> bytes:
     canvas, rows = Canvas(language), chart.rows
     title = _("What finding out is worth").render(language)
     top = canvas.heading(f"#{chart.number} {title}" if chart.number else title) + 10
-    measure = _("Gain, G") if chart.against_prior else _("Points gained")
+    measure = _("Gain, G") if chart.against_prior else _("Quadratic points")
     canvas.text(MARGIN, top, measure, GREEN, size=SMALL, bold=True)
     canvas.text(MIDDLE, top, _("20–80% range left"), BLUE, size=SMALL, bold=True)
     longest = MIDDLE - MARGIN - 14 - max(width_of(row.figure, BODY) for row in rows)

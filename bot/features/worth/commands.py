@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
 from bot.features.worth import views
-from bot.routing import Access, Context, Priority, RenderContext, Router
+from bot.routing import Access, Context, Option, Priority, RenderContext, Router
 from bot.telegram import calls
 from bot.telegram.buttons import link
 from bot.telegram.html import html, lines
@@ -13,7 +13,7 @@ from questions.experiments.worth import Comparison
 from questions.i18n import Language, _
 from questions.parsing.commands.worth import Request, names_a_question, parse_request
 from questions.question import Breaks
-from questions.refusal import Refusal
+from questions.refusal import Ambiguous, Refusal
 from storage import lifecycle
 from storage.game import forecasts
 from storage.messaging import conversations
@@ -27,6 +27,12 @@ class WorthInPrivate:
     """Kept as an offer that has a link in place of a button."""
 
     group_id: int
+    args: str
+
+
+@dataclass
+class WorthReworded:
+    group_id: int | None
     args: str
 
 
@@ -45,7 +51,13 @@ def worth(ctx: Context, args: str) -> None:
     if not args:
         ctx.reply(views.usage(ctx.me, private=ctx.private))
         return
-    request = parse_request(args)
+    try:
+        request = parse_request(args)
+    except Ambiguous as unsure:
+        group_id = ctx.group.id if names_a_question(args) else None
+        each, whole = (WorthReworded(group_id, reading) for reading in unsure.readings)
+        ctx.offer(unsure.reason, [Option(_("Each one"), each), Option(_("The whole check"), whole)])
+        return
     if request.question is None:
         forecast = request.typed_forecast("" if ctx.private else ctx.group.decimal)
         asked = Ranking(request.comparison(*forecast), None, ctx.topic_id)
@@ -70,6 +82,13 @@ def worth(ctx: Context, args: str) -> None:
         offer_id = conversations.make_offer(ctx.db, ctx.player.id, ctx.player.id, kept, ctx.now)
         text = html("That rests on your sealed forecast, so I can answer only in private.")
         ctx.reply(text, [[link(_("Show me"), ctx.me.link(f"worth{offer_id}"))]])
+
+
+@router.choice(WorthReworded)
+def _reworded(ctx: Context, intent: WorthReworded) -> None:
+    if intent.group_id is not None:
+        ctx.authorise(intent.group_id)
+    worth(ctx, intent.args)
 
 
 @router.start_link("worth")

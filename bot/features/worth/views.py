@@ -49,11 +49,12 @@ def usage(me: Identity, *, private: bool) -> Html:
         "Start with six numbers, or with a question's number: then I use your own forecast "
         "while it is open, and the crowd's after it closes.\n\n"
         "<code>±30%</code> or <code>+-5</code>: a measurement and its typical error\n"
-        "<code>±30% x3</code>: three of them\n"
+        "<code>±30% x3</code> or <code>ask 3 experts ±20</code>: three of them\n"
         "<code>poll 500</code>: asking 500 people, for a percentage\n"
         "<code>above 100</code>: learning only yes or no\n"
         "<code>±30% + above 100</code>: both together\n"
         "<code>cost 10</code>: adds the gain for each unit of cost\n\n"
+        "Put a comma, “or” or | between rival checks. "
         "Name no check, and I find the best yes-or-no question to ask.",
         worth=slash("worth", me, private=private),
     )
@@ -110,7 +111,10 @@ def _experiment(comparison: Comparison, valued: Valued, place: int) -> Html:
         title = html(
             "{n}. <b>{text}</b>\n<i>{parts}</i>", n=place, text=experiment.text, parts=both
         )
-    in_g, in_points = html("G = <b>{gain}</b>", gain=gain), html("<b>{gain} points</b>", gain=gain)
+    in_g, in_points = (
+        html("G = <b>{gain}</b>", gain=gain),
+        html("<b>{gain} quadratic points</b>", gain=gain),
+    )
     capped = _("all that certainty would gain") if valued.capped else None
     figures = [in_g if comparison.against_prior else in_points, capped, _rate(valued, notation)]
     return lines(title, join(", ", figures), _narrowing(comparison, valued.worth))
@@ -174,6 +178,10 @@ def _note(comparison: Comparison) -> Text:
     return sentences(
         _("G is the expected gain in informational energy, with the forecast as the reference.")
         if comparison.against_prior
-        else _("These are averages, in quadratic points."),
+        else _(
+            "Quadratic points are how much the result would raise this forecast's score, on "
+            "average, under the quadratic rule. They are for comparing checks: a contest or "
+            "season under another rule would pay a different amount."
+        ),
         _("± is a typical error: two measurements in three fall within it.") if measured else None,
     )

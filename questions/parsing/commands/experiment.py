@@ -13,18 +13,21 @@ from questions.parsing import english
 from questions.parsing.numbers.grammar import plain_characters
 from questions.parsing.numbers.single import number_readings, parse_number
 from questions.question import MAX_MAGNITUDE, ScoringSpec
-from questions.refusal import Refusal
+from questions.refusal import Ambiguous, Refusal
 
 MAX_LENGTH = 150
 MAX_OBSERVATIONS = 4
 MAX_REPEATS = 1_000_000
 MAX_PEOPLE = 10_000_000
 MAX_PERCENT_ERROR = 300
+# Asking more people than this is more likely a poll, and its error the poll's margin.
+LARGEST_PANEL = 20
 _HOW = _("Write an error (±30% or ±5, with x3 for repeats), “poll 500” or “above 100”.")
 _NOTHING_OBSERVED = sentences(_("I don't see what it would find out."), _HOW)
 
+_ERROR = rf"±|\+ ?/? ?-|\b(?:{english.ERROR})"
 _MARKER = re.compile(
-    rf"(?:(?P<error>±|\+ ?/? ?-|\b(?:{english.ERROR}))"
+    rf"(?:(?P<error>{_ERROR})"
     rf"|(?P<poll>\b(?:{english.POLL})(?: of)?(?: n ?=)?)"
     rf"|(?P<at_least>>=|≥|<(?!=)|\b(?:{english.AT_LEAST}))"
     rf"|(?P<above><=|≤|>|\b(?:{english.ABOVE}))"
@@ -34,6 +37,16 @@ _MARKER = re.compile(
     re.I,
 )
 _TIMES = re.compile(r"(?<![\w.,±])(\d[\d,]*) ?(?:[x×](?! ?\d)|times)(?!\w)", re.I)
+_SPELT = "|".join(word for word, count in english.COUNTS.items() if count > 1)
+_NO_NOUN = f"{english.TOGETHER_WITH}|{english.OR}|{english.VERSUS}|{english.EACH}|times|x"
+_COUNTED = re.compile(
+    rf"(?:\b(?P<verb>{english.POLL})(?: of)? +)?"
+    rf"(?<![\w.,#$€£¥₹-])(?P<count>\d{{1,7}}(?:,\d{{3}})?|{_SPELT})"
+    rf"(?: +(?!(?:{_NO_NOUN})\b)[^\W\d]+){{1,4}}?[,:]? *"
+    rf"(?P<scope>{english.EACH} +|{english.OVERALL} +)?(?P<link>with (?:an? )?|\(?)"
+    rf"(?=(?:{_ERROR})[ :=]*[$€£¥₹]?[.,]?\d(?P<each>[^,;+|]*? {english.EACH}\b)?)",
+    re.I,
+)
 _JOINER = re.compile(rf"[+&,;]|\b(?:{english.TOGETHER_WITH})\b", re.I)
 _PERCENT = re.compile(r"\s?(?:%|per ?cent\b)", re.I)
 _POINTS = re.compile(r"(?<=\d) ?(?:pp|pts?|%? ?(?:percentage )?points?)\b", re.I)
@@ -64,7 +77,56 @@ def parse_experiment(text: str, notation: Notation, spec: ScoringSpec) -> Experi
         raise Refusal("Check {typed}.", refusal.reason, typed=quoted(text)) from None
 
 
+def marked(text: str) -> list[re.Match[str]]:
+    return list(_MARKER.finditer(_TIMES.sub(r"x\1", plain_characters(text))))
+
+
+def observed_at(text: str) -> list[int]:
+    """Where each thing that it would find out is written."""
+    markers = _MARKER.finditer(plain_characters(text))
+    return [each.start() for each in markers if each.lastgroup not in ("cost", "repeats")]
+
+
+def counted(text: str) -> list[re.Match[str]]:
+    """Each "3 experts" that stands before an error, unless its number is a cost or the like."""
+    taken = {each.end() for each in _MARKER.finditer(text) if each.lastgroup != "poll"}
+    return [found for found in _COUNTED.finditer(text) if found.start("count") not in taken]
+
+
+def check_counts(experiment: str, request: str) -> None:
+    """Ask whether the error in "50 files ±5" is each one's, with the request reworded both ways."""
+    for found in _in_place_of_repeats(experiment):
+        if _repeats(found) is None:
+            head, tail = experiment[: found.start("link")].rstrip(), experiment[found.end() :]
+            tail = "(" * (found["link"] == "(") + tail
+            scopes = (english.EACH, english.OVERALL)
+            readings = [request.replace(experiment, f"{head} {s} {tail}", 1) for s in scopes]
+            unsure = _(
+                "In {typed}, is that the error of each of the {count}, or of the whole check?",
+                typed=quoted(experiment),
+                count=found["count"],
+            )
+            raise Ambiguous(unsure, readings)
+
+
+def _in_place_of_repeats(text: str) -> list[re.Match[str]]:
+    return [] if any(each.lastgroup == "repeats" for each in marked(text)) else counted(text)
+
+
+def _repeats(found: re.Match[str]) -> int | None:
+    """How many measurements a count stands for, if its words say."""
+    count = english.COUNTS.get(found["count"].lower()) or int(found["count"].replace(",", ""))
+    scope = (found["scope"] or "").strip().lower()
+    if scope == english.OVERALL or count == 1:
+        return 1
+    is_panel = (found["verb"] or "").lower() == english.ASK and count <= LARGEST_PANEL
+    return count if scope or found["each"] or is_panel else None
+
+
 def _clauses(text: str, notation: Notation) -> list[_Clause]:
+    for found in reversed(_in_place_of_repeats(text)):
+        if (repeats := _repeats(found)) is not None:
+            text = f"{text[: found.start()]}x{repeats} {text[found.end() :]}"
     text = _TIMES.sub(r"x\1", _POINTS.sub("", plain_characters(text)))
     markers = list(_MARKER.finditer(text))
     if not markers:
@@ -101,7 +163,7 @@ def _observations(
         repeats = [clause for clause in group if clause.kind == "repeats"]
         seen = [clause for clause in group if clause.kind not in ("repeats", "cost")]
         if len(seen) > 1:
-            raise Refusal("Put + between things done together, and | between rivals.")
+            raise Refusal("Put + between things done together, and a comma between rivals.")
         if len(repeats) > len(seen):
             raise Refusal("Write a number of repeats once, after its error, as in ±30% x3.")
         count = _count(repeats[0], notation, MAX_REPEATS) if repeats else 1

@@ -5,8 +5,14 @@ from dataclasses import dataclass
 
 from questions.experiments.worth import Comparison
 from questions.notation import Notation
-from questions.parsing.commands.experiment import parse_experiment
+from questions.parsing.commands.experiment import (
+    MAX_LENGTH,
+    check_counts,
+    observed_at,
+    parse_experiment,
+)
 from questions.parsing.commands.fields import parse_fields
+from questions.parsing.commands.rivals import split_rivals
 from questions.parsing.numbers.forecast import NotAForecast, parse_breaks
 from questions.parsing.numbers.single import parse_number, parse_range
 from questions.question import MAX_MAGNITUDE, MAX_UNIT, Breaks, ScoringSpec
@@ -14,8 +20,7 @@ from questions.refusal import Refusal
 
 MAX_EXPERIMENTS = 6
 
-# "7 audit ±5%" names a question, but "7 million 8 million …" starts six numbers.
-_QUESTION = re.compile(r"#?(\d{1,9})(?:[:,]? +(?=[^\W\d]|[±<>≥≤]|\+/?-)(?!(?:\D+\d+){5})(.*))?")
+_QUESTION = re.compile(r"#?(\d{1,9})(?:[:,]? +(?=[^\W\d]|[±<>≥≤]|\+/?-)(.*))?")
 _SCALE_FIELD = re.compile(
     r"(?:range|step)\W+(?:from |between )?-?\d[^±]*|unit\b(?:[^±\d]*|\W+\w+)"
     r"|(?:scale\W+)?(?:log|linear)",
@@ -31,8 +36,14 @@ def _parts(text: str) -> list[str]:
     return ["\n".join(parts[:6]), *parts[6:]] if one_to_a_line else parts
 
 
+def _question(head: str) -> re.Match[str] | None:
+    """A question is named in "7 audit ±5%", but "7 million 8 million …" starts six numbers."""
+    before_checks = head[: min(observed_at(head), default=len(head))]
+    return _QUESTION.fullmatch(head) if len(re.findall(r"\d+", before_checks)) < 6 else None
+
+
 def names_a_question(text: str) -> bool:
-    return bool(_QUESTION.fullmatch(_parts(text)[0]))
+    return bool(_question(_parts(text)[0]))
 
 
 @dataclass(frozen=True)
@@ -78,7 +89,7 @@ class Request:
 
 def parse_request(text: str) -> Request:
     head, *parts = _parts(text)
-    question = _QUESTION.fullmatch(head)
+    question = _question(head)
     if question and question[2]:
         parts.insert(0, question[2])
     fields, experiments, against_prior = [], [], False
@@ -88,12 +99,15 @@ def parse_request(text: str) -> Request:
         elif _SCALE_FIELD.fullmatch(part.removesuffix(" scale")):
             fields.append(part)
         else:
-            experiments.append(part)
+            experiments += split_rivals(part)
     if (n := len(experiments)) > MAX_EXPERIMENTS:
         raise Refusal("That is {n} experiments; the limit is {max}.", n=n, max=MAX_EXPERIMENTS)
     if question and fields:
         raise Refusal("A question has its own range, unit and scale. Leave those out.")
     if against_prior and not experiments:
         raise Refusal("Against the prior, every yes-or-no question is worth the same.")
+    for experiment in experiments:
+        if len(experiment) <= MAX_LENGTH:
+            check_counts(experiment, text)
     scale = parse_fields("|".join(["", *fields]))[1]
     return Request(int(question[1]) if question else None, head, scale, experiments, against_prior)

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.reference import quadratic
+
 VAGUE, SHARP, WRONG = "0 40 80 120 160 200", "20 35 42 48 60 95", "100 115 122 128 140 175"
 SECRET = "Tuesday's queue was 41"
 
@@ -34,20 +36,37 @@ async def test_a_clue_invites_revisions_and_says_nothing_of_the_crowd(group, car
 async def test_the_result_tells_a_good_clue_from_a_misleading_one(played, ada):
     result = await ada.says("/resolve 1 44")
     _, good, _, bad = clue_lines(result).split("\n")[:4]
-    # The vague forecast earns 0.4 with energy 0.96; the sharp one 85.0 with energy 3.83.
+    # The vague forecast earns 0.4, the sharp one 85.0 and the wrong one -48.3.
     assert good == (
-        "2 of 2 players revised. The crowd grew sharper (energy +2.87). "
-        "Points: +84.6 for the crowd, +84.6 a player."
+        "2 of 2 players revised. That gained 84.6 points a player, on average. "
+        "For the crowd's forecast: +84.6."
     )
-    assert bad.startswith("⚠️ Misleading.")
-    assert "-133.3 for the crowd" in bad
+    assert bad.startswith("⚠️ Misleading. 2 of 2 players revised. That cost 133.3 points a player")
+
+
+async def test_the_verdict_follows_the_players_points_where_the_crowds_differ(card, ada, bo, cy):
+    near = "20 34 41 49 60 95"
+    for person, breaks in ((ada, near), (bo, near), (cy, SHARP)):
+        await person.replies(card, breaks)
+    await ada.says(f"/clue 1 {SECRET}")
+    for person, breaks in ((ada, SHARP), (bo, SHARP), (cy, WRONG)):
+        await person.replies(card, breaks)
+    verdict = clue_lines(await ada.says("/resolve 1 44")).split("\n")[1]
+    was, now, wrong = (
+        quadratic([*map(int, each.split())], 44, 0, 200)[0] for each in (near, SHARP, WRONG)
+    )
+    cost = (2 * was + now - 2 * now - wrong) / 3
+    assert verdict == (
+        f"⚠️ Misleading. 3 of 3 players revised. That cost {cost:.1f} points a player, on average. "
+        f"For the crowd's forecast: +{now - was:.1f}."
+    )
 
 
 async def test_a_correction_turns_the_verdicts_round(played, ada):
     result = await ada.says("/resolve 1 124")
     assert "Misleading" in clue_lines(result).split("\n")[1]
     await ada.says("/resolve 1 44")
-    assert "+84.6 for the crowd" in clue_lines(result).split("\n")[1]
+    assert "gained 84.6 points" in clue_lines(result).split("\n")[1]
 
 
 async def test_a_backdated_close_cuts_off_later_clues_and_revisions(played, ada):
@@ -56,7 +75,7 @@ async def test_a_backdated_close_cuts_off_later_clues_and_revisions(played, ada)
     assert "outage is coming\nNobody revised." in result.text
     await ada.insists("/close 1 09:25")
     assert "outage is coming\nIt came after the close." in result.text
-    assert "+84.6 for the crowd" in result.text
+    assert "gained 84.6 points" in result.text
 
 
 async def test_newcomers_and_unranked_players_are_no_part_of_the_effect(group, ada, bo, cy):

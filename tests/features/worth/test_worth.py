@@ -33,7 +33,7 @@ async def test_checks_are_ranked_priced_and_drawn(card, bo):
         "Best value for its cost: quick count",
     ):
         assert part in reply.text
-    gain, per_cost = re.search(r"\+([\d.]+) points, ([\d.]+) per", reply.text).groups()
+    gain, per_cost = re.search(r"\+([\d.]+) quadratic points, ([\d.]+) per", reply.text).groups()
     assert float(per_cost) == pytest.approx(float(gain) / 10, abs=0.06)
     assert len(pictures(bo.private)) == 1
 
@@ -72,7 +72,7 @@ async def test_after_the_close_the_prior_is_the_crowds(group, card, ada, bo, cy)
 async def test_with_no_check_named_it_finds_the_best_question(bo):
     reply = await bo.says(f"/worth {WORKED} | range 0..200 | unit tickets")
     # By hand: energy 1.85 / 0.433 below and 1.98 / 0.567 above, less 3.83 now.
-    assert "Is it above 43 tickets?\n+39.4 points" in reply.text
+    assert "Is it above 43 tickets?\n+39.4 quadratic points" in reply.text
 
 
 async def test_a_stranger_can_use_six_numbers_and_each_kind_of_check(game, group):
@@ -87,6 +87,37 @@ async def test_a_stranger_can_use_six_numbers_and_each_kind_of_check(game, group
         "G = ",
     ):
         assert part in reply.text
+
+
+@pytest.mark.parametrize("gap", [", ", ",", "; ", " or ", ", or ", " vs ", " vs. ", " Versus "])
+async def test_rivals_can_be_listed_as_in_a_sentence(card, bo, gap):
+    await bo.forecasts(card, WORKED)
+    barred = await bo.whispers(f"/worth 1 | {CHECKS}")
+    assert (await bo.whispers(f"/worth 1 {CHECKS.replace(' | ', gap)}")).text == barred.text
+    assert "under another rule would pay a different amount" in barred.text
+
+
+async def test_a_few_people_asked_are_so_many_measurements(card, bo):
+    await bo.forecasts(card, WORKED)
+    reply = await bo.whispers("/worth 1 ask 3 experts ±20 or ±20 x3")
+    assert reply.text.count("3 measurements, each ±20 tickets") == 2
+    assert len(set(re.findall(r"\S+ quadratic points", reply.text))) == 1
+
+
+@pytest.mark.parametrize("start", ["1", f"{WORKED} |"])
+@pytest.mark.parametrize("where", ["says", "whispers"])
+async def test_any_other_count_is_asked_about(group, card, ada, bo, start, where):
+    await bo.forecasts(card, WORKED)
+    await ada.says("/close 1")
+    chat = group if where == "says" else bo.private
+    asked = await getattr(bo, where)(f"/worth {start} get 3 quotes ±20, audit 50 files ±5")
+    assert "each of the 3, or of the whole check?" in asked.text
+    await bo.taps(asked, "Each one")
+    await bo.taps(chat.last, "The whole check")
+    chosen = chat.last.text
+    assert "3 measurements, each ±20" in chosen and "one measurement ±5" in chosen
+    spelt_out = f"/worth {start} get 3 quotes each ±20, audit 50 files overall ±5"
+    assert (await getattr(bo, where)(spelt_out)).text == chosen
 
 
 async def test_refusals_name_their_cause(card, ada):
@@ -107,7 +138,7 @@ async def test_the_manuals_example_is_what_the_bot_says(ada):
     await ada.replies(card, "100 300 420 560 800 1600")
     await ada.says("/close 1")
     reply = await ada.says(manual.split("```")[1].strip())
-    figures = re.findall(r"(\S+) points, (\S+) per hour\n.* to (\d+) records", reply.text)
+    figures = re.findall(r"(\S+) quadratic points, (\S+) per hour\n.* to (\d+) records", reply.text)
     assert len(figures) == 3
     assert all(" | ".join(row) in manual for row in figures)
     assert "Is it above 390 records?\n+22.3" in (await ada.says("/worth 1")).text

@@ -41,11 +41,36 @@ def ranked(text):
         ("<= −4", [Threshold(-4)]),
         ("below 40%", [Threshold(40, inclusive=True)]),
         ("±5+poll 50 and at least 7", [Measurement(5), Poll(50), Threshold(7, inclusive=True)]),
-        ("±5, ±30% x3", [Measurement(5), THRICE]),
+        ("±5, then ±30% x3", [Measurement(5), THRICE]),
+        ("ask 3 experts ±30%", [THRICE]),
+        ("Ask three domain experts (+/-30%) cost 2", [THRICE]),
+        ("ask 3 experts with an error of 30%", [THRICE]),
+        ("3 quotes, each ±30%", [THRICE]),
+        ("±5 + 3 quotes ±30% each", [Measurement(5), THRICE]),
+        ("two counts ±5 x2", [Measurement(5, repeats=2)]),
+        ("audit 50 files overall ±5", [Measurement(5)]),
+        ("cost 3 days ±5", [Measurement(5)]),
+        ("ask 50 people and count ±5", [Poll(50), Measurement(5)]),
     ],
 )
 def test_experiments_as_people_type_them(text, observations):
     assert list(read(text).observations) == observations
+
+
+@pytest.mark.parametrize(
+    "rivals",
+    [
+        ["count ±30%, 3 times, cost 1", "audit ±5%, costs $2,000"],
+        ["count ±1,5", "audit, in full, cost 3, ±5"],
+        ["call Bo or Cy ±5", "above 100 or not"],
+        ["±5, then above 100", "plus or minus 3", "+-4, by hand"],
+        ["ask 3 experts, each ±20", "poll 1,000", "+/-2"],
+    ],
+)
+@pytest.mark.parametrize("gap", [", ", " or ", " vs "])
+def test_names_costs_and_counts_stay_with_their_own_check(rivals, gap):
+    request = parse_request("7 " + gap.join(rivals))
+    assert (request.question, request.experiments) == (7, rivals)
 
 
 def test_an_error_may_be_in_the_questions_unit():
@@ -73,7 +98,14 @@ def test_costs(text, cost):
             for experiment, cause in [
                 ("have a look", "what it would find out"),
                 ("cost 5", "what it would find out"),
-                ("3 counts ±5", "what “3” is for"),
+                ("3 counts ±5", "each of the 3, or of the whole"),
+                ("two counts ±5", "each of the two"),
+                ("ask 500 people ±3", "each of the 500"),
+                ("count 3 ±5", "what “3” is for"),
+                ("count ±30% or full audit", "“full audit”"),
+                ("a ±1, b ±2 and c ±3", "one check or two"),
+                ("±1, ±2, ±3, ±4, ±5, ±6 or ±7", "the limit is 6"),
+                ("±1, " * 1000, "the limit is 150"),
                 ("audit over 3 days ±5%", r"Put \+ between"),
                 ("±0", "above 0"),
                 ("±1e-40", "too small"),
