@@ -1,8 +1,9 @@
 """Taking a player out of a group's game, and letting them back in."""
 
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
@@ -10,7 +11,51 @@ from questions.i18n import Text
 from questions.refusal import Refusal
 from storage.game import seasons
 from storage.messaging import deadlines
-from storage.tables import Exclusion, Group, Member, Question, QuestionScore
+from storage.tables import (
+    POINT,
+    Exclusion,
+    Forecast,
+    Group,
+    Member,
+    Question,
+    QuestionScore,
+    Season,
+)
+from storage.tables.columns import table
+
+
+class FormerPlayer(NamedTuple):
+    """A deleted player's part in a season, which is all there is to know them by."""
+
+    member_id: int
+    season: Season
+    points: float
+    answered: int
+
+
+def former_players(db: Session, group: Group, *, excluded: bool) -> list[FormerPlayer]:
+    """Those with a part in an undecided season, best first."""
+    score, forecast = table(QuestionScore), table(Forecast)
+    deleted = select(col(Member.id)).filter_by(group_id=group.id, player_id=None, excluded=excluded)
+    found = []
+    for season in seasons.undecided(db, group):
+        asked = select(col(Question.id)).filter_by(season_id=season.id)
+        # A score can be without its forecast, and a forecast without its score.
+        forecasts, scores = (
+            select(*rows.c["member_id", "question_id"]).where(
+                rows.c.member_id.in_(deleted), rows.c.question_id.in_(asked)
+            )
+            for rows in (forecast, score)
+        )
+        played = forecasts.union(scores).subquery()
+        same = score.c.member_id == played.c.member_id, score.c.question_id == played.c.question_id
+        query = select(played.c.member_id, func.sum(score.c.points), func.count())
+        query = query.outerjoin(score, same[0] & same[1]).group_by(played.c.member_id)
+        found += [
+            FormerPlayer(member_id, season, int(points or 0) / POINT, answered)
+            for member_id, points, answered in db.execute(query)
+        ]
+    return sorted(found, key=lambda each: (-each.points, each.member_id))
 
 
 def set_excluded(

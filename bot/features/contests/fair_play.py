@@ -3,21 +3,26 @@
 from dataclasses import dataclass, replace
 
 from bot.features.contests.finals import conclude
-from bot.routing import Access, Context, Router, UnitOfWork
+from bot.routing import CANCEL, Access, Context, Option, Router, UnitOfWork
 from bot.routing.member_lookup import Directory, Who, pointed_at
 from bot.telegram.html import lines
-from bot.text.phrases import name
+from bot.text.phrases import FORMER_PLAYER, STALE_BUTTON, name
+from bot.text.scoring_rules import signed
 from bot.text.shared_buttons import STEP_OUT
-from questions.i18n import _, join_text
+from questions.i18n import _, join_text, sentences
+from questions.refusal import Refusal
 from storage import lifecycle
 from storage.game import forecasts, seasons
-from storage.game.exclusions import set_excluded
+from storage.game.exclusions import FormerPlayer, former_players, set_excluded
 from storage.groups import members
 from storage.messaging import deadlines
+from storage.privacy import returning
 from storage.scores import rescore
-from storage.tables import Group
+from storage.tables import Group, Member
 
 router = Router()
+
+_MAX_FORMER = 10
 
 _EXCLUDED = router.log_action("excluded", "<b>{actor}</b> excluded {player}")
 _INCLUDED = router.log_action("included", "<b>{actor}</b> let back in {player}")
@@ -29,6 +34,13 @@ _UNNAMED = router.log_action("removed_organiser", "<b>{actor}</b> removed as org
 class SetExcluded:
     group_id: int
     who: Who
+    excluded: bool
+
+
+@dataclass
+class SetFormerExcluded:
+    group_id: int
+    member_id: int
     excluded: bool
 
 
@@ -64,12 +76,55 @@ def include(ctx: Context, args: str) -> None:
 @router.choice(SetExcluded)
 def _set_excluded(ctx: Context, change: SetExcluded) -> None:
     group, excluded = ctx.authorise(change.group_id, Access.ORGANISER), change.excluded
-    directory = Directory(ctx, "exclude" if excluded else "include")
-    if (player := directory.one(change.who, lambda who: replace(change, who=who))) is None:
+    command = "exclude" if excluded else "include"
+    former = former_players(ctx.db, group, excluded=not excluded)
+    if former and str(change.who).casefold().startswith(str(FORMER_PLAYER).casefold()):
+        _ask_which_former(ctx, former, excluded)
         return
-    member, shown = ctx.cache.memberships(player.id)[group.id], name(player.shown)
+    try:
+        player = Directory(ctx, command).one(change.who, lambda who: replace(change, who=who))
+    except Refusal as unknown:
+        if not former:
+            raise
+        how = _(
+            "For someone who has deleted their data, send /{command} {name}",
+            command=command,
+            name=FORMER_PLAYER,
+        )
+        raise Refusal(sentences(unknown.reason, how)) from None
+    if player:
+        _exclude_member(ctx, ctx.cache.memberships(player.id)[group.id], excluded)
+
+
+def _ask_which_former(ctx: Context, former: list[FormerPlayer], excluded: bool) -> None:
+    options = []
+    for each in former[:_MAX_FORMER]:
+        label = _(
+            "{points} · {answered} answered · {season}",
+            points=signed(each.points),
+            answered=each.answered,
+            season=each.season.title,
+        )
+        options.append(Option(label, SetFormerExcluded(ctx.group.id, each.member_id, excluded)))
+    text = _("Which former player? Nothing has changed yet.")
+    ctx.offer(ctx.with_group_title(text), [*options, CANCEL])
+
+
+@router.choice(SetFormerExcluded)
+def _set_former_excluded(ctx: Context, change: SetFormerExcluded) -> None:
+    group = ctx.authorise(change.group_id, Access.ORGANISER)
+    if (member := ctx.db.get(Member, change.member_id)) is None:
+        raise Refusal(STALE_BUTTON)
+    _exclude_member(ctx, member, change.excluded)
+    # The exclusion may have been the last reason to keep their scrambled id.
+    returning.review(ctx.db, group, ctx.now)
+
+
+def _exclude_member(ctx: Context, member: Member, excluded: bool) -> None:
+    player = ctx.cache.player(member.player_id) if member.player_id else None
+    group, shown = ctx.group, name(player.shown if player else None)
     set_excluded(ctx.db, group, member, shown, excluded, ctx.now)
-    ctx.log(_EXCLUDED if excluded else _INCLUDED, player.id)
+    ctx.log(_EXCLUDED if excluded else _INCLUDED, member.player_id)
     out = _(
         "{player} can no longer forecast here, and is unranked this season. /include undoes that.",
         player=shown,

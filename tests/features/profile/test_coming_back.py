@@ -195,3 +195,53 @@ async def test_a_clues_figures_outlast_a_deletion(game, group, ada, bo, cy):
         await ada.says(command)
     assert result.text == before.replace("Bo", "Former player")
     assert "1 of 2 players revised" in (await ada.says("/resolve 1 45")).text
+
+
+@pytest.fixture
+async def deleted_leader(group, ada, bo, cy):
+    """Bo leads a contest with +85.0, and Di trails. Both have deleted themselves."""
+    await ada.says(f"{CONTEST} | rule quadratic")
+    di = group.member("Di")
+    await ask(ada, (bo, GOOD), (cy, VAGUE), (di, AWFUL))
+    await ada.insists("/resolve 1 44")
+    await delete(bo)
+    await delete(di)
+
+
+@pytest.mark.parametrize("comes_back", [False, True])
+async def test_deleting_oneself_does_not_dodge_an_exclusion(
+    group, ada, bo, deleted_leader, comes_back
+):
+    assert "send /exclude Former player" in (await ada.says("/exclude Bo")).text
+    which = await ada.says("/exclude former player")
+    assert which.buttons[0].text == "+85.0 · 1 answered · Cup" and len(which.buttons) == 3
+    assert "1. Former player +85.0" in (await ada.says("/ranking")).text
+    await ada.taps(which, "+85.0")
+    assert "Ada excluded Former player" in (await ada.says("/log")).text
+    if comes_back:
+        await bo.says("/questions")
+    await ada.insists("/contest end")
+    assert "🥇 Cy" in group.last.text and "+85.0" not in group.last.text
+
+
+async def test_a_former_player_can_be_let_back_in(ada, deleted_leader):
+    await ada.taps(await ada.says("/exclude Former player"), "+85.0")
+    await ada.taps(await ada.says("/include Former player"), "+85.0")
+    assert "1. Former player +85.0" in (await ada.says("/ranking")).text
+
+
+async def test_one_who_came_back_before_the_tap_is_still_excluded(group, ada, bo, deleted_leader):
+    which = await ada.says("/exclude Former player")
+    await bo.says("/questions")
+    await ada.taps(which, "+85.0")
+    assert "Bo can no longer forecast here" in group.text
+    assert "1. Cy" in (await ada.says("/ranking")).text
+
+
+async def test_a_former_player_can_be_excluded_before_any_score(ada, bo):
+    await ada.says(CONTEST)
+    await ask(ada, (bo, EXACT))
+    await delete(bo)
+    await ada.taps(await ada.says("/exclude Former player"), "1 answered")
+    await ada.insists("/resolve 1 44")
+    assert "No scores yet" in (await ada.says("/ranking")).text
