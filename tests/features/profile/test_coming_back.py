@@ -193,7 +193,8 @@ async def test_a_clues_figures_outlast_a_deletion(game, group, ada, bo, cy):
     await delete(bo)
     for command in ("/void 1", "/restore 1"):
         await ada.says(command)
-    assert result.text == before.replace("Bo", "Former player")
+    unnamed = before.replace("Bo", "Former player")
+    assert result.text == unnamed.replace("after #1", "after the change to #1")
     assert "1 of 2 players revised" in (await ada.says("/resolve 1 45")).text
 
 
