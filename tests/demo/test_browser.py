@@ -65,6 +65,7 @@ async def test_a_newcomer_forecasts_skips_ahead_and_gets_a_score(size):
         await page.locator("#alert[open]").wait_for()
         assert "+" in await page.locator("#alert p").inner_text()
         assert await page.evaluate("document.documentElement.scrollWidth") == size[0]
+        assert await page.locator("aside").evaluate("side => side.scrollWidth <= side.clientWidth")
 
 
 async def test_replying_editing_and_files_and_that_text_stays_text():
