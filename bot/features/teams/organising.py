@@ -8,9 +8,9 @@ from bot.features.teams import table
 from bot.features.teams.actions import team_name
 from bot.routing import CANCEL, Access, Context, Option, Router
 from bot.routing.arguments import splits_at_to
-from bot.routing.member_lookup import Directory, Who
+from bot.routing.member_lookup import Directory, Who, pointed_at
 from bot.text.phrases import listed_names
-from questions.i18n import _
+from questions.i18n import _, sentences
 from questions.refusal import Refusal
 from storage.game import teams
 from storage.tables import Team
@@ -100,6 +100,8 @@ def assign(ctx: Context, args: str) -> None:
     splits = [("", args), *splits_at_to(args)]
     known = [each for each in splits if teams.named(ctx.db, ctx.group, each[1])]
     who, where = (known or splits[1:] or splits)[0]
+    if not who and not pointed_at(ctx):
+        raise Refusal("Say who goes to which team, as in /team assign Bo, Cy to Sales")
     people = [each.strip() for each in re.split(r"[,\n]|\s(?=@)", who) if each.strip()] or [""]
     if len(people) > _MAX_ASSIGNED:
         raise Refusal("Assign {limit} people at a time at most.", limit=_MAX_ASSIGNED)
@@ -128,7 +130,7 @@ def _assign(ctx: Context, placing: AssignTeam) -> None:
     news = _("Now in no team: {names}.", names=names)
     if target:
         news = _("Now in {team}: {names}.", team=target.name, names=names)
-    ctx.reply_about_group(news)
+    ctx.reply_about_group(sentences(news, _("That holds for questions that close from now on.")))
 
 
 def rename(ctx: Context, args: str) -> None:

@@ -111,3 +111,14 @@ async def test_a_finished_contests_table_is_easy_to_find(group, ada, bo, scored)
     for command, label in (("/team", "Table: Cup"), ("/ranking Cup", "Teams")):
         await bo.taps(await bo.says(command), label)
         assert table in group.last.text
+
+
+@pytest.mark.parametrize("args", ["Bo Blue", "Blue", "to Blue", ""])
+async def test_an_assignment_without_its_parts_is_shown_the_form(ada, scored, args):
+    assert "as in /team assign Bo, Cy to Sales" in (await ada.says(f"/team assign {args}")).text
+    assert "Blue (0), Red (1)" in (await ada.says("/team")).text
+
+
+async def test_an_assignment_says_that_past_points_do_not_move(ada, scored):
+    assert "close from now on" in (await ada.says("/team assign Bo to Blue")).text
+    assert "1. Red +85.0" in (await ada.says("/team")).text
