@@ -35,7 +35,7 @@ class QueuedQuestion:
     draft: Draft
     closes_after: timedelta | Months | None = None
     resolves_after: timedelta | Months | None = None
-    # Whether an organiser scheduled or approved it, so that it may open in a contest.
+    # Whether an organiser approved it, so that it may open in a contest whoever its author is.
     approved: bool = False
 
     def opened(self, due: datetime, open_for: timedelta, now: datetime) -> Draft | None:

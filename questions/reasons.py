@@ -24,6 +24,10 @@ class Why(Enum):
         "A member's scheduled question needs approval in a contest. "
         "An organiser can post it from /queue in private."
     )
+    NO_ORGANISER = _(
+        "Whoever queued it no longer organises, so it needs approval in a contest. "
+        "Post it from here, or import it again."
+    )
     BANK_USED_UP = _("The group has had every ready-made question of that kind.")
     EMPTY = _("The queue is empty. Organisers add to it with /queue in private.")
     NO_TRIVIA = _(

@@ -85,7 +85,9 @@ def publish(ctx: Context, draft: Draft, asked_by: int, bank_id: str | None) -> N
 
 def _schedule(ctx: Context, draft: Draft, asked_by: int, bank_id: str | None) -> None:
     assert draft.opens
-    group, queued = ctx.group, QueuedQuestion(draft, approved=ctx.member.organises)
+    # An organiser's own question is judged when it opens, as they may be a player by then.
+    approved = ctx.member.organises and (ctx.anonymous or asked_by != ctx.player.id)
+    group, queued = ctx.group, QueuedQuestion(draft, approved=approved)
     opened = queued.opened(draft.opens, DEFAULT_OPEN_FOR, draft.opens)
     if opened is None or opened.closes is None:
         raise Refusal("The question must resolve after it opens.")
@@ -115,15 +117,21 @@ def _propose(ctx: Context, draft: Draft, bank_id: str | None) -> None:
     ctx.reply_if_dm(lines(waiting, _echo(ctx, draft, bank_id)))
 
 
+def lacks_approval(work: UnitOfWork, group: Group, row: Queued) -> bool:
+    """Whether a queued question would enter a contest on the word of one who is no organiser."""
+    if row.question.approved or not seasons.running_contest(work.db, group, work.now):
+        return False
+    member = work.cache.memberships(row.asked_by).get(group.id) if row.asked_by else None
+    return not (member and member.organises)
+
+
 def hold_for_approval(work: UnitOfWork, group: Group, row: Queued) -> bool:
     """Turn a member's scheduled question into a proposal, if a contest has begun since."""
-    # Only organisers import packs, and those rows have a key.
-    if row.question.approved or row.key or not seasons.running_contest(work.db, group, work.now):
+    # A pack's rows have a key. They are set aside instead, or they could flood the group.
+    if row.key or not lacks_approval(work, group, row):
         return False
     asker = work.cache.player(row.asked_by) if row.asked_by else None
     member = work.cache.memberships(asker.id).get(group.id) if asker else None
-    if member and member.organises:
-        return False
     if asker and member and group.bot_present:
         _put_to_organisers(work, group, asker, row.question.draft, row.bank_id)
         queue.remove(work.db, group, [row.id])

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from bot.features.asking.actions import hold_for_approval
+from bot.features.asking.actions import hold_for_approval, lacks_approval
 from bot.features.drops import views
 from bot.features.lifecycle import actions as lifecycle_actions
 from bot.routing import Context, Router, UnitOfWork
@@ -196,6 +196,9 @@ def _post(
 def _post_or_set_aside(
     work: UnitOfWork, group: Group, row: Queued, due: datetime, open_for: timedelta
 ) -> bool:
+    if lacks_approval(work, group, row):
+        queue.set_aside(row, Why.NO_ORGANISER.given())
+        return False
     try:
         _post(work, group, row, due, open_for)
         return True
