@@ -9,7 +9,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from questions.parsing.commands.fields import FIELDS, name_and_value, split_fields
-from questions.parsing.english import DAYS_AHEAD, PARTS_OF_DAY, SECONDS_IN, WEEKDAY
+from questions.parsing.english import WEEKDAY
 from questions.parsing.times.dates import MONTHS
 from questions.parsing.times.moments import parse_time
 from questions.refusal import Ambiguous, Refusal
@@ -38,20 +38,15 @@ _RANGE = re.compile(
 )
 _AFTER_A_TITLE = re.compile(r"\n|[,;.] | [-–—] | \(| (?=(?:range|deadline)\b)", re.I)
 _NAMES_A_TIME = re.compile(rf"\b(?:deadline|due|closes|closing)\b.*(?:\d|\b{WEEKDAY}\b|day)", re.I)
-_TIME_WORDS = (
-    *(_LEADS, WEEKDAY, *DAYS_AHEAD, *PARTS_OF_DAY, *(unit for unit in SECONDS_IN if len(unit) > 2)),
-    *(f"{month}[a-z]*" for month in MONTHS),
-    "weekend|fortnight|month|quarter|year|noon|midday|midnight|eo[dwmqy]|cob",
-    "within|after|when|cut-?off|lock",
-)
-_SPEAKS_OF_TIME = re.compile(rf"\d|\b(?:{'|'.join(_TIME_WORDS)})s?\b", re.I)
 _PLAIN_UNIT = re.compile(r"\S*(?: \S+)?(?: per \S+)?")
+# Neither a plural nor an abbreviation, as in "range 10..50 lunchtime".
+_UNLIKE_A_UNIT = re.compile(r"\S* [^\W\d]{3,}[^\W\ds]\b", re.I)
 _PUNCTUATION = " \n,;.:!()–—"
 
 
 class Understood(NamedTuple):
     line: str
-    # False if words were taken for fields, or some are left that may be meant as the deadline.
+    # False if words were taken for fields, or some are left that may be meant as one.
     is_exact: bool
 
 
@@ -72,11 +67,15 @@ def understand(typed: str, now: datetime, zone: ZoneInfo) -> Understood:
     fields = dict(map(name_and_value, parts))
     after_range = re.split(r"\d", fields.get("range", ""))[-1]
     may_hold_deadline = "closes" not in fields and (
-        (_SPEAKS_OF_TIME if is_whole else _LEAD).search(aside)
+        _LEAD.search(aside)
         or _NAMES_A_TIME.search(question)
         or re.search(rf"(?i)\b{_LEADS} ", fields.get("unit", ""))
+        or _UNLIKE_A_UNIT.match(after_range)
     )
-    return Understood(typed, bool(_PLAIN_UNIT.fullmatch(after_range)) and not may_hold_deadline)
+    has_stray_words = (is_whole and re.search(r"\w", aside)) or not _PLAIN_UNIT.fullmatch(
+        after_range
+    )
+    return Understood(typed, is_exact=not (has_stray_words or may_hold_deadline))
 
 
 def _question_and_aside(text: str) -> tuple[str, str]:

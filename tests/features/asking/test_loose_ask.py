@@ -42,6 +42,9 @@ async def test_a_deadline_in_passing_is_shown_back_then_kept(game, ada, send, ty
     [
         "range 10-50 by lunch",
         "range 10-50 bis Freitag",
+        "bis Freitag | range 10..50",
+        "| range 10..50 lunchtime",
+        "\nhasta el viernes\nrange 10..50",
         "Get your guesses in before lunch | range 10..50",
         "| range 10..50 | unit bugs before the retro",
     ],
@@ -59,12 +62,20 @@ async def test_a_deadline_that_cannot_be_read_is_not_dropped_unseen(game, ada, b
     [
         ("How many bugs by Friday? | range 10 to 50 days", "How many bugs by Friday?"),
         (f"{BUGS} range 10..50 closes friday", BUGS),
-        (f"{BUGS} Filed by Monday. | range 10..50 | closes 2h", f"{BUGS} Filed by Monday."),
+        (f"{BUGS} 🐛 | range 10..50 bugs | closes 2h", f"{BUGS} 🐛"),
         ("Random number | range 0..100", "Random number"),
     ],
 )
 async def test_a_documented_form_is_posted_at_once(ada, typed, text):
     assert (await ada.says(f"/ask {typed}")).text.startswith(f"#1 {text}\n")
+
+
+@pytest.mark.parametrize("words", ["Filed by Monday.", "ab Montag", "double points"])
+async def test_words_after_the_question_mark_are_shown_back_then_kept(game, ada, words):
+    shown = await ada.says(f"/ask {BUGS} {words} | range 10..50 | closes 2h")
+    assert await stored(game) is None
+    await ada.taps(shown, "Post")
+    assert (await stored(game)).text == f"{BUGS} {words}"
 
 
 async def test_change_carries_on_in_private(game, ada):

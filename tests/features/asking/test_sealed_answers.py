@@ -174,7 +174,7 @@ async def test_leftover_words_are_previewed(game, typed):
 async def test_a_previewed_question_posts_as_it_would_have(game, times):
     group = await game.group()
     line = f"/ask Queue? Open ones only | range 1..2.5k kg | log | weight 2 {times}"
-    await group.owner.says(line)
+    await group.owner.taps(await group.owner.says(line), "Post")
     await group.owner.taps(await group.owner.whispers(line), "Post")
     assert group.card(2).text[2:] == group.card(1).text[2:]
 
