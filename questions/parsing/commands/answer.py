@@ -1,6 +1,7 @@
 """An answer as it is typed after /resolve."""
 
 import re
+from decimal import Decimal
 
 from questions.formatting import quoted
 from questions.i18n import Text, _
@@ -11,6 +12,7 @@ from questions.parsing.numbers.single import number_readings, parse_number, trim
 from questions.question import ScoringSpec
 
 _MAX_WORDS = 4
+_PERCENT = re.compile(r"[%％]|per ?cent|pct", re.I)
 
 
 def read_answer(
@@ -24,10 +26,28 @@ def read_answer(
     number, words = _split(trimmed(typed), notation)
     values = [row[0] for row in plausible_readings([number], notation, spec)]
     values = values or [parse_number(typed, notation, spec)]  # It words the refusal.
+    if len(values) == 1:
+        values += _across_percent(values[0], number, notation, spec)
     doubt = other_currency(trimmed(typed), notation.unit or question)
     if words and not doubt and not _are_counted(words, question, notation):
         doubt = _("I left out {words}, and converted nothing.", words=quoted(words))
     return values, doubt
+
+
+def _across_percent(value: float, typed: str, notation: Notation, spec: ScoringSpec) -> list[float]:
+    """The other reading of a percentage given for a share, or of a share for a percentage.
+
+    >>> _across_percent(62, "62%", Notation(), ScoringSpec(0, 1))
+    [0.62]
+    """
+    is_typed, is_asked = (bool(_PERCENT.search(text)) for text in (typed, notation.unit))
+    if is_typed and not is_asked and value and spec.high < max(value, 2):
+        other = float(Decimal(str(value)) / 100)
+    elif is_asked and not is_typed and 0 < value < 1:
+        other = float(Decimal(str(value)) * 100)
+    else:
+        return []
+    return [other] if spec.low <= other <= spec.high else []
 
 
 def _split(typed: str, notation: Notation) -> tuple[str, str]:
