@@ -17,6 +17,8 @@ FACT = re.compile(
     r"|queue is empty|time passed|ready-made|[\w.-]+\.(?:com|dev)"
     r")\b"
 )
+# A result's table now says when it stood, and the award needs more questions than were recorded.
+DROPPED = re.compile(r" \(final\)|🎯 Best calibrated: .*")
 
 
 def missing(then, now, pattern=FACT):
@@ -57,6 +59,8 @@ async def test_commands_and_cards_show_what_they_showed(game, old):
         card.text = "To be drawn again"
         for command in commands:
             await group.owner.says(command)
+        if "📡" in then:  # Restoring it has its feed read, which the release did not do.
+            then = then.partition(" due ")[0]
         assert not missing(then, card.text), card.text
 
 
@@ -64,7 +68,7 @@ def matches(message, then):
     name, content = then.get("file", ("", ""))
     file = message.document
     return (
-        not missing(then.get("text", ""), message.text)
+        not missing(DROPPED.sub("", then.get("text", "")), message.text)
         and (message.topic, message.reaction) == (then.get("topic"), then.get("reaction"))
         and (bool(message.photo), message.deleted) == ("photo" in then, "deleted" in then)
         and bool(message.buttons) == ("keyboard" in then)

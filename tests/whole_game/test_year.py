@@ -86,7 +86,7 @@ async def test_no_drop_close_or_result_is_doubled_or_missed(game):
             await queues(group.owner, *(f"Q{n}? | range 0..99 | answer {n}" for n in range(60)))
         day = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")[plan.weekday]
         await group.owner.says(
-            f"/drops {day} {plan.hour}:{plan.minute:02}, {plan.count} questions, "
+            f"/drops {day} {plan.hour:02}:{plan.minute:02}, {plan.count} questions, "
             f"close after {plan.hours_open}h, from {plan.source}"
         )
     outages = random_outages(random.Random(2027))
