@@ -1,6 +1,6 @@
 """Teams. On each question a team scores the mean of its ranked members who answered."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from difflib import get_close_matches
 
 from sqlalchemy import bindparam, func, select
@@ -22,7 +22,7 @@ MAX_NAME = 32
 MOVES_A_DAY = 10
 
 _move = table(TeamMove)
-# Built once, because it is run for every forecast.
+_LATEST_MOVES = "latest team move by group"
 _OWN_MOVES_SINCE = select(_move.c.id).where(
     _move.c.member_id == Member.id,
     col(Member.player_id) == bindparam("player_id"),
@@ -99,7 +99,7 @@ def retire(db: Session, group: Group, team: Team, order: EventOrder) -> None:
     team.retired = team.official = True
     for member_id, team_id in by_member(db, group.id).items():
         if team_id == team.id:
-            db.add(TeamMove(group_id=group.id, member_id=member_id, **order._asdict()))
+            _record(db, TeamMove(group_id=group.id, member_id=member_id, **order._asdict()))
 
 
 def set_up(db: Session, group: Group, name: str) -> Team:
@@ -176,6 +176,8 @@ def _fixing_contest(db: Session, group: Group, player_id: int, order: EventOrder
 
 def undo_overtaking_moves(db: Session, group: Group, player_id: int, sent: EventOrder) -> bool:
     """Take back what a forecast would have ruled out had it arrived first. Say if there was any."""
+    if not _anyone_moved_since(db, group, sent.sent_at):
+        return False
     keys = {"player_id": player_id, "group_id": group.id, "since": sent.sent_at}
     later = []
     for move_id in db.connection().scalars(_OWN_MOVES_SINCE, keys).all():
@@ -226,7 +228,20 @@ def move(
     assert member_id is not None
     row = TeamMove(group_id=group.id, member_id=member_id, assigned=assigned, **order._asdict())
     row.team_id = team.id if team else None
+    _record(db, row)
+
+
+def _record(db: Session, row: TeamMove) -> None:
     db.add(row)
+    db.info.pop(_LATEST_MOVES, None)
+
+
+def _anyone_moved_since(db: Session, group: Group, since: datetime) -> bool:
+    """It costs a group one query a transaction, however many forecasts ask."""
+    latest = db.info.setdefault(_LATEST_MOVES, {})
+    if group.id not in latest:
+        latest[group.id] = db.scalar(select(func.max(_move.c.sent_at)).filter_by(group_id=group.id))
+    return bool(latest[group.id] and latest[group.id] >= since)
 
 
 def rosters(db: Session, group_id: int, cutoff: EventOrder | None = None) -> dict[int, int | None]:
