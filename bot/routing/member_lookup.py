@@ -11,6 +11,7 @@ from bot.text.phrases import FORMER_PLAYER
 from questions.i18n import Text, _, join_text, sentences
 from questions.refusal import Refusal
 from storage.groups import members
+from storage.privacy import returning
 from storage.tables import Player
 
 _MAX_NAMESAKES = 10
@@ -28,6 +29,9 @@ def pointed_at(ctx: Context) -> list[Player]:
     if not users and (target := message.replies_to) and target.sender and not target.sender_chat:
         users = [target.sender]
     people = [user for user in users if not user.is_bot]
+    # Only their own return may put their name back on their play.
+    if any(returning.is_away(ctx.db, ctx.group, each.id) for each in people):
+        raise Refusal("That person has deleted their data, and has not come back.")
     players = [ctx.cache.get_or_create_player(each.id, each.name, each.username) for each in people]
     for player in players:
         if ctx.group.id not in ctx.cache.memberships(player.id):

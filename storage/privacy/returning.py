@@ -53,6 +53,12 @@ def relink(db: Session, group: Group, player_id: int) -> Member | None:
     return member
 
 
+def is_away(db: Session, group: Group, player_id: int) -> bool:
+    """Whether this person has deleted themselves, and has play here that a return would name."""
+    query = select(col(Member.id)).filter_by(digest=_digest(group, player_id))
+    return db.scalar(query) is not None
+
+
 def review(db: Session, group: Group, now: datetime) -> None:
     """Drop the hashes that are no longer needed."""
     for member in db.scalars(select(Member).filter_by(group_id=group.id).where(_HAS_DIGEST)).all():

@@ -246,3 +246,16 @@ async def test_a_former_player_can_be_excluded_before_any_score(ada, bo):
     await ada.taps(await ada.says("/exclude Former player"), "1 answered")
     await ada.insists("/resolve 1 44")
     assert "No scores yet" in (await ada.says("/ranking")).text
+
+
+@pytest.mark.parametrize("command", ["/exclude", "/include", "/organiser", "/team assign Red"])
+async def test_an_organisers_reply_does_not_undo_a_deletion(ada, bo, command):
+    await ada.says(f"{CONTEST} | rule quadratic")
+    await ask(ada, (bo, GOOD))
+    forecast = bo.sent
+    await ada.insists("/resolve 1 44")
+    await delete(bo)
+    refusal = (await ada.says(command, reply_to=forecast)).text
+    assert "That person has deleted their data" in refusal
+    assert ("send /exclude Former player" in refusal) == (command == "/exclude")
+    assert "1. Former player +85.0" in (await ada.says("/ranking")).text
