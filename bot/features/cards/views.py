@@ -98,12 +98,18 @@ def card_buttons(question: Question) -> Keyboard:
 
 
 def closed(question: Question, group: Group, me: Identity, now: datetime) -> Html:
+    title = html("🔒 {heading}", heading=heading(question, BRIEF))
+    if question.state == State.VOIDED:
+        return lines(title, _("Voided: it counts for nothing."))
     comes_later = question.feed_note or (question.resolves_at and question.resolves_at > now)
+    ahead = (
+        _answer_due(question, group) if comes_later else _resolve_hint(question, me, private=False)
+    )
     return lines(
-        html("🔒 {heading}", heading=heading(question, BRIEF)),
+        title,
         ngettext("Closed with {n} forecast.", "Closed with {n} forecasts.", question.score_count),
         crowd_line(question, group.notation(question)),
-        _answer_due(question, group) if comes_later else _resolve_hint(question, me, private=False),
+        ahead if question.state == State.CLOSED else None,
     )
 
 

@@ -8,14 +8,14 @@ from itertools import groupby
 from bot.features.cards import views as cards_views
 from bot.features.cards.posts import post_card, redraw_card
 from bot.features.contests.finals import conclude, redraw_finals
-from bot.features.lifecycle import views
+from bot.features.lifecycle import close_post, views
 from bot.features.notices.posts import notify
 from bot.features.reminders import posts as reminders_posts
 from bot.features.results import group_post, private_post
 from bot.features.results.mend_notice import announcing
 from bot.routing import Priority, UnitOfWork
-from bot.telegram.html import lines, paragraphs
-from bot.text.phrases import correction_notice, in_group
+from bot.telegram.html import lines
+from bot.text.phrases import in_group
 from questions.formatting import format_time
 from questions.i18n import Text, _
 from questions.question import Draft
@@ -91,6 +91,7 @@ def backdate(work: UnitOfWork, group: Group, question: Question, at: datetime) -
         return
     with announcing(work, group, question, note), correcting(work, group, question):
         lifecycle.close(work.db, question, EventOrder(at))
+    close_post.redraw(work, group, question)
 
 
 def close(
@@ -114,8 +115,7 @@ def close(
         else:
             await_answer(work, question)
     for batch in _by_topic(waiting):
-        texts = (cards_views.closed(each, group, work.me, work.processed_at) for each in batch)
-        work.announce(group, paragraphs(correction_notice(note), *texts), about=batch[0])
+        close_post.post(work, group, batch, note)
     nudge(work, group, overdue, in_private_only=True)
     resolve(work, group, revealed, order, note)
 

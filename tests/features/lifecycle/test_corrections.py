@@ -157,3 +157,15 @@ async def test_an_answer_that_belies_an_assumed_step_is_asked_about(group, ada, 
 async def test_no_step_is_assumed_for_what_comes_in_fractions(group, ada, field):
     await ada.whispers(f"/ask What will it be? | range 0..10 | {field}")
     assert "step" not in group.card(1).text
+
+
+async def test_a_backdated_close_corrects_the_post_of_the_close(game, card, ada, bo, cy):
+    await bo.forecasts(card, WORKED)
+    await game.wait(minutes=10)
+    await cy.forecasts(card, "120 135 142 148 160 195")
+    closed = await ada.says("/close 1")
+    assert "Closed with 2 forecasts" in closed.text
+    await ada.says("/resolve 1 44")
+    await ada.insists("/close 1 5m ago")
+    assert "Closed with 1 forecast." in closed.text and "20 · 35 · 42" in closed.text
+    assert "/resolve" not in closed.text
