@@ -8,7 +8,7 @@ from questions.i18n import Text, _
 from questions.notation import Notation
 from questions.parsing.numbers.currencies import other_currency
 from questions.parsing.numbers.disambiguate import plausible_readings
-from questions.parsing.numbers.single import number_readings, parse_number, trimmed
+from questions.parsing.numbers.single import has_loose_dash, number_readings, parse_number, trimmed
 from questions.question import ScoringSpec
 
 _MAX_WORDS = 4
@@ -23,6 +23,9 @@ def read_answer(
     >>> read_answer("22 signups", "How many signups?", Notation(), ScoringSpec(0, 50))
     ([22.0], None)
     """
+    if has_loose_dash(typed):
+        sizes, doubt = read_answer(trimmed(typed).lstrip("- "), question, notation, spec)
+        return list(dict.fromkeys([*sizes, *(-size for size in sizes)])), doubt
     number, words = _split(trimmed(typed), notation)
     values = [row[0] for row in plausible_readings([number], notation, spec)]
     values = values or [parse_number(typed, notation, spec)]  # It words the refusal.

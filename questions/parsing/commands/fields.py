@@ -9,6 +9,7 @@ from collections.abc import Collection
 
 from questions.i18n import _
 from questions.parsing.english import WEEKDAY
+from questions.parsing.numbers.single import has_loose_dash
 from questions.parsing.times.dates import MONTHS
 from questions.refusal import Refusal
 
@@ -24,7 +25,8 @@ _SYNONYMS = {
 _FIELD = re.compile(r"([^\W\d_]+)\s*[:=]?\s*(.*)", re.S)
 _ANSWER_IN_VALUE = re.compile(r"(?<![^\s,;])answer(?: is)?[\s:=]{0,5}[-−+$€£.]{0,2}\d", re.I)
 _ANSWER_IN_TEXT = re.compile(
-    r"(?:(?:^|[?,;\d] ?)answer(?: is)? |\banswer ?[:=] ?)[-−+$€£.]{0,2}\d(?![^\n]{0,500}\?)", re.I
+    r"(?:(?:^|[?,;\d] ?)answer(?: is)? |\banswer ?[:=] ?)[-−+$€£.]{0,2}\d(?![^\n]{0,500}\?)",
+    re.I,
 )
 _BAR = re.compile("[|｜]")
 # On a line of its own, "Answer in metres" or "Close to the summit" still belongs to the question.
@@ -88,6 +90,12 @@ def parse_fields(text: str) -> tuple[str, dict[str, str]]:
         if not value:
             raise Refusal(
                 "The field “{name}” has no value. Give it one, or leave it out.", name=name
+            )
+        if name in ("range", "answer") and has_loose_dash(value):
+            raise Refusal(
+                "The dash after “{name}” could be a minus sign. "
+                "Leave it out, or put it right before the number.",
+                name=name,
             )
         fields[name] = value
     if "range" not in fields:

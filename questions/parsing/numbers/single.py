@@ -116,6 +116,11 @@ def unmistakable(value: float, notation: Notation) -> str:
     return text + "0" if re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", text) else text
 
 
+def has_loose_dash(text: str) -> bool:
+    """Whether it starts like "- 7", which after a name is as likely 7 as -7."""
+    return bool(re.match(r"\s*-\s+\S", plain_characters(text)))
+
+
 def trimmed(text: str) -> str:
     text = " ".join(plain_characters(text).split()).lstrip("=~≈ ")
     return re.sub(r"^([-+]) ", r"\1", text.rstrip("! ").removesuffix("."))

@@ -120,3 +120,9 @@ async def test_the_step_can_be_dropped_for_a_fraction(game, ada):
     await ada.taps(asked, "Post")
     question = await stored(game)
     assert (question.step, question.stored_answer) == (0, 42.5)
+
+
+@pytest.mark.parametrize("fields", ["range - 10 to 50", "range -50..50 | answer – 7"])
+async def test_a_dash_after_a_fields_name_is_not_taken_for_a_minus(game, ada, fields):
+    assert "could be a minus sign" in (await ada.whispers(f"/ask How warm? | {fields}")).text
+    assert await stored(game) is None

@@ -86,3 +86,20 @@ async def test_choosing_a_reading_still_drops_the_step(ada, field):
     await ada.taps(await ada.says(f"/resolve 1 1.250 {field}"), "1.25")
     assert "🎯 Answer: 1.25" in card.text.splitlines()
     assert "step 1" not in card.text
+
+
+@pytest.mark.parametrize("typed", ["1 - 7", "#1 – 7°C", "1 — 7"])
+@pytest.mark.parametrize("meant", ["7°C", "-7°C"])
+async def test_a_dash_that_stands_apart_is_not_taken_for_a_minus(ada, typed, meant):
+    card = await ada.says("/ask How warm? | range -20..20 | unit °C")
+    query = await ada.says(f"/resolve {typed}")
+    assert labels(query) == ["7°C", "-7°C", "No"]
+    await ada.taps(query, meant)
+    assert f"🎯 Answer: {meant}" in card.text.splitlines()
+
+
+@pytest.mark.parametrize(("typed", "answer"), [("-7", "-7°C"), ("- 0", "0°C")])
+async def test_a_dash_with_one_reading_is_not_queried(ada, typed, answer):
+    card = await ada.says("/ask How warm? | range -20..20 | unit °C")
+    await ada.says(f"/resolve 1 {typed}")
+    assert f"🎯 Answer: {answer}" in card.text.splitlines()
