@@ -94,12 +94,33 @@ def _ask_which(ctx: Context, name: str, readings: list[Reading]) -> None:
     ctx.offer(ctx.with_group_title(text), [*options, CANCEL])
 
 
+def _offers_unnamed(ctx: Context, args: str, fits: Fits, state: State) -> bool:
+    """If the command names no question, offer those in this state. Returns whether it did."""
+    command, match = ctx.received and ctx.received.command, _NUMBERED.fullmatch(args)
+    if not (command and args) or args.startswith("#") or questions_replied_to(ctx):
+        return False
+    if match and lifecycle.by_number(ctx.db, ctx.group, [int(match[1])]):
+        return False
+    questions = lifecycle.in_state(ctx.db, ctx.group, state)[-_MAX_READINGS:]
+    if readings := [(each, args) for each in questions if fits(ctx, each, args)]:
+        _ask_which(ctx, command.name, readings)
+    return bool(readings)
+
+
 def takes_question(
-    example: Text, fits: Fits = _is_words, confirms: Fits | None = None
+    example: Text,
+    fits: Fits = _is_words,
+    confirms: Fits | None = None,
+    offers: State | None = None,
 ) -> Callable[[Handler], Callable[[Context, str], None]]:
-    """Turn a handler of `(ctx, question, rest)` into a command's."""
+    """Turn a handler of `(ctx, question, rest)` into a command's.
+
+    A command that names no question `offers` those in that state.
+    """
 
     def run(handle: Handler, ctx: Context, args: str) -> None:
+        if offers and _offers_unnamed(ctx, args, fits, offers):
+            return
         if reading := question_meant(ctx, args, example, fits, confirms):
             ctx.outcome.question_id = reading[0].id
             handle(ctx, *reading)

@@ -61,7 +61,7 @@ def _reveals(_ctx: Context, question: Question, _rest: str) -> bool:
 
 
 @router.command("resolve", _("Give or correct an answer"), Access.ORGANISER)
-@takes_question(_("/resolve 1 44"), _is_answer, confirms=_reveals)
+@takes_question(_("/resolve 1 44"), _is_answer, confirms=_reveals, offers=State.CLOSED)
 def resolve(ctx: Context, question: Question, rest: str) -> None:
     typed, drop_step = _WITHOUT_STEP.subn("", rest)
     number, notation = question.number, ctx.group.notation(question)

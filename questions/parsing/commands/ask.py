@@ -20,6 +20,7 @@ Times = tuple[datetime | None, datetime | None, datetime | None]
 
 _FROM_TODAY = re.compile(r"\b(?:today|tonight|tomorrow|tmrw?|next|now)\b", re.I)
 _MEASURES = re.compile(r"\b(?:per ?cent|degrees?|celsius|fahrenheit|usd|eur|gbp)\b", re.I)
+_TWO_NUMBERS = re.compile(r"\d(?:[^\d.,:]|[.,:]\D)\D*\d")
 _EXAMPLE = _("/ask What will Friday's queue be? | range 0..200 | closes fri 17:00")
 _CHECK = {
     "step": _("Check the step."),
@@ -36,6 +37,11 @@ def parse_ask(text: str, now: datetime, zone: ZoneInfo, decimal: str = "") -> Dr
     if not question:
         raise Refusal("The question has no text. Write it first, as in {line}", line=_EXAMPLE)
     if "range" not in fields:
+        if _TWO_NUMBERS.search(question.partition("?")[2] or question.rpartition("?")[2]):
+            raise Refusal(
+                "I can't tell which numbers are the range. Give it a field, as in {line}",
+                line=_EXAMPLE,
+            )
         raise Refusal("The question needs a range of likely answers, as in {line}", line=_EXAMPLE)
     unit = fields.get("unit") or unit_in_range(fields["range"])
     notation = Notation(unit[:MAX_UNIT], decimal)

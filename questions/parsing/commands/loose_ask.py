@@ -30,9 +30,12 @@ _BARE = re.compile(
     rf"|(?:{'|'.join(MONTHS)})[a-z]* \d|\d\d?(?::\d\d| ?[ap]m\b))",
     re.I,
 )
-_END = r"[-−+$€£]{0,2}\.?\d[\d.,]{0,30}?[^\s\d.,;()–-]{0,9}"
+_DIGITS = r"(?:\d{1,3}(?:[^\S\n]\d{3}){1,5}|\.?\d)[\d.,]{0,30}?"
+_END = rf"[-−+$€£]{{0,2}}{_DIGITS}[^\s\d.,;()–-]{{0,9}}"
+_TO_MAX = r",? max(?:imum)?[ :=]+"
 _RANGE = re.compile(
-    rf"(?<![^\s(])(?:(?:range|between|from)[ :]+)*({_END} ?(?:\.\.+|…|[-–]|to |and ) ?{_END}"
+    rf"(?<![^\s(])(?:(?:range|between|from|min(?:imum)?)[ :=]+)*"
+    rf"({_END}(?: ?(?:\.\.+|…|[-–]|to |and ) ?|{_TO_MAX}){_END}"
     r"(?: [^\s\d.,;()]+){0,3})(?=$|\n|[;)]|[.,](?!\d)| \()",
     re.I,
 )
@@ -122,7 +125,7 @@ class _Finder:
     def search(self, text: str, *, bare: bool) -> str:
         text = self._take_times(text, bare=bare, anywhere=False)
         if "range" not in self.given and (match := _RANGE.search(text.rstrip())):
-            self._add("range", match[1])
+            self._add("range", re.sub(_TO_MAX, " to ", match[1], flags=re.I))
             if _starts_clause(text[: match.start()]):
                 return _without(text, *match.span())
         return text

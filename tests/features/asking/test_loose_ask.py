@@ -126,3 +126,34 @@ async def test_the_step_can_be_dropped_for_a_fraction(game, ada):
 async def test_a_dash_after_a_fields_name_is_not_taken_for_a_minus(game, ada, fields):
     assert "could be a minus sign" in (await ada.whispers(f"/ask How warm? | {fields}")).text
     assert await stored(game) is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "ends", "unit"),
+    [
+        ("350 000 - 500 000 € closes friday", (350_000, 500_000), "€"),
+        ("between 900 and 1\u202f200\u202f000, by friday", (900, 1_200_000), ""),
+        ("min 120 max 170, until friday", (120, 170), ""),
+        ("| Minimum: -5, maximum: 12 kg | closes friday", (-5, 12), "kg"),
+    ],
+)
+async def test_a_range_in_passing_is_shown_back_then_kept(game, ada, typed, ends, unit):
+    shown = await ada.says(f"/ask How much? {typed}")
+    assert await stored(game) is None
+    await ada.taps(shown, "Post")
+    question = await stored(game)
+    assert (question.text, (question.low, question.high)) == ("How much?", ends)
+    assert (question.unit, f"{question.closes_at:%a}") == (unit, "Fri")
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("How fast? at least 120, at most 170", "which numbers are the range"),
+        ("Top speed, 120 bis 170", "which numbers are the range"),
+        ("Top speed of the 911 in 2027?", "needs a range"),
+        ("Top speed over 1,500 m", "needs a range"),
+    ],
+)
+async def test_a_range_that_is_not_found_is_not_called_missing(ada, typed, cause):
+    assert cause in (await ada.says(f"/ask {typed}")).text

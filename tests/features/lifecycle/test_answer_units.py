@@ -103,3 +103,24 @@ async def test_a_dash_with_one_reading_is_not_queried(ada, typed, answer):
     card = await ada.says("/ask How warm? | range -20..20 | unit °C")
     await ada.says(f"/resolve 1 {typed}")
     assert f"🎯 Answer: {answer}" in card.text.splitlines()
+
+
+@pytest.mark.parametrize("send", ["says", "whispers"])
+@pytest.mark.parametrize("typed", ["212", "£212", "212 pounds", "212 quid"])
+async def test_an_answer_with_no_question_is_offered_for_the_one_that_waits(game, ada, send, typed):
+    card = await ada.says("/ask The bill? | range 0..500 | unit £ | closes 2h")
+    await ada.says("/ask The tip? | range 0..500 | unit £ | closes 2d")
+    await game.wait(hours=3)
+    query = await getattr(ada, send)(f"/resolve {typed}")
+    assert labels(query) == [f"/resolve #1 {typed}", "Cancel"]
+    assert "🎯 Answer:" not in card.text
+    await ada.taps(query, "/resolve #1")
+    if "quid" in typed:
+        await ada.taps((ada.group if send == "says" else ada.private).last, "Yes, £212")
+    assert "🎯 Answer: £212" in card.text.splitlines()
+
+
+@pytest.mark.parametrize("typed", ["#7", "7 44"])
+async def test_a_wrong_question_number_is_still_named(game, ada, card, typed):
+    await game.wait(hours=3)
+    assert "There is no question #7" in (await ada.says(f"/resolve {typed}")).text
