@@ -243,8 +243,10 @@ async def test_every_table_agrees_with_the_model_and_no_member_moves_a_score(gam
     await ada.says("/contest Cup | ends 31 March")
     await ada.says(f"/team add {', '.join(TEAMS)}")
     await play.change_team()
-    for milestone in (Play.ask, Play.end_contest, Play.decide_contest):
-        await step(milestone)
+    # Whatever the shuffle, somebody tries to change team with a forecast in the contest.
+    for opening in ([Play.ask], [Play.change_team, Play.end_contest], [Play.decide_contest]):
+        for move in opening:
+            await step(move)
         await shuffled_round()
     # A game can miss its chance for some move, but the one that always runs must make them all.
     if seed == 0:
