@@ -19,6 +19,8 @@ from storage.tables import Question, Season, State
 
 _NUMBERED = re.compile(r"#?\s*(\d{1,9})(?:[:.]?\s+|\s*[|=]\s*|$)[|=]?(.*)", re.DOTALL)
 _TO = re.compile(r"\||(?<!\S)to(?!\S)", re.IGNORECASE)
+# Under #1, "1 250" may be that question and 250, or 1250.
+_SPACED_THOUSANDS = re.compile(r"\d{1,3}\s\d{3}(?!\d)")
 _MAX_READINGS = 12
 
 Reading = tuple[Question, str]
@@ -71,7 +73,7 @@ def _readings(
     rest = match[2].strip() if match else ""
     named = [(each, rest) for each in numbered if fits(ctx, each, rest)]
     is_own_number = bool(numbered) and numbered[0] in replied
-    if named and rest and is_own_number:
+    if named and rest and is_own_number and not _SPACED_THOUSANDS.match(args):
         return named, True
     readings = [(each, args) for each in replied if fits(ctx, each, args)]
     # A lone number is the answer to a question that waits for one, unless it is its own number.

@@ -124,3 +124,12 @@ async def test_an_answer_with_no_question_is_offered_for_the_one_that_waits(game
 async def test_a_wrong_question_number_is_still_named(game, ada, card, typed):
     await game.wait(hours=3)
     assert "There is no question #7" in (await ada.says(f"/resolve {typed}")).text
+
+
+@pytest.mark.parametrize(("label", "answer"), [("#1 1 250", "1250"), ("#1 250", "250")])
+async def test_a_reply_may_start_with_thousands_that_match_its_number(ada, label, answer):
+    card = await ada.says("/ask How far? | range 0..5000")
+    query = await ada.says("/resolve 1 250", reply_to=card)
+    assert "🎯 Answer:" not in card.text
+    await ada.taps(query, f"/resolve {label}")
+    assert f"🎯 Answer: {answer}" in card.text.splitlines()
