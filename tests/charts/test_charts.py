@@ -154,7 +154,7 @@ def test_labels_in_the_race_keep_their_order_and_apart():
 def test_experiments_show_their_points_and_the_range_left(written):
     rows = [Row("audit " * 30, 383, "+383", 0.15), Row("above 100", 0, "0", 1.2)]
     worth_chart(Chart(rows, 7), ENGLISH)
-    assert {"#7 What finding out is worth", "Points gained"} <= set(written)
+    assert {"#7 What finding out is worth", "Quadratic points"} <= set(written)
     assert {"+383", "15%", "above 100", "0", "120%"} <= set(written)
 
 
@@ -180,7 +180,7 @@ def test_the_labels_of_experiments_are_translated(written):
             return message.replace("t", "tt")
 
     worth_chart(Chart([Row("43", 9, "+9", 0.5)], None, suggested=True), Language("en", Doubled()))
-    labels = ["Whatt finding outt is wortth", "Pointts gained", "20–80% range leftt"]
+    labels = ["Whatt finding outt is wortth", "Quadrattic pointts", "20–80% range leftt"]
     assert written[:4] == [*labels, "Is itt above 43?"]
 
 
