@@ -8,6 +8,7 @@ from questions.i18n import Text, _
 from questions.notation import Notation
 from questions.parsing.numbers.currencies import other_currency
 from questions.parsing.numbers.disambiguate import plausible_readings
+from questions.parsing.numbers.grammar import grammar
 from questions.parsing.numbers.single import has_loose_dash, number_readings, parse_number, trimmed
 from questions.question import ScoringSpec
 
@@ -31,6 +32,7 @@ def read_answer(
     values = values or [parse_number(typed, notation, spec)]  # It words the refusal.
     if len(values) == 1:
         values += _across_percent(values[0], number, notation, spec)
+        values += _written_in_full(values[0], notation, spec)
     doubt = other_currency(trimmed(typed), notation.unit or question)
     if words and not doubt and not _are_counted(words, question, notation):
         doubt = _("I left out {words}, and converted nothing.", words=quoted(words))
@@ -51,6 +53,13 @@ def _across_percent(value: float, typed: str, notation: Notation, spec: ScoringS
     else:
         return []
     return [other] if spec.low <= other <= spec.high else []
+
+
+def _written_in_full(value: float, notation: Notation, spec: ScoringSpec) -> list[float]:
+    """The other reading of 3,400,000 on a question in millions, if it is far out of range."""
+    other = float(Decimal(str(value)).scaleb(-grammar(notation.unit).unit_power))
+    is_far = abs(value) > 10 * max(abs(spec.low), abs(spec.high))
+    return [other] if is_far and other != value else []
 
 
 def _split(typed: str, notation: Notation) -> tuple[str, str]:

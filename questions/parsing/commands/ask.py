@@ -125,7 +125,7 @@ def unit_in_range(text: str) -> str:
     tail = re.search(r"\d ?([^\d.,)\]]+)\.?$", text)
     words = tail[1].split() if tail else []
     # "m" here is a million, and "log" is a field that lacks its bar.
-    if words and grammar("").readings(f"1{words[0]}"):
+    if words and not _MEASURES.match(words[0]) and grammar("").readings(f"1{words[0]}"):
         del words[0]
     return "" if any(field_name(word) in FIELDS for word in words) else " ".join(words)
 

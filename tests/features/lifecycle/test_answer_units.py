@@ -133,3 +133,9 @@ async def test_a_reply_may_start_with_thousands_that_match_its_number(ada, label
     assert "🎯 Answer:" not in card.text
     await ada.taps(query, f"/resolve {label}")
     assert f"🎯 Answer: {answer}" in card.text.splitlines()
+
+
+@pytest.mark.parametrize("unit", ["USD", "eur", "percent"])
+async def test_a_currency_code_or_percent_after_the_range_is_its_unit(ada, unit):
+    card = await ada.says(f"/ask Where will it stand? | range 60..140 {unit} | closes 2d")
+    assert f"Range 60 to 140 {unit}" in card.text

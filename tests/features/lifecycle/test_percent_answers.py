@@ -1,4 +1,4 @@
-"""An answer that may be a share or a percentage."""
+"""An answer that may be a share or a percentage, or written in full on a question in millions."""
 
 import pytest
 
@@ -16,6 +16,8 @@ async def answer(game):
         ("0..1", "0.7 percent", "0.007", 0.007),
         ("0..100%", "0.57", "57%", 57),
         ("0..100%", "0.57", "0.57%", 0.57),
+        ("0..10 | unit $m", "$3,400,000", "$3.4m", 3.4),
+        ("0..90 | unit thousand", "41500", "41.5 thousand", 41.5),
     ],
 )
 async def test_both_readings_are_offered(game, ada, span, typed, button, meant):
