@@ -141,6 +141,8 @@ def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
         (not spoken and unsaved and (incidental or card_only), current),
         # It asked for no forecast, and no other question is open.
         (not spoken and incidental and _is_only_open(current), current),
+        # The card was this question's own, posted late or for a second time.
+        (not spoken and card_only and _is_newest(current) and _is_only_open(current), current),
         # Another question came between, or the bot spoke of several, or too late to be seen.
         (bool(now.distraction) or len(now.mentioned) > 1 or now.crossed, None),
         # It broke in on a half-typed forecast.
@@ -151,6 +153,10 @@ def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
         (True, spoken),
     ]
     return next(target for applies, target in table if applies)
+
+
+def _is_newest(target: ForecastTarget | None) -> bool:
+    return isinstance(target, GroupQuestion) and target.question.number == target.group.last_number
 
 
 def _is_only_open(target: ForecastTarget | None) -> bool:

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from storage.messaging import mentions
 from tests.support.forecasting import (
     ECHO,
     SECOND,
@@ -373,3 +374,9 @@ async def test_a_bot_that_sees_all_leaves_chat_alone(game, first, second, ada, c
         assert await cy.says(OTHER, reply_to=earlier) is None
     assert await cy.says("#2 is hard") is None
     assert "no forecast" in await saved(cy, first) and "no forecast" in await saved(cy, second)
+
+
+async def test_a_revision_is_saved_after_its_own_card_is_posted_again(game, first, bo):
+    await bo.forecasts(first, WORKED)
+    await game.service.database.write(lambda db: mentions.record_card(db, 1, game.clock.now()))
+    assert f"Saved: {OTHER_ECHO}" in (await bo.whispers(OTHER)).text
