@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from enum import StrEnum
 
 from questions.refusal import Refusal
 
@@ -22,6 +23,14 @@ Breaks = tuple[float, ...]
 """Six values, in order, one for each of LEVELS."""
 
 
+class Kind(StrEnum):
+    """What a question asks for, as the `kind` column of a file spells it."""
+
+    NUMBER = "number"
+    DATE = "date"
+    YES_NO = "yes/no"
+
+
 @dataclass(frozen=True)
 class ScoringSpec:
     """All that scoring needs to know of a question. A step of 0 means none."""
@@ -31,6 +40,7 @@ class ScoringSpec:
     log: bool = False
     step: float = 0.0
     weight: float = 1.0
+    kind: Kind = Kind.NUMBER
 
     def __post_init__(self) -> None:
         if not (abs(self.low) <= MAX_MAGNITUDE and abs(self.high) <= MAX_MAGNITUDE):

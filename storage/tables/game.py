@@ -9,7 +9,7 @@ from sqlmodel import Field, SQLModel
 
 from questions.feeds import Plan
 from questions.i18n import Text, _
-from questions.question import Breaks, ScoringSpec
+from questions.question import Breaks, Kind, ScoringSpec
 from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial, typed_json
 
 
@@ -58,10 +58,13 @@ class SpecColumns(SQLModel):
     log: bool
     step: float
     weight: float
+    kind: str = Field(
+        default=Kind.NUMBER, sa_type=String, sa_column_kwargs={"server_default": Kind.NUMBER}
+    )
 
     @property
     def spec(self) -> ScoringSpec:
-        return ScoringSpec(self.low, self.high, self.log, self.step, self.weight)
+        return ScoringSpec(self.low, self.high, self.log, self.step, self.weight, Kind(self.kind))
 
 
 class Question(SpecColumns, table=True):
