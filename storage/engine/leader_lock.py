@@ -38,16 +38,19 @@ _SERVER_TIMEOUTS = {
 }
 _SET = text("SELECT set_config(name, :value, false) FROM pg_settings WHERE name = :name")
 _FROZEN_AFTER = timedelta(seconds=15)
-_DISCONNECT_LEADER = f"""
-    SELECT pg_terminate_backend(pid) FROM pg_locks
-    WHERE locktype = 'advisory' AND classid = {_LOCKS} AND objid = {_LEADER} AND objsubid = 2
-    AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+_DISCONNECT = """
+    SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
+    WHERE datname = current_database() AND granted
 """
-# The server has no timeout for a client that stops in the middle of a statement.
-_DISCONNECT_IF_FROZEN = f"""{_DISCONNECT_LEADER} AND pid IN (
-    SELECT pid FROM pg_stat_activity
-    WHERE wait_event_type = 'Client' AND state_change < now() - :timeout
-)"""
+_LEADS = f"locktype = 'advisory' AND classid = {_LOCKS} AND objid = {_LEADER} AND objsubid = 2"
+_DISCONNECT_LEADER = text(f"{_DISCONNECT} AND {_LEADS}")
+# The server has no timeout for a client that stops in the middle of a statement. A replica that
+# stops while storing an update blocks whichever other one Telegram sends that update to next.
+_DISCONNECT_FROZEN = text(f"""{_DISCONNECT}
+    AND wait_event_type = 'Client' AND state_change < now() - :timeout
+    AND ({_LEADS} OR relation = to_regclass('inbox') AND mode = 'RowExclusiveLock'
+        AND application_name = current_setting('application_name'))
+""")
 
 
 class LeaderDatabase(ABC):
@@ -112,6 +115,7 @@ class _PostgresLeader(LeaderDatabase):
         try:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._beat())
+                tasks.create_task(self._disconnect_frozen_replicas())
                 tasks.create_task(self._listen(on_arrival))
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
@@ -120,6 +124,11 @@ class _PostgresLeader(LeaderDatabase):
         while True:
             await asyncio.sleep(_HEARTBEAT)
             await self.write(lambda db: db.execute(text("SELECT 1")))
+
+    async def _disconnect_frozen_replicas(self) -> None:
+        while True:
+            await asyncio.sleep(_HEARTBEAT)
+            await self.read(_disconnect_frozen)
 
     async def _listen(self, on_arrival: Callable[[], None]) -> None:
         import psycopg
@@ -146,8 +155,14 @@ async def become_leader(database: Database) -> LeaderDatabase | None:
     """None while another replica leads."""
     if is_sqlite(database.engine):
         return _SqliteLeader(database, await database.read(lambda db: _generation(db.connection())))
-    connection = await database.on_writer(lambda: _try_lock(database.engine))
+    # Not on the writer's thread, which may be waiting for a frozen replica.
+    with classifying_errors():
+        connection = await asyncio.to_thread(_try_lock, database.engine)
     return _PostgresLeader(database, connection) if connection else None
+
+
+def _disconnect_frozen(db: Session | Connection) -> None:
+    db.execute(_DISCONNECT_FROZEN, {"timeout": _FROZEN_AFTER})
 
 
 def _try_lock(engine: Engine) -> Connection | None:
@@ -158,7 +173,7 @@ def _try_lock(engine: Engine) -> Connection | None:
                 connection.execute(_SET, {"name": name, "value": value})
             connection.commit()
             return connection
-        connection.execute(text(_DISCONNECT_IF_FROZEN), {"timeout": _FROZEN_AFTER})
+        _disconnect_frozen(connection)
     except BaseException:
         connection.invalidate()
         connection.close()
@@ -197,7 +212,7 @@ def evict_leader(connection: Connection) -> None:
         connection.exec_driver_sql(f"PRAGMA user_version = {_generation(connection) + 1}")
         return
     while not connection.scalar(text(f"SELECT pg_try_advisory_xact_lock({_LOCKS}, {_LEADER})")):
-        connection.execute(text(_DISCONNECT_LEADER))
+        connection.execute(_DISCONNECT_LEADER)
         time.sleep(0.02)
 
 

@@ -1,6 +1,6 @@
 import asyncio
 import threading
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from aiohttp import ClientSession
@@ -12,6 +12,7 @@ from storage.engine.database import Database, is_sqlite
 from storage.engine.errors import Unavailable
 from storage.engine.leader_lock import become_leader, evict_leader
 from storage.maintenance.backup import back_up, restore
+from storage.messaging import inbox
 from tests.support.live import hears, running
 from tests.support.processes import until
 
@@ -74,6 +75,40 @@ async def test_a_leader_frozen_in_the_middle_of_a_statement_is_replaced(
     with pytest.raises(Unavailable):
         await writing
     for each in (old, new, database):
+        each.close()
+
+
+@pytest.mark.parametrize("other_leads", [False, True])
+async def test_a_replica_frozen_while_storing_an_update_holds_up_no_other(
+    postgres, database_url, monkeypatch, other_leads
+):
+    stuck, other = Database(database_url), Database(database_url)
+    frozen, thawed = threading.Event(), threading.Event()
+
+    def store(db):
+        inbox.store(db, [{"update_id": 7}], datetime.now(UTC))
+
+    def store_and_freeze(db):
+        store(db)
+        frozen.set()
+        thawed.wait(10)
+
+    leader = await become_leader(other if other_leads else stuck)
+    first = asyncio.create_task(stuck.write(store_and_freeze))
+    await until(frozen.is_set)
+    redelivered = asyncio.create_task(other.write(store))
+    await asyncio.sleep(0.3)
+    assert not redelivered.done()
+    monkeypatch.setattr("storage.engine.leader_lock._FROZEN_AFTER", timedelta(seconds=0.2))
+    looking = asyncio.create_task(leader.watch(list) if other_leads else become_leader(other))
+    await asyncio.wait_for(redelivered, 5)
+    looking.cancel()
+    await asyncio.wait([looking])
+    thawed.set()
+    with pytest.raises(Unavailable):
+        await first
+    assert len(await other.read(lambda db: inbox.pending(db, None))) == 1
+    for each in (leader, stuck, other):
         each.close()
 
 
