@@ -44,7 +44,7 @@ class Notation:
         figures = 4 if abs(x) >= 100 or f"{abs(x):e}".startswith("1") else 3
         return self.number(float(f"{x:.{figures}g}"))
 
-    def quantity(self, x: float) -> str:
+    def quantity(self, x: float) -> Text | str:
         """The value with its unit. A calendar year needs none.
 
         >>> [Notation(unit).quantity(-4) for unit in ("tickets", "%", "$", "$ million")]
@@ -83,3 +83,25 @@ class Notation:
 
     def breaks(self, breaks: Iterable[float]) -> str:
         return " · ".join(map(self.number, breaks))
+
+
+class YesNoNotation(Notation):
+    """An answer is yes or no, and a forecast is the chance of yes."""
+
+    def quantity(self, x: float) -> Text:
+        return _("Yes") if x else _("No")
+
+    def chance(self, chance: float) -> str:
+        """
+        >>> YesNoNotation().chance(0.7), YesNoNotation(decimal=",").chance(0.995)
+        ('70%', '99,5%')
+        """
+        return f"{self.number(100 * chance)}%"
+
+    def breaks(self, breaks: Iterable[float]) -> str:
+        return self.chance(next(iter(breaks)))
+
+    def rounded_breaks(self, breaks: Sequence[float]) -> str:
+        """To a whole percent, unless that would make it certain."""
+        rounded = round(breaks[0], 2)
+        return self.chance(rounded if 0 < rounded < 1 else round(breaks[0], 4))

@@ -19,6 +19,9 @@ MAX_MAGNITUDE = 1e100
 # Below this share of its ends, a range or step is lost in floating-point rounding.
 MIN_RESOLUTION = 1e-12
 
+# The answer to a yes/no question.
+YES, NO = 1.0, 0.0
+
 Breaks = tuple[float, ...]
 """Six values, in order, one for each of LEVELS."""
 

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
-from questions.experiments.effect import Effect, effect
+from questions.effect import Effect, effect
 from questions.refusal import Refusal
 from questions.scoring import Rule
 from storage.game import forecasts, seasons

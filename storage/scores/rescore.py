@@ -14,7 +14,8 @@ from sqlalchemy import ColumnElement, delete, func, insert, literal, select, upd
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
-from questions.scoring import Rule, crowd, points
+from questions.kinds import kind_of
+from questions.scoring import Rule
 from storage.engine.dialects import load, upsert
 from storage.game import forecasts, practice, seasons, teams
 from storage.scores.leaderboards import leaderboards_of
@@ -92,21 +93,21 @@ def _derive(
     db: Session, question: Question, season: Season, *, pool: bool
 ) -> list[tuple[Any, ...]]:
     """Rows of `_COLUMNS`. The crowd and its points are set on the question."""
-    counted = forecasts.counted(db, question, question.cutoff)
+    kind, counted = kind_of(question.spec), forecasts.counted(db, question, question.cutoff)
     unranked = _unranked_on(db, question) if counted.ids else set()
     ranked = [member_id not in unranked for member_id in counted.member_ids]
     if pool:
-        pooled = crowd(counted.breaks[ranked], question.spec) if any(ranked) else None
+        pooled = kind.pool(counted.breaks[ranked], question.spec) if any(ranked) else None
         question.crowd = None if pooled is None else [float(value) for value in pooled]
 
     question.crowd_points = None
     earned: list[int | None] = [None] * len(ranked)
     if question.state == State.RESOLVED and question.answer is not None:
         rule = Rule(season.rule)
-        exact = points(rule, counted.breaks, question.answer, question.spec)
+        exact = kind.points(rule, counted.breaks, question.answer, question.spec)
         earned = np.rint(exact * POINT).astype(np.int64).tolist()
         if question.crowd:
-            pooled_points = points(rule, [question.crowd], question.answer, question.spec)
+            pooled_points = kind.points(rule, [question.crowd], question.answer, question.spec)
             question.crowd_points = float(pooled_points[0])
 
     team_of = teams.by_member(db, question.group_id, question.cutoff) if counted.ids else {}

@@ -10,6 +10,7 @@ from sqlalchemy import String, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
 from questions.i18n import DEFAULT_LANGUAGE
+from questions.kinds import kind_of
 from questions.notation import Notation
 from questions.question import Draft
 from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial
@@ -91,7 +92,9 @@ class Group(SQLModel, table=True):
 
     def notation(self, question: Question | Draft | None = None) -> Notation:
         """How this group reads and writes numbers, or a question's values."""
-        return Notation(question.unit if question else "", self.decimal)
+        if question is None:
+            return Notation("", self.decimal)
+        return kind_of(question.spec).notation(question.unit, self.decimal)
 
 
 class Player(SQLModel, table=True):

@@ -11,7 +11,7 @@ from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.phrases import BRIEF, heading, moment, slash
 from bot.text.scoring_rules import signed
 from bot.text.shared_buttons import FORECAST, MY_FORECAST
-from questions.experiments.effect import Effect
+from questions.effect import Effect
 from questions.i18n import Text, _, format_count, ngettext, sentences
 from questions.scoring import tenths
 from storage.tables import Clue, EventOrder, Group, Question

@@ -11,7 +11,7 @@ from bot.routing.arguments import reads, takes_question
 from bot.routing.commands import as_sent
 from bot.telegram.html import html, lines
 from questions.i18n import Text, _
-from questions.parsing.commands.answer import read_answer
+from questions.kinds import kind_of
 from questions.refusal import Refusal
 from storage import lifecycle
 from storage.scores import question_scores
@@ -52,8 +52,12 @@ class LeaveAnswer:
 def _is_answer(ctx: Context, question: Question, rest: str) -> bool:
     if not rest:
         return question.stored_answer is not None and question.answer is None
-    typed, notation = _WITHOUT_STEP.sub("", rest), ctx.group.notation(question)
-    return reads(lambda: read_answer(typed, question.text, notation, question.spec))
+    return reads(lambda: _read(ctx, question, _WITHOUT_STEP.sub("", rest)))
+
+
+def _read(ctx: Context, question: Question, typed: str) -> tuple[list[float], Text | None]:
+    notation, spec = ctx.group.notation(question), question.spec
+    return kind_of(spec).read_answer(typed, question.text, notation, spec)
 
 
 def _reveals(_ctx: Context, question: Question, _rest: str) -> bool:
@@ -67,9 +71,7 @@ def resolve(ctx: Context, question: Question, rest: str) -> None:
     number, notation = question.number, ctx.group.notation(question)
     if question.state == State.VOIDED:
         raise Refusal("#{number} was voided. /restore {number} brings it back.", number=number)
-    answers, doubt = (
-        read_answer(typed, question.text, notation, question.spec) if typed else ([None], None)
-    )
+    answers, doubt = _read(ctx, question, typed) if typed else ([None], None)
     sent = ctx.order if typed and not ctx.private else None
     intents = [Resolve(question.id, each, bool(drop_step), sent=sent) for each in answers]
     if _reveals(ctx, question, rest):
@@ -120,7 +122,9 @@ def _resolve(ctx: Context, intent: Resolve) -> None:
     _query(ctx, question, shown, why, options)
 
 
-def _query(ctx: Context, question: Question, shown: str, why: Text, options: list[Option]) -> None:
+def _query(
+    ctx: Context, question: Question, shown: Text | str, why: Text, options: list[Option]
+) -> None:
     ask = html("Is <b>{answer}</b> right for #{number}?", answer=shown, number=question.number)
     _ask(ctx, question, lines(ask, why), options)
 

@@ -8,7 +8,7 @@ from bot.charts.axis import Axis
 from bot.charts.canvas import BLUE, BODY, GRID, MARGIN, MUTED, ORANGE, RED, RIGHT, Canvas, tint
 from bot.charts.fonts import legible, name_or_place, shorten, width_of
 from bot.charts.timeline import signed
-from questions.i18n import Language, _, ngettext
+from questions.i18n import Language, _, ngettext, render
 from questions.notation import Notation
 from questions.question import Breaks, ScoringSpec
 from questions.scoring import Floats, position
@@ -74,7 +74,7 @@ def result_chart(
             canvas.text(MARGIN, (sample_top + bottom) / 2 - 5.5 + 11 * row, words, MUTED)
         for score, y in zip(ends, (sample_top + 4, bottom - 4), strict=True):
             canvas.text(RIGHT, y, score, MUTED, align="right")
-    quantity = legible(notation.quantity(answer)) or notation.number(answer)
+    quantity = legible(render(notation.quantity(answer), language)) or notation.number(answer)
     label = _("Answer: {answer}", answer=quantity).render(language)
     _answer(canvas, axis, answer, shorten(label, ANSWER_WIDTH, BODY, bold=True), top, bottom)
     _key(canvas, bottom + 25)

@@ -5,7 +5,8 @@ from sqlalchemy.orm import Session
 from bot.telegram.html import Html, html, lines
 from bot.text.scoring_rules import signed
 from questions.i18n import ngettext
-from questions.scoring import Rule, crowd, points
+from questions.kinds import kind_of
+from questions.scoring import Rule
 from storage.game import seasons
 from storage.scores import question_scores
 from storage.scores.team_standings import on_question
@@ -23,8 +24,8 @@ def in_result(db: Session, group: Group, question: Question, limit: int) -> Html
         rank, team, mean = place.rank, place.team, signed(place.points)
         rows.append(html("{rank}. {team} <b>{mean}</b>", rank=rank, team=team.name, mean=mean))
         _ids, forecasts = question_scores.ranked_breaks(db, question, team.id)
-        if len(forecasts) and (pooled := crowd(forecasts, spec)):
-            earned = signed(float(points(rule, [pooled], question.answer, spec)[0]))
+        if len(forecasts) and (pooled := kind_of(spec).pool(forecasts, spec)):
+            earned = signed(float(kind_of(spec).points(rule, [pooled], question.answer, spec)[0]))
             shown = {"breaks": group.notation(question).rounded_breaks(pooled), "points": earned}
             rows.append(html("<i>Pooled, unranked: {breaks} ({points})</i>", **shown))
     more = ngettext(

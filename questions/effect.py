@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from questions.kinds import kind_of
 from questions.question import ScoringSpec
-from questions.scoring import Floats, Rule, crowd, points
+from questions.scoring import Floats, Rule
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,8 @@ class Effect:
 
 def effect(before: Floats, after: Floats, answer: float, spec: ScoringSpec, rule: Rule) -> Effect:
     """Compare the same players' forecasts, row for row."""
-    crowds = np.array([crowd(before, spec), crowd(after, spec)])
+    pool, points = kind_of(spec).pool, kind_of(spec).points
+    crowds = np.array([pool(before, spec), pool(after, spec)])
     gains = points(rule, after, answer, spec) - points(rule, before, answer, spec)
     return Effect(
         len(before),

@@ -1,0 +1,41 @@
+"""What every kind of question can do."""
+
+from abc import ABC, abstractmethod
+
+from numpy.typing import ArrayLike
+
+from questions.i18n import Text
+from questions.notation import Notation
+from questions.question import Breaks, ScoringSpec
+from questions.scoring import Floats, Rule, Scales
+
+
+class QuestionKind(ABC):
+    """An answer of any kind is one float, and a forecast is six, so all share the same tables."""
+
+    # Whether a forecast is percentiles on a range, as pay-off tables, sliders and /worth need.
+    has_range: bool
+
+    @abstractmethod
+    def notation(self, unit: str = "", decimal: str = "") -> Notation:
+        """How its answers and forecasts are written."""
+
+    @abstractmethod
+    def parse_forecast(self, text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
+        """The one forecast that the text means, or else a refusal."""
+
+    @abstractmethod
+    def read_answer(
+        self, typed: str, question: str, notation: Notation, spec: ScoringSpec
+    ) -> tuple[list[float], Text | None]:
+        """The values that it may mean, and any reason to ask even if there is only one."""
+
+    @abstractmethod
+    def points(
+        self, rule: Rule, breaks: ArrayLike, answer: ArrayLike, spec: ScoringSpec | Scales
+    ) -> Floats:
+        """What each of n forecasts earns. answer is one value, or one each."""
+
+    @abstractmethod
+    def pool(self, breaks: ArrayLike, spec: ScoringSpec | Scales) -> Breaks:
+        """One or more forecasts of the same question as one: the crowd's, or a team's."""

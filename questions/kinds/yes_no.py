@@ -1,0 +1,35 @@
+"""A question whose answer is yes or no, and whose forecast is the chance of yes."""
+
+from numpy.typing import ArrayLike
+
+from questions.i18n import Text
+from questions.kinds.base import QuestionKind
+from questions.notation import Notation, YesNoNotation
+from questions.parsing.yes_no import parse_chance, parse_outcome
+from questions.question import Breaks, ScoringSpec
+from questions.scoring import Floats, Rule, Scales, chances
+
+
+class YesNoKind(QuestionKind):
+    has_range = False
+
+    def notation(self, unit: str = "", decimal: str = "") -> Notation:
+        return YesNoNotation("", decimal)
+
+    def parse_forecast(self, text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
+        return parse_chance(text)
+
+    def read_answer(
+        self, typed: str, question: str, notation: Notation, spec: ScoringSpec
+    ) -> tuple[list[float], Text | None]:
+        return [parse_outcome(typed)], None
+
+    def points(
+        self, rule: Rule, breaks: ArrayLike, answer: ArrayLike, spec: ScoringSpec | Scales
+    ) -> Floats:
+        """The same under every rule."""
+        return chances.points(chances.chances_in(breaks), answer, spec.weight)
+
+    def pool(self, breaks: ArrayLike, spec: ScoringSpec | Scales) -> Breaks:
+        """The mean chance, which always scores at least the players' mean."""
+        return chances.as_forecast(round(float(chances.chances_in(breaks).mean()), 12))

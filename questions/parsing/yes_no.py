@@ -1,0 +1,112 @@
+"""A chance, and a yes or a no, as people type them."""
+
+import re
+from decimal import Decimal
+
+from questions.i18n import Text, _, sentences
+from questions.notation import YesNoNotation
+from questions.parsing import english
+from questions.parsing.numbers.forecast import BadForecast, NotAForecast
+from questions.parsing.numbers.grammar import plain_characters
+from questions.question import NO, YES, Breaks
+from questions.refusal import Ambiguous, Refusal
+from questions.scoring.chances import as_forecast
+
+HOW_TO_GIVE_A_CHANCE = _("Give the chance of yes, as in 70%.")
+
+_YES, _NO = "yes|yeah|yep|y|true", "no|nope|n|false"
+_NUMBER = r"(?:\d{1,9}(?:[.,]\d{1,15})?|[.,]\d{1,15})"
+_PERCENT = r"(?:%|per ?cent|pct)"
+_CHANCE = re.compile(
+    rf"(?:(?P<before>{_YES}|{_NO})\b[ ,:.!]*(?:[-–—] )?)?"
+    r"(?:(?:about|around|roughly|maybe|probably|say|an?|p ?=|[~≈=]) ?)?"
+    rf"(?P<number>-?{_NUMBER}) ?"
+    rf"(?:(?P<percent>{_PERCENT})|(?:in|out of|/) ?(?P<whole>\d{{1,9}}))?"
+    r"(?: (?:chance|probability|likely|sure))?"
+    rf"(?:,? (?:(?:of|for|it's|its) )?(?P<after>{_YES}|{_NO}))?"
+)
+_LEAD_IN = re.compile(rf"^(?:(?:{english.BEFORE_A_FORECAST})\b[ ,:]*){{1,5}}")
+_EVEN = re.compile(r"(?:50|fifty) ?[-/: ] ?(?:50|fifty)")
+_PERCENTAGE = re.compile(rf"({_NUMBER}) ?{_PERCENT}")
+_ONLY_NUMBERS = re.compile(r"[-\d\s.,;%±+/–]+")
+# With more words than this, a percentage is part of a conversation.
+_MAX_WORDS = 5
+
+
+class HowSure(BadForecast):
+    """A bare yes or no, which is no chance."""
+
+    def __init__(self) -> None:
+        ask = sentences(_("How sure are you?"), HOW_TO_GIVE_A_CHANCE)
+        super().__init__(ask, ask)
+
+
+def parse_outcome(text: str) -> float:
+    """
+    >>> parse_outcome("Yes!"), parse_outcome("0")
+    (1.0, 0.0)
+    """
+    word = plain_characters(text).strip(" .!=:\"'“”").lower()
+    if re.fullmatch(rf"{_YES}|1(?:[.,]0+)?|✅|👍", word):
+        return YES
+    if re.fullmatch(rf"{_NO}|0(?:[.,]0+)?|❌|👎", word):
+        return NO
+    # It does not quote the text, which may give a sealed answer away.
+    raise Refusal("The answer must be yes or no.")
+
+
+def parse_chance(text: str) -> Breaks:
+    """The forecast in "70%", "70", "0.7", "7 in 10" or "no, 30%".
+
+    >>> parse_chance("70 percent")[0], parse_chance("80% no")[0]
+    (0.7, 0.2)
+    """
+    body = " ".join(plain_characters(text).lower().split())
+    body = _LEAD_IN.sub("", body).rstrip(" .!")
+    if _EVEN.fullmatch(body):
+        return as_forecast(0.5)
+    if re.fullmatch(f"{_YES}|{_NO}", body):
+        raise HowSure
+    if not (match := _CHANCE.fullmatch(body)):
+        raise _not_one_chance(body)
+    readings = _readings(match)
+    if not all(0 <= each <= 1 for each in readings):
+        raise _bad(_("A chance must be from 0% to 100%."))
+    if re.fullmatch(_NO, match["after"] or ""):
+        readings = [1 - each for each in readings]
+    elif re.fullmatch(_NO, match["before"] or ""):
+        # "No, 80%" may say how sure the no is, or give the chance of yes.
+        readings = [each for chance in readings for each in (1 - chance, chance)]
+    forecasts = [as_forecast(float(round(each, 6))) for each in dict.fromkeys(readings)]
+    if len(forecasts) > 1:
+        raise Ambiguous(_("Which chance of yes do you mean?"), forecasts)
+    return forecasts[0]
+
+
+def _readings(match: re.Match[str]) -> list[Decimal]:
+    number = _decimal(match["number"])
+    if match["whole"]:
+        return [number / int(match["whole"]) if int(match["whole"]) else Decimal(-1)]
+    if match["percent"] or number > 1:
+        return [number / 100]
+    return [number / 100, number] if number == 1 else [number]
+
+
+def _not_one_chance(body: str) -> Refusal:
+    found = _PERCENTAGE.findall(body)
+    if _ONLY_NUMBERS.fullmatch(body) and re.search(r"\d", body):
+        return _bad(_("This is a yes/no question, so it takes one chance."))
+    if len(found) == 1 and len(body.split()) <= _MAX_WORDS and _decimal(found[0]) <= 100:
+        forecast = as_forecast(float(_decimal(found[0]) / 100))
+        ask = _("Is your chance of yes {chance}?", chance=YesNoNotation().breaks(forecast))
+        return Ambiguous(ask, [forecast])
+    return NotAForecast(HOW_TO_GIVE_A_CHANCE)
+
+
+def _decimal(typed: str) -> Decimal:
+    return Decimal(typed.replace(",", ".")) + 0
+
+
+def _bad(fault: Text) -> BadForecast:
+    reason = sentences(fault, HOW_TO_GIVE_A_CHANCE)
+    return BadForecast(reason, reason)

@@ -1,0 +1,28 @@
+"""Yes/no forecasts: the quadratic rule on two outcomes (García-Carrasco, section 4.3).
+
+The answer is 1 for yes and 0 for no. A forecast is the chance of yes, held six times over so that
+it has the shape of any other.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from questions.question import LEVELS, Breaks
+from questions.scoring.batch import as_table
+from questions.scoring.scale import Floats
+
+
+def as_forecast(chance: float) -> Breaks:
+    return (chance,) * len(LEVELS)
+
+
+def chances_in(forecasts: ArrayLike) -> Floats:
+    return as_table(forecasts)[:, 0]
+
+
+def points(chance: ArrayLike, outcome: ArrayLike, weight: ArrayLike = 1) -> Floats:
+    """
+    >>> points([0.7, 0.7, 0.5], [1, 0, 1]).round(9).tolist()
+    [64.0, -96.0, 0.0]
+    """
+    return np.asarray(100 * (1 - 4 * np.subtract(chance, outcome) ** 2) * weight, float)
