@@ -1,0 +1,130 @@
+"""Short forecasts: a low, a best and a high guess, and the six breaks that they stand for."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from questions.question import MAX_MAGNITUDE, Breaks, ScoringSpec
+from questions.scoring.scale import Scales
+
+# Distances from the best guess, where the low and high guesses are at 1. The inner one is a normal
+# curve's. Its outer one, 2.76, is too short for real forecasters: see docs/scoring.md.
+INNER, OUTER = 0.301, 5.0
+
+
+class Guesses(NamedTuple):
+    """The 20%, 50% and 80% points, in that order."""
+
+    low: float
+    best: float
+    high: float
+
+
+def between(low: float, high: float, spec: ScoringSpec) -> Guesses:
+    """The best guess is the middle of the two on the question's scale.
+
+    >>> between(100, 10_000, ScoringSpec(1, 1e6, log=True))
+    Guesses(low=100, best=1000.0, high=10000)
+    """
+    if not (spec.log and low > 0):
+        return Guesses(low, (low + high) / 2, high)
+    middle = math.sqrt(low * high)
+    return Guesses(low, _to_two_figures_of(min(middle - low, low), middle, round), high)
+
+
+def give_or_take(best: float, margin: float, spec: ScoringSpec, percent: bool = False) -> Guesses:
+    """
+    >>> give_or_take(98, 5, ScoringSpec(50, 100), percent=True)
+    Guesses(low=93.0, best=98, high=100)
+    """
+    floor, ceiling = _limits(Guesses(best, best, best), spec, percent)
+    low, high = (float(f"{best + each:.15g}") for each in (-margin, margin))
+    return Guesses(max(low, floor), best, min(high, ceiling))
+
+
+def fill_in(guesses: Guesses, spec: ScoringSpec, percent: bool = False) -> Breaks:
+    """The six breaks. `percent` is whether the question's unit is a percentage.
+
+    >>> fill_in(Guesses(80, 88, 95), ScoringSpec(0, 200, step=1))
+    (48.0, 80.0, 86.0, 90.0, 95.0, 123.0)
+    """
+    low, _best, high = guesses
+    floor, ceiling = _limits(guesses, spec, percent)
+    p01, p40, p60, p99 = (
+        _towards(end, times, guesses, spec, round)
+        for end, times in ((low, OUTER), (low, INNER), (high, INNER), (high, OUTER))
+    )
+    p40, p60 = np.clip(sorted((p40, p60)), low, high)
+    breaks = np.clip(p01, floor, low), low, p40, p60, high, np.clip(p99, high, ceiling)
+    return tuple(float(value) or 0.0 for value in breaks)
+
+
+def stretch(guesses: Guesses, times: float, spec: ScoringSpec, percent: bool = False) -> Guesses:
+    """Wider or narrower about the same best guess, as far as the limits and the step allow.
+
+    >>> stretch(Guesses(80, 88, 95), 1.5, ScoringSpec(0, 200, step=1))
+    Guesses(low=76.0, best=88, high=99.0)
+    """
+    low, best, high = guesses
+    if low == high and times > 1:
+        return give_or_take(best, margins(best, spec)[0], spec, percent)
+    floor, ceiling = _limits(guesses, spec, percent)
+    down, up = (math.floor, math.ceil) if times > 1 else (math.ceil, math.floor)
+    lower = max(_towards(low, times, guesses, spec, down), floor)
+    higher = min(_towards(high, times, guesses, spec, up), ceiling)
+    return Guesses(lower if lower < best else low, best, higher if higher > best else high)
+
+
+def margins(best: float, spec: ScoringSpec) -> list[float]:
+    """Round amounts to give or take, from about a fortieth of the range to a quarter of it.
+
+    >>> margins(88, ScoringSpec(0, 200)), margins(3, ScoringSpec(0, 10, step=1))
+    ([5.0, 10.0, 20.0, 50.0], [1.0, 2.0, 3.0, 5.0])
+    """
+    width = 2 * max(best, spec.low) if spec.log else spec.high - spec.low
+    if width / 40 < spec.step:
+        return [float(f"{steps * spec.step:.15g}") for steps in (1, 2, 3, 5)]
+    power = math.floor(math.log10(width / 40))
+    round_ones = (float(f"{digit}e{power + more}") for more in range(3) for digit in (1, 2, 5))
+    return [each for each in round_ones if each > width / 60][:4]
+
+
+def _limits(guesses: Guesses, spec: ScoringSpec, percent: bool) -> tuple[float, float]:
+    """The nearest natural limits, such as 0 and 100%, that the guesses and the range respect."""
+    limits = [-math.inf, -MAX_MAGNITUDE, 0, MAX_MAGNITUDE, math.inf]
+    if percent:
+        limits += [-100, 100]
+    elif spec.low == 0 and spec.high in (1, 100) and guesses.high < spec.high:
+        limits.append(spec.high)
+    return (
+        max(each for each in limits if each <= min(guesses.low, spec.low)),
+        min(each for each in limits if each >= max(guesses.high, spec.high)),
+    )
+
+
+def _towards(
+    end: float, times: float, guesses: Guesses, spec: ScoringSpec, whole: Callable[[float], int]
+) -> float:
+    """So many times as far from the best guess as `end`, made a round value by `whole`."""
+    best = guesses.best
+    if spec.log and guesses.low > 0:
+        value = math.exp(min(math.log(best) + times * math.log(end / best), 300))
+        distance = min(abs(value - best), value)
+    else:
+        value = best + times * (end - best)
+        distance = abs(value - best)
+    if spec.step:
+        scales = Scales.of(spec)
+        steps = whole(float(scales.steps(np.array(value))))
+        on_grid = float(scales.grid_value(np.array(steps, float)))
+        return round(on_grid, 9 - math.floor(math.log10(spec.step)))
+    return _to_two_figures_of(distance, value, whole)
+
+
+def _to_two_figures_of(distance: float, value: float, whole: Callable[[float], int]) -> float:
+    if distance < 1 / MAX_MAGNITUDE:
+        return value
+    power = math.floor(math.log10(distance)) - 1
+    return float(f"{whole(round(value / 10.0**power, 6))}e{power}")
