@@ -1,10 +1,12 @@
-"""How numbers are written for people. Whatever is printed here reads back the same."""
+"""How a question's values are written for people. Whatever is printed reads back the same."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from decimal import Decimal
 
 from questions.i18n import Text, _
+from questions.question import ScoringSpec
 
 CURRENCY_SIGNS = "$€£¥₹₽₩₺₴₪₿฿₫₦₱"
 SWAP_MARKS = str.maketrans(",.", ".,")
@@ -17,10 +19,14 @@ class Notation:
     unit: str = ""
     decimal: str = ""
 
-    def number(self, x: float) -> str:
-        """The value in full. Thousands are grouped from 10,000 up, so that years have no mark.
+    def number(self, x: float) -> Text | str:
+        """One of the question's values, without its unit."""
+        return self.digits(x)
 
-        >>> [Notation().number(x) for x in (2027, 130000, 0.1 + 0.2, 49.9999999, 1e21)]
+    def digits(self, x: float) -> str:
+        """Any number in full. Thousands are grouped from 10,000 up, so that years have no mark.
+
+        >>> [Notation().digits(x) for x in (2027, 130000, 0.1 + 0.2, 49.9999999, 1e21)]
         ['2027', '130,000', '0.3', '49.9999999', '1e21']
         """
         x = float(x) or 0.0
@@ -35,14 +41,14 @@ class Notation:
             text = f"{value:,f}" if abs(x) >= 10_000 else f"{value:f}"
         return text.translate(SWAP_MARKS) if self.decimal == "," else text
 
-    def rounded(self, x: float) -> str:
+    def rounded(self, x: float) -> Text | str:
         """A derived value, to three figures, or four from 100 up and where it begins with 1.
 
         >>> [Notation().rounded(x) for x in (43.217, 1.08549, 1987.4, 1234567)]
         ['43.2', '1.085', '1987', '1,235,000']
         """
         figures = 4 if abs(x) >= 100 or f"{abs(x):e}".startswith("1") else 3
-        return self.number(float(f"{x:.{figures}g}"))
+        return self.digits(float(f"{x:.{figures}g}"))
 
     def quantity(self, x: float) -> Text | str:
         """The value with its unit. A calendar year needs none.
@@ -54,9 +60,9 @@ class Notation:
         """
         unit = "" if self.unit == "year" else self.unit.strip()
         if unit and unit[0] in CURRENCY_SIGNS and not unit[1:2].isdigit():
-            return f"{'-' if x < 0 else ''}{unit[0]}{self.number(abs(x))}{unit[1:]}"
+            return f"{'-' if x < 0 else ''}{unit[0]}{self.digits(abs(x))}{unit[1:]}"
         gap = "" if not unit or unit[0] in "%‰°" else " "
-        return f"{self.number(x)}{gap}{unit}"
+        return f"{self.digits(x)}{gap}{unit}"
 
     def span(self, low: float, high: float) -> Text:
         """
@@ -67,7 +73,7 @@ class Notation:
         start = replace(self, unit=sign if sign in CURRENCY_SIGNS else "").quantity(low)
         return _("{low} to {high}", low=start, high=self.quantity(high))
 
-    def rounded_breaks(self, breaks: Sequence[float]) -> str:
+    def rounded_breaks(self, breaks: Sequence[float]) -> Text | str:
         """Derived breaks, to four figures or as many more as show the gaps between them.
 
         >>> Notation().rounded_breaks([1.23456, 25, 1000001.04, 1000009.5])
@@ -81,8 +87,16 @@ class Notation:
 
         return self.breaks(map(short, breaks))
 
-    def breaks(self, breaks: Iterable[float]) -> str:
-        return " · ".join(map(self.number, breaks))
+    def breaks(self, breaks: Iterable[float]) -> Text | str:
+        return " · ".join(map(self.digits, breaks))
+
+    def distance(self, x: float) -> Text | str:
+        """How far apart two values are."""
+        return self.quantity(x)
+
+    def around(self, spec: ScoringSpec, asked: date | None, today: date | None) -> "Notation":
+        """For a notation that leaves out what a question's range and the calendar imply."""
+        return self
 
 
 class YesNoNotation(Notation):
@@ -96,7 +110,7 @@ class YesNoNotation(Notation):
         >>> YesNoNotation().chance(0.7), YesNoNotation(decimal=",").chance(0.995)
         ('70%', '99,5%')
         """
-        return f"{self.number(100 * chance)}%"
+        return f"{self.digits(100 * chance)}%"
 
     def breaks(self, breaks: Iterable[float]) -> str:
         return self.chance(next(iter(breaks)))

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
+from itertools import product
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
@@ -10,6 +12,8 @@ from numpy.typing import ArrayLike
 
 from bot.charts.canvas import SMALL
 from bot.charts.fonts import width_of
+from questions.date_notation import DateNotation, day_number, to_date
+from questions.i18n import ENGLISH, Language, render
 from questions.notation import Notation
 from questions.question import ScoringSpec
 from questions.scoring import Floats, position, value_at
@@ -34,15 +38,17 @@ class Axis:
         w = position(np.asarray(values, dtype=float), self.spec)
         return self.left + (self.right - self.left) * (w - self.start) / (self.end - self.start)
 
-    def ticks(self, notation: Notation) -> list[tuple[float, str]]:
+    def ticks(self, notation: Notation, language: Language = ENGLISH) -> list[tuple[float, str]]:
         """The finest set of round values whose labels do not touch, as places and labels."""
         least, most = map(float, value_at(np.array([self.start, self.end]), self.spec))
         ticks: list[tuple[float, str]] = []
-        for candidates in self._round_values(least, most):
+        is_dated = isinstance(notation, DateNotation)
+        for candidates in (_round_days if is_dated else self._round_values)(least, most):
             values = [value for value in candidates if least <= value <= most]
             if not 2 <= len(values) <= 8:
                 continue
-            labels, x = _labels(values, notation), self.x(values)
+            shown = map(notation.number, values) if is_dated else _labels(values, notation)
+            labels, x = [render(label, language) for label in shown], self.x(values)
             ticks = list(zip(x.tolist(), labels, strict=True))
             widths = np.array([width_of(label, SMALL) for label in labels])
             if np.all(np.diff(x) >= (widths[:-1] + widths[1:]) / 2 + LABEL_GAP):
@@ -68,15 +74,31 @@ class Axis:
             yield [float(f"{tick:.14g}") for tick in locator.tick_values(least, most)]
 
 
+def _round_days(least: float, most: float) -> Iterator[list[float]]:
+    """Every day, then set days of each month, then the first of a month or of a year."""
+    first, last = to_date(least), to_date(most)
+    years = range(first.year, last.year + 1)
+    if most - least < 16:
+        for stride in (1, 2, 3):
+            yield list(range(math.ceil(least), math.floor(most) + 1, stride))
+    if len(years) < 10:
+        for days in ((1, 5, 10, 15, 20, 25), (1, 8, 15, 22), (1, 15)):
+            yield [day_number(date(*each)) for each in product(years, range(1, 13), days)]
+        for stride in (1, 2, 3, 6):
+            yield [day_number(date(*each, 1)) for each in product(years, range(1, 13, stride))]
+    for stride in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000):
+        yield [day_number(date(year, 1, 1)) for year in years if year % stride == 0]
+
+
 def _labels(values: list[float], notation: Notation) -> list[str]:
     # Years and other small numbers stay whole, as do those that a suffix would not shorten.
     if max(map(abs, values)) < 10_000 or any(float(f"{v:.3g}") != v for v in values):
-        return [notation.number(value) for value in values]
+        return [notation.digits(value) for value in values]
     return [_short(value, notation) for value in values]
 
 
 def _short(value: float, notation: Notation) -> str:
     for size, suffix in SUFFIXES:
         if size <= abs(value) < 1000 * size:
-            return notation.number(value / size) + suffix
-    return notation.number(value)
+            return notation.digits(value / size) + suffix
+    return notation.digits(value)

@@ -14,8 +14,7 @@ import typer
 
 from bot.cli.output import counted, say
 from questions.formatting import format_time
-from questions.notation import Notation
-from questions.question import Draft
+from questions.question import Draft, Kind
 from questions.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -73,19 +72,22 @@ def check(
 
 
 def _details(draft: Draft, zone: ZoneInfo) -> Iterator[str]:
-    spec, notation = draft.spec, Notation(draft.unit)
-    parts = [f"range {notation.number(spec.low)}..{notation.number(spec.high)}"]
+    from questions.kinds import notation_for
+
+    spec, notation = draft.spec, notation_for(draft.spec, draft.unit)
+    show = notation.quantity if spec.kind is Kind.DATE else notation.number
+    parts = [f"range {show(spec.low)}..{show(spec.high)}"]
     if draft.unit:
         parts.append(f"unit {draft.unit}")
     if spec.log:
         parts.append("log")
-    if spec.step:
-        parts.append(f"step {notation.number(spec.step)}")
+    if spec.step and spec.kind is Kind.NUMBER:
+        parts.append(f"step {notation.digits(spec.step)}")
     if spec.weight != 1:
-        parts.append(f"weight {notation.number(spec.weight)}")
+        parts.append(f"weight {notation.digits(spec.weight)}")
     if draft.answer is not None:
         outside = "" if spec.low <= draft.answer <= spec.high else " (outside the range)"
-        parts.append(f"answer {notation.number(draft.answer)}{outside}")
+        parts.append(f"answer {show(draft.answer)}{outside}")
     yield " | ".join(parts)
     if draft.source:
         yield f"source {draft.source}"

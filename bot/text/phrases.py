@@ -10,7 +10,7 @@ from bot.telegram.local_time import local_time
 from questions.formatting import format_time
 from questions.i18n import Text, _, join_text, ngettext
 from questions.notation import Notation
-from questions.question import ScoringSpec
+from questions.question import Kind, ScoringSpec
 from storage.tables import Group, Question
 
 FORMER_PLAYER = _("Former player")
@@ -61,12 +61,13 @@ def slash(command: str, me: Identity, *, private: bool = False) -> str:
 
 
 def spec_line(spec: ScoringSpec, notation: Notation) -> Text:
-    step = _("step {step}", step=notation.number(spec.step)) if spec.step else None
+    step = _("step {step}", step=notation.digits(spec.step)) if spec.step else None
+    step = _("whole numbers (step 1)") if spec.step == 1 else step
     parts = [
         _("Range {span}", span=notation.span(spec.low, spec.high)),
         _("log scale") if spec.log else None,
-        _("whole numbers (step 1)") if spec.step == 1 else step,
-        _("weight {weight}", weight=notation.number(spec.weight)) if spec.weight != 1 else None,
+        step if spec.kind is Kind.NUMBER else None,
+        _("weight {weight}", weight=notation.digits(spec.weight)) if spec.weight != 1 else None,
     ]
     return join_text(" · ", parts)
 

@@ -85,7 +85,7 @@ class Comparison:
 
     def _best_question(self, prior: Prior) -> Experiment:
         threshold = best_threshold(prior, self.breaks[1], self.breaks[4])
-        return Experiment(str(self.notation.quantity(threshold.value)), (threshold,))
+        return Experiment("", (threshold,))
 
 
 def _ceiling(prior: Prior) -> float:

@@ -3,7 +3,7 @@
 import hashlib
 import io
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import TypeVar
@@ -18,7 +18,7 @@ from questions.i18n import Text, format_count
 from questions.parsing.commands.ask import parse_ask, parse_times, unit_in_range
 from questions.parsing.commands.fields import parse_fields
 from questions.parsing.commands.loose_ask import understand
-from questions.parsing.times.dates import MONTHS
+from questions.parsing.times.dates import DAY_AND_MONTH, MONTHS, day_comes_first
 from questions.parsing.times.durations import find_months
 from questions.question import MAX_UNIT, Draft, ScoringSpec
 from questions.queued import Months, QueuedQuestion
@@ -48,7 +48,6 @@ LAYOUT = Layout(
 )
 
 _ASK = re.compile(r"^\s*/ask(?:@\w+)?\s", re.IGNORECASE)
-_NUMERIC = re.compile(r"(?<![\w/.:+-])(\d\d?)([/-])(\d\d?)(?:\2(\d{4}|\d\d))?(?![\w/:-])")
 # What a date looks like once a spreadsheet has lost its format: days since 1899, 2009 to 2091.
 _SERIAL = re.compile(r"[4-6]\d{4}(?:[.,]\d+)?")
 _SERIAL_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001 - a spreadsheet's dates have no zone
@@ -232,17 +231,6 @@ def _draft(
     return Draft(words["question"], spec, unit, answer, source, *parse_times(times, now, zone))
 
 
-def day_comes_first(cells: Iterable[str]) -> bool | None:
-    """What the dates with a number above 12 show, if there are any and they agree.
-
-    >>> day_comes_first(["3/4/2031", "25/4/2031 17:00"]), day_comes_first(["3/4/2031"])
-    (True, None)
-    """
-    pairs = [(int(m[1]), int(m[3])) for cell in cells if (m := _NUMERIC.search(cell))]
-    shown = {first > 12 for first, second in pairs if (first > 12) != (second > 12)}
-    return shown.pop() if len(shown) == 1 else None
-
-
 def spelled_out(column: str, cell: str, day_first: bool | None) -> str:
     """The cell with its date written so that it has one reading.
 
@@ -253,7 +241,7 @@ def spelled_out(column: str, cell: str, day_first: bool | None) -> str:
         days = float(cell.replace(",", "."))
         moment = _SERIAL_ZERO + timedelta(minutes=round(days * 24 * 60))
         return str(moment if days % 1 else moment.date())
-    if not (match := _NUMERIC.search(cell)):
+    if not (match := DAY_AND_MONTH.search(cell)):
         return cell
     first, second = int(match[1]), int(match[3])
     if first == second or not (1 <= first <= 12 and 1 <= second <= 12):

@@ -10,7 +10,7 @@ from sqlalchemy import String, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
 from questions.i18n import DEFAULT_LANGUAGE
-from questions.kinds import kind_of
+from questions.kinds import notation_for
 from questions.notation import Notation
 from questions.question import Draft
 from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial
@@ -90,11 +90,18 @@ class Group(SQLModel, table=True):
     def has_zone(self) -> bool:
         return self.zone_asked or self.zone_key != "UTC"
 
-    def notation(self, question: Question | Draft | None = None) -> Notation:
-        """How this group reads and writes numbers, or a question's values."""
+    def notation(
+        self, question: Question | Draft | None = None, now: datetime | None = None
+    ) -> Notation:
+        """How this group reads and writes numbers, or a question's values.
+
+        `now` is needed only to read a date such as "yesterday".
+        """
         if question is None:
             return Notation("", self.decimal)
-        return kind_of(question.spec).notation(question.unit, self.decimal)
+        asked_at = None if isinstance(question, Draft) else question.asked_at
+        days = (at.astimezone(self.zone).date() if at else None for at in (asked_at, now))
+        return notation_for(question.spec, question.unit, self.decimal, *days)
 
 
 class Player(SQLModel, table=True):

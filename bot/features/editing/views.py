@@ -6,7 +6,7 @@ from bot.features.asking.views import answer_warning, leftover_warning
 from bot.telegram.html import Html, html, lines
 from bot.text.phrases import BRIEF, heading, moment, spec_line
 from questions.i18n import Text, _
-from questions.notation import Notation
+from questions.kinds import notation_for
 from questions.parsing.commands.edit import Changes
 from questions.question import Draft
 from storage.tables import Group, Question
@@ -14,7 +14,7 @@ from storage.tables import Group, Question
 
 def parts(draft: Draft, changes: Changes, decimal: str) -> Html:
     """The parts of the draft that the changes touch. With an answer, it is for private chat."""
-    notation = Notation(draft.unit, decimal)
+    notation = notation_for(draft.spec, draft.unit, decimal)
     answer = None if changes.answer is None else draft.answer
     return lines(
         changes.text and html("<b>{text}</b>", text=draft.text),
@@ -27,8 +27,9 @@ def doubts(old: Draft, changes: Changes, decimal: str) -> list[Text]:
     """What to confirm before a change made in private is shown to the group."""
     new, has_answer = changes.applied_to(old), changes.answer is not None
     unconverted = _("⚠️ The sealed answer is not converted to the new unit.")
+    notation = notation_for(new.spec, new.unit, decimal)
     found = (
-        answer_warning(new, Notation(new.unit, decimal)) if changes.spec or has_answer else None,
+        answer_warning(new, notation) if changes.spec or has_answer else None,
         unconverted if changes.unit and old.answer is not None and not has_answer else None,
         leftover_warning(new) if changes.text or changes.unit or has_answer else None,
     )
@@ -46,7 +47,7 @@ def proposal(question: Question, old: Draft, changes: Changes, decimal: str) -> 
 
 def notice(question: Question, changes: Changes, decimal: str, former_text: str | None) -> Html:
     """For the group, so it never holds the answer."""
-    spec = spec_line(question.spec, Notation(question.unit, decimal))
+    spec = spec_line(question.spec, notation_for(question.spec, question.unit, decimal))
     return lines(
         html("✏️ {heading}", heading=heading(question, None if changes.text else BRIEF)),
         _("The question is reworded.") if changes.text else None,

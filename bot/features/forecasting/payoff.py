@@ -9,14 +9,16 @@ import numpy as np
 
 from bot.telegram.html import Html, html, lines
 from bot.text.scoring_rules import signed
-from questions.i18n import Text, _
+from questions.i18n import Text, _, join_text
 from questions.notation import Notation
 from questions.question import Breaks, ScoringSpec
 from questions.scoring import Payoff, Rule, payoff_table
 from questions.scoring.scale import Scales
 
 
-def payoff(rule: Rule, breaks: Breaks, spec: ScoringSpec, show: Callable[[float], str]) -> Html:
+def payoff(
+    rule: Rule, breaks: Breaks, spec: ScoringSpec, show: Callable[[float], Text | str]
+) -> Html:
     """What each answer would pay. `show` formats a value of the answer."""
     table = payoff_table(rule, breaks, spec)
     shown = table.rows
@@ -26,9 +28,9 @@ def payoff(rule: Rule, breaks: Breaks, spec: ScoringSpec, show: Callable[[float]
     edges = [row.start for row in shown[1:]]
     widened = set(edges) - set(breaks) if table.level and not spec.step else set()
 
-    def label(value: float) -> str:
+    def label(value: float) -> Text | str:
         short = _shortened(value, edges) if value in widened else value
-        return show(value) if short == value else f"≈{show(short)}"
+        return show(value) if short == value else join_text("", ["≈", show(short)])
 
     amounts = [signed(row.points) for row in shown]
     width = max(map(len, amounts))
@@ -81,7 +83,7 @@ def _shortened(edge: float, edges: list[float]) -> float:
     return next((short for short in roundings if abs(short - edge) < room / 100), edge)
 
 
-def _band(row: Payoff, step: float, show: Callable[[float], str]) -> Text | str:
+def _band(row: Payoff, step: float, show: Callable[[float], Text | str]) -> Text | str:
     if row.start == row.end:
         return show(row.start)
     if math.isinf(row.start):

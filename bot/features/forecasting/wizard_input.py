@@ -10,7 +10,7 @@ from bot.features.forecasting.targets import ForecastTarget, GroupQuestion
 from bot.routing import CANCEL, Context, Option, Router
 from bot.telegram.buttons import Keyboard
 from bot.telegram.html import Html, lines, paragraphs
-from questions.i18n import Text, _
+from questions.i18n import Text, _, join_text
 from questions.parsing.numbers.forecast import BadForecast
 from questions.parsing.numbers.partial_forecast import parse_one_or_six, parse_several
 from questions.parsing.numbers.single import unmistakable
@@ -127,7 +127,8 @@ def which_reading(target: ForecastTarget, readings: list[Breaks]) -> tuple[Html,
         options = [Option(_("Save it"), SixNumbers(target.key, readings[0])), *others, CANCEL]
     else:
         lettered = list(zip("ABCD", readings, strict=False))
-        ask, across = lines(_WHICH, *(f"{letter}) {show(each)}" for letter, each in lettered)), 1
+        listed = (join_text(") ", [letter, show(each)]) for letter, each in lettered)
+        ask, across = lines(_WHICH, *listed), 1
         options = [
             Option(_("I mean {letter}", letter=letter), SixNumbers(target.key, each))
             for letter, each in lettered

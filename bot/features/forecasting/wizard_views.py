@@ -38,7 +38,7 @@ def your_forecast(notation: Notation, breaks: Breaks) -> Text:
     return _("Your forecast: {breaks}", breaks=notation.breaks(breaks))
 
 
-def _shown(notation: Notation, numbers: Numbers) -> list[str]:
+def _shown(notation: Notation, numbers: Numbers) -> list[Text | str]:
     return ["_" if value is None else notation.number(value) for value in numbers]
 
 
@@ -48,7 +48,7 @@ def status(
     """How far the player has got, and what counts meanwhile. None before they have begun."""
     if tuple(numbers) == (saved or BLANK):
         return your_forecast(notation, saved) if saved else None
-    so_far = " · ".join(_shown(notation, numbers))
+    so_far = join_text(" · ", _shown(notation, numbers))
     return lines(_("✏️ Not saved yet: {numbers}", numbers=so_far), stands if saved else None)
 
 
@@ -102,9 +102,9 @@ def change_buttons(
     return [*suspect, pick_button(key)]
 
 
-def slot_labels(notation: Notation, numbers: Numbers) -> list[str]:
+def slot_labels(notation: Notation, numbers: Numbers) -> list[Text]:
     pairs = zip(LEVELS, _shown(notation, numbers), strict=True)
-    return [f"{level:.0%}: {number}" for level, number in pairs]
+    return [join_text(": ", [f"{level:.0%}", number]) for level, number in pairs]
 
 
 def picker(key: TargetKey, notation: Notation, numbers: Numbers) -> Keyboard:

@@ -56,7 +56,7 @@ def _is_answer(ctx: Context, question: Question, rest: str) -> bool:
 
 
 def _read(ctx: Context, question: Question, typed: str) -> tuple[list[float], Text | None]:
-    notation, spec = ctx.group.notation(question), question.spec
+    notation, spec = ctx.group.notation(question, ctx.now), question.spec
     return kind_of(spec).read_answer(typed, question.text, notation, spec)
 
 

@@ -58,7 +58,7 @@ def result_chart(
     sample_top = players_top + ROW * named + 4
     thin = float(np.clip(64 / max(len(sample), 1), 2, 6))
     bottom = sample_top + thin * len(sample)
-    for x, label in axis.ticks(notation):
+    for x, label in axis.ticks(notation, language):
         canvas.line([x, x], [top, bottom + 2], GRID, 0.6)
         canvas.caption(x, bottom + 9, label)
     if len(pooled):

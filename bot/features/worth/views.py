@@ -9,8 +9,9 @@ from bot.telegram.client import Identity
 from bot.telegram.html import Html, html, join, lines, paragraphs
 from bot.text.phrases import BRIEF, slash, spec_line
 from questions.experiments.observations import Measurement, Observation, Poll, Threshold
-from questions.experiments.worth import Comparison, Valued, Worth
+from questions.experiments.worth import Comparison, Experiment, Valued, Worth
 from questions.i18n import Text, _, ngettext, sentences
+from questions.kinds import notation_for
 from questions.notation import Notation
 
 
@@ -60,20 +61,36 @@ def usage(me: Identity, *, private: bool) -> Html:
     )
 
 
-def suggestion(value: str) -> Text:
+def _values(comparison: Comparison) -> Notation:
+    """How the question's values are written. The comparison's own notation is for figures."""
+    return notation_for(comparison.spec, comparison.notation.unit, comparison.notation.decimal)
+
+
+def _named(comparison: Comparison, experiment: Experiment) -> Text | str:
+    """What was typed, or else the value that the suggested question is about."""
+    match experiment.observations:
+        case [Threshold(value)] if not comparison.experiments:
+            return _values(comparison).quantity(value)
+    return experiment.text
+
+
+def suggestion(value: Text | str) -> Text:
     return _("Is it above {value}?", value=value)
 
 
 def chart(source: Source | None, comparison: Comparison, ranked: Sequence[Valued]) -> Chart:
     rows = [
-        Row(v.experiment.text, v.points, _gain(comparison, v), v.worth.left_over) for v in ranked
+        Row(
+            str(_named(comparison, v.experiment)), v.points, _gain(comparison, v), v.worth.left_over
+        )
+        for v in ranked
     ]
     number = source.number if source else None
     return Chart(rows, number, comparison.against_prior, suggested=not comparison.experiments)
 
 
 def ranking(source: Source | None, comparison: Comparison, ranked: Sequence[Valued]) -> Html:
-    notation = comparison.notation
+    notation = _values(comparison)
     breaks = notation.breaks(float(f"{value:.6g}") for value in comparison.breaks)
     return paragraphs(
         lines(_heading(source), breaks, spec_line(comparison.spec, notation)),
@@ -98,15 +115,15 @@ def _heading(source: Source | None) -> Html:
 def _gain(comparison: Comparison, valued: Valued) -> str:
     """As it is ranked: in points, or against the prior in G itself."""
     if comparison.against_prior:
-        return comparison.notation.rounded(round(valued.worth.gain, 6))
-    return "+" + comparison.notation.number(round(valued.points, 1))
+        return str(comparison.notation.rounded(round(valued.worth.gain, 6)))
+    return "+" + comparison.notation.digits(round(valued.points, 1))
 
 
 def _experiment(comparison: Comparison, valued: Valued, place: int) -> Html:
     notation, experiment, gain = comparison.notation, valued.experiment, _gain(comparison, valued)
-    title = html("<b>{text}</b>", text=suggestion(experiment.text))
+    title = html("<b>{text}</b>", text=suggestion(_named(comparison, experiment)))
     if comparison.experiments:
-        parts = [_described(each, notation) for each in experiment.observations]
+        parts = [_described(each, _values(comparison)) for each in experiment.observations]
         both = reduce(lambda a, b: _("{first} and {second}", first=a, second=b), parts)
         title = html(
             "{n}. <b>{text}</b>\n<i>{parts}</i>", n=place, text=experiment.text, parts=both
@@ -132,23 +149,23 @@ def _rate(valued: Valued, notation: Notation) -> Text | None:
 def _described(observation: Observation, notation: Notation) -> Text:
     match observation:
         case Measurement(error, relative, repeats):
-            size: Text | str = notation.quantity(error)
+            size: Text | str = notation.distance(error)
             if relative:
-                size = _("{percent}% of the answer", percent=notation.number(100 * error))
+                size = _("{percent}% of the answer", percent=notation.digits(100 * error))
             elif notation.unit == "%":
-                size = _("{number} percentage points", number=notation.number(error))
+                size = _("{number} percentage points", number=notation.digits(error))
             return ngettext(
                 "one measurement ±{error}", "{n} measurements, each ±{error}", repeats, error=size
             )
         case Poll(people):
-            return _("a random poll of {people}", people=notation.number(people))
+            return _("a random poll of {people}", people=notation.digits(people))
         case Threshold(value, inclusive) if inclusive:
             return _("whether it is below {value}", value=notation.quantity(value))
     return _("whether it is above {value}", value=notation.quantity(observation.value))
 
 
 def _narrowing(comparison: Comparison, worth: Worth) -> Text:
-    spec, notation = comparison.spec, comparison.notation
+    spec, notation = comparison.spec, _values(comparison)
     if round(worth.left_over, 2) >= 1:
         return _("The 20–80% range would be no narrower.")
     share = _("over 99%") if 0 < worth.left_over < 0.01 else f"{1 - worth.left_over:.0%}"
@@ -158,7 +175,7 @@ def _narrowing(comparison: Comparison, worth: Worth) -> Text:
     before, after = (float(f"{span * w:.2g}") for w in (worth.width_before, worth.width_after))
     if before == after:
         return _("The 20–80% range narrows by {share}.", share=share)
-    widths = {"before": notation.number(before), "after": notation.quantity(after)}
+    widths = {"before": notation.digits(before), "after": notation.distance(after)}
     return _(
         "The 20–80% range narrows by {share}, from {before} to {after} wide.", share=share, **widths
     )

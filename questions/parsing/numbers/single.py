@@ -112,7 +112,7 @@ def _range_readings(body: str, notation: Notation) -> list[Values]:
 
 def unmistakable(value: float, notation: Notation) -> str:
     """The value, written so that it has one reading in any notation."""
-    text = notation.number(value).replace("." if notation.decimal == "," else ",", "")
+    text = notation.digits(value).replace("." if notation.decimal == "," else ",", "")
     return text + "0" if re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", text) else text
 
 

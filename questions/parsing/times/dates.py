@@ -26,6 +26,7 @@ _NAMED = re.compile(
     rf"(?:(\d\d?)[-/ ]?({MONTH})|({MONTH})[-/ ]?(\d\d?))(?: (\d{{4}})|[-/](\d\d(?:\d\d)?))?"
 )
 _NUMERIC = re.compile(r"(\d\d?)([-/.])(\d\d?)(?:\2(\d\d(?:\d\d)?))?")
+DAY_AND_MONTH = re.compile(r"(?<![\w/.:+-])(\d\d?)([/-])(\d\d?)(?:\2(\d{4}|\d\d))?(?![\w/:-])")
 _COUNTED = re.compile(r"(?:in )?(\d{1,4}) ?(d|days?|w|weeks?|mo|months?|y|years?)( ago)?")
 _PERIOD = re.compile(
     r"(?:(?:by|at|until) )?(?:the )?(end of )?(?:the |this )?(next )?(week|month|quarter|year)"
@@ -66,6 +67,17 @@ def calendar_dates(words: str, this_year: int, day_first: bool | None) -> list[l
     around = range(this_year - 1, this_year + 2)
     years = [int(f"20{year}" if len(year) == 2 else year)] if year else around
     return [days for month, day in readings if (days := _existing(years, month, day))]
+
+
+def day_comes_first(cells: Iterable[str]) -> bool | None:
+    """What the dates with a number above 12 show, if there are any and they agree.
+
+    >>> day_comes_first(["3/4/2031", "25/4/2031 17:00"]), day_comes_first(["3/4/2031"])
+    (True, None)
+    """
+    pairs = [(int(m[1]), int(m[3])) for cell in cells if (m := DAY_AND_MONTH.search(cell))]
+    shown = {first > 12 for first, second in pairs if (first > 12) != (second > 12)}
+    return shown.pop() if len(shown) == 1 else None
 
 
 def _existing(years: Iterable[int], month: int, day: int) -> list[date]:

@@ -1,0 +1,85 @@
+"""Cutting a line such as "10-20 March" or "Feb 1, Feb 20, 3/4" into one date each."""
+
+import re
+from datetime import date, timedelta
+
+from questions.parsing.english import DAYS_AHEAD, WEEKDAY
+from questions.parsing.times.dates import MONTH
+from questions.parsing.times.durations import plain_words
+
+_MAX_LENGTH = 300
+_MONTH = rf"(?:{MONTH})(?![a-z])"
+_YEAR = r"(?:\d{4}|\d\d)"
+_FILLER = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b|\b(?:the|of|on)\b|(?<=[a-z])\.(?!\.)")
+_TOKEN = re.compile(
+    rf"""\ ?(?:
+        (?P<whole>
+            \d{{4}} [-/.] \d\d? [-/.] \d\d?
+          | \d\d? / \d\d? (?: / {_YEAR} )?
+          | \d\d? \. \d\d? (?: \. {_YEAR} )?
+          | \d\d? - \d\d? - {_YEAR} (?! \ ?{_MONTH} )
+          | \d\d? - {_MONTH} (?: - {_YEAR} (?! \ ?-?{_MONTH} ) | (?! \ ?\d\d? (?! [-\d] ) ) )
+        ) (?! \d ) (?: \. (?! [.\d] ) )?
+      | (?P<year> \d{{4}} ) (?! \d )
+      | (?P<day> \d\d? ) (?! \d ) (?: \. (?= \ ?{_MONTH} ) )?
+      | (?P<month> {_MONTH} )
+      | (?P<near> today | tomorrow | yesterday | now ) \b
+      | (?P<weekday> {WEEKDAY} ) \b ,?
+      | (?P<gap> \.{{2,}} | -> | [-,;/·•|~→<] | (?: to | and | until | till | through ) \b )
+    )""",
+    re.VERBOSE,
+)
+# A letter for each token: Whole date, Day, Month, Year, weeKday, or a comma for any gap.
+_LETTERS = {"whole": "W", "near": "W", "day": "D", "month": "M", "year": "Y", "weekday": "K"}
+_CELL = re.compile(r"K?(?:W|(?:DM|MD|M|D)(?:,?Y)?)|,")
+
+
+def plain_line(text: str) -> str:
+    """In lower case, on one line, and without the small words in "on the 3rd of Mar."."""
+    return " ".join(_FILLER.sub(" ", plain_words(text.strip().replace("\n", " , "))).split())
+
+
+def date_cells(text: str, today: date | None = None) -> list[str]:
+    """Each date in a line of nothing else. A bare day takes the month that it shares.
+
+    >>> date_cells("10-20 March 2031"), date_cells("March 10th to 20th, 3/4"), date_cells("10 20")
+    (['10 march 2031', '20 march 2031'], ['10 march', '20 march', '3/4'], [])
+    """
+    words = plain_line(text) if len(text) <= _MAX_LENGTH else ""
+    letters, tokens, end = "", [], 0
+    while match := _TOKEN.match(words, end):
+        name, end = match.lastgroup or "", match.end()
+        if name == "near" and today is None:
+            return []
+        letters += _LETTERS.get(name, ",")
+        tokens.append(_near(match[name], today) if name == "near" and today else match[name])
+    if end < len(words) or _CELL.sub("", letters):
+        return []
+    # In "5 10 15 Mar 1 Apr" each month follows its day, and in "Mar 5 10 Apr 1" it leads.
+    found = [each for each in _CELL.finditer(letters) if each[0] != ","]
+    cells = [dict(zip(each[0], tokens[each.start() : each.end()], strict=True)) for each in found]
+    return [_spelled(cell) for cell in cells] if _share_months(cells) else []
+
+
+def _near(word: str, today: date) -> str:
+    return str(today + timedelta(days=DAYS_AHEAD.get(word, 0)))
+
+
+def _share_months(cells: list[dict[str, str]]) -> bool:
+    """Give each bare day a month, and say whether all have one."""
+    for place, cell in enumerate(cells):
+        if "D" not in cell or "M" in cell:
+            continue
+        before = next((each for each in reversed(cells[:place]) if "M" in each), None)
+        after = next((each for each in cells[place:] if "M" in each), None)
+        donor = before if before and (next(iter(before)) == "M" or not after) else after
+        if donor is None:
+            return False
+        if "Y" in cell:
+            donor.setdefault("Y", cell["Y"])
+        cells[place] = {key: donor[key] for key in donor if key in "MDY"} | cell
+    return True
+
+
+def _spelled(cell: dict[str, str]) -> str:
+    return " ".join(cell[key] for key in "KWDMY" if key in cell)
