@@ -130,6 +130,12 @@ def cy(group):
 
 
 @pytest.fixture
+async def quadratic_rule(ada):
+    """For tests of Brown's own values, by which the `card`'s example earns +85.0."""
+    await ada.says("/settings rule quadratic")
+
+
+@pytest.fixture
 async def card(ada):
-    """Question #1, on which the breaks 20 35 42 48 60 95 earn +85.0 for the answer 44."""
+    """Question #1, on which the breaks 20 35 42 48 60 95 earn +90.1 for the answer 44."""
     return await ada.says("/ask What will the queue be? | range 0..200 | unit tickets | closes 2h")

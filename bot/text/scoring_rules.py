@@ -1,7 +1,10 @@
 """Points and the scoring rules, in words."""
 
 from questions.i18n import _, join_text
-from questions.scoring import Rule, tenths
+from questions.scoring import DEFAULT_RULE, Rule, tenths
+
+OFFERED_RULES = (DEFAULT_RULE, Rule.QUADRATIC)
+"""The rules that have a button. The others are chosen by name."""
 
 # For the middle of a sentence, and for the start of a heading.
 RULE_NAMES = {

@@ -11,8 +11,9 @@ STEP_OUT = Action[int]("out")
 # These carry a group's id and a season's number.
 RANKING = Action[int, int]("r")
 TEAM_TABLE = Action[int, int]("tt")
-# The number of questions, their topic (0 is any), and whether answers wait until the end.
-START_PRACTICE = Action[int, int, bool]("xs")
+# The number of questions, their topic (0 is any), whether answers wait until the end, and the
+# rule (0 is the default).
+START_PRACTICE = Action[int, int, bool, int]("xs")
 
 FORECAST_LINK = "q"
 """`/start q7` opens the question whose id is 7."""

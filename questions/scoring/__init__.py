@@ -4,6 +4,6 @@ from questions.scoring.advice import Advice, AdviceTable, Record, Verdict, advic
 from questions.scoring.assessment import Assessment, assess
 from questions.scoring.payoff import Payoff, PayoffTable, payoff_table
 from questions.scoring.pool import crowd
-from questions.scoring.rules import Rule, pinball_loss, points
+from questions.scoring.rules import DEFAULT_RULE, Rule, pinball_loss, points
 from questions.scoring.scale import Bools, Floats, Ints, Scales, position, value_at
 from questions.scoring.standings import ranks, tenths, too_close_to_call

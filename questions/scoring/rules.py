@@ -24,6 +24,10 @@ class Rule(StrEnum):
     PERCENTILE = "percentile"
 
 
+DEFAULT_RULE = Rule.PERCENTILE
+"""For new groups, contests and practice."""
+
+
 def points(rule: Rule, breaks: ArrayLike, answer: ArrayLike, spec: ScoringSpec | Scales) -> Floats:
     """What each of n forecasts earns. breaks is (n, 6); answer is one value, or one each.
 

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.question import Breaks, ScoringSpec
+from questions.scoring import DEFAULT_RULE, Rule
 from storage.game import bank_usage
 from storage.tables import Member, MetInPractice, PracticeItem, PracticeSet, Question
 
@@ -22,6 +23,7 @@ class PracticeForecast(NamedTuple):
     spec: ScoringSpec
     breaks: Breaks
     answer: float | None
+    rule: Rule
 
 
 def running(db: Session, player_id: int) -> PracticeSet | None:
@@ -29,9 +31,16 @@ def running(db: Session, player_id: int) -> PracticeSet | None:
 
 
 def start(
-    db: Session, player_id: int, size: int, topic: str | None, answers_at_end: bool
+    db: Session,
+    player_id: int,
+    size: int,
+    topic: str | None,
+    answers_at_end: bool,
+    rule: Rule = DEFAULT_RULE,
 ) -> PracticeSet:
-    run = PracticeSet(player_id=player_id, size=size, topic=topic, answers_at_end=answers_at_end)
+    run = PracticeSet(
+        player_id=player_id, size=size, topic=topic, answers_at_end=answers_at_end, rule=rule
+    )
     db.add(run)
     db.flush()
     return run
@@ -114,9 +123,12 @@ def finish(db: Session, run: PracticeSet) -> list[PracticeItem]:
 
 def forecasts_of(db: Session, player_id: int) -> list[PracticeForecast]:
     """Every forecast that the player has locked in, oldest first."""
-    query = select(PracticeItem).filter_by(player_id=player_id).order_by(col(PracticeItem.id))
+    query = select(PracticeItem, col(PracticeSet.rule)).join(PracticeSet)
+    query = query.where(col(PracticeItem.player_id) == player_id).order_by(col(PracticeItem.id))
     return [
-        PracticeForecast(i.text, i.spec, tuple(i.breaks), i.answer if i.revealed else None)
-        for i in db.scalars(query)
+        PracticeForecast(
+            i.text, i.spec, tuple(i.breaks), i.answer if i.revealed else None, Rule(rule)
+        )
+        for i, rule in db.execute(query)
         if i.breaks and i.locked_at
     ]

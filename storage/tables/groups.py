@@ -13,6 +13,7 @@ from questions.i18n import DEFAULT_LANGUAGE
 from questions.kinds import notation_for
 from questions.notation import Notation
 from questions.question import Draft
+from questions.scoring import DEFAULT_RULE
 from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial
 from storage.tables.game import Question
 
@@ -69,7 +70,7 @@ class Group(SQLModel, table=True):
     zone_asked: bool = False
     decimal: str = ""
     language: str = DEFAULT_LANGUAGE
-    rule: str = "quadratic"
+    rule: str = DEFAULT_RULE
     asking: str = Field(default=Asking.ORGANISERS, sa_type=String)
     trivia_in_contests: bool = False
     last_number: int = 0

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlmodel import Field, SQLModel
 
+from questions.scoring import DEFAULT_RULE
 from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial
 from storage.tables.game import SpecColumns
 
@@ -19,6 +20,7 @@ class PracticeSet(SQLModel, table=True):
     size: int
     topic: str | None = None
     answers_at_end: bool = False
+    rule: str = DEFAULT_RULE
     finished: bool = False
 
 

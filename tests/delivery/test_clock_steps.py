@@ -98,7 +98,7 @@ async def test_organisers_close_and_resolve_on_a_slow_clock(game, group, ada, bo
     assert "Closed with 1 forecast" in group.text
     await ada.says("/resolve 1 44")
     await game.wait(seconds=10)
-    assert "Bo +85.0" in group.text
+    assert "Bo +90.1" in group.text
 
 
 async def test_a_question_closes_on_time_with_its_last_revision(game, group, ada, bo, clock):
@@ -108,7 +108,7 @@ async def test_a_question_closes_on_time_with_its_last_revision(game, group, ada
     await bo.replies(group.card(1), WORKED)
     assert "Answer: 44" not in group.text
     await game.wait(minutes=1)
-    assert "Bo +85.0" in group.text
+    assert "Bo +90.1" in group.text
 
 
 def test_neither_a_corrected_clock_nor_a_wrong_date_puts_the_time_ahead():

@@ -52,7 +52,7 @@ async def test_a_result_waits_for_as_long_as_the_backlog_drains(game, group, ove
     await game.service.session.poller.poll()
     game.service.session.worker.idle = True
     await after(game, 1)
-    assert "Bo +85.0" in group.last.text and group.last.edits == 0
+    assert "Bo +90.1" in group.last.text and group.last.edits == 0
 
 
 @pytest.mark.parametrize("busy", [False, True])

@@ -44,7 +44,7 @@ async def test_a_card_and_its_edits_go_out_as_plain_text(game, ada, bo, refuse):
     assert card.text.startswith("#1 Is 1 < 2 & <b>so</b>?\n") and len(refused) == 1
     assert "20 · 35" in (await bo.forecasts(card, WORKED)).text
     assert "1 forecast " in card.text and card.buttons
-    assert "Bo +85.0" in (await ada.says("/resolve 1 44")).text
+    assert "Bo +90.1" in (await ada.says("/resolve 1 44")).text
 
 
 async def test_a_caption_goes_out_as_plain_text_with_its_file(game, card, ada, bo, refuse):
@@ -98,7 +98,7 @@ async def test_a_ban_on_text_holds_posts_until_it_is_lifted(game, group, card, a
     assert "permissions" in ada.private.last.text
     group.chat.send_refusal = ""
     await game.wait(minutes=10)
-    assert "Bo +85.0" in group.text and group.card(2)
+    assert "Bo +90.1" in group.text and group.card(2)
 
 
 @pytest.mark.parametrize("refusal", ["CHAT_GUEST_SEND_FORBIDDEN", "CHANNEL_PRIVATE"])

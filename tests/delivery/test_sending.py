@@ -63,8 +63,8 @@ async def test_a_group_without_reactions_loses_no_forecast(game, group, card, bo
 async def test_a_chart_that_fails_to_draw_holds_nothing_up(game, card, ada, bo):
     game.draw = lambda *_: 1 / 0
     await bo.replies(card, WORKED)
-    assert "Bo +85.0" in (await ada.says("/resolve 1 44")).text
-    assert "Bo +85.0" in (await bo.says("/ranking")).text
+    assert "Bo +90.1" in (await ada.says("/resolve 1 44")).text
+    assert "Bo +90.1" in (await bo.says("/ranking")).text
     assert await waiting(game) == []
 
 

@@ -41,7 +41,7 @@ async def test_a_resolution_cut_short_leaves_nothing_and_is_processed_again(
     assert await totals(game) == set()
     await game.restart()
     assert list(await totals(game)) == [pytest.approx(85, abs=0.05)]
-    assert len(result_posts(group)) == bo.private.text.count("You scored +85.0") == 1
+    assert len(result_posts(group)) == bo.private.text.count("You scored +90.1") == 1
 
 
 async def test_two_admins_a_double_tap_and_a_redelivery_give_one_result(

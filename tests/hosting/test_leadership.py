@@ -127,7 +127,7 @@ async def test_a_standby_stores_webhooks_and_takes_over(postgres, game, group, c
         await asyncio.wait([first.task])
         await first.database.write(lambda db: db.execute(DISCONNECT))
         await ada.says("/resolve 1 44")
-        await hears(group, "Bo +85.0")
+        await hears(group, "Bo +90.1")
         assert second.is_leader
 
 
@@ -147,7 +147,7 @@ async def test_a_restore_under_a_running_bot_starts_it_afresh(game, group, card,
         await hears(group, "counts for nothing")
         await asyncio.to_thread(restore, engine, tmp_path / "backup", replace=True)
         await ada.says("/resolve 1 44")
-        await hears(group, "Bo +85.0")
+        await hears(group, "Bo +90.1")
         assert service.session.sender is not sender
 
 

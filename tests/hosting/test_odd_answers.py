@@ -51,7 +51,7 @@ async def test_none_costs_a_message_or_counts_as_being_blocked(game, card, ada, 
         await game.wait(minutes=1)
     assert "/ranking" in bo.private.last.text
     await ada.says("/resolve 1 44")
-    assert "You scored +85.0" in bo.private.text
+    assert "You scored +90.1" in bo.private.text
 
 
 async def test_none_stops_the_polling(game, bo, odd, monkeypatch):

@@ -115,7 +115,7 @@ async def test_a_game_moves_to_another_database_while_both_bots_run(
         restore = (*SIXBREAK, "restore", "game.backup")
         assert (await outcome(start(*restore, database_url=empty_database_url)))[0] == 0
         await ada.says("/resolve 1 44")
-        await hears(group, "Bo +85.0")
+        await hears(group, "Bo +90.1")
         code, output = await outcome(start(*restore, database_url=empty_database_url))
     assert code == 1 and "--replace" in output
 
@@ -169,4 +169,4 @@ async def test_an_installed_package_runs_the_demo_and_the_bot(
         await group.member("Bo").replies(group.card(1), "20 35 42 48 60 95")
         await group.owner.says("/resolve 1 44")
         await until(lambda: group.posts[-1].photo, "the chart")
-    assert "Bo +85.0" in group.text
+    assert "Bo +90.1" in group.text

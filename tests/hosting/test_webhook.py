@@ -27,7 +27,7 @@ async def test_a_game_is_played_by_webhook(game, group, card, ada, bo):
     async with running(game, webhook=True):
         await bo.replies(card, WORKED)
         await ada.says("/resolve 1 44")
-        await hears(group, "Bo +85.0")
+        await hears(group, "Bo +90.1")
     assert game.tg.token.partition(":")[2] not in game.tg.webhook.url
 
 
@@ -89,7 +89,7 @@ async def test_an_answer_waits_for_the_forecasts_that_telegram_still_holds(game,
         await service.session.scheduler._tick()
         assert "Answer: 44" not in group.text and game.tg.pending_updates
     async with running(game, webhook=True, port=port, public_url=elsewhere):
-        await hears(group, "Bo +85.0")
+        await hears(group, "Bo +90.1")
     assert "Rescored" not in bo.private.text
 
 

@@ -43,7 +43,7 @@ async def test_a_hidden_admins_commands_just_run(game, hidden):
     ]:
         assert answer in (await says(command)).text, command
     await group.member("Cy").replies(group.card(1), WORKED)
-    assert "Cy +85.0" in (await says("/resolve 1 44")).text
+    assert "Cy +90.1" in (await says("/resolve 1 44")).text
     assert "not ranked" not in (await says("/ranking")).text
     assert "An anonymous admin resolved #1" in (await says("/log")).text
     await game.wait(days=1)

@@ -32,6 +32,7 @@ ROUNDS = [
 ]
 
 
+@pytest.mark.usefixtures("quadratic_rule")
 async def test_three_questions_through_restarts_give_the_worked_values(game, group, ada):
     players = {name: group.member(name) for name in ("Bo", "Cy", "Di")}
     worked = {name: [] for name in players}

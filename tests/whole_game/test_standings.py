@@ -210,6 +210,7 @@ async def check_tables(ada, model):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.usefixtures("quadratic_rule")
 async def test_every_table_agrees_with_the_model_and_no_member_moves_a_score(game, group, seed):
     play, held, made = Play(group, seed), {}, set()
     ada, model = play.ada, play.model

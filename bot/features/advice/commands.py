@@ -69,7 +69,7 @@ def _group_record(ctx: Context) -> None:
 
 def _practice_record(ctx: Context) -> None:
     record = player_record.practice_advice(ctx.db, ctx.player.id)
-    more = START_PRACTICE.button(_("▶ Practise"), 5, 0, False)
+    more = START_PRACTICE.button(_("▶ Practise"), 5, 0, False, 0)
     ctx.reply(advice(record, _("Practice"), in_season=False), [[more]])
     if record.answered:
         ctx.send(_calibration.message(ctx.chat, _Calibration(None, ctx.player.id, None)))

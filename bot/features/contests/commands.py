@@ -19,7 +19,7 @@ from bot.text.shared_buttons import RANKING
 from questions.i18n import Text, _, join_text, sentences
 from questions.parsing.times.moments import parse_time
 from questions.refusal import Refusal
-from questions.scoring import Rule
+from questions.scoring import DEFAULT_RULE, Rule
 from storage import lifecycle
 from storage.game import seasons
 from storage.messaging import deadlines
@@ -127,7 +127,7 @@ def _rule(text: str) -> Rule:
 
 
 def _parse_and_start(ctx: Context, name: str, fields: list[str]) -> None:
-    group, rule, ends_at = ctx.group, Rule.PERCENTILE, None
+    group, rule, ends_at = ctx.group, DEFAULT_RULE, None
     for text in fields:
         field = _FIELD.fullmatch(text)
         if field is None and text.lower() not in set(Rule):

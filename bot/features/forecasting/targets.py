@@ -181,9 +181,9 @@ class PracticeQuestion(ForecastTarget):
         mine = lines(
             wizard_views.your_forecast(notation, breaks),
             wizard_views.reading(breaks, spec, notation),
-            off_grid(Rule.QUADRATIC, breaks, spec, notation),
+            off_grid(Rule(self.run.rule), breaks, spec, notation),
         )
-        table = payoff(Rule.QUADRATIC, breaks, spec, notation.number)
+        table = payoff(Rule(self.run.rule), breaks, spec, notation.number)
         text = paragraphs(self.title, mine, table, _("Lock it in, or send six new numbers."))
         lock = LOCK.button(_("🔒 Lock it in"), self.item.id, self.item.revision)
         changes = wizard_views.change_buttons(self.key, breaks, spec, notation)

@@ -10,7 +10,7 @@ from bot.routing.zone_prompt import zone_was_set
 from bot.telegram.buttons import Action, in_rows
 from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.phrases import STALE_BUTTON, slash
-from bot.text.scoring_rules import ALL_RULES, RULE_NAMES, RULE_SUMMARIES, RULE_TITLES
+from bot.text.scoring_rules import ALL_RULES, OFFERED_RULES, RULE_NAMES, RULE_SUMMARIES, RULE_TITLES
 from questions.formatting import format_time
 from questions.i18n import Text, _, sentences
 from questions.parsing.times.zones import parse_zone
@@ -159,8 +159,11 @@ def open_page(ctx: Context, group_id: int, page: Page) -> None:
     if page is Page.OVERVIEW:
         _show_overview(ctx)
         return
-    labels = (_WORDS[choice][1] for choice in _CHOICES[page].values())
-    choices = (_CHOOSE.button(label, group_id, page, index) for index, label in enumerate(labels))
+    choices = (
+        _CHOOSE.button(_WORDS[choice][1], group_id, page, index)
+        for index, choice in enumerate(_CHOICES[page].values())
+        if page is not Page.RULE or choice in OFFERED_RULES
+    )
     back = _OPEN.button(_("‹ Back"), group_id, Page.OVERVIEW)
     ctx.redraw_about_group(_menu(page), [*in_rows(choices, 3), [back]])
 
@@ -230,5 +233,11 @@ def _menu(page: Page) -> Html:
     title = html("⚙️ <b>{title}</b>", title=_TITLES[page])
     if page is not Page.RULE:
         return title
-    rules = (html("<b>{rule}</b>: {how}", rule=RULE_NAMES[r], how=RULE_SUMMARIES[r]) for r in Rule)
-    return paragraphs(title, *rules, _("A change starts a new season. Old points are kept apart."))
+    rules = (
+        html("<b>{rule}</b>: {how}", rule=RULE_NAMES[r], how=RULE_SUMMARIES[r])
+        for r in OFFERED_RULES
+    )
+    others = _("The rules spherical, logarithmic and crps are set by name: /settings rule crps")
+    return paragraphs(
+        title, *rules, others, _("A change starts a new season. Old points are kept apart.")
+    )

@@ -108,7 +108,7 @@ def welcome(me: Identity) -> tuple[Html, Keyboard]:
         "/questions shows what is open in your groups.\n"
         "/help lists everything."
     )
-    practise = START_PRACTICE.button(_("▶ Try three questions"), 3, 0, False)
+    practise = START_PRACTICE.button(_("▶ Try three questions"), 3, 0, False, 0)
     add = link(_("Add me to a group"), f"https://t.me/{me.username}?startgroup=play")
     return paragraphs(_HELLO, next_steps), [[practise], [add]]
 

@@ -12,13 +12,13 @@ from bot.routing import Access, Context, Router
 from bot.telegram import calls
 from bot.telegram.buttons import Action, Button, Keyboard, in_rows
 from bot.telegram.html import Html, html, lines, paragraphs
-from bot.text.scoring_rules import signed
+from bot.text.scoring_rules import OFFERED_RULES, RULE_SUMMARIES, RULE_TITLES, signed
 from bot.text.shared_buttons import START_PRACTICE
 from questions import bank
 from questions.i18n import Text, _, ngettext
 from questions.notation import Notation
 from questions.refusal import Refusal
-from questions.scoring import Rule, points
+from questions.scoring import DEFAULT_RULE, Rule, points
 from storage.game import practice
 from storage.scores import player_record
 from storage.tables import PracticeItem, PracticeSet, TargetKind
@@ -26,29 +26,35 @@ from storage.tables import PracticeItem, PracticeSet, TargetKind
 router = Router()
 
 _AT_END = re.compile(r"\b(?:answers? |feedback )?(?:at )?(?:the )?end\b")
-_FILLER = re.compile(r"\b(?:questions?|on|about|any)\b|,")
+_FILLER = re.compile(r"\b(?:questions?|on|about|any|rule)\b|,")
+_RULE = re.compile(rf"\b({'|'.join(Rule)})(?: rule)?\b")
 _SIZE = re.compile(r"-?\d+")
 
 Size = Annotated[int, Field(ge=1, le=practice.MAX_SIZE)]
 Topic = Annotated[int, Field(ge=0, le=len(bank.topics()))]
 
+# Posted buttons hold a rule's place here.
+_RULES = tuple(dict.fromkeys([*OFFERED_RULES, *Rule]))
+RulePlace = Annotated[int, Field(ge=0, lt=len(_RULES))]
 
 # These carry a Plan.
-MENU, OPTIONS, TOPICS = map(Action[int, int, bool], ("xm", "xo", "xt"))
+MENU, OPTIONS, TOPICS = map(Action[int, int, bool, int], ("xm", "xo", "xt"))
 
 _SIZES = (3, 5, 9)
 
 
 class Plan(NamedTuple):
-    """A set as buttons carry it. `topic` is a place in the menu, which starts with Any."""
+    """A set as buttons carry it. `topic` and `rule` are places in their menus."""
 
     size: int = 5
     topic: int = 0
     answers_at_end: bool = False
+    rule: int = 0
 
     @classmethod
-    def of(cls, size: int, topic: str | None, answers_at_end: bool) -> "Plan":
-        return cls(size, bank.topics().index(topic) + 1 if topic else 0, answers_at_end)
+    def of(cls, size: int, topic: str | None, answers_at_end: bool, rule: str) -> "Plan":
+        place = bank.topics().index(topic) + 1 if topic else 0
+        return cls(size, place, answers_at_end, _RULES.index(Rule(rule)))
 
     @property
     def topic_key(self) -> str | None:
@@ -79,41 +85,44 @@ def _unfinished(ctx: Context, run: PracticeSet) -> tuple[Html, Keyboard]:
 
 
 def _parse_plan(args: str) -> Plan:
-    rest, at_end = _AT_END.subn(" ", args)
+    rest, at_end = _AT_END.subn(" ", _RULE.sub(" ", args))
+    rules = _RULE.findall(args) or [DEFAULT_RULE]
     sizes = [int(digits[:9]) for digits in _SIZE.findall(rest)] or [Plan().size]
-    if len(sizes) > 1 or not 1 <= sizes[0] <= practice.MAX_SIZE:
+    if len(sizes) > 1 or len(rules) > 1 or not 1 <= sizes[0] <= practice.MAX_SIZE:
         raise Refusal("Try /practice 5 space: 1 to 9 questions, and a topic if you like.")
     topic = _FILLER.sub(" ", _SIZE.sub(" ", rest)).strip()
-    return Plan.of(sizes[0], bank.parse_topic(topic) if topic else None, bool(at_end))
+    return Plan.of(sizes[0], bank.parse_topic(topic) if topic else None, bool(at_end), rules[0])
 
 
 @router.button(MENU, in_groups=False)
-def show_menu(ctx: Context, size: Size, topic: Topic, at_end: bool) -> None:
-    ctx.redraw(*_menu(Plan(size, topic, at_end)))
+def show_menu(ctx: Context, size: Size, topic: Topic, at_end: bool, rule: RulePlace = 0) -> None:
+    ctx.redraw(*_menu(Plan(size, topic, at_end, rule)))
 
 
 @router.button(OPTIONS, in_groups=False)
-def new_menu(ctx: Context, size: Size, topic: Topic, at_end: bool) -> None:
-    ctx.reply(*_menu(Plan(size, topic, at_end)))
+def new_menu(ctx: Context, size: Size, topic: Topic, at_end: bool, rule: RulePlace = 0) -> None:
+    ctx.reply(*_menu(Plan(size, topic, at_end, rule)))
 
 
 @router.button(TOPICS, in_groups=False)
-def show_topics(ctx: Context, size: Size, _topic: Topic, at_end: bool) -> None:
+def show_topics(ctx: Context, size: Size, _topic: Topic, at_end: bool, rule: RulePlace = 0) -> None:
     names = [_("Any"), *map(bank.topic_label, bank.topics())]
-    buttons = (MENU.button(name, size, place, at_end) for place, name in enumerate(names))
+    buttons = (MENU.button(name, size, place, at_end, rule) for place, name in enumerate(names))
     ctx.redraw(html("<b>Practice</b>\nWhich topic?"), in_rows(buttons, 3))
 
 
 @router.button(START_PRACTICE, in_groups=False)
-def start_tapped(ctx: Context, size: Size, topic: Topic, at_end: bool) -> None:
+def start_tapped(ctx: Context, size: Size, topic: Topic, at_end: bool, rule: RulePlace = 0) -> None:
     if practice.running(ctx.db, ctx.player.id):
         practise(ctx, "")
     else:
-        _start(ctx, Plan(size, topic, at_end))
+        _start(ctx, Plan(size, topic, at_end, rule))
 
 
 def _start(ctx: Context, plan: Plan) -> None:
-    run = practice.start(ctx.db, ctx.player.id, plan.size, plan.topic_key, plan.answers_at_end)
+    run = practice.start(
+        ctx.db, ctx.player.id, plan.size, plan.topic_key, plan.answers_at_end, _RULES[plan.rule]
+    )
     if practice.current_item(ctx.db, run) is None:
         raise Refusal(_used_up(run.topic))
     _carry_on(ctx, run)
@@ -151,7 +160,7 @@ def lock_in(ctx: Context, item_id: int, revision: int) -> None:
         target.discard_draft()
         ctx.call(ctx.chat, calls.remove_buttons(ctx.event.message.message_id))
         if item.revealed:
-            ctx.reply(_answer(item))
+            ctx.reply(_answer(run, item))
         _carry_on(ctx, run)
 
 
@@ -171,7 +180,7 @@ def _finish(
         ctx.end_conversation()
     focus.mark_target_uncertain(ctx)
     if locked and run.answers_at_end:
-        ctx.reply(paragraphs(*(_answer(item, with_question=True) for item in locked)))
+        ctx.reply(paragraphs(*(_answer(run, item, with_question=True) for item in locked)))
     if quietly:
         return
     record = player_record.practice_advice(ctx.db, ctx.player.id, run.id)
@@ -179,7 +188,7 @@ def _finish(
         _used_up(run.topic) if ran_out else None,
         advice(record, _("This set"), in_season=False) if record.answered else _("Practice ended."),
     )
-    plan = Plan.of(run.size, None if ran_out else run.topic, run.answers_at_end)
+    plan = Plan.of(run.size, None if ran_out else run.topic, run.answers_at_end, run.rule)
     again = START_PRACTICE.button(_("▶ Another set"), *plan)
     ctx.reply(text, [[again, OPTIONS.button(_("Options"), *plan)]])
 
@@ -192,12 +201,16 @@ def _menu(plan: Plan) -> tuple[Html, Keyboard]:
     start = ngettext("▶ Start {n} question", "▶ Start {n} questions", plan.size)
     key = plan.topic_key
     topic = _("Topic: {topic}", topic=bank.topic_name(key)) if key else _("Topic: any")
-    return text, [
+    return paragraphs(text, RULE_SUMMARIES[_RULES[plan.rule]]), [
         [START_PRACTICE.button(start, *plan)],
         [setting(str(size), plan._replace(size=size)) for size in _SIZES],
         [
             setting(_("Answers as I go"), plan._replace(answers_at_end=False)),
             setting(_("At the end"), plan._replace(answers_at_end=True)),
+        ],
+        [
+            setting(RULE_TITLES[rule], plan._replace(rule=_RULES.index(rule)))
+            for rule in OFFERED_RULES
         ],
         [TOPICS.button(topic, *plan)],
     ]
@@ -210,13 +223,13 @@ def _used_up(topic: str | None) -> Text:
     return _("You have met every practice question that I have.")
 
 
-def _answer(item: PracticeItem, *, with_question: bool = False) -> Html:
+def _answer(run: PracticeSet, item: PracticeItem, *, with_question: bool = False) -> Html:
     assert item.breaks
     question = html("<b>{number}. {text}</b>", number=item.number, text=item.text)
     if not item.revealed:
         return lines(question, _("Left out: it has now been asked in your group."))
     written = Notation(item.unit)
-    earned = float(points(Rule.QUADRATIC, [item.breaks], item.answer, item.spec)[0])
+    earned = float(points(Rule(run.rule), [item.breaks], item.answer, item.spec)[0])
     return lines(
         question if with_question else None,
         html("🎯 <b>{answer}</b>", answer=written.quantity(item.answer)),

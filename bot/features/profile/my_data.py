@@ -10,7 +10,7 @@ from bot.telegram.html import html
 from questions.files.export import ExportRow, forecast_csv
 from questions.i18n import _, ngettext, sentences
 from questions.question import Breaks, ScoringSpec
-from questions.scoring import Rule, points
+from questions.scoring import points
 from storage.game import practice
 from storage.privacy import own_forecasts
 from storage.tables import Player
@@ -49,7 +49,7 @@ def _rows(db: Session, player: Player) -> Iterator[ExportRow]:
         nth = seen.setdefault(group.id, len(seen) + 1)
         key = f"{group.title}{f' ({nth})' if nth > 1 else ''} #{question.number}"
         yield row(key, question.text, question.spec, breaks, answer, ranked, rule, earned)
-    rule = Rule.QUADRATIC
-    for nth, (text, spec, breaks, answer) in enumerate(practice.forecasts_of(db, player.id), 1):
+    practised = practice.forecasts_of(db, player.id)
+    for nth, (text, spec, breaks, answer, rule) in enumerate(practised, 1):
         earned = None if answer is None else float(points(rule, [breaks], answer, spec)[0])
         yield row(f"Practice {nth}", text, spec, breaks, answer, True, rule, earned)

@@ -33,7 +33,7 @@ async def test_practice_feeds_the_coach_but_not_the_groups_sums(game, card, ada,
     await bo.taps(bo.private.last, "My practice record")
     assert "L -386.4" in bo.private.last.text and "hedge more" in bo.private.last.text
     assert "Coach, with practice: widen" in (await bo.taps(card, "My result")).text
-    assert "Bo +85.0" in (await ada.says("/ranking")).text
+    assert "Bo +90.1" in (await ada.says("/ranking")).text
 
 
 async def test_the_coach_reads_the_latest_forecasts(game, bo):

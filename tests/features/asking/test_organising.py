@@ -140,7 +140,7 @@ async def test_two_organisers_resolving_give_one_result(game, group, card, ada, 
     await bo.says("/resolve 1 44")
     await game.restart()
     assert group.text.count("Ranking") == 1
-    assert "Bo +85.0 · 1/1" in (await ada.says("/ranking")).text
+    assert "Bo +90.1 · 1/1" in (await ada.says("/ranking")).text
 
 
 @pytest.mark.parametrize("words", ["random space | closes 10m", "Random closes 10m"])
@@ -172,7 +172,7 @@ async def test_questions_that_fall_due_together_share_one_post(game, group, ada,
     await game.wait(hours=1)
     [result] = group.posts[posts:]
     [own] = bo.private.posts[letters:]
-    assert result.text.count("1. Bo +85.0") == own.text.count("You scored +85.0") == 3
+    assert result.text.count("1. Bo +90.1") == own.text.count("You scored +90.1") == 3
     await bo.taps(result, "Chart #2")
     assert group.posts[-1].photo
 

@@ -2,6 +2,8 @@ import pytest
 
 from tests.support.reference import quadratic
 
+pytestmark = pytest.mark.usefixtures("quadratic_rule")
+
 VAGUE, SHARP, WRONG = "0 40 80 120 160 200", "20 35 42 48 60 95", "100 115 122 128 140 175"
 SECRET = "Tuesday's queue was 41"
 

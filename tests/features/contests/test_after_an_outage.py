@@ -50,8 +50,8 @@ async def test_a_rule_set_during_a_contest_is_refused_though_it_has_ended(group,
 
 
 async def test_a_new_rule_applies_from_the_next_question(group, ada, bo, outage):
-    await outage((ada, ASK), (ada, "/settings rule percentile"), (ada, ASK))
-    for number, points in ((1, "+85.0"), (2, "+90.1")):
+    await outage((ada, ASK), (ada, "/settings rule quadratic"), (ada, ASK))
+    for number, points in ((1, "+90.1"), (2, "+85.0")):
         await bo.replies(group.card(number), WORKED)
         assert f"Bo {points}" in (await ada.says(f"/resolve {number} 44")).text
 

@@ -141,7 +141,7 @@ async def test_a_public_group_of_two_thousand_runs_a_contest(game, tmp_path):
 async def test_a_question_open_when_a_contest_starts_stays_out_of_it(card, ada, bo):
     await bo.replies(card, WORKED)
     await ada.says("/contest Cup ends fri 17:00")
-    assert "Bo +85.0" in (await ada.says("/resolve 1 44")).text
+    assert "Bo +90.1" in (await ada.says("/resolve 1 44")).text
     assert "No scores yet" in (await ada.says("/ranking")).text
 
 

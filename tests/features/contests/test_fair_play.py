@@ -18,7 +18,7 @@ async def test_stepping_out_takes_two_taps_and_is_for_good(group, card, ada, bo,
         assert "You are unranked" in (await bo.taps(card, "I know this one")).text
     await bo.replies(card, WORKED)
     result = (await ada.says("/resolve 1 44")).text
-    assert "1. Cy +85.0" in result and "Bo +85.0 (unranked)" in result
+    assert "1. Cy +90.1" in result and "Bo +90.1 (unranked)" in result
 
 
 async def test_nobody_can_step_out_after_the_close(game, card, ada, bo):

@@ -16,6 +16,7 @@ async def test_a_card_says_all_that_a_player_needs(card):
     assert card.buttons[0].text == "Forecast"
 
 
+@pytest.mark.usefixtures("quadratic_rule")
 async def test_a_sealed_forecast_gets_a_receipt_and_leaves_no_trace_in_the_group(group, card, bo):
     posts = len(group.posts)
     receipt = await bo.forecasts(card, WORKED)
@@ -39,7 +40,7 @@ async def test_a_revision_replaces_a_forecast_and_is_counted_once(group, card, a
     await bo.replies(card, "1 2 3 4 5 6")
     await bo.forecasts(card, WORKED)
     assert "1 forecast " in card.text
-    assert "Bo +85.0" in (await ada.says("/resolve 1 44")).text
+    assert "Bo +90.1" in (await ada.says("/resolve 1 44")).text
 
 
 @pytest.mark.parametrize(
@@ -94,7 +95,7 @@ async def test_a_late_forecast_is_told_which_one_counts(game, group, card, ada, 
     assert "closed" in refusal.text and WORKED_ECHO in refusal.text
     assert (await bo.replies(card, "40 42 43 45 46 50")).reaction is None
     assert "closed" in group.last.text
-    assert "Bo +85.0" in (await ada.says("/resolve 1 44")).text
+    assert "Bo +90.1" in (await ada.says("/resolve 1 44")).text
 
 
 async def test_a_forecast_sent_in_time_counts_after_an_outage(game, group, ada, bo, cy):
@@ -105,7 +106,7 @@ async def test_a_forecast_sent_in_time_counts_after_an_outage(game, group, ada, 
     await cy.replies(group.card(1), WORKED)
     await game.restart(hours=1)
     [result] = [post.text for post in group.posts if "Ranking" in post.text]
-    assert "Bo +85.0" in result and "Cy" not in result
+    assert "Bo +90.1" in result and "Cy" not in result
 
 
 async def test_a_forecast_that_arrives_after_the_result_still_counts(game, group, card, ada, bo):
@@ -121,7 +122,7 @@ async def test_a_forecast_that_arrives_after_the_result_still_counts(game, group
     assert "Nobody" in result.text
     await game.service.intake.accept([first])
     await game.settle()
-    assert "Bo +85.0" in result.text
+    assert "Bo +90.1" in result.text
 
 
 async def test_within_one_second_the_order_of_updates_decides(game, group, card, ada, bo, cy):
@@ -131,7 +132,7 @@ async def test_within_one_second_the_order_of_updates_decides(game, group, card,
     await cy.replies(card, "44 44 44 44 44 44")
     await game.restart()
     ranking = (await ada.says("/ranking")).text
-    assert "Bo +85.0" in ranking and "Cy" not in ranking
+    assert "Bo +90.1" in ranking and "Cy" not in ranking
 
 
 async def test_editing_a_reply_revises_it_but_a_false_edit_does_not(game, card, bo):

@@ -106,6 +106,7 @@ async def test_a_draft_s_holder_is_told_once_before_the_close(game, group, card,
     assert told == [1, 1, 0, 0]
 
 
+@pytest.mark.usefixtures("quadratic_rule")
 async def test_a_receipt_points_out_a_wrong_unit_and_numbers_between_steps(ada, bo):
     card = await ada.says("/ask Far? | range 100..9000 km | log | step 1")
     receipt = await bo.forecasts(card, "0.5 1 2 3 4.2 5")

@@ -1,3 +1,4 @@
+import pytest
 from sqlalchemy import Engine, event
 
 AS_TYPED = {
@@ -22,6 +23,7 @@ async def test_numbers_are_read_as_typed_and_echoed(ada, bo):
         assert f"Saved: {echo}" in (await bo.whispers(typed)).text
 
 
+@pytest.mark.usefixtures("quadratic_rule")
 async def test_a_spike_on_the_answer_earns_no_windfall(card, ada, bo):
     assert "2% of the range" in (await bo.forecasts(card, "10 40 49.999 50.001 60 90")).text
     await ada.says("/resolve 1 50")

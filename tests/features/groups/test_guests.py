@@ -19,8 +19,8 @@ async def test_a_guest_plays_in_private(game, group, post, card, ada):
     await game.wait(minutes=5)
     await guest.forecasts(card, WORKED)
     assert "Only the organisers" in (await guest.says("/void@sixbreak_bot 1", reply_to=post)).text
-    assert "Gil +85.0" in (await ada.says("/resolve 1 44")).text
-    assert "+85.0" in guest.private.last.text
+    assert "Gil +90.1" in (await ada.says("/resolve 1 44")).text
+    assert "+90.1" in guest.private.last.text
 
 
 async def test_a_link_alone_makes_no_guest(game, group, post, card):

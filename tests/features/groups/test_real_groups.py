@@ -33,14 +33,14 @@ async def test_results_and_cards_arrive_once_the_bot_can_speak(game, group, ada,
     await bo.says("/ranking")
     await game.wait(hours=1)
     await game.restart(hours=1)
-    assert "+85.0" not in group.text
+    assert "+90.1" not in group.text
 
     if gag == "mute":
         tg.unmute(group.chat, tg.bot)
     else:
         tg.add_bot(group.chat, ada.user)
     await game.settle()
-    assert group.text.count("Bo +85.0\n") == 1
+    assert group.text.count("Bo +90.1\n") == 1
     assert "Answer: 44" in group.card(1).text
     assert group.text.count("#2 Later?\nRange") == 1
     assert "Points · answered" not in group.text
@@ -95,7 +95,7 @@ async def test_a_deleted_card_is_posted_again(game, group, card, bo, cy):
 async def test_blocking_the_bot_stops_private_results_but_not_play(game, group, card, ada, bo):
     await bo.forecasts(card, WORKED)
     game.tg.block(bo.user)
-    assert "Bo +85.0" in (await ada.says("/resolve 1 44")).text
+    assert "Bo +90.1" in (await ada.says("/resolve 1 44")).text
     assert not any(call.status == 403 for call in game.tg.calls)
 
 
@@ -110,11 +110,11 @@ async def test_whoever_has_gone_gets_nothing_more_of_the_group(game, group, card
     assert "can't see you" in (await bo.whispers("1 2 3 4 5 6")).text
     await bo.private.answer_to(lambda: game.tg.follow(bo.user, link))
     await bo.whispers("/ranking")
-    assert "Bo +85.0" in (await ada.says("/resolve 1 44")).text
+    assert "Bo +90.1" in (await ada.says("/resolve 1 44")).text
     assert not any(word in p.text for p in bo.private.posts[seen:] for word in ("Office", "queue"))
 
     game.tg.join(group.chat, bo.user)
-    assert "Bo +85.0" in (await bo.whispers("/ranking")).text
+    assert "Bo +90.1" in (await bo.whispers("/ranking")).text
 
 
 async def test_a_reaction_does_not_bring_back_a_deleted_player(game, card, bo):
@@ -153,7 +153,7 @@ async def test_a_new_name_shows_as_plain_text(game, group, card, ada, bo):
     await bo.replies(card, WORKED)
     game.tg.rename(bo.user, "<b>_*[&\u202e\n\0x")
     await bo.taps(card, "My forecast")
-    assert "1. <b>_*[& x +85.0" in (await ada.says("/resolve 1 44")).text
+    assert "1. <b>_*[& x +90.1" in (await ada.says("/resolve 1 44")).text
 
 
 async def test_only_commands_meant_for_this_bot_are_run(game, group, card, ada):
@@ -205,7 +205,7 @@ async def test_updates_that_cannot_be_read_stop_no_other(game, group, card, bo, 
 async def test_a_failure_to_record_rights_fails_no_update(game, card, ada, bo, monkeypatch):
     monkeypatch.setattr("bot.features.groups.chat_events.note_member", lambda *_: 1 / 0)
     game.tg.send(bo.user, card.chat, WORKED, reply_to=card)
-    assert "Bo +85.0" in (await ada.says("/resolve 1 44")).text
+    assert "Bo +90.1" in (await ada.says("/resolve 1 44")).text
 
 
 async def test_lookups_that_hang_are_given_up_together(game, card, ada, monkeypatch):

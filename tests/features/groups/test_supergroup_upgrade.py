@@ -39,7 +39,7 @@ async def test_scores_cards_and_deadlines_survive_an_upgrade(game, group, ada, b
     old = upgrade(group, notices)
     await game.settle()
     await cy.says("/ranking")
-    assert "Bo +85.0" in group.text
+    assert "Bo +90.1" in group.text
     if notices is None:
         game.tg.announce_upgrade(old)
     assert (await cy.replies(old_card, WORKED)).reaction == "👍"
@@ -47,7 +47,7 @@ async def test_scores_cards_and_deadlines_survive_an_upgrade(game, group, ada, b
     assert "2 forecasts" in group.card(2).text
 
     await game.wait(hours=1)
-    assert "Bo +170.1" in group.last.text and "Cy +85.0" in group.last.text
+    assert "Bo +180.1" in group.last.text and "Cy +90.1" in group.last.text
     assert "👋" not in group.text
     assert group.text.count("#2 Next?\nRange") == 1
     assert await count_groups(game) == 1
@@ -87,12 +87,12 @@ async def test_a_game_begun_before_the_news_is_merged_without_loss(game, group, 
     assert "numbered from #2" in group.last.text
     for span in ("", "all", "month"):
         ranking = (await bo.says(f"/ranking {span}")).text
-        assert "Bo +170.1 · 2/2" in ranking and "Cy +85.0 · 1/2" in ranking
+        assert "Bo +180.1 · 2/2" in ranking and "Cy +90.1 · 1/2" in ranking
     assert "Berlin" in (await ada.says("/settings")).text
     await game.wait(hours=2)
     assert "Closed with 1 forecast" in group.last.text
     assert (await ada.says(ASK)).text.startswith("#4 ")
-    assert "Red +85.0" in (await bo.says("/team")).text
+    assert "Red +90.1" in (await bo.says("/team")).text
     await game.wait(hours=9)
     await game.wait(hours=1)
     assert group.card(5) and group.card(6)
@@ -103,7 +103,7 @@ async def test_a_post_to_the_old_chat_finds_the_new_one(game, group, ada, bo):
     await bo.replies(group.card(1), WORKED)
     upgrade(group, None)
     await game.wait(hours=1)
-    assert group.text.count("Bo +85.0\n") == 1
+    assert group.text.count("Bo +90.1\n") == 1
     assert group.posts[-1].photo
 
 

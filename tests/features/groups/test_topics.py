@@ -20,7 +20,7 @@ async def test_every_post_goes_to_the_games_topic(game, group, topic, ada, bo):
     await bo.replies(first, "6 5 9 3 2 1")
     await bo.replies(group.card(2), WORKED)
     await game.wait(hours=2)
-    assert "Bo +85.0" in group.text and "⚠️" in group.text
+    assert "Bo +90.1" in group.text and "⚠️" in group.text
     assert {post.topic for post in group.posts[1:]} == {topic}
     assert (await bo.says("/ranking")).topic is None
 
@@ -37,7 +37,7 @@ async def test_without_its_topic_a_result_goes_to_general(game, group, topic, ad
     await bo.replies(await ada.says("/ask Queue? | range 0..200", topic=topic), WORKED)
     getattr(game.tg, trouble)(group.chat, topic)
     await ada.whispers("/resolve 1 44")
-    assert "Bo +85.0" in group.last.text and group.last.topic is None
+    assert "Bo +90.1" in group.last.text and group.last.topic is None
 
 
 async def test_with_general_closed_too_posts_wait_for_a_topic_to_open(game, group, topic, ada, bo):
@@ -46,9 +46,9 @@ async def test_with_general_closed_too_posts_wait_for_a_topic_to_open(game, grou
     game.tg.close_topic(group.chat, None)
     await ada.whispers("/resolve 1 44")
     await ada.whispers(SEALED)
-    assert "+85.0" not in group.text
+    assert "+90.1" not in group.text
     game.tg.reopen_topic(group.chat, topic)
     await game.settle()
     result, card = group.posts[-2:]
-    assert "Bo +85.0" in result.text and card.text.startswith("#2 ")
+    assert "Bo +90.1" in result.text and card.text.startswith("#2 ")
     assert result.topic == card.topic == topic

@@ -29,7 +29,7 @@ async def test_a_correction_gives_one_notice_and_redraws_the_old_result(group, c
     await ada.says("/resolve 1 44")
     [notice] = group.posts[posts:]
     assert "from 144 tickets to 44 tickets" in notice.text
-    assert "Bo +85.0" in notice.text and "Bo +85.0" in result.text
+    assert "Bo +90.1" in notice.text and "Bo +90.1" in result.text
     assert "L +85.0" in bo.private.last.text
     assert "Ada corrected #1 from 144 tickets to 44 tickets" in (await bo.says("/log")).text
 
@@ -54,7 +54,7 @@ async def test_after_a_leak_each_players_last_forecast_before_it_counts(
     assert "does not count" in bo.private.text and "does not count" in cy.private.text
     await ada.says("/resolve 1 44")
     ranking = (await ada.says("/ranking")).text
-    assert "Bo +85.0" in ranking and "Cy" not in ranking
+    assert "Bo +90.1" in ranking and "Cy" not in ranking
 
 
 async def test_a_close_moves_only_earlier_and_not_before_the_asking(game, card, ada):
@@ -82,7 +82,7 @@ async def test_a_question_voided_while_open_is_restored_closed(group, card, ada,
     await ada.says("/void 1")
     await ada.says("/restore 1")
     assert (await cy.replies(card, WORKED)).reaction is None
-    assert "Bo +85.0" in (await ada.says("/resolve 1 44")).text
+    assert "Bo +90.1" in (await ada.says("/resolve 1 44")).text
 
 
 async def everything_shown(group, players):
@@ -143,6 +143,7 @@ async def test_any_mended_history_equals_the_clean_one(game, seed):
     assert await everything_shown(mended, rosters[mended]) == expected
 
 
+@pytest.mark.usefixtures("quadratic_rule")
 async def test_an_answer_that_belies_an_assumed_step_is_asked_about(group, ada, bo, cy):
     card = await ada.says("/ask What will inflation be? | range 0..10")
     assert "step 1" in card.text

@@ -33,13 +33,14 @@ async def locks_in(person, numbers=WORKED):
 async def test_a_set_for_someone_in_no_group(game, bo):
     await bo.taps(await bo.whispers("/practice"), "Topic")
     await bo.taps(bo.private.last, "Space")
+    await bo.taps(bo.private.last, "Quadratic")
     await bo.taps(bo.private.last, "Start")
     first = asked(bo.private.last)
     for number in ["1", "2", "3", "4", "5"]:
         assert "Practice 1 of 5" in (await bo.whispers(number)).text
     outdated = await bo.whispers("6")
     review = await bo.whispers(WORKED)
-    assert "+85.0" in review.text and "44" not in bo.private.text
+    assert "+85.0" in review.text and "44 km" not in bo.private.text
     assert "changed" in (await bo.taps(outdated, "Lock it in")).text
     line = bo.sent
     await bo.taps(review, "Lock it in")
@@ -64,7 +65,7 @@ async def test_answers_held_to_the_end_show_nowhere_before_it(game, bo):
     await bo.whispers("/practice 3 end")
     await locks_in(bo)
     await bo.whispers("/me")
-    assert "44" not in bo.private.text and "L +" not in bo.private.text
+    assert "44 km" not in bo.private.text and "L +" not in bo.private.text
     [row] = await game.read(lambda db: practice.forecasts_of(db, bo.user.id))
     assert (row.breaks, row.answer) == ((20, 35, 42, 48, 60, 95), None)
     assert "🎯 44 km" in (await bo.whispers("/practice quit")).text
@@ -84,7 +85,7 @@ async def test_a_groups_questions_are_kept_out_even_when_posted_mid_set(game, ca
     await bo.taps(review, "Lock it in")
     assert "practice skips it" in bo.private.text and "Left out" in bo.private.text
     await bo.whispers("/me")
-    assert "44" not in bo.private.text and "L +" not in bo.private.text
+    assert "44 km" not in bo.private.text and "L +" not in bo.private.text
 
 
 async def test_a_group_is_asked_what_no_member_has_practised(game, group, card, ada, bo):

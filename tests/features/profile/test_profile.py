@@ -76,7 +76,7 @@ async def test_my_data_holds_my_forecasts_and_no_unrevealed_answer(game, group, 
     assert "" not in (told["answer"], told["points"])
     assert untold["answer"] == untold["points"] == ""
     assert [(row["question_id"], row["p01"], row["answer"], row["points"][:4]) for row in rows] == [
-        ("Office #1", "20", "44", "85.0"),
+        ("Office #1", "20", "44", "90.0"),
         ("Office #2", "20", "", ""),
         ("Office (2) #1", "20", "", ""),
     ]

@@ -24,7 +24,7 @@ async def test_totals_that_look_equal_share_a_rank(group, ada, bo, cy):
     near = "20 35 42 48 60 95.01"
     await play(ada, {bo: "30 38 42 46 50 60", cy: WORKED, di: near, ed: "0 40 80 120 160 200"})
     for text in (group.last.text, (await ada.says("/ranking")).text):
-        for row in ("1. Bo", "2. Cy +85.0", "2. Di +85.0", "4. Ed"):
+        for row in ("1. Bo", "2. Cy +90.1", "2. Di +90.1", "4. Ed"):
             assert row in text
     assert "place 2 of 4" in (await cy.taps(group.card(1), "My result")).text
 
@@ -33,8 +33,8 @@ async def test_rows_show_skill_apart_from_turning_up(ada, bo, cy):
     await play(ada, {bo: WORKED, cy: WORKED})
     await play(ada, {bo: WORKED})
     ranking = (await ada.says("/ranking")).text
-    assert "1. Bo +170.1 · 2/2 · avg +85.0" in ranking
-    assert "2. Cy +85.0 · 1/2 · avg +85.0" in ranking
+    assert "1. Bo +180.1 · 2/2 · avg +90.1" in ranking
+    assert "2. Cy +90.1 · 1/2 · avg +90.1" in ranking
     assert "too close to call" in ranking
 
 
@@ -63,12 +63,12 @@ async def test_months_and_all_time_never_add_points_from_different_rules(game, a
     await play(ada, {bo: WORKED})
     ranking = await bo.says("/ranking")
     await bo.taps(ranking, "This month")
-    assert "February 2027" in ranking.text and "Bo +85.0 · 1/1" in ranking.text
+    assert "February 2027" in ranking.text and "Bo +90.1 · 1/1" in ranking.text
 
-    assert "Season 2 starts" in (await ada.says("/settings rule percentile")).text
+    assert "Season 2 starts" in (await ada.says("/settings rule quadratic")).text
     await play(ada, {bo: WORKED})
-    assert "Bo +90.1 · 1/1" in (await bo.says("/ranking all time")).text
-    assert "Bo +170.1 · 2/2" in (await bo.says("/ranking 1")).text
+    assert "Bo +85.0 · 1/1" in (await bo.says("/ranking all time")).text
+    assert "Bo +180.1 · 2/2" in (await bo.says("/ranking 1")).text
     assert "L +255.1" in (await bo.says("/me")).text
 
 
@@ -76,18 +76,24 @@ async def test_months_and_all_time_never_add_points_from_different_rules(game, a
     ("rule", "points"),
     [("quadratic", "+85.0"), ("spherical", "+120.3"), ("crps", "+88.8"), ("percentile", "+90.1")],
 )
-async def test_the_rule_is_chosen_by_buttons_and_pays_the_worked_value(ada, bo, rule, points):
+async def test_the_rule_is_chosen_by_button_or_name_and_pays_the_worked_value(
+    ada, bo, rule, points
+):
     settings = await ada.says("/settings")
     assert "Only the organisers" in (await bo.taps(settings, "Scoring rule")).text
     await ada.taps(settings, "Scoring rule")
-    await ada.taps(settings, rule.capitalize())
+    assert [button.text for button in settings.buttons] == ["Quadratic", "Percentile", "‹ Back"]
+    if rule.capitalize() in (button.text for button in settings.buttons):
+        await ada.taps(settings, rule.capitalize())
+    else:
+        await ada.says(f"/settings rule {rule}")
     assert f"Bo {points}" in (await play(ada, {bo: WORKED})).text
 
 
 async def test_an_open_question_keeps_the_rule_it_was_asked_under(card, ada, bo):
     await bo.replies(card, WORKED)
     await ada.says("/settings rule spherical")
-    assert "Bo +85.0" in (await ada.says("/resolve 1 44")).text
+    assert "Bo +90.1" in (await ada.says("/resolve 1 44")).text
 
 
 async def test_times_and_numbers_follow_the_groups_settings(ada, bo):
@@ -141,7 +147,7 @@ async def test_a_deleted_players_place_outlasts_mends_that_do_not_touch_it(group
     for command in ("/void 1", "/restore 1", "/exclude Ada"):
         await ada.says(command)
     ranking = (await ada.says("/ranking")).text
-    assert "1. Former player +85.0" in ranking and "2. Cy" in ranking
+    assert "1. Former player +90.1" in ranking and "2. Cy" in ranking
 
 
 async def test_a_large_export_comes_zipped_and_whole(ada, bo, cy, monkeypatch):
