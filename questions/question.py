@@ -45,6 +45,10 @@ class ScoringSpec:
     weight: float = 1.0
     kind: Kind = Kind.NUMBER
 
+    @classmethod
+    def yes_no(cls, weight: float = 1.0) -> "ScoringSpec":
+        return cls(NO, YES, weight=weight, kind=Kind.YES_NO)
+
     def __post_init__(self) -> None:
         if not (abs(self.low) <= MAX_MAGNITUDE and abs(self.high) <= MAX_MAGNITUDE):
             raise Refusal("The range must lie within ±{limit}.", limit=f"{MAX_MAGNITUDE:g}")

@@ -72,11 +72,12 @@ def check(
 
 
 def _details(draft: Draft, zone: ZoneInfo) -> Iterator[str]:
-    from questions.kinds import notation_for
+    from questions.kinds import kind_of, notation_for
 
     spec, notation = draft.spec, notation_for(draft.spec, draft.unit)
-    show = notation.quantity if spec.kind is Kind.DATE else notation.number
-    parts = [f"range {show(spec.low)}..{show(spec.high)}"]
+    show = notation.number if spec.kind is Kind.NUMBER else notation.quantity
+    has_range = kind_of(spec).has_range
+    parts = [f"range {show(spec.low)}..{show(spec.high)}" if has_range else spec.kind]
     if draft.unit:
         parts.append(f"unit {draft.unit}")
     if spec.log:

@@ -21,6 +21,7 @@ SLICE = 10_000
 
 Columns = dict[str, list[Any]]
 
+_ADVICE = ("L", "M", "N", "verdict", "coach")
 _TEXT = ("question_id", "player", "player_id")
 
 
@@ -34,6 +35,7 @@ def as_table(results: Results, each: bool) -> Iterator[str]:
             f"{counted(len(forecasts.names), 'player')}, under the {forecasts.rule} rule\n"
         )
         yield from _each_forecast(results) if each else _standings(results)
+        yield from _yes_no_records(results) if results.chance_advice and not each else ()
     yield from notes(forecasts)
 
 
@@ -109,6 +111,17 @@ def _standings(results: Results) -> Iterator[str]:
             map(advice_words, results.advice.of(order[rows])),
         )
     yield "\nL is earned, M expected and N the variance, in quadratic points under every rule."
+
+
+def _yes_no_records(results: Results) -> Iterator[str]:
+    names = _texts("Player", _distinct_names(results.forecasts))
+    yield "\nYes/no questions count in the points above, and have their own L, M, N and advice:\n"
+    yield f"{names[0]}  {'Answered':>8}  {'L':>9}  {'M':>9}  {'N':>11}  Advice"
+    words = {"widen": "hedge more", "narrow": "hedge less", None: "none"}
+    for player in results.standings.player.tolist():
+        if (own := results.chance_advice[player]).answered:
+            sums = f"{tenths(own.L) / 10:+9.1f}  {tenths(own.M) / 10:+9.1f}  {own.N:11,.0f}"
+            yield f"{names[player + 1]}  {own.answered:8,}  {sums}  {words[own.coach]}"
 
 
 def advice_words(advice: Advice) -> str:
@@ -200,9 +213,10 @@ def _player_slices(results: Results) -> Iterator[Columns]:
             "rank": [rank or None for rank in standings.rank[rows].tolist()],
             "answered": standings.answered[rows].tolist(),
             "points": standings.points[rows].tolist(),
+            **{name: results.advice.columns[name][players].tolist() for name in _ADVICE},
             **{
-                name: results.advice.columns[name][players].tolist()
-                for name in ("L", "M", "N", "verdict", "coach")
+                f"yes_no_{name}": [getattr(results.chance_advice[each], name) for each in players]
+                for name in (_ADVICE if results.chance_advice else ())
             },
         }
 

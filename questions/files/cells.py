@@ -9,7 +9,7 @@ from questions.refusal import Refusal
 _COLOUR_CODE = r"\x1b\[[0-9;]*m"
 _INVISIBLE = re.compile(_COLOUR_CODE + r"|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
 _FLAGS = {
-    **dict.fromkeys(("", "true", "t", "yes", "y", "1", "1.0"), True),
+    **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0"), True),
     **dict.fromkeys(("false", "f", "no", "n", "0", "0.0"), False),
     # A spreadsheet saves TRUE and FALSE in its own language.
     **dict.fromkeys(("wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "истина"), True),
@@ -42,8 +42,12 @@ def all_alike(cells: tuple[str, ...]) -> bool:
     return len(cells) > 1 and cells[0] == cells[-1] and cells.count(cells[0]) == len(cells)
 
 
+def parse_flag(cell: str) -> bool | None:
+    return _FLAGS.get(keyword(cell))
+
+
 def parse_ranked(cell: str) -> bool:
-    if (ranked := _FLAGS.get(keyword(cell))) is None:
+    if (ranked := parse_flag(cell) if keyword(cell) else True) is None:
         raise Refusal("ranked is {typed}; write true or false.", typed=quoted(cell))
     return ranked
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from questions.files.cells import number_cell, text_cell
 from questions.files.layouts import LEVELS
+from questions.question import Kind
 
 
 class ExportRow(NamedTuple):
@@ -29,14 +30,16 @@ class ExportRow(NamedTuple):
     ranked: bool
     rule: str
     points: float | None
+    kind: str = Kind.NUMBER
 
 
 def forecast_lines(rows: Iterable[ExportRow], long: bool = False) -> Iterator[bytes]:
     """The table as UTF-8, with the byte-order mark that Excel needs to know it.
 
     A long table has a row for each percentile, and scoringutils' names for its columns.
+    A yes/no forecast is one row in either, with a probability in place of percentiles and range.
     """
-    titles: tuple[str, ...] = ExportRow._fields
+    titles: tuple[str, ...] = (*ExportRow._fields, "probability")
     if long:
         titles = (*titles[:2], "model", "quantile_level", "predicted", "observed", *titles[10:])
     yield f"{','.join(titles)}\r\n".encode("utf-8-sig")
@@ -47,8 +50,17 @@ def forecast_lines(rows: Iterable[ExportRow], long: bool = False) -> Iterator[by
         cells += [row.scale, number_cell(row.step or None), number_cell(row.weight)]
         cells += [_id_cell(row.player_id), "true" if row.ranked else "false", row.rule]
         cells.append("" if row.points is None else f"{row.points:z.6f}")
+        cells += [row.kind, ""]
+        given: Iterable[tuple[str, ...]] = (
+            zip(LEVELS, breaks, strict=True) if long else [(*breaks,)]
+        )
+        if row.kind == Kind.YES_NO:
+            given = [("",) * (2 if long else len(LEVELS))]
+            # In a long table the answers stay numbers, as scoringutils needs them.
+            answer = cells[0] if long or row.answer is None else "yes" if row.answer else "no"
+            cells[:4], cells[-1] = (answer, "", "", ""), number_cell(row.p01)
         rest = ",".join(cells)
-        for values in zip(LEVELS, breaks, strict=True) if long else [tuple(breaks)]:
+        for values in given:
             yield f"{who},{','.join(values)},{rest}\r\n".encode(errors="replace")
 
 

@@ -18,13 +18,21 @@ from questions.files.cells import (
     parse_ranked,
     plain_text,
 )
-from questions.files.layouts import LONG, SETTINGS, player_columns, question_columns, value_columns
+from questions.files.kind_cells import parse_kind, read_values
+from questions.files.layouts import (
+    CHANCES,
+    LONG,
+    SETTINGS,
+    player_columns,
+    question_columns,
+    value_columns,
+)
 from questions.files.number_cells import NumberReader
 from questions.files.reader import TOTALS, Batch, Table
 from questions.files.sheets import RowError
 from questions.formatting import quoted
 from questions.i18n import _, sentences
-from questions.question import BREAK_NAMES, MAX_MAGNITUDE, MIN_RESOLUTION, ScoringSpec
+from questions.question import BREAK_NAMES, MAX_MAGNITUDE, MIN_RESOLUTION, Kind, ScoringSpec
 from questions.refusal import Refusal
 from questions.scoring import Bools, Floats, Ints, Rule, Scales
 
@@ -40,7 +48,7 @@ class _Codes(dict[Any, int]):
 
     def __init__(self, parse: Callable[[Any], object]) -> None:
         self._parse = parse
-        self.of_value: dict[object, int] = {}
+        self.of_value: dict[Any, int] = {}
 
     def __missing__(self, cell: object) -> int:
         self[cell] = self.of_value.setdefault(self._parse(cell), len(self.of_value))
@@ -87,7 +95,7 @@ class Rows(NamedTuple):
         value = self.values[column][cell]
         if column == "scale":
             return "log" if value else "linear"
-        return str(value) if column == "rule" else quoted(value)
+        return str(value) if column in ("rule", "kind") else quoted(value)
 
 
 def parse_rule(text: str) -> Rule:
@@ -127,7 +135,8 @@ def read_rows(
     remedy = _("Or give --decimal point or --decimal comma.")
     long, breaks = table.layout in LONG, value_columns(table.layout)
     level = table.layout.required[:1] if long else ()
-    numbers = NumberReader(table, level + breaks + SETTINGS, decimal, remedy)
+    numbers = NumberReader(table, (*level, *breaks, *SETTINGS, "probability"), decimal, remedy)
+    usual = Kind.YES_NO if table.layout is CHANCES else Kind.NUMBER
     sources = {"question_id": question_columns(table), "player": player_columns(table)}
     label = cache(plain_text)
 
@@ -147,6 +156,7 @@ def read_rows(
         "question_id": _Codes(question),
         "player": _Codes(player),
         "player_id": _Codes(plain_text),
+        "kind": _Codes(lambda cell: parse_kind(cell, usual)),
         "scale": _Codes(parse_is_log),
         "ranked": _Codes(parse_ranked),
         "rule": _Codes(lambda cell: parse_rule(cell) if with_rule and cell.strip() else None),
@@ -167,9 +177,8 @@ def read_rows(
                 for name, codes in words.items()
                 if name != "question_id"
             },
-            "breaks": np.stack([numbers.column(name, batch, not long) for name in breaks], 1),
-            **{name: numbers.column(name, batch) for name in SETTINGS},
         }
+        read |= read_values(numbers, table.layout, batch, read["kind"], [*words["kind"].of_value])
         good = ~np.isin(read["line"], list(dict(batch.errors))) if batch.errors else ...
         for name, values in read.items():
             parts[name].append(values[good])
@@ -198,7 +207,12 @@ def first_alike(keys: NDArray[Any]) -> Ints:
 
 
 def faults(rows: Rows, player: Ints) -> Iterator[RowError]:
-    for found in (_unordered(rows), _unclear_players(rows, player), _totals(rows)):
+    for found in (
+        _unordered(rows),
+        _unclear_players(rows, player),
+        _totals(rows),
+        _odd_outcomes(rows),
+    ):
         yield from _on_lines(rows, found)
 
 
@@ -225,6 +239,13 @@ def level_rounding_errors(breaks: Floats) -> None:
     # Seven digits can all be meant, so such a slip must also be nothing beside the row's width.
     single = np.minimum(2e-7 * np.abs(given), 1e-6 * np.ptp(given, axis=1, keepdims=True))
     breaks[crossed] = np.where(rising - given <= np.maximum(double, single), rising, given)
+
+
+def _odd_outcomes(rows: Rows) -> Faults:
+    """Only an answer from a truth file can be one."""
+    answer = np.nan_to_num(rows.columns["answer"])
+    for row in some(rows.equal("kind", Kind.YES_NO) & (answer != 0) & (answer != 1)):
+        yield row, f"The answer is {rows.shown('answer', row)}, but must be yes or no (1 or 0)."
 
 
 def _totals(rows: Rows) -> Faults:
@@ -273,7 +294,8 @@ def _conflicts(rows: Rows) -> Faults:
     answered = np.flatnonzero(~np.isnan(rows.columns["answer"]))
     first_answer = np.arange(len(question))
     first_answer[answered] = answered[first_alike(question[answered])]
-    blanks = {"answer": np.inf, "low": np.inf, "high": np.inf, "scale": 0, "step": 0, "weight": 1}
+    blanks = {"kind": 0, "answer": np.inf, "low": np.inf, "high": np.inf}
+    blanks |= {"scale": 0, "step": 0, "weight": 1}
     for column, blank in blanks.items():
         values = np.nan_to_num(rows.columns[column], nan=blank)
         model = first_answer if column == "answer" else first

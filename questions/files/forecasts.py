@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from questions import scoring
 from questions.files import forecast_rows, long_tables
@@ -17,8 +18,10 @@ from questions.files.reader import Table, read_table
 from questions.files.sheets import Limits, RowError
 from questions.files.truth import read_truth
 from questions.i18n import Text, _, join_text
+from questions.question import Kind
 from questions.refusal import Refusal
-from questions.scoring import AdviceTable, Bools, Floats, Ints, Rule, Scales
+from questions.scoring import AdviceTable, Bools, Floats, Ints, Rule, Scales, chances
+from questions.scoring.chance_advice import ChanceAdvice, Played, advise_each
 
 LIMITS = Limits(size=1_000_000_000, rows=5_000_000, unpacked_size=100_000_000, cells=5_000_000)
 
@@ -47,6 +50,8 @@ class Forecasts(NamedTuple):
     question_ids: list[str]
     scales: Scales
     """One row for each question."""
+    kinds: NDArray[Any]
+    """Each question's `Kind`."""
     derived: Bools
     """For each question, whether its range was drawn from its forecasts."""
     names: list[str]
@@ -122,6 +127,7 @@ def read_forecasts(
         ranked=rows.decoded("ranked", bool)[answered],
         question_ids=np.array(rows.values["question_id"], object)[codes].tolist(),
         scales=scales,
+        kinds=np.array(rows.values["kind"], object)[rows.columns["kind"][first]],
         derived=derived & (np.bincount(question[answered], minlength=len(first)) > 0),
         names=names.tolist(),
         player_ids=ids.tolist() if "player_id" in table.places else None,
@@ -192,15 +198,31 @@ class Results(NamedTuple):
     variance: Floats
     standings: Standings
     advice: AdviceTable
-    """By player. It draws on every row."""
+    """By player. It draws on every row but the yes/no ones."""
+    chance_advice: list[ChanceAdvice]
+    """By player, or empty if there are no yes/no rows."""
 
 
 def score_forecasts(forecasts: Forecasts) -> Results:
-    scales = forecasts.scales[forecasts.question]
-    earned = scoring.points(forecasts.rule, forecasts.breaks, forecasts.answer, scales)
-    assessment = scoring.assess(forecasts.breaks, forecasts.answer, scales)
-    count = len(forecasts.names)
-    advice = scoring.advice_table(assessment, forecasts.player, count)
+    count, is_chance = len(forecasts.names), (forecasts.kinds == Kind.YES_NO)[forecasts.question]
+    earned, expected, variance = np.empty((3, len(is_chance)))
+    # A slice spares a copy of every column.
+    rows = np.flatnonzero(~is_chance) if is_chance.any() else slice(None)
+    given = (
+        forecasts.breaks[rows],
+        forecasts.answer[rows],
+        forecasts.scales[forecasts.question[rows]],
+    )
+    earned[rows], assessment = scoring.points(forecasts.rule, *given), scoring.assess(*given)
+    expected[rows], variance[rows] = assessment.expected, assessment.variance
+    advice = scoring.advice_table(assessment, forecasts.player[rows], count)
+
+    weight = forecasts.scales.weight[forecasts.question[is_chance]]
+    played = Played(forecasts.breaks[is_chance, 0], forecasts.answer[is_chance], weight)
+    earned[is_chance] = chances.points(*played)
+    expected[is_chance], variance[is_chance] = chances.expected(played.chance, weight)
+    on_chances = advise_each(played, forecasts.player[is_chance], count) if len(weight) else []
+
     ranked_player = forecasts.player[forecasts.ranked]
     answered = np.bincount(ranked_player, minlength=count)
     totals = np.bincount(ranked_player, earned[forecasts.ranked], count).astype(float)
@@ -208,4 +230,4 @@ def score_forecasts(forecasts: Forecasts) -> Results:
     rank[answered > 0] = scoring.ranks(totals[answered > 0])
     order = np.lexsort((rank, rank == 0))
     standings = Standings(order, rank[order], answered[order], totals[order])
-    return Results(forecasts, earned, assessment.expected, assessment.variance, standings, advice)
+    return Results(forecasts, earned, expected, variance, standings, advice, on_chances)

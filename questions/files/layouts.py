@@ -8,7 +8,10 @@ from questions.question import BREAK_NAMES
 
 LEVELS = tuple(f"{int(name[1:]) / 100:g}" for name in BREAK_NAMES)
 SETTINGS = ("answer", "low", "high", "step", "weight")
-_EXTRAS = ("question", *SETTINGS[1:], "scale", "player_id", "ranked", "rule", "points")
+_EXTRAS = (
+    *("question", *SETTINGS[1:], "scale", "player_id", "ranked", "rule", "points"),
+    *("kind", "probability"),
+)
 _AS_LEVELS = {
     prefix + level: level for level in LEVELS for prefix in ("", "q", "p", "X", "quantile")
 }
@@ -58,6 +61,8 @@ PIVOTED = Layout(
     described={"player": "model"},
 )
 """A long table spread out to one column for each level."""
+CHANCES = replace(PIVOTED, required=("player", "probability"), synonyms=_FIELD_NAMES, described={})
+"""A table of yes/no questions alone."""
 
 LONG = (SCORINGUTILS, HUBVERSE)
 
@@ -65,7 +70,7 @@ LONG = (SCORINGUTILS, HUBVERSE)
 def layouts(with_truth: bool) -> list[Layout]:
     """With a file of answers, a table needs no column of them."""
     unanswered = replace(WIDE, required=WIDE.required[:-1], optional=("answer", *_EXTRAS))
-    return [unanswered if with_truth else WIDE, *LONG, PIVOTED]
+    return [unanswered if with_truth else WIDE, *LONG, PIVOTED, CHANCES]
 
 
 def value_columns(layout: Layout) -> tuple[str, ...]:
@@ -82,6 +87,8 @@ def question_columns(table: Table) -> list[str]:
     if not {"question_id", "low"} & table.places.keys():
         # scoringutils' own `scale` tells a transformed copy of a forecast from the original.
         names += ["scale", "step"]
+    if table.layout is CHANCES:
+        names = [name for name in names if name not in BREAK_NAMES]
     if table.layout is PIVOTED:
         names = [name for name in names if not _LEVEL_TITLE.fullmatch(name)]
     names = [name for name in names if name in table.places and name not in player_columns(table)]

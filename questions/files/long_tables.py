@@ -1,7 +1,7 @@
 """Tables with one row for each quantile, as hubverse and scoringutils write them."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import compress
 
 import numpy as np
@@ -13,6 +13,7 @@ from questions.files.reader import TOTALS, Batch, Table
 from questions.files.sheets import RowError
 from questions.formatting import one_of
 from questions.i18n import _, format_count, ngettext, sentences
+from questions.question import Kind
 from questions.refusal import Refusal
 from questions.scoring import Ints
 
@@ -24,11 +25,33 @@ def is_quantile(output_type: str) -> bool:
     return keyword(output_type) not in _OTHER_OUTPUT_TYPES
 
 
+def _with_chances_at_each_level(batch: Batch, level: str) -> Batch:
+    """A yes/no forecast is one row with no level, and is held as the same value at all six."""
+    if not any(batch.columns.get("probability", ())) and not any(batch.columns.get("kind", ())):
+        return batch
+    blank = ("",) * len(batch.lines)
+    cells = (batch.columns.get(name, blank) for name in (level, "probability", "kind"))
+    lone = [_is_chance(*row) for row in zip(*cells, strict=True)]
+    if not any(lone):
+        return batch
+    rest, ours = batch.only([not each for each in lone]), batch.only(lone)
+    added = {name: cells * len(LEVELS) for name, cells in ours.columns.items()}
+    added[level] = tuple(each for each in LEVELS for _line in ours.lines)
+    columns = {name: rest.columns[name] + cells for name, cells in added.items()}
+    return Batch(rest.lines + ours.lines * len(LEVELS), columns, batch.errors)
+
+
+@lru_cache
+def _is_chance(level: str, probability: str, kind: str) -> bool:
+    return is_blank(level) and not (is_blank(probability) and keyword(kind) != Kind.YES_NO)
+
+
 def quantile_batches(table: Table) -> Iterator[Batch]:
     """The table's rows, less those of means, samples and the like, and those with no level."""
     has_level, wanted_type = cache(lambda cell: not is_blank(cell)), cache(is_quantile)
     left_out = 0
     for batch in table.batches():
+        batch = _with_chances_at_each_level(batch, table.layout.required[0])
         keep = list(map(has_level, batch.columns[table.layout.required[0]]))
         types = batch.columns.get("output_type") or ("",) * len(keep)
         for row in (row for row, kept in enumerate(keep) if not kept):

@@ -10,6 +10,7 @@ from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from questions.files.cells import is_total, keyword, parse_is_log, plain_text
+from questions.files.kind_cells import parse_kind, parse_outcome_cell
 from questions.files.number_cells import NumberReader
 from questions.files.reader import TOTALS, Layout, NoHeader, Table, find_table, read_table
 from questions.files.sheets import Limits, RowError, text_sheets
@@ -20,11 +21,13 @@ from questions.parsing.commands.fields import parse_fields
 from questions.parsing.commands.loose_ask import understand
 from questions.parsing.times.dates import DAY_AND_MONTH, MONTHS, day_comes_first
 from questions.parsing.times.durations import find_months
-from questions.question import MAX_UNIT, Draft, ScoringSpec
+from questions.question import MAX_UNIT, Draft, Kind, ScoringSpec
 from questions.queued import Months, QueuedQuestion
 from questions.refusal import Refusal
 
 Row = TypeVar("Row")
+_Asked = tuple[ScoringSpec, str, float | None]
+"""A question's spec, unit and answer."""
 
 MAX_PACK_BYTES = 2_000_000
 MAX_PACK_ROWS = 1_000
@@ -34,7 +37,7 @@ NUMBERS = ("low", "high", "step", "weight", "answer")
 TIMES = ("opens", "closes", "resolves")
 LAYOUT = Layout(
     required=("question", "low", "high"),
-    optional=("unit", "scale", "step", "weight", "answer", "source", *TIMES),
+    optional=("unit", "scale", "step", "weight", "answer", "source", "kind", *TIMES),
     synonyms={
         **dict.fromkeys(("questions", "question text"), "question"),
         **dict.fromkeys(("min", "minimum", "lower", "range low"), "low"),
@@ -46,6 +49,10 @@ LAYOUT = Layout(
     },
     short_rows=True,
 )
+_WITHOUT_RANGES = replace(
+    LAYOUT, required=("question", "kind"), optional=("low", "high", *LAYOUT.optional)
+)
+_LAYOUTS = (LAYOUT, _WITHOUT_RANGES)
 
 _ASK = re.compile(r"^\s*/ask(?:@\w+)?\s", re.IGNORECASE)
 # What a date looks like once a spreadsheet has lost its format: days since 1899, 2009 to 2091.
@@ -88,7 +95,7 @@ def read_pack(
     `decimal` and `day_first` apply where the file itself does not show them.
     """
     try:
-        return _from_table(read_table(data, [LAYOUT], LIMITS), now, zone, decimal, day_first)
+        return _from_table(read_table(data, _LAYOUTS, LIMITS), now, zone, decimal, day_first)
     except Refusal as refusal:
         return Pack(errors=[RowError(0, refusal.reason)])
 
@@ -99,7 +106,7 @@ def read_pasted(text: str, *, now: datetime, zone: ZoneInfo, decimal: str = "") 
     try:
         LIMITS.check_size(len(text))
         try:
-            return _from_table(find_table(sheets, [LAYOUT], LIMITS), now, zone, decimal, None)
+            return _from_table(find_table(sheets, _LAYOUTS, LIMITS), now, zone, decimal, None)
         except NoHeader:
             return _from_lines(text, now, zone, decimal)
     except Refusal as refusal:
@@ -215,7 +222,15 @@ def _draft(
         raise Refusal("The question has no text.")
     if is_total(words["question"]):
         raise Refusal(TOTALS)
-    unit = words.get("unit") or unit_in_range(row["low"] + row["high"])
+    read = _yes_no if parse_kind(row.get("kind", "")) is Kind.YES_NO else _with_range
+    spec, unit, answer = read({"low": "", "high": "", **row}, numbers)
+    times = {name: spelled_out(name, words[name], day_first) for name in TIMES if words.get(name)}
+    source = words.get("source", "")
+    return Draft(words["question"], spec, unit, answer, source, *parse_times(times, now, zone))
+
+
+def _with_range(row: dict[str, str], numbers: NumberReader) -> _Asked:
+    unit = plain_text(row.get("unit", "")) or unit_in_range(row["low"] + row["high"])
     if keyword(row.get("step", "")) == "none":
         row = {**row, "step": ""}
     low, high, step, weight, answer = (
@@ -226,9 +241,17 @@ def _draft(
         raise Refusal("{column} has no value. Give the range of likely answers.", column=missing)
     log = parse_is_log(row.get("scale", ""))
     spec = ScoringSpec(low, high, log, step or 0.0, 1.0 if weight is None else weight)
-    times = {name: spelled_out(name, words[name], day_first) for name in TIMES if words.get(name)}
-    source = words.get("source", "")
-    return Draft(words["question"], spec, unit, answer, source, *parse_times(times, now, zone))
+    return spec, unit, answer
+
+
+def _yes_no(row: dict[str, str], numbers: NumberReader) -> _Asked:
+    for name in ("low", "high", "unit", "step"):
+        # A spreadsheet's author may well give yes and no the range 0 to 1.
+        if keyword(row.get(name, "")) not in ("", "0", "1"):
+            raise Refusal("A yes/no question has no “{name}”. Leave it out.", name=name)
+    weight = numbers.read("weight", row.get("weight", ""))
+    spec = ScoringSpec.yes_no(1.0 if weight is None else weight)
+    return spec, "", parse_outcome_cell(row.get("answer", ""))
 
 
 def spelled_out(column: str, cell: str, day_first: bool | None) -> str:

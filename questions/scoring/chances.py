@@ -26,3 +26,13 @@ def points(chance: ArrayLike, outcome: ArrayLike, weight: ArrayLike = 1) -> Floa
     [64.0, -96.0, 0.0]
     """
     return np.asarray(100 * (1 - 4 * np.subtract(chance, outcome) ** 2) * weight, float)
+
+
+def expected(chance: Floats, weight: ArrayLike = 1) -> tuple[Floats, Floats]:
+    """The mean and variance of the points, if the chance is right.
+
+    >>> np.round(expected(np.array(0.7)), 9).tolist()
+    [16.0, 5376.0]
+    """
+    doubt = chance * (1 - chance)
+    return 100 * (1 - 4 * doubt) * weight, doubt * (400 * (2 * chance - 1) * weight) ** 2

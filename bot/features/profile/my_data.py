@@ -40,7 +40,8 @@ def _rows(db: Session, player: Player) -> Iterator[ExportRow]:
     def row(key: str, text: str, spec: ScoringSpec, given: Breaks, *rest: object) -> ExportRow:
         answer, *score = rest
         about = (spec.low, spec.high, "log" if spec.log else "linear", spec.step, spec.weight)
-        return ExportRow._make((key, text, player.shown, *given, answer, *about, "me", *score))
+        cells = (key, text, player.shown, *given, answer, *about, "me", *score, spec.kind)
+        return ExportRow._make(cells)
 
     namesakes: dict[str, dict[int, int]] = {}
     played = own_forecasts.in_groups(db, player.id)

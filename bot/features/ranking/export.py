@@ -75,7 +75,7 @@ def _rows(db: Session, group: Group, season: Season) -> Iterator[ExportRow]:
         spec = (question.low, question.high, scale, question.step, question.weight)
         for player_id, name, ranked, points, *breaks in forecasts:
             earned = None if points is None else points / POINT
-            score = (key(player_id), ranked, season.rule, earned)
+            score = (key(player_id), ranked, season.rule, earned, question.kind)
             yield ExportRow._make((*asked, name or former, *breaks, question.answer, *spec, *score))
 
 

@@ -1,0 +1,94 @@
+"""The cells of a forecast table that each kind of question fills in its own way."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from questions.files.cells import is_blank, keyword, parse_flag
+from questions.files.layouts import LONG, SETTINGS, value_columns
+from questions.files.number_cells import NumberReader
+from questions.files.reader import Batch, Layout
+from questions.files.sheets import RowError
+from questions.formatting import quoted
+from questions.i18n import _
+from questions.question import Kind
+from questions.refusal import Refusal
+from questions.scoring import Floats, Ints
+
+Values = dict[str, Floats]
+"""`breaks`, and each of SETTINGS. A blank is NaN."""
+
+_SPELLINGS = dict.fromkeys(("yesno", "yes-no", "yes_no", "y/n", "binary"), Kind.YES_NO)
+
+
+def parse_kind(cell: str, blank: Kind = Kind.NUMBER) -> Kind:
+    word = keyword(cell).replace(" ", "")
+    try:
+        return blank if is_blank(cell) else Kind(_SPELLINGS.get(word, word))
+    except ValueError:
+        shown = {"typed": quoted(cell), "kinds": ", ".join(Kind)}
+        raise Refusal("There is no kind {typed}. The kinds: {kinds}.", **shown) from None
+
+
+def parse_outcome_cell(cell: str) -> float | None:
+    if is_blank(cell):
+        return None
+    if (happened := parse_flag(cell)) is None:
+        raise Refusal("answer is {typed}; write yes or no.", typed=quoted(cell))
+    return float(happened)
+
+
+def read_values(
+    numbers: NumberReader, layout: Layout, batch: Batch, codes: Ints, kinds: list[Kind]
+) -> Values:
+    """`codes` has each row's place in `kinds`, or -1 if its kind could not be read."""
+    if len(kinds) == 1 and not codes.any():
+        return _READERS[kinds[0]](numbers, layout, batch)
+    width = len(value_columns(layout))
+    values = {name: np.full(len(codes), np.nan) for name in SETTINGS}
+    values["breaks"] = np.full((len(codes), width), np.nan)
+    for code, kind in enumerate(kinds):
+        if (rows := codes == code).any():
+            for name, read in _READERS[kind](numbers, layout, batch.only(rows.tolist())).items():
+                values[name][rows] = read
+    return values
+
+
+def _numbers(numbers: NumberReader, layout: Layout, batch: Batch) -> Values:
+    names, required = value_columns(layout), layout not in LONG
+    if names[0] not in batch.columns:
+        why = _("Only a yes/no question can do without the columns p01 to p99.")
+        batch.errors.extend(RowError(line, why) for line in batch.lines)
+    elif any(given := batch.columns.get("probability", ())):
+        why = _("It has a probability, so its kind must be yes/no.")
+        lines = (line for line, cell in zip(batch.lines, given, strict=True) if not is_blank(cell))
+        batch.errors.extend(RowError(line, why) for line in lines)
+    breaks = np.stack([numbers.column(name, batch, required) for name in names], 1)
+    return {"breaks": breaks, **{name: numbers.column(name, batch) for name in SETTINGS}}
+
+
+def _yes_no(numbers: NumberReader, layout: Layout, batch: Batch) -> Values:
+    count = len(batch.lines)
+    chance = numbers.column("probability", batch)
+    cells = batch.columns.get("probability", ())
+    if "%" in "".join(cells):
+        chance = np.where(["%" in cell for cell in cells], (chance / 100).round(12), chance)
+    why = _("probability must be from 0 to 1, or have a % sign: 0.7 or 70%.")
+    faulty = np.flatnonzero(~((chance >= 0) & (chance <= 1)))
+    batch.errors.extend(RowError(batch.lines[row], why) for row in faulty)
+    answers = batch.columns.get("answer", ("",) * count)
+    return {
+        "breaks": chance[:, np.newaxis].repeat(len(value_columns(layout)), axis=1),
+        "answer": np.array(batch.parse_each(answers, cache(parse_outcome_cell), None), float),
+        "low": np.zeros(count),
+        "high": np.ones(count),
+        "step": np.zeros(count),
+        "weight": numbers.column("weight", batch),
+    }
+
+
+_READERS: dict[Kind, Callable[[NumberReader, Layout, Batch], Values]] = {
+    Kind.NUMBER: _numbers,
+    Kind.YES_NO: _yes_no,
+}
