@@ -1,5 +1,6 @@
 """Set TEST_POSTGRES_URL to run the storage and chat tests on that server instead of SQLite."""
 
+import gc
 import logging
 import os
 import shutil
@@ -8,19 +9,44 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 
 import pytest
+from sqlalchemy import create_engine, event
 
 from bot.clock import Clock
 from bot.demo.standin import Telegram
 from bot.demo.standin.feeds import FeedServer
 from bot.telegram.client import Api
 from questions.i18n import DEFAULT_LANGUAGE, ENGLISH, load_language
-from storage.engine.database import connect, parse_url
+from storage.engine.database import connect, is_sqlite, parse_url
 from storage.migrations import migrate
 from tests.support import pseudo_locale, signatures, tdlib
 from tests.support.harness import Game
 
 POSTGRES = os.environ.get("TEST_POSTGRES_URL")
 MONDAY_MORNING = datetime(2027, 1, 4, 9, tzinfo=UTC)
+
+
+def pytest_collection_finish():
+    # Otherwise the collector walks every imported module again and again.
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_sqlite():
+    """Each test has a new engine, which would spend half its time compiling SQL and syncing."""
+    first = create_engine("sqlite://", query_cache_size=5000)
+    first.connect().close()
+
+    def create(url, **options):
+        engine = create_engine(url, **options)
+        if is_sqlite(engine):
+            engine.dialect, engine._compiled_cache = first.dialect, first._compiled_cache
+            event.listen(engine, "checkout", lambda db, *_: db.execute("PRAGMA synchronous=OFF"))
+        return engine
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("storage.engine.database.create_engine", create)
+        yield
 
 
 @contextmanager
