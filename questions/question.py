@@ -14,6 +14,7 @@ DEFAULT_OPEN_FOR = timedelta(days=1)
 MAX_TEXT = 500
 MAX_UNIT = 40
 MAX_SOURCE = 300
+MAX_REASON = 500
 MAX_WEIGHT = 100
 MAX_MAGNITUDE = 1e100
 # Below this share of its ends, a range or step is lost in floating-point rounding.

@@ -30,6 +30,8 @@ class ExportRow(NamedTuple):
     ranked: bool
     rule: str
     points: float | None
+    team: str | None = None
+    reason: str | None = None
     kind: str = Kind.NUMBER
 
 
@@ -50,6 +52,7 @@ def forecast_lines(rows: Iterable[ExportRow], long: bool = False) -> Iterator[by
         cells += [row.scale, number_cell(row.step or None), number_cell(row.weight)]
         cells += [_id_cell(row.player_id), "true" if row.ranked else "false", row.rule]
         cells.append("" if row.points is None else f"{row.points:z.6f}")
+        cells += [text_cell(each) if each else "" for each in (row.team, row.reason)]
         cells += [row.kind, ""]
         given: Iterable[tuple[str, ...]] = (
             zip(LEVELS, breaks, strict=True) if long else [(*breaks,)]

@@ -49,11 +49,15 @@ def save(
     breaks: Breaks,
     order: EventOrder,
     message: tuple[int, int] | None = None,
+    *,
+    best_guess: float | None = None,
+    reason: str = "",
 ) -> None:
     """Keep a revision. One dated before the cut-off counts, however late it arrives."""
     check_in_time(question, order)
     columns: dict[str, Any] = dict(zip(BREAK_NAMES, breaks, strict=True)) | order._asdict()
     forecast = Forecast(question_id=question.id, member_id=member.id, **columns)
+    forecast.best_guess, forecast.reason = best_guess, reason or None
     if message:
         forecast.chat_id, forecast.message_id = message
     db.add(forecast)

@@ -40,7 +40,7 @@ BLANKED = (
 def erase(db: Session, player_id: int, now: datetime) -> None:
     """Loaded rows of theirs are detached."""
     theirs = update(table(Forecast)).where(belongs_to(table(Forecast), player_id))
-    db.execute(theirs.values(chat_id=None, message_id=None))
+    db.execute(theirs.values(chat_id=None, message_id=None, reason=None))
     memberships = select(Group, Member).join(Member).filter_by(player_id=player_id)
     for group, member in db.execute(memberships).all():
         returning.unlink(db, group, member, now)

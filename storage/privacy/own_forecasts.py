@@ -25,6 +25,7 @@ class OwnForecast(NamedTuple):
     answer: float | None
     ranked: bool
     points: float | None
+    reason: str | None
 
 
 def in_groups(db: Session, player_id: int) -> Iterator[OwnForecast]:
@@ -32,7 +33,7 @@ def in_groups(db: Session, player_id: int) -> Iterator[OwnForecast]:
     scored = and_(_score.c.question_id == Question.id, _score.c.member_id == _forecast.c.member_id)
     query = (
         select(Group, Question, col(Season.rule), *_score.c["ranked", "points"])
-        .add_columns(*_forecast.c[BREAK_NAMES])
+        .add_columns(_forecast.c.reason, *_forecast.c[BREAK_NAMES])
         .join_from(_forecast, Question)
         .join(Season, col(Season.id) == Question.season_id)
         .join(Group, col(Group.id) == Question.group_id)
@@ -42,7 +43,8 @@ def in_groups(db: Session, player_id: int) -> Iterator[OwnForecast]:
         .order_by(col(Question.id), _forecast.c.sent_at, _forecast.c.update_id)
     )
     latest = {row[1].id: row for row in db.execute(query)}
-    for group, question, rule, ranked, points, *breaks in latest.values():
+    for group, question, rule, ranked, points, reason, *breaks in latest.values():
         answer = question.answer if question.state == State.RESOLVED else None
         earned = None if points is None else points / POINT
-        yield OwnForecast(group, question, rule, tuple(breaks), answer, ranked is not False, earned)
+        score = ranked is not False, earned
+        yield OwnForecast(group, question, rule, tuple(breaks), answer, *score, reason)

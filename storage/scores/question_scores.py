@@ -17,7 +17,7 @@ from storage.engine.dialects import numbers
 from storage.game import forecasts, seasons
 from storage.groups.members import belongs_to, told_apart
 from storage.scores.standings import SHOWN_NAME, among_equals, with_names
-from storage.tables import POINT, Member, Player, QuestionScore, Status
+from storage.tables import POINT, Member, Player, QuestionScore, Status, Team
 from storage.tables.columns import table
 from storage.tables.game import Forecast, Question, Season, State
 
@@ -128,13 +128,15 @@ def belies_step(db: Session, question: Question, answer: float) -> bool:
 
 
 def in_season(db: Session, season: Season) -> Iterator[tuple[Question, list[Sequence[Any]]]]:
-    """Each closed question in order, with rows of key, name, ranked, points and breaks.
+    """Each closed question in order, with rows of key, name, ranked, points, team, reason, breaks.
 
     The key is the player's id, or a deleted one's member id, which no earlier export leads to.
     """
     key = func.coalesce(_player.c.id, _score.c.member_id)
     query = select(Question).filter_by(season_id=season.id).order_by(col(Question.number))
     query = query.where(col(Question.state).in_([State.CLOSED, State.RESOLVED]))
-    rows = _with_forecasts(key, SHOWN_NAME, *_score.c["ranked", "points"], *_BREAKS)
+    team = select(col(Team.name)).where(col(Team.id) == _score.c.team_id).scalar_subquery()
+    score = _score.c["ranked", "points"]
+    rows = _with_forecasts(key, SHOWN_NAME, *score, team, _forecast.c.reason, *_BREAKS)
     for question in db.scalars(query).all():
         yield question, list(db.execute(_best_first(rows, question)))

@@ -139,6 +139,10 @@ class Forecast(SQLModel, table=True):
     # The message it was typed in, so that an edit of that message finds its question.
     chat_id: int | None = big(default=None)
     message_id: int | None = big(default=None)
+    # Only a short forecast has one. Its low and high guesses are p20 and p80.
+    best_guess: float | None = None
+    # The player's own words, sealed with the numbers.
+    reason: str | None = None
 
     @property
     def breaks(self) -> Breaks:

@@ -41,6 +41,8 @@ class PracticeItem(SpecColumns, table=True):
     source: str
     answer: float
     breaks: list[float] | None = json(optional=True)
+    # Only a short forecast has one.
+    best_guess: float | None = None
     revision: int = 0
     locked_at: datetime | None = None
     # Until the player is told the answer, an item is in no record, which would give it away.
@@ -73,6 +75,9 @@ class DraftForecast(SQLModel, table=True):
     slot: int
     # The saved revision that it started from. A later one makes the draft obsolete.
     revision: int = big()
+    # A lone number that waits for its "give or take". Meanwhile no slot is being asked for.
+    best_guess: float | None = None
+    reason: str | None = None
 
 
 class MessageLink(SQLModel, table=True):

@@ -40,16 +40,17 @@ def _rows(db: Session, player: Player) -> Iterator[ExportRow]:
     def row(key: str, text: str, spec: ScoringSpec, given: Breaks, *rest: object) -> ExportRow:
         answer, *score = rest
         about = (spec.low, spec.high, "log" if spec.log else "linear", spec.step, spec.weight)
-        cells = (key, text, player.shown, *given, answer, *about, "me", *score, spec.kind)
-        return ExportRow._make(cells)
+        cells = (key, text, player.shown, *given, answer, *about, "me", *score)
+        return ExportRow._make((*cells, None, None, spec.kind))
 
     namesakes: dict[str, dict[int, int]] = {}
     played = own_forecasts.in_groups(db, player.id)
-    for group, question, rule, breaks, answer, ranked, earned in played:
+    for group, question, rule, breaks, answer, ranked, earned, reason in played:
         seen = namesakes.setdefault(group.title.casefold(), {})
         nth = seen.setdefault(group.id, len(seen) + 1)
         key = f"{group.title}{f' ({nth})' if nth > 1 else ''} #{question.number}"
-        yield row(key, question.text, question.spec, breaks, answer, ranked, rule, earned)
+        given = row(key, question.text, question.spec, breaks, answer, ranked, rule, earned)
+        yield given._replace(reason=reason)
     practised = practice.forecasts_of(db, player.id)
     for nth, (text, spec, breaks, answer, rule) in enumerate(practised, 1):
         earned = None if answer is None else float(points(rule, [breaks], answer, spec)[0])

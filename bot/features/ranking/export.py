@@ -73,9 +73,9 @@ def _rows(db: Session, group: Group, season: Season) -> Iterator[ExportRow]:
     for question, forecasts in question_scores.in_season(db, season):
         asked, scale = (str(question.number), question.text), "log" if question.log else "linear"
         spec = (question.low, question.high, scale, question.step, question.weight)
-        for player_id, name, ranked, points, *breaks in forecasts:
+        for player_id, name, ranked, points, team, reason, *breaks in forecasts:
             earned = None if points is None else points / POINT
-            score = (key(player_id), ranked, season.rule, earned, question.kind)
+            score = (key(player_id), ranked, season.rule, earned, team, reason, question.kind)
             yield ExportRow._make((*asked, name or former, *breaks, question.answer, *spec, *score))
 
 

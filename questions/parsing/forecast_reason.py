@@ -1,0 +1,58 @@
+"""The words after a forecast of any kind, which are the player's reason for it."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from questions.parsing.english import BECAUSE, SINCE
+from questions.parsing.numbers.percentile_labels import labelled
+
+_MAX_CUTS = 12
+_CONJUNCTION = re.compile(rf"(?<![^\W\d])(?:{BECAUSE}|{SINCE})\b", re.I)
+_PAUSE = re.compile(r"(?:\n\s*|(?<= )-{1,3}(?![\d$€£.]) *|-{1,3} +|[–—] *)")
+_STARTS_AS_NUMBER = re.compile(r"[-−+±~$€£.\s]*\d")
+_TWO_WORDS = re.compile(r"[^\W\d] [^\W\d]")
+_OPENING = re.compile(rf"^(?:[\s–—]|-(?!\d))*(?:(?:{BECAUSE})\b(?! of\b)[\s:,]*)?", re.I)
+
+
+class Reasoned(NamedTuple):
+    forecast: str
+    reason: str
+
+
+def split_reason(text: str, is_forecast: Callable[[str], bool] = lambda _text: False) -> Reasoned:
+    """A reason follows "because" or "since", a dash or a new line.
+
+    The last two also stand inside forecasts, so the longest start that `is_forecast` is kept whole.
+    If there is none, the reason starts at the first of them that leads from a number to a word.
+
+    >>> split_reason("80-95, because 3 people are away")
+    Reasoned(forecast='80-95', reason='3 people are away')
+    """
+    conjunction = _CONJUNCTION.search(text)
+    cut = conjunction.start() if conjunction else len(text)
+    pauses = [each for each in _PAUSE.finditer(text, 0, cut) if text[each.end() : cut].strip()]
+    if pauses and not is_forecast(_trimmed(text[:cut])):
+        cuts = [each.start() for each in pauses[:_MAX_CUTS] if _may_start_reason(each)]
+        whole = (at for at in reversed(cuts) if is_forecast(_trimmed(text[:at])))
+        wordy = (at for at in cuts if not _STARTS_AS_NUMBER.match(text[at:].lstrip("-–—")))
+        cut = next(whole, cut if labelled(text[:cut]) else next(wordy, cut))
+    if cut == len(text):
+        return Reasoned(text, "")
+    reason = _OPENING.sub("", " ".join(text[cut:].split()))
+    is_bracketed = text[:cut].endswith("(")
+    return Reasoned(_trimmed(text[:cut]), reason.removesuffix(")") if is_bracketed else reason)
+
+
+def _may_start_reason(pause: re.Match[str]) -> bool:
+    """A number after it is more of the forecast, after a like pause or with few words to follow."""
+    before, after = pause.string[: pause.start()], pause.string[pause.end() :]
+    if not re.search(r"(?<![#＃№\d])\d", before):
+        return False
+    if not _STARTS_AS_NUMBER.match(after):
+        return True
+    return pause[0] not in before and _TWO_WORDS.search(after.partition("\n")[0]) is not None
+
+
+def _trimmed(forecast: str) -> str:
+    return forecast.rstrip(" \n\t,;:.…(-–—")
