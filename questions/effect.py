@@ -1,11 +1,12 @@
 """What a piece of evidence really did, once the answer is known."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from questions.kinds import kind_of
-from questions.question import ScoringSpec
+from questions.question import Breaks, ScoringSpec
 from questions.scoring import Floats, Rule
 
 
@@ -18,10 +19,17 @@ class Effect:
     mean_gain: float
 
 
-def effect(before: Floats, after: Floats, answer: float, spec: ScoringSpec, rule: Rule) -> Effect:
+def effect(
+    before: Floats,
+    after: Floats,
+    answer: float,
+    spec: ScoringSpec,
+    rule: Rule,
+    pool: Callable[[Floats], Breaks],
+) -> Effect:
     """Compare the same players' forecasts, row for row."""
-    pool, points = kind_of(spec).pool, kind_of(spec).points
-    crowds = np.array([pool(before, spec), pool(after, spec)])
+    points = kind_of(spec).points
+    crowds = np.array([pool(before), pool(after)])
     gains = points(rule, after, answer, spec) - points(rule, before, answer, spec)
     return Effect(
         len(before),

@@ -11,8 +11,9 @@ from rich.cells import cell_len, set_cell_size
 
 from bot.cli.output import counted
 from questions.files.cells import text_cell
-from questions.files.forecasts import Forecasts, Results
+from questions.files.forecasts import Forecasts, Results, score_crowds
 from questions.notation import Notation
+from questions.question import BREAK_NAMES
 from questions.scoring import Advice, Ints, tenths
 
 WIDEST_TEXT = 40
@@ -181,6 +182,8 @@ def as_json(results: Results) -> Iterator[bytes]:
     yield from _json_items(_forecast_slices(results))
     yield b'],"players":['
     yield from _json_items(_player_slices(results))
+    yield b'],"crowd":['
+    yield from _json_items(_crowd_slices(results.forecasts))
     yield b"]}\n"
 
 
@@ -221,6 +224,16 @@ def _player_slices(results: Results) -> Iterator[Columns]:
         }
 
 
+def _crowd_slices(forecasts: Forecasts) -> Iterator[Columns]:
+    crowds, ids = score_crowds(forecasts), np.array(forecasts.question_ids, object)
+    for rows in slices(len(crowds.question)):
+        yield {
+            "question_id": ids[crowds.question[rows]].tolist(),
+            **dict(zip(BREAK_NAMES, crowds.breaks[rows].T.tolist(), strict=True)),
+            "points": crowds.points[rows].tolist(),
+        }
+
+
 def slices(count: int) -> Iterator[slice]:
     """At least one, so that a table with nothing to score still gets its header."""
     return (slice(start, start + SLICE) for start in range(0, count or 1, SLICE))
@@ -233,7 +246,7 @@ def _who(results: Results) -> dict[str, NDArray[Any]]:
 
 def _json_items(slices: Iterable[Columns]) -> Iterator[bytes]:
     for index, columns in enumerate(slices):
-        items: list[dict[str, Any]] = [{} for _ in columns["player"]]
+        items: list[dict[str, Any]] = [{} for _ in columns["points"]]
         for name, values in columns.items():
             for item, value in zip(items, values, strict=True):
                 item[name] = value

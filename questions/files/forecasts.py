@@ -203,6 +203,25 @@ class Results(NamedTuple):
     """By player, or empty if there are no yes/no rows."""
 
 
+class Crowds(NamedTuple):
+    """The pool of the ranked forecasts, for each question that has a range and some of those."""
+
+    question: Ints
+    breaks: Floats
+    points: Floats
+
+
+def score_crowds(forecasts: Forecasts) -> Crowds:
+    rows = np.flatnonzero(forecasts.ranked & (forecasts.kinds != Kind.YES_NO)[forecasts.question])
+    question = forecasts.question[rows]
+    pooled = np.flatnonzero(np.bincount(question))
+    breaks = scoring.crowds(forecasts.breaks[rows], question, forecasts.scales)[pooled]
+    answer = np.empty(len(forecasts.question_ids))
+    answer[question] = forecasts.answer[rows]
+    earned = scoring.points(forecasts.rule, breaks, answer[pooled], forecasts.scales[pooled])
+    return Crowds(pooled, breaks, earned)
+
+
 def score_forecasts(forecasts: Forecasts) -> Results:
     count, is_chance = len(forecasts.names), (forecasts.kinds == Kind.YES_NO)[forecasts.question]
     earned, expected, variance = np.empty((3, len(is_chance)))

@@ -100,7 +100,7 @@ def effects(db: Session, question: Question) -> list[tuple[Clue, Effect | None]]
         if kept.any():
             same = np.searchsorted(after.member_ids, before.member_ids)[kept]
             pair = before.breaks[kept], after.breaks[same]
-            found[index] = effect(*pair, question.answer, question.spec, rule)
+            found[index] = effect(*pair, question.answer, question.spec, rule, question.pool)
     return list(zip(clues, found, strict=True))
 
 

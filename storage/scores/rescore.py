@@ -97,7 +97,7 @@ def _derive(
     unranked = _unranked_on(db, question) if counted.ids else set()
     ranked = [member_id not in unranked for member_id in counted.member_ids]
     if pool:
-        pooled = kind.pool(counted.breaks[ranked], question.spec) if any(ranked) else None
+        pooled = question.pool(counted.breaks[ranked]) if any(ranked) else None
         question.crowd = None if pooled is None else [float(value) for value in pooled]
 
     question.crowd_points = None

@@ -4,12 +4,14 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-from sqlalchemy import Index, String, UniqueConstraint
+from sqlalchemy import Index, String, UniqueConstraint, false
 from sqlmodel import Field, SQLModel
 
 from questions.feeds import Plan
 from questions.i18n import Text, _
+from questions.kinds import kind_of
 from questions.question import Breaks, Kind, ScoringSpec
+from questions.scoring import Floats, crowd
 from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial, typed_json
 
 
@@ -103,6 +105,17 @@ class Question(SpecColumns, table=True):
     score_count: int = 0
     crowd: list[float] | None = json(optional=True)
     crowd_points: float | None = None
+    # It closed under a release whose crowd was the plain median, and a mend keeps to that.
+    pools_by_median: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+    # A question and its second round name each other.
+    first_round_id: int | None = big(default=None)
+    second_round_id: int | None = big(default=None)
+
+    def pool(self, breaks: Floats) -> Breaks:
+        """One or more of its forecasts as one: the crowd's, or a team's."""
+        if self.pools_by_median:
+            return crowd(breaks, self.spec, median=True)
+        return kind_of(self.spec).pool(breaks, self.spec)
 
     @property
     def feed_note(self) -> Text | None:

@@ -24,7 +24,7 @@ def in_result(db: Session, group: Group, question: Question, limit: int) -> Html
         rank, team, mean = place.rank, place.team, signed(place.points)
         rows.append(html("{rank}. {team} <b>{mean}</b>", rank=rank, team=team.name, mean=mean))
         _ids, forecasts = question_scores.ranked_breaks(db, question, team.id)
-        if len(forecasts) and (pooled := kind_of(spec).pool(forecasts, spec)):
+        if len(forecasts) and (pooled := question.pool(forecasts)):
             earned = signed(float(kind_of(spec).points(rule, [pooled], question.answer, spec)[0]))
             shown = {"breaks": group.notation(question).rounded_breaks(pooled), "points": earned}
             rows.append(html("<i>Pooled, unranked: {breaks} ({points})</i>", **shown))

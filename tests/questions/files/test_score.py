@@ -30,6 +30,16 @@ def test_worked_values_with_advice_always_in_quadratic_points(rule, points):
     ]
 
 
+def test_json_has_the_crowd_of_each_questions_ranked_rows():
+    rows = [f"{ADA},true", "1,Bo,10,25,40,50,70,105,44,0,200,true", "1,Cy,1,2,3,4,5,6,44,0,200,no"]
+    unranked = ADA.replace("1,", "2,", 1) + ",false"
+    result = scored(table(unranked, *rows, header=f"{HEADER},ranked"), "--rule", "percentile")
+    breaks = {"p01": 15, "p20": 30, "p40": 41, "p60": 49, "p80": 65, "p99": 100}
+    loss = (0.29 + 2.8 + 1.2 + 2 + 4.2 + 0.56) / 200
+    points = pytest.approx(100 * (1 - loss / 0.4099))
+    assert result["crowd"] == [{"question_id": "1", **breaks, "points": points}]
+
+
 def test_the_example_scores_steps_and_logs_and_reports_what_has_no_answer():
     content = (EXAMPLES / "forecasts.csv").read_bytes()
     ada = [row["points"] for row in scored(content)["forecasts"] if row["player"] == "Ada"]

@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 
 from questions.question import ScoringSpec
-from questions.scoring import crowd, ranks, tenths, too_close_to_call
+from questions.scoring import Scales, crowd, crowds, ranks, tenths, too_close_to_call
 
 TERMS = ScoringSpec(0, 200)
 ANN, BO = (20, 35, 42, 48, 60, 95), (10, 25, 40, 50, 70, 105)
@@ -36,10 +36,52 @@ def test_two_who_agree_that_the_range_is_wrong_both_count():
 @pytest.mark.parametrize("spec", [TERMS, ScoringSpec(1, 200, log=True, step=1)])
 def test_the_crowd_is_in_order_whatever_the_order_of_entry(spec):
     rng = np.random.default_rng(1)
-    for players in rng.integers(1, 7, 100):
+    for players in rng.integers(1, 14, 100):
         entries = np.sort(rng.normal(50, 90, (players, 6)))
         pooled = crowd(entries, spec)
         assert list(pooled) == sorted(pooled) and pooled == crowd(entries[::-1], spec)
+
+
+def sure_of(centres):
+    return np.add.outer(centres, [-10, -4, -1, 1, 4, 10.0])
+
+
+def test_six_who_disagree_are_less_sure_than_their_median():
+    entries = sure_of([90, 94, 98, 102, 106, 110])
+    # They lie 6 from the median on average, so p80 is 100 + √(4² + (6 ln 2.5)²). p99 would be
+    # 125.5, which nobody gave.
+    assert crowd(entries, TERMS) == approx([80, 93.201, 98.329, 101.671, 106.799, 120], abs=0.001)
+    assert crowd(entries, ScoringSpec(0, 200, step=1)) == (80, 93, 98, 102, 107, 120)
+    assert crowd(entries, TERMS, median=True) == (90, 96, 99, 101, 104, 110)
+    logged = crowd(10 ** (entries / 50), ScoringSpec(1, 1e4, log=True))
+    assert 50 * np.log10(logged) == approx(crowd(entries, TERMS))
+
+
+@pytest.mark.parametrize("size", [2, 5, 6, 100_000])
+@pytest.mark.parametrize("forecast", [ANN, (0, 0, 0, 1, 4, 15), (0.1,) * 6, (1 / 3,) * 6])
+def test_those_who_all_agree_are_the_crowd(size, forecast):
+    assert crowd([forecast] * size, ScoringSpec(0.1, 200, log=True)) == forecast
+
+
+@pytest.mark.parametrize("wild", [[1e100] * 6, [0] * 6, [200] * 6, [-1e9, -1e8, 0, 0, 1e8, 1e9]])
+def test_wild_entries_are_left_out_of_a_large_crowd(wild):
+    honest = sure_of(np.arange(88, 115, 3))
+    assert crowd([*honest, wild], TERMS) == crowd([*honest, wild, wild], TERMS)
+    assert crowd([*honest, wild], TERMS) == crowd(honest, TERMS)
+
+
+def test_a_large_minority_is_heard_unless_it_is_far_off_the_range():
+    assert crowd(sure_of([30] * 7 + [150] * 3), TERMS)[-1] == 160
+    assert crowd(sure_of([30] * 7 + [1500] * 3), TERMS)[-1] == 40
+
+
+def test_many_questions_are_pooled_as_each_would_be_alone():
+    rng = np.random.default_rng(5)
+    specs = [TERMS, ScoringSpec(1, 200, log=True), ScoringSpec(0, 200, step=5)] * 20
+    question = rng.permutation(np.repeat(np.arange(60), rng.integers(1, 11, 60)))
+    breaks = np.sort(rng.standard_cauchy((len(question), 6)) * 20 + 90)
+    alone = [crowd(breaks[question == index], spec) for index, spec in enumerate(specs)]
+    assert crowds(breaks, question, Scales.of(specs)) == approx(np.array(alone))
 
 
 def test_ranks_tie_at_the_displayed_precision():

@@ -87,6 +87,7 @@ def test_nothing_is_ever_nan_or_infinite(spec):
     assert np.isfinite(results).all()
     assert results[-7:].sum(axis=0) == approx(1)
     assert np.abs(results[0] / spec.weight - 120).max() < 610.3
+    assert np.isfinite([crowd(many, spec) for many in breaks[:200].reshape(-1, 8, 6)]).all()
     for pair in breaks[:40].reshape(-1, 2, 6):
         pooled = crowd(pair, spec)
         assert np.isfinite(pooled).all() and sorted(pooled) == list(pooled)
