@@ -1,6 +1,7 @@
 """A recurring drop of questions, as in "weekdays 09:00, 2 questions, close after 8h"."""
 
 import calendar
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import count as counting
@@ -51,6 +52,8 @@ class Schedule:
     fortnightly: bool = False
     # Only the first to fourth of each of `days` in a month, or the LAST.
     week_of_month: int = 0
+    # The last day on which it may drop.
+    ends: date | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "days", tuple(sorted(set(self.days))))
@@ -96,6 +99,15 @@ class Schedule:
         days = (moment.astimezone(zone).date() + timedelta(days=n) for n in counting(-1))
         drops = (self.time_on(day, zone) for day in days if self._is_due(day))
         return next(drop for drop in drops if drop.timestamp() > moment.timestamp())
+
+    def drops_from(self, first: datetime, zone: ZoneInfo) -> Iterator[datetime]:
+        """That drop and each later one, to the end of the schedule."""
+        while not (self.ends and self.day_of(first, zone) > self.ends):
+            yield first
+            first = self.next_after(first, zone)
+
+    def has_ended(self, now: datetime, zone: ZoneInfo) -> bool:
+        return not any(self.drops_from(self.next_after(now, zone), zone))
 
     def day_of(self, drop: datetime, zone: ZoneInfo) -> date:
         """A 23:30 that the clocks skip drops after midnight, yet belongs to the day before."""

@@ -39,6 +39,9 @@ def check(
             number=number,
         )
     touches_answer = changes.answer is not None or changes.unit is not None
+    touches_answer |= changes.removes_answer
+    if changes.removes_answer and question.stored_answer is None:
+        raise Refusal("#{number} has no sealed answer.", number=number)
     if touches_answer and question.stored_answer != draft_for(question, member_id).answer:
         raise Refusal(
             "Only whoever sealed the answer of #{number} can change it or its unit.", number=number
@@ -55,3 +58,5 @@ def edit(
     if changes.answer is not None:
         question.stored_answer, question.stored_by = changes.answer, member_id
         question.salt = secrets.token_hex(16)
+    elif changes.removes_answer:
+        question.stored_answer = question.stored_by = question.salt = None

@@ -18,6 +18,9 @@ from storage.game import seasons
 from storage.tables import Question, Season, State
 
 _NUMBERED = re.compile(r"#?\s*(\d{1,9})(?:[:.]?\s+|\s*[|=]\s*|$)[|=]?(.*)", re.DOTALL)
+_NAMED_ANYWHERE = re.compile(
+    r"(?:\b(?:for|on|to|in) )?(?:\bq(?:uestion)? ?#?|#)(\d{1,9})\b[:,]?", re.IGNORECASE
+)
 _TO = re.compile(r"\||(?<!\S)to(?!\S)", re.IGNORECASE)
 # Under #1, "1 250" may be that question and 250, or 1250.
 _SPACED_THOUSANDS = re.compile(r"\d{1,3}\s\d{3}(?!\d)")
@@ -96,6 +99,18 @@ def _ask_which(ctx: Context, name: str, readings: list[Reading]) -> None:
     ctx.offer(ctx.with_group_title(text), [*options, CANCEL])
 
 
+def _offers_named(ctx: Context, args: str, fits: Fits) -> bool:
+    """Offer the question that is named out of place, as in "96 for #1". Returns whether it did."""
+    command, named = ctx.received and ctx.received.command, _NAMED_ANYWHERE.search(args)
+    if not (command and named) or args.startswith("#"):
+        return False
+    question = lifecycle.numbered(ctx.db, ctx.group, int(named[1]))
+    rest = args.replace(named[0], "", 1).strip(" |,()")
+    if is_offered := fits(ctx, question, rest):
+        _ask_which(ctx, command.name, [(question, rest)])
+    return is_offered
+
+
 def _offers_unnamed(ctx: Context, args: str, fits: Fits, state: State) -> bool:
     """If the command names no question, offer those in this state. Returns whether it did."""
     command, match = ctx.received and ctx.received.command, _NUMBERED.fullmatch(args)
@@ -121,7 +136,7 @@ def takes_question(
     """
 
     def run(handle: Handler, ctx: Context, args: str) -> None:
-        if offers and _offers_unnamed(ctx, args, fits, offers):
+        if offers and (_offers_named(ctx, args, fits) or _offers_unnamed(ctx, args, fits, offers)):
             return
         if reading := question_meant(ctx, args, example, fits, confirms):
             ctx.outcome.question_id = reading[0].id

@@ -27,6 +27,24 @@ M_IN_UNIT = {
     "h|hrs?|hours?": "60",
     "days?": "1440",
 }
+# Units that convert into each other, and their sizes.
+UNIT_SIZES = [
+    {
+        **{"mg": "0.001", "g|grams?": "1", "kgs?|kilo(?:gram)?s?": "1000", "t|tonnes?": "1e6"},
+        **{"oz|ounces?": "28.349523125", "lbs?": "453.59237"},
+    },
+    {
+        **{"mm": "0.001", "cm": "0.01", "m|met(?:re|er)s?": "1", "km|kilomet(?:re|er)s?": "1000"},
+        **{"in|inch(?:es)?": "0.0254", "ft|feet|foot": "0.3048", "mi|miles?": "1609.344"},
+    },
+    {
+        **{"ms": "0.001", "s|secs?|seconds?": "1", "m|mins?|minutes?": "60"},
+        **{"h|hrs?|hours?": "3600", "d|days?": "86400", "w|weeks?": "604800"},
+    },
+    {"ml": "1", "cl": "10", "l|lit(?:re|er)s?": "1000"},
+    {"p|pence": "1", "£|gbp|pounds?|quid": "100"},
+    {"c|cents?": "1", "[$€]|usd|eur|dollars?|euros?": "100"},
+]
 # Words that follow metres or minutes, and so are no unit that could be counted in millions.
 EXTENTS = ("tall", "high", "long", "deep", "wide", "away", "late", "early")
 TONNES = r"(?:t|tons?|tonnes?)\b"
@@ -39,9 +57,22 @@ BEFORE_A_FORECAST = (
 BECAUSE, SINCE = r"because|['’]cause|bcz|b/c|coz|cuz|reason(?=:)", "since|due to"
 BELOW = "less than|below|under"
 
+_UNITS = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBER_WORDS = {
+    **dict.fromkeys(("zero", "none", "nil", "nobody", "no one"), 0),
+    **{word: n for n, word in enumerate(_UNITS.split(), 1)},
+    **{word: 10 * n for n, word in enumerate(_TENS.split(), 2)},
+}
+NOT_UNITS = ("eow", "eom", "cob", "tbd", "max", "ish", "hoy", "xmas", "christmas", "weekends")
+# What people write before an answer that they mean to seal.
+ANSWER = "answer|ans|secret|solution|spoiler"
+
 # Times.
-_COUNT_WORDS = "one two three four five six seven eight nine ten eleven twelve"
-COUNTS = {"a": 1, "an": 1} | {word: n for n, word in enumerate(_COUNT_WORDS.split(), 1)}
+COUNTS = {"a": 1, "an": 1} | {word: n for word, n in NUMBER_WORDS.items() if 1 <= n <= 12}
 SECONDS_IN = {
     **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1),
     **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 60),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from heapq import merge
-from itertools import count
+from itertools import count, takewhile
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import select
@@ -41,9 +41,8 @@ def queue_turns(db: Session, group: Group) -> Iterator[tuple[datetime, datetime]
     """When each question in line would open and close, from the first in line on."""
 
     def turns(schedule: Schedule, due: datetime) -> Iterator[tuple[datetime, datetime]]:
-        while True:
-            yield from [(due, schedule.closes_at(due, group.zone))] * schedule.count
-            due = schedule.next_after(due, group.zone)
+        for at in schedule.drops_from(due, group.zone):
+            yield from [(at, schedule.closes_at(at, group.zone))] * schedule.count
 
     return merge(*(turns(d.schedule, d.next_at) for d in from_queue(db, group) if d.next_at))
 
@@ -80,17 +79,20 @@ def start(db: Session, drop: Drop, zone: ZoneInfo, now: datetime) -> None:
     at = schedule.next_after(now, zone)
     while drop.last_day and schedule.day_of(at, zone) <= drop.last_day:
         at = schedule.next_after(at, zone)
-    _set_next(db, drop, at, zone)
+    if next(schedule.drops_from(at, zone), None):
+        _set_next(db, drop, at, zone)
+    else:
+        drop.next_at = drop.next_day = None
+        deadlines.cancel(db, DROP, drop.id)
 
 
 def take_due(drop: Drop, zone: ZoneInfo, now: datetime) -> tuple[datetime, int]:
     """The latest time at which the drop fell due, and how many earlier ones it passes over."""
     assert drop.next_at
-    schedule, due, missed = drop.schedule, drop.next_at, 0
-    while (following := schedule.next_after(due, zone)) <= now:
-        due, missed = following, missed + 1
-    drop.last_day = schedule.day_of(due, zone)
-    return due, missed
+    passed = takewhile(lambda at: at <= now, drop.schedule.drops_from(drop.next_at, zone))
+    *missed, due = list(passed) or [drop.next_at]
+    drop.last_day = drop.schedule.day_of(due, zone)
+    return due, len(missed)
 
 
 def follow_zone(db: Session, group: Group, now: datetime) -> None:

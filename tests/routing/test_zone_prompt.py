@@ -86,3 +86,21 @@ async def test_a_member_who_cannot_set_it_is_shown_the_time(game, ada, bo):
     await ada.says("/settings asking members")
     shown = await bo.says(ASK)
     assert "17:00 UTC" in shown.text and await closes(game) is None
+
+
+async def test_a_guided_question_asks_even_for_a_bare_day(game, ada):
+    await ada.whispers("/ask How many bugs?")
+    await ada.taps(await ada.whispers("10..50"), "Yes")
+    await ada.taps(await ada.whispers("friday"), "Berlin")
+    step = next(post for post in ada.private.posts if "Know the answer" in post.text)
+    await ada.taps(step, "Not yet")
+    await ada.taps(step, "Post")
+    assert await closes(game) == "Fri 22:59"
+
+
+async def test_a_guided_drop_asks(ada):
+    steps = await ada.says("/drops")
+    for label in ("New drop", "Weekdays", "17:00", "2", "4 hours", "Ready-made", "Any"):
+        await ada.taps(steps, label)
+    await ada.taps(ada.group.last, "Berlin")
+    assert "weekdays at 17:00, 2 questions" in ada.group.text and "17:00 CET" in ada.group.text

@@ -15,6 +15,7 @@ from babel import Locale
 
 from questions import bank
 from questions.feeds import FEEDS
+from questions.parsing.commands.fields import FIELDS
 
 _ENCODE = {ord(letter): 0xE000 + ord(letter) for letter in string.ascii_letters}
 _DECODE = {code: letter for letter, code in _ENCODE.items()}
@@ -23,6 +24,8 @@ _WORD = re.compile(r"[a-z]{2,}", re.IGNORECASE)
 # Markup, commands, addresses, digests, code pages, and zones or currencies such as CET and EUR.
 _NO_WORDS = re.compile(
     r"<[^<>]*>|&#?\w+;|[/@]\w+|https?://\S+|\b[0-9a-f]{8,}\b|Windows-\d+|\b[A-Z]{2,5}\b"
+    # The names of fields are typed, like commands.
+    rf"|“(?:{'|'.join(FIELDS)}|log)”|{', '.join(FIELDS)}"
 )
 _SHOWN = ("text", "caption", "description", "short_description")
 

@@ -7,11 +7,12 @@ from bot.features.asking import actions, views, wizard
 from bot.features.asking.actions import Approve, Decline
 from bot.features.help.commands import ask_usage
 from bot.routing import CANCEL, Access, Context, Option, Router
+from bot.routing.commands import RunCommand
 from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.html import html, paragraphs
 from bot.text.phrases import ANSWER_IN_PUBLIC, slash
 from questions import bank
-from questions.formatting import format_duration
+from questions.formatting import format_duration, format_time
 from questions.i18n import _
 from questions.odd_answers import has_odd_answer
 from questions.parsing.commands.ask import parse_ask
@@ -21,7 +22,7 @@ from questions.parsing.commands.leftovers import leftover
 from questions.parsing.commands.loose_ask import understand
 from questions.parsing.times.local_clock import has_local_clock
 from questions.parsing.times.moments import parse_time
-from questions.refusal import Refusal
+from questions.refusal import Ambiguous, Refusal
 from storage.game.bank_usage import draw_for_group
 
 router = Router()
@@ -81,6 +82,8 @@ def _ask_as_typed(ctx: Context, args: str) -> None:
     if ctx.private and "range" not in fields:
         wizard.begin(ctx, line)
         return
+    if _asks_which_close(ctx, args, fields):
+        return
     draft = parse_ask(line, ctx.now, group.zone, group.decimal)
     # A member cannot set the zone, and so is shown that their time was read in UTC.
     in_unset_zone = not group.has_zone and has_local_clock(_times_in(fields))
@@ -98,6 +101,29 @@ def _ask_as_typed(ctx: Context, args: str) -> None:
     options = [post, Option(_("Change"), ChangeForm(form, line)), CANCEL]
     ask = _("Is this what you mean? Nothing is posted yet.")
     ctx.offer(paragraphs(ask, views.understood(form, draft, ctx.now)), options, across=3)
+
+
+def _asks_which_close(ctx: Context, args: str, fields: dict[str, str]) -> bool:
+    """Each reading of "closes 4:30" gets a button, which sends the /ask again with it."""
+    if "opens" in fields or "closes" not in fields:
+        return False
+    before, typed, after = args.rpartition(fields["closes"])
+    try:
+        parse_time(fields["closes"], ctx.now, ctx.group.zone)
+    except Ambiguous as ambiguous:
+        options = [
+            Option(
+                format_time(at, ctx.group.zone),
+                RunCommand("ask", f"{before}{at:%Y-%m-%d %H:%M} UTC{after}", ctx.group.id),
+            )
+            for at in ambiguous.readings
+        ]
+        if typed:
+            ctx.offer(_("When does it close? Nothing is posted yet."), [*options, CANCEL])
+        return bool(typed)
+    except Refusal:
+        pass  # `parse_ask` words it.
+    return False
 
 
 @router.choice(PostForm)

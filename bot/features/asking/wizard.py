@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from bot.features.asking import actions, views
 from bot.routing import Access, Context, Router
+from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.buttons import Action, in_rows
 from bot.telegram.events import MessageReceived
 from bot.telegram.html import html, paragraphs
@@ -17,7 +18,7 @@ from questions.refusal import Refusal
 router = Router()
 
 _PICK, _POST = Action[int, int]("ak"), Action[int]("akp")
-_CHANGE_LINK = "change"
+_CHANGE_LINK, _RESUME_LINK = "change", "resume"
 
 
 class Move(StrEnum):
@@ -78,12 +79,22 @@ def move_to_private(ctx: Context, form: Form) -> None:
     ctx.alert(None, url=ctx.me.link(f"{_CHANGE_LINK}{ctx.group.id}"))
 
 
-@router.start_link(_CHANGE_LINK)
-def _arrived(ctx: Context, group_id: int) -> None:
+def _under_way(ctx: Context, group_id: int) -> AskWizard:
     wizard = ctx.conversation(AskWizard)
     if wizard is None or wizard.group_id != group_id:
         raise Refusal("That is finished. /ask starts a new question.")
     _authorise(ctx, wizard)
+    return wizard
+
+
+@router.start_link(_RESUME_LINK)
+def _zone_given(ctx: Context, group_id: int) -> None:
+    _advance(ctx, _under_way(ctx, group_id))
+
+
+@router.start_link(_CHANGE_LINK)
+def _arrived(ctx: Context, group_id: int) -> None:
+    wizard = _under_way(ctx, group_id)
     if wizard.form.current is Step.PREVIEW:
         _show_menu(ctx, wizard)
     else:
@@ -97,8 +108,19 @@ def text_sent(ctx: Context, received: MessageReceived, wizard: AskWizard) -> Non
         _show(ctx, wizard, Refusal("Editing a message changes nothing here. Use Back."))
     elif wizard.form.current is Step.PREVIEW:
         _show(ctx, wizard, Refusal("It is not posted yet. Use the buttons."))
-    else:
+    elif not _waits_for_zone(ctx, wizard, received.text):
         _advance(ctx, wizard, typed=received.text)
+
+
+def _waits_for_zone(ctx: Context, wizard: AskWizard, typed: str) -> bool:
+    """If so, the words are kept, and read once it is known."""
+    step = wizard.form.current
+    times = {Step.CLOSES: typed, Step.TEXT: typed.partition("|")[2]}.get(step)
+    if not (times and asks_for_zone(ctx, "start", f"{_RESUME_LINK}{ctx.group.id}", times=times)):
+        return False
+    wizard.form.unread[step] = typed
+    ctx.start_conversation(wizard)
+    return True
 
 
 @router.prompt(AskWizard)

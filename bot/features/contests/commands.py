@@ -94,7 +94,9 @@ def _changes_something(args: str) -> bool:
     lambda args: Access.ORGANISER if _changes_something(args) else Access.MEMBER,
 )
 def contest(ctx: Context, args: str) -> None:
-    if _changes_something(args) and asks_for_zone(ctx, "contest", args):
+    if _changes_something(args) and asks_for_zone(
+        ctx, "contest", args, times=args.split("|", 1)[-1]
+    ):
         return
     parts = _parts(args)
     if not parts:

@@ -67,7 +67,7 @@ def _add(ctx: Context, text: str) -> None:
         create(ctx, first)
         return
     options = [
-        Option(views.reading_label(n, each) if others else _("Add"), AddDrop(group.id, each))
+        Option(views.reading_label(n, readings) if others else _("Add"), AddDrop(group.id, each))
         for n, each in enumerate(readings, 1)
     ]
     options += [Option(_("Change"), RewordDrop(group.id, first)), CANCEL]
@@ -112,6 +112,8 @@ def _change(ctx: Context, drop: Drop, change: Change) -> Text:
         schedules.pause(ctx.db, drop)
         ctx.log(PAUSED, number=number)
         return _("Paused drop {number}. Its open questions carry on.", number=number)
+    if drop.schedule.has_ended(ctx.now, ctx.group.zone):
+        return _("Drop {number} has had its last day.", number=number)
     if drop.next_at is None:
         schedules.start(ctx.db, drop, ctx.group.zone, ctx.now)
         ctx.log(RESUMED, number=number)

@@ -1,8 +1,9 @@
 """A group's schedules, as organisers and members see them."""
 
 from collections.abc import Sequence
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from enum import IntEnum
+from itertools import islice
 from typing import Any
 
 from babel import Locale
@@ -44,16 +45,20 @@ def question_count(count: int) -> Text:
 
 def describe(schedule: Schedule) -> Text:
     """In words that `read_schedules` reads back."""
-    starts = schedule.starts and format_date(datetime.combine(schedule.starts, time()), "d MMM y")
     clauses = [
         _("{days} at {time}", days=_days(schedule), time=_clock(schedule.clock)),
         question_count(schedule.count),
         _close(schedule),
-        starts and _("starting {day}", day=starts),
+        schedule.starts and _("starting {day}", day=_date(schedule.starts)),
+        schedule.ends and _("ending {day}", day=_date(schedule.ends)),
         # A schedule that is yet to be added may have no source.
         schedule.source != Source() and _("from {source}", source=describe_source(schedule.source)),
     ]
     return join_text(", ", [clause for clause in clauses if clause])
+
+
+def _date(day: date) -> Text:
+    return format_date(datetime.combine(day, time()), "d MMM y")
 
 
 def _clock(since_midnight: timedelta) -> str:
@@ -118,12 +123,12 @@ def describe_source(source: Source) -> Text | str:
 def summary(drop: Drop, group: Group, now: datetime) -> Html:
     schedule, times = drop.schedule, []
     if drop.next_at:
-        times = [drop.next_at if drop.next_at > now else schedule.next_after(now, group.zone)]
-        while len(times) < 3:
-            times.append(schedule.next_after(times[-1], group.zone))
+        first = drop.next_at if drop.next_at > now else schedule.next_after(now, group.zone)
+        times = list(islice(schedule.drops_from(first, group.zone), 3))
+    idle = _("It has ended.") if schedule.has_ended(now, group.zone) else _("⏸ Paused")
     return lines(
         html("<b>Drop {number}</b>: {schedule}", number=drop.number, schedule=describe(schedule)),
-        _("Next:") if times else _("⏳ Checking its feed") if drop.answer_to else _("⏸ Paused"),
+        _("Next:") if times else _("⏳ Checking its feed") if drop.answer_to else idle,
         *(html("• {at}", at=moment(at, group)) for at in times),
         html("The first closes {at}.", at=moment(schedule.closes_at(times[0], group.zone), group))
         if times
@@ -150,8 +155,13 @@ def understood(readings: Sequence[Schedule], group: Group, now: datetime) -> Htm
     )
 
 
-def reading_label(number: int, schedule: Schedule) -> Text:
+def reading_label(number: int, readings: Sequence[Schedule]) -> Text:
+    """It names the first day too if the readings differ in that."""
+    schedule = readings[number - 1]
     opens, closes = _clock(schedule.clock), _close(schedule)
+    if len({each.starts for each in readings}) > 1:
+        day = _date(schedule.starts) if schedule.starts else _("now")
+        return _("{n}. From {day}, at {time}, {close}", n=number, day=day, time=opens, close=closes)
     return _("{number}. At {time}, {close}", number=number, time=opens, close=closes)
 
 

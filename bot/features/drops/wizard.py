@@ -14,6 +14,7 @@ from pydantic import Field
 from bot.features.drops import views
 from bot.features.drops.actions import create
 from bot.routing import Access, Context, Incoming, Router
+from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.buttons import in_rows
 from bot.telegram.events import MessageReceived
 from bot.telegram.html import html, join, lines, paragraphs
@@ -21,7 +22,7 @@ from bot.text.phrases import STALE_BUTTON
 from questions import bank
 from questions.feeds import FEEDS, Subscription
 from questions.formatting import format_duration
-from questions.i18n import Text, _, join_text
+from questions.i18n import ENGLISH, Text, _, join_text
 from questions.parsing.commands.drop_source import parse_source
 from questions.parsing.numbers.partial_forecast import has_many_numbers
 from questions.refusal import Refusal
@@ -161,7 +162,8 @@ def _advance(ctx: Context, answers: list[int], typed: str = "") -> None:
             heading = lines(html("🗓 <b>New drop</b>"), join(" · ", labels))
             _prompt(ctx, paragraphs(heading, step.prompt, note), step, answers)
             return
-    create(ctx, schedule)
+    if not asks_for_zone(ctx, "drops", views.describe(schedule).render(ENGLISH)):
+        create(ctx, schedule)
 
 
 def _prompt(ctx: Context, text: Text, step: Step, answers: list[int]) -> None:

@@ -28,6 +28,7 @@ router = Router()
 _REWORDED = router.log_action("reworded", "<b>{actor}</b> reworded #{number}")
 _RESCALED = router.log_action("rescaled", "<b>{actor}</b> changed the range or scale of #{number}")
 _RESEALED = router.log_action("resealed", "<b>{actor}</b> sealed a new answer to #{number}")
+_UNSEALED = router.log_action("unsealed", "<b>{actor}</b> removed the sealed answer of #{number}")
 _ONLY_IN_PRIVATE = _(
     "I changed nothing: everyone here can read an answer typed in the group. "
     "To change a stored answer, send me /edit in private."
@@ -141,10 +142,12 @@ def _apply(ctx: Context, intent: Edit) -> None:
     ctx.announce(group, views.notice(question, changes, group.decimal, former_text), about=question)
     if changes.text:
         ctx.log(_REWORDED, number=number)
-    if changes.spec or changes.unit:
+    if changes.spec or changes.unit is not None:
         ctx.log(_RESCALED, number=number)
     if changes.answer is not None:
         ctx.log(_RESEALED, number=number)
+    if changes.removes_answer:
+        ctx.log(_UNSEALED, number=number)
     if ctx.private:
         now = views.parts(_as_known(ctx, question), changes, group.decimal)
         unranked = _("As you know its answer, you are unranked on this one.")

@@ -18,7 +18,7 @@ def parts(draft: Draft, changes: Changes, decimal: str) -> Html:
     answer = None if changes.answer is None else draft.answer
     return lines(
         changes.text and html("<b>{text}</b>", text=draft.text),
-        spec_line(draft.spec, notation) if changes.spec or changes.unit else None,
+        spec_line(draft.spec, notation) if changes.spec or changes.unit is not None else None,
         None if answer is None else _("Sealed answer: {answer}", answer=notation.quantity(answer)),
     )
 
@@ -52,7 +52,8 @@ def notice(question: Question, changes: Changes, decimal: str, former_text: str 
         html("✏️ {heading}", heading=heading(question, None if changes.text else BRIEF)),
         _("The question is reworded.") if changes.text else None,
         _("It read: {text}", text=former_text) if former_text else None,
-        spec if changes.spec or changes.unit else None,
+        spec if changes.spec or changes.unit is not None else None,
+        _("Its sealed answer is removed.") if changes.removes_answer else None,
         None if changes.answer is None else _("A new answer is sealed. The card has its proof."),
     )
 

@@ -6,13 +6,17 @@ from decimal import Decimal
 from questions.formatting import quoted
 from questions.i18n import Text, _
 from questions.notation import Notation
+from questions.parsing.commands.ask import is_measured
+from questions.parsing.numbers.conversions import converted
 from questions.parsing.numbers.currencies import other_currency
 from questions.parsing.numbers.disambiguate import plausible_readings
-from questions.parsing.numbers.grammar import grammar
+from questions.parsing.numbers.grammar import MAX_LENGTH, grammar
 from questions.parsing.numbers.single import has_loose_dash, number_readings, parse_number, trimmed
+from questions.parsing.numbers.spelt_out import in_digits
 from questions.question import ScoringSpec
 
 _MAX_WORDS = 4
+_LONE_NUMBER = re.compile(r"(?:\D*?[ :=(])??(([-+$€£]{0,2}\.?\d+(?:[.,']\d+)*)\D*)")
 _PERCENT = re.compile(r"[%％]|per ?cent|pct", re.I)
 
 
@@ -29,6 +33,10 @@ def read_answer(
         return list(dict.fromkeys([*sizes, *(-size for size in sizes)])), doubt
     number, words = _split(trimmed(typed), notation)
     values = [row[0] for row in plausible_readings([number], notation, spec)]
+    is_plain = values and (not words or _are_counted(words, question, notation))
+    if not is_plain and (guessed := _guess(trimmed(typed), notation, spec, bool(values))):
+        doubt = other_currency(trimmed(typed), notation.unit or question)
+        return guessed, doubt or _("That is how I read {typed}.", typed=quoted(typed))
     values = values or [parse_number(typed, notation, spec)]  # It words the refusal.
     if len(values) == 1:
         values += _across_percent(values[0], number, notation, spec)
@@ -36,7 +44,32 @@ def read_answer(
     doubt = other_currency(trimmed(typed), notation.unit or question)
     if words and not doubt and not _are_counted(words, question, notation):
         doubt = _("I left out {words}, and converted nothing.", words=quoted(words))
+    sign = re.search("[%$€£]", number)
+    if sign and not doubt and _is_another_measure(sign[0], notation.unit, question):
+        doubt = _("I left out {words}, and converted nothing.", words=quoted(sign[0]))
     return values, doubt
+
+
+def _is_another_measure(sign: str, unit: str, question: str) -> bool:
+    """A share or a sum, for a question that counts things."""
+    return unit.isalpha() and not is_measured(unit) and sign not in question
+
+
+def _guess(typed: str, notation: Notation, spec: ScoringSpec, has_number: bool) -> list[float]:
+    """A number in words, in another unit, or alone in a sentence."""
+    if len(typed) > MAX_LENGTH:
+        return []
+    digits = in_digits(typed)
+    if (values := converted(digits, notation)) or (has_number and digits == typed):
+        return values
+    # A word such as "one" may be no number, so one in digits comes first.
+    for text in (digits, typed):
+        if lone := _LONE_NUMBER.fullmatch(text):
+            number = _split(trimmed(lone[1]), notation)[0]
+            readings = plausible_readings([number], notation, spec)
+            values = [row[0] for row in readings or plausible_readings([lone[2]], notation, spec)]
+            return values + [x for v in values for x in _across_percent(v, number, notation, spec)]
+    return []
 
 
 def _across_percent(value: float, typed: str, notation: Notation, spec: ScoringSpec) -> list[float]:

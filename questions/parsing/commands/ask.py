@@ -44,6 +44,7 @@ def parse_ask(text: str, now: datetime, zone: ZoneInfo, decimal: str = "") -> Dr
             )
         raise Refusal("The question needs a range of likely answers, as in {line}", line=_EXAMPLE)
     unit = fields.get("unit") or unit_in_range(fields["range"])
+    unit = "" if unit.lower() == "none" else unit
     notation = Notation(unit[:MAX_UNIT], decimal)
     spec = parse_spec(question, fields, notation)
     answer = parse_answer(fields["answer"], notation, spec) if "answer" in fields else None
@@ -85,7 +86,7 @@ def parse_spec(question: str, fields: dict[str, str], notation: Notation) -> Sco
     spec = ScoringSpec(low, high, log=scale != "linear")
     if "step" in fields:
         step = 0.0 if fields["step"].lower() == "none" else _number("step", fields, notation)
-    elif _is_measured(notation.unit) or _written_with_decimals(fields["range"], low, high):
+    elif is_measured(notation.unit) or _written_with_decimals(fields["range"], low, high):
         step = 0.0
     else:
         step = assumed_step(question, low, high)
@@ -96,7 +97,7 @@ def parse_weight(fields: dict[str, str], notation: Notation) -> float:
     return _number("weight", fields, replace(notation, unit="x")) if "weight" in fields else 1.0
 
 
-def _is_measured(unit: str) -> bool:
+def is_measured(unit: str) -> bool:
     """Percentages, degrees, money and millions come in fractions, however narrow the range."""
     signs = set(f"%‰°{CURRENCY_SIGNS}")
     return bool(grammar(unit).unit_power or signs.intersection(unit) or _MEASURES.search(unit))

@@ -123,6 +123,7 @@ class Form(BaseModel, validate_assignment=True):
     def enter(self, now: datetime, value: object = None, *, typed: str | None = None) -> None:
         """Answer the current step with a value or typed words, or refuse and change nothing."""
         trial = self.model_copy(deep=True)
+        trial.unread.pop(self.current, None)
         setattr(trial, self.current, value if typed is None else trial._read(typed.strip(), now))
         trial.answered.add(self.current)
         _valid = trial.draft(now) if self.current is Step.CLOSES else trial.untimed()

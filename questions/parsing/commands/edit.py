@@ -12,6 +12,11 @@ from questions.question import Draft, ScoringSpec
 from questions.refusal import Refusal
 
 _EDITABLE = {"range", "unit", "scale", "step", "weight", "answer"}
+_PARTS = ("text", "spec", "unit", "answer")
+_REMOVAL = re.compile(
+    r"(?i)(?:^|\|) *(?:(?:no|remove|delete|clear)(?: the)? (answer|unit)"
+    r"|(answer|unit):? (?:none|-))\.? *(?=\||$)"
+)
 _TEXT_LABEL = re.compile(r"^\|? ?(?:(?i:text|question) ?[:=] ?|(?:text|question) (?=[A-Z]))")
 
 
@@ -23,20 +28,23 @@ class Changes:
     spec: ScoringSpec | None = None
     unit: str | None = None
     answer: float | None = None
+    removes_answer: bool = False
 
     @classmethod
     def between(cls, old: Draft, new: Draft) -> "Changes":
         """What differs. A new draft with no answer leaves the old one."""
-        names = (name for name in cls.__annotations__ if vars(old)[name] != vars(new)[name])
+        names = (name for name in _PARTS if vars(old)[name] != vars(new)[name])
         return cls(**{name: vars(new)[name] for name in names})
 
     def applied_to(self, old: Draft) -> Draft:
-        return replace(old, **{name: new for name, new in vars(self).items() if new is not None})
+        new = {name: value for name in _PARTS if (value := getattr(self, name)) is not None}
+        return replace(replace(old, answer=None) if self.removes_answer else old, **new)
 
 
 def parse_edit(typed: str, old: Draft, decimal: str) -> Changes:
     """New words, new fields or both, as in "How many bugs? | range 0..80"."""
-    typed = _TEXT_LABEL.sub("", typed)
+    removed = {"".join(names).lower() for names in _REMOVAL.findall(typed)}
+    typed = _TEXT_LABEL.sub("", _REMOVAL.sub("", typed))
     text, fields = parse_fields(f"| {typed}" if _starts_with_field(typed) else typed)
     if fixed := sorted(fields.keys() - _EDITABLE):
         raise Refusal(
@@ -44,6 +52,7 @@ def parse_edit(typed: str, old: Draft, decimal: str) -> Changes:
             _("It cannot change “{name}”. /extend and /close move the close.", name=fixed[0]),
         )
     unit = fields.get("unit") or ask.unit_in_range(fields.get("range", "")) or old.unit
+    unit = "" if "unit" in removed else unit
     notation, was = Notation(unit, decimal), old.spec
     low, high = parse_range(fields["range"], notation) if "range" in fields else (was.low, was.high)
     # A step that was assumed from the old range goes with it.
@@ -53,7 +62,8 @@ def parse_edit(typed: str, old: Draft, decimal: str) -> Changes:
     kept |= {"weight": _exact(was.weight), "scale": "log" if was.log else "linear"}
     spec = ask.parse_spec(old.text, kept | fields | {"range": kept["range"]}, notation)
     answer = ask.parse_answer(fields["answer"], notation, spec) if "answer" in fields else None
-    return Changes.between(old, Draft(text or old.text, spec, unit, answer))
+    changes = Changes.between(old, Draft(text or old.text, spec, unit, answer))
+    return replace(changes, removes_answer="answer" in removed and answer is None)
 
 
 def _exact(value: float) -> str:

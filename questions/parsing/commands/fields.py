@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection
 
 from questions.i18n import _
-from questions.parsing.english import WEEKDAY
+from questions.parsing.english import ANSWER, WEEKDAY
 from questions.parsing.numbers.single import has_loose_dash
 from questions.parsing.times.dates import MONTHS
 from questions.refusal import Refusal
@@ -20,12 +20,17 @@ FIELDS = (
 _SYNONYMS = {
     **dict.fromkeys(("close", "closing", "deadline"), "closes"),
     **dict.fromkeys(("log", "linear", "logarithmic"), "scale"),
-    **{"units": "unit", "resolve": "resolves", "open": "opens", "ans": "answer"},
+    **{"units": "unit", "resolve": "resolves", "open": "opens"},
+    **dict.fromkeys(ANSWER.split("|"), "answer"),
 }
 _FIELD = re.compile(r"([^\W\d_]+)\s*[:=]?\s*(.*)", re.S)
-_ANSWER_IN_VALUE = re.compile(r"(?<![^\s,;])answer(?: is)?[\s:=]{0,5}[-−+$€£.]{0,2}\d", re.I)
+_ANSWER = rf"(?:(?:the|my) )?(?:(?:correct|right|real|secret|sealed) )?(?:{ANSWER})(?: is| was)?"
+_ANSWER_IN_VALUE = re.compile(
+    rf"(?<![^\s,;])(?:{ANSWER})(?: is)?[\s:=]{{0,5}}[-−+$€£.]{{0,2}}\d", re.I
+)
 _ANSWER_IN_TEXT = re.compile(
-    r"(?:(?:^|[?,;\d] ?)answer(?: is)? |\banswer ?[:=] ?)[-−+$€£.]{0,2}\d(?![^\n]{0,500}\?)",
+    rf"(?:(?:^|[?,;\d] ?)(?:{ANSWER})(?: is)? |\b(?:{ANSWER}) ?[:=] ?)"
+    r"[-−+$€£.]{0,2}\d(?![^\n]{0,500}\?)",
     re.I,
 )
 _BAR = re.compile("[|｜]")
@@ -146,6 +151,10 @@ def _starts_fields(line: str) -> bool:
 def name_and_value(part: str) -> tuple[str, str]:
     if re.fullmatch(_WHOLE_NUMBERS, part, re.I):
         return "step", "1"
+    if answer := re.fullmatch(rf"{_ANSWER}\b\s*[:=]?\s*(.*)", part, re.I | re.S):
+        return "answer", answer[1].strip()
+    if how_long := re.fullmatch(r"opens? (?:for|until|till?) (.+)", part, re.I):
+        return "closes", how_long[1]
     match = _FIELD.fullmatch(part)
     if not match:
         return "", part

@@ -5,12 +5,17 @@ What is read here is a guess, so it is shown to its author before it takes effec
 
 import re
 from datetime import datetime
+from functools import cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from babel.dates import get_day_names, get_month_names
+
 from questions.parsing.commands.fields import FIELDS, name_and_value, split_fields
-from questions.parsing.english import WEEKDAY
+from questions.parsing.english import NOT_UNITS, SCALE_WORDS, WEEKDAY
+from questions.parsing.spelling import respelt
 from questions.parsing.times.dates import MONTHS
+from questions.parsing.times.durations import find_duration
 from questions.parsing.times.moments import parse_time
 from questions.refusal import Ambiguous, Refusal
 
@@ -19,7 +24,8 @@ _MAX_LENGTH = 1500
 _MAX_TRIES = 6
 _MAX_TIME_WORDS = 8
 _NAMES = "deadline|due|closes?|closing|ends?|opens|starts|resolves"
-_LEADS = rf"(?:{_NAMES}|by|until|till?|before)"
+_LEADS = rf"(?:{_NAMES}|by|(?:open )?(?:until|till?|for(?= (?:\d|an? |one |two )))|before)"
+_TIMES = ("opens", "closes", "resolves")
 _FIELD_OF = {"opens": "opens", "starts": "opens", "resolves": "resolves"}
 _LEAD = re.compile(
     rf"\b({_LEADS})\b(?! of\b)(?:[ :]++(?:{_LEADS}|is|date)\b(?! of\b))*+[ :=]*+", re.I
@@ -39,11 +45,14 @@ _RANGE = re.compile(
     r"(?: [^\s\d.,;()]+){0,3})(?=$|\n|[;)]|[.,](?!\d)| \()",
     re.I,
 )
+_MIN_THEN_MAX = re.compile(r"(?i)(\bmin(?:imum)?[ :=]+[^|\n]{1,30}?) *[|\n] *(?=max(?:imum)?\b)")
 _AFTER_A_TITLE = re.compile(r"\n|[,;.] | [-–—] | \(| (?=(?:range|deadline)\b)", re.I)
 _NAMES_A_TIME = re.compile(rf"\b(?:deadline|due|closes|closing)\b.*(?:\d|\b{WEEKDAY}\b|day)", re.I)
 _PLAIN_UNIT = re.compile(r"\S*(?: \S+)?(?: per \S+)?")
 # Neither a plural nor an abbreviation, as in "range 10..50 lunchtime".
 _UNLIKE_A_UNIT = re.compile(r"\S* [^\W\d]{3,}[^\W\ds]\b", re.I)
+# "5..10 thousand" may start at 5 or at 5,000.
+_ONE_SCALE = re.compile(rf"(?i)\W?[1-9][\d.]*\.\.\W?[\d.]+ (?:{'|'.join(SCALE_WORDS)}).*")
 _PUNCTUATION = " \n,;.:!()–—"
 
 
@@ -55,7 +64,7 @@ class Understood(NamedTuple):
 
 def understand(typed: str, now: datetime, zone: ZoneInfo) -> Understood:
     """Give a range or a time that was written in passing a field of its own."""
-    head, parts = split_fields(typed)
+    head, parts = split_fields(_MIN_THEN_MAX.sub(r"\1 ", typed))
     if len(typed) > _MAX_LENGTH or len(parts) > 2 * len(FIELDS):
         return Understood(typed, is_exact=False)
     finder = _Finder({name_and_value(part)[0] for part in parts}, now, zone)
@@ -74,11 +83,21 @@ def understand(typed: str, now: datetime, zone: ZoneInfo) -> Understood:
         or _NAMES_A_TIME.search(question)
         or re.search(rf"(?i)\b{_LEADS} ", fields.get("unit", ""))
         or _UNLIKE_A_UNIT.match(after_range)
+        or any(word in _not_units() for word in after_range.lower().split())
     )
     has_stray_words = (is_whole and re.search(r"\w", aside)) or not _PLAIN_UNIT.fullmatch(
         after_range
     )
-    return Understood(typed, is_exact=not (has_stray_words or may_hold_deadline))
+    is_open = has_stray_words or may_hold_deadline or _ONE_SCALE.fullmatch(fields.get("range", ""))
+    return Understood(typed, is_exact=not is_open)
+
+
+@cache
+def _not_units() -> set[str]:
+    """Words that look like an abbreviation or a plural, as "viernes" does."""
+    tables = (get_day_names, get_month_names)
+    names = (n for get in tables for tag in ("es", "fr") for n in get(locale=tag).values())
+    return {*names, *NOT_UNITS}
 
 
 def _question_and_aside(text: str) -> tuple[str, str]:
@@ -107,12 +126,33 @@ class _Finder:
                 return part
             rest = rest.rstrip(_PUNCTUATION)
             return rest if name_and_value(rest)[1] else ""
+        value = name_and_value(part)[1]
+        if name in _TIMES and not self._is_time(value) and self._is_time(respelt(value)):
+            self._add(name, respelt(value))
+            return ""
+        if (name == "opens" or name not in FIELDS) and self._takes_stretch(part):
+            return ""
+        if re.match(r"(?i)open \d", part) and "closes" not in self.given and find_duration(value):
+            self._add("closes", value)
+            return ""
         if name == "closes" and "range" not in self.given:
-            value = name_and_value(part)[1]
             time = self._time_at(value)
             if time and self._uses_up(value[len(time) :].strip(_PUNCTUATION)):
                 return f"closes {time}"
-        return "" if name not in FIELDS and self._uses_up(part) else part
+        is_read = name not in FIELDS and (self._uses_up(part) or self._uses_up(respelt(part)))
+        return "" if is_read else part
+
+    def _takes_stretch(self, text: str) -> bool:
+        """Take both times from "mon 9am - fri 5pm"."""
+        ends = re.split(
+            r"(?i) ?[-–] ?| (?:to|until) ", re.sub("(?i)^(?:opens? )?(?:from )?", "", text)
+        )
+        is_pair = len(ends) == 2 and not any(map(find_duration, ends))
+        if not is_pair or "closes" in self.given or not all(map(self._is_time, ends)):
+            return False
+        self._add("opens", ends[0])
+        self._add("closes", ends[1])
+        return True
 
     def _uses_up(self, text: str) -> bool:
         """Take fields from the text only if nothing else is in it."""
@@ -153,15 +193,16 @@ class _Finder:
         """The longest time that the text starts with."""
         words = list(re.finditer(r"\S+", text[:100].partition("\n")[0]))[:_MAX_TIME_WORDS]
         for word in reversed(words):
-            time = text[: word.end()].rstrip(_PUNCTUATION)
-            try:
-                parse_time(time, self.now, self.zone, allow_past=True)
-            except Ambiguous:
-                pass
-            except Refusal:
-                continue
-            return time
+            if self._is_time(time := text[: word.end()].rstrip(_PUNCTUATION)):
+                return time
         return ""
+
+    def _is_time(self, text: str) -> bool:
+        try:
+            parse_time(text, self.now, self.zone, allow_past=True)
+        except Refusal as refusal:
+            return isinstance(refusal, Ambiguous)
+        return True
 
     def _add(self, name: str, value: str) -> None:
         self.given.add(name)

@@ -1,6 +1,7 @@
 """Reading a schedule as an organiser types it."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -9,8 +10,10 @@ from questions.formatting import quoted
 from questions.i18n import _
 from questions.parsing.commands.drop_source import parse_source
 from questions.parsing.commands.schedule_hours import CLOSING, names_zone, read_hours, split_hours
+from questions.parsing.commands.schedule_shorthand import written_out
 from questions.parsing.english import WEEKDAY
-from questions.parsing.times.dates import MONTH
+from questions.parsing.spelling import respelt
+from questions.parsing.times.dates import MONTH, counted_day
 from questions.parsing.times.durations import counts_as_digits, plain_words
 from questions.parsing.times.moments import parse_time
 from questions.parsing.times.time_of_day import weekday_number
@@ -30,6 +33,13 @@ _START = re.compile(
     rf"(?! ?(?:[-–]|to|through|thru|\.\.) ?{WEEKDAY}\b))\b",
     re.I,
 )
+_FIRST_DAY = re.compile(r"(?i)\b(?:from|starting) [a-z]+")
+_END = re.compile(
+    rf"\b(?:end(?:s|ing)?(?: on)?|(?<!open )(?:until|till?|through)) (?:the )?"
+    rf"({_DATE}|end of (?:the )?(?:{MONTH}|month|quarter|year))\b",
+    re.I,
+)
+_RUNS_FOR = re.compile(r"(?i)(?<!open )\bfor (?:the next )?(\w+ (?:day|week|month)s?)\b")
 _COUNT = re.compile(r"(?<![\w:.-])(\d+) ?(?:questions?|qs?)\b")
 _SOURCE = re.compile(
     rf"\bfrom (?!{WEEKDAY}\b|\d|noon)(.+?)"
@@ -72,7 +82,9 @@ _DOCUMENTED = re.compile(
 
 def is_documented(text: str) -> bool:
     """Whether the schedule has the form that the manual gives, and so needs no confirming."""
-    words, _source, _start = _split(text)
+    if _FIRST_DAY.sub(_respelt_start, text) != text:
+        return False
+    words, _source, _start = _split(re.sub(rf"(?i)ending {_DATE}", "", text))
     return bool(_DOCUMENTED.fullmatch(re.sub(r" ?,[ ,]*", ", ", words).strip(", ")))
 
 
@@ -81,7 +93,39 @@ def read_schedules(text: str, now: datetime, zone: ZoneInfo) -> list[Schedule]:
 
     Unless the text says otherwise, one question drops at 09:00 and stays open for a day.
     """
-    words, source, start = _split(text)
+    if len(text) > MAX_LENGTH:
+        raise Refusal("A schedule has at most {limit} characters. {how}", limit=MAX_LENGTH, how=HOW)
+    if end := _END.search(text):
+        last = _start_days(end[1].lower(), now, zone)[0]
+        readings = [replace(each, ends=last) for each in _read(_END.sub(",", text), now, zone)]
+    elif length := _RUNS_FOR.search(text):
+        endless = _read(_RUNS_FOR.sub(",", text), now, zone)
+        readings = [_lasting(each, length[1], now, zone) for each in endless]
+        # Or each question stays open for that long.
+        with suppress(Refusal):
+            readings += _read(_RUNS_FOR.sub(r", open for \1,", text), now, zone)
+    else:
+        readings = _read(text, now, zone)
+    if all(each.has_ended(now, zone) for each in readings):
+        raise Refusal("That schedule would end before its first drop.")
+    return readings
+
+
+def _respelt_start(words: re.Match[str]) -> str:
+    mended = respelt(words[0])
+    return mended if _START.fullmatch(mended) else words[0]
+
+
+def _lasting(schedule: Schedule, length: str, now: datetime, zone: ZoneInfo) -> Schedule:
+    first = schedule.day_of(schedule.next_after(now, zone), zone)
+    if not (after := counted_day(length.lower(), first)):
+        raise Refusal("I can't tell how long {typed} is. {how}", typed=quoted(length), how=HOW)
+    return replace(schedule, ends=after - timedelta(days=1))
+
+
+def _read(text: str, now: datetime, zone: ZoneInfo) -> list[Schedule]:
+    words, source, start = _split(_FIRST_DAY.sub(_respelt_start, text))
+    words = written_out(words)
     count = _COUNT.search(words)
     words = _COUNT.sub(",", words, count=1)
     words, fortnightly = (words, 0) if _MONTHLY.search(words) else _FORTNIGHTLY.subn(" ", words)
@@ -113,8 +157,6 @@ def read_schedules(text: str, now: datetime, zone: ZoneInfo) -> list[Schedule]:
 
 def _split(text: str) -> tuple[str, str, str]:
     """The schedule's other words, its source as typed, and the day that it starts."""
-    if len(text) > MAX_LENGTH:
-        raise Refusal("A schedule has at most {limit} characters. {how}", limit=MAX_LENGTH, how=HOW)
     start = _START.search(text)
     text = _START.sub(",", text, count=1)
     source = _SOURCE.search(text)

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta, tzinfo
 from babel.dates import get_day_names
 
 from questions.formatting import quoted
-from questions.parsing.english import PARTS_OF_DAY
+from questions.parsing.english import COUNTS, PARTS_OF_DAY
 from questions.refusal import Refusal
 
 WEEKDAYS = tuple(get_day_names("abbreviated", locale="en")[day] for day in range(7))
@@ -24,6 +24,15 @@ _PART = rf"({'|'.join(PARTS_OF_DAY)})s?"
 _PART_OF_DAY = re.compile(
     rf"(?:{_HOUR} (?:in the|at) |(?:in the |at )?)\b{_PART}\b(?:,? {_HOUR}(?=$|,))?"
 )
+_PAST_OR_TO = re.compile(
+    rf"\b(?:(?:a |1 )?quarter (past|to)|half past) (1[0-2]|[1-9]|{'|'.join(COUNTS)})(?![\d:.])"
+    r"(?=\b|[ap]m)(?!(?<=to 12) ?[ap]m)"
+)
+
+
+def _as_digits(spoken: re.Match[str]) -> str:
+    hour = COUNTS.get(spoken[2]) or int(spoken[2])
+    return f"{hour - 1 or 12}:45" if spoken[1] == "to" else f"{hour}:{15 if spoken[1] else 30}"
 
 
 def with_clock(words: str) -> str:
@@ -32,7 +41,7 @@ def with_clock(words: str) -> str:
     >>> with_clock("friday evening"), with_clock("this evening at 7")
     ('friday 18:00', 'today 19:00')
     """
-    words = re.sub(rf"\bthis (?={_PART})", "today ", words)
+    words = re.sub(rf"\bthis (?={_PART})", "today ", _PAST_OR_TO.sub(_as_digits, words))
     if not (match := _PART_OF_DAY.search(words)):
         return words
     clock, hours = PARTS_OF_DAY[match[4]]

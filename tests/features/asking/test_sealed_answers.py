@@ -8,7 +8,7 @@ LEFTOVERS = [
     "How old is our oak? The answer is 87 | range 10..300",
     "How old is our oak? (answer 87) | range 10..300",
     "How old is our oak (it is 87)? | range 10..300",
-    "How old is our oak?\nCorrect answer 87\nrange 10..300",
+    "How old is our oak?\nCorrect is 87\nrange 10..300",
     "How old is our oak? | range 10..300 | unit years (answer 87)",
     "How old is our oak? | range 10..300 | unit years 87",
     "How old is our oak? psst, eighty-seven | range 10..300",

@@ -37,7 +37,7 @@ async def test_an_answer_is_read_in_the_questions_unit(ada, question, typed, ans
         ("Price? | range 50..150 | unit €", "$110", "in $, but the question is in €", "€110"),
         ("Price? | range 50..150 | unit CHF", "110 euros", "in euros", "110 CHF"),
         ("Price in pounds? | range 50..150", "110 USD", "in USD", "110"),
-        ("How far? | range 0..42 | unit km", "5 miles", "left out “miles”", "5 km"),
+        ("How far? | range 0..42 | unit km", "5 miles", "I read “5 miles”", "8.04672 km"),
         ("How many days, over two weeks? | range 0..14", "1 week", "left out “week”", "1"),
     ],
 )

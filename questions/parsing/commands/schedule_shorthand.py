@@ -1,0 +1,37 @@
+"""Shorthand in a schedule. It is no documented form, so what is read from it is shown back."""
+
+import re
+
+from questions.parsing.english import WEEKDAY
+from questions.parsing.spelling import respelt
+from questions.parsing.times.time_of_day import WEEKDAYS
+
+_DAYS = rf"(?:{WEEKDAY}|week(?:day|end)s?|daily|day)"
+_TIME = r"(?:at )?(?:\d\d?(?:[:.]\d\d)?(?: ?[ap]m)?|noon|midnight)"
+# In order. "A" and "two" are digits by now.
+_REWRITES = {
+    **{rf"\b{day[:2].lower()}\b": day.lower() for day in WEEKDAYS},
+    r"\b(?:but(?: not)?|not|apart from)\b": "except",
+    r"(?<!open )\bfor (?=\d+ ?(?:h|min))": "open for ",
+    r"\bm ?(?:-|to) ?f\b": "mon-fri",
+    r"\bm[/,]? ?w[/,]? ?f\b": "mon, wed, fri",
+    r"(?<![\w:.])(?<!at )(\d+) (?=(?:1|per) (?:day|week|month)\b)": r"\1 questions ",
+    r"(?<![\w:.])(?:(\d+) ?x|x ?(\d+))\b(?! (?:1|per) )": r"\1\2 questions",
+    # Named days say all that "a day" would.
+    rf"(questions?|qs?) (?:1|per|each) (?:day|week)\b(?=.*\b{_DAYS}\b)": r"\1,",
+    rf"(\b{_DAYS}\b.*(?:questions?|qs?)) (?:1|per|each) (?:day|week)\b": r"\1,",
+    r"(questions?|qs?) (?:1|per) (day|month)\b": r"\1, once per \2",
+    rf"\b({WEEKDAY} {_TIME}) ?(?:-|to) ?(?={WEEKDAY} {_TIME})": r"\1, close ",
+    rf"\b({_DAYS},?) (\d\d?)(?=$|,| clos| until)": r"\1 at \2",
+}
+
+
+def written_out(words: str) -> str:
+    """
+    >>> written_out("3 per day m-f 11")
+    '3 questions, mon-fri at 11'
+    """
+    words = respelt(words)
+    for shorthand, in_full in _REWRITES.items():
+        words = re.sub(shorthand, in_full, words)
+    return words
