@@ -38,6 +38,13 @@ def check(
             "/resolve {number} can give another answer, and /void {number} cancels it.",
             number=number,
         )
+    changes_kind = changes.spec is not None and changes.spec.kind != question.kind
+    keeps_answer = changes.answer is None and not changes.removes_answer
+    if changes_kind and keeps_answer and question.stored_answer is not None:
+        raise Refusal(
+            "#{number} has a sealed answer, so another kind of question needs a new one with it.",
+            number=number,
+        )
     touches_answer = changes.answer is not None or changes.unit is not None
     touches_answer |= changes.removes_answer
     if changes.removes_answer and question.stored_answer is None:

@@ -9,6 +9,7 @@ from bot.telegram.html import Html, html
 from bot.telegram.local_time import local_time
 from questions.formatting import format_time
 from questions.i18n import Text, _, join_text, ngettext
+from questions.kinds import kind_of
 from questions.notation import Notation
 from questions.question import Kind, ScoringSpec
 from storage.tables import Group, Question
@@ -63,8 +64,9 @@ def slash(command: str, me: Identity, *, private: bool = False) -> str:
 def spec_line(spec: ScoringSpec, notation: Notation) -> Text:
     step = _("step {step}", step=notation.digits(spec.step)) if spec.step else None
     step = _("whole numbers (step 1)") if spec.step == 1 else step
+    span = _("Range {span}", span=notation.span(spec.low, spec.high))
     parts = [
-        _("Range {span}", span=notation.span(spec.low, spec.high)),
+        span if kind_of(spec).has_range else _("Yes or no"),
         _("log scale") if spec.log else None,
         step if spec.kind is Kind.NUMBER else None,
         _("weight {weight}", weight=notation.digits(spec.weight)) if spec.weight != 1 else None,

@@ -1,5 +1,6 @@
 """Private messages that lack their command: a question's answer, or new questions."""
 
+import re
 from collections.abc import Iterator
 
 from bot.routing import CANCEL, Access, Context, Option
@@ -53,7 +54,7 @@ def offer_to_resolve(ctx: Context, text: str) -> bool:
 
 def offer_to_ask(ctx: Context, text: str) -> bool:
     """Returns whether the text holds questions that the sender may post or queue."""
-    if "range" not in text.lower():
+    if not re.search("(?i)range|yes/no", text):
         return False
     rows = sum(map(_is_question, text.splitlines()))
     # With no group named, the command finds the sender's, or asks which.

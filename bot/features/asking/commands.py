@@ -15,13 +15,14 @@ from questions import bank
 from questions.formatting import format_duration, format_time
 from questions.i18n import _
 from questions.odd_answers import has_odd_answer
-from questions.parsing.commands.ask import parse_ask
+from questions.parsing.commands.ask import may_be_yes_no, parse_ask
 from questions.parsing.commands.ask_form import Form
 from questions.parsing.commands.fields import mentions_answer, parse_fields
 from questions.parsing.commands.leftovers import leftover
 from questions.parsing.commands.loose_ask import understand
 from questions.parsing.times.local_clock import has_local_clock
 from questions.parsing.times.moments import parse_time
+from questions.question import Kind
 from questions.refusal import Ambiguous, Refusal
 from storage.game.bank_usage import draw_for_group
 
@@ -76,7 +77,7 @@ def _ask_as_typed(ctx: Context, args: str) -> None:
     """A documented form is posted at once. Anything else is first shown as it was understood."""
     group = ctx.group
     line, is_exact = understand(args, ctx.now, group.zone)
-    fields = parse_fields(line)[1]
+    question, fields = parse_fields(line)
     if _waits_for_zone(ctx, args, fields):
         return
     if ctx.private and "range" not in fields:
@@ -84,6 +85,9 @@ def _ask_as_typed(ctx: Context, args: str) -> None:
         return
     if _asks_which_close(ctx, args, fields):
         return
+    lacks_range = not fields.keys() & {"range", "unit", "scale", "step"}
+    if is_offered := bool(question) and lacks_range and may_be_yes_no(question):
+        line, is_exact = understand(f"{args} | {Kind.YES_NO}", ctx.now, group.zone).line, False
     draft = parse_ask(line, ctx.now, group.zone, group.decimal)
     # A member cannot set the zone, and so is shown that their time was read in UTC.
     in_unset_zone = not group.has_zone and has_local_clock(_times_in(fields))
@@ -100,6 +104,11 @@ def _ask_as_typed(ctx: Context, args: str) -> None:
     post = Option(actions.submit_label(ctx, draft), PostForm(form))
     options = [post, Option(_("Change"), ChangeForm(form, line)), CANCEL]
     ask = _("Is this what you mean? Nothing is posted yet.")
+    if is_offered:
+        ask = _(
+            "Is this a yes/no question? Nothing is posted yet. "
+            "A number or a date needs a range: tap Change to give one."
+        )
     ctx.offer(paragraphs(ask, views.understood(form, draft, ctx.now)), options, across=3)
 
 

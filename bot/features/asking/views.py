@@ -10,9 +10,10 @@ from questions.formatting import format_duration, format_time, format_zone
 from questions.i18n import Text, _
 from questions.notation import Notation
 from questions.odd_answers import has_odd_answer, is_off_range, is_off_step
+from questions.parsing.commands.ask import is_yes_no_by_wording
 from questions.parsing.commands.ask_form import Form, Step
 from questions.parsing.commands.leftovers import leftover
-from questions.question import Draft
+from questions.question import NO, YES, Draft, Kind
 from questions.refusal import Ambiguous, Refusal
 from storage.tables import Group, Question
 
@@ -20,8 +21,10 @@ Values = Sequence[tuple[Text | str, object]]
 """Each button's label, and the value that it enters."""
 
 _SPANS = [timedelta(hours=hours) for hours in (0.25, 1, 8, 24, 72)]
+_YES_NO = (_("Yes/no question"), Kind.YES_NO)
 _VALUES: dict[Step, Values] = {
-    Step.UNIT: [(_("No unit"), "")],
+    Step.UNIT: [(_("No unit"), ""), _YES_NO],
+    Step.RANGE: [_YES_NO],
     Step.LOG: [(_("Log scale"), True), (_("Linear"), False)],
     Step.STEP: [(_("Yes"), 1), (_("No"), 0)],
     Step.CLOSES: [*((format_duration(s), s) for s in _SPANS), (_("1 week"), timedelta(weeks=1))],
@@ -37,7 +40,9 @@ STEP_LABELS = {
     Step.ANSWER: _("Answer"),
 }
 _PROMPTS = {
-    Step.TEXT: html("<b>What is your question?</b>\nIts answer must be a number."),
+    Step.TEXT: html(
+        "<b>What is your question?</b>\nIts answer can be a number, a date, or yes or no."
+    ),
     Step.UNIT: html("<b>In what unit?</b>\nSuch as tickets, km, % or $."),
     Step.RANGE: html(
         "<b>What range of answers is plausible?</b>\nSuch as <code>0 to 200</code>. Players see it."
@@ -52,6 +57,10 @@ _PROMPTS = {
         "Send it, and it stays sealed until the close. You are then unranked on this one."
     ),
 }
+_ASK_OUTCOME = html(
+    "<b>If the answer is known already, what is it?</b>\n"
+    "It stays sealed until the close. You are then unranked on this one."
+)
 _HOW_TO_SEAL = _("If that gives the answer away, tap Change. Only the Answer field is sealed.")
 
 
@@ -71,6 +80,11 @@ def prompt(form: Form, fault: Refusal | None, now: datetime) -> tuple[Html, Valu
     if step is Step.LOG and form.asks(step):
         ask = lines(ask, _("I suggest it for a range this wide."))
     values = _VALUES.get(step, [])
+    is_yes_no = form.kind is Kind.YES_NO
+    if step in (Step.UNIT, Step.RANGE) and not is_yes_no and is_yes_no_by_wording(form.text):
+        ask = paragraphs(_("If the answer is yes or no, tap Yes/no question. Otherwise:"), ask)
+    if step is Step.ANSWER and is_yes_no:
+        ask, values = _ASK_OUTCOME, [*values, (_("It is yes"), YES), (_("It is no"), NO)]
     if isinstance(fault, Ambiguous) and step is Step.UNIT:
         values = [(_("That is the unit"), fault.readings[0]), *values]
     return paragraphs(summary, warning(fault), ask), values, 3

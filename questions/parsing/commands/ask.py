@@ -12,7 +12,8 @@ from questions.parsing.commands.fields import FIELDS, field_name, parse_fields
 from questions.parsing.numbers.grammar import grammar
 from questions.parsing.numbers.single import OtherCurrency, parse_number, parse_range
 from questions.parsing.times.moments import parse_time
-from questions.question import MAX_UNIT, MIN_RESOLUTION, Draft, ScoringSpec
+from questions.parsing.yes_no import parse_outcome
+from questions.question import MAX_UNIT, MIN_RESOLUTION, Draft, Kind, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
 
 Times = tuple[datetime | None, datetime | None, datetime | None]
@@ -21,6 +22,10 @@ Times = tuple[datetime | None, datetime | None, datetime | None]
 _FROM_TODAY = re.compile(r"\b(?:today|tonight|tomorrow|tmrw?|next|now)\b", re.I)
 _MEASURES = re.compile(r"\b(?:per ?cent|degrees?|celsius|fahrenheit|usd|eur|gbp)\b", re.I)
 _TWO_NUMBERS = re.compile(r"\d(?:[^\d.,:]|[.,:]\D)\D*\d")
+_ASKS_WHETHER = re.compile(
+    r"(?i)\W*(?:will|won't|is|are|was|were|do|does|did|has|have|can|shall)\b"
+)
+_ASKS_FOR_A_VALUE = re.compile(r"(?i)\b(?:how|what|when|which|who|where|why|number of)\b")
 _EXAMPLE = _("/ask What will Friday's queue be? | range 0..200 | closes fri 17:00")
 _CHECK = {
     "step": _("Check the step."),
@@ -42,7 +47,10 @@ def parse_ask(text: str, now: datetime, zone: ZoneInfo, decimal: str = "") -> Dr
                 "I can't tell which numbers are the range. Give it a field, as in {line}",
                 line=_EXAMPLE,
             )
-        raise Refusal("The question needs a range of likely answers, as in {line}", line=_EXAMPLE)
+        raise Refusal(
+            _("The question needs a range of likely answers, as in {line}", line=_EXAMPLE),
+            _("For a yes/no question, add | yes/no."),
+        )
     unit = fields.get("unit") or unit_in_range(fields["range"])
     unit = "" if unit.lower() == "none" else unit
     notation = Notation(unit[:MAX_UNIT], decimal)
@@ -52,6 +60,23 @@ def parse_ask(text: str, now: datetime, zone: ZoneInfo, decimal: str = "") -> Dr
         spec = replace(spec, step=0.0)
     times = parse_times(fields, now, zone)
     return Draft(question, spec, unit, answer, fields.get("source", ""), *times)
+
+
+def may_be_yes_no(question: str) -> bool:
+    """Whether a question with no range is worth offering as one.
+
+    >>> may_be_yes_no("Signed by March?"), may_be_yes_no("How many bugs?")
+    (True, False)
+    """
+    return is_yes_no_by_wording(question) or not (
+        _ASKS_FOR_A_VALUE.search(question) or _TWO_NUMBERS.search(question.rpartition("?")[2])
+    )
+
+
+def is_yes_no_by_wording(question: str) -> bool:
+    return bool(_ASKS_WHETHER.match(question)) and not _TWO_NUMBERS.search(
+        question.partition("?")[2]
+    )
 
 
 def fits_whole_numbers(low: float, high: float) -> bool:
@@ -79,6 +104,10 @@ def suggests_log(low: float, high: float) -> bool:
 
 
 def parse_spec(question: str, fields: dict[str, str], notation: Notation) -> ScoringSpec:
+    if fields["range"] == Kind.YES_NO:
+        if extra := sorted(fields.keys() & {"unit", "scale", "step"}):
+            raise Refusal("A yes/no question has no “{name}”. Leave it out.", name=extra[0])
+        return ScoringSpec.yes_no(parse_weight(fields, notation))
     low, high = parse_range(fields["range"], notation)
     scale = fields.get("scale", "linear").lower().rstrip(".").removesuffix(" scale")
     if scale not in ("log", "logarithmic", "linear"):
@@ -132,6 +161,8 @@ def unit_in_range(text: str) -> str:
 
 
 def parse_answer(text: str, notation: Notation, spec: ScoringSpec) -> float:
+    if spec.kind is Kind.YES_NO:
+        return parse_outcome(text)
     try:
         return parse_number(text, notation, spec)
     except OtherCurrency as other:

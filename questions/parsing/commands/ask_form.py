@@ -10,13 +10,14 @@ from pydantic import BaseModel
 
 from questions.formatting import format_time
 from questions.i18n import _
-from questions.notation import Notation
+from questions.notation import Notation, YesNoNotation
 from questions.parsing.commands import ask
-from questions.parsing.commands.fields import parse_fields
+from questions.parsing.commands.fields import is_yes_no, parse_fields
 from questions.parsing.numbers.single import parse_number, parse_range
 from questions.parsing.times.durations import find_duration
 from questions.parsing.times.moments import parse_time
-from questions.question import Draft, ScoringSpec
+from questions.parsing.yes_no import parse_outcome
+from questions.question import NO, YES, Draft, Kind, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
 
 When = datetime | timedelta | None
@@ -50,6 +51,7 @@ class Form(BaseModel, validate_assignment=True):
 
     text: str = ""
     unit: str = ""
+    kind: Kind = Kind.NUMBER
     range: tuple[float, float] = (1, 1e9)
     log: bool = False
     step: float = 0
@@ -62,11 +64,13 @@ class Form(BaseModel, validate_assignment=True):
 
     @property
     def notation(self) -> Notation:
+        if self.kind is Kind.YES_NO:
+            return YesNoNotation("", self.decimal)
         return Notation(self.unit, self.decimal)
 
     @property
     def spec(self) -> ScoringSpec:
-        return ScoringSpec(*self.range, self.log, self.step, self.weight)
+        return ScoringSpec(*self.range, self.log, self.step, self.weight, self.kind)
 
     def fill(self, line: str, now: datetime) -> None:
         """Answer every step from a whole one-line /ask."""
@@ -74,7 +78,7 @@ class Form(BaseModel, validate_assignment=True):
         spec, self.answered = draft.spec, set(Step)
         self.text, self.unit, self.source = draft.text, draft.unit, draft.source
         self.range, self.log, self.step = (spec.low, spec.high), spec.log, spec.step
-        self.weight, self.answer = spec.weight, draft.answer
+        self.kind, self.weight, self.answer = spec.kind, spec.weight, draft.answer
         self._read_times(parse_fields(line)[1], now)
 
     def untimed(self) -> Draft:
@@ -100,6 +104,8 @@ class Form(BaseModel, validate_assignment=True):
         return Draft(self.text, self.spec, self.unit, self.answer, self.source, *times)
 
     def allows(self, step: Step) -> bool:
+        if self.kind is Kind.YES_NO:
+            return step not in (Step.UNIT, Step.LOG, Step.STEP)
         if step is Step.STEP:
             return ask.fits_whole_numbers(*self.range)
         return step is not Step.LOG or self.range[0] > 0
@@ -114,7 +120,9 @@ class Form(BaseModel, validate_assignment=True):
     def advance(self, now: datetime) -> None:
         """Move to the first step that lacks an answer; a refusal stops at the step it is about."""
         for self.current in _STEPS[:-1]:
-            if self.current in self.unread:
+            if self.kind is Kind.YES_NO and not self.allows(self.current):
+                self.unread.pop(self.current, None)
+            elif self.current in self.unread:
                 self.enter(now, typed=self.unread.pop(self.current))
             elif self.current not in self.answered and self.asks(self.current):
                 return
@@ -124,10 +132,22 @@ class Form(BaseModel, validate_assignment=True):
         """Answer the current step with a value or typed words, or refuse and change nothing."""
         trial = self.model_copy(deep=True)
         trial.unread.pop(self.current, None)
-        setattr(trial, self.current, value if typed is None else trial._read(typed.strip(), now))
+        if self.current in (Step.UNIT, Step.RANGE) and is_yes_no(str(typed or value).strip()):
+            trial._become(Kind.YES_NO)
+            trial.unit, trial.range, trial.log, trial.step = "", (NO, YES), False, 0
+            trial.answered |= {Step.UNIT, Step.RANGE}
+        else:
+            read = value if typed is None else trial._read(typed.strip(), now)
+            setattr(trial, self.current, read)
         trial.answered.add(self.current)
         _valid = trial.draft(now) if self.current is Step.CLOSES else trial.untimed()
         vars(self).update(vars(trial))
+
+    def _become(self, kind: Kind) -> None:
+        """An answer of one kind means nothing as another."""
+        if kind is not self.kind:
+            self.kind, self.answer = kind, None
+            self.answered -= {Step.STEP, Step.ANSWER}
 
     def _read(self, typed: str, now: datetime) -> Any:
         if not typed:
@@ -152,6 +172,8 @@ class Form(BaseModel, validate_assignment=True):
                 return 0 if word in ("n", *_NONE) else parse_number(line, self.notation)
             case Step.CLOSES:
                 return find_duration(line) or parse_time(line, now, self.zone)
+        if self.kind is Kind.YES_NO:
+            return None if word in ("none", "skip", "-", "not yet") else parse_outcome(line)
         return None if word in _NONE else parse_number(line, self.notation, self.spec)
 
     def _read_text(self, typed: str, now: datetime) -> str:
@@ -175,6 +197,7 @@ class Form(BaseModel, validate_assignment=True):
 
     def _read_range(self, typed: str) -> tuple[float, float]:
         """A new range has the scale asked again, and the step too if it may no longer fit."""
+        self._become(Kind.NUMBER)
         self.unit = self.unit or ask.unit_in_range(typed)
         low, high = parse_range(typed, self.notation)
         self.log = False

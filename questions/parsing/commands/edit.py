@@ -8,7 +8,7 @@ from questions.notation import Notation
 from questions.parsing.commands import ask
 from questions.parsing.commands.fields import parse_fields
 from questions.parsing.numbers.single import parse_range
-from questions.question import Draft, ScoringSpec
+from questions.question import Draft, Kind, ScoringSpec
 from questions.refusal import Refusal
 
 _EDITABLE = {"range", "unit", "scale", "step", "weight", "answer"}
@@ -54,16 +54,25 @@ def parse_edit(typed: str, old: Draft, decimal: str) -> Changes:
     unit = fields.get("unit") or ask.unit_in_range(fields.get("range", "")) or old.unit
     unit = "" if "unit" in removed else unit
     notation, was = Notation(unit, decimal), old.spec
+    if fields.get("range", was.kind) == Kind.YES_NO:
+        unit, kept = "", {"range": Kind.YES_NO, "weight": _exact(was.weight)}
+        spec = ask.parse_spec(old.text, kept | fields, notation)
+    else:
+        spec = _with_range(old, fields, notation)
+    answer = ask.parse_answer(fields["answer"], notation, spec) if "answer" in fields else None
+    changes = Changes.between(old, Draft(text or old.text, spec, unit, answer))
+    return replace(changes, removes_answer="answer" in removed and answer is None)
+
+
+def _with_range(old: Draft, fields: dict[str, str], notation: Notation) -> ScoringSpec:
+    was = old.spec
     low, high = parse_range(fields["range"], notation) if "range" in fields else (was.low, was.high)
     # A step that was assumed from the old range goes with it.
     assumed = [ask.assumed_step(old.text, *ends) for ends in ((was.low, was.high), (low, high))]
     step = 0.0 if was.step == 1 and assumed == [1, 0] else was.step
     kept = {"range": f"{_exact(low)}..{_exact(high)}", "step": _exact(step)}
     kept |= {"weight": _exact(was.weight), "scale": "log" if was.log else "linear"}
-    spec = ask.parse_spec(old.text, kept | fields | {"range": kept["range"]}, notation)
-    answer = ask.parse_answer(fields["answer"], notation, spec) if "answer" in fields else None
-    changes = Changes.between(old, Draft(text or old.text, spec, unit, answer))
-    return replace(changes, removes_answer="answer" in removed and answer is None)
+    return ask.parse_spec(old.text, kept | fields | {"range": kept["range"]}, notation)
 
 
 def _exact(value: float) -> str:

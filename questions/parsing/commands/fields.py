@@ -11,6 +11,7 @@ from questions.i18n import _
 from questions.parsing.english import ANSWER, WEEKDAY
 from questions.parsing.numbers.single import has_loose_dash
 from questions.parsing.times.dates import MONTHS
+from questions.question import Kind
 from questions.refusal import Refusal
 
 FIELDS = (
@@ -33,11 +34,12 @@ _ANSWER_IN_TEXT = re.compile(
     r"[-−+$€£.]{0,2}\d(?![^\n]{0,500}\?)",
     re.I,
 )
+_OUTCOME = re.compile(r"\banswer(?: is| was)?[\s:=]{1,5}(?:yes|no)(?=[.!)]* *(?:$|\n))", re.I)
 _BAR = re.compile("[|｜]")
 # On a line of its own, "Answer in metres" or "Close to the summit" still belongs to the question.
 _TIME_LIKE = rf".*(?:\d|\b(?:today|tomorrow|tonight|noon|midnight|now|hour|day|week|{WEEKDAY})\b).*"
 _LOOKS_LIKE_A_VALUE = {
-    "range": r".*\d.*",
+    "range": r".*\d.*|yes/no",
     "unit": r"\S+(?: \S+){0,3}",
     "scale": r"(?:log|linear|logarithmic)(?: scale)?\.?",
     **dict.fromkeys(("closes", "resolves", "opens"), _TIME_LIKE),
@@ -45,6 +47,8 @@ _LOOKS_LIKE_A_VALUE = {
     "answer": r"(?:(?:is|was|about) )?\W*\d.*|[\w-]+",
     "source": r".*",
 }
+# "yes/no" stands in place of a range, and is read as that field's value.
+_YES_NO = r"\(?(?:(?:range|kind|type)[ :=]+)?(?:yes ?(?:[/\\–_-]|or)? ?no|y ?/ ?n|binary)\)?\.?"
 _WHOLE_NUMBERS = r"(?:whole(?: numbers?)?|integers?)(?: only)?\.?"
 
 _NUMBER = r"[-−+$€£]{0,2}\.?\d"
@@ -59,7 +63,7 @@ _IS = r"(?: ?[:=] ?| )"
 _LAST_WORD = r"(?=$|[,;]| (?:range|unit|close|open|resolve|step|weight|answer|source|whole|log))"
 # A name counts only where what follows can be little else than its value.
 _STARTS = {
-    "range": rf"range{_IS}{_RANGE}",
+    "range": rf"range{_IS}{_RANGE}|{_YES_NO}{_LAST_WORD}",
     "closes": rf"(?:closes?|closing|deadline){_IS}{_TIME}",
     "opens": rf"opens{_IS}{_TIME}",
     "resolves": rf"resolves?{_IS}{_TIME}",
@@ -90,6 +94,8 @@ def parse_fields(text: str) -> tuple[str, dict[str, str]]:
         name, value = name_and_value(part)
         if name not in FIELDS:
             raise _unknown(name)
+        if name == "range" and name in fields and Kind.YES_NO in (value, fields[name]):
+            raise Refusal("A question has a range or is yes/no. Keep one of the two.")
         if name in fields:
             raise Refusal("The field “{name}” is given twice. Keep one.", name=name)
         if not value:
@@ -115,6 +121,10 @@ def mentions_answer(text: str) -> bool:
     return named or _has_buried_answer(head, parts)
 
 
+def is_yes_no(text: str) -> bool:
+    return bool(re.fullmatch(_YES_NO, text, re.I))
+
+
 def field_name(word: str) -> str:
     return _SYNONYMS.get(word.lower(), word.lower())
 
@@ -122,7 +132,9 @@ def field_name(word: str) -> str:
 def _has_buried_answer(head: str, parts: list[str]) -> bool:
     """An answer that lacks its bar would be shown on the card, or quoted in a refusal."""
     values = (value for name, value in map(name_and_value, parts) if name != "answer")
-    return bool(_ANSWER_IN_TEXT.search(head)) or any(map(_ANSWER_IN_VALUE.search, values))
+    return bool(_ANSWER_IN_TEXT.search(head) or _OUTCOME.search(head.rpartition("?")[2])) or any(
+        _ANSWER_IN_VALUE.search(each) or _OUTCOME.search(each) for each in values
+    )
 
 
 def split_fields(text: str) -> tuple[str, list[str]]:
@@ -149,6 +161,8 @@ def _starts_fields(line: str) -> bool:
 
 
 def name_and_value(part: str) -> tuple[str, str]:
+    if is_yes_no(part):
+        return "range", Kind.YES_NO
     if re.fullmatch(_WHOLE_NUMBERS, part, re.I):
         return "step", "1"
     if answer := re.fullmatch(rf"{_ANSWER}\b\s*[:=]?\s*(.*)", part, re.I | re.S):
@@ -189,7 +203,7 @@ def _fields_after(text: str, given: Collection[str]) -> tuple[str, list[str]]:
     if not (mark and start) or start.lastgroup in (*given, "unreadable"):
         return text, []
     # "Unit price only." and "Close on Friday counts." are sentences.
-    if tail[0].isupper() and not tail.lower().startswith(("range", "closes")):
+    if tail[0].isupper() and start.lastgroup != "range" and not tail.lower().startswith("closes"):
         return text, []
     return question + mark, [line.strip() for line in tail.splitlines() if line.strip()]
 
@@ -220,7 +234,7 @@ def _fields_within(part: str, given: Collection[str]) -> list[str]:
 
 def _check_no_range(question: str) -> None:
     """With no question mark before it, a range may be a field or the question's own words."""
-    if re.search(rf"\b{_STARTS['range']}", question.rpartition("?")[2], re.I):
+    if re.search(rf"\brange{_IS}{_RANGE}", question.rpartition("?")[2], re.I):
         raise Refusal(
             "Put a bar before “range”, as in: How many bugs? | range 0..50. "
             "If those words are part of the question, end it with a question mark."

@@ -7,7 +7,7 @@ import re
 
 from questions.notation import Notation
 from questions.parsing.numbers.single import number_readings
-from questions.question import Draft
+from questions.question import Draft, Kind
 
 _NUMBER = r"(?<![\w^])\d"
 _BREAK = r"[(\[{:;=→]|[.!,] | [-–—] "
@@ -18,6 +18,8 @@ _MAX_UNIT_WORDS = 3
 
 def leftover(draft: Draft) -> str:
     """What its asker should see before it is posted, or nothing."""
+    if draft.spec.kind is Kind.YES_NO:
+        return _beside_question(draft.text)
     found = [_beside_question(draft.text) or _clause_in_range(draft), _in_unit(draft.unit)]
     if draft.answer is not None:
         shown = _numbers(f"{draft.text}\n{draft.unit}", draft)

@@ -17,6 +17,7 @@ from questions.parsing.spelling import respelt
 from questions.parsing.times.dates import MONTHS
 from questions.parsing.times.durations import find_duration
 from questions.parsing.times.moments import parse_time
+from questions.question import Kind
 from questions.refusal import Ambiguous, Refusal
 
 # No question that is within the limits on its text, unit and source comes near this.
@@ -70,6 +71,10 @@ def understand(typed: str, now: datetime, zone: ZoneInfo) -> Understood:
     finder = _Finder({name_and_value(part)[0] for part in parts}, now, zone)
     parts = [kept for part in parts if (kept := finder.search_field(part))]
     question, aside = _question_and_aside(head)
+    # In a yes/no question, "by March" is part of what is asked.
+    is_yes_no = ("range", Kind.YES_NO) in map(name_and_value, parts)
+    if is_yes_no and not question.endswith(("?", "？", "؟")):
+        question, aside = head, ""
     is_whole = question.endswith(("?", "？", "؟"))
     rest = finder.search(aside, bare=is_whole)
     if finder.found:
@@ -80,7 +85,7 @@ def understand(typed: str, now: datetime, zone: ZoneInfo) -> Understood:
     after_range = re.split(r"\d", fields.get("range", ""))[-1]
     may_hold_deadline = "closes" not in fields and (
         _LEAD.search(aside)
-        or _NAMES_A_TIME.search(question)
+        or (_NAMES_A_TIME.search(question) and not is_yes_no)
         or re.search(rf"(?i)\b{_LEADS} ", fields.get("unit", ""))
         or _UNLIKE_A_UNIT.match(after_range)
         or any(word in _not_units() for word in after_range.lower().split())
