@@ -14,7 +14,7 @@ from bot.charts.canvas import SMALL
 from bot.charts.fonts import width_of
 from questions.date_notation import DateNotation, day_number, to_date
 from questions.i18n import ENGLISH, Language, render
-from questions.notation import Notation
+from questions.notation import Notation, YesNoNotation
 from questions.question import ScoringSpec
 from questions.scoring import Floats, position, value_at
 
@@ -40,6 +40,8 @@ class Axis:
 
     def ticks(self, notation: Notation, language: Language = ENGLISH) -> list[tuple[float, str]]:
         """The finest set of round values whose labels do not touch, as places and labels."""
+        if isinstance(notation, YesNoNotation):
+            return [(float(self.x(each / 4)), notation.chance(each / 4)) for each in range(5)]
         least, most = map(float, value_at(np.array([self.start, self.end]), self.spec))
         ticks: list[tuple[float, str]] = []
         is_dated = isinstance(notation, DateNotation)

@@ -10,7 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
-from questions.question import BREAK_NAMES
+from questions.question import BREAK_NAMES, Kind
 from questions.scoring import Assessment, Record, Scales, advise, assess
 from questions.scoring.advice import best_calibrated_rows
 from storage.engine import dialects
@@ -24,6 +24,8 @@ OUTCOME_NAMES = ("answer", "low", "high", "log", "step", "weight")
 
 _score, _forecast, _question = table(QuestionScore), table(Forecast), table(Question)
 _item = table(PracticeItem)
+# Yes/no forecasts have a record of their own, in `chance_record`.
+_IS_YES_NO = _question.c.kind == Kind.YES_NO
 
 
 class _Played(NamedTuple):
@@ -59,7 +61,7 @@ def practice_advice(db: Session, player_id: int, set_id: int | None = None) -> R
 
 def best_calibrated(db: Session, leaderboard: Leaderboard) -> list[int | None]:
     """The player ids of those who share the honour, with None for one who was deleted."""
-    questions = db.scalars(select(Question).where(leaderboard.questions)).all()
+    questions = db.scalars(select(Question).where(leaderboard.questions, ~_IS_YES_NO)).all()
     member_ids = np.array(standings.member_ids(db, leaderboard), dtype=np.int64)
     landed = np.zeros((len(member_ids), 7))
     for question in questions:
@@ -97,6 +99,7 @@ def _in_groups(db: Session, player_id: int, group_id: int | None) -> list[_Playe
         .join(_forecast, _forecast.c.id == _score.c.forecast_id)
         .join(_question, _question.c.id == _score.c.question_id)
         .where(belongs_to(_score, player_id), _question.c.state == State.RESOLVED)
+        .where(~_IS_YES_NO)
         .order_by(_question.c.id)
     )
     if group_id is not None:

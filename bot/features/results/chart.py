@@ -9,9 +9,11 @@ from bot.charts.canvas import BLUE, BODY, GRID, MARGIN, MUTED, ORANGE, RED, RIGH
 from bot.charts.fonts import legible, name_or_place, shorten, width_of
 from bot.charts.timeline import signed
 from questions.i18n import Language, _, ngettext, render
+from questions.kinds import kind_of
 from questions.notation import Notation
 from questions.question import Breaks, ScoringSpec
 from questions.scoring import Floats, position
+from questions.scoring.chances import chances_in
 
 MAX_NAMED = 12
 NAMED_OF_MANY = 8
@@ -51,6 +53,9 @@ def result_chart(
     right = RIGHT - 8 - max(width_of(score, BODY) for score in ["0", *scores, *ends])
     shown = position(np.concatenate([pooled, breaks[:named], sample]), spec)
     axis = Axis(spec, *view(shown, float(position(np.array(answer), spec))), left, right)
+    has_range, draw = kind_of(spec).has_range, _bars
+    if not has_range:
+        axis, draw = Axis(spec, -0.07, 1.07, left, right), _chances
 
     canvas = Canvas(language)
     top = canvas.heading(title) + 20
@@ -63,13 +68,13 @@ def result_chart(
         canvas.caption(x, bottom + 9, label)
     if len(pooled):
         canvas.text(MARGIN, top + ROW / 2, crowd_label, bold=True)
-        _bars(canvas, axis, pooled, top, ROW, ORANGE)
-    _bars(canvas, axis, breaks[:named], players_top, ROW, BLUE)
+        draw(canvas, axis, pooled, top, ROW, ORANGE)
+    draw(canvas, axis, breaks[:named], players_top, ROW, BLUE)
     for row, (label, score) in enumerate(zip(labels, scores, strict=True)):
         canvas.text(MARGIN, players_top + ROW * (row + 0.5), label)
         canvas.text(RIGHT, players_top + ROW * (row + 0.5), score, align="right")
     if others:
-        _bars(canvas, axis, sample, sample_top, thin, BLUE)
+        draw(canvas, axis, sample, sample_top, thin, BLUE)
         for row, words in enumerate(rest):
             canvas.text(MARGIN, (sample_top + bottom) / 2 - 5.5 + 11 * row, words, MUTED)
         for score, y in zip(ends, (sample_top + 4, bottom - 4), strict=True):
@@ -77,7 +82,10 @@ def result_chart(
     quantity = legible(render(notation.quantity(answer), language)) or notation.number(answer)
     label = _("Answer: {answer}", answer=quantity).render(language)
     _answer(canvas, axis, answer, shorten(label, ANSWER_WIDTH, BODY, bold=True), top, bottom)
-    _key(canvas, bottom + 25)
+    if has_range:
+        _key(canvas, bottom + 25)
+    else:
+        canvas.caption((left + right) / 2, bottom + 23, _("Chance of yes"))
     if spec.log:
         canvas.caption(RIGHT, bottom + 25, _("log scale"), "right")
     return canvas.png(bottom + 36)
@@ -118,6 +126,16 @@ def _bars(canvas: Canvas, axis: Axis, breaks: Floats, top: float, row: float, co
         (exact[:, 5] > axis.right, axis.right + 3, ">"),
     ):
         canvas.dots(np.full(cut.sum(), edge), y[cut], colour, min(height, 4.5), shape)
+
+
+def _chances(
+    canvas: Canvas, axis: Axis, breaks: Floats, top: float, row: float, colour: str
+) -> None:
+    """Each chance is a dot, on a stem from 50%."""
+    x, even = axis.x(chances_in(breaks)), axis.x(0.5)
+    y = top + row * (np.arange(len(breaks)) + 0.5)
+    canvas.boxes(np.minimum(x, even), np.maximum(x, even), y, min(row / 2, 3), tint(colour, 0.4))
+    canvas.dots(x, y, colour, min(row, 7))
 
 
 def _answer(

@@ -11,6 +11,7 @@ from bot.telegram.html import html, lines
 from bot.text.phrases import STALE_BUTTON, in_group
 from questions.experiments.worth import Comparison
 from questions.i18n import Language, _
+from questions.kinds import kind_of
 from questions.parsing.commands.worth import Request, names_a_question, parse_request
 from questions.question import Breaks
 from questions.refusal import Ambiguous, Refusal
@@ -67,6 +68,8 @@ def worth(ctx: Context, args: str) -> None:
     question = lifecycle.numbered(ctx.db, ctx.group, number)
     if question.state == State.VOIDED:
         raise Refusal("#{number} was voided.", number=number)
+    if not kind_of(question.spec).has_range:
+        raise Refusal("/worth needs a number or a date, and #{number} is yes/no.", number=number)
     if question.state != State.OPEN:
         if not question.crowd:
             raise Refusal(
