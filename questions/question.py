@@ -80,11 +80,20 @@ class Draft:
     opens: datetime | None = None
     closes: datetime | None = None
     resolves: datetime | None = None
+    # Set if `closes` was given as a length of time, which counts from the card's delivery.
+    open_for: timedelta | None = None
 
     def closing_time(self, posted_at: datetime) -> datetime:
         """Unless one was given: after a day, or when it resolves if that is sooner."""
         by_default = (posted_at + DEFAULT_OPEN_FOR).replace(second=0)
         return self.closes or min(by_default, self.resolves or by_default)
+
+    def time_allowed(self, posted_at: datetime) -> timedelta | None:
+        """For how long its card is to be seen, or None if it closes at a fixed time."""
+        if self.closes:
+            return self.open_for
+        closes = self.closing_time(posted_at)
+        return None if closes == self.resolves else closes - posted_at
 
     def __post_init__(self) -> None:
         if not self.text.strip():

@@ -76,6 +76,11 @@ class Schedule:
         return timedelta(seconds=self.open_seconds)
 
     @property
+    def length(self) -> timedelta | None:
+        """How long each card is to be seen for, unless the close is a time of day."""
+        return None if self.closes_by_clock else self.open_for
+
+    @property
     def clock(self) -> timedelta:
         return timedelta(hours=self.hour, minutes=self.minute)
 

@@ -12,7 +12,7 @@ from sqlmodel import col
 from questions.question import Draft
 from questions.reasons import CodedRefusal, Why
 from questions.refusal import Refusal
-from storage.game import seasons
+from storage.game import question_clock, seasons
 from storage.messaging import deadlines
 from storage.scores.rescore import rescoring
 from storage.tables import Clarification, EventOrder, Group, Question, State
@@ -85,6 +85,7 @@ def ask(
         asked_by=asked_by,
         asked_at=now,
         closes_at=closes_at,
+        open_for=draft.time_allowed(now),
         resolves_at=draft.resolves,
         **asdict(draft.spec),
     )
@@ -93,7 +94,8 @@ def ask(
         question.salt = secrets.token_hex(16)
     db.add(question)
     db.flush()
-    deadlines.schedule(db, deadlines.CLOSE, question.id, group.id, closes_at)
+    question_clock.await_card(db, question)
+    question.closes_at, question.resolves_at = question_clock.times_if_shown(question, now)
     return question
 
 
@@ -107,10 +109,9 @@ def extend(db: Session, question: Question, until: datetime, order: EventOrder) 
         raise Refusal(
             "#{number} already stays open until then. /close ends it early.", number=number
         )
-    question.closes_at = until
     if question.resolves_at and question.resolves_at < until:
         question.resolves_at = None
-    deadlines.schedule(db, deadlines.CLOSE, question.id, question.group_id, until)
+    question_clock.move_close(db, question, until)
 
 
 def clarifications(db: Session, question: Question) -> list[Clarification]:
@@ -139,7 +140,8 @@ def clarify(db: Session, question: Question, text: str, now: datetime) -> None:
 def close_due(db: Session, now: datetime) -> None:
     """Close every group's due questions at once. Each one's deadline then does the counting."""
     due = deadlines.subjects_due(deadlines.CLOSE, now)
-    still_open = update(Question).where(col(Question.id).in_(due)).filter_by(state=State.OPEN)
+    still_open = update(Question).where(col(Question.id).in_(due))
+    still_open = still_open.filter_by(state=State.OPEN, card_due_by=None)
     db.execute(still_open.values(state=State.CLOSED).execution_options(synchronize_session=False))
 
 
@@ -196,5 +198,5 @@ def restore(db: Session, question: Question) -> None:
 def _cut_off(db: Session, question: Question, cutoff: EventOrder) -> None:
     question.closes_at, question.closing_update_id = min(cutoff, question.cutoff)
     if question.state == State.OPEN:
-        question.state = State.CLOSED
+        question.state, question.card_due_by = State.CLOSED, None
         deadlines.cancel(db, deadlines.CLOSE, question.id)

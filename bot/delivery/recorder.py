@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
@@ -21,6 +22,14 @@ Effect = Callable[[UnitOfWork], None]
 log = logging.getLogger(__name__)
 
 
+class CardDelivered(NamedTuple):
+    """The event of a card's being posted, which may happen again after a crash or a deletion."""
+
+    question_id: int
+    at: datetime
+    shows_close: datetime | None
+
+
 class _Result(NamedTuple):
     finished: Sequence[int]
     effect: Effect | None = None
@@ -35,7 +44,7 @@ class ResultRecorder:
         self.commits = GroupCommit(self._commit)
 
     async def delivered(self, merged: MergedMessage, call: Call, message_id: int | None) -> None:
-        chat_id = merged.message.chat_id
+        chat_id, at = merged.message.chat_id, self._services.clock.now()
         if unmuted := call.method == "sendMessage" and chat_id in self._muted_in:
             self._muted_in.remove(chat_id)
 
@@ -46,6 +55,7 @@ class ResultRecorder:
                 mentions.record(work.db, chat_id, call.mentions, message_id, call.role, work.now)
             if call.role == outbox.CARD and (group := work.cache.group(chat_id)):
                 mentions.record_card(work.db, group.id, work.now)
+                work.handle(CardDelivered(call.question_ids[0], at, call.shows_close))
             if unmuted and (group := work.cache.group(chat_id)):
                 work.handle(PostingResumed(group))
             work.outgoing += call.then

@@ -44,6 +44,7 @@ def dispatch(work: UnitOfWork, event: Event, limiter: RateLimiter) -> None:
         case MessageReceived() if event.command is None and event.chat.is_group:
             # The hot path: it checks before it writes, and so needs no savepoint.
             ctx = _context(work, event)
+            work.handle(event)
             if ctx.member.present:
                 work.routes.messages[Incoming.GROUP_REPLY](ctx, event)
                 limiter.trim(ctx)

@@ -108,7 +108,7 @@ class Router:
         self.steps_back: dict[str, Handler] = {}
         self.messages: dict[Incoming, Handler] = {}
         self.start_links: dict[str, Handler] = {}
-        self.events: dict[type, Handler] = {}
+        self.events: dict[tuple[type, Handler], Handler] = {}
         self.deadlines: dict[str, Handler] = {}
         self.network_jobs: dict[str, Handler] = {}
         self.giving_up: dict[str, Handler] = {}
@@ -199,8 +199,11 @@ class Router:
         return _into(self.start_links, prefix)
 
     def event(self, kind: type) -> Callable[[F], F]:
-        """Handle news of a chat, such as the bot's being added to it, as `(work, event)`."""
-        return _into(self.events, kind)
+        """Handle news of a chat, such as the bot's being added to it, as `(work, event)`.
+
+        An event may have any number of handlers.
+        """
+        return lambda handler: _into(self.events, (kind, handler))(handler)
 
     def deadline(self, kind: str) -> Callable[[F], F]:
         """Handle a group's deadlines of one kind and time, as `(work, group, subject_ids)`."""

@@ -92,8 +92,10 @@ class UnitOfWork:
             raise
 
     def handle(self, event: object) -> None:
-        """Pass news of a chat to the feature that has a `Router.event` for it."""
-        self.routes.events[type(event)](self, event)
+        """Pass news of a chat to the features that have a `Router.event` for it."""
+        for kind, handler in self.routes.events:
+            if kind is type(event):
+                handler(self, event)
 
     def send(self, *messages: OutboxMessage) -> None:
         self.outgoing += messages

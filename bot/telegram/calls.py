@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from html import escape
 from typing import Any
 
@@ -38,6 +39,8 @@ class Call:
     # Record the sent message as the card, result or chart (`role`) of these questions.
     role: str = ""
     question_ids: Sequence[int] = ()
+    # The closing time that a new card states.
+    shows_close: datetime | None = None
     # The questions that a private message brings up. Numbers typed under it are for them.
     mentions: Sequence[int] = ()
     # Messages to queue only once this call has succeeded.

@@ -49,6 +49,11 @@ class Plan(BaseModel, frozen=True):
         return datetime.combine(self.day, time(), UTC) + self._feed.length + self._feed.wait
 
     @property
+    def latest_close(self) -> datetime:
+        """Any close on the same day would have led to this plan."""
+        return self.closes.astimezone(UTC).replace(hour=23, minute=59, second=59)
+
+    @property
     def give_up_at(self) -> datetime:
         return self.read_at + PATIENCE
 

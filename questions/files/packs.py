@@ -16,7 +16,7 @@ from questions.files.reader import TOTALS, Layout, NoHeader, Table, find_table, 
 from questions.files.sheets import Limits, RowError, text_sheets
 from questions.formatting import format_date, one_of, quoted
 from questions.i18n import Text, format_count
-from questions.parsing.commands.ask import parse_ask, parse_times, unit_in_range
+from questions.parsing.commands.ask import open_for, parse_ask, parse_times, unit_in_range
 from questions.parsing.commands.fields import parse_fields
 from questions.parsing.commands.loose_ask import understand
 from questions.parsing.times.dates import DAY_AND_MONTH, MONTHS, day_comes_first
@@ -142,6 +142,7 @@ def rows_of(
             draft,
             opens=opens,
             closes=None if closes_after else closes,
+            open_for=None if closes_after else draft.open_for,
             resolves=None if resolves_after else resolves,
         )
         words = draft.text.casefold().translate(_STRAIGHT).split()
@@ -226,7 +227,15 @@ def _draft(
     spec, unit, answer = read({"low": "", "high": "", **row}, numbers)
     times = {name: spelled_out(name, words[name], day_first) for name in TIMES if words.get(name)}
     source = words.get("source", "")
-    return Draft(words["question"], spec, unit, answer, source, *parse_times(times, now, zone))
+    return Draft(
+        words["question"],
+        spec,
+        unit,
+        answer,
+        source,
+        *parse_times(times, now, zone),
+        open_for(times),
+    )
 
 
 def _with_range(row: dict[str, str], numbers: NumberReader) -> _Asked:

@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.feeds import Plan
+from storage.game import question_clock
 from storage.messaging import deadlines
 from storage.tables import Deadline, FeedReading, Question, State
 
@@ -19,6 +20,7 @@ def expect(db: Session, question: Question, plan: Plan) -> None:
         FeedReading(question_id=question.id, group_id=group_id, key=plan.key, due_at=plan.read_at)
     )
     deadlines.schedule(db, deadlines.READ_FEED, question.id, group_id, plan.read_at)
+    question_clock.must_close_by(db, question, plan.latest_close)
 
 
 def resume(db: Session, question: Question, now: datetime) -> None:
@@ -39,7 +41,8 @@ def unannounced(db: Session, group_id: int) -> list[tuple[Question, FeedReading]
     """Values that were read for questions which still lack their answers."""
     query = select(Question, FeedReading).join(FeedReading).order_by(col(Question.number))
     query = query.where(col(Question.group_id) == group_id, col(Question.state).in_(UNANSWERED))
-    return [(q, row) for q, row in db.execute(query.where(col(FeedReading.value).is_not(None)))]
+    query = query.where(col(Question.card_due_by).is_(None), col(FeedReading.value).is_not(None))
+    return [(q, row) for q, row in db.execute(query)]
 
 
 def more_are_due(db: Session, group_id: int, now: datetime) -> bool:

@@ -106,5 +106,7 @@ def import_pack(db: Session, group: Group, upload: Upload) -> PackDiff:
 def _corrected(old: Queued, row: PackRow) -> QueuedQuestion:
     """A correction changes all but the times."""
     was, new = old.question.draft, row.waiting.draft
-    draft = replace(new, opens=was.opens, closes=was.closes, resolves=was.resolves)
+    draft = replace(
+        new, opens=was.opens, closes=was.closes, resolves=was.resolves, open_for=was.open_for
+    )
     return replace(old.question, draft=draft)

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from questions.question import DEFAULT_OPEN_FOR
 from storage.drops import queue
-from storage.game import clues, seasons
+from storage.game import clues, question_clock, seasons
 from storage.messaging import deadlines
 from storage.tables import Clue, Group, Question, Queued, QueueStatus, Season
 
@@ -51,7 +51,8 @@ def moves(
 
     def of_question(question: Question) -> Iterator[Move]:
         closes, resolves, number = question.closes_at, question.resolves_at, question.number
-        chosen = not question.feed_plan and closes - question.asked_at != DEFAULT_OPEN_FOR
+        counted = question.open_for or closes - question.asked_at == DEFAULT_OPEN_FOR
+        chosen = not (question.feed_plan or counted)
         to = moved(closes) if chosen else closes
         if resolves and moved(resolves) < to:
             return
@@ -78,8 +79,7 @@ def apply(db: Session, group: Group, chosen: list[Move]) -> None:
     for move in chosen:
         match move.what:
             case Timed.CLOSES:
-                db.get_one(Question, move.row_id).closes_at = move.to
-                deadlines.schedule(db, deadlines.CLOSE, move.row_id, group.id, move.to)
+                question_clock.move_close(db, db.get_one(Question, move.row_id), move.to)
             case Timed.RESOLVES:
                 db.get_one(Question, move.row_id).resolves_at = move.to
             case Timed.CLUE:

@@ -1,6 +1,6 @@
 """What happened: seasons, questions, clues and every revision of every forecast."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -91,6 +91,10 @@ class Question(SpecColumns, table=True):
     asked_at: datetime
     state: str = Field(default=State.OPEN, sa_type=String)
     closes_at: datetime
+    # Set if the close was given as a length of time, which counts from the card's delivery.
+    open_for: timedelta | None = None
+    # Set until the card is delivered. If it has not been by then, the question is withdrawn.
+    card_due_by: datetime | None = None
     closing_update_id: int = big(default=0)
     # None means as soon as it closes.
     resolves_at: datetime | None = None
@@ -123,6 +127,9 @@ class Question(SpecColumns, table=True):
 
     @property
     def cutoff(self) -> EventOrder:
+        if self.card_due_by and self.open_for:
+            # The clock has not started, so the close may yet be this late.
+            return EventOrder(self.card_due_by + self.open_for)
         return EventOrder(self.closes_at, self.closing_update_id)
 
     def takes(self, order: EventOrder) -> bool:
@@ -130,7 +137,7 @@ class Question(SpecColumns, table=True):
         return self.state == State.OPEN and order < self.cutoff
 
     def is_open(self, now: datetime) -> bool:
-        return self.state == State.OPEN and now < self.closes_at
+        return self.state == State.OPEN and now < self.cutoff.sent_at
 
 
 class Forecast(SQLModel, table=True):

@@ -15,7 +15,7 @@ from questions import bank
 from questions.formatting import format_duration, format_time
 from questions.i18n import _
 from questions.odd_answers import has_odd_answer
-from questions.parsing.commands.ask import may_be_yes_no, parse_ask
+from questions.parsing.commands.ask import may_be_yes_no, open_for, parse_ask
 from questions.parsing.commands.ask_form import Form
 from questions.parsing.commands.fields import mentions_answer, parse_fields
 from questions.parsing.commands.leftovers import leftover
@@ -166,21 +166,22 @@ def _ask_from_bank(ctx: Context, typed_topic: str | None, fields: dict[str, str]
         opens = parse_time(fields["opens"], ctx.now, zone, start_of_day=True)
     if "closes" in fields:
         closes = parse_time(fields["closes"], opens or ctx.now, zone)
-    actions.submit(ctx, replace(drawn[0].draft, opens=opens, closes=closes), drawn[0].id)
+    draft = replace(drawn[0].draft, opens=opens, closes=closes, open_for=open_for(fields))
+    actions.submit(ctx, draft, drawn[0].id)
 
 
 @router.choice(Approve)
 def approve(ctx: Context, proposal: Approve) -> None:
-    draft, open_for = proposal.draft, proposal.open_for
-    if open_for and draft.closes and draft.closes <= ctx.now:
+    draft, length = proposal.draft, proposal.open_for
+    if length and draft.closes and draft.closes <= ctx.now:
         afresh = replace(proposal, draft=replace(draft, opens=None, closes=None, resolves=None))
-        reopen = Option(_("Open it for {duration}", duration=format_duration(open_for)), afresh)
+        reopen = Option(_("Open it for {duration}", duration=format_duration(length)), afresh)
         options = [reopen, Option(_("Decline"), Decline(proposal.asked_by))]
         text = _("Its closing time has passed. Is the answer still unknown?")
         ctx.reply(text, ctx.offer_buttons(ctx.chat.id, options, None))
         return
-    if open_for and not draft.closes:
-        draft = replace(draft, closes=ctx.now + open_for)
+    if length and not draft.closes:
+        draft = replace(draft, closes=ctx.now + length, open_for=length)
     actions.publish(ctx, draft, proposal.asked_by, proposal.bank_id)
 
 

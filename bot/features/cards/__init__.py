@@ -1,5 +1,6 @@
 """A question's card."""
 
-from bot.features.cards import posts
+from bot.features.cards import opening, posts
+from bot.routing import Router
 
-router = posts.router
+router = Router(opening.router, posts.router)

@@ -12,7 +12,7 @@ from bot.telegram.html import Html, html, lines
 from bot.text.phrases import BRIEF, heading, in_group
 from questions.i18n import _, sentences
 from storage import lifecycle
-from storage.game import clues, forecasts, seasons
+from storage.game import clues, forecasts, question_clock, seasons
 from storage.groups import audit_log, members
 from storage.messaging import outbox
 from storage.messaging.outbox import CARD
@@ -35,7 +35,7 @@ _BLOCKED = {
     ),
 }
 _BROKEN = _("I failed to write the card, and the cause is in the bot's log.")
-_ASK_AGAIN = _("Cancel the question with /void and ask it again, or leave it open in /questions.")
+_ASK_AGAIN = _("Cancel the question with /void and ask it again.")
 
 
 @router.render_on_send("card", Priority.REDRAW)
@@ -45,15 +45,19 @@ def _card(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
     group = db.get_one(Group, question.group_id)
     count = question.score_count or forecasts.count(db, question)
     notes, evidence = lifecycle.clarifications(db, question), clues_on_card(db, group, question)
+    if question.card_due_by:
+        # A card that starts the clock states the close that its delivery will set.
+        db.expunge(question)
+        question.closes_at, question.resolves_at = question_clock.times_if_shown(question, ctx.now)
     text = views.card(question, group, seasons.of(db, question), count, notes, evidence)
     buttons = views.card_buttons(question)
     if message_id := outbox.message_showing(db, CARD, question.id, ctx.chat.id):
         return calls.edit(message_id, text, buttons)
-    if question.state != State.OPEN:
+    if question.state != State.OPEN or ctx.now > (question.card_due_by or ctx.now):
         return None
     silent = lifecycle.follows_another(db, question)
     call = calls.message(text, buttons, topic_id=question.topic_id, silent=silent)
-    call.role, call.question_ids = CARD, [question.id]
+    call.role, call.question_ids, call.shows_close = CARD, [question.id], question.closes_at
     return call
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import timedelta
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -18,10 +19,14 @@ from questions.i18n import _
 from questions.parsing.times.moments import parse_time
 from questions.refusal import Refusal
 from storage.game import clues
+from storage.messaging import deadlines
 from storage.scores import question_scores
 from storage.tables import Clue, EventOrder, Group, Player, Question, private_chat
 
 router = Router()
+
+# How often a clue that is due looks whether its question's card has been posted.
+_AFTER_CARD = timedelta(minutes=1)
 
 _EXAMPLE = _("/clue 1 Monday's queue was 38")
 # Whatever follows a bar is a time, so that a mistyped one cannot release a clue early.
@@ -133,6 +138,9 @@ def release_on_time(work: UnitOfWork, group: Group, clue_ids: list[int]) -> None
     for clue in filter(None, (clues.find(work.db, each) for each in clue_ids)):
         question = work.cache.question(clue.question_id)
         assert question is not None
+        if question.card_due_by:
+            deadlines.schedule(work.db, clues.RELEASE, clue.id, group.id, work.now + _AFTER_CARD)
+            continue
         if question.is_open(work.now):
             _release(work, group, question, clue, EventOrder(work.now))
             continue

@@ -1,7 +1,7 @@
 """Adding a drop, and posting what is due: a drop's questions, or those with their own date."""
 
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from bot.features.asking.actions import hold_for_approval, lacks_approval
 from bot.features.drops import views
@@ -107,15 +107,17 @@ def _post_questions(
     work: UnitOfWork, group: Group, schedule: Schedule, wanted: int, due: datetime
 ) -> Why | None:
     """From the queue and the bank. If none was posted, returns why."""
-    source, open_for = schedule.source, schedule.closes_at(due, group.zone) - due
-    posted = _from_queue(work, group, wanted, due, open_for) if source.queue else 0
+    source = schedule.source
+    posted = _from_queue(work, group, wanted, due, schedule) if source.queue else 0
     why = Why.EMPTY
     if source.bank and not lifecycle_actions.allows_trivia(work, group):
         why = Why.EMPTY_AND_NO_TRIVIA if source.queue else Why.NO_TRIVIA
     elif source.bank and posted < wanted:
         why = Why.BANK_USED_UP
         for each in draw_for_group(work.db, group, wanted - posted, source.topic):
-            draft = replace(each.draft, closes=due + open_for)
+            draft = replace(
+                each.draft, closes=schedule.closes_at(due, group.zone), open_for=schedule.length
+            )
             lifecycle_actions.ask(work, group, draft, None, bank_id=each.id)
             posted += 1
     return None if posted else why
@@ -131,11 +133,11 @@ def skip(work: UnitOfWork, group: Group, drop: Drop, why: Reason) -> None:
 
 
 def _from_queue(
-    work: UnitOfWork, group: Group, wanted: int, due: datetime, open_for: timedelta
+    work: UnitOfWork, group: Group, wanted: int, due: datetime, schedule: Schedule
 ) -> int:
     outcomes: list[bool] = []
     while sum(outcomes) < wanted and (row := queue.first(work.db, group, QueueStatus.IN_LINE)):
-        outcomes.append(_post_or_set_aside(work, group, row, due, open_for))
+        outcomes.append(_post_or_set_aside(work, group, row, due, schedule))
     _warn_of_set_aside(work, group, outcomes.count(False))
     if any(outcomes):
         _warn_if_running_low(work, group)
@@ -160,22 +162,24 @@ def open_dated(work: UnitOfWork, group: Group, _group_ids: list[int]) -> None:
         if row.opens_at is None or row.opens_at > work.now:
             break
         if not hold_for_approval(work, group, row):
-            aside += not _post_or_set_aside(work, group, row, row.opens_at, DEFAULT_OPEN_FOR)
+            aside += not _post_or_set_aside(work, group, row, row.opens_at)
     _warn_of_set_aside(work, group, aside)
     queue.watch_dates(work.db, group)
 
 
 def post_now(work: UnitOfWork, group: Group, row: Queued) -> Question:
-    question = _post(work, group, row, work.processed_at, DEFAULT_OPEN_FOR)
+    question = _post(work, group, row, work.processed_at)
     queue.watch_dates(work.db, group)
     return question
 
 
 def _post(
-    work: UnitOfWork, group: Group, row: Queued, due: datetime, open_for: timedelta
+    work: UnitOfWork, group: Group, row: Queued, due: datetime, schedule: Schedule | None = None
 ) -> Question:
     """Checks before it writes, so a refusal leaves nothing behind."""
-    draft, bank_id = row.question.opened(due, open_for, work.processed_at), row.bank_id
+    open_for = schedule.closes_at(due, group.zone) - due if schedule else DEFAULT_OPEN_FOR
+    by_clock, bank_id = bool(schedule and schedule.closes_by_clock), row.bank_id
+    draft = row.question.opened(due, open_for, work.processed_at, by_clock=by_clock)
     if not group.bot_present:
         raise CodedRefusal(Why.ABSENT)
     if draft is None:
@@ -185,7 +189,8 @@ def _post(
         others = draw_for_group(work.db, group, 1, bank.by_id(bank_id).topic)
         if not others:
             raise CodedRefusal(Why.BANK_USED_UP)
-        draft, bank_id = replace(others[0].draft, closes=draft.closes), others[0].id
+        draft = replace(others[0].draft, closes=draft.closes, open_for=draft.open_for)
+        bank_id = others[0].id
     question = lifecycle_actions.ask(
         work, group, draft, row.asked_by, bank_id=bank_id, member_id=row.member_id
     )
@@ -194,13 +199,13 @@ def _post(
 
 
 def _post_or_set_aside(
-    work: UnitOfWork, group: Group, row: Queued, due: datetime, open_for: timedelta
+    work: UnitOfWork, group: Group, row: Queued, due: datetime, schedule: Schedule | None = None
 ) -> bool:
     if lacks_approval(work, group, row):
         queue.set_aside(row, Why.NO_ORGANISER.given())
         return False
     try:
-        _post(work, group, row, due, open_for)
+        _post(work, group, row, due, schedule)
         return True
     except CodedRefusal as refusal:
         queue.set_aside(row, refusal.why)

@@ -1,6 +1,7 @@
 """The jobs that call a feed: to check a new subject, draft a drop's questions or read an answer."""
 
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import islice
 from zoneinfo import ZoneInfo
@@ -148,7 +149,8 @@ def _drafted(
     elif drafted:
         drop.trouble = None
         for plan, each in drafted[: max(0, lifecycle.room_left(db, group))]:
-            feed_readings.expect(db, lifecycle_actions.ask(work, group, each, None), plan)
+            timed = replace(each, open_for=drop.schedule.length)
+            feed_readings.expect(db, lifecycle_actions.ask(work, group, timed, None), plan)
     else:
         skip(work, group, drop, failure.why if failure else Why.NOTHING_NEW.given())
     drop.drafting_for = None

@@ -10,7 +10,6 @@ from bot.features.cards.posts import post_card, redraw_card
 from bot.features.contests.finals import conclude, redraw_finals
 from bot.features.lifecycle import close_post, views
 from bot.features.notices.posts import notify
-from bot.features.reminders import posts as reminders_posts
 from bot.features.results import group_post, private_post
 from bot.features.results.mend_notice import announcing
 from bot.routing import Priority, UnitOfWork
@@ -62,7 +61,6 @@ def ask(
     if draft.answer is not None and not bank_id:
         question.stored_by = member_id or members.id_of(work.db, group.id, asked_by)
     post_card(work, group, question)
-    reminders_posts.plan(work, question)
     return question
 
 
@@ -163,6 +161,19 @@ def void(
         lifecycle.void(work.db, question, order)
         _redraw(work, group, question)
     conclude(work, group, seasons.of(work.db, question))
+
+
+def withdraw(work: UnitOfWork, group: Group, questions: Sequence[Question]) -> None:
+    """Void questions whose cards were not delivered in time. A muted group is told later."""
+    for question in questions:
+        lifecycle.void(work.db, question, EventOrder(work.now))
+        redraw_card(work, group, question)
+        conclude(work, group, seasons.of(work.db, question))
+    listening = [each.id for each in members.organisers(work.db, group) if each.listens]
+    for batch in _by_topic(questions):
+        work.announce(group, views.withdrawn(batch), about=batch[0])
+        for organiser in listening:
+            work.send_dm(organiser, lines(in_group(group), views.withdrawn(batch)))
 
 
 def restore(work: UnitOfWork, group: Group, question: Question) -> None:

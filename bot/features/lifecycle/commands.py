@@ -30,6 +30,7 @@ _BACKDATED = router.log_action(
     "backdated", "<b>{actor}</b> backdated the close of #{number} to {time}", time=logged_time
 )
 _VOIDED = router.log_action("voided", "<b>{actor}</b> voided #{number}")
+_WITHDRAWN = router.log_action("withdrawn", "<b>{actor}</b> withdrew #{number}, which nobody saw")
 _RESTORED = router.log_action("restored", "<b>{actor}</b> restored #{number}")
 _EXTENDED = router.log_action(
     "extended", "<b>{actor}</b> extended #{number} to {time}", time=logged_time
@@ -154,6 +155,10 @@ def clarify(ctx: Context, question: Question, note: str) -> None:
 @router.deadline(deadlines.CLOSE)
 def close_on_time(work: UnitOfWork, group: Group, question_ids: list[int]) -> None:
     due = lifecycle.by_id(work.db, question_ids)
+    if unseen := [q for q in due if q.card_due_by]:
+        actions.withdraw(work, group, unseen)
+        for question in unseen:
+            work.log_as_bot(group, _WITHDRAWN, number=question.number)
     actions.close(work, group, [q for q in due if q.state in (State.OPEN, State.CLOSED)])
 
 

@@ -1,5 +1,6 @@
 """What is said when a question is closed, voided or corrected, and what is asked beforehand."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from bot.features.cards.views import what_stands
@@ -58,3 +59,12 @@ def ruled_out(question: Question, group: Group, earlier: Forecast | None) -> Htm
     why = html("It was closed as of {at}, so what you sent after that does not count.", at=at)
     stands = what_stands(question, group, earlier)
     return lines(in_group(group), heading(question, BRIEF), why, stands)
+
+
+def withdrawn(questions: Sequence[Question]) -> Html:
+    why = ngettext(
+        "🚫 I could not post this question in time, so it is withdrawn and counts for nothing:",
+        "🚫 I could not post these questions in time, so they are withdrawn and count for nothing:",
+        len(questions),
+    )
+    return lines(why, *(heading(each, BRIEF) for each in questions))

@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from bot.features.cards import views as cards_views
+from bot.features.cards.opening import Opened
 from bot.routing import Context, Priority, RenderContext, Router, UnitOfWork
 from bot.telegram import calls
 from bot.telegram.html import html, lines, paragraphs
@@ -42,10 +43,15 @@ def lead_time(open_for: timedelta) -> timedelta:
     return timedelta(seconds=int(lead.total_seconds()))
 
 
+@router.event(Opened)
+def opened(work: UnitOfWork, event: Opened) -> None:
+    plan(work, event.question)
+
+
 def plan(work: UnitOfWork, question: Question) -> None:
-    """Called when a question is posted and when its close is extended."""
+    """Called when a question's card is delivered and when its close is extended."""
     open_for = question.closes_at - work.processed_at
-    if open_for >= _SHORTEST_QUESTION:
+    if open_for >= _SHORTEST_QUESTION and not question.card_due_by:
         due = question.closes_at - lead_time(open_for)
         deadlines.schedule(work.db, REMIND, question.id, question.group_id, due)
 
@@ -55,7 +61,8 @@ def catch_up(ctx: Context) -> None:
     for group in ctx.groups():
         if player_ids := reminders.opted_in(ctx.db, group.id, ctx.player.id):
             still_open = lifecycle.in_state(ctx.db, group, State.OPEN)
-            missed = [q for q in still_open if not deadlines.is_set(ctx.db, REMIND, q.id)]
+            shown = (q for q in still_open if not q.card_due_by)
+            missed = [q for q in shown if not deadlines.is_set(ctx.db, REMIND, q.id)]
             _remind(ctx, group, missed, player_ids, ())
 
 
@@ -63,7 +70,8 @@ def catch_up(ctx: Context) -> None:
 def closing_soon(work: UnitOfWork, group: Group, question_ids: list[int]) -> None:
     still_open = lifecycle.in_state(work.db, group, State.OPEN)
     closes = {each.closes_at for each in still_open if each.id in question_ids}
-    due = [q for q in still_open if any(abs(q.closes_at - at) <= _TOGETHER for at in closes)]
+    shown = (q for q in still_open if not q.card_due_by)
+    due = [q for q in shown if any(abs(q.closes_at - at) <= _TOGETHER for at in closes)]
     player_ids = reminders.opted_in(work.db, group.id)
     drafts = reminders.unfinished(work.db, group.id, due)
     if player_ids or drafts:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from questions.formatting import format_time, quoted
@@ -11,6 +11,7 @@ from questions.notation import CURRENCY_SIGNS, Notation
 from questions.parsing.commands.fields import FIELDS, field_name, parse_fields
 from questions.parsing.numbers.grammar import grammar
 from questions.parsing.numbers.single import OtherCurrency, parse_number, parse_range
+from questions.parsing.times.durations import find_duration
 from questions.parsing.times.moments import parse_time
 from questions.parsing.yes_no import parse_outcome
 from questions.question import MAX_UNIT, MIN_RESOLUTION, Draft, Kind, ScoringSpec
@@ -59,7 +60,7 @@ def parse_ask(text: str, now: datetime, zone: ZoneInfo, decimal: str = "") -> Dr
     if answer is not None and answer % 1 and "step" not in fields and not _counts(question):
         spec = replace(spec, step=0.0)
     times = parse_times(fields, now, zone)
-    return Draft(question, spec, unit, answer, fields.get("source", ""), *times)
+    return Draft(question, spec, unit, answer, fields.get("source", ""), *times, open_for(fields))
 
 
 def may_be_yes_no(question: str) -> bool:
@@ -194,6 +195,11 @@ def parse_times(fields: dict[str, str], now: datetime, zone: ZoneInfo) -> Times:
     closes, resolves = read("closes", opens or now), read("resolves", now)
     check_order((opens, closes, resolves), zone)
     return opens if opens != now else None, closes, resolves
+
+
+def open_for(fields: dict[str, str]) -> timedelta | None:
+    """The close, if it is written as a length of time."""
+    return find_duration(fields.get("closes", ""))
 
 
 def check_order(times: Times, zone: ZoneInfo) -> None:

@@ -101,7 +101,8 @@ class Form(BaseModel, validate_assignment=True):
                 time=format_time(closes, self.zone),
             )
         ask.check_order(times, self.zone)
-        return Draft(self.text, self.spec, self.unit, self.answer, self.source, *times)
+        open_for = self.closes if isinstance(self.closes, timedelta) else None
+        return Draft(self.text, self.spec, self.unit, self.answer, self.source, *times, open_for)
 
     def allows(self, step: Step) -> bool:
         if self.kind is Kind.YES_NO:
