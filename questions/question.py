@@ -1,7 +1,7 @@
 """What a question is, and the limits that every way of asking one shares."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum
 
@@ -81,7 +81,7 @@ class Draft:
     closes: datetime | None = None
     resolves: datetime | None = None
     # Set if `closes` was given as a length of time, which counts from the card's delivery.
-    open_for: timedelta | None = None
+    open_for: timedelta | None = field(default=None, compare=False)
 
     def closing_time(self, posted_at: datetime) -> datetime:
         """Unless one was given: after a day, or when it resolves if that is sooner."""

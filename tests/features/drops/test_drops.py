@@ -120,7 +120,7 @@ async def test_a_new_zone_neither_doubles_nor_loses_a_day(game, ada, moved_at, c
     assert times(await asked(game)) == expected
 
 
-@pytest.mark.parametrize(("hours", "expected"), [(76.9, ["Thu 07 18:00"]), (77.1, [])])
+@pytest.mark.parametrize(("hours", "expected"), [(76.9, ["Thu 07 21:54"]), (77.1, [])])
 async def test_after_an_outage_only_the_latest_drop_opens_if_half_its_time_is_left(
     game, ada, hours, expected
 ):

@@ -70,7 +70,7 @@ async def test_drafting_is_retried_while_there_is_time(game, group, ada):
     assert await asked(game) == [] and group.text.count("was skipped") == 1
     game.feeds.down = False
     await until(game, "2027-01-18T12:00")
-    assert times(await asked(game), "closes_at") == ["Mon 18 18:00"] * 3
+    assert times(await asked(game), "closes_at") == ["Mon 18 18:32"] * 3
 
 
 async def test_a_late_value_is_waited_for(game, group, ada):
