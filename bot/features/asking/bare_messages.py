@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from bot.routing import CANCEL, Access, Context, Option
+from bot.routing.arguments import reads
 from bot.routing.commands import QuestionCommand, RunCommand
 from bot.telegram.calls import clip
 from bot.telegram.html import html, lines
@@ -11,11 +12,19 @@ from bot.text.phrases import BRIEF, heading, in_group
 from questions.i18n import _
 from questions.parsing.commands.fields import parse_fields
 from questions.parsing.numbers.single import number_readings
+from questions.parsing.yes_no import parse_outcome
+from questions.question import Kind
 from questions.refusal import Refusal
 from storage.game import open_questions
 from storage.tables import Group, Question
 
 _MAX_ANSWERS = 8
+
+
+def _could_answer(typed: str, group: Group, question: Question) -> bool:
+    if question.kind == Kind.YES_NO:
+        return reads(lambda: parse_outcome(typed))
+    return bool(number_readings(typed, group.notation(question)))
 
 
 def _answerable(ctx: Context, typed: str) -> Iterator[tuple[Group, Question, str]]:
@@ -25,7 +34,7 @@ def _answerable(ctx: Context, typed: str) -> Iterator[tuple[Group, Question, str
     several = len({question.group_id for question in waiting}) > 1
     for question in waiting:
         group, number = groups[question.group_id], f"#{question.number}"
-        if number_readings(typed, group.notation(question)):
+        if _could_answer(typed, group, question):
             yield group, question, f"{clip(group.title, 12)} {number}" if several else number
 
 

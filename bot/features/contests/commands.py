@@ -308,6 +308,7 @@ def _rules_card(contest: Season, group: Group) -> Html:
     rules = lines(
         join(" ", [scoring, RULE_SUMMARIES[rule]]),
         sentences(RULE_EXTREMES[rule], _("Skipping scores 0.")),
+        _("On a yes/no question, 50% scores 0, and certainty +100 if right and -300 if wrong."),
         html("<b>Ties:</b> totals that are equal to one decimal share a place."),
         html("<b>Teams:</b> on each question, the mean of the members who answered."),
         _("Join one first: your first forecast fixes your team for this contest."),

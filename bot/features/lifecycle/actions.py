@@ -212,10 +212,11 @@ def nudge(
     for asker, asked in groupby(needed, key=lambda question: question.asked_by):
         for batch in _by_topic(list(asked)):
             text = cards_views.nudge(batch, work.me, private=asker in listening)
+            buttons = views.yes_or_no(batch)
             if asker in listening:
-                work.send_dm(asker, lines(in_group(group), text), about=batch)
+                work.send_dm(asker, lines(in_group(group), text), buttons, about=batch)
             elif not in_private_only:
-                work.announce(group, text, about=batch[0])
+                work.announce(group, text, buttons, about=batch[0])
 
 
 def _redraw(work: UnitOfWork, group: Group, question: Question) -> None:

@@ -10,8 +10,10 @@ from bot.routing import CANCEL, Access, Context, Option, Router
 from bot.routing.arguments import reads, takes_question
 from bot.routing.commands import as_sent
 from bot.telegram.html import html, lines
+from bot.text.phrases import BRIEF, heading
 from questions.i18n import Text, _
 from questions.kinds import kind_of
+from questions.question import NO, YES, Kind
 from questions.refusal import Refusal
 from storage import lifecycle
 from storage.scores import question_scores
@@ -71,6 +73,9 @@ def resolve(ctx: Context, question: Question, rest: str) -> None:
     number, notation = question.number, ctx.group.notation(question)
     if question.state == State.VOIDED:
         raise Refusal("#{number} was voided. /restore {number} brings it back.", number=number)
+    if question.kind == Kind.YES_NO and not (typed or _is_answer(ctx, question, "")):
+        _ask_yes_or_no(ctx, question)
+        return
     answers, doubt = _read(ctx, question, typed) if typed else ([None], None)
     sent = ctx.order if typed and not ctx.private else None
     intents = [Resolve(question.id, each, bool(drop_step), sent=sent) for each in answers]
@@ -88,6 +93,27 @@ def resolve(ctx: Context, question: Question, rest: str) -> None:
         _query(ctx, question, shown, doubt, [Option(_("Yes, {answer}", answer=shown), intents[0])])
     else:
         _resolve(ctx, intents[0])
+
+
+def _ask_yes_or_no(ctx: Context, question: Question) -> None:
+    options = [
+        Option(_("Yes"), Resolve(question.id, YES)),
+        Option(_("No"), Resolve(question.id, NO)),
+    ]
+    text = lines(heading(question, BRIEF), _("What is the answer?"))
+    ctx.offer(ctx.with_group_title(text), [*options, CANCEL], across=2)
+
+
+@router.button(views.OUTCOME, checks_rights=True)
+def outcome_tapped(ctx: Context, question_id: int, happened: bool) -> None:
+    """These buttons stay in the chat, so a stray tap must not change an answer."""
+    question = ctx.question(question_id, Access.ORGANISER)
+    if question.state != State.CLOSED or question.kind != Kind.YES_NO:
+        raise Refusal(
+            "#{number} is not waiting for an answer. /resolve {number} can correct one.",
+            number=question.number,
+        )
+    _resolve(ctx, Resolve(question_id, float(happened)))
 
 
 @router.choice(Resolve)
@@ -152,7 +178,8 @@ def _close_first(ctx: Context, question: Question) -> bool:
 
 
 def _apply_answer(ctx: Context, question: Question, answer: float, *, drop_step: bool) -> None:
-    group, number, new = ctx.group, question.number, (answer, question.unit, drop_step)
+    group, number = ctx.group, question.number
+    new = views.LoggedAnswer(answer, question.unit, drop_step, question.kind)
     shown = views.answer(new, group)
     if question.answer is None:
         if drop_step:
@@ -162,7 +189,7 @@ def _apply_answer(ctx: Context, question: Question, answer: float, *, drop_step:
         ctx.log(_RESOLVED, number=number, answer=new)
         ctx.reply_if_dm(_("Resolved #{number} as {answer}.", number=number, answer=shown))
         return
-    old = (question.answer, question.unit, False)
+    old = new._replace(value=question.answer, drops_step=False)
     was = views.answer(old, group)
     note = _("Corrected #{number} from {old} to {new}.", number=number, old=was, new=shown)
     with announcing(ctx, group, question, note), actions.correcting(ctx, group, question):

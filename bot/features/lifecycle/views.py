@@ -2,25 +2,52 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any, NamedTuple
 
 from bot.features.cards.views import what_stands
+from bot.telegram.buttons import Action, Keyboard
 from bot.telegram.html import Html, html, lines
 from bot.text.phrases import BRIEF, heading, in_group, moment
 from questions.formatting import format_time
 from questions.i18n import Text, _, ngettext, sentences
+from questions.kinds import KINDS
 from questions.notation import Notation
+from questions.question import Kind
 from storage.tables import Forecast, Group, Question, State
+
+# Carries a question's id, and whether its answer is yes.
+OUTCOME = Action[int, bool]("oc")
 
 
 def news(emoji: str, question: Question, *parts: object) -> Html:
     return lines(html("{emoji} {heading}", emoji=emoji, heading=heading(question, BRIEF)), *parts)
 
 
-def answer(given: tuple[float, str, bool], group: Group) -> Text | str:
-    """`given` is a value, its unit, and whether the question's step was dropped for it."""
-    value, unit, drops_step = given
-    shown = Notation(unit, group.decimal).quantity(value)
+class LoggedAnswer(NamedTuple):
+    value: float
+    unit: str
+    # Whether the question's step was dropped for it.
+    drops_step: bool
+    kind: str = Kind.NUMBER
+
+
+def answer(given: Sequence[Any], group: Group) -> Text | str:
+    value, unit, drops_step, kind = LoggedAnswer(*given)
+    shown = KINDS[Kind(kind)].notation(unit, group.decimal).quantity(value)
     return _("{answer}, with no step", answer=shown) if drops_step else shown
+
+
+def yes_or_no(questions: Sequence[Question]) -> Keyboard:
+    """Buttons that resolve those of the questions that are yes/no."""
+    rows = []
+    for question in questions:
+        labels = _("#{n}: Yes", n=question.number), _("#{n}: No", n=question.number)
+        yes, no = labels if len(questions) > 1 else (_("Yes"), _("No"))
+        if question.kind == Kind.YES_NO:
+            rows.append(
+                [OUTCOME.button(yes, question.id, True), OUTCOME.button(no, question.id, False)]
+            )
+    return rows
 
 
 def confirm_reveal(question: Question, *, overrides: bool = False) -> Html:

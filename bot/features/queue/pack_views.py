@@ -27,6 +27,7 @@ HOW_TO_ADD = html(
     "<code>How tall is our building? | range 5..90 | unit m | answer 31</code>\n\n"
     "Or send a CSV or xlsx file with the columns <code>question, low, high</code>, and if you "
     "like <code>unit, scale, step, weight, answer, source, opens, closes, resolves</code>. "
+    "For a yes/no question, put <code>yes/no</code> in a <code>kind</code> column, and no range. "
     "It can have {rows} rows and {size} MB.\n\n"
     "You get a preview first. /cancel stops.",
     rows=format_count(MAX_PACK_ROWS),
