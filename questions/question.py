@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum
 
+from questions.i18n import _
 from questions.refusal import Refusal
 
 LEVELS = (0.01, 0.20, 0.40, 0.60, 0.80, 0.99)
@@ -22,6 +23,8 @@ MIN_RESOLUTION = 1e-12
 
 # The answer to a yes/no question.
 YES, NO = 1.0, 0.0
+
+DATES_BACKWARDS = _("The range must go from an earlier date to a later one, as in 1 Feb..30 Apr.")
 
 Breaks = tuple[float, ...]
 """Six values, in order, one for each of LEVELS."""
@@ -49,6 +52,12 @@ class ScoringSpec:
     @classmethod
     def yes_no(cls, weight: float = 1.0) -> "ScoringSpec":
         return cls(NO, YES, weight=weight, kind=Kind.YES_NO)
+
+    @classmethod
+    def dates(cls, low: float, high: float, weight: float = 1.0) -> "ScoringSpec":
+        if low >= high:
+            raise Refusal(DATES_BACKWARDS)
+        return cls(low, high, step=1.0, weight=weight, kind=Kind.DATE)
 
     def __post_init__(self) -> None:
         if not (abs(self.low) <= MAX_MAGNITUDE and abs(self.high) <= MAX_MAGNITUDE):

@@ -9,6 +9,7 @@ from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
+from questions.kinds import kind_of
 from questions.question import Draft
 from questions.reasons import CodedRefusal, Why
 from questions.refusal import Refusal
@@ -160,8 +161,9 @@ def resolve(
             "#{number} was voided. /restore {number} brings it back.", number=question.number
         )
     with rescoring(db, question):
+        question.answer = answer
         _cut_off(db, question, order)
-        question.state, question.answer = State.RESOLVED, answer
+        question.state = State.RESOLVED
         if question.resolved_at is None:
             zone = db.get_one(Group, question.group_id).zone
             question.resolved_at, question.month = now, f"{now.astimezone(zone):%Y-%m}"
@@ -196,7 +198,15 @@ def restore(db: Session, question: Question) -> None:
 
 
 def _cut_off(db: Session, question: Question, cutoff: EventOrder) -> None:
-    question.closes_at, question.closing_update_id = min(cutoff, question.cutoff)
+    """An answer that came true while the question was open moves the close back to before it."""
+    cutoff, question.former_cutoff = min(cutoff, question.former_cutoff or question.cutoff), None
+    if question.answer is not None:
+        zone = db.get_one(Group, question.group_id).zone
+        known = kind_of(question.spec).known_from(question.answer, zone)
+        # If it was asked on that day or later, no moment was safe, so all forecasts count.
+        if known and question.asked_at < known < cutoff.sent_at:
+            cutoff, question.former_cutoff = EventOrder(known), cutoff
+    question.closes_at, question.closing_update_id = cutoff
     if question.state == State.OPEN:
         question.state, question.card_due_by = State.CLOSED, None
         deadlines.cancel(db, deadlines.CLOSE, question.id)

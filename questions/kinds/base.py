@@ -1,6 +1,8 @@
 """What every kind of question can do."""
 
 from abc import ABC, abstractmethod
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from numpy.typing import ArrayLike
 
@@ -29,6 +31,14 @@ class QuestionKind(ABC):
         self, typed: str, question: str, notation: Notation, spec: ScoringSpec
     ) -> tuple[list[float], Text | None]:
         """The values that it may mean, and any reason to ask even if there is only one."""
+
+    def known_from(self, answer: float, zone: ZoneInfo) -> datetime | None:
+        """From when an answer could have been known, if the answer itself tells."""
+        return None
+
+    def expected_by(self, spec: ScoringSpec, zone: ZoneInfo) -> datetime | None:
+        """By when the answer should be known, if the question itself tells."""
+        return None
 
     @abstractmethod
     def points(

@@ -1,13 +1,20 @@
 """A question whose answer is a day. It is scored as a number of days, with step 1."""
 
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
 from questions import scoring
-from questions.date_notation import DateNotation
+from questions.date_notation import DateNotation, to_date
 from questions.i18n import Text
 from questions.kinds.base import QuestionKind
 from questions.notation import Notation
 from questions.parsing.dates.answer import read_date_answer
 from questions.parsing.dates.forecast import parse_dates
 from questions.question import Breaks, ScoringSpec
+
+_MORNING = timedelta(hours=9)
+# Days nearer the calendar's ends may have no start in UTC.
+_FIRST, _LAST = date(2, 1, 1), date(9998, 1, 1)
 
 
 class DateKind(QuestionKind):
@@ -26,6 +33,16 @@ class DateKind(QuestionKind):
         self, typed: str, question: str, notation: Notation, spec: ScoringSpec
     ) -> tuple[list[float], Text | None]:
         return read_date_answer(typed, _dated(notation))
+
+    def known_from(self, answer: float, zone: ZoneInfo) -> datetime:
+        return _start_of(answer, zone)
+
+    def expected_by(self, spec: ScoringSpec, zone: ZoneInfo) -> datetime:
+        return _start_of(spec.high + 1, zone) + _MORNING
+
+
+def _start_of(day: float, zone: ZoneInfo) -> datetime:
+    return datetime.combine(min(max(to_date(day), _FIRST), _LAST), time(), zone).astimezone(UTC)
 
 
 def _dated(notation: Notation) -> DateNotation:

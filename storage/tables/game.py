@@ -96,6 +96,8 @@ class Question(SpecColumns, table=True):
     # Set until the card is delivered. If it has not been by then, the question is withdrawn.
     card_due_by: datetime | None = None
     closing_update_id: int = big(default=0)
+    # The close that its answer's date has replaced with an earlier one, kept for a correction.
+    former_cutoff: EventOrder | None = typed_json(EventOrder, optional=True)
     # None means as soon as it closes.
     resolves_at: datetime | None = None
     stored_answer: float | None = None

@@ -13,6 +13,7 @@ from questions.odd_answers import has_odd_answer, is_off_range, is_off_step
 from questions.parsing.commands.ask import is_yes_no_by_wording
 from questions.parsing.commands.ask_form import Form, Step
 from questions.parsing.commands.leftovers import leftover
+from questions.parsing.dates.ranges import usual_ranges
 from questions.question import NO, YES, Draft, Kind
 from questions.refusal import Ambiguous, Refusal
 from storage.tables import Group, Question
@@ -61,6 +62,10 @@ _ASK_OUTCOME = html(
     "<b>If the answer is known already, what is it?</b>\n"
     "It stays sealed until the close. You are then unranked on this one."
 )
+_WHICH_DATES = html(
+    "<b>Between which dates is it likely?</b>\n"
+    "Tap a range, or type your own, such as <code>1 Feb..30 Apr</code>."
+)
 _HOW_TO_SEAL = _("If that gives the answer away, tap Change. Only the Answer field is sealed.")
 
 
@@ -85,6 +90,10 @@ def prompt(form: Form, fault: Refusal | None, now: datetime) -> tuple[Html, Valu
         ask = paragraphs(_("If the answer is yes or no, tap Yes/no question. Otherwise:"), ask)
     if step is Step.ANSWER and is_yes_no:
         ask, values = _ASK_OUTCOME, [*values, (_("It is yes"), YES), (_("It is no"), NO)]
+    if step is Step.RANGE and form.kind is Kind.DATE:
+        ranges = usual_ranges(now.astimezone(form.zone).date())
+        values = [(form.notation.span(*each), each) for each in ranges]
+        return paragraphs(summary, warning(fault), _WHICH_DATES), values, 1
     if isinstance(fault, Ambiguous) and step is Step.UNIT:
         values = [(_("That is the unit"), fault.readings[0]), *values]
     return paragraphs(summary, warning(fault), ask), values, 3
@@ -123,7 +132,7 @@ def leftover_warning(draft: Draft) -> Text | None:
 def answer_warning(draft: Draft, notation: Notation) -> Html | None:
     if draft.answer is None or not has_odd_answer(draft):
         return None
-    facts = {"answer": notation.quantity(draft.answer), "step": notation.number(draft.spec.step)}
+    facts = {"answer": notation.quantity(draft.answer), "step": notation.digits(draft.spec.step)}
     off_range = _("⚠️ Is {answer} right? The answer is outside the range.", **facts)
     off_step = _(
         "⚠️ Is {answer} right? The question goes in steps of {step}, "

@@ -65,7 +65,7 @@ def edit(ctx: Context, args: str) -> None:
             number=question.number,
         )
     old = _as_known(ctx, question)
-    changes = parse_edit(typed, old, ctx.group.decimal)
+    changes = parse_edit(typed, old, ctx.group.decimal, ctx.now.astimezone(ctx.group.zone).date())
     if changes == Changes():
         raise Refusal("#{number} already stands like that.", number=question.number)
     editing.check(ctx.db, question, changes, ctx.member.id, ctx.order)

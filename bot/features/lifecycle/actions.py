@@ -17,6 +17,7 @@ from bot.telegram.html import lines
 from bot.text.phrases import in_group
 from questions.formatting import format_time
 from questions.i18n import Text, _
+from questions.kinds import kind_of
 from questions.question import Draft
 from questions.reasons import CodedRefusal, Why
 from questions.refusal import Refusal
@@ -89,7 +90,6 @@ def backdate(work: UnitOfWork, group: Group, question: Question, at: datetime) -
         return
     with announcing(work, group, question, note), correcting(work, group, question):
         lifecycle.close(work.db, question, EventOrder(at))
-    close_post.redraw(work, group, question)
 
 
 def close(
@@ -102,7 +102,7 @@ def close(
     """Close open questions, early if given an order, and reveal the stored answers that are due."""
     revealed, waiting, overdue = [], [], []
     for question in questions:
-        is_due = question.resolves_at is None or question.resolves_at <= work.processed_at
+        is_due = (_answer_due(work, question) or work.processed_at) <= work.processed_at
         if is_due and question.stored_answer is not None:
             revealed.append((question, question.stored_answer))
             continue
@@ -124,9 +124,18 @@ def close_quietly(work: UnitOfWork, group: Group, question: Question, order: Eve
     redraw_card(work, group, question)
 
 
+def _answer_due(work: UnitOfWork, question: Question) -> datetime | None:
+    """None means at the close. Nobody is asked for a date while its range has yet to end."""
+    if question.resolves_at or question.stored_answer is not None:
+        return question.resolves_at
+    zone = work.db.get_one(Group, question.group_id).zone
+    expected = kind_of(question.spec).expected_by(question.spec, zone)
+    return expected if expected and expected > work.processed_at else None
+
+
 def await_answer(work: UnitOfWork, question: Question) -> None:
     """Have a closed question's answer revealed, or asked for, when it is due."""
-    due = question.resolves_at or work.processed_at + _GRACE
+    due = _answer_due(work, question) or work.processed_at + _GRACE
     deadlines.schedule(work.db, deadlines.REVEAL, question.id, question.group_id, due)
 
 
@@ -229,10 +238,12 @@ def _redraw(work: UnitOfWork, group: Group, question: Question) -> None:
 @contextmanager
 def _moving_cutoff(work: UnitOfWork, group: Group, question: Question) -> Iterator[None]:
     """Whoever was told "saved" is told again if an earlier cut-off now rules that out."""
-    cutoff = question.cutoff
+    cutoff, was_open = question.cutoff, question.state == State.OPEN
     yield
     if question.cutoff == cutoff:
         return
+    if not was_open:
+        close_post.redraw(work, group, question)
     for player in forecasts.players_past_cutoff(work.db, question):
         if player.reachable:
             earlier = forecasts.current_forecast(work.db, question, player.id)

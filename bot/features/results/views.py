@@ -95,7 +95,13 @@ def result(
     title = heading(question, BRIEF if brief else None)
     if question.state != State.RESOLVED:
         return lines(title, _("🚫 Voided: its scores no longer count."))
-    top = lines(title, _answer(question, notation), _source(question, brief=brief))
+    early = _("It happened before the close, so only forecasts from before that day count.")
+    top = lines(
+        title,
+        _answer(question, notation),
+        _source(question, brief=brief),
+        early if question.former_cutoff else None,
+    )
     crowd = _crowd(question, notation, beat_crowd, brief=brief)
     parts = [top, _scores(best, question.score_count), crowd, *extras, seal(question)]
     return lines(*parts) if brief else paragraphs(*parts)

@@ -2,13 +2,16 @@
 
 import re
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from questions.date_notation import DateNotation
 from questions.formatting import format_time, quoted
 from questions.i18n import _
 from questions.notation import CURRENCY_SIGNS, Notation
 from questions.parsing.commands.fields import FIELDS, field_name, parse_fields
+from questions.parsing.dates.ranges import asks_when, is_date_range, parse_date_range
+from questions.parsing.dates.readings import HOW, parse_date
 from questions.parsing.numbers.grammar import grammar
 from questions.parsing.numbers.single import OtherCurrency, parse_number, parse_range
 from questions.parsing.times.durations import find_duration
@@ -28,6 +31,7 @@ _ASKS_WHETHER = re.compile(
 )
 _ASKS_FOR_A_VALUE = re.compile(r"(?i)\b(?:how|what|when|which|who|where|why|number of)\b")
 _EXAMPLE = _("/ask What will Friday's queue be? | range 0..200 | closes fri 17:00")
+_DATED = _("/ask When will 4.0 ship? | range 1 Feb..30 Apr")
 _CHECK = {
     "step": _("Check the step."),
     "weight": _("Check the weight."),
@@ -43,6 +47,8 @@ def parse_ask(text: str, now: datetime, zone: ZoneInfo, decimal: str = "") -> Dr
     if not question:
         raise Refusal("The question has no text. Write it first, as in {line}", line=_EXAMPLE)
     if "range" not in fields:
+        if asks_when(question):
+            raise Refusal("The question needs a range of likely dates, as in {line}", line=_DATED)
         if _TWO_NUMBERS.search(question.partition("?")[2] or question.rpartition("?")[2]):
             raise Refusal(
                 "I can't tell which numbers are the range. Give it a field, as in {line}",
@@ -55,8 +61,9 @@ def parse_ask(text: str, now: datetime, zone: ZoneInfo, decimal: str = "") -> Dr
     unit = fields.get("unit") or unit_in_range(fields["range"])
     unit = "" if unit.lower() == "none" else unit
     notation = Notation(unit[:MAX_UNIT], decimal)
-    spec = parse_spec(question, fields, notation)
-    answer = parse_answer(fields["answer"], notation, spec) if "answer" in fields else None
+    today = now.astimezone(zone).date()
+    spec = parse_spec(question, fields, notation, today)
+    answer = parse_answer(fields["answer"], notation, spec, today) if "answer" in fields else None
     if answer is not None and answer % 1 and "step" not in fields and not _counts(question):
         spec = replace(spec, step=0.0)
     times = parse_times(fields, now, zone)
@@ -104,9 +111,17 @@ def suggests_log(low: float, high: float) -> bool:
     return low > 0 and high >= 100 * low
 
 
-def parse_spec(question: str, fields: dict[str, str], notation: Notation) -> ScoringSpec:
+def parse_spec(
+    question: str, fields: dict[str, str], notation: Notation, today: date
+) -> ScoringSpec:
+    extra = sorted(fields.keys() & {"unit", "scale", "step"})
+    if is_date_range(fields["range"]):
+        if extra:
+            raise Refusal("A date question has no “{name}”. Leave it out.", name=extra[0])
+        ends = parse_date_range(fields["range"], today)
+        return ScoringSpec.dates(*ends, parse_weight(fields, notation))
     if fields["range"] == Kind.YES_NO:
-        if extra := sorted(fields.keys() & {"unit", "scale", "step"}):
+        if extra:
             raise Refusal("A yes/no question has no “{name}”. Leave it out.", name=extra[0])
         return ScoringSpec.yes_no(parse_weight(fields, notation))
     low, high = parse_range(fields["range"], notation)
@@ -124,7 +139,7 @@ def parse_spec(question: str, fields: dict[str, str], notation: Notation) -> Sco
 
 
 def parse_weight(fields: dict[str, str], notation: Notation) -> float:
-    return _number("weight", fields, replace(notation, unit="x")) if "weight" in fields else 1.0
+    return _number("weight", fields, Notation("x", notation.decimal)) if "weight" in fields else 1.0
 
 
 def is_measured(unit: str) -> bool:
@@ -151,6 +166,8 @@ def unit_in_range(text: str) -> str:
     >>> unit_in_range("1..50k kg"), unit_in_range("0..200 support tickets")
     ('kg', 'support tickets')
     """
+    if is_date_range(text):
+        return ""
     if sign := re.search(r"[%$€£¥₹]", text):
         return sign[0]
     tail = re.search(r"\d ?([^\d.,)\]]+)\.?$", text)
@@ -161,7 +178,13 @@ def unit_in_range(text: str) -> str:
     return "" if any(field_name(word) in FIELDS for word in words) else " ".join(words)
 
 
-def parse_answer(text: str, notation: Notation, spec: ScoringSpec) -> float:
+def parse_answer(text: str, notation: Notation, spec: ScoringSpec, today: date) -> float:
+    """Its refusals do not quote the answer."""
+    if spec.kind is Kind.DATE:
+        try:
+            return parse_date(text, DateNotation().around(spec, today, today))
+        except Refusal:
+            raise Refusal("I can't read the answer as one date.", HOW) from None
     if spec.kind is Kind.YES_NO:
         return parse_outcome(text)
     try:

@@ -1,18 +1,21 @@
 """A question that is being put together one step at a time."""
 
 import re
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from enum import StrEnum, auto
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
 
+from questions.date_notation import DateNotation
 from questions.formatting import format_time
 from questions.i18n import _
 from questions.notation import Notation, YesNoNotation
 from questions.parsing.commands import ask
 from questions.parsing.commands.fields import is_yes_no, parse_fields
+from questions.parsing.dates.ranges import asks_when, is_date_range, parse_date_range
+from questions.parsing.dates.readings import parse_date
 from questions.parsing.numbers.single import parse_number, parse_range
 from questions.parsing.times.durations import find_duration
 from questions.parsing.times.moments import parse_time
@@ -66,10 +69,14 @@ class Form(BaseModel, validate_assignment=True):
     def notation(self) -> Notation:
         if self.kind is Kind.YES_NO:
             return YesNoNotation("", self.decimal)
+        if self.kind is Kind.DATE:
+            return DateNotation().around(self.spec, None, None)
         return Notation(self.unit, self.decimal)
 
     @property
     def spec(self) -> ScoringSpec:
+        if self.kind is Kind.DATE:
+            return ScoringSpec.dates(*self.range, self.weight)
         return ScoringSpec(*self.range, self.log, self.step, self.weight, self.kind)
 
     def fill(self, line: str, now: datetime) -> None:
@@ -105,14 +112,14 @@ class Form(BaseModel, validate_assignment=True):
         return Draft(self.text, self.spec, self.unit, self.answer, self.source, *times, open_for)
 
     def allows(self, step: Step) -> bool:
-        if self.kind is Kind.YES_NO:
+        if self.kind is not Kind.NUMBER:
             return step not in (Step.UNIT, Step.LOG, Step.STEP)
         if step is Step.STEP:
             return ask.fits_whole_numbers(*self.range)
         return step is not Step.LOG or self.range[0] > 0
 
     def asks(self, step: Step) -> bool:
-        return ask.suggests_log(*self.range) if step is Step.LOG else self.allows(step)
+        return self.allows(step) and (step is not Step.LOG or ask.suggests_log(*self.range))
 
     def go_back(self) -> None:
         earlier = [step for step in _STEPS[: _STEPS.index(self.current)] if self.asks(step)]
@@ -121,7 +128,7 @@ class Form(BaseModel, validate_assignment=True):
     def advance(self, now: datetime) -> None:
         """Move to the first step that lacks an answer; a refusal stops at the step it is about."""
         for self.current in _STEPS[:-1]:
-            if self.kind is Kind.YES_NO and not self.allows(self.current):
+            if self.kind is not Kind.NUMBER and not self.allows(self.current):
                 self.unread.pop(self.current, None)
             elif self.current in self.unread:
                 self.enter(now, typed=self.unread.pop(self.current))
@@ -155,13 +162,14 @@ class Form(BaseModel, validate_assignment=True):
             raise Refusal("I can only read text here.")
         line = " ".join(typed.split())
         word = line.lower().rstrip(".")
+        today = now.astimezone(self.zone).date()
         match self.current:
             case Step.TEXT:
                 return self._read_text(typed, now)
             case Step.UNIT:
                 return "" if line.lower() in _NONE else _read_unit(line)
             case Step.RANGE:
-                return self._read_range(line)
+                return self._read_range(line, today)
             case Step.LOG:
                 scale = word.removesuffix(" scale")
                 if scale not in ("log", "logarithmic", "yes", "linear", "no"):
@@ -173,6 +181,8 @@ class Form(BaseModel, validate_assignment=True):
                 return 0 if word in ("n", *_NONE) else parse_number(line, self.notation)
             case Step.CLOSES:
                 return find_duration(line) or parse_time(line, now, self.zone)
+            case Step.ANSWER if self.kind is Kind.DATE and word not in _NONE:
+                return parse_date(line, DateNotation().around(self.spec, today, today))
         if self.kind is Kind.YES_NO:
             return None if word in ("none", "skip", "-", "not yet") else parse_outcome(line)
         return None if word in _NONE else parse_number(line, self.notation, self.spec)
@@ -180,6 +190,9 @@ class Form(BaseModel, validate_assignment=True):
     def _read_text(self, typed: str, now: datetime) -> str:
         """Any fields typed after the question spare their steps."""
         text, fields = parse_fields(typed)
+        if Step.RANGE not in self.answered:
+            is_dated = asks_when(text) and not fields.keys() & {"unit", "scale", "step"}
+            self._become(Kind.DATE if is_dated else Kind.NUMBER)
         self.source = fields.pop("source", self.source)
         self.weight = ask.parse_weight(fields, self.notation) if "weight" in fields else self.weight
         self._read_times({name: fields[name] for name in fields.keys() - {"closes"}}, now)
@@ -196,8 +209,14 @@ class Form(BaseModel, validate_assignment=True):
                 start = opens if opens and name == "closes" else now
                 setattr(self, name, at - start if find_duration(fields[name]) else at)
 
-    def _read_range(self, typed: str) -> tuple[float, float]:
+    def _read_range(self, typed: str, today: date) -> tuple[float, float]:
         """A new range has the scale asked again, and the step too if it may no longer fit."""
+        self.answered.add(Step.UNIT)
+        # A "When…?" question may yet ask for a year, which is a number.
+        if is_date_range(typed) or (self.kind is Kind.DATE and not re.match(r"\W*\d", typed)):
+            self._become(Kind.DATE)
+            self.unit = ""
+            return parse_date_range(typed, today)
         self._become(Kind.NUMBER)
         self.unit = self.unit or ask.unit_in_range(typed)
         low, high = parse_range(typed, self.notation)

@@ -2,11 +2,14 @@
 
 import re
 from dataclasses import dataclass, replace
+from datetime import date
 
+from questions.date_notation import to_date
 from questions.i18n import _
 from questions.notation import Notation
 from questions.parsing.commands import ask
 from questions.parsing.commands.fields import parse_fields
+from questions.parsing.dates.ranges import is_date_range
 from questions.parsing.numbers.single import parse_range
 from questions.question import Draft, Kind, ScoringSpec
 from questions.refusal import Refusal
@@ -41,7 +44,7 @@ class Changes:
         return replace(replace(old, answer=None) if self.removes_answer else old, **new)
 
 
-def parse_edit(typed: str, old: Draft, decimal: str) -> Changes:
+def parse_edit(typed: str, old: Draft, decimal: str, today: date) -> Changes:
     """New words, new fields or both, as in "How many bugs? | range 0..80"."""
     removed = {"".join(names).lower() for names in _REMOVAL.findall(typed)}
     typed = _TEXT_LABEL.sub("", _REMOVAL.sub("", typed))
@@ -56,23 +59,29 @@ def parse_edit(typed: str, old: Draft, decimal: str) -> Changes:
     notation, was = Notation(unit, decimal), old.spec
     if fields.get("range", was.kind) == Kind.YES_NO:
         unit, kept = "", {"range": Kind.YES_NO, "weight": _exact(was.weight)}
-        spec = ask.parse_spec(old.text, kept | fields, notation)
+        spec = ask.parse_spec(old.text, kept | fields, notation, today)
+    elif is_date_range(fields["range"]) if "range" in fields else was.kind is Kind.DATE:
+        dates = f"{to_date(was.low)}..{to_date(was.high)}"
+        unit, kept = "", {"range": dates, "weight": _exact(was.weight)}
+        spec = ask.parse_spec(old.text, kept | fields, notation, today)
     else:
-        spec = _with_range(old, fields, notation)
-    answer = ask.parse_answer(fields["answer"], notation, spec) if "answer" in fields else None
+        spec = _with_range(old, fields, notation, today)
+    answer = (
+        ask.parse_answer(fields["answer"], notation, spec, today) if "answer" in fields else None
+    )
     changes = Changes.between(old, Draft(text or old.text, spec, unit, answer))
     return replace(changes, removes_answer="answer" in removed and answer is None)
 
 
-def _with_range(old: Draft, fields: dict[str, str], notation: Notation) -> ScoringSpec:
+def _with_range(old: Draft, fields: dict[str, str], notation: Notation, today: date) -> ScoringSpec:
     was = old.spec
     low, high = parse_range(fields["range"], notation) if "range" in fields else (was.low, was.high)
     # A step that was assumed from the old range goes with it.
     assumed = [ask.assumed_step(old.text, *ends) for ends in ((was.low, was.high), (low, high))]
-    step = 0.0 if was.step == 1 and assumed == [1, 0] else was.step
+    step = 0.0 if was.step == 1 and (assumed == [1, 0] or was.kind is Kind.DATE) else was.step
     kept = {"range": f"{_exact(low)}..{_exact(high)}", "step": _exact(step)}
     kept |= {"weight": _exact(was.weight), "scale": "log" if was.log else "linear"}
-    return ask.parse_spec(old.text, kept | fields | {"range": kept["range"]}, notation)
+    return ask.parse_spec(old.text, kept | fields | {"range": kept["range"]}, notation, today)
 
 
 def _exact(value: float) -> str:

@@ -10,7 +10,7 @@ from collections.abc import Collection
 from questions.i18n import _
 from questions.parsing.english import ANSWER, WEEKDAY
 from questions.parsing.numbers.single import has_loose_dash
-from questions.parsing.times.dates import MONTHS
+from questions.parsing.times.dates import MONTH, MONTHS
 from questions.question import Kind
 from questions.refusal import Refusal
 
@@ -39,7 +39,7 @@ _BAR = re.compile("[|｜]")
 # On a line of its own, "Answer in metres" or "Close to the summit" still belongs to the question.
 _TIME_LIKE = rf".*(?:\d|\b(?:today|tomorrow|tonight|noon|midnight|now|hour|day|week|{WEEKDAY})\b).*"
 _LOOKS_LIKE_A_VALUE = {
-    "range": r".*\d.*|yes/no",
+    "range": rf".*(?:\d|\b(?:{MONTH})\b).*|yes/no",
     "unit": r"\S+(?: \S+){0,3}",
     "scale": r"(?:log|linear|logarithmic)(?: scale)?\.?",
     **dict.fromkeys(("closes", "resolves", "opens"), _TIME_LIKE),

@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo
 from babel.dates import get_day_names, get_month_names
 
 from questions.parsing.commands.fields import FIELDS, name_and_value, split_fields
+from questions.parsing.dates.ranges import asks_when, is_date_range, leading_date_range
 from questions.parsing.english import NOT_UNITS, SCALE_WORDS, WEEKDAY
 from questions.parsing.spelling import respelt
 from questions.parsing.times.dates import MONTHS
@@ -47,6 +48,7 @@ _RANGE = re.compile(
     re.I,
 )
 _MIN_THEN_MAX = re.compile(r"(?i)(\bmin(?:imum)?[ :=]+[^|\n]{1,30}?) *[|\n] *(?=max(?:imum)?\b)")
+_CLAUSE = re.compile(r"(?:^|(?<=[,;(\n]))\s*(range[ :=]+)?", re.I)
 _AFTER_A_TITLE = re.compile(r"\n|[,;.] | [-–—] | \(| (?=(?:range|deadline)\b)", re.I)
 _NAMES_A_TIME = re.compile(rf"\b(?:deadline|due|closes|closing)\b.*(?:\d|\b{WEEKDAY}\b|day)", re.I)
 _PLAIN_UNIT = re.compile(r"\S*(?: \S+)?(?: per \S+)?")
@@ -68,13 +70,13 @@ def understand(typed: str, now: datetime, zone: ZoneInfo) -> Understood:
     head, parts = split_fields(_MIN_THEN_MAX.sub(r"\1 ", typed))
     if len(typed) > _MAX_LENGTH or len(parts) > 2 * len(FIELDS):
         return Understood(typed, is_exact=False)
-    finder = _Finder({name_and_value(part)[0] for part in parts}, now, zone)
-    parts = [kept for part in parts if (kept := finder.search_field(part))]
     question, aside = _question_and_aside(head)
     # In a yes/no question, "by March" is part of what is asked.
     is_yes_no = ("range", Kind.YES_NO) in map(name_and_value, parts)
     if is_yes_no and not question.endswith(("?", "？", "؟")):
         question, aside = head, ""
+    finder = _Finder({name_and_value(part)[0] for part in parts}, now, zone, asks_when(question))
+    parts = [kept for part in parts if (kept := finder.search_field(part))]
     is_whole = question.endswith(("?", "？", "؟"))
     rest = finder.search(aside, bare=is_whole)
     if finder.found:
@@ -82,7 +84,8 @@ def understand(typed: str, now: datetime, zone: ZoneInfo) -> Understood:
         line = " | ".join([f"{question}{rest}".rstrip(" ,;"), *parts, *finder.found])
         return Understood(line, is_exact=False)
     fields = dict(map(name_and_value, parts))
-    after_range = re.split(r"\d", fields.get("range", ""))[-1]
+    given = fields.get("range", "")
+    after_range = "" if is_date_range(given) else re.split(r"\d", given)[-1]
     may_hold_deadline = "closes" not in fields and (
         _LEAD.search(aside)
         or (_NAMES_A_TIME.search(question) and not is_yes_no)
@@ -119,12 +122,15 @@ def _question_and_aside(text: str) -> tuple[str, str]:
 class _Finder:
     """Collects the fields that are not `given`. Each search returns the words that are left."""
 
-    def __init__(self, given: set[str], now: datetime, zone: ZoneInfo) -> None:
-        self.given, self.now, self.zone = given, now, zone
+    def __init__(self, given: set[str], now: datetime, zone: ZoneInfo, asks_when: bool) -> None:
+        self.given, self.now, self.zone, self.asks_when = given, now, zone, asks_when
         self.found: list[str] = []
 
     def search_field(self, part: str) -> str:
-        name = name_and_value(part)[0]
+        name, value = name_and_value(part)
+        if name == "range" and is_date_range(dates := leading_date_range(value) or value):
+            rest = value[len(dates) :].strip(_PUNCTUATION)
+            return f"range {dates}" if rest and self._uses_up(rest) else part
         if name in ("range", "unit"):
             rest = self._take_times(part, bare=name == "range", anywhere=True)
             if rest == part:
@@ -168,11 +174,19 @@ class _Finder:
         return False
 
     def search(self, text: str, *, bare: bool) -> str:
-        text = self._take_times(text, bare=bare, anywhere=False)
+        text = self._take_times(self._take_dates(text), bare=bare, anywhere=False)
         if "range" not in self.given and (match := _RANGE.search(text.rstrip())):
             self._add("range", re.sub(_TO_MAX, " to ", match[1], flags=re.I))
             if _starts_clause(text[: match.start()]):
                 return _without(text, *match.span())
+        return text
+
+    def _take_dates(self, text: str) -> str:
+        """A range of dates comes out first, since either end would pass for a closing time."""
+        for lead in [] if "range" in self.given else [*_CLAUSE.finditer(text)][:_MAX_TRIES]:
+            if (lead[1] or self.asks_when) and (dates := leading_date_range(text[lead.end() :])):
+                self._add("range", dates)
+                return _without(text, lead.start(), lead.end() + len(dates))
         return text
 
     def _take_times(self, text: str, *, bare: bool, anywhere: bool) -> str:

@@ -31,7 +31,10 @@ _TOKEN = re.compile(
 )
 # A letter for each token: Whole date, Day, Month, Year, weeKday, or a comma for any gap.
 _LETTERS = {"whole": "W", "near": "W", "day": "D", "month": "M", "year": "Y", "weekday": "K"}
-_CELL = re.compile(r"K?(?:W|(?:DM|MD|M|D)(?:,?Y)?)|,")
+# In "5 10 Mar 2 Apr" each month follows its day, and in "Mar 5 10 Apr 2" it leads.
+_DAY_FIRST, _MONTH_FIRST = (
+    re.compile(rf"K?(?:W|(?:{pair}|MD|M|D)(?:,?Y)?)|,") for pair in ("DM", "DM(?!D)")
+)
 
 
 def plain_line(text: str) -> str:
@@ -53,10 +56,10 @@ def date_cells(text: str, today: date | None = None) -> list[str]:
             return []
         letters += _LETTERS.get(name, ",")
         tokens.append(_near(match[name], today) if name == "near" and today else match[name])
-    if end < len(words) or _CELL.sub("", letters):
+    pattern = _MONTH_FIRST if letters.lstrip("K").startswith("M") else _DAY_FIRST
+    if end < len(words) or pattern.sub("", letters):
         return []
-    # In "5 10 15 Mar 1 Apr" each month follows its day, and in "Mar 5 10 Apr 1" it leads.
-    found = [each for each in _CELL.finditer(letters) if each[0] != ","]
+    found = [each for each in pattern.finditer(letters) if each[0] != ","]
     cells = [dict(zip(each[0], tokens[each.start() : each.end()], strict=True)) for each in found]
     return [_spelled(cell) for cell in cells] if _share_months(cells) else []
 

@@ -4,32 +4,66 @@ import re
 from calendar import monthrange
 from datetime import date
 
+from dateutil.relativedelta import relativedelta
+
 from questions.date_notation import DateNotation, day_number
 from questions.formatting import could_mean, quoted
 from questions.parsing.dates.cells import date_cells, plain_line
 from questions.parsing.dates.readings import days_named, has_year, orders
 from questions.parsing.times.dates import MONTH
+from questions.question import DATES_BACKWARDS
 from questions.refusal import Refusal
 
 _LEAD_IN = re.compile(r"^(?:from|between) |\b(?:end|start|beginning) (?=[a-z])")
-_DATE_LIKE = re.compile(rf"[a-z]|\d/\d|\d[-.]\d\d?[-.]\d\d\b|\d{{4}}-\d|(?:{MONTH})")
-_BACKWARDS = "The range must go from an earlier date to a later one, as in 1 Feb..30 Apr."
+_DATE_LIKE = re.compile(r"[a-z]|\d/\d")
+_STARTS_DATED = re.compile(rf"(?:\d\d? ?)?(?:{MONTH})\b|\d{{4}}-\d\d-\d\d")
+_WHEN = re.compile(r"\W*(?:by )?when\b|\W*(?:on|by|at)? ?(?:what|which) (?:date|day)\b", re.I)
+_MAX_WORDS = 12
+# Whether words are dates does not depend on the day.
+_ANY_DAY = date(2000, 1, 1)
 
 
-def _ends(text: str, today: date) -> list[str]:
-    return date_cells(_LEAD_IN.sub("", plain_line(text).strip("[]() ")), today)
+def asks_when(question: str) -> bool:
+    """
+    >>> [asks_when(text) for text in ("When will it ship?", "When it ships, how many bugs?")]
+    [True, False]
+    """
+    return bool(_WHEN.match(question)) and not re.search(r"(?i), ?(?:how|what|will)\b", question)
+
+
+def usual_ranges(today: date) -> list[tuple[float, float]]:
+    """To offer for a question that has none: the coming month, quarter and year."""
+    ends = (today + relativedelta(months=months) for months in (1, 3, 12))
+    return [(day_number(today), day_number(end)) for end in ends]
+
+
+def _words(text: str) -> str:
+    return _LEAD_IN.sub("", plain_line(text).strip("[]() "))
+
+
+def _is_two_dates(text: str) -> bool:
+    cells = date_cells(_words(text), _ANY_DAY)
+    days = [int(day) for cell in cells for day in re.findall(r"^\d\d?(?= )", cell)]
+    is_dated = any(_DATE_LIKE.search(cell) or has_year(cell) for cell in cells)
+    return len(cells) == 2 and is_dated and all(1 <= day <= 31 for day in days)
 
 
 def is_date_range(text: str) -> bool:
-    """Numbers such as 1.5..3.5 and 1990..2030 are not dates, nor is 0..50 with a deadline after it.
+    """Whether it is meant as one. 1.5..3.5 is not, nor is 0..50 with a deadline after it.
 
     >>> [is_date_range(text) for text in ("Feb..Apr", "1-20 May", "1.5..3.5", "10..50 May 3")]
     [True, True, False, False]
     """
-    cells = _ends(text, date.min.replace(year=2000))
-    days = [int(day) for cell in cells for day in re.findall(r"^\d\d?(?= )", cell)]
-    is_dated = any(_DATE_LIKE.search(cell) or has_year(cell) for cell in cells)
-    return len(cells) == 2 and is_dated and all(1 <= day <= 31 for day in days)
+    return _is_two_dates(text) or bool(_STARTS_DATED.match(_words(text)))
+
+
+def leading_date_range(text: str) -> str:
+    """
+    >>> leading_date_range("Feb 1 - Apr 30, closes Friday"), leading_date_range("0..9 by Friday")
+    ('Feb 1 - Apr 30', '')
+    """
+    ends = [cut.start() for cut in re.finditer(r"[\s,;]+(?=[^\W\d])|\s*$", text[:200])]
+    return next((text[:end] for end in ends[_MAX_WORDS::-1] if _is_two_dates(text[:end])), "")
 
 
 def parse_date_range(text: str, today: date) -> tuple[float, float]:
@@ -38,7 +72,7 @@ def parse_date_range(text: str, today: date) -> tuple[float, float]:
     >>> DateNotation().span(*parse_date_range("Dec..Feb", date(2027, 1, 4)))
     '1 Dec 2026 to 28 Feb 2027'
     """
-    cells = _ends(text, today)
+    cells = date_cells(_words(text), today)
     if len(cells) != 2:
         raise Refusal(
             "I can't read {typed} as a range. Write two dates, as in 1 Feb..30 Apr.",
@@ -46,7 +80,7 @@ def parse_date_range(text: str, today: date) -> tuple[float, float]:
         )
     spans = {span for order in orders(cells) if (span := _span(cells, today, order))}
     if not spans:
-        raise Refusal(_BACKWARDS)
+        raise Refusal(DATES_BACKWARDS)
     ranges = sorted((day_number(low), day_number(high)) for low, high in spans)
     if len(ranges) > 1:
         raise Refusal(could_mean(text, [DateNotation().span(*each) for each in ranges]))
