@@ -1,13 +1,17 @@
-"""The built-in questions: one CSV file for each topic, beside this module."""
+"""The built-in questions: a CSV file of facts for each topic, and the computed estimates."""
 
 import csv
 import random
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
+from itertools import groupby
 
+from questions.bank.estimates.recipes import RECIPES
 from questions.i18n import Text, _, join_text
+from questions.notation import Notation
 from questions.question import Draft, ScoringSpec
 from questions.refusal import Refusal
 
@@ -37,6 +41,9 @@ class BankQuestion:
     draft: Draft
     year: str
     """The year or edition that the figure is from, or "undated"."""
+    lively: bool = False
+    working: str = ""
+    """The arithmetic that gives an estimate's answer."""
 
 
 def topics() -> list[str]:
@@ -65,8 +72,10 @@ def parse_topic(text: str) -> str:
     return matches[0]
 
 
+@cache
 def in_topic(topic: str) -> tuple[BankQuestion, ...]:
-    return _load(parse_topic(topic))
+    topic = parse_topic(topic)
+    return tuple(question for question in _by_id().values() if question.topic == topic)
 
 
 def by_id(id: str) -> BankQuestion:
@@ -74,32 +83,61 @@ def by_id(id: str) -> BankQuestion:
     return _by_id()[id]
 
 
+def working(id: str | None, answer: float | None) -> str:
+    """How an estimate's answer is reached; nothing if the answer has been changed since."""
+    question = _by_id().get(id or "")
+    return question.working if question and question.draft.answer == answer else ""
+
+
 def draw(
     count: int, *, seen: Collection[str], topic: str | None, rng: random.Random
 ) -> list[BankQuestion]:
-    """Up to `count` questions whose ids are not in `seen`. Topics alternate, in random order."""
+    """Up to `count` questions whose ids are not in `seen`. Topics alternate, in random order.
+
+    The lively ones come first, and those that ask for a year only when nothing else is left.
+    """
     used = set(seen)
-    names = topics() if topic is None else [topic]
-    unseen = [[each for each in in_topic(name) if each.id not in used] for name in names]
+    tiers: defaultdict[tuple[bool, bool], list[list[BankQuestion]]] = defaultdict(list)
+    for name in topics() if topic is None else [topic]:
+        unseen = sorted((each for each in in_topic(name) if each.id not in used), key=_tier)
+        for tier, pool in groupby(unseen, _tier):
+            tiers[tier].append(list(pool))
     drawn: list[BankQuestion] = []
-    while len(drawn) < count and (unseen := [pool for pool in unseen if pool]):
-        for pool in rng.sample(unseen, min(len(unseen), count - len(drawn))):
-            drawn.append(pool.pop(rng.randrange(len(pool))))
+    for _key, pools in sorted(tiers.items()):
+        while len(drawn) < count and (pools := [pool for pool in pools if pool]):
+            for chosen in rng.sample(pools, min(len(pools), count - len(drawn))):
+                drawn.append(chosen.pop(rng.randrange(len(chosen))))
     return drawn
 
 
-@cache
-def _load(topic: str) -> tuple[BankQuestion, ...]:
-    text = resources.files(__name__).joinpath(f"{topic}.csv").read_text(encoding="utf-8")
-    questions = []
-    for row in csv.DictReader(text.splitlines()):
-        low, high, step, answer = (float(row[name]) for name in ("low", "high", "step", "answer"))
-        spec = ScoringSpec(low, high, row["scale"] == "log", step)
-        draft = Draft(row["question"], spec, row["unit"], answer, f"{row['source']}, {row['year']}")
-        questions.append(BankQuestion(row["id"], topic, draft, row["year"]))
-    return tuple(questions)
+def _tier(question: BankQuestion) -> tuple[bool, bool]:
+    return question.draft.unit == "year", not question.lively
 
 
 @cache
 def _by_id() -> dict[str, BankQuestion]:
-    return {question.id: question for topic in topics() for question in _load(topic)}
+    facts = [_fact(topic, row) for topic in topics() for row in _rows(f"{topic}.csv")]
+    estimates = map(_estimate, _rows("estimates/figures.csv"))
+    return {question.id: question for question in (*facts, *estimates)}
+
+
+def _rows(file: str) -> Iterable[dict[str, str]]:
+    return csv.DictReader(resources.files(__name__).joinpath(file).read_text("utf-8").splitlines())
+
+
+def _fact(topic: str, row: dict[str, str]) -> BankQuestion:
+    low, high, step, answer = (float(row[name]) for name in ("low", "high", "step", "answer"))
+    spec = ScoringSpec(low, high, row["scale"] == "log", step)
+    draft = Draft(row["question"], spec, row["unit"], answer, f"{row['source']}, {row['year']}")
+    return BankQuestion(row["id"], topic, draft, row["year"], lively=bool(row["lively"]))
+
+
+def _estimate(row: dict[str, str]) -> BankQuestion:
+    recipe, show = RECIPES[row["recipe"]], Notation().number
+    x, y = float(row["x"]), float(row["y"] or 0)
+    answer = float(f"{recipe.answer(x, y):.3g}")
+    spec = ScoringSpec(float(row["low"]), float(row["high"]), log=True)
+    source = f"{recipe.source}, {row['year']}"
+    draft = Draft(recipe.question.format_map(row), spec, recipe.unit, answer, source)
+    working = f"{recipe.working.format(x=show(x), y=show(y))} → {show(answer)} {recipe.unit}"
+    return BankQuestion(row["id"], row["topic"], draft, row["year"], recipe.lively, working)

@@ -36,7 +36,8 @@ def draw_for_player(
     in_play = select(col(Question.bank_id)).where(
         col(Question.state).in_([State.OPEN, State.CLOSED])
     )
-    draw = partial(bank.draw, len(topics_used) + 1, topic=topic, rng=random.Random())
+    count = 1 if topic else len(topics_used) + 1
+    draw = partial(bank.draw, count, topic=topic, rng=random.Random())
     drawn = draw(seen=seen | _ids(db, in_play.distinct())) or draw(seen=seen)
     return min(drawn, key=lambda question: question.topic in topics_used, default=None)
 

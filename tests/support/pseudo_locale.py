@@ -70,8 +70,8 @@ def unmarked(shown, written):
 
 def _bank_texts_in(shown):
     shown = shown.replace("&#x27;", "'").replace("&amp;", "&").replace("&quot;", '"')
-    drafts = (each.draft for topic in bank.topics() for each in bank.in_topic(topic))
-    return [f"{d.text} {d.unit} {d.source}" for d in drafts if d.text[:20] in shown]
+    drafts = ((q.draft, q.working) for topic in bank.topics() for q in bank.in_topic(topic))
+    return [f"{d.text} {d.unit} {d.source} {how}" for d, how in drafts if d.text[:20] in shown]
 
 
 @cache

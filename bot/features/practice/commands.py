@@ -233,6 +233,7 @@ def _answer(run: PracticeSet, item: PracticeItem, *, with_question: bool = False
     return lines(
         question if with_question else None,
         html("🎯 <b>{answer}</b>", answer=written.quantity(item.answer)),
+        bank.working(item.bank_id, item.answer),
         _("You said {breaks}", breaks=written.breaks(item.breaks)) if with_question else None,
         _where(item, html("<b>{points}</b>", points=signed(earned))),
         html("<i>{source}</i>", source=item.source.removesuffix(", undated")),

@@ -9,6 +9,7 @@ from bot.telegram.calls import clip
 from bot.telegram.html import Html, html, join, lines, paragraphs
 from bot.text.phrases import BRIEF, heading, name
 from bot.text.scoring_rules import signed
+from questions import bank
 from questions.i18n import Text, _, format_count, join_text, ngettext
 from questions.notation import Notation
 from questions.question import Breaks
@@ -29,7 +30,8 @@ class Outcome(NamedTuple):
 
 def _answer(question: Question, notation: Notation) -> Html:
     assert question.answer is not None
-    return html("🎯 Answer: <b>{answer}</b>", answer=notation.quantity(question.answer))
+    answer = html("🎯 Answer: <b>{answer}</b>", answer=notation.quantity(question.answer))
+    return lines(answer, bank.working(question.bank_id, question.answer))
 
 
 def _source(question: Question, *, brief: bool) -> Html | None:

@@ -72,9 +72,23 @@ def test_guessing_from_the_range_alone_earns_about_nothing_at_best(rule, centre,
 
 
 def test_topics_take_turns():
-    count = len(bank.topics())
-    assert set(Counter(q.topic for q in draw(2 * count)).values()) == {2}
-    assert {draw(1, seed=seed)[0].topic for seed in range(100)} == set(bank.topics())
+    lively = {q.topic for q in questions() if q.lively}
+    assert set(Counter(q.topic for q in draw(2 * len(lively))).values()) == {2}
+    assert {draw(1, seed=seed)[0].topic for seed in range(100)} == lively
+
+
+@pytest.mark.parametrize("topic", [None, *bank.topics()])
+def test_lively_questions_come_first_and_years_last(topic):
+    order = [(q.draft.unit == "year", not q.lively) for q in draw(2000, topic=topic)]
+    assert order == sorted(order)
+    assert not any(is_year for is_year, _ in order[: 9 if topic else 800])
+
+
+def test_estimates_show_their_working():
+    assert sum(q.lively and bool(q.working) for q in questions()) >= 200
+    mars = bank.by_id("scales-mars")
+    assert (mars.draft.answer, mars.working) == (26.4, "70 kg × 3.7 m/s² ÷ 9.8 m/s² → 26.4 kg")
+    assert (bank.working(mars.id, 26.4), bank.working(mars.id, 27)) == (mars.working, "")
 
 
 def test_a_seed_repeats_its_draw():
