@@ -6,7 +6,7 @@ from decimal import Decimal
 from questions.i18n import Text, _, sentences
 from questions.notation import YesNoNotation
 from questions.parsing import english
-from questions.parsing.numbers.forecast import BadForecast, NotAForecast
+from questions.parsing.numbers.forecast import EMOJI, BadForecast, NotAForecast
 from questions.parsing.numbers.grammar import plain_characters
 from questions.question import NO, YES, Breaks
 from questions.refusal import Ambiguous, Refusal
@@ -15,6 +15,7 @@ from questions.scoring.chances import as_forecast
 HOW_TO_GIVE_A_CHANCE = _("Give the chance of yes, as in 70%.")
 
 _YES, _NO = "yes|yeah|yep|y|true", "no|nope|n|false"
+_VAGUE = "(?:maybe|probably|definitely|certainly)(?: yes| not?)?|(?:very )?(?:un)?likely"
 _NUMBER = r"(?:\d{1,9}(?:[.,]\d{1,15})?|[.,]\d{1,15})"
 _PERCENT = r"(?:%|per ?cent|pct)"
 _CHANCE = re.compile(
@@ -26,7 +27,7 @@ _CHANCE = re.compile(
     rf"(?:,? (?:(?:of|for|it's|its) )?(?P<after>{_YES}|{_NO}))?"
 )
 _LEAD_IN = re.compile(rf"^(?:(?:{english.BEFORE_A_FORECAST})\b[ ,:]*){{1,5}}")
-_EVEN = re.compile(r"(?:50|fifty) ?[-/: ] ?(?:50|fifty)")
+_ODDS = re.compile(r"(\d\d?) ?[-/:] ?(\d\d?)")
 _PERCENTAGE = re.compile(rf"({_NUMBER}) ?{_PERCENT}")
 _ONLY_NUMBERS = re.compile(r"[-\d\s.,;%±+/–]+")
 # With more words than this, a percentage is part of a conversation.
@@ -61,11 +62,13 @@ def parse_chance(text: str) -> Breaks:
     >>> parse_chance("70 percent")[0], parse_chance("80% no")[0]
     (0.7, 0.2)
     """
-    body = " ".join(plain_characters(text).lower().split())
+    body = " ".join(EMOJI.sub(" ", plain_characters(text)).lower().split())
     body = _LEAD_IN.sub("", body).rstrip(" .!")
-    if _EVEN.fullmatch(body):
-        return as_forecast(0.5)
-    if re.fullmatch(f"{_YES}|{_NO}", body):
+    if (odds := _ODDS.fullmatch(body)) and int(odds[1]) + int(odds[2]) == 100:
+        if odds[1] == odds[2]:
+            return as_forecast(0.5)
+        raise _is_it(odds[1])
+    if re.fullmatch(f"{_YES}|{_NO}|{_VAGUE}", body):
         raise HowSure
     if not (match := _CHANCE.fullmatch(body)):
         raise _not_one_chance(body)
@@ -97,10 +100,14 @@ def _not_one_chance(body: str) -> Refusal:
     if _ONLY_NUMBERS.fullmatch(body) and re.search(r"\d", body):
         return _bad(_("This is a yes/no question, so it takes one chance."))
     if len(found) == 1 and len(body.split()) <= _MAX_WORDS and _decimal(found[0]) <= 100:
-        forecast = as_forecast(float(_decimal(found[0]) / 100))
-        ask = _("Is your chance of yes {chance}?", chance=YesNoNotation().breaks(forecast))
-        return Ambiguous(ask, [forecast])
+        return _is_it(found[0])
     return NotAForecast(HOW_TO_GIVE_A_CHANCE)
+
+
+def _is_it(percentage: str) -> Refusal:
+    forecast = as_forecast(float(round(_decimal(percentage) / 100, 6)))
+    ask = _("Is your chance of yes {chance}?", chance=YesNoNotation().breaks(forecast))
+    return Ambiguous(ask, [forecast])
 
 
 def _decimal(typed: str) -> Decimal:

@@ -12,11 +12,12 @@ FEWEST = 5
 """With fewer answers than this, no advice is given."""
 WINDOW = 50
 """How many of a player's latest forecasts the coach reads."""
+_LATEST = 15
 
 # The true log odds, as a multiple of those given by a player who is too sure, or too cautious.
 _STRETCHES = np.array([[0.2, 0.5], [2, 4]])
-# By Ville's inequality, the evidence against a calibrated player ever gets here once in 20.
-_ODDS = 20
+# Set by simulation, so that under 5% of calibrated players are ever told anything in 50 answers.
+_ODDS = 30
 _SUREST = 0.999
 
 
@@ -50,13 +51,19 @@ def advise_each(played: Played, player: Ints, players: int) -> list[ChanceAdvice
     sums = [np.bincount(player, column, players).astype(float) for column in columns]
     verdict = np.array(list(Verdict), object)[2 + verdict_grade(*sums)]
 
-    order = np.argsort(player, kind="stable")
-    recent = order[np.repeat(answered.cumsum(), answered) - np.arange(len(player)) <= WINDOW]
-    evidence = _evidence(played.chance[recent], played.outcome[recent])
-    totals = np.array([np.bincount(player[recent], each, players) for each in evidence])
-    sure, cautious = np.exp(totals).reshape(*_STRETCHES.shape, players).mean(axis=1)
-    told = (answered >= FEWEST) & ((sure + cautious) / 2 > _ODDS)
-    coach = np.array([None, "narrow", "widen"], object)[told * (1 + (sure > cautious))]
+    age = np.empty_like(player)
+    from_last = np.repeat(answered.cumsum(), answered) - np.arange(len(player))
+    age[np.argsort(player, kind="stable")] = from_last
+    evidence = _evidence(played.chance, played.outcome)
+
+    def odds(latest: int) -> Floats:
+        """On "too sure" and on "too cautious", against "calibrated"."""
+        totals = [np.bincount(player, each * (age <= latest), players) for each in evidence]
+        return np.asarray(np.exp(totals).reshape(*_STRETCHES.shape, players).mean(axis=1))
+
+    # The latest answers must agree, so that a player who has mended is soon left alone.
+    sure, cautious = (odds(WINDOW) > _ODDS) & (odds(_LATEST) > 1) & (answered >= FEWEST)
+    coach = np.array([None, "narrow", "widen"], object)[np.where(sure, 2, cautious)]
     return list(map(ChanceAdvice, *(each.tolist() for each in (answered, *sums, verdict, coach))))
 
 

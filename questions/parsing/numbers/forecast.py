@@ -36,7 +36,7 @@ _TIGHT_LIST = re.compile(r"\n".join(rf"{n}\.([1-9][0-9]{{0,14}})" for n in range
 _LEAD_IN = re.compile(rf"^(?:(?:{english.BEFORE_A_FORECAST})\b[ ,:]*){{1,5}}", re.I)
 _CHAT = re.compile(r"://|\d:\d\d\b.{1,20}\d:\d\d")  # a link, or times of day
 _DECORATION = " \n\t.!()[]{}\"'“”`"
-_EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]")
+EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]")
 
 
 class NotAForecast(Refusal):
@@ -87,7 +87,7 @@ def parse_breaks(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
 
 
 def _readings(text: str, notation: Notation, spec: ScoringSpec) -> list[Breaks]:
-    text = _EMOJI.sub(" ", plain_characters(text))
+    text = EMOJI.sub(" ", plain_characters(text))
     # Wide gaps stay distinct from single spaces, which may group thousands.
     text = re.sub(r"[^\S\n]+", lambda gap: " " if gap[0] == " " else "  ", text).strip()
     if pairs := labelled(text):
