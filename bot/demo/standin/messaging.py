@@ -4,6 +4,7 @@ from io import BytesIO
 
 from bot.demo.standin import checks
 from bot.demo.standin.errors import bad_request
+from bot.demo.standin.keyboards import checked_markup
 from bot.demo.standin.markup import Content, formatted, start_link
 from bot.demo.standin.model import Chat, Document, Json, Message
 from bot.demo.standin.state import State
@@ -110,20 +111,23 @@ def answer_callback_query(state: State, params: Json) -> bool:
 
 
 def _post(state: State, chat: Chat, params: Json, content: Content) -> Message:
-    keyboard = checks.checked_keyboard(params)
+    markup = checked_markup(chat, params)
     reply_to = checks.replied_message(chat, params)
     topic = checks.open_topic(chat, params, reply_to)
     _count_send(state, chat)
     message = state.append(chat, state.bot)
     message.text, message.html, message.entities = content
-    message.keyboard, message.reply_to, message.topic = keyboard, reply_to, topic
+    message.keyboard, message.reply_keyboard = markup
+    message.reply_to, message.topic = reply_to, topic
     return message
 
 
 def _revise(
     state: State, message: Message, params: Json, content: Content, *, new_file: bool = False
 ) -> Message:
-    keyboard = checks.checked_keyboard(params)
+    keyboard, reply_keyboard = checked_markup(message.chat, params)
+    if reply_keyboard is not None:
+        raise bad_request("inline keyboard expected")
     before = (message.text, message.entities, message.keyboard)
     _count_send(state, message.chat)
     if not new_file and (content.text, content.entities, keyboard) == before:
@@ -144,7 +148,7 @@ def _count_send(state: State, chat: Chat) -> None:
 
 def _own_message(state: State, params: Json) -> Message:
     message = checks.target_message(state, params, "edit")
-    if message.sender is not state.bot:
+    if message.sender is not state.bot or message.reply_keyboard is not None:
         raise bad_request("message can't be edited")
     return message
 

@@ -105,6 +105,12 @@ class Chat:
             return self.messages[message_id - 1]
         return None
 
+    @property
+    def reply_keyboard(self) -> list[list["Button"]]:
+        """The keyboard under the message box. It goes when its message is deleted."""
+        last = next((m for m in reversed(self.messages) if m.reply_keyboard is not None), None)
+        return _buttons(last.reply_keyboard or []) if last and not last.deleted else []
+
     def json(self) -> Json:
         name = "first_name" if self.type == "private" else "title"
         return {"id": self.id, "type": self.type, name: self.title} | optional(is_forum=self.forum)
@@ -115,6 +121,16 @@ class Button:
     text: str
     data: str | None = None
     url: str | None = None
+    web_app: str | None = None
+
+    @classmethod
+    def of(cls, wire: Json) -> "Button":
+        web_app = wire.get("web_app", {}).get("url")
+        return cls(wire["text"], wire.get("callback_data"), wire.get("url"), web_app)
+
+
+def _buttons(rows: list[list[Json]]) -> list[list[Button]]:
+    return [list(map(Button.of, row)) for row in rows]
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +151,7 @@ class Message:
     html: str = field(default="", repr=False)
     entities: list[Json] = field(default_factory=list, repr=False)
     keyboard: list[list[Json]] = field(default_factory=list, repr=False)
+    reply_keyboard: list[list[Json]] | None = field(default=None, repr=False)  # [] removes one
     reply_to: "Message | None" = field(default=None, repr=False)
     topic: int | None = field(default=None, repr=False)
     sender_chat: Chat | None = field(default=None, repr=False)
@@ -151,10 +168,7 @@ class Message:
 
     @property
     def rows(self) -> list[list[Button]]:
-        return [
-            [Button(each["text"], each.get("callback_data"), each.get("url")) for each in row]
-            for row in self.keyboard
-        ]
+        return _buttons(self.keyboard)
 
     @property
     def buttons(self) -> list[Button]:

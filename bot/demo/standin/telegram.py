@@ -9,6 +9,8 @@ from bot.demo.standin.groups import Groups
 from bot.demo.standin.markup import commands_in, start_link
 from bot.demo.standin.model import Chat, Document, Member, Message, Tap, User
 
+MAX_WEB_APP_DATA = 4096
+
 
 class Telegram(Groups):
     """Call these methods from the event loop that serves it.
@@ -150,6 +152,18 @@ class Telegram(Groups):
         }
         self.updates.push("callback_query", query, user.id)
         return tap
+
+    def send_web_app_data(self, user: User, label: str, data: str) -> Message:
+        """A Mini App, opened from the reply keyboard's button `label`, calls `sendData`.
+
+        The app may have been left open while that keyboard went, so any label will do.
+        """
+        if not 0 < len(data.encode()) <= MAX_WEB_APP_DATA:
+            raise ValueError("WebAppDataInvalid")
+        message = self._new_message(user, self.private(user), "", None, None)
+        message.service = {"web_app_data": {"data": data, "button_text": label}}
+        self.notify_bot(message)
+        return message
 
     def follow(self, user: User, url: str, group: Chat | None = None) -> Message:
         """Open a `start` link, or a `startgroup` link and choose this group."""
