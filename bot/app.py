@@ -8,6 +8,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from datetime import UTC, datetime
 from typing import Self
 
+from sqlalchemy.orm import Session
+
 from bot.clock import Clock, Timings
 from bot.delivery.render import Draw
 from bot.features import (
@@ -44,6 +46,7 @@ from storage.engine import sequences
 from storage.engine.database import Database
 from storage.engine.errors import Unavailable, classifying_errors
 from storage.engine.leader_lock import become_leader, lock_sqlite_file
+from storage.game.reminders import is_owed
 from storage.messaging import deadlines
 from storage.migrations import migrate, revision_of
 from storage.privacy.returning import REVIEW
@@ -74,6 +77,8 @@ ROUTES = Router(
     teams.router,
     worth.router,
 )
+
+_LOOK_AHEAD = 1000
 
 log = logging.getLogger(__name__)
 
@@ -112,7 +117,8 @@ class App:
                 await stack.enter_async_context(server.listening())
             api = Api(settings.token, settings.telegram_api_url)
             self.api = await stack.enter_async_context(api)
-            self.me = await retry_forever("Connecting to Telegram", api.identify)
+            me = await retry_forever("Connecting to Telegram", api.identify)
+            self.me = me._replace(sliders_url=settings.sliders_url)
             self._feeds = FeedClient(clock, settings.feeds_url, contact=settings.feed_contact)
             stack.push_async_callback(self._feeds.close)
             stack.push_async_callback(self._end_session)
@@ -169,8 +175,14 @@ class App:
             await self._end_session()
 
     async def next_deadline(self) -> datetime | None:
-        """When the game next moves by itself, not counting reminders and housekeeping."""
-        kinds = (ROUTES.deadlines.keys() | ROUTES.network_jobs.keys()) - {REMIND, REVIEW}
+        """When the game next moves by itself, or someone is reminded. Housekeeping is left out."""
+        kinds = (ROUTES.deadlines.keys() | ROUTES.network_jobs.keys()) - {REVIEW}
         ever = datetime.max.replace(tzinfo=UTC)
-        first = await self.database.read(lambda db: deadlines.due(db, ever, kinds, 1))
-        return first[0].due_at if first else None
+
+        def first(db: Session) -> datetime | None:
+            for each in deadlines.due(db, ever, kinds, _LOOK_AHEAD):
+                if each.kind != REMIND or is_owed(db, each.subject_id):
+                    return each.due_at
+            return None
+
+        return await self.database.read(first)

@@ -13,6 +13,7 @@ from storage.engine.database import parse_url
 
 DEFAULT_DATABASE_URL = "sqlite:///sixbreak.db"
 DEFAULT_PORT = 8080
+MINI_APP_PATH = "/sliders/"
 TELEGRAM_API_URL = "https://api.telegram.org"
 
 # What Heroku and Dokku, Render, Railway, Fly.io, Koyeb, Cloud Run and Cloud Foundry set.
@@ -23,6 +24,7 @@ _HOST_MARKS = (
 _EXPECTED = {
     "port": "a number from 1 to 65535",
     "feeds_url": "a stand-in's root on this machine, such as http://127.0.0.1:8082",
+    "mini_app_url": "an https address with no ? or #, such as https://example.org/sliders/",
     "public_url": "the bot's address, such as https://bot.example.org",
     "telegram_api_url": "a server's root, such as http://127.0.0.1:8081",
 }
@@ -38,6 +40,13 @@ def _on_this_machine(root: str) -> str:
     return root
 
 
+def _page_address(url: str) -> str:
+    """Telegram opens only https. A folder needs its slash, or the page's own files are missed."""
+    if not url.startswith("https://") or "?" in url or "#" in url:
+        raise ValueError("not the address of a Mini App")
+    return url if url.endswith(".html") else f"{url}/"
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_file=".env",
@@ -51,6 +60,7 @@ class Settings(BaseSettings):
     telegram_api_url: Root = TELEGRAM_API_URL
     database_url: str = Field(default=DEFAULT_DATABASE_URL, repr=False)
     public_url: Root | None = None
+    mini_app_url: Annotated[Root, AfterValidator(_page_address)] | None = None
     port: int | None = Field(default=None, ge=1, le=65535)
     listen_address: str = "0.0.0.0"
     metrics_token: SecretStr = SecretStr("")
@@ -69,6 +79,12 @@ class Settings(BaseSettings):
     def web_port(self) -> int | None:
         """A poller listens only if it is given a port, as a Procfile's web process is."""
         return self.port or (DEFAULT_PORT if self.public_url else None)
+
+    @property
+    def sliders_url(self) -> str | None:
+        """Where players open the slider page, if anywhere: at a copy, or else at the bot."""
+        served = self.public_url and self.public_url.startswith("https://")
+        return self.mini_app_url or (f"{self.public_url}{MINI_APP_PATH}" if served else None)
 
     @property
     def secrets(self) -> list[str]:

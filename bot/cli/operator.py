@@ -81,7 +81,7 @@ def doctor(
         bool, typer.Option("--feeds", help="Take one reading from each feed.")
     ] = False,
 ) -> None:
-    """Check the token, privacy mode, webhook, database and fonts. The bot can keep running."""
+    """Check the token, privacy, webhook, sliders, database and fonts of a bot, running or not."""
     with _settings() as settings:
         passed = asyncio.run(report(settings, chat, feeds))
     raise typer.Exit(0 if passed else 1)
@@ -130,6 +130,17 @@ def restore(
     with _database() as engine:
         rows = backup.restore(engine, file, replace=replace)
     typer.echo(f"Restored {_summary(rows)} from {file}.")
+
+
+def mini_app(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to write.")],
+) -> None:
+    """Write the slider page as static files, for any https host."""
+    from bot.web.mini_app import copy_to
+
+    with _refusing_in_one_line():
+        copy_to(folder)
+    typer.echo(f"Wrote the slider page to {folder}. Publish it; set MINI_APP_URL to its address.")
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from bot.routing import Priority, Services, UnitOfWork
 from bot.routing.dispatch import PostingResumed
 from bot.routing.outgoing import READY
 from bot.telegram.calls import Call
+from storage.game import keyboards
 from storage.messaging import mentions, outbox
 
 Effect = Callable[[UnitOfWork], None]
@@ -53,6 +54,8 @@ class ResultRecorder:
                 outbox.record_post(work.db, call.role, call.question_ids, chat_id, message_id)
             if call.mentions and message_id:
                 mentions.record(work.db, chat_id, call.mentions, message_id, call.role, work.now)
+            if call.keyboard_for and message_id and work.cache.player(chat_id):
+                keyboards.record(work.db, chat_id, message_id, call.keyboard_for, work.now)
             if call.role == outbox.CARD and (group := work.cache.group(chat_id)):
                 mentions.record_card(work.db, group.id, work.now)
                 work.handle(CardDelivered(call.question_ids[0], at, call.shows_close))
@@ -60,7 +63,7 @@ class ResultRecorder:
                 work.handle(PostingResumed(group))
             work.outgoing += call.then
 
-        has_effect = call.question_ids or call.mentions or call.then or unmuted
+        has_effect = call.question_ids or call.mentions or call.keyboard_for or call.then or unmuted
         await self.record(merged.ids, effect if has_effect else None)
 
     async def undelivered(

@@ -13,7 +13,7 @@ from pydantic import SecretStr
 from bot.app import App
 from bot.clock import Clock, Timings
 from bot.demo.scenario import Scenario
-from bot.demo.server import serving_page
+from bot.demo.server import MINI_APP_URL, serving_page
 from bot.demo.standin import Telegram
 from bot.demo.standin.feeds import FeedServer
 from bot.settings import Settings
@@ -40,6 +40,7 @@ async def running(port: int = 0) -> AsyncIterator[str]:
             telegram_bot_token=SecretStr(tg.token),
             telegram_api_url=stand_in,
             feeds_url=await stack.enter_async_context(FeedServer(tg.clock).serving()),
+            mini_app_url=MINI_APP_URL,
             database_url=f"sqlite:///{folder / 'demo.db'}",
         )
         service = App(settings, clock=tg.clock, timings=Timings(paced=False))

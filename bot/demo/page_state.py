@@ -25,7 +25,8 @@ def snapshot(scenario: Scenario, me: User) -> Json:
 
 def _chat(scenario: Scenario, chat: Chat, me: User) -> Json:
     tg, private = scenario.tg, chat is not scenario.group
-    shown = (m for m in chat.messages[-SHOWN_MESSAGES:] if not m.deleted and not m.service)
+    recent = (m for m in chat.messages[-SHOWN_MESSAGES:] if not m.deleted)
+    shown = (m for m in recent if not m.service or "web_app_data" in m.service)
     return {
         "title": tg.bot.name if private else chat.title,
         "subtitle": "bot" if private else f"{len(chat.members)} members",
@@ -33,6 +34,7 @@ def _chat(scenario: Scenario, chat: Chat, me: User) -> Json:
         "hint": asdict(_hint(scenario, me, chat)),
         "readUpTo": 0 if private else scenario.opening_card.id - 1,
         "menu": _menu(tg, chat, me),
+        "keyboard": [[asdict(key) for key in row] for row in chat.reply_keyboard],
         "messages": [_message(tg, message, me) for message in shown],
     }
 
@@ -54,6 +56,7 @@ def _message(tg: Telegram, message: Message, me: User) -> Json:
         "date": message.date,
         "edited": bool(message.edits) and message.sender is not tg.bot,
         "text": message.text,
+        "sentFrom": message.service.get("web_app_data", {}).get("button_text"),
         "entities": message.entities,
         "rows": [[asdict(button) for button in row] for row in message.rows],
         "reaction": message.reaction,
@@ -81,7 +84,7 @@ def _hint(scenario: Scenario, me: User, chat: Chat) -> Hint:
         return Hint("3 of 3 · You’re in. Skip to the deadline to see how you did.", skip=True)
     if chat is scenario.group or not any(m.text.startswith("/start ") for m in private):
         return Hint("1 of 3 · Tap Forecast under the question in the group.")
-    return Hint("2 of 3 · Send six rising numbers, such as", "40 130 180 220 270 370")
+    return Hint("2 of 3 · Tap Sliders, or send a low and a high guess, such as", "120-220")
 
 
 def _after_the_first_result(scenario: Scenario, me: User, chat: Chat) -> Hint:

@@ -18,13 +18,15 @@ from bot.demo.standin.messaging import MAX_TEXT
 from bot.demo.standin.methods import MAX_DOWNLOAD
 from bot.demo.standin.server import listening
 from bot.demo.standin.waiting import happens
+from bot.settings import MINI_APP_PATH
+from bot.web import mini_app
 from questions.refusal import Refusal
 
 PAGE = Path(__file__).with_name("page")
-# Named here because a system's own table may call a script plain text.
-MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+# A button's address must be https. The page opens its path here, and never asks for this host.
+MINI_APP_URL = f"https://demo.invalid{MINI_APP_PATH}"
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'self'",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
@@ -38,6 +40,7 @@ class Input(BaseModel):
     message: int | None = None  # the one replied to, edited or tapped
     text: Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_TEXT)] = ""
     filename: str = "file"
+    label: str = ""  # of the button that opened a Mini App
     seconds: int | None = Field(None, gt=0, le=366 * 86_400)
 
 
@@ -92,10 +95,20 @@ async def download(request: web.Request) -> web.Response:
 @routes.get(r"/{name:([a-z]+\.(css|js))?}")
 async def page(request: web.Request) -> web.FileResponse:
     file = PAGE / (request.match_info["name"] or "index.html")
-    return web.FileResponse(file, headers={"Content-Type": MEDIA_TYPES[file.suffix]})
+    return web.FileResponse(file, headers={"Content-Type": mini_app.MEDIA_TYPES[file.suffix]})
 
 
-@routes.post("/{action:send|edit|tap|follow|skip|upload}")
+@routes.get(MINI_APP_PATH + "{name:[^/]*}")
+async def sliders(request: web.Request) -> web.StreamResponse:
+    """The real page, with a stand-in for Telegram's script."""
+    if request.match_info["name"] not in ("", mini_app.INDEX):
+        return await mini_app.serve(request)
+    html = mini_app.files()[mini_app.INDEX].read_text("utf-8")
+    offline = html.replace(f'src="{mini_app.TELEGRAM_SCRIPT}"', 'src="/webapp.js"')
+    return web.Response(text=offline, content_type="text/html")
+
+
+@routes.post("/{action:send|edit|tap|follow|skip|upload|data}")
 async def act(request: web.Request) -> web.Response:
     """Do what the player did. An upload's body is the file, so its input is in the query."""
     scenario, action = request.app[SCENARIO], request.match_info["action"]
@@ -105,10 +118,12 @@ async def act(request: web.Request) -> web.Response:
     chat = scenario.group if given.chat == "group" else tg.private(me)
     message = chat.find(given.message or 0)
     match action:
-        case "send" | "edit" if not text:
+        case "send" | "edit" | "data" if not text:
             raise web.HTTPBadRequest(text="The message is empty.")
         case "send":
             tg.send(me, chat, text, reply_to=message)
+        case "data":
+            tg.send_web_app_data(me, given.label, text)
         case "upload":
             tg.upload(me, chat, given.filename, body, text, reply_to=message)
         case "edit":

@@ -17,10 +17,12 @@ async def examine(
         if me:
             yield setup.privacy_mode(me)
             yield await setup.webhook(api, settings)
+        yield await setup.sliders(settings)
         yield setup.database(settings)
         yield setup.fonts()
         if me and chat_id is not None:
-            async for finding in messages.try_each(api, Identity(me.id, me.username), chat_id):
+            identity = Identity(me.id, me.username, settings.sliders_url)
+            async for finding in messages.try_each(api, identity, chat_id):
                 yield finding
         if not me:
             text = "The other checks of Telegram were skipped. Run them once the token works."

@@ -14,6 +14,7 @@ from bot.delivery import failures
 from bot.delivery.failures import Failure
 from bot.doctor.finding import CHECK_NETWORK, Finding, Verdict, fail, ok, warn
 from bot.features.cards import views as cards_views
+from bot.features.forecasting import slider_views
 from bot.features.help.commands import greeting, help_text, welcome
 from bot.features.results import views as results_views
 from bot.retry import SLOW
@@ -25,9 +26,9 @@ from bot.text.phrases import mention
 from questions.files.export import ExportRow, forecast_csv
 from questions.i18n import ENGLISH
 from questions.notation import Notation
-from questions.question import ScoringSpec
+from questions.question import MAX_TEXT, ScoringSpec
 from storage.scores.question_scores import Score
-from storage.tables import Group, Question, Season, State
+from storage.tables import Group, Question, Season, State, TargetKey
 
 ANSWER = 44.0
 _TEXT = "This is a test, which will be removed. How long is the queue?"
@@ -132,6 +133,17 @@ async def try_each(api: Api, me: Identity, chat_id: int) -> AsyncIterator[Findin
         return
     for sample in each_kind(me, Clock().now()):
         yield await _try(api, chat_id, sample)
+    # A user's id is positive, and only their chat can open a Mini App.
+    if me.sliders_url and chat_id > 0:
+        yield await _try(api, chat_id, _longest_sliders(me.sliders_url))
+
+
+def _longest_sliders(page: str) -> Sample:
+    """Telegram states no limit on a button's address, so this tries the longest question."""
+    address = slider_views.address(page, TargetKey(0), "🎯" * MAX_TEXT, _SPEC, Notation(), _BREAKS)
+    keyboard = slider_views.keyboard(address, ())
+    call = calls.with_reply_keyboard(html("This is a test."), keyboard)
+    return Sample("keyboard", call, lambda _sent: [])
 
 
 async def _try(api: Api, chat_id: int, sample: Sample) -> Finding:

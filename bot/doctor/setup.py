@@ -1,10 +1,11 @@
-"""Checks of the set-up: the bot's account at Telegram, the database, the fonts and the feeds."""
+"""Checks of the set-up: the bot's account at Telegram, sliders, database, fonts and feeds."""
 
 import os
 from collections.abc import AsyncIterator
 from datetime import datetime, timedelta
 from pathlib import Path
 
+import aiohttp
 from pydantic import BaseModel, ValidationError
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
@@ -21,6 +22,7 @@ from bot.runtime.intake import PATH
 from bot.settings import TELEGRAM_API_URL, Settings
 from bot.telegram.client import Api, check_token
 from bot.telegram.models import WebhookInfo
+from bot.web import mini_app
 from questions.feeds import FEEDS, Feed, FeedFailure, parse_feed
 from questions.notation import Notation
 from questions.refusal import Refusal
@@ -108,6 +110,27 @@ def judge_webhook(info: WebhookInfo, settings: Settings) -> tuple[Verdict, str]:
             "Check that the bot is running, and that PUBLIC_URL leads to its PORT."
         )
     return Verdict.OK, "Telegram posts updates to PUBLIC_URL."
+
+
+async def sliders(settings: Settings) -> Finding:
+    if not settings.sliders_url:
+        text = "They are off. To offer them, see `sixbreak mini-app --help` and set MINI_APP_URL."
+        return ok("sliders", text)
+    if not (address := settings.mini_app_url):
+        return ok("sliders", f"The bot serves them at {settings.sliders_url}")
+    remedy = "Publish what `sixbreak mini-app DIR` writes at MINI_APP_URL."
+    async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(10), trust_env=True) as session:
+        for name, file in mini_app.files().items():
+            url = URL(address).join(URL("" if name == mini_app.INDEX else name))
+            try:
+                async with session.get(url, raise_for_status=True) as response:
+                    copy = await response.read()
+            except (aiohttp.ClientError, TimeoutError) as error:
+                why = getattr(error, "status", None) or type(error).__name__
+                return fail("sliders", f"{url} cannot be fetched ({why}). {remedy}")
+            if copy.splitlines() != file.read_bytes().splitlines():
+                return warn("sliders", f"{url} is not this version's {name}. {remedy}")
+    return ok("sliders", "MINI_APP_URL has this version's page.")
 
 
 def database(settings: Settings) -> Finding:

@@ -61,6 +61,8 @@ def _is_ignored_edit(work: UnitOfWork, edit: MessageReceived) -> bool:
 
     One on a deleted player's old reply must not bring them and their numbers back.
     """
+    if edit.message.web_app_data is not None:
+        return True
     if edit.command and not edited_commands.may_be_changed(work, edit):
         return True
     if edit.is_anonymous:
@@ -117,15 +119,17 @@ def _route(ctx: Context) -> None:
     messages = ctx.routes.messages
     match event := ctx.event:
         case ButtonPressed():
-            _press(ctx, event.data)
+            press(ctx, event.data)
         case MessageReceived() if ctx.private and event.message.document:
             messages[Incoming.FILE](ctx, event)
+        case MessageReceived() if event.message.web_app_data is not None:
+            messages[Incoming.WEB_APP_DATA](ctx, event)
         case MessageReceived() if event.command and event.edited:
             edited_commands.run_or_offer(ctx, event.command)
         case MessageReceived() if event.command:
             run_command(ctx, event.command, None if ctx.private else ctx.group.id)
         case MessageReceived() if ctx.anonymous:
-            _press(ctx, _named_button(ctx, event.text))
+            press(ctx, _named_button(ctx, event.text))
         case MessageReceived() if take_typed_zone(ctx, event):
             pass
         case MessageReceived() if leaves_prompt(ctx, event):
@@ -138,7 +142,7 @@ def _route(ctx: Context) -> None:
             messages[Incoming.NO_CONVERSATION](ctx, event)
 
 
-def _press(ctx: Context, data: str) -> None:
+def press(ctx: Context, data: str) -> None:
     action, numbers = parse_callback_data(data)
     route = ctx.routes.buttons.get(action)
     if route is None or not (ctx.private or route.in_groups):

@@ -69,6 +69,8 @@ def ready_message(chat: ChatRef, call: Call, priority: Priority, language: str) 
     args: dict[str, Any] = {"method": call.method, "params": call.params}
     if call.mentions:
         args["mentions"] = list(call.mentions)
+    if call.keyboard_for:
+        args["keyboard_for"] = list(call.keyboard_for)
     return OutboxMessage(*chat, int(priority), READY, args)
 
 

@@ -60,6 +60,7 @@ class Incoming(Enum):
     """Messages that are no commands. In private, they are tried in this order."""
 
     FILE = auto()
+    WEB_APP_DATA = auto()
     # Its handler returns whether the message said what it is for, as a reply or an edit does.
     BEFORE_CONVERSATION = auto()
     NO_CONVERSATION = auto()

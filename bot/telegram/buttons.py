@@ -1,11 +1,18 @@
-"""Inline buttons. Their data is a tag and whole numbers, and can be forged by anyone."""
+"""Buttons and keyboards. A button's data is a tag and whole numbers, which anyone can forge."""
 
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVarTuple
 
-from telegram import InlineKeyboardButton, InlineKeyboardMarkup
+from telegram import (
+    InlineKeyboardButton,
+    InlineKeyboardMarkup,
+    KeyboardButton,
+    ReplyKeyboardMarkup,
+    ReplyKeyboardRemove,
+    WebAppInfo,
+)
 
 from questions.i18n import Language, Text, render
 
@@ -26,6 +33,33 @@ class Button(NamedTuple):
 
 
 Keyboard = Sequence[Sequence[Button]]
+
+
+class Key(NamedTuple):
+    """A button of a reply keyboard. It opens a Mini App, or else sends its label as a message."""
+
+    label: Text | str
+    web_app: Text | None = None
+
+
+@dataclass(frozen=True)
+class ReplyKeyboard:
+    """Shown under a private chat's message box. One with no rows takes the last one away.
+
+    Its message can have no inline buttons, and can never be edited.
+    """
+
+    rows: Sequence[Sequence[Key]] = ()
+
+    def markup(self, language: Language) -> dict[str, Any]:
+        def built(key: Key) -> KeyboardButton:
+            web_app = WebAppInfo(key.web_app.render(language)) if key.web_app else None
+            return KeyboardButton(render(key.label, language), web_app=web_app)
+
+        if not self.rows:
+            return ReplyKeyboardRemove().to_dict()
+        rows = [list(map(built, row)) for row in self.rows]
+        return ReplyKeyboardMarkup(rows, resize_keyboard=True).to_dict()
 
 
 @dataclass(frozen=True)

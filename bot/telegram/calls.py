@@ -10,7 +10,7 @@ from typing import Any
 from telegram import InputFile, InputMediaPhoto
 from telegram.constants import CallbackQueryLimit, MessageLimit
 
-from bot.telegram.buttons import Keyboard, reply_markup
+from bot.telegram.buttons import Keyboard, ReplyKeyboard, reply_markup
 from bot.telegram.html import markup, plain
 from bot.telegram.models import Message
 from questions.i18n import ENGLISH, Language, Text, render
@@ -43,6 +43,8 @@ class Call:
     shows_close: datetime | None = None
     # The questions that a private message brings up. Numbers typed under it are for them.
     mentions: Sequence[int] = ()
+    # The `TargetKey` of the forecast that its reply keyboard is for.
+    keyboard_for: Sequence[int] = ()
     # Messages to queue only once this call has succeeded.
     then: list[OutboxMessage] = field(default_factory=list)
 
@@ -77,8 +79,11 @@ def _fitted(text: Text, language: Language, limit: int) -> str:
 
 
 def without_markup(call: Call) -> Call:
-    """The same message, edit or caption as plain text, with its buttons."""
+    """The same message, edit or caption as plain text, with its inline buttons."""
     params = dict(call.params)
+    # Telegram may have refused the length of a Mini App's address, on which it states no limit.
+    if "keyboard" in params.get("reply_markup", ()):
+        params["reply_markup"] = ReplyKeyboard().markup(call.language)
     if params.pop("parse_mode", None):
         params |= {name: plain(params[name]) for name in ("text", "caption") if name in params}
     return replace(call, params=params)
@@ -111,6 +116,13 @@ def message(
     silent: bool = False,
 ) -> Call:
     return Call("sendMessage", _placing(topic_id, reply_to, silent), _body(text, buttons))
+
+
+def with_reply_keyboard(text: Text, keyboard: ReplyKeyboard) -> Call:
+    def wording(language: Language) -> dict[str, Any]:
+        return _body(text, ())(language) | {"reply_markup": keyboard.markup(language)}
+
+    return Call("sendMessage", {}, wording)
 
 
 def reply(to: Message, text: Text) -> Call:

@@ -27,6 +27,8 @@ _UPLOAD_TIMEOUT = 120.0
 class Identity(NamedTuple):
     id: int
     username: str
+    # The address of the bot's Mini App, if it has one.
+    sliders_url: str | None = None
 
     def link(self, payload: str) -> str:
         """Opens the private chat and sends `/start payload`."""

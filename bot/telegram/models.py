@@ -111,6 +111,7 @@ class Message(BaseModel):
     animation: object = None
     media: object = Field(None, validation_alias=AliasChoices(*_MEDIA))
     keyboard: tuple[list[Button], ...] = Field((), validation_alias=_INLINE_KEYBOARD)
+    web_app_data: Text | None = Field(None, validation_alias=AliasPath("web_app_data", "data"))
     reply_to_message: "Message | None" = None
     new_chat_members: tuple[User, ...] = ()
     left_chat_member: User | None = None
@@ -127,7 +128,8 @@ class Message(BaseModel):
     @property
     def is_service(self) -> bool:
         """A pin, an auto-delete timer or the like. Their kinds are many, so content is listed."""
-        return not (self.text or self.caption or self.file or self.animation or self.media)
+        content = self.text or self.caption or self.file or self.animation or self.media
+        return not content and self.web_app_data is None
 
     @property
     def topic_id(self) -> int | None:

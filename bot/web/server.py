@@ -17,7 +17,8 @@ from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 
 from bot.clock import Clock
 from bot.runtime.intake import Intake, has_id, webhook_secret
-from bot.settings import Settings
+from bot.settings import MINI_APP_PATH, Settings
+from bot.web import mini_app
 from questions.refusal import Refusal
 from storage.engine.database import Database
 from storage.engine.errors import UNAVAILABLE, outage
@@ -52,6 +53,8 @@ class Server:
         if self.settings.public_url:
             # Any path, since a proxy may or may not strip the one in PUBLIC_URL.
             app.router.add_post("/{path:.*}", self._webhook)
+            for prefix in ("", "/{prefix:.+}"):
+                app.router.add_get(prefix + MINI_APP_PATH + "{name:[^/]*}", mini_app.serve)
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         await runner.setup()
         try:

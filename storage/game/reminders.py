@@ -65,6 +65,14 @@ def answered(
     return pairs
 
 
+def is_owed(db: Session, question_id: int) -> bool:
+    """Whether anyone would be reminded of the question now."""
+    question = db.get_one(Question, question_id)
+    wanted = {(question_id, player_id) for player_id in opted_in(db, question.group_id)}
+    owed = wanted - answered(db, [question]) or unfinished(db, question.group_id, [question])
+    return question.state == State.OPEN and bool(owed)
+
+
 def yet_to_answer(db: Session, question: Question) -> list[str]:
     """The names of the members who could still be ranked on an open question."""
     done = {player_id for _id, player_id in answered(db, [question])}

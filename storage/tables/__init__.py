@@ -32,6 +32,7 @@ from storage.tables.messaging import (
     Conversation,
     Deadline,
     Inbox,
+    Keyboard,
     Mention,
     Offer,
     Outbox,

@@ -113,6 +113,16 @@ class Conversation(SQLModel, table=True):
     interrupted_at: datetime | None = None
 
 
+class Keyboard(SQLModel, table=True):
+    """The reply keyboard that a player has up: the prompt it came with, and what that is for."""
+
+    player_id: int = refers("player", primary_key=True)
+    message_id: int = big()
+    sent_at: datetime
+    target_id: int = big(index=True)
+    target_kind: int
+
+
 class Mention(SQLModel, table=True):
     """The bot's last private message about questions that the player had not taken up."""
 

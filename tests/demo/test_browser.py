@@ -1,39 +1,23 @@
 """The demo page in Chromium."""
 
-import shutil
 from contextlib import asynccontextmanager
 
 import pytest
 
 from bot.demo import running
+from tests.support.browser import browser_page
 
 pytestmark = pytest.mark.browser
-
-OFFLINE = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-]
 
 
 @asynccontextmanager
 async def demo_page(width, height, **options):
-    from playwright.async_api import async_playwright
-
-    async with running() as address, async_playwright() as playwright:
-        browser = await playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=OFFLINE
-        )
-        page = await browser.new_page(
-            viewport={"width": width, "height": height}, locale="en-GB", **options
-        )
-        page.set_default_timeout(15_000)
-        problems = []
-        page.on("pageerror", problems.append)
-        page.on("request", lambda sent: sent.url.startswith(address) or problems.append(sent.url))
+    async with running() as address, browser_page(width, height, **options) as page:
+        outside = []
+        page.on("request", lambda sent: sent.url.startswith(address) or outside.append(sent.url))
         await page.goto(address)
         yield page
-        await browser.close()
-        assert problems == []
+        assert outside == []
 
 
 async def say(page, text):
@@ -92,3 +76,19 @@ async def test_replying_editing_and_files_and_that_text_stays_text():
         await page.get_by_label("Commands").click()
         await page.locator("#menu").get_by_text("/questions").click()
         await page.get_by_role("button", name="Forecast #1").wait_for()
+
+
+async def test_a_reload_keeps_the_seat_and_the_controls_fit_a_small_phone():
+    async with demo_page(320, 568, has_touch=True, is_mobile=True) as page:
+        await page.get_by_label("Playing as").select_option("member")
+        await page.locator("#open-private").click()
+        await page.get_by_role("button", name="Start").wait_for()
+        await page.reload()
+        await page.get_by_role("button", name="Start").wait_for()
+        assert await page.get_by_label("Playing as").input_value() == "member"
+        await page.locator("#open-group").click()
+        reply = message(page, "Bob Ross").get_by_role("button", name="Reply")
+        await reply.click()
+        for control in (reply, *await page.locator("aside :is(button, select), #send").all()):
+            box = await control.bounding_box()
+            assert 0 <= box["x"] < box["x"] + box["width"] <= 320 and box["height"] >= 32

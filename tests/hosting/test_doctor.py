@@ -22,7 +22,7 @@ from storage.engine.database import connect
 from tests.support.live import running
 from tests.support.processes import until
 
-BASICS = ["token", "privacy mode", "webhook", "database", "fonts"]
+BASICS = ["token", "privacy mode", "webhook", "sliders", "database", "fonts"]
 KINDS = ["card", "result", "help", "photo", "document", "reaction"]
 
 
@@ -78,6 +78,14 @@ async def test_each_kind_of_message_is_sent_edited_and_removed(doctor, game, gro
     assert "Answer: 44" in result.text and photo.photo and reacted.reaction == "👍"
     assert b"p01,p20" in document.document.data
     assert [call for call in game.tg.calls if call.description] == []
+
+
+@pytest.mark.outside_text
+async def test_the_longest_sliders_button_is_tried_in_private(doctor, bo):
+    await bo.whispers("/start")
+    lines = await doctor(bo.user.id, public_url="https://bot.invalid")
+    assert lines["keyboard"].startswith("ok") and bo.private.chat.reply_keyboard == []
+    assert lines["sliders"].endswith("https://bot.invalid/sliders/")
 
 
 @pytest.mark.outside_text

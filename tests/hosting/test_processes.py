@@ -161,6 +161,7 @@ async def test_an_installed_package_runs_the_demo_and_the_bot(
     async with start(installed, "demo", "--no-browser", port=port, pythonpath="") as process:
         assert b"The demo is at" in await asyncio.wait_for(process.stdout.readline(), 60)
         assert "<script" in await page(port, "/")
+        assert "sendData" in await page(port, "/sliders/sliders.js")
     group = await game.group()
     async with start(installed, "run", database_url=empty_database_url, pythonpath=""):
         await until(lambda: group.posts, "the greeting")

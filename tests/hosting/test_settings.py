@@ -25,6 +25,8 @@ def given(tmp_path, monkeypatch):
         ("PORT", "eighty", "PORT must be a number"),
         ("PORT", "70000", "PORT must be a number"),
         ("PUBLIC_URL", "bot.example.org", "PUBLIC_URL must be"),
+        ("MINI_APP_URL", "http://page.invalid/", "MINI_APP_URL must be an https"),
+        ("MINI_APP_URL", "https://page.invalid/#hunter2", "MINI_APP_URL must be"),
         ("TELEGRAM_API_URL", "127.0.0.1:8081", "TELEGRAM_API_URL must be"),
         ("FEEDS_URL", "127.0.0.1:8082", "FEEDS_URL must be"),
         ("DATABASE_URL", "game.db", "must look like"),
@@ -57,6 +59,14 @@ def test_a_port_is_opened_only_when_there_is_a_use_for_it(given):
     assert given(PORT="5000", HONCHO_PROCESS_NAME="web.1").web_port == 5000
     hosted = given(PUBLIC_URL=" https://bot.example.org/ ")
     assert (hosted.public_url, hosted.web_port) == ("https://bot.example.org", 8080)
+
+
+def test_the_sliders_are_at_their_copy_or_else_at_the_bot_if_it_has_https(given):
+    bot, copy = "https://bot.invalid/game", "https://page.invalid/s"
+    assert given().sliders_url is given(PUBLIC_URL="http://127.0.0.1").sliders_url is None
+    assert given(PUBLIC_URL=bot).sliders_url == f"{bot}/sliders/"
+    assert given(PUBLIC_URL=bot, MINI_APP_URL=copy).sliders_url == f"{copy}/"
+    assert given(MINI_APP_URL=f"{copy}/index.html").sliders_url == f"{copy}/index.html"
 
 
 def test_a_dot_env_file_saved_on_windows_is_read(given, tmp_path):

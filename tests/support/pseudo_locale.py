@@ -16,6 +16,7 @@ from babel import Locale
 from questions import bank
 from questions.feeds import FEEDS
 from questions.parsing.commands.fields import FIELDS
+from tests.support import sliders
 
 _ENCODE = {ord(letter): 0xE000 + ord(letter) for letter in string.ascii_letters}
 _DECODE = {code: letter for letter, code in _ENCODE.items()}
@@ -46,6 +47,12 @@ class PseudoCatalogue(NullTranslations):
 
 def decoded(value, shown=None, key=None):
     """Call parameters in plain English. `shown` collects each text as it was."""
+    if key == "web_app":
+        question = sliders.unpacked(value["url"])
+        words = question["words"]
+        if shown is not None:
+            shown += [re.sub(r"{\w+}", "", each) for each in words.values() if type(each) is str]
+        return {"url": sliders.repacked(value["url"], decoded(question))}
     if isinstance(value, dict):
         return {name: decoded(each, shown, name) for name, each in value.items()}
     if isinstance(value, list):

@@ -3,11 +3,13 @@
 import { aimAt, fillComposer, resetComposer, setCommands, setUpComposer } from "./composer.js";
 import { $, el, redraw, toast } from "./dom.js";
 import { avatar, clearMessages, drawMessages, showNewest } from "./messages.js";
+import { openMiniApp } from "./miniapp.js";
 import { formatTime } from "./times.js";
 
 const POLL_MS = 250;
-const view = { seat: "organiser", chat: "group" };
-const lastRead = {}; // by seat and chat
+// Both last through a reload. What has been read is kept by seat and chat.
+const kept = JSON.parse(sessionStorage.getItem("place"));
+const { view, lastRead } = kept ?? { view: { seat: "organiser", chat: "group" }, lastRead: {} };
 let state;
 let refreshes = 0;
 
@@ -43,6 +45,13 @@ const actions = {
     if (url.endsWith(`t.me/${state.bot}`)) return show({ chat: "private" });
     const opened = await post("follow", { text: url });
     if (opened) show(opened);
+  },
+  pressKey({ text: label, web_app }) {
+    if (!web_app) return actions.submit("send", label);
+    openMiniApp(web_app, (text) => {
+      showNewest();
+      post("data", { text, label });
+    });
   },
   async press(message, button) {
     const answer = button.data ? await post("tap", { message: message.id, text: button.data }) : {};
@@ -88,15 +97,17 @@ function draw() {
   const key = `${view.seat} ${view.chat}`;
   const read = lastRead[key] ?? chat.readUpTo;
   lastRead[key] = newest?.id ?? 0;
+  sessionStorage.setItem("place", JSON.stringify({ view, lastRead }));
   document.body.dataset.chat = view.chat;
   $("#title").textContent = chat.title;
   $("#subtitle").textContent = chat.subtitle;
   $("#clock time").textContent = formatTime(state.now, "wdt");
   redraw($("#seat"), state.seats, () =>
-    Object.entries(state.seats).map(([seat, name]) => new Option(`${name} (${seat})`, seat)),
+    Object.entries(state.seats).map(([seat, name]) => new Option(`${name} (${seat})`, seat, false, seat === view.seat)),
   );
   drawHint(chat.hint);
   drawChatList();
+  drawKeyboard(chat.keyboard);
   drawMessages(chat, read, state.now, actions);
   setCommands(chat.menu);
 }
@@ -105,6 +116,14 @@ function drawHint({ text, example, skip }) {
   const onclick = () => fillComposer(example);
   redraw($("#hint"), [text, example], () => [`${text} `, example && el("button", { onclick }, example)]);
   $("#skip").classList.toggle("next", skip);
+}
+
+function drawKeyboard(rows) {
+  const drawKey = (key) => el("button", { onclick: () => actions.pressKey(key) }, key.text);
+  redraw($("#keyboard"), rows, () => {
+    requestAnimationFrame(() => rows.length && showNewest());
+    return rows.map((row) => el("div", { className: "keys" }, ...row.map(drawKey)));
+  });
 }
 
 function drawChatList() {

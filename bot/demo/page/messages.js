@@ -52,7 +52,8 @@ function drawWelcome(about, actions) {
 }
 
 function drawMessage(message, actions) {
-  const { sender, mine, fromBot, quote, photo, reaction } = message;
+  const { sender, mine, fromBot, quote, photo, reaction, sentFrom } = message;
+  if (sentFrom) return el("p", { className: "day" }, `You sent data from “${sentFrom}” to the bot`);
   const tool = (label, action) => el("button", { onclick: () => action(message) }, label);
   const bubble = el(
     "div",

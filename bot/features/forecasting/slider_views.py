@@ -1,0 +1,73 @@
+"""The reply keyboard that opens the slider page, and all that the page is told."""
+
+import json
+from base64 import urlsafe_b64encode
+from collections.abc import Sequence
+
+from bot.telegram.buttons import Action, Button, Key, ReplyKeyboard
+from questions.i18n import Language, Text, _, render
+from questions.notation import Notation
+from questions.question import LEVELS, Breaks, Kind, ScoringSpec
+from storage.tables import TargetKey, TargetKind
+
+SLIDERS = Action[int, TargetKind]("el")
+
+LABEL = _("🎚 Sliders")
+# The page fills in the values, so their names pass through as they are.
+_WORDS = {
+    "reading": _(
+        "Your best guess is {best}. It's probably between {low} and {high}, "
+        "and you'd be amazed below {least} or above {most}."
+    ),
+    "how": _("Drag to move it, or drag a handle"),
+    "held": _("{chance} chance it's below {value}"),
+    "handle": _("The value with a {chance} chance below it"),
+    "field": _("{chance} below"),
+    "best": _("Best guess"),
+    "width": _("How unsure you are"),
+    "narrower": _("Narrower"),
+    "wider": _("Wider"),
+    "exact": _("Or type the six values"),
+    "outside": _("This reaches outside the question's range, which is allowed."),
+    "unreadable": _("I can't read your {chance} value."),
+    "disorder": _("They must go from low to high, but {low} comes after {high}."),
+    "save": _("Save forecast"),
+}
+_DATE_WORDS = {
+    "reading": _(
+        "Your best guess is {best}. It's probably between {low} and {high}, "
+        "and you'd be amazed before {least} or after {most}."
+    ),
+    "held": _("{chance} chance it's before {value}"),
+    "handle": _("The date with a {chance} chance before it"),
+    "field": _("{chance} before"),
+    "exact": _("Or pick the six dates"),
+    "disorder": _("They must go from early to late, but {low} comes after {high}."),
+}
+
+
+def address(
+    page: str, key: TargetKey, text: str, spec: ScoringSpec, shown: Notation, own: Breaks | None
+) -> Text:
+    """All of it goes in the fragment, which a browser sends to no server."""
+    dates = spec.kind is Kind.DATE
+    words = _WORDS | _DATE_WORDS if dates else _WORDS
+    before, _one, after = str(Notation(shown.unit).quantity(1)).partition("1")
+
+    def in_language(language: Language) -> str:
+        question = {
+            **{"target": key, "text": text, "breaks": own, "dates": dates},
+            **{"low": spec.low, "high": spec.high, "log": spec.log, "step": spec.step},
+            **{"unit": [before, after], "decimal": shown.decimal, "language": language.code},
+            "words": {name: render(each, language) for name, each in words.items()}
+            | {"chances": [f"{level:.0%}" for level in LEVELS]},
+        }
+        packed = json.dumps(question, ensure_ascii=False, separators=(",", ":")).encode()
+        return f"{page}#q={urlsafe_b64encode(packed).decode().rstrip('=')}"
+
+    return Text(in_language)
+
+
+def keyboard(page: Text, others: Sequence[Button]) -> ReplyKeyboard:
+    """`others` are the prompt's usual buttons, which here can only send their labels."""
+    return ReplyKeyboard([[Key(LABEL, page), *(Key(each.label) for each in others)]])
