@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from rich.cells import cell_len, set_cell_size
 
 from bot.cli.output import counted
-from questions.files.cells import text_cell
+from questions.files.cells import date_cell, text_cell
 from questions.files.forecasts import Forecasts, Results, score_crowds
 from questions.notation import Notation
-from questions.question import BREAK_NAMES
+from questions.question import BREAK_NAMES, Kind
 from questions.scoring import Advice, Ints, tenths
 
 WIDEST_TEXT = 40
@@ -54,7 +54,8 @@ def notes(forecasts: Forecasts) -> Iterator[str]:
         )
         for question in derived[:EXAMPLES]:
             ends = (forecasts.scales.low[question], forecasts.scales.high[question])
-            low, high = (Notation().number(float(f"{end:.10g}")) for end in ends)
+            show = date_cell if forecasts.kinds[question] == Kind.DATE else Notation().digits
+            low, high = (show(float(f"{end:.10g}")) for end in ends)
             yield f"  {forecasts.question_ids[question]}: {low} to {high}"
         if len(derived) > EXAMPLES:
             yield f"  and {len(derived) - EXAMPLES:,} more"
@@ -227,9 +228,12 @@ def _player_slices(results: Results) -> Iterator[Columns]:
 def _crowd_slices(forecasts: Forecasts) -> Iterator[Columns]:
     crowds, ids = score_crowds(forecasts), np.array(forecasts.question_ids, object)
     for rows in slices(len(crowds.question)):
+        breaks = crowds.breaks[rows].astype(object)
+        dated = forecasts.kinds[crowds.question[rows]] == Kind.DATE
+        breaks[dated] = np.frompyfunc(date_cell, 1, 1)(breaks[dated])
         yield {
             "question_id": ids[crowds.question[rows]].tolist(),
-            **dict(zip(BREAK_NAMES, crowds.breaks[rows].T.tolist(), strict=True)),
+            **dict(zip(BREAK_NAMES, breaks.T.tolist(), strict=True)),
             "points": crowds.points[rows].tolist(),
         }
 

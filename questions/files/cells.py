@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
+from questions.date_notation import to_date
 from questions.formatting import quoted
 from questions.refusal import Refusal
 
@@ -96,3 +98,12 @@ def number_cell(value: float | None) -> str:
     ('20', '0.30000000000000004', '')
     """
     return "" if value is None else repr(float(value)).removesuffix(".0")
+
+
+@lru_cache(maxsize=4096)
+def date_cell(day: float | None) -> str:
+    """
+    >>> date_cell(20894)
+    '2027-03-17'
+    """
+    return "" if day is None else to_date(day).isoformat()

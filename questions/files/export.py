@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from questions.files.cells import number_cell, text_cell
+from questions.files.cells import date_cell, number_cell, text_cell
 from questions.files.layouts import LEVELS
 from questions.question import Kind
 
@@ -47,8 +47,9 @@ def forecast_lines(rows: Iterable[ExportRow], long: bool = False) -> Iterator[by
     yield f"{','.join(titles)}\r\n".encode("utf-8-sig")
     for row in rows:
         who = f"{_id_cell(row.question_id)},{text_cell(row.question)},{text_cell(row.player)}"
-        breaks = map(number_cell, (row.p01, row.p20, row.p40, row.p60, row.p80, row.p99))
-        cells = [*map(number_cell, (row.answer, row.low, row.high))]
+        value_cell = date_cell if row.kind == Kind.DATE else number_cell
+        breaks = map(value_cell, (row.p01, row.p20, row.p40, row.p60, row.p80, row.p99))
+        cells = [*map(value_cell, (row.answer, row.low, row.high))]
         cells += [row.scale, number_cell(row.step or None), number_cell(row.weight)]
         cells += [_id_cell(row.player_id), "true" if row.ranked else "false", row.rule]
         cells.append("" if row.points is None else f"{row.points:z.6f}")

@@ -12,13 +12,16 @@ from numpy.typing import NDArray
 
 from questions.files.cells import (
     all_alike,
+    date_cell,
     is_total,
     keyword,
+    number_cell,
     parse_is_log,
     parse_ranked,
     plain_text,
 )
-from questions.files.kind_cells import parse_kind, read_values
+from questions.files.date_cells import DateReader
+from questions.files.kind_cells import CellReaders, parse_kind, read_values
 from questions.files.layouts import (
     CHANCES,
     LONG,
@@ -88,10 +91,14 @@ class Rows(NamedTuple):
         values = self.values[column]
         return np.asarray(self.columns[column] == (values.index(value) if value in values else -1))
 
+    def is_dated(self, row: int) -> bool:
+        return self.values["kind"][self.columns["kind"][row]] is Kind.DATE
+
     def shown(self, column: str, row: int) -> str:
         cell = self.columns[column][row]
         if column not in self.values:
-            return "blank" if np.isnan(cell) else repr(float(cell)).removesuffix(".0")
+            is_day = column in ("answer", "low", "high") and self.is_dated(row)
+            return "blank" if np.isnan(cell) else (date_cell if is_day else number_cell)(cell)
         value = self.values[column][cell]
         if column == "scale":
             return "log" if value else "linear"
@@ -136,6 +143,7 @@ def read_rows(
     long, breaks = table.layout in LONG, value_columns(table.layout)
     level = table.layout.required[:1] if long else ()
     numbers = NumberReader(table, (*level, *breaks, *SETTINGS, "probability"), decimal, remedy)
+    readers = CellReaders(numbers, DateReader(table, (*breaks, *SETTINGS)))
     usual = Kind.YES_NO if table.layout is CHANCES else Kind.NUMBER
     sources = {"question_id": question_columns(table), "player": player_columns(table)}
     label = cache(plain_text)
@@ -178,7 +186,7 @@ def read_rows(
                 if name != "question_id"
             },
         }
-        read |= read_values(numbers, table.layout, batch, read["kind"], [*words["kind"].of_value])
+        read |= read_values(readers, table.layout, batch, read["kind"], [*words["kind"].of_value])
         good = ~np.isin(read["line"], list(dict(batch.errors))) if batch.errors else ...
         for name, values in read.items():
             parts[name].append(values[good])
@@ -261,7 +269,8 @@ def _unordered(rows: Rows) -> Faults:
     falls = rows.breaks[:, 1:] < rows.breaks[:, :-1]
     for row in some(np.asarray(falls.any(axis=1))):
         i = int(falls[row].argmax())
-        before, after = (f"{BREAK_NAMES[n]} ({rows.breaks[row, n]:.15g})" for n in (i, i + 1))
+        show = date_cell if rows.is_dated(row) else "{:.15g}".format
+        before, after = (f"{BREAK_NAMES[n]} ({show(rows.breaks[row, n])})" for n in (i, i + 1))
         yield row, f"{after} is below {before}. The six numbers must go from low to high."
 
 

@@ -147,7 +147,9 @@ def _name_questions(table: Table, rows: Rows, truth: bytes | None, decimal: str)
         table.notes.append(_("There is no model column, so all forecasts count as one player's."))
     if truth is not None:
         questions = keys if len(titles) > 1 else [(key,) for key in keys]
-        answers, notes = read_truth(truth, LIMITS, decimal, titles, questions)
+        dated = rows.columns["question_id"][rows.equal("kind", Kind.DATE)]
+        is_dated = np.isin(np.arange(len(keys)), dated).tolist()
+        answers, notes = read_truth(truth, LIMITS, decimal, titles, questions, is_dated)
         rows.columns["answer"] = answers[rows.columns["question_id"]]
         table.notes += notes
         if "answer" in table.places:

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from questions.files.cells import is_blank, keyword, parse_flag
+from questions.files.date_cells import DateReader
 from questions.files.layouts import LONG, SETTINGS, value_columns
 from questions.files.number_cells import NumberReader
 from questions.files.reader import Batch, Layout
 from questions.files.sheets import RowError
 from questions.formatting import quoted
 from questions.i18n import _
-from questions.question import Kind
+from questions.question import DATES_BACKWARDS, Kind
 from questions.refusal import Refusal
 from questions.scoring import Floats, Ints
 
@@ -20,6 +22,11 @@ Values = dict[str, Floats]
 """`breaks`, and each of SETTINGS. A blank is NaN."""
 
 _SPELLINGS = dict.fromkeys(("yesno", "yes-no", "yes_no", "y/n", "binary"), Kind.YES_NO)
+
+
+class CellReaders(NamedTuple):
+    numbers: NumberReader
+    dates: DateReader
 
 
 def parse_kind(cell: str, blank: Kind = Kind.NUMBER) -> Kind:
@@ -40,22 +47,41 @@ def parse_outcome_cell(cell: str) -> float | None:
 
 
 def read_values(
-    numbers: NumberReader, layout: Layout, batch: Batch, codes: Ints, kinds: list[Kind]
+    readers: CellReaders, layout: Layout, batch: Batch, codes: Ints, kinds: list[Kind]
 ) -> Values:
     """`codes` has each row's place in `kinds`, or -1 if its kind could not be read."""
     if len(kinds) == 1 and not codes.any():
-        return _READERS[kinds[0]](numbers, layout, batch)
+        return _READERS[kinds[0]](readers, layout, batch)
     width = len(value_columns(layout))
     values = {name: np.full(len(codes), np.nan) for name in SETTINGS}
     values["breaks"] = np.full((len(codes), width), np.nan)
     for code, kind in enumerate(kinds):
         if (rows := codes == code).any():
-            for name, read in _READERS[kind](numbers, layout, batch.only(rows.tolist())).items():
+            for name, read in _READERS[kind](readers, layout, batch.only(rows.tolist())).items():
                 values[name][rows] = read
     return values
 
 
-def _numbers(numbers: NumberReader, layout: Layout, batch: Batch) -> Values:
+def _numbers(readers: CellReaders, layout: Layout, batch: Batch) -> Values:
+    breaks = _breaks(readers.numbers, layout, batch)
+    return {"breaks": breaks, **{name: readers.numbers.column(name, batch) for name in SETTINGS}}
+
+
+def _dates(readers: CellReaders, layout: Layout, batch: Batch) -> Values:
+    breaks = _breaks(readers.dates, layout, batch)
+    days = {name: readers.dates.column(name, batch) for name in ("answer", "low", "high")}
+    step, weight = (readers.numbers.column(name, batch) for name in ("step", "weight"))
+    faulty = np.nan_to_num(step, nan=1) != 1
+    if logs := {each for each in set(batch.columns.get("scale", ())) if "log" in keyword(each)}:
+        faulty |= np.isin(batch.columns["scale"], list(logs))
+    why = _("A date question has step 1 and a linear scale. Leave both blank.")
+    batch.errors.extend(RowError(batch.lines[row], why) for row in np.flatnonzero(faulty))
+    backwards = np.flatnonzero(days["low"] >= days["high"])
+    batch.errors.extend(RowError(batch.lines[row], DATES_BACKWARDS) for row in backwards)
+    return {"breaks": breaks, **days, "step": np.ones(len(step)), "weight": weight}
+
+
+def _breaks(reader: NumberReader | DateReader, layout: Layout, batch: Batch) -> Floats:
     names, required = value_columns(layout), layout not in LONG
     if names[0] not in batch.columns:
         why = _("Only a yes/no question can do without the columns p01 to p99.")
@@ -64,12 +90,11 @@ def _numbers(numbers: NumberReader, layout: Layout, batch: Batch) -> Values:
         why = _("It has a probability, so its kind must be yes/no.")
         lines = (line for line, cell in zip(batch.lines, given, strict=True) if not is_blank(cell))
         batch.errors.extend(RowError(line, why) for line in lines)
-    breaks = np.stack([numbers.column(name, batch, required) for name in names], 1)
-    return {"breaks": breaks, **{name: numbers.column(name, batch) for name in SETTINGS}}
+    return np.stack([reader.column(name, batch, required) for name in names], 1)
 
 
-def _yes_no(numbers: NumberReader, layout: Layout, batch: Batch) -> Values:
-    count = len(batch.lines)
+def _yes_no(readers: CellReaders, layout: Layout, batch: Batch) -> Values:
+    count, numbers = len(batch.lines), readers.numbers
     chance = numbers.column("probability", batch)
     cells = batch.columns.get("probability", ())
     if "%" in "".join(cells):
@@ -88,7 +113,8 @@ def _yes_no(numbers: NumberReader, layout: Layout, batch: Batch) -> Values:
     }
 
 
-_READERS: dict[Kind, Callable[[NumberReader, Layout, Batch], Values]] = {
+_READERS: dict[Kind, Callable[[CellReaders, Layout, Batch], Values]] = {
     Kind.NUMBER: _numbers,
+    Kind.DATE: _dates,
     Kind.YES_NO: _yes_no,
 }

@@ -20,6 +20,7 @@ from questions.scoring import Floats
 
 _OTHER = {".": ",", ",": "."}
 _SPACES = " \xa0\u202f'’"
+_LIKE_A_DATE = re.compile(r"\s*\d{1,4}[-/.]\w{1,3}[-/.]\d")
 # A spreadsheet's accounting format writes -5 as (5).
 _IN_BRACKETS = re.compile(r"^\(([^()]+)\)$")
 
@@ -99,7 +100,11 @@ class NumberReader:
             readings = readings[:1] if firm and mark else readings
         shown = {"column": column, "typed": quoted(cell)}
         if not readings:
-            raise Refusal("{column} is {typed}, which is not a number.", **shown)
+            hint = _("For a date question, put “date” in a column named kind.")
+            is_date = _LIKE_A_DATE.match(cell)
+            raise Refusal(
+                "{column} is {typed}, which is not a number.", hint if is_date else None, **shown
+            )
         if len(readings) > 1:
             raise Refusal(
                 "{column} is {typed}, which could be {choices}. Write it without thousands "

@@ -5,21 +5,29 @@ import io
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
-from questions.files.cells import is_total, keyword, parse_is_log, plain_text
+from questions.files.cells import is_blank, is_total, keyword, parse_is_log, plain_text
+from questions.files.date_spellings import spelled_day, spelled_out, without_time
 from questions.files.kind_cells import parse_kind, parse_outcome_cell
 from questions.files.number_cells import NumberReader
 from questions.files.reader import TOTALS, Layout, NoHeader, Table, find_table, read_table
 from questions.files.sheets import Limits, RowError, text_sheets
-from questions.formatting import format_date, one_of, quoted
 from questions.i18n import Text, format_count
-from questions.parsing.commands.ask import open_for, parse_ask, parse_times, unit_in_range
+from questions.notation import Notation
+from questions.parsing.commands.ask import (
+    open_for,
+    parse_answer,
+    parse_ask,
+    parse_times,
+    unit_in_range,
+)
 from questions.parsing.commands.fields import parse_fields
 from questions.parsing.commands.loose_ask import understand
-from questions.parsing.times.dates import DAY_AND_MONTH, MONTHS, day_comes_first
+from questions.parsing.dates.ranges import is_date_range, parse_date_range
+from questions.parsing.times.dates import day_comes_first
 from questions.parsing.times.durations import find_months
 from questions.question import MAX_UNIT, Draft, Kind, ScoringSpec
 from questions.queued import Months, QueuedQuestion
@@ -35,6 +43,7 @@ LIMITS = Limits(MAX_PACK_BYTES, MAX_PACK_ROWS, unpacked_size=5_000_000, cells=20
 
 NUMBERS = ("low", "high", "step", "weight", "answer")
 TIMES = ("opens", "closes", "resolves")
+_DAYS = ("low", "high", "answer")
 LAYOUT = Layout(
     required=("question", "low", "high"),
     optional=("unit", "scale", "step", "weight", "answer", "source", "kind", *TIMES),
@@ -55,9 +64,6 @@ _WITHOUT_RANGES = replace(
 _LAYOUTS = (LAYOUT, _WITHOUT_RANGES)
 
 _ASK = re.compile(r"^\s*/ask(?:@\w+)?\s", re.IGNORECASE)
-# What a date looks like once a spreadsheet has lost its format: days since 1899, 2009 to 2091.
-_SERIAL = re.compile(r"[4-6]\d{4}(?:[.,]\d+)?")
-_SERIAL_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001 - a spreadsheet's dates have no zone
 # Editors curl quotes and lengthen dashes unasked, which must not make a question new.
 _STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 
@@ -178,7 +184,7 @@ def _from_table(
         for batch in batches
         for line, *cells in zip(batch.lines, *batch.columns.values(), strict=True)
     }
-    shown = day_comes_first(row.get(name, "") for row in rows.values() for name in TIMES)
+    shown = day_comes_first(row.get(name, "") for row in rows.values() for name in TIMES + _DAYS)
     day_first = day_first if shown is None else shown
     numbers = NumberReader(table, NUMBERS, decimal)
     pack = Pack(errors=[error for batch in batches for error in batch.errors], notes=table.notes)
@@ -223,8 +229,13 @@ def _draft(
         raise Refusal("The question has no text.")
     if is_total(words["question"]):
         raise Refusal(TOTALS)
-    read = _yes_no if parse_kind(row.get("kind", "")) is Kind.YES_NO else _with_range
-    spec, unit, answer = read({"low": "", "high": "", **row}, numbers)
+    row = {"low": "", "high": "", **row}
+    is_dated = is_date_range(f"{without_time(row['low'])}..{without_time(row['high'])}")
+    kind = parse_kind(row.get("kind", ""), Kind.DATE if is_dated else Kind.NUMBER)
+    if kind is Kind.DATE:
+        spec, unit, answer = _with_dates(row, numbers, now.astimezone(zone).date(), day_first)
+    else:
+        spec, unit, answer = (_yes_no if kind is Kind.YES_NO else _with_range)(row, numbers)
     times = {name: spelled_out(name, words[name], day_first) for name in TIMES if words.get(name)}
     source = words.get("source", "")
     return Draft(
@@ -253,6 +264,22 @@ def _with_range(row: dict[str, str], numbers: NumberReader) -> _Asked:
     return spec, unit, answer
 
 
+def _with_dates(
+    row: dict[str, str], numbers: NumberReader, today: date, day_first: bool | None
+) -> _Asked:
+    for name, allowed in (("unit", ""), ("step", "1"), ("scale", "linear")):
+        if keyword(row.get(name, "")) not in ("", allowed):
+            raise Refusal("A date question has no “{name}”. Leave it out.", name=name)
+    low, high, answer = (spelled_day(name, row.get(name, ""), day_first) for name in _DAYS)
+    if not (low and high):
+        missing = "high" if low else "low"
+        raise Refusal("{column} has no value. Give the range of likely answers.", column=missing)
+    weight = numbers.read("weight", row.get("weight", ""))
+    ends = parse_date_range(f"{low}..{high}", today)
+    spec = ScoringSpec.dates(*ends, 1.0 if weight is None else weight)
+    return spec, "", None if is_blank(answer) else parse_answer(answer, Notation(), spec, today)
+
+
 def _yes_no(row: dict[str, str], numbers: NumberReader) -> _Asked:
     for name in ("low", "high", "unit", "step"):
         # A spreadsheet's author may well give yes and no the range 0 to 1.
@@ -261,33 +288,3 @@ def _yes_no(row: dict[str, str], numbers: NumberReader) -> _Asked:
     weight = numbers.read("weight", row.get("weight", ""))
     spec = ScoringSpec.yes_no(1.0 if weight is None else weight)
     return spec, "", parse_outcome_cell(row.get("answer", ""))
-
-
-def spelled_out(column: str, cell: str, day_first: bool | None) -> str:
-    """The cell with its date written so that it has one reading.
-
-    >>> spelled_out("closes", "3/4/31 17:00", True), spelled_out("closes", "47941.5", None)
-    ('3 Apr 2031 17:00', '2031-04-03 12:00:00')
-    """
-    if _SERIAL.fullmatch(cell):
-        days = float(cell.replace(",", "."))
-        moment = _SERIAL_ZERO + timedelta(minutes=round(days * 24 * 60))
-        return str(moment if days % 1 else moment.date())
-    if not (match := DAY_AND_MONTH.search(cell)):
-        return cell
-    first, second = int(match[1]), int(match[3])
-    if first == second or not (1 <= first <= 12 and 1 <= second <= 12):
-        return cell
-    if day_first is None:
-        readings = ((first, second), (second, first))
-        dates = [format_date(_SERIAL_ZERO.replace(month=m, day=d), "d MMM") for d, m in readings]
-        raise Refusal(
-            "{column} is {typed}, which could be {choices}. "
-            "Write the month's name, or the year first (year-month-day).",
-            column=column,
-            typed=quoted(cell),
-            choices=one_of(dates),
-        )
-    day, month = (first, second) if day_first else (second, first)
-    year = f" {'20' * (len(match[4]) == 2)}{match[4]}" if match[4] else ""
-    return f"{cell[: match.start()]}{day} {MONTHS[month - 1]}{year}{cell[match.end() :]}"

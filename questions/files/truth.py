@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from questions.files.cells import is_blank, keyword
+from questions.files.date_cells import DateReader
 from questions.files.number_cells import NumberReader
 from questions.files.reader import Layout, Table, read_table
 from questions.files.sheets import Limits
@@ -44,7 +45,12 @@ class _Observation(NamedTuple):
 
 
 def read_truth(
-    data: bytes, limits: Limits, decimal: str, columns: dict[str, str], questions: Sequence[Key]
+    data: bytes,
+    limits: Limits,
+    decimal: str,
+    columns: dict[str, str],
+    questions: Sequence[Key],
+    is_dated: Sequence[bool],
 ) -> tuple[Floats, list[Text]]:
     """Each question's answer or NaN, and notes. `columns` has the title of each part of a key."""
     try:
@@ -54,7 +60,8 @@ def read_truth(
         places = [list(columns).index(name) for name in shared]
         plain = cache(_plain)
         keys = [tuple(plain(question[place]) for place in places) for question in questions]
-        found = _latest(_observations(table, list(shared.values()), set(keys), decimal), matched_on)
+        wanted = dict(zip(keys, is_dated, strict=True))
+        found = _latest(_observations(table, list(shared.values()), wanted, decimal), matched_on)
         if not found:
             raise Refusal(
                 "No row answers any question. The first question has {key} for {columns}.",
@@ -97,8 +104,10 @@ def _plain(cell: str) -> str:
 
 
 def _observations(
-    table: Table, columns: list[str], wanted: set[Key], decimal: str
+    table: Table, columns: list[str], wanted: dict[Key, bool], decimal: str
 ) -> Iterator[tuple[Key, _Observation]]:
+    """`wanted` says of each question whether its answer is a date."""
+    dates = DateReader(table, ("observation",))
     numbers, plain = NumberReader(table, ("observation",), decimal), cache(_plain)
     for batch in table.batches():
         keys = list(zip(*(map(plain, batch.columns[name]) for name in columns), strict=True))
@@ -106,12 +115,17 @@ def _observations(
         types = map(plain, batch.columns.get("output_type", repeat("")))
         keep = [k in wanted and t not in ("cdf", "pmf") for k, t in zip(keys, types, strict=False)]
         batch = batch.only(keep)
-        values = numbers.column("observation", batch).tolist()
+        dated = np.array([wanted[key] for key in compress(keys, keep)], bool)
+        read = np.empty(len(dated))
+        read[dated] = dates.column("observation", batch.only(dated.tolist()))
+        read[~dated] = numbers.column("observation", batch.only((~dated).tolist()))
         if batch.errors:
             raise Refusal(table.explained(batch.errors[:1])[0].text)
         versions = map(plain, batch.columns.get("as_of", repeat("")))
         yield from zip(
-            compress(keys, keep), map(_Observation, versions, values, batch.lines), strict=True
+            compress(keys, keep),
+            map(_Observation, versions, read.tolist(), batch.lines),
+            strict=True,
         )
 
 

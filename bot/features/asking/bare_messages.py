@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import datetime
 
 from bot.routing import CANCEL, Access, Context, Option
 from bot.routing.arguments import reads
@@ -10,9 +11,9 @@ from bot.telegram.calls import clip
 from bot.telegram.html import html, lines
 from bot.text.phrases import BRIEF, heading, in_group
 from questions.i18n import _
+from questions.kinds import kind_of
 from questions.parsing.commands.fields import parse_fields
 from questions.parsing.numbers.single import number_readings
-from questions.parsing.yes_no import parse_outcome
 from questions.question import Kind
 from questions.refusal import Refusal
 from storage.game import open_questions
@@ -21,10 +22,11 @@ from storage.tables import Group, Question
 _MAX_ANSWERS = 8
 
 
-def _could_answer(typed: str, group: Group, question: Question) -> bool:
-    if question.kind == Kind.YES_NO:
-        return reads(lambda: parse_outcome(typed))
-    return bool(number_readings(typed, group.notation(question)))
+def _could_answer(typed: str, group: Group, question: Question, now: datetime) -> bool:
+    notation, spec = group.notation(question, now), question.spec
+    if spec.kind is Kind.NUMBER:  # A sentence with a number in it is not offered as an answer.
+        return bool(number_readings(typed, notation))
+    return reads(lambda: kind_of(spec).read_answer(typed, question.text, notation, spec))
 
 
 def _answerable(ctx: Context, typed: str) -> Iterator[tuple[Group, Question, str]]:
@@ -34,7 +36,7 @@ def _answerable(ctx: Context, typed: str) -> Iterator[tuple[Group, Question, str
     several = len({question.group_id for question in waiting}) > 1
     for question in waiting:
         group, number = groups[question.group_id], f"#{question.number}"
-        if _could_answer(typed, group, question):
+        if _could_answer(typed, group, question, ctx.now):
             yield group, question, f"{clip(group.title, 12)} {number}" if several else number
 
 
