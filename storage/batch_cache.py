@@ -19,6 +19,8 @@ class BatchCache:
         self._db = db
         # Group and player, where Telegram could not be asked about their rights just now.
         self.unverified: set[tuple[int, int]] = set()
+        # Group and player, where an outcome has hung on the player's standing there.
+        self.relied_on: set[tuple[int, int]] = set()
         self._groups: dict[int, Group | None] = {}
         self._players: dict[int, Player | None] = {}
         self._members: dict[int, dict[int, Member]] = {}

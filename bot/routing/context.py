@@ -99,6 +99,7 @@ class Context(UnitOfWork):
         here = self._group is not None and self._group.id == group_id
         group = self._group if here else self.db.get(Group, group_id) if self.private else None
         member = self.cache.memberships(self.player.id).get(group_id)
+        self.cache.relied_on.add((group_id, self.player.id))
         if here and self.anonymous:
             member = self.member
         if group is None or not access.admits(group, member):

@@ -34,6 +34,8 @@ ADMIN_LIST_LASTS = timedelta(minutes=10)
 _ROUTINE_TIMEOUT = 1.0
 _TRIES = 3
 _AT_ONCE = 32
+# Of one person's groups, no more are asked about before it is known which of them they mean.
+_GROUPS_AHEAD = 8
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +50,10 @@ class MembershipLookup:
     # Of `members`, those that an update's outcome depends on, which are asked about first.
     urgent: set[tuple[int, int]] = field(default_factory=set)
     answered: set[tuple[int, int]] = field(default_factory=set)
+    # Of `members` and `admins`, those that have been asked about, with an answer or in vain.
+    asked: set[tuple[int, int] | int] = field(default_factory=set)
+    # Group and player, to be asked about only if an update turns out to rely on it.
+    put_off: set[tuple[int, int]] = field(default_factory=set)
     # Chats in which "left" may only mean that someone comments without having joined.
     with_guests: set[int] = field(default_factory=set)
     # New chat ids, by old.
@@ -57,6 +63,10 @@ class MembershipLookup:
         self.members[chat_id, user_id] = None
         if urgent:
             self.urgent.add((chat_id, user_id))
+
+
+class Unchecked(Exception):
+    """The batch must be undone, and processed again once its lookup has been asked again."""
 
 
 def prepare(
@@ -88,15 +98,17 @@ def prepare(
 
     def in_private(event: UserEvent) -> None:
         urgent, question_id = routes.needs_rights(event), linked_question_id(event)
-        stale = {
-            group_id
-            for group_id, member in cache.memberships(event.sender.id).items()
-            if urgent or _older(member.checked_at, MEMBERSHIP_LASTS, now)
-        }
+        user_id, memberships = event.sender.id, cache.memberships(event.sender.id)
+        old = [i for i, m in memberships.items() if _older(m.checked_at, MEMBERSHIP_LASTS, now)]
+        stale = set(memberships if urgent else old)
+        if len(stale) > _GROUPS_AHEAD:
+            old.sort(key=lambda i: at.timestamp() if (at := memberships[i].checked_at) else 0)
+            lookup.put_off.update((i, user_id) for i in stale.difference(old[:_GROUPS_AHEAD]))
+            stale = set(old[:_GROUPS_AHEAD])
         if question_id and (question := cache.question(question_id)):
             stale.add(question.group_id)
         for group in members.groups_by_id(db, stale) if stale else ():
-            lookup.request(group.chat_id, event.sender.id, urgent=urgent or bool(question_id))
+            lookup.request(group.chat_id, user_id, urgent=urgent or bool(question_id))
 
     people = [event for event in events if isinstance(event, UserEvent)]
     cache.fetch(
@@ -150,13 +162,25 @@ async def ask(api: Api, lookup: MembershipLookup, seconds: float) -> None:
         listed = await call("getChatAdministrators", list[ChatMember], chat_id)
         lookup.admins[chat_id] = listed or None
 
-    pairs = sorted(lookup.members, key=lambda pair: pair not in lookup.urgent)
+    pairs = [pair for pair in lookup.members if pair not in lookup.asked]
+    pairs.sort(key=lambda pair: pair not in lookup.urgent)
+    chats = [chat_id for chat_id in lookup.admins if chat_id not in lookup.asked]
+    lookup.asked.update(pairs, chats)
     is_urgent = lookup.urgent or lookup.admins
     try:
         async with asyncio.timeout(seconds if is_urgent else _ROUTINE_TIMEOUT):
-            await asyncio.gather(*map(admins, lookup.admins), *(member(*pair) for pair in pairs))
+            await asyncio.gather(*map(admins, chats), *(member(*pair) for pair in pairs))
     except TimeoutError:
         log.warning("Telegram was slow to say who is a member; the last answers stand")
+
+
+def require_checked(work: UnitOfWork, lookup: MembershipLookup) -> None:
+    """Call after a batch. Raises `Unchecked` if it relied on anything that was put off."""
+    for group_id, user_id in lookup.put_off & work.cache.relied_on:
+        if group := work.db.get(Group, group_id):
+            lookup.request(group.chat_id, user_id)
+    if not lookup.asked.issuperset(lookup.members):
+        raise Unchecked
 
 
 def record(work: UnitOfWork, lookup: MembershipLookup) -> None:

@@ -87,7 +87,11 @@ class Worker:
             self._process(work, [each for id_, each in events.items() if id_ in claimed], lookup)
 
         async def commit(part: list[PendingUpdate]) -> None:
-            await services.transact(lambda work: process(part, work))
+            while True:
+                try:
+                    return await services.transact(lambda work: process(part, work))
+                except membership.Unchecked:
+                    await membership.ask(services.api, lookup, self._timings.membership_timeout)
 
         async with self._attempts.counting(Inbox, ids):
             lookup = await services.database.read(prepare)
@@ -120,6 +124,7 @@ class Worker:
             own = work.fork()
             dispatch(own, event, self._limiter)
             work.outgoing += own.outgoing
+        membership.require_checked(work, lookup)
 
     async def _give_up(self, row: PendingUpdate) -> None:
         log.exception("Set aside inbox row %s", row.id)
