@@ -1,7 +1,7 @@
 """Adding a drop, and posting what is due: a drop's questions, or those with their own date."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.features.asking.actions import hold_for_approval, lacks_approval
 from bot.features.drops import views
@@ -27,6 +27,8 @@ router = Router()
 
 # Organisers are warned when the queue has enough for only this many drops.
 _DROPS_OF_NOTICE = 2
+# Even a one-minute drop may wait this long behind other groups' drops.
+_NEVER_TOO_LATE = timedelta(minutes=10)
 
 
 def logged_reason(stored: object, _group: Group) -> Text:
@@ -78,7 +80,10 @@ def drop_due(work: UnitOfWork, group: Group, drop_ids: list[int]) -> None:
         if drop.id not in drop_ids:
             continue
         due, missed = schedules.take_due(drop, group.zone, work.now)
-        if not in_time(due, drop.schedule.closes_at(due, group.zone), work.now):
+        is_late = not in_time(due, drop.schedule.closes_at(due, group.zone), work.now)
+        if is_late and drop.schedule.length and work.now - due <= _NEVER_TOO_LATE:
+            due, is_late = work.now, False
+        if is_late:
             missed += 1
         elif group.bot_present:
             _post_drop(work, group, drop, due)
