@@ -18,10 +18,11 @@ _GROUP_IN_5_SECONDS = 5
 _BURST_KEPT_FOR_POSTS = 1
 # What bulk messages leave free, so that answers to people never queue behind them.
 _KEPT_FOR_ANSWERS = 5
+CAN_WAIT = (Priority.REDRAW, Priority.NOTICE, Priority.PICTURE, Priority.BULK)
 # In a group this busy, edits and notices slow down. They and pictures never take its last messages.
 _BUSY_GROUP = 13
 _BUSY_GAP = 6.0
-_KEPT_FOR_POSTS = {Priority.REDRAW: 3, Priority.NOTICE: 3, Priority.PICTURE: 8}
+_KEPT_FOR_POSTS = {Priority.REDRAW: 3, Priority.NOTICE: 3, Priority.PICTURE: 1}
 _GAPS = {Priority.REDRAW: 4.0, Priority.NOTICE: 15.0}
 _LINGER = {Priority.REDRAW: 1.0, Priority.NOTICE: 2.0}
 
@@ -78,8 +79,7 @@ class Pacer:
 
     def overall_wait(self, priority: Priority, now: float, *, urgent: bool = False) -> float:
         window = self._overall(priority)
-        can_wait = Priority.REPLY < priority < Priority.REACTION and not urgent
-        kept = _KEPT_FOR_ANSWERS if can_wait else 0
+        kept = _KEPT_FOR_ANSWERS if priority in CAN_WAIT and not urgent else 0
         return window.wait(OVERALL_A_SECOND - kept, now) if window else 0.0
 
     def chat_wait(

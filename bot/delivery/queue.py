@@ -6,19 +6,20 @@ from collections import Counter, OrderedDict
 from dataclasses import dataclass, field
 from typing import Any
 
-from bot.delivery.flood_limits import Pacer
+from bot.delivery.flood_limits import CAN_WAIT, Pacer
+from bot.delivery.turns import Turns
 from bot.retry import SLOW
 from bot.routing import Priority
 from storage.messaging.outbox import OutboxMessage
 
-_AT_ONCE = dict.fromkeys(Priority, 2) | {Priority.TAP: 16, Priority.REPLY: 16}
-_AT_ONCE |= {Priority.REDRAW: 8, Priority.BULK: 8, Priority.REACTION: 4}
+_AT_ONCE = dict.fromkeys(Priority, 2) | {Priority.TAP: 16, Priority.REPLY: 16, Priority.WELCOME: 16}
+_AT_ONCE |= {Priority.REDRAW: 8, Priority.BULK: 8, Priority.REACTION: 16}
 # A priority left out for this long gets one call ahead of the more urgent ones.
-_LONGEST_NEGLECT = 0.2
-_BEHIND_REPLIES = (Priority.REDRAW, Priority.NOTICE, Priority.PICTURE, Priority.BULK)
+_LONGEST_NEGLECT = dict.fromkeys(CAN_WAIT, 0.2) | {Priority.WELCOME: 1.0}
+_LONGEST_SLEEP = min(_LONGEST_NEGLECT.values())
 
-OrderingKey = tuple[Priority, int]
-"""One call at a time for each key keeps a chat's messages in order."""
+OrderingKey = tuple[Priority, int, int]
+"""One call at a time for each key keeps in order a chat's messages, or what is done to one."""
 
 
 @dataclass
@@ -50,17 +51,30 @@ class MergedMessage:
     @property
     def ordering_key(self) -> OrderingKey:
         if self.priority is Priority.TAP:
-            return Priority.TAP, self.ids[0]
+            return Priority.TAP, self.message.chat_id, self.ids[0]
+        if self.priority is Priority.REACTION:
+            return self.priority, self.message.chat_id, self.message.args["params"]["message_id"]
+        return Priority.REPLY, self.message.chat_id, 0
+
+    @property
+    def pause_key(self) -> OrderingKey:
+        """What must wait with it after a failure."""
         is_reaction = self.priority is Priority.REACTION
-        return Priority.REACTION if is_reaction else Priority.REPLY, self.message.chat_id
+        return (self.priority, self.message.chat_id, 0) if is_reaction else self.ordering_key
 
 
 @dataclass
 class _PriorityState:
     waiting: dict[int, OrderedDict[str | int, MergedMessage]] = field(default_factory=dict)
-    # The chats to look at, round robin. Others return by an alarm, or when a call to them ends.
-    candidates: OrderedDict[int, None] = field(default_factory=OrderedDict)
+    # The chats to look at. Others return by an alarm, or when a call to them ends.
+    candidates: Turns = field(default_factory=Turns)
     served_at: float = 0.0
+
+    def consider(self, chat_id: int, *, first: bool = False) -> None:
+        if waiting := self.waiting.get(chat_id):
+            message = next(iter(waiting.values())).message
+            flow = message.chat_kind, message.kind, message.merge_key
+            self.candidates.add(flow, chat_id, first=first)
 
 
 class Queue:
@@ -76,15 +90,27 @@ class Queue:
 
     def add(self, row_id: int, message: OutboxMessage, now: float) -> None:
         priority = Priority(message.priority)
-        state, key = self._priorities[priority], message.merge_key or row_id
-        waiting = state.waiting.setdefault(message.chat_id, OrderedDict())
-        if earlier := waiting.get(key):
-            earlier.ids.append(row_id)
-            earlier.args.append(message.args)
+        if priority is Priority.REPLY:
+            self._promote_welcomes(message.chat_id)
+        ready_at = now + self._pacer.linger(priority)
+        self._append(MergedMessage(message, priority, [row_id], [message.args], ready_at))
+
+    def _append(self, merged: MergedMessage) -> None:
+        state, chat_id = self._priorities[merged.priority], merged.message.chat_id
+        waiting = state.waiting.setdefault(chat_id, OrderedDict())
+        if earlier := waiting.get(merged.key):
+            earlier.ids += merged.ids
+            earlier.args += merged.args
         else:
-            ready_at = now + self._pacer.linger(priority)
-            waiting[key] = MergedMessage(message, priority, [row_id], [message.args], ready_at)
-            state.candidates[message.chat_id] = None
+            waiting[merged.key] = merged
+            state.consider(chat_id)
+
+    def _promote_welcomes(self, chat_id: int) -> None:
+        """A newcomer who writes again is under way, and their messages keep their order."""
+        welcomes = self._priorities[Priority.WELCOME].waiting.pop(chat_id, None)
+        for merged in welcomes.values() if welcomes else ():
+            merged.priority = Priority.REPLY
+            self._append(merged)
 
     def put_back(self, merged: MergedMessage) -> None:
         """Make a message the first of its chat and priority again."""
@@ -96,7 +122,7 @@ class Queue:
             merged.moved &= later.moved
         waiting[merged.key] = merged
         waiting.move_to_end(merged.key, last=False)
-        state.candidates[chat_id] = None
+        state.consider(chat_id)
 
     def redirect(self, old_chat_id: int, new_chat_id: int) -> None:
         for state in self._priorities.values():
@@ -106,24 +132,24 @@ class Queue:
 
     def retry_at(self, merged: MergedMessage, when: float) -> None:
         """Until then, nothing overtakes it."""
-        self._paused[merged.ordering_key] = when
+        self._paused[merged.pause_key] = when
         self.put_back(merged)
 
     def release(self, priority: Priority, ordering_key: OrderingKey, chat_id: int) -> None:
         self._busy.discard(ordering_key)
         self._under_way[priority] -= 1
-        for state in self._priorities.values():
-            if chat_id in state.waiting:
-                state.candidates[chat_id] = None
+        for each, state in self._priorities.items():
+            # What belongs together, such as a drop's cards, goes together while the chat has room.
+            state.consider(chat_id, first=each is priority is Priority.REPLY)
 
     def take(self, now: float) -> tuple[list[MergedMessage], float]:
         """The messages to send now, and the seconds until more may be ready."""
         while self._alarms and self._alarms[0][0] <= now:
             _, priority, chat_id = heapq.heappop(self._alarms)
-            self._priorities[priority].candidates[chat_id] = None
+            self._priorities[priority].consider(chat_id)
         taken: list[MergedMessage] = []
-        for priority in sorted(_BEHIND_REPLIES, key=lambda each: self._priorities[each].served_at):
-            if now - self._priorities[priority].served_at >= _LONGEST_NEGLECT:
+        for priority in sorted(_LONGEST_NEGLECT, key=lambda each: self._priorities[each].served_at):
+            if now - self._priorities[priority].served_at >= _LONGEST_NEGLECT[priority]:
                 self._serve(priority, now, taken, neglected=True)
         soonest = min(self._serve(priority, now, taken) for priority in Priority)
         return taken, min(soonest, self._alarms[0][0] - now) if self._alarms else soonest
@@ -135,17 +161,17 @@ class Queue:
         state = self._priorities[priority]
         while state.candidates and self._under_way[priority] < _AT_ONCE[priority]:
             if wait := self._pacer.overall_wait(priority, now, urgent=neglected):
-                return min(wait, _LONGEST_NEGLECT)
-            chat_id, _ = state.candidates.popitem(last=False)
+                return min(wait, _LONGEST_SLEEP)
+            chat_id = state.candidates.pop()
             if (merged := self._first_ready(priority, chat_id, now)) is None:
                 continue
             del state.waiting[chat_id][merged.key]
             if not state.waiting[chat_id]:
                 del state.waiting[chat_id]
-            elif priority is Priority.TAP:
-                state.candidates[chat_id] = None
+            elif priority in (Priority.TAP, Priority.REACTION):
+                state.consider(chat_id)
             state.served_at = now
-            self._paused.pop(merged.ordering_key, None)
+            self._paused.pop(merged.pause_key, None)
             self._busy.add(merged.ordering_key)
             self._under_way[priority] += 1
             self._pacer.begin(priority)
@@ -156,7 +182,7 @@ class Queue:
 
     def _first_ready(self, priority: Priority, chat_id: int, now: float) -> MergedMessage | None:
         """If only time stands in the way, set an alarm for the chat."""
-        if priority in _BEHIND_REPLIES and chat_id in self._priorities[Priority.REPLY].waiting:
+        if priority in _LONGEST_NEGLECT and chat_id in self._priorities[Priority.REPLY].waiting:
             return None
         soonest = math.inf
         waiting = self._priorities[priority].waiting.get(chat_id)
@@ -165,7 +191,7 @@ class Queue:
                 break
             ready_at = max(
                 merged.ready_at,
-                self._paused.get(merged.ordering_key, 0.0),
+                self._paused.get(merged.pause_key, 0.0),
                 now + self._pacer.chat_wait(priority, chat_id, merged.message.merge_key, now),
             )
             if ready_at <= now:

@@ -26,10 +26,15 @@ READY = "call"
 
 
 class Priority(IntEnum):
-    """Delivery serves lower numbers first, and keeps each chat's order within a priority."""
+    """Delivery serves these from the top, and keeps each chat's order within a priority.
+
+    The numbers are stored in the outbox.
+    """
 
     TAP = 0
     REPLY = 1
+    # The first message to a newcomer, so that a crowd of them delays nobody who is under way.
+    WELCOME = 7
     REDRAW = 2
     NOTICE = 3
     PICTURE = 4

@@ -1,6 +1,6 @@
 """The queue and the pacer against the stand-in's flood limits, with no network between them."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from itertools import count
 from random import Random
 
@@ -16,9 +16,12 @@ from storage.messaging.outbox import OutboxMessage
 
 
 class Post:
-    """Delivers at once, and raises where Telegram would answer 429."""
+    """Delivers after its latency, and raises where Telegram would answer 429."""
 
-    def __init__(self):
+    def __init__(self, latency=0.0):
+        self.latency = latency
+        self.in_flight = deque()
+        self.on_delivery = lambda merged: None
         self.pacer = Pacer(paced=True)
         self.queue = Queue(self.pacer)
         self.limits = FloodLimits()
@@ -26,14 +29,11 @@ class Post:
         self.ids = count(1)
         self.sent = []
 
-    def add(self, priority, chat_id, merge=None):
-        self.queue.add(
-            next(self.ids),
-            OutboxMessage(
-                chat_id, "private" if chat_id > 0 else "group", priority, "kind", self.now, merge
-            ),
-            self.now,
-        )
+    def add(self, priority, chat_id, merge=None, *, kind="kind", about=None):
+        row_id, chat_kind = next(self.ids), "private" if chat_id > 0 else "group"
+        args = {"at": self.now, "params": {"message_id": about or row_id}}
+        message = OutboxMessage(chat_id, chat_kind, priority, kind, args, merge)
+        self.queue.add(row_id, message, self.now)
 
     def run(self, seconds):
         until = self.now + seconds
@@ -44,13 +44,22 @@ class Post:
                 if merged.priority not in (Priority.TAP, Priority.REACTION):
                     self.limits.spend(message.chat_id, self.now)
                 self.sent.append((self.now, merged))
+                self.in_flight.append((self.now + self.latency, merged))
+            while self.in_flight and self.in_flight[0][0] <= self.now:
+                _, merged = self.in_flight.popleft()
+                message, wait = merged.message, 0
+                self.on_delivery(merged)
                 self.pacer.end(merged.priority, message.chat, message.merge_key, True, self.now)
                 self.queue.release(merged.priority, merged.ordering_key, message.chat_id)
-            if not ready:
-                self.now = min(self.now + wait + 1e-6, until)
+            ends = self.in_flight[0][0] if self.in_flight else until
+            self.now = min(self.now + wait + 1e-6, ends, until)
 
-    def waits(self, priority):
-        return [at - merged.args[0] for at, merged in self.sent if merged.priority is priority]
+    def waits(self, wanted):
+        """Of the messages of a priority, or of a kind."""
+        sent = [
+            (at, each) for at, each in self.sent if wanted in (each.priority, each.message.kind)
+        ]
+        return [at - merged.args[0]["at"] for at, merged in sent]
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -72,7 +81,7 @@ def test_any_mix_goes_out_once_in_order_and_within_the_limits(seed):
     orders = defaultdict(list)
     for _, merged in post.sent:
         if merged.priority is not Priority.REDRAW:
-            orders[merged.priority, merged.message.chat_id] += merged.ids
+            orders[merged.message.priority, merged.message.chat_id] += merged.ids
     assert all(ids == sorted(ids) for ids in orders.values())
 
 
@@ -136,3 +145,82 @@ def test_an_outage_is_waited_out_but_a_message_that_alone_fails_is_given_up():
     in_an_outage = waits([7] * 500)
     assert in_an_outage[:3] == [0.5, 1, 2] and in_an_outage[-1] == 60
     assert waits(range(20))[-1] is None
+
+
+@pytest.mark.parametrize("thinking", [1, 20])
+def test_a_crowd_is_served_at_800_a_minute_and_starves_nobody(thinking):
+    post, typing = Post(latency=0.05), deque()
+
+    def read(merged):
+        if merged.message.kind == "prompt":
+            typing.append((post.now + thinking, merged.message.chat_id))
+
+    post.on_delivery = read
+    for tenth in range(3000):
+        for newcomer in range(5 * (tenth < 600)):
+            post.add(Priority.WELCOME, 1 + 5 * tenth + newcomer, "question 1", kind="prompt")
+        while typing and typing[0][0] <= post.now:
+            post.add(Priority.REPLY, typing.popleft()[1], kind="receipt")
+            post.add(Priority.REDRAW, -1, "card")
+        if tenth % 50 == 49:
+            post.add(Priority.REPLY, -tenth, kind="card")
+            post.add(Priority.PICTURE, -tenth)
+            post.add(Priority.WELCOME, 10_000 + tenth, "question 2", kind="elsewhere")
+        post.run(0.1)
+    receipts = [at - 1000 for at, merged in post.sent if merged.message.kind == "receipt"]
+    assert len(receipts) == 3000 and receipts[-1] < thinking + 60 * 3000 / 800
+    assert max(post.waits("receipt") + post.waits("card") + post.waits("elsewhere")) < 3
+    assert max(post.waits(Priority.REDRAW) + post.waits(Priority.PICTURE)) < 10
+
+
+def test_a_small_groups_results_pass_a_large_ones_and_a_post_passes_receipts():
+    post = Post()
+    for chat_id in range(1, 1001):
+        post.add(Priority.BULK, chat_id, "group 1")
+        post.add(Priority.REPLY, 2000 + chat_id)
+    post.add(Priority.BULK, 5000, "group 2", kind="small")
+    post.add(Priority.REPLY, -1, kind="post")
+    post.run(3)
+    assert post.waits("small") and post.waits("post")
+
+
+def test_a_newcomer_who_writes_again_is_answered_at_once_and_in_order():
+    post = Post()
+    for chat_id in range(1, 1001):
+        post.add(Priority.WELCOME, chat_id, "question", kind="prompt")
+    post.add(Priority.REPLY, 1000, kind="answer")
+    post.run(2)
+    kinds = [each.message.kind for _, each in post.sent if each.message.chat_id == 1000]
+    assert kinds == ["prompt", "answer"]
+
+
+def test_a_drops_cards_arrive_together():
+    post = Post(latency=0.05)
+    for chat_id in [*range(-300, 0)] * 3:
+        post.add(Priority.REPLY, chat_id)
+    post.run(40)
+    times = defaultdict(list)
+    for at, merged in post.sent:
+        times[merged.message.chat_id].append(at)
+    assert len(times) == 300 and max(last - first for first, _, last in times.values()) < 3
+
+
+def test_reactions_go_side_by_side_unless_to_one_message():
+    post = Post(latency=0.2)
+    for _ in range(2):
+        post.add(Priority.REACTION, -1, kind="same", about=9999)
+    for _ in range(300):
+        post.add(Priority.REACTION, -1)
+    post.run(13)
+    first, second = post.waits("same")
+    assert len(post.sent) == 302 and second - first >= 0.2
+
+
+def test_a_chart_goes_while_its_group_has_room():
+    post = Post()
+    for _ in range(18):
+        post.add(Priority.REPLY, -1)
+        post.run(2)
+    post.add(Priority.PICTURE, -1)
+    post.run(1)
+    assert post.waits(Priority.PICTURE) == [0]
