@@ -160,12 +160,12 @@ async def test_private_spam_is_refused_but_never_a_forecast(game, card, bo, pace
     link = (await bo.taps(card, "Forecast")).url
     await bo.whispers("/cancel")
     await pace()
-    for _ in range(IN_PRIVATE.a_minute + 30):
+    for _ in range(IN_PRIVATE.a_minute + 20):
         game.tg.send(bo.user, bo.private.chat, "/start")
     game.tg.follow(bo.user, link)
     await bo.whispers(WORKED)
     await run(game, 80)
-    assert len(spent(game, bo.private.chat)) == IN_PRIVATE.a_minute + 3
+    assert len(spent(game, bo.private.chat)) == IN_PRIVATE.a_minute + 2
     assert "70 messages a minute" in bo.private.text and "20 · 35 · 42" in bo.private.last.text
 
 

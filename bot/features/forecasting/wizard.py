@@ -93,7 +93,6 @@ def forecast_tapped(ctx: Context, question_id: int) -> None:
         ctx.alert(None, url=ctx.me.link(f"{FORECAST_LINK}{question_id}"))
 
 
-@router.start_link(FORECAST_LINK)
 @router.button(wizard_views.OPEN)
 def opened(ctx: Context, target_id: int, kind: TargetKind = QUESTION) -> None:
     try:
