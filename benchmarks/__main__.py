@@ -15,11 +15,13 @@ import numpy as np
 
 from benchmarks.faults import postgres
 from benchmarks.figures import Figure, hardware, print_figures
+from benchmarks.sections.budget import busy_group, drops, many_groups, reactions
 from benchmarks.sections.burst import burst
 from benchmarks.sections.closing import deadlines_due, resolve
 from benchmarks.sections.commands import charts, commands, scaling
 from benchmarks.sections.replies import reads, receipts
 from benchmarks.sections.resources import resources
+from benchmarks.sections.rush import rush
 from benchmarks.sections.verbs import database_verbs, score, scoring, verbs
 from benchmarks.stage import Bench
 from benchmarks.stores import PostgresStore, Store
@@ -27,6 +29,11 @@ from benchmarks.stores import PostgresStore, Store
 SECTIONS = {
     "burst": burst,
     "receipts": receipts,
+    "rush": rush,
+    "drops": drops,
+    "reactions": reactions,
+    "busy-group": busy_group,
+    "many-groups": many_groups,
     "resolve": resolve,
     "reads": reads,
     "deadlines": deadlines_due,
@@ -49,6 +56,7 @@ def read_options() -> argparse.Namespace:
     add("--seed", type=int, default=secrets.randbelow(10**6), help="default a fresh one")
     add("--keep", type=Path, metavar="DIR", help="keep seeded games here, and reuse them")
     add("--soak", type=float, default=30, metavar="SECONDS", help="length of the soak run")
+    add("--scale", type=float, default=1, help="shrink the sections on sending, as in 0.1")
     add("--profile", type=Path, metavar="DIR", help="write py-spy's stacks of the bot here")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(_NAMES):
@@ -94,7 +102,8 @@ def main() -> None:
                 results["Measured"] = list(section(options.seed))
             for store in stores if name in SECTIONS else ():
                 profile = options.profile and options.profile / f"{name}-{store.title.lower()}"
-                bench = Bench(store, np.random.default_rng(options.seed), profile, options.soak)
+                rng = np.random.default_rng(options.seed)
+                bench = Bench(store, rng, profile, options.soak, options.scale)
                 results[store.title] = asyncio.run(collect(section(bench)))
             print_figures(results)
     print(f"The run took {(time.perf_counter() - started) / 60:.1f} minutes.")

@@ -1,6 +1,7 @@
 """The stand-in for Telegram, with a seeded game's people in it and a stopwatch on its replies."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Callable, Collection
 
 from sqlalchemy import select
@@ -17,15 +18,19 @@ from storage.tables import Group, Member, Player, Question
 TEXT = ("sendMessage",)
 PICTURE = ("sendPhoto", "editMessageMedia")
 PATIENCE = 120
+REAL_LATENCY = 0.05
+
+_Watchers = dict[asyncio.Future[Call], Callable[[Call], bool]]
 
 
 class _WatchedCalls(list[Call]):
     def __init__(self) -> None:
-        self.watchers: dict[asyncio.Future[Call], Callable[[Call], bool]] = {}
+        # By chat, where None stands for calls that name none.
+        self.watchers: dict[int | None, _Watchers] = defaultdict(dict)
 
     def append(self, call: Call) -> None:
         super().append(call)
-        for future, wanted in self.watchers.items():
+        for future, wanted in self.watchers[call.params.get("chat_id")].items():
             if not future.done() and wanted(call):
                 future.set_result(call)
                 break
@@ -59,6 +64,19 @@ class Audience(Telegram):
             self.append(chat, self.bot, question.text).keyboard = markup["inline_keyboard"]
         self.groups = list(chats.values())
 
+    def seat_new_group(self, size: int, owner: User | None = None) -> tuple[Chat, list[User]]:
+        """The bot is added quietly, so that no greeting uses up the flood limits."""
+        players = [owner or self.add_user("Owner")]
+        players += [self.add_user(f"Player {number}") for number in range(1, size)]
+        group = self.add_group(f"Group {len(self.chats)}", players[0], players)
+        group.members[self.bot.id], group.last_bot = Standing("member"), self.bot
+        return group, players
+
+    @property
+    def floods(self) -> int:
+        """How many calls were refused with 429."""
+        return sum(call.status == 429 for call in self.calls)
+
     def players(self, group: Chat) -> list[User]:
         return [self.users[key] for key in group.members if key != self.bot.id]
 
@@ -71,26 +89,30 @@ class Audience(Telegram):
         raise LookupError(f"No message with {label!r} in {chat.title}: {chat.messages[-2:]}")
 
     def expect(
-        self, chat: Chat | None, methods: Collection[str] = TEXT, containing: str = ""
+        self,
+        chat: Chat | None,
+        methods: Collection[str] = TEXT,
+        containing: str = "",
+        patience: float = PATIENCE,
     ) -> asyncio.Future[float]:
         """Milliseconds from now until the bot's next such call reaches Telegram."""
         started, arrival = self.now(), asyncio.get_running_loop().create_future()
+        watchers = self.calls.watchers[chat.id if chat else None]
 
         def wanted(call: Call) -> bool:
-            here = chat is None or call.params.get("chat_id") == chat.id
-            return here and call.method in methods and containing in call.params.get("text", "")
+            return call.method in methods and containing in call.params.get("text", "")
 
         async def wait() -> float:
             try:
-                call = await asyncio.wait_for(arrival, PATIENCE)
+                call = await asyncio.wait_for(arrival, patience)
             except TimeoutError:
                 last = chat.messages[-2:] if chat else ""
                 raise SystemExit(f"No {methods[0]} with {containing!r} came after {last}") from None
             finally:
-                del self.calls.watchers[arrival]
+                del watchers[arrival]
             return 1000 * (call.at - started)
 
-        self.calls.watchers[arrival] = wanted
+        watchers[arrival] = wanted
         return asyncio.ensure_future(wait())
 
     def ask(

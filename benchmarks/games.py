@@ -14,7 +14,7 @@ from questions.scoring import Rule
 from storage import lifecycle
 from storage.batch_cache import BatchCache
 from storage.engine.dialects import load
-from storage.game import seasons, teams
+from storage.game import question_clock, seasons, teams
 from storage.messaging import outbox
 from storage.messaging.outbox import CARD
 from storage.tables import EventOrder, Forecast, Group, Member, Player, TeamMove
@@ -98,6 +98,7 @@ class Seeder:
         text = f"How many tickets will be in the queue in week {group.last_number + 1}?"
         question = lifecycle.ask(db, group, Draft(text, _TERMS, closes=at + _YEAR), at, players[0])
         outbox.record_post(db, CARD, [question.id], group.chat_id, question.number)
+        question_clock.start(db, question, at)
 
         answer = round(self._rng.uniform(75, 125))
         dialect = db.get_bind().dialect

@@ -58,6 +58,10 @@ class Bench:
     rng: np.random.Generator
     profile: Path | None
     soak: float
+    scale: float
+
+    def scaled(self, count: int) -> int:
+        return max(2, round(count * self.scale))
 
     @asynccontextmanager
     async def stage(

@@ -33,7 +33,7 @@ async def burst(bench: Bench) -> AsyncIterator[Figure]:
                 counted = asyncio.create_task(_counted(cards))
                 ours.append(await _rate(stage, 60))
                 counts_right.append(await counted)
-                floods += sum(call.status == 429 for call in stage.tg.calls)
+                floods += stage.tg.floods
             lenient = Audience(flood_limits=False, latency=latency / 1000)
             async with bench.stage(None, lenient, ["benchmarks.baseline"]) as stage:
                 await _send_burst(bench, stage)
@@ -48,11 +48,8 @@ async def burst(bench: Bench) -> AsyncIterator[Figure]:
 
 async def _send_burst(bench: Bench, stage: Stage) -> list[Message]:
     tg, posts, replies = stage.tg, [], []
-    for number in range(GROUPS):
-        players = [tg.add_user(f"Player {number}.{each}") for each in range(PLAYERS)]
-        group = tg.add_group(f"Group {number}", players[0], players)
-        # Seated quietly, so that greetings do not use up the flood limits.
-        group.members[tg.bot.id], group.last_bot = group.member(players[1]), tg.bot
+    for _ in range(GROUPS):
+        group, players = tg.seat_new_group(PLAYERS)
         posts.append(tg.ask(players[0], "/ask How long will the queue be? | range 0..200", group))
         replies += [(player, group) for player in players] * REVISIONS
     await asyncio.gather(*posts)
