@@ -19,6 +19,10 @@ class Notation:
     unit: str = ""
     decimal: str = ""
 
+    @property
+    def is_percent(self) -> bool:
+        return self.unit.strip().lower().startswith(("%", "percent", "per cent"))
+
     def number(self, x: float) -> Text | str:
         """One of the question's values, without its unit."""
         return self.digits(x)
@@ -93,6 +97,10 @@ class Notation:
     def distance(self, x: float) -> Text | str:
         """How far apart two values are."""
         return self.quantity(x)
+
+    def margin(self, x: float) -> Text | str:
+        """A distance that is short enough for one of four buttons in a row."""
+        return self.distance(x) if len(self.unit) <= 2 else self.digits(x)
 
     def around(self, spec: ScoringSpec, asked: date | None, today: date | None) -> "Notation":
         """For a notation that leaves out what a question's range and the calendar imply."""

@@ -12,8 +12,6 @@ from storage.tables import EventOrder
 _COMMAND = re.compile(r"\s*/([a-z0-9_]{1,32})(?:@(\w+))?(?!\w)(.*)", re.IGNORECASE | re.DOTALL)
 _NUMBER = re.compile(r"\d+")
 _NAMES_QUESTION = re.compile(r"\s*[#＃№] ?\d")
-# One short of a forecast, so that a miscount is answered too.
-_FEWEST_NUMBERS = 5
 
 
 class Invocation(NamedTuple):
@@ -155,9 +153,8 @@ def _parse_message(update: Update, me: Identity) -> Event | None:
 def _may_be_forecast(message: Message, me: Identity) -> bool:
     """An admin bot sees all of a group's chat, and nearly all of it must stop here."""
     text, earlier = message.text, message.replies_to
-    # An edit may cut a saved forecast short, which must be answered too.
-    fewest = 2 if message.edit_date else _FEWEST_NUMBERS
-    if message.forward_origin or len(_NUMBER.findall(text)) < fewest:
+    numbers = len(_NUMBER.findall(text)) - bool(_NAMES_QUESTION.match(text))
+    if message.forward_origin or not numbers:
         return False
     follows_own = earlier and earlier.sender == message.sender and not message.sender_chat
     return bool(

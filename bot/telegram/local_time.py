@@ -7,8 +7,8 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from bot.telegram.calls import width
-from bot.telegram.html import Html, markup
-from questions.formatting import format_time
+from bot.telegram.html import Html, html, markup
+from questions.formatting import format_short_zone, format_time
 from questions.i18n import Language
 
 # Telegram refuses a whole message for one time that is past either limit.
@@ -30,6 +30,17 @@ def local_time(at: datetime, zone: ZoneInfo) -> Html:
         return markup(format_time(at, zone), language)
 
     return Html(in_language)
+
+
+def countdown(at: datetime, zone: ZoneInfo) -> Html:
+    """The app shows "in 5 minutes" and keeps it current. An old one shows the time of day."""
+    local = at.astimezone(zone)
+    return html(
+        '<tg-time unix="{unix}" format="r">{time} {zone}</tg-time>',
+        unix=int(at.timestamp()),
+        time=local.time().isoformat("seconds" if local.second else "minutes"),
+        zone=format_short_zone(zone, at),
+    )
 
 
 def within_horizon(params: dict[str, Any], now: datetime) -> dict[str, Any]:

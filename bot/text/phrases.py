@@ -63,7 +63,7 @@ def slash(command: str, me: Identity, *, private: bool = False) -> str:
 
 def spec_line(spec: ScoringSpec, notation: Notation) -> Text:
     step = _("step {step}", step=notation.digits(spec.step)) if spec.step else None
-    step = _("whole numbers (step 1)") if spec.step == 1 else step
+    step = _("whole numbers") if spec.step == 1 else step
     span = _("Range {span}", span=notation.span(spec.low, spec.high))
     parts = [
         span if kind_of(spec).has_range else _("Yes or no"),

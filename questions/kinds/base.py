@@ -8,7 +8,10 @@ from numpy.typing import ArrayLike
 
 from questions.i18n import Text
 from questions.notation import Notation
-from questions.question import Breaks, ScoringSpec
+from questions.parsing.forecast_reason import Reasoned, split_reason
+from questions.parsing.numbers.forecast import AmongWords
+from questions.question import MAX_REASON, Breaks, ScoringSpec
+from questions.refusal import Ambiguous, Refusal
 from questions.scoring import Floats, Rule, Scales
 
 
@@ -24,7 +27,25 @@ class QuestionKind(ABC):
 
     @abstractmethod
     def parse_forecast(self, text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
-        """The one forecast that the text means, or else a refusal."""
+        """The one forecast that the text means, or else a refusal.
+
+        A short forecast comes as its three guesses, which are filled in when it is saved.
+        """
+
+    def split_reason(self, text: str, notation: Notation, spec: ScoringSpec) -> Reasoned:
+        """A typed forecast, still unread, and the reason that follows it."""
+
+        def is_forecast(start: str) -> bool:
+            try:
+                self.parse_forecast(start, notation, spec)
+            except Refusal as refusal:
+                return isinstance(refusal, Ambiguous) and not isinstance(refusal, AmongWords)
+            return True
+
+        parts = split_reason(text, is_forecast)
+        if (n := len(parts.reason)) > MAX_REASON:
+            raise Refusal("The reason has {n} characters; the limit is {max}.", n=n, max=MAX_REASON)
+        return parts
 
     @abstractmethod
     def read_answer(

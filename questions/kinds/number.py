@@ -4,13 +4,13 @@ from questions import scoring
 from questions.kinds.base import QuestionKind
 from questions.notation import Notation
 from questions.parsing.commands.answer import read_answer
-from questions.parsing.numbers.forecast import parse_breaks
+from questions.parsing.numbers.short_forecast import parse_forecast
 
 
 class NumberKind(QuestionKind):
     has_range = True
 
-    parse_forecast = staticmethod(parse_breaks)
+    parse_forecast = staticmethod(parse_forecast)
     read_answer = staticmethod(read_answer)
     points = staticmethod(scoring.points)
     pool = staticmethod(scoring.crowd)

@@ -53,6 +53,8 @@ BEFORE_A_FORECAST = (
     "ok|okay|my|mine|is|are|new|final|forecast|guess|answer|numbers|breaks|update|revised"
     "|actually|sorry|i'd say|i say|i think"
 )
+BEFORE_A_RANGE = "between|from|somewhere|roughly|approx"
+UP_TO, GIVE_OR_TAKE = "to|through", "give or take|plus or minus|plus[ /-]minus"
 # These start a forecast's reason. The first kind is left out of it.
 BECAUSE, SINCE = r"because|['’]cause|bcz|b/c|coz|cuz|reason(?=:)", "since|due to"
 BELOW = "less than|below|under"

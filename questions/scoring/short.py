@@ -1,7 +1,7 @@
 """Short forecasts: a low, a best and a high guess, and the six breaks that they stand for."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,8 @@ from questions.scoring.scale import Scales
 # Distances from the best guess, where the low and high guesses are at 1. The inner one is a normal
 # curve's. Its outer one, 2.76, is too short for real forecasters: see docs/scoring.md.
 INNER, OUTER = 0.301, 5.0
+# On a log scale, the amounts to give or take are shares of the best guess.
+LOG_MARGINS = (0.1, 0.25, 0.5, 0.75)
 
 
 class Guesses(NamedTuple):
@@ -29,9 +31,10 @@ def between(low: float, high: float, spec: ScoringSpec) -> Guesses:
     Guesses(low=100, best=1000.0, high=10000)
     """
     if not (spec.log and low > 0):
-        return Guesses(low, (low + high) / 2, high)
+        return Guesses(low, min(max(float(f"{(low + high) / 2:.15g}"), low), high), high)
     middle = math.sqrt(low * high)
-    return Guesses(low, _to_two_figures_of(min(middle - low, low), middle, round), high)
+    best = _to_two_figures_of(min(middle - low, middle), middle, round)
+    return Guesses(low, min(max(best, low), high), high)
 
 
 def give_or_take(best: float, margin: float, spec: ScoringSpec, percent: bool = False) -> Guesses:
@@ -41,7 +44,7 @@ def give_or_take(best: float, margin: float, spec: ScoringSpec, percent: bool = 
     """
     floor, ceiling = _limits(Guesses(best, best, best), spec, percent)
     low, high = (float(f"{best + each:.15g}") for each in (-margin, margin))
-    return Guesses(max(low, floor), best, min(high, ceiling))
+    return Guesses(min(max(low, floor), best), best, max(min(high, ceiling), best))
 
 
 def fill_in(guesses: Guesses, spec: ScoringSpec, percent: bool = False) -> Breaks:
@@ -59,6 +62,18 @@ def fill_in(guesses: Guesses, spec: ScoringSpec, percent: bool = False) -> Break
     p40, p60 = np.clip(sorted((p40, p60)), low, high)
     breaks = np.clip(p01, floor, low), low, p40, p60, high, np.clip(p99, high, ceiling)
     return tuple(float(value) or 0.0 for value in breaks)
+
+
+def in_full(given: Breaks, spec: ScoringSpec, percent: bool = False) -> tuple[Breaks, float | None]:
+    """The breaks of a forecast given either way, and its best guess if it was short."""
+    if len(given) == len(Guesses._fields):
+        return fill_in(Guesses(*given), spec, percent), given[1]
+    return given, None
+
+
+def as_given(breaks: Sequence[float], best: float | None) -> Breaks:
+    """The inverse of `in_full`."""
+    return tuple(breaks) if best is None else Guesses(breaks[1], best, breaks[4])
 
 
 def stretch(guesses: Guesses, times: float, spec: ScoringSpec, percent: bool = False) -> Guesses:
@@ -83,7 +98,9 @@ def margins(best: float, spec: ScoringSpec) -> list[float]:
     >>> margins(88, ScoringSpec(0, 200)), margins(3, ScoringSpec(0, 10, step=1))
     ([5.0, 10.0, 20.0, 50.0], [1.0, 2.0, 3.0, 5.0])
     """
-    width = 2 * max(best, spec.low) if spec.log else spec.high - spec.low
+    if spec.log:
+        return [share * (abs(best) or spec.low) for share in LOG_MARGINS]
+    width = spec.high - spec.low
     if width / 40 < spec.step:
         return [float(f"{steps * spec.step:.15g}") for steps in (1, 2, 3, 5)]
     power = math.floor(math.log10(width / 40))

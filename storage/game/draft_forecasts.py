@@ -1,7 +1,7 @@
 """Forecasts still being typed, and the messages that they were typed in."""
 
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zlib import crc32
 
 from sqlalchemy import delete, exists, or_, select, tuple_
@@ -33,7 +33,7 @@ class Link(NamedTuple):
     slot: int | None = None
 
 
-def _of(player_id: int, key: TargetKey) -> dict[str, int]:
+def _of(player_id: int, key: TargetKey) -> dict[str, Any]:
     return {"player_id": player_id, "target_id": key.id, "target_kind": int(key.kind)}
 
 
@@ -42,9 +42,18 @@ def find(db: Session, player_id: int, key: TargetKey, revision: int) -> DraftFor
 
 
 def keep(
-    db: Session, player_id: int, key: TargetKey, revision: int, numbers: Numbers, slot: int
+    db: Session,
+    player_id: int,
+    key: TargetKey,
+    revision: int,
+    numbers: Numbers,
+    slot: int,
+    best_guess: float | None = None,
+    reason: str = "",
 ) -> None:
-    db.merge(DraftForecast(**_of(player_id, key), revision=revision, numbers=numbers, slot=slot))
+    draft = DraftForecast(**_of(player_id, key), revision=revision, numbers=numbers, slot=slot)
+    draft.best_guess, draft.reason = best_guess, reason or None
+    db.merge(draft)
 
 
 def discard(db: Session, player_id: int, key: TargetKey) -> None:

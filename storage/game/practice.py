@@ -103,8 +103,8 @@ def has_practised(db: Session, question: Question, player_id: int) -> bool:
     return db.scalar(practised_by(question).filter_by(player_id=player_id)) is not None
 
 
-def revise(item: PracticeItem, breaks: Breaks) -> None:
-    item.breaks, item.revision = list(breaks), item.revision + 1
+def revise(item: PracticeItem, breaks: Breaks, best_guess: float | None = None) -> None:
+    item.breaks, item.best_guess, item.revision = list(breaks), best_guess, item.revision + 1
 
 
 def lock(run: PracticeSet, item: PracticeItem, now: datetime) -> None:

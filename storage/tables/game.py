@@ -12,6 +12,7 @@ from questions.i18n import Text, _
 from questions.kinds import kind_of
 from questions.question import Breaks, Kind, ScoringSpec
 from questions.scoring import Floats, crowd
+from questions.scoring.short import as_given
 from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial, typed_json
 
 
@@ -169,6 +170,11 @@ class Forecast(SQLModel, table=True):
     @property
     def breaks(self) -> Breaks:
         return (self.p01, self.p20, self.p40, self.p60, self.p80, self.p99)
+
+    @property
+    def given(self) -> Breaks:
+        """What the player gave: the six breaks, or three guesses."""
+        return as_given(self.breaks, self.best_guess)
 
 
 class StepOut(SQLModel, table=True):

@@ -22,3 +22,11 @@ async def edits(person, message, text):
 
 async def saved(person, card):
     return (await person.taps(card, "My forecast")).text
+
+
+async def steps(person, card, *texts):
+    """Answer the six prompts, of a card or of the first prompt that is already showing."""
+    if card:
+        await person.taps(card, "Forecast")
+    await presses(person, "one by one")
+    return await sends(person, *texts)

@@ -1,6 +1,6 @@
 """A question's card."""
 
-from bot.features.cards import opening, posts
+from bot.features.cards import commands, opening, posts
 from bot.routing import Router
 
-router = Router(opening.router, posts.router)
+router = Router(commands.router, opening.router, posts.router)

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Collection, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from bot.telegram.buttons import Keyboard, in_rows
+from bot.telegram.buttons import Action, Keyboard, in_rows
 from bot.telegram.calls import clip
 from bot.telegram.client import Identity
 from bot.telegram.html import Html, html, join, lines, nhtml, paragraphs
+from bot.telegram.local_time import countdown
 from bot.text.phrases import BRIEF, heading, moment, slash, spec_line
 from bot.text.scoring_rules import RULE_NAMES
 from bot.text.shared_buttons import FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT
@@ -18,10 +19,17 @@ from storage.tables import Clarification, Clue, Forecast, Group, Question, Seaso
 
 _LISTED = 15
 
-_HOW_TO_ANSWER = html(
-    "Give six numbers, low to high, that the answer has a 1, 20, 40, 60, 80 and 99% chance of "
-    "being below. Tap <b>Forecast</b> to be guided in private, where they stay sealed. "
-    "Or reply to this card with them, but others will see your reply."
+# A question that is open for no longer than this shows a countdown.
+_SHORT = timedelta(hours=6)
+
+HOW = Action[()]("how")
+# Carries a question's id.
+PROOF = Action[int]("proof")
+
+_HOW_TO_ANSWER = html("Tap <b>Forecast</b>, or reply in public.")
+INSTRUCTIONS = _(
+    "Send a range you are 60% sure of, like 80-95 or 88 ± 5. Or six numbers that the answer has "
+    "a 1, 20, 40, 60, 80 and 99% chance of being below. Add “because…” to give a reason."
 )
 
 
@@ -71,9 +79,11 @@ def card(
     )
     at, answer = moment(question.closes_at, group), _answer_due(question, group)
     if question.state == State.OPEN:
+        if question.closes_at - question.asked_at <= _SHORT:
+            at = countdown(question.closes_at, group.zone)
         about = lines(about, html("⏳ Closes {at}", at=at), answer)
         tally = ngettext("✍️ {n} forecast so far", "✍️ {n} forecasts so far", n)
-        return paragraphs(about, _HOW_TO_ANSWER, lines(tally, seal(question)))
+        return paragraphs(about, lines(_HOW_TO_ANSWER, tally))
     if question.state == State.VOIDED:
         return paragraphs(about, _("🚫 Voided: this question counts for nothing."))
     if question.answer is not None:
@@ -91,7 +101,9 @@ def card_buttons(question: Question) -> Keyboard:
     mine = MY_FORECAST.button(_("My forecast"), question.id)
     if question.state == State.OPEN:
         step_out = STEP_OUT.button(_("I know this one"), question.id)
-        return [[FORECAST.button(_("Forecast"), question.id)], [mine, step_out]]
+        proof = [PROOF.button(_("🔐 Fixed answer"), question.id)] if question.salt else []
+        more = [HOW.button(_("How to play")), *proof]
+        return [[FORECAST.button(_("Forecast"), question.id)], [mine, step_out], more]
     if question.state == State.RESOLVED:
         return [[mine, MY_RESULT.button(_("My result"), question.id)]]
     return [[mine]]

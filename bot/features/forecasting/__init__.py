@@ -2,8 +2,10 @@
 
 from bot.features.forecasting import (
     commands,
+    give_or_take,
     group_replies,
     private_messages,
+    receipt_buttons,
     save,
     welcome,
     wizard,
@@ -12,8 +14,10 @@ from bot.routing import Router
 
 router = Router(
     commands.router,
+    give_or_take.router,
     group_replies.router,
     private_messages.router,
+    receipt_buttons.router,
     save.router,
     welcome.router,
     wizard.router,

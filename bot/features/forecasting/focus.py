@@ -11,13 +11,25 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from bot.features.forecasting.targets import ForecastTarget, GroupQuestion, load
-from bot.features.forecasting.wizard_views import ASK, GAP, HINT, KEEP, OPEN, PICK, RESTART, SORT
+from bot.features.forecasting.wizard_views import (
+    ASK,
+    GAP,
+    HINT,
+    KEEP,
+    OPEN,
+    PICK,
+    RESTART,
+    SORT,
+    STRETCH,
+)
 from bot.routing import Context
 from bot.telegram.buttons import parse_callback_data
 from bot.telegram.events import MessageReceived
 from bot.telegram.models import Message
 from bot.text.shared_buttons import FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT
-from questions.parsing.numbers.partial_forecast import has_many_numbers
+from questions.parsing.forecast_reason import split_reason
+from questions.parsing.numbers.partial_forecast import has_many_numbers, may_be_whole
+from questions.parsing.numbers.short_forecast import is_range
 from questions.parsing.times.durations import plain_words
 from questions.refusal import Refusal
 from storage.game import draft_forecasts, open_questions
@@ -32,7 +44,9 @@ _ONE_NUMBER = re.compile(r"\D*\d[\d.,]*\D*")
 
 
 # Where the wizard's buttons carry the kind of their target.
-_KIND_AT = dict.fromkeys((OPEN, PICK, RESTART, KEEP, SORT), 1) | dict.fromkeys((ASK, HINT, GAP), 2)
+_KIND_AT = dict.fromkeys((OPEN, PICK, RESTART, KEEP, SORT), 1) | dict.fromkeys(
+    (ASK, HINT, GAP, STRETCH), 2
+)
 _ON_CARDS = (FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT)
 
 
@@ -116,11 +130,13 @@ def _replied_elsewhere(target: ForecastTarget, since: EventOrder) -> bool:
 def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
     """The first row that applies decides. None means that the player is asked."""
     current, spoken = now.current, now.mentioned[0] if now.mentioned else None
-    whole = has_many_numbers(received.text)
+    text = split_reason(received.text).forecast
+    by_steps = current is not None and current.slot() is not None and not is_range(text)
+    whole = has_many_numbers(text) if by_steps else may_be_whole(text)
     closed = bool(current and current.why_closed())
     prompted = awaits_number(current)
     drafting = prompted and bool(current and current.draft())
-    lone = bool(_ONE_NUMBER.fullmatch(received.text))
+    lone = bool(_ONE_NUMBER.fullmatch(text))
     # Whether a question that the bot brought up could take a lone number too.
     contested = any(each.draft() or not (each.saved or now.recent) for each in now.mentioned)
     unsaved = bool(current and not current.saved)
@@ -167,7 +183,9 @@ def _is_only_open(target: ForecastTarget | None) -> bool:
 
 
 def awaits_number(target: ForecastTarget | None) -> bool:
-    return target is not None and not target.why_closed() and target.slot() is not None
+    if target is None or target.why_closed():
+        return False
+    return not target.saved or target.slot() is not None
 
 
 def has_digits(text: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.features.forecasting import focus, views, wizard_views
+from bot.features.forecasting import focus, give_or_take, views, wizard_views
 from bot.features.forecasting.focus import own_message, remember
 from bot.features.forecasting.save import save
 from bot.features.forecasting.targets import GroupQuestion
@@ -14,11 +14,14 @@ from bot.telegram.events import MessageReceived, replies_to_bot
 from bot.telegram.models import Message
 from bot.text.shared_buttons import FORECAST, MY_RESULT, named_by_card
 from questions.i18n import Text, _
-from questions.parsing.numbers.forecast import BadForecast, NotAForecast, parse_breaks
+from questions.kinds import kind_of
+from questions.parsing.forecast_reason import split_reason
+from questions.parsing.numbers.forecast import AmongWords, BadForecast, LoneNumber, NotAForecast
 from questions.parsing.numbers.forecast_checks import culprit, slipped_zero
-from questions.parsing.numbers.partial_forecast import has_many_numbers
+from questions.parsing.numbers.partial_forecast import may_be_whole
 from questions.parsing.numbers.question_names import split_names
-from questions.question import Breaks, ScoringSpec
+from questions.parsing.numbers.short_forecast import parse_forecast
+from questions.question import LEVELS, Breaks, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
 from questions.scoring.scale import REACH, position
 from storage import lifecycle
@@ -119,37 +122,43 @@ def group_message(ctx: Context, received: MessageReceived) -> None:
             return
         remember(ctx, received)
         before = forecasts.typed_in(ctx.db, *message)
-    question = None
+    question, reason = None, ""
     try:
         question = _question_meant(ctx, received, numbers)
-        moved = before and before.question_id != question.id and has_many_numbers(received.text)
+        moved = before and before.question_id != question.id and may_be_whole(text)
         if before and moved and (news := GroupQuestion(ctx, before.question_id).take_back()):
             _notify(ctx, news)
-        breaks = parse_breaks(text, ctx.group.notation(question), question.spec)
-        if before and (before.question_id, before.breaks) == (question.id, breaks):
+        kind, notation = kind_of(question.spec), ctx.group.notation(question)
+        typed, reason = kind.split_reason(text, notation, question.spec)
+        if give_or_take.is_margin(typed):
+            target = GroupQuestion(ctx, question.id)
+            typed, reason = give_or_take.completed(target, typed), reason or target.reason
+        given = kind.parse_forecast(typed, notation, question.spec)
+        was = before and (before.question_id, before.given, before.reason or "")
+        if was == (question.id, given, reason):
             # An earlier edit may have been refused, and lost the mark.
             if row:
                 ctx.react(_SAVED)
             return
-        save(ctx, question, breaks)
-    except NotAForecast:
-        if before and question and forecasts.current_forecast(ctx.db, question, ctx.player.id):
-            news = _(
-                "your edit has no six numbers, so your forecast on #{number} still stands.",
-                number=question.number,
-            )
-            _notify(ctx, news)
+        save(ctx, question, given, reason)
     except Refusal as refusal:
-        if question:
+        if question and not _is_chat(ctx, received, question, refusal):
             remember(ctx, received, Link(TargetKey(question.id)))
-            _refuse(GroupQuestion(ctx, question.id), refusal)
-        elif before or _is_attempt(text, ctx.group, None):
+            _refuse(GroupQuestion(ctx, question.id), refusal, reason)
+        elif question:
+            if before and forecasts.current_forecast(ctx.db, question, ctx.player.id):
+                news = _(
+                    "your edit holds no forecast, so your last on #{number} still stands.",
+                    number=question.number,
+                )
+                _notify(ctx, news)
+        elif not isinstance(refusal, NotAForecast) and (before or _is_attempt(text, ctx.group)):
             remember(ctx, received)
             _notify(ctx, refusal.reason)
     else:
         ctx.react(_SAVED)
         # Those who get a receipt are warned there.
-        if not ctx.player.listens and _has_costly_slip(question, breaks):
+        if not ctx.player.listens and _has_costly_slip(question, given):
             news = _(
                 "your forecast on #{number} is saved, but check it for a slipped zero.",
                 number=question.number,
@@ -164,16 +173,30 @@ def _notify(ctx: Context, text: Text) -> None:
     notify(ctx, ctx.group, ctx.topic_id, None if ctx.anonymous else ctx.player.id, text)
 
 
-def _is_attempt(text: str, group: Group, question: Question | None) -> bool:
-    """Whether the text is a forecast, good or bad, and not chat."""
-    spec = question.spec if question else ScoringSpec(0, 1)
+def _may_be_chat(refusal: Refusal) -> bool:
+    is_short = isinstance(refusal, AmongWords) and len(refusal.readings[0]) < len(LEVELS)
+    return is_short or isinstance(refusal, NotAForecast | LoneNumber)
+
+
+def _is_chat(ctx: Context, received: MessageReceived, question: Question, refusal: Refusal) -> bool:
+    """No number sent to a card is chat. Elsewhere a stray one or two may be, as under a result."""
+    if not focus.has_digits(split_names(_without_mention(ctx, received)).rest):
+        return _may_be_chat(refusal) or not isinstance(refusal, BadForecast | Ambiguous)
+    if named_by_card(received) or not _may_be_chat(refusal):
+        return False
+    if isinstance(refusal, NotAForecast) or not question.is_open(ctx.now):
+        return True
+    is_bare = isinstance(refusal, LoneNumber) and refusal.is_bare
+    return not (is_bare or replies_to_bot(received.message, ctx.me))
+
+
+def _is_attempt(text: str, group: Group) -> bool:
+    """Whether a text for no known question is a forecast, good or bad, and not chat."""
     try:
-        parse_breaks(text, group.notation(question), spec)
-    except NotAForecast:
+        parse_forecast(split_reason(text).forecast, group.notation(None), ScoringSpec(0, 1))
+    except Refusal as refusal:
         # With the question unknown, a unit after each number reads as so many words.
-        return question is None and _WITH_UNITS.search(text) is not None
-    except Refusal:
-        pass
+        return not _may_be_chat(refusal) or _WITH_UNITS.search(text) is not None
     return True
 
 
@@ -183,16 +206,21 @@ def _has_costly_slip(question: Question, breaks: Breaks) -> bool:
     return slot is not None and not REACH[0] <= position(breaks[slot], question.spec) <= REACH[1]
 
 
-def _refuse(target: GroupQuestion, refusal: Refusal) -> None:
+def _refuse(target: GroupQuestion, refusal: Refusal, reason: str) -> None:
     """Say so in the group, and offer a fix in private, where the current target stays as it is."""
     ctx, question = target.ctx, target.question
     if closed := target.why_closed():
         refusal = Refusal(closed)
     focus.mark_target_uncertain(ctx, target.key)
+    if isinstance(refusal, LoneNumber):
+        target.reason = reason or refusal.words
+        give_or_take.ask_in_group(target, refusal.value)
+        return
+    target.reason = reason
     gets_dm = ctx.player.listens
     _notify(ctx, views.public_notice(question.number, refusal, bool(target.saved), gets_dm))
     if gets_dm and isinstance(refusal, Ambiguous):
-        ctx.send_dm(ctx.player.id, *which_reading(target, refusal.readings), about=[question])
+        ctx.send_dm(ctx.player.id, *which_reading(target, refusal), about=[question])
     elif gets_dm:
         fix = []
         if isinstance(refusal, BadForecast):
@@ -207,10 +235,19 @@ def _refuse(target: GroupQuestion, refusal: Refusal) -> None:
 def anonymous_message(ctx: Context, received: MessageReceived) -> None:
     """Whoever writes anonymously or as a channel cannot be a player."""
     numbers, text = split_names(_without_mention(ctx, received))
+    question = None
     try:
         question = _question_meant(ctx, received, numbers)
-    except Refusal:
-        question = None
-    if _is_attempt(text, ctx.group, question):
+        kind, notation = kind_of(question.spec), ctx.group.notation(question)
+        typed = kind.split_reason(text, notation, question.spec).forecast
+        kind.parse_forecast(typed, notation, question.spec)
+        is_attempt = True
+    except Refusal as refusal:
+        is_attempt = (
+            not _is_chat(ctx, received, question, refusal)
+            if question
+            else _is_attempt(text, ctx.group)
+        )
+    if is_attempt:
         why = _("that did not count, as I can't tell who you are. Use the card's Forecast button.")
         _notify(ctx, why)

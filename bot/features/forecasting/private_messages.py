@@ -16,7 +16,8 @@ from bot.routing import CANCEL, Context, Incoming, Option, Router
 from bot.telegram.events import ButtonPressed, MessageReceived
 from bot.telegram.html import Html, paragraphs
 from questions.i18n import _
-from questions.parsing.numbers.partial_forecast import has_many_numbers
+from questions.parsing.forecast_reason import split_reason
+from questions.parsing.numbers.partial_forecast import may_be_whole
 from questions.parsing.numbers.question_names import split_names
 from questions.parsing.times.durations import plain_words
 from questions.refusal import Refusal
@@ -29,11 +30,21 @@ router = Router(wizard_input.router)
 # For this long after its close, a question may still be the one that "#3" means.
 _JUST_CLOSED = timedelta(days=1)
 _ROW_OF_SIX = re.compile(r"(?:[-+$€£]?\d[\d.,]*[kKM%]?(?:[\s;/]+|$)){6}")
+_NO_WORDS = re.compile(r"\W*\d(?:[\W\dkKmM]|to)*")
 
 
 def _in_other_conversation(ctx: Context) -> bool:
     row = conversations.current(ctx.db, ctx.player.id)
     return row is not None and row.kind != Forecasting.__name__
+
+
+def _is_only_numbers(text: str) -> bool:
+    """Apart from a reason, and a question's name."""
+    return _NO_WORDS.fullmatch(split_reason(split_names(text).rest).forecast) is not None
+
+
+def _offer_to_ask(ctx: Context, text: str) -> bool:
+    return not _is_only_numbers(text) and bare_messages.offer_to_ask(ctx, text)
 
 
 @router.message(Incoming.BEFORE_CONVERSATION)
@@ -52,9 +63,10 @@ def addressed_message(ctx: Context, received: MessageReceived) -> bool:
         link = focus.link_of(ctx, received.message.replies_to)
     numbers, text = split_names(received.text)
     busy = _in_other_conversation(ctx) and not (link or received.edited)
-    if busy and not _ROW_OF_SIX.fullmatch(text):
+    forecast = split_reason(text).forecast
+    if busy and not (_ROW_OF_SIX.fullmatch(forecast) or (numbers and _is_only_numbers(text))):
         return False
-    if numbers and not (busy or received.edited) and bare_messages.offer_to_ask(ctx, received.text):
+    if numbers and not (busy or received.edited) and _offer_to_ask(ctx, received.text):
         remember(ctx, received)
     elif numbers:
         _take_named(ctx, received, link)
@@ -79,9 +91,7 @@ def other_message(ctx: Context, received: MessageReceived, _state: object = None
     target = focus.choose(now, received)
     # A reply that comes this far is to something other than a forecast's prompt.
     is_free = target is None or received.message.replies_to or target.why_closed()
-    if bare_messages.offer_to_ask(ctx, text) or (
-        is_free and bare_messages.offer_to_resolve(ctx, text)
-    ):
+    if _offer_to_ask(ctx, text) or (is_free and bare_messages.offer_to_resolve(ctx, text)):
         remember(ctx, received)
     elif target and (has_digits(text) or not target.why_closed()):
         _deliver(target, received, None)
@@ -113,7 +123,7 @@ def _take_named(ctx: Context, received: MessageReceived, link: Link | None) -> N
         _ask_which(ctx, received, refusal, {each.id for each in fits})
         return
     target = GroupQuestion(ctx, fits[0].id)
-    moved = received.edited and link and link.key != target.key and has_many_numbers(received.text)
+    moved = received.edited and link and link.key != target.key and may_be_whole(received.text)
     left = focus.accessible(ctx, link.key) if link and moved else None
     if isinstance(left, GroupQuestion) and (news := left.take_back()):
         ctx.reply(paragraphs(left.title, news))
@@ -129,7 +139,7 @@ def _deliver(target: ForecastTarget, received: MessageReceived, slot: int | None
     if reason := target.why_closed():
         refusal = wizard_views.not_saved(reason, target.title, target.stands)
         focus.mark_target_uncertain(ctx, target.key)
-        if isinstance(target, GroupQuestion) and has_many_numbers(text) and not received.edited:
+        if isinstance(target, GroupQuestion) and may_be_whole(text) and not received.edited:
             _ask_which(ctx, received, refusal)
         else:
             ctx.reply(refusal, [target.onward])
@@ -155,7 +165,7 @@ def _after_edit(ctx: Context, edited: ForecastTarget) -> None:
 
 
 def _unplaced(ctx: Context, received: MessageReceived) -> None:
-    if has_many_numbers(received.text):
+    if may_be_whole(received.text):
         reason = views.WHICH_QUESTION
         try:
             if state := ctx.conversation(Forecasting):

@@ -4,18 +4,19 @@ from typing import NamedTuple
 
 from bot.features.cards.posts import redraw_card
 from bot.features.forecasting import views, wizard_views
-from bot.features.forecasting.payoff import off_grid, payoff
+from bot.features.forecasting.payoff import off_grid
 from bot.features.teams import actions as team_actions
 from bot.routing import Context, Priority, RenderContext, Router
 from bot.routing.outgoing import ready_message
 from bot.telegram import calls
 from bot.telegram.html import html, lines, paragraphs
-from bot.text.phrases import EXCLUDED, moment
+from bot.text.phrases import EXCLUDED
 from bot.text.shared_buttons import MY_FORECAST
 from questions.i18n import _
+from questions.notation import Notation
 from questions.question import Breaks
 from questions.refusal import Refusal
-from questions.scoring import Rule
+from questions.scoring import Rule, short
 from storage.game import forecasts, open_questions, practice
 from storage.messaging import mentions
 from storage.tables import (
@@ -34,6 +35,10 @@ class Receipt(NamedTuple):
     # The chat and id of a message in the group that shows the numbers.
     exposed: tuple[int, int] | None
     update_id: int
+    best_guess: float | None = None
+    reason: str = ""
+    # The id of an earlier receipt that this one rewrites.
+    rewrites: int | None = None
 
 
 def check_may_forecast(ctx: Context, question: Question) -> None:
@@ -42,30 +47,51 @@ def check_may_forecast(ctx: Context, question: Question) -> None:
     forecasts.check_in_time(question, ctx.order)
 
 
-def save(ctx: Context, question: Question, breaks: Breaks, *, typed: bool = True) -> None:
-    """Checks before it writes. `typed` is whether the sender's message holds these numbers."""
+def save(
+    ctx: Context,
+    question: Question,
+    given: Breaks,
+    reason: str = "",
+    *,
+    typed: bool = True,
+    in_place: bool = False,
+) -> None:
+    """Checks before it writes. `given` is six breaks, or the three guesses of a short forecast.
+
+    `typed` is whether the sender's message holds them. `in_place` rewrites the tapped receipt.
+    """
     check_may_forecast(ctx, question)
-    typed_in = (ctx.chat.id, ctx.event.message.message_id) if ctx.received and typed else None
-    forecasts.save(ctx.db, question, ctx.member, breaks, ctx.order, typed_in)
+    message_id = ctx.event.message.message_id
+    typed_in = (ctx.chat.id, message_id) if ctx.received and typed else None
+    breaks, best = short.in_full(given, question.spec, Notation(question.unit).is_percent)
+    forecasts.save(
+        ctx.db, question, ctx.member, breaks, ctx.order, typed_in, best_guess=best, reason=reason
+    )
     team_actions.after_forecast(ctx)
     ctx.saved_forecast = True
-    redraw_card(ctx, ctx.group, question)
+    if not in_place:
+        redraw_card(ctx, ctx.group, question)
     if ctx.private or ctx.player.listens:
-        args = Receipt(question.id, breaks, None if ctx.private else typed_in, ctx.order.update_id)
-        priority = Priority.REPLY if ctx.private else Priority.BULK
-        ctx.send(_receipt.message(private_chat(ctx.player.id), args, priority=priority))
+        exposed, rewrites = None if ctx.private else typed_in, message_id if in_place else None
+        args = Receipt(question.id, breaks, exposed, ctx.order.update_id, best, reason, rewrites)
+        chat, priority = (
+            private_chat(ctx.player.id),
+            Priority.REPLY if ctx.private else Priority.BULK,
+        )
+        ctx.send(_receipt.message(chat, args, merge=rewrites, priority=priority))
 
 
 @router.render_on_send("receipt", Priority.REPLY)
 def _receipt(ctx: RenderContext, merged: list[Receipt]) -> calls.Call:
-    question_id, breaks, exposed, update_id = merged[0]
+    question_id, breaks, exposed, update_id, best, reason, rewrites = merged[-1]
     db, player_id = ctx.db, ctx.chat.id
     question, group, rule, stepped_out, stored_answer = open_questions.stakes(
         db, question_id, player_id
     )
-    earlier = forecasts.replaced(db, question_id, player_id, update_id)
+    earlier = None if rewrites else forecasts.replaced(db, question_id, player_id, update_id)
     replaced = earlier.breaks if earlier and earlier.breaks != breaks else None
     notation, spec = group.notation(question), question.spec
+    given = short.as_given(breaks, best)
     unranked = views.PRACTISED if practice.has_practised(db, question, player_id) else None
     if stepped_out:
         unranked = _("You are unranked on this one, as you stepped out.")
@@ -73,20 +99,23 @@ def _receipt(ctx: RenderContext, merged: list[Receipt]) -> calls.Call:
         unranked = _("You are unranked on this one, as you stored its answer.")
     saved = lines(
         html("✅ <b>Saved:</b> {breaks}", breaks=notation.breaks(breaks)),
-        wizard_views.reading(breaks, spec, notation),
+        wizard_views.reading(given, spec, notation),
+        wizard_views.reason_line(reason),
         _("This replaces {breaks}.", breaks=notation.breaks(replaced)) if replaced else None,
         off_grid(Rule(rule), breaks, spec, notation),
         unranked,
     )
-    table = payoff(Rule(rule), breaks, spec, notation.number)
-    how = html("To revise, reply with six numbers by {at}.", at=moment(question.closes_at, group))
-    *suspect, change = wizard_views.change_buttons(TargetKey(question.id), breaks, spec, notation)
+    changes = wizard_views.change_buttons(TargetKey(question.id), given, spec, notation)
+    payoff = views.PAYOFF.button(_("What it pays"), question.id)
     mine = MY_FORECAST.button(_("My forecast"), question.id)
     undo = [views.UNDO.button(_("Undo"), question.id, update_id)] if replaced else []
     # Whoever replied in the group has the other cards in front of them.
     others = [] if exposed else open_questions.open_to(db, player_id, ctx.now)
-    buttons = [suspect, [change, mine], undo, views.next_question(others)]
-    call = calls.message(paragraphs(views.title(question, group), saved, table, how), buttons)
+    buttons = [*changes, [payoff, mine, *undo], views.next_question(others)]
+    text = paragraphs(views.title(question, group), saved)
+    if rewrites:
+        return calls.edit(rewrites, text, buttons)
+    call = calls.message(text, buttons)
     call.role, call.mentions = mentions.RECEIPT, [question_id] if exposed else []
     if exposed and group.bot_can_delete:
         # The numbers leave the group only once the player has them in private.

@@ -8,7 +8,7 @@ from bot.features.forecasting import views, wizard_views
 from bot.features.forecasting.payoff import off_grid, payoff
 from bot.features.forecasting.save import check_may_forecast, save
 from bot.routing import Context
-from bot.telegram.buttons import Action, Button
+from bot.telegram.buttons import Action, Button, Keyboard
 from bot.telegram.calls import clip
 from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.phrases import STALE_BUTTON, heading, in_group, spec_line
@@ -16,7 +16,7 @@ from questions.i18n import Text, _
 from questions.notation import Notation
 from questions.question import Breaks, ScoringSpec
 from questions.refusal import Refusal
-from questions.scoring import Rule
+from questions.scoring import Rule, short
 from storage import lifecycle
 from storage.game import draft_forecasts, forecasts, practice
 from storage.game.draft_forecasts import Numbers
@@ -42,7 +42,11 @@ class ForecastTarget(ABC):
     notation: Notation
     title: Html
     saved: Breaks | None
+    # `saved` as the player gave it: six breaks, or three guesses.
+    given: Breaks | None
     revision: int
+    saved_reason = ""
+    _reason: str | None = None
     # What counts if nothing more is sent.
     stands: Text | None
     # Shown under the opening prompt, and under a refusal.
@@ -58,32 +62,56 @@ class ForecastTarget(ABC):
         """Why it takes no forecast from this player now."""
 
     @abstractmethod
-    def submit(self, breaks: Breaks) -> None: ...
+    def submit(self, given: Breaks, *, in_place: bool = False) -> None:
+        """Save six breaks or three guesses. `in_place` confirms it in the tapped message."""
 
     @abstractmethod
-    def restate(self, breaks: Breaks) -> None:
+    def restate(self) -> None:
         """Show the player the forecast that they already have."""
 
     def draft(self) -> DraftForecast | None:
         return draft_forecasts.find(self.ctx.db, self.ctx.player.id, self.key, self.revision)
+
+    @property
+    def reason(self) -> str:
+        """The reason that goes with whatever is kept or submitted next."""
+        return self.kept_reason() if self._reason is None else self._reason
+
+    @reason.setter
+    def reason(self, typed: str) -> None:
+        self._reason = typed
+
+    def kept_reason(self) -> str:
+        draft = self.draft()
+        return (draft.reason or "") if draft else self.saved_reason
+
+    def lone_number(self) -> float | None:
+        """The best guess that is waiting for its give or take."""
+        draft = self.draft()
+        return draft.best_guess if draft else None
 
     def numbers(self) -> Numbers:
         draft = self.draft()
         return list(draft.numbers if draft else self.saved or wizard_views.BLANK)
 
     def slot(self) -> int | None:
-        """The one being asked for. After a save there is none."""
+        """The one of the six that is being asked for, if they are being given one by one."""
         draft = self.draft()
-        return draft.slot if draft else None if self.saved else 0
+        return draft.slot if draft and draft.best_guess is None else None
 
     def has_unsaved_numbers(self) -> bool:
         return tuple(self.numbers()) not in (self.saved, wizard_views.BLANK)
 
-    def keep_draft(self, numbers: Numbers, slot: int) -> None:
-        ctx = self.ctx
-        draft_forecasts.keep(ctx.db, ctx.player.id, self.key, self.revision, numbers, slot)
+    def keep_draft(self, numbers: Numbers, slot: int, best: float | None = None) -> None:
+        whose = self.ctx.player.id, self.key, self.revision
+        draft_forecasts.keep(self.ctx.db, *whose, numbers, slot, best, self.reason)
+
+    def keep_lone_number(self, best: float) -> None:
+        draft = self.draft()
+        self.keep_draft(self.numbers(), draft.slot if draft else 0, best)
 
     def discard_draft(self) -> None:
+        self._reason = self.reason
         draft_forecasts.discard(self.ctx.db, self.ctx.player.id, self.key)
 
 
@@ -96,6 +124,7 @@ class GroupQuestion(ForecastTarget):
         self.title = views.title(question, self.group)
         self.forecast = mine = forecasts.current_forecast(ctx.db, question, ctx.player.id)
         self.saved, self.revision = (mine.breaks, mine.id) if mine else (None, 0)
+        self.given, self.saved_reason = (mine.given, mine.reason or "") if mine else (None, "")
         self.stands = what_stands(question, self.group, mine)
 
     def introduction(self) -> Html:
@@ -117,14 +146,19 @@ class GroupQuestion(ForecastTarget):
             return refusal.reason
         return None
 
-    def submit(self, breaks: Breaks) -> None:
+    def submit(self, given: Breaks, *, in_place: bool = False) -> None:
         self.ctx.authorise(self.group.id)
-        save(self.ctx, self.question, breaks)
+        save(self.ctx, self.question, given, self.reason, in_place=in_place)
 
-    def restate(self, breaks: Breaks) -> None:
-        mine = wizard_views.your_forecast(self.notation, breaks)
-        text = paragraphs(self.introduction(), lines(mine, _("To revise, send six new numbers.")))
-        self.ctx.reply(text, [[wizard_views.pick_button(self.key)]])
+    def restate(self) -> None:
+        assert self.saved and self.given
+        mine = lines(
+            wizard_views.your_forecast(self.notation, self.saved),
+            wizard_views.reason_line(self.saved_reason),
+            _("To revise, send a new one."),
+        )
+        buttons = wizard_views.change_buttons(self.key, self.given, self.spec, self.notation)
+        self.ctx.reply(paragraphs(self.introduction(), mine), buttons)
 
     def take_back(self) -> Text | None:
         """An edit has moved its numbers elsewhere: restore what they replaced, and say so."""
@@ -137,7 +171,7 @@ class GroupQuestion(ForecastTarget):
             earlier = forecasts.replaced(ctx.db, question.id, ctx.player.id, earlier.update_id)
         if earlier is None or earlier is self.forecast or self.why_closed():
             return _("#{number} keeps the numbers from before your edit.", number=question.number)
-        save(ctx, question, earlier.breaks, typed=False)
+        save(ctx, question, earlier.given, earlier.reason or "", typed=False)
         return _("#{number} is back to your earlier forecast.", number=question.number)
 
 
@@ -156,6 +190,7 @@ class PracticeQuestion(ForecastTarget):
         place = html("<i>Practice {number} of {size}</i>", number=item.number, size=self.run.size)
         self.title = lines(place, html("<b>{text}</b>", text=item.text))
         self.saved = saved = tuple(item.breaks) if item.breaks else None
+        self.given = short.as_given(saved, item.best_guess) if saved else None
         self.stands = _("You had: {breaks}", breaks=self.notation.breaks(saved)) if saved else None
 
     def label(self) -> Text:
@@ -172,22 +207,27 @@ class PracticeQuestion(ForecastTarget):
             return IN_PLAY
         return _("That practice set has ended.") if self.run.finished else None
 
-    def submit(self, breaks: Breaks) -> None:
-        practice.revise(self.item, breaks)
-        self.restate(breaks)
+    def submit(self, given: Breaks, *, in_place: bool = False) -> None:
+        self.given = given
+        self.saved, best = short.in_full(given, self.spec, self.notation.is_percent)
+        practice.revise(self.item, self.saved, best)
+        (self.ctx.redraw if in_place else self.ctx.reply)(*self._summary())
 
-    def restate(self, breaks: Breaks) -> None:
-        spec, notation = self.spec, self.notation
+    def restate(self) -> None:
+        self.ctx.reply(*self._summary())
+
+    def _summary(self) -> tuple[Html, Keyboard]:
+        assert self.saved and self.given
+        spec, notation, rule = self.spec, self.notation, Rule(self.run.rule)
         mine = lines(
-            wizard_views.your_forecast(notation, breaks),
-            wizard_views.reading(breaks, spec, notation),
-            off_grid(Rule(self.run.rule), breaks, spec, notation),
+            wizard_views.your_forecast(notation, self.saved),
+            wizard_views.reading(self.given, spec, notation),
+            off_grid(rule, self.saved, spec, notation),
         )
-        table = payoff(Rule(self.run.rule), breaks, spec, notation.number)
-        text = paragraphs(self.title, mine, table, _("Lock it in, or send six new numbers."))
+        table = payoff(rule, self.saved, spec, notation.number)
+        text = paragraphs(self.title, mine, table, _("Lock it in, or send a new forecast."))
         lock = LOCK.button(_("🔒 Lock it in"), self.item.id, self.item.revision)
-        changes = wizard_views.change_buttons(self.key, breaks, spec, notation)
-        self.ctx.reply(text, [[lock], changes])
+        return text, [[lock], *wizard_views.change_buttons(self.key, self.given, spec, notation)]
 
 
 def load(ctx: Context, key: TargetKey) -> ForecastTarget:

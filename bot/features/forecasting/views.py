@@ -8,13 +8,15 @@ from bot.telegram.calls import clip
 from bot.telegram.html import Html, lines
 from bot.text.phrases import BRIEF, heading, in_group
 from questions.i18n import Text, _, sentences
-from questions.parsing.numbers.forecast import AmongWords, public_reason
+from questions.parsing.numbers.forecast import AmongWords, Unsure, public_reason
 from questions.refusal import Ambiguous, Refusal
 from storage.game.open_questions import Open
 from storage.tables import Group, Question, TargetKey
 
 # Carries a question's id, and the id of the update that saved the revision to take back.
 UNDO = Action[int, int]("eu")
+# Carries a question's id.
+PAYOFF = Action[int]("ey")
 
 WHERE_TO_PLAY = _("/questions shows what is open. /practice is a game on your own.")
 WHICH_QUESTION = _("I don't know which question those numbers are for.")
@@ -58,8 +60,8 @@ def public_notice(number: int, refusal: Refusal, has_earlier: bool, gets_dm: boo
     advice = None
     if isinstance(refusal, AmongWords):
         confirm = _("Confirm them in our private chat.")
-        advice = confirm if gets_dm else _("Send the six numbers alone.")
-    elif isinstance(refusal, Ambiguous):
+        advice = confirm if gets_dm else _("Send the numbers alone.")
+    elif isinstance(refusal, Ambiguous) and (gets_dm or not isinstance(refusal, Unsure)):
         choose = _("Choose one in our private chat.")
         advice = choose if gets_dm else _("Tap Forecast and send them in private to choose.")
     stands = _("Your earlier one still counts.") if has_earlier else _("You have none saved.")

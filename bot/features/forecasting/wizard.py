@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bot.features.forecasting import focus, views, wizard_views
+from bot.features.forecasting import focus, wizard_views
 from bot.features.forecasting.save import check_may_forecast
-from bot.features.forecasting.targets import ForecastTarget, GroupQuestion, load
+from bot.features.forecasting.targets import ForecastTarget, load
 from bot.routing import Context, Router
 from bot.telegram.buttons import Button
 from bot.telegram.html import Html, lines, paragraphs
@@ -16,9 +16,9 @@ from questions.i18n import Text, _
 from questions.parsing.numbers.forecast_checks import clash, culprit
 from questions.question import LEVELS
 from questions.refusal import Refusal
-from storage.game import draft_forecasts, forecasts
+from storage.game import draft_forecasts
 from storage.game.draft_forecasts import Numbers
-from storage.tables import EventOrder, TargetKey, TargetKind
+from storage.tables import TargetKey, TargetKind
 
 router = Router()
 
@@ -51,10 +51,15 @@ def introduce(target: ForecastTarget) -> None:
     numbers = target.numbers()
     if target.saved and tuple(numbers) == target.saved:
         target.discard_draft()
-        target.restate(target.saved)
+        target.restate()
+        return
+    if (draft := target.draft()) and target.has_unsaved_numbers():
+        target.keep_draft(numbers, draft.slot)
+        text, row = prompt(target, numbers, draft.slot)
     else:
-        text, row = prompt(target, numbers, target.slot() or 0)
-        target.ctx.reply(paragraphs(target.introduction(), text), [[*row, *target.exits]])
+        target.discard_draft()
+        text, row = wizard_views.first_prompt(target.key)
+    target.ctx.reply(paragraphs(target.introduction(), text), [row, target.exits])
 
 
 def prompt(
@@ -103,23 +108,6 @@ def opened(ctx: Context, target_id: int, kind: TargetKind = QUESTION) -> None:
         ctx.alert(refusal.reason)
     else:
         introduce(target)
-
-
-@router.button(views.UNDO)
-def undo(ctx: Context, question_id: int, update_id: int) -> None:
-    """Save again, as a new revision, the forecast that the one from `update_id` replaced."""
-    target = open_and_switch(ctx, TargetKey(question_id))
-    mine = target.forecast if isinstance(target, GroupQuestion) else None
-    earlier = forecasts.replaced(ctx.db, question_id, ctx.player.id, update_id)
-    if mine is None or mine.update_id != update_id:
-        raise Refusal("Your forecast has changed again since then, so nothing was undone.")
-    if earlier is None:
-        raise Refusal("There is no earlier forecast to go back to. Send six numbers to revise.")
-    # A tap is dated by our clock, which may be behind the one that dated the revision.
-    ctx.order = EventOrder(max(ctx.order.sent_at, mine.sent_at), ctx.order.update_id)
-    target.submit(earlier.breaks)
-    # The numbers were probably meant for another question, and are about to be sent again.
-    focus.mark_target_uncertain(ctx)
 
 
 @router.button(wizard_views.ASK)

@@ -4,18 +4,21 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.features.asking.bare_messages import answer_options
-from bot.features.forecasting import views, wizard, wizard_views
+from bot.features.cards.views import INSTRUCTIONS
+from bot.features.forecasting import give_or_take, receipt_buttons, views, wizard, wizard_views
 from bot.features.forecasting.focus import has_digits
 from bot.features.forecasting.targets import ForecastTarget, GroupQuestion
 from bot.routing import CANCEL, Context, Option, Router
 from bot.telegram.buttons import Keyboard
-from bot.telegram.html import Html, lines, paragraphs
+from bot.telegram.html import Html, html, lines, paragraphs
 from questions.i18n import Text, _, join_text
-from questions.parsing.numbers.forecast import BadForecast
+from questions.kinds import kind_of
+from questions.parsing.numbers.forecast import AmongWords, BadForecast, LoneNumber
 from questions.parsing.numbers.partial_forecast import parse_one_or_six, parse_several
+from questions.parsing.numbers.short_forecast import is_range
 from questions.parsing.numbers.single import unmistakable
 from questions.parsing.times.durations import plain_words
-from questions.question import Breaks
+from questions.question import LEVELS, Breaks
 from questions.refusal import Ambiguous, Refusal
 from storage.game import open_questions
 from storage.tables import TargetKey
@@ -29,7 +32,9 @@ _WHICH = _("Not saved yet. Which do you mean?")
 @dataclass
 class SixNumbers:
     key: TargetKey
+    # Or what leads to them: three guesses, or a lone number.
     breaks: Breaks
+    reason: str = ""
 
 
 @dataclass
@@ -63,18 +68,35 @@ def question_options(
 
 def take(target: ForecastTarget, text: str, slot: int | None = None) -> int | None:
     """Returns the slot that the text was taken to start at, unless it was for all of them."""
+    kind, notation, spec = kind_of(target.spec), target.notation, target.spec
     slot = target.slot() if slot is None else slot
     typed: float | Breaks | Refusal
+    reason = ""
     try:
-        typed = parse_one_or_six(text, target.notation, target.spec)
+        text, reason = kind.split_reason(text, notation, spec)
+        # Inside the six prompts, plain numbers answer the prompts.
+        if is_range(text) or slot is None:
+            whole = give_or_take.completed(target, text)
+            if reason or (slot is None and whole == text):
+                target.reason = reason
+            typed = kind.parse_forecast(whole, notation, spec)
+        else:
+            target.reason = reason or target.reason
+            typed = parse_one_or_six(text, notation, spec)
     except Refusal as refusal:
         typed = refusal
     match typed:
-        case tuple(six) | BadForecast(values=tuple(six)):
-            wizard.advance(target, list(six))
+        case _ if reason and not text and target.given and slot is None:
+            target.submit(target.given)
+        case LoneNumber():
+            target.reason = reason or typed.words
+            _ask_margin(target, typed.value)
+            return None
+        case tuple(numbers) | BadForecast(values=tuple(numbers)):
+            _take_whole(target, numbers)
             return None
         case Ambiguous(readings=[tuple(), *_others]):
-            target.ctx.reply(*which_reading(target, typed.readings))
+            target.ctx.reply(*which_reading(target, typed))
             return None
         case Ambiguous():
             options = [
@@ -92,6 +114,39 @@ def take(target: ForecastTarget, text: str, slot: int | None = None) -> int | No
     return slot
 
 
+def _take_whole(target: ForecastTarget, numbers: Breaks) -> None:
+    if len(numbers) == len(LEVELS):
+        wizard.advance(target, list(numbers))
+    elif len(numbers) == 1:
+        _ask_margin(target, numbers[0])
+    else:
+        target.discard_draft()
+        target.submit(numbers)
+
+
+def _ask_margin(target: ForecastTarget, best: float) -> None:
+    """A lone number is a best guess, unless the player taps another use for it."""
+    ctx, key, show = target.ctx, target.key, target.notation.number
+    ask = html("<b>{number}, give or take?</b>", number=show(best))
+    choices = give_or_take.choices(target, best)
+    options = [Option(label, SixNumbers(key, each, target.reason)) for label, each in choices]
+    # It may itself be the answer to that question.
+    if (earlier := target.lone_number()) is not None and 0 < best < abs(earlier):
+        label = _("{best} ± {amount}", best=show(earlier), amount=target.notation.margin(best))
+        guesses = give_or_take.around(target, earlier, best)
+        options.insert(0, Option(label, SixNumbers(key, guesses, target.kept_reason())))
+    if target.given and len(target.given) == len(LEVELS):
+        ask = lines(ask, _("Or tap the number that it replaces."))
+        labels = enumerate(wizard_views.slot_labels(target.notation, target.numbers()))
+        options += [Option(label, OneNumber(key, place, best)) for place, label in labels]
+    elif not target.saved:
+        options.append(Option(_("It's the first of six"), OneNumber(key, 0, best)))
+    is_new = ctx.received and not ctx.received.edited
+    answers = answer_options(ctx, ctx.event.message.text) if is_new else []
+    target.keep_lone_number(best)
+    ctx.offer(_framed(target, ask), [*options, *answers], across=1 if answers else 2)
+
+
 def _take_several(
     target: ForecastTarget, text: str, slot: int | None, values: Breaks
 ) -> int | None:
@@ -103,8 +158,11 @@ def _take_several(
         problem, buttons = wizard_views.which_is_missing(target.key, target.notation, values)
         target.ctx.reply(_framed(target, problem), buttons)
         return None
+    if slot is None and not target.saved:
+        slot = 0
     if slot is None or slot + count > len(numbers):
-        _refuse(target, text, slot, _("I count {n} numbers. Send one, or all six.", n=count))
+        why = _("I count {n} numbers. Send one, or all six, or a range such as 80-95.", n=count)
+        _refuse(target, text, slot, why)
     else:
         numbers[slot : slot + count] = values
         wizard.advance(target, numbers, slot)
@@ -115,22 +173,33 @@ def _framed(target: ForecastTarget, question: Text) -> Html:
     return paragraphs(target.title, question, target.stands if target.saved else None)
 
 
-def which_reading(target: ForecastTarget, readings: list[Breaks]) -> tuple[Html, Keyboard]:
+def which_reading(target: ForecastTarget, doubt: Ambiguous[Breaks]) -> tuple[Html, Keyboard]:
     """A phone cuts a long button short, so the readings are listed, and the buttons lettered."""
-    ctx, show = target.ctx, target.notation.breaks
+    ctx, readings = target.ctx, doubt.readings
+    reason = target.reason or (doubt.words if isinstance(doubt, AmongWords) else "")
+
+    def show(numbers: Breaks) -> Text | str:
+        return wizard_views.reading_label(numbers, target.notation)
+
     if len(readings) == 1:
         ask, across = _("Not saved yet. Is your forecast {breaks}?", breaks=show(readings[0])), 2
+        ask = lines(ask, wizard_views.reason_line(reason))
         # The words around the numbers, as in "2: …" or "coffees: …", may name another question.
         alone = " ".join(unmistakable(value, target.notation) for value in readings[0])
+        alone += f" because {reason}" if reason else ""
         if others := question_options(ctx, alone, lambda each: TargetKey(each) != target.key):
             ask, across = lines(ask, _("If it is for another question, tap that one.")), 1
-        options = [Option(_("Save it"), SixNumbers(target.key, readings[0])), *others, CANCEL]
+        options = [
+            Option(_("Save it"), SixNumbers(target.key, readings[0], reason)),
+            *others,
+            CANCEL,
+        ]
     else:
         lettered = list(zip("ABCD", readings, strict=False))
         listed = (join_text(") ", [letter, show(each)]) for letter, each in lettered)
         ask, across = lines(_WHICH, *listed), 1
         options = [
-            Option(_("I mean {letter}", letter=letter), SixNumbers(target.key, each))
+            Option(_("I mean {letter}", letter=letter), SixNumbers(target.key, each, reason))
             for letter, each in lettered
         ]
     return _framed(target, ask), ctx.offer_buttons(ctx.player.id, options, ctx.player.id, across)
@@ -141,51 +210,55 @@ def _refuse(target: ForecastTarget, text: str, slot: int | None, reason: Text) -
     if slot is not None and target.slot() is not None:
         wizard.ask(target, target.numbers(), slot, reason)
     elif target.saved and received and not received.edited and not has_digits(text):
-        target.restate(target.saved)
+        target.restate()
     else:
         refusal = wizard_views.not_saved(reason, target.title, target.stands)
-        target.ctx.reply(refusal, [[wizard_views.pick_button(target.key)]])
+        way_on = wizard_views.pick_button if target.saved else wizard_views.one_by_one
+        target.ctx.reply(refusal, [[way_on(target.key)]])
 
 
 def _place(target: ForecastTarget, slot: int | None, value: float) -> None:
-    ctx, numbers = target.ctx, target.numbers()
-    if slot is not None:
-        numbers[slot] = value
-        wizard.advance(target, numbers, slot)
+    if slot is None:
+        _ask_margin(target, value)
         return
-    labels = enumerate(wizard_views.slot_labels(target.notation, numbers))
-    options = [Option(label, OneNumber(target.key, place, value)) for place, label in labels]
-    ask = _("Should {number} replace one of them?", number=target.notation.number(value))
-    text = paragraphs(target.title, lines(target.stands, ask))
-    is_new = ctx.received and not ctx.received.edited
-    answers = answer_options(ctx, ctx.event.message.text) if is_new else []
-    ctx.offer(text, [*options, *answers, CANCEL], across=1 if answers else 2)
+    numbers = target.numbers()
+    numbers[slot] = value
+    wizard.advance(target, numbers, slot)
 
 
 @router.choice(SixNumbers)
 def reading_chosen(ctx: Context, chosen: SixNumbers) -> None:
-    wizard.advance(wizard.open_and_switch(ctx, chosen.key), list(chosen.breaks))
+    target = wizard.open_and_switch(ctx, chosen.key)
+    target.reason = chosen.reason
+    _take_whole(target, chosen.breaks)
 
 
 @router.choice(OneNumber)
 def number_chosen(ctx: Context, chosen: OneNumber) -> None:
-    _place(wizard.open_and_switch(ctx, chosen.key), chosen.slot, chosen.value)
+    target = wizard.open_and_switch(ctx, chosen.key)
+    target.reason = target.reason or target.saved_reason
+    _place(target, chosen.slot, chosen.value)
 
 
 def obey_word(target: ForecastTarget, text: str) -> bool:
     """Act on a word typed in place of a number, and say whether the text was one."""
+    slot = target.slot()
     match plain_words(text):
-        case "undo" if isinstance(target, GroupQuestion) and target.forecast and not target.draft():
-            wizard.undo(target.ctx, target.key.id, target.forecast.update_id)
+        case "undo" if isinstance(target, GroupQuestion) and target.forecast and slot is None:
+            receipt_buttons.undo(target.ctx, target.key.id, target.forecast.update_id)
         case "back" | "go back" | "undo":
-            if (slot := target.slot()) is None:
+            if slot is not None:
+                wizard.ask(target, target.numbers(), max(slot - 1, 0))
+            elif target.saved:
                 wizard.pick(target.ctx, *target.key)
             else:
-                wizard.ask(target, target.numbers(), max(slot - 1, 0))
-        case "help" | "?" if target.saved and target.draft() is None:
-            target.restate(target.saved)
-        case "help" | "?":
-            slot = target.slot() or 0
+                wizard.introduce(target)
+        case "help" | "?" if slot is None and target.saved:
+            target.restate()
+        case "help" | "?" if slot is None:
+            way_on = wizard_views.one_by_one(target.key)
+            target.ctx.reply(paragraphs(target.title, INSTRUCTIONS), [[way_on]])
+        case "help" | "?" if slot is not None:
             prompt, row = wizard.prompt(target, target.numbers(), slot)
             target.ctx.reply(paragraphs(wizard_views.hint(slot), target.title, prompt), [row])
         case "skip" | "pass" | "later":

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.features.cards.views import HOW
 from bot.telegram.buttons import Action, Button, Keyboard, in_rows
 from bot.telegram.html import Html, html, join, lines, paragraphs
 from questions.i18n import Text, _, join_text
@@ -9,6 +10,7 @@ from questions.notation import Notation
 from questions.parsing.numbers.forecast_checks import clash, slipped_zero
 from questions.parsing.numbers.percentile_labels import long_prompt, short_prompt
 from questions.question import LEVELS, Breaks, ScoringSpec
+from questions.scoring.short import Guesses
 from storage.game.draft_forecasts import Numbers
 from storage.tables import TargetKey, TargetKind
 
@@ -16,6 +18,9 @@ from storage.tables import TargetKey, TargetKind
 OPEN, PICK, RESTART, KEEP, SORT = map(Action[int, TargetKind], ("eo", "ep", "er", "ek", "es"))
 # These carry one of the six slots between the two.
 ASK, HINT, GAP = map(Action[int, int, TargetKind], ("ea", "eh", "eg"))
+
+# This carries whether to widen between the two.
+STRETCH = Action[int, bool, TargetKind]("ew")
 
 BLANK = (None,) * len(LEVELS)
 
@@ -32,6 +37,15 @@ _HINTS = (
 def hint(slot: int) -> Text:
     example = _("Someone who expects about 45 might give, from low to high:\n20 35 42 48 60 95")
     return join_text("\n\n", [_HINTS[slot], example, _("You can send all six in one line.")])
+
+
+def first_prompt(key: TargetKey) -> tuple[Html, list[Button]]:
+    ask = html("<b>Send a range you're 60% sure of</b>, like 80-95, or all six numbers.")
+    return ask, [one_by_one(key), HOW.button(_("Help"))]
+
+
+def one_by_one(key: TargetKey) -> Button:
+    return RESTART.button(_("Six, one by one"), *key)
 
 
 def your_forecast(notation: Notation, breaks: Breaks) -> Text:
@@ -94,12 +108,14 @@ def pick_button(key: TargetKey) -> Button:
     return PICK.button(_("Change a number"), *key)
 
 
-def change_buttons(
-    key: TargetKey, breaks: Breaks, spec: ScoringSpec, shown: Notation
-) -> list[Button]:
-    slip = slipped_zero(breaks, spec)
-    suspect = [] if slip is None else [_change(key, shown, breaks[slip], slip)]
-    return [*suspect, pick_button(key)]
+def change_buttons(key: TargetKey, given: Breaks, spec: ScoringSpec, shown: Notation) -> Keyboard:
+    if len(given) < len(LEVELS):
+        wider = STRETCH.button(_("Wider"), key.id, True, key.kind)
+        narrower = STRETCH.button(_("Narrower"), key.id, False, key.kind)
+        return [[wider, narrower, PICK.button(_("Edit all six"), *key)]]
+    slip = slipped_zero(given, spec)
+    suspect = [] if slip is None else [_change(key, shown, given[slip], slip)]
+    return [[*suspect, pick_button(key)]]
 
 
 def slot_labels(notation: Notation, numbers: Numbers) -> list[Text]:
@@ -132,19 +148,43 @@ def not_saved(reason: Text, title: Html | None = None, stands: Text | None = Non
     return paragraphs(title, lines(html("❌ <b>Not saved.</b> {reason}", reason=reason), stands))
 
 
-def reading(breaks: Breaks, spec: ScoringSpec, notation: Notation) -> Html:
-    """Each number beside its chance, and a warning if one looks mistyped."""
+def understood(given: Breaks, notation: Notation) -> Text:
+    """The heart of a forecast, long or short, in plain words."""
+    if len(given) == len(LEVELS):
+        low, high = notation.number(given[1]), notation.number(given[4])
+        return _("60% sure: {low} to {high}.", low=low, high=high)
+    return _("60% sure: {guesses}.", guesses=reading_label(given, notation))
+
+
+def reading_label(numbers: Breaks, notation: Notation) -> Text | str:
+    if len(numbers) != len(Guesses._fields):
+        return notation.breaks(numbers)
+    low, best, high = map(notation.number, numbers)
+    return _("{low} to {high}, best guess {best}", low=low, high=high, best=best)
+
+
+def reason_line(reason: str | None) -> Text | None:
+    return _("Reason: {reason}", reason=reason) if reason else None
+
+
+def reading(given: Breaks, spec: ScoringSpec, notation: Notation) -> Html:
+    """What was understood, and a warning if it looks mistyped."""
+    rows = [understood(given, notation)]
+    span = notation.span(spec.low, spec.high)
+    if given[0] > spec.high:
+        rows.append(_("⚠️ That is all above the range, {span}. Is the unit right?", span=span))
+    elif given[-1] < spec.low:
+        rows.append(_("⚠️ That is all below the range, {span}. Is the unit right?", span=span))
+    if (slip := slipped_zero(given, spec)) is not None:
+        rows.append(_("⚠️ Is {number} a slipped zero?", number=notation.number(given[slip])))
+    return lines(*rows)
+
+
+def chances(breaks: Breaks, notation: Notation) -> Html:
+    """Each number beside its chance."""
     pairs = [
         _("{chance} below {number}", chance=f"{level:.0%}", number=notation.number(value))
         for level, value in zip(LEVELS, breaks, strict=True)
     ]
     levels = lines(*(join(", ", pairs[start : start + 2]) for start in (0, 2, 4)))
-    rows: list[Text] = [html("<i>{levels}</i>", levels=levels)]
-    span = notation.span(spec.low, spec.high)
-    if breaks[0] > spec.high:
-        rows.append(_("⚠️ All six are above the range, {span}. Is the unit right?", span=span))
-    elif breaks[-1] < spec.low:
-        rows.append(_("⚠️ All six are below the range, {span}. Is the unit right?", span=span))
-    if (slip := slipped_zero(breaks, spec)) is not None:
-        rows.append(_("⚠️ Is {number} a slipped zero?", number=notation.number(breaks[slip])))
-    return lines(*rows)
+    return html("<i>{levels}</i>", levels=levels)

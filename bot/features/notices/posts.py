@@ -1,9 +1,11 @@
 """Notices to members in a group, batched so that many mistakes make one message."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.routing import Priority, RenderContext, Router, UnitOfWork
 from bot.telegram import calls
+from bot.telegram.buttons import Button
 from bot.telegram.html import html, join, lines
 from bot.text.phrases import mention
 from questions.i18n import Text, _, load_language, render
@@ -26,6 +28,8 @@ class Notice(NamedTuple):
     player_id: int | None
     # Already in the group's language, like any other message that is ready to send.
     text: str
+    # The labels and data of a row of buttons, which all who are named share.
+    buttons: tuple[tuple[str, str | None], ...] = ()
 
 
 @router.render_on_send("notices", Priority.NOTICE)
@@ -44,13 +48,28 @@ def _notices(ctx: RenderContext, merged: list[Notice]) -> calls.Call:
         who = join(", ", (mention(i, names.get(i)) if i else _("Anonymous") for i in ids))
         clipped = calls.clip(text, _MAX_REASON)
         rows.append(html("{sign}{who}: {text}", sign=WARNING, who=who, text=clipped))
-    call = calls.message(lines(*rows), topic_id=topic_id, silent=True)
-    call.then = [_notices.message(ctx.chat, notice, merge=topic_id or 0) for notice in rest]
+    buttons = [Button(*each) for each in merged[0].buttons]
+    call = calls.message(lines(*rows), [buttons], topic_id=topic_id, silent=True)
+    call.then = [_notices.message(ctx.chat, notice, merge=_place(notice)) for notice in rest]
     return call
 
 
+def _place(notice: Notice) -> str:
+    """Notices share a message if they share a topic and buttons."""
+    return " ".join(
+        [str(notice.topic_id or 0), *(str(data) for _label, data in notice.buttons[:1])]
+    )
+
+
 def notify(
-    work: UnitOfWork, group: Group, topic_id: int | None, player_id: int | None, text: Text
+    work: UnitOfWork,
+    group: Group,
+    topic_id: int | None,
+    player_id: int | None,
+    text: Text,
+    buttons: Sequence[Button] = (),
 ) -> None:
-    notice = Notice(topic_id, player_id, render(text, load_language(group.language)))
-    work.send(_notices.message(group.chat, notice, merge=topic_id or 0))
+    language = load_language(group.language)
+    row = tuple((render(each.label, language), each.data) for each in buttons)
+    notice = Notice(topic_id, player_id, render(text, language), row)
+    work.send(_notices.message(group.chat, notice, merge=_place(notice)))

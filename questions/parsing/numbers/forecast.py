@@ -52,15 +52,37 @@ class BadForecast(Refusal):
         self.values = values
 
 
+class LoneNumber(BadForecast):
+    """A best guess with no width. `words` followed it, and may be its reason."""
+
+    def __init__(self, value: float, words: str = "", *, is_bare: bool = True) -> None:
+        why = _("One number needs a give or take.")
+        super().__init__(why, why)
+        self.value, self.words, self.is_bare = value, words, is_bare
+
+
+class Unsure(Ambiguous[Breaks]):
+    """Numbers that need the player's word before they are saved, for a reason that is no secret."""
+
+
 class AmongWords(Ambiguous[Breaks]):
-    """Six rising numbers inside a sentence, which may be a forecast or only chat."""
+    """A forecast inside a sentence, which may be only chat. `words` may be its reason."""
+
+    def __init__(self, reason: Text, readings: list[Breaks], words: str = "") -> None:
+        super().__init__(reason, readings)
+        self.words = words
+
+
+def reason_in(rest: str) -> str:
+    """What follows the numbers in a sentence. One word is likelier a unit than a reason."""
+    return rest.strip(" ,;:.-") if len(rest.split()) > 1 else ""
 
 
 def public_reason(refusal: Refusal) -> Text:
     """Why a forecast was refused, in words that give none of its numbers away to the group."""
     if isinstance(refusal, AmongWords):
         return _("It has words around the numbers.")
-    if isinstance(refusal, Ambiguous):
+    if isinstance(refusal, Ambiguous) and not isinstance(refusal, Unsure):
         return _("The numbers can be read in more than one way.")
     return refusal.public if isinstance(refusal, BadForecast) else refusal.reason
 
@@ -149,7 +171,7 @@ def _refuse_among_words(run: str, body: str, notation: Notation, spec: ScoringSp
             return
         raise
     _require_order(rows[0], notation)
-    raise AmongWords(*_choices(rows, notation))
+    raise AmongWords(*_choices(rows, notation), reason_in(after))
 
 
 def _read_cells(cells: list[str], notation: Notation, spec: ScoringSpec) -> list[Breaks]:
@@ -193,7 +215,7 @@ def _unreadable(word: str) -> BadForecast:
 
 def _wrong_count(count: int) -> BadForecast:
     reason = ngettext("I count {count} number.", "I count {count} numbers.", count, count=count)
-    too_few = _("It has too few numbers; a forecast has six.")
+    too_few = _("It has too few numbers for a full forecast, which has six.")
     too_many = _("It has too many numbers; a forecast has six.")
     return BadForecast(sentences(reason, _HOW), too_few if count < 6 else too_many)
 

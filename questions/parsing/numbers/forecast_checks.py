@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from questions.parsing.numbers.disambiguate import in_order, within
 from questions.question import Breaks, ScoringSpec
+from questions.scoring.short import Guesses
 
 
 def clash(numbers: Sequence[float | None]) -> tuple[int, int] | None:
@@ -45,7 +46,13 @@ def slipped_zero(breaks: Breaks, spec: ScoringSpec) -> int | None:
     5
     >>> slipped_zero((2, 10, 14, 20, 35, 200), ScoringSpec(0, 200)) is None
     True
+    >>> slipped_zero((80, 88, 950), ScoringSpec(0, 200))
+    2
     """
+    if len(breaks) == len(Guesses._fields):
+        ends = (0, 2), (2, 0)
+        far = (i for i, j in ends if within(breaks[j], spec) and not within(breaks[i], spec, 1))
+        return next((i for i in far if within(breaks[i] / 10, spec) and not spec.log), None)
     if not in_order(breaks):
         return _misplaced(breaks)
     first, second, *_, fifth, last = breaks

@@ -4,6 +4,7 @@ import re
 
 from questions.notation import Notation
 from questions.parsing.english import BEFORE_A_NUMBER, BELOW
+from questions.parsing.forecast_reason import split_reason
 from questions.parsing.numbers.currencies import other_currency
 from questions.parsing.numbers.disambiguate import CONCEIVABLE, plausible_readings, within
 from questions.parsing.numbers.forecast import BadForecast, NotAForecast, parse_breaks
@@ -56,8 +57,14 @@ def parse_several(text: str, notation: Notation, spec: ScoringSpec) -> tuple[flo
 
 
 def has_many_numbers(text: str) -> bool:
-    """Whether the text could be a whole forecast, judged without knowing its question."""
+    """Whether the text could be all six numbers, judged without knowing its question."""
     return len(re.findall(r"\d+", text)) >= 6
+
+
+def may_be_whole(text: str) -> bool:
+    """Whether the text could be a forecast, long or short, judged without knowing its question."""
+    text = split_reason(text).forecast
+    return has_many_numbers(text) or len(re.findall(r"\d[\d.,]*", text)) > 1
 
 
 def _fits(readings: list[float], spec: ScoringSpec) -> bool:

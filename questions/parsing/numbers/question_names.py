@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from questions.parsing.forecast_reason import split_reason
+
 _NAME = re.compile(
     r"(?:\b(?:for|on) )?(?:\bquestion #?|[#＃№] ?|\bnr\.? ?)"
     r"([0-9]{1,9})(?![0-9])(?::|[,.](?!\S)| [-–—] )?",
@@ -16,9 +18,16 @@ class Named(NamedTuple):
 
 
 def split_names(text: str) -> Named:
-    """
+    """A "#7" in the reason after a forecast names nothing.
+
     >>> split_names("For #3: 20 35"), split_names("20 35 #3").rest
     (Named(numbers={3}, rest='20 35'), '20 35')
+    >>> split_names("#3 20 35\\n#7 is late"), split_names("20 35\\nfor #3").numbers
+    (Named(numbers={3}, rest='20 35\\n#7 is late'), {3})
     """
-    numbers = {int(digits) for digits in _NAME.findall(text)}
-    return Named(numbers, _NAME.sub(" ", text).strip() if numbers else text)
+    forecast, reason = split_reason(text)
+    has_reason = re.search(r"\d", _NAME.sub("", forecast)) and _NAME.sub("", reason).strip()
+    cut = len(forecast) if has_reason else len(text)
+    numbers = {int(digits) for digits in _NAME.findall(text[:cut])}
+    rest = _NAME.sub(" ", text[:cut]) + text[cut:]
+    return Named(numbers, rest.strip() if numbers else text)

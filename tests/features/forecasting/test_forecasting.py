@@ -9,10 +9,10 @@ async def test_a_card_says_all_that_a_player_needs(card):
         "#1 What will the queue be?",
         "0 to 200 tickets",
         "0 forecasts",
-        "others will see",
+        "reply in public",
     ):
         assert part in card.text
-    assert '<tg-time unix="1799060400" format="wDt">Mon 4 Jan 2027, 11:00 UTC' in card.html
+    assert '<tg-time unix="1799060400" format="r">11:00 UTC' in card.html
     assert card.buttons[0].text == "Forecast"
 
 
@@ -20,8 +20,10 @@ async def test_a_card_says_all_that_a_player_needs(card):
 async def test_a_sealed_forecast_gets_a_receipt_and_leaves_no_trace_in_the_group(group, card, bo):
     posts = len(group.posts)
     receipt = await bo.forecasts(card, WORKED)
-    for part in ("Office", "#1", WORKED_ECHO, "+85.0", "-48.3"):
-        assert part in receipt.text
+    assert receipt.text.startswith("Office\n#1 ") and WORKED_ECHO in receipt.text
+    await bo.taps(receipt, "What it pays")
+    for part in ("20% below 35", "+85.0", "-48.3"):
+        assert part in bo.private.last.text
     assert "1 forecast " in card.text
     assert len(group.posts) == posts
     assert "42" not in group.text.replace("20 35 42", "")
@@ -84,7 +86,7 @@ async def test_slips_in_a_group_are_batched_and_hold_no_numbers(game, group, car
 
 
 async def test_ordinary_chat_in_reply_to_a_card_gets_no_answer(card, bo):
-    assert await bo.says("good question, I'd say about 40", reply_to=card) is None
+    assert await bo.says("good question, because who knows", reply_to=card) is None
     assert bo.sent.reaction is None
 
 

@@ -1,12 +1,13 @@
-from tests.support.forecasting import ECHO, SECOND, WORKED, edits, presses, saved, sends
+from tests.support.forecasting import ECHO, SECOND, WORKED, edits, presses, saved, sends, steps
 
 
 async def test_a_newcomer_is_led_through_six_prompts_a_slip_and_a_restart(game, card, ada, bo):
     second = await ada.says(SECOND)
     await ada.says("/clarify 1 Counted at noon")
-    await bo.taps(card, "Forecast")
-    for part in ("There is a 1 in 100 chance that the answer is less than…", "Counted at noon"):
-        assert part in bo.private.last.text
+    assert (
+        "There is a 1 in 100 chance that the answer is less than…" in (await steps(bo, card)).text
+    )
+    assert "Counted at noon" in bo.private.posts[0].text
     assert "Not saved yet: 20 · 350 · _" in (await sends(bo, "20", "350")).text
     assert "42 comes after 350" in (await sends(bo, "42")).text
     assert "(2/6)" in bo.private.last.text
@@ -21,10 +22,11 @@ async def test_a_newcomer_is_led_through_six_prompts_a_slip_and_a_restart(game, 
     assert "Is 950 a slipped zero?" in receipt.text
     await presses(bo, "Change 950")
     receipt = await sends(bo, "95")
-    assert f"Saved: {ECHO}" in receipt.text and "20% below 35" in receipt.text
+    assert f"Saved: {ECHO}" in receipt.text and "60% sure: 35 to 60" in receipt.text
     assert all("Office\n#1 " in post.text for post in bo.private.posts)
 
-    prompt = await presses(bo, "Next question (1 left)")
+    await presses(bo, "Next question (1 left)")
+    prompt = await steps(bo, None)
     assert "#2" in prompt.text and "1 in 100 chance it is below…" in prompt.text
     receipt = await sends(bo, "3", "1 2 3 4 5 6")
     assert "1 · 2 · 3 · 4 · 5 · 6" in await saved(bo, second)
@@ -50,12 +52,10 @@ async def test_one_slip_means_fixing_one_number(card, bo):
 
 async def test_edits_and_replies_reach_their_own_question(game, card, ada, bo):
     second = await ada.says(SECOND)
-    await bo.taps(card, "Forecast")
-    await sends(bo, "20", "30")
+    await steps(bo, card, "20", "30")
     step = bo.sent
     receipt = await sends(bo, "42", "48", "60", "95")
-    await bo.taps(second, "Forecast")
-    await sends(bo, "1")
+    await steps(bo, second, "1")
 
     assert f"Saved: {ECHO}" in (await edits(bo, step, "35")).text
     assert "#2" in bo.private.last.text and "(2/6)" in bo.private.last.text
@@ -95,7 +95,7 @@ async def test_six_numbers_never_land_on_a_question_that_was_not_meant(game, car
 
 async def test_a_draft_that_is_left_says_so_and_can_be_finished(card, ada, bo):
     second = await ada.says(SECOND)
-    await bo.forecasts(card, "20")
+    await steps(bo, card, "20")
     await bo.taps(second, "Forecast")
     note = bo.private.posts[-2]
     assert "#1" in note.text and "Not saved yet" in note.text

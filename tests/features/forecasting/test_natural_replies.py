@@ -3,7 +3,7 @@
 import pytest
 
 from storage.game import draft_forecasts
-from tests.support.forecasting import ECHO, WORKED, presses, saved, sends
+from tests.support.forecasting import ECHO, WORKED, presses, saved, sends, steps
 
 
 async def test_a_bare_number_from_an_organiser_is_offered_as_the_answer(game, group, card, ada, bo):
@@ -23,7 +23,7 @@ async def test_a_bare_number_from_an_organiser_is_offered_as_the_answer(game, gr
 async def test_an_awaited_answer_does_not_take_over_a_forecast(card, ada):
     second = await ada.says("/ask Calls? | range 0..200")
     await ada.says("/close 1")
-    assert "20 · _" in (await ada.forecasts(second, "20")).text
+    assert "20 · _" in (await steps(ada, second, "20")).text
     await sends(ada, WORKED, "44")
     assert "Resolved #1 as 44" in (await presses(ada, "Resolve #1")).text
 
@@ -61,8 +61,7 @@ async def test_the_drop_builder_takes_a_typed_subject(ada):
     ],
 )
 async def test_a_forecast_may_come_in_any_portions(card, bo, messages):
-    await bo.taps(card, "Forecast")
-    assert f"Saved: {ECHO}" in (await sends(bo, *messages)).text
+    assert f"Saved: {ECHO}" in (await steps(bo, card, *messages)).text
 
 
 async def test_numbers_that_could_be_one_are_several_where_the_range_says_so(card, bo):
@@ -82,11 +81,11 @@ async def test_five_numbers_are_kept_and_the_gap_is_asked_for(card, bo):
 
 async def test_skip_keeps_a_draft_and_cancel_drops_it(card, ada, bo):
     await ada.says("/ask Calls? | range 0..200")
-    await bo.forecasts(card, "20")
+    await steps(bo, card, "20")
     assert "Next question" in (await sends(bo, "skip")).buttons[0].text
     assert "20 · _" in (await presses(bo, "Back to this one")).text
     await sends(bo, "cancel")
-    assert "(1/6)" in (await presses(bo, "Back to this one")).text
+    assert "Send a range" in (await presses(bo, "Back to this one")).text
 
 
 async def test_a_draft_s_holder_is_told_once_before_the_close(game, group, card, ada, bo, cy):
@@ -110,10 +109,10 @@ async def test_a_draft_s_holder_is_told_once_before_the_close(game, group, card,
 async def test_a_receipt_points_out_a_wrong_unit_and_numbers_between_steps(ada, bo):
     card = await ada.says("/ask Far? | range 100..9000 km | log | step 1")
     receipt = await bo.forecasts(card, "0.5 1 2 3 4.2 5")
-    assert "All six are below the range, 100 to 9000 km" in receipt.text
+    assert "all below the range, 100 to 9000 km" in receipt.text
     assert "round up and count as 1 · 1 · 2 · 3 · 5 · 5" in receipt.text
     receipt = await sends(bo, "50 200 300 400 500 9900")
-    assert "⚠️ All" not in receipt.text and "round" not in receipt.text
+    assert "⚠️ That" not in receipt.text and "round" not in receipt.text
 
 
 async def test_an_old_message_is_forgotten_and_a_reaction_to_it_gets_no_answer(game, card, bo):

@@ -13,6 +13,7 @@ from tests.support.forecasting import (
     presses,
     saved,
     sends,
+    steps,
 )
 
 OTHER = "3 6 8 10 12 20"
@@ -86,7 +87,8 @@ async def test_numbers_under_a_reminder_go_to_its_question(game, first, second, 
 
 
 async def test_a_reminder_that_breaks_in_on_a_draft_makes_it_ask(game, first, second, bo):
-    await sends(bo, "/remind", "/practice 3", "1")
+    await sends(bo, "/remind", "/practice 3")
+    await steps(bo, None, "1")
     await game.wait(hours=4)
     assert any("Practice" in button.text for button in (await sends(bo, "2")).buttons)
     await assert_asked(bo, first, second)
@@ -148,7 +150,7 @@ async def test_after_a_list_of_one_the_numbers_go_to_it(first, second, ada, bo):
 
 async def test_after_a_new_card_it_asks_but_steps_go_on(first, ada, bo, cy):
     await bo.forecasts(first, WORKED)
-    await cy.forecasts(first, "20 35 42")
+    await steps(cy, first, "20 35 42")
     second = await ada.says(SECOND)
     assert "which question" in (await sends(bo, "3 6 8 10 12")).text
     await assert_asked(bo, first, second)
@@ -291,7 +293,7 @@ async def test_a_result_does_not_hide_what_the_player_did_before_it(first, secon
 
 
 async def test_a_clue_does_not_interrupt_numbers_given_one_by_one(first, second, ada, bo):
-    await sends(bo, "#2", "3", "6")
+    await steps(bo, second, "3", "6")
     await ada.says("/clue 1 It is a holiday")
     assert "holiday" in bo.private.last.text
     await sends(bo, "8", "10", "12", "20")
@@ -352,7 +354,7 @@ async def test_a_bot_that_sees_all_takes_forecasts_that_are_no_reply(game, first
         await cy.says(text)
         assert cy.sent.reaction == "👍"
     await assert_on_second(cy, first, second)
-    await edits(cy, cy.sent, "#2 3 6 8")
+    await edits(cy, cy.sent, "#2 3 6 8 10")
     assert cy.sent.reaction is None and "too few" in cy.group.last.text
     assert "which question" in (await cy.says(f"{name} {OTHER}")).text
     assert "which question" in (await cy.says(OTHER, reply_to=cy.sent)).text

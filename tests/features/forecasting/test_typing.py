@@ -1,6 +1,8 @@
 import pytest
 from sqlalchemy import Engine, event
 
+from tests.support.forecasting import presses, steps
+
 AS_TYPED = {
     "2 10 14 20 35 200": "2 · 10 · 14 · 20 · 35 · 200",
     "0 1 1 2 2 6": "0 · 1 · 1 · 2 · 2 · 6",
@@ -15,7 +17,7 @@ WIDE = "/ask How much? | range 1..5000 | log"
 
 async def test_numbers_are_read_as_typed_and_echoed(ada, bo):
     await bo.taps(await ada.says("/ask How much? | range 0..5000"), "Forecast")
-    assert "Not saved yet: 1200 ·" in (await bo.whispers("1 200")).text
+    assert "Not saved yet: 1200 ·" in (await steps(bo, None, "1 200")).text
     pasted = "There is a 1 in 5 chance that the answer is less than… 1.5k"
     assert "Not saved yet: 1200 · 1500 · _" in (await bo.whispers(pasted)).text
     assert "I count 5" in (await bo.whispers("100 200 300 400 500")).text
@@ -25,7 +27,8 @@ async def test_numbers_are_read_as_typed_and_echoed(ada, bo):
 
 @pytest.mark.usefixtures("quadratic_rule")
 async def test_a_spike_on_the_answer_earns_no_windfall(card, ada, bo):
-    assert "2% of the range" in (await bo.forecasts(card, "10 40 49.999 50.001 60 90")).text
+    await bo.forecasts(card, "10 40 49.999 50.001 60 90")
+    assert "2% of the range" in (await presses(bo, "What it pays")).text
     await ada.says("/resolve 1 50")
     # The spike is spread over 2% of the range, so D = 10 and Q = 5.68.
     assert "+133.2" in (await bo.taps(card, "My result")).text
@@ -33,7 +36,7 @@ async def test_a_spike_on_the_answer_earns_no_windfall(card, ada, bo):
 
 async def test_an_ambiguous_reading_is_asked_with_buttons(ada, bo):
     card = await ada.says(WIDE)
-    await bo.taps(await bo.forecasts(card, "1,200"), "1200")
+    await bo.taps(await steps(bo, card, "1,200"), "1200")
     assert "Not saved yet: 1200 · _" in bo.private.last.text
     question = await bo.whispers(TWO_WAYS)
     assert "no forecast" in (await bo.taps(card, "My forecast")).text

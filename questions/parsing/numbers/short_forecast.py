@@ -1,0 +1,203 @@
+"""A short forecast as people type it: "80-95", "80 88 95" or "88 ± 5"."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import combinations, product
+from typing import NamedTuple
+
+from questions.i18n import _, sentences
+from questions.notation import Notation
+from questions.parsing import english
+from questions.parsing.numbers.currencies import other_currency
+from questions.parsing.numbers.disambiguate import (
+    CONCEIVABLE,
+    NEAR,
+    Values,
+    in_order,
+    negligible,
+    plausible_readings,
+    within,
+)
+from questions.parsing.numbers.forecast import (
+    EMOJI,
+    MAX_CHOICES,
+    AmongWords,
+    BadForecast,
+    LoneNumber,
+    NotAForecast,
+    Unsure,
+    parse_breaks,
+    reason_in,
+)
+from questions.parsing.numbers.grammar import MAX_LENGTH, grammar, plain_characters
+from questions.question import Breaks, ScoringSpec
+from questions.refusal import Ambiguous
+from questions.scoring.short import between, give_or_take
+
+HOW = _("Send a range, as in 80-95, or six numbers from low to high.")
+
+_MAX_MARKS = 12
+PLUS_MINUS = re.compile(rf" ?(?:[±∓]|\+ ?[/\\]? ?-|- ?/ ?\+|-\+|{english.GIVE_OR_TAKE}) ?", re.I)
+_TO = rf" ?(?:\.{{2,}}|->|[→~〜]|(?<![^\W\d])(?:{english.UP_TO})(?![^\W\d])) ?| - |(?<=[^ -])- ?"
+_MARK = re.compile(rf"{_TO}| ?(?:[;/|·•<&]|, |\band\b) ?| ", re.I)
+_RANGE = re.compile(rf"\d[^\d]{{0,20}}?(?<!e)(?:{_TO})\D{0, 2}\d|{PLUS_MINUS.pattern}", re.I)
+_LEAD_IN = re.compile(
+    rf"^(?:(?:{english.BEFORE_A_FORECAST}|{english.BEFORE_A_NUMBER}|{english.BEFORE_A_RANGE})\b"
+    r"[ ,:]*|[~≈=] ?){1,5}",
+    re.I,
+)
+_SPACED_DIGITS = re.compile(r"\d \d")
+_PERCENT = re.compile(r"%|per ?cent", re.I)
+
+
+class _Reading(NamedTuple):
+    """One way to cut the text into up to three numbers, with what those may be worth."""
+
+    rows: list[Values]
+    # Whether spaces stand both inside the numbers and between them.
+    is_mixed: bool = False
+
+
+def parse_forecast(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
+    """Six breaks, or the three `Guesses` of a short forecast.
+
+    >>> parse_forecast("80-95k", Notation(), ScoringSpec(0, 200_000))
+    (80000.0, 87500.0, 95000.0)
+    """
+    body = _tidied(text, spec)
+    try:
+        return parse_breaks(text, notation, spec)
+    except BadForecast:
+        if not (rows := _rows(body, notation, spec)):
+            raise
+    except NotAForecast:
+        if not (rows := _rows(body, notation, spec)):
+            _refuse_among_words(body, notation, spec)
+            raise NotAForecast(HOW) from None
+    if fault := other_currency(body, notation.unit):
+        raise BadForecast(sentences(fault, _("Convert it, or leave the currency out.")), fault)
+    if len(rows) > 1:
+        longer = [row for row in rows if len(row) > 1] or rows
+        raise Ambiguous(_("I can read that in more than one way."), _as_guesses(longer, spec))
+    if len(rows[0]) == 1:
+        raise LoneNumber(rows[0][0])
+    if not in_order(rows[0]):
+        raise Unsure(_("The numbers must go from low to high."), _as_guesses(rows, spec))
+    return _as_guesses(rows, spec)[0]
+
+
+def is_range(text: str) -> bool:
+    """Whether it is written as a span, and so is not merely the next two numbers of six.
+
+    >>> [is_range(text) for text in ("80-95", "-5 to 3", "88 ± 5", "80 95", "-5 -2", "1e-3")]
+    [True, True, True, False, False, False]
+    """
+    return _RANGE.search(plain_characters(text)) is not None
+
+
+def _tidied(text: str, spec: ScoringSpec) -> str:
+    text = EMOJI.sub(" ", plain_characters(text)).strip(" \n\t!?\"'“”`").removesuffix(".")
+    text = " ".join(re.sub(r"[()\[\]{}]", " ", re.sub(r",?\s*\n", "; ", text)).split())
+    text = _LEAD_IN.sub("", text)
+    # Where nothing is negative, "80 -95" and "80--95" have only a careless dash.
+    return re.sub(r"(?<=\w) ?-+ ?(?=\d)", "-", text) if spec.low >= 0 and text[:1] != "-" else text
+
+
+def _as_guesses(rows: list[Values], spec: ScoringSpec) -> list[Breaks]:
+    ordered = map(sorted, rows[:MAX_CHOICES])
+    return [tuple(between(row[0], row[1], spec) if len(row) == 2 else row) for row in ordered]
+
+
+def _rows(body: str, notation: Notation, spec: ScoringSpec) -> list[Values]:
+    """The likeliest readings of a text that is nothing but up to three numbers."""
+    if len(body) > MAX_LENGTH:
+        return []
+    best, *margin = PLUS_MINUS.split(body, maxsplit=1)
+    readings = list(
+        _with_margin(best, margin[0], notation, spec) if margin else _listed(body, notation, spec)
+    )
+    preferences: list[Callable[[Values], bool]] = [
+        lambda row: all(within(x, spec, CONCEIVABLE) for x in row),
+        lambda row: all(within(x, spec, NEAR) for x in row),
+        in_order,
+        lambda row: not any(x and negligible(x, spec, times=100) for x in row),
+    ]
+    for holds in preferences:
+        readings = [each for each in readings if any(map(holds, each.rows))] or readings
+    readings = [each for each in readings if not each.is_mixed] or readings
+    return list(dict.fromkeys(row for each in readings for row in each.rows))
+
+
+def _listed(body: str, notation: Notation, spec: ScoringSpec) -> Iterator[_Reading]:
+    marks = list(_MARK.finditer(body))
+    cuts = [each for count in range(3) for each in combinations(marks[:_MAX_MARKS], count)]
+    # One bare comma is a decimal mark, or groups thousands.
+    if not marks and body.count(",") == 2:
+        cuts.append(tuple(re.finditer(",", body)))
+    if _is_longer_row(body, spec):
+        return
+    for chosen in cuts:
+        edges = [0, *(edge for mark in chosen for edge in mark.span()), len(body)]
+        cells = [body[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        if any(re.match(r"0\d\d", cell) for cell in cells[1:]):
+            continue
+        is_grouped = any(map(_SPACED_DIGITS.search, cells))
+        is_mixed = is_grouped and any(mark[0] == " " for mark in chosen)
+        rows = plausible_readings(cells, notation, spec)
+        if is_mixed:
+            rows = [row for row in rows if all(within(x, spec, NEAR) for x in row)]
+        if rows:
+            yield _Reading(rows, is_mixed)
+        # In "80-95k", the multiplier may belong to both.
+        if rows and (shared := grammar(notation.unit).sharing_multiplier(cells)):
+            yield _Reading(
+                [*filter(in_order, plausible_readings(shared, notation, spec))], is_mixed
+            )
+
+
+def _is_longer_row(body: str, spec: ScoringSpec) -> bool:
+    """On 0..900, "100 200 300 400" is four numbers, and not two with their thousands spaced."""
+    words = body.split()
+    if len(words) < 4 or not all(re.fullmatch(r"[1-9]\d*", word) for word in words):
+        return False
+    return all(within(int(x), spec, NEAR) and not negligible(int(x), spec, 100) for x in words)
+
+
+def _with_margin(
+    centre: str, margin: str, notation: Notation, spec: ScoringSpec
+) -> Iterator[_Reading]:
+    numbers = grammar(notation.unit)
+    pairs = [(centre, margin)]
+    # In "88 ± 5k" and "1.5m ± 0.2", the one multiplier may belong to both.
+    if shared := numbers.sharing_multiplier([centre, margin]):
+        pairs.append((shared[0], margin))
+    elif not _PERCENT.search(margin) and (shared := numbers.sharing_multiplier([margin, centre])):
+        pairs.append((centre, shared[0]))
+    is_share = _PERCENT.search(margin) and not (notation.is_percent or _PERCENT.search(centre))
+    may_be_points = not notation.unit and (spec.low, spec.high) == (0, 100)
+    for pair in pairs:
+        for (best,), (size,) in product(*(plausible_readings([x], notation, spec) for x in pair)):
+            sizes = [abs(best) * size / 100] if is_share else []
+            sizes += [size] if may_be_points or not is_share else []
+            for each in sizes if size >= 0 else ():
+                yield _Reading([tuple(give_or_take(best, each, spec, notation.is_percent))])
+
+
+def _refuse_among_words(body: str, notation: Notation, spec: ScoringSpec) -> None:
+    """Raise if some numbers that stand together in a sentence could be a forecast."""
+    runs: list[list[tuple[int, int]]] = []
+    for piece in grammar(notation.unit).piece.finditer(body):
+        gap = body[runs[-1][-1][1] : piece.start()] if runs else "no gap"
+        if gap in ("", ",", "+", " +") or _MARK.fullmatch(gap) or PLUS_MINUS.fullmatch(gap):
+            runs[-1].append(piece.span())
+        else:
+            runs.append([piece.span()])
+    for run in sorted(runs, key=len, reverse=True)[:MAX_CHOICES]:
+        start, end = run[0][0], run[-1][1]
+        rows = _rows(body[start:end], notation, spec)
+        if not (rows := [row for row in rows if any(within(x, spec, NEAR) for x in row)]):
+            continue
+        reason = reason_in(body[end:])
+        if len(rows[0]) == 1:
+            raise LoneNumber(rows[0][0], reason, is_bare=False)
+        raise AmongWords(_("It has words around the numbers."), _as_guesses(rows, spec), reason)
