@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from questions.i18n import Text
 from questions.notation import Notation
-from questions.parsing.forecast_reason import Reasoned, split_reason
 from questions.parsing.numbers.forecast import AmongWords
+from questions.parsing.numbers.forecast_reason import Reasoned, split_reason
 from questions.question import MAX_REASON, Breaks, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
 from questions.scoring import Floats, Rule, Scales

@@ -40,7 +40,8 @@ def unfinished(
         saved = forecasts.current_forecast(db, by_id[draft.target_id], draft.player_id)
         revision, before = (saved.id, saved.breaks) if saved else (0, None)
         begun = any(number is not None for number in draft.numbers)
-        if begun and draft.revision == revision and tuple(draft.numbers) != before:
+        waits = saved is None and draft.best_guess is not None
+        if draft.revision == revision and (waits or (begun and tuple(draft.numbers) != before)):
             pairs[draft.target_id, draft.player_id] = saved is not None
     return pairs
 

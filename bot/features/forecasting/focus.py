@@ -27,7 +27,7 @@ from bot.telegram.buttons import parse_callback_data
 from bot.telegram.events import MessageReceived
 from bot.telegram.models import Message
 from bot.text.shared_buttons import FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT
-from questions.parsing.forecast_reason import split_reason
+from questions.parsing.numbers.forecast_reason import split_reason
 from questions.parsing.numbers.partial_forecast import has_many_numbers, may_be_whole
 from questions.parsing.numbers.short_forecast import is_range
 from questions.parsing.times.durations import plain_words

@@ -15,9 +15,9 @@ from bot.telegram.models import Message
 from bot.text.shared_buttons import FORECAST, MY_RESULT, named_by_card
 from questions.i18n import Text, _
 from questions.kinds import kind_of
-from questions.parsing.forecast_reason import split_reason
 from questions.parsing.numbers.forecast import AmongWords, BadForecast, LoneNumber, NotAForecast
 from questions.parsing.numbers.forecast_checks import culprit, slipped_zero
+from questions.parsing.numbers.forecast_reason import split_reason
 from questions.parsing.numbers.partial_forecast import may_be_whole
 from questions.parsing.numbers.question_names import split_names
 from questions.parsing.numbers.short_forecast import parse_forecast

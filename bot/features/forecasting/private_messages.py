@@ -16,7 +16,7 @@ from bot.routing import CANCEL, Context, Incoming, Option, Router
 from bot.telegram.events import ButtonPressed, MessageReceived
 from bot.telegram.html import Html, paragraphs
 from questions.i18n import _
-from questions.parsing.forecast_reason import split_reason
+from questions.parsing.numbers.forecast_reason import split_reason
 from questions.parsing.numbers.partial_forecast import may_be_whole
 from questions.parsing.numbers.question_names import split_names
 from questions.parsing.times.durations import plain_words

@@ -4,10 +4,10 @@ import re
 
 from questions.notation import Notation
 from questions.parsing.english import BEFORE_A_NUMBER, BELOW
-from questions.parsing.forecast_reason import split_reason
 from questions.parsing.numbers.currencies import other_currency
 from questions.parsing.numbers.disambiguate import CONCEIVABLE, plausible_readings, within
 from questions.parsing.numbers.forecast import BadForecast, NotAForecast, parse_breaks
+from questions.parsing.numbers.forecast_reason import split_reason
 from questions.parsing.numbers.grammar import grammar, plain_characters
 from questions.parsing.numbers.single import number_readings, parse_number
 from questions.parsing.numbers.tokenise import scan

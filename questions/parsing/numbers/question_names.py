@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from questions.parsing.forecast_reason import split_reason
+from questions.parsing.numbers.forecast_reason import split_reason
 
 _NAME = re.compile(
     r"(?:\b(?:for|on) )?(?:\bquestion #?|[#＃№] ?|\bnr\.? ?)"

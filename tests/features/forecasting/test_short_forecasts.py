@@ -108,7 +108,7 @@ async def test_practice_takes_short_forecasts(bo):
     assert "10 to 30, best guess 20" in summary.text
     await bo.taps(summary, "Wider")
     assert "10 to 30" not in summary.text and "best guess 20" in summary.text
-    assert "Answer" in (await presses(bo, "Lock it in")).text or "Answer" in bo.private.text
+    assert "over 1 forecast" in (await presses(bo, "Lock it in")).text
 
 
 async def test_a_reason_is_sealed_exported_and_erased(game, group, card, ada, bo):
@@ -125,6 +125,6 @@ async def test_a_reason_is_sealed_exported_and_erased(game, group, card, ada, bo
     await ada.says("/export")
     assert [(row["team"], row["reason"]) for row in table(group)] == [("Red", "'=SUM(A1), 2 left")]
     await sends(bo, "/deleteme")
-    await presses(bo, "Yes")
+    await presses(bo, "Delete it all")
     await ada.says("/export")
     assert [row["reason"] for row in table(group)] == [""]

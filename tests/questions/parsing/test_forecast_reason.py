@@ -1,8 +1,8 @@
 import pytest
 
 from questions.notation import Notation
-from questions.parsing.forecast_reason import split_reason
 from questions.parsing.numbers.forecast import parse_breaks
+from questions.parsing.numbers.forecast_reason import split_reason
 from questions.question import ScoringSpec
 from questions.refusal import Refusal
 
