@@ -40,7 +40,7 @@ _MAX_MARKS = 12
 PLUS_MINUS = re.compile(rf" ?(?:[±∓]|\+ ?[/\\]? ?-|- ?/ ?\+|-\+|{english.GIVE_OR_TAKE}) ?", re.I)
 _TO = rf" ?(?:\.{{2,}}|->|[→~〜]|(?<![^\W\d])(?:{english.UP_TO})(?![^\W\d])) ?| - |(?<=[^ -])- ?"
 _MARK = re.compile(rf"{_TO}| ?(?:[;/|·•<&]|, |\band\b) ?| ", re.I)
-_RANGE = re.compile(rf"\d[^\d]{{0,20}}?(?<!e)(?:{_TO})\D{0, 2}\d|{PLUS_MINUS.pattern}", re.I)
+_RANGE = re.compile(rf"\d(?!e-) ?[^\d\s]{{0,20}}?(?:{_TO})\D{{0,2}}\d|{PLUS_MINUS.pattern}", re.I)
 _LEAD_IN = re.compile(
     rf"^(?:(?:{english.BEFORE_A_FORECAST}|{english.BEFORE_A_NUMBER}|{english.BEFORE_A_RANGE})\b"
     r"[ ,:]*|[~≈=] ?){1,5}",

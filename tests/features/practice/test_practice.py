@@ -36,6 +36,7 @@ async def test_a_set_for_someone_in_no_group(game, bo):
     await bo.taps(bo.private.last, "Quadratic")
     await bo.taps(bo.private.last, "Start")
     first = asked(bo.private.last)
+    await bo.taps(bo.private.last, "one by one")
     for number in ["1", "2", "3", "4", "5"]:
         assert "Practice 1 of 5" in (await bo.whispers(number)).text
     outdated = await bo.whispers("6")
