@@ -96,10 +96,10 @@ async def test_a_range_goes_only_to_the_question_that_was_meant(game, card, ada,
     await bo.taps(second, "My forecast")
     assert "which question" in (await sends(bo, "80 88 95\nit is busy")).text
     assert "Reason: it is busy" in (await presses(bo, "#2")).text
-    assert FILLED in await saved(bo, second)
+    assert "48 · 80 · 86 · 90 · 95 · 123" in await saved(bo, second)
     game.tg.privacy_mode = False
     await cy.says("#2 80 88 95 because #1 is late")
-    assert FILLED in await saved(cy, second)
+    assert "48 · 80 · 86 · 90 · 95 · 123" in await saved(cy, second)
     assert await cy.says("#1 priority is 2 things") is None
 
 
