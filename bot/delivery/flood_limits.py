@@ -1,7 +1,8 @@
 """When the next call may be made. Times are in monotonic seconds.
 
 A call is counted from its start until a full window after its end, so however the network delays
-it, Telegram never sees more than the limit.
+it, Telegram never sees more than the limit. Only the time that every call spends in transit is
+taken off.
 """
 
 import math
@@ -13,6 +14,9 @@ from storage.tables import ChatRef
 
 OVERALL_A_SECOND = 30
 GROUP_A_MINUTE = 20
+# Of the quickest round trip seen, this share is taken to be spent by every call.
+_SURE_TRANSIT = 0.8
+_LONGEST_TRANSIT = 0.1
 _CHAT_BURST = 3
 _GROUP_IN_5_SECONDS = 5
 _BURST_KEPT_FOR_POSTS = 1
@@ -29,7 +33,7 @@ _LINGER = {Priority.REDRAW: 1.0, Priority.NOTICE: 2.0}
 
 class _Window:
     def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
+        self.seconds = seconds
         self._ends: deque[float] = deque()
         self.under_way = 0
 
@@ -37,14 +41,14 @@ class _Window:
         self._ends.append(now)
 
     def wait(self, limit: int, now: float) -> float:
-        while self._ends and self._ends[0] + self._seconds < now:
+        while self._ends and self._ends[0] + self.seconds < now:
             self._ends.popleft()
         excess = len(self._ends) + self.under_way - limit
         if excess < 0:
             return 0.0
         if excess >= len(self._ends):
             return math.inf
-        return self._ends[excess] + self._seconds - now + 0.001
+        return self._ends[excess] + self.seconds - now + 0.001
 
 
 @dataclass
@@ -67,6 +71,11 @@ class Pacer:
         self._reactions = _Window(1)
         self._chats: dict[int, _ChatRecord] = defaultdict(_ChatRecord)
         self._swept_at = 0.0
+        self._transit = _LONGEST_TRANSIT
+
+    def note_round_trip(self, seconds: float) -> None:
+        self._transit = min(self._transit, seconds * _SURE_TRANSIT)
+        self._messages.seconds = self._reactions.seconds = 1 - self._transit
 
     def _overall(self, priority: Priority) -> _Window | None:
         if not self._paced or priority is Priority.TAP:

@@ -116,8 +116,11 @@ class Sender:
         params, chat = within_horizon(call.params, self._clock.now()), merged.message.chat
         if merged.priority is not Priority.TAP:
             params["chat_id"] = chat.id
+        started = self._clock.monotonic()
         try:
-            return await self._api.call(call.method, params)
+            result = await self._api.call(call.method, params)
+            self._pacer.note_round_trip(self._clock.monotonic() - started)
+            return result
         except TelegramError as error:
             failure = failures.classify(error)
             if call.is_edit and failure in _MAY_HIDE_AN_UPGRADE and not chat.is_private:

@@ -49,6 +49,7 @@ class Post:
                 _, merged = self.in_flight.popleft()
                 message, wait = merged.message, 0
                 self.on_delivery(merged)
+                self.pacer.note_round_trip(self.latency)
                 self.pacer.end(merged.priority, message.chat, message.merge_key, True, self.now)
                 self.queue.release(merged.priority, merged.ordering_key, message.chat_id)
             ends = self.in_flight[0][0] if self.in_flight else until
@@ -168,7 +169,7 @@ def test_a_crowd_is_served_at_800_a_minute_and_starves_nobody(thinking):
             post.add(Priority.WELCOME, 10_000 + tenth, "question 2", kind="elsewhere")
         post.run(0.1)
     receipts = [at - 1000 for at, merged in post.sent if merged.message.kind == "receipt"]
-    assert len(receipts) == 3000 and receipts[-1] < thinking + 60 * 3000 / 800
+    assert len(receipts) == 3000 and receipts[-1] < thinking + 60 * 3000 / 850
     assert max(post.waits("receipt") + post.waits("card") + post.waits("elsewhere")) < 3
     assert max(post.waits(Priority.REDRAW) + post.waits(Priority.PICTURE)) < 10
 
