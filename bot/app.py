@@ -118,7 +118,7 @@ class App:
             api = Api(settings.token, settings.telegram_api_url)
             self.api = await stack.enter_async_context(api)
             me = await retry_forever("Connecting to Telegram", api.identify)
-            self.me = me._replace(sliders_url=settings.sliders_url)
+            self.me = me._replace(custom_feeds=settings.own_feeds, sliders_url=settings.sliders_url)
             self._feeds = FeedClient(clock, settings.feeds_url, contact=settings.feed_contact)
             stack.push_async_callback(self._feeds.close)
             stack.push_async_callback(self._end_session)

@@ -4,12 +4,15 @@ import asyncio
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 import aiohttp
 from yarl import URL
 
 from bot.clock import Clock
-from questions.feeds import FEEDS, Feed, Plan, Reply, TryLater
+from questions.feeds import FEEDS, CustomFeed, Feed, Plan, Reply, RowPlan, TryLater
+from questions.feeds.custom import LOOPBACK
+from questions.files.dated_values import DatedValues
 from questions.i18n import ENGLISH, Language
 from questions.question import Draft
 from questions.reasons import Why
@@ -19,7 +22,7 @@ MAX_REPLY_BYTES = 1_000_000
 MAX_AT_ONCE = 3
 DEFAULT_PAUSE = timedelta(minutes=1)
 MAX_PAUSE = timedelta(days=1)
-LOOPBACK = ("127.0.0.1", "::1", "localhost")
+MAX_REDIRECTS = 3
 
 
 class FeedValue(NamedTuple):
@@ -29,7 +32,7 @@ class FeedValue(NamedTuple):
 
 
 class FeedClient:
-    """`draft` and `read` fail only with TryLater or NeverComing.
+    """Its readings fail only with TryLater or NeverComing.
 
     With `root`, every request goes to a stand-in at `{root}/{host}/{path}` instead.
     """
@@ -57,6 +60,24 @@ class FeedClient:
         now = self._clock.now()
         return FeedValue(plan.reading(reply, now), plan.reading_url, now)
 
+    async def table(self, feed: CustomFeed) -> DatedValues:
+        url = feed.url
+        for _hop in range(MAX_REDIRECTS + 1):
+            reply = await self._call(feed.name, url)
+            if not reply.location:
+                break
+            if not (url := feed.redirect(url, reply.location)):
+                raise TryLater(Why.REDIRECTED, service=feed.name)
+        if reply.status != 200:
+            raise TryLater(Why.HTTP_ERROR, service=feed.name, status=reply.status)
+        return await asyncio.to_thread(DatedValues, reply.body, feed.name, feed.column)
+
+    async def read_row(self, feed: CustomFeed, plan: RowPlan) -> FeedValue:
+        """It has no `url`, which would be stored and shown."""
+        table = await self.table(feed)
+        value = await asyncio.to_thread(table.value_on, plan.day, plan.spec, plan.unit)
+        return FeedValue(value, "", self._clock.now())
+
     async def close(self) -> None:
         if self._session:
             await self._session.close()
@@ -65,19 +86,23 @@ class FeedClient:
     async def _get(self, feed: Feed, url: str) -> Reply:
         if not url.startswith(f"https://{feed.host}/"):
             raise ValueError(f"The {feed.name} feed may call only {feed.host}.")
-        if self._root:
+        return await self._call(feed.service, url)
+
+    async def _call(self, service: str, url: str) -> Reply:
+        host = urlsplit(url).hostname or ""
+        if self._root and host not in LOOPBACK:
             url = f"{self._root.rstrip('/')}/{url.removeprefix('https://')}"
         async with self._slots:
-            if self._clock.monotonic() < self._paused_until.get(feed.host, 0.0):
-                raise TryLater(Why.PAUSE_ASKED, service=feed.service)
+            if self._clock.monotonic() < self._paused_until.get(host, 0.0):
+                raise TryLater(Why.PAUSE_ASKED, service=service)
             try:
-                return await self._fetch(feed, URL(url, encoded=True))
+                return await self._fetch(service, host, URL(url, encoded=True))
             except TimeoutError as error:
-                raise TryLater(Why.TIMED_OUT, service=feed.service) from error
+                raise TryLater(Why.TIMED_OUT, service=service) from error
             except aiohttp.ClientError as error:
-                raise TryLater(Why.UNREACHABLE, service=feed.service) from error
+                raise TryLater(Why.UNREACHABLE, service=service) from error
 
-    async def _fetch(self, feed: Feed, url: URL) -> Reply:
+    async def _fetch(self, service: str, host: str, url: URL) -> Reply:
         self._session = self._session or aiohttp.ClientSession(
             headers={"User-Agent": self._user_agent},
             timeout=aiohttp.ClientTimeout(total=TIMEOUT_SECONDS),
@@ -87,13 +112,14 @@ class FeedClient:
             retry_after = response.headers.get("Retry-After", "")
             if response.status == 429 or (retry_after and response.status != 200):
                 pause = min(_pause(retry_after, self._clock.now()), MAX_PAUSE)
-                self._paused_until[feed.host] = self._clock.monotonic() + pause.total_seconds()
+                self._paused_until[host] = self._clock.monotonic() + pause.total_seconds()
             body = bytearray()
             async for chunk in response.content.iter_any():
                 body += chunk
                 if len(body) > MAX_REPLY_BYTES:
-                    raise TryLater(Why.OVERSIZED, service=feed.service)
-            return Reply(response.status, bytes(body))
+                    raise TryLater(Why.OVERSIZED, service=service)
+            location = response.headers.get("Location", "") if response.status // 100 == 3 else ""
+            return Reply(response.status, bytes(body), location)
 
 
 def _pause(retry_after: str, now: datetime) -> timedelta:

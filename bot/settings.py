@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, AnyHttpUrl, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from questions.feeds.custom import LOOPBACK, CustomFeed, parse_custom_feeds
 from questions.refusal import Refusal
 from storage.engine.database import parse_url
 
@@ -33,8 +34,6 @@ Root = Annotated[str, AfterValidator(lambda url: str(AnyHttpUrl(url)).rstrip("/"
 
 
 def _on_this_machine(root: str) -> str:
-    from bot.feed_client import LOOPBACK
-
     if urlsplit(root).hostname not in LOOPBACK:
         raise ValueError("not a loopback address")
     return root
@@ -64,6 +63,7 @@ class Settings(BaseSettings):
     port: int | None = Field(default=None, ge=1, le=65535)
     listen_address: str = "0.0.0.0"
     metrics_token: SecretStr = SecretStr("")
+    custom_feeds: SecretStr = SecretStr("")
     feed_contact: str | None = None
     feeds_url: Annotated[Root, AfterValidator(_on_this_machine)] | None = None
 
@@ -74,6 +74,10 @@ class Settings(BaseSettings):
     @property
     def metrics_bearer(self) -> str:
         return self.metrics_token.get_secret_value().strip()
+
+    @property
+    def own_feeds(self) -> tuple[CustomFeed, ...]:
+        return parse_custom_feeds(self.custom_feeds.get_secret_value())
 
     @property
     def web_port(self) -> int | None:
@@ -89,7 +93,11 @@ class Settings(BaseSettings):
     @property
     def secrets(self) -> list[str]:
         database = parse_url(self.database_url)
-        tokens = (self.token.rpartition(":")[2], self.metrics_bearer)
+        tokens = (
+            self.token.rpartition(":")[2],
+            self.metrics_bearer,
+            *(f.url for f in self.own_feeds),
+        )
         found = (*tokens, database.password, database.query.get("password"))
         return [each for each in found if each and isinstance(each, str)]
 
@@ -104,6 +112,7 @@ def load_settings() -> Settings:
         raise Refusal("{name} must be {expected}.", name=name.upper(), expected=expected) from None
     except UnicodeError:
         raise Refusal("Cannot read .env: save it as UTF-8.") from None
+    _valid = settings.own_feeds
     database = parse_url(settings.database_url)
     if database.drivername == "sqlite":
         _check_lasting(database.database or ":memory:")

@@ -54,6 +54,15 @@ class Why(Enum):
     NO_VIEWS_YET = _("Wikimedia has no count for {day} yet.")
     UNKNOWN_ARTICLE = sentences(_("Wikimedia knows no views of “{title}”."), _ADVICE)
     QUIET_ARTICLE = sentences(_("“{title}” has under {limit} views a day."), _ADVICE)
+    NO_SUCH_FEED = _("This group no longer has the feed “{service}”.")
+    REDIRECTED = _("“{service}” leads to another site, such as a sign-in page. Is it published?")
+    NO_TABLE = _("“{service}” has no rows like 2027-01-04,412. Is it published as CSV?")
+    UNCLEAR_COLUMNS = _("Which columns of “{service}” do I read? Name them date and value.")
+    NO_ROW = _("“{service}” has no row for {day}.")
+    BLANK_ROW = _("“{service}” has no value for {day}, on line {line}.")
+    REPEATED_ROW = _("“{service}” has more than one row for {day}. The last is on line {line}.")
+    UNCLEAR_DATE = _("Line {line} of “{service}” may not be {day}. Write its date year first.")
+    UNCLEAR_VALUE = _("Line {line} of “{service}” has an unclear value. Write it plainly.")
 
     def given(self, day: date | None = None, **values: str | int) -> "Reason":
         return Reason(self.name, values, day)

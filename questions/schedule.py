@@ -1,16 +1,19 @@
 """A recurring drop of questions, as in "weekdays 09:00, 2 questions, close after 8h"."""
 
 import calendar
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import count as counting
 from zoneinfo import ZoneInfo
 
+from questions.date_notation import to_date
 from questions.feeds import Subscription
-from questions.formatting import format_duration
-from questions.i18n import _
-from questions.queued import MIN_OPEN
+from questions.formatting import format_date, format_duration
+from questions.i18n import Language, _
+from questions.question import Draft, Kind
+from questions.queued import MIN_OPEN, Months
 from questions.refusal import Refusal
 
 MAX_QUESTIONS = 10
@@ -19,6 +22,24 @@ MAX_OPEN = timedelta(days=30)
 HOW = _("Write it like: weekdays 09:00, 2 questions, close after 8h.")
 EVERY_DAY, WEEKDAYS, WEEKENDS = tuple(range(7)), tuple(range(5)), (5, 6)
 LAST = -1
+DATE = re.compile(r"\{ ?date ?\}", re.I)
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """A question that is asked afresh at each drop."""
+
+    draft: Draft
+    # The words after /ask, to show whoever wants to send them again.
+    typed: str = field(compare=False)
+    # From its posting to its answer, on the group's clocks. None means until the next drop.
+    due_after: timedelta | Months | None = None
+    # The custom feed that has its answers. With none, its author is asked.
+    feed: str | None = None
+
+    def on(self, day: date, language: Language) -> Draft:
+        shown = format_date(datetime.combine(day, time()), "d MMMM y").render(language)
+        return replace(self.draft, text=DATE.sub(shown, self.draft.text))
 
 
 @dataclass(frozen=True)
@@ -29,6 +50,7 @@ class Source:
     bank: bool = False
     topic: str | None = None
     feed: Subscription | None = None
+    question: Repeat | None = None
 
 
 @dataclass(frozen=True)
@@ -97,6 +119,19 @@ class Schedule:
             if closes > drop:
                 return closes
         return drop + self.open_for
+
+    def answer_due(self, drop: datetime, zone: ZoneInfo) -> datetime:
+        """When the repeating question of the drop at that moment resolves."""
+        repeat = self.source.question
+        assert repeat
+        if repeat.due_after:
+            due = (drop.astimezone(zone) + repeat.due_after).astimezone(UTC)
+        elif repeat.draft.spec.kind is Kind.DATE:
+            # What it waits for does not come round again.
+            due = datetime.combine(to_date(repeat.draft.spec.high), time(), zone).astimezone(UTC)
+        else:
+            due = self.next_after(drop, zone)
+        return max(due, self.closes_at(drop, zone))
 
     def next_after(self, moment: datetime, zone: ZoneInfo) -> datetime:
         """The first drop strictly after the moment."""

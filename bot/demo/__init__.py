@@ -15,7 +15,7 @@ from bot.clock import Clock, Timings
 from bot.demo.scenario import Scenario
 from bot.demo.server import MINI_APP_URL, serving_page
 from bot.demo.standin import Telegram
-from bot.demo.standin.feeds import FeedServer
+from bot.demo.standin.feeds import SHEET_URL, FeedServer
 from bot.settings import Settings
 
 
@@ -35,17 +35,18 @@ async def running(port: int = 0) -> AsyncIterator[str]:
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="sixbreak-demo-")))
         stand_in = await stack.enter_async_context(tg.serving())
+        scenario = Scenario(tg, lambda: service.next_deadline())
         # Constructed, not loaded, so that nothing comes from the environment or a .env file.
         settings = Settings.model_construct(
             telegram_bot_token=SecretStr(tg.token),
             telegram_api_url=stand_in,
             feeds_url=await stack.enter_async_context(FeedServer(tg.clock).serving()),
             mini_app_url=MINI_APP_URL,
+            custom_feeds=SecretStr(f"signups {SHEET_URL} {scenario.group.id}"),
             database_url=f"sqlite:///{folder / 'demo.db'}",
         )
         service = App(settings, clock=tg.clock, timings=Timings(paced=False))
         await stack.enter_async_context(service)
-        scenario = Scenario(tg, service.next_deadline)
         address = await stack.enter_async_context(serving_page(scenario, port))
         tasks = await stack.enter_async_context(asyncio.TaskGroup())
         for job in (service.run(), scenario.play_rivals()):

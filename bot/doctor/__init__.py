@@ -27,6 +27,8 @@ async def examine(
         if not me:
             text = "The other checks of Telegram were skipped. Run them once the token works."
             yield warn("Telegram", text)
+    for feed in settings.own_feeds:
+        yield await setup.custom_feed(settings, feed)
     if read_feeds:
         async for finding in setup.feeds(settings):
             yield finding

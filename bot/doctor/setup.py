@@ -23,7 +23,7 @@ from bot.settings import TELEGRAM_API_URL, Settings
 from bot.telegram.client import Api, check_token
 from bot.telegram.models import WebhookInfo
 from bot.web import mini_app
-from questions.feeds import FEEDS, Feed, FeedFailure, parse_feed
+from questions.feeds import FEEDS, CustomFeed, Feed, FeedFailure, parse_feed
 from questions.notation import Notation
 from questions.refusal import Refusal
 from storage.engine.database import connect, is_sqlite, parse_url
@@ -202,6 +202,18 @@ async def feeds(settings: Settings) -> AsyncIterator[Finding]:
     if not settings.feed_contact:
         text = "Wikimedia requires a way to reach its callers. Set FEED_CONTACT to your address."
         yield warn("feeds", text)
+
+
+async def custom_feed(settings: Settings, feed: CustomFeed) -> Finding:
+    client = FeedClient(Clock(), settings.feeds_url, contact=settings.feed_contact)
+    try:
+        days = (await client.table(feed)).days()
+    except FeedFailure as failure:
+        return fail(feed.name, f"{failure.reason} Check its entry in CUSTOM_FEEDS.")
+    finally:
+        await client.close()
+    groups = ", ".join(map(str, sorted(feed.chat_ids)))
+    return ok(feed.name, f"It has rows from {min(days)} to {max(days)}, for the groups {groups}.")
 
 
 async def _read_feed(client: FeedClient, feed: Feed, now: datetime) -> Finding:

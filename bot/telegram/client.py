@@ -15,6 +15,7 @@ from telegram.warnings import PTBUserWarning
 from yarl import URL
 
 from bot.retry import BAD_TOKEN
+from questions.feeds import CustomFeed
 from questions.refusal import Refusal
 
 REFUSED = (BadRequest, EndPointNotFound)
@@ -29,6 +30,7 @@ class Identity(NamedTuple):
     username: str
     # The address of the bot's Mini App, if it has one.
     sliders_url: str | None = None
+    custom_feeds: tuple[CustomFeed, ...] = ()
 
     def link(self, payload: str) -> str:
         """Opens the private chat and sends `/start payload`."""

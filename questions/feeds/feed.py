@@ -32,6 +32,8 @@ class NeverComing(FeedFailure):
 class Reply:
     status: int
     body: bytes
+    # Where a redirect points.
+    location: str = ""
 
 
 class Feed(ABC):

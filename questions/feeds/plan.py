@@ -58,6 +58,10 @@ class Plan(BaseModel, frozen=True):
         return self.read_at + PATIENCE
 
     @property
+    def credit(self) -> Text:
+        return self._feed.credit
+
+    @property
     def description(self) -> Text:
         return _(
             "{title}, read from {host} on {day} at {time} UTC. The first reading stands; "
@@ -67,7 +71,7 @@ class Plan(BaseModel, frozen=True):
             day=format_day(self.read_at),
             time=f"{self.read_at:%H:%M}",
             last_day=format_day(self.give_up_at),
-            credit=self._feed.credit,
+            credit=self.credit,
         )
 
     @property

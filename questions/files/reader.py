@@ -234,8 +234,8 @@ class Table:
         return sentences(counts, remedy)
 
 
-def read_table(data: bytes, layouts: Sequence[Layout], limits: Limits) -> Table:
-    """Find the table in a CSV file or an xlsx workbook, told apart by content."""
+def open_sheets(data: bytes, limits: Limits) -> tuple[list[Sheet], list[Text]]:
+    """Those of a CSV file or an xlsx workbook, told apart by content, and any notes."""
     limits.check_size(len(data))
     if not data or data.isspace():
         raise Refusal("The file is empty.")
@@ -243,9 +243,14 @@ def read_table(data: bytes, layouts: Sequence[Layout], limits: Limits) -> Table:
         # Imported here because openpyxl takes longer to load than a small CSV file to score.
         from questions.files.xlsx import worksheets
 
-        return find_table(worksheets(data, limits), layouts, limits)
+        return worksheets(data, limits), []
     open_text, notes = decoded(data)
-    table = find_table(text_sheets(open_text), layouts, limits)
+    return text_sheets(open_text), notes
+
+
+def read_table(data: bytes, layouts: Sequence[Layout], limits: Limits) -> Table:
+    sheets, notes = open_sheets(data, limits)
+    table = find_table(sheets, layouts, limits)
     table.notes[:0] = notes
     return table
 

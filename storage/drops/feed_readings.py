@@ -6,7 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
-from questions.feeds import Plan
+from questions.feeds import Plan, RowPlan
 from storage.game import question_clock
 from storage.messaging import deadlines
 from storage.tables import Deadline, FeedReading, Question, State
@@ -14,7 +14,7 @@ from storage.tables import Deadline, FeedReading, Question, State
 UNANSWERED = (State.OPEN, State.CLOSED)
 
 
-def expect(db: Session, question: Question, plan: Plan) -> None:
+def expect(db: Session, question: Question, plan: Plan | RowPlan) -> None:
     question.feed_plan, group_id = plan, question.group_id
     db.add(
         FeedReading(question_id=question.id, group_id=group_id, key=plan.key, due_at=plan.read_at)

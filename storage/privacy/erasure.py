@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 
 from storage.groups.members import belongs_to
 from storage.privacy import returning
-from storage.tables import Clue, Forecast, Question, Queued
+from storage.tables import Clue, Drop, Forecast, Question, Queued
 from storage.tables.columns import table
 from storage.tables.groups import Group, LogLine, Member, Player
 from storage.tables.messaging import CommandMessage, Conversation, Inbox, Offer, Outbox
@@ -33,6 +33,7 @@ BLANKED = (
     (LogLine, "subject_id"),
     (Question, "asked_by"),
     (Queued, "asked_by"),
+    (Drop, "asked_by"),
     (Clue, "given_by"),
 )
 

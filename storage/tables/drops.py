@@ -32,6 +32,8 @@ class Drop(SQLModel, table=True):
     group_id: int = refers("chat_group")
     number: int = big()
     schedule: Schedule = typed_json(Schedule)
+    # The author of a repeating question.
+    asked_by: int | None = big(default=None)
     next_at: datetime | None = None
     # Dates on the group's calendar, which keep a change of zone from doubling or losing a drop.
     next_day: date | None = None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Index, String, UniqueConstraint, false
 from sqlmodel import Field, SQLModel
 
-from questions.feeds import Plan
+from questions.feeds import Plan, RowPlan
 from questions.i18n import Text, _
 from questions.kinds import kind_of
 from questions.question import Breaks, Kind, ScoringSpec
@@ -87,7 +87,10 @@ class Question(SpecColumns, table=True):
     source: str
     bank_id: str | None = None
     # What a feed will read, where and when. Set only on a question that resolves itself.
-    feed_plan: Plan | None = typed_json(Plan, optional=True)
+    feed_plan: Plan | RowPlan | None = typed_json(Plan | RowPlan, optional=True)
+    # Whether it is one posting of a repeating question, and when its author was asked to answer it.
+    repeats: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+    answer_asked_at: datetime | None = None
     asked_by: int | None = big(default=None)
     asked_at: datetime
     state: str = Field(default=State.OPEN, sa_type=String)

@@ -218,3 +218,10 @@ async def test_each_feed_gives_a_reading(doctor):
         server.unknown_articles = {"Albert Einstein"}
         lines = await doctor(feeds=True, feeds_url=root)
     assert failed(lines) == ["wikipedia"] and "FEED_CONTACT" in lines["feeds"]
+
+
+async def test_each_custom_feed_is_tried_and_its_address_kept_back(doctor):
+    sheet = "https://docs.google.com/spreadsheets/d/e/hunter2/pub"
+    lines = await doctor(custom_feeds=SecretStr(f"signups {sheet} -5; bugs {sheet}/gone -5"))
+    assert "to 2027-01-04, for the groups -5" in lines["signups"]
+    assert failed(lines) == ["bugs"] and "HTTP 404" in lines["bugs"]

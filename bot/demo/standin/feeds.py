@@ -16,6 +16,8 @@ from questions.feeds.services.currency import ROUGHLY_PER_EURO, is_working_day
 
 DAY = timedelta(days=1)
 VIEWS_PATH = "/wikimedia.org/api/rest_v1/metrics/pageviews/per-article/en.wikipedia/all-access/user"
+SHEET_URL = "https://docs.google.com/spreadsheets/d/e/2PACX-made-up/pub?output=csv"
+_SHEET_FILE = "/doc-0s-4c-sheets.googleusercontent.com/pub/made-up"
 
 
 class FeedServer:
@@ -28,6 +30,7 @@ class FeedServer:
         self.missing_days: set[date] = set()  # no temperature, rate, views or earthquakes
         self.unviewed_days: set[date] = set()  # only bots viewed an article, so its count is 0
         self.unknown_articles: set[str] = set()
+        self.sheet: bytes | None = None  # served at SHEET_URL in place of made-up sign-ups
         self.requests: deque[web.Request] = deque(maxlen=1000)
         self.most_at_once = 0
 
@@ -42,6 +45,8 @@ class FeedServer:
         app.router.add_get("/api.frankfurter.dev/v1/{first}..{last}", self._rates)
         app.router.add_get(VIEWS_PATH + "/{article}/daily/{first}/{last}", self._views)
         app.router.add_get("/earthquake.usgs.gov/fdsnws/event/1/count", self._earthquakes)
+        app.router.add_get("/docs.google.com/spreadsheets/d/e/{key}/pub", self._published)
+        app.router.add_get(_SHEET_FILE, self._sheet)
         return listening(web.AppRunner(app, access_log=None, handler_cancellation=True))
 
     @web.middleware
@@ -115,6 +120,17 @@ class FeedServer:
         daily = 4.5 * 10 ** (5 - float(request.query["minmagnitude"]))
         count = round(sum(daily * math.exp(0.5 * _noise("quakes", day)) for day in days))
         return web.json_response({"count": count, "maxAllowed": 20000})
+
+    async def _published(self, _request: web.Request) -> web.Response:
+        return web.Response(status=307, headers={"Location": f"https:/{_SHEET_FILE}"})
+
+    async def _sheet(self, _request: web.Request) -> web.Response:
+        today = self._clock.now().date()
+        days = self._loaded(str(today - 400 * DAY), str(today), hours=0)
+        rows = (f"{day},{round(350 + 70 * _noise('sign-ups', day))}" for day in days)
+        made_up = "\r\n".join(["Date,Sign-ups", *rows]).encode()
+        body = made_up if self.sheet is None else self.sheet
+        return web.Response(body=body, content_type="text/csv")
 
     def _loaded(self, first: str, last: str, hours: int) -> list[date]:
         """The days with data, which appears some hours after each day starts."""

@@ -7,8 +7,9 @@ from bot.features.asking import actions, views, wizard
 from bot.features.asking.actions import Approve, Decline
 from bot.features.help.commands import ask_usage
 from bot.routing import CANCEL, Access, Context, Option, Router
-from bot.routing.commands import RunCommand
+from bot.routing.commands import RunCommand, run_command
 from bot.routing.zone_prompt import asks_for_zone
+from bot.telegram.events import Invocation
 from bot.telegram.html import html, paragraphs
 from bot.text.phrases import ANSWER_IN_PUBLIC, slash
 from questions import bank
@@ -21,6 +22,7 @@ from questions.parsing.commands.ask_form import Form
 from questions.parsing.commands.fields import mentions_answer, parse_fields
 from questions.parsing.commands.leftovers import leftover
 from questions.parsing.commands.loose_ask import understand
+from questions.parsing.commands.repeat import is_repeating
 from questions.parsing.dates.ranges import asks_when, usual_ranges
 from questions.parsing.times.local_clock import has_local_clock
 from questions.parsing.times.moments import parse_time
@@ -58,6 +60,8 @@ def ask(ctx: Context, args: str) -> None:
         fields = parse_fields(f"| {ready_made[2]}")[1]
         if not _waits_for_zone(ctx, args, fields):
             _ask_from_bank(ctx, ready_made[1], fields)
+    elif is_repeating(args):
+        run_command(ctx, Invocation("drops", f"ask {args}"), ctx.group.id)
     else:
         _ask_as_typed(ctx, args)
 

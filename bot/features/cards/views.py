@@ -136,7 +136,9 @@ def _resolve_hint(question: Question, me: Identity, *, private: bool) -> Html:
 
 def nudge(questions: Sequence[Question], me: Identity, *, private: bool) -> Html:
     waiting = (heading(each, BRIEF) for each in questions)
-    hint = _resolve_hint(questions[0], me, private=private)
+    hint: Text = _resolve_hint(questions[0], me, private=private)
+    if private and len(questions) == 1 and questions[0].repeats:
+        hint = _("What was it? Just type the answer here.")
     return lines(_("⏰ Waiting for an answer:"), *waiting, hint)
 
 

@@ -5,23 +5,23 @@ from datetime import datetime, timedelta
 
 from bot.features.asking.actions import hold_for_approval, lacks_approval
 from bot.features.drops import views
+from bot.features.drops.repeating import check_feed, feed_buttons
 from bot.features.lifecycle import actions as lifecycle_actions
 from bot.routing import Context, Router, UnitOfWork
 from bot.routing.router import from_json
 from questions import bank
-from questions.feeds import FEEDS
+from questions.feeds import FEEDS, RowPlan
 from questions.i18n import Text, _, load_language, ngettext
 from questions.question import DEFAULT_OPEN_FOR
 from questions.queued import in_time
 from questions.reasons import CodedRefusal, Reason, Why
 from questions.refusal import Refusal
-from questions.schedule import Schedule, Source
+from questions.schedule import Repeat, Schedule, Source
 from storage import lifecycle
-from storage.drops import queue, schedules
+from storage.drops import feed_readings, queue, schedules
 from storage.game.bank_usage import draw_for_group
 from storage.messaging import deadlines, outbox
 from storage.tables import Drop, Group, Question, Queued, QueueStatus
-from storage.tables.drops import AnswerTo
 
 router = Router()
 
@@ -62,16 +62,16 @@ def create(ctx: Context, schedule: Schedule) -> None:
     if not ctx.private:
         group.topic_id = ctx.topic_id
     ctx.log(ADDED, number=drop.number, schedule=schedule)
-    if not source.feed:
+    if source.question and not ctx.anonymous:
+        drop.asked_by = ctx.player.id
+    if source.feed:
+        check_feed(ctx, drop, FEEDS[source.feed.feed].service)
+    elif source.question and source.question.feed:
+        check_feed(ctx, drop, source.question.feed)
+    else:
         schedules.start(ctx.db, drop, group.zone, ctx.now)
-        ctx.redraw_about_group(*views.created(drop, group, in_line, ctx.now, ctx.me, ctx.private))
-        return
-    tapped_id = None if ctx.received else ctx.event.message.message_id
-    answer_to = AnswerTo(ctx.chat.id if ctx.private else None, tapped_id)
-    schedules.check_feed(ctx.db, drop, answer_to, ctx.now)
-    if tapped_id:
-        service = FEEDS[source.feed.feed].service
-        ctx.redraw_about_group(_("Checking with {service}…", service=service))
+        text, buttons = views.created(drop, group, in_line, ctx.now, ctx.me, ctx.private)
+        ctx.redraw_about_group(text, [*feed_buttons(ctx, drop), *buttons])
 
 
 @router.deadline(schedules.DROP)
@@ -102,10 +102,28 @@ def _post_drop(work: UnitOfWork, group: Group, drop: Drop, due: datetime) -> Non
     elif drop.schedule.source.feed:
         drop.drafting_for = due
         deadlines.schedule(work.db, schedules.DRAFT_FEED, drop.id, group.id, work.now)
+    elif repeat := drop.schedule.source.question:
+        _post_repeat(work, group, drop, repeat, due)
     elif why := _post_questions(work, group, drop.schedule, wanted, due):
         skip(work, group, drop, why.given())
     else:
         drop.trouble = None
+
+
+def _post_repeat(work: UnitOfWork, group: Group, drop: Drop, repeat: Repeat, due: datetime) -> None:
+    schedule, zone = drop.schedule, group.zone
+    day, resolves = schedule.day_of(due, zone), schedule.answer_due(due, zone)
+    draft = replace(
+        repeat.on(day, load_language(group.language)),
+        closes=schedule.closes_at(due, zone),
+        open_for=schedule.length,
+        resolves=resolves,
+    )
+    question = lifecycle_actions.ask(work, group, draft, drop.asked_by)
+    question.repeats, drop.trouble = True, None
+    if name := repeat.feed:
+        plan = RowPlan(name=name, day=day, read_at=resolves, spec=draft.spec, unit=draft.unit)
+        feed_readings.expect(work.db, question, plan)
 
 
 def _post_questions(

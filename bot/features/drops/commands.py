@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 from bot.features.drops import views
 from bot.features.drops.actions import create
+from bot.features.drops.repeating import asks_which_feed
 from bot.features.drops.views import Change
 from bot.routing import CANCEL, Access, Context, Option, Router
 from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.html import lines, paragraphs
 from bot.text.phrases import STALE_BUTTON
 from questions.i18n import Text, _
+from questions.parsing.commands.repeat import read_repeating
 from questions.parsing.commands.schedule import is_documented, read_schedules
 from questions.refusal import Refusal
 from questions.schedule import Schedule
@@ -55,15 +57,26 @@ def drops_command(ctx: Context, args: str) -> None:
     elif match := _CHANGE.fullmatch(args.lower()):
         chosen = _named(schedules.of(ctx.db, ctx.group), match[1], match[2])
         ctx.reply_about_group(paragraphs(*(_change(ctx, d, _VERBS[match[1]]) for d in chosen)))
+    elif args.startswith("ask "):
+        _add_repeating(ctx, args.removeprefix("ask "))
     elif not asks_for_zone(ctx, "drops", args):
-        _add(ctx, re.sub(r"(?i)^(?:add|new)\b", "", args))
+        text = re.sub(r"(?i)^(?:add|new)\b", "", args)
+        readings = read_schedules(text, ctx.now, ctx.group.zone)
+        _add(ctx, readings, is_exact=is_documented(text))
 
 
-def _add(ctx: Context, text: str) -> None:
+def _add_repeating(ctx: Context, typed: str) -> None:
+    """/ask hands these over."""
+    if not (asks_which_feed(ctx, typed) or asks_for_zone(ctx, "ask", typed, times="daily")):
+        readings, is_exact = read_repeating(typed, ctx.now, ctx.group.zone, ctx.group.decimal)
+        _add(ctx, readings, is_exact=is_exact)
+
+
+def _add(ctx: Context, readings: list[Schedule], *, is_exact: bool) -> None:
     """A schedule in the manual's form is added at once. Any other is first shown as understood."""
     group = ctx.group
-    first, *others = readings = read_schedules(text, ctx.now, group.zone)
-    if not others and is_documented(text):
+    first, *others = readings
+    if is_exact and not others:
         create(ctx, first)
         return
     options = [

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from itertools import islice
 from zoneinfo import ZoneInfo
 
@@ -17,7 +17,16 @@ from bot.telegram import calls
 from bot.telegram.buttons import Keyboard
 from bot.telegram.html import html, lines, paragraphs
 from bot.text.phrases import in_group
-from questions.feeds import FEEDS, FeedFailure, NeverComing, Plan, Subscription, TryLater
+from questions.feeds import (
+    FEEDS,
+    CustomFeed,
+    FeedFailure,
+    NeverComing,
+    Plan,
+    RowPlan,
+    Subscription,
+    TryLater,
+)
 from questions.feeds.plan import MAX_PERIODS
 from questions.formatting import format_time
 from questions.i18n import _, load_language
@@ -44,6 +53,7 @@ Drafted = list[tuple[Plan, Draft]]
 
 _FIRST_RETRY = timedelta(minutes=1)
 _LONGEST_RETRY = timedelta(hours=6)
+_WARN_AFTER = timedelta(hours=8)
 
 
 VOIDED = router.log_action(
@@ -61,29 +71,39 @@ def _next_try(first: datetime, now: datetime) -> datetime:
     return at
 
 
-def _load(db: Session, drop_id: int) -> tuple[Drop, Subscription, Group] | None:
+def _load(db: Session, drop_id: int) -> tuple[Drop, Group] | None:
     drop = db.get(Drop, drop_id)
-    if drop is None or (feed := drop.schedule.source.feed) is None:
-        return None
-    return drop, feed, db.get_one(Group, drop.group_id)
+    return (drop, db.get_one(Group, drop.group_id)) if drop else None
+
+
+def _custom_feed(services: Services, name: str, group: Group) -> CustomFeed:
+    """Looked up at each reading, since the operator may have taken it from the group."""
+    for feed in services.me.custom_feeds:
+        if feed.name == name and feed.serves(group.chat_id, group.former_chat_id):
+            return feed
+    raise TryLater(Why.NO_SUCH_FEED, service=name)
 
 
 @router.network_job(schedules.CHECK_FEED)
 async def check(services: Services, drop_id: int) -> Record:
     if not (loaded := await services.database.read(lambda db: _load(db, drop_id))):
         return lambda _work: None
-    drop, feed, group = loaded
-    plan = feed.plan(services.clock.now() + drop.schedule.open_for)
+    (drop, group), source = loaded, loaded[0].schedule.source
+    outcome: Draft | set[date] | FeedFailure
     try:
-        outcome: Draft | FeedFailure = await services.feeds.draft(
-            plan, load_language(group.language)
-        )
+        if source.feed:
+            plan = source.feed.plan(services.clock.now() + drop.schedule.open_for)
+            outcome = await services.feeds.draft(plan, load_language(group.language))
+        else:
+            assert source.question and source.question.feed
+            table = await services.feeds.table(_custom_feed(services, source.question.feed, group))
+            outcome = table.days()
     except FeedFailure as failure:
         outcome = failure
     return lambda work: _checked(work, work.db.get_one(Drop, drop_id), outcome)
 
 
-def _checked(work: UnitOfWork, drop: Drop, outcome: Draft | FeedFailure) -> None:
+def _checked(work: UnitOfWork, drop: Drop, outcome: Draft | set[date] | FeedFailure) -> None:
     assert drop.answer_to
     group = work.db.get_one(Group, drop.group_id)
     private_id, tapped_id = drop.answer_to.private_chat_id, drop.answer_to.tapped_id
@@ -96,7 +116,7 @@ def _checked(work: UnitOfWork, drop: Drop, outcome: Draft | FeedFailure) -> None
     else:
         schedules.start(work.db, drop, group.zone, work.now)
         text, buttons = views.created(drop, group, 0, work.now, work.me, bool(private_id))
-        text = paragraphs(text, views.feed_checked(outcome))
+        text = paragraphs(text, views.feed_checked(outcome, drop.schedule))
     text = lines(in_group(group) if private_id else None, text)
     if tapped_id:
         call = calls.edit(tapped_id, text, buttons)
@@ -116,7 +136,9 @@ async def draft(services: Services, drop_id: int) -> Record:
     loaded = await services.database.read(lambda db: _load(db, drop_id))
     if not loaded or (due := loaded[0].drafting_for) is None:
         return lambda _work: None
-    (drop, feed, group), now = loaded, services.clock.now()
+    (drop, group), now = loaded, services.clock.now()
+    feed = drop.schedule.source.feed
+    assert feed
     used = await services.database.read(lambda db: keys_in_use(db, drop.group_id, now))
     closes, language = drop.schedule.closes_at(due, group.zone), load_language(group.language)
     drafted: Drafted = []
@@ -167,7 +189,13 @@ async def read(services: Services, question_id: int) -> Record:
     outcome: FeedValue | FeedFailure | None = None
     if question.state in feed_readings.UNANSWERED and row.value is None:
         try:
-            outcome = await services.feeds.read(question.feed_plan)
+            if isinstance(plan := question.feed_plan, RowPlan):
+                group_id = question.group_id
+                group = await services.database.read(lambda db: db.get_one(Group, group_id))
+                feed = _custom_feed(services, plan.name, group)
+                outcome = await services.feeds.read_row(feed, plan)
+            else:
+                outcome = await services.feeds.read(plan)
         except FeedFailure as failure:
             outcome = failure
     return lambda work: _was_read(work, question_id, outcome)
@@ -190,14 +218,19 @@ def _was_read(work: UnitOfWork, question_id: int, outcome: FeedValue | FeedFailu
         lifecycle_actions.void(work, group, question, question.cutoff, outcome.reason)
         work.log_as_bot(group, VOIDED, number=question.number, reason=outcome.why)
     elif outcome and question.feed_plan:
-        _try_later(work, question, question.feed_plan)
+        _try_later(work, group, question, question.feed_plan, outcome)
     if outcome is None or not feed_readings.more_are_due(db, group.id, work.now):
         _announce(work, group)
 
 
-def _try_later(work: UnitOfWork, question: Question, plan: Plan) -> None:
+def _try_later(
+    work: UnitOfWork, group: Group, question: Question, plan: Plan | RowPlan, failure: FeedFailure
+) -> None:
     if work.now < plan.give_up_at:
         kind, at = deadlines.READ_FEED, min(_next_try(plan.read_at, work.now), plan.give_up_at)
+        # Unlike a public service, their own table is something that organisers can mend.
+        if isinstance(plan, RowPlan) and work.now < plan.read_at + _WARN_AFTER <= at:
+            work.warn_organisers(group, views.still_unread(question.number, failure))
     else:
         # With no answer to reveal, organisers are asked. Rounding up lets several share a post.
         kind, at = deadlines.REVEAL, work.now.replace(second=0) + 2 * _WAIT_FOR_OTHERS
@@ -211,8 +244,8 @@ def _announce(work: UnitOfWork, group: Group) -> None:
         deadlines.cancel(work.db, deadlines.READ_FEED, question.id)
         value = group.notation(question).quantity(row.value)
         when = format_time(row.read_at.replace(second=0), ZoneInfo("UTC"))
-        credit = FEEDS[question.feed_plan.feed].credit
+        credit = question.feed_plan.credit
         source = _("{credit}. Read {value} on {when}.", credit=credit, value=value, when=when)
-        question.source = f"{source.render(load_language(group.language))}\n{row.url}"
+        question.source = f"{source.render(load_language(group.language))}\n{row.url}".strip()
         answers.append((question, row.value))
     lifecycle_actions.resolve(work, group, answers)

@@ -9,13 +9,14 @@ from typing import Any
 from babel import Locale
 
 from bot.telegram.buttons import Action, Button, Keyboard
+from bot.telegram.calls import clip
 from bot.telegram.client import Identity
 from bot.telegram.html import Html, html, lines, paragraphs
-from bot.text.phrases import moment, slash
+from bot.text.phrases import BRIEF, moment, slash, spec_line
 from questions.bank import topic_name
 from questions.feeds import FEEDS, FeedFailure
-from questions.formatting import format_date, format_duration
-from questions.i18n import Text, _, join_text, ngettext, sentences
+from questions.formatting import format_date, format_day, format_duration
+from questions.i18n import Text, _, join_text, load_language, ngettext, sentences
 from questions.question import Draft
 from questions.schedule import EVERY_DAY, LAST, WEEKDAYS, WEEKENDS, Schedule, Source
 from storage.tables import Drop, Group
@@ -44,17 +45,33 @@ def question_count(count: int) -> Text:
 
 
 def describe(schedule: Schedule) -> Text:
-    """In words that `read_schedules` reads back."""
+    """In words that `read_schedules` reads back, but for a repeating question's text."""
+    repeat = schedule.source.question
     clauses = [
         _("{days} at {time}", days=_days(schedule), time=_clock(schedule.clock)),
-        question_count(schedule.count),
+        None if repeat else question_count(schedule.count),
         _close(schedule),
         schedule.starts and _("starting {day}", day=_date(schedule.starts)),
         schedule.ends and _("ending {day}", day=_date(schedule.ends)),
         # A schedule that is yet to be added may have no source.
-        schedule.source != Source() and _("from {source}", source=describe_source(schedule.source)),
+        schedule.source != Source()
+        and not repeat
+        and _("from {source}", source=describe_source(schedule.source)),
+        repeat and _("“{text}”", text=clip(repeat.draft.text, BRIEF)),
     ]
     return join_text(", ", [clause for clause in clauses if clause])
+
+
+def _first_question(schedule: Schedule, first: datetime, group: Group) -> Html | None:
+    """How a repeating question will first be asked."""
+    if not (repeat := schedule.source.question):
+        return None
+    draft = repeat.on(schedule.day_of(first, group.zone), load_language(group.language))
+    return lines(
+        html("<b>{text}</b>", text=draft.text),
+        spec_line(draft.spec, group.notation(draft)),
+        html("Its answer is due {at}.", at=moment(schedule.answer_due(first, group.zone), group)),
+    )
 
 
 def _date(day: date) -> Text:
@@ -147,6 +164,7 @@ def understood(readings: Sequence[Schedule], group: Group, now: datetime) -> Htm
             numbered if len(readings) > 1 else words,
             html("First drop: {at}", at=moment(first, group)),
             html("It closes: {at}", at=moment(schedule.closes_at(first, group.zone), group)),
+            _first_question(schedule, first, group),
         )
 
     return paragraphs(
@@ -159,6 +177,9 @@ def reading_label(number: int, readings: Sequence[Schedule]) -> Text:
     """It names the first day too if the readings differ in that."""
     schedule = readings[number - 1]
     opens, closes = _clock(schedule.clock), _close(schedule)
+    due = schedule.source.question and schedule.source.question.due_after
+    if isinstance(due, timedelta) and len({each.source for each in readings}) > 1:
+        return _("{n}. Answer due after {duration}", n=number, duration=format_duration(due))
     if len({each.starts for each in readings}) > 1:
         day = _date(schedule.starts) if schedule.starts else _("now")
         return _("{n}. From {day}, at {time}, {close}", n=number, day=day, time=opens, close=closes)
@@ -167,10 +188,14 @@ def reading_label(number: int, readings: Sequence[Schedule]) -> Text:
 
 def how_to_change(schedule: Schedule, me: Identity, private: bool) -> Html:
     text = _("Nothing was added. Copy this, change it and send it:")
-    return lines(text, _command(describe(schedule), me, private))
+    return lines(text, _command_for(schedule, me, private))
 
 
 def _source_note(source: Source, in_line: int) -> Text:
+    if source.question and (name := source.question.feed):
+        return _("📡 I read each answer from “{name}”, in the row of its posting day.", name=name)
+    if source.question:
+        return _("I will ask you for each answer in private, or the group if I can't reach you.")
     if source.feed:
         conditions = FEEDS[source.feed.feed].conditions
         return sentences(_("📡 These questions resolve themselves."), conditions)
@@ -199,17 +224,31 @@ def created(
 ) -> tuple[Html, Keyboard]:
     text = paragraphs(
         html("✅ {summary}", summary=summary(drop, group, now)),
+        drop.next_at and _first_question(drop.schedule, drop.next_at, group),
         _source_note(drop.schedule.source, in_line),
         zone_note(group, me, private),
     )
     return text, [[LIST.button(_("All drops"), group.id)]]
 
 
-def feed_checked(outcome: Draft | FeedFailure) -> Text:
+def feed_checked(outcome: Draft | set[date] | FeedFailure, schedule: Schedule) -> Text:
+    """A custom feed shows its latest day, and never a value, which may answer an open question."""
+    if isinstance(outcome, set):
+        latest = _("I can read it. Its latest row is for {day}.", day=format_day(max(outcome)))
+        fits = any(d.weekday() in schedule.days or d.day == schedule.month_day for d in outcome)
+        return sentences(latest, None if fits else _("⚠️ No row is dated on a posting day."))
     if isinstance(outcome, Draft):
         return html("For example: <i>{text}</i>", text=outcome.text)
     why = outcome.reason
     return _("⚠️ I could not check the feed: {why} I will try again at each drop.", why=why)
+
+
+def still_unread(number: int, failure: FeedFailure) -> Text:
+    return _(
+        "#{number} has no answer yet. {why} I will keep trying, or you can /resolve it.",
+        number=number,
+        why=failure.reason,
+    )
 
 
 def _command(words: Text, me: Identity, private: bool) -> Html:
@@ -217,9 +256,16 @@ def _command(words: Text, me: Identity, private: bool) -> Html:
     return html("<code>{drops} {words}</code>", drops=drops, words=words)
 
 
+def _command_for(schedule: Schedule, me: Identity, private: bool) -> Html:
+    if not (repeat := schedule.source.question):
+        return _command(describe(schedule), me, private)
+    ask = slash("ask", me, private=private)
+    return html("<code>{ask} {words}</code>", ask=ask, words=repeat.typed)
+
+
 def deleted(drop: Drop, me: Identity, private: bool) -> Html:
     text = _("Deleted drop {n}. Its open questions carry on. To bring it back:", n=drop.number)
-    return lines(text, _command(describe(drop.schedule), me, private))
+    return lines(text, _command_for(drop.schedule, me, private))
 
 
 def listing(

@@ -7,7 +7,7 @@ One that names a question goes to it, and an edit or a reply goes where the earl
 import re
 from datetime import timedelta
 
-from bot.features.asking import bare_messages
+from bot.features.asking import awaited_answer, bare_messages
 from bot.features.forecasting import focus, views, wizard, wizard_input, wizard_views
 from bot.features.forecasting.focus import Forecasting, has_digits, own_message, remember
 from bot.features.forecasting.targets import ForecastTarget, GroupQuestion, PracticeQuestion, load
@@ -86,6 +86,9 @@ def addressed_message(ctx: Context, received: MessageReceived) -> bool:
 def other_message(ctx: Context, received: MessageReceived, _state: object = None) -> None:
     if received.edited or not received.text:
         _unplaced(ctx, received)
+        return
+    if awaited_answer.take(ctx, received):
+        remember(ctx, received)
         return
     now, text = focus.read_focus(ctx), received.text
     target = focus.choose(now, received)

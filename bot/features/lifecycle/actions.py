@@ -224,6 +224,8 @@ def nudge(
             buttons = views.yes_or_no(batch)
             if asker in listening:
                 work.send_dm(asker, lines(in_group(group), text), buttons, about=batch)
+                for question in batch:
+                    question.answer_asked_at = work.now if question.repeats else None
             elif not in_private_only:
                 work.announce(group, text, buttons, about=batch[0])
 

@@ -39,7 +39,7 @@ def read_answer(
         return guessed, doubt or _("That is how I read {typed}.", typed=quoted(typed))
     values = values or [parse_number(typed, notation, spec)]  # It words the refusal.
     if len(values) == 1:
-        values += _across_percent(values[0], number, notation, spec)
+        values += across_percent(values[0], number, notation, spec)
         values += _written_in_full(values[0], notation, spec)
     doubt = other_currency(trimmed(typed), notation.unit or question)
     if words and not doubt and not _are_counted(words, question, notation):
@@ -68,14 +68,14 @@ def _guess(typed: str, notation: Notation, spec: ScoringSpec, has_number: bool) 
             number = _split(trimmed(lone[1]), notation)[0]
             readings = plausible_readings([number], notation, spec)
             values = [row[0] for row in readings or plausible_readings([lone[2]], notation, spec)]
-            return values + [x for v in values for x in _across_percent(v, number, notation, spec)]
+            return values + [x for v in values for x in across_percent(v, number, notation, spec)]
     return []
 
 
-def _across_percent(value: float, typed: str, notation: Notation, spec: ScoringSpec) -> list[float]:
+def across_percent(value: float, typed: str, notation: Notation, spec: ScoringSpec) -> list[float]:
     """The other reading of a percentage given for a share, or of a share for a percentage.
 
-    >>> _across_percent(62, "62%", Notation(), ScoringSpec(0, 1))
+    >>> across_percent(62, "62%", Notation(), ScoringSpec(0, 1))
     [0.62]
     """
     is_typed, is_asked = (bool(_PERCENT.search(text)) for text in (typed, notation.unit))
