@@ -14,7 +14,7 @@ from questions.files.cells import date_cell, text_cell
 from questions.files.forecasts import Forecasts, Results, score_crowds
 from questions.notation import Notation
 from questions.question import BREAK_NAMES, Kind
-from questions.scoring import Advice, Ints, tenths
+from questions.scoring import Advice, Ints, Stage, tenths
 
 WIDEST_TEXT = 40
 EXAMPLES = 5
@@ -23,6 +23,11 @@ SLICE = 10_000
 Columns = dict[str, list[Any]]
 
 _ADVICE = ("L", "M", "N", "verdict", "coach")
+_WITHOUT_CHANGE = {
+    Stage.TOO_EARLY: "too early to tell",
+    Stage.IMPROVING: "improving",
+    Stage.FIXED: "fixed",
+}
 _TEXT = ("question_id", "player", "player_id")
 
 
@@ -127,13 +132,9 @@ def _yes_no_records(results: Results) -> Iterator[str]:
 
 
 def advice_words(advice: Advice) -> str:
-    remedy = advice.verdict.remedy
-    verdict = remedy and {"widen": "hedge more", "narrow": "hedge less"}[remedy]
     coach = advice.coach and f"{advice.coach} ×{advice.factor:.1f}"
-    if verdict and coach and remedy != advice.coach:
-        verdict, coach = f"{verdict} overall", f"lately {coach}"
-    words = ", ".join(filter(None, [verdict, coach, advice.lean and f"guesses {advice.lean}"]))
-    return words or ("too early to tell" if advice.too_early else "as expected")
+    words = ", ".join(filter(None, [coach, advice.lean and f"guesses {advice.lean}"]))
+    return words or _WITHOUT_CHANGE.get(advice.stage, "no change")
 
 
 def _each_forecast(results: Results) -> Iterator[str]:

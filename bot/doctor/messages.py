@@ -15,7 +15,7 @@ from bot.delivery.failures import Failure
 from bot.doctor.finding import CHECK_NETWORK, Finding, Verdict, fail, ok, warn
 from bot.features.cards import views as cards_views
 from bot.features.forecasting import slider_views
-from bot.features.help.commands import greeting, help_text, welcome
+from bot.features.help.views import greeting, help_page, welcome
 from bot.features.results import views as results_views
 from bot.retry import SLOW
 from bot.telegram import calls
@@ -104,7 +104,7 @@ def each_kind(me: Identity, now: datetime) -> list[Sample]:
         Sample(
             "help",
             calls.message(*welcome(me)),
-            lambda sent: [calls.edit(sent, help_text(me, private=False))],
+            lambda sent: [calls.edit(sent, help_page(me, private=False)[0])],
         ),
         Sample(
             "photo",

@@ -8,6 +8,8 @@ FORECAST = Action[int]("f")
 MY_FORECAST = Action[int]("mf")
 MY_RESULT = Action[int]("mr")
 STEP_OUT = Action[int]("out")
+# This carries a group's id.
+MY_RECORD = Action[int]("me")
 # These carry a group's id and a season's number.
 RANKING = Action[int, int]("r")
 TEAM_TABLE = Action[int, int]("tt")

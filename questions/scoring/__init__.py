@@ -1,7 +1,16 @@
 """The game's mathematics, over whole arrays. docs/scoring.md gives the formulas."""
 
-from questions.scoring.advice import Advice, AdviceTable, Record, Verdict, advice_table, advise
+from questions.scoring.advice import (
+    Advice,
+    AdviceTable,
+    Comparison,
+    Record,
+    Verdict,
+    advice_table,
+    advise,
+)
 from questions.scoring.assessment import Assessment, assess
+from questions.scoring.coach import Stage
 from questions.scoring.payoff import Payoff, PayoffTable, payoff_table
 from questions.scoring.pool import crowd, crowds
 from questions.scoring.rules import DEFAULT_RULE, Rule, pinball_loss, points

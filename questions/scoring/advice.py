@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass, fields
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from questions.scoring import coach
+from questions.scoring import coach, widths
 from questions.scoring.assessment import Assessment
 from questions.scoring.batch import CHANCES, INTERVAL_MASS
+from questions.scoring.coach import Stage
 from questions.scoring.scale import Floats, Ints
 
-ENOUGH_TO_TELL = 10
-"""With fewer answers than this, the coach's silence means only that it is too early."""
+_FACTOR_WINDOW, _COMPARED = 40, 20
 
 
 class Verdict(StrEnum):
@@ -34,8 +34,10 @@ class Verdict(StrEnum):
 class Advice:
     """L is earned, M expected and N the variance, all in quadratic points.
 
+    Only coach and lean are orders to change: the verdict describes the whole record.
     factor is how many times as wide to forecast: above 1 to widen, below 1 to narrow, else 1.
     lean is "high" for a player whose numbers tend to lie above the answers.
+    advised_after is how many answers they had when last told to widen or narrow, or 0.
     """
 
     answered: int
@@ -46,7 +48,15 @@ class Advice:
     coach: Literal["widen", "narrow"] | None
     factor: float
     lean: Literal["high", "low"] | None
-    too_early: bool
+    stage: Stage
+    advised_after: int
+
+
+class Comparison(NamedTuple):
+    """The `Assessment.shares` of a player's earlier forecasts, and of their latest."""
+
+    then: Floats
+    now: Floats
 
 
 @dataclass(slots=True)
@@ -54,6 +64,7 @@ class Record(Advice):
     """Advice whose coach may have read more forecasts than L, M, N and the verdict cover."""
 
     coached: int
+    comparison: Comparison | None
 
 
 class AdviceTable:
@@ -83,27 +94,46 @@ def advice_table(assessment: Assessment, player_index: ArrayLike, players: int) 
         _sum_by(player, column, players)
         for column in (assessment.actual, assessment.expected, assessment.variance)
     )
-    recent = _recent_rows(player, answered)
-    whose = player[recent]
-    counts = np.stack([_sum_by(whose, each, players) for each in assessment.shares[recent].T], 1)
-    width, lean = coach.width_advice(counts), coach.lean(counts)
-    told = width != 0
-    flare = _sum_by(whose, assessment.flare[recent], players)[told]
-    factor = np.ones(players)
-    factor[told] = coach.width_factor(counts[told], flare / counts[told].sum(axis=1))
-    # The factor is fitted apart from the test, and must never contradict it.
-    factor = np.select([width > 0, width < 0], [factor.clip(min=1.1), factor.clip(max=0.9)], 1)
+    history = coach.History.of(player, answered)
+    reading = coach.read(assessment.shares, history)
     return AdviceTable(
         answered,
         earned,
         expected,
         variance,
         np.array(list(Verdict), object)[2 + verdict_grade(earned, expected, variance)],
-        np.array(["narrow", None, "widen"], object)[1 + width],
-        factor,
-        np.array(["low", None, "high"], object)[1 + lean],
-        (answered < ENOUGH_TO_TELL) & (width == 0) & (lean == 0),
+        np.array(["narrow", None, "widen"], object)[1 + reading.width],
+        _factors(assessment, history, reading),
+        np.array(["low", None, "high"], object)[1 + reading.lean],
+        np.array(list(Stage), object)[reading.stage],
+        reading.advised_after,
     )
+
+
+def _factors(assessment: Assessment, history: coach.History, reading: coach.Reading) -> Floats:
+    """From the answers that led to the advice, until enough later ones bear it out."""
+    told, again = np.flatnonzero(reading.width), reading.stage == Stage.UNCHANGED
+    enough = history.answered - reading.advised_after >= coach.LEAST_ANSWERS
+    end = np.where(again, history.answered, reading.advised_after)[told]
+    start = np.where(again & enough, reading.advised_after, reading.fixed_after)[told]
+    turns = end[:, np.newaxis] - 1 - np.arange(_FACTOR_WINDOW)
+    whose, back = np.nonzero(turns >= start[:, np.newaxis])
+    rows = history.rows(told[whose], turns[whose, back])
+    counts = np.stack([_sum_by(whose, each, len(told)) for each in assessment.shares[rows].T], 1)
+    flare = _sum_by(whose, assessment.flare[rows], len(told)) / counts.sum(axis=1)
+    fitted, factor = widths.width_factor(counts, flare), np.ones(len(reading.width))
+    # The factor is fitted apart from the test, and must never contradict it.
+    factor[told] = np.where(reading.width[told] > 0, fitted.clip(min=1.1), fitted.clip(max=0.9))
+    return factor
+
+
+def then_and_now(shares: Floats, advised_after: int) -> Comparison | None:
+    """Before the advice and since, or with no advice, the first answers and the latest."""
+    split = advised_after or len(shares) // 2
+    then, now = shares[:split], shares[split:]
+    if min(len(then), len(now)) < coach.LEAST_ANSWERS:
+        return None
+    return Comparison(then[-_COMPARED:] if advised_after else then[:_COMPARED], now[-_COMPARED:])
 
 
 def verdict_grade(earned: Floats, expected: Floats, variance: Floats) -> Ints:
@@ -137,14 +167,6 @@ def best_calibrated_rows(landed: Floats, questions: int) -> Ints:
     (eligible,) = np.nonzero(np.rint(landed.sum(axis=1)) >= max(questions / 2, LEAST_TO_COMPARE))
     gaps = miscalibration(landed[eligible])
     return np.compress(np.isclose(gaps, gaps.min(initial=np.inf), atol=0), eligible)
-
-
-def _recent_rows(player: Ints, answered: Ints) -> Ints | slice:
-    if answered.max(initial=0) <= coach.WINDOW:
-        return slice(None)
-    order = np.argsort(player, kind="stable")
-    from_last = np.repeat(answered.cumsum(), answered) - np.arange(len(player))
-    return order.compress(from_last <= coach.WINDOW)
 
 
 def _sum_by(player: Ints, values: Floats, players: int) -> Floats:

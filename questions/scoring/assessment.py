@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike
 
 from questions.question import ScoringSpec
 from questions.scoring.batch import BAND_MASS, INTERVAL_MASS, Batch, as_table, batches
-from questions.scoring.coach import flare_of
 from questions.scoring.density import paid_bands, stated_bands
 from questions.scoring.rules import quadratic_points
 from questions.scoring.scale import Bools, Floats, Rows, Scales
+from questions.scoring.widths import flare_of
 
 
 @dataclass(frozen=True)

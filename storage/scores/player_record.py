@@ -12,7 +12,7 @@ from sqlmodel import col
 
 from questions.question import BREAK_NAMES, Kind
 from questions.scoring import Assessment, Record, Scales, advise, assess
-from questions.scoring.advice import best_calibrated_rows
+from questions.scoring.advice import best_calibrated_rows, then_and_now
 from storage.engine import dialects
 from storage.groups.members import belongs_to
 from storage.scores import question_scores, standings
@@ -79,10 +79,11 @@ def _record(counted: list[_Played], others: list[_Played]) -> Record:
     assessment = _assess(played)
     sums = coach = advise(assessment[len(others) :])
     if others:
-        by_time = np.argsort([each.at.timestamp() for each in played], kind="stable")
-        coach = advise(assessment[by_time])
+        assessment = assessment[np.argsort([each.at.timestamp() for each in played], kind="stable")]
+        coach = advise(assessment)
     counts = {name: getattr(sums, name) for name in ("answered", "L", "M", "N", "verdict")}
-    return Record(**asdict(coach) | counts, coached=coach.answered)
+    comparison = then_and_now(assessment.shares, coach.advised_after)
+    return Record(**asdict(coach) | counts, coached=coach.answered, comparison=comparison)
 
 
 def _assess(played: list[_Played]) -> Assessment:

@@ -18,7 +18,7 @@ from bot.features.worth.views import Chart, Row
 from questions.i18n import ENGLISH, Language, render
 from questions.notation import Notation
 from questions.question import ScoringSpec
-from questions.scoring import crowd, position
+from questions.scoring import Assessment, Comparison, crowd, position
 from tests.support.files import ROOT
 
 # matplotlib warns of each letter that it has to draw as a box.
@@ -136,7 +136,7 @@ def test_a_long_title_takes_two_lines(written):
 @pytest.mark.parametrize("count", [0, 1, 5000])
 def test_calibration_shows_where_answers_fell(written, count):
     shares, ones = np.tile([0.25, 0, 0, 0, 0, 0, 0.75], (count, 1)), np.ones(count)
-    calibration_chart(shares, -48 * ones, 28 * ones, 1765 * ones, ENGLISH)
+    calibration_chart(Assessment(-48 * ones, 28 * ones, 1765 * ones, shares, ones), None, ENGLISH)
     assert ({"25%", "75%"} <= set(written)) == bool(count)
 
 
@@ -193,11 +193,14 @@ class Capitals(NullTranslations):
 
 
 FIELD, ONES = np.tile(QUEUE, (30, 1)), np.ones(30)
+EVEN = np.ones((30, 7)) / 7
 EVERY_CHART = {
     "results": lambda language: result_chart(
         "#1 Q?", ["BO"] * 30, FIELD, ONES, QUEUE, 44, LOG, Notation(), language
     ),
-    "advice": lambda language: calibration_chart(np.ones((30, 7)) / 7, ONES, ONES, ONES, language),
+    "advice": lambda language: calibration_chart(
+        Assessment(ONES, ONES, ONES, EVEN, ONES), Comparison(EVEN, EVEN), language
+    ),
     "contests": lambda language: race_chart("CUP", ["BO"], np.ones((1, 30)), ONES, language),
     "worth": lambda language: worth_chart(Chart([Row("X", 9, "+9", 0.5)], 7), language),
 }

@@ -48,9 +48,11 @@ def continuous_games(
     return Games((centre + deviation * stated).T, centre + deviation * outcome, ScoringSpec(0, 100))
 
 
-def count_games(rng: np.random.Generator, rows: int, step: float = 1) -> Games:
-    """Honest forecasts of Poisson counts with means from 0.3 to 8, so full of ties."""
-    means, counts = np.geomspace(0.3, 8, 200)[:, np.newaxis], np.arange(30)
+def count_games(
+    rng: np.random.Generator, rows: int, step: float = 1, mean: tuple[float, float] = (0.3, 8)
+) -> Games:
+    """Honest forecasts of Poisson counts, so full of ties. Each mean is drawn log-uniformly."""
+    means, counts = np.geomspace(*mean, 200)[:, np.newaxis], np.arange(60)
     chances = np.exp(counts * np.log(means) - means - np.log(counts.clip(min=1)).cumsum())
     breaks = (chances.cumsum(axis=1)[..., np.newaxis] < LEVELS).sum(axis=1).astype(float)
     pick = rng.integers(len(means), size=rows)

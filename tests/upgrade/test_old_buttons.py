@@ -97,7 +97,7 @@ async def test_numbers_that_awaited_a_tap(game, old):
     await old.choose(old.pru, "practice replace", "99%")
     assert "1 · 2 · 3 · 4 · 5 · 7" in old.pru.private.last.text
     await old.pru.taps(old.pru.private.last, "Lock it in")
-    assert "🎯" in old.pru.private.text and "L " in old.pru.private.last.text
+    assert "🎯" in old.pru.private.text and "You scored" in old.pru.private.last.text
 
     await old.wes.taps(old["worth link"], "Show me")
     worth = old.wes.private.last.text

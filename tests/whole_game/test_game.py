@@ -59,22 +59,23 @@ async def test_three_questions_through_restarts_give_the_worked_values(game, gro
         earned, expected, variance = totals[name]
         assert f"{rank}. {name} {earned:+.1f} · {len(worked[name])}/3" in ranking
         figures = (f"L {earned:+.1f}", f"M {expected:+.1f}", f"N {variance:,.0f}")
-        alert = await players[name].taps(group.card(3), "My result")
-        told = [(await players[name].says("/me")).text, alert.text]
+        record = (await players[name].says("/me")).text
+        assert all(figure in record for figure in figures)
+        told = [(await players[name].taps(group.card(3), "My result")).text]
         if name != "Cy":
             told.append(players[name].private.last.text)
-        assert all(figure in text for figure in figures for text in told)
+        assert all("too early to say" in text and "L " not in text for text in told)
     assert not players["Cy"].private.posts
 
 
 @pytest.mark.parametrize(
     ("answer", "rounds", "deviations", "words"),
     [
-        (150, 5, (-math.inf, -4), "far too sure"),
-        (150, 2, (-4, -2), "Verdict: too sure"),
+        (150, 5, (-math.inf, -4), "L is far below M"),
+        (150, 2, (-4, -2), "L is below M"),
         (50, 2, (-2, 2), "as expected"),
-        (44, 3, (2, 4), "Verdict: too cautious"),
-        (44, 9, (4, math.inf), "far too cautious"),
+        (44, 3, (2, 4), "L is above M"),
+        (44, 9, (4, math.inf), "L is far above M"),
     ],
 )
 async def test_each_verdict_is_reached(ada, bo, answer, rounds, deviations, words):

@@ -1,4 +1,6 @@
-"""A player's calibration: where answers fell, and points against those expected."""
+"""A player's calibration: where answers fell, and Brown's test over time."""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -6,40 +8,53 @@ from bot.charts.canvas import BLUE, INK, MARGIN, MUTED, ORANGE, RIGHT, SMALL, TI
 from bot.charts.timeline import Timeline, from_zero
 from questions.i18n import Language, Text, _, ngettext
 from questions.question import LEVELS
-from questions.scoring import Floats
+from questions.scoring import Assessment, Comparison, Floats
 
 IDEAL = np.diff([0, *LEVELS, 1])
 SHOULD = tint(ORANGE, 0.4)
 
 
+class _Bars(NamedTuple):
+    name: Text
+    colour: str
+    shares: Floats
+
+
 def calibration_chart(
-    shares: Floats, actual: Floats, expected: Floats, variance: Floats, language: Language
+    record: Assessment, comparison: Comparison | None, language: Language
 ) -> bytes:
-    """Each array has one row for each forecast, oldest first; none is cumulative."""
     canvas = Canvas(language)
-    _intervals(canvas, np.reshape(shares, (-1, len(IDEAL))))
-    _running_test(canvas, actual, expected, variance)
+    if comparison:
+        title = _("Where your answers fell")
+        bars = [_Bars(_("Then"), MUTED, comparison.then), _Bars(_("Now"), BLUE, comparison.now)]
+    else:
+        count = len(record)
+        title = ngettext(
+            "Where your answer fell", "Where your {total} answers fell", count, total=count
+        )
+        bars = [_Bars(_("Did fall"), BLUE, record.shares)]
+    canvas.text(MARGIN, 15, title, size=TITLE, bold=True)
+    _intervals(canvas, bars)
+    _running_test(canvas, record.actual, record.expected, record.variance)
     return canvas.png(322)
 
 
-def _intervals(canvas: Canvas, shares: Floats) -> None:
-    count, floor = len(shares), 112
-    title = ngettext(
-        "Where your answer fell", "Where your {total} answers fell", count, total=count
-    )
-    canvas.text(MARGIN, 15, title, size=TITLE, bold=True)
-    _key(canvas, MARGIN, 30, BLUE, _("Did fall"))
-    _key(canvas, MARGIN + 58, 30, SHOULD, _("Should fall"))
-    seen = shares.sum(axis=0) / max(count, 1)
+def _intervals(canvas: Canvas, bars: list[_Bars]) -> None:
+    floor, seen = 112, [each.shares.sum(axis=0) / max(len(each.shares), 1) for each in bars]
     edges = np.linspace(MARGIN, RIGHT, len(IDEAL) + 1)
     middles = (edges[:-1] + edges[1:]) / 2
-    scale = 60 / max(seen.max(), IDEAL.max())
-    for share, half_width, colour in ((IDEAL, 16, SHOULD), (seen, 8, BLUE)):
-        height = share * scale
-        canvas.boxes(middles - half_width, middles + half_width, floor - height / 2, height, colour)
-    for x, share, ideal in zip(middles, seen, IDEAL, strict=True):
-        y = floor - scale * max(share, ideal) - 6
-        canvas.text(x, y, f"{share:.0%}", BLUE, size=SMALL, align="center")
+    scale = 60 / max(np.max(seen), IDEAL.max())
+    canvas.boxes(middles - 16, middles + 16, floor - IDEAL * scale / 2, IDEAL * scale, SHOULD)
+    _key(canvas, MARGIN + 58 * len(bars), 30, SHOULD, _("Should fall"))
+    for place, (each, share) in enumerate(zip(bars, seen, strict=True)):
+        left, height = middles + 12 * (place - len(bars) / 2), share * scale
+        canvas.boxes(left + 0.5, left + 11.5, floor - height / 2, height, each.colour)
+        _key(canvas, MARGIN + 58 * place, 30, each.colour, each.name)
+    if len(bars) == 1:
+        for x, share, top in zip(middles, seen[0], np.maximum(seen[0], IDEAL), strict=True):
+            canvas.text(
+                x, floor - scale * top - 6, f"{share:.0%}", BLUE, size=SMALL, align="center"
+            )
     canvas.line([MARGIN, RIGHT], [floor, floor], MUTED, 0.5)
     for x, level in zip(edges[1:-1], LEVELS, strict=True):
         canvas.line([x, x], [floor, floor + 3], MUTED, 0.5)
@@ -50,8 +65,8 @@ def _intervals(canvas: Canvas, shares: Floats) -> None:
 
 
 def _running_test(canvas: Canvas, actual: Floats, expected: Floats, variance: Floats) -> None:
-    canvas.text(MARGIN, 156, _("Your points against those you expected"), size=TITLE, bold=True)
-    _key(canvas, MARGIN, 171, BLUE, _("Scored, L"))
+    canvas.text(MARGIN, 156, _("Brown's test: L against M"), size=TITLE, bold=True)
+    _key(canvas, MARGIN, 171, BLUE, _("Result, L"))
     _key(canvas, MARGIN + 66, 171, SHOULD, _("Expected, M ± 2√N"))
     scored, mean, spread = (from_zero(np.cumsum(each)) for each in (actual, expected, variance))
     upper, lower = mean + 2 * np.sqrt(spread), mean - 2 * np.sqrt(spread)
@@ -63,7 +78,7 @@ def _running_test(canvas: Canvas, actual: Floats, expected: Floats, variance: Fl
     x, y = plot.path(scored)
     canvas.line(x, y, BLUE, 1.8)
     canvas.dots(x[-1], y[-1], BLUE, 6)
-    reading = _("Below the band: hedge more. Above it: hedge less.")
+    reading = _("Below the band: too sure. Above it: too cautious.")
     canvas.caption((MARGIN + RIGHT) / 2, 312, reading)
 
 

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from bot.features.advice.views import advice
+from bot.features.advice.views import full_record
 from bot.features.ranking.commands import own_standing
 from bot.routing import Access, Context, Priority, RenderContext, Router
 from bot.telegram import calls
 from bot.telegram.buttons import MAX_GROUP_BUTTONS, Action
 from bot.telegram.html import html, lines, paragraphs
 from bot.text.phrases import which_group
-from bot.text.shared_buttons import START_PRACTICE
+from bot.text.shared_buttons import MY_RECORD, RANKING, START_PRACTICE
 from questions.i18n import Language, _
 from storage.game import seasons
 from storage.groups import members
@@ -17,7 +17,7 @@ from storage.scores import player_record
 
 router = Router()
 
-GROUP_RECORD, PRACTICE_RECORD = Action[int]("me"), Action[()]("me")
+PRACTICE_RECORD = Action[()](MY_RECORD.tag)
 
 
 class _Calibration(NamedTuple):
@@ -39,11 +39,11 @@ def me(ctx: Context, _args: str) -> None:
     if len(groups) < 2:
         show_record(ctx, *(group.id for group in groups))
         return
-    buttons = [[GROUP_RECORD.button(each.title, each.id)] for each in groups[:MAX_GROUP_BUTTONS]]
+    buttons = [[MY_RECORD.button(each.title, each.id)] for each in groups[:MAX_GROUP_BUTTONS]]
     ctx.reply(which_group("me"), [*buttons, [PRACTICE_RECORD.button(_("Practice"))]])
 
 
-@router.button(GROUP_RECORD, in_groups=False)
+@router.button(MY_RECORD, in_groups=False)
 def show_record(ctx: Context, group_id: int | None = None) -> None:
     # A practice button that is already posted may carry 0, which is no group's id.
     if group_id:
@@ -56,13 +56,18 @@ def show_record(ctx: Context, group_id: int | None = None) -> None:
 def _group_record(ctx: Context) -> None:
     db, group, player = ctx.db, ctx.group, ctx.player
     season = seasons.latest(db, group)
-    standing = season and own_standing(db, season, player.id)
+    standing = season and own_standing(db, season, player.id, points=False)
     record = player_record.advice_for(db, group.id, player.id)
-    has_practised = ctx.private and record.coached > record.answered
-    ctx.reply_about_group(
-        paragraphs(lines(html("<b>{name}</b>", name=player.shown), standing), advice(record)),
-        [[PRACTICE_RECORD.button(_("My practice record"))]] if has_practised else [],
+    has_practised = record.coached > record.answered
+    text = paragraphs(
+        lines(html("<b>{name}</b>", name=player.shown), standing),
+        full_record(record),
+        html("<i>The advice counts your practice too.</i>") if has_practised else None,
     )
+    buttons = [RANKING.button(_("Ranking"), group.id, season.number)] if season and standing else []
+    if has_practised and ctx.private:
+        buttons.append(PRACTICE_RECORD.button(_("My practice record")))
+    ctx.reply_about_group(text, [buttons])
     if record.answered:
         ctx.send(_calibration.message(ctx.chat, _Calibration(group.id, player.id, ctx.topic_id)))
 
@@ -70,7 +75,7 @@ def _group_record(ctx: Context) -> None:
 def _practice_record(ctx: Context) -> None:
     record = player_record.practice_advice(ctx.db, ctx.player.id)
     more = START_PRACTICE.button(_("▶ Practise"), 5, 0, False, 0)
-    ctx.reply(advice(record, _("Practice"), in_season=False), [[more]])
+    ctx.reply(paragraphs(html("<b>Practice</b>"), full_record(record)), [[more]])
     if record.answered:
         ctx.send(_calibration.message(ctx.chat, _Calibration(None, ctx.player.id, None)))
 
@@ -80,14 +85,14 @@ def _calibration(ctx: RenderContext, merged: list[_Calibration]) -> calls.Call |
     group_id, player_id, topic_id = merged[0]
     if group_id is None:
         record = player_record.in_practice(ctx.db, player_id)
+        comparison = player_record.practice_advice(ctx.db, player_id).comparison
     else:
         record = player_record.in_group(ctx.db, group_id, player_id)
+        comparison = player_record.advice_for(ctx.db, group_id, player_id).comparison
 
     def draw(language: Language) -> bytes:
         from bot.features.advice.chart import calibration_chart
 
-        return calibration_chart(
-            record.shares, record.actual, record.expected, record.variance, language
-        )
+        return calibration_chart(record, comparison, language)
 
     return calls.photo(draw, topic_id=topic_id) if len(record.actual) else None

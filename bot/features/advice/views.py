@@ -1,117 +1,133 @@
-"""L, M and N, Brown's verdict and the coach, as one message."""
+"""A player's advice in one sentence, and the record behind it."""
 
 import math
 
-from bot.telegram.html import Html, html, lines, nhtml
+import numpy as np
+
+from bot.telegram.html import Html, html, lines, nhtml, paragraphs
 from bot.text.scoring_rules import signed
-from questions.i18n import Language, Text, _, format_count, sentences
-from questions.scoring import Advice, Record, Verdict
+from questions.i18n import Text, _, format_count
+from questions.scoring import Advice, Floats, Record, Stage, Verdict
 
-_MAX_LINE = 130
-
-_VERDICTS = {
-    Verdict.MUCH_WORSE: _("far too sure, so hedge more, by a lot"),
-    Verdict.WORSE: _("too sure, so hedge more"),
-    Verdict.AS_EXPECTED: _("as expected"),
-    Verdict.BETTER: _("too cautious, so hedge less"),
-    Verdict.MUCH_BETTER: _("far too cautious, so hedge less, by a lot"),
-}
 _LEANS = {
-    "high": _("You tend to guess high: move your numbers down."),
-    "low": _("You tend to guess low: move your numbers up."),
+    "high": _("You tend to guess high, so move your numbers down."),
+    "low": _("You tend to guess low, so move your numbers up."),
+}
+_VERDICTS = {
+    Verdict.MUCH_WORSE: _("Over the whole record, L is far below M: many more surprises than due."),
+    Verdict.WORSE: _("Over the whole record, L is below M: more surprises than due."),
+    Verdict.AS_EXPECTED: _("Over the whole record, L is as expected: within luck of M."),
+    Verdict.BETTER: _("Over the whole record, L is above M: fewer surprises than due."),
+    Verdict.MUCH_BETTER: _(
+        "Over the whole record, L is far above M: far fewer surprises than due."
+    ),
 }
 
 
-def advice(record: Advice, title: Text | None = None, *, in_season: bool = True) -> Html:
-    title, read_more, label = title or _("Calibration"), _coach_read_more(record), _("Coach:")
-    if read_more and in_season:
-        label = _("Coach, counting your practice:")
-    elif read_more:
-        label = _("Coach, from all your recent play:")
-    coach = sentences(label, _width(record), _LEANS.get(record.lean or ""))
-    if not record.answered:
-        top = html("<b>{title}</b>", title=title)
-        if read_more:
-            return lines(top, _("No scored forecasts yet."), coach)
-        return lines(top, _("No scored forecasts yet, so it is too early to tell."))
-    count = record.answered
-    aim = html("<i>Are you as right as you are sure? In quadratic points, not season points.</i>")
+def hedging(record: Advice) -> Text:
+    """The one sentence of advice. It is short enough to share a pop-up with a score."""
+    if record.coach:
+        return _order(record)
+    if record.stage is Stage.FIXED:
+        return _("You have fixed it: your forecasts are now about the right width.")
+    if record.lean:
+        return _LEANS[record.lean]
+    if record.stage is Stage.IMPROVING:
+        return _("Your latest forecasts look better, so keep to this width for now.")
+    if record.stage is Stage.TOO_EARLY:
+        return _("It is too early to say whether you should hedge more or less.")
+    # Once a player has been advised, the verdict's total mixes old habits with new.
+    match None if record.advised_after else record.verdict.remedy:
+        case "widen":
+            return _("You have looked a little too sure, but it may be luck, so no change yet.")
+        case "narrow":
+            return _("You have looked a little too cautious, but it may be luck, so no change yet.")
+    return _("Your forecasts look about the right width, so carry on.")
+
+
+def _order(record: Advice) -> Text:
+    """The coach decides which way, and Brown's verdict can only add weight to it."""
+    n = f"{record.factor:.1f}"
+    match record.coach, record.stage, record.verdict:
+        # Said again as a plain order, it would have a player who took it overshoot.
+        case "widen", Stage.PENDING, _:
+            return _(
+                "You were too sure earlier: "
+                "if you have not yet, hedge more, about {n} times as wide.",
+                n=n,
+            )
+        case "narrow", Stage.PENDING, _:
+            return _(
+                "You were too cautious earlier: "
+                "if you have not yet, hedge less, about {n} times as wide.",
+                n=n,
+            )
+        case "widen", Stage.UNCHANGED, _:
+            return _(
+                "You are still too sure, so hedge more: forecast about {n} times as wide.", n=n
+            )
+        case "narrow", Stage.UNCHANGED, _:
+            return _(
+                "You are still too cautious, so hedge less: forecast about {n} times as wide.", n=n
+            )
+        case "widen", _, Verdict.MUCH_WORSE:
+            return _("You are far too sure, so hedge more: forecast about {n} times as wide.", n=n)
+        case "widen", _, _:
+            return _("You are too sure, so hedge more: forecast about {n} times as wide.", n=n)
+        case "narrow", _, Verdict.MUCH_BETTER:
+            return _(
+                "You are far too cautious, so hedge less: forecast about {n} times as wide.", n=n
+            )
+    return _("You are too cautious, so hedge less: forecast about {n} times as wide.", n=n)
+
+
+def advice(record: Advice) -> Html:
+    return html("💬 {advice}", advice=hedging(record))
+
+
+def full_record(record: Record) -> Html:
+    if not record.coached:
+        return html("No scored forecasts yet, so it is too early to tell.")
+    lean = _LEANS.get(record.lean or "")
+    return paragraphs(
+        lines(advice(record), None if lean is hedging(record) else lean),
+        _then_and_now(record),
+        browns_test(record) if record.answered else _("No scored forecasts here yet."),
+    )
+
+
+def _in_likely_range(shares: Floats) -> Text:
+    """How many answers fell between the 20% and 80% breaks, as in "3 of 5"."""
+    hits = round(float(np.sum(shares[:, 2:5])))
+    return _("{hits} of {answers}", hits=hits, answers=len(shares))
+
+
+def _then_and_now(record: Record) -> Html | None:
+    if record.comparison is None:
+        return None
+    then, now = map(_in_likely_range, record.comparison)
+    return lines(
+        html("<b>Answers inside your 60% range</b>"),
+        _("Then, before my advice: {count}", count=then)
+        if record.advised_after
+        else _("Then, when you began: {count}", count=then),
+        _("Now: {count}", count=now),
+        _("About 6 in 10 should be."),
+    )
+
+
+def browns_test(record: Advice) -> Html:
+    """L, M and N are not a ranking's points, so they never share a message with any."""
     variance, gap = format_count(round(record.N)), format_count(round(2 * math.sqrt(record.N)))
     return lines(
         nhtml(
-            "<b>{title}</b> over {n} forecast",
-            "<b>{title}</b> over {n} forecasts",
-            count,
-            title=title,
+            "<b>Brown's test</b> over {n} forecast",
+            "<b>Brown's test</b> over {n} forecasts",
+            record.answered,
         ),
-        aim if in_season else None,
-        _("L {points}: what you earned", points=signed(record.L)),
-        _("M {points}: what your own odds promised", points=signed(record.M)),
+        html("<i>Are you as right as you are sure? It has a scale of its own.</i>"),
+        _("L {value}: how your forecasts did", value=signed(record.L)),
+        _("M {value}: how your own odds said they would do", value=signed(record.M)),
         _("N {variance}: room for luck, enough for a gap of ±{gap}", variance=variance, gap=gap),
-        html("Verdict: <b>{verdict}</b>.", verdict=_VERDICTS[record.verdict]),
-        coach,
+        _VERDICTS[record.verdict],
     )
-
-
-def _coach_read_more(record: Advice) -> bool:
-    return isinstance(record, Record) and record.coached > record.answered
-
-
-def advice_line(record: Advice) -> Text:
-    """For an alert. The coach's part is left out if it would make the line too long."""
-    line = _(
-        "L {earned} earned, M {expected} expected, N {variance} for luck: {verdict}.",
-        earned=signed(record.L),
-        expected=signed(record.M),
-        variance=format_count(round(record.N)),
-        verdict=_VERDICTS[record.verdict],
-    )
-    label = _("Coach, with practice:") if _coach_read_more(record) else _("Coach:")
-    change = _("widen lately.") if record.coach == "widen" else _("narrow lately.")
-
-    def fitted(language: Language) -> str:
-        coached = sentences(line, label, change).render(language)
-        return coached if len(coached) <= _MAX_LINE else line.render(language)
-
-    return Text(fitted) if record.coach else line
-
-
-def _width(record: Advice) -> Text | None:
-    """The coach's reading of width, worded to follow on from the verdict."""
-    factor = f"{record.factor:.1f}"
-    match record.verdict.remedy, record.coach:
-        case None, None if record.too_early:
-            return _("Too early to tell.")
-        case _, None if record.too_early:
-            return _("Too early to tell whether that is a habit.")
-        case _, None if record.lean:
-            return None
-        case None, None:
-            return _("No sign that your forecasts are too wide or too narrow.")
-        case _, None:
-            return _("Your recent forecasts show no clear habit, so change only a little.")
-        case None, "widen":
-            return _(
-                "The total hides it, but lately you are too narrow: "
-                "make your forecasts about {factor} times as wide.",
-                factor=factor,
-            )
-        case None, "narrow":
-            return _(
-                "The total hides it, but lately you are too wide: "
-                "make your forecasts about {factor} times as wide.",
-                factor=factor,
-            )
-        case "narrow", "widen":
-            return _(
-                "That verdict is on the total. Lately you are too narrow, so "
-                "make your forecasts about {factor} times as wide.",
-                factor=factor,
-            )
-        case "widen", "narrow":
-            return _(
-                "That verdict is on the total. Lately you are too wide, so "
-                "make your forecasts about {factor} times as wide.",
-                factor=factor,
-            )
-    return _("Agreed: make your forecasts about {factor} times as wide.", factor=factor)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.features.asking import actions, views, wizard
 from bot.features.asking.actions import Approve, Decline
-from bot.features.help.commands import ask_usage
+from bot.features.help.views import ask_usage
 from bot.routing import CANCEL, Access, Context, Option, Router
 from bot.routing.commands import RunCommand, run_command
 from bot.routing.zone_prompt import asks_for_zone

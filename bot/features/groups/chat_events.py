@@ -2,7 +2,7 @@
 
 from bot.delivery.muted_chats import HELD_FOR, TRY_AGAIN
 from bot.features.cards.posts import redraw_card
-from bot.features.help.commands import greeting
+from bot.features.help.views import greeting
 from bot.features.results.group_post import redraw_result
 from bot.routing import Router, UnitOfWork
 from bot.routing.dispatch import PostingResumed

@@ -5,23 +5,24 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from bot.features.advice.views import advice
+from bot.features.advice.views import advice, browns_test
 from bot.features.forecasting import focus, wizard
 from bot.features.forecasting.targets import IN_PLAY, LOCK, QUIT, RESUME, PracticeQuestion
+from bot.features.practice import views
 from bot.routing import Access, Context, Router
 from bot.telegram import calls
 from bot.telegram.buttons import Action, Button, Keyboard, in_rows
-from bot.telegram.html import Html, html, lines, paragraphs
-from bot.text.scoring_rules import OFFERED_RULES, RULE_SUMMARIES, RULE_TITLES, signed
+from bot.telegram.html import Html, html, paragraphs
+from bot.text.phrases import STALE_BUTTON
+from bot.text.scoring_rules import OFFERED_RULES, RULE_SUMMARIES, RULE_TITLES
 from bot.text.shared_buttons import START_PRACTICE
 from questions import bank
 from questions.i18n import Text, _, ngettext
-from questions.notation import Notation
 from questions.refusal import Refusal
-from questions.scoring import DEFAULT_RULE, Rule, points
+from questions.scoring import DEFAULT_RULE, Rule
 from storage.game import practice
 from storage.scores import player_record
-from storage.tables import PracticeItem, PracticeSet, TargetKind
+from storage.tables import PracticeSet, TargetKind
 
 router = Router()
 
@@ -39,6 +40,9 @@ RulePlace = Annotated[int, Field(ge=0, lt=len(_RULES))]
 
 # These carry a Plan.
 MENU, OPTIONS, TOPICS = map(Action[int, int, bool, int], ("xm", "xo", "xt"))
+
+# This carries a set's id.
+SET_RECORD = Action[int]("xb")
 
 _SIZES = (3, 5, 9)
 
@@ -160,7 +164,10 @@ def lock_in(ctx: Context, item_id: int, revision: int) -> None:
         target.discard_draft()
         ctx.call(ctx.chat, calls.remove_buttons(ctx.event.message.message_id))
         if item.revealed:
-            ctx.reply(_answer(run, item))
+            record = player_record.practice_advice(ctx.db, ctx.player.id)
+            # After the last answer, the set's summary has the advice.
+            more = item.number < run.size
+            ctx.reply(paragraphs(views.answer(run, item), advice(record) if more else None))
         _carry_on(ctx, run)
 
 
@@ -180,17 +187,27 @@ def _finish(
         ctx.end_conversation()
     focus.mark_target_uncertain(ctx)
     if locked and run.answers_at_end:
-        ctx.reply(paragraphs(*(_answer(run, item, with_question=True) for item in locked)))
+        ctx.reply(paragraphs(*(views.answer(run, item, with_question=True) for item in locked)))
     if quietly:
         return
+    revealed = [item for item in locked if item.revealed]
     record = player_record.practice_advice(ctx.db, ctx.player.id, run.id)
     text = paragraphs(
         _used_up(run.topic) if ran_out else None,
-        advice(record, _("This set"), in_season=False) if record.answered else _("Practice ended."),
+        views.summary(run, revealed, record) if revealed else _("Practice ended."),
     )
     plan = Plan.of(run.size, None if ran_out else run.topic, run.answers_at_end, run.rule)
     again = START_PRACTICE.button(_("▶ Another set"), *plan)
-    ctx.reply(text, [[again, OPTIONS.button(_("Options"), *plan)]])
+    test = [SET_RECORD.button(_("This set's L, M and N"), run.id)] if revealed else []
+    ctx.reply(text, [[again, OPTIONS.button(_("Options"), *plan)], test])
+
+
+@router.button(SET_RECORD, in_groups=False)
+def show_set_record(ctx: Context, set_id: int) -> None:
+    record = player_record.practice_advice(ctx.db, ctx.player.id, set_id)
+    if not record.answered:
+        raise Refusal(STALE_BUTTON)
+    ctx.reply(browns_test(record))
 
 
 def _menu(plan: Plan) -> tuple[Html, Keyboard]:
@@ -221,35 +238,3 @@ def _used_up(topic: str | None) -> Text:
         name = bank.topic_name(topic)
         return _("You have met every question on {topic}. Try another topic.", topic=name)
     return _("You have met every practice question that I have.")
-
-
-def _answer(run: PracticeSet, item: PracticeItem, *, with_question: bool = False) -> Html:
-    assert item.breaks
-    question = html("<b>{number}. {text}</b>", number=item.number, text=item.text)
-    if not item.revealed:
-        return lines(question, _("Left out: it has now been asked in your group."))
-    written = Notation(item.unit)
-    earned = float(points(Rule(run.rule), [item.breaks], item.answer, item.spec)[0])
-    return lines(
-        question if with_question else None,
-        html("🎯 <b>{answer}</b>", answer=written.quantity(item.answer)),
-        bank.working(item.bank_id, item.answer),
-        _("You said {breaks}", breaks=written.breaks(item.breaks)) if with_question else None,
-        _where(item, html("<b>{points}</b>", points=signed(earned))),
-        html("<i>{source}</i>", source=item.source.removesuffix(", undated")),
-    )
-
-
-def _where(item: PracticeItem, points: Html) -> Html:
-    breaks, show = item.breaks or [], Notation(item.unit).number
-    place = sum(value < item.answer for value in breaks)
-    if item.answer in breaks:
-        return html("Exactly on your {hit}: {points} points.", hit=show(item.answer), points=points)
-    if place == 0:
-        return html("Below all six of your numbers: {points} points.", points=points)
-    if place == len(breaks):
-        return html("Above all six of your numbers: {points} points.", points=points)
-    low, high = map(show, breaks[place - 1 : place + 1])
-    return html(
-        "Between your {low} and {high}: {points} points.", low=low, high=high, points=points
-    )

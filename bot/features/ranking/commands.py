@@ -1,5 +1,6 @@
 """/ranking, and the rows of its tables, which results and finals show too."""
 
+import re
 from collections.abc import Sequence
 from enum import IntEnum
 
@@ -7,7 +8,9 @@ from sqlalchemy.orm import Session
 
 from bot.routing import Access, Context, Router
 from bot.routing.arguments import season_named
+from bot.routing.commands import run_command
 from bot.telegram.buttons import Action, Keyboard
+from bot.telegram.events import Invocation
 from bot.telegram.html import Html, html, join, lines, nhtml, paragraphs
 from bot.text.phrases import STALE_BUTTON, name
 from bot.text.scoring_rules import RULE_TITLES, signed
@@ -35,6 +38,7 @@ class Span(IntEnum):
 _PAGE = Action[int, int, Span, int]("rp")
 
 _PER_PAGE = 10
+_TEAMS = re.compile(r"(?:by )?teams?(?: (.+))?", re.IGNORECASE)
 _LABELS = {Span.SEASON: _("Season"), Span.MONTH: _("This month"), Span.ALL_TIME: _("All time")}
 _KEYWORDS = {
     "month": Span.MONTH,
@@ -46,6 +50,13 @@ _KEYWORDS = {
 
 @router.command("ranking", _("The standings"), Access.MEMBER)
 def ranking(ctx: Context, args: str) -> None:
+    teams = _TEAMS.fullmatch(args)
+    if teams and args.casefold() not in (
+        s.name.casefold() for s in seasons.every(ctx.db, ctx.group)
+    ):
+        season = season_named(ctx, teams[1]).number if teams[1] else ""
+        run_command(ctx, Invocation("team", f"table {season}".strip()), ctx.group.id)
+        return
     span = _KEYWORDS.get(args.lower(), Span.SEASON)
     ctx.reply_about_group(*_page(ctx, season_named(ctx, args if span is Span.SEASON else ""), span))
 
@@ -158,18 +169,22 @@ def crowd_place(db: Session, leaderboard: Leaderboard, size: LeaderboardSize) ->
     return _("👥 The crowd, unranked: {points}, good for place {rank}", points=points, rank=rank)
 
 
-def own_standing(db: Session, season: Season, player_id: int) -> Text | None:
+def own_standing(
+    db: Session, season: Season, player_id: int, *, points: bool = True
+) -> Text | None:
     leaderboard = Leaderboard.of_season(season)
     if (place := standings.place_of(db, leaderboard, player_id)) is None:
         return None
     size = standings.size_of(db, leaderboard)
+    shown = {"season": season.title, "rank": place.rank, "players": format_count(size.players)}
+    shown |= {"answered": place.answered, "questions": size.questions}
+    if not points:
+        return _(
+            "🏆 {season}: place {rank} of {players}, {answered} of {questions} answered.", **shown
+        )
     return _(
         "🏆 {season}: place {rank} of {players} with {points} points, "
         "{answered} of {questions} answered.",
-        season=season.title,
-        rank=place.rank,
-        players=format_count(size.players),
         points=signed(place.points),
-        answered=place.answered,
-        questions=size.questions,
+        **shown,
     )

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
-from bot.features.advice.views import advice, advice_line
+from bot.features.advice.views import advice, hedging
 from bot.features.ranking.commands import own_standing
 from bot.features.results import views
 from bot.routing import Context, Priority, RenderContext, Router, UnitOfWork
 from bot.telegram import calls
 from bot.telegram.html import html, lines, paragraphs
 from bot.text.phrases import in_group
-from bot.text.shared_buttons import MY_RESULT
+from bot.text.shared_buttons import MY_RECORD, MY_RESULT
+from questions.i18n import _
 from questions.refusal import Refusal
 from storage import lifecycle
 from storage.game import seasons
@@ -47,8 +48,9 @@ def my_result(ctx: Context, question_id: int) -> None:
     if question.state != State.RESOLVED:
         raise Refusal("#{number} is still waiting for its answer.", number=question.number)
     record = player_record.advice_for(ctx.db, question.group_id, ctx.player.id)
-    line = advice_line(record) if record.answered else None
-    ctx.alert(views.personal_alert(question, _outcome(ctx.db, question, ctx.player.id), line))
+    ctx.alert(
+        views.personal_alert(question, _outcome(ctx.db, question, ctx.player.id), hedging(record))
+    )
 
 
 @router.render_on_send("own_result", Priority.BULK)
@@ -69,7 +71,8 @@ def _own_result(ctx: RenderContext, merged: list[_OwnResult]) -> calls.Call | No
     )
     standing = own_standing(db, seasons.of(db, shown[-1]), player_id)
     text = paragraphs(*parts, standing, advice(player_record.advice_for(db, group.id, player_id)))
-    call = calls.message(lines(in_group(group), text))
+    record = MY_RECORD.button(_("My record: L, M and N"), group.id)
+    call = calls.message(lines(in_group(group), text), [[record]])
     call.mentions = [question.id for question in shown]
     call.then = [_own_result.message(ctx.chat, latest[each.id], merge=group.id) for each in rest]
     return call

@@ -139,7 +139,7 @@ def personal(question: Question, notation: Notation, outcome: Outcome | None) ->
     return lines(top, forecast, join(" ", [scored, _against_crowd(question, outcome.points)]))
 
 
-def personal_alert(question: Question, outcome: Outcome | None, advice: Text | None) -> Text:
+def personal_alert(question: Question, outcome: Outcome | None, advice: Text) -> Text:
     if outcome is None:
         skipped = _("You had no forecast on #{number}, so you score 0.", number=question.number)
         return join_text("\n", [skipped, advice])

@@ -45,6 +45,7 @@ def _access(args: str) -> Access:
     return Access.ORGANISER if verb_and_rest(args)[0] in _FOR_ORGANISERS else Access.MEMBER
 
 
+@router.command("teams", None, _access)
 @router.command("team", _("Join a team, and see the teams' table"), _access)
 def team(ctx: Context, args: str) -> None:
     (verb, rest), group = verb_and_rest(args), ctx.group

@@ -30,7 +30,7 @@ async def test_a_correction_gives_one_notice_and_redraws_the_old_result(group, c
     [notice] = group.posts[posts:]
     assert "from 144 tickets to 44 tickets" in notice.text
     assert "Bo +90.1" in notice.text and "Bo +90.1" in result.text
-    assert "L +85.0" in bo.private.last.text
+    assert "You scored +90.1" in bo.private.last.text
     assert "Ada corrected #1 from 144 tickets to 44 tickets" in (await bo.says("/log")).text
 
 

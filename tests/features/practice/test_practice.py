@@ -46,7 +46,10 @@ async def test_a_set_for_someone_in_no_group(game, bo):
     line = bo.sent
     await bo.taps(review, "Lock it in")
     feedback, second = bo.private.posts[-2:]
-    assert feedback.text == "🎯 44 km\nBetween your 42 and 48: +85.0 points.\nAlmanac"
+    assert feedback.text == (
+        "🎯 Answer: 44 km\nThat is inside your 60% range, 35 to 60.\nYou scored +85.0.\n"
+        "Source: Almanac\n\n💬 It is too early to say whether you should hedge more or less."
+    )
     assert {first, asked(second)} == {"Io", "Eros"}
     refusal = await bo.private.answer_to(lambda: game.tg.edit(line, "43 44 44 44 44 45"))
     assert "already locked in" in refusal.text
@@ -55,11 +58,22 @@ async def test_a_set_for_someone_in_no_group(game, bo):
     await bo.taps(await bo.whispers("/practice"), "Resume")
     assert bo.private.last.text == second.text
     await locks_in(bo)
-    for part in ("every question on space", "L +170.1", "M +56.6", "N 3,530", "as expected"):
+    for part in ("every question on space", "+170.1 on 2 questions", "2 of 2", "too early"):
+        assert part in bo.private.last.text and "L +" not in bo.private.last.text
+    await bo.taps(bo.private.last, "L, M and N")
+    for part in ("L +170.1", "M +56.6", "N 3,530", "as expected"):
         assert part in bo.private.last.text
     assert "every question on space" in (await bo.whispers("/practice space")).text
     assert "L +170.1" in (await bo.whispers("/me")).text
     assert bo.private.posts[-1].photo
+
+
+async def test_a_rule_is_chosen_by_name_and_kept_for_another_set(bo):
+    await bo.whispers("/practice 1 spherical")
+    await locks_in(bo)
+    await bo.taps(bo.private.last, "Another set")
+    await locks_in(bo)
+    assert bo.private.text.count("You scored +120.3 on 1 question") == 2
 
 
 async def test_answers_held_to_the_end_show_nowhere_before_it(game, bo):
@@ -69,8 +83,8 @@ async def test_answers_held_to_the_end_show_nowhere_before_it(game, bo):
     assert "44 km" not in bo.private.text and "L +" not in bo.private.text
     [row] = await game.read(lambda db: practice.forecasts_of(db, bo.user.id))
     assert (row.breaks, row.answer) == ((20, 35, 42, 48, 60, 95), None)
-    assert "🎯 44 km" in (await bo.whispers("/practice quit")).text
-    assert "L +85.0" in bo.private.last.text
+    assert "Answer: 44 km" in (await bo.whispers("/practice quit")).text
+    assert "You scored +90.1 on 1 question" in bo.private.last.text
     assert "/practice" in (await bo.whispers(WORKED)).text
 
 
@@ -111,6 +125,8 @@ async def test_bad_requests_and_other_peoples_buttons_are_refused(game, bo, cy):
         review.buttons[1].data,
         "xs:99:0:0",
         "xm:3:99:0",
+        "xs:3:0:0:9",
+        "xb:1",
         "eh:1:6",
     ):
         tap = game.tg.tap_data(cy.user, menu, data)

@@ -122,3 +122,10 @@ async def test_an_assignment_without_its_parts_is_shown_the_form(ada, scored, ar
 async def test_an_assignment_says_that_past_points_do_not_move(ada, scored):
     assert "close from now on" in (await ada.says("/team assign Bo to Blue")).text
     assert "1. Red +85.0" in (await ada.says("/team")).text
+
+
+@pytest.mark.usefixtures("scored")
+async def test_the_teams_table_is_where_people_look_for_it(bo):
+    for command in ("/teams", "/ranking teams", "/ranking Team cup", "/teams Cup"):
+        assert "Teams: Cup\n1. Red +85.0" in (await bo.says(command)).text
+    assert "Red" not in (await bo.says("/ranking teams Vase")).text

@@ -166,7 +166,7 @@ def test_the_standings_line_up_from_one_slice_to_the_next(monkeypatch):
         "Rank  Player  Answered  Points       L       M       N  Advice",
         "   1  Ada            4  +182.6  +181.4   +91.8   6,024  too early to tell",
         "   2  Chen           4   +60.5   +59.2   +15.1   1,434  too early to tell",
-        "   3  Bo             4  -289.4  -189.3  +348.9  22,531  hedge more, widen ×3.1",
+        "   3  Bo             4  -289.4  -189.3  +348.9  22,531  too early to tell",
     ]
 
 

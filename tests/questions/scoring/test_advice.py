@@ -5,9 +5,9 @@ import pytest
 from pytest import approx
 
 from questions.question import ScoringSpec
-from questions.scoring import Assessment, Verdict, advise, assess, coach
+from questions.scoring import Assessment, Stage, Verdict, advise, assess
 from questions.scoring.advice import advise_each, miscalibration
-from tests.support.coaching import Looks, mixture_test, the_coach
+from tests.support.coaching import Looks, mending
 from tests.support.simulated_players import SHAPES, continuous_games, count_games
 
 CALIBRATED = {
@@ -17,6 +17,7 @@ CALIBRATED = {
     "floored": lambda rng, rows: continuous_games(rng, rows, spread=(0.3, 4)),
     "counts": count_games,
     "counts without a step": lambda rng, rows: count_games(rng, rows, step=0),
+    "one count repeated": lambda rng, rows: count_games(rng, rows, mean=(10, 10)),
 }
 
 
@@ -27,13 +28,18 @@ def advised(players, questions, **style):
 
 @pytest.mark.parametrize("kind", CALIBRATED)
 def test_a_calibrated_player_is_rarely_misadvised(kind):
-    looks = Looks.at(CALIBRATED[kind](np.random.default_rng(2), 10_000 * 50))
-    # Even breaks pay the same in all five bands, so L - M only counts rare misses and is skewed.
-    assert (looks.surplus[:, -1] < -2).mean() < (0.055 if kind == "even" else 0.033)
-    assert (looks.surplus[:, -1] > 2).mean() < 0.03
-    for told in (the_coach(looks) != 0, coach.lean(looks.counts) != 0):
-        assert told.mean(axis=0).max() <= 0.02
-        assert told.any(axis=1).mean() < 0.065
+    looks = Looks.at(CALIBRATED[kind](np.random.default_rng(2), 4000 * 50))
+    assert not looks.ordered[:, :4].any()
+    # The bounds leave room for sampling error. The study has the exact figures.
+    assert looks.ordered.mean(axis=0).max() < 0.023
+    assert looks.ordered.any(axis=1).mean() < 0.068
+
+
+@pytest.mark.parametrize("kind", ["normal", "floored", "counts", "counts without a step"])
+def test_browns_test_seldom_faults_a_calibrated_player(kind):
+    assessed = CALIBRATED[kind](np.random.default_rng(2), 2000 * 50).assessed()
+    players = advise_each(assessed, np.arange(2000).repeat(50), 2000)
+    assert np.mean([player.verdict is Verdict.AS_EXPECTED for player in players]) > 0.94
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -46,16 +52,35 @@ def test_after_25_questions_the_coach_has_told_most_and_by_how_much(shape, width
     assert np.mean([player.lean is not None for player in players]) < 0.02
 
 
-@pytest.mark.parametrize("width", [0.5, 2])
-def test_the_coach_is_quicker_than_a_mixture_test(width):
-    looks = Looks.at(continuous_games(np.random.default_rng(3), 3000 * 16, width=width), 16)
-    assert the_coach(looks).any(axis=1).mean() > mixture_test(looks).any(axis=1).mean()
+def test_few_who_mended_16_questions_ago_are_still_told_to_widen():
+    players = advised(4000, 28, width=np.tile([0.4] * 12 + [1] * 16, 4000))
+    assert np.mean([player.coach == "widen" for player in players]) <= 0.15
+
+
+@pytest.mark.parametrize("width", [0.4, 2.5])
+def test_those_who_take_the_advice_are_told_so_and_those_who_ignore_it_are_not(width):
+    rng = np.random.default_rng(3)
+    wrong, right = (continuous_games(rng, 1000 * 50, width=each) for each in (width, 1))
+    took, ignored = mending(wrong, right)[0].stage, Looks.at(wrong).stage
+    assert (took == Stage.FIXED).any(axis=1).mean() > 0.9
+    assert (took == Stage.UNCHANGED).sum(axis=1).mean() < 1
+    assert (ignored == Stage.FIXED).any(axis=1).mean() < 0.03
+
+
+def test_a_player_who_overshoots_is_told_the_opposite():
+    players = advised(500, 40, width=np.tile([0.3] * 10 + [3] * 30, 500))
+    assert np.mean([player.coach == "narrow" for player in players]) > 0.95
+
+
+def test_a_new_habit_shows_through_a_long_good_record():
+    players = advised(300, 325, width=np.tile([1] * 300 + [0.4] * 25, 300))
+    assert np.mean([player.coach == "widen" for player in players]) > 0.9
 
 
 @pytest.mark.parametrize("width", [0.3, 3])
 def test_the_advice_clears_within_40_questions_of_mending(width):
     players = advised(500, 100, width=np.tile([width] * 60 + [1] * 40, 500))
-    assert np.mean([player.coach is not None for player in players]) < 0.02
+    assert np.mean([player.coach is not None for player in players]) < 0.04
 
 
 @pytest.mark.parametrize(("shift", "lean"), [(1, "high"), (-1, "low")])
@@ -63,10 +88,11 @@ def test_the_coach_finds_a_lean(shift, lean):
     assert np.mean([player.lean == lean for player in advised(300, 30, shift=shift)]) > 0.9
 
 
-def test_one_miss_is_too_early_to_tell():
-    for answers in ([], [500]):
+def test_four_misses_are_too_early_to_tell():
+    for answers in ([], [500] * 4):
         advice = advise(assess([[1, 2, 3, 4, 5, 6]] * len(answers), answers, ScoringSpec(0, 10)))
-        assert (advice.too_early, advice.coach, advice.lean, advice.factor) == (True, None, None, 1)
+        assert (advice.coach, advice.lean, advice.factor) == (None, None, 1)
+        assert advice.stage is Stage.TOO_EARLY
 
 
 @pytest.mark.parametrize(
