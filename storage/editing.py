@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from questions.parsing.commands.edit import Changes
 from questions.question import Draft
 from questions.refusal import Refusal
+from storage import rounds
 from storage.game import forecasts
 from storage.tables import EventOrder, Question, State
 
@@ -25,6 +26,9 @@ def check(
     number = question.number
     if question.state in (State.RESOLVED, State.VOIDED):
         raise Refusal("#{number} is over, so it cannot be edited.", number=number)
+    if question.first_round_id:
+        first = rounds.first(db, question).number
+        raise Refusal("#{number} is a second round: edit #{first}.", number=number, first=first)
     if question.bank_id or question.feed_plan:
         raise Refusal(
             "#{number} is ready-made, and its answer goes with its words. /clarify adds a note.",
@@ -62,6 +66,8 @@ def edit(
     check(db, question, changes, member_id, order)
     new = changes.applied_to(draft_for(question, member_id))
     question.sqlmodel_update({"text": new.text, "unit": new.unit, **asdict(new.spec)})
+    if second := rounds.second(db, question):
+        second.text = new.text
     if changes.answer is not None:
         question.stored_answer, question.stored_by = changes.answer, member_id
         question.salt = secrets.token_hex(16)

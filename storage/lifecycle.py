@@ -13,6 +13,7 @@ from questions.kinds import kind_of
 from questions.question import Draft
 from questions.reasons import CodedRefusal, Why
 from questions.refusal import Refusal
+from storage import rounds
 from storage.game import question_clock, seasons
 from storage.messaging import deadlines
 from storage.scores.rescore import rescoring
@@ -100,6 +101,18 @@ def ask(
     return question
 
 
+def ask_again(db: Session, group: Group, first: Question, now: datetime) -> Question:
+    """Open a second round, for a day or until the answer is due."""
+    if why_not := rounds.why_not_again(first, now):
+        raise Refusal(why_not)
+    draft = Draft(first.text, first.spec, first.unit, resolves=first.resolves_at)
+    second = ask(db, group, draft, now, first.asked_by, first.asked_at)
+    second.season_id, second.topic_id = first.season_id, first.topic_id
+    second.pools_by_median = first.pools_by_median
+    second.first_round_id, first.second_round_id = first.id, second.id
+    return second
+
+
 def extend(db: Session, question: Question, until: datetime, order: EventOrder) -> None:
     number = question.number
     if not question.takes(order):
@@ -116,7 +129,8 @@ def extend(db: Session, question: Question, until: datetime, order: EventOrder) 
 
 
 def clarifications(db: Session, question: Question) -> list[Clarification]:
-    query = select(Clarification).filter_by(question_id=question.id)
+    ids = {question.id, question.first_round_id} - {None}
+    query = select(Clarification).where(col(Clarification.question_id).in_(ids))
     return list(db.scalars(query.order_by(col(Clarification.id))))
 
 
@@ -148,8 +162,9 @@ def close_due(db: Session, now: datetime) -> None:
 
 def close(db: Session, question: Question, cutoff: EventOrder) -> None:
     """Close the question, or move its close earlier. Forecasts from before `cutoff` count."""
-    with rescoring(db, question):
-        _cut_off(db, question, cutoff)
+    for each in rounds.from_here(db, question):
+        with rescoring(db, each):
+            _cut_off(db, each, cutoff)
 
 
 def resolve(
@@ -160,28 +175,33 @@ def resolve(
         raise Refusal(
             "#{number} was voided. /restore {number} brings it back.", number=question.number
         )
-    with rescoring(db, question):
-        question.answer = answer
-        _cut_off(db, question, order)
-        question.state = State.RESOLVED
-        if question.resolved_at is None:
-            zone = db.get_one(Group, question.group_id).zone
-            question.resolved_at, question.month = now, f"{now.astimezone(zone):%Y-%m}"
+    for each in rounds.from_here(db, question):
+        with rescoring(db, each):
+            each.answer = answer
+            _cut_off(db, each, order)
+            # A second round that was voided by itself stays void.
+            if each.state != State.VOIDED:
+                each.state = State.RESOLVED
+            if each.resolved_at is None:
+                zone = db.get_one(Group, each.group_id).zone
+                each.resolved_at, each.month = now, f"{now.astimezone(zone):%Y-%m}"
     deadlines.cancel(db, deadlines.REVEAL, question.id)
 
 
 def drop_step(db: Session, question: Question) -> None:
     """Score a closed question as one whose answer can be any number."""
-    with rescoring(db, question, recount=True):
-        question.step = 0.0
+    for each in rounds.from_here(db, question):
+        with rescoring(db, each, recount=True):
+            each.step = 0.0
 
 
 def void(db: Session, question: Question, order: EventOrder) -> None:
     if question.state == State.VOIDED:
         raise Refusal("#{number} is already void.", number=question.number)
-    with rescoring(db, question):
-        _cut_off(db, question, order)
-        question.state = State.VOIDED
+    for each in rounds.from_here(db, question):
+        with rescoring(db, each):
+            _cut_off(db, each, order)
+            each.state = State.VOIDED
     deadlines.cancel(db, deadlines.REVEAL, question.id)
 
 
@@ -191,8 +211,14 @@ def restore(db: Session, question: Question) -> None:
         raise Refusal(
             "#{number} is not void, so there is nothing to restore.", number=question.number
         )
-    with rescoring(db, question):
-        question.state = State.RESOLVED if question.resolved_at else State.CLOSED
+    first = rounds.first(db, question)
+    if first is not question and first.state == State.VOIDED:
+        raise Refusal(
+            "Its first round is void. /restore {number} brings back both.", number=first.number
+        )
+    for each in rounds.from_here(db, question):
+        with rescoring(db, each):
+            each.state = State.RESOLVED if each.resolved_at else State.CLOSED
     if question.state == State.CLOSED:
         seasons.of(db, question).finished_at = None
 
@@ -204,7 +230,7 @@ def _cut_off(db: Session, question: Question, cutoff: EventOrder) -> None:
         zone = db.get_one(Group, question.group_id).zone
         known = kind_of(question.spec).known_from(question.answer, zone)
         # If it was asked on that day or later, no moment was safe, so all forecasts count.
-        if known and question.asked_at < known < cutoff.sent_at:
+        if known and rounds.first(db, question).asked_at < known < cutoff.sent_at:
             cutoff, question.former_cutoff = EventOrder(known), cutoff
     question.closes_at, question.closing_update_id = cutoff
     if question.state == State.OPEN:

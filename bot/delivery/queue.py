@@ -39,6 +39,8 @@ class MergedMessage:
     moved: bool = False
     # It was refused once, perhaps for its markup.
     plain: bool = False
+    # It was refused with its picture, which a group can forbid.
+    no_picture: bool = False
 
     def back_off(self, error: Exception) -> float:
         self.attempts += 1

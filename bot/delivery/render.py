@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from sqlalchemy.exc import NoResultFound
 from sqlalchemy.orm import Session
@@ -21,6 +21,8 @@ from storage.tables import Outbox
 
 # After this long the same edit is made again, which is how a deleted card comes to light.
 _EDITS_REMEMBERED = 30.0
+# With so many charts waiting to be drawn, a post that can do without its own does.
+_CHART_BACKLOG = 6
 
 Draw = Callable[[Picture, Language], bytes]
 
@@ -35,6 +37,7 @@ class CallRenderer:
         self._draw = draw
         self._edits: dict[tuple[int, int], Call] = {}
         self._edits_since = 0.0
+        self._drawing: set[Future[bytes]] = set()
         self.chart_thread = ThreadPoolExecutor(1, "charts")
 
     async def call_for(self, merged: MergedMessage) -> Call | None:
@@ -49,9 +52,17 @@ class CallRenderer:
             return calls.message(NOT_MADE).in_language(load_language(language))
         async with self._attempts.counting(Outbox, ids):
             call = await read(lambda db: self._render(db, merged))
+            if (
+                call
+                and call.instead
+                and (merged.no_picture or len(self._drawing) >= _CHART_BACKLOG)
+            ):
+                call = call.instead
             call = call and self._adapted(call, merged)
             if call and call.picture:
                 drawing = self.chart_thread.submit(self._draw, call.picture, call.language)
+                self._drawing.add(drawing)
+                drawing.add_done_callback(self._drawing.discard)
                 call = calls.with_picture(call, await asyncio.wrap_future(drawing))
             return call
 

@@ -148,6 +148,9 @@ class Sender:
             await self._delivered(merged, call, None)
         elif failure is Failure.TARGET_GONE and await self._recorder.forget_post(chat_id, call):
             self._queue.put_back(merged)  # Rendered again, it posts afresh or sends nothing.
+        elif call.instead:
+            merged.no_picture = True
+            self._queue.put_back(merged)
         elif failure is Failure.UNFORESEEN and "parse_mode" in call.params:
             log.warning("Trying a %s call again as plain text: %s", call.method, error.message)
             merged.plain = True

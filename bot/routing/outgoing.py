@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from enum import IntEnum
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic_core import to_jsonable_python
 from sqlalchemy.orm import Session
@@ -16,9 +16,10 @@ from sqlalchemy.orm import Session
 from bot.telegram.calls import Call
 from bot.telegram.client import Identity
 from questions.i18n import load_language
+from storage import lifecycle
 from storage.messaging import outbox
 from storage.messaging.outbox import OutboxMessage
-from storage.tables import ChatRef
+from storage.tables import ChatRef, Question
 
 Args = TypeVar("Args")
 
@@ -42,6 +43,11 @@ class Priority(IntEnum):
     REACTION = 6
 
 
+class Post(NamedTuple):
+    message_id: int
+    questions: list[Question]
+
+
 @dataclass
 class RenderContext:
     """What a renderer works from. `db` is for reading only."""
@@ -50,6 +56,14 @@ class RenderContext:
     now: datetime
     me: Identity
     chat: ChatRef
+
+    def posted(self, role: str, question_id: int) -> Post | None:
+        """This chat's post of that role about a question, with all the questions that share it."""
+        message_id = outbox.message_showing(self.db, role, question_id, self.chat.id)
+        if message_id is None:
+            return None
+        shown = outbox.questions_shown(self.db, role, self.chat.id, message_id)
+        return Post(message_id, lifecycle.by_id(self.db, shown))
 
 
 @dataclass(frozen=True)

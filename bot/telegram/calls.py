@@ -35,6 +35,8 @@ class Call:
     wording: Callable[[Language], dict[str, Any]] | None = None
     # Drawn on the chart thread just before sending.
     picture: Picture | None = None
+    # The same post without its picture, for when that is refused or would be long in coming.
+    instead: "Call | None" = None
     language: Language = ENGLISH
     # Record the sent message as the card, result or chart (`role`) of these questions.
     role: str = ""
@@ -54,7 +56,8 @@ class Call:
 
     def in_language(self, language: Language) -> "Call":
         worded = self.wording(language) if self.wording else {}
-        return replace(self, params=self.params | worded, wording=None, language=language)
+        params, instead = self.params | worded, self.instead and self.instead.in_language(language)
+        return replace(self, params=params, wording=None, instead=instead, language=language)
 
 
 def width(text: str) -> int:
@@ -102,6 +105,14 @@ def _body(text: Text, buttons: Keyboard) -> Callable[[Language], dict[str, Any]]
     )
 
 
+def _caption(text: Text | None, buttons: Keyboard = ()) -> Callable[[Language], dict[str, Any]]:
+    return lambda language: _given(
+        caption=text and _fitted(text, language, MAX_CAPTION),
+        parse_mode=text and "HTML",
+        reply_markup=any(buttons) and reply_markup(buttons, language),
+    )
+
+
 def _placing(topic_id: int | None, reply_to: int | None, silent: bool) -> dict[str, Any]:
     quoted = reply_to and {"message_id": reply_to, "allow_sending_without_reply": True}
     return _given(message_thread_id=topic_id, reply_parameters=quoted, disable_notification=silent)
@@ -137,26 +148,38 @@ def remove_buttons(message_id: int) -> Call:
     return Call("editMessageReplyMarkup", {"message_id": message_id})
 
 
-def photo(draw: Picture, *, topic_id: int | None = None) -> Call:
-    return Call("sendPhoto", _placing(topic_id, None, silent=True), picture=draw)
+def photo(
+    draw: Picture,
+    caption: Text | None = None,
+    buttons: Keyboard = (),
+    *,
+    topic_id: int | None = None,
+) -> Call:
+    """One with no caption follows a text, and so is silent."""
+    placing = _placing(topic_id, None, silent=caption is None)
+    return Call("sendPhoto", placing, _caption(caption, buttons), draw)
 
 
-def replace_photo(message_id: int, draw: Picture) -> Call:
-    return Call("editMessageMedia", {"message_id": message_id}, picture=draw)
+def replace_photo(
+    message_id: int, draw: Picture, caption: Text | None = None, buttons: Keyboard = ()
+) -> Call:
+    return Call("editMessageMedia", {"message_id": message_id}, _caption(caption, buttons), draw)
 
 
 def with_picture(call: Call, png: bytes) -> Call:
-    """Complete a call whose `picture` has been drawn."""
-    name, kind = ("media", InputMediaPhoto) if call.is_edit else ("photo", InputFile)
-    return replace(call, params=call.params | {name: kind(png, filename="chart.png")})
+    """Complete a call whose `picture` has been drawn. An edit's caption goes inside its media."""
+    params = dict(call.params)
+    if call.is_edit:
+        caption = {name: params.pop(name, None) for name in ("caption", "parse_mode")}
+        params["media"] = InputMediaPhoto(png, filename="chart.png", **caption)
+    else:
+        params["photo"] = InputFile(png, filename="chart.png")
+    return replace(call, params=params)
 
 
 def document(name: str, content: bytes, caption: Text, *, topic_id: int | None = None) -> Call:
-    def wording(language: Language) -> dict[str, Any]:
-        return {"caption": _fitted(caption, language, MAX_CAPTION), "parse_mode": "HTML"}
-
     params = {"document": InputFile(content, filename=name)}
-    return Call("sendDocument", params | _placing(topic_id, None, silent=False), wording)
+    return Call("sendDocument", params | _placing(topic_id, None, silent=False), _caption(caption))
 
 
 def reaction(message_id: int, emoji: str | None) -> Call:

@@ -1,5 +1,7 @@
 """The buttons and links that one feature handles and other code shows or looks for."""
 
+import re
+
 from bot.telegram.buttons import Action, parse_callback_data
 from bot.telegram.events import MessageReceived, UserEvent
 
@@ -19,12 +21,14 @@ START_PRACTICE = Action[int, int, bool, int]("xs")
 
 FORECAST_LINK = "q"
 """`/start q7` opens the question whose id is 7."""
+CROWD_LINK, REASONS_LINK = "crowd", "why"
+_QUESTION_LINK = re.compile(f"(?:{FORECAST_LINK}|{CROWD_LINK}|{REASONS_LINK})?([0-9]{{1,17}})")
 
 
 def linked_question_id(event: UserEvent) -> int | None:
     command = event.command if isinstance(event, MessageReceived) else None
-    digits = command.args.removeprefix(FORECAST_LINK) if command and command.name == "start" else ""
-    return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 18 else None
+    link = _QUESTION_LINK.fullmatch(command.args) if command and command.name == "start" else None
+    return int(link[1]) if link else None
 
 
 def named_by_card(event: UserEvent) -> list[int]:

@@ -6,13 +6,14 @@ from zoneinfo import ZoneInfo
 
 from numpy.typing import ArrayLike
 
-from questions.i18n import Text
+from questions.i18n import Text, _
 from questions.notation import Notation
 from questions.parsing.numbers.forecast import AmongWords
 from questions.parsing.numbers.forecast_reason import Reasoned, split_reason
 from questions.question import MAX_REASON, Breaks, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
 from questions.scoring import Floats, Rule, Scales
+from questions.scoring.reading import chance_up_to, most_likely
 
 
 class QuestionKind(ABC):
@@ -53,6 +54,12 @@ class QuestionKind(ABC):
     ) -> tuple[list[float], Text | None]:
         """The values that it may mean, and any reason to ask even if there is only one."""
 
+    def read_value(
+        self, typed: str, question: str, notation: Notation, spec: ScoringSpec
+    ) -> tuple[list[float], Text | None]:
+        """The same for a value that is only asked about."""
+        return self.read_answer(typed, question, notation, spec)
+
     def known_from(self, answer: float, zone: ZoneInfo) -> datetime | None:
         """From when an answer could have been known, if the answer itself tells."""
         return None
@@ -70,3 +77,26 @@ class QuestionKind(ABC):
     @abstractmethod
     def pool(self, breaks: ArrayLike, spec: ScoringSpec | Scales) -> Breaks:
         """One or more forecasts of the same question as one: the crowd's, or a team's."""
+
+    @abstractmethod
+    def summary(self, pooled: Breaks, notation: Notation, spec: ScoringSpec) -> Text:
+        """A crowd's forecast in one sentence."""
+
+    @abstractmethod
+    def chance(self, value: float, pooled: Breaks, notation: Notation, spec: ScoringSpec) -> Text:
+        """A sentence with the chance that a crowd gives to an answer of `value` or less."""
+
+    def guess(self, breaks: Breaks, notation: Notation, spec: ScoringSpec) -> Text | str:
+        """A forecast as a single value."""
+        return notation.number(most_likely(breaks, spec))
+
+    def disagree(self, low: Breaks, high: Breaks) -> bool:
+        """Whether the middle of either forecast lies outside the other's 20% to 80%."""
+        return low[2] + low[3] < 2 * high[1] or high[2] + high[3] > 2 * low[4]
+
+
+def chance_in_words(value: float, breaks: Breaks, spec: ScoringSpec) -> Text:
+    chance = chance_up_to(value, breaks, spec)
+    if chance in (0, 1):
+        return _("over 99%") if chance else _("under 1%")
+    return _("{percent}%", percent=round(100 * chance))

@@ -5,12 +5,14 @@ from zoneinfo import ZoneInfo
 
 from questions import scoring
 from questions.date_notation import DateNotation, to_date
-from questions.i18n import Text
-from questions.kinds.base import QuestionKind
+from questions.i18n import Text, _
+from questions.kinds.base import QuestionKind, chance_in_words
 from questions.notation import Notation
 from questions.parsing.dates.answer import read_date_answer
 from questions.parsing.dates.forecast import parse_dates
+from questions.parsing.dates.readings import date_readings
 from questions.question import Breaks, ScoringSpec
+from questions.scoring.reading import four_in_five, most_likely
 
 _MORNING = timedelta(hours=9)
 # Days nearer the calendar's ends may have no start in UTC.
@@ -33,6 +35,23 @@ class DateKind(QuestionKind):
         self, typed: str, question: str, notation: Notation, spec: ScoringSpec
     ) -> tuple[list[float], Text | None]:
         return read_date_answer(typed, _dated(notation))
+
+    def read_value(
+        self, typed: str, question: str, notation: Notation, spec: ScoringSpec
+    ) -> tuple[list[float], Text | None]:
+        """Unlike an answer, it may be still to come."""
+        return date_readings(typed, _dated(notation)), None
+
+    def summary(self, pooled: Breaks, notation: Notation, spec: ScoringSpec) -> Text:
+        return _(
+            "Most likely {likely}; 4 in 5 by {late}.",
+            likely=notation.rounded(most_likely(pooled, spec)),
+            late=notation.rounded(four_in_five(pooled, spec)),
+        )
+
+    def chance(self, value: float, pooled: Breaks, notation: Notation, spec: ScoringSpec) -> Text:
+        day, chance = notation.quantity(value), chance_in_words(value, pooled, spec)
+        return _("The crowd's chance that it happens by {day}: {chance}.", day=day, chance=chance)
 
     def known_from(self, answer: float, zone: ZoneInfo) -> datetime:
         return _start_of(answer, zone)

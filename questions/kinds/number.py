@@ -1,10 +1,13 @@
 """A question whose answer is a number, and whose forecast is six percentiles."""
 
 from questions import scoring
-from questions.kinds.base import QuestionKind
+from questions.i18n import Text, _
+from questions.kinds.base import QuestionKind, chance_in_words
 from questions.notation import Notation
 from questions.parsing.commands.answer import read_answer
 from questions.parsing.numbers.short_forecast import parse_forecast
+from questions.question import Breaks, ScoringSpec
+from questions.scoring.reading import four_in_five, most_likely
 
 
 class NumberKind(QuestionKind):
@@ -17,3 +20,14 @@ class NumberKind(QuestionKind):
 
     def notation(self, unit: str = "", decimal: str = "") -> Notation:
         return Notation(unit, decimal)
+
+    def summary(self, pooled: Breaks, notation: Notation, spec: ScoringSpec) -> Text:
+        return _(
+            "Most likely {likely}; 4 in 5 that it is {high} or less.",
+            likely=notation.quantity(most_likely(pooled, spec)),
+            high=notation.number(four_in_five(pooled, spec)),
+        )
+
+    def chance(self, value: float, pooled: Breaks, notation: Notation, spec: ScoringSpec) -> Text:
+        shown, chance = notation.quantity(value), chance_in_words(value, pooled, spec)
+        return _("The crowd's chance of {value} or less: {chance}.", value=shown, chance=chance)

@@ -2,12 +2,14 @@
 
 from numpy.typing import ArrayLike
 
-from questions.i18n import Text
+from questions.i18n import Text, _
 from questions.kinds.base import QuestionKind
 from questions.notation import Notation, YesNoNotation
 from questions.parsing.yes_no import parse_chance, parse_outcome
 from questions.question import Breaks, ScoringSpec
 from questions.scoring import Floats, Rule, Scales, chances
+
+_NOTABLE_GAP = 0.15
 
 
 class YesNoKind(QuestionKind):
@@ -33,3 +35,19 @@ class YesNoKind(QuestionKind):
     def pool(self, breaks: ArrayLike, spec: ScoringSpec | Scales) -> Breaks:
         """The mean chance, which always scores at least the players' mean."""
         return chances.as_forecast(round(float(chances.chances_in(breaks).mean()), 12))
+
+    def summary(self, pooled: Breaks, notation: Notation, spec: ScoringSpec) -> Text:
+        return self.chance(1, pooled, notation, spec)
+
+    def chance(self, value: float, pooled: Breaks, notation: Notation, spec: ScoringSpec) -> Text:
+        """Of that very outcome."""
+        if value:
+            return _("The crowd's chance of yes: {chance}.", chance=notation.rounded_breaks(pooled))
+        against = notation.rounded_breaks(chances.as_forecast(1 - pooled[0]))
+        return _("The crowd's chance of no: {chance}.", chance=against)
+
+    def guess(self, breaks: Breaks, notation: Notation, spec: ScoringSpec) -> Text | str:
+        return notation.rounded_breaks(breaks)
+
+    def disagree(self, low: Breaks, high: Breaks) -> bool:
+        return round(high[0] - low[0], 9) >= _NOTABLE_GAP

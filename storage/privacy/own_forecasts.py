@@ -46,5 +46,5 @@ def in_groups(db: Session, player_id: int) -> Iterator[OwnForecast]:
     for group, question, rule, ranked, points, reason, *breaks in latest.values():
         answer = question.answer if question.state == State.RESOLVED else None
         earned = None if points is None else points / POINT
-        score = ranked is not False, earned
+        score = ranked is not False and not question.first_round_id, earned
         yield OwnForecast(group, question, rule, tuple(breaks), answer, *score, reason)

@@ -20,7 +20,7 @@ def in_group(db: Session, group_id: int, player_id: int) -> Played:
         .select_from(_score)
         .join(_forecast, _forecast.c.id == _score.c.forecast_id)
         .join(_question, _question.c.id == _score.c.question_id)
-        .filter_by(group_id=group_id, state=State.RESOLVED, kind=Kind.YES_NO)
+        .filter_by(group_id=group_id, state=State.RESOLVED, kind=Kind.YES_NO, first_round_id=None)
         .where(belongs_to(_score, player_id))
         .order_by(_question.c.id)
     )

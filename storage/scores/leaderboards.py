@@ -30,7 +30,9 @@ class Leaderboard:
     @property
     def questions(self) -> ColumnElement[bool]:
         """Picks out the resolved questions that count on this leaderboard."""
-        resolved = col(Question.state) == State.RESOLVED
+        resolved = and_(
+            col(Question.state) == State.RESOLVED, col(Question.first_round_id).is_(None)
+        )
         if self.season_id:
             return and_(resolved, col(Question.season_id) == self.season_id)
         under_rule = select(col(Season.id)).filter_by(group_id=self.group_id, rule=self.rule)
@@ -39,6 +41,9 @@ class Leaderboard:
 
 
 def leaderboards_of(question: Question, season: Season) -> list[Leaderboard]:
+    """A second round is on none, since its players have seen the crowd."""
+    if question.first_round_id:
+        return []
     return [
         Leaderboard.of_season(season),
         Leaderboard(season.group_id, season.rule, month=question.month),

@@ -100,6 +100,7 @@ def _in_groups(db: Session, player_id: int, group_id: int | None) -> list[_Playe
         .join(_forecast, _forecast.c.id == _score.c.forecast_id)
         .join(_question, _question.c.id == _score.c.question_id)
         .where(belongs_to(_score, player_id), _question.c.state == State.RESOLVED)
+        .where(_question.c.first_round_id.is_(None))
         .where(~_IS_YES_NO)
         .order_by(_question.c.id)
     )

@@ -6,7 +6,7 @@ history and a clean one end in the same rows.
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from itertools import repeat
+from itertools import compress, repeat
 from typing import Any
 
 import numpy as np
@@ -16,8 +16,10 @@ from sqlmodel import col
 
 from questions.kinds import kind_of
 from questions.scoring import Rule
+from storage import rounds
 from storage.engine.dialects import load, upsert
 from storage.game import forecasts, practice, seasons, teams
+from storage.scores import question_scores
 from storage.scores.leaderboards import leaderboards_of
 from storage.tables import Exclusion, Question, Season, State, StepOut
 from storage.tables.columns import table
@@ -47,12 +49,16 @@ def rescoring(
     yield
     moved = question.cutoff != cutoff
     kept = _clear(db, question, affected) if had_scores else 0
-    rows = _derive(db, question, season, pool=recount or moved or question.crowd is None)
+    pool = recount or moved or question.crowd is None
+    rows = _derive(db, question, season, pool=pool)
     question.score_count = len(rows) + kept
     load(db, QuestionScore, _COLUMNS, [row for row in rows if only is None or row[0] in only])
     if question.state == State.RESOLVED and question.score_count:
         _add_to_standings(db, question, season, affected, sign=1)
         _score_teams(db, question)
+    if pool and (second := rounds.second(db, question)) and second.state != State.OPEN:
+        with rescoring(db, second, recount=True):
+            pass
 
 
 def recount(db: Session, question: Question) -> None:
@@ -78,7 +84,8 @@ def _unranked_on(db: Session, question: Question) -> set[int | None]:
     stepped_out = select(col(StepOut.member_id)).filter_by(question_id=question.id, confirmed=True)
     excluded = select(col(Exclusion.member_id)).filter_by(season_id=question.season_id)
     practised = db.scalars(practice.practised_by(question)).all() if question.bank_id else []
-    return {question.stored_by, *practised, *db.scalars(stepped_out.union(excluded))}
+    before = _unranked_on(db, rounds.first(db, question)) if question.first_round_id else ()
+    return {question.stored_by, *practised, *db.scalars(stepped_out.union(excluded)), *before}
 
 
 def _clear(db: Session, question: Question, affected: _Filter) -> int:
@@ -97,8 +104,15 @@ def _derive(
     unranked = _unranked_on(db, question) if counted.ids else set()
     ranked = [member_id not in unranked for member_id in counted.member_ids]
     if pool:
-        pooled = question.pool(counted.breaks[ranked]) if any(ranked) else None
-        question.crowd = None if pooled is None else [float(value) for value in pooled]
+        entries = counted.breaks[ranked]
+        if question.first_round_id:
+            # Whoever did not answer again stays in the crowd with their first forecast.
+            ids, earlier = question_scores.ranked_breaks(db, rounds.first(db, question))
+            revised = list(compress(counted.member_ids, ranked))
+            entries = np.vstack([entries, earlier[~np.isin(ids, revised)]])
+        question.crowd = (
+            [float(value) for value in question.pool(entries)] if len(entries) else None
+        )
 
     question.crowd_points = None
     earned: list[int | None] = [None] * len(ranked)

@@ -123,8 +123,8 @@ class Conversation:
 
     @property
     def last(self):
-        """The bot's latest message that is not a picture."""
-        return [post for post in self.posts if not post.photo][-1]
+        """The bot's latest message that has words."""
+        return [post for post in self.posts if post.text][-1]
 
     @property
     def text(self):

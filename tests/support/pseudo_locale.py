@@ -12,6 +12,7 @@ from gettext import NullTranslations
 from pathlib import Path
 
 from babel import Locale
+from telegram import InputMediaPhoto
 
 from questions import bank
 from questions.feeds import FEEDS
@@ -55,6 +56,9 @@ def decoded(value, shown=None, key=None):
         return {"url": sliders.repacked(value["url"], decoded(question))}
     if isinstance(value, dict):
         return {name: decoded(each, shown, name) for name, each in value.items()}
+    if isinstance(value, InputMediaPhoto):
+        caption = decoded(value.caption, shown, "caption")
+        return InputMediaPhoto(value.media, caption, value.parse_mode)
     if isinstance(value, list):
         return [decoded(each, shown) for each in value]
     if isinstance(value, str) and shown is not None and key in _SHOWN:

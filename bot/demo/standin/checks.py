@@ -49,7 +49,7 @@ def reachable_chat(state: State, params: Json) -> Chat:
 
 def writable_chat(state: State, params: Json, what: str) -> Chat:
     chat = reachable_chat(state, params)
-    if chat.member(state.bot).status == "restricted":
+    if chat.member(state.bot).status == "restricted" or what in chat.forbids:
         raise bad_request(f"not enough rights to send {what} to the chat")
     if chat.send_refusal:
         raise bad_request(chat.send_refusal)

@@ -89,6 +89,7 @@ class Chat:
     seen_users: set[int] = field(default_factory=set, repr=False)
     closed_topics: set[int | None] = field(default_factory=set, repr=False)
     allowed_reactions: list[str] | None = field(default=None, repr=False)  # None allows all
+    forbids: set[str] = field(default_factory=set, repr=False)  # such as "photos"
     send_refusal: str = field(default="", repr=False)  # such as CHAT_SEND_PLAIN_FORBIDDEN
     last_bot: User | None = field(default=None, repr=False)
     upgraded_to: "Chat | None" = field(default=None, repr=False)

@@ -6,16 +6,19 @@ from sqlalchemy.orm import Session
 
 from bot.delivery.failures import Failure, Undelivered
 from bot.features.cards import views
+from bot.features.crowd import reasons
+from bot.features.crowd import views as crowd_views
 from bot.routing import Priority, RenderContext, Router, UnitOfWork
 from bot.telegram import calls
 from bot.telegram.html import Html, html, lines
 from bot.text.phrases import BRIEF, heading, in_group
 from questions.i18n import _, sentences
-from storage import lifecycle
+from storage import lifecycle, rounds
 from storage.game import clues, forecasts, question_clock, seasons
 from storage.groups import audit_log, members
 from storage.messaging import outbox
 from storage.messaging.outbox import CARD
+from storage.scores import crowd
 from storage.tables import Group, Question, State, private_chat
 
 router = Router()
@@ -51,6 +54,8 @@ def _card(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
         question.closes_at, question.resolves_at = question_clock.times_if_shown(question, ctx.now)
     text = views.card(question, group, seasons.of(db, question), count, notes, evidence)
     buttons = views.card_buttons(question)
+    if question.first_round_id and question.state == State.OPEN:
+        buttons = [*buttons, reasons.button(db, rounds.first(db, question))]
     if message_id := outbox.message_showing(db, CARD, question.id, ctx.chat.id):
         return calls.edit(message_id, text, buttons)
     if question.state != State.OPEN or ctx.now > (question.card_due_by or ctx.now):
@@ -71,7 +76,20 @@ def redraw_card(work: UnitOfWork, group: Group, question: Question) -> None:
 
 
 def clues_on_card(db: Session, group: Group, question: Question) -> Html | None:
-    return views.released_clues(clues.released(db, question)) or None
+    """A second round's first clue is what the crowd said before."""
+    released = views.released_clues(clues.released(db, question))
+    if not question.first_round_id:
+        return released or None
+    first, notation = rounds.first(db, question), group.notation(question)
+    before = crowd_views.asked_again(first, notation)
+    if question.state != State.OPEN:
+        return lines(before, released)
+    return lines(
+        before,
+        crowd_views.outer_reasons(crowd.outer_reasons(db, first), first, notation),
+        _("If you do not answer again, your first forecast stays in the crowd."),
+        released,
+    )
 
 
 class Unposted(NamedTuple):

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 
+from bot.features.crowd import views as crowd_views
 from bot.telegram.buttons import Action, Keyboard, in_rows
 from bot.telegram.calls import clip
 from bot.telegram.client import Identity
@@ -13,7 +14,6 @@ from bot.text.phrases import BRIEF, heading, moment, slash, spec_line
 from bot.text.scoring_rules import RULE_NAMES
 from bot.text.shared_buttons import FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT
 from questions.i18n import Text, _, ngettext
-from questions.notation import Notation
 from questions.scoring import Rule
 from storage.tables import Clarification, Clue, Forecast, Group, Question, Season, State
 
@@ -52,11 +52,6 @@ def seal(question: Question) -> Html | None:
     )
 
 
-def crowd_line(question: Question, notation: Notation) -> Text | None:
-    crowd = question.crowd
-    return _("👥 The crowd: {breaks}", breaks=notation.rounded_breaks(crowd)) if crowd else None
-
-
 def card(
     question: Question,
     group: Group,
@@ -72,7 +67,7 @@ def card(
     about = lines(
         heading(question),
         spec_line(question.spec, notation),
-        contest if season.ends_at else None,
+        contest if season.ends_at and not question.first_round_id else None,
         html("📡 {note}", note=question.feed_note) if question.feed_note else None,
         *(html("📝 {at}: {text}", at=moment(note.at, group), text=note.text) for note in notes),
         clues,
@@ -89,7 +84,9 @@ def card(
     if question.answer is not None:
         answer = html("🎯 Answer: <b>{answer}</b>", answer=notation.quantity(question.answer))
     tally = nhtml("🔒 Closed {at} with {n} forecast", "🔒 Closed {at} with {n} forecasts", n, at=at)
-    return paragraphs(about, lines(tally, crowd_line(question, notation), answer), seal(question))
+    return paragraphs(
+        about, lines(tally, crowd_views.in_full(question, notation), answer), seal(question)
+    )
 
 
 def _answer_due(question: Question, group: Group) -> Html | None:
@@ -109,20 +106,13 @@ def card_buttons(question: Question) -> Keyboard:
     return [[mine]]
 
 
-def closed(question: Question, group: Group, me: Identity, now: datetime) -> Html:
-    title = html("🔒 {heading}", heading=heading(question, BRIEF))
-    if question.state == State.VOIDED:
-        return lines(title, _("Voided: it counts for nothing."))
-    comes_later = question.feed_note or (question.resolves_at and question.resolves_at > now)
-    ahead = (
-        _answer_due(question, group) if comes_later else _resolve_hint(question, me, private=False)
-    )
-    return lines(
-        title,
-        ngettext("Closed with {n} forecast.", "Closed with {n} forecasts.", question.score_count),
-        crowd_line(question, group.notation(question)),
-        ahead if question.state == State.CLOSED else None,
-    )
+def awaited(question: Question, group: Group, me: Identity, now: datetime) -> Html | None:
+    """When a closed question's answer will come, or how to give it."""
+    if question.state != State.CLOSED:
+        return None
+    if question.feed_note or (question.resolves_at and question.resolves_at > now):
+        return _answer_due(question, group)
+    return _resolve_hint(question, me, private=False)
 
 
 def _resolve_hint(question: Question, me: Identity, *, private: bool) -> Html:
@@ -147,7 +137,7 @@ def listing(
 ) -> tuple[Html, Keyboard]:
     """Those that close soonest come first. `answered` is empty in a group, where all read it."""
     still_open = sorted((q for q in questions if q.is_open(now)), key=lambda q: q.closes_at)
-    waiting = [f"#{question.number}" for question in questions if not question.is_open(now)]
+    waiting = [f"#{q.number}" for q in questions if not (q.is_open(now) or q.first_round_id)]
     shown = still_open[:_LISTED]
     entries = (
         lines(

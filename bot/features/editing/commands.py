@@ -19,7 +19,7 @@ from questions.parsing.commands.fields import mentions_answer
 from questions.parsing.commands.loose_ask import understand
 from questions.question import Draft
 from questions.refusal import Refusal
-from storage import editing
+from storage import editing, rounds
 from storage.game import forecasts
 from storage.tables import Question
 
@@ -138,7 +138,8 @@ def _apply(ctx: Context, intent: Edit) -> None:
     # Those who have forecast need to see what they answered.
     former_text = question.text if changes.text and forecasts.count(ctx.db, question) else None
     editing.edit(ctx.db, question, changes, ctx.member.id, ctx.order)
-    redraw_card(ctx, group, question)
+    for each in rounds.both(ctx.db, question):
+        redraw_card(ctx, group, each)
     ctx.announce(group, views.notice(question, changes, group.decimal, former_text), about=question)
     if changes.text:
         ctx.log(_REWORDED, number=number)

@@ -2,6 +2,7 @@
 
 import re
 
+from bot.features.crowd import chance
 from bot.features.forecasting import focus, give_or_take, views, wizard_views
 from bot.features.forecasting.focus import own_message, remember
 from bot.features.forecasting.save import save
@@ -93,7 +94,7 @@ def _ids_in(ctx: Context, post: Message) -> set[int]:
 
 def _written_in(ctx: Context, post: Message) -> Question | None:
     """The one question in the text of a post that has no buttons, if there is just one."""
-    text, is_notice = post.text, post.text.startswith(WARNING)
+    text, is_notice = post.text or post.caption, post.text.startswith(WARNING)
     if is_notice:
         # Each line is "Bo, Cy: what happened", and a player's own lines come before the others.
         lines = [line.removeprefix(WARNING).partition(": ") for line in text.splitlines()]
@@ -122,6 +123,9 @@ def group_message(ctx: Context, received: MessageReceived) -> None:
             return
         remember(ctx, received)
         before = forecasts.typed_in(ctx.db, *message)
+    if chance.answers_reply(ctx, received, numbers, text):
+        remember(ctx, received)
+        return
     question, reason = None, ""
     try:
         question = _question_meant(ctx, received, numbers)

@@ -39,6 +39,7 @@ _COMMANDS: dict[Page, dict[str, Text]] = {
     },
     Page.MORE: {
         "team": _("join a team, and see the teams' table"),
+        "chance": _("after a close, the chance of a value or less: 1 120"),
         "worth": _("what finding something out would be worth"),
         "export": _("closed questions as a spreadsheet"),
     },

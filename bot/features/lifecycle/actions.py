@@ -21,7 +21,7 @@ from questions.kinds import kind_of
 from questions.question import Draft
 from questions.reasons import CodedRefusal, Why
 from questions.refusal import Refusal
-from storage import lifecycle
+from storage import lifecycle, rounds
 from storage.drops import feed_readings
 from storage.game import forecasts, seasons
 from storage.groups import members
@@ -108,6 +108,8 @@ def close(
             continue
         close_quietly(work, group, question, order or question.cutoff)
         waiting.append(question)
+        if question.first_round_id:
+            continue
         if is_due:
             overdue.append(question)
         else:
@@ -149,9 +151,11 @@ def resolve(
     """Give unresolved questions their answers, and post the results together."""
     for question, answer in answers:
         with _moving_cutoff(work, group, question):
-            cutoff = order or question.cutoff
+            # With no order, its own close stands, and only a second round is cut off now.
+            cutoff = order or max(question.cutoff, EventOrder(work.processed_at))
             lifecycle.resolve(work.db, question, answer, cutoff, work.processed_at)
-        redraw_card(work, group, question)
+        for each in rounds.both(work.db, question):
+            redraw_card(work, group, each)
         if question.score_count:
             private_post.send_results(work, question, question_scores.listeners(work.db, question))
     for batch in _by_topic([question for question, _answer in answers]):
@@ -167,8 +171,9 @@ def void(
     if question.state == State.RESOLVED:
         effect = _("Voided: its scores are taken back.")
     with announcing(work, group, question, lines(effect, reason)):
+        was_open = question.state == State.OPEN
         lifecycle.void(work.db, question, order)
-        _redraw(work, group, question)
+        _redraw(work, group, question, close_posts=not was_open)
     conclude(work, group, seasons.of(work.db, question))
 
 
@@ -191,7 +196,7 @@ def restore(work: UnitOfWork, group: Group, question: Question) -> None:
         note = _("#{number} is restored, with its scores.", number=question.number)
     with announcing(work, group, question, note), correcting(work, group, question):
         lifecycle.restore(work.db, question)
-    if question.state == State.CLOSED:
+    if question.state == State.CLOSED and not question.first_round_id:
         feed_readings.resume(work.db, question, work.now)
         await_answer(work, question)
 
@@ -199,11 +204,11 @@ def restore(work: UnitOfWork, group: Group, question: Question) -> None:
 @contextmanager
 def correcting(work: UnitOfWork, group: Group, question: Question) -> Iterator[None]:
     """Change a closed question in this block; its posts are redrawn, and those affected told."""
-    before = question_scores.outcomes(work.db, question)
+    before, answer = question_scores.outcomes(work.db, question), question.answer
     with _moving_cutoff(work, group, question):
         yield
-    _redraw(work, group, question)
-    if question.state == State.RESOLVED:
+    _redraw(work, group, question, close_posts=question.answer == answer)
+    if question.state == State.RESOLVED and not question.first_round_id:
         after = question_scores.outcomes(work.db, question)
         listeners = question_scores.listeners(work.db, question)
         affected = [each for each in listeners if before.get(each) != after.get(each)]
@@ -230,22 +235,29 @@ def nudge(
                 work.announce(group, text, buttons, about=batch[0])
 
 
-def _redraw(work: UnitOfWork, group: Group, question: Question) -> None:
-    redraw_card(work, group, question)
+def _redraw(work: UnitOfWork, group: Group, question: Question, *, close_posts: bool) -> None:
+    for each in rounds.both(work.db, question):
+        redraw_card(work, group, each)
+        if close_posts:
+            close_post.redraw(work, group, each)
     if question.resolved_at:
-        group_post.redraw_result(work, group, question)
+        group_post.redraw_result(work, group, rounds.first(work.db, question))
     redraw_finals(work, group, seasons.of(work.db, question))
 
 
 @contextmanager
 def _moving_cutoff(work: UnitOfWork, group: Group, question: Question) -> Iterator[None]:
     """Whoever was told "saved" is told again if an earlier cut-off now rules that out."""
-    cutoff, was_open = question.cutoff, question.state == State.OPEN
+    before = [(each, each.cutoff, each.state) for each in rounds.from_here(work.db, question)]
     yield
-    if question.cutoff == cutoff:
-        return
-    if not was_open:
-        close_post.redraw(work, group, question)
+    for each, cutoff, state in before:
+        if each.cutoff != cutoff:
+            _tell_ruled_out(work, group, each)
+            if state != State.OPEN:
+                close_post.redraw(work, group, each)
+
+
+def _tell_ruled_out(work: UnitOfWork, group: Group, question: Question) -> None:
     for player in forecasts.players_past_cutoff(work.db, question):
         if player.reachable:
             earlier = forecasts.current_forecast(work.db, question, player.id)

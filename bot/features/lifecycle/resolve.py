@@ -15,7 +15,7 @@ from questions.i18n import Text, _
 from questions.kinds import kind_of
 from questions.question import NO, YES, Kind
 from questions.refusal import Refusal
-from storage import lifecycle
+from storage import lifecycle, rounds
 from storage.scores import question_scores
 from storage.tables import EventOrder, Question, State
 
@@ -69,7 +69,7 @@ def _reveals(_ctx: Context, question: Question, _rest: str) -> bool:
 @router.command("resolve", _("Give or correct an answer"), Access.ORGANISER)
 @takes_question(_("/resolve 1 44"), _is_answer, confirms=_reveals, offers=State.CLOSED)
 def resolve(ctx: Context, question: Question, rest: str) -> None:
-    typed, drop_step = _WITHOUT_STEP.subn("", rest)
+    question, (typed, drop_step) = rounds.first(ctx.db, question), _WITHOUT_STEP.subn("", rest)
     number, notation = question.number, ctx.group.notation(question)
     if question.state == State.VOIDED:
         raise Refusal("#{number} was voided. /restore {number} brings it back.", number=number)

@@ -3,6 +3,7 @@
 import unicodedata
 from dataclasses import dataclass
 
+from bot.features.lifecycle import close_post
 from bot.features.profile import my_data, views
 from bot.features.profile.views import PROFILE, Item
 from bot.features.reminders.posts import catch_up
@@ -170,6 +171,7 @@ def _warn_of_deletion(ctx: Context) -> None:
 
 
 def _delete_player(ctx: Context) -> None:
+    close_post.withdraw_reasons(ctx, ctx.player.id)
     erasure.erase(ctx.db, ctx.player.id, ctx.now)
     ctx.cache.clear()
     ctx.redraw(views.DELETED)

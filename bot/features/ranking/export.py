@@ -75,7 +75,8 @@ def _rows(db: Session, group: Group, season: Season) -> Iterator[ExportRow]:
         spec = (question.low, question.high, scale, question.step, question.weight)
         for player_id, name, ranked, points, team, reason, *breaks in forecasts:
             earned = None if points is None else points / POINT
-            score = (key(player_id), ranked, season.rule, earned, team, reason, question.kind)
+            counts = ranked and not question.first_round_id
+            score = (key(player_id), counts, season.rule, earned, team, reason, question.kind)
             yield ExportRow._make((*asked, name or former, *breaks, question.answer, *spec, *score))
 
 

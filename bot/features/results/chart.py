@@ -1,23 +1,37 @@
-"""A question's result: the players' bands, the crowd and the answer."""
+"""A closed question: the bands of the crowd, its teams and its players, and any answer."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from bot.charts.axis import Axis
-from bot.charts.canvas import BLUE, BODY, GRID, MARGIN, MUTED, ORANGE, RED, RIGHT, Canvas, tint
+from bot.charts.canvas import (
+    BLUE,
+    BODY,
+    GREEN,
+    GRID,
+    MARGIN,
+    MUTED,
+    ORANGE,
+    RED,
+    RIGHT,
+    Canvas,
+    tint,
+)
 from bot.charts.fonts import legible, name_or_place, shorten, width_of
 from bot.charts.timeline import signed
 from questions.i18n import Language, _, ngettext, render
 from questions.kinds import kind_of
 from questions.notation import Notation
 from questions.question import Breaks, ScoringSpec
-from questions.scoring import Floats, position
+from questions.scoring import Floats, Ints, position
 from questions.scoring.chances import chances_in
 
 MAX_NAMED = 12
 NAMED_OF_MANY = 8
 MAX_THIN_ROWS = 40
+MAX_TEAMS = 6
 NAME_WIDTH, ANSWER_WIDTH = 68, 220
 ROW = 16
 SLIVER = 3
@@ -30,36 +44,50 @@ def result_chart(
     title: str,
     names: Sequence[str],
     breaks: Floats,
-    points: Floats,
+    points: Floats | None,
     crowd: Breaks | None,
-    answer: float,
+    answer: float | None,
     spec: ScoringSpec,
     notation: Notation,
     language: Language,
+    teams: Sequence[tuple[str, Breaks]] = (),
 ) -> bytes:
-    """Players come best first. Of a large field, the leaders are named and the rest sampled."""
+    """Players come best first, or with no points low to high. A large field is sampled."""
     breaks = np.reshape(breaks, (-1, 6))
-    named = len(breaks) if len(breaks) <= MAX_NAMED else NAMED_OF_MANY
+    named = len(breaks) if len(breaks) <= MAX_NAMED else 0 if points is None else NAMED_OF_MANY
     others = len(breaks) - named
-    sample = breaks[np.linspace(named, len(breaks) - 1, min(others, MAX_THIN_ROWS)).astype(int)]
+    sample = breaks[_spread(named, len(breaks), MAX_THIN_ROWS)]
     pooled = np.reshape(crowd if crowd is not None and len(breaks) != 1 else (), (-1, 6))
     labels = [shorten(name_or_place(names[i], i + 1), NAME_WIDTH, BODY) for i in range(named)]
-    scores = [signed(earned) for earned in points[:named]]
+    scores = [] if points is None else [signed(earned) for earned in points[:named]]
     more = ngettext("{count} more,\nbest first", "{count} more,\nbest first", others, count=others)
+    if points is None:
+        more = ngettext("{n} player,\nlow to high", "{n} players,\nlow to high", others)
+    teams = [teams[i] for i in _spread(0, len(teams), MAX_TEAMS)]
+    team_pools = np.reshape([pool for _team, pool in teams], (-1, 6))
+    team_labels = [
+        shorten(name_or_place(team, place), NAME_WIDTH, BODY, bold=True)
+        for place, (team, _pool) in enumerate(teams, 1)
+    ]
     rest = more.render(language).splitlines() if others else []
     crowd_label = _("Crowd").render(language)
-    left = MARGIN + 8 + max(width_of(label, BODY) for label in [crowd_label, *labels, *rest])
-    ends = [signed(points[named]), signed(points[-1])] if others else []
+    widths = [width_of(label, BODY, bold=True) for label in team_labels]
+    left = (
+        MARGIN + 8 + max(widths + [width_of(each, BODY) for each in [crowd_label, *labels, *rest]])
+    )
+    ends = [signed(points[named]), signed(points[-1])] if others and points is not None else []
     right = RIGHT - 8 - max(width_of(score, BODY) for score in ["0", *scores, *ends])
-    shown = position(np.concatenate([pooled, breaks[:named], sample]), spec)
-    axis = Axis(spec, *view(shown, float(position(np.array(answer), spec))), left, right)
+    shown = position(np.concatenate([pooled, team_pools, breaks[:named], sample]), spec)
+    fell = math.inf if answer is None else float(position(np.array(answer), spec))
+    axis = Axis(spec, *view(shown, fell), left, right)
     has_range, draw = kind_of(spec).has_range, _bars
     if not has_range:
         axis, draw = Axis(spec, -0.07, 1.07, left, right), _chances
 
     canvas = Canvas(language)
-    top = canvas.heading(title) + 20
-    players_top = top + (ROW + 4) * len(pooled)
+    top = canvas.heading(title) + (6 if answer is None else 20)
+    teams_top = top + (ROW + 4) * len(pooled)
+    players_top = teams_top + ROW * len(teams) + 4 * bool(teams)
     sample_top = players_top + ROW * named + 4
     thin = float(np.clip(64 / max(len(sample), 1), 2, 6))
     bottom = sample_top + thin * len(sample)
@@ -69,19 +97,22 @@ def result_chart(
     if len(pooled):
         canvas.text(MARGIN, top + ROW / 2, crowd_label, bold=True)
         draw(canvas, axis, pooled, top, ROW, ORANGE)
+    draw(canvas, axis, team_pools, teams_top, ROW, GREEN)
+    for row, label in enumerate(team_labels):
+        canvas.text(MARGIN, teams_top + ROW * (row + 0.5), label, bold=True)
     draw(canvas, axis, breaks[:named], players_top, ROW, BLUE)
-    for row, (label, score) in enumerate(zip(labels, scores, strict=True)):
+    for row, label in enumerate(labels):
         canvas.text(MARGIN, players_top + ROW * (row + 0.5), label)
+    for row, score in enumerate(scores):
         canvas.text(RIGHT, players_top + ROW * (row + 0.5), score, align="right")
     if others:
         draw(canvas, axis, sample, sample_top, thin, BLUE)
         for row, words in enumerate(rest):
             canvas.text(MARGIN, (sample_top + bottom) / 2 - 5.5 + 11 * row, words, MUTED)
-        for score, y in zip(ends, (sample_top + 4, bottom - 4), strict=True):
+        for score, y in zip(ends, (sample_top + 4, bottom - 4), strict=False):
             canvas.text(RIGHT, y, score, MUTED, align="right")
-    quantity = legible(render(notation.quantity(answer), language)) or notation.number(answer)
-    label = _("Answer: {answer}", answer=quantity).render(language)
-    _answer(canvas, axis, answer, shorten(label, ANSWER_WIDTH, BODY, bold=True), top, bottom)
+    if answer is not None:
+        _answer(canvas, axis, answer, notation, top, bottom)
     if has_range:
         _key(canvas, bottom + 25)
     else:
@@ -89,6 +120,11 @@ def result_chart(
     if spec.log:
         canvas.caption(RIGHT, bottom + 25, _("log scale"), "right")
     return canvas.png(bottom + 36)
+
+
+def _spread(start: int, end: int, most: int) -> Ints:
+    """Evenly spaced indexes, which take in the first and the last."""
+    return np.linspace(start, end - 1, min(end - start, most)).astype(np.int64)
 
 
 def view(forecasts: Floats, answer: float) -> tuple[float, float]:
@@ -139,8 +175,12 @@ def _chances(
 
 
 def _answer(
-    canvas: Canvas, axis: Axis, answer: float, label: str, top: float, bottom: float
+    canvas: Canvas, axis: Axis, answer: float, notation: Notation, top: float, bottom: float
 ) -> None:
+    language = canvas.language
+    quantity = legible(render(notation.quantity(answer), language)) or notation.number(answer)
+    label = _("Answer: {answer}", answer=quantity).render(language)
+    label = shorten(label, ANSWER_WIDTH, BODY, bold=True)
     x = float(axis.x(answer))
     if x < axis.left:
         canvas.text(MARGIN, top - 9, f"← {label}", RED, bold=True)

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from sqlalchemy.orm import Session
 
 from bot.features.clues.views import effects
+from bot.features.crowd import reasons
+from bot.features.crowd.views import whether_it_helped
 from bot.features.results import views
 from bot.features.teams import posts as teams_posts
 from bot.routing import Context, Priority, RenderContext, Router, UnitOfWork
@@ -17,7 +19,7 @@ from bot.text.phrases import BRIEF, FORMER_PLAYER, correction_notice
 from bot.text.shared_buttons import MY_RESULT
 from questions.i18n import Language, Text, _, load_language, render
 from questions.refusal import Refusal
-from storage import lifecycle
+from storage import lifecycle, rounds
 from storage.game import clues, seasons
 from storage.messaging import outbox
 from storage.scores import question_scores, standings
@@ -52,7 +54,8 @@ def _result_text(db: Session, group: Group, question: Question, *, brief: bool) 
     if question.state == State.RESOLVED:
         best = question_scores.best(db, question, _SCORES_WHEN_BRIEF if brief else _SCORES)
         team_table = None if brief else teams_posts.in_result(db, group, question, _TEAMS)
-        extras = [team_table, effects(clues.effects(db, question), question.cutoff, brief=brief)]
+        evidence = effects(clues.effects(db, question), question.cutoff, brief=brief)
+        extras = [whether_it_helped(question, rounds.second(db, question)), team_table, evidence]
     if question.crowd_points is not None:
         beat_crowd, _players = question_scores.ahead_of(db, question, question.crowd_points)
     notation = group.notation(question)
@@ -80,11 +83,13 @@ def text_and_buttons(
         top_of_table(db, seasons.of(db, mended or questions[-1]), mended),
     )
     if not brief:
-        return text, [[MY_RESULT.button(_("My result"), questions[0].id)]]
+        (only,) = questions
+        return text, [[MY_RESULT.button(_("My result"), only.id), *reasons.button(db, only)]]
     return text, [
         [
             MY_RESULT.button(_("My result #{number}", number=each.number), each.id),
             SHOW_CHART.button(_("Chart #{number}", number=each.number), each.id),
+            *reasons.button(db, each, numbered=True),
         ]
         for each in questions
     ]
@@ -104,12 +109,8 @@ def _result(ctx: RenderContext, merged: list[_Results]) -> calls.Call:
 
 @router.render_on_send("result_edit", Priority.REDRAW)
 def _result_edit(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
-    message_id = outbox.message_showing(ctx.db, _RESULT, merged[0], ctx.chat.id)
-    if message_id is None:
-        return None
-    shown = outbox.questions_shown(ctx.db, _RESULT, ctx.chat.id, message_id)
-    mended = ctx.db.get_one(Question, merged[0])
-    return calls.edit(message_id, *text_and_buttons(ctx.db, lifecycle.by_id(ctx.db, shown), mended))
+    post, mended = ctx.posted(_RESULT, merged[0]), ctx.db.get_one(Question, merged[0])
+    return post and calls.edit(post.message_id, *text_and_buttons(ctx.db, post.questions, mended))
 
 
 @router.render_on_send("result_chart", Priority.PICTURE)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
-from bot.features.cards.views import crowd_line
+from bot.features.crowd import views as crowd_views
 from bot.features.results import group_post
 from bot.routing import Priority, RenderContext, Router, UnitOfWork
 from bot.telegram import calls
@@ -14,6 +14,7 @@ from bot.telegram.buttons import Keyboard
 from bot.telegram.html import html, lines, paragraphs
 from bot.text.phrases import BRIEF, correction_notice, heading, listed_names
 from questions.i18n import Text, _, ngettext
+from storage import rounds
 from storage.game import seasons
 from storage.messaging import outbox
 from storage.scores import standings, team_standings
@@ -87,7 +88,8 @@ def _notice(ctx: RenderContext, merged: list[_Mend]) -> calls.Call:
     )
     buttons: Keyboard = ()
     if question.state == State.RESOLVED:
-        result, buttons = group_post.text_and_buttons(db, [question], mended=question)
+        first = rounds.first(db, question)
+        result, buttons = group_post.text_and_buttons(db, [first], mended=first)
         text = paragraphs(lines(correction_notice(note), new_first), result)
     elif question.state == State.VOIDED:
         title = html("🚫 {heading}", heading=heading(question, BRIEF))
@@ -95,7 +97,7 @@ def _notice(ctx: RenderContext, merged: list[_Mend]) -> calls.Call:
         text = paragraphs(lines(title, note, new_first), table)
     else:
         notation = db.get_one(Group, question.group_id).notation(question)
-        text = lines(correction_notice(note), crowd_line(question, notation))
+        text = lines(correction_notice(note), crowd_views.in_full(question, notation))
     call = calls.message(text, buttons, topic_id=question.topic_id)
     call.role, call.question_ids = _ROLE, [question.id]
     return call

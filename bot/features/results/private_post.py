@@ -37,7 +37,8 @@ def _outcome(db: Session, question: Question, player_id: int) -> views.Outcome |
     points = score.points / POINT
     ahead, players = question_scores.ahead_of(db, question, points)
     breaks = db.get_one(Forecast, score.forecast_id).breaks if score.forecast_id else None
-    return views.Outcome(breaks, points, ahead + 1 if score.ranked else None, players)
+    is_ranked = score.ranked and not question.first_round_id
+    return views.Outcome(breaks, points, ahead + 1 if is_ranked else None, players)
 
 
 @router.button(MY_RESULT)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.features.cards.views import crowd_line, seal
+from bot.features.cards.views import seal
 from bot.features.ranking.commands import row
 from bot.telegram.calls import clip
 from bot.telegram.html import Html, html, join, lines, paragraphs
@@ -61,7 +61,7 @@ def _scores(best: Sequence[Score], players: int) -> Html:
 
 
 def _crowd(question: Question, notation: Notation, beaten_by: int, *, brief: bool) -> Text | None:
-    if question.crowd_points is None:
+    if question.crowd_points is None or not question.crowd:
         return None
     points = signed(question.crowd_points)
     if brief and not beaten_by:
@@ -81,7 +81,7 @@ def _crowd(question: Question, notation: Notation, beaten_by: int, *, brief: boo
             beaten_by,
             points=points,
         )
-    return lines(crowd_line(question, notation), score)
+    return lines(_("👥 The crowd: {breaks}", breaks=notation.rounded_breaks(question.crowd)), score)
 
 
 def result(

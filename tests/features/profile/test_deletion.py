@@ -91,7 +91,8 @@ def test_every_table_is_classified():
 def test_every_column_that_could_hold_a_player_is_listed():
     """Add a new one to a list in erasure.py, or to this pattern if it holds no person."""
     no_person = (
-        r"(\w+_)?(chat|message|update|topic|group|question|forecast|team|target|member|offer)_id"
+        r"(\w+_)?(chat|message|update|topic|group|question|round|forecast|team|target|member"
+        r"|offer)_id"
     )
     listed = {f"{model.__tablename__}.{name}" for model, name in (*DELETED, *BLANKED)}
     unlisted = {

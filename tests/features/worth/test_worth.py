@@ -66,7 +66,7 @@ async def test_after_the_close_the_prior_is_the_crowds(group, card, ada, bo, cy)
     await ada.says("/close 1")
     reply = await ada.says("/worth 1 ±5")
     assert "The crowd's forecast:\n15 · 25 · 35 · 45 · 55 · 65" in reply.text
-    assert len(pictures(group)) == 1
+    assert pictures(group)[-1].id > reply.id
 
 
 async def test_with_no_check_named_it_finds_the_best_question(bo):

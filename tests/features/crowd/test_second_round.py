@@ -1,0 +1,97 @@
+"""Asking again: it moves the crowd, never the ranking, and follows the first round's mends."""
+
+import pytest
+
+from tests.support.own_data import delete
+from tests.support.scored import score_export
+
+# For the answer 44, these earn +90.1 and -111.5, and their midpoint +5.8.
+NEAR, FAR = "20 35 42 48 60 95", "60 115 122 128 140 155"
+
+
+@pytest.fixture
+async def post(game, card, ada, bo, cy):
+    """The close post of #1, whose second round, #2, is open."""
+    await bo.forecasts(card, f"{NEAR} because it is a holiday")
+    await game.wait(minutes=30)
+    await cy.forecasts(card, f"{FAR} because of the launch")
+    await game.wait(minutes=30)
+    post = await ada.says("/close 1")
+    assert "Only the organisers" in (await bo.taps(post, "Second round")).text
+    taps = [game.tg.tap(ada.user, post, "Second round") for _ in range(2)]
+    await game.settle()
+    assert "second time already" in taps[1].text and "Asked again as #2" in post.text
+    return post
+
+
+async def test_it_shows_the_crowd_earns_no_points_and_says_whether_it_helped(
+    game, group, post, ada, bo, cy, tmp_path
+):
+    again = group.card(2)
+    assert "First round: Most likely 85" in again.text and "Low, Bo (45): it is" in again.text
+    await cy.taps(again, "Forecast")
+    assert "First round: Most likely 85" in cy.private.last.text
+    await cy.whispers(NEAR)
+    await ada.forecasts(again, NEAR)
+    assert "sealed" in (await bo.says("/chance 2 50")).text
+    assert "second round" in (await ada.says("/edit 2 | range 0..9")).text
+
+    # Bo did not answer again, so the crowd keeps his first forecast, and its reason.
+    closed = await ada.says("/close 2")
+    assert "👥 Most likely 45" in closed.text and "it is a holiday" in closed.text
+    assert "launch" not in closed.text and "Second round" not in str(closed.buttons)
+    result = await ada.says("/resolve 2 44")
+    assert result.text.startswith("#1 ")
+    assert "The second round helped: the crowd went from +5.8 to +90.1." in result.text
+    assert "Answer: 44" in again.text
+    assert "+90.1 points, unranked" in (await cy.taps(again, "My result")).text
+
+    assert "over 1 forecast" in cy.private.last.text
+
+    ranking = (await bo.says("/ranking")).text
+    assert "Bo +90.1 · 1/1" in ranking and "Cy -111.5 · 1/1" in ranking and "Ada" not in ranking
+    players = score_export(await bo.says("/export"), tmp_path)["players"]
+    totals = [(each["player"], each["rank"], round(each["points"], 1)) for each in players]
+    assert totals == [("Bo", 1, 90.1), ("Cy", 2, -111.5), ("Ada", None, 0)]
+
+
+async def test_both_rounds_follow_every_mend(game, group, post, ada, bo, cy):
+    again = group.card(2)
+    await cy.forecasts(again, NEAR)
+    result = await ada.says("/resolve 1 125")
+    assert "did not help" in result.text and "Closed" in again.text
+    await ada.says("/resolve 2 44")
+    assert "went from +5.8 to +90.1" in result.text and "Answer: 44" in again.text
+
+    await ada.says("/void 1")
+    assert "Voided" in again.text and "Voided" in post.text
+    assert "/restore 1" in (await ada.says("/restore 2")).text
+    await ada.says("/restore 1")
+    assert "went from +5.8 to +90.1" in result.text and "Answer: 44" in again.text
+
+    await game.wait(minutes=1)
+    await ada.says("/void 2")
+    assert "second round" not in result.text and "Answer: 44" in result.text
+    await ada.says("/restore 2")
+    await ada.insists("/close 1 09:15")
+    assert "The second round has no forecast that counts." in result.text
+    assert post.photo and "Most likely 45" in post.text and "launch" not in post.text
+
+
+async def test_a_deleted_players_reason_leaves_the_second_rounds_card(group, post, cy):
+    assert "launch" in group.card(2).text
+    await delete(cy)
+    assert "launch" not in group.text
+
+
+async def test_a_stored_answer_settles_both_when_it_is_due(game, group, ada, bo):
+    ask = "/ask How many? | range 0..200 | answer 44 | closes 1h | resolves 3h"
+    await ada.whispers(ask)
+    await bo.forecasts(group.card(1), FAR)
+    await game.wait(hours=1)
+    await ada.taps(group.last, "Second round")
+    await bo.forecasts(group.card(2), NEAR)
+    await ada.forecasts(group.card(2), "44 44 44 44 44 44")
+    await game.wait(hours=2)
+    assert "the crowd went from -111.5 to +90.1" in group.last.text
+    assert "Waiting for an answer" not in group.text + ada.private.text
