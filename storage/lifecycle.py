@@ -14,7 +14,7 @@ from questions.question import Draft
 from questions.reasons import CodedRefusal, Why
 from questions.refusal import Refusal
 from storage import rounds
-from storage.game import question_clock, seasons
+from storage.game import forecasts, question_clock, seasons
 from storage.messaging import deadlines
 from storage.scores.rescore import rescoring
 from storage.tables import Clarification, EventOrder, Group, Question, State
@@ -226,6 +226,8 @@ def restore(db: Session, question: Question) -> None:
 def _cut_off(db: Session, question: Question, cutoff: EventOrder) -> None:
     """An answer that came true while the question was open moves the close back to before it."""
     cutoff, question.former_cutoff = min(cutoff, question.former_cutoff or question.cutoff), None
+    if cutoff < question.cutoff:
+        forecasts.date_taps_before(db, question, cutoff)
     if question.answer is not None:
         zone = db.get_one(Group, question.group_id).zone
         known = kind_of(question.spec).known_from(question.answer, zone)

@@ -10,6 +10,8 @@ FORECAST = Action[int]("f")
 MY_FORECAST = Action[int]("mf")
 MY_RESULT = Action[int]("mr")
 STEP_OUT = Action[int]("out")
+# A question's id, and the chance of yes in percent.
+CHANCE = Action[int, int]("yn")
 # This carries a group's id.
 MY_RECORD = Action[int]("me")
 # These carry a group's id and a season's number.

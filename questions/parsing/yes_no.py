@@ -6,9 +6,15 @@ from decimal import Decimal
 from questions.i18n import Text, _, sentences
 from questions.notation import YesNoNotation
 from questions.parsing import english
-from questions.parsing.numbers.forecast import EMOJI, BadForecast, NotAForecast
+from questions.parsing.numbers.forecast import (
+    EMOJI,
+    AmongWords,
+    BadForecast,
+    NotAForecast,
+    reason_in,
+)
 from questions.parsing.numbers.grammar import plain_characters
-from questions.question import NO, YES, Breaks
+from questions.question import MAX_REASON, NO, YES, Breaks
 from questions.refusal import Ambiguous, Refusal
 from questions.scoring.chances import as_forecast
 
@@ -71,7 +77,7 @@ def parse_chance(text: str) -> Breaks:
     if re.fullmatch(f"{_YES}|{_NO}|{_VAGUE}", body):
         raise HowSure
     if not (match := _CHANCE.fullmatch(body)):
-        raise _not_one_chance(body)
+        raise _not_one_chance(body, text)
     readings = _readings(match)
     if not all(0 <= each <= 1 for each in readings):
         raise _bad(_("A chance must be from 0% to 100%."))
@@ -95,19 +101,22 @@ def _readings(match: re.Match[str]) -> list[Decimal]:
     return [number / 100, number] if number == 1 else [number]
 
 
-def _not_one_chance(body: str) -> Refusal:
+def _not_one_chance(body: str, text: str) -> Refusal:
     found = _PERCENTAGE.findall(body)
     if _ONLY_NUMBERS.fullmatch(body) and re.search(r"\d", body):
         return _bad(_("This is a yes/no question, so it takes one chance."))
-    if len(found) == 1 and len(body.split()) <= _MAX_WORDS and _decimal(found[0]) <= 100:
-        return _is_it(found[0])
+    if len(found) == 1 and _decimal(found[0]) <= 100:
+        if leading := _PERCENTAGE.match(text.strip()):
+            return _is_it(found[0], reason_in(" ".join(text.strip()[leading.end() :].split())))
+        if len(body.split()) <= _MAX_WORDS:
+            return _is_it(found[0])
     return NotAForecast(HOW_TO_GIVE_A_CHANCE)
 
 
-def _is_it(percentage: str) -> Refusal:
+def _is_it(percentage: str, words: str = "") -> Refusal:
     forecast = as_forecast(float(round(_decimal(percentage) / 100, 6)))
     ask = _("Is your chance of yes {chance}?", chance=YesNoNotation().breaks(forecast))
-    return Ambiguous(ask, [forecast])
+    return AmongWords(ask, [forecast], words[:MAX_REASON])
 
 
 def _decimal(typed: str) -> Decimal:

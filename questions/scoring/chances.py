@@ -16,6 +16,10 @@ def as_forecast(chance: float) -> Breaks:
     return (chance,) * len(LEVELS)
 
 
+def is_chance(breaks: Breaks) -> bool:
+    return breaks == as_forecast(breaks[0]) and 0 <= breaks[0] <= 1
+
+
 def chances_in(forecasts: ArrayLike) -> Floats:
     return as_table(forecasts)[:, 0]
 

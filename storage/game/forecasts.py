@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Select, Table, func, select, tuple_
+from sqlalchemy import ColumnElement, Select, Table, func, select, tuple_, update
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
-from questions.question import BREAK_NAMES, Breaks
+from questions.question import BREAK_NAMES, Breaks, Kind
 from questions.refusal import Refusal
 from storage.engine.dialects import numbers
 from storage.groups.members import belongs_to
@@ -19,6 +19,8 @@ from storage.tables import EventOrder, Forecast, Member, Player, Question, State
 from storage.tables.columns import table
 
 CONFIRM_WITHIN = timedelta(minutes=1)
+# Telegram drops a tap that has waited for 150 seconds.
+_CLOSE_BY = timedelta(minutes=5)
 
 _forecast = table(Forecast)
 
@@ -55,6 +57,8 @@ def save(
 ) -> None:
     """Keep a revision. One dated before the cut-off counts, however late it arrives."""
     check_in_time(question, order)
+    if message:
+        date_taps_before(db, question, order, member.id)
     columns: dict[str, Any] = dict(zip(BREAK_NAMES, breaks, strict=True)) | order._asdict()
     forecast = Forecast(question_id=question.id, member_id=member.id, **columns)
     forecast.best_guess, forecast.reason = best_guess, reason or None
@@ -63,6 +67,31 @@ def save(
     db.add(forecast)
     if question.state != State.OPEN:
         deadlines.schedule(db, deadlines.RECOUNT, question.id, question.group_id, order.sent_at)
+
+
+def place_of_tap(question: Question, mine: Forecast | None, order: EventOrder) -> EventOrder:
+    """Telegram gives a tap no date, so it is dated on arrival, which is never before it was made.
+
+    Our clock may differ from Telegram's, so update ids decide against what was sent close by.
+    """
+    closed_by = question.cutoff if question.closing_update_id else None
+    for other in (mine and mine.order, closed_by):
+        if other and abs(other.sent_at - order.sent_at) <= _CLOSE_BY:
+            nearer = max if order.update_id > other.update_id else min
+            order = order._replace(sent_at=nearer(order.sent_at, other.sent_at))
+    return order
+
+
+def date_taps_before(
+    db: Session, question: Question, order: EventOrder, member_id: int | None = None
+) -> None:
+    """A tap that was held up came before any message with a later update id, and takes its date."""
+    if question.kind != Kind.YES_NO or not order.update_id:
+        return
+    taps = update(Forecast).filter_by(question_id=question.id, message_id=None)
+    taps = taps.where(_forecast.c.update_id < order.update_id, _forecast.c.sent_at > order.sent_at)
+    own = taps.filter_by(member_id=member_id) if member_id else taps
+    db.execute(own.values(sent_at=order.sent_at))
 
 
 def _own(player_id: int) -> Select[Forecast]:

@@ -147,7 +147,7 @@ class Question(SpecColumns, table=True):
 
 
 class Forecast(SQLModel, table=True):
-    """One revision. None is ever changed: the last before the cut-off is the one that counts."""
+    """One revision. All are kept, and the last before the cut-off is the one that counts."""
 
     __table_args__ = (Index(None, "question_id", "member_id"),)
 
@@ -169,6 +169,10 @@ class Forecast(SQLModel, table=True):
     best_guess: float | None = None
     # The player's own words, sealed with the numbers.
     reason: str | None = None
+
+    @property
+    def order(self) -> EventOrder:
+        return EventOrder(self.sent_at, self.update_id)
 
     @property
     def breaks(self) -> Breaks:

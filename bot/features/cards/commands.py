@@ -12,6 +12,11 @@ def how_to_play(ctx: Context) -> None:
     ctx.alert(views.INSTRUCTIONS)
 
 
+@router.button(views.HOW_CHANCES)
+def how_to_give_chances(ctx: Context) -> None:
+    ctx.alert(views.CHANCE_INSTRUCTIONS)
+
+
 @router.button(views.PROOF)
 def proof(ctx: Context, question_id: int) -> None:
     seal = views.seal(ctx.question(question_id))

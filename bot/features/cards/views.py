@@ -5,15 +5,16 @@ from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 
 from bot.features.crowd import views as crowd_views
-from bot.telegram.buttons import Action, Keyboard, in_rows
+from bot.telegram.buttons import Action, Button, Keyboard, in_rows
 from bot.telegram.calls import clip
 from bot.telegram.client import Identity
 from bot.telegram.html import Html, html, join, lines, nhtml, paragraphs
 from bot.telegram.local_time import countdown
 from bot.text.phrases import BRIEF, heading, moment, slash, spec_line
 from bot.text.scoring_rules import RULE_NAMES
-from bot.text.shared_buttons import FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT
+from bot.text.shared_buttons import CHANCE, FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT
 from questions.i18n import Text, _, ngettext
+from questions.question import Kind
 from questions.scoring import Rule
 from storage.tables import Clarification, Clue, Forecast, Group, Question, Season, State
 
@@ -22,11 +23,17 @@ _LISTED = 15
 # A question that is open for no longer than this shows a countdown.
 _SHORT = timedelta(hours=6)
 
-HOW = Action[()]("how")
+HOW, HOW_CHANCES = Action[()]("how"), Action[()]("howc")
 # Carries a question's id.
 PROOF = Action[int]("proof")
 
 _HOW_TO_ANSWER = html("Tap <b>Forecast</b>, or reply in public.")
+_HOW_TO_TAP = _("Tap your chance of yes. It stays sealed until the close.")
+_CHANCES = (5, 15, 30, 50, 70, 85, 95)
+CHANCE_INSTRUCTIONS = _(
+    "Tap your chance of yes. 50% scores 0; 70% scores +64 if yes and -96 if no. "
+    "Honesty pays best. For any other chance, or to add a reason, tap Forecast."
+)
 INSTRUCTIONS = _(
     "Send a range you are 60% sure of, like 80-95 or 88 ± 5. Or six numbers that the answer has "
     "a 1, 20, 40, 60, 80 and 99% chance of being below. Add “because…” to give a reason."
@@ -64,6 +71,8 @@ def card(
     notation = group.notation(question)
     rule = RULE_NAMES[Rule(season.rule)]
     contest = _("🏆 Counts for {contest} ({rule} rule)", contest=season.title, rule=rule)
+    if question.kind == Kind.YES_NO:
+        contest = _("🏆 Counts for {contest}", contest=season.title)
     about = lines(
         heading(question),
         spec_line(question.spec, notation),
@@ -78,7 +87,8 @@ def card(
             at = countdown(question.closes_at, group.zone)
         about = lines(about, html("⏳ Closes {at}", at=at), answer)
         tally = ngettext("✍️ {n} forecast so far", "✍️ {n} forecasts so far", n)
-        return paragraphs(about, lines(_HOW_TO_ANSWER, tally))
+        how = _HOW_TO_TAP if question.kind == Kind.YES_NO else _HOW_TO_ANSWER
+        return paragraphs(about, lines(how, tally))
     if question.state == State.VOIDED:
         return paragraphs(about, _("🚫 Voided: this question counts for nothing."))
     if question.answer is not None:
@@ -94,13 +104,19 @@ def _answer_due(question: Question, group: Group) -> Html | None:
     return html("🎯 Answer due {at}", at=moment(due, group)) if due else None
 
 
+def chance_row(question_id: int) -> list[Button]:
+    return [CHANCE.button(f"{percent}%", question_id, percent) for percent in _CHANCES]
+
+
 def card_buttons(question: Question) -> Keyboard:
     mine = MY_FORECAST.button(_("My forecast"), question.id)
     if question.state == State.OPEN:
         step_out = STEP_OUT.button(_("I know this one"), question.id)
         proof = [PROOF.button(_("🔐 Fixed answer"), question.id)] if question.salt else []
-        more = [HOW.button(_("How to play")), *proof]
-        return [[FORECAST.button(_("Forecast"), question.id)], [mine, step_out], more]
+        is_yes_no = question.kind == Kind.YES_NO
+        more = [(HOW_CHANCES if is_yes_no else HOW).button(_("How to play")), *proof]
+        rows = [[FORECAST.button(_("Forecast"), question.id)], [mine, step_out], more]
+        return [chance_row(question.id), *rows] if is_yes_no else rows
     if question.state == State.RESOLVED:
         return [[mine, MY_RESULT.button(_("My result"), question.id)]]
     return [[mine]]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from bot.features.cards.views import released_clues
+from bot.features.cards.views import chance_row, released_clues
 from bot.telegram.buttons import Keyboard
 from bot.telegram.calls import clip
 from bot.telegram.client import Identity
@@ -13,6 +13,7 @@ from bot.text.scoring_rules import signed
 from bot.text.shared_buttons import FORECAST, MY_FORECAST
 from questions.effect import Effect
 from questions.i18n import Text, _, format_count, ngettext, sentences
+from questions.question import Kind
 from questions.scoring import tenths
 from storage.tables import Clue, EventOrder, Group, Question
 
@@ -44,7 +45,8 @@ def invitation(question: Question, group: Group, clue: Clue, number: int) -> tup
         html("Does that change your mind? You can revise until {time}.", time=closes),
     )
     forecast = FORECAST.button(_("Forecast"), question.id)
-    return text, [[forecast, MY_FORECAST.button(_("My forecast"), question.id)]]
+    chances = chance_row(question.id) if question.kind == Kind.YES_NO else []
+    return text, [chances, [forecast, MY_FORECAST.button(_("My forecast"), question.id)]]
 
 
 def listing(

@@ -1,6 +1,7 @@
 """Giving a forecast, in the group or in private."""
 
 from bot.features.forecasting import (
+    chances,
     commands,
     give_or_take,
     group_replies,
@@ -13,6 +14,7 @@ from bot.features.forecasting import (
 from bot.routing import Router
 
 router = Router(
+    chances.router,
     commands.router,
     give_or_take.router,
     group_replies.router,

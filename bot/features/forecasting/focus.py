@@ -26,11 +26,12 @@ from bot.routing import Context
 from bot.telegram.buttons import parse_callback_data
 from bot.telegram.events import MessageReceived
 from bot.telegram.models import Message
-from bot.text.shared_buttons import FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT
+from bot.text.shared_buttons import CHANCE, FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT
 from questions.parsing.numbers.forecast_reason import split_reason
 from questions.parsing.numbers.partial_forecast import has_many_numbers, may_be_whole
 from questions.parsing.numbers.short_forecast import is_range
 from questions.parsing.times.durations import plain_words
+from questions.question import Kind
 from questions.refusal import Refusal
 from storage.game import draft_forecasts, open_questions
 from storage.game.draft_forecasts import Link, Sent
@@ -47,7 +48,7 @@ _ONE_NUMBER = re.compile(r"\D*\d[\d.,]*\D*")
 _KIND_AT = dict.fromkeys((OPEN, PICK, RESTART, KEEP, SORT), 1) | dict.fromkeys(
     (ASK, HINT, GAP, STRETCH), 2
 )
-_ON_CARDS = (FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT)
+_ON_CARDS = (CHANCE, FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT)
 
 
 @dataclass
@@ -133,6 +134,7 @@ def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
     text = split_reason(received.text).forecast
     by_steps = current is not None and current.slot() is not None and not is_range(text)
     whole = has_many_numbers(text) if by_steps else may_be_whole(text)
+    whole = whole or (current is not None and current.spec.kind is Kind.YES_NO)
     closed = bool(current and current.why_closed())
     prompted = awaits_number(current)
     drafting = prompted and bool(current and current.draft())
@@ -218,7 +220,8 @@ def link_in_buttons(button_data: Iterable[str]) -> Link | None:
         for action, values in buttons
         if action in _KIND_AT and values[0] > 0
     ]
-    if not keys:
+    # A yes/no receipt's only such button opens the next question.
+    if not keys or any(action == CHANCE for action, _values in buttons):
         listed = {values[0] for action, values in buttons if action in _ON_CARDS and values}
         return Link(TargetKey(min(listed))) if len(listed) == 1 else None
     # Where every button opens a question, "Next question" stands before the message's own.

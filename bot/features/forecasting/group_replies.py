@@ -3,17 +3,18 @@
 import re
 
 from bot.features.crowd import chance
-from bot.features.forecasting import focus, give_or_take, views, wizard_views
+from bot.features.forecasting import chances, focus, give_or_take, views, wizard_views
 from bot.features.forecasting.focus import own_message, remember
 from bot.features.forecasting.save import save
 from bot.features.forecasting.targets import GroupQuestion
 from bot.features.forecasting.wizard_input import which_reading
 from bot.features.notices.posts import WARNING, notify
 from bot.routing import Context, Incoming, Router
+from bot.routing.arguments import reads
 from bot.telegram.buttons import parse_callback_data
 from bot.telegram.events import MessageReceived, replies_to_bot
 from bot.telegram.models import Message
-from bot.text.shared_buttons import FORECAST, MY_RESULT, named_by_card
+from bot.text.shared_buttons import CHANCE, FORECAST, MY_RESULT, named_by_card
 from questions.i18n import Text, _
 from questions.kinds import kind_of
 from questions.parsing.numbers.forecast import AmongWords, BadForecast, LoneNumber, NotAForecast
@@ -22,7 +23,8 @@ from questions.parsing.numbers.forecast_reason import split_reason
 from questions.parsing.numbers.partial_forecast import may_be_whole
 from questions.parsing.numbers.question_names import split_names
 from questions.parsing.numbers.short_forecast import parse_forecast
-from questions.question import LEVELS, Breaks, ScoringSpec
+from questions.parsing.yes_no import HowSure, parse_chance
+from questions.question import LEVELS, Breaks, Kind, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
 from questions.scoring.scale import REACH, position
 from storage import lifecycle
@@ -88,7 +90,7 @@ def _without_mention(ctx: Context, received: MessageReceived) -> str:
 
 def _ids_in(ctx: Context, post: Message) -> set[int]:
     buttons = map(parse_callback_data, post.button_data)
-    ids = {numbers[0] for action, numbers in buttons if action in (FORECAST, MY_RESULT)}
+    ids = {numbers[0] for action, numbers in buttons if action in (FORECAST, MY_RESULT, CHANCE)}
     return ids or set(outbox.questions_shown(ctx.db, CARD, post.chat.id, post.message_id))
 
 
@@ -134,10 +136,13 @@ def group_message(ctx: Context, received: MessageReceived) -> None:
             _notify(ctx, news)
         kind, notation = kind_of(question.spec), ctx.group.notation(question)
         typed, reason = kind.split_reason(text, notation, question.spec)
-        if give_or_take.is_margin(typed):
+        if kind.has_range and give_or_take.is_margin(typed):
             target = GroupQuestion(ctx, question.id)
             typed, reason = give_or_take.completed(target, typed), reason or target.reason
-        given = kind.parse_forecast(typed, notation, question.spec)
+        # A tap has no words, so its reason may follow in a reply of its own.
+        explains = reason and not typed and not kind.has_range and named_by_card(received)
+        mine = forecasts.current_forecast(ctx.db, question, ctx.player.id) if explains else None
+        given = mine.given if mine else kind.parse_forecast(typed, notation, question.spec)
         was = before and (before.question_id, before.given, before.reason or "")
         if was == (question.id, given, reason):
             # An earlier edit may have been refused, and lost the mark.
@@ -184,6 +189,8 @@ def _may_be_chat(refusal: Refusal) -> bool:
 
 def _is_chat(ctx: Context, received: MessageReceived, question: Question, refusal: Refusal) -> bool:
     """No number sent to a card is chat. Elsewhere a stray one or two may be, as under a result."""
+    if isinstance(refusal, HowSure):
+        return not (named_by_card(received) and question.is_open(ctx.now))
     if not focus.has_digits(split_names(_without_mention(ctx, received)).rest):
         return _may_be_chat(refusal) or not isinstance(refusal, BadForecast | Ambiguous)
     if named_by_card(received) or not _may_be_chat(refusal):
@@ -196,6 +203,8 @@ def _is_chat(ctx: Context, received: MessageReceived, question: Question, refusa
 
 def _is_attempt(text: str, group: Group) -> bool:
     """Whether a text for no known question is a forecast, good or bad, and not chat."""
+    if "%" in text and reads(lambda: parse_chance(split_reason(text).forecast)):
+        return True
     try:
         parse_forecast(split_reason(text).forecast, group.notation(None), ScoringSpec(0, 1))
     except Refusal as refusal:
@@ -222,6 +231,10 @@ def _refuse(target: GroupQuestion, refusal: Refusal, reason: str) -> None:
         return
     target.reason = reason
     gets_dm = ctx.player.listens
+    if question.kind == Kind.YES_NO and isinstance(refusal, BadForecast | Ambiguous | NotAForecast):
+        target.reason = reason or (refusal.words if isinstance(refusal, AmongWords) else "")
+        chances.ask_in_group(target, refusal)
+        return
     _notify(ctx, views.public_notice(question.number, refusal, bool(target.saved), gets_dm))
     if gets_dm and isinstance(refusal, Ambiguous):
         ctx.send_dm(ctx.player.id, *which_reading(target, refusal), about=[question])

@@ -13,6 +13,7 @@ from bot.features.forecasting.focus import Forecasting, has_digits, own_message,
 from bot.features.forecasting.targets import ForecastTarget, GroupQuestion, PracticeQuestion, load
 from bot.features.forecasting.wizard_input import NumbersFor
 from bot.routing import CANCEL, Context, Incoming, Option, Router
+from bot.routing.arguments import reads
 from bot.telegram.events import ButtonPressed, MessageReceived
 from bot.telegram.html import Html, paragraphs
 from questions.i18n import _
@@ -20,6 +21,8 @@ from questions.parsing.numbers.forecast_reason import split_reason
 from questions.parsing.numbers.partial_forecast import may_be_whole
 from questions.parsing.numbers.question_names import split_names
 from questions.parsing.times.durations import plain_words
+from questions.parsing.yes_no import parse_chance
+from questions.question import Kind
 from questions.refusal import Refusal
 from storage.game import draft_forecasts, open_questions
 from storage.game.draft_forecasts import Link
@@ -177,6 +180,9 @@ def _unplaced(ctx: Context, received: MessageReceived) -> None:
             reason = lost_access.reason
         _ask_which(ctx, received, wizard_views.not_saved(reason))
         return
+    if yes_no := _could_take_chance(ctx, received.text):
+        _ask_which(ctx, received, wizard_views.not_saved(views.WHICH_QUESTION), yes_no)
+        return
     remember(ctx, received)
     if not received.text:
         ctx.reply(_("I can only read text here. Type your numbers, or see /help."))
@@ -186,6 +192,14 @@ def _unplaced(ctx: Context, received: MessageReceived) -> None:
         ctx.routes.commands[word].run(ctx, "")
     else:
         ctx.reply(views.WHERE_TO_PLAY)
+
+
+def _could_take_chance(ctx: Context, text: str) -> set[int]:
+    """The ids of the open yes/no questions, if the text is a chance."""
+    if not reads(lambda: parse_chance(split_reason(text).forecast)):
+        return set()
+    still_open = open_questions.open_to(ctx.db, ctx.player.id, ctx.now)
+    return {each.question.id for each in still_open if each.question.kind == Kind.YES_NO}
 
 
 def _ask_which(

@@ -2,8 +2,11 @@
 
 from typing import NamedTuple
 
+from sqlalchemy.orm import Session
+
 from bot.features.cards.posts import redraw_card
-from bot.features.forecasting import views, wizard_views
+from bot.features.cards.views import chance_row
+from bot.features.forecasting import chance_views, views, wizard_views
 from bot.features.forecasting.payoff import off_grid
 from bot.features.teams import actions as team_actions
 from bot.routing import Context, Priority, RenderContext, Router
@@ -12,11 +15,12 @@ from bot.telegram import calls
 from bot.telegram.html import html, lines, paragraphs
 from bot.text.phrases import EXCLUDED
 from bot.text.shared_buttons import MY_FORECAST
-from questions.i18n import _
+from questions.i18n import Text, _
 from questions.notation import Notation
-from questions.question import Breaks
+from questions.question import Breaks, Kind
 from questions.refusal import Refusal
 from questions.scoring import Rule, short
+from questions.scoring.chances import is_chance
 from storage.game import forecasts, open_questions, practice
 from storage.messaging import mentions
 from storage.tables import (
@@ -55,12 +59,15 @@ def save(
     *,
     typed: bool = True,
     in_place: bool = False,
+    receipt: bool = True,
 ) -> None:
     """Checks before it writes. `given` is six breaks, or the three guesses of a short forecast.
 
     `typed` is whether the sender's message holds them. `in_place` rewrites the tapped receipt.
     """
     check_may_forecast(ctx, question)
+    if question.kind == Kind.YES_NO and not is_chance(given):
+        raise Refusal("#{number} has become a yes/no question.", number=question.number)
     message_id = ctx.event.message.message_id
     typed_in = (ctx.chat.id, message_id) if ctx.received and typed else None
     breaks, best = short.in_full(given, question.spec, Notation(question.unit).is_percent)
@@ -71,7 +78,7 @@ def save(
     ctx.saved_forecast = True
     if not in_place:
         redraw_card(ctx, ctx.group, question)
-    if ctx.private or ctx.player.listens:
+    if receipt and (ctx.private or ctx.player.listens):
         exposed, rewrites = None if ctx.private else typed_in, message_id if in_place else None
         args = Receipt(question.id, breaks, exposed, ctx.order.update_id, best, reason, rewrites)
         chat, priority = (
@@ -81,37 +88,44 @@ def save(
         ctx.send(_receipt.message(chat, args, merge=rewrites, priority=priority))
 
 
+def why_unranked(db: Session, stakes: open_questions.Stakes, player_id: int) -> Text | None:
+    question, _group, _rule, stepped_out, stored_answer = stakes
+    if stepped_out:
+        return _("You are unranked on this one, as you stepped out.")
+    if stored_answer:
+        return _("You are unranked on this one, as you stored its answer.")
+    return views.PRACTISED if practice.has_practised(db, question, player_id) else None
+
+
 @router.render_on_send("receipt", Priority.REPLY)
 def _receipt(ctx: RenderContext, merged: list[Receipt]) -> calls.Call:
     question_id, breaks, exposed, update_id, best, reason, rewrites = merged[-1]
     db, player_id = ctx.db, ctx.chat.id
-    question, group, rule, stepped_out, stored_answer = open_questions.stakes(
-        db, question_id, player_id
-    )
+    stakes = open_questions.stakes(db, question_id, player_id)
+    question, group, rule = stakes[:3]
     earlier = None if rewrites else forecasts.replaced(db, question_id, player_id, update_id)
     replaced = earlier.breaks if earlier and earlier.breaks != breaks else None
     notation, spec = group.notation(question), question.spec
     given = short.as_given(breaks, best)
-    unranked = views.PRACTISED if practice.has_practised(db, question, player_id) else None
-    if stepped_out:
-        unranked = _("You are unranked on this one, as you stepped out.")
-    elif stored_answer:
-        unranked = _("You are unranked on this one, as you stored its answer.")
+    if question.kind == Kind.YES_NO:
+        meaning, changes, payoff = chance_views.pays(breaks, spec), [chance_row(question.id)], []
+    else:
+        meaning = wizard_views.reading(given, spec, notation)
+        changes = [*wizard_views.change_buttons(TargetKey(question.id), given, spec, notation)]
+        payoff = [views.PAYOFF.button(_("What it pays"), question.id)]
     saved = lines(
         html("✅ <b>Saved:</b> {breaks}", breaks=notation.breaks(breaks)),
-        wizard_views.reading(given, spec, notation),
+        meaning,
         wizard_views.reason_line(reason),
         _("This replaces {breaks}.", breaks=notation.breaks(replaced)) if replaced else None,
         off_grid(Rule(rule), breaks, spec, notation),
-        unranked,
+        why_unranked(db, stakes, player_id),
     )
-    changes = wizard_views.change_buttons(TargetKey(question.id), given, spec, notation)
-    payoff = views.PAYOFF.button(_("What it pays"), question.id)
     mine = MY_FORECAST.button(_("My forecast"), question.id)
     undo = [views.UNDO.button(_("Undo"), question.id, update_id)] if replaced else []
     # Whoever replied in the group has the other cards in front of them.
     others = [] if exposed else open_questions.open_to(db, player_id, ctx.now)
-    buttons = [*changes, [payoff, mine, *undo], views.next_question(others)]
+    buttons = [*changes, [*payoff, mine, *undo], views.next_question(others)]
     text = paragraphs(views.title(question, group), saved)
     if rewrites:
         return calls.edit(rewrites, text, buttons)

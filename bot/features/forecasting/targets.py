@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 
 from bot.features.cards.posts import clues_on_card
-from bot.features.cards.views import what_stands
-from bot.features.forecasting import views, wizard_views
+from bot.features.cards.views import chance_row, what_stands
+from bot.features.forecasting import chance_views, views, wizard_views
 from bot.features.forecasting.payoff import off_grid, payoff
 from bot.features.forecasting.save import check_may_forecast, save
 from bot.routing import Context
@@ -14,7 +14,7 @@ from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.phrases import STALE_BUTTON, heading, in_group, spec_line
 from questions.i18n import Text, _
 from questions.notation import Notation
-from questions.question import Breaks, ScoringSpec
+from questions.question import Breaks, Kind, ScoringSpec
 from questions.refusal import Refusal
 from questions.scoring import Rule, short
 from storage import lifecycle
@@ -151,6 +151,9 @@ class GroupQuestion(ForecastTarget):
         save(self.ctx, self.question, given, self.reason, in_place=in_place)
 
     def restate(self) -> None:
+        if self.spec.kind is Kind.YES_NO:
+            self._ask_for_chance()
+            return
         assert self.saved and self.given
         mine = lines(
             wizard_views.your_forecast(self.notation, self.saved),
@@ -159,6 +162,14 @@ class GroupQuestion(ForecastTarget):
         )
         buttons = wizard_views.change_buttons(self.key, self.given, self.spec, self.notation)
         self.ctx.reply(paragraphs(self.introduction(), mine), buttons)
+
+    def _ask_for_chance(self) -> None:
+        mine = self.saved and lines(
+            wizard_views.your_forecast(self.notation, self.saved),
+            wizard_views.reason_line(self.saved_reason),
+        )
+        text = paragraphs(self.introduction(), mine or None, chance_views.ASK)
+        self.ctx.reply(text, [chance_row(self.key.id)])
 
     def take_back(self) -> Text | None:
         """An edit has moved its numbers elsewhere: restore what they replaced, and say so."""

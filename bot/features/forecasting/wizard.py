@@ -14,7 +14,7 @@ from bot.text.phrases import STALE_BUTTON
 from bot.text.shared_buttons import FORECAST, FORECAST_LINK
 from questions.i18n import Text, _
 from questions.parsing.numbers.forecast_checks import clash, culprit
-from questions.question import LEVELS
+from questions.question import LEVELS, Kind
 from questions.refusal import Refusal
 from storage.game import draft_forecasts
 from storage.game.draft_forecasts import Numbers
@@ -48,6 +48,9 @@ def open_and_switch(ctx: Context, key: TargetKey) -> ForecastTarget:
 
 def introduce(target: ForecastTarget) -> None:
     """Show the question, and carry on from wherever the player left it."""
+    if target.spec.kind is Kind.YES_NO:
+        target.restate()
+        return
     numbers = target.numbers()
     if target.saved and tuple(numbers) == target.saved:
         target.discard_draft()

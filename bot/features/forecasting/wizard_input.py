@@ -5,7 +5,14 @@ from dataclasses import dataclass
 
 from bot.features.asking.bare_messages import answer_options
 from bot.features.cards.views import INSTRUCTIONS
-from bot.features.forecasting import give_or_take, receipt_buttons, views, wizard, wizard_views
+from bot.features.forecasting import (
+    chances,
+    give_or_take,
+    receipt_buttons,
+    views,
+    wizard,
+    wizard_views,
+)
 from bot.features.forecasting.focus import has_digits
 from bot.features.forecasting.targets import ForecastTarget, GroupQuestion
 from bot.routing import CANCEL, Context, Option, Router
@@ -18,7 +25,7 @@ from questions.parsing.numbers.partial_forecast import parse_one_or_six, parse_s
 from questions.parsing.numbers.short_forecast import is_range
 from questions.parsing.numbers.single import unmistakable
 from questions.parsing.times.durations import plain_words
-from questions.question import LEVELS, Breaks
+from questions.question import LEVELS, Breaks, Kind
 from questions.refusal import Ambiguous, Refusal
 from storage.game import open_questions
 from storage.tables import TargetKey
@@ -68,6 +75,9 @@ def question_options(
 
 def take(target: ForecastTarget, text: str, slot: int | None = None) -> int | None:
     """Returns the slot that the text was taken to start at, unless it was for all of them."""
+    if target.spec.kind is Kind.YES_NO:
+        _take_chance(target, text)
+        return None
     kind, notation, spec = kind_of(target.spec), target.notation, target.spec
     slot = target.slot() if slot is None else slot
     typed: float | Breaks | Refusal
@@ -112,6 +122,17 @@ def take(target: ForecastTarget, text: str, slot: int | None = None) -> int | No
         case float() | int():
             _place(target, slot, typed)
     return slot
+
+
+def _take_chance(target: ForecastTarget, text: str) -> None:
+    try:
+        given = chances.read(target, text)
+    except Ambiguous as doubt:
+        target.ctx.reply(*which_reading(target, doubt))
+    except Refusal as refusal:
+        chances.ask_again(target, refusal)
+    else:
+        _take_whole(target, given)
 
 
 def _take_whole(target: ForecastTarget, numbers: Breaks) -> None:
@@ -186,6 +207,8 @@ def which_reading(target: ForecastTarget, doubt: Ambiguous[Breaks]) -> tuple[Htm
         ask = lines(ask, wizard_views.reason_line(reason))
         # The words around the numbers, as in "2: …" or "coffees: …", may name another question.
         alone = " ".join(unmistakable(value, target.notation) for value in readings[0])
+        if target.spec.kind is Kind.YES_NO:
+            alone = str(show(readings[0]))
         alone += f" because {reason}" if reason else ""
         if others := question_options(ctx, alone, lambda each: TargetKey(each) != target.key):
             ask, across = lines(ask, _("If it is for another question, tap that one.")), 1
@@ -194,6 +217,9 @@ def which_reading(target: ForecastTarget, doubt: Ambiguous[Breaks]) -> tuple[Htm
             *others,
             CANCEL,
         ]
+    elif target.spec.kind is Kind.YES_NO:
+        ask, across = _("Not saved yet. What is your chance of yes?"), 2
+        options = [Option(show(each), SixNumbers(target.key, each, reason)) for each in readings]
     else:
         lettered = list(zip("ABCD", readings, strict=False))
         listed = (join_text(") ", [letter, show(each)]) for letter, each in lettered)
@@ -246,6 +272,8 @@ def obey_word(target: ForecastTarget, text: str) -> bool:
     match plain_words(text):
         case "undo" if isinstance(target, GroupQuestion) and target.forecast and slot is None:
             receipt_buttons.undo(target.ctx, target.key.id, target.forecast.update_id)
+        case "back" | "go back" | "undo" | "help" | "?" if target.spec.kind is Kind.YES_NO:
+            target.restate()
         case "back" | "go back" | "undo":
             if slot is not None:
                 wizard.ask(target, target.numbers(), max(slot - 1, 0))

@@ -1,0 +1,13 @@
+"""What a player is told about their chance on a yes/no question."""
+
+from bot.text.scoring_rules import signed
+from questions.i18n import Text, _
+from questions.question import NO, YES, Breaks, ScoringSpec
+from questions.scoring import chances
+
+ASK = _("What is the chance of yes? Tap one, or type your own, such as 60% because…")
+
+
+def pays(given: Breaks, spec: ScoringSpec) -> Text:
+    if_yes, if_no = chances.points(given[0], [YES, NO], spec.weight).tolist()
+    return _("You get {yes} if yes, and {no} if no.", yes=signed(if_yes), no=signed(if_no))

@@ -1,0 +1,94 @@
+import pytest
+
+from tests.support.files import scored
+
+
+async def test_a_question_with_no_range_is_offered_as_yes_no(group, ada):
+    offer = await ada.says("/ask Will we sign by March? closes 2h")
+    assert "Is this a yes/no question?" in offer.text
+    await ada.taps(offer, "Post")
+    assert group.card(1).text.startswith("#1 Will we sign by March?\nYes or no\n")
+    assert "add | yes/no" in (await ada.says("/ask How many bugs?")).text
+
+    await ada.says("/edit 1 range 0..50")
+    assert "Range 0 to 50" in group.card(1).text
+    assert "70%" not in [each.text for each in group.card(1).buttons]
+    await ada.says("/edit 1 yes/no")
+    assert "70%" in [each.text for each in group.card(1).buttons]
+    assert "is yes/no" in (await ada.says("/worth #1 | count ±10")).text
+
+
+async def test_guided_asking_with_a_stored_answer(game, group, ada, bo):
+    await ada.says("/questions")
+    await ada.whispers("/ask Did it snow in 1987?")
+    for label in ("Yes/no question", "1 hour", "It is no", "Post"):
+        await ada.taps(ada.private.last, label)
+    assert "Sealed answer: No" in ada.private.last.text
+    assert "needs a new one" in (await ada.whispers("/edit 1 range 0..5")).text
+    assert "as you stored its answer" in (await ada.taps(group.card(1), "5%")).text
+    await bo.taps(group.card(1), "30%")
+    await game.wait(hours=1)
+    assert "Answer: No\n\n1. Bo +64.0\n– Ada +99.0 (unranked)" in group.last.text
+
+
+async def test_the_answer_is_asked_for_with_buttons(game, group, ada, bo):
+    await bo.taps(
+        await ada.says("/ask Signed? | yes/no | closes 1h | resolves 2h | weight 2"), "70%"
+    )
+    await game.wait(hours=1)
+    await game.wait(hours=1)
+    waiting = group.last
+    assert "Only the organisers" in (await bo.taps(waiting, "Yes")).text
+    await ada.taps(waiting, "Yes")
+    assert "1. Bo +128.0" in group.last.text
+    assert "not waiting for an answer" in (await ada.taps(waiting, "No")).text
+    assert "must be yes or no" in (await ada.says("/resolve 1 44")).text
+    await ada.taps(await ada.says("/resolve 1"), "No")
+    assert "-192.0 points" in (await bo.taps(group.card(1), "My result")).text
+    assert "corrected #1 from Yes to No" in (await ada.says("/log")).text
+
+
+async def test_a_pack_is_dropped_and_reminded_of(game, group, ada, bo):
+    await ada.says("/questions")
+    preview = await ada.whispers("/queue Signed? | yes/no | answer yes\nShipped? | yes/no")
+    assert "Yes or no\n🔐 Answer: Yes" in preview.text
+    await ada.taps(preview, "Import")
+    await bo.says("/questions")
+    await bo.whispers("/remind")
+    await ada.says("/drops daily 10:00, 2 questions, close after 2h")
+    await game.wait(hours=1)
+    await bo.taps(group.card(1), "85%")
+    await game.wait(minutes=95)
+    assert "#2 Shipped?" in bo.private.last.text
+    assert "#1" not in bo.private.last.text
+    assert "Saved: 40%" in (await bo.whispers("40%")).text
+    await game.wait(hours=1)
+    assert "1. Bo +91.0" in group.text
+
+
+async def test_a_mixed_season_exports_to_the_same_standings(game, group, ada, bo, cy):
+    number = await ada.says("/ask Queue? | range 0..200")
+    card = await ada.says("/ask Signed? | yes/no")
+    await bo.says("/team Sales")
+    await cy.says("/team Sales")
+    await bo.replies(number, "20 35 42 48 60 95")
+    await bo.taps(card, "70%")
+    await cy.taps(card, "30%")
+    await ada.says("/clue 2 They called")
+    await cy.taps(group.last, "50%")
+    await ada.says("/resolve 1 44")
+    result = await ada.says("/resolve 2 yes")
+    assert "1. Sales +32.0\nPooled, unranked: 60% (+36.0)" in result.text
+    assert "That gained 48.0 points a player" in result.text
+    assert "1. Bo +154.1 · 2/2 answered\n2. Cy +0.0 · 1/2 answered" in result.text
+
+    for sent in (await ada.says("/export"), await ada.says("/export long")):
+        players = scored(sent.document.data)["players"]
+        assert [each["player"] for each in players] == ["Bo", "Cy"]
+        assert [each["points"] for each in players] == pytest.approx([154.059, 0], abs=0.001)
+    own = scored((await bo.whispers("/mydata")).document.data)["players"][0]
+    assert (own["points"], own["yes_no_L"]) == pytest.approx((154.059, 64), abs=0.001)
+
+    await bo.taps(await bo.whispers("/deleteme"), "Delete it all")
+    await ada.says("/resolve 2 no")
+    assert "Former player -96.0" in result.text
