@@ -57,7 +57,7 @@ class ResultRecorder:
             if call.keyboard_for and message_id and work.cache.player(chat_id):
                 keyboards.record(work.db, chat_id, message_id, call.keyboard_for, work.now)
             if call.role == outbox.CARD and (group := work.cache.group(chat_id)):
-                mentions.record_card(work.db, group.id, work.now)
+                mentions.record_card(work.db, group.id, call.question_ids[0], work.now)
                 work.handle(CardDelivered(call.question_ids[0], at, call.shows_close))
             if unmuted and (group := work.cache.group(chat_id)):
                 work.handle(PostingResumed(group))

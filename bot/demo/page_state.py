@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from bot.demo.scenario import Scenario, button_data, is_open_card
 from bot.demo.standin import Chat, Message, Telegram, User
 from bot.demo.standin.model import Json
+from bot.features.cards.views import PROOF
 from bot.text.shared_buttons import MY_FORECAST, MY_RESULT
 
 SHOWN_MESSAGES = 300
@@ -100,7 +101,7 @@ def _after_the_first_result(scenario: Scenario, me: User, chat: Chat) -> Hint:
         if unresolved:
             return Hint(f"Forecast it, then skip ahead: it resolves itself. {made_up}", skip=True)
         return Hint(f"{made_up} Now ask your own:", _ASK)
-    if unresolved and "🔐" in newest.text:
+    if unresolved and button_data(newest, PROOF):
         return Hint("Forecast it, then skip ahead: it resolves itself.", skip=True)
     if unresolved and (number := re.search(r"#(\d+)", newest.text)):
         return Hint("Forecast it, then give the answer:", f"/resolve {number[1]} 44")

@@ -7,8 +7,8 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from bot.telegram.calls import width
-from bot.telegram.html import Html, html, markup
-from questions.formatting import format_short_zone, format_time
+from bot.telegram.html import Html, markup
+from questions.formatting import format_time
 from questions.i18n import Language
 
 # Telegram refuses a whole message for one time that is past either limit.
@@ -18,29 +18,21 @@ HORIZON = timedelta(days=1097)
 _TAG = re.compile(r'<tg-time unix="(\d+)"[^>]*>([^<]*)</tg-time>')
 
 
-def local_time(at: datetime, zone: ZoneInfo) -> Html:
-    """An app too old for the tag shows the text inside it, which is in `zone`."""
-    unix = int(at.timestamp())
+def local_time(at: datetime, zone: ZoneInfo, *, countdown: bool = False) -> Html:
+    """An app too old for the tag shows the text inside it, which is in `zone`.
+
+    A countdown reads "in 5 minutes", and the app keeps it current.
+    """
+    unix, style = int(at.timestamp()), "r" if countdown else "wDt"
 
     def in_language(language: Language) -> str:
         for weekday in (True, False):
             brief = format_time(at, zone, short_zone=True, weekday=weekday).render(language)
             if unix > 0 and width(brief) <= MAX_FALLBACK:
-                return f'<tg-time unix="{unix}" format="wDt">{escape(brief)}</tg-time>'
+                return f'<tg-time unix="{unix}" format="{style}">{escape(brief)}</tg-time>'
         return markup(format_time(at, zone), language)
 
     return Html(in_language)
-
-
-def countdown(at: datetime, zone: ZoneInfo) -> Html:
-    """The app shows "in 5 minutes" and keeps it current. An old one shows the time of day."""
-    local = at.astimezone(zone)
-    return html(
-        '<tg-time unix="{unix}" format="r">{time} {zone}</tg-time>',
-        unix=int(at.timestamp()),
-        time=local.time().isoformat("seconds" if local.second else "minutes"),
-        zone=format_short_zone(zone, at),
-    )
 
 
 def within_horizon(params: dict[str, Any], now: datetime) -> dict[str, Any]:

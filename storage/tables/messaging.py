@@ -133,3 +133,5 @@ class Mention(SQLModel, table=True):
     is_receipt: bool
     # The strongest `mentions.Distraction` since.
     distraction: int
+    # When the first card of another question was posted since.
+    card_at: datetime | None = None

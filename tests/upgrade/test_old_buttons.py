@@ -14,7 +14,7 @@ async def test_answers_that_were_queried(game, old):
     assert "Answer: 4400\n" in await old.choose(ida, "unlikely answer", "Yes")
     assert "Answer: 44.5\n" in await old.choose(ida, "drop the step", "Yes, drop the step")
     assert "Answer: 44.5" in await old.choose(ida, "keep the step", "Yes, round to the step")
-    assert "step 1" not in desk.card(3).text and "step 1" in desk.card(4).text
+    assert "whole" not in desk.card(3).text and "whole" in desk.card(4).text
 
     await old.choose(ida, "backdate", "Yes")
     assert "08:00" in desk.card(5).text and "with 1 forecast" in desk.card(5).text

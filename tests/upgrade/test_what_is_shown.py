@@ -19,10 +19,15 @@ FACT = re.compile(
 )
 # A result's table now says when it stood, and the award needs more questions than were recorded.
 DROPPED = re.compile(r" \(final\)|🎯 Best calibrated: .*")
+BEHIND_BUTTONS = re.compile(
+    r" \(step 1\)|Give six numbers.*|(?<=so far)\n🔐.*|\n1% below(?s:.*?)(?=\n\n|\n[A-Z⚠])"
+    r"|Your points if(?s:.*)To revise.*"
+)
 
 
 def missing(then, now, pattern=FACT):
     """The facts of the old text that the new one lacks, from the first that is out of order."""
+    then = BEHIND_BUTTONS.sub("", then)
     found = iter(pattern.findall(now))
     return [fact for fact in pattern.findall(then) if fact not in found]
 

@@ -9,7 +9,7 @@ from bot.telegram.buttons import Action, Button, Keyboard, in_rows
 from bot.telegram.calls import clip
 from bot.telegram.client import Identity
 from bot.telegram.html import Html, html, join, lines, nhtml, paragraphs
-from bot.telegram.local_time import countdown
+from bot.telegram.local_time import local_time
 from bot.text.phrases import BRIEF, heading, moment, slash, spec_line
 from bot.text.scoring_rules import RULE_NAMES
 from bot.text.shared_buttons import CHANCE, FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT
@@ -84,7 +84,7 @@ def card(
     at, answer = moment(question.closes_at, group), _answer_due(question, group)
     if question.state == State.OPEN:
         if question.closes_at - question.asked_at <= _SHORT:
-            at = countdown(question.closes_at, group.zone)
+            at = local_time(question.closes_at, group.zone, countdown=True)
         about = lines(about, html("⏳ Closes {at}", at=at), answer)
         tally = ngettext("✍️ {n} forecast so far", "✍️ {n} forecasts so far", n)
         how = _HOW_TO_TAP if question.kind == Kind.YES_NO else _HOW_TO_ANSWER

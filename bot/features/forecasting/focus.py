@@ -105,7 +105,7 @@ def read_focus(ctx: Context) -> Focus:
     current = current_target(ctx)
     recent = state is not None and ctx.now - state.since.sent_at < _AT_THE_PROMPT
     left = bool(state and current and _replied_elsewhere(current, state.since))
-    distraction = Distraction(mention.distraction if mention else Distraction.NONE)
+    distraction = mentions.distraction_at(mention, ctx.now)
     found = [accessible(ctx, TargetKey(i)) for i in mention.question_ids] if mention else []
     mentioned = [each for each in found if each and not each.why_closed()]
     crossed = mention is not None and mention.message_id > ctx.event.message.message_id
@@ -159,8 +159,6 @@ def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
         (not spoken and unsaved and (incidental or card_only), current),
         # It asked for no forecast, and no other question is open.
         (not spoken and incidental and _is_only_open(current), current),
-        # The card was this question's own, posted late or for a second time.
-        (not spoken and card_only and _is_newest(current) and _is_only_open(current), current),
         # Another question came between, or the bot spoke of several, or too late to be seen.
         (bool(now.distraction) or len(now.mentioned) > 1 or now.crossed, None),
         # It broke in on a half-typed forecast.
@@ -171,10 +169,6 @@ def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
         (True, spoken),
     ]
     return next(target for applies, target in table if applies)
-
-
-def _is_newest(target: ForecastTarget | None) -> bool:
-    return isinstance(target, GroupQuestion) and target.question.number == target.group.last_number
 
 
 def _is_only_open(target: ForecastTarget | None) -> bool:

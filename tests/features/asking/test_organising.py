@@ -53,7 +53,7 @@ async def test_an_answer_typed_in_the_group_is_refused_and_not_repeated(group, a
 async def test_a_stored_answer_is_sealed_until_it_is_due(game, group, ada, bo):
     await ada.whispers("/ask Queue? | range 0..200 | closes 1h | resolves 3h | answer 137.5")
     card = group.card(1)
-    [digest] = re.findall(r"[0-9a-f]{64}", card.text)
+    [digest] = re.findall(r"[0-9a-f]{64}", (await bo.taps(card, "Fixed answer")).text)
     await bo.replies(card, WORKED)
     await game.wait(hours=2)
     assert "Closed" in card.text and "20 · 35 · 42 · 48 · 60 · 95" in group.last.text

@@ -74,9 +74,9 @@ async def test_a_forecast_fixes_all_but_the_text(ada, bo, group, field):
 async def test_a_new_answer_gets_a_new_seal_and_stays_out_of_the_group(ada, group):
     await ada.whispers(SEALED)
     card = group.card(1)
-    old_proof = re.search("[0-9a-f]{64}", card.text)[0]
+    old_proof = re.search("[0-9a-f]{64}", (await ada.taps(card, "Fixed answer")).text)[0]
     assert "Sealed answer: 137" in (await ada.whispers("/edit 1 answer 137")).text
-    proof = re.search("[0-9a-f]{64}", card.text)[0]
+    proof = re.search("[0-9a-f]{64}", (await ada.taps(card, "Fixed answer")).text)[0]
     assert proof != old_proof
     assert "Ada sealed a new answer to #1" in (await ada.says("/log")).text
     assert not re.search(r"\b137\b", group.text)

@@ -12,7 +12,7 @@ async def test_a_card_says_all_that_a_player_needs(card):
         "reply in public",
     ):
         assert part in card.text
-    assert '<tg-time unix="1799060400" format="r">11:00 UTC' in card.html
+    assert '<tg-time unix="1799060400" format="r">Mon 4 Jan 2027, 11:00 UTC' in card.html
     assert card.buttons[0].text == "Forecast"
 
 

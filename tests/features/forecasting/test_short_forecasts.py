@@ -12,11 +12,12 @@ FILLED = "48 · 80 · 85.6 · 90.1 · 95 · 123"
 
 @pytest.mark.parametrize("typed", ["80 88 95", WORKED])
 async def test_the_way_in_takes_two_messages_and_eighty_words(game, card, bo, typed):
-    words, before = card.text.split(), len(game.tg.calls)
+    asked, before = card.text, len(game.tg.calls)
     await bo.forecasts(card, typed)
     prompt, receipt = bo.private.posts
     assert "Saved" in receipt.text
-    assert len(words + prompt.text.split() + receipt.text.split()) <= 80
+    shown = f"{asked} {prompt.text} {receipt.text}".split()
+    assert sum(any(map(str.isalnum, word)) for word in shown) <= 80
     to_bo = [c.method for c in game.tg.calls[before:] if c.params.get("chat_id") == bo.user.id]
     assert to_bo == ["sendMessage", "sendMessage"]
     assert "1, 20, 40, 60, 80 and 99%" in (await bo.taps(card, "How to play")).text
@@ -108,7 +109,7 @@ async def test_practice_takes_short_forecasts(bo):
     assert "10 to 30, best guess 20" in summary.text
     await bo.taps(summary, "Wider")
     assert "10 to 30" not in summary.text and "best guess 20" in summary.text
-    assert "over 1 forecast" in (await presses(bo, "Lock it in")).text
+    assert "on 1 question" in (await presses(bo, "Lock it in")).text
 
 
 async def test_a_reason_is_sealed_exported_and_erased(game, group, card, ada, bo):

@@ -378,7 +378,21 @@ async def test_a_bot_that_sees_all_leaves_chat_alone(game, first, second, ada, c
     assert "no forecast" in await saved(cy, first) and "no forecast" in await saved(cy, second)
 
 
-async def test_a_revision_is_saved_after_its_own_card_is_posted_again(game, first, bo):
-    await bo.forecasts(first, WORKED)
-    await game.service.database.write(lambda db: mentions.record_card(db, 1, game.clock.now()))
+@pytest.mark.parametrize("in_private", [True, False])
+async def test_a_revision_is_saved_after_its_own_card_is_posted_again(
+    game, first, second, bo, in_private
+):
+    if not in_private:
+        await bo.forecasts(second, WORKED)
+        await bo.replies(first, WORKED)
+    await game.service.database.write(lambda db: mentions.record_card(db, 1, 1, game.clock.now()))
     assert f"Saved: {OTHER_ECHO}" in (await bo.whispers(OTHER)).text
+    assert OTHER_ECHO in await saved(bo, first)
+
+
+async def test_a_card_that_follows_a_revision_does_not_unsettle_it(game, first, second, bo):
+    game.tg.send(bo.user, bo.private.chat, OTHER)
+    game.clock.skip(timedelta(seconds=5))
+    await game.service.database.write(lambda db: mentions.record_card(db, 1, 2, game.clock.now()))
+    await game.settle()
+    assert OTHER_ECHO in await saved(bo, first)
