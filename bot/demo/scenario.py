@@ -112,7 +112,8 @@ class Scenario:
         if not numbers or not forecast:
             return
         if rival.in_public:
-            tg.send(user, self.group, numbers, reply_to=card)
+            # The 20% and 80% breaks, which show a newcomer the short form.
+            tg.send(user, self.group, " to ".join(numbers.split()[1::3]), reply_to=card)
             return
         tap = tg.tap_data(user, card, forecast)
         if await happens(lambda: tap.answered) and tap.url:

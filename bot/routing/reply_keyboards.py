@@ -25,16 +25,15 @@ def show(ctx: Context, prompt: Text, keyboard: ReplyKeyboard, key: TargetKey) ->
     ctx.call(ctx.chat, call)
 
 
-def remove(work: UnitOfWork, key: TargetKey, player_id: int | None = None) -> None:
-    """Take away the keyboard for this target: one player's, or else everyone's."""
+def remove(work: UnitOfWork, key: TargetKey | None = None, player_id: int | None = None) -> None:
+    """Take away the keyboards for a target, or a player's, or with both the one that fits both."""
     if not work.me.sliders_url:
         return
-    whose = {"player_id": player_id} if player_id else {}
-    stale = keyboards.take(work.db, target_id=key.id, target_kind=int(key.kind), **whose)
-    for owner, prompt_id, sent_at in stale:
+    for owner, prompt_id, sent_at in keyboards.take(work.db, key, player_id):
         if work.processed_at - sent_at < _DELETABLE_FOR:
-            call = calls.deletion(prompt_id)
+            work.call(private_chat(owner), calls.deletion(prompt_id), Priority.REACTION)
         else:
-            call = calls.with_reply_keyboard(_("I've put the sliders away."), ReplyKeyboard())
+            text = _("I've put away the Sliders button, as you no longer need it.")
+            call = calls.with_reply_keyboard(text, ReplyKeyboard())
             call.params["disable_notification"] = True
-        work.call(private_chat(owner), call, Priority.REACTION)
+            work.call(private_chat(owner), call, Priority.REPLY if player_id else Priority.BULK)

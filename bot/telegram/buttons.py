@@ -58,7 +58,7 @@ class ReplyKeyboard:
 
         if not self.rows:
             return ReplyKeyboardRemove().to_dict()
-        rows = [list(map(built, row)) for row in self.rows]
+        rows = [list(map(built, row)) for row in self.rows if row]
         return ReplyKeyboardMarkup(rows, resize_keyboard=True).to_dict()
 
 

@@ -27,7 +27,11 @@ def target_of(db: Session, player_id: int) -> TargetKey | None:
     return TargetKey(row.target_id, TargetKind(row.target_kind)) if row else None
 
 
-def take(db: Session, **which: int) -> list[tuple[int, int, datetime]]:
-    """Forget the keyboards with those values. Returns each one's player, prompt and date."""
+def take(
+    db: Session, key: TargetKey | None, player_id: int | None
+) -> list[tuple[int, int, datetime]]:
+    """Forget the keyboards that fit what is given. Returns each one's player, prompt and date."""
+    which = {"target_id": key.id, "target_kind": int(key.kind)} if key else {}
+    which |= {"player_id": player_id} if player_id else {}
     gone = db.scalars(delete(Keyboard).filter_by(**which).returning(Keyboard))
     return [(each.player_id, each.message_id, each.sent_at) for each in gone]

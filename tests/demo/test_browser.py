@@ -52,6 +52,17 @@ async def test_a_newcomer_forecasts_skips_ahead_and_gets_a_score(size):
         assert await page.locator("aside").evaluate("side => side.scrollWidth <= side.clientWidth")
 
 
+async def test_a_newcomer_saves_with_the_sliders_and_no_typing():
+    async with demo_page(320, 568) as page:
+        assert "in 2 hours" in await message(page, "Bob Ross").inner_text()
+        await page.get_by_role("button", name="Forecast", exact=True).click()
+        await page.get_by_role("button", name="Sliders").click()
+        await page.frame_locator("iframe").get_by_role("slider", name="99%").press("End")
+        await page.get_by_role("button", name="Save forecast").click()
+        assert "4 · 81 · 161 · 242 · 322 · 403" in await message(page, "Saved").inner_text()
+        await page.locator("#keyboard button").first.wait_for(state="detached")
+
+
 async def test_replying_editing_and_files_and_that_text_stays_text():
     async with demo_page(1200, 800) as page:
         await page.get_by_label("Playing as").select_option("member")

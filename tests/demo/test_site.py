@@ -48,6 +48,19 @@ async def test_a_newcomer_is_ranked_among_the_rivals_on_a_database_of_its_own(
     assert list(tmp_path.iterdir()) == []
 
 
+async def test_skipping_stops_at_a_reminder_that_is_owed():
+    async with visit() as http:
+        await http.post("/send", json={"chat": "private", "text": "/profile"})
+        profile = await shown(http, "private", "Reminder before")
+        (on,) = (key for row in profile["rows"] for key in row if "emind" in key["text"])
+        tap = {"chat": "private", "message": profile["id"], "text": on["data"]}
+        await http.post("/tap", json=tap)
+        await http.post("/skip", json={})
+        await shown(http, "private", "Still waiting for your forecast")
+        await http.post("/skip", json={})
+        await shown(http, "group", "160 paintings")
+
+
 async def test_other_sites_and_bad_requests_are_refused():
     async with visit() as http:
         for headers in ({"Host": "elsewhere.invalid"}, {"Origin": "http://elsewhere.invalid"}):

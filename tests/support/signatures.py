@@ -103,6 +103,8 @@ def _kinds(base):
 def _object_violations(value, kind, path):
     known = fields(kind.__init__)
     implied = {tag: (str, True) for tag in TAGS if tag not in known and hasattr(kind, tag)}
+    if kind is telegram.ReplyKeyboardRemove:
+        implied["remove_keyboard"] = (bool, True)
     # As in ReactionTypeEmoji, for "emoji".
     named = str(value.get("type")).title().replace("_", "")
     if "type" in implied and not kind.__name__.endswith(named):

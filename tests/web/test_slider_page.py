@@ -55,8 +55,8 @@ async def test_it_opens_on_the_whole_range_in_the_theme_and_text_stays_text(host
     frame = host.frame
     assert await frame.locator("h1").text_content() == text
     assert await frame.get_by_role("status").inner_text() == (
-        "Your best guess is 100 <b>cars. It's probably between 40 and 160, "
-        "and you'd be amazed below 2 or above 198."
+        "Your best guess is 100 <b>cars. You're 60% sure it's between 40 and 160, "
+        "and would be amazed below 2 or above 198."
     )
     assert json.loads(await host.save()) == {"target": [7, 0], "breaks": [2, 40, 80, 120, 160, 198]}
     assert (await host.event("web_app_setup_main_button"))["text"] == "Save forecast"
@@ -98,6 +98,9 @@ async def test_moving_stretching_and_dragging_handles(host):
     await host.drag(slider(host, "a 99% chance"), 145)
     assert await host.breaks() == [0, 35, 52, 52, 60, 240]
     assert "outside" in await host.frame.get_by_role("alert").inner_text()
+    await host.frame.get_by_role("button", name="Narrower").tap()
+    least, *_, most = await host.breaks()
+    assert least > 0 and most < 240
 
 
 async def test_the_keyboard_and_what_a_screen_reader_is_told(host):
@@ -148,6 +151,6 @@ async def test_log_scales_and_dates(host):
     await field(host, 99).fill("2028-01-01")
     assert await host.breaks() == [20851, 20868, 20885, 20903, 20920, 21184]
     assert await host.frame.get_by_role("status").inner_text() == (
-        "Your best guess is 17 Mar. It's probably between 19 Feb and 12 Apr, "
-        "and you'd be amazed before 2 Feb or after 1 Jan 2028."
+        "Your best guess is 17 Mar. You're 60% sure it's between 19 Feb and 12 Apr, "
+        "and would be amazed before 2 Feb or after 1 Jan 2028."
     )

@@ -8,6 +8,7 @@ from bot.features.forecasting import (
     private_messages,
     receipt_buttons,
     save,
+    sliders,
     welcome,
     wizard,
 )
@@ -21,6 +22,7 @@ router = Router(
     private_messages.router,
     receipt_buttons.router,
     save.router,
+    sliders.router,
     welcome.router,
     wizard.router,
 )

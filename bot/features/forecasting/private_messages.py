@@ -8,7 +8,7 @@ import re
 from datetime import timedelta
 
 from bot.features.asking import awaited_answer, bare_messages
-from bot.features.forecasting import focus, views, wizard, wizard_input, wizard_views
+from bot.features.forecasting import focus, sliders, views, wizard, wizard_input, wizard_views
 from bot.features.forecasting.focus import Forecasting, has_digits, own_message, remember
 from bot.features.forecasting.targets import ForecastTarget, GroupQuestion, PracticeQuestion, load
 from bot.features.forecasting.wizard_input import NumbersFor
@@ -64,6 +64,9 @@ def addressed_message(ctx: Context, received: MessageReceived) -> bool:
         link = draft_forecasts.link_in(row)
     else:
         link = focus.link_of(ctx, received.message.replies_to)
+        if sliders.key_pressed(ctx, received.text):
+            remember(ctx, received)
+            return True
     numbers, text = split_names(received.text)
     busy = _in_other_conversation(ctx) and not (link or received.edited)
     forecast = split_reason(text).forecast

@@ -6,10 +6,10 @@ from sqlalchemy.orm import Session
 
 from bot.features.cards.posts import redraw_card
 from bot.features.cards.views import chance_row
-from bot.features.forecasting import chance_views, views, wizard_views
+from bot.features.forecasting import chance_views, slider_views, views, wizard_views
 from bot.features.forecasting.payoff import off_grid
 from bot.features.teams import actions as team_actions
-from bot.routing import Context, Priority, RenderContext, Router
+from bot.routing import Context, Priority, RenderContext, Router, reply_keyboards
 from bot.routing.outgoing import ready_message
 from bot.telegram import calls
 from bot.telegram.html import html, lines, paragraphs
@@ -76,6 +76,8 @@ def save(
     )
     team_actions.after_forecast(ctx)
     ctx.saved_forecast = True
+    if ctx.player.reachable:
+        reply_keyboards.remove(ctx, TargetKey(question.id), ctx.player.id)
     if not in_place:
         redraw_card(ctx, ctx.group, question)
     if receipt and (ctx.private or ctx.player.listens):
@@ -125,7 +127,8 @@ def _receipt(ctx: RenderContext, merged: list[Receipt]) -> calls.Call:
     undo = [views.UNDO.button(_("Undo"), question.id, update_id)] if replaced else []
     # Whoever replied in the group has the other cards in front of them.
     others = [] if exposed else open_questions.open_to(db, player_id, ctx.now)
-    buttons = [*changes, [*payoff, mine, *undo], views.next_question(others)]
+    sliders = slider_views.button(ctx.me, TargetKey(question.id), spec)
+    buttons = [*changes, sliders, [*payoff, mine, *undo], views.next_question(others)]
     text = paragraphs(views.title(question, group), saved)
     if rewrites:
         return calls.edit(rewrites, text, buttons)

@@ -5,7 +5,9 @@ from base64 import urlsafe_b64encode
 from collections.abc import Sequence
 
 from bot.telegram.buttons import Action, Button, Key, ReplyKeyboard
+from bot.telegram.client import Identity
 from questions.i18n import Language, Text, _, render
+from questions.kinds import kind_of
 from questions.notation import Notation
 from questions.question import LEVELS, Breaks, Kind, ScoringSpec
 from storage.tables import TargetKey, TargetKind
@@ -16,8 +18,8 @@ LABEL = _("🎚 Sliders")
 # The page fills in the values, so their names pass through as they are.
 _WORDS = {
     "reading": _(
-        "Your best guess is {best}. It's probably between {low} and {high}, "
-        "and you'd be amazed below {least} or above {most}."
+        "Your best guess is {best}. You're 60% sure it's between {low} and {high}, "
+        "and would be amazed below {least} or above {most}."
     ),
     "how": _("Drag to move it, or drag a handle"),
     "held": _("{chance} chance it's below {value}"),
@@ -28,15 +30,15 @@ _WORDS = {
     "narrower": _("Narrower"),
     "wider": _("Wider"),
     "exact": _("Or type the six values"),
-    "outside": _("This reaches outside the question's range, which is allowed."),
+    "outside": _("Part of it is outside the question's range."),
     "unreadable": _("I can't read your {chance} value."),
     "disorder": _("They must go from low to high, but {low} comes after {high}."),
     "save": _("Save forecast"),
 }
 _DATE_WORDS = {
     "reading": _(
-        "Your best guess is {best}. It's probably between {low} and {high}, "
-        "and you'd be amazed before {least} or after {most}."
+        "Your best guess is {best}. You're 60% sure it's between {low} and {high}, "
+        "and would be amazed before {least} or after {most}."
     ),
     "held": _("{chance} chance it's before {value}"),
     "handle": _("The date with a {chance} chance before it"),
@@ -68,6 +70,15 @@ def address(
     return Text(in_language)
 
 
+def is_offered(me: Identity, spec: ScoringSpec) -> bool:
+    return bool(me.sliders_url) and kind_of(spec).has_range
+
+
+def button(me: Identity, key: TargetKey, spec: ScoringSpec) -> list[Button]:
+    """An inline button cannot open a page that answers in the chat, so this brings the keyboard."""
+    return [SLIDERS.button(LABEL, *key)] if is_offered(me, spec) else []
+
+
 def keyboard(page: Text, others: Sequence[Button]) -> ReplyKeyboard:
     """`others` are the prompt's usual buttons, which here can only send their labels."""
-    return ReplyKeyboard([[Key(LABEL, page), *(Key(each.label) for each in others)]])
+    return ReplyKeyboard([[Key(LABEL, page)], [Key(each.label) for each in others]])

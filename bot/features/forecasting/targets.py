@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 
 from bot.features.cards.posts import clues_on_card
 from bot.features.cards.views import chance_row, what_stands
-from bot.features.forecasting import chance_views, views, wizard_views
+from bot.features.forecasting import chance_views, slider_views, views, wizard_views
 from bot.features.forecasting.payoff import off_grid, payoff
 from bot.features.forecasting.save import check_may_forecast, save
-from bot.routing import Context
+from bot.routing import Context, reply_keyboards
 from bot.telegram.buttons import Action, Button, Keyboard
 from bot.telegram.calls import clip
 from bot.telegram.html import Html, html, lines, paragraphs
@@ -40,6 +40,7 @@ class ForecastTarget(ABC):
     key: TargetKey
     spec: ScoringSpec
     notation: Notation
+    text: str
     title: Html
     saved: Breaks | None
     # `saved` as the player gave it: six breaks, or three guesses.
@@ -121,7 +122,7 @@ class GroupQuestion(ForecastTarget):
         self.ctx, self.group = ctx, ctx.group
         self.key, self.spec = TargetKey(question_id), question.spec
         self.notation = self.group.notation(question)
-        self.title = views.title(question, self.group)
+        self.text, self.title = question.text, views.title(question, self.group)
         self.forecast = mine = forecasts.current_forecast(ctx.db, question, ctx.player.id)
         self.saved, self.revision = (mine.breaks, mine.id) if mine else (None, 0)
         self.given, self.saved_reason = (mine.given, mine.reason or "") if mine else (None, "")
@@ -199,6 +200,7 @@ class PracticeQuestion(ForecastTarget):
         self.spec, self.revision = item.spec, item.revision
         self.notation = Notation(item.unit)
         place = html("<i>Practice {number} of {size}</i>", number=item.number, size=self.run.size)
+        self.text = item.text
         self.title = lines(place, html("<b>{text}</b>", text=item.text))
         self.saved = saved = tuple(item.breaks) if item.breaks else None
         self.given = short.as_given(saved, item.best_guess) if saved else None
@@ -222,6 +224,7 @@ class PracticeQuestion(ForecastTarget):
         self.given = given
         self.saved, best = short.in_full(given, self.spec, self.notation.is_percent)
         practice.revise(self.item, self.saved, best)
+        reply_keyboards.remove(self.ctx, self.key, self.ctx.player.id)
         (self.ctx.redraw if in_place else self.ctx.reply)(*self._summary())
 
     def restate(self) -> None:
@@ -238,7 +241,8 @@ class PracticeQuestion(ForecastTarget):
         table = payoff(rule, self.saved, spec, notation.number)
         text = paragraphs(self.title, mine, table, _("Lock it in, or send a new forecast."))
         lock = LOCK.button(_("🔒 Lock it in"), self.item.id, self.item.revision)
-        return text, [[lock], *wizard_views.change_buttons(self.key, self.given, spec, notation)]
+        changes = wizard_views.change_buttons(self.key, self.given, spec, notation)
+        return text, [[lock], *changes, slider_views.button(self.ctx.me, self.key, spec)]
 
 
 def load(ctx: Context, key: TargetKey) -> ForecastTarget:

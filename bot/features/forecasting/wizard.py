@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bot.features.forecasting import focus, wizard_views
+from bot.features.forecasting import focus, slider_views, wizard_views
 from bot.features.forecasting.save import check_may_forecast
 from bot.features.forecasting.targets import ForecastTarget, load
-from bot.routing import Context, Router
+from bot.routing import Context, Router, reply_keyboards
 from bot.telegram.buttons import Button
 from bot.telegram.html import Html, lines, paragraphs
 from bot.text.phrases import STALE_BUTTON
@@ -48,6 +48,12 @@ def open_and_switch(ctx: Context, key: TargetKey) -> ForecastTarget:
 
 def introduce(target: ForecastTarget) -> None:
     """Show the question, and carry on from wherever the player left it."""
+    # A practice forecast that waits to be locked in needs that inline button.
+    is_under_way = target.has_unsaved_numbers() or (target.saved and target.key.kind != QUESTION)
+    if slider_views.is_offered(target.ctx.me, target.spec) and not is_under_way:
+        offer_sliders(target)
+        return
+    reply_keyboards.remove(target.ctx, player_id=target.ctx.player.id)
     if target.spec.kind is Kind.YES_NO:
         target.restate()
         return
@@ -63,6 +69,25 @@ def introduce(target: ForecastTarget) -> None:
         target.discard_draft()
         text, row = wizard_views.first_prompt(target.key)
     target.ctx.reply(paragraphs(target.introduction(), text), [row, target.exits])
+
+
+def offer_sliders(target: ForecastTarget) -> None:
+    """The first prompt, with the reply keyboard that opens the sliders in place of its buttons."""
+    ctx, saved, shown = target.ctx, target.saved, target.notation
+    assert ctx.me.sliders_url
+    target.discard_draft()
+    ask, row = wizard_views.first_prompt(target.key)
+    if saved:
+        mine = (
+            wizard_views.your_forecast(shown, saved),
+            wizard_views.reason_line(target.saved_reason),
+        )
+        ask = lines(*mine, _("To revise, tap Sliders or send a new one."))
+    page = slider_views.address(
+        ctx.me.sliders_url, target.key, target.text, target.spec, shown, saved
+    )
+    keyboard = slider_views.keyboard(page, [*row, *target.exits])
+    reply_keyboards.show(ctx, paragraphs(target.introduction(), ask), keyboard, target.key)
 
 
 def prompt(

@@ -15,7 +15,7 @@ from bot.features.forecasting import (
 )
 from bot.features.forecasting.focus import has_digits
 from bot.features.forecasting.targets import ForecastTarget, GroupQuestion
-from bot.routing import CANCEL, Context, Option, Router
+from bot.routing import CANCEL, Context, Option, Router, reply_keyboards
 from bot.telegram.buttons import Keyboard
 from bot.telegram.html import Html, html, lines, paragraphs
 from questions.i18n import Text, _, join_text
@@ -302,6 +302,7 @@ def obey_word(target: ForecastTarget, text: str) -> bool:
 def _leave(target: ForecastTarget) -> None:
     ctx = target.ctx
     ctx.end_conversation()
+    reply_keyboards.remove(ctx, target.key, ctx.player.id)
     still_open = open_questions.open_to(ctx.db, ctx.player.id, ctx.now)
     others = [each for each in still_open if TargetKey(each.question.id) != target.key]
     onward = views.next_question(others) if isinstance(target, GroupQuestion) else target.exits

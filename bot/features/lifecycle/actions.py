@@ -12,7 +12,7 @@ from bot.features.lifecycle import close_post, views
 from bot.features.notices.posts import notify
 from bot.features.results import group_post, private_post
 from bot.features.results.mend_notice import announcing
-from bot.routing import Priority, UnitOfWork
+from bot.routing import Priority, UnitOfWork, reply_keyboards
 from bot.telegram.html import lines
 from bot.text.phrases import in_group
 from questions.formatting import format_time
@@ -27,7 +27,7 @@ from storage.game import forecasts, seasons
 from storage.groups import members
 from storage.messaging import deadlines
 from storage.scores import question_scores
-from storage.tables import EventOrder, Group, Question, State
+from storage.tables import EventOrder, Group, Question, State, TargetKey
 
 _PER_POST = 10
 _GRACE = timedelta(minutes=10)
@@ -124,6 +124,7 @@ def close_quietly(work: UnitOfWork, group: Group, question: Question, order: Eve
     with _moving_cutoff(work, group, question):
         lifecycle.close(work.db, question, order)
     redraw_card(work, group, question)
+    reply_keyboards.remove(work, TargetKey(question.id))
 
 
 def _answer_due(work: UnitOfWork, question: Question) -> datetime | None:
@@ -156,6 +157,7 @@ def resolve(
             lifecycle.resolve(work.db, question, answer, cutoff, work.processed_at)
         for each in rounds.both(work.db, question):
             redraw_card(work, group, each)
+            reply_keyboards.remove(work, TargetKey(each.id))
         if question.score_count:
             private_post.send_results(work, question, question_scores.listeners(work.db, question))
     for batch in _by_topic([question for question, _answer in answers]):
@@ -174,6 +176,7 @@ def void(
         was_open = question.state == State.OPEN
         lifecycle.void(work.db, question, order)
         _redraw(work, group, question, close_posts=not was_open)
+    reply_keyboards.remove(work, TargetKey(question.id))
     conclude(work, group, seasons.of(work.db, question))
 
 

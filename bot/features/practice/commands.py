@@ -9,7 +9,7 @@ from bot.features.advice.views import advice, browns_test
 from bot.features.forecasting import focus, wizard
 from bot.features.forecasting.targets import IN_PLAY, LOCK, QUIT, RESUME, PracticeQuestion
 from bot.features.practice import views
-from bot.routing import Access, Context, Router
+from bot.routing import Access, Context, Router, reply_keyboards
 from bot.telegram import calls
 from bot.telegram.buttons import Action, Button, Keyboard, in_rows
 from bot.telegram.html import Html, html, paragraphs
@@ -22,7 +22,7 @@ from questions.refusal import Refusal
 from questions.scoring import DEFAULT_RULE, Rule
 from storage.game import practice
 from storage.scores import player_record
-from storage.tables import PracticeSet, TargetKind
+from storage.tables import PracticeSet, TargetKey, TargetKind
 
 router = Router()
 
@@ -183,6 +183,8 @@ def _finish(
 ) -> None:
     """Ended `quietly`, a set still gives the answers that it owes."""
     locked = practice.finish(ctx.db, run)
+    for item in practice.items(ctx.db, run):
+        reply_keyboards.remove(ctx, TargetKey(item.id, TargetKind.PRACTICE), ctx.player.id)
     if isinstance(focus.current_target(ctx), PracticeQuestion):
         ctx.end_conversation()
     focus.mark_target_uncertain(ctx)

@@ -6,7 +6,7 @@ export const LEVELS = [0.01, 0.2, 0.4, 0.6, 0.8, 0.99];
 const WIDEST = 0.7;
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-const logit = (share) => -Math.log(1 / clamp(share, 1e-4, 1 - 1e-4) - 1);
+const logit = (share) => -Math.log(1 / clamp(share, 1e-6, 1 - 1e-6) - 1);
 const logistic = (odds) => 1 / (1 + Math.exp(-odds));
 
 export class Forecast {
@@ -50,9 +50,11 @@ export class Forecast {
    * pushed out of view (to a negative count, say), and an even spread narrows to a bell with tails.
    */
   reshaped(shift, factor = 1) {
-    const before = logit(this.share(this.centre));
-    const after = shift ? logit(clamp(this.share(this.centre + shift), 0.01, 0.99)) : before;
-    let odds = this.positions.map((at) => logit(this.share(at)) - before).sort((a, b) => a - b);
+    const centre = this.share(this.centre);
+    const after = logit(clamp(this.share(this.centre + shift), Math.min(centre, 0.01), Math.max(centre, 0.99)));
+    // A break on the very edge has infinite odds, and would never leave it.
+    const inside = (at) => clamp(this.share(at), centre / 200, 1 - (1 - centre) / 200);
+    let odds = this.positions.map((at) => logit(inside(at)) - logit(centre)).sort((a, b) => a - b);
     // Six equal breaks have no width to multiply.
     if (factor > 1 && odds[5] - odds[0] < 0.01) odds = LEVELS.map((level) => logit(level) / 100);
     const shares = odds.map((each) => logistic(after + each * factor));
