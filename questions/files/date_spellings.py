@@ -13,7 +13,7 @@ from questions.parsing.times.dates import DAY_AND_MONTH, MONTHS
 from questions.refusal import Refusal
 
 # What a date looks like once a spreadsheet has lost its format: days since 1899, 2009 to 2091.
-_SERIAL = re.compile(r"[4-6]\d{4}(?:[.,]\d+)?")
+SERIAL = re.compile(r"[4-6]\d{4}(?:[.,]\d+)?")
 _SERIAL_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001 - a spreadsheet's dates have no zone
 _TIME_OF_DAY = re.compile(r"(?i),?[ t]\d\d?:\d\d.*")
 
@@ -24,7 +24,7 @@ def spelled_out(column: str, cell: str, day_first: bool | None) -> str:
     >>> spelled_out("closes", "3/4/31 17:00", True), spelled_out("closes", "47941.5", None)
     ('3 Apr 2031 17:00', '2031-04-03 12:00:00')
     """
-    if _SERIAL.fullmatch(cell):
+    if SERIAL.fullmatch(cell):
         days = float(cell.replace(",", "."))
         moment = _SERIAL_ZERO + timedelta(minutes=round(days * 24 * 60))
         return str(moment if days % 1 else moment.date())

@@ -10,7 +10,7 @@ from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from questions.files.cells import is_blank, is_total, keyword, parse_is_log, plain_text
-from questions.files.date_spellings import spelled_day, spelled_out, without_time
+from questions.files.date_spellings import SERIAL, spelled_day, spelled_out, without_time
 from questions.files.kind_cells import parse_kind, parse_outcome_cell
 from questions.files.number_cells import NumberReader
 from questions.files.reader import TOTALS, Layout, NoHeader, Table, find_table, read_table
@@ -26,7 +26,7 @@ from questions.parsing.commands.ask import (
 )
 from questions.parsing.commands.fields import parse_fields
 from questions.parsing.commands.loose_ask import understand
-from questions.parsing.dates.ranges import is_date_range, parse_date_range
+from questions.parsing.dates.ranges import asks_when, is_date_range, parse_date_range
 from questions.parsing.times.dates import day_comes_first
 from questions.parsing.times.durations import find_months
 from questions.question import MAX_UNIT, Draft, Kind, ScoringSpec
@@ -231,6 +231,9 @@ def _draft(
         raise Refusal(TOTALS)
     row = {"low": "", "high": "", **row}
     is_dated = is_date_range(f"{without_time(row['low'])}..{without_time(row['high'])}")
+    is_dated |= asks_when(words["question"]) and all(
+        SERIAL.fullmatch(row[end]) for end in _DAYS[:2]
+    )
     kind = parse_kind(row.get("kind", ""), Kind.DATE if is_dated else Kind.NUMBER)
     if kind is Kind.DATE:
         spec, unit, answer = _with_dates(row, numbers, now.astimezone(zone).date(), day_first)

@@ -125,7 +125,7 @@ def _rank(ctx: Context, request: Request, question: Question, breaks: Breaks, *,
     private = own or ctx.private
     chat = private_chat(ctx.player.id) if private else ctx.chat
     source = views.Source(question.number, question.text, own, ctx.group.title if private else None)
-    comparison = request.comparison(breaks, question.spec, ctx.group.notation(question))
+    comparison = request.comparison(breaks, question.spec, ctx.group.notation(question, ctx.now))
     topic_id = ctx.topic_id if chat == ctx.chat else None
     ctx.send(_ranking.message(chat, Ranking(comparison, source, topic_id)))
 

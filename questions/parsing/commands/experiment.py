@@ -5,14 +5,16 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from questions.date_notation import DateNotation
 from questions.experiments.observations import Experiment, Measurement, Observation, Poll, Threshold
 from questions.formatting import not_a_number, quoted
 from questions.i18n import _, format_count, sentences
 from questions.notation import Notation
 from questions.parsing import english
+from questions.parsing.dates.experiment import HOW_FOR_DATES, in_days
 from questions.parsing.numbers.grammar import plain_characters
 from questions.parsing.numbers.single import number_readings, parse_number
-from questions.question import MAX_MAGNITUDE, ScoringSpec
+from questions.question import MAX_MAGNITUDE, Kind, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
 
 MAX_LENGTH = 150
@@ -70,7 +72,8 @@ def parse_experiment(text: str, notation: Notation, spec: ScoringSpec) -> Experi
     if (n := len(text)) > MAX_LENGTH:
         raise Refusal("An experiment has {n} characters; the limit is {max}.", n=n, max=MAX_LENGTH)
     try:
-        clauses = _clauses(text, notation)
+        plain = in_days(text, notation) if isinstance(notation, DateNotation) else text
+        clauses = _clauses(plain, Notation(notation.unit, notation.decimal))
         cost = _cost([clause for clause in clauses if clause.kind == "cost"], notation)
         return Experiment(text, _observations(clauses, notation, spec), *cost)
     except Refusal as refusal:
@@ -178,6 +181,8 @@ def _observations(
 def _observation(
     clause: _Clause, repeats: int, notation: Notation, spec: ScoringSpec
 ) -> Observation:
+    if spec.kind is Kind.DATE and (clause.kind == "poll" or _PERCENT.search(clause.number)):
+        raise Refusal(HOW_FOR_DATES)
     if clause.kind == "error":
         return _measurement(clause.number, repeats, notation)
     if clause.kind == "poll":

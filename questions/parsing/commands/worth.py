@@ -84,7 +84,8 @@ class Request:
         if len(units) > 1:
             two = {"first": units[0], "second": units[1]}
             raise Refusal("Give every cost in one unit, not in both {first} and {second}.", **two)
-        return Comparison(breaks, spec, notation, experiments, self.against_prior)
+        figures = Notation(notation.unit, notation.decimal)
+        return Comparison(breaks, spec, figures, experiments, self.against_prior)
 
 
 def parse_request(text: str) -> Request:

@@ -81,6 +81,7 @@ def test_a_bad_date_is_named_as_a_date(rows, why):
         b"question;low;high;answer\nWhen?;01/02/2027 00:00;30/04/2027 00:00;04/03/2027\n",
         b"question,low,high,answer\nWhen?,1-Feb,30-Apr,4-Mar\n",
         b"question,kind,low,high,answer,step\nWhen?,Date,46419,46507,46450,1\n",
+        b"question,low,high,answer\nWhen?,46419,46507,46450\n",
         workbook(
             [
                 ["question", "low", "high", "answer"],
@@ -88,7 +89,7 @@ def test_a_bad_date_is_named_as_a_date(rows, why):
             ],
         ),
     ],
-    ids=["iso", "day first", "no year", "serial", "xlsx"],
+    ids=["iso", "day first", "no year", "serial", "serial with no kind", "xlsx"],
 )
 def test_a_pack_takes_a_range_of_dates(content):
     pack = read_pack(content, now=datetime(2027, 1, 4, tzinfo=UTC), zone=ZoneInfo("UTC"))
