@@ -93,6 +93,32 @@ class DateNotation(Notation):
         days = round(x)
         return ngettext("{days} day", "{days} days", days, days=days)
 
+    def unmistakable(self, x: float) -> Text:
+        return format_day_number(x, "d MMM y")
+
+    def miss(self, guess: float, answer: float) -> Text:
+        """
+        >>> DateNotation().miss(20891, 20894)
+        'It came 3 days later than your middle guess.'
+        """
+        days = (to_date(answer) - to_date(guess)).days
+        if days > 0:
+            return _("It came {days} later than your middle guess.", days=self.distance(days))
+        if days < 0:
+            return _("It came {days} earlier than your middle guess.", days=self.distance(-days))
+        return _("Your middle guess was the very day.")
+
+    def margin(self, x: float) -> Text:
+        """
+        >>> [DateNotation().margin(days) for days in (3, 14, 730)]
+        ['3 days', '2 weeks', '2 years']
+        """
+        if x and not x % _YEAR:
+            return ngettext("{n} year", "{n} years", round(x / _YEAR))
+        if x and not x % 7:
+            return ngettext("{n} week", "{n} weeks", round(x / 7))
+        return self.distance(x)
+
     def _needs_year(self, x: float) -> bool:
         first, last = self.usual_days
         years = (to_date(self.low).year, to_date(self.high).year)

@@ -1,5 +1,6 @@
 """How a question's values are written for people. Whatever is printed reads back the same."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -94,9 +95,18 @@ class Notation:
     def breaks(self, breaks: Iterable[float]) -> Text | str:
         return " · ".join(map(self.digits, breaks))
 
+    def unmistakable(self, x: float) -> Text | str:
+        """The value, written so that it has one reading in any notation."""
+        text = self.digits(x).replace("." if self.decimal == "," else ",", "")
+        return text + "0" if re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", text) else text
+
     def distance(self, x: float) -> Text | str:
         """How far apart two values are."""
         return self.quantity(x)
+
+    def miss(self, guess: float, answer: float) -> Text | None:
+        """How the answer differs from a guess, where that is hard to see from the two."""
+        return None
 
     def margin(self, x: float) -> Text | str:
         """A distance that is short enough for one of four buttons in a row."""

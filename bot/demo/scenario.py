@@ -14,7 +14,7 @@ from bot.demo.standin.waiting import happens
 from bot.telegram.buttons import Action, parse_callback_data
 from bot.text.shared_buttons import FORECAST, STEP_OUT
 from questions.notation import Notation
-from questions.parsing.numbers.single import number_readings, unmistakable
+from questions.parsing.numbers.single import number_readings
 from questions.question import LEVELS, ScoringSpec
 from questions.refusal import Refusal
 from questions.scoring.scale import value_at
@@ -43,7 +43,7 @@ class Rival:
         belief = NormalDist(hunch, self.spread)
         places = [min(max(belief.inv_cdf(level), 0), 1) for level in LEVELS]
         values = [_rounded(value, spec) for value in value_at(places, spec).tolist()]
-        return " ".join(unmistakable(value, Notation()) for value in values)
+        return " ".join(str(Notation().unmistakable(value)) for value in values)
 
 
 RIVALS = (

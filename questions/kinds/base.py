@@ -10,6 +10,8 @@ from questions.i18n import Text, _
 from questions.notation import Notation
 from questions.parsing.numbers.forecast import AmongWords
 from questions.parsing.numbers.forecast_reason import Reasoned, split_reason
+from questions.parsing.numbers.partial_forecast import parse_one_or_six, parse_several
+from questions.parsing.numbers.short_forecast import is_range
 from questions.question import MAX_REASON, Breaks, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
 from questions.scoring import Floats, Rule, Scales
@@ -33,17 +35,28 @@ class QuestionKind(ABC):
         A short forecast comes as its three guesses, which are filled in when it is saved.
         """
 
+    def is_span(self, text: str) -> bool:
+        """Whether it is written as a range, and so is no answer to one of the six prompts."""
+        return is_range(text)
+
+    def parse_one_or_six(self, text: str, notation: Notation, spec: ScoringSpec) -> float | Breaks:
+        return parse_one_or_six(text, notation, spec)
+
+    def parse_several(self, text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
+        """From two to five of the six, if the text plainly holds that many."""
+        return parse_several(text, notation, spec)
+
+    def is_whole(self, text: str, notation: Notation, spec: ScoringSpec) -> bool:
+        """Whether all of the text belongs to a forecast, so that a reason could only follow it."""
+        try:
+            self.parse_forecast(text, notation, spec)
+        except Refusal as refusal:
+            return isinstance(refusal, Ambiguous) and not isinstance(refusal, AmongWords)
+        return True
+
     def split_reason(self, text: str, notation: Notation, spec: ScoringSpec) -> Reasoned:
         """A typed forecast, still unread, and the reason that follows it."""
-
-        def is_forecast(start: str) -> bool:
-            try:
-                self.parse_forecast(start, notation, spec)
-            except Refusal as refusal:
-                return isinstance(refusal, Ambiguous) and not isinstance(refusal, AmongWords)
-            return True
-
-        parts = split_reason(text, is_forecast)
+        parts = split_reason(text, lambda start: self.is_whole(start, notation, spec))
         if (n := len(parts.reason)) > MAX_REASON:
             raise Refusal("The reason has {n} characters; the limit is {max}.", n=n, max=MAX_REASON)
         return parts

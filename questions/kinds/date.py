@@ -8,8 +8,9 @@ from questions.date_notation import DateNotation, to_date
 from questions.i18n import Text, _
 from questions.kinds.base import QuestionKind, chance_in_words
 from questions.notation import Notation
+from questions.parsing.dates import forecast
 from questions.parsing.dates.answer import read_date_answer
-from questions.parsing.dates.forecast import parse_dates
+from questions.parsing.dates.cells import date_cells
 from questions.parsing.dates.readings import date_readings
 from questions.question import Breaks, ScoringSpec
 from questions.scoring.reading import four_in_five, most_likely
@@ -29,7 +30,20 @@ class DateKind(QuestionKind):
         return DateNotation("", decimal)
 
     def parse_forecast(self, text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
-        return parse_dates(text, _dated(notation))
+        return forecast.parse_date_forecast(text, _dated(notation))
+
+    def is_span(self, text: str) -> bool:
+        return forecast.is_date_span(text)
+
+    def parse_one_or_six(self, text: str, notation: Notation, spec: ScoringSpec) -> float | Breaks:
+        return forecast.parse_one_or_six_dates(text, _dated(notation))
+
+    def parse_several(self, text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
+        return forecast.parse_several_dates(text, _dated(notation))
+
+    def is_whole(self, text: str, notation: Notation, spec: ScoringSpec) -> bool:
+        """The last of "Mar 1 - Mar 32" is a faulty date, and no reason."""
+        return bool(date_cells(text)) or super().is_whole(text, notation, spec)
 
     def read_answer(
         self, typed: str, question: str, notation: Notation, spec: ScoringSpec

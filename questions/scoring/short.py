@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from questions.question import MAX_MAGNITUDE, Breaks, ScoringSpec
+from questions.question import MAX_MAGNITUDE, Breaks, Kind, ScoringSpec
 from questions.scoring.scale import Scales
 
 # Distances from the best guess, where the low and high guesses are at 1. The inner one is a normal
@@ -14,6 +14,8 @@ from questions.scoring.scale import Scales
 INNER, OUTER = 0.301, 5.0
 # On a log scale, the amounts to give or take are shares of the best guess.
 LOG_MARGINS = (0.1, 0.25, 0.5, 0.75)
+# Margins for a date: days, weeks and then years.
+_DAYS = (1, 3, 7, 14, 28, 56, 91, 182, 365, 730, 1825, 3650)
 
 
 class Guesses(NamedTuple):
@@ -101,6 +103,8 @@ def margins(best: float, spec: ScoringSpec) -> list[float]:
     if spec.log:
         return [share * (abs(best) or spec.low) for share in LOG_MARGINS]
     width = spec.high - spec.low
+    if spec.kind is Kind.DATE:
+        return [float(days) for days in _DAYS if days >= min(width / 60, _DAYS[-4])][:4]
     if width / 40 < spec.step:
         return [float(f"{steps * spec.step:.15g}") for steps in (1, 2, 3, 5)]
     power = math.floor(math.log10(width / 40))

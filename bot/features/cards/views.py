@@ -13,6 +13,7 @@ from bot.telegram.local_time import local_time
 from bot.text.phrases import BRIEF, heading, moment, slash, spec_line
 from bot.text.scoring_rules import RULE_NAMES
 from bot.text.shared_buttons import CHANCE, FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT
+from questions.files.cells import date_cell, number_cell
 from questions.i18n import Text, _, ngettext
 from questions.question import Kind
 from questions.scoring import Rule
@@ -23,7 +24,11 @@ _LISTED = 15
 # A question that is open for no longer than this shows a countdown.
 _SHORT = timedelta(hours=6)
 
-HOW, HOW_CHANCES = Action[()]("how"), Action[()]("howc")
+HOW = {
+    Kind.NUMBER: Action[()]("how"),
+    Kind.DATE: Action[()]("howd"),
+    Kind.YES_NO: Action[()]("howc"),
+}
 # Carries a question's id.
 PROOF = Action[int]("proof")
 
@@ -34,17 +39,14 @@ CHANCE_INSTRUCTIONS = _(
     "Tap your chance of yes. 50% scores 0; 70% scores +64 if yes and -96 if no. "
     "Honesty pays best. For any other chance, or to add a reason, tap Forecast."
 )
-INSTRUCTIONS = _(
-    "Send a range you are 60% sure of, like 80-95 or 88 ± 5. Or six numbers that the answer has "
-    "a 1, 20, 40, 60, 80 and 99% chance of being below. Add “because…” to give a reason."
-)
 
 
 def seal(question: Question) -> Html | None:
     """Proof that a stored answer was fixed from the start: its hash, and later what was hashed."""
     if question.salt is None:
         return None
-    text = f"{str(question.stored_answer).removesuffix('.0')}:{question.salt}"
+    written = date_cell if question.kind == Kind.DATE else number_cell
+    text = f"{written(question.stored_answer)}:{question.salt}"
     digest = hashlib.sha256(text.encode()).hexdigest()
     if question.state != State.RESOLVED:
         return html(
@@ -114,7 +116,7 @@ def card_buttons(question: Question) -> Keyboard:
         step_out = STEP_OUT.button(_("I know this one"), question.id)
         proof = [PROOF.button(_("🔐 Fixed answer"), question.id)] if question.salt else []
         is_yes_no = question.kind == Kind.YES_NO
-        more = [(HOW_CHANCES if is_yes_no else HOW).button(_("How to play")), *proof]
+        more = [HOW[question.spec.kind].button(_("How to play")), *proof]
         rows = [[FORECAST.button(_("Forecast"), question.id)], [mine, step_out], more]
         return [chance_row(question.id), *rows] if is_yes_no else rows
     if question.state == State.RESOLVED:

@@ -27,9 +27,9 @@ from bot.telegram.buttons import parse_callback_data
 from bot.telegram.events import MessageReceived
 from bot.telegram.models import Message
 from bot.text.shared_buttons import CHANCE, FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT
+from questions.kinds import kind_of
 from questions.parsing.numbers.forecast_reason import split_reason
 from questions.parsing.numbers.partial_forecast import has_many_numbers, may_be_whole
-from questions.parsing.numbers.short_forecast import is_range
 from questions.parsing.times.durations import plain_words
 from questions.question import Kind
 from questions.refusal import Refusal
@@ -132,7 +132,11 @@ def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
     """The first row that applies decides. None means that the player is asked."""
     current, spoken = now.current, now.mentioned[0] if now.mentioned else None
     text = split_reason(received.text).forecast
-    by_steps = current is not None and current.slot() is not None and not is_range(text)
+    by_steps = (
+        current is not None
+        and current.slot() is not None
+        and not kind_of(current.spec).is_span(text)
+    )
     whole = has_many_numbers(text) if by_steps else may_be_whole(text)
     whole = whole or (current is not None and current.spec.kind is Kind.YES_NO)
     closed = bool(current and current.why_closed())

@@ -12,7 +12,6 @@ from bot.routing import Context, Router
 from bot.telegram.buttons import Action
 from questions.i18n import Text, _, sentences
 from questions.parsing.numbers.short_forecast import PLUS_MINUS
-from questions.parsing.numbers.single import unmistakable
 from questions.question import Breaks
 from questions.refusal import Refusal
 from questions.scoring import short
@@ -45,7 +44,7 @@ def is_margin(text: str) -> bool:
 def completed(target: ForecastTarget, text: str) -> str:
     """A typed "± 5" continues the lone number that came before it."""
     best = target.lone_number() if is_margin(text) else None
-    return text if best is None else f"{unmistakable(best, target.notation)} {text}"
+    return text if best is None else f"{target.notation.unmistakable(best)} {text}"
 
 
 def ask_in_group(target: GroupQuestion, best: float) -> None:

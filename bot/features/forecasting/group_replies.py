@@ -134,7 +134,7 @@ def group_message(ctx: Context, received: MessageReceived) -> None:
         moved = before and before.question_id != question.id and may_be_whole(text)
         if before and moved and (news := GroupQuestion(ctx, before.question_id).take_back()):
             _notify(ctx, news)
-        kind, notation = kind_of(question.spec), ctx.group.notation(question)
+        kind, notation = kind_of(question.spec), ctx.group.notation(question, ctx.now)
         typed, reason = kind.split_reason(text, notation, question.spec)
         if kind.has_range and give_or_take.is_margin(typed):
             target = GroupQuestion(ctx, question.id)
@@ -255,7 +255,7 @@ def anonymous_message(ctx: Context, received: MessageReceived) -> None:
     question = None
     try:
         question = _question_meant(ctx, received, numbers)
-        kind, notation = kind_of(question.spec), ctx.group.notation(question)
+        kind, notation = kind_of(question.spec), ctx.group.notation(question, ctx.now)
         typed = kind.split_reason(text, notation, question.spec).forecast
         kind.parse_forecast(typed, notation, question.spec)
         is_attempt = True

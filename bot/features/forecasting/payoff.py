@@ -8,6 +8,7 @@ from decimal import Decimal
 import numpy as np
 
 from bot.telegram.html import Html, html, lines
+from bot.text.forecast_words import NumberWords, words_for
 from bot.text.scoring_rules import signed
 from questions.i18n import Text, _, join_text
 from questions.notation import Notation
@@ -16,10 +17,9 @@ from questions.scoring import Payoff, Rule, payoff_table
 from questions.scoring.scale import Scales
 
 
-def payoff(
-    rule: Rule, breaks: Breaks, spec: ScoringSpec, show: Callable[[float], Text | str]
-) -> Html:
-    """What each answer would pay. `show` formats a value of the answer."""
+def payoff(rule: Rule, breaks: Breaks, spec: ScoringSpec, notation: Notation) -> Html:
+    """What each answer would pay."""
+    show, words = notation.number, words_for(notation)
     table = payoff_table(rule, breaks, spec)
     shown = table.rows
     if table.level and spec.log and breaks[0] >= 0:
@@ -36,7 +36,9 @@ def payoff(
     width = max(map(len, amounts))
     rows = (
         html("<code>{points}</code>  {band}", points=amount.rjust(width), band=band)
-        for amount, band in zip(amounts, (_band(r, spec.step, label) for r in shown), strict=True)
+        for amount, band in zip(
+            amounts, (_band(r, spec.step, label, words) for r in shown), strict=True
+        )
     )
     return lines(
         html("<b>Your points if the answer is…</b>"),
@@ -83,13 +85,15 @@ def _shortened(edge: float, edges: list[float]) -> float:
     return next((short for short in roundings if abs(short - edge) < room / 100), edge)
 
 
-def _band(row: Payoff, step: float, show: Callable[[float], Text | str]) -> Text | str:
+def _band(
+    row: Payoff, step: float, show: Callable[[float], Text | str], words: NumberWords
+) -> Text | str:
     if row.start == row.end:
         return show(row.start)
     if math.isinf(row.start):
-        return _("anything") if math.isinf(row.end) else _("under {high}", high=show(row.end))
+        return _("anything") if math.isinf(row.end) else words.under(show(row.end))
     if math.isinf(row.end):
-        return _("{low} or more", low=show(row.start))
+        return words.or_more(show(row.start))
     if not step:
         return _("{low} to under {high}", low=show(row.start), high=show(row.end))
     if row.end - row.start < 1.5 * step:

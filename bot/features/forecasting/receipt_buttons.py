@@ -66,7 +66,7 @@ def show_payoff(ctx: Context, question_id: int) -> None:
     text = paragraphs(
         target.title,
         wizard_views.chances(target.saved, notation),
-        payoff(rule, target.saved, target.spec, notation.number),
+        payoff(rule, target.saved, target.spec, notation),
         None if target.why_closed() else until,
     )
     ctx.send_dm(ctx.player.id, text, about=[question])

@@ -121,7 +121,7 @@ class GroupQuestion(ForecastTarget):
         self.question = question = ctx.question(question_id)
         self.ctx, self.group = ctx, ctx.group
         self.key, self.spec = TargetKey(question_id), question.spec
-        self.notation = self.group.notation(question)
+        self.notation = self.group.notation(question, ctx.now)
         self.text, self.title = question.text, views.title(question, self.group)
         self.forecast = mine = forecasts.current_forecast(ctx.db, question, ctx.player.id)
         self.saved, self.revision = (mine.breaks, mine.id) if mine else (None, 0)
@@ -238,7 +238,7 @@ class PracticeQuestion(ForecastTarget):
             wizard_views.reading(self.given, spec, notation),
             off_grid(rule, self.saved, spec, notation),
         )
-        table = payoff(rule, self.saved, spec, notation.number)
+        table = payoff(rule, self.saved, spec, notation)
         text = paragraphs(self.title, mine, table, _("Lock it in, or send a new forecast."))
         lock = LOCK.button(_("🔒 Lock it in"), self.item.id, self.item.revision)
         changes = wizard_views.change_buttons(self.key, self.given, spec, notation)

@@ -67,7 +67,7 @@ def introduce(target: ForecastTarget) -> None:
         text, row = prompt(target, numbers, draft.slot)
     else:
         target.discard_draft()
-        text, row = wizard_views.first_prompt(target.key)
+        text, row = wizard_views.first_prompt(target.key, target.spec.kind, target.notation)
     target.ctx.reply(paragraphs(target.introduction(), text), [row, target.exits])
 
 
@@ -96,7 +96,7 @@ def prompt(
     problem = problem or wizard_views.disorder(target.notation, numbers)
     status = wizard_views.status(target.notation, numbers, target.saved, target.stands)
     newcomer = draft_forecasts.is_newcomer(target.ctx.db, target.ctx.player.id)
-    text = wizard_views.prompt(problem, status, slot, newcomer=newcomer)
+    text = wizard_views.prompt(target.notation, problem, status, slot, newcomer=newcomer)
     return text, wizard_views.prompt_buttons(target.key, target.notation, numbers, slot)
 
 
@@ -180,5 +180,5 @@ def gap_named(ctx: Context, target_id: int, slot: Slot, kind: TargetKind = QUEST
 
 
 @router.button(wizard_views.HINT)
-def hint(ctx: Context, _target_id: int, slot: Slot, _kind: TargetKind = QUESTION) -> None:
-    ctx.alert(wizard_views.hint(slot))
+def hint(ctx: Context, target_id: int, slot: Slot, kind: TargetKind = QUESTION) -> None:
+    ctx.alert(wizard_views.hint(load(ctx, TargetKey(target_id, kind)).notation, slot))

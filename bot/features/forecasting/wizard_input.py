@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.features.asking.bare_messages import answer_options
-from bot.features.cards.views import INSTRUCTIONS
 from bot.features.forecasting import (
     chances,
     give_or_take,
@@ -18,12 +17,10 @@ from bot.features.forecasting.targets import ForecastTarget, GroupQuestion
 from bot.routing import CANCEL, Context, Option, Router, reply_keyboards
 from bot.telegram.buttons import Keyboard
 from bot.telegram.html import Html, html, lines, paragraphs
+from bot.text.forecast_words import words_for
 from questions.i18n import Text, _, join_text
 from questions.kinds import kind_of
 from questions.parsing.numbers.forecast import AmongWords, BadForecast, LoneNumber
-from questions.parsing.numbers.partial_forecast import parse_one_or_six, parse_several
-from questions.parsing.numbers.short_forecast import is_range
-from questions.parsing.numbers.single import unmistakable
 from questions.parsing.times.durations import plain_words
 from questions.question import LEVELS, Breaks, Kind
 from questions.refusal import Ambiguous, Refusal
@@ -85,14 +82,14 @@ def take(target: ForecastTarget, text: str, slot: int | None = None) -> int | No
     try:
         text, reason = kind.split_reason(text, notation, spec)
         # Inside the six prompts, plain numbers answer the prompts.
-        if is_range(text) or slot is None:
+        if kind.is_span(text) or slot is None:
             whole = give_or_take.completed(target, text)
             if reason or (slot is None and whole == text):
                 target.reason = reason
             typed = kind.parse_forecast(whole, notation, spec)
         else:
             target.reason = reason or target.reason
-            typed = parse_one_or_six(text, notation, spec)
+            typed = kind.parse_one_or_six(text, notation, spec)
     except Refusal as refusal:
         typed = refusal
     match typed:
@@ -110,15 +107,16 @@ def take(target: ForecastTarget, text: str, slot: int | None = None) -> int | No
             return None
         case Ambiguous():
             options = [
-                Option(unmistakable(value, target.notation), OneNumber(target.key, slot, value))
+                Option(target.notation.unmistakable(value), OneNumber(target.key, slot, value))
                 for value in typed.readings
             ]
             target.ctx.offer(paragraphs(target.title, _WHICH), options, across=2)
         # "100 200" also reads as one number, though far from this question's range.
-        case _ if several := parse_several(text, target.notation, target.spec):
-            return _take_several(target, text, slot, several)
+        case _ if several := kind.parse_several(text, notation, spec):
+            return _take_several(target, slot, several)
         case Refusal():
-            _refuse(target, text, slot, typed.reason)
+            is_attempt = has_digits(text) or isinstance(typed, BadForecast)
+            _refuse(target, slot, typed.reason, is_chat=not is_attempt)
         case float() | int():
             _place(target, slot, typed)
     return slot
@@ -152,12 +150,16 @@ def _ask_margin(target: ForecastTarget, best: float) -> None:
     choices = give_or_take.choices(target, best)
     options = [Option(label, SixNumbers(key, each, target.reason)) for label, each in choices]
     # It may itself be the answer to that question.
-    if (earlier := target.lone_number()) is not None and 0 < best < abs(earlier):
+    if (
+        (earlier := target.lone_number()) is not None
+        and 0 < best < abs(earlier)
+        and target.spec.kind is Kind.NUMBER
+    ):
         label = _("{best} ± {amount}", best=show(earlier), amount=target.notation.margin(best))
         guesses = give_or_take.around(target, earlier, best)
         options.insert(0, Option(label, SixNumbers(key, guesses, target.kept_reason())))
     if target.given and len(target.given) == len(LEVELS):
-        ask = lines(ask, _("Or tap the number that it replaces."))
+        ask = lines(ask, words_for(target.notation).or_replace)
         labels = enumerate(wizard_views.slot_labels(target.notation, target.numbers()))
         options += [Option(label, OneNumber(key, place, best)) for place, label in labels]
     elif not target.saved:
@@ -168,9 +170,7 @@ def _ask_margin(target: ForecastTarget, best: float) -> None:
     ctx.offer(_framed(target, ask), [*options, *answers], across=1 if answers else 2)
 
 
-def _take_several(
-    target: ForecastTarget, text: str, slot: int | None, values: Breaks
-) -> int | None:
+def _take_several(target: ForecastTarget, slot: int | None, values: Breaks) -> int | None:
     """They fill the slots from the one being asked for, unless they are a forecast one short."""
     numbers, count = target.numbers(), len(values)
     follow_the_first = slot == 1 and numbers[0] is not None and values[0] > numbers[0]
@@ -182,8 +182,7 @@ def _take_several(
     if slot is None and not target.saved:
         slot = 0
     if slot is None or slot + count > len(numbers):
-        why = _("I count {n} numbers. Send one, or all six, or a range such as 80-95.", n=count)
-        _refuse(target, text, slot, why)
+        _refuse(target, slot, words_for(target.notation).miscount(count))
     else:
         numbers[slot : slot + count] = values
         wizard.advance(target, numbers, slot)
@@ -206,7 +205,7 @@ def which_reading(target: ForecastTarget, doubt: Ambiguous[Breaks]) -> tuple[Htm
         ask, across = _("Not saved yet. Is your forecast {breaks}?", breaks=show(readings[0])), 2
         ask = lines(ask, wizard_views.reason_line(reason))
         # The words around the numbers, as in "2: …" or "coffees: …", may name another question.
-        alone = " ".join(unmistakable(value, target.notation) for value in readings[0])
+        alone = " ".join(str(target.notation.unmistakable(value)) for value in readings[0])
         if target.spec.kind is Kind.YES_NO:
             alone = str(show(readings[0]))
         alone += f" because {reason}" if reason else ""
@@ -231,16 +230,23 @@ def which_reading(target: ForecastTarget, doubt: Ambiguous[Breaks]) -> tuple[Htm
     return _framed(target, ask), ctx.offer_buttons(ctx.player.id, options, ctx.player.id, across)
 
 
-def _refuse(target: ForecastTarget, text: str, slot: int | None, reason: Text) -> None:
+def _refuse(
+    target: ForecastTarget, slot: int | None, reason: Text, *, is_chat: bool = False
+) -> None:
     received = target.ctx.received
     if slot is not None and target.slot() is not None:
         wizard.ask(target, target.numbers(), slot, reason)
-    elif target.saved and received and not received.edited and not has_digits(text):
+    elif target.saved and received and not received.edited and is_chat:
         target.restate()
     else:
         refusal = wizard_views.not_saved(reason, target.title, target.stands)
-        way_on = wizard_views.pick_button if target.saved else wizard_views.one_by_one
-        target.ctx.reply(refusal, [[way_on(target.key)]])
+        key = target.key
+        way_on = (
+            wizard_views.pick_button(key, target.notation)
+            if target.saved
+            else wizard_views.one_by_one(key)
+        )
+        target.ctx.reply(refusal, [[way_on]])
 
 
 def _place(target: ForecastTarget, slot: int | None, value: float) -> None:
@@ -285,10 +291,14 @@ def obey_word(target: ForecastTarget, text: str) -> bool:
             target.restate()
         case "help" | "?" if slot is None:
             way_on = wizard_views.one_by_one(target.key)
-            target.ctx.reply(paragraphs(target.title, INSTRUCTIONS), [[way_on]])
+            target.ctx.reply(
+                paragraphs(target.title, words_for(target.notation).instructions), [[way_on]]
+            )
         case "help" | "?" if slot is not None:
             prompt, row = wizard.prompt(target, target.numbers(), slot)
-            target.ctx.reply(paragraphs(wizard_views.hint(slot), target.title, prompt), [row])
+            target.ctx.reply(
+                paragraphs(wizard_views.hint(target.notation, slot), target.title, prompt), [row]
+            )
         case "skip" | "pass" | "later":
             _leave(target)
         case "cancel" | "stop" | "quit":

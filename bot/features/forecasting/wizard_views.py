@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from bot.features.cards.views import HOW
 from bot.telegram.buttons import Action, Button, Keyboard, in_rows
 from bot.telegram.html import Html, html, join, lines, paragraphs
+from bot.text.forecast_words import words_for
 from questions.i18n import Text, _, join_text
 from questions.notation import Notation
 from questions.parsing.numbers.forecast_checks import clash, slipped_zero
-from questions.parsing.numbers.percentile_labels import long_prompt, short_prompt
-from questions.question import LEVELS, Breaks, ScoringSpec
+from questions.question import LEVELS, Breaks, Kind, ScoringSpec
 from questions.scoring.short import Guesses
 from storage.game.draft_forecasts import Numbers
 from storage.tables import TargetKey, TargetKind
@@ -24,24 +24,16 @@ STRETCH = Action[int, bool, TargetKind]("ew")
 
 BLANK = (None,) * len(LEVELS)
 
-_HINTS = (
-    _("So low that you'd be amazed if it were lower."),
-    _("A low guess."),
-    _("A little under your best guess."),
-    _("A little over your best guess."),
-    _("A high guess."),
-    _("So high that you'd be amazed if it were higher."),
-)
+
+def hint(notation: Notation, slot: int) -> Text:
+    words = words_for(notation)
+    return join_text(
+        "\n\n", [words.hints[slot], words.example, _("You can send all six in one line.")]
+    )
 
 
-def hint(slot: int) -> Text:
-    example = _("Someone who expects about 45 might give, from low to high:\n20 35 42 48 60 95")
-    return join_text("\n\n", [_HINTS[slot], example, _("You can send all six in one line.")])
-
-
-def first_prompt(key: TargetKey) -> tuple[Html, list[Button]]:
-    ask = html("<b>Send a range you're 60% sure of</b>, like 80-95, or all six numbers.")
-    return ask, [one_by_one(key), HOW.button(_("Help"))]
+def first_prompt(key: TargetKey, kind: Kind, notation: Notation) -> tuple[Html, list[Button]]:
+    return words_for(notation).first_prompt, [one_by_one(key), HOW[kind].button(_("Help"))]
 
 
 def one_by_one(key: TargetKey) -> Button:
@@ -70,19 +62,21 @@ def disorder(notation: Notation, numbers: Numbers) -> Text | None:
     if (pair := clash(numbers)) is None:
         return None
     high, low = (notation.number(numbers[place] or 0) for place in pair)
-    return _("Numbers must go from low to high, but {low} comes after {high}.", low=low, high=high)
+    return words_for(notation).disorder(low=low, high=high)
 
 
-def prompt(problem: Text | None, status: Text | None, slot: int, *, newcomer: bool) -> Html:
+def prompt(
+    notation: Notation, problem: Text | None, status: Text | None, slot: int, *, newcomer: bool
+) -> Html:
+    words = words_for(notation)
     if problem:
         status = lines(join(" ", ["⚠️", problem]), status or _("Not saved yet."))
     elif newcomer:
-        status = status or _("I'll ask for six numbers, from low to high. Type the first.")
-    how = _("Send your 1, 20, 40, 60, 80 and 99% numbers, in one line or one by one.")
-    words = (long_prompt if newcomer else short_prompt)(slot)
-    ask = html("<b>{words}</b> ({place}/6)", words=words, place=slot + 1)
-    advice = html("<i>{hint}</i>", hint=_HINTS[slot]) if newcomer else None
-    return paragraphs(status or how, lines(ask, advice))
+        status = status or words.six_for_newcomer
+    odds = words.prompt(slot, newcomer=newcomer)
+    ask = html("<b>{words}</b> ({place}/6)", words=odds, place=slot + 1)
+    advice = html("<i>{hint}</i>", hint=words.hints[slot]) if newcomer else None
+    return paragraphs(status or words.six, lines(ask, advice))
 
 
 def prompt_buttons(key: TargetKey, notation: Notation, numbers: Numbers, slot: int) -> list[Button]:
@@ -104,8 +98,8 @@ def _change(key: TargetKey, notation: Notation, value: float, slot: int) -> Butt
     return ASK.button(_("Change {number}", number=notation.number(value)), key.id, slot, key.kind)
 
 
-def pick_button(key: TargetKey) -> Button:
-    return PICK.button(_("Change a number"), *key)
+def pick_button(key: TargetKey, notation: Notation) -> Button:
+    return PICK.button(words_for(notation).change_one, *key)
 
 
 def change_buttons(key: TargetKey, given: Breaks, spec: ScoringSpec, shown: Notation) -> Keyboard:
@@ -115,7 +109,7 @@ def change_buttons(key: TargetKey, given: Breaks, spec: ScoringSpec, shown: Nota
         return [[wider, narrower, PICK.button(_("Edit all six"), *key)]]
     slip = slipped_zero(given, spec)
     suspect = [] if slip is None else [_change(key, shown, given[slip], slip)]
-    return [[*suspect, pick_button(key)]]
+    return [[*suspect, pick_button(key, shown)]]
 
 
 def slot_labels(notation: Notation, numbers: Numbers) -> list[Text]:
@@ -132,10 +126,7 @@ def picker(key: TargetKey, notation: Notation, numbers: Numbers) -> Keyboard:
 def which_is_missing(
     key: TargetKey, shown: Notation, five: Sequence[float]
 ) -> tuple[Html, Keyboard]:
-    problem = lines(
-        _("✏️ Not saved yet. I count 5 numbers: {numbers}", numbers=shown.breaks(five)),
-        html("<b>Which one is missing?</b> Tap it, or send that number."),
-    )
+    problem = lines(words_for(shown).five(shown.breaks(five)), words_for(shown).which_is_missing)
     labels = [_("1%: before {number}", number=shown.number(five[0]))] + [
         _("{chance}: after {number}", chance=f"{level:.0%}", number=shown.number(value))
         for level, value in zip(LEVELS[1:], five, strict=True)
@@ -172,9 +163,9 @@ def reading(given: Breaks, spec: ScoringSpec, notation: Notation) -> Html:
     rows = [understood(given, notation)]
     span = notation.span(spec.low, spec.high)
     if given[0] > spec.high:
-        rows.append(_("⚠️ That is all above the range, {span}. Is the unit right?", span=span))
+        rows.append(words_for(notation).all_above(span))
     elif given[-1] < spec.low:
-        rows.append(_("⚠️ That is all below the range, {span}. Is the unit right?", span=span))
+        rows.append(words_for(notation).all_below(span))
     if (slip := slipped_zero(given, spec)) is not None:
         rows.append(_("⚠️ Is {number} a slipped zero?", number=notation.number(given[slip])))
     return lines(*rows)
@@ -183,7 +174,7 @@ def reading(given: Breaks, spec: ScoringSpec, notation: Notation) -> Html:
 def chances(breaks: Breaks, notation: Notation) -> Html:
     """Each number beside its chance."""
     pairs = [
-        _("{chance} below {number}", chance=f"{level:.0%}", number=notation.number(value))
+        words_for(notation).chance_below(f"{level:.0%}", notation.number(value))
         for level, value in zip(LEVELS, breaks, strict=True)
     ]
     levels = lines(*(join(", ", pairs[start : start + 2]) for start in (0, 2, 4)))

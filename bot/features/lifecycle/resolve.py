@@ -124,6 +124,8 @@ def _resolve(ctx: Context, intent: Resolve) -> None:
     is_typed = intent.answer is not None
     answer = intent.answer if is_typed else question.stored_answer
     if answer is None or (not is_typed and question.state == State.RESOLVED):
+        if question.kind == Kind.DATE:
+            raise Refusal("Add the day, as in /resolve {number} 17 March", number=number)
         raise Refusal("Add the answer, as in /resolve {number} 44", number=number)
     shown, sure = notation.quantity(answer), replace(intent, checked=True)
     if answer == question.answer and not (intent.drop_step and question.step):

@@ -136,6 +136,8 @@ def personal(question: Question, notation: Notation, outcome: Outcome | None) ->
     forecast = _("Your forecast: deleted")
     if outcome.breaks:
         forecast = _("Your forecast: {breaks}", breaks=notation.breaks(outcome.breaks))
+        middle = sum(outcome.breaks[2:4]) // 2
+        forecast = lines(forecast, notation.miss(middle, question.answer or 0))
     return lines(top, forecast, join(" ", [scored, _against_crowd(question, outcome.points)]))
 
 

@@ -2,7 +2,8 @@
 
 from bot.charts.canvas import BLUE, BODY, GREEN, GRID, MARGIN, MUTED, RIGHT, SMALL, Canvas
 from bot.charts.fonts import name_or_place, shorten, width_of
-from bot.features.worth.views import Chart, suggestion
+from bot.features.worth.views import Chart
+from bot.text.forecast_words import DateWords, NumberWords
 from questions.i18n import Language, _
 
 ROW = 30
@@ -18,10 +19,11 @@ def worth_chart(chart: Chart, language: Language) -> bytes:
     canvas.text(MARGIN, top, measure, GREEN, size=SMALL, bold=True)
     canvas.text(MIDDLE, top, _("20–80% range left"), BLUE, size=SMALL, bold=True)
     longest = MIDDLE - MARGIN - 14 - max(width_of(row.figure, BODY) for row in rows)
+    words = DateWords() if chart.is_dated else NumberWords()
     most = max(row.gain for row in rows)
     whole = RIGHT - MIDDLE - 30
     for row, (text, gain, figure, share) in enumerate(rows):
-        name = suggestion(text).render(language) if chart.suggested else text
+        name = words.is_it_above(text).render(language) if chart.suggested else text
         y = top + 17 + ROW * row
         canvas.text(MARGIN, y, shorten(name_or_place(name, row + 1), RIGHT - MARGIN, BODY))
         end = MARGIN + max(longest * gain / max(most, LEAST_VISIBLE), 0.7)

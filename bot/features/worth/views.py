@@ -7,12 +7,14 @@ from typing import NamedTuple
 from bot.telegram.calls import clip
 from bot.telegram.client import Identity
 from bot.telegram.html import Html, html, join, lines, paragraphs
+from bot.text.forecast_words import words_for
 from bot.text.phrases import BRIEF, slash, spec_line
 from questions.experiments.observations import Measurement, Observation, Poll, Threshold
 from questions.experiments.worth import Comparison, Experiment, Valued, Worth
 from questions.i18n import Text, _, ngettext, sentences
 from questions.kinds import notation_for
 from questions.notation import Notation
+from questions.question import Kind
 
 
 class Source(NamedTuple):
@@ -38,6 +40,7 @@ class Chart(NamedTuple):
     number: int | None
     against_prior: bool = False
     suggested: bool = False
+    is_dated: bool = False
 
 
 def usage(me: Identity, *, private: bool) -> Html:
@@ -74,10 +77,6 @@ def _named(comparison: Comparison, experiment: Experiment) -> Text | str:
     return experiment.text
 
 
-def suggestion(value: Text | str) -> Text:
-    return _("Is it above {value}?", value=value)
-
-
 def chart(source: Source | None, comparison: Comparison, ranked: Sequence[Valued]) -> Chart:
     rows = [
         Row(
@@ -86,7 +85,8 @@ def chart(source: Source | None, comparison: Comparison, ranked: Sequence[Valued
         for v in ranked
     ]
     number = source.number if source else None
-    return Chart(rows, number, comparison.against_prior, suggested=not comparison.experiments)
+    is_dated = comparison.spec.kind is Kind.DATE
+    return Chart(rows, number, comparison.against_prior, not comparison.experiments, is_dated)
 
 
 def ranking(source: Source | None, comparison: Comparison, ranked: Sequence[Valued]) -> Html:
@@ -121,7 +121,8 @@ def _gain(comparison: Comparison, valued: Valued) -> str:
 
 def _experiment(comparison: Comparison, valued: Valued, place: int) -> Html:
     notation, experiment, gain = comparison.notation, valued.experiment, _gain(comparison, valued)
-    title = html("<b>{text}</b>", text=suggestion(_named(comparison, experiment)))
+    suggestion = words_for(_values(comparison)).is_it_above(_named(comparison, experiment))
+    title = html("<b>{text}</b>", text=suggestion)
     if comparison.experiments:
         parts = [_described(each, _values(comparison)) for each in experiment.observations]
         both = reduce(lambda a, b: _("{first} and {second}", first=a, second=b), parts)
@@ -160,8 +161,8 @@ def _described(observation: Observation, notation: Notation) -> Text:
         case Poll(people):
             return _("a random poll of {people}", people=notation.digits(people))
         case Threshold(value, inclusive) if inclusive:
-            return _("whether it is below {value}", value=notation.quantity(value))
-    return _("whether it is above {value}", value=notation.quantity(observation.value))
+            return words_for(notation).whether_below(notation.quantity(value))
+    return words_for(notation).whether_above(notation.quantity(observation.value))
 
 
 def _narrowing(comparison: Comparison, worth: Worth) -> Text:

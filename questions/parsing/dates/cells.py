@@ -64,6 +64,11 @@ def date_cells(text: str, today: date | None = None) -> list[str]:
     return [_spelled(cell) for cell in cells] if _share_months(cells) else []
 
 
+def is_month(cell: str) -> bool:
+    """Whether it names a month and no day."""
+    return bool(re.match(_MONTH, cell))
+
+
 def _near(word: str, today: date) -> str:
     return str(today + timedelta(days=DAYS_AHEAD.get(word, 0)))
 

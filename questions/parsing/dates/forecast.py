@@ -1,33 +1,165 @@
-"""A forecast of a date, as people type it."""
+"""A forecast of a date, as people type it: six dates, "10-20 March" or "15 Mar ± 1 week"."""
 
 import re
+from calendar import monthrange
+from itertools import combinations
 
-from questions.date_notation import DateNotation
-from questions.i18n import _, ngettext, sentences
+from questions.date_notation import DateNotation, to_date
+from questions.i18n import Text, _, ngettext, sentences
 from questions.parsing.dates.answer import NEVER
-from questions.parsing.dates.cells import date_cells
-from questions.parsing.dates.readings import date_rows
-from questions.parsing.numbers.forecast import BadForecast, NotAForecast
-from questions.parsing.numbers.forecast_checks import clash
-from questions.question import Breaks
-from questions.refusal import Ambiguous
+from questions.parsing.dates.cells import date_cells, is_month
+from questions.parsing.dates.readings import date_rows, parse_date
+from questions.parsing.numbers.disambiguate import Values, in_order
+from questions.parsing.numbers.forecast import (
+    EMOJI,
+    AmongWords,
+    BadForecast,
+    LoneNumber,
+    NotAForecast,
+    Unsure,
+    reason_in,
+)
+from questions.parsing.numbers.percentile_labels import labelled
+from questions.parsing.numbers.short_forecast import LEAD_IN, PLUS_MINUS
+from questions.parsing.times.durations import counts_as_digits, plain_words
+from questions.question import LEVELS, Breaks
+from questions.refusal import Ambiguous, Refusal
 
-_HOW = _("Send an early and a late guess, as in 10 Mar - 20 Mar.")
+HOW = _("Send a range, as in 10-20 March, or six dates from early to late.")
+
+_MAX_WORDS = 30
+_DAYS_IN = {"d": 1, "w": 7, "m": 30}
+_MARGIN = re.compile(r"(\d{1,4}(?:\.\d\d?)?) ?(d|days?|w|wks?|weeks?|mo|months?)?")
+_SPAN = re.compile(r"(?i)\.\.|[–—→~]|-|\b(?:to|until|through)\b")
+_DASHED_DATE = re.compile(r"\d+-\w+-\d+")
+_BEFORE = re.compile(r"(?is)^.*\bbefore(?:\.{3}|[\s…:])+")
+_DISORDER = _("The dates must go from early to late.")
 
 
-def parse_dates(text: str, notation: DateNotation) -> Breaks:
-    if not (cells := date_cells(text, notation.today)):
-        if NEVER.fullmatch(text.lower()) or re.fullmatch(r"[\d\W]*\d[\d\W]*", text):
-            why = _("This question asks for dates.")
-            raise BadForecast(sentences(why, _HOW), why)
-        raise NotAForecast(_HOW)
-    if len(cells) != 6:
-        count = ngettext("I count {n} date.", "I count {n} dates.", len(cells))
-        raise BadForecast(sentences(count, _HOW), count)
-    rows = date_rows(cells, notation)
+def parse_date_forecast(text: str, notation: DateNotation) -> Breaks:
+    """Six breaks, or the three guesses of a short forecast."""
+    body = _tidied(text)
+    if not (rows := _rows(body, notation)):
+        raise _no_dates(body, notation)
+    if len(rows[0]) not in (1, 2, 3, len(LEVELS)):
+        count = ngettext("I count {n} date.", "I count {n} dates.", len(rows[0]))
+        raise BadForecast(sentences(count, HOW), _("A forecast has two, three or six dates."))
     if len(rows) > 1:
-        raise Ambiguous(_("The dates can be read in more than one way."), rows)
-    if clash(rows[0]):
-        why = _("The dates must go from early to late.")
-        raise BadForecast(why, why, rows[0])
-    return rows[0]
+        raise Unsure(_("The dates can be read in more than one way."), _as_guesses(rows))
+    if len(rows[0]) == 1:
+        raise LoneNumber(rows[0][0])
+    if not in_order(rows[0]) and len(rows[0]) == len(LEVELS):
+        raise BadForecast(_DISORDER, _DISORDER, rows[0])
+    if not in_order(rows[0]):
+        raise Unsure(_DISORDER, _as_guesses(rows))
+    return _as_guesses(rows)[0]
+
+
+def is_date_span(text: str) -> bool:
+    """Whether it is written as a span, and so is not merely the next of six dates.
+
+    >>> [is_date_span(text) for text in ("1-9 May", "9 May ± 3", "2031-05-09", "1 May, 9 May")]
+    [True, True, False, False]
+    """
+    is_joined = len(date_cells(_tidied(text))) > 1 and _SPAN.search(_DASHED_DATE.sub("", text))
+    return bool(is_joined or PLUS_MINUS.search(text))
+
+
+def parse_one_or_six_dates(text: str, notation: DateNotation) -> float | Breaks:
+    """An answer to one of the six prompts, which may have been pasted back with it."""
+    if NEVER.fullmatch(plain_words(text)) or len(_cells(_tidied(text), notation)) == len(LEVELS):
+        return parse_date_forecast(text, notation)
+    return parse_date(_tidied(_BEFORE.sub("", text)), notation)
+
+
+def parse_several_dates(text: str, notation: DateNotation) -> Values:
+    """From two to five dates, if the text plainly holds that many."""
+    cells = _cells(_tidied(text), notation)
+    try:
+        rows = date_rows(cells, notation) if 1 < len(cells) < len(LEVELS) else []
+    except Refusal:
+        return ()
+    return rows[0] if len(rows) == 1 else ()
+
+
+def _tidied(text: str) -> str:
+    pairs = sorted(labelled(text))
+    if tuple(level for level, _value in pairs) == LEVELS:
+        return "; ".join(value for _level, value in pairs)
+    text = re.sub(r"[()\[\]{}]", " ", EMOJI.sub(" ", text)).strip(" \n\t!?\"'“”`")
+    return LEAD_IN.sub("", text)
+
+
+def _cells(body: str, notation: DateNotation) -> list[str]:
+    return date_cells(body, notation.today)
+
+
+def _rows(body: str, notation: DateNotation) -> list[Values]:
+    """The readings of a text that is nothing but dates, or one date and its margin."""
+    dates, *margin = PLUS_MINUS.split(body, maxsplit=1)
+    if not (cells := _cells(dates, notation)):
+        return []
+    if len(cells) <= 2 and all(map(is_month, cells)) and not margin:
+        months = _whole_months(cells, notation)
+        raise Unsure(_("It names a month, and no day."), _as_guesses(months))
+    rows = _read(cells, notation)
+    if not margin:
+        return rows
+    days = _days_in(margin[0]) if len(cells) == 1 else None
+    return [] if days is None else [(best - days, best, best + days) for (best,) in rows]
+
+
+def _read(cells: list[str], notation: DateNotation) -> list[Values]:
+    try:
+        return date_rows(cells, notation)
+    except Refusal as refusal:
+        raise BadForecast(refusal.reason, _("Part of it is not a day that I can place.")) from None
+
+
+def _whole_months(cells: list[str], notation: DateNotation) -> list[Values]:
+    """Each is placed by its middle, so that both its ends get the same year."""
+    rows = _read([f"15 {cell}" for cell in (cells[0], cells[-1])], notation)
+    lengths = (monthrange(to_date(row[1]).year, to_date(row[1]).month)[1] for row in rows)
+    return [(row[0] - 14, row[1] - 15 + days) for row, days in zip(rows, lengths, strict=True)]
+
+
+def _days_in(margin: str) -> int | None:
+    """
+    >>> [_days_in(text) for text in ("5", "a week", "1.5w", "5%")]
+    [5, 7, 11, None]
+    """
+    match = _MARGIN.fullmatch(counts_as_digits(plain_words(margin)))
+    return int(float(match[1]) * _DAYS_IN[(match[2] or "d")[0]] + 0.5) if match else None
+
+
+def _as_guesses(rows: list[Values]) -> list[Breaks]:
+    """The best guess between two dates is the day in the middle, or the earlier of two."""
+    ordered = (sorted(row) if len(row) < len(LEVELS) else row for row in rows)
+    return [(row[0], sum(row) // 2, row[1]) if len(row) == 2 else tuple(row) for row in ordered]
+
+
+def _no_dates(body: str, notation: DateNotation) -> Refusal:
+    """Why a text is no forecast, or the forecast that stands among its words."""
+    why: Text
+    if NEVER.fullmatch(plain_words(body)):
+        why = _("“Never” is no date. If it may not happen, make your last date very late.")
+        return BadForecast(why, why)
+    if re.fullmatch(r"[\d\W]*\d[\d\W]*", re.sub(r"\bto\b", "", body)):
+        why = _("This question asks for dates, as in 10-20 March.")
+        return BadForecast(why, why)
+    words = body.split()[:_MAX_WORDS]
+    for start, end in sorted(combinations(range(len(words) + 1), 2), key=lambda r: r[0] - r[1]):
+        run, rest = " ".join(words[start:end]).strip(",;:"), " ".join(words[end:])
+        try:
+            rows = _rows(run, notation) if re.search(r"\d", run) else []
+        except (BadForecast, Ambiguous):
+            break
+        if rows and len(rows[0]) == 1 == len(rows):
+            return LoneNumber(rows[0][0], reason_in(rest), is_bare=False)
+        if rows and len(rows[0]) in (2, 3, len(LEVELS)) and in_order(rows[0]):
+            return AmongWords(
+                _("It has words around the dates."), _as_guesses(rows), reason_in(rest)
+            )
+        if rows:
+            break
+    return NotAForecast(HOW)

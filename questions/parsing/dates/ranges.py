@@ -8,7 +8,7 @@ from dateutil.relativedelta import relativedelta
 
 from questions.date_notation import DateNotation, day_number
 from questions.formatting import could_mean, quoted
-from questions.parsing.dates.cells import date_cells, plain_line
+from questions.parsing.dates.cells import date_cells, is_month, plain_line
 from questions.parsing.dates.readings import days_named, has_year, orders
 from questions.parsing.times.dates import MONTH
 from questions.question import DATES_BACKWARDS
@@ -102,7 +102,7 @@ def _span(cells: list[str], today: date, day_first: bool | None) -> tuple[date, 
 
 
 def _days(cell: str, years: range, day_first: bool | None, *, last: bool = False) -> list[date]:
-    if not re.match(rf"(?:{MONTH})\b", cell):
+    if not is_month(cell):
         return days_named(cell, years, day_first) or _no_such_day(cell)
     firsts = days_named(f"1 {cell}", years, day_first)
     return [day.replace(day=monthrange(day.year, day.month)[1]) if last else day for day in firsts]

@@ -8,7 +8,7 @@ from math import prod
 from questions.date_notation import DateNotation, day_number, to_date
 from questions.formatting import could_mean, quoted
 from questions.i18n import _
-from questions.parsing.dates.cells import date_cells
+from questions.parsing.dates.cells import date_cells, is_month
 from questions.parsing.english import WEEKDAY
 from questions.parsing.numbers.disambiguate import Values, in_order
 from questions.parsing.times.dates import calendar_dates, day_comes_first
@@ -45,7 +45,7 @@ def days_named(cell: str, years: range, day_first: bool | None) -> list[date]:
     if not found:
         fault = _("There is no such day as {typed}.", typed=quoted(words))
         no_day = _("{typed} has no day.", typed=quoted(words))
-        raise Refusal(no_day if words[0].isalpha() else fault, HOW)
+        raise Refusal(no_day if is_month(words) else fault, HOW)
     days = sorted(day for day in found if has_year(words) or day.year in years)
     return [day for day in days if not weekday or day.weekday() == weekday_number(weekday)]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from questions.parsing.numbers.disambiguate import in_order, within
-from questions.question import Breaks, ScoringSpec
+from questions.question import Breaks, Kind, ScoringSpec
 from questions.scoring.short import Guesses
 
 
@@ -49,6 +49,8 @@ def slipped_zero(breaks: Breaks, spec: ScoringSpec) -> int | None:
     >>> slipped_zero((80, 88, 950), ScoringSpec(0, 200))
     2
     """
+    if spec.kind is not Kind.NUMBER:
+        return None
     if len(breaks) == len(Guesses._fields):
         ends = (0, 2), (2, 0)
         far = (i for i, j in ends if within(breaks[j], spec) and not within(breaks[i], spec, 1))

@@ -6,7 +6,7 @@ from questions.i18n import Text, _
 from questions.parsing.english import BELOW
 from questions.question import LEVELS
 
-_ODDS = ((1, 100), (1, 5), (2, 5), (3, 5), (4, 5), (99, 100))
+ODDS = ((1, 100), (1, 5), (2, 5), (3, 5), (4, 5), (99, 100))
 
 _LEVEL = r"(?:(?P<odds>\d\d? in \d{1,3})|(?P<share>0?\.\d\d?)|(?P<percent>\d\d?))(?!\d)"
 _LABEL = re.compile(
@@ -27,7 +27,7 @@ def long_prompt(index: int) -> Text:
     >>> long_prompt(0)
     'There is a 1 in 100 chance that the answer is less than…'
     """
-    n, total = _ODDS[index]
+    n, total = ODDS[index]
     return _("There is a {n} in {total} chance that the answer is less than…", n=n, total=total)
 
 
@@ -36,7 +36,7 @@ def short_prompt(index: int) -> Text:
     >>> short_prompt(1)
     '1 in 5 chance it is below…'
     """
-    n, total = _ODDS[index]
+    n, total = ODDS[index]
     return _("{n} in {total} chance it is below…", n=n, total=total)
 
 

@@ -41,7 +41,7 @@ PLUS_MINUS = re.compile(rf" ?(?:[±∓]|\+ ?[/\\]? ?-|- ?/ ?\+|-\+|{english.GIVE
 _TO = rf" ?(?:\.{{2,}}|->|[→~〜]|(?<![^\W\d])(?:{english.UP_TO})(?![^\W\d])) ?| - |(?<=[^ -])- ?"
 _MARK = re.compile(rf"{_TO}| ?(?:[;/|·•<&]|, |\band\b) ?| ", re.I)
 _RANGE = re.compile(rf"\d(?!e-) ?[^\d\s]{{0,20}}?(?:{_TO})\D{{0,2}}\d|{PLUS_MINUS.pattern}", re.I)
-_LEAD_IN = re.compile(
+LEAD_IN = re.compile(
     rf"^(?:(?:{english.BEFORE_A_FORECAST}|{english.BEFORE_A_NUMBER}|{english.BEFORE_A_RANGE})\b"
     r"[ ,:]*|[~≈=] ?){1,5}",
     re.I,
@@ -98,7 +98,7 @@ def is_range(text: str) -> bool:
 def _tidied(text: str, spec: ScoringSpec) -> str:
     text = EMOJI.sub(" ", plain_characters(text)).strip(" \n\t!?\"'“”`").removesuffix(".")
     text = " ".join(re.sub(r"[()\[\]{}]", " ", re.sub(r",?\s*\n", "; ", text)).split())
-    text = _LEAD_IN.sub("", text)
+    text = LEAD_IN.sub("", text)
     # Where nothing is negative, "80 -95" and "80--95" have only a careless dash.
     return re.sub(r"(?<=\w) ?-+ ?(?=\d)", "-", text) if spec.low >= 0 and text[:1] != "-" else text
 

@@ -48,7 +48,7 @@ def parse_number(text: str, notation: Notation, spec: ScoringSpec | None = None)
             how = _("Write it like 44, 1.5, -4 or 3k, within ±{limit}.", limit=MAX_MAGNITUDE)
         raise Refusal(not_a_number(text), how)
     if len(values) > 1:
-        raise Ambiguous(could_mean(text, [unmistakable(x, notation) for x in values]), values)
+        raise Ambiguous(could_mean(text, [notation.unmistakable(x) for x in values]), values)
     return values[0]
 
 
@@ -78,7 +78,7 @@ def parse_range(text: str, notation: Notation) -> tuple[float, float]:
             millions=_SMALL_M.sub("M", body),
         )
     if len(rows) > 1:
-        choices = ["..".join(unmistakable(x, notation) for x in row) for row in rows]
+        choices = ["..".join(str(notation.unmistakable(x)) for x in row) for row in rows]
         raise Refusal(
             "The range {typed} could mean {choices}. Write the one you mean.",
             typed=quoted(text),
@@ -108,12 +108,6 @@ def _range_readings(body: str, notation: Notation) -> list[Values]:
             if ".." not in mark[0] and (shared := grammar(notation.unit).sharing_multiplier(cells)):
                 rows += plausible_readings(shared, notation)
     return list(dict.fromkeys(rows))
-
-
-def unmistakable(value: float, notation: Notation) -> str:
-    """The value, written so that it has one reading in any notation."""
-    text = notation.digits(value).replace("." if notation.decimal == "," else ",", "")
-    return text + "0" if re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", text) else text
 
 
 def has_loose_dash(text: str) -> bool:

@@ -7,12 +7,19 @@ import pytest
 
 from questions.date_notation import day_number, to_date
 from questions.i18n import Language, load_language
-from questions.kinds import notation_for
+from questions.kinds import kind_of, notation_for
 from questions.parsing.commands.ask import parse_ask
 from questions.parsing.commands.loose_ask import understand
 from questions.parsing.dates.answer import read_date_answer
 from questions.parsing.dates.cells import date_cells
 from questions.parsing.dates.readings import date_rows, parse_date
+from questions.parsing.numbers.forecast import (
+    AmongWords,
+    BadForecast,
+    LoneNumber,
+    NotAForecast,
+    Unsure,
+)
 from questions.question import Kind, ScoringSpec
 from questions.refusal import Refusal
 
@@ -162,3 +169,67 @@ def test_months_are_named_in_the_readers_language():
 def test_an_answer_is_a_day_that_has_come(typed, days, queried):
     found, doubt = read_date_answer(typed, notation())
     assert (iso(found), bool(doubt)) == (days, queried)
+
+
+def forecast(typed):
+    shown = notation()
+    spec = ScoringSpec.dates(shown.low, shown.high)
+    text, reason = kind_of(spec).split_reason(typed, shown, spec)
+    return str(shown.breaks(kind_of(spec).parse_forecast(text, shown, spec))), reason
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason"),
+    [
+        ("10 Mar - 20 Mar", ""),
+        ("between 10 and 20 March!", ""),
+        ("Mar 10 – Mar 20", ""),
+        ("2027-03-10..2027-03-20", ""),
+        ("2027-03-10 2027-03-15 2027-03-20", ""),
+        ("10, 15, 20 March", ""),
+        ("15 Mar ± 5 days", ""),
+        ("March 15 +/- 5", ""),
+        ("10-20 March because 3 May is a holiday", "3 May is a holiday"),
+        ("Mar 10 - Mar 20 - may slip", "may slip"),
+        ("15 Mar give or take five days\nthe SDK is late", "the SDK is late"),
+    ],
+)
+def test_a_short_forecast(typed, reason):
+    assert forecast(typed) == ("10 Mar · 15 Mar · 20 Mar", reason)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "1 Feb 1 Mar 10 Mar 15 Mar 25 Mar 1 Jun",
+        "1 Feb · 1 Mar · 10 Mar · 15 Mar · 25 Mar · 1 Jun",
+        "Feb 1\nMar 1\nMar 10\nMar 15\nMar 25\nJun 1",
+        "1 Feb, 1, 10, 15, 25 March, 1 June",
+        "1/2 1/3 10/3 15/3 25/3 1/6",
+        "1%: 1 Feb, 20%: 1 Mar, 40%: 10 Mar, 60%: 15 Mar, 80%: 25 Mar, 99%: 1 Jun",
+    ],
+)
+def test_six_dates(typed):
+    assert forecast(typed) == ("1 Feb · 1 Mar · 10 Mar · 15 Mar · 25 Mar · 1 Jun", "")
+
+
+@pytest.mark.parametrize(
+    ("typed", "refusal"),
+    [
+        ("15 March", LoneNumber),
+        ("3/4 - 4/4", Unsure),
+        ("20 Mar - 10 Mar", Unsure),
+        ("March", Unsure),
+        ("hopefully 10-20 March then", AmongWords),
+        ("10-20", BadForecast),
+        ("20 35 42 48 60 95", BadForecast),
+        ("Never!", BadForecast),
+        ("Mar 1 - Mar 10 - Mar 32", BadForecast),
+        ("Feb 1\nMar 1\nMar 20\nMar 15\nMar 25\nJun 1", BadForecast),
+        ("you may be right", NotAForecast),
+    ],
+)
+def test_what_is_not_plainly_a_forecast_is_not_taken_for_one(typed, refusal):
+    with pytest.raises(Refusal) as raised:
+        forecast(typed)
+    assert type(raised.value) is refusal

@@ -9,7 +9,6 @@ from questions.parsing.numbers.single import (
     number_readings,
     parse_number,
     parse_range,
-    unmistakable,
 )
 from questions.question import ScoringSpec
 from questions.refusal import Ambiguous, Refusal
@@ -118,7 +117,7 @@ def test_two_plausible_readings_are_both_offered(text, notation, spec, readings)
     with pytest.raises(Ambiguous) as caught:
         parse_number(text, notation, spec)
     assert caught.value.readings == readings
-    assert [parse_number(unmistakable(x, notation), notation) for x in readings] == readings
+    assert [parse_number(notation.unmistakable(x), notation) for x in readings] == readings
 
 
 @pytest.mark.parametrize(

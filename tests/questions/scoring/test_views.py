@@ -7,6 +7,7 @@ import pytest
 from bot.features.forecasting.payoff import off_grid, payoff
 from bot.telegram.html import plain
 from bot.text.scoring_rules import RULE_EXTREMES, RULE_SUMMARIES, signed
+from questions.kinds import notation_for
 from questions.notation import Notation
 from questions.question import ScoringSpec
 from questions.scoring import Rule, points
@@ -14,8 +15,10 @@ from questions.scoring import Rule, points
 BREAKS = (20, 35, 42, 48, 60, 95)
 
 
-def table(rule, breaks, spec, show="{:g}".format):
-    return [line.strip() for line in plain(str(payoff(rule, breaks, spec, show))).splitlines()[1:]]
+def table(rule, breaks, spec):
+    return [
+        line.strip() for line in plain(str(payoff(rule, breaks, spec, Notation()))).splitlines()[1:]
+    ]
 
 
 def test_a_level_table_covers_every_answer():
@@ -24,8 +27,8 @@ def test_a_level_table_covers_every_answer():
 
 
 def test_a_table_with_a_step_names_the_values():
-    rows = table(Rule.QUADRATIC, (0, 0, 0, 0.1, 0.2, 0.4), ScoringSpec(0, 1, step=0.1), repr)
-    assert [row.split("  ")[1] for row in rows[1:-1]] == ["0.0", "0.1", "0.2 to 0.3"]
+    rows = table(Rule.QUADRATIC, (0, 0, 0, 0.1, 0.2, 0.4), ScoringSpec(0, 1, step=0.1))
+    assert [row.split("  ")[1] for row in rows[1:-1]] == ["0", "0.1", "0.2 to 0.3"]
 
 
 def test_a_table_says_when_points_vary_between_its_rows():
@@ -33,8 +36,11 @@ def test_a_table_says_when_points_vary_between_its_rows():
     assert "+81.5  35" in rows and "vary in between" in rows[-1]
 
 
-def test_a_unit_stays_text():
-    assert "&lt;b&gt;" in str(payoff(Rule.CRPS, BREAKS, ScoringSpec(0, 200), "{} <b>".format))
+def test_a_table_of_dates_speaks_of_before_and_later():
+    days, spec = [20819 + day for day in BREAKS], ScoringSpec.dates(20819, 21019)
+    rows = plain(str(payoff(Rule.QUADRATIC, days, spec, notation_for(spec)))).splitlines()[1:]
+    bands = [row.split("  ")[-1] for row in rows[::3]]
+    assert bands == ["before 21 Jan", "12 Feb to 17 Feb", "6 Apr or later"]
 
 
 def test_signed_points():
@@ -63,8 +69,8 @@ def test_the_stated_extremes_are_the_true_ones(rule, best, worst):
 
 
 def test_a_widened_bands_edges_are_short_and_explained():
-    rows = table(Rule.QUADRATIC, (1, 3, 3, 20, 50, 90), ScoringSpec(1, 1000, log=True), repr)
-    assert rows[2].endswith("≈2.8 to under 3.0") and "2% of the range" in rows[-1]
+    rows = table(Rule.QUADRATIC, (1, 3, 3, 20, 50, 90), ScoringSpec(1, 1000, log=True))
+    assert rows[2].endswith("≈2.8 to under 3") and "2% of the range" in rows[-1]
 
 
 @pytest.mark.parametrize("step", [0, 1])
