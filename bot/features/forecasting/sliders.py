@@ -13,7 +13,6 @@ from bot.telegram import calls
 from bot.telegram.buttons import Button, ReplyKeyboard
 from bot.telegram.events import MessageReceived
 from questions.i18n import ENGLISH, Text, _, load_language, render
-from questions.parsing.numbers.single import unmistakable
 from questions.question import LEVELS
 from questions.refusal import Refusal
 from storage.game import keyboards
@@ -56,7 +55,7 @@ def slider_data(ctx: Context, received: MessageReceived) -> None:
         )
     else:
         wizard.switch_target(target)
-        typed = "; ".join(unmistakable(value, target.notation) for value in data.breaks)
+        typed = "; ".join(str(target.notation.unmistakable(value)) for value in data.breaks)
         wizard_input.take(target, typed, slot=0)
     focus.remember(ctx, received, Link(key))
 
