@@ -54,7 +54,7 @@ BEFORE_A_FORECAST = (
     "|actually|sorry|i'd say|i say|i think"
 )
 BEFORE_A_RANGE = "between|from|somewhere|roughly|approx"
-UP_TO, GIVE_OR_TAKE = "to|through", "give or take|plus or minus|plus[ /-]minus"
+THROUGH, GIVE_OR_TAKE = "to|through", "give or take|plus or minus|plus[ /-]minus"
 # These surround a value whose chance is asked for, and change nothing.
 UP_TO = r"^(?:by|under|below|up to|at most) | or (?:less|fewer|lower|earlier|sooner)$"
 # These start a forecast's reason. The first kind is left out of it.

@@ -74,8 +74,8 @@ class AmongWords(Ambiguous[Breaks]):
 
 
 def reason_in(rest: str) -> str:
-    """What follows the numbers in a sentence. One word is likelier a unit than a reason."""
-    return rest.strip(" ,;:.-") if len(rest.split()) > 1 else ""
+    """What follows the numbers in a sentence. A word or two, such as a unit, are no reason."""
+    return rest.strip(" ,;:.-") if len(rest.split()) > 2 else ""
 
 
 def public_reason(refusal: Refusal) -> Text:

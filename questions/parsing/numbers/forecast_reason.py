@@ -12,6 +12,8 @@ _CONJUNCTION = re.compile(rf"(?<![^\W\d])(?:{BECAUSE}|{SINCE})\b", re.I)
 _PAUSE = re.compile(r"(?:\n\s*|(?<= )-{1,3}(?![\d$€£.]) *|-{1,3} +|[–—] *)")
 _STARTS_AS_NUMBER = re.compile(r"[-−+±~$€£.\s]*\d")
 _TWO_WORDS = re.compile(r"[^\W\d] [^\W\d]")
+_TWO_NUMBERS = r"\d+(?:[,;]? |-|–| to | ?± ?)\d"
+_STARTS_AS_ROW = re.compile(rf"(?:\w+ )?{_TWO_NUMBERS}")
 _OPENING = re.compile(rf"^(?:[\s–—]|-(?!\d))*(?:(?:{BECAUSE})\b(?! of\b)[\s:,]*)?", re.I)
 
 
@@ -31,6 +33,9 @@ def split_reason(text: str, is_forecast: Callable[[str], bool] = lambda _text: F
     """
     conjunction = _CONJUNCTION.search(text)
     cut = conjunction.start() if conjunction else len(text)
+    # In "Since it is busy, 80-95", the forecast comes last.
+    if not re.search(r"\d", text[:cut]) and re.search(_TWO_NUMBERS, text):
+        return Reasoned(text, "")
     pauses = [each for each in _PAUSE.finditer(text, 0, cut) if text[each.end() : cut].strip()]
     if pauses and not is_forecast(_trimmed(text[:cut])):
         cuts = [each.start() for each in pauses[:_MAX_CUTS] if _may_start_reason(each)]
@@ -47,7 +52,7 @@ def split_reason(text: str, is_forecast: Callable[[str], bool] = lambda _text: F
 def _may_start_reason(pause: re.Match[str]) -> bool:
     """A number after it is more of the forecast, after a like pause or with few words to follow."""
     before, after = pause.string[: pause.start()], pause.string[pause.end() :]
-    if not re.search(r"(?<![#＃№\d])\d", before):
+    if not re.search(r"(?<![#＃№\d])\d", before) or _STARTS_AS_ROW.match(after):
         return False
     if not _STARTS_AS_NUMBER.match(after):
         return True

@@ -38,7 +38,7 @@ HOW = _("Send a range, as in 80-95, or six numbers from low to high.")
 
 _MAX_MARKS = 12
 PLUS_MINUS = re.compile(rf" ?(?:[±∓]|\+ ?[/\\]? ?-|- ?/ ?\+|-\+|{english.GIVE_OR_TAKE}) ?", re.I)
-_TO = rf" ?(?:\.{{2,}}|->|[→~〜]|(?<![^\W\d])(?:{english.UP_TO})(?![^\W\d])) ?| - |(?<=[^ -])- ?"
+_TO = rf" ?(?:\.{{2,}}|->|[→~〜]|(?<![^\W\d])(?:{english.THROUGH})(?![^\W\d])) ?| - |(?<=[^ -])- ?"
 _MARK = re.compile(rf"{_TO}| ?(?:[;/|·•<&]|, |\band\b) ?| ", re.I)
 _RANGE = re.compile(rf"\d(?!e-) ?[^\d\s]{{0,20}}?(?:{_TO})\D{{0,2}}\d|{PLUS_MINUS.pattern}", re.I)
 LEAD_IN = re.compile(
@@ -46,6 +46,7 @@ LEAD_IN = re.compile(
     r"[ ,:]*|[~≈=] ?){1,5}",
     re.I,
 )
+_SHORTENED = re.compile(r"(\d\d)(\d\d)-(\d\d)")  # as in 1970-80
 _SPACED_DIGITS = re.compile(r"\d \d")
 _PERCENT = re.compile(r"%|per ?cent", re.I)
 
@@ -82,6 +83,8 @@ def parse_forecast(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
     if len(rows[0]) == 1:
         raise LoneNumber(rows[0][0])
     if not in_order(rows[0]):
+        if years := _SHORTENED.fullmatch(body):
+            rows = [(float(years[1] + years[2]), float(years[1] + years[3]))]
         raise Unsure(_("The numbers must go from low to high."), _as_guesses(rows, spec))
     return _as_guesses(rows, spec)[0]
 
@@ -185,6 +188,8 @@ def _with_margin(
 
 def _refuse_among_words(body: str, notation: Notation, spec: ScoringSpec) -> None:
     """Raise if some numbers that stand together in a sentence could be a forecast."""
+    if re.search(r"://|\d:\d\d", body):
+        return
     runs: list[list[tuple[int, int]]] = []
     for piece in grammar(notation.unit).piece.finditer(body):
         gap = body[runs[-1][-1][1] : piece.start()] if runs else "no gap"

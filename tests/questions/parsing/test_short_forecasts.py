@@ -61,6 +61,8 @@ def test_a_documented_form_is_read_at_once(question, guesses, spellings):
         (COLD, "-2 to -5", [(-5, -3.5, -2)]),
         (QUEUE, "good one, I reckon 30-50 or so", [(30, 40, 50)]),
         (QUEUE, "in 2020 it was 40 +/- 5 they say", [(35, 40, 45)]),
+        (QUEUE, "30 to 50 I think", [(30, 40, 50)]),
+        ((Notation("year"), ScoringSpec(1900, 2030)), "1970-80", [(1970, 1975, 1980)]),
         (QUEUE, "30-50 km", [(30, 40, 50)]),
         (WIDE, "1.200-1.500", [(1.2, 1.35, 1.5), (1200, 1350, 1500)]),
         (HUGE, "1.5m ± 0.2", [(1499999.8, 1.5e6, 1500000.2), (1.3e6, 1.5e6, 1.7e6)]),
@@ -113,6 +115,8 @@ def test_words_after_a_short_forecast_are_its_reason():
     assert split("80-95 - 3 people are away", *QUEUE) == ("80-95", "3 people are away")
     assert split("80\n88\n95\nlast week was 120", *QUEUE) == ("80\n88\n95", "last week was 120")
     assert split("88\nlast week was 120", *QUEUE) == ("88", "last week was 120")
+    for text in ("20 35 42\n48 60 95 with any luck", "Since it is busy, 80-95"):
+        assert split(text, *QUEUE) == (text, "")
     with pytest.raises(AmongWords) as doubt:
         parse_forecast("80-95, the SDK is late", *QUEUE)
     assert doubt.value.words == "the SDK is late"
