@@ -8,9 +8,11 @@ from bot.charts.canvas import BLUE, INK, MARGIN, MUTED, ORANGE, RIGHT, SMALL, TI
 from bot.charts.timeline import Timeline, from_zero
 from questions.i18n import Language, Text, _, ngettext
 from questions.question import LEVELS
-from questions.scoring import Assessment, Comparison, Floats
+from questions.scoring import Assessment, Comparison, Floats, Ints, chances
+from questions.scoring.chance_advice import Played
 
 IDEAL = np.diff([0, *LEVELS, 1])
+FIFTHS = ("0–20%", "20–40%", "40–60%", "60–80%", "80–100%")
 SHOULD = tint(ORANGE, 0.4)
 
 
@@ -37,6 +39,42 @@ def calibration_chart(
     _intervals(canvas, bars)
     _running_test(canvas, record.actual, record.expected, record.variance)
     return canvas.png(322)
+
+
+def chance_chart(played: Played, language: Language) -> bytes:
+    """How often it was yes, for each fifth of the chances that the player could give."""
+    canvas, floor, scale = Canvas(language), 112, 62
+    canvas.text(MARGIN, 15, _("Yes/no: what you said, and what happened"), size=TITLE, bold=True)
+    _key(canvas, MARGIN, 30, SHOULD, _("Your chance of yes"))
+    _key(canvas, MARGIN + 104, 30, BLUE, _("How often it was yes"))
+    edges = np.linspace(MARGIN, RIGHT, len(FIFTHS) + 1)
+    fifth = fifths(played.chance)
+    for place, x in enumerate((edges[:-1] + edges[1:]) / 2):
+        canvas.text(x, floor + 9, FIFTHS[place], size=SMALL, align="center")
+        if not (own := fifth == place).any():
+            continue
+        said, happened = played.chance[own].mean(), played.outcome[own].mean()
+        for share, half_width, colour in ((said, 18, SHOULD), (happened, 8, BLUE)):
+            height = max(share * scale, 1)
+            canvas.boxes(x - half_width, x + half_width, floor - height / 2, height, colour)
+        count = _("{hits} of {answers}", hits=int(played.outcome[own].sum()), answers=own.sum())
+        y = floor - scale * max(said, happened) - 6
+        canvas.text(x, y, count, BLUE, size=SMALL, align="center")
+    canvas.line([MARGIN, RIGHT], [floor, floor], MUTED, 0.5)
+    canvas.caption(
+        (MARGIN + RIGHT) / 2, floor + 21, _("In the long run, the heights should match.")
+    )
+    _running_test(canvas, chances.points(*played), *chances.expected(played.chance, played.weight))
+    return canvas.png(322)
+
+
+def fifths(chance: Floats) -> Ints:
+    """A chance on an edge goes outwards, so that 20% and 80% are treated alike.
+
+    >>> fifths(np.array([0, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1])).tolist()
+    [0, 0, 1, 1, 2, 3, 4, 4]
+    """
+    return np.digitize(chance, [0.2, 0.4], right=True) + np.digitize(chance, [0.6, 0.8])
 
 
 def _intervals(canvas: Canvas, bars: list[_Bars]) -> None:

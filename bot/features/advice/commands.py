@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.features.advice.views import full_record
+from bot.features.advice.views import full_chance_record, full_record
 from bot.features.ranking.commands import own_standing
 from bot.routing import Access, Context, Priority, RenderContext, Router
 from bot.telegram import calls
@@ -11,9 +11,10 @@ from bot.telegram.html import html, lines, paragraphs
 from bot.text.phrases import which_group
 from bot.text.shared_buttons import MY_RECORD, RANKING, START_PRACTICE
 from questions.i18n import Language, _
+from questions.scoring.chance_advice import advise
 from storage.game import seasons
 from storage.groups import members
-from storage.scores import player_record
+from storage.scores import chance_record, player_record
 
 router = Router()
 
@@ -58,18 +59,21 @@ def _group_record(ctx: Context) -> None:
     season = seasons.latest(db, group)
     standing = season and own_standing(db, season, player.id, points=False)
     record = player_record.advice_for(db, group.id, player.id)
+    chances = advise(chance_record.in_group(db, group.id, player.id))
     has_practised = record.coached > record.answered
     text = paragraphs(
         lines(html("<b>{name}</b>", name=player.shown), standing),
-        full_record(record),
+        full_record(record) if record.coached or not chances.answered else None,
         html("<i>The advice counts your practice too.</i>") if has_practised else None,
+        full_chance_record(chances) if chances.answered else None,
     )
     buttons = [RANKING.button(_("Ranking"), group.id, season.number)] if season and standing else []
     if has_practised and ctx.private:
         buttons.append(PRACTICE_RECORD.button(_("My practice record")))
     ctx.reply_about_group(text, [buttons])
-    if record.answered:
-        ctx.send(_calibration.message(ctx.chat, _Calibration(group.id, player.id, ctx.topic_id)))
+    for chart, answered in ((_calibration, record.answered), (_chances, chances.answered)):
+        if answered:
+            ctx.send(chart.message(ctx.chat, _Calibration(group.id, player.id, ctx.topic_id)))
 
 
 def _practice_record(ctx: Context) -> None:
@@ -96,3 +100,17 @@ def _calibration(ctx: RenderContext, merged: list[_Calibration]) -> calls.Call |
         return calibration_chart(record, comparison, language)
 
     return calls.photo(draw, topic_id=topic_id) if len(record.actual) else None
+
+
+@router.render_on_send("chance_chart", Priority.PICTURE)
+def _chances(ctx: RenderContext, merged: list[_Calibration]) -> calls.Call | None:
+    group_id, player_id, topic_id = merged[0]
+    assert group_id is not None
+    played = chance_record.in_group(ctx.db, group_id, player_id)
+
+    def draw(language: Language) -> bytes:
+        from bot.features.advice.chart import chance_chart
+
+        return chance_chart(played, language)
+
+    return calls.photo(draw, topic_id=topic_id) if len(played.chance) else None

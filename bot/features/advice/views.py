@@ -8,6 +8,7 @@ from bot.telegram.html import Html, html, lines, nhtml, paragraphs
 from bot.text.scoring_rules import signed
 from questions.i18n import Text, _, format_count
 from questions.scoring import Advice, Floats, Record, Stage, Verdict
+from questions.scoring.chance_advice import ChanceAdvice
 
 _LEANS = {
     "high": _("You tend to guess high, so move your numbers down."),
@@ -22,6 +23,7 @@ _VERDICTS = {
         "Over the whole record, L is far above M: far fewer surprises than due."
     ),
 }
+_ENOUGH_CHANCES = 10
 
 
 def hedging(record: Advice) -> Text:
@@ -81,6 +83,24 @@ def _order(record: Advice) -> Text:
     return _("You are too cautious, so hedge less: forecast about {n} times as wide.", n=n)
 
 
+def hedging_chances(record: ChanceAdvice) -> Text:
+    """The same for yes/no questions."""
+    if record.coach == "widen":
+        return _("On yes/no questions you are too sure, so hedge more: go nearer to 50%.")
+    if record.coach == "narrow":
+        return _("On yes/no questions you are too cautious, so hedge less: go further from 50%.")
+    if record.answered < _ENOUGH_CHANCES:
+        return _("It is too early to say whether your chances are too sure or too cautious.")
+    if record.verdict.remedy:
+        return _("Your latest chances show no clear habit, so no change for now.")
+    return _("Your chances look about right, so carry on.")
+
+
+def full_chance_record(record: ChanceAdvice) -> Html:
+    told = html("💬 {advice}", advice=hedging_chances(record))
+    return lines(html("<b>Yes/no questions</b>"), told, browns_test(record))
+
+
 def advice(record: Advice) -> Html:
     return html("💬 {advice}", advice=hedging(record))
 
@@ -116,7 +136,7 @@ def _then_and_now(record: Record) -> Html | None:
     )
 
 
-def browns_test(record: Advice) -> Html:
+def browns_test(record: Advice | ChanceAdvice) -> Html:
     """L, M and N are not a ranking's points, so they never share a message with any."""
     variance, gap = format_count(round(record.N)), format_count(round(2 * math.sqrt(record.N)))
     return lines(

@@ -135,6 +135,11 @@ def awaited(question: Question, group: Group, me: Identity, now: datetime) -> Ht
 
 def _resolve_hint(question: Question, me: Identity, *, private: bool) -> Html:
     command = f"{slash('resolve', me, private=private)} {question.number}"
+    if question.kind == Kind.YES_NO:
+        return html(
+            "To score it, an organiser taps the answer, or sends it after <code>{command}</code>.",
+            command=command,
+        )
     if private:
         return html("Send <code>{command}</code> and the answer.", command=command)
     return html(

@@ -229,7 +229,7 @@ def nudge(
     for asker, asked in groupby(needed, key=lambda question: question.asked_by):
         for batch in _by_topic(list(asked)):
             text = cards_views.nudge(batch, work.me, private=asker in listening)
-            buttons = views.yes_or_no(batch)
+            buttons = views.yes_or_no(batch, work.processed_at)
             if asker in listening:
                 work.send_dm(asker, lines(in_group(group), text), buttons, about=batch)
                 for question in batch:

@@ -12,6 +12,7 @@ from bot.features.cards.posts import redraw_card
 from bot.features.cards.views import awaited
 from bot.features.crowd import reasons
 from bot.features.crowd import views as crowd_views
+from bot.features.lifecycle.views import yes_or_no
 from bot.features.results.group_post import worded
 from bot.routing import Context, Priority, RenderContext, Router, UnitOfWork
 from bot.telegram import calls
@@ -94,7 +95,8 @@ class _Post:
 
     def buttons(self, *, has_chart: bool) -> Keyboard:
         shown = [each for each in self.questions if each.crowd and each.state != State.VOIDED]
-        return [self._row(each, has_chart) for each in shown]
+        answers = [] if self.ctx.chat.is_private else yes_or_no(self.questions, self.ctx.now)
+        return [*(self._row(each, has_chart) for each in shown), *answers]
 
     def _row(self, question: Question, has_chart: bool) -> list[Button]:
         ctx, number = self.ctx, question.number

@@ -37,13 +37,14 @@ def answer(given: Sequence[Any], group: Group) -> Text | str:
     return _("{answer}, with no step", answer=shown) if drops_step else shown
 
 
-def yes_or_no(questions: Sequence[Question]) -> Keyboard:
-    """Buttons that resolve those of the questions that are yes/no."""
+def yes_or_no(questions: Sequence[Question], now: datetime) -> Keyboard:
+    """Buttons that resolve those of a post's questions that are yes/no, and due an answer."""
     rows = []
     for question in questions:
         labels = _("#{n}: Yes", n=question.number), _("#{n}: No", n=question.number)
         yes, no = labels if len(questions) > 1 else (_("Yes"), _("No"))
-        if question.kind == Kind.YES_NO:
+        is_due = question.state == State.CLOSED and (question.resolves_at or now) <= now
+        if question.kind == Kind.YES_NO and is_due and not question.first_round_id:
             rows.append(
                 [OUTCOME.button(yes, question.id, True), OUTCOME.button(no, question.id, False)]
             )

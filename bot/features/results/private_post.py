@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
-from bot.features.advice.views import advice, hedging
+from bot.features.advice.views import hedging, hedging_chances
 from bot.features.ranking.commands import own_standing
 from bot.features.results import views
 from bot.routing import Context, Priority, RenderContext, Router, UnitOfWork
@@ -13,11 +13,13 @@ from bot.telegram import calls
 from bot.telegram.html import html, lines, paragraphs
 from bot.text.phrases import in_group
 from bot.text.shared_buttons import MY_RECORD, MY_RESULT
-from questions.i18n import _
+from questions.i18n import Text, _
+from questions.question import Kind
 from questions.refusal import Refusal
+from questions.scoring.chance_advice import advise
 from storage import lifecycle
 from storage.game import seasons
-from storage.scores import player_record, question_scores
+from storage.scores import chance_record, player_record, question_scores
 from storage.tables import POINT, Forecast, Group, Question, State, private_chat
 
 router = Router()
@@ -41,6 +43,13 @@ def _outcome(db: Session, question: Question, player_id: int) -> views.Outcome |
     return views.Outcome(breaks, points, ahead + 1 if is_ranked else None, players)
 
 
+def _hedging(db: Session, question: Question, player_id: int) -> Text:
+    """The advice from the record that this question counts towards."""
+    if question.kind == Kind.YES_NO:
+        return hedging_chances(advise(chance_record.in_group(db, question.group_id, player_id)))
+    return hedging(player_record.advice_for(db, question.group_id, player_id))
+
+
 @router.button(MY_RESULT)
 def my_result(ctx: Context, question_id: int) -> None:
     question = ctx.question(question_id)
@@ -48,10 +57,8 @@ def my_result(ctx: Context, question_id: int) -> None:
         raise Refusal("#{number} is void.", number=question.number)
     if question.state != State.RESOLVED:
         raise Refusal("#{number} is still waiting for its answer.", number=question.number)
-    record = player_record.advice_for(ctx.db, question.group_id, ctx.player.id)
-    ctx.alert(
-        views.personal_alert(question, _outcome(ctx.db, question, ctx.player.id), hedging(record))
-    )
+    outcome = _outcome(ctx.db, question, ctx.player.id)
+    ctx.alert(views.personal_alert(question, outcome, _hedging(ctx.db, question, ctx.player.id)))
 
 
 @router.render_on_send("own_result", Priority.BULK)
@@ -71,7 +78,9 @@ def _own_result(ctx: RenderContext, merged: list[_OwnResult]) -> calls.Call | No
         for each in shown
     )
     standing = own_standing(db, seasons.of(db, shown[-1]), player_id)
-    text = paragraphs(*parts, standing, advice(player_record.advice_for(db, group.id, player_id)))
+    one_for_each_record = {each.kind == Kind.YES_NO: each for each in shown}.values()
+    advice = (html("💬 {advice}", advice=_hedging(db, q, player_id)) for q in one_for_each_record)
+    text = paragraphs(*parts, standing, lines(*advice))
     record = MY_RECORD.button(_("My record: L, M and N"), group.id)
     call = calls.message(lines(in_group(group), text), [[record]])
     call.mentions = [question.id for question in shown]

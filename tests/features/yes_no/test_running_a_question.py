@@ -48,6 +48,27 @@ async def test_the_answer_is_asked_for_with_buttons(game, group, ada, bo):
     assert "corrected #1 from Yes to No" in (await ada.says("/log")).text
 
 
+async def test_the_close_post_takes_the_answer_and_the_record_is_kept_apart(group, ada, bo):
+    await bo.whispers("/start")
+    for number in range(1, 6):
+        await bo.replies(await ada.says(f"/ask Deal {number}? | yes/no"), "95%")
+        await ada.taps(await ada.says(f"/close {number}"), "No")
+        assert ("hedge more" in bo.private.last.text) == (number == 5)
+    assert "go nearer to 50%" in (await bo.taps(group.card(5), "My result")).text
+    record = (await bo.says("/me")).text
+    assert "Yes/no questions\n💬 On yes/no questions you are too sure" in record
+    assert all(each in record for each in ("L -1305.0", "M +405.0", "N 30,780"))
+    assert record.count("Brown's test") == 1
+    assert group.posts[-1].photo
+
+    await bo.replies(await ada.says("/ask Queue? | range 0..200"), "20 35 42 48 60 95")
+    await ada.says("/resolve 6 44")
+    assert "too early" in bo.private.last.text
+    record = (await bo.says("/me")).text
+    assert all(each in record for each in ("over 1 forecast", "L +85.0", "L -1305.0"))
+    assert all(each.photo for each in group.posts[-2:])
+
+
 async def test_a_pack_is_dropped_and_reminded_of(game, group, ada, bo):
     await ada.says("/questions")
     preview = await ada.whispers("/queue Signed? | yes/no | answer yes\nShipped? | yes/no")
