@@ -76,7 +76,7 @@ def offer_sliders(target: ForecastTarget) -> None:
     ctx, saved, shown = target.ctx, target.saved, target.notation
     assert ctx.me.sliders_url
     target.discard_draft()
-    ask, row = wizard_views.first_prompt(target.key)
+    ask, row = wizard_views.first_prompt(target.key, target.spec.kind, target.notation)
     if saved:
         mine = (
             wizard_views.your_forecast(shown, saved),
