@@ -10,7 +10,7 @@ from questions.scoring import Bools, Ints, Stage, advice_table
 from tests.support.coaching import LOOKS, Looks, mending
 from tests.support.simulated_players import SHAPES, continuous_games, count_games
 
-PLAYERS = 20_000
+PLAYERS = 40_000
 ROWS = PLAYERS * LOOKS
 REPEATED_MEANS = (
     0.02,
@@ -103,7 +103,7 @@ def calibrated(rng: Generator) -> Iterator[tuple[str, list[float]]]:
     yield "narrow, so floored", false_alarms(Looks.at(continuous_games(rng, ROWS, spread=(0.3, 4))))
     for step, name in ((1, "step 1"), (0, "no step")):
         yield f"varied small counts, {name}", false_alarms(Looks.at(count_games(rng, ROWS, step)))
-        repeated = (count_games(rng, ROWS // 4, step, (mean, mean)) for mean in REPEATED_MEANS)
+        repeated = (count_games(rng, ROWS // 8, step, (mean, mean)) for mean in REPEATED_MEANS)
         worst = np.max([false_alarms(Looks.at(games)) for games in repeated], axis=0)
         yield f"one small count repeated, {name}", worst.tolist()
 

@@ -30,6 +30,8 @@ from storage.tables import (
 
 # This carries a practice item's id and the revision that was shown.
 LOCK = Action[int, int]("xl")
+# This carries a practice item's id.
+PRACTICE_PAYOFF = Action[int]("xp")
 RESUME, QUIT = Action[()]("xr"), Action[()]("xq")
 
 IN_PLAY = _("That question has now been asked in your group, so practice skips it.")
@@ -238,11 +240,18 @@ class PracticeQuestion(ForecastTarget):
             wizard_views.reading(self.given, spec, notation),
             off_grid(rule, self.saved, spec, notation),
         )
-        table = payoff(rule, self.saved, spec, notation)
+        # Brown's game is played by its pay-off table. Under other rules the table is a detail.
+        table = self.payoff_table() if rule is Rule.QUADRATIC else None
+        pays = [] if table else [PRACTICE_PAYOFF.button(_("What it pays"), self.item.id)]
         text = paragraphs(self.title, mine, table, _("Lock it in, or send a new forecast."))
         lock = LOCK.button(_("🔒 Lock it in"), self.item.id, self.item.revision)
         changes = wizard_views.change_buttons(self.key, self.given, spec, notation)
-        return text, [[lock], *changes, slider_views.button(self.ctx.me, self.key, spec)]
+        return text, [[lock], *changes, slider_views.button(self.ctx.me, self.key, spec), pays]
+
+    def payoff_table(self) -> Html:
+        if self.saved is None:
+            raise Refusal(STALE_BUTTON)
+        return payoff(Rule(self.run.rule), self.saved, self.spec, self.notation)
 
 
 def load(ctx: Context, key: TargetKey) -> ForecastTarget:

@@ -7,7 +7,14 @@ from pydantic import Field
 
 from bot.features.advice.views import advice, browns_test
 from bot.features.forecasting import focus, wizard
-from bot.features.forecasting.targets import IN_PLAY, LOCK, QUIT, RESUME, PracticeQuestion
+from bot.features.forecasting.targets import (
+    IN_PLAY,
+    LOCK,
+    PRACTICE_PAYOFF,
+    QUIT,
+    RESUME,
+    PracticeQuestion,
+)
 from bot.features.practice import views
 from bot.routing import Access, Context, Router, reply_keyboards
 from bot.telegram import calls
@@ -147,6 +154,12 @@ def resume(ctx: Context) -> None:
 @router.button(QUIT)
 def quit_set(ctx: Context) -> None:
     _finish(ctx, _running(ctx))
+
+
+@router.button(PRACTICE_PAYOFF, in_groups=False)
+def show_payoff(ctx: Context, item_id: int) -> None:
+    target = PracticeQuestion(ctx, item_id)
+    ctx.reply(paragraphs(target.title, target.payoff_table()))
 
 
 @router.button(LOCK, in_groups=False)

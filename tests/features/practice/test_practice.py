@@ -70,7 +70,10 @@ async def test_a_set_for_someone_in_no_group(game, bo):
 
 async def test_a_rule_is_chosen_by_name_and_kept_for_another_set(bo):
     await bo.whispers("/practice 1 spherical")
-    await locks_in(bo)
+    review = await bo.whispers(WORKED)
+    await bo.taps(review, "What it pays")
+    assert "+120.3" not in review.text and "+120.3  42 to under 48" in bo.private.last.text
+    await bo.taps(review, "Lock it in")
     await bo.taps(bo.private.last, "Another set")
     await locks_in(bo)
     assert bo.private.text.count("You scored +120.3 on 1 question") == 2
@@ -127,6 +130,7 @@ async def test_bad_requests_and_other_peoples_buttons_are_refused(game, bo, cy):
         "xm:3:99:0",
         "xs:3:0:0:9",
         "xb:1",
+        "xp:1",
         "eh:1:6",
     ):
         tap = game.tg.tap_data(cy.user, menu, data)
