@@ -10,6 +10,7 @@ from benchmarks.figures import Figure
 from benchmarks.games import typed_forecast
 from benchmarks.stage import Bench, at_rate, until
 from bot.demo.standin import Message, User
+from bot.demo.standin.messaging import TAP_LIFETIME
 from storage.tables import Forecast
 
 _ASK = "/ask How long will the queue be? | range 0..200 | closes {}"
@@ -27,7 +28,7 @@ async def rush(bench: Bench) -> AsyncIterator[Figure]:
         group, (owner, *players) = tg.seat_new_group(n + 1)
         await tg.ask(owner, _ASK.format(f"{_OPEN_FOR}s"), group)
         await asyncio.sleep(1)
-        card, started = tg.latest(group), tg.now()
+        card, started, cpu = tg.latest(group), tg.now(), stage.cpu_seconds()
         arrivals = (asyncio.create_task(_play(bench, tg, card, each)) for each in players)
         crowd, cards = asyncio.create_task(at_rate(50, arrivals)), []
         while not crowd.done():
@@ -36,6 +37,7 @@ async def rush(bench: Bench) -> AsyncIterator[Figure]:
             await asyncio.wait([crowd], timeout=_PROBE_EVERY)
         taken, cards = tg.now() - started, await asyncio.gather(*cards)
         saved = stage.scalar(select(func.count(Forecast.member_id.distinct())))
+        cpu = stage.cpu_seconds() - cpu
     ids = {each.id for each in players}
     messages = sum(call.params.get("chat_id") in ids for call in tg.calls)
     yield Figure("Players saved", saved, "", at_least=n)
@@ -43,13 +45,17 @@ async def rush(bench: Bench) -> AsyncIterator[Figure]:
     yield Figure("Players served", 60 * saved / taken, "a minute", at_least=800)
     yield Figure("Reply to a player under way, worst", max(crowd.result()) / 1000, "s", at_most=3)
     yield Figure("Another group's card, worst", max(cards) / 1000, "s", at_most=3)
+    yield Figure("Taps that went unanswered, and were made again", len(tg.open_taps), "", at_most=0)
+    yield Figure("The bot's CPU time a player", 1000 * cpu / n, "ms")
     yield Figure("Calls refused with 429", tg.floods, "", at_most=0)
 
 
 async def _play(bench: Bench, tg: Audience, card: Message, player: User) -> float:
     """Milliseconds from the player's forecast to its answer."""
     tap = tg.tap(player, card, "Forecast")
-    await until(lambda: tap.answered, every=0.1)
+    await until(lambda: tap.answered, TAP_LIFETIME, every=0.1)
+    if not tap.answered:
+        return await _play(bench, tg, card, player)
     prompt = tg.expect(tg.private(player), patience=2 * _OPEN_FOR)
     tg.follow(player, tap.url)
     await prompt

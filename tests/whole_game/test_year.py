@@ -73,7 +73,8 @@ def expected(plan, outages):
         posted = next((up for down, up in outages if down < at <= up), at)
         overtaken = any(at < other <= posted for other in due)
         if not overtaken and posted - at <= open_for / 2:
-            yield from [(posted, at + open_for)] * plan.count
+            starts = at if posted - at <= open_for / 1000 else posted
+            yield from [(posted, starts + open_for)] * plan.count
 
 
 async def test_no_drop_close_or_result_is_doubled_or_missed(game):
