@@ -12,7 +12,7 @@ class NumberWords:
         "Send a range you are 60% sure of, like 80-95 or 88 ± 5. Or six numbers that the answer "
         "has a 1, 20, 40, 60, 80 and 99% chance of being below. Add “because…” to give a reason."
     )
-    first_prompt = html("<b>Send a range you're 60% sure of</b>, like 80-95, or all six numbers.")
+    first_prompt = html("<b>Send a range you're 60% sure of</b>, like 80-95, or six numbers.")
     six_for_newcomer = _("I'll ask for six numbers, from low to high. Type the first.")
     six = _("Send your 1, 20, 40, 60, 80 and 99% numbers, in one line or one by one.")
     hints = (

@@ -12,6 +12,7 @@ from bot.features.forecasting import focus, sliders, views, wizard, wizard_input
 from bot.features.forecasting.focus import Forecasting, has_digits, own_message, remember
 from bot.features.forecasting.targets import ForecastTarget, GroupQuestion, PracticeQuestion, load
 from bot.features.forecasting.wizard_input import NumbersFor
+from bot.features.forecasting.wizard_words import obey_word
 from bot.routing import CANCEL, Context, Incoming, Option, Router
 from bot.routing.arguments import reads
 from bot.telegram.events import ButtonPressed, MessageReceived
@@ -157,7 +158,7 @@ def _deliver(target: ForecastTarget, received: MessageReceived, slot: int | None
         _after_edit(ctx, target)
     else:
         wizard.switch_target(target)
-        if not wizard_input.obey_word(target, text):
+        if not obey_word(target, text):
             slot = wizard_input.take(target, text, slot)
     remember(ctx, received, Link(target.key, slot))
 

@@ -1,4 +1,4 @@
-"""A typed message for a known target: one number, a few, all six, a word or a mistake."""
+"""A typed message for a known target: one number, a few, a whole forecast or a mistake."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,21 +7,19 @@ from bot.features.asking.bare_messages import answer_options
 from bot.features.forecasting import (
     chances,
     give_or_take,
-    receipt_buttons,
     views,
     wizard,
     wizard_views,
 )
 from bot.features.forecasting.focus import has_digits
-from bot.features.forecasting.targets import ForecastTarget, GroupQuestion
-from bot.routing import CANCEL, Context, Option, Router, reply_keyboards
+from bot.features.forecasting.targets import ForecastTarget
+from bot.routing import CANCEL, Context, Option, Router
 from bot.telegram.buttons import Keyboard
 from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.forecast_words import words_for
 from questions.i18n import Text, _, join_text
 from questions.kinds import kind_of
 from questions.parsing.numbers.forecast import AmongWords, BadForecast, LoneNumber
-from questions.parsing.times.durations import plain_words
 from questions.question import LEVELS, Breaks, Kind
 from questions.refusal import Ambiguous, Refusal
 from storage.game import open_questions
@@ -270,53 +268,3 @@ def number_chosen(ctx: Context, chosen: OneNumber) -> None:
     target = wizard.open_and_switch(ctx, chosen.key)
     target.reason = target.reason or target.saved_reason
     _place(target, chosen.slot, chosen.value)
-
-
-def obey_word(target: ForecastTarget, text: str) -> bool:
-    """Act on a word typed in place of a number, and say whether the text was one."""
-    slot = target.slot()
-    match plain_words(text):
-        case "undo" if isinstance(target, GroupQuestion) and target.forecast and slot is None:
-            receipt_buttons.undo(target.ctx, target.key.id, target.forecast.update_id)
-        case "back" | "go back" | "undo" | "help" | "?" if target.spec.kind is Kind.YES_NO:
-            target.restate()
-        case "back" | "go back" | "undo":
-            if slot is not None:
-                wizard.ask(target, target.numbers(), max(slot - 1, 0))
-            elif target.saved:
-                wizard.pick(target.ctx, *target.key)
-            else:
-                wizard.introduce(target)
-        case "help" | "?" if slot is None and target.saved:
-            target.restate()
-        case "help" | "?" if slot is None:
-            way_on = wizard_views.one_by_one(target.key)
-            target.ctx.reply(
-                paragraphs(target.title, words_for(target.notation).instructions), [[way_on]]
-            )
-        case "help" | "?" if slot is not None:
-            prompt, row = wizard.prompt(target, target.numbers(), slot)
-            target.ctx.reply(
-                paragraphs(wizard_views.hint(target.notation, slot), target.title, prompt), [row]
-            )
-        case "skip" | "pass" | "later":
-            _leave(target)
-        case "cancel" | "stop" | "quit":
-            target.discard_draft()
-            _leave(target)
-        case _:
-            return False
-    return True
-
-
-def _leave(target: ForecastTarget) -> None:
-    ctx = target.ctx
-    ctx.end_conversation()
-    reply_keyboards.remove(ctx, target.key, ctx.player.id)
-    still_open = open_questions.open_to(ctx.db, ctx.player.id, ctx.now)
-    others = [each for each in still_open if TargetKey(each.question.id) != target.key]
-    onward = views.next_question(others) if isinstance(target, GroupQuestion) else target.exits
-    kept = target.has_unsaved_numbers()
-    news = _("Skipped for now. I've kept your numbers so far.") if kept else _("Stopped.")
-    back = wizard_views.OPEN.button(_("Back to this one"), *target.key)
-    ctx.reply(paragraphs(target.title, lines(news, target.stands)), [onward, [back]])

@@ -73,7 +73,7 @@ def parse_forecast(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
             raise
     except NotAForecast:
         if not (rows := _rows(body, notation, spec)):
-            _refuse_among_words(body, notation, spec)
+            _refuse_among_words(body, notation, spec, is_query=text.rstrip().endswith("?"))
             raise NotAForecast(HOW) from None
     if fault := other_currency(body, notation.unit):
         raise BadForecast(sentences(fault, _("Convert it, or leave the currency out.")), fault)
@@ -153,9 +153,7 @@ def _listed(body: str, notation: Notation, spec: ScoringSpec) -> Iterator[_Readi
             yield _Reading(rows, is_mixed)
         # In "80-95k", the multiplier may belong to both.
         if rows and (shared := grammar(notation.unit).sharing_multiplier(cells)):
-            yield _Reading(
-                [*filter(in_order, plausible_readings(shared, notation, spec))], is_mixed
-            )
+            yield _Reading(plausible_readings(shared, notation, spec), is_mixed)
 
 
 def _is_longer_row(body: str, spec: ScoringSpec) -> bool:
@@ -186,7 +184,9 @@ def _with_margin(
                 yield _Reading([tuple(give_or_take(best, each, spec, notation.is_percent))])
 
 
-def _refuse_among_words(body: str, notation: Notation, spec: ScoringSpec) -> None:
+def _refuse_among_words(
+    body: str, notation: Notation, spec: ScoringSpec, *, is_query: bool
+) -> None:
     """Raise if some numbers that stand together in a sentence could be a forecast."""
     if re.search(r"://|\d:\d\d", body):
         return
@@ -203,6 +203,8 @@ def _refuse_among_words(body: str, notation: Notation, spec: ScoringSpec) -> Non
         if not (rows := [row for row in rows if any(within(x, spec, NEAR) for x in row)]):
             continue
         reason = reason_in(body[end:])
-        if len(rows[0]) == 1:
+        if longer := [row for row in rows if len(row) > 1]:
+            why = _("It has words around the numbers.")
+            raise AmongWords(why, _as_guesses(longer, spec), reason)
+        if not is_query:
             raise LoneNumber(rows[0][0], reason, is_bare=False)
-        raise AmongWords(_("It has words around the numbers."), _as_guesses(rows, spec), reason)

@@ -57,6 +57,7 @@ def test_a_documented_form_is_read_at_once(question, guesses, spellings):
     ("question", "text", "readings"),
     [
         (QUEUE, "95-80", [(80, 87.5, 95)]),
+        (LOG, "9-4k", [(4000, 6000, 9000)]),
         (QUEUE, "88 80 95", [(80, 88, 95)]),
         (COLD, "-2 to -5", [(-5, -3.5, -2)]),
         (QUEUE, "good one, I reckon 30-50 or so", [(30, 40, 50)]),
@@ -101,7 +102,7 @@ def test_one_number_is_no_forecast_yet(question, text, value):
         (LOG, "100 200 300 400", BadForecast, "I count 4"),
         (LOG, "100 300 200 400 500 600", BadForecast, "low to high"),
         (MONEY, "€80-€95", BadForecast, "Convert it"),
-        (QUEUE, "is this about 2026?", NotAForecast, "Send a range"),
+        (WIDE, "is this about 2026?", NotAForecast, "Send a range"),
     ],
 )
 def test_what_is_refused(question, text, refusal, says):
