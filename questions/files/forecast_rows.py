@@ -215,12 +215,7 @@ def first_alike(keys: NDArray[Any]) -> Ints:
 
 
 def faults(rows: Rows, player: Ints) -> Iterator[RowError]:
-    for found in (
-        _unordered(rows),
-        _unclear_players(rows, player),
-        _totals(rows),
-        _odd_outcomes(rows),
-    ):
+    for found in (_unordered(rows), _unclear_players(rows, player), _totals(rows)):
         yield from _on_lines(rows, found)
 
 
@@ -247,13 +242,6 @@ def level_rounding_errors(breaks: Floats) -> None:
     # Seven digits can all be meant, so such a slip must also be nothing beside the row's width.
     single = np.minimum(2e-7 * np.abs(given), 1e-6 * np.ptp(given, axis=1, keepdims=True))
     breaks[crossed] = np.where(rising - given <= np.maximum(double, single), rising, given)
-
-
-def _odd_outcomes(rows: Rows) -> Faults:
-    """Only an answer from a truth file can be one."""
-    answer = np.nan_to_num(rows.columns["answer"])
-    for row in some(rows.equal("kind", Kind.YES_NO) & (answer != 0) & (answer != 1)):
-        yield row, f"The answer is {rows.shown('answer', row)}, but must be yes or no (1 or 0)."
 
 
 def _totals(rows: Rows) -> Faults:

@@ -147,9 +147,9 @@ def _name_questions(table: Table, rows: Rows, truth: bytes | None, decimal: str)
         table.notes.append(_("There is no model column, so all forecasts count as one player's."))
     if truth is not None:
         questions = keys if len(titles) > 1 else [(key,) for key in keys]
-        dated = rows.columns["question_id"][rows.equal("kind", Kind.DATE)]
-        is_dated = np.isin(np.arange(len(keys)), dated).tolist()
-        answers, notes = read_truth(truth, LIMITS, decimal, titles, questions, is_dated)
+        kinds = np.array([Kind.NUMBER] * len(keys), object)
+        kinds[rows.columns["question_id"]] = rows.decoded("kind", object)
+        answers, notes = read_truth(truth, LIMITS, decimal, titles, questions, kinds.tolist())
         rows.columns["answer"] = answers[rows.columns["question_id"]]
         table.notes += notes
         if "answer" in table.places:

@@ -46,6 +46,11 @@ def parse_outcome_cell(cell: str) -> float | None:
     return float(happened)
 
 
+def outcomes(column: str, batch: Batch) -> Floats:
+    cells = batch.columns.get(column, ("",) * len(batch.lines))
+    return np.array(batch.parse_each(cells, cache(parse_outcome_cell), None), float)
+
+
 def read_values(
     readers: CellReaders, layout: Layout, batch: Batch, codes: Ints, kinds: list[Kind]
 ) -> Values:
@@ -102,10 +107,9 @@ def _yes_no(readers: CellReaders, layout: Layout, batch: Batch) -> Values:
     why = _("probability must be from 0 to 1, or have a % sign: 0.7 or 70%.")
     faulty = np.flatnonzero(~((chance >= 0) & (chance <= 1)))
     batch.errors.extend(RowError(batch.lines[row], why) for row in faulty)
-    answers = batch.columns.get("answer", ("",) * count)
     return {
         "breaks": chance[:, np.newaxis].repeat(len(value_columns(layout)), axis=1),
-        "answer": np.array(batch.parse_each(answers, cache(parse_outcome_cell), None), float),
+        "answer": outcomes("answer", batch),
         "low": np.zeros(count),
         "high": np.ones(count),
         "step": np.zeros(count),

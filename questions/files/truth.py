@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import compress, repeat
 from typing import NamedTuple
@@ -11,11 +11,13 @@ import numpy as np
 
 from questions.files.cells import is_blank, keyword
 from questions.files.date_cells import DateReader
+from questions.files.kind_cells import outcomes
 from questions.files.number_cells import NumberReader
-from questions.files.reader import Layout, Table, read_table
+from questions.files.reader import Batch, Layout, Table, read_table
 from questions.files.sheets import Limits
 from questions.formatting import quoted
 from questions.i18n import Text, _
+from questions.question import Kind
 from questions.refusal import Refusal
 from questions.scoring import Floats
 
@@ -50,7 +52,7 @@ def read_truth(
     decimal: str,
     columns: dict[str, str],
     questions: Sequence[Key],
-    is_dated: Sequence[bool],
+    kinds: Sequence[Kind],
 ) -> tuple[Floats, list[Text]]:
     """Each question's answer or NaN, and notes. `columns` has the title of each part of a key."""
     try:
@@ -60,7 +62,7 @@ def read_truth(
         places = [list(columns).index(name) for name in shared]
         plain = cache(_plain)
         keys = [tuple(plain(question[place]) for place in places) for question in questions]
-        wanted = dict(zip(keys, is_dated, strict=True))
+        wanted = dict(zip(keys, kinds, strict=True))
         found = _latest(_observations(table, list(shared.values()), wanted, decimal), matched_on)
         if not found:
             raise Refusal(
@@ -104,21 +106,27 @@ def _plain(cell: str) -> str:
 
 
 def _observations(
-    table: Table, columns: list[str], wanted: dict[Key, bool], decimal: str
+    table: Table, columns: list[str], wanted: dict[Key, Kind], decimal: str
 ) -> Iterator[tuple[Key, _Observation]]:
-    """`wanted` says of each question whether its answer is a date."""
+    """`wanted` has each question's kind."""
     dates = DateReader(table, ("observation",))
     numbers, plain = NumberReader(table, ("observation",), decimal), cache(_plain)
+    readers: dict[Kind, Callable[[str, Batch], Floats]] = {
+        Kind.NUMBER: numbers.column,
+        Kind.DATE: dates.column,
+        Kind.YES_NO: outcomes,
+    }
     for batch in table.batches():
         keys = list(zip(*(map(plain, batch.columns[name]) for name in columns), strict=True))
         # The oracle value of a cdf or pmf is a probability.
         types = map(plain, batch.columns.get("output_type", repeat("")))
         keep = [k in wanted and t not in ("cdf", "pmf") for k, t in zip(keys, types, strict=False)]
         batch = batch.only(keep)
-        dated = np.array([wanted[key] for key in compress(keys, keep)], bool)
-        read = np.empty(len(dated))
-        read[dated] = dates.column("observation", batch.only(dated.tolist()))
-        read[~dated] = numbers.column("observation", batch.only((~dated).tolist()))
+        kinds = [wanted[key] for key in compress(keys, keep)]
+        read = np.empty(len(kinds))
+        for kind in set(kinds):
+            rows = [each is kind for each in kinds]
+            read[rows] = readers[kind]("observation", batch.only(rows))
         if batch.errors:
             raise Refusal(table.explained(batch.errors[:1])[0].text)
         versions = map(plain, batch.columns.get("as_of", repeat("")))

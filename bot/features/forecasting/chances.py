@@ -30,7 +30,7 @@ router = Router()
 def chance_tapped(
     ctx: Context, question_id: int, percent: Annotated[int, Field(ge=0, le=100)]
 ) -> None:
-    """In a group only the alert confirms it, and like any answer that is sent after the commit."""
+    """In a group only an alert confirms it. Like every answer, that is sent after the commit."""
     target, given = GroupQuestion(ctx, question_id), as_forecast(percent / 100)
     question, earlier = target.question, target.saved
     if question.kind != Kind.YES_NO:
@@ -52,7 +52,7 @@ def chance_tapped(
     show, stakes = target.notation.breaks, open_questions.stakes(ctx.db, question_id, ctx.player.id)
     news = [
         _("✅ #{n}: {chance} is saved, and sealed.", n=question.number, chance=show(given)),
-        chance_views.pays(given, target.spec),
+        chance_views.pays(given, question),
         _("This replaces {breaks}.", breaks=show(earlier))
         if earlier and earlier != given
         else None,

@@ -110,7 +110,11 @@ def _receipt(ctx: RenderContext, merged: list[Receipt]) -> calls.Call:
     notation, spec = group.notation(question), question.spec
     given = short.as_given(breaks, best)
     if question.kind == Kind.YES_NO:
-        meaning, changes, payoff = chance_views.pays(breaks, spec), [chance_row(question.id)], []
+        meaning, changes, payoff = (
+            chance_views.pays(breaks, question),
+            [chance_row(question.id)],
+            [],
+        )
     else:
         meaning = wizard_views.reading(given, spec, notation)
         changes = [*wizard_views.change_buttons(TargetKey(question.id), given, spec, notation)]

@@ -112,5 +112,6 @@ def help_page(me: Identity, private: bool, page: Page = Page.PLAYING) -> tuple[H
 
 def ask_usage(me: Identity) -> tuple[Html, Keyboard]:
     bank = html("<code>{ask} random</code> posts a ready-made question.", ask=slash("ask", me))
-    text = paragraphs(lines(_("Ask in one line:"), _ask_example(me)), bank)
+    yes_no = html("<code>{ask} Will we sign by March? | yes/no</code>", ask=slash("ask", me))
+    text = paragraphs(lines(_("Ask in one line:"), _ask_example(me), yes_no), bank)
     return text, [[link(_("Guide me in private"), me.link("ask"))]]

@@ -44,10 +44,9 @@ def yes_or_no(questions: Sequence[Question], now: datetime) -> Keyboard:
         labels = _("#{n}: Yes", n=question.number), _("#{n}: No", n=question.number)
         yes, no = labels if len(questions) > 1 else (_("Yes"), _("No"))
         is_due = question.state == State.CLOSED and (question.resolves_at or now) <= now
-        if question.kind == Kind.YES_NO and is_due and not question.first_round_id:
-            rows.append(
-                [OUTCOME.button(yes, question.id, True), OUTCOME.button(no, question.id, False)]
-            )
+        if question.kind == Kind.YES_NO and is_due:
+            asked = question.first_round_id or question.id
+            rows.append([OUTCOME.button(yes, asked, True), OUTCOME.button(no, asked, False)])
     return rows
 
 

@@ -69,6 +69,15 @@ async def test_the_close_post_takes_the_answer_and_the_record_is_kept_apart(grou
     assert all(each.photo for each in group.posts[-2:])
 
 
+async def test_a_second_round_is_resolved_with_the_first_and_stays_off_the_record(group, ada, bo):
+    await bo.taps(await ada.says("/ask Signed? | yes/no"), "30%")
+    await ada.taps(await ada.says("/close 1"), "Second round")
+    assert "earns no points" in (await bo.taps(group.card(2), "70%")).text
+    await ada.taps(await ada.says("/close 2"), "Yes")
+    assert "the crowd went from -96.0 to +64.0" in group.last.text
+    assert "L -96.0" in (await bo.says("/me")).text
+
+
 async def test_a_pack_is_dropped_and_reminded_of(game, group, ada, bo):
     await ada.says("/questions")
     preview = await ada.whispers("/queue Signed? | yes/no | answer yes\nShipped? | yes/no")

@@ -45,11 +45,11 @@ def test_tables_of_chances_alone(content):
 
 def test_answers_from_a_truth_file(tmp_path):
     truth, content = tmp_path / "truth.csv", b"question,player,probability\nSign?,Ada,0.7\n"
-    truth.write_text("question,answer\nSign?,1\n")
+    truth.write_text("question,answer\nSign?,Yes\n")
     result = run("score", content, "--truth", str(truth), "--format", "json")
     assert json.loads(result.stdout)["players"][0]["points"] == pytest.approx(64)
     truth.write_text("question,answer\nSign?,5\n")
-    assert "must be yes or no" in run("score", content, "--truth", str(truth)).stderr
+    assert "write yes or no" in run("score", content, "--truth", str(truth)).stderr
 
 
 @pytest.mark.parametrize(
