@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import Select, func, select
+from sqlalchemy import Select, desc, func, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
@@ -63,17 +63,23 @@ def count_reasons(db: Session, question: Question) -> int:
 
 def reasons(db: Session, question: Question, first: int, limit: int) -> list[Reason]:
     """From the lowest forecast to the highest, after skipping `first`."""
-    given = _score.c.member_id, SHOWN_NAME, *_forecast.c["reason", "best_guess"], *_BREAKS
-    query = _in_crowd(question, *given).where(_forecast.c.reason.is_not(None))
-    rows = db.execute(query.order_by(*_LOW_TO_HIGH).offset(first).limit(limit))
-    return [Reason(row[0], row[1], row[2], tuple(row[4:]), row[3]) for row in rows]
+    return _read(db, _reasons(question).order_by(*_LOW_TO_HIGH).offset(first).limit(limit))
 
 
 def outer_reasons(db: Session, question: Question) -> list[Reason]:
     """Those of the lowest and the highest forecast that have one."""
-    count = count_reasons(db, question)
-    ends = sorted({0, count - 1}) if count else []
-    return [each for place in ends for each in reasons(db, question, place, 1)]
+    high_to_low = _reasons(question).order_by(*map(desc, _LOW_TO_HIGH)).limit(1)
+    lowest = reasons(db, question, 0, 1)
+    return list(dict.fromkeys(lowest and lowest + _read(db, high_to_low)))
+
+
+def _reasons(question: Question) -> Select[*tuple[Any, ...]]:
+    given = _score.c.member_id, SHOWN_NAME, *_forecast.c["reason", "best_guess"], *_BREAKS
+    return _in_crowd(question, *given).where(_forecast.c.reason.is_not(None))
+
+
+def _read(db: Session, query: Select[*tuple[Any, ...]]) -> list[Reason]:
+    return [Reason(row[0], row[1], row[2], tuple(row[4:]), row[3]) for row in db.execute(query)]
 
 
 def quoting(db: Session, player_id: int) -> list[Question]:

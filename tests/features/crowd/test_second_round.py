@@ -2,6 +2,7 @@
 
 import pytest
 
+from storage.scores import player_record
 from tests.support.own_data import delete
 from tests.support.scored import score_export
 
@@ -46,7 +47,8 @@ async def test_it_shows_the_crowd_earns_no_points_and_says_whether_it_helped(
     assert "Answer: 44" in again.text
     assert "+90.1 points, unranked" in (await cy.taps(again, "My result")).text
 
-    assert "over 1 forecast" in cy.private.last.text
+    record = await game.read(lambda db: player_record.advice_for(db, 1, cy.user.id))
+    assert record.answered == 1
 
     ranking = (await bo.says("/ranking")).text
     assert "Bo +90.1 · 1/1" in ranking and "Cy -111.5 · 1/1" in ranking and "Ada" not in ranking
@@ -95,3 +97,33 @@ async def test_a_stored_answer_settles_both_when_it_is_due(game, group, ada, bo)
     await game.wait(hours=2)
     assert "the crowd went from -111.5 to +90.1" in group.last.text
     assert "Waiting for an answer" not in group.text + ada.private.text
+
+
+async def test_in_a_contest_an_exclusion_reaches_both_crowds_and_the_finals_count_one(
+    game, group, ada, bo, cy
+):
+    await ada.insists("/contest Cup | ends 3h")
+    card = await ada.says("/ask What will the queue be? | range 0..200 | closes 1h")
+    await bo.replies(card, FAR)
+    await cy.replies(card, "100 110 120 130 140 150")
+    await ada.taps(await ada.says("/close 1"), "Second round")
+    assert "Counts for" not in group.card(2).text
+    await bo.replies(group.card(2), NEAR)
+    await ada.says("/close 2")
+    await ada.insists("/exclude Cy")
+    await game.wait(hours=4)
+    assert "the crowd went from -111.5 to +90.1" in (await ada.says("/resolve 1 44")).text
+    assert "Bo -111.5 · 1/1" in group.last.text and "final standings" in group.last.text
+
+
+async def test_a_date_that_came_before_the_second_round_rules_it_out(game, group, ada, bo):
+    card = await ada.says("/ask When will it ship? | range 5 Jan..30 Jan | closes 1h")
+    await bo.replies(card, "10 Jan, 12 Jan, 14 Jan, 16 Jan, 18 Jan, 20 Jan")
+    await game.wait(days=3)
+    await ada.taps(next(post for post in group.posts if post.photo), "Second round")
+    await bo.replies(group.card(2), "5 Jan, 6 Jan, 6 Jan, 6 Jan, 6 Jan, 7 Jan")
+    await game.wait(days=2)
+    result = await ada.says("/resolve 1 6 Jan")
+    assert "The second round has no forecast that counts." in result.text
+    await ada.says("/resolve 1 8 Jan")
+    assert "The second round helped" in result.text
