@@ -14,7 +14,7 @@ INTERVAL_MASS = np.diff(CHANCES, prepend=0, append=1)
 """The chance of each of the seven intervals: a tail, five bands and a tail."""
 BAND_MASS = INTERVAL_MASS[1:-1, np.newaxis]
 
-_BATCH_ROWS = 4096
+BATCH_ROWS = 4096
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,6 @@ def as_table(breaks: ArrayLike) -> Floats:
 def batches(table: Floats, answer: ArrayLike, spec: ScoringSpec | Scales) -> Iterator[Batch]:
     answers = np.broadcast_to(np.asarray(answer, float), len(table))
     scales = Scales.of(spec)
-    for first in range(0, len(table), _BATCH_ROWS):
-        rows = slice(first, first + _BATCH_ROWS)
+    for first in range(0, len(table), BATCH_ROWS):
+        rows = slice(first, first + BATCH_ROWS)
         yield Batch(rows, table[rows].T.copy(), bounded(answers[rows]), scales[rows])

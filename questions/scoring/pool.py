@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from questions.question import Breaks, ScoringSpec
-from questions.scoring.batch import CHANCES, as_table
+from questions.scoring.batch import BATCH_ROWS, CHANCES, as_table
 from questions.scoring.scale import REACH, Bools, Floats, Ints, Scales
 
 # Fewer entries than this say too little of how much people disagree.
@@ -53,12 +53,13 @@ def crowds(breaks: Floats, question: Ints, scales: Scales, *, median: bool = Fal
 
 
 def _by_size(question: Ints, order: Ints) -> Iterator[tuple[Ints, Ints]]:
-    """For each number of entries: the questions that have so many, and a column of rows each."""
+    """Batches of questions that have equally many entries, with a column of rows for each."""
     sizes = np.bincount(question[order])
     starts = np.cumsum(sizes) - sizes
     for size in np.unique(sizes[sizes > 0]):
-        questions = np.flatnonzero(sizes == size)
-        yield questions, order[starts[questions] + np.arange(size)[:, np.newaxis]]
+        alike, batch = np.flatnonzero(sizes == size), max(BATCH_ROWS // size, 1)
+        for questions in np.split(alike, range(batch, len(alike), batch)):
+            yield questions, order[starts[questions] + np.arange(size)[:, np.newaxis]]
 
 
 def _wild_of_two(w: Floats) -> Bools:

@@ -138,7 +138,7 @@ async def test_closes_do_not_wait_behind_many_charts(game, monkeypatch):
             "range 1 Feb..30 Apr",
             ["1 Mar, 10 Mar, 15 Mar, 19 Mar, 28 Mar, 20 Apr"] * 2,
             "Most likely 17 March; 4 in 5 by 28 March.",
-            "/chance by 19 March?",
+            "by 19 March?",
             "by 19 March 2027: 60%",
         ),
         ("yes/no", ["70%", "54%"], "chance of yes: 62%", "/chance no", "chance of no: 38%"),
