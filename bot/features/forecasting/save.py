@@ -12,6 +12,7 @@ from bot.features.teams import actions as team_actions
 from bot.routing import Context, Priority, RenderContext, Router, reply_keyboards
 from bot.routing.outgoing import ready_message
 from bot.telegram import calls
+from bot.telegram.buttons import Keyboard
 from bot.telegram.html import html, lines, paragraphs
 from bot.text.phrases import EXCLUDED
 from bot.text.shared_buttons import MY_FORECAST
@@ -109,6 +110,7 @@ def _receipt(ctx: RenderContext, merged: list[Receipt]) -> calls.Call:
     replaced = earlier.breaks if earlier and earlier.breaks != breaks else None
     notation, spec = group.notation(question), question.spec
     given = short.as_given(breaks, best)
+    changes: Keyboard
     if question.kind == Kind.YES_NO:
         meaning, changes, payoff = (
             chance_views.pays(breaks, question),
@@ -117,7 +119,7 @@ def _receipt(ctx: RenderContext, merged: list[Receipt]) -> calls.Call:
         )
     else:
         meaning = wizard_views.reading(given, spec, notation)
-        changes = [*wizard_views.change_buttons(TargetKey(question.id), given, spec, notation)]
+        changes = wizard_views.change_buttons(TargetKey(question.id), given, spec, notation)
         payoff = [views.PAYOFF.button(_("What it pays"), question.id)]
     saved = lines(
         html("✅ <b>Saved:</b> {breaks}", breaks=notation.breaks(breaks)),
