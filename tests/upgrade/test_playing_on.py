@@ -63,7 +63,8 @@ async def test_organisers_finish_what_they_were_setting_up(game, old):
 
     await old.liv.taps(await old.liv.whispers("Pasted? | range 0..9"), "Import")
     assert "4. Pasted?" in (await old.liv.whispers("/queue")).text
-    added = (await old.lou.whispers("Madrid")).text
+    await old.lou.taps(await old.lou.whispers("Madrid"), "Keep UTC")
+    added = old.lou.private.last.text
     for fact in ("Drop 10", "Sat at 14:00", "2 questions", "4 hours", "weather Madrid"):
         assert fact in added
 

@@ -4,11 +4,12 @@ import re
 from datetime import timedelta
 
 from bot.routing import Access, Context
-from bot.routing.arguments import reads
 from bot.routing.commands import run_command
 from bot.routing.replied_to import questions_replied_to
 from bot.telegram.events import Invocation, MessageReceived
 from questions.kinds import kind_of
+from questions.parsing.numbers.disambiguate import CONCEIVABLE, within
+from questions.refusal import Refusal
 from storage.game import open_questions
 from storage.messaging import conversations, mentions
 from storage.tables import Question
@@ -58,7 +59,9 @@ def _came_last(ctx: Context, question: Question) -> bool:
 
 def _is_answer(ctx: Context, question: Question, text: str) -> bool:
     notation = ctx.authorise(question.group_id).notation(question, ctx.now)
-    kind = kind_of(question.spec)
-    return not _SEVERAL_NUMBERS.search(text) and reads(
-        lambda: kind.read_answer(text, question.text, notation, question.spec)
-    )
+    spec = question.spec
+    try:
+        values, _doubt = kind_of(spec).read_answer(text, question.text, notation, spec)
+    except Refusal:
+        return False
+    return not _SEVERAL_NUMBERS.search(text) and any(within(x, spec, CONCEIVABLE) for x in values)

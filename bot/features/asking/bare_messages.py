@@ -13,6 +13,7 @@ from bot.text.phrases import BRIEF, heading, in_group
 from questions.i18n import _
 from questions.kinds import kind_of
 from questions.parsing.commands.fields import parse_fields
+from questions.parsing.numbers.disambiguate import CONCEIVABLE, within
 from questions.parsing.numbers.single import number_readings
 from questions.question import Kind
 from questions.refusal import Refusal
@@ -25,7 +26,9 @@ _MAX_ANSWERS = 8
 def _could_answer(typed: str, group: Group, question: Question, now: datetime) -> bool:
     notation, spec = group.notation(question, now), question.spec
     if spec.kind is Kind.NUMBER:  # A sentence with a number in it is not offered as an answer.
-        return bool(number_readings(typed, notation))
+        # "300 450 700" is a forecast, unless the answer may be that large.
+        values, is_spaced = number_readings(typed, notation), re.search(r"\d \d+ \d", typed)
+        return any(within(value, spec, CONCEIVABLE) or not is_spaced for value in values)
     return reads(lambda: kind_of(spec).read_answer(typed, question.text, notation, spec))
 
 

@@ -41,6 +41,9 @@ def read_answer(
     if len(values) == 1:
         values += across_percent(values[0], number, notation, spec)
         values += _written_in_full(values[0], notation, spec)
+        # "5k" may be short for 5 km or 5 kg.
+        if notation.unit.lower() in ("km", "kg") and re.search(r"(?i)\d ?k$", number):
+            values.append(values[0] / 1000)
     doubt = other_currency(trimmed(typed), notation.unit or question)
     if words and not doubt and not _are_counted(words, question, notation):
         doubt = _("I left out {words}, and converted nothing.", words=quoted(words))

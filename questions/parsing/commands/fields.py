@@ -185,7 +185,10 @@ def _nearest(name: str) -> str:
 def _unknown(name: str) -> Refusal:
     """Names the field but never its value, which may be the answer."""
     if name in ("every", "feed"):
-        return Refusal("To make a question repeat, send it in one message that starts with /ask.")
+        return Refusal(
+            "A repeating question is one /ask, with its own text and one schedule. "
+            "/drops schedules ready-made and queued questions."
+        )
     close = _nearest(name)
     fault = _("I don't know the field “{name}”.", name=name[:30])
     every = _("The fields are {names}.", names=", ".join(FIELDS))

@@ -40,7 +40,7 @@ _IN_PASSING = re.compile(
     rf"(?i)(?<=[?\d]),? ({_EVERY}{_ONLY_TIMES}[^|｜\n?]*?)(?=,? range\b|[|｜\n]|$)"
 )
 _FEED = re.compile(r"(?i)(?:[|｜]\s*|\n *(?=feed:? \S+ *(?:$|[|\n])))feed\b[ :=]*([^|｜\n]*)")
-_NO_DAY = re.compile(r"(?i)^(?:weekly|(?:every|each) week)\b(?!.*(?:mon|tue|wed|thu|fri|sat|sun))")
+_NO_DAY = re.compile(rf"(?i)^.*?(?:week(?:ly|s)?|fortnight(?:ly)?)\b(?!.*\b{WEEKDAY}\b)")
 # Time for most of a working morning, when a day would show players the whole answer.
 _OPEN_IF_DAILY = 4 * 3600
 
@@ -83,7 +83,7 @@ def read_repeating(typed: str, now: datetime, zone: ZoneInfo, decimal: str) -> R
     untimed = " | ".join([text, *(f"{name} {value}" for name, value in fields.items())])
     repeat = Repeat(parse_ask(untimed, now, zone, decimal), typed, feed=feed_named(typed))
     repeat.on(date(2000, 9, 30), ENGLISH)  # The text must still fit with a long date in it.
-    when = _NO_DAY.sub(f"every {day_name[now.astimezone(zone).weekday()]}", found[1].strip())
+    when = _NO_DAY.sub(rf"\g<0> on {day_name[now.astimezone(zone).weekday()]}", found[1].strip())
     readings = [
         replace(schedule, source=Source(question=replace(repeat, due_after=after)))
         for schedule in _schedules(when, times["closes"], now, zone)

@@ -30,6 +30,8 @@ async def test_its_author_types_each_answer(game, group, ada, bo):
     await ada.forecasts(group.card(1), "200 300 350 400 450 600")
     await until(game, "2027-01-11T10:00")
     assert "Just type the answer" in ada.private.last.text
+    assert "Resolve #1 as 41200?" in (await ada.whispers("41200")).text
+    assert "Resolve" not in (await ada.whispers("300 450 700")).text
     await ada.whispers("412")
     assert await answers(game) == [412, None]
 

@@ -74,7 +74,7 @@ async def test_no_table_keeps_a_trace(game, group, ada, bo, zed):
 def test_every_table_is_classified():
     """A new table goes in a list in erasure.py, refers to the player, or is named here."""
     impersonal = {"chat_group", "season", "team", "team_score", "clarification", "deadline"}
-    impersonal |= {"posted", "drop_schedule", "feed_reading"}
+    impersonal |= {"posted", "feed_reading"}
     # These name a member, and no person.
     impersonal |= {"forecast", "step_out", "exclusion", "team_move", "met_in_practice"}
     impersonal |= {"question_score", "standing"}

@@ -96,6 +96,7 @@ def test_a_bad_setting_is_named_but_not_quoted(setting):
         ),
         ("| every monday | resolves monday", True, "Mon 22 09:00, Tue 23 09:00, Mon 29 23:59"),
         ("| monthly | closes 3 days", True, "Thu 01 09:00, Sun 04 09:00, Sat 01 09:00"),
+        ("| every 2 weeks", False, "Sat 20 09:00, Sun 21 09:00, Sat 03 09:00"),
         ("| weekly", False, "Sat 20 09:00, Sun 21 09:00, Sat 27 09:00"),
         ("every friday at noon", False, "Fri 26 12:00, Sat 27 12:00, Fri 02 12:00"),
     ],

@@ -45,6 +45,10 @@ def test_an_answer_is_queried(typed, unit, value):
     assert values == [value] and doubt
 
 
+def test_k_may_be_the_unit():
+    assert read_answer("5k", "How far?", Notation("km"), ScoringSpec(0, 42))[0] == [5000, 5]
+
+
 def test_words_that_are_no_one_number_stay():
     assert [in_digits(each) for each in ("two three", "someone")] == ["two three", "someone"]
 
