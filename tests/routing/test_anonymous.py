@@ -78,7 +78,7 @@ async def test_a_hidden_admin_confirms_by_replying_and_nobody_else_can(game, hid
 async def test_a_hidden_admin_works_menus_and_approvals_by_replying(hidden):
     group, says = hidden.group, partial(hidden.says, anonymous=True)
     menu = await says("scoring rule", reply_to=await says("/settings"))
-    assert "crps" in (await says("CRPS", reply_to=menu)).text
+    assert "rule is quadratic" in (await says("QUADRATIC", reply_to=menu)).text
     await says("/settings asking approval")
     proposal = await group.member("Cy").says("/ask Lunch? | range 0..9")
     assert (await says("Approve", reply_to=proposal)).text.startswith("#1 Lunch?")

@@ -8,7 +8,7 @@ from bot.features.groups.settings import Page
 async def test_settings_are_changed_by_buttons(group, ada):
     menu = await ada.says("/settings")
     for page, choice, shown in [
-        ("Scoring rule", "Crps", "Scoring rule: crps"),
+        ("Scoring rule", "Quadratic", "Scoring rule: quadratic"),
         ("Who asks", "Members", "Who asks: any member"),
         ("Decimal mark", "Comma", "Decimal mark: comma"),
         ("Trivia", "On", "Trivia in contests: on"),
