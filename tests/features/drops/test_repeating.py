@@ -63,7 +63,7 @@ async def test_the_group_is_asked_if_the_author_is_out_of_reach(game, group, ada
     await ada.taps(shown, "2. Answer due after 3 days 8 hours")
     await until(game, "2027-01-08T17:00")
     assert times(await asked(game), "resolves_at") == ["Fri 08 17:00"]
-    assert "an organiser sends" in group.last.text
+    assert "To score it, an organiser" in group.last.text
     assert (await game.read(lambda db: db.get(Drop, 1))).asked_by == ada.user.id
 
 
