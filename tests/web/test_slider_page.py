@@ -117,6 +117,12 @@ async def test_the_keyboard_and_what_a_screen_reader_is_told(host):
     assert breaks == sorted(set(breaks)) and breaks[2] < 50 < breaks[3]
 
 
+async def test_breaks_stay_in_order_on_a_grid_that_misses_the_ends(host):
+    await host.open(question(ScoringSpec(0.3, 7, step=0.25)))
+    await slider(host, "a 20% chance").press("Home")
+    assert await host.breaks() == [0.25, 0.25, 3, 4.25, 5.75, 7]
+
+
 async def test_typed_values(host):
     for decimal, typed, value in [
         *[("", "130,000", 130_000), ("", "1,5", 1.5), ("", "1.015,87", 1015.87)],

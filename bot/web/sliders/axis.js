@@ -37,7 +37,7 @@ export class NumberAxis {
 
   roundedAt(position, detail) {
     const { origin } = this;
-    if (position === 0 || position === 1) return position ? this.high : this.low;
+    if (!this.step && (position === 0 || position === 1)) return position ? this.high : this.low;
     return tidy(origin + multiple(this.valueAt(position) - origin, this.unitAt(position, detail)));
   }
 

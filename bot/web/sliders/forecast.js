@@ -11,11 +11,12 @@ const logistic = (odds) => 1 / (1 + Math.exp(-odds));
 
 export class Forecast {
   /** `positions` stay unrounded, so that a forecast keeps its shape through many small changes. */
-  constructor(axis, positions, values = []) {
+  constructor(axis, positions, values) {
     this.axis = axis;
     this.positions = positions;
     this.detail = clamp((positions[5] - positions[0]) / 20, 1e-4, 0.01);
-    this.values = positions.map((at, index) => values[index] ?? axis.roundedAt(at, this.detail));
+    // Rounding can swap two breaks that are close.
+    this.values = values ?? positions.map((at) => axis.roundedAt(at, this.detail)).sort((a, b) => a - b);
     this.centre = (positions[2] + positions[3]) / 2;
     // The range, and as much beyond it as the breaks reach.
     this.from = Math.min(0, ...positions);
@@ -24,7 +25,7 @@ export class Forecast {
 
   /** With no values, it is spread evenly over the range. */
   static of(axis, values) {
-    return new Forecast(axis, values?.map((value) => axis.position(value)) ?? LEVELS, values ?? []);
+    return new Forecast(axis, values?.map((value) => axis.position(value)) ?? LEVELS, values);
   }
 
   get best() {
