@@ -85,8 +85,8 @@ def _hint(scenario: Scenario, me: User, chat: Chat) -> Hint:
     if receipt or any(m.reaction and m.sender is me for m in scenario.group.messages):
         return Hint("3 of 3 · You’re in. Skip to the deadline to see how you did.", skip=True)
     if chat is scenario.group or not any(m.text.startswith("/start ") for m in private):
-        return Hint("1 of 3 · Tap Forecast in the group. A range, like 130-190, is all it takes.")
-    return Hint("2 of 3 · Tap Sliders, or send a low and a high guess, such as", "130-190")
+        return Hint("1 of 3 · Tap Forecast in the group. A range, like 150-220, is all it takes.")
+    return Hint("2 of 3 · Tap Sliders, or send a low and a high guess, such as", "150-220")
 
 
 def _after_the_first_result(scenario: Scenario, me: User, chat: Chat) -> Hint:

@@ -4,10 +4,12 @@ import asyncio
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from math import floor, log10
 from random import Random
 from statistics import NormalDist
+
+from dateutil.parser import parse
 
 from bot.demo.standin import Message, Telegram
 from bot.demo.standin.waiting import happens
@@ -27,6 +29,7 @@ OPENING = (
 )
 _NUMBER = r"(-?)[^\d\s]?(\d[\d.,]*(?:e-?\d+)?)"
 _RANGE = re.compile(rf"^Range {_NUMBER} to {_NUMBER}(.*)", re.MULTILINE)
+_DATES = re.compile(r"^Range (\d+ \w{3}) (?:(\d{4}) )?to (\d+ \w{3}) (\d{4})", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -36,12 +39,17 @@ class Rival:
     in_public: bool = False
 
     def forecast(self, card: str) -> str | None:
-        """Six numbers around a hunch, or None if the card shows no range they can read."""
-        if not (spec := _spec(card)):
-            return None
+        """Six values or a chance, from a hunch. None if the card shows no range they can read."""
         hunch = Random(self.name + card.partition("\n")[0]).uniform(0.3, 0.7)
         belief = NormalDist(hunch, self.spread)
+        if "\nYes or no" in card:
+            return f"{min(max(1 - belief.cdf(0.5), 0.05), 0.95):.0%}"
         places = [min(max(belief.inv_cdf(level), 0), 1) for level in LEVELS]
+        if dates := _date_range(card):
+            first, last = dates
+            return " ".join(str(first + (last - first) * place) for place in places)
+        if not (spec := _spec(card)):
+            return None
         values = [_rounded(value, spec) for value in value_at(places, spec).tolist()]
         return " ".join(str(Notation().unmistakable(value)) for value in values)
 
@@ -113,7 +121,7 @@ class Scenario:
             return
         if rival.in_public:
             # The 20% and 80% breaks, which show a newcomer the short form.
-            tg.send(user, self.group, " to ".join(numbers.split()[1::3]), reply_to=card)
+            tg.send(user, self.group, " to ".join(numbers.split()[1::3]) or numbers, reply_to=card)
             return
         tap = tg.tap_data(user, card, forecast)
         if await happens(lambda: tap.answered) and tap.url:
@@ -141,6 +149,14 @@ def _spec(card: str) -> ScoringSpec | None:
         ends = [number_readings(end, Notation())[0] for end in (low_sign + low, high_sign + high)]
         return ScoringSpec(ends[0], ends[1], log="log scale" in rest)
     except (IndexError, Refusal):
+        return None
+
+
+def _date_range(card: str) -> tuple[date, date] | None:
+    try:
+        first, first_year, last, year = _DATES.findall(card)[-1]
+        return parse(f"{first} {first_year or year}").date(), parse(f"{last} {year}").date()
+    except (IndexError, ValueError):
         return None
 
 

@@ -38,10 +38,10 @@ async def test_a_newcomer_forecasts_skips_ahead_and_gets_a_score(size):
         ]
         await page.get_by_role("button", name="Forecast", exact=True).click()
         await page.get_by_text("2 of 3").wait_for()
-        await message(page, "1 in 100").wait_for()
-        await say(page, "100 140 155 165 180 220")
+        await message(page, "60% sure").wait_for()
+        await say(page, "130-190")
         await page.get_by_text("3 of 3").wait_for()
-        assert "100 · 140 · 155 · 165 · 180 · 220" in await message(page, "Saved").inner_text()
+        assert "130 to 190, best guess 160" in await message(page, "Saved").inner_text()
         await page.get_by_label("Skip to the next deadline").click()
         await page.locator("#open-group .unread").wait_for()
         await page.locator("#open-group").click()

@@ -17,13 +17,13 @@ async def visit():
         yield http
 
 
-async def shown(http, chat, words):
+async def shown(http, chat, *words):
     """The newest message with these words in its text or file name, once there is one."""
     async with asyncio.timeout(10):
         while True:
             state = await (await http.get("/state")).json()
             for message in reversed(state["chats"][chat]["messages"]):
-                if words in f"{message['text']} {message['document']}":
+                if all(each in f"{message['text']} {message['document']}" for each in words):
                     return message
             await asyncio.sleep(0.02)
 
@@ -59,6 +59,14 @@ async def test_skipping_stops_at_a_reminder_that_is_owed():
         await shown(http, "private", "Still waiting for your forecast")
         await http.post("/skip", json={})
         await shown(http, "group", "160 paintings")
+
+
+async def test_rivals_answer_dates_and_yes_or_no():
+    async with visit() as http:
+        for text in ("When? | range 2031-12-01..2032-02-28", "Will we sign? | yes/no"):
+            await http.post("/send", json={"text": f"/ask {text}"})
+        for words in ("Range 1 Dec 2031", "Yes or no"):
+            await shown(http, "group", words, "3 forecasts")
 
 
 async def test_other_sites_and_bad_requests_are_refused():
