@@ -1,7 +1,7 @@
 """A question's scale laid across a canvas, with round values marked."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import product
@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 
 from bot.charts.canvas import SMALL
 from bot.charts.fonts import width_of
-from questions.date_notation import DateNotation, day_number, to_date
-from questions.i18n import ENGLISH, Language, render
+from questions.date_notation import DateNotation, day_number, format_day_number, to_date
+from questions.i18n import ENGLISH, Language, Text, render
 from questions.notation import Notation, YesNoNotation
 from questions.question import ScoringSpec
 from questions.scoring import Floats, position, value_at
@@ -49,7 +49,7 @@ class Axis:
             values = [value for value in candidates if least <= value <= most]
             if not 2 <= len(values) <= 8:
                 continue
-            shown = map(notation.number, values) if is_dated else _labels(values, notation)
+            shown = (_day_labels if is_dated else _labels)(values, notation)
             labels, x = [render(label, language) for label in shown], self.x(values)
             ticks = list(zip(x.tolist(), labels, strict=True))
             widths = np.array([width_of(label, SMALL) for label in labels])
@@ -92,7 +92,16 @@ def _round_days(least: float, most: float) -> Iterator[list[float]]:
         yield [day_number(date(year, 1, 1)) for year in years if year % stride == 0]
 
 
-def _labels(values: list[float], notation: Notation) -> list[str]:
+def _day_labels(values: list[float], notation: Notation) -> Sequence[Text | str]:
+    """Across years, marks on the first of a month or year leave out what they share."""
+    days = list(map(to_date, values))
+    if days[0].year == days[-1].year or any(day.day != 1 for day in days):
+        return list(map(notation.number, values))
+    pattern = "MMM y" if any(day.month != 1 for day in days) else "y"
+    return [format_day_number(value, pattern) for value in values]
+
+
+def _labels(values: list[float], notation: Notation) -> Sequence[str]:
     # Years and other small numbers stay whole, as do those that a suffix would not shorten.
     if max(map(abs, values)) < 10_000 or any(float(f"{v:.3g}") != v for v in values):
         return [notation.digits(value) for value in values]

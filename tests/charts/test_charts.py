@@ -16,6 +16,7 @@ from bot.features.results.chart import result_chart
 from bot.features.worth.chart import worth_chart
 from bot.features.worth.views import Chart, Row
 from questions.i18n import ENGLISH, Language, render
+from questions.kinds import notation_for
 from questions.notation import Notation
 from questions.question import ScoringSpec
 from questions.scoring import Assessment, Comparison, crowd, position
@@ -213,3 +214,18 @@ def test_every_label_of_every_chart_is_translated(written, source):
     EVERY_CHART[source.parent.name](Language("en", Capitals()))
     assert len([line for line in written if line.isupper()]) >= 3
     assert [line for line in written if line != line.upper()] == []
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "labels"),
+    [
+        (20850, 20858, "1 Feb, 3 Feb, 5 Feb, 7 Feb, 9 Feb"),
+        (20850, 20939, "1 Feb, 1 Mar, 1 Apr, 1 May"),
+        (20788, 21188, "Jan 2027, Apr 2027, Jul 2027, Oct 2027, Jan 2028"),
+        (-25000, -7000, "1910, 1920, 1930, 1940, 1950"),
+    ],
+)
+def test_a_date_axis_is_marked_with_round_dates(low, high, labels):
+    spec = ScoringSpec.dates(low, high)
+    ticks = Axis(spec, 0, 1, 0, 200).ticks(notation_for(spec))
+    assert ", ".join(label for _x, label in ticks) == labels

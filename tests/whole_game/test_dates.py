@@ -113,7 +113,6 @@ async def test_a_lone_date_and_the_six_prompts(group, ada, bo, cy):
     assert "Saved: 1 Feb · 1 Mar · 10 Mar · 15 Mar · 25 Mar · 1 Dec\n" in receipt.text
 
 
-@pytest.mark.slow
 async def test_no_command_shows_a_day_number_and_the_export_scores_the_same(
     game, group, ada, bo, cy
 ):
@@ -140,7 +139,7 @@ async def test_no_command_shows_a_day_number_and_the_export_scores_the_same(
     for command in ("/close 1", "/resolve 2 44", "/resolve 1 1 March", "/resolve 1 17 March"):
         await ada.insists(command)
         alerts.append(await cy.taps(card, "My forecast"))
-    for command in ("/close 1 1 Feb 12:00", "/void 1", "/restore 1", "/drops daily 09:00 queue"):
+    for command in ("/close 1 1 Feb 12:00", "/void 1", "/restore 1", "/drops daily 09:00"):
         await ada.insists(command)
     await game.wait(days=1)
     await cy.forecasts(group.card(3), "1-9 July")
@@ -152,11 +151,11 @@ async def test_no_command_shows_a_day_number_and_the_export_scores_the_same(
     for command in ("/me", "/mydata", "/questions"):
         await bo.whispers(command)
     ranking = (await bo.says("/ranking")).text
-    exports = [(await bo.says(each)).document.content for each in ("/export", "/export long")]
+    exports = [(await bo.says(each)).document.data for each in ("/export", "/export long")]
 
     posts = [post for chat in (group, ada.private, bo.private, cy.private) for post in chat.posts]
     shown = [each.text or "" for post in posts for each in (post, *post.buttons)]
-    shown += [post.document.content.decode() for post in posts if post.document]
+    shown += [post.document.data.decode() for post in posts if post.document]
     assert not DAY_NUMBER.findall("\n".join([*shown, *(each.text for each in alerts)]))
     assert DAY_NUMBER.search("Answer: 20,894")
     for export in exports:

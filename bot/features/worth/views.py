@@ -9,8 +9,8 @@ from bot.telegram.client import Identity
 from bot.telegram.html import Html, html, join, lines, paragraphs
 from bot.text.forecast_words import words_for
 from bot.text.phrases import BRIEF, slash, spec_line
-from questions.experiments.observations import Measurement, Observation, Poll, Threshold
-from questions.experiments.worth import Comparison, Experiment, Valued, Worth
+from questions.experiments.observations import Experiment, Measurement, Observation, Poll, Threshold
+from questions.experiments.worth import Comparison, Valued, Worth
 from questions.i18n import Text, _, ngettext, sentences
 from questions.kinds import notation_for
 from questions.notation import Notation
