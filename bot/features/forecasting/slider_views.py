@@ -16,35 +16,42 @@ SLIDERS = Action[int, TargetKind]("el")
 
 LABEL = _("🎚 Sliders")
 # The page fills in the values, so their names pass through as they are.
+_READING = {name: f"{{{name}}}" for name in ("best", "low", "high", "least", "most")}
 _WORDS = {
     "reading": _(
         "Your best guess is {best}. You're 60% sure it's between {low} and {high}, "
-        "and would be amazed below {least} or above {most}."
+        "and would be amazed below {least} or above {most}.",
+        **_READING,
     ),
     "how": _("Drag to move it, or drag a handle"),
-    "held": _("{chance} chance it's below {value}"),
-    "handle": _("The value with a {chance} chance below it"),
-    "field": _("{chance} below"),
+    "held": _("{chance} chance it's below {value}", chance="{chance}", value="{value}"),
+    "handle": _("The value with a {chance} chance below it", chance="{chance}"),
+    "field": _("{chance} below", chance="{chance}"),
     "best": _("Best guess"),
     "width": _("How unsure you are"),
     "narrower": _("Narrower"),
     "wider": _("Wider"),
     "exact": _("Or type the six values"),
     "outside": _("Part of it is outside the question's range."),
-    "unreadable": _("I can't read your {chance} value."),
-    "disorder": _("They must go from low to high, but {low} comes after {high}."),
+    "unreadable": _("I can't read your {chance} value.", chance="{chance}"),
+    "disorder": _(
+        "They must go from low to high, but {low} comes after {high}.", low="{low}", high="{high}"
+    ),
     "save": _("Save forecast"),
 }
 _DATE_WORDS = {
     "reading": _(
         "Your best guess is {best}. You're 60% sure it's between {low} and {high}, "
-        "and would be amazed before {least} or after {most}."
+        "and would be amazed before {least} or after {most}.",
+        **_READING,
     ),
-    "held": _("{chance} chance it's before {value}"),
-    "handle": _("The date with a {chance} chance before it"),
-    "field": _("{chance} before"),
+    "held": _("{chance} chance it's before {value}", chance="{chance}", value="{value}"),
+    "handle": _("The date with a {chance} chance before it", chance="{chance}"),
+    "field": _("{chance} before", chance="{chance}"),
     "exact": _("Or pick the six dates"),
-    "disorder": _("They must go from early to late, but {low} comes after {high}."),
+    "disorder": _(
+        "They must go from early to late, but {low} comes after {high}.", low="{low}", high="{high}"
+    ),
 }
 
 
