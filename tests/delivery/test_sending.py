@@ -94,3 +94,17 @@ async def test_every_tap_is_answered_exactly_once(game, card, bo, monkeypatch):
     assert all(tap.answered for tap in taps)
     assert taps[0].text == "Hello" and "Sorry" in taps[2].text
     assert len(statuses(game, "answerCallbackQuery")) == len(taps) + 1
+
+
+async def test_a_large_crowds_results_follow_its_post_even_through_a_restart(
+    game, group, card, ada, bo, monkeypatch
+):
+    monkeypatch.setattr("bot.features.results.private_post._QUEUED_AT_ONCE", 0)
+    await bo.forecasts(card, "20 35 42 48 60 95")
+    game.tg.send(ada.user, group.chat, "/resolve 1 44")
+    await game.service.session.poller.poll()
+    await game.service.session.worker.process_batch()
+    await game.deliver()
+    assert "+90.1" in group.last.text and "+90.1" not in bo.private.last.text
+    await game.restart()
+    assert "+90.1" in bo.private.last.text

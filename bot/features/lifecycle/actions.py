@@ -158,8 +158,7 @@ def resolve(
         for each in rounds.both(work.db, question):
             redraw_card(work, group, each)
             reply_keyboards.remove(work, TargetKey(each.id))
-        if question.score_count:
-            private_post.send_results(work, question, question_scores.listeners(work.db, question))
+        private_post.send_first_results(work, question)
     for batch in _by_topic([question for question, _answer in answers]):
         group_post.post_results(work, group, batch, note)
     for question in {question.season_id: question for question, _answer in answers}.values():

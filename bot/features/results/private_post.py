@@ -19,12 +19,15 @@ from questions.refusal import Refusal
 from questions.scoring.chance_advice import advise
 from storage import lifecycle
 from storage.game import seasons
+from storage.messaging import deadlines
 from storage.scores import chance_record, player_record, question_scores
 from storage.tables import POINT, Forecast, Group, Question, State, private_chat
 
 router = Router()
 
 _PER_MESSAGE = 6
+_QUEUED_AT_ONCE = 1000
+_QUEUE_RESULTS = "queue_results"
 
 
 class _OwnResult(NamedTuple):
@@ -86,6 +89,20 @@ def _own_result(ctx: RenderContext, merged: list[_OwnResult]) -> calls.Call | No
     call.mentions = [question.id for question in shown]
     call.then = [_own_result.message(ctx.chat, latest[each.id], merge=group.id) for each in rest]
     return call
+
+
+def send_first_results(work: UnitOfWork, question: Question) -> None:
+    """A large crowd's are queued in a turn of their own, which shortens everybody else's wait."""
+    if question.score_count > _QUEUED_AT_ONCE:
+        deadlines.schedule(work.db, _QUEUE_RESULTS, question.id, question.group_id, work.now)
+    elif question.score_count:
+        send_results(work, question, question_scores.listeners(work.db, question))
+
+
+@router.deadline(_QUEUE_RESULTS)
+def _queue_results(work: UnitOfWork, _group: Group, question_ids: list[int]) -> None:
+    for question in lifecycle.by_id(work.db, question_ids):
+        send_results(work, question, question_scores.listeners(work.db, question))
 
 
 def send_results(
