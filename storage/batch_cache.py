@@ -3,13 +3,15 @@
 import secrets
 from collections.abc import Collection
 
-from sqlalchemy import or_, select
+from sqlalchemy import bindparam, or_, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.i18n import DEFAULT_LANGUAGE
 from storage.privacy import returning
 from storage.tables import ChatRef, Group, Member, Player, Question, Status
+
+_PEOPLE = select(Player, Member).outerjoin(Member).where(col(Player.id).in_(bindparam("ids")))
 
 
 class BatchCache:
@@ -37,8 +39,7 @@ class BatchCache:
         if player_ids:
             self._players.update(dict.fromkeys(player_ids))
             self._members.update({player_id: {} for player_id in player_ids})
-            query = select(Player, Member).outerjoin(Member).where(col(Player.id).in_(player_ids))
-            for player, member in self._db.execute(query):
+            for player, member in self._db.execute(_PEOPLE, {"ids": list(player_ids)}):
                 self._players[player.id] = player
                 if member:
                     self._members[player.id][member.group_id] = member

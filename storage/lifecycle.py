@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import asdict
 from datetime import datetime
 
-from sqlalchemy import func, select, update
+from sqlalchemy import bindparam, func, select, update
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
@@ -23,6 +23,9 @@ MAX_OPEN = 100
 MAX_CLARIFICATIONS = 5
 MAX_CLARIFICATION = 200
 
+_BY_ID = select(Question).where(col(Question.id).in_(bindparam("ids")))
+_BY_ID = _BY_ID.order_by(col(Question.number))
+
 
 def numbered(db: Session, group: Group, number: int) -> Question:
     question = db.scalar(select(Question).filter_by(group_id=group.id, number=number))
@@ -39,8 +42,7 @@ def by_number(db: Session, group: Group, numbers: Collection[int]) -> list[Quest
 
 
 def by_id(db: Session, question_ids: Collection[int]) -> list[Question]:
-    query = select(Question).where(col(Question.id).in_(question_ids))
-    return list(db.scalars(query.order_by(col(Question.number))))
+    return list(db.scalars(_BY_ID, {"ids": list(question_ids)}))
 
 
 def in_state(db: Session, group: Group, *states: State) -> list[Question]:

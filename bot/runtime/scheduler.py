@@ -23,6 +23,7 @@ from bot.telegram.client import Api
 from questions.i18n import _
 from storage import lifecycle
 from storage.engine.errors import UNAVAILABLE, outage
+from storage.groups import members
 from storage.messaging import deadlines
 from storage.messaging.deadlines import Due
 from storage.tables import Deadline, Group
@@ -175,9 +176,10 @@ class Scheduler:
     def _run_deadlines(self, work: UnitOfWork, due: list[Due]) -> None:
         db = work.db
         stop_at = time.monotonic() + _SLICE_SECONDS
+        groups = members.groups_with_ids(db, {each.group_id for each in due})
         for kind, group_id, due_at in dict.fromkeys(map(_claim_of, due)):
             subjects = deadlines.claim(db, kind, group_id, due_at)
-            if subjects and (group := db.get(Group, group_id)):
+            if subjects and (group := groups.get(group_id)):
                 try:
                     with work.undoable():
                         work.routes.deadlines[kind](work, group, subjects)

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from sqlalchemy import delete, exists, or_, select, tuple_
+from sqlalchemy import bindparam, delete, exists, or_, select, tuple_
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
@@ -37,8 +37,13 @@ def _of(player_id: int, key: TargetKey) -> dict[str, Any]:
     return {"player_id": player_id, "target_id": key.id, "target_kind": int(key.kind)}
 
 
+_FIND = select(DraftForecast).filter_by(
+    **{name: bindparam(name) for name in ("player_id", "target_id", "target_kind", "revision")}
+)
+
+
 def find(db: Session, player_id: int, key: TargetKey, revision: int) -> DraftForecast | None:
-    return db.scalar(select(DraftForecast).filter_by(**_of(player_id, key), revision=revision))
+    return db.scalar(_FIND, _of(player_id, key) | {"revision": revision})
 
 
 def keep(

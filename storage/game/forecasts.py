@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Select, Table, func, select, tuple_, update
+from sqlalchemy import ColumnElement, Select, Table, bindparam, func, select, tuple_, update
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
@@ -35,6 +35,20 @@ class Counted(NamedTuple):
 
 def before(rows: Table, order: EventOrder) -> ColumnElement[bool]:
     return tuple_(rows.c.sent_at, rows.c.update_id) < tuple(order)
+
+
+def before_bound(rows: Table) -> ColumnElement[bool]:
+    """The same for a statement that is built once, and given the order's fields as parameters."""
+    columns = rows.c[EventOrder._fields]
+    return tuple_(*columns) < tuple_(*(bindparam(each.name, type_=each.type) for each in columns))
+
+
+_IN_TIME = (_forecast.c.question_id == bindparam("question_id")) & before_bound(_forecast)
+_REVISIONS = (
+    select(_forecast.c.member_id, _forecast.c.id, *_forecast.c[BREAK_NAMES])
+    .where(_IN_TIME)
+    .order_by(_forecast.c.member_id, _forecast.c.sent_at, _forecast.c.update_id)
+)
 
 
 def check_in_time(question: Question, order: EventOrder) -> None:
@@ -102,10 +116,13 @@ def _newest(query: Select[Forecast]) -> Select[Forecast]:
     return query.order_by(col(Forecast.sent_at).desc(), col(Forecast.update_id).desc()).limit(1)
 
 
+_CURRENT = _newest(select(Forecast).where(belongs_to(_forecast, bindparam("player_id")), _IN_TIME))
+
+
 def current_forecast(db: Session, question: Question, player_id: int) -> Forecast | None:
     """The player's forecast that counts."""
-    query = _own(player_id).filter_by(question_id=question.id)
-    return db.scalar(_newest(query.where(before(_forecast, question.cutoff))))
+    whose = {"player_id": player_id, "question_id": question.id}
+    return db.scalar(_CURRENT, whose | question.cutoff._asdict())
 
 
 def replaced(db: Session, question_id: int, player_id: int, update_id: int) -> Forecast | None:
@@ -125,10 +142,8 @@ def typed_in(db: Session, player_id: int, chat_id: int, message_id: int) -> Fore
 
 def counted(db: Session, question: Question, cutoff: EventOrder) -> Counted:
     db.flush()
-    query = select(_forecast.c.member_id, _forecast.c.id, *_forecast.c[BREAK_NAMES])
-    query = query.filter_by(question_id=question.id).where(before(_forecast, cutoff))
-    query = query.order_by(_forecast.c.member_id, _forecast.c.sent_at, _forecast.c.update_id)
-    last = {row[0]: row for row in db.connection().execute(query).all()}
+    rows = db.connection().execute(_REVISIONS, {"question_id": question.id, **cutoff._asdict()})
+    last = {row[0]: row for row in rows.all()}
     breaks = numbers((row[2:] for row in last.values()), 6)
     return Counted([row[1] for row in last.values()], list(last), breaks)
 

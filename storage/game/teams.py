@@ -10,7 +10,7 @@ from sqlmodel import col
 from questions.i18n import _
 from questions.refusal import Ambiguous, Refusal
 from storage.game import seasons
-from storage.game.forecasts import before
+from storage.game.forecasts import before, before_bound
 from storage.groups.members import belongs_to, id_of
 from storage.tables import EventOrder, Forecast, Group, Member, Question, Season, State
 from storage.tables.columns import table
@@ -23,6 +23,9 @@ MOVES_A_DAY = 10
 
 _move = table(TeamMove)
 _LATEST_MOVES = "latest team move by group"
+_MOVES = select(_move.c.member_id, _move.c.team_id).filter_by(group_id=bindparam("group_id"))
+_MOVES = _MOVES.order_by(_move.c.sent_at, _move.c.update_id)
+_MOVES_BEFORE = _MOVES.where(before_bound(_move))
 _OWN_MOVES_SINCE = select(_move.c.id).where(
     _move.c.member_id == Member.id,
     col(Member.player_id) == bindparam("player_id"),
@@ -256,8 +259,5 @@ def by_member(
     db: Session, group_id: int, cutoff: EventOrder | None = None
 ) -> dict[int, int | None]:
     """Each member's team, now or at a question's cut-off. Deleted players are among them."""
-    query = select(_move.c.member_id, _move.c.team_id).filter_by(group_id=group_id)
-    if cutoff:
-        query = query.where(before(_move, cutoff))
-    rows = db.execute(query.order_by(_move.c.sent_at, _move.c.update_id))
-    return dict(rows.all())
+    query, order = (_MOVES_BEFORE, cutoff._asdict()) if cutoff else (_MOVES, {})
+    return dict(db.execute(query, {"group_id": group_id, **order}).all())

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Table, or_, select
+from sqlalchemy import ColumnElement, Table, bindparam, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
@@ -13,6 +13,9 @@ from questions.refusal import Refusal
 from storage.tables import Group, Member, Player, Status
 from storage.tables.columns import table
 
+_ORGANISERS = select(Player, Member).join(Member).filter_by(group_id=bindparam("group_id"))
+_ORGANISERS = _ORGANISERS.where((col(Member.status) == Status.ADMIN) | col(Member.named_organiser))
+
 
 def id_of(db: Session, group_id: int, player_id: int | None) -> int | None:
     """The id on which a person's play in the group hangs."""
@@ -20,7 +23,7 @@ def id_of(db: Session, group_id: int, player_id: int | None) -> int | None:
     return None if player_id is None else db.scalar(query)
 
 
-def belongs_to(rows: Table, player_id: int) -> ColumnElement[bool]:
+def belongs_to(rows: Table, player_id: int | ColumnElement[int]) -> ColumnElement[bool]:
     """Whether a row with a `member_id` is this person's, in any group."""
     theirs = select(col(Member.id)).filter_by(player_id=player_id).correlate(None)
     return rows.c.member_id.in_(theirs)
@@ -30,6 +33,10 @@ def groups_by_id(db: Session, group_ids: Collection[int]) -> list[Group]:
     """Those of the groups that the bot is still in, by title."""
     query = select(Group).where(col(Group.id).in_(group_ids), col(Group.bot_present))
     return list(db.scalars(query.order_by(col(Group.title), col(Group.id))))
+
+
+def groups_with_ids(db: Session, ids: Collection[int | None]) -> dict[int | None, Group]:
+    return {group.id: group for group in db.scalars(select(Group).where(col(Group.id).in_(ids)))}
 
 
 def admins(db: Session, group: Group) -> list[Member]:
@@ -43,9 +50,8 @@ def set_organiser(member: Member, name: Text | str, *, named: bool) -> None:
 
 
 def organisers(db: Session, group: Group) -> list[Player]:
-    query = select(Player, Member).join(Member).filter_by(group_id=group.id)
-    query = query.where(or_(col(Member.status) == Status.ADMIN, col(Member.named_organiser)))
-    return [player for player, member in db.execute(query) if member.organises]
+    rows = db.execute(_ORGANISERS, {"group_id": group.id})
+    return [player for player, member in rows if member.organises]
 
 
 class Names(NamedTuple):

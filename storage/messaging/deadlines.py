@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Select, delete, func, select
+from sqlalchemy import BigInteger, Select, bindparam, delete, func, select
 from sqlalchemy.orm import Session
 
 from storage.engine.dialects import upsert
@@ -29,6 +29,17 @@ class Due(NamedTuple):
     due_at: datetime
 
 
+# Built once, which takes longer than running them, as a thousand groups can be due together.
+_OF_KIND = _deadline.c.kind == bindparam("kind")
+_FIND = select(_deadline.c.id).where(_OF_KIND, _deadline.c.subject_id == bindparam("subject_id"))
+_CLAIM = (
+    delete(_deadline)
+    .where(_OF_KIND, _deadline.c.due_at == bindparam("at"))
+    .where(_deadline.c.group_id.is_not_distinct_from(bindparam("group_id", type_=BigInteger)))
+    .returning(_deadline.c.subject_id)
+)
+
+
 def schedule(db: Session, kind: str, subject_id: int, group_id: int | None, at: datetime) -> None:
     """Set the deadline of this kind for this subject, moving it if there is one."""
     statement = upsert(db, Deadline).on_conflict_do_update(
@@ -43,7 +54,7 @@ def cancel(db: Session, kind: str, subject_id: int) -> None:
 
 
 def is_set(db: Session, kind: str, subject_id: int) -> bool:
-    return db.scalar(select(_deadline.c.id).filter_by(kind=kind, subject_id=subject_id)) is not None
+    return db.scalar(_FIND, {"kind": kind, "subject_id": subject_id}) is not None
 
 
 def any_in_group(db: Session, kind: str, group_id: int) -> bool:
@@ -63,8 +74,7 @@ def subjects_due(kind: str, now: datetime) -> Select[int]:
 
 def claim(db: Session, kind: str, group_id: int | None, at: datetime) -> list[int]:
     """Take all of a group's deadlines of one kind that fall at one time; return their subjects."""
-    statement = delete(_deadline).filter_by(kind=kind, group_id=group_id, due_at=at)
-    return sorted(db.scalars(statement.returning(_deadline.c.subject_id)))
+    return sorted(db.scalars(_CLAIM, {"kind": kind, "group_id": group_id, "at": at}))
 
 
 def claim_one(db: Session, deadline: Due) -> bool:

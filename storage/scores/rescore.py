@@ -10,7 +10,17 @@ from itertools import compress, repeat
 from typing import Any
 
 import numpy as np
-from sqlalchemy import ColumnElement, delete, func, insert, literal, select, update
+from sqlalchemy import (
+    ColumnElement,
+    bindparam,
+    delete,
+    func,
+    insert,
+    literal,
+    select,
+    union,
+    update,
+)
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
@@ -28,6 +38,10 @@ from storage.tables.scores import POINT, QuestionScore, Standing, TeamScore
 _score, _standing, _team_score = table(QuestionScore), table(Standing), table(TeamScore)
 _COLUMNS = ("member_id", "forecast_id", "ranked", "points", "team_id", "question_id")
 _Filter = ColumnElement[bool]
+_OUT = union(
+    select(col(StepOut.member_id)).filter_by(question_id=bindparam("question_id"), confirmed=True),
+    select(col(Exclusion.member_id)).filter_by(season_id=bindparam("season_id")),
+)
 
 
 @contextmanager
@@ -81,11 +95,10 @@ def _unranked_on(db: Session, question: Question) -> set[int | None]:
 
     A step-out holds even if the close is moved before it: they may have known all along.
     """
-    stepped_out = select(col(StepOut.member_id)).filter_by(question_id=question.id, confirmed=True)
-    excluded = select(col(Exclusion.member_id)).filter_by(season_id=question.season_id)
+    out = db.scalars(_OUT, {"question_id": question.id, "season_id": question.season_id}).all()
     practised = db.scalars(practice.practised_by(question)).all() if question.bank_id else []
     before = _unranked_on(db, rounds.first(db, question)) if question.first_round_id else ()
-    return {question.stored_by, *practised, *db.scalars(stepped_out.union(excluded)), *before}
+    return {question.stored_by, *practised, *out, *before}
 
 
 def _clear(db: Session, question: Question, affected: _Filter) -> int:
@@ -102,6 +115,7 @@ def _derive(
     """Rows of `_COLUMNS`. The crowd and its points are set on the question."""
     kind, counted = kind_of(question.spec), forecasts.counted(db, question, question.cutoff)
     unranked = _unranked_on(db, question) if counted.ids else set()
+    team_of = teams.by_member(db, question.group_id, question.cutoff) if counted.ids else {}
     ranked = [member_id not in unranked for member_id in counted.member_ids]
     if pool:
         entries = counted.breaks[ranked]
@@ -124,7 +138,6 @@ def _derive(
             pooled_points = kind.points(rule, [question.crowd], question.answer, question.spec)
             question.crowd_points = float(pooled_points[0])
 
-    team_of = teams.by_member(db, question.group_id, question.cutoff) if counted.ids else {}
     team_ids = map(team_of.get, counted.member_ids)
     return list(zip(counted.member_ids, counted.ids, ranked, earned, team_ids, repeat(question.id)))
 
