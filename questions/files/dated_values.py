@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import date
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -67,16 +68,16 @@ class DatedValues:
         if not rows:
             raise TryLater(Why.NO_ROW, day, service=self._name)
         row = rows[-1]
-        where = {"service": self._name, "line": row.line}
+        try_later = partial(TryLater, service=self._name, line=row.line)
         if any(len(self._days_of(each)) > 1 for each in rows):
-            raise TryLater(Why.UNCLEAR_DATE, day, **where)
+            raise try_later(Why.UNCLEAR_DATE, day)
         if len(rows) > 1:
-            raise TryLater(Why.REPEATED_ROW, day, **where)
+            raise try_later(Why.REPEATED_ROW, day)
         if is_blank(cell := row.cell(self._value_at)):
-            raise TryLater(Why.BLANK_ROW, day, **where)
+            raise try_later(Why.BLANK_ROW, day)
         values = [] if self._spills(row) else self._readings(cell, spec, unit)
         if len(values) != 1:
-            raise TryLater(Why.UNCLEAR_VALUE, day, **where)
+            raise try_later(Why.UNCLEAR_VALUE, day)
         return values[0]
 
     def _spills(self, row: _Row) -> bool:

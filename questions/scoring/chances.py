@@ -39,4 +39,5 @@ def expected(chance: Floats, weight: ArrayLike = 1) -> tuple[Floats, Floats]:
     [16.0, 5376.0]
     """
     doubt = chance * (1 - chance)
+    weight = np.asarray(weight, float)
     return 100 * (1 - 4 * doubt) * weight, doubt * (400 * (2 * chance - 1) * weight) ** 2

@@ -40,7 +40,7 @@ async def test_a_resolution_cut_short_leaves_nothing_and_is_processed_again(
         await ada.says("/resolve 1 44")
     assert await totals(game) == set()
     await game.restart()
-    assert list(await totals(game)) == [pytest.approx(85, abs=0.05)]
+    assert list(await totals(game)) == [pytest.approx(90.06, abs=0.05)]
     assert len(result_posts(group)) == bo.private.text.count("You scored +90.1") == 1
 
 

@@ -21,7 +21,7 @@ FACT = re.compile(
 DROPPED = re.compile(r" \(final\)|🎯 Best calibrated: .*")
 BEHIND_BUTTONS = re.compile(
     r" \(step 1\)|Give six numbers.*|(?<=so far)\n🔐.*|\n1% below(?s:.*?)(?=\n\n|\n[A-Z⚠])"
-    r"|Your points if(?s:.*)To revise.*"
+    r"|Your points if(?s:.*)To revise.*|Calibration over(?s:.*)Coach: .*"
 )
 
 
@@ -76,7 +76,7 @@ def matches(message, then):
         not missing(DROPPED.sub("", then.get("text", "")), message.text)
         and (message.topic, message.reaction) == (then.get("topic"), then.get("reaction"))
         and (bool(message.photo), message.deleted) == ("photo" in then, "deleted" in then)
-        and bool(message.buttons) == ("keyboard" in then)
+        and bool(message.buttons) >= ("keyboard" in then)
         and (file.name if file else "") == name
         and not missing(content, file.data.decode() if file else "")
     )

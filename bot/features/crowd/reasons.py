@@ -34,7 +34,7 @@ def button(db: Session, question: Question, *, numbered: bool = False) -> list[B
 @router.button(_OPEN)
 def tapped(ctx: Context, question_id: int) -> None:
     if ctx.private:
-        show(ctx, question_id)
+        show(ctx, question_id, None)
     else:
         _count(ctx, ctx.question(question_id))
         ctx.alert(None, url=ctx.me.link(f"{REASONS_LINK}{question_id}"))

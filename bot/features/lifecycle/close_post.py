@@ -73,7 +73,7 @@ class _Post:
             return lines(title, _("Voided: it counts for nothing."))
         count, first = question.score_count, rounds.first(ctx.db, question)
         tally = ngettext("Closed with {n} forecast.", "Closed with {n} forecasts.", count)
-        again = crowd_views.asked_again(first, notation) if first is not question else None
+        again: Text | None = None if first is question else crowd_views.asked_again(first, notation)
         if second := rounds.second(ctx.db, question):
             again = _("🔁 Asked again as #{number}.", number=second.number)
         pools = self.entries[question.id].teams if detail >= _Detail.TEAMS else []

@@ -82,10 +82,10 @@ async def test_a_question_keeps_to_one_currency(ada, fields):
 @pytest.mark.parametrize("field", ["| step 0", "step 0", "| Step: 0", ", no step"])
 async def test_choosing_a_reading_still_drops_the_step(ada, field):
     card = await ada.says("/ask How many? | range 0..2000")
-    assert "step 1" in card.text
+    assert "whole numbers" in card.text
     await ada.taps(await ada.says(f"/resolve 1 1.250 {field}"), "1.25")
     assert "🎯 Answer: 1.25" in card.text.splitlines()
-    assert "step 1" not in card.text
+    assert "whole numbers" not in card.text
 
 
 @pytest.mark.parametrize("typed", ["1 - 7", "#1 – 7°C", "1 — 7"])

@@ -146,18 +146,18 @@ async def test_any_mended_history_equals_the_clean_one(game, seed):
 @pytest.mark.usefixtures("quadratic_rule")
 async def test_an_answer_that_belies_an_assumed_step_is_asked_about(group, ada, bo, cy):
     card = await ada.says("/ask What will inflation be? | range 0..10")
-    assert "step 1" in card.text
+    assert "whole numbers" in card.text
     await bo.replies(card, "1.6 2.0 2.3 2.6 2.9 3.4")
     await cy.replies(card, "1.6 1.7 1.8 1.9 2.0 2.1")
     await ada.taps(await ada.says("/resolve 1 2.45"), "drop the step")
     points, _, _ = quadratic((1.6, 2.0, 2.3, 2.6, 2.9, 3.4), 2.45, 0, 10)
-    assert f"1. Bo {points:+.1f}" in group.last.text and "step 1" not in card.text
+    assert f"1. Bo {points:+.1f}" in group.last.text and "whole numbers" not in card.text
 
 
 @pytest.mark.parametrize("field", ["unit %", "unit °C", "unit $", "answer 2.45"])
 async def test_no_step_is_assumed_for_what_comes_in_fractions(group, ada, field):
     await ada.whispers(f"/ask What will it be? | range 0..10 | {field}")
-    assert "step" not in group.card(1).text
+    assert "whole numbers" not in group.card(1).text
 
 
 async def test_a_backdated_close_corrects_the_post_of_the_close(game, card, ada, bo, cy):
