@@ -230,10 +230,9 @@ def _draft(
     if is_total(words["question"]):
         raise Refusal(TOTALS)
     row = {"low": "", "high": "", **row}
-    is_dated = is_date_range(f"{without_time(row['low'])}..{without_time(row['high'])}")
-    is_dated |= asks_when(words["question"]) and all(
-        SERIAL.fullmatch(row[end]) for end in _DAYS[:2]
-    )
+    ends = [without_time(row[end]) for end in ("low", "high")]
+    has_serials = asks_when(words["question"]) and all(map(SERIAL.fullmatch, ends))
+    is_dated = has_serials or is_date_range("..".join(ends))
     kind = parse_kind(row.get("kind", ""), Kind.DATE if is_dated else Kind.NUMBER)
     if kind is Kind.DATE:
         spec, unit, answer = _with_dates(row, numbers, now.astimezone(zone).date(), day_first)

@@ -104,6 +104,9 @@ async def test_a_lone_date_and_the_six_prompts(group, ada, bo, cy):
     assert "60% sure: 25 Feb to 11 Mar, best guess 4 Mar." in bo.private.last.text
     assert "asks for dates" in (await bo.whispers("20 35 42 48 60 95")).text
     assert "very late" in (await bo.whispers("never")).text
+    await bo.whispers("#1 15 Mar because 5 people left")
+    receipt = await bo.whispers("± 2 weeks")
+    assert "1 Mar to 29 Mar, best guess 15 Mar.\nReason: 5 people left" in receipt.text
 
     await cy.taps(card, "Forecast")
     await cy.taps(cy.private.last, "Six, one by one")
