@@ -103,6 +103,20 @@ PARTS_OF_DAY = {
     "night": ("23:59", range(18, 24)),
 }
 
+# Dates as a question's values.
+ASKS_WHEN = r"(?:by )?when|(?:on|by|at)? ?(?:what|which) (?:date|day)"
+# After a comma, these show that an opening "When" was only a condition.
+ASKS_OTHERWISE = "how|what|will"
+INSIDE_A_DATE, ORDINAL_ENDINGS = "the|of|on", "st|nd|rd|th"
+NEAR_DAYS = "today|tomorrow|yesterday|now"
+UNTIL, EDGE_OF_MONTH, BEFORE = "to|until|till|through", "end|start|beginning", "before"
+NEVER = "never|not at all|(?:it )?(?:won't|will not|didn't|did not) happen"
+DAYS_IN = {
+    **dict.fromkeys(("d", "day", "days"), 1),
+    **dict.fromkeys(("w", "wk", "wks", "week", "weeks"), 7),
+    **dict.fromkeys(("mo", "month", "months"), 30),
+}
+
 # Experiments. Asking "below 5?" divides the answers exactly as "at least 5?" does.
 ERROR = "error(?: of)?|plus or minus"
 POLL = "poll|survey|sample|ask"

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 from questions.date_notation import DateNotation, day_number
 from questions.i18n import Text, _
+from questions.parsing import english
 from questions.parsing.dates.readings import date_readings
 from questions.parsing.english import WEEKDAY
 from questions.parsing.times.dates import counted_day
@@ -12,7 +13,7 @@ from questions.parsing.times.durations import plain_words
 from questions.parsing.times.time_of_day import weekday_number
 from questions.refusal import Refusal
 
-NEVER = re.compile(r"\W*(?:never|not at all|(?:it )?(?:won't|will not|didn't|did not) happen)\W*")
+NEVER = re.compile(rf"\W*(?:{english.NEVER})\W*")
 
 
 def read_date_answer(typed: str, notation: DateNotation) -> tuple[list[float], Text | None]:

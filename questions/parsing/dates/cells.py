@@ -3,6 +3,7 @@
 import re
 from datetime import date, timedelta
 
+from questions.parsing import english
 from questions.parsing.english import DAYS_AHEAD, WEEKDAY
 from questions.parsing.times.dates import MONTH
 from questions.parsing.times.durations import plain_words
@@ -10,7 +11,9 @@ from questions.parsing.times.durations import plain_words
 _MAX_LENGTH = 300
 _MONTH = rf"(?:{MONTH})(?![a-z])"
 _YEAR = r"(?:\d{4}|\d\d)"
-_FILLER = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b|\b(?:the|of|on)\b|(?<=[a-z])\.(?!\.)")
+_FILLER = re.compile(
+    rf"(?<=\d)(?:{english.ORDINAL_ENDINGS})\b|\b(?:{english.INSIDE_A_DATE})\b|(?<=[a-z])\.(?!\.)"
+)
 _TOKEN = re.compile(
     rf"""\ ?(?:
         (?P<whole>
@@ -23,9 +26,9 @@ _TOKEN = re.compile(
       | (?P<year> \d{{4}} ) (?! \d )
       | (?P<day> \d\d? ) (?! \d ) (?: \. (?= \ ?{_MONTH} ) )?
       | (?P<month> {_MONTH} )
-      | (?P<near> today | tomorrow | yesterday | now ) \b
+      | (?P<near> {english.NEAR_DAYS} ) \b
       | (?P<weekday> {WEEKDAY} ) \b ,?
-      | (?P<gap> \.{{2,}} | -> | [-,;/·•|~→<] | (?: to | and | until | till | through ) \b )
+      | (?P<gap> \.{{2,}} | -> | [-,;/·•|~→<] | (?: {english.UNTIL} | {english.AND} ) \b )
     )""",
     re.VERBOSE,
 )

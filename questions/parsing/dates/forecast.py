@@ -5,7 +5,8 @@ from calendar import monthrange
 from itertools import combinations
 
 from questions.date_notation import DateNotation, to_date
-from questions.i18n import Text, _, ngettext, sentences
+from questions.i18n import _, ngettext, sentences
+from questions.parsing import english
 from questions.parsing.dates.answer import NEVER
 from questions.parsing.dates.cells import date_cells, is_month
 from questions.parsing.dates.readings import date_rows, parse_date
@@ -28,11 +29,10 @@ from questions.refusal import Ambiguous, Refusal
 HOW = _("Send a range, as in 10-20 March, or six dates from early to late.")
 
 _MAX_WORDS = 30
-_DAYS_IN = {"d": 1, "w": 7, "m": 30}
-_MARGIN = re.compile(r"(\d{1,4}(?:\.\d\d?)?) ?(d|days?|w|wks?|weeks?|mo|months?)?")
-_SPAN = re.compile(r"(?i)\.\.|[–—→~]|-|\b(?:to|until|through)\b")
+_MARGIN = re.compile(rf"(\d{{1,4}}(?:\.\d\d?)?) ?({'|'.join(english.DAYS_IN)})?")
+_SPAN = re.compile(rf"(?i)\.\.|[-–—→~]|\b(?:{english.UNTIL})\b")
 _DASHED_DATE = re.compile(r"\d+-\w+-\d+")
-_BEFORE = re.compile(r"(?is)^.*\bbefore(?:\.{3}|[\s…:])+")
+_BEFORE = re.compile(rf"(?is)^.*\b{english.BEFORE}(?:\.{{3}}|[\s…:])+")
 _DISORDER = _("The dates must go from early to late.")
 
 
@@ -129,7 +129,7 @@ def _days_in(margin: str) -> int | None:
     [5, 7, 11, None]
     """
     match = _MARGIN.fullmatch(counts_as_digits(plain_words(margin)))
-    return int(float(match[1]) * _DAYS_IN[(match[2] or "d")[0]] + 0.5) if match else None
+    return int(float(match[1]) * english.DAYS_IN.get(match[2], 1) + 0.5) if match else None
 
 
 def _as_guesses(rows: list[Values]) -> list[Breaks]:
@@ -140,11 +140,10 @@ def _as_guesses(rows: list[Values]) -> list[Breaks]:
 
 def _no_dates(body: str, notation: DateNotation) -> Refusal:
     """Why a text is no forecast, or the forecast that stands among its words."""
-    why: Text
     if NEVER.fullmatch(plain_words(body)):
         why = _("“Never” is no date. If it may not happen, make your last date very late.")
         return BadForecast(why, why)
-    if re.fullmatch(r"[\d\W]*\d[\d\W]*", re.sub(r"\bto\b", "", body)):
+    if re.fullmatch(r"[\d\W]*\d[\d\W]*", re.sub(rf"\b(?:{english.UNTIL})\b", "", body)):
         why = _("This question asks for dates, as in 10-20 March.")
         return BadForecast(why, why)
     words = body.split()[:_MAX_WORDS]

@@ -8,16 +8,17 @@ from dateutil.relativedelta import relativedelta
 
 from questions.date_notation import DateNotation, day_number
 from questions.formatting import could_mean, quoted
+from questions.parsing import english
 from questions.parsing.dates.cells import date_cells, is_month, plain_line
 from questions.parsing.dates.readings import days_named, has_year, orders
 from questions.parsing.times.dates import MONTH
 from questions.question import DATES_BACKWARDS
 from questions.refusal import Refusal
 
-_LEAD_IN = re.compile(r"^(?:from|between) |\b(?:end|start|beginning) (?=[a-z])")
+_LEAD_IN = re.compile(rf"^(?:{english.BEFORE_A_RANGE}) |\b(?:{english.EDGE_OF_MONTH}) (?=[a-z])")
 _DATE_LIKE = re.compile(r"[a-z]|\d/\d")
 _STARTS_DATED = re.compile(rf"(?:\d\d? ?)?(?:{MONTH})\b|\d{{4}}-\d\d-\d\d")
-_WHEN = re.compile(r"\W*(?:by )?when\b|\W*(?:on|by|at)? ?(?:what|which) (?:date|day)\b", re.I)
+_WHEN = re.compile(rf"\W*(?:{english.ASKS_WHEN})\b(?!.*, ?(?:{english.ASKS_OTHERWISE})\b)", re.I)
 _MAX_WORDS = 12
 # Whether words are dates does not depend on the day.
 _ANY_DAY = date(2000, 1, 1)
@@ -28,7 +29,7 @@ def asks_when(question: str) -> bool:
     >>> [asks_when(text) for text in ("When will it ship?", "When it ships, how many bugs?")]
     [True, False]
     """
-    return bool(_WHEN.match(question)) and not re.search(r"(?i), ?(?:how|what|will)\b", question)
+    return bool(_WHEN.match(question))
 
 
 def usual_ranges(today: date) -> list[tuple[float, float]]:
