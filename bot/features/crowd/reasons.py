@@ -4,8 +4,8 @@ from sqlalchemy.orm import Session
 
 from bot.features.crowd import views
 from bot.routing import Context, Router
-from bot.telegram.buttons import Action, Button
-from bot.telegram.html import paragraphs
+from bot.telegram.buttons import Action, Button, Keyboard
+from bot.telegram.html import Html, paragraphs
 from bot.text.phrases import BRIEF, heading
 from bot.text.shared_buttons import REASONS_LINK
 from questions.i18n import _
@@ -34,19 +34,26 @@ def button(db: Session, question: Question, *, numbered: bool = False) -> list[B
 @router.button(_OPEN)
 def tapped(ctx: Context, question_id: int) -> None:
     if ctx.private:
-        show(ctx, question_id, None)
+        show(ctx, question_id)
     else:
         _count(ctx, ctx.question(question_id))
         ctx.alert(None, url=ctx.me.link(f"{REASONS_LINK}{question_id}"))
 
 
 @router.start_link(REASONS_LINK)
+def show(ctx: Context, question_id: int) -> None:
+    ctx.reply_about_group(*_page(ctx, question_id, 0))
+
+
 @router.button(_PAGE, in_groups=False)
-def show(ctx: Context, question_id: int, first: int | None = None) -> None:
-    """Without `first`, the first page comes as a new message."""
+def turn(ctx: Context, question_id: int, first: int) -> None:
+    ctx.redraw_about_group(*_page(ctx, question_id, first))
+
+
+def _page(ctx: Context, question_id: int, first: int) -> tuple[Html, Keyboard]:
     question = ctx.question(question_id)
     count, notation = _count(ctx, question), ctx.group.notation(question)
-    start = max(0, min(first or 0, (count - 1) // _PER_PAGE * _PER_PAGE))
+    start = max(0, min(first, (count - 1) // _PER_PAGE * _PER_PAGE))
     page = crowd.reasons(ctx.db, question, start, _PER_PAGE)
     end = start + len(page)
     place = _("Reasons {first} to {last} of {n}, low to high", first=start + 1, last=end, n=count)
@@ -54,7 +61,7 @@ def show(ctx: Context, question_id: int, first: int | None = None) -> None:
     text = paragraphs(heading(question, BRIEF), *shown, place if count > _PER_PAGE else None)
     turns = [_PAGE.button(_("‹ Lower"), question.id, start - _PER_PAGE)] if start else []
     turns += [_PAGE.button(_("Higher ›"), question.id, end)] if end < count else []
-    (ctx.reply_about_group if first is None else ctx.redraw_about_group)(text, [turns])
+    return text, [turns]
 
 
 def _count(ctx: Context, question: Question) -> int:
