@@ -21,10 +21,9 @@ lint: .venv/installed-dev
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks
 
-# The gettext template of all that the bot says.
+# Bring each language's catalogue up to date with the source.
 messages: .venv/installed
-	@mkdir -p build
-	$(BIN)/pybabel -q extract -F pyproject.toml -o build/sixbreak.pot bot questions storage
+	$(BIN)/python -m questions.locales
 
 # Pin anything new in pyproject.toml. Add UPGRADE=--upgrade to move every pin forward.
 pins: .venv/installed-dev

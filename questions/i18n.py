@@ -6,11 +6,14 @@ A message is a whole sentence with named values, so that a translator can reorde
 import gettext
 from collections.abc import Callable, Iterable
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 from typing import LiteralString, NamedTuple
 
 DEFAULT_LANGUAGE = "en"
 _CATALOGUES = Path(__file__).with_name("locales")
+TRANSLATED = tuple(sorted(path.parents[1].name for path in _CATALOGUES.glob("*/*/sixbreak.po")))
+LANGUAGES = (DEFAULT_LANGUAGE, *TRANSLATED)
 
 
 class Language(NamedTuple):
@@ -18,9 +21,22 @@ class Language(NamedTuple):
     catalogue: gettext.NullTranslations
 
 
+def catalogue_path(code: str) -> Path:
+    return _CATALOGUES / code / "LC_MESSAGES" / "sixbreak.po"
+
+
 @cache
 def load_language(code: str) -> Language:
-    return Language(code, gettext.translation("sixbreak", _CATALOGUES, [code], fallback=True))
+    """Compiled on first use, so that no install needs a build step. What is missing is English."""
+    if code not in TRANSLATED:
+        return Language(code, gettext.NullTranslations())
+    from babel.messages.mofile import write_mo
+    from babel.messages.pofile import read_po
+
+    compiled = BytesIO()
+    with catalogue_path(code).open("rb") as file:
+        write_mo(compiled, read_po(file))
+    return Language(code, gettext.GNUTranslations(BytesIO(compiled.getvalue())))
 
 
 ENGLISH = Language("en", gettext.NullTranslations())
@@ -64,6 +80,11 @@ def _(template: LiteralString, /, **values: object) -> Text:
     '#3 is void.'
     """
     return Text(lambda language: fill(language.catalogue.gettext(template), values, language))
+
+
+def pgettext(context: LiteralString, template: LiteralString, /, **values: object) -> Text:
+    """For words that English also uses in another sense, which `context` tells apart."""
+    return Text(lambda lang: fill(lang.catalogue.pgettext(context, template), values, lang))
 
 
 def ngettext(one: LiteralString, many: LiteralString, n: int, /, **values: object) -> Text:

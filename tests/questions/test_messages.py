@@ -1,20 +1,23 @@
 """Every template must reach translators, including those that no chat test shows."""
 
 import ast
+import re
 import string
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
-from babel.messages.pofile import read_po
+from babel.messages.catalog import Catalog, Message
+
+from questions.i18n import TRANSLATED
+from questions.locales.catalogues import extract, merged
+from questions.locales.checks import fault, faults
 
 ROOT = Path(__file__).parents[2]
 # The arguments of each marking function that are templates.
 TEMPLATES = {
     **dict.fromkeys(("_", "html", "Refusal"), (0,)),
     **dict.fromkeys(("ngettext", "nhtml"), (0, 1)),
-    "log_action": (1,),
+    **dict.fromkeys(("log_action", "pgettext"), (1,)),
     "log_count": (1, 2),
 }
 
@@ -33,6 +36,11 @@ def marked():
     return found
 
 
+@pytest.fixture(scope="module")
+def template():
+    return extract()
+
+
 def test_no_template_is_built_from_pieces(marked):
     pieced = ast.JoinedStr | ast.BinOp
     assert [
@@ -40,20 +48,47 @@ def test_no_template_is_built_from_pieces(marked):
     ] == []
 
 
-def test_babel_extracts_every_template(marked, tmp_path):
-    pot = tmp_path / "sixbreak.pot"
-    extract = ["-m", "babel.messages.frontend", "-q", "extract", "-F", "pyproject.toml"]
-    subprocess.run(
-        [sys.executable, *extract, "-o", pot, "bot", "questions", "storage"], cwd=ROOT, check=True
-    )
-    with pot.open("rb") as file:
-        ids = {
-            text for each in read_po(file) for text in (each.id if each.pluralizable else [each.id])
-        }
+def test_babel_extracts_every_template_with_words(marked, template):
+    ids = {text for each in template for text in (each.id if each.pluralizable else [each.id])}
     literals = (
-        (at, t) for at, templates, _ in marked for t in templates if isinstance(t, ast.Constant)
+        (at, t.value) for at, each, _ in marked for t in each if isinstance(t, ast.Constant)
     )
-    assert [at for at, template in literals if template.value not in ids] == []
+    worded = re.compile(r"[A-Z][a-z]| [a-z]+ ")
+    assert [at for at, text in literals if text not in ids and worded.search(text)] == []
+
+
+@pytest.mark.parametrize("code", TRANSLATED)
+def test_each_catalogue_is_complete_and_sound(template, code):
+    """`make messages` adds what is missing, for a translator to fill in."""
+    assert [(problem, each.id) for each, problem in faults(merged(template, code))] == []
+
+
+VOTES = ("One vote", "{n} votes")
+
+
+@pytest.mark.parametrize(
+    ("code", "english", "translation", "problem"),
+    [
+        ("es", "<b>#{number}</b> is void.", "<b>#{number}</b> está anulada.", None),
+        ("es", "Yes", "", "missing"),
+        ("es", "#{number} is void.", "#{número} está anulada.", "placeholders differ"),
+        ("es", "<b>Teams</b>", "<b>Equipos<b>", "tags differ"),
+        ("es", "Send /ask.", "Envía /preguntar.", "commands differ"),
+        ("es", "Undo", "Deshacer el último cambio", "longer than 16"),
+        ("es", "That is too long for me.", "Es largo. " * 21, "longer than 200"),
+        ("es", VOTES, ("Un voto", "{n} votos"), None),
+        ("ru", VOTES, ("Один голос", "{n} голоса", "{n} голосов"), "placeholders differ"),
+        ("ru", VOTES, ("{n} голос", "{n} голоса"), "wrong number"),
+        ("ru", VOTES, ("{n} голос", "{n} голоса", ""), "missing"),
+    ],
+)
+def test_faults_in_a_translation(code, english, translation, problem):
+    found = fault(Message(english, translation), Catalog(locale=code))
+    assert found.startswith(problem) if problem else found is None
+
+
+def test_a_fuzzy_entry_is_a_fault():
+    assert fault(Message("Yes", "Sí", flags=["fuzzy"]), Catalog(locale="es")) == "fuzzy"
 
 
 def test_every_placeholder_is_named_and_given(marked):

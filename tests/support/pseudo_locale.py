@@ -42,6 +42,9 @@ class PseudoCatalogue(NullTranslations):
         parts = _KEPT.split(message)
         return "".join(part if n % 2 else part.translate(_ENCODE) for n, part in enumerate(parts))
 
+    def pgettext(self, context, message):
+        return self.gettext(message)
+
     def ngettext(self, msgid1, msgid2, n):
         return self.gettext(msgid1 if n == 1 else msgid2)
 
