@@ -16,6 +16,7 @@ def format_duration(duration: timedelta) -> Text:
     hours, minutes = divmod(minutes, 60)
     days, hours = divmod(hours, 24)
     parts = [
+        # Translators: durations follow “in” and “for”, so abbreviate them if case would matter.
         ngettext("{days} day", "{days} days", days, days=days) if days else None,
         ngettext("{n} hour", "{n} hours", hours) if hours else None,
         ngettext("{n} minute", "{n} minutes", minutes) if minutes else None,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from questions.i18n import _
+from questions.i18n import _, ngettext
 from questions.refusal import Refusal
 
 LEVELS = (0.01, 0.20, 0.40, 0.60, 0.80, 0.99)
@@ -108,11 +108,32 @@ class Draft:
         if not self.text.strip():
             raise Refusal("The question has no text.")
         if (n := len(self.text)) > MAX_TEXT:
-            raise Refusal("The question has {n} characters; the limit is {max}.", n=n, max=MAX_TEXT)
+            raise Refusal(
+                ngettext(
+                    "The question has {n} character; the limit is {max}.",
+                    "The question has {n} characters; the limit is {max}.",
+                    n,
+                    max=MAX_TEXT,
+                )
+            )
         if (n := len(self.unit)) > MAX_UNIT:
-            raise Refusal("The unit has {n} characters; the limit is {max}.", n=n, max=MAX_UNIT)
+            raise Refusal(
+                ngettext(
+                    "The unit has {n} character; the limit is {max}.",
+                    "The unit has {n} characters; the limit is {max}.",
+                    n,
+                    max=MAX_UNIT,
+                )
+            )
         if (n := len(self.source)) > MAX_SOURCE:
-            raise Refusal("The source has {n} characters; the limit is {max}.", n=n, max=MAX_SOURCE)
+            raise Refusal(
+                ngettext(
+                    "The source has {n} character; the limit is {max}.",
+                    "The source has {n} characters; the limit is {max}.",
+                    n,
+                    max=MAX_SOURCE,
+                )
+            )
         if self.answer is not None and not math.isfinite(self.answer):
             raise Refusal("The answer must be a finite number.")
         if self.opens and self.closes and self.closes <= self.opens:

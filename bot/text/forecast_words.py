@@ -2,7 +2,7 @@
 
 from bot.telegram.html import html
 from questions.date_notation import DateNotation
-from questions.i18n import Text, _
+from questions.i18n import Text, _, ngettext
 from questions.notation import Notation
 from questions.parsing.numbers.percentile_labels import ODDS, long_prompt, short_prompt
 
@@ -38,7 +38,11 @@ class NumberWords:
         return _("✏️ Not saved yet. I count 5 numbers: {numbers}", numbers=values)
 
     def miscount(self, n: int) -> Text:
-        return _("I count {n} numbers. Send one, or all six, or a range such as 80-95.", n=n)
+        return ngettext(
+            "I count {n} number. Send one, or all six, or a range such as 80-95.",
+            "I count {n} numbers. Send one, or all six, or a range such as 80-95.",
+            n,
+        )
 
     def all_above(self, span: Text) -> Text:
         return _("⚠️ That is all above the range, {span}. Is the unit right?", span=span)
@@ -98,7 +102,11 @@ class DateWords(NumberWords):
         return _("✏️ Not saved yet. I count 5 dates: {dates}", dates=values)
 
     def miscount(self, n: int) -> Text:
-        return _("I count {n} dates. Send one, or all six, or a range such as 10-20 March.", n=n)
+        return ngettext(
+            "I count {n} date. Send one, or all six, or a range such as 10-20 March.",
+            "I count {n} dates. Send one, or all six, or a range such as 10-20 March.",
+            n,
+        )
 
     def all_above(self, span: Text) -> Text:
         return _("⚠️ That is all after the range, {span}. Is it what you meant?", span=span)

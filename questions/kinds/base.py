@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from numpy.typing import ArrayLike
 
-from questions.i18n import Text, _
+from questions.i18n import Text, _, ngettext
 from questions.notation import Notation
 from questions.parsing.numbers.forecast import AmongWords
 from questions.parsing.numbers.forecast_reason import Reasoned, split_reason
@@ -58,7 +58,14 @@ class QuestionKind(ABC):
         """A typed forecast, still unread, and the reason that follows it."""
         parts = split_reason(text, lambda start: self.is_whole(start, notation, spec))
         if (n := len(parts.reason)) > MAX_REASON:
-            raise Refusal("The reason has {n} characters; the limit is {max}.", n=n, max=MAX_REASON)
+            raise Refusal(
+                ngettext(
+                    "The reason has {n} character; the limit is {max}.",
+                    "The reason has {n} characters; the limit is {max}.",
+                    n,
+                    max=MAX_REASON,
+                )
+            )
         return parts
 
     @abstractmethod

@@ -1,5 +1,6 @@
 """What can be wrong with a translation."""
 
+import gettext
 import re
 from collections.abc import Sequence
 
@@ -27,12 +28,16 @@ def fault(message: Message, catalogue: Catalog) -> str | None:
     if len(forms) != (catalogue.num_plurals if message.pluralizable else 1):
         return "wrong number of plural forms"
     # Russian's first form also serves 21, so it cannot leave out the count as "one vote" does.
-    singular = english[0] if catalogue.plural_expr.strip("()") == "n != 1" else english[-1]
+    singular = english[0] if _has_plain_singular(catalogue) else english[-1]
     for index, form in enumerate(forms):
         originals = (english[-1], singular) if index == 0 else (english[-1],)
         if all(problems := [_mismatch(original, form) for original in originals]):
             return problems[0]
     return None
+
+
+def _has_plain_singular(catalogue: Catalog) -> bool:
+    return gettext.c2py(catalogue.plural_expr)(21) != 0
 
 
 def _mismatch(english: str, translation: str) -> str | None:

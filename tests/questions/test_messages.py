@@ -76,7 +76,7 @@ VOTES = ("One vote", "{n} votes")
         ("es", "Send /ask.", "Envía /preguntar.", "commands differ"),
         ("es", "Undo", "Deshacer el último cambio", "longer than 16"),
         ("es", "That is too long for me.", "Es largo. " * 21, "longer than 200"),
-        ("es", VOTES, ("Un voto", "{n} votos"), None),
+        ("es", VOTES, ("Un voto", "{n} de votos", "{n} votos"), None),
         ("ru", VOTES, ("Один голос", "{n} голоса", "{n} голосов"), "placeholders differ"),
         ("ru", VOTES, ("{n} голос", "{n} голоса"), "wrong number"),
         ("ru", VOTES, ("{n} голос", "{n} голоса", ""), "missing"),

@@ -45,7 +45,9 @@ def errors(found: Sequence[RowError]) -> Html:
     return paragraphs(
         html("❌ <b>Nothing was imported.</b>"),
         lines(*(_clipped(each.text, 280) for each in found[:_ERRORS])),
-        _("And {n} more, on lines {lines}", n=format_count(more), lines=others)
+        ngettext(
+            "And {n} more, on line {lines}", "And {n} more, on lines {lines}", more, lines=others
+        )
         if more > 0
         else None,
         _("Put that right and send it all again.") if found[0].line else None,
@@ -138,7 +140,11 @@ def imported(group: Group, diff: PackDiff, next_drop: datetime | None) -> tuple[
     text = lines(
         ngettext("✅ Imported {n} question.", "✅ Imported {n} questions.", len(diff.new)),
         _not_new(diff),
-        _("{n} will open at the time you gave.", n=format_count(dated)) if dated else None,
+        ngettext(
+            "{n} will open at the time you gave.", "{n} will open at the time you gave.", dated
+        )
+        if dated
+        else None,
         (next_drop_line(next_drop, group) or NO_DROP) if in_line else None,
         _too_late(diff),
     )

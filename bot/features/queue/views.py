@@ -10,7 +10,7 @@ from bot.telegram.calls import clip
 from bot.telegram.html import Html, html, join, lines, paragraphs
 from bot.text.phrases import BRIEF, moment, spec_line
 from questions.formatting import format_duration
-from questions.i18n import Text, _, format_count, ngettext
+from questions.i18n import Text, _, ngettext
 from questions.queued import Months, QueuedQuestion
 from storage.tables import Group, Queued, QueueStatus
 
@@ -99,9 +99,9 @@ def page(
         sections.setdefault(row.status, []).append(join(" · ", [line, opens or None]))
     in_line, dated, aside = (counts[status] for status in _HEADINGS)
     held = [
-        _("{n} in line for a drop", n=format_count(in_line)) if in_line else None,
-        _("{n} opening later", n=format_count(dated)) if dated else None,
-        _("{n} set aside", n=format_count(aside)) if aside else None,
+        ngettext("{n} in line for a drop", "{n} in line for a drop", in_line) if in_line else None,
+        ngettext("{n} opening later", "{n} opening later", dated) if dated else None,
+        ngettext("{n} set aside", "{n} set aside", aside) if aside else None,
     ]
     needs_drop = in_line and not next_drop
     text = paragraphs(

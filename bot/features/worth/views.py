@@ -159,7 +159,12 @@ def _described(observation: Observation, notation: Notation) -> Text:
                 "one measurement ±{error}", "{n} measurements, each ±{error}", repeats, error=size
             )
         case Poll(people):
-            return _("a random poll of {people}", people=notation.digits(people))
+            return ngettext(
+                "a random poll of {people}",
+                "a random poll of {people}",
+                int(people),
+                people=notation.digits(people),
+            )
         case Threshold(value, inclusive) if inclusive:
             return words_for(notation).whether_below(notation.quantity(value))
     return words_for(notation).whether_above(notation.quantity(observation.value))

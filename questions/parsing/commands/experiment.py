@@ -8,7 +8,7 @@ from typing import NamedTuple
 from questions.date_notation import DateNotation
 from questions.experiments.observations import Experiment, Measurement, Observation, Poll, Threshold
 from questions.formatting import not_a_number, quoted
-from questions.i18n import _, format_count, sentences
+from questions.i18n import _, format_count, ngettext, sentences
 from questions.notation import Notation
 from questions.parsing import english
 from questions.parsing.dates.experiment import HOW_FOR_DATES, in_days
@@ -70,7 +70,14 @@ def parse_experiment(text: str, notation: Notation, spec: ScoringSpec) -> Experi
     """
     text = " ".join(text.split())
     if (n := len(text)) > MAX_LENGTH:
-        raise Refusal("An experiment has {n} characters; the limit is {max}.", n=n, max=MAX_LENGTH)
+        raise Refusal(
+            ngettext(
+                "An experiment has {n} character; the limit is {max}.",
+                "An experiment has {n} characters; the limit is {max}.",
+                n,
+                max=MAX_LENGTH,
+            )
+        )
     try:
         plain = in_days(text, notation) if isinstance(notation, DateNotation) else text
         clauses = _clauses(plain, Notation(notation.unit, notation.decimal))
@@ -174,7 +181,14 @@ def _observations(
     if not observations:
         raise Refusal(_NOTHING_OBSERVED)
     if (n := len(observations)) > MAX_OBSERVATIONS:
-        raise Refusal("It has {n} parts; the limit is {max}.", n=n, max=MAX_OBSERVATIONS)
+        raise Refusal(
+            ngettext(
+                "It has {n} part; the limit is {max}.",
+                "It has {n} parts; the limit is {max}.",
+                n,
+                max=MAX_OBSERVATIONS,
+            )
+        )
     return tuple(observations)
 
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from questions.experiments.worth import Comparison
+from questions.i18n import ngettext
 from questions.notation import Notation
 from questions.parsing.commands.experiment import (
     MAX_LENGTH,
@@ -102,7 +103,14 @@ def parse_request(text: str) -> Request:
         else:
             experiments += split_rivals(part)
     if (n := len(experiments)) > MAX_EXPERIMENTS:
-        raise Refusal("That is {n} experiments; the limit is {max}.", n=n, max=MAX_EXPERIMENTS)
+        raise Refusal(
+            ngettext(
+                "That is {n} experiment; the limit is {max}.",
+                "That is {n} experiments; the limit is {max}.",
+                n,
+                max=MAX_EXPERIMENTS,
+            )
+        )
     if question and fields:
         raise Refusal("A question has its own range, unit and scale. Leave those out.")
     if against_prior and not experiments:

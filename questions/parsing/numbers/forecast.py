@@ -3,7 +3,7 @@
 import re
 
 from questions.formatting import not_a_number
-from questions.i18n import Text, _, join_text, ngettext, sentences
+from questions.i18n import Text, _, join_text, ngettext, pgettext, sentences
 from questions.notation import Notation
 from questions.parsing import english
 from questions.parsing.numbers.currencies import other_currency
@@ -26,7 +26,14 @@ _MAX_SPLITS = 4 * MAX_CHOICES
 # Text with fewer numbers than this, or with more other words, is chat.
 _FEWEST_AMONG_WORDS, _MAX_STRAYS = 5, 3
 _HOW = _("Send six numbers from low to high, as in 20 35 42 48 60 95.")
-_ORDINALS = (_("first"), _("second"), _("third"), _("fourth"), _("fifth"), _("sixth"))
+_ORDINALS = (
+    pgettext("the … number", "first"),
+    pgettext("the … number", "second"),
+    pgettext("the … number", "third"),
+    pgettext("the … number", "fourth"),
+    pgettext("the … number", "fifth"),
+    pgettext("the … number", "sixth"),
+)
 
 # Six numbers that have one reading in any notation.
 _PLAIN_NUMBER = r"-?(?:0|[1-9][0-9]{0,14})(?:\.(?:[0-9]{1,2}|[0-9]{4,15}))?"
