@@ -1,10 +1,12 @@
 """Times, durations and quoted input, as people read them."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
+from functools import cache
 from zoneinfo import ZoneInfo
 
-from questions.i18n import Language, Text, _, join_text, ngettext
+from questions.i18n import DEFAULT_LANGUAGE, Language, Text, _, join_text, ngettext
 
 
 def format_duration(duration: timedelta) -> Text:
@@ -26,10 +28,10 @@ def format_duration(duration: timedelta) -> Text:
     return join_text(" ", parts)
 
 
-def quoted(text: str) -> str:
+def quoted(text: str) -> Text:
     """What someone typed, cut short for a refusal."""
     text = " ".join(text.split())
-    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
+    return _("“{text}”", text=text if len(text) <= 40 else text[:39] + "…")
 
 
 def not_a_number(typed: str) -> Text:
@@ -56,15 +58,39 @@ def could_mean(typed: str, choices: Sequence[object]) -> Text:
 
 
 def format_date(moment: datetime, pattern: str) -> Text:
-    """By a CLDR pattern, in the moment's own zone."""
+    """In the moment's own zone. Other languages arrange the fields of the English CLDR pattern.
+
+    >>> from questions.i18n import load_language
+    >>> day = datetime(2027, 3, 5)
+    >>> [format_date(day, "d MMMM y").render(load_language(code)) for code in ("ru", "es")]
+    ['5 марта 2027', '5 de marzo de 2027']
+    """
 
     def in_language(language: Language) -> str:
         # Imported late, because loading Babel would slow the start of `sixbreak score`.
         from babel.dates import format_datetime
 
-        return format_datetime(moment.replace(tzinfo=None), pattern, locale=language.code)
+        naive, code = moment.replace(tzinfo=None), language.code
+        if code == DEFAULT_LANGUAGE:
+            return format_datetime(naive, pattern, locale=code)
+        # An abbreviation's point would double a sentence's, and take room in a date entity.
+        return re.sub(
+            r"(?<=\D)\.", "", format_datetime(naive, _arranged(pattern, code), locale=code)
+        )
 
     return Text(in_language)
+
+
+@cache
+def _arranged(pattern: str, code: str) -> str:
+    """The language's own pattern for the day, less any word for "year", and then the time."""
+    from babel import Locale
+    from babel.dates import match_skeleton
+
+    day, clock = re.split(r"(?=,? HH|$)", pattern, maxsplit=1)
+    known = Locale.parse(code).datetime_skeletons
+    own = known[match_skeleton(day.replace("L", "M"), known) or "yMMMd"].pattern
+    return re.sub(r"\s'[^']*'\.?$", "", own) + clock
 
 
 def format_day(day: date) -> Text:
@@ -93,7 +119,7 @@ def format_zone(zone: ZoneInfo, moment: datetime) -> Text | str:
     short = format_short_zone(zone, moment)
     if _is_offset(zone):
         return short
-    return _("{city} time ({abbreviation})", city=zone_city(zone.key), abbreviation=short)
+    return _("{city} time ({abbreviation})", city=city_name(zone.key), abbreviation=short)
 
 
 def format_short_zone(zone: ZoneInfo, moment: datetime) -> str:
@@ -110,6 +136,29 @@ def format_short_zone(zone: ZoneInfo, moment: datetime) -> str:
 
 def zone_city(key: str) -> str:
     return key.rpartition("/")[2].replace("_", " ")
+
+
+def city_name(key: str, english: str = "") -> Text:
+    """The city that a zone is named after. In English, `english` stands for it if given."""
+
+    def in_language(language: Language) -> str:
+        from babel import Locale
+        from babel.core import get_global
+
+        if language.code == DEFAULT_LANGUAGE:
+            return english or zone_city(key)
+        zones = Locale.parse(language.code).time_zones
+        # CLDR keeps a zone's first name, such as Asia/Calcutta.
+        former = (old for old, new in get_global("zone_aliases").items() if new == key)
+        named = (zones.get(each, {}).get("city") for each in (key, *former))
+        return next(filter(None, named), zone_city(key))
+
+    return Text(in_language)
+
+
+def zone_name(key: str) -> Text | str:
+    """The name of a group's zone: "Europe/Berlin" in English, and otherwise its city."""
+    return key if _is_offset(ZoneInfo(key)) else city_name(key, english=key)
 
 
 def _is_offset(zone: ZoneInfo) -> bool:

@@ -39,6 +39,16 @@ def load_language(code: str) -> Language:
     return Language(code, gettext.GNUTranslations(BytesIO(compiled.getvalue())))
 
 
+def supported(tag: str) -> str:
+    """The language in which to answer someone whose app is set to this one.
+
+    >>> supported("es-419"), supported("RU"), supported("fi")
+    ('es', 'ru', 'en')
+    """
+    code = tag.partition("-")[0].lower()
+    return code if code in LANGUAGES else DEFAULT_LANGUAGE
+
+
 ENGLISH = Language("en", gettext.NullTranslations())
 
 
@@ -98,13 +108,33 @@ def ngettext(one: LiteralString, many: LiteralString, n: int, /, **values: objec
 
 
 def format_count(n: int) -> Text:
-    def in_language(language: Language) -> str:
+    return localised(f"{n:,}")
+
+
+def localised(digits: str, decimal: str = "") -> Text:
+    """A number written as in English, with its reader's marks. A chosen `decimal` mark wins.
+
+    >>> [localised("12,345.6", mark).render(load_language("es")) for mark in ("", ".")]
+    ['12.345,6', '12,345.6']
+    """
+    return Text(lambda language: digits.translate(_marks_table(language.code, decimal)))
+
+
+@cache
+def number_marks(code: str, decimal: str = "") -> tuple[str, str]:
+    """The decimal mark, and the mark between thousands."""
+    own, group = ".", ","
+    if code != DEFAULT_LANGUAGE:
         # Imported late, because loading Babel would slow the start of `sixbreak score`.
-        from babel.numbers import format_decimal
+        from babel.numbers import get_decimal_symbol, get_group_symbol
 
-        return format_decimal(n, locale=language.code)
+        own, group = get_decimal_symbol(code), get_group_symbol(code)
+    return decimal or own, own if decimal == group else group
 
-    return Text(in_language)
+
+@cache
+def _marks_table(code: str, decimal: str) -> dict[int, int]:
+    return str.maketrans(".,", "".join(number_marks(code, decimal)))
 
 
 def join_text(separator: LiteralString, parts: Iterable[object]) -> Text:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
-from questions.i18n import Text, _
+from questions.i18n import Text, _, join_text, localised
 from questions.question import ScoringSpec
 
 CURRENCY_SIGNS = "$€£¥₹₽₩₺₴₪₿฿₫₦₱"
@@ -24,29 +24,19 @@ class Notation:
     def is_percent(self) -> bool:
         return self.unit.strip().lower().startswith(("%", "percent", "per cent"))
 
-    def number(self, x: float) -> Text | str:
+    def number(self, x: float) -> Text:
         """One of the question's values, without its unit."""
         return self.digits(x)
 
-    def digits(self, x: float) -> str:
+    def digits(self, x: float) -> Text:
         """Any number in full. Thousands are grouped from 10,000 up, so that years have no mark.
 
         >>> [Notation().digits(x) for x in (2027, 130000, 0.1 + 0.2, 49.9999999, 1e21)]
         ['2027', '130,000', '0.3', '49.9999999', '1e21']
         """
-        x = float(x) or 0.0
-        value = Decimal(repr(x)).normalize()
-        # Arithmetic leaves a long run of 0s or 9s and then noise, which no typed number has.
-        tidy = Decimal(f"{x:.15g}").normalize()
-        if len(tidy.as_tuple().digits) <= 12 and abs(x) < 1e12:
-            value = tidy
-        if x and not 1e-9 <= abs(x) < 1e18:
-            text = f"{value:e}".replace("e+", "e")
-        else:
-            text = f"{value:,f}" if abs(x) >= 10_000 else f"{value:f}"
-        return text.translate(SWAP_MARKS) if self.decimal == "," else text
+        return localised(_in_full(x), self.decimal)
 
-    def rounded(self, x: float) -> Text | str:
+    def rounded(self, x: float) -> Text:
         """A derived value, to three figures, or four from 100 up and where it begins with 1.
 
         >>> [Notation().rounded(x) for x in (43.217, 1.08549, 1987.4, 1234567)]
@@ -55,7 +45,7 @@ class Notation:
         figures = 4 if abs(x) >= 100 or f"{abs(x):e}".startswith("1") else 3
         return self.digits(float(f"{x:.{figures}g}"))
 
-    def quantity(self, x: float) -> Text | str:
+    def quantity(self, x: float) -> Text:
         """The value with its unit. A calendar year needs none.
 
         >>> [Notation(unit).quantity(-4) for unit in ("tickets", "%", "$", "$ million")]
@@ -65,9 +55,9 @@ class Notation:
         """
         unit = "" if self.unit == "year" else self.unit.strip()
         if unit and unit[0] in CURRENCY_SIGNS and not unit[1:2].isdigit():
-            return f"{'-' if x < 0 else ''}{unit[0]}{self.digits(abs(x))}{unit[1:]}"
+            return join_text("", ["-" * bool(x < 0), unit[0], self.digits(abs(x)), unit[1:]])
         gap = "" if not unit or unit[0] in "%‰°" else " "
-        return f"{self.digits(x)}{gap}{unit}"
+        return join_text("", [self.digits(x), gap, unit])
 
     def span(self, low: float, high: float) -> Text:
         """
@@ -78,7 +68,7 @@ class Notation:
         start = replace(self, unit=sign if sign in CURRENCY_SIGNS else "").quantity(low)
         return _("{low} to {high}", low=start, high=self.quantity(high))
 
-    def rounded_breaks(self, breaks: Sequence[float]) -> Text | str:
+    def rounded_breaks(self, breaks: Sequence[float]) -> Text:
         """Derived breaks, to four figures or as many more as show the gaps between them.
 
         >>> Notation().rounded_breaks([1.23456, 25, 1000001.04, 1000009.5])
@@ -92,15 +82,16 @@ class Notation:
 
         return self.breaks(map(short, breaks))
 
-    def breaks(self, breaks: Iterable[float]) -> Text | str:
-        return " · ".join(map(self.digits, breaks))
+    def breaks(self, breaks: Iterable[float]) -> Text:
+        return join_text(" · ", map(self.digits, breaks))
 
-    def unmistakable(self, x: float) -> Text | str:
+    def unmistakable(self, x: float) -> Text:
         """The value, written so that it has one reading in any notation."""
-        text = self.digits(x).replace("." if self.decimal == "," else ",", "")
-        return text + "0" if re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", text) else text
+        text = _in_full(x).replace(",", "")
+        could_be_thousands = re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text)
+        return localised(text + "0" if could_be_thousands else text, self.decimal)
 
-    def distance(self, x: float) -> Text | str:
+    def distance(self, x: float) -> Text:
         """How far apart two values are."""
         return self.quantity(x)
 
@@ -108,7 +99,7 @@ class Notation:
         """How the answer differs from a guess, where that is hard to see from the two."""
         return None
 
-    def margin(self, x: float) -> Text | str:
+    def margin(self, x: float) -> Text:
         """A distance that is short enough for one of four buttons in a row."""
         return self.distance(x) if len(self.unit) <= 2 else self.digits(x)
 
@@ -123,17 +114,29 @@ class YesNoNotation(Notation):
     def quantity(self, x: float) -> Text:
         return _("Yes") if x else _("No")
 
-    def chance(self, chance: float) -> str:
+    def chance(self, chance: float) -> Text:
         """
         >>> YesNoNotation().chance(0.7), YesNoNotation(decimal=",").chance(0.995)
         ('70%', '99,5%')
         """
-        return f"{self.digits(100 * chance)}%"
+        return join_text("", [self.digits(100 * chance), "%"])
 
-    def breaks(self, breaks: Iterable[float]) -> str:
+    def breaks(self, breaks: Iterable[float]) -> Text:
         return self.chance(next(iter(breaks)))
 
-    def rounded_breaks(self, breaks: Sequence[float]) -> str:
+    def rounded_breaks(self, breaks: Sequence[float]) -> Text:
         """To a whole percent, unless that would make it certain."""
         rounded = round(breaks[0], 2)
         return self.chance(rounded if 0 < rounded < 1 else round(breaks[0], 4))
+
+
+def _in_full(x: float) -> str:
+    x = float(x) or 0.0
+    value = Decimal(repr(x)).normalize()
+    # Arithmetic leaves a long run of 0s or 9s and then noise, which no typed number has.
+    tidy = Decimal(f"{x:.15g}").normalize()
+    if len(tidy.as_tuple().digits) <= 12 and abs(x) < 1e12:
+        value = tidy
+    if x and not 1e-9 <= abs(x) < 1e18:
+        return f"{value:e}".replace("e+", "e")
+    return f"{value:,f}" if abs(x) >= 10_000 else f"{value:f}"

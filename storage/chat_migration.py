@@ -56,7 +56,8 @@ OF_A_MEMBER: tuple[tuple[type[SQLModel], str, str | None], ...] = (
     (MetInPractice, "member_id", "bank_id"),
 )
 
-_NOT_SETTINGS = {"id", "chat_id", "former_chat_id", "salt", "last_number"}
+# The second game took its language from whoever upgraded the group.
+_NOT_SETTINGS = {"id", "chat_id", "former_chat_id", "salt", "last_number", "language"}
 
 
 class Upgrade(NamedTuple):

@@ -103,7 +103,9 @@ def shown_texts(monkeypatch):
     monkeypatch.setattr(load_language(DEFAULT_LANGUAGE).catalogue, "_fallback", catalogue)
 
     def call(api, method, params=None, **options):
-        return send(api, method, pseudo_locale.decoded(params, shown), **options)
+        # Menus in other languages are the catalogues' own words.
+        seen = None if params and "language_code" in params else shown
+        return send(api, method, pseudo_locale.decoded(params, seen), **options)
 
     monkeypatch.setattr(Api, "call", call)
     return shown

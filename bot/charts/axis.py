@@ -7,18 +7,18 @@ from datetime import date
 from itertools import product
 
 import numpy as np
+from babel.numbers import format_compact_decimal
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from bot.charts.canvas import SMALL
 from bot.charts.fonts import width_of
 from questions.date_notation import DateNotation, day_number, format_day_number, to_date
-from questions.i18n import ENGLISH, Language, Text, render
+from questions.i18n import ENGLISH, Language, Text, number_marks, render
 from questions.notation import Notation, YesNoNotation
 from questions.question import ScoringSpec
 from questions.scoring import Floats, position, value_at
 
-SUFFIXES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
 STRIDES = (1, 2, 3, 6, 12, 30, 60)  # Powers of ten from one mark to the next.
 LABEL_GAP = 7
 ZERO_ROOM = 18
@@ -41,7 +41,10 @@ class Axis:
     def ticks(self, notation: Notation, language: Language = ENGLISH) -> list[tuple[float, str]]:
         """The finest set of round values whose labels do not touch, as places and labels."""
         if isinstance(notation, YesNoNotation):
-            return [(float(self.x(each / 4)), notation.chance(each / 4)) for each in range(5)]
+            return [
+                (float(self.x(each / 4)), notation.chance(each / 4).render(language))
+                for each in range(5)
+            ]
         least, most = map(float, value_at(np.array([self.start, self.end]), self.spec))
         ticks: list[tuple[float, str]] = []
         is_dated = isinstance(notation, DateNotation)
@@ -101,15 +104,19 @@ def _day_labels(values: list[float], notation: Notation) -> Sequence[Text | str]
     return [format_day_number(value, pattern) for value in values]
 
 
-def _labels(values: list[float], notation: Notation) -> Sequence[str]:
+def _labels(values: list[float], notation: Notation) -> Sequence[Text]:
     # Years and other small numbers stay whole, as do those that a suffix would not shorten.
     if max(map(abs, values)) < 10_000 or any(float(f"{v:.3g}") != v for v in values):
         return [notation.digits(value) for value in values]
     return [_short(value, notation) for value in values]
 
 
-def _short(value: float, notation: Notation) -> str:
-    for size, suffix in SUFFIXES:
-        if size <= abs(value) < 1000 * size:
-            return notation.digits(value / size) + suffix
-    return notation.digits(value)
+def _short(value: float, notation: Notation) -> Text:
+    def in_language(language: Language) -> str:
+        if not 1e3 <= abs(value) < 1e15:
+            return notation.digits(value).render(language)
+        short = format_compact_decimal(value, locale=language.code, fraction_digits=2)
+        own, chosen = (number_marks(language.code, mark)[0] for mark in ("", notation.decimal))
+        return short.rstrip(".").replace(own, chosen).replace("K", "k")
+
+    return Text(in_language)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
+from anyascii import anyascii
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.font_manager import FontProperties, fontManager, get_font
@@ -63,8 +64,13 @@ def legible(text: str) -> str:
     return cleaned if any(map(str.isalnum, cleaned)) else ""
 
 
+def readable(text: str) -> str:
+    """The text, or in Latin letters if no font has its own. Emoji alone become their names."""
+    return legible(text) or legible(anyascii(text).replace(":", " ").replace("_", " "))
+
+
 def name_or_place(name: str, place: int) -> str:
-    return legible(name) or f"#{place}"
+    return readable(name) or f"#{place}"
 
 
 def font_for(text: str, size: float, bold: bool = False) -> FontProperties:

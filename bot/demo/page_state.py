@@ -31,7 +31,7 @@ def _chat(scenario: Scenario, chat: Chat, me: User) -> Json:
     return {
         "title": tg.bot.name if private else chat.title,
         "subtitle": "bot" if private else f"{len(chat.members)} members",
-        "about": tg.description if private else "",
+        "about": tg.description.get(me.language) or tg.description.get("") if private else "",
         "hint": asdict(_hint(scenario, me, chat)),
         "readUpTo": 0 if private else scenario.opening_card.id - 1,
         "menu": _menu(tg, chat, me),
@@ -44,7 +44,8 @@ def _menu(tg: Telegram, chat: Chat, me: User) -> list[Json]:
     scopes = ["all_private_chats" if chat.type == "private" else "all_group_chats", "default"]
     if chat.member(me).admin:
         scopes.insert(0, "all_chat_administrators")
-    return next((tg.menus[scope] for scope in scopes if scope in tg.menus), [])
+    menus = tg.menus[""] | tg.menus[me.language]
+    return next((menus[scope] for scope in scopes if scope in menus), [])
 
 
 def _message(tg: Telegram, message: Message, me: User) -> Json:

@@ -183,7 +183,7 @@ def fonts() -> Finding:
         return fail("fonts", words)
     if missing := [script for script, name in _NAMES.items() if not legible(name)]:
         words = (
-            f"Charts show a player's place instead of a name in these scripts: {', '.join(missing)}"
+            f"Charts spell names in these scripts in Latin letters: {', '.join(missing)}"
             ". Install fonts such as Debian's fonts-noto-core and fonts-noto-cjk."
         )
         return warn("fonts", words)

@@ -74,6 +74,7 @@ def _is_ignored_edit(work: UnitOfWork, edit: MessageReceived) -> bool:
 def _context(work: UnitOfWork, event: UserEvent) -> Context:
     sender = event.sender
     player = work.cache.get_or_create_player(sender.id, sender.name, sender.username)
+    player.follow_language(sender.language_code)
     if event.chat.is_private:
         if not player.reachable:
             player.reachable = True

@@ -12,7 +12,7 @@ from bot.telegram.buttons import parse_callback_data
 from bot.telegram.events import Invocation, MessageReceived
 from bot.telegram.html import html
 from bot.text.phrases import slash
-from questions.formatting import zone_city
+from questions.formatting import city_name
 from questions.i18n import _
 from questions.parsing.times.local_clock import has_local_clock
 from questions.parsing.times.zones import parse_zone
@@ -53,7 +53,7 @@ def asks_for_zone(
         return False
     group.zone_asked = True
     waiting = RunCommand(name, f"#{question.number} {args}" if question else args, group.id)
-    options = [Option(zone_city(key), ChooseZone(key, waiting)) for key in _COMMON]
+    options = [Option(city_name(key), ChooseZone(key, waiting)) for key in _COMMON]
     options += [Option(_("Keep UTC"), ChooseZone(None, waiting)), CANCEL]
     text = html(
         "🌍 <b>Which time zone is this group in?</b>\n"

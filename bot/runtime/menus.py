@@ -6,7 +6,7 @@ import telegram
 
 from bot.routing import Access, Router
 from bot.telegram.client import REFUSED, Api
-from questions.i18n import DEFAULT_LANGUAGE, _, load_language
+from questions.i18n import DEFAULT_LANGUAGE, LANGUAGES, Language, Text, _, load_language
 
 # The everyday commands come first, in this order; the rest follow alphabetically.
 _FIRST = ("questions", "ranking", "me", "practice", "ask", "resolve", "close", "help")
@@ -22,7 +22,15 @@ log = logging.getLogger(__name__)
 
 
 async def publish(api: Api, routes: Router) -> None:
-    commands, language = routes.commands, load_language(DEFAULT_LANGUAGE)
+    """Each app shows the set for its own language, or else the English one."""
+    for code in LANGUAGES:
+        await _set_menus(api, routes, load_language(code))
+    await _describe(api, "MyDescription", "description", _ABOUT)
+    await _describe(api, "MyShortDescription", "short_description", _SHORT_ABOUT)
+
+
+async def _set_menus(api: Api, routes: Router, language: Language) -> None:
+    commands = routes.commands
     names = [name for name in _FIRST if name in commands] + sorted(commands.keys() - set(_FIRST))
     in_groups = [name for name in names if commands[name].in_groups]
     for_members = [name for name in in_groups if commands[name].access("") is not Access.ORGANISER]
@@ -33,18 +41,26 @@ async def publish(api: Api, routes: Router) -> None:
     ):
         summaries = ((name, commands[name].summary) for name in listed)
         menu = [telegram.BotCommand(n, text.render(language)) for n, text in summaries if text]
-        await _try(api, "setMyCommands", commands=[each.to_dict() for each in menu], scope=scope)
-    for name, field, text in (
-        ("MyDescription", "description", _ABOUT),
-        ("MyShortDescription", "short_description", _SHORT_ABOUT),
-    ):
-        # One that is there, or that cannot be read, may be the operator's own from BotFather.
-        current = await _try(api, f"get{name}")
-        if isinstance(current, dict) and not current.get(field):
-            await _try(api, f"set{name}", **{field: text.render(language)})
+        listing = [each.to_dict() for each in menu]
+        await _try(api, "setMyCommands", language.code, commands=listing, scope=scope)
 
 
-async def _try(api: Api, method: str, **params: object) -> object:
+async def _describe(api: Api, name: str, field: str, text: Text) -> None:
+    """One that is there, or that cannot be read, may be the operator's own from BotFather."""
+    for code in LANGUAGES:
+        answer = await _try(api, f"get{name}", code)
+        current = answer.get(field, "") if isinstance(answer, dict) else None
+        ours = text.render(load_language(code))
+        if current in ("", str(text)):
+            if current != ours:
+                await _try(api, f"set{name}", code, **{field: ours})
+        elif code == DEFAULT_LANGUAGE:
+            return  # Our translations would hide theirs.
+
+
+async def _try(api: Api, method: str, code: str, **params: object) -> object:
+    if code != DEFAULT_LANGUAGE:
+        params["language_code"] = code
     try:
         return await api.call(method, params)
     except REFUSED as error:

@@ -41,6 +41,8 @@ class User(BaseModel):
     first_name: str = ""
     last_name: str = ""
     username: Text | None = None
+    # Telegram may leave it out, as it does of people whom an update only mentions.
+    language_code: str = ""
 
     @property
     def name(self) -> str:

@@ -1,6 +1,6 @@
 """Points and the scoring rules, in words."""
 
-from questions.i18n import _, join_text
+from questions.i18n import Text, _, join_text, localised
 from questions.scoring import DEFAULT_RULE, Rule, tenths
 
 OFFERED_RULES = (DEFAULT_RULE, Rule.QUADRATIC)
@@ -61,10 +61,10 @@ RULE_EXTREMES = {
 }
 
 
-def signed(points: float) -> str:
+def signed(points: float) -> Text:
     """Points to one decimal, exactly as ranks compare them.
 
     >>> signed(85.029), signed(-48.305), signed(-0.04)
     ('+85.0', '-48.3', '+0.0')
     """
-    return f"{tenths(points) / 10:+.1f}"
+    return localised(f"{tenths(points) / 10:+.1f}")

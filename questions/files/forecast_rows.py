@@ -102,7 +102,7 @@ class Rows(NamedTuple):
         value = self.values[column][cell]
         if column == "scale":
             return "log" if value else "linear"
-        return str(value) if column in ("rule", "kind") else quoted(value)
+        return str(value) if column in ("rule", "kind") else str(quoted(value))
 
 
 def parse_rule(text: str) -> Rule:

@@ -93,7 +93,7 @@ def _groups(keys: list[str], relevant: Ints) -> list[list[int]]:
 
 def _listed(groups: list[list[int]], spellings: list[str]) -> str:
     shown = [
-        " and ".join(quoted(spellings[code]) for code in group[:_EXAMPLES])
+        " and ".join(str(quoted(spellings[code])) for code in group[:_EXAMPLES])
         for group in groups[:_EXAMPLES]
     ]
     return "; ".join(shown) + "; …" * (len(groups) > _EXAMPLES)

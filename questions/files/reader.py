@@ -152,7 +152,11 @@ class Table:
         # A separator at the end of the header adds no column.
         self._width = max(place for place, title in enumerate(titles) if title.strip()) + 1
         self.labels = [name for name in self.places if name not in layout.spellings.values()]
-        unused = "" if layout.has_labels else ", ".join(map(quoted, layout.unknown_in(titles)))
+        unused = (
+            ""
+            if layout.has_labels
+            else ", ".join(str(quoted(each)) for each in layout.unknown_in(titles))
+        )
         self.notes = [_("Columns not used: {titles}.", titles=unused)] if unused else []
 
     def title(self, column: str) -> str:

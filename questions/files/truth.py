@@ -16,7 +16,7 @@ from questions.files.number_cells import NumberReader
 from questions.files.reader import Batch, Layout, Table, read_table
 from questions.files.sheets import Limits
 from questions.formatting import quoted
-from questions.i18n import Text, _
+from questions.i18n import Text, _, join_text
 from questions.question import Kind
 from questions.refusal import Refusal
 from questions.scoring import Floats
@@ -67,7 +67,7 @@ def read_truth(
         if not found:
             raise Refusal(
                 "No row answers any question. The first question has {key} for {columns}.",
-                key=", ".join(quoted(questions[0][place]) for place in places),
+                key=join_text(", ", (quoted(questions[0][place]) for place in places)),
                 columns=matched_on,
             )
         for place, name in enumerate(columns):

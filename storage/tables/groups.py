@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import String, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
-from questions.i18n import DEFAULT_LANGUAGE
+from questions.i18n import DEFAULT_LANGUAGE, supported
 from questions.kinds import notation_for
 from questions.notation import Notation
 from questions.question import Draft
@@ -113,6 +113,8 @@ class Player(SQLModel, table=True):
     username: str | None = None
     nickname: str | None = None
     language: str = DEFAULT_LANGUAGE
+    # Until they choose one, the language follows their Telegram app's.
+    chose_language: bool = False
     reachable: bool = False
     silenced: bool = False
     reminded: bool = False
@@ -120,6 +122,10 @@ class Player(SQLModel, table=True):
     @property
     def shown(self) -> str:
         return self.nickname or self.name
+
+    def follow_language(self, tag: str) -> None:
+        if tag and not self.chose_language and self.language != supported(tag):
+            self.language = supported(tag)
 
     @property
     def listens(self) -> bool:

@@ -121,11 +121,11 @@ def test_the_scale_has_round_values(spec, ends, decimal, labels):
     assert [label for _, label in axis.ticks(Notation("", decimal))] == labels.split()
 
 
-def test_names_stay_text_or_fall_back_to_the_place(written, only_the_bundled_font):
+def test_names_stay_text_or_are_spelt_in_latin_letters(written, only_the_bundled_font):
     kept = [r"$\frac$ $x^", "محمد", "שרה", "Дмитрий"]
     names = [*kept, "山田", "प्रिया", "🎉", "Bo 👩‍💻\u202e", "W" * 64]
     result([QUEUE] * 9, names=names, title="#4 東京の人口は?", unit="人")
-    assert {*kept, "#5", "#6", "#7", "Bo", "#4", "Answer: 44"} <= set(written)
+    assert {*kept, "ShanTian", "priya", "tada", "Bo", "#4", "Answer: 44"} <= set(written)
     assert any(line.startswith("WWW") and line.endswith("…") for line in written)
 
 

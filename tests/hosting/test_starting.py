@@ -70,14 +70,14 @@ async def test_metrics_are_served_only_with_their_token(game, token, statuses):
     ("own", "blank"), [("description", "short_description"), ("short_description", "description")]
 )
 async def test_a_description_from_botfather_is_left_alone(game, own, blank):
-    setattr(game.tg, own, "The office pool")
+    setattr(game.tg, own, {"": "The office pool"})
     await menus.publish(game.service.api, ROUTES)
-    assert getattr(game.tg, own) == "The office pool"
-    assert "orecasting contests" in getattr(game.tg, blank)
+    assert getattr(game.tg, own) == {"": "The office pool"}
+    assert "orecasting contests" in getattr(game.tg, blank)[""]
 
 
 async def test_a_description_that_cannot_be_read_is_left_alone(game, monkeypatch):
     monkeypatch.delitem(methods.METHODS, "getMyDescription")
-    game.tg.description = "The office pool"
+    game.tg.description = {"": "The office pool"}
     await menus.publish(game.service.api, ROUTES)
-    assert game.tg.description == "The office pool"
+    assert game.tg.description == {"": "The office pool"}

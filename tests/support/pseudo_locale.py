@@ -16,6 +16,7 @@ from telegram import InputMediaPhoto
 
 from questions import bank
 from questions.feeds import FEEDS
+from questions.i18n import LANGUAGES
 from questions.parsing.commands.fields import FIELDS
 from tests.support import sliders
 
@@ -102,5 +103,7 @@ def _names():
     feeds = [" ".join([f.name, f.service, f.host, *f.subjects]) for f in FEEDS.values()]
     return {
         word.lower()
-        for word in _WORD.findall(" ".join([*dates, *feeds, cities.partition("\n")[2]]))
+        for word in _WORD.findall(
+            " ".join([*dates, *feeds, *LANGUAGES, "English Español", cities.partition("\n")[2]])
+        )
     }

@@ -68,6 +68,12 @@ def get_webhook_info(state: State, params: Json) -> Json:
     return info | optional(allowed_updates=state.updates.allowed)
 
 
+def _language(params: Json) -> str:
+    if not re.fullmatch(r"([a-z]{2})?", code := str(params.get("language_code", ""))):
+        raise bad_request("invalid language code specified")
+    return code
+
+
 def set_my_commands(state: State, params: Json) -> bool:
     commands = params.get("commands", [])
     if len(commands) > 100:
@@ -77,29 +83,29 @@ def set_my_commands(state: State, params: Json) -> bool:
             raise bad_request("BOT_COMMAND_INVALID")
         if not 0 < len(command.get("description", "")) <= 256:
             raise bad_request("BOT_COMMAND_DESCRIPTION_INVALID")
-    state.menus[params.get("scope", {}).get("type", "default")] = commands
+    state.menus[_language(params)][params.get("scope", {}).get("type", "default")] = commands
     return True
 
 
 def get_my_description(state: State, params: Json) -> Json:
-    return {"description": state.description}
+    return {"description": state.description.get(_language(params), "")}
 
 
 def get_my_short_description(state: State, params: Json) -> Json:
-    return {"short_description": state.short_description}
+    return {"short_description": state.short_description.get(_language(params), "")}
 
 
 def set_my_description(state: State, params: Json) -> bool:
     if len(description := params.get("description", "")) > 512:
         raise bad_request("BOT_DESC_INVALID")
-    state.description = description
+    state.description[_language(params)] = description
     return True
 
 
 def set_my_short_description(state: State, params: Json) -> bool:
     if len(description := params.get("short_description", "")) > 120:
         raise bad_request("BOT_SHARETEXT_INVALID")
-    state.short_description = description
+    state.short_description[_language(params)] = description
     return True
 
 

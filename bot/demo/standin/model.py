@@ -36,13 +36,14 @@ class User:
     name: str
     username: str | None = None
     is_bot: bool = False
+    language: str = ""
     started_bot: bool = field(default=False, repr=False)
     blocked_bot: bool = field(default=False, repr=False)
     deactivated: bool = field(default=False, repr=False)
 
     def json(self) -> Json:
         wire = {"id": self.id, "is_bot": self.is_bot, "first_name": self.name}
-        return wire | optional(username=self.username)
+        return wire | optional(username=self.username, language_code=self.language)
 
 
 @dataclass(frozen=True, slots=True)

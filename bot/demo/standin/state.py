@@ -1,5 +1,6 @@
 """Everything the stand-in remembers, and the rule for which messages reach the bot."""
 
+from collections import defaultdict
 from html import escape
 from itertools import count
 
@@ -26,9 +27,10 @@ class State:
         self.chats: dict[int, Chat] = {}
         self.files: dict[str, Document] = {}
         self.open_taps: dict[str, Tap] = {}
-        self.menus: dict[str, list[Json]] = {}  # by scope, such as "all_group_chats"
-        self.description = ""
-        self.short_description = ""
+        # By language code, where "" is for all others. Menus are then by scope.
+        self.menus: defaultdict[str, dict[str, list[Json]]] = defaultdict(dict)
+        self.description: dict[str, str] = {}
+        self.short_description: dict[str, str] = {}
         self.calls: list[Call] = []
         self.updates = Updates(clock)
         self.webhook: Webhook | None = None

@@ -23,8 +23,10 @@ class Telegram(Groups):
         """Serve the Bot API on 127.0.0.1, and yield its root URL."""
         return server.serving(self)
 
-    def add_user(self, name: str, *, username: str | None = None, is_bot: bool = False) -> User:
-        user = User(next(self._ids), name, username, is_bot)
+    def add_user(
+        self, name: str, *, username: str | None = None, is_bot: bool = False, language: str = ""
+    ) -> User:
+        user = User(next(self._ids), name, username, is_bot, language)
         self.users[user.id] = user
         return user
 

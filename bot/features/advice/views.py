@@ -6,7 +6,7 @@ import numpy as np
 
 from bot.telegram.html import Html, html, lines, nhtml, paragraphs
 from bot.text.scoring_rules import signed
-from questions.i18n import Text, _, format_count
+from questions.i18n import Text, _, format_count, localised
 from questions.scoring import Advice, Floats, Record, Stage, Verdict
 from questions.scoring.chance_advice import ChanceAdvice
 
@@ -49,7 +49,7 @@ def hedging(record: Advice) -> Text:
 
 def _order(record: Advice) -> Text:
     """The coach decides which way, and Brown's verdict can only add weight to it."""
-    n = f"{record.factor:.1f}"
+    n = localised(f"{record.factor:.1f}")
     match record.coach, record.stage, record.verdict:
         # Said again as a plain order, it would have a player who took it overshoot.
         case "widen", Stage.PENDING, _:

@@ -12,7 +12,7 @@ from bot.text.phrases import BRIEF, heading, moment, slash
 from bot.text.scoring_rules import signed
 from bot.text.shared_buttons import FORECAST, MY_FORECAST
 from questions.effect import Effect
-from questions.i18n import Text, _, format_count, ngettext, sentences
+from questions.i18n import Text, _, format_count, localised, ngettext, sentences
 from questions.question import Kind
 from questions.scoring import tenths
 from storage.tables import Clue, EventOrder, Group, Question
@@ -93,7 +93,7 @@ def _in_full(effect: Effect) -> Text:
         effect.players,
         count=format_count(effect.revised),
     )
-    gain, size = tenths(effect.mean_gain), signed(effect.mean_gain)[1:]
+    gain, size = tenths(effect.mean_gain), localised(str(signed(effect.mean_gain))[1:])
     if gain > 0:
         players = _("That gained {points} points a player, on average.", points=size)
     elif gain < 0:

@@ -15,7 +15,7 @@ from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.phrases import BRIEF, moment, slash, spec_line
 from questions.bank import topic_name
 from questions.feeds import FEEDS, FeedFailure
-from questions.formatting import format_date, format_day, format_duration
+from questions.formatting import format_date, format_day, format_duration, zone_name
 from questions.i18n import Text, _, join_text, load_language, ngettext, sentences
 from questions.question import Draft
 from questions.schedule import EVERY_DAY, LAST, WEEKDAYS, WEEKENDS, Schedule, Source
@@ -214,7 +214,7 @@ def _source_note(source: Source, in_line: int) -> Text:
 def zone_note(group: Group, me: Identity, private: bool) -> Html:
     return html(
         "Times follow {zone}. To change that:\n<code>{settings} zone Berlin</code>",
-        zone=group.zone_key,
+        zone=zone_name(group.zone_key),
         settings=slash("settings", me, private=private),
     )
 

@@ -10,7 +10,7 @@ import numpy as np
 from bot.telegram.html import Html, html, lines
 from bot.text.forecast_words import NumberWords, words_for
 from bot.text.scoring_rules import signed
-from questions.i18n import Text, _, join_text
+from questions.i18n import Text, _, join_text, localised
 from questions.notation import Notation
 from questions.question import Breaks, ScoringSpec
 from questions.scoring import Payoff, Rule, payoff_table
@@ -32,10 +32,10 @@ def payoff(rule: Rule, breaks: Breaks, spec: ScoringSpec, notation: Notation) ->
         short = _shortened(value, edges) if value in widened else value
         return show(value) if short == value else join_text("", ["≈", show(short)])
 
-    amounts = [signed(row.points) for row in shown]
+    amounts = [str(signed(row.points)) for row in shown]
     width = max(map(len, amounts))
     rows = (
-        html("<code>{points}</code>  {band}", points=amount.rjust(width), band=band)
+        html("<code>{points}</code>  {band}", points=localised(amount.rjust(width)), band=band)
         for amount, band in zip(
             amounts, (_band(r, spec.step, label, words) for r in shown), strict=True
         )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from bot.telegram.buttons import Action, Button, Key, ReplyKeyboard
 from bot.telegram.client import Identity
-from questions.i18n import Language, Text, _, render
+from questions.i18n import Language, Text, _, number_marks, render
 from questions.kinds import kind_of
 from questions.notation import Notation
 from questions.question import LEVELS, Breaks, Kind, ScoringSpec
@@ -67,7 +67,10 @@ def address(
         question = {
             **{"target": key, "text": text, "breaks": own, "dates": dates},
             **{"low": spec.low, "high": spec.high, "log": spec.log, "step": spec.step},
-            **{"unit": [before, after], "decimal": shown.decimal, "language": language.code},
+            **{"unit": [before, after], "language": language.code},
+            **dict(
+                zip(("decimal", "group"), number_marks(language.code, shown.decimal), strict=True)
+            ),
             "words": {name: render(each, language) for name, each in words.items()}
             | {"chances": [f"{level:.0%}" for level in LEVELS]},
         }

@@ -4,21 +4,24 @@ import re
 from collections.abc import Mapping
 from enum import IntEnum, StrEnum
 
+from bot.features.cards.posts import redraw_card
 from bot.features.groups import zone_change
 from bot.routing import Access, Context, Router
 from bot.routing.zone_prompt import zone_was_set
 from bot.telegram.buttons import Action, in_rows
 from bot.telegram.html import Html, html, lines, paragraphs
+from bot.text.languages import language_buttons, own_name, parse_language, tapped_language
 from bot.text.phrases import STALE_BUTTON, slash
 from bot.text.scoring_rules import ALL_RULES, OFFERED_RULES, RULE_NAMES, RULE_SUMMARIES, RULE_TITLES
-from questions.formatting import format_time
+from questions.formatting import format_time, zone_name
 from questions.i18n import Text, _, sentences
 from questions.parsing.times.zones import parse_zone
 from questions.refusal import Refusal
 from questions.scoring import Rule
+from storage import lifecycle
 from storage.drops import schedules
 from storage.game import seasons
-from storage.tables import Asking, Group
+from storage.tables import Asking, Group, State
 
 router = Router()
 
@@ -35,6 +38,7 @@ class Page(IntEnum):
     ASKING = 1
     DECIMAL = 2
     TRIVIA = 3
+    LANGUAGE = 4
 
 
 Choice = Rule | Asking | DecimalMark | bool
@@ -45,6 +49,7 @@ _TITLES = {
     Page.ASKING: _("Who asks"),
     Page.DECIMAL: _("Decimal mark"),
     Page.TRIVIA: _("Trivia in contests"),
+    Page.LANGUAGE: _("🌐 Language"),
 }
 # In a sentence, and on a button.
 _WORDS: dict[str | bool, tuple[Text, Text]] = {
@@ -79,6 +84,7 @@ _CHANGED: dict[Choice, Text] = {
 
 _OPEN = Action[int, Page]("sm")
 _CHOOSE = Action[int, Page, int]("ss")
+_SPEAK = Action[int, int]("slang")
 
 # By the word that is typed. Posted buttons hold a choice's position.
 _CHOICES: dict[Page, Mapping[str, Choice]] = {
@@ -88,7 +94,13 @@ _CHOICES: dict[Page, Mapping[str, Choice]] = {
     Page.TRIVIA: {"off": False, "on": True},
 }
 _PAGES = {page.name.lower(): page for page in _CHOICES}
-_ALIASES = {"timezone": "zone", "tz": "zone", "ask": "asking", "numbers": "decimal"}
+_ALIASES = {
+    "timezone": "zone",
+    "tz": "zone",
+    "ask": "asking",
+    "numbers": "decimal",
+    "lang": "language",
+}
 
 
 def _named(stored: str | bool, _group: Group) -> Text:
@@ -100,6 +112,7 @@ _ASKING = router.log_action("set_asking", "<b>{actor}</b> set asking {to}", to=_
 _DECIMAL = router.log_action("set_decimal", "<b>{actor}</b> set decimal {to}", to=_named)
 _TRIVIA = router.log_action("set_trivia", "<b>{actor}</b> set trivia {to}", to=_named)
 _ZONE = router.log_action("set_zone", "<b>{actor}</b> set zone {to}")
+_LANGUAGE = router.log_action("set_language", "<b>{actor}</b> set language {to}")
 _TOPIC = router.log_action("set_topic", "<b>{actor}</b> set topic")
 
 
@@ -116,6 +129,8 @@ def settings(ctx: Context, args: str) -> None:
         old = ctx.group.zone
         zone_change.confirm(ctx, _set_zone(ctx, value), old)
         zone_was_set(ctx)
+    elif setting == "language":
+        ctx.reply_about_group(_set_language(ctx, parse_language(value)))
     elif setting == "topic":
         ctx.reply_about_group(_set_topic(ctx))
     else:
@@ -126,7 +141,7 @@ def _parse_choice(setting: str, value: str) -> Choice:
     if setting not in _PAGES:
         raise Refusal(
             "Name a setting, as in /settings zone Berlin. "
-            "They are: rule, zone, asking, decimal, trivia, topic."
+            "They are: rule, zone, language, asking, decimal, trivia, topic."
         )
     choices = _CHOICES[_PAGES[setting]]
     if value not in choices:
@@ -140,7 +155,8 @@ def _show_overview(ctx: Context, outcome: Text | None = None) -> None:
     listed = lines(
         html("⚙️ <b>Settings</b>"),
         _("Scoring rule: {rule}", rule=RULE_NAMES[rule]),
-        _("Time zone: {zone} (now {time})", zone=group.zone_key, time=_local_time(ctx)),
+        _("Time zone: {zone} (now {time})", zone=zone_name(group.zone_key), time=_local_time(ctx)),
+        _("🌐 Language: {language}", language=own_name(group.language)),
         _WHO_ASKS[Asking(group.asking)],
         _("Decimal mark: {mark}", mark=_WORDS[group.decimal][0]),
         _("Trivia in contests: {state}", state=_WORDS[group.trivia_in_contests][0]),
@@ -159,11 +175,14 @@ def open_page(ctx: Context, group_id: int, page: Page) -> None:
     if page is Page.OVERVIEW:
         _show_overview(ctx)
         return
-    choices = (
-        _CHOOSE.button(_WORDS[choice][1], group_id, page, index)
-        for index, choice in enumerate(_CHOICES[page].values())
-        if page is not Page.RULE or choice in OFFERED_RULES
-    )
+    if page is Page.LANGUAGE:
+        choices = language_buttons(lambda name, number: _SPEAK.button(name, group_id, number))
+    else:
+        choices = [
+            _CHOOSE.button(_WORDS[choice][1], group_id, page, index)
+            for index, choice in enumerate(_CHOICES[page].values())
+            if page is not Page.RULE or choice in OFFERED_RULES
+        ]
     back = _OPEN.button(_("‹ Back"), group_id, Page.OVERVIEW)
     ctx.redraw_about_group(_menu(page), [*in_rows(choices, 3), [back]])
 
@@ -175,6 +194,12 @@ def choose(ctx: Context, group_id: int, page: Page, index: int) -> None:
     if index not in range(len(choices)):
         raise Refusal(STALE_BUTTON)
     _show_overview(ctx, _apply(ctx, choices[index]))
+
+
+@router.button(_SPEAK, checks_rights=True)
+def choose_language(ctx: Context, group_id: int, number: int) -> None:
+    ctx.authorise(group_id, Access.ORGANISER)
+    _show_overview(ctx, _set_language(ctx, tapped_language(number)))
 
 
 def _apply(ctx: Context, choice: Choice) -> Text:
@@ -208,12 +233,24 @@ def _set_rule(ctx: Context, rule: Rule) -> Text:
     return outcome
 
 
+def _set_language(ctx: Context, code: str) -> Text:
+    ctx.group.language = code
+    ctx.log(_LANGUAGE, to=own_name(code))
+    for question in lifecycle.in_state(ctx.db, ctx.group, State.OPEN):
+        redraw_card(ctx, ctx.group, question)
+    return _("The group's language is now {language}.", language=own_name(code))
+
+
 def _set_zone(ctx: Context, place: str) -> Text:
     zone = parse_zone(place)
     ctx.group.zone_key = zone.key
     schedules.follow_zone(ctx.db, ctx.group, ctx.now)
     ctx.log(_ZONE, to=place[:50])
-    return _("The time zone is {zone}, where it is now {at}.", zone=zone.key, at=_local_time(ctx))
+    return _(
+        "The time zone is {zone}, where it is now {at}.",
+        zone=zone_name(zone.key),
+        at=_local_time(ctx),
+    )
 
 
 def _local_time(ctx: Context) -> Text:

@@ -8,7 +8,7 @@ from bot.features.reminders import posts as reminders_posts
 from bot.routing import Access, Context, Option, Router
 from bot.telegram.html import html, lines, paragraphs
 from bot.text.phrases import moment
-from questions.formatting import format_date
+from questions.formatting import format_date, zone_name
 from questions.i18n import Text, _, ngettext
 from questions.refusal import Refusal
 from storage import lifecycle
@@ -70,7 +70,7 @@ def _move(ctx: Context, intent: MoveTimes) -> None:
         reminders_posts.plan(ctx, question)
         redraw_card(ctx, group, question)
     ctx.log(_MOVED, n=len(moves))
-    heading = _("Moved to the new time zone, {zone}:", zone=group.zone_key)
+    heading = _("Moved to the new time zone, {zone}:", zone=zone_name(group.zone_key))
     if on_cards and ctx.private:
         ctx.announce(group, lines(heading, _listing(on_cards, group)))
     ctx.redraw_about_group(lines(heading, _listing(moves, group)))

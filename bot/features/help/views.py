@@ -35,7 +35,7 @@ _COMMANDS: dict[Page, dict[str, Text]] = {
         "ranking": _("the standings"),
         "me": _("your record and advice"),
         "practice": _("play on your own"),
-        "profile": _("nickname, reminders and your data"),
+        "profile": _("language, nickname, reminders and your data"),
     },
     Page.MORE: {
         "team": _("join a team, and see the teams' table"),
@@ -57,7 +57,7 @@ _COMMANDS: dict[Page, dict[str, Text]] = {
         "drops": _("questions on a schedule"),
         "queue": _("in private: questions and files for drops"),
         "contest": _("a season with finals"),
-        "settings": _("time zone, rule, who may ask"),
+        "settings": _("language, time zone, rule, who may ask"),
         "organiser": _("name another organiser"),
         "exclude": _("take a player out of the game"),
         "log": _("who did what"),

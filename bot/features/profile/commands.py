@@ -12,8 +12,9 @@ from bot.telegram.buttons import link
 from bot.telegram.events import MessageReceived
 from bot.telegram.html import html
 from bot.telegram.models import MAX_NAME, one_line
+from bot.text.languages import tapped_language
 from bot.text.phrases import FORMER_PLAYER
-from questions.i18n import Text, _
+from questions.i18n import LANGUAGES, Text, _, load_language
 from questions.refusal import Refusal
 from storage.groups import members
 from storage.messaging import conversations
@@ -33,7 +34,9 @@ class AwaitingNickname:
     """Interrupts whatever the player was doing, such as giving a forecast."""
 
 
-@router.command("profile", _("Nickname, reminders and my data"), Access.ANYONE, in_groups=False)
+@router.command(
+    "profile", _("Language, nickname, reminders and my data"), Access.ANYONE, in_groups=False
+)
 def profile(ctx: Context, _args: str) -> None:
     _show(ctx)
 
@@ -102,6 +105,18 @@ def item_tapped(ctx: Context, item: Item) -> None:
             my_data.send_file(ctx)
         case Item.DELETE:
             _warn_of_deletion(ctx)
+        case Item.LANGUAGE:
+            ctx.redraw(*views.language_menu(ctx.player))
+        case Item.TELEGRAMS_LANGUAGE:
+            ctx.player.chose_language = False
+            ctx.player.follow_language(ctx.event.sender.language_code)
+            _show(ctx)
+
+
+@router.button(views.SPEAK, in_groups=False)
+def language_tapped(ctx: Context, number: int) -> None:
+    ctx.player.language, ctx.player.chose_language = tapped_language(number), True
+    _show(ctx)
 
 
 def _parse_switch(command: str, args: str) -> bool:
@@ -116,7 +131,9 @@ def _parse_nickname(typed: str) -> str | None:
         raise Refusal("A nickname can have {limit} characters, not {n}.", limit=MAX_NAME, n=length)
     if not any(unicodedata.category(c)[0] in "LNPS" and c not in _BLANKS for c in name):
         raise Refusal("A nickname needs a letter, a digit or an emoji.")
-    if name.casefold() == str(FORMER_PLAYER).casefold():
+    if name.casefold() in (
+        FORMER_PLAYER.render(load_language(each)).casefold() for each in LANGUAGES
+    ):
         raise Refusal("That name marks deleted players. Choose another.")
     return None if name.lower() in ("off", "none", "clear", "-") else name
 
@@ -172,6 +189,7 @@ def _warn_of_deletion(ctx: Context) -> None:
 
 def _delete_player(ctx: Context) -> None:
     close_post.withdraw_reasons(ctx, ctx.player.id)
+    # First, while their language is still known.
+    ctx.redraw(views.DELETED)
     erasure.erase(ctx.db, ctx.player.id, ctx.now)
     ctx.cache.clear()
-    ctx.redraw(views.DELETED)

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from enum import IntEnum
 
-from bot.telegram.buttons import Action, Keyboard
+from bot.telegram.buttons import Action, Keyboard, in_rows
 from bot.telegram.html import Html, html, lines, paragraphs
+from bot.text.languages import language_buttons, own_name
 from bot.text.phrases import FORMER_PLAYER
 from questions.i18n import Text, _
 from storage.tables import Group, Player
@@ -22,9 +23,12 @@ class Item(IntEnum):
     NO_SILENCE = 6
     DOWNLOAD = 7
     DELETE = 8
+    LANGUAGE = 9
+    TELEGRAMS_LANGUAGE = 10
 
 
 PROFILE, CONFIRM_DELETION = Action[Item]("pf"), Action[int]("pfx")
+SPEAK = Action[int]("pflang")
 DELETED = html(
     "Your data is deleted, but for your unnamed numbers on group questions. If you come back "
     "while I keep a scrambled id, they are yours again. Otherwise you start as a new player."
@@ -55,9 +59,20 @@ def menu(player: Player, news: Text | None = None) -> tuple[Html, Keyboard]:
             else PROFILE.button(_("Silence"), Item.SILENCE),
         ],
         [PROFILE.button(_("Nickname"), Item.NICKNAME), PROFILE.button(_("My data"), Item.DOWNLOAD)],
+        [PROFILE.button(_("🌐 Language"), Item.LANGUAGE)],
         [PROFILE.button(_("Delete me…"), Item.DELETE)],
     ]
     return paragraphs(news, text), buttons
+
+
+def language_menu(player: Player) -> tuple[Text, Keyboard]:
+    follow = PROFILE.button(_("Same as my Telegram"), Item.TELEGRAMS_LANGUAGE)
+    buttons = [
+        *in_rows(language_buttons(SPEAK.button), 3),
+        [follow] if player.chose_language else [],
+        [PROFILE.button(_("Back"), Item.MENU)],
+    ]
+    return _("🌐 Language: {language}", language=own_name(player.language)), buttons
 
 
 def reminders_news(player: Player) -> Text:

@@ -10,12 +10,13 @@ from bot.telegram.buttons import link
 from bot.telegram.html import html, lines
 from bot.text.phrases import STALE_BUTTON, in_group
 from questions.experiments.worth import Comparison
-from questions.i18n import Language, _
+from questions.i18n import Language, _, load_language
 from questions.kinds import kind_of
 from questions.parsing.commands.worth import Request, names_a_question, parse_request
 from questions.question import Breaks
 from questions.refusal import Ambiguous, Refusal
 from storage import lifecycle
+from storage.batch_cache import BatchCache
 from storage.game import forecasts
 from storage.messaging import conversations
 from storage.tables import Question, State, private_chat
@@ -138,7 +139,9 @@ def _ranking(ctx: RenderContext, merged: list[Ranking]) -> calls.Call:
     except Refusal as refusal:
         return calls.message(refusal.reason, topic_id=topic_id)
     call = calls.message(views.ranking(source, comparison, ranked), topic_id=topic_id)
-    call.then = [_chart.message(ctx.chat, (views.chart(source, comparison, ranked), topic_id))]
+    language = load_language(BatchCache(ctx.db).language_of(ctx.chat))
+    chart = views.chart(source, comparison, ranked, language)
+    call.then = [_chart.message(ctx.chat, (chart, topic_id))]
     return call
 
 

@@ -11,7 +11,7 @@ from bot.text.forecast_words import words_for
 from bot.text.phrases import BRIEF, slash, spec_line
 from questions.experiments.observations import Experiment, Measurement, Observation, Poll, Threshold
 from questions.experiments.worth import Comparison, Valued, Worth
-from questions.i18n import Text, _, ngettext, sentences
+from questions.i18n import Language, Text, _, join_text, ngettext, render, sentences
 from questions.kinds import notation_for
 from questions.notation import Notation
 from questions.question import Kind
@@ -77,10 +77,15 @@ def _named(comparison: Comparison, experiment: Experiment) -> Text | str:
     return experiment.text
 
 
-def chart(source: Source | None, comparison: Comparison, ranked: Sequence[Valued]) -> Chart:
+def chart(
+    source: Source | None, comparison: Comparison, ranked: Sequence[Valued], language: Language
+) -> Chart:
     rows = [
         Row(
-            str(_named(comparison, v.experiment)), v.points, _gain(comparison, v), v.worth.left_over
+            render(_named(comparison, v.experiment), language),
+            v.points,
+            render(_gain(comparison, v), language),
+            v.worth.left_over,
         )
         for v in ranked
     ]
@@ -112,11 +117,11 @@ def _heading(source: Source | None) -> Html:
     )
 
 
-def _gain(comparison: Comparison, valued: Valued) -> str:
+def _gain(comparison: Comparison, valued: Valued) -> Text:
     """As it is ranked: in points, or against the prior in G itself."""
     if comparison.against_prior:
-        return str(comparison.notation.rounded(round(valued.worth.gain, 6)))
-    return "+" + comparison.notation.digits(round(valued.points, 1))
+        return comparison.notation.rounded(round(valued.worth.gain, 6))
+    return join_text("", ["+", comparison.notation.digits(round(valued.points, 1))])
 
 
 def _experiment(comparison: Comparison, valued: Valued, place: int) -> Html:

@@ -9,8 +9,8 @@ const tidy = (value) => Number(value.toPrecision(15)) || 0;
 const multiple = (value, size) => tidy(Math.round(value / size) * size);
 
 export class NumberAxis {
-  constructor({ low, high, log, step, decimal, unit }) {
-    Object.assign(this, { low, high, log, step, decimal, unit });
+  constructor({ low, high, log, step, decimal, group, unit, language }) {
+    Object.assign(this, { low, high, log, step, decimal, group, unit, language });
     this.field = { type: "text", inputmode: low < 0 ? "text" : "decimal", autocomplete: "off" };
     // The grid runs through both ends of the range if it can, and through 0 if not.
     this.origin = step && Number.isInteger(tidy((high - low) / step)) ? low : 0;
@@ -56,12 +56,12 @@ export class NumberAxis {
   }
 
   /** As the bot writes it: thousands are grouped from 10,000 up, so that years have no mark. */
-  write(value, options) {
+  write(value) {
     const size = Math.abs(value);
     const notation = size && (size < 1e-9 || size >= 1e18) ? "scientific" : "standard";
-    const format = { maximumSignificantDigits: 21, useGrouping: size >= 1e4, notation, ...options };
+    const format = { maximumSignificantDigits: 21, useGrouping: size >= 1e4, notation };
     const text = value.toLocaleString("en", format);
-    return this.decimal === "," ? text.replace(/[.,]/g, (mark) => (mark === "." ? "," : ".")) : text;
+    return text.replace(/[.,]/g, (mark) => (mark === "." ? this.decimal : this.group));
   }
 
   inField(value) {
@@ -69,7 +69,9 @@ export class NumberAxis {
   }
 
   onTick(value) {
-    return this.write(value, Math.abs(value) >= 1e4 && value < 1e15 && { notation: "compact" });
+    if (Math.abs(value) < 1e4 || value >= 1e15) return this.write(value);
+    const format = { notation: "compact", maximumSignificantDigits: 21, useGrouping: false };
+    return value.toLocaleString(this.language, format).replace(/[.,](?=\d)/, this.decimal);
   }
 
   withUnit(value) {

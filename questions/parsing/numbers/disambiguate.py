@@ -110,7 +110,9 @@ class _Choice:
     def take_what_we_would_print(self) -> list[Values]:
         """With no range, "1.085" and "12,500" are as we print them. "1.200" and "1,200" are not."""
         typed = [digits for cell in self.cells for digits in _THREE_PLACES.findall(cell)]
-        ours = (self.notation.number(grammar("").readings(each)[0].value) == each for each in typed)
+        ours = (
+            str(self.notation.number(grammar("").readings(each)[0].value)) == each for each in typed
+        )
         return self.rows[:1] if not self.spec and self.only_marks_differ and all(ours) else []
 
     def take_what_fits_the_range(self) -> list[Values]:

@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo, available_timezones
 from babel import Locale
 from babel.core import get_global
 
-from questions.formatting import one_of, quoted, zone_city
-from questions.i18n import _
+from questions.formatting import city_name, one_of, quoted, zone_city
+from questions.i18n import _, join_text
 from questions.parsing.numbers.grammar import plain_characters
 from questions.parsing.times.zone_aliases import CITIES, HALF_HOUR_ZONES, MAIN_ZONES, NICKNAMES
 from questions.refusal import Refusal
@@ -38,7 +38,7 @@ def parse_zone(text: str) -> ZoneInfo:
     if len(keys) == 1:
         return ZoneInfo(keys[0])
     if keys:
-        cities = ", ".join(map(zone_city, keys[:6]))
+        cities = join_text(", ", map(city_name, keys[:6]))
         raise Refusal(
             "{typed} has several time zones. Name a city, such as {cities}.",
             typed=quoted(text),

@@ -213,7 +213,7 @@ def test_a_printed_forecast_reads_back(digits, power, decimal):
     notation = Notation("m", decimal)
     spec = ScoringSpec(breaks[0], breaks[5] + 10.0**power)
     try:
-        assert parse_breaks(notation.breaks(breaks), notation, spec) == breaks
+        assert parse_breaks(str(notation.breaks(breaks)), notation, spec) == breaks
     except Ambiguous as ambiguous:
         assert ambiguous.readings[0] == breaks
 

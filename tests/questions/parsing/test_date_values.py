@@ -150,7 +150,7 @@ def test_every_date_that_is_shown_reads_back_the_same(ends):
 
 def test_months_are_named_in_the_readers_language():
     spanish: Language = load_language("es")
-    assert notation().quantity(20894).render(spanish) == "17 marzo 2027"
+    assert notation().quantity(20894).render(spanish) == "17 de marzo de 2027"
 
 
 @pytest.mark.parametrize(

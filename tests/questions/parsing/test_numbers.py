@@ -117,7 +117,7 @@ def test_two_plausible_readings_are_both_offered(text, notation, spec, readings)
     with pytest.raises(Ambiguous) as caught:
         parse_number(text, notation, spec)
     assert caught.value.readings == readings
-    assert [parse_number(notation.unmistakable(x), notation) for x in readings] == readings
+    assert [parse_number(str(notation.unmistakable(x)), notation) for x in readings] == readings
 
 
 @pytest.mark.parametrize(
@@ -156,12 +156,12 @@ def test_bad_ranges(text, reason):
 
 def test_printing():
     german = Notation("t", ",")
-    assert german.quantity(12345.678) == "12.345,678 t"
-    assert PLAIN.number(-0.0) == "0"
-    assert PLAIN.number(200.00000001) == "200.00000001"
-    assert PLAIN.number(123456789012345.6) == "123,456,789,012,345.6"
-    assert PLAIN.rounded(2026.6) == "2027"
-    assert PLAIN.breaks((0.00001, 1, 2.5, 9999, 10_000, 1e9)) == (
+    assert str(german.quantity(12345.678)) == "12.345,678 t"
+    assert str(PLAIN.number(-0.0)) == "0"
+    assert str(PLAIN.number(200.00000001)) == "200.00000001"
+    assert str(PLAIN.number(123456789012345.6)) == "123,456,789,012,345.6"
+    assert str(PLAIN.rounded(2026.6)) == "2027"
+    assert str(PLAIN.breaks((0.00001, 1, 2.5, 9999, 10_000, 1e9))) == (
         "0.00001 · 1 · 2.5 · 9999 · 10,000 · 1,000,000,000"
     )
 
@@ -175,8 +175,8 @@ def test_printing():
 )
 def test_what_is_printed_reads_back(digits, power, unit, decimal):
     value, notation = float(f"{digits}e{power}"), Notation(unit, decimal)
-    assert parse_number(notation.number(value), notation) == value
-    assert parse_number(notation.quantity(value), notation) == value
+    assert parse_number(str(notation.number(value)), notation) == value
+    assert parse_number(str(notation.quantity(value)), notation) == value
 
 
 @quick
@@ -192,5 +192,5 @@ def test_any_text_is_a_finite_number_or_a_refusal(text, unit):
 @pytest.mark.parametrize("unit", ["sq. mi.", "m.", "mil.", "m.p.h.", "price (USD)", "goals!"])
 def test_a_unit_that_ends_in_punctuation_reads_back(unit):
     notation = Notation(unit)
-    assert parse_number(notation.quantity(5), notation) == 5
+    assert parse_number(str(notation.quantity(5)), notation) == 5
     assert parse_range(str(notation.span(0, 9)), notation) == (0, 9)

@@ -44,7 +44,12 @@ def test_a_table_of_dates_speaks_of_before_and_later():
 
 
 def test_signed_points():
-    assert [signed(x) for x in (85.029, -48.305, -0.04, 0.25)] == ["+85.0", "-48.3", "+0.0", "+0.3"]
+    assert [str(signed(x)) for x in (85.029, -48.305, -0.04, 0.25)] == [
+        "+85.0",
+        "-48.3",
+        "+0.0",
+        "+0.3",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -81,7 +86,7 @@ def test_a_log_table_starts_at_zero_and_promises_what_is_paid(step):
     for amount, answers in rows:
         ends = [float(end) for end in re.findall(r"[\d.]+", answers)]
         inside = ends[0] + 1 if "or more" in answers else np.mean(ends)
-        assert amount == signed(points(Rule.QUADRATIC, [breaks], inside, spec)[0])
+        assert amount == str(signed(points(Rule.QUADRATIC, [breaks], inside, spec)[0]))
 
 
 @pytest.mark.parametrize("rule", Rule)
@@ -90,5 +95,5 @@ def test_numbers_between_steps_count_as_the_receipt_says(rule):
     rounded = (0.1, 0.1, 0.3, 0.3, 0.5, 0.9)
     note = off_grid(rule, typed, spec, Notation())
     rounds_up = np.isclose(*points(rule, [typed, rounded], 0.3, spec))
-    assert (Notation().breaks(rounded) if rounds_up else "exactly as typed") in str(note)
+    assert (str(Notation().breaks(rounded)) if rounds_up else "exactly as typed") in str(note)
     assert off_grid(rule, rounded, spec, Notation()) is None
