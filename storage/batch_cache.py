@@ -8,8 +8,9 @@ from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.i18n import DEFAULT_LANGUAGE
+from storage.game import solo
 from storage.privacy import returning
-from storage.tables import ChatRef, Group, Member, Player, Question, Status
+from storage.tables import ChatKind, ChatRef, Group, Member, Player, Question, Status
 
 _PEOPLE = select(Player, Member).outerjoin(Member).where(col(Player.id).in_(bindparam("ids")))
 
@@ -88,6 +89,13 @@ class BatchCache:
         elif group.title != title and group.chat_id == chat_id:
             group.title = title
         return group
+
+    def get_or_create_solo_game(self, player: Player) -> Group:
+        if (game := self.group(player.id)) is None:
+            game = self.get_or_create_group(player.id, solo.TITLE)
+            game.kind, game.language = ChatKind.PRIVATE, player.language
+            self.get_or_create_member(game, player).status = Status.ADMIN
+        return game
 
     def get_or_create_player(self, player_id: int, name: str, username: str | None) -> Player:
         player = self.player(player_id)

@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, func, select, update
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
+from questions.i18n import Text, _
 from questions.kinds import kind_of
 from questions.question import Draft
 from questions.reasons import CodedRefusal, Why
@@ -17,7 +18,7 @@ from storage import rounds
 from storage.game import forecasts, question_clock, seasons
 from storage.messaging import deadlines
 from storage.scores.rescore import rescoring
-from storage.tables import Clarification, EventOrder, Group, Question, State
+from storage.tables import Clarification, EventOrder, Group, Member, Question, State
 
 MAX_OPEN = 100
 MAX_CLARIFICATIONS = 5
@@ -167,6 +168,22 @@ def close(db: Session, question: Question, cutoff: EventOrder) -> None:
     for each in rounds.from_here(db, question):
         with rescoring(db, each):
             _cut_off(db, each, cutoff)
+
+
+def why_not_resolve(db: Session, question: Question, member: Member) -> Text | None:
+    """Organisers always may. So may whoever asked it, once, where little is at stake."""
+    if member.organises:
+        return None
+    n = question.number
+    if question.asked_by != member.player_id or question.feed_plan:
+        return _("Only the organisers, or whoever asked it, can resolve #{n}.", n=n)
+    if seasons.of(db, question).ends_at:
+        return _("Only the organisers can resolve #{n}, as it is part of a contest.", n=n)
+    if question.stored_answer is not None:
+        return _("Only the organisers can resolve #{n}, as its answer is stored.", n=n)
+    if question.answer is not None:
+        return _("Only the organisers can correct the answer to #{n}.", n=n)
+    return None
 
 
 def resolve(

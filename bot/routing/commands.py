@@ -10,7 +10,7 @@ from bot.routing.work import CHOOSE, Cancel, Option
 from bot.telegram import calls
 from bot.telegram.buttons import MAX_GROUP_BUTTONS, link
 from bot.telegram.events import Invocation
-from bot.text.phrases import STALE_BUTTON, slash, which_group
+from bot.text.phrases import STALE_BUTTON, group_name, slash, which_group
 from questions.i18n import _
 from questions.refusal import Refusal
 from storage.messaging import conversations
@@ -78,10 +78,10 @@ def run_command(ctx: Context, invocation: Invocation, group_id: int | None = Non
         return
     access = command.access(args)
     if group_id is None and access is not Access.ANYONE:
-        groups = eligible_groups(ctx, access)
+        groups = eligible_groups(ctx, access, solo=command.solo)
         groups = groups_replied_to(ctx, groups) or groups
         if len(groups) > 1:
-            options = [Option(each.title, RunCommand(name, args, each.id)) for each in groups]
+            options = [Option(group_name(each), RunCommand(name, args, each.id)) for each in groups]
             ctx.offer(which_group(name), options[:MAX_GROUP_BUTTONS])
             return
         group_id = groups[0].id
@@ -90,9 +90,9 @@ def run_command(ctx: Context, invocation: Invocation, group_id: int | None = Non
     command.run(ctx, args)
 
 
-def eligible_groups(ctx: Context, access: Access) -> list[Group]:
+def eligible_groups(ctx: Context, access: Access, *, solo: bool = False) -> list[Group]:
     """Like `ctx.groups`, but refuses if there is none."""
-    if groups := ctx.groups(access):
+    if groups := ctx.groups(access, solo=solo):
         return groups
     if access is Access.MEMBER:
         raise Refusal(

@@ -88,10 +88,12 @@ class Context(UnitOfWork):
             return Member(group_id=self.group.id, player_id=ANONYMOUS_ID, status=Status.ADMIN)
         return self.cache.memberships(self.player.id)[self.group.id]
 
-    def groups(self, access: Access = Access.MEMBER) -> list[Group]:
-        """The groups to which the sender has that access."""
+    def groups(self, access: Access = Access.MEMBER, *, solo: bool = False) -> list[Group]:
+        """The groups to which the sender has that access, and with `solo` their own game."""
         memberships = self.cache.memberships(self.player.id)
         groups = members.groups_by_id(self.db, memberships)
+        if solo and self.private and (game := self.cache.group(self.player.id)):
+            groups.append(game)
         return [group for group in groups if access.admits(group, memberships[group.id])]
 
     def authorise(self, group_id: int, access: Access = Access.MEMBER) -> Group:

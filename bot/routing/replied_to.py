@@ -3,6 +3,7 @@
 import re
 
 from bot.routing.context import Context
+from bot.text.phrases import SOLO_MARK
 from storage import lifecycle
 from storage.tables import Group, Question
 
@@ -19,7 +20,8 @@ def _post(ctx: Context) -> str:
 def groups_replied_to(ctx: Context, groups: list[Group]) -> list[Group]:
     """A private post names its group on a line of its own."""
     lines = _post(ctx).splitlines()
-    return [group for group in groups if group.title in lines]
+    is_solo = bool(lines) and lines[0].startswith(SOLO_MARK)
+    return [group for group in groups if (is_solo if group.is_solo else group.title in lines)]
 
 
 def questions_replied_to(ctx: Context) -> list[Question]:

@@ -75,6 +75,7 @@ class Command(NamedTuple):
     access: Callable[[str], Access]
     in_groups: bool
     in_private: bool
+    solo: bool
 
 
 class ButtonRoute(NamedTuple):
@@ -147,11 +148,17 @@ class Router:
         *,
         in_groups: bool = True,
         in_private: bool = True,
+        solo: bool = False,
     ) -> Callable[[F], F]:
-        """Handle `/name args` as `(ctx, args)`. One with a summary is in Telegram's menu."""
+        """Handle `/name args` as `(ctx, args)`. One with a summary is in Telegram's menu.
+
+        With `solo`, the sender's own game is among the groups that it may be for.
+        """
         rule = access if callable(access) else lambda _args: access
         return _into(
-            self.commands, name, lambda run: Command(run, summary, rule, in_groups, in_private)
+            self.commands,
+            name,
+            lambda run: Command(run, summary, rule, in_groups, in_private, solo),
         )
 
     def edit(self, name: str) -> Callable[[F], F]:

@@ -61,6 +61,11 @@ def asks_for_zone(
         "city, or send <code>{settings} zone Madrid</code>",
         settings=slash("settings", ctx.me, private=ctx.private),
     )
+    if group.is_solo:
+        text = html(
+            "🌍 <b>Which time zone are you in?</b>\n"
+            "I ask only once, and will then carry on. Tap one, or send your city."
+        )
     ctx.offer(ctx.with_group_title(text), options, across=2)
     return True
 

@@ -16,6 +16,8 @@ from storage.tables import Group, Question
 
 FORMER_PLAYER = _("Former player")
 BRIEF = 100
+# Begins the name of a solo game in every language.
+SOLO_MARK = "🔮"
 
 
 def name(shown: str | None) -> Text | str:
@@ -47,9 +49,13 @@ def heading(question: Question, limit: int | None = None) -> Html:
     return html("<b>#{number} {text}</b>", number=question.number, text=text)
 
 
+def group_name(group: Group) -> Text | str:
+    return join_text(" ", [SOLO_MARK, _("My predictions")]) if group.is_solo else group.title
+
+
 def in_group(group: Group) -> Html:
     """The first line of a private message about a group."""
-    return html("<i>{title}</i>", title=group.title)
+    return html("<i>{title}</i>", title=group_name(group))
 
 
 def correction_notice(note: Text | str | None) -> Html | None:

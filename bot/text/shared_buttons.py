@@ -10,8 +10,11 @@ FORECAST = Action[int]("f")
 MY_FORECAST = Action[int]("mf")
 MY_RESULT = Action[int]("mr")
 STEP_OUT = Action[int]("out")
+PREDICTION = Action[int]("pd")
 # A question's id, and the chance of yes in percent.
 CHANCE = Action[int, int]("yn")
+# A prediction's id, and after how many days to ask for its answer again.
+PUT_OFF = Action[int, int]("pdl")
 # This carries a group's id.
 MY_RECORD = Action[int]("me")
 # These carry a group's id and a season's number.

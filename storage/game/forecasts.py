@@ -176,6 +176,12 @@ def answered(db: Session, player_id: int, question_ids: Collection[int]) -> set[
     return set(db.scalars(query.where(col(Forecast.question_id).in_(question_ids))))
 
 
+def unrank(db: Session, question: Question, member: Member, order: EventOrder) -> None:
+    """Step out for one who has shown that they knew the answer while it was open."""
+    known = StepOut(question_id=question.id, member_id=member.id, **order._asdict())
+    db.merge(known).confirmed = True
+
+
 def step_out(db: Session, question: Question, member: Member, order: EventOrder) -> bool:
     """Take one of the two taps that unrank a player for good; say whether they are now out."""
     if not question.takes(order):

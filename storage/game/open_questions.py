@@ -68,7 +68,7 @@ def awaiting_answer(db: Session, group_ids: Collection[int], limit: int) -> list
 
 
 def asked_to_answer(db: Session, player_id: int, now: datetime) -> list[Question]:
-    """The player's repeating questions whose answers they have been asked for in private."""
+    """The player's questions whose answers they have been asked for in private."""
     groups = select(col(Member.group_id)).filter_by(player_id=player_id)
     query = select(Question).filter_by(state=State.CLOSED, asked_by=player_id)
     query = query.where(col(Question.group_id).in_(groups), col(Question.answer_asked_at) <= now)

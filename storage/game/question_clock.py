@@ -68,6 +68,11 @@ def start(db: Session, question: Question, at: datetime) -> None:
         deadlines.schedule(db, deadlines.CLOSE, question_id, question.group_id, last)
 
 
+def start_without_card(db: Session, question: Question) -> None:
+    question.card_due_by = None
+    _watch(db, question)
+
+
 def move_close(db: Session, question: Question, to: datetime) -> None:
     if question.open_for:
         question.open_for += to - question.closes_at

@@ -10,7 +10,7 @@ from sqlmodel import col
 
 from questions.i18n import Text
 from questions.refusal import Refusal
-from storage.tables import Group, Member, Player, Status
+from storage.tables import ChatKind, Group, Member, Player, Status
 from storage.tables.columns import table
 
 _ORGANISERS = select(Player, Member).join(Member).filter_by(group_id=bindparam("group_id"))
@@ -30,8 +30,9 @@ def belongs_to(rows: Table, player_id: int | ColumnElement[int]) -> ColumnElemen
 
 
 def groups_by_id(db: Session, group_ids: Collection[int]) -> list[Group]:
-    """Those of the groups that the bot is still in, by title."""
+    """Those of the groups that the bot is still in, by title. A solo game is not one."""
     query = select(Group).where(col(Group.id).in_(group_ids), col(Group.bot_present))
+    query = query.where(col(Group.kind) != ChatKind.PRIVATE)
     return list(db.scalars(query.order_by(col(Group.title), col(Group.id))))
 
 

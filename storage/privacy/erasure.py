@@ -2,7 +2,7 @@
 
 Their play in each group stays with their `Member` row, which loses its link to them. Other rows
 with a foreign key to the player go with the player's own row, and every other place that can hold
-a player's id is listed here.
+a player's id is listed here. Their solo game goes whole.
 """
 
 import re
@@ -11,6 +11,7 @@ from datetime import datetime
 from sqlalchemy import Text, cast, delete, select, update
 from sqlalchemy.orm import Session
 
+from storage.game import solo
 from storage.groups.members import belongs_to
 from storage.privacy import returning
 from storage.tables import Clue, Drop, Forecast, Question, Queued
@@ -40,6 +41,7 @@ BLANKED = (
 
 def erase(db: Session, player_id: int, now: datetime) -> None:
     """Loaded rows of theirs are detached."""
+    solo.erase(db, player_id)
     theirs = update(table(Forecast)).where(belongs_to(table(Forecast), player_id))
     db.execute(theirs.values(chat_id=None, message_id=None, reason=None))
     memberships = select(Group, Member).join(Member).filter_by(player_id=player_id)

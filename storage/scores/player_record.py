@@ -14,6 +14,7 @@ from questions.question import BREAK_NAMES, Kind
 from questions.scoring import Assessment, Record, Scales, advise, assess
 from questions.scoring.advice import best_calibrated_rows, then_and_now
 from storage.engine import dialects
+from storage.game import solo
 from storage.groups.members import belongs_to
 from storage.scores import question_scores, standings
 from storage.scores.leaderboards import Leaderboard
@@ -46,8 +47,11 @@ def in_practice(db: Session, player_id: int) -> Assessment:
 
 
 def advice_for(db: Session, group_id: int, player_id: int) -> Record:
-    """L, M, N and the verdict are the group's. The coach also reads the player's practice."""
-    return _record(_in_groups(db, player_id, group_id), _in_practice(db, player_id))
+    """L, M, N and the verdict are the group's. The coach also reads their play alone."""
+    alone, game = _in_practice(db, player_id), solo.game_of(db, player_id)
+    if game and game.id != group_id:
+        alone += _in_groups(db, player_id, game.id)
+    return _record(_in_groups(db, player_id, group_id), alone)
 
 
 def practice_advice(db: Session, player_id: int, set_id: int | None = None) -> Record:

@@ -17,7 +17,7 @@ from storage.engine.dialects import numbers
 from storage.game import forecasts, seasons
 from storage.groups.members import belongs_to, told_apart
 from storage.scores.standings import SHOWN_NAME, among_equals, with_names
-from storage.tables import POINT, Member, Player, QuestionScore, Status, Team
+from storage.tables import POINT, Group, Member, Player, QuestionScore, Status, Team
 from storage.tables.columns import table
 from storage.tables.game import Forecast, Question, Season, State
 
@@ -95,7 +95,10 @@ def ahead_of(db: Session, question: Question, points: float) -> tuple[int, int]:
 def listeners(db: Session, question: Question) -> list[int]:
     """Those who forecast the question, are still in its group, and may be written to."""
     took_part = select(col(Forecast.member_id)).filter_by(question_id=question.id)
-    query = select(col(Player.id)).filter_by(reachable=True, silenced=False).join(Member)
+    # In a solo game, the result is the only reply to the answer.
+    is_solo = select(Group).filter_by(id=question.group_id, chat_id=Player.id).exists()
+    query = select(col(Player.id)).filter_by(reachable=True).join(Member)
+    query = query.where(~col(Player.silenced) | is_solo)
     query = query.where(col(Member.group_id) == question.group_id, col(Member.id).in_(took_part))
     return list(db.scalars(query.where(col(Member.status) != Status.LEFT)))
 

@@ -84,6 +84,11 @@ class Group(SQLModel, table=True):
         return ChatRef(self.chat_id, ChatKind(self.kind))
 
     @property
+    def is_solo(self) -> bool:
+        """Whether it is a game of one, played in that person's private chat."""
+        return self.kind == ChatKind.PRIVATE
+
+    @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.zone_key)
 

@@ -8,12 +8,11 @@ from bot.routing import Access, Context, Priority, RenderContext, Router
 from bot.telegram import calls
 from bot.telegram.buttons import MAX_GROUP_BUTTONS, Action
 from bot.telegram.html import html, lines, paragraphs
-from bot.text.phrases import which_group
+from bot.text.phrases import group_name, which_group
 from bot.text.shared_buttons import MY_RECORD, RANKING, START_PRACTICE
 from questions.i18n import Language, _
 from questions.scoring.chance_advice import advise
 from storage.game import seasons
-from storage.groups import members
 from storage.scores import chance_record, player_record
 
 router = Router()
@@ -35,12 +34,11 @@ def me(ctx: Context, _args: str) -> None:
     if not ctx.private:
         _group_record(ctx)
         return
-    memberships = ctx.cache.memberships(ctx.player.id).values()
-    groups = members.groups_by_id(ctx.db, [each.group_id for each in memberships if each.present])
+    groups = ctx.groups(solo=True)
     if len(groups) < 2:
         show_record(ctx, *(group.id for group in groups))
         return
-    buttons = [[MY_RECORD.button(each.title, each.id)] for each in groups[:MAX_GROUP_BUTTONS]]
+    buttons = [[MY_RECORD.button(group_name(each), each.id)] for each in groups[:MAX_GROUP_BUTTONS]]
     ctx.reply(which_group("me"), [*buttons, [PRACTICE_RECORD.button(_("Practice"))]])
 
 
@@ -56,7 +54,7 @@ def show_record(ctx: Context, group_id: int | None = None) -> None:
 
 def _group_record(ctx: Context) -> None:
     db, group, player = ctx.db, ctx.group, ctx.player
-    season = seasons.latest(db, group)
+    season = None if group.is_solo else seasons.latest(db, group)
     standing = season and own_standing(db, season, player.id, points=False)
     record = player_record.advice_for(db, group.id, player.id)
     chances = advise(chance_record.in_group(db, group.id, player.id))
@@ -64,7 +62,9 @@ def _group_record(ctx: Context) -> None:
     text = paragraphs(
         lines(html("<b>{name}</b>", name=player.shown), standing),
         full_record(record) if record.coached or not chances.answered else None,
-        html("<i>The advice counts your practice too.</i>") if has_practised else None,
+        html("<i>The advice counts your practice and any predictions too.</i>")
+        if has_practised
+        else None,
         full_chance_record(chances) if chances.answered else None,
     )
     buttons = [RANKING.button(_("Ranking"), group.id, season.number)] if season and standing else []

@@ -1,4 +1,4 @@
-"""The answer to a repeating question, typed under the private message that asked for it."""
+"""An answer that is typed under the private message that asked for it."""
 
 import re
 from datetime import timedelta
@@ -7,8 +7,11 @@ from bot.routing import Access, Context
 from bot.routing.commands import run_command
 from bot.routing.replied_to import questions_replied_to
 from bot.telegram.events import Invocation, MessageReceived
+from bot.text.shared_buttons import PUT_OFF
 from questions.kinds import kind_of
+from questions.parsing.english import NOT_YET
 from questions.parsing.numbers.disambiguate import CONCEIVABLE, within
+from questions.parsing.times.durations import plain_words
 from questions.refusal import Refusal
 from storage.game import open_questions
 from storage.messaging import conversations, mentions
@@ -24,10 +27,12 @@ _SEVERAL_NUMBERS = re.compile(r"\d[,;]?\s+\d")
 def take(ctx: Context, received: MessageReceived) -> bool:
     """Resolve the question if the message can be nothing else. Returns whether it did."""
     asked = open_questions.asked_to_answer(ctx.db, ctx.player.id, ctx.now)
-    own = {group.id for group in ctx.groups(Access.ORGANISER)} if asked else set()
+    own = {group.id for group in ctx.groups(Access.ASKER, solo=True)} if asked else set()
     asked = [question for question in asked if question.group_id in own]
     if received.message.replies_to:
         asked = [question for question in asked if _is_replied_to(ctx, question)]
+    if re.fullmatch(NOT_YET, plain_words(received.text)):
+        return _put_off(ctx, asked)
     asked = [question for question in asked if _is_answer(ctx, question, received.text)]
     if len(asked) > 1:
         # Each now takes a tap, or a corrected number would go to the one that is left.
@@ -38,6 +43,15 @@ def take(ctx: Context, received: MessageReceived) -> bool:
     resolve = Invocation("resolve", f"#{asked[0].number} {received.text}")
     run_command(ctx, resolve, asked[0].group_id)
     return True
+
+
+def _put_off(ctx: Context, asked: list[Question]) -> bool:
+    """The prediction that was asked about last waits for another day."""
+    own = [question for question in asked if ctx.authorise(question.group_id).is_solo]
+    if own:
+        last = max(own, key=lambda question: (question.answer_asked_at, question.id))
+        ctx.routes.buttons[PUT_OFF].run(ctx, last.id, 1)
+    return bool(own)
 
 
 def _is_replied_to(ctx: Context, question: Question) -> bool:

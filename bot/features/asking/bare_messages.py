@@ -9,7 +9,7 @@ from bot.routing.arguments import reads
 from bot.routing.commands import QuestionCommand, RunCommand
 from bot.telegram.calls import clip
 from bot.telegram.html import html, lines
-from bot.text.phrases import BRIEF, heading, in_group
+from bot.text.phrases import BRIEF, SOLO_MARK, heading, in_group
 from questions.i18n import _
 from questions.kinds import kind_of
 from questions.parsing.commands.fields import parse_fields
@@ -34,13 +34,14 @@ def _could_answer(typed: str, group: Group, question: Question, now: datetime) -
 
 def _answerable(ctx: Context, typed: str) -> Iterator[tuple[Group, Question, str]]:
     """Each of the sender's waiting questions that the text could answer, with its short name."""
-    groups = {group.id: group for group in ctx.groups(Access.ORGANISER)}
+    groups = {group.id: group for group in ctx.groups(Access.ORGANISER, solo=True)}
     waiting = open_questions.awaiting_answer(ctx.db, groups, _MAX_ANSWERS) if groups else []
     several = len({question.group_id for question in waiting}) > 1
     for question in waiting:
         group, number = groups[question.group_id], f"#{question.number}"
         if _could_answer(typed, group, question, ctx.now):
-            yield group, question, f"{clip(group.title, 12)} {number}" if several else number
+            title = SOLO_MARK if group.is_solo else clip(group.title, 12)
+            yield group, question, f"{title} {number}" if several else number
 
 
 def _option(question: Question, name: str, typed: str) -> Option:

@@ -71,8 +71,9 @@ def post_card(work: UnitOfWork, group: Group, question: Question) -> None:
 
 
 def redraw_card(work: UnitOfWork, group: Group, question: Question) -> None:
-    """An open question whose card is missing gets a new one."""
-    work.send(_card.message(group.chat, question.id, merge=question.id))
+    """An open question whose card is missing gets a new one. A solo game has no cards."""
+    if not group.is_solo:
+        work.send(_card.message(group.chat, question.id, merge=question.id))
 
 
 def clues_on_card(db: Session, group: Group, question: Question) -> Html | None:

@@ -15,7 +15,7 @@ from bot.telegram import calls
 from bot.telegram.buttons import Keyboard
 from bot.telegram.html import html, lines, paragraphs
 from bot.text.phrases import EXCLUDED
-from bot.text.shared_buttons import MY_FORECAST
+from bot.text.shared_buttons import MY_FORECAST, PREDICTION
 from questions.i18n import Text, _
 from questions.notation import Notation
 from questions.question import Breaks, Kind
@@ -130,6 +130,9 @@ def _receipt(ctx: RenderContext, merged: list[Receipt]) -> calls.Call:
         why_unranked(db, stakes, player_id),
     )
     mine = MY_FORECAST.button(_("My forecast"), question.id)
+    if group.is_solo:
+        saved = paragraphs(saved, views.solo_terms(question, group))
+        mine = PREDICTION.button(_("Resolve or void"), question.id)
     undo = [views.UNDO.button(_("Undo"), question.id, update_id)] if replaced else []
     # Whoever replied in the group has the other cards in front of them.
     others = [] if exposed else open_questions.open_to(db, player_id, ctx.now)

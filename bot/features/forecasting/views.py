@@ -5,9 +5,10 @@ from collections.abc import Collection, Sequence
 from bot.features.forecasting import wizard_views
 from bot.telegram.buttons import Action, Button
 from bot.telegram.calls import clip
-from bot.telegram.html import Html, lines
-from bot.text.phrases import BRIEF, heading, in_group
+from bot.telegram.html import Html, html, lines
+from bot.text.phrases import BRIEF, SOLO_MARK, heading, in_group, moment, spec_line
 from questions.i18n import Text, _, sentences
+from questions.kinds import kind_of
 from questions.parsing.numbers.forecast import AmongWords, Unsure, public_reason
 from questions.refusal import Ambiguous, Refusal
 from storage.game.open_questions import Open
@@ -34,6 +35,15 @@ def title(question: Question, group: Group) -> Html:
     return lines(in_group(group), heading(question, BRIEF))
 
 
+def solo_terms(question: Question, group: Group) -> Html:
+    """What a card would have said."""
+    spec = question.spec
+    return lines(
+        spec_line(spec, group.notation(question)) if kind_of(spec).has_range else None,
+        html("⏰ I will ask what happened on {at}.", at=moment(question.closes_at, group)),
+    )
+
+
 def next_question(others: Sequence[Open]) -> list[Button]:
     left = [TargetKey(each.question.id) for each in others if not each.answered]
     label = _("Next question ({count} left)", count=len(left))
@@ -50,6 +60,7 @@ def name_unclear(numbers: Collection[int], fits: int) -> Text:
 
 def open_label(each: Open, name_group: bool) -> str:
     group = f"{clip(each.group.title, 16)} " if name_group else ""
+    group = f"{SOLO_MARK} " if each.group.is_solo else group
     tick = "✅ " if each.answered else ""
     text = " ".join(each.question.text.split())
     return clip(f"{tick}{group}#{each.question.number} {text}", 48)

@@ -38,6 +38,8 @@ _COMMANDS: dict[Page, dict[str, Text]] = {
         "profile": _("language, nickname, reminders and your data"),
     },
     Page.MORE: {
+        "predict": _("in private: a prediction of your own"),
+        "history": _("your open, due and resolved questions"),
         "team": _("join a team, and see the teams' table"),
         "chance": _("after a close, the chance of a value or less: 1 120"),
         "worth": _("what finding something out would be worth"),

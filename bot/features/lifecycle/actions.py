@@ -1,9 +1,10 @@
 """The moves of the game with all that they announce, whether a person or a deadline makes them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from itertools import groupby
+from typing import NamedTuple
 
 from bot.features.cards import views as cards_views
 from bot.features.cards.posts import post_card, redraw_card
@@ -12,7 +13,7 @@ from bot.features.lifecycle import close_post, views
 from bot.features.notices.posts import notify
 from bot.features.results import group_post, private_post
 from bot.features.results.mend_notice import announcing
-from bot.routing import Priority, UnitOfWork, reply_keyboards
+from bot.routing import Access, Priority, UnitOfWork, reply_keyboards
 from bot.telegram.html import lines
 from bot.text.phrases import in_group
 from questions.formatting import format_time
@@ -31,6 +32,13 @@ from storage.tables import EventOrder, Group, Question, State, TargetKey
 
 _PER_POST = 10
 _GRACE = timedelta(minutes=10)
+
+
+class PredictionsDue(NamedTuple):
+    """Questions in a solo game whose answers should be known by now."""
+
+    game: Group
+    questions: list[Question]
 
 
 def allows_trivia(work: UnitOfWork, group: Group) -> bool:
@@ -114,7 +122,7 @@ def close(
             overdue.append(question)
         else:
             await_answer(work, question)
-    for batch in _by_topic(waiting):
+    for batch in _posts(group, waiting):
         close_post.post(work, group, batch, note)
     nudge(work, group, overdue, in_private_only=True)
     resolve(work, group, revealed, order, note)
@@ -159,7 +167,7 @@ def resolve(
             redraw_card(work, group, each)
             reply_keyboards.remove(work, TargetKey(each.id))
         private_post.send_first_results(work, question)
-    for batch in _by_topic([question for question, _answer in answers]):
+    for batch in _posts(group, [question for question, _answer in answers]):
         group_post.post_results(work, group, batch, note)
     for question in {question.season_id: question for question, _answer in answers}.values():
         conclude(work, group, seasons.of(work.db, question))
@@ -224,17 +232,28 @@ def nudge(
     needed = [q for q in questions if not deadlines.is_set(work.db, deadlines.READ_FEED, q.id)]
     if not needed:
         return
-    listening = {each.id for each in members.organisers(work.db, group) if each.listens}
-    for asker, asked in groupby(needed, key=lambda question: question.asked_by):
+    if group.is_solo:
+        work.handle(PredictionsDue(group, needed))
+        return
+    for asker, asked in groupby(needed, key=lambda question: _listener(work, group, question)):
         for batch in _by_topic(list(asked)):
-            text = cards_views.nudge(batch, work.me, private=asker in listening)
+            text = cards_views.nudge(batch, work.me, private=asker is not None)
             buttons = views.yes_or_no(batch, work.processed_at)
-            if asker in listening:
+            if asker:
                 work.send_dm(asker, lines(in_group(group), text), buttons, about=batch)
                 for question in batch:
                     question.answer_asked_at = work.now if question.repeats else None
             elif not in_private_only:
                 work.announce(group, text, buttons, about=batch[0])
+
+
+def _listener(work: UnitOfWork, group: Group, question: Question) -> int | None:
+    """Whoever asked it, if they may resolve it and can be told so in private."""
+    asker = work.cache.player(question.asked_by) if question.asked_by else None
+    member = work.cache.memberships(asker.id).get(group.id) if asker and asker.listens else None
+    if member is None or not Access.ASKER.admits(group, member):
+        return None
+    return None if lifecycle.why_not_resolve(work.db, question, member) else member.player_id
 
 
 def _redraw(work: UnitOfWork, group: Group, question: Question, *, close_posts: bool) -> None:
@@ -270,6 +289,11 @@ def _tell_ruled_out(work: UnitOfWork, group: Group, question: Question) -> None:
             n = question.number
             note = _("#{n} closed just before your last forecast, which does not count.", n=n)
             notify(work, group, question.topic_id, player.id, note)
+
+
+def _posts(group: Group, questions: Sequence[Question]) -> Iterable[list[Question]]:
+    """The questions of each public post. A solo game has no public."""
+    return () if group.is_solo else _by_topic(questions)
 
 
 def _by_topic(questions: Sequence[Question]) -> Iterator[list[Question]]:

@@ -90,7 +90,7 @@ def _close(ctx: Context, intent: Close) -> None:
         ctx.reply_if_dm(_("Closed #{number}.", number=number))
 
 
-@router.command("void", _("Cancel a question"), Access.ORGANISER)
+@router.command("void", _("Cancel a question"), Access.ORGANISER, solo=True)
 @takes_question(_("/void 1"))
 def void(ctx: Context, question: Question, reason: str) -> None:
     actions.void(ctx, ctx.group, question, ctx.order, reason[: lifecycle.MAX_CLARIFICATION])
@@ -98,7 +98,7 @@ def void(ctx: Context, question: Question, reason: str) -> None:
     ctx.reply_if_dm(_("Voided #{number}.", number=question.number))
 
 
-@router.command("restore", _("Undo a void"), Access.ORGANISER)
+@router.command("restore", _("Undo a void"), Access.ORGANISER, solo=True)
 @takes_question(_("/restore 1"))
 def restore(ctx: Context, question: Question, _rest: str) -> None:
     actions.restore(ctx, ctx.group, question)

@@ -16,6 +16,7 @@ from questions.kinds import kind_of
 from questions.question import NO, YES, Kind
 from questions.refusal import Refusal
 from storage import lifecycle, rounds
+from storage.game import forecasts
 from storage.scores import question_scores
 from storage.tables import EventOrder, Question, State
 
@@ -51,6 +52,19 @@ class LeaveAnswer:
     is_resolved: bool
 
 
+def _resolvable(ctx: Context, question_id: int) -> Question:
+    question = ctx.question(question_id, Access.ASKER)
+    if why_not := lifecycle.why_not_resolve(ctx.db, question, ctx.member):
+        raise Refusal(why_not)
+    return question
+
+
+def _unrank_early_resolver(ctx: Context, question: Question) -> None:
+    """A member who ends their own question could have forecast it knowing the answer."""
+    if question.takes(ctx.order) and not ctx.member.organises:
+        forecasts.unrank(ctx.db, question, ctx.member, ctx.order)
+
+
 def _is_answer(ctx: Context, question: Question, rest: str) -> bool:
     if not rest:
         return question.stored_answer is not None and question.answer is None
@@ -66,10 +80,11 @@ def _reveals(_ctx: Context, question: Question, _rest: str) -> bool:
     return question.state == State.OPEN and question.stored_answer is not None
 
 
-@router.command("resolve", _("Give or correct an answer"), Access.ORGANISER)
+@router.command("resolve", _("Give or correct an answer"), Access.ASKER, solo=True)
 @takes_question(_("/resolve 1 44"), _is_answer, confirms=_reveals, offers=State.CLOSED)
 def resolve(ctx: Context, question: Question, rest: str) -> None:
     question, (typed, drop_step) = rounds.first(ctx.db, question), _WITHOUT_STEP.subn("", rest)
+    _resolvable(ctx, question.id)
     number, notation = question.number, ctx.group.notation(question)
     if question.state == State.VOIDED:
         raise Refusal("#{number} was voided. /restore {number} brings it back.", number=number)
@@ -107,7 +122,7 @@ def _ask_yes_or_no(ctx: Context, question: Question) -> None:
 @router.button(views.OUTCOME, checks_rights=True)
 def outcome_tapped(ctx: Context, question_id: int, happened: bool) -> None:
     """These buttons stay in the chat, so a stray tap must not change an answer."""
-    question = ctx.question(question_id, Access.ORGANISER)
+    question = _resolvable(ctx, question_id)
     if question.state != State.CLOSED or question.kind != Kind.YES_NO:
         raise Refusal(
             "#{number} is not waiting for an answer. /resolve {number} can correct one.",
@@ -118,7 +133,7 @@ def outcome_tapped(ctx: Context, question_id: int, happened: bool) -> None:
 
 @router.choice(Resolve)
 def _resolve(ctx: Context, intent: Resolve) -> None:
-    question = ctx.question(intent.question_id, Access.ORGANISER)
+    question = _resolvable(ctx, intent.question_id)
     ctx = as_sent(ctx, intent.sent)
     number, notation = question.number, ctx.group.notation(question)
     is_typed = intent.answer is not None
@@ -173,6 +188,7 @@ def _leave_answer(ctx: Context, intent: LeaveAnswer) -> None:
 def _close_first(ctx: Context, question: Question) -> bool:
     """The answer may have been read by now, so no forecast counts while it is being checked."""
     if was_open := question.state == State.OPEN:
+        _unrank_early_resolver(ctx, question)
         actions.close_quietly(ctx, ctx.group, question, ctx.order)
         actions.await_answer(ctx, question)
         ctx.log(CLOSED, number=question.number)
@@ -184,12 +200,14 @@ def _apply_answer(ctx: Context, question: Question, answer: float, *, drop_step:
     new = views.LoggedAnswer(answer, question.unit, drop_step, question.kind)
     shown = views.answer(new, group)
     if question.answer is None:
+        _unrank_early_resolver(ctx, question)
         if drop_step:
             _close_first(ctx, question)
             lifecycle.drop_step(ctx.db, question)
         actions.resolve(ctx, group, [(question, answer)], ctx.order)
         ctx.log(_RESOLVED, number=number, answer=new)
-        ctx.reply_if_dm(_("Resolved #{number} as {answer}.", number=number, answer=shown))
+        if not group.is_solo:
+            ctx.reply_if_dm(_("Resolved #{number} as {answer}.", number=number, answer=shown))
         return
     old = new._replace(value=question.answer, drops_step=False)
     was = views.answer(old, group)

@@ -86,7 +86,7 @@ def reminders_news(player: Player) -> Text:
 def deletion_warning(administered: Sequence[Group], asked_at: int) -> tuple[Html, Keyboard]:
     warning = html(
         "<b>Delete your data?</b> This cannot be undone.\n\n"
-        "Your name, practice and settings go, in every group.\n\n"
+        "Your name, practice, predictions and settings go, in every group.\n\n"
         "What stays:\n"
         "• Your numbers on group questions, open ones too, with their points and team, as "
         "“{name}”. Other people's ranks depend on them.\n"

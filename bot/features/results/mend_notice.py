@@ -106,6 +106,9 @@ def _notice(ctx: RenderContext, merged: list[_Mend]) -> calls.Call:
 @contextmanager
 def announcing(work: UnitOfWork, group: Group, question: Question, note: Text) -> Iterator[None]:
     """Mend the question in this block. Its notice takes the place of any earlier one."""
+    if group.is_solo:
+        yield
+        return
     db, season = work.db, seasons.of(work.db, question)
     before = _first(db, season)
     yield

@@ -12,7 +12,7 @@ from bot.routing import Context, Priority, RenderContext, Router, UnitOfWork
 from bot.telegram import calls
 from bot.telegram.html import html, lines, paragraphs
 from bot.text.phrases import in_group
-from bot.text.shared_buttons import MY_RECORD, MY_RESULT
+from bot.text.shared_buttons import MY_RECORD, MY_RESULT, PREDICTION
 from questions.i18n import Text, _
 from questions.question import Kind
 from questions.refusal import Refusal
@@ -76,16 +76,19 @@ def _own_result(ctx: RenderContext, merged: list[_OwnResult]) -> calls.Call | No
     parts = (
         lines(
             html("✏️ <b>Rescored</b>") if latest[each.id].rescored else None,
-            views.personal(each, group.notation(each), _outcome(db, each, player_id)),
+            views.personal(
+                each, group.notation(each), _outcome(db, each, player_id), group.is_solo
+            ),
         )
         for each in shown
     )
-    standing = own_standing(db, seasons.of(db, shown[-1]), player_id)
+    standing = None if group.is_solo else own_standing(db, seasons.of(db, shown[-1]), player_id)
     one_for_each_record = {each.kind == Kind.YES_NO: each for each in shown}.values()
     advice = (html("💬 {advice}", advice=_hedging(db, q, player_id)) for q in one_for_each_record)
     text = paragraphs(*parts, standing, lines(*advice))
     record = MY_RECORD.button(_("My record: L, M and N"), group.id)
-    call = calls.message(lines(in_group(group), text), [[record]])
+    change = [PREDICTION.button(_("Correct or void"), shown[-1].id)] if group.is_solo else []
+    call = calls.message(lines(in_group(group), text), [[record], change])
     call.mentions = [question.id for question in shown]
     call.then = [_own_result.message(ctx.chat, latest[each.id], merge=group.id) for each in rest]
     return call

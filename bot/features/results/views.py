@@ -125,7 +125,7 @@ def _against_crowd(question: Question, points: float) -> Text | None:
     return _("You tied the crowd ({points}).", points=crowd)
 
 
-def personal(question: Question, notation: Notation, outcome: Outcome | None) -> Html:
+def personal(question: Question, notation: Notation, outcome: Outcome | None, solo: bool) -> Html:
     top = lines(heading(question, BRIEF), _answer(question, notation))
     if outcome is None:
         return lines(top, _("No forecast of yours counts on it, so you score 0."))
@@ -138,6 +138,8 @@ def personal(question: Question, notation: Notation, outcome: Outcome | None) ->
         forecast = _("Your forecast: {breaks}", breaks=notation.breaks(outcome.breaks))
         middle = sum(outcome.breaks[2:4]) // 2
         forecast = lines(forecast, notation.miss(middle, question.answer or 0))
+    if solo:
+        return lines(top, forecast, html("You scored <b>{points}</b>.", **shown))
     return lines(top, forecast, join(" ", [scored, _against_crowd(question, outcome.points)]))
 
 

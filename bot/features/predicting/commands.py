@@ -1,0 +1,115 @@
+"""/predict, and asking for what its line left out."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+from bot.features.forecasting import focus
+from bot.features.forecasting.targets import GroupQuestion
+from bot.features.forecasting.wizard_views import reading_label
+from bot.features.predicting import views
+from bot.routing import CANCEL, Access, Context, Option, Router
+from bot.routing.arguments import reads, verb_and_rest
+from bot.routing.commands import run_command
+from bot.routing.zone_prompt import asks_for_zone
+from bot.telegram.events import Invocation, MessageReceived
+from bot.telegram.html import lines
+from questions import prediction as parser
+from questions.i18n import Text, _
+from questions.parsing.times.zones import parse_zone
+from questions.prediction import Typed
+from questions.question import Breaks, Kind
+from questions.refusal import Ambiguous, Refusal
+from storage import lifecycle
+from storage.game import question_clock
+
+router = Router()
+
+
+@dataclass
+class Predicting:
+    """A prediction that is not saved yet."""
+
+    typed: Typed
+    # The reading that was picked, of a forecast that had several.
+    chosen: Breaks | None = None
+    # Whether it waits for its day, and not for its forecast.
+    wants_day: bool = False
+
+
+@router.command("predict", _("A prediction of my own"), Access.ANYONE, in_groups=False)
+def predict(ctx: Context, args: str) -> None:
+    if not args:
+        ctx.reply(views.USAGE)
+        return
+    game = ctx.cache.get_or_create_solo_game(ctx.player)
+    verb, place = verb_and_rest(args)
+    if verb == "zone" and reads(lambda: parse_zone(place)):
+        run_command(ctx, Invocation("settings", args), game.id)
+    else:
+        _advance(ctx, Predicting(parser.split_prediction(args)))
+
+
+@router.conversation(Predicting)
+def _part_sent(ctx: Context, received: MessageReceived, state: Predicting) -> None:
+    typed = state.typed
+    if state.wants_day:
+        typed.fields["resolves"] = received.text
+        _advance(ctx, state)
+    else:
+        more = parser.split_prediction(f"{typed.question} | {received.text}")
+        _advance(ctx, Predicting(Typed(typed.question, more.forecast, typed.fields | more.fields)))
+
+
+@router.choice(Predicting)
+@router.prompt(Predicting)
+def _advance(ctx: Context, state: Predicting) -> None:
+    """Save the prediction, or ask for the first thing that it lacks."""
+    game, typed = ctx.authorise(ctx.cache.get_or_create_solo_game(ctx.player).id), state.typed
+    today = ctx.now.astimezone(game.zone).date()
+    kind = parser.draft_of(typed, today).spec.kind
+    ctx.end_conversation()
+    if not typed.forecast:
+        _ask(ctx, replace(state, wants_day=False), views.ask_forecast(typed.question, kind))
+        return
+    try:
+        prediction = parser.read_prediction(typed, today, state.chosen)
+    except Refusal as refusal:
+        _ask_forecast_again(ctx, typed, today, refusal)
+        return
+    day = typed.fields.get("resolves") or (today.isoformat() if kind is Kind.DATE else "")
+    if day and asks_for_zone(ctx, "predict", str(typed), times=day):
+        return
+    try:
+        due, fault = parser.due_time(typed, prediction, ctx.now, game.zone), None
+    except Refusal as refusal:
+        due, fault = None, refusal.reason
+    if due is None:
+        _ask(ctx, replace(state, wants_day=True), lines(fault, views.ASK_DAY))
+        return
+    draft = replace(prediction.draft, closes=due, resolves=due)
+    question = lifecycle.ask(ctx.db, game, draft, ctx.now, ctx.player.id)
+    question_clock.start_without_card(ctx.db, question)
+    ctx.outcome.question_id = question.id
+    target = GroupQuestion(ctx, question.id)
+    target.reason = prediction.reason
+    target.submit(prediction.given)
+    focus.set_target(target)
+
+
+def _ask(ctx: Context, state: Predicting, text: Text) -> None:
+    ctx.start_conversation(state)
+    ctx.reply(text)
+
+
+def _ask_forecast_again(ctx: Context, typed: Typed, today: date, refusal: Refusal) -> None:
+    draft, waiting = parser.draft_of(typed, today), Predicting(replace(typed, forecast=""))
+    if not isinstance(refusal, Ambiguous):
+        again = views.ask_forecast(typed.question, draft.spec.kind)
+        _ask(ctx, waiting, lines(views.not_saved(refusal), again))
+        return
+    notation = ctx.group.notation(draft, ctx.now)
+    options = [
+        Option(reading_label(each, notation), Predicting(typed, each)) for each in refusal.readings
+    ]
+    ctx.start_conversation(waiting)
+    ctx.offer(lines(views.not_saved(refusal), views.TAP_OR_RETYPE), [*options, CANCEL])

@@ -1,0 +1,23 @@
+BREAKS = "20 35 42 48 60 95"
+ASK = "/ask Queue? | range 0..200 | closes 2h"
+
+
+async def test_whoever_asked_may_resolve_outside_contests(game, group, ada, bo, cy):
+    await ada.says("/settings asking members")
+    for _ in range(2):
+        await bo.forecasts(await bo.says(ASK), BREAKS)
+    assert "or whoever asked it" in (await cy.says("/resolve 1 44")).text
+    assert "Bo +90.1 (unranked)" in (await bo.says("/resolve 1 44")).text
+    assert "Only the organisers can correct" in (await bo.says("/resolve 1 45")).text
+
+    await game.wait(hours=2)
+    assert "/resolve 2" in bo.private.last.text
+    assert "1. Bo +90.1" in (await bo.says("/resolve 2 44")).text
+    assert "Bo resolved #2" in (await ada.says("/log")).text
+
+    await bo.whispers(f"{ASK} | answer 44")
+    assert "its answer is stored" in (await bo.says("/resolve 3")).text
+    await ada.says("/contest Cup | ends 2d")
+    await bo.says(ASK)
+    await ada.taps(group.last, "Approve")
+    assert "part of a contest" in (await bo.says("/resolve 4 44")).text
