@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from datetime import datetime
+from functools import partial
 from zoneinfo import ZoneInfo
 
 from numpy.typing import ArrayLike
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from questions.i18n import Text, _, ngettext
 from questions.notation import Notation
 from questions.parsing.numbers.forecast import AmongWords
-from questions.parsing.numbers.forecast_reason import Reasoned, split_reason
+from questions.parsing.numbers.forecast_reason import Reasoned, split_aside, split_reason
 from questions.parsing.numbers.partial_forecast import parse_one_or_six, parse_several
 from questions.parsing.numbers.short_forecast import is_range
 from questions.question import MAX_REASON, Breaks, ScoringSpec
@@ -56,7 +57,12 @@ class QuestionKind(ABC):
 
     def split_reason(self, text: str, notation: Notation, spec: ScoringSpec) -> Reasoned:
         """A typed forecast, still unread, and the reason that follows it."""
-        parts = split_reason(text, lambda start: self.is_whole(start, notation, spec))
+        is_whole = partial(self.is_whole, notation=notation, spec=spec)
+        parts = split_reason(text, is_whole)
+        # Words can turn a chance round, as in "70% they miss it".
+        if self.has_range:
+            forecast, aside = split_aside(parts.forecast, is_whole)
+            parts = Reasoned(forecast, "; ".join(filter(None, [aside, parts.reason])))
         if (n := len(parts.reason)) > MAX_REASON:
             raise Refusal(
                 ngettext(

@@ -40,6 +40,7 @@ UNIT_SIZES = [
     {
         **{"ms": "0.001", "s|secs?|seconds?": "1", "m|mins?|minutes?": "60"},
         **{"h|hrs?|hours?": "3600", "d|days?": "86400", "w|weeks?": "604800"},
+        **{"months?": "2629800", "yrs?|years?": "31557600"},
     },
     {"ml": "1", "cl": "10", "l|lit(?:re|er)s?": "1000"},
     {"p|pence": "1", "£|gbp|pounds?|quid": "100"},
@@ -51,9 +52,13 @@ TONNES = r"(?:t|tons?|tonnes?)\b"
 BEFORE_A_NUMBER = "about|around|maybe|i'd say"
 BEFORE_A_FORECAST = (
     "ok|okay|my|mine|is|are|new|final|forecast|guess|answer|numbers|breaks|update|revised"
-    "|actually|sorry|i'd say|i say|i think"
+    "|actually|sorry|i'd say|i say|i think|i guess|i reckon|i meant?|no,? wait|wait|oops|hm+"
+    "|make (?:it|that)|let's say"
 )
-BEFORE_A_RANGE = "between|from|somewhere|roughly|approx"
+AFTER_A_FORECAST = "i think|i guess|i reckon|i'd say|or so|maybe|probably|perhaps|roughly|ish|imo"
+# A number after one of these is a limit, and no best guess.
+BEFORE_A_LIMIT = "at least|at most|(?:more|less|fewer) than|over|under|above|below|up to"
+BEFORE_A_RANGE = "between|from|somewhere|roughly|approx|probably|perhaps"
 THROUGH, GIVE_OR_TAKE = "to|through", "give or take|plus or minus|plus[ /-]minus"
 # These surround a value whose chance is asked for, and change nothing.
 UP_TO = r"^(?:by|under|below|up to|at most) | or (?:less|fewer|lower|earlier|sooner)$"
@@ -61,6 +66,8 @@ UP_TO = r"^(?:by|under|below|up to|at most) | or (?:less|fewer|lower|earlier|soo
 NOT_YET = "not yet|later|ask tomorrow"
 # These start a forecast's reason. The first kind is left out of it.
 BECAUSE, SINCE = r"because|['’]cause|bcz|b/c|coz|cuz|reason(?=:)", "since|due to"
+# These start a new clause, so they cannot be a unit or change the numbers before them.
+CLAUSE_OPENERS = "the|i|we|he|she|they|it|there|my|our|their|his|her|everyone|nobody|given|based"
 BELOW = "less than|below|under"
 
 _UNITS = (

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable
+from itertools import islice
 from typing import NamedTuple
 
-from questions.parsing.english import BECAUSE, SINCE
+from questions.parsing.english import AFTER_A_FORECAST, BECAUSE, CLAUSE_OPENERS, SINCE
+from questions.parsing.numbers.forecast import reason_in
 from questions.parsing.numbers.percentile_labels import labelled
 
 _MAX_CUTS = 12
@@ -15,6 +17,10 @@ _TWO_WORDS = re.compile(r"[^\W\d] [^\W\d]")
 _TWO_NUMBERS = r"\d+(?:[,;]? |-|–| to | ?± ?)\d"
 _STARTS_AS_ROW = re.compile(rf"(?:\w+ )?{_TWO_NUMBERS}")
 _OPENING = re.compile(rf"^(?:[\s–—]|-(?!\d))*(?:(?:{BECAUSE})\b(?! of\b)[\s:,]*)?", re.I)
+_HEDGES = re.compile(
+    rf"(?:[ ,-]{{0,3}}(?<![^\W\d])(?:{AFTER_A_FORECAST})){{1,3}}(?=[ .!?]{{0,5}}$)", re.I
+)
+_CLAUSE = re.compile(rf"[,;.:!] | \(| (?=(?:{CLAUSE_OPENERS})\b)", re.I)
 
 
 class Reasoned(NamedTuple):
@@ -47,6 +53,25 @@ def split_reason(text: str, is_forecast: Callable[[str], bool] = lambda _text: F
     reason = _OPENING.sub("", " ".join(text[cut:].split()))
     is_bracketed = text[:cut].endswith("(")
     return Reasoned(_trimmed(text[:cut]), reason.removesuffix(")") if is_bracketed else reason)
+
+
+def split_aside(text: str, is_forecast: Callable[[str], bool]) -> Reasoned:
+    """Drop a closing "I think", and take a sentence that simply follows the numbers as a reason.
+
+    One that has a number of its own, or ends as a question, may take the forecast back.
+
+    >>> split_aside("80-95 or so, the SDK is late", lambda start: start == "80-95")
+    Reasoned(forecast='80-95', reason='the SDK is late')
+    """
+    bare = _HEDGES.sub("", text)
+    last_digit = re.search(r"\d\D*$", bare)
+    if last_digit and "?" not in text and not is_forecast(bare):
+        for clause in islice(_CLAUSE.finditer(bare, last_digit.start()), _MAX_CUTS):
+            start = _HEDGES.sub("", _trimmed(bare[: clause.start()]))
+            if reason_in(bare[clause.end() :]) and is_forecast(start):
+                reason = " ".join(text[clause.end() :].split())
+                return Reasoned(start, reason.removesuffix(")") if "(" in clause[0] else reason)
+    return Reasoned(bare if last_digit else text, "")
 
 
 def _may_start_reason(pause: re.Match[str]) -> bool:

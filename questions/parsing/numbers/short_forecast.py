@@ -8,6 +8,7 @@ from typing import NamedTuple
 from questions.i18n import _, sentences
 from questions.notation import Notation
 from questions.parsing import english
+from questions.parsing.numbers.conversions import converted
 from questions.parsing.numbers.currencies import other_currency
 from questions.parsing.numbers.disambiguate import (
     CONCEIVABLE,
@@ -49,6 +50,8 @@ LEAD_IN = re.compile(
 _SHORTENED = re.compile(r"(\d\d)(\d\d)-(\d\d)")  # as in 1970-80
 _SPACED_DIGITS = re.compile(r"\d \d")
 _PERCENT = re.compile(r"%|per ?cent", re.I)
+_LIMIT = re.compile(rf"\b(?:{english.BEFORE_A_LIMIT}) $", re.I)
+_NEXT_WORD = re.compile(r" ?(?!in )([^\W\d]+)")  # "80-95 in all" is not in inches
 
 
 class _Reading(NamedTuple):
@@ -200,11 +203,18 @@ def _refuse_among_words(
     for run in sorted(runs, key=len, reverse=True)[:MAX_CHOICES]:
         start, end = run[0][0], run[-1][1]
         rows = _rows(body[start:end], notation, spec)
+        word = _NEXT_WORD.match(body, end)
+        if word and (sizes := converted(f"1 {word[1]}", notation)):
+            # In "1h 30m" or "2 weeks to 3 months", this run is only a part.
+            if len(runs) > 1:
+                return
+            rows = [tuple(float(f"{x * sizes[0]:.4g}") for x in row) for row in rows]
+            end = word.end()
         if not (rows := [row for row in rows if any(within(x, spec, NEAR) for x in row)]):
             continue
         reason = reason_in(body[end:])
         if longer := [row for row in rows if len(row) > 1]:
             why = _("It has words around the numbers.")
             raise AmongWords(why, _as_guesses(longer, spec), reason)
-        if not is_query:
+        if not (is_query or _LIMIT.search(body[:start])):
             raise LoneNumber(rows[0][0], reason, is_bare=False)

@@ -82,7 +82,9 @@ async def test_no_number_sent_to_a_card_is_ignored(game, group, card, ada, bo):
     assert reply.reaction == "👍" and FILLED in await saved(bo, card)
     await edits(bo, reply, "30–50\nit is quiet")
     assert "0 · 30 · 37 · 43 · 50 · 90" in await saved(bo, card)
-    for text in ("I reckon 30-50 or so", "50-30", "1 2 3 4", "is this for 2026?", "at 10:30"):
+    assert (await bo.replies(card, "80-95 the SDK is late")).reaction == "👍"
+    assert "Reason: the SDK is late" in (await bo.forecasts(card, "70-95, the SDK is late")).text
+    for text in ("30-50 is too low", "50-30", "1 2 3 4", "is this for 2026?", "at 10:30"):
         notice = await bo.says(text, reply_to=card)
         assert "not saved" in notice.text and text not in notice.text
     result = await ada.says("/resolve 1 44")

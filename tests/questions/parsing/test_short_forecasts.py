@@ -15,6 +15,7 @@ WIDE = Notation(), ScoringSpec(0, 5000)
 COMMAS = Notation(decimal=","), ScoringSpec(0, 5)
 LARGE = Notation(), ScoringSpec(0, 200_000)
 HUGE = Notation("people"), ScoringSpec(0, 5e6)
+DAYS = Notation("days"), ScoringSpec(0, 200)
 LOG = Notation(), ScoringSpec(100, 100_000, log=True)
 
 SAVED = [
@@ -22,6 +23,7 @@ SAVED = [
     (QUEUE, (80, 87.5, 95), "80 to 95|80to95|between 80 and 95|From 80 to 95.|80~95|80 95|80, 95"),
     (QUEUE, (80, 87.5, 95), "80-95 tickets|80 tickets to 95 tickets|(80; 95)|８０－９５|80\n95"),
     (QUEUE, (80, 87.5, 95), "I think 80-95 🙂|about 80-95!|~80-95|80/95"),
+    (QUEUE, (80, 87.5, 95), "no wait, 80-95|oops I meant 80-95|hmm, probably 80-95"),
     (QUEUE, (80, 88, 95), "80 88 95|80,88,95|80, 88, 95|80-88-95|80/88/95|80\n88\n95|80 · 88 · 95"),
     (QUEUE, (83, 88, 93), "88±5|88 ± 5|88+-5|88 +/- 5|88 +/−5|88 -+ 5|88 (± 5)|88 give or take 5"),
     (QUEUE, (83, 88, 93), "88 plus or minus 5 tickets|88 tickets +- 5"),
@@ -65,6 +67,8 @@ def test_a_documented_form_is_read_at_once(question, guesses, spellings):
         (QUEUE, "30 to 50 I think", [(30, 40, 50)]),
         ((Notation("year"), ScoringSpec(1900, 2030)), "1970-80", [(1970, 1975, 1980)]),
         (QUEUE, "30-50 km", [(30, 40, 50)]),
+        (DAYS, "2-3 weeks", [(14, 17.5, 21)]),
+        ((Notation("cm"), ScoringSpec(0, 200)), "30-50 in all", [(30, 40, 50)]),
         (WIDE, "1.200-1.500", [(1.2, 1.35, 1.5), (1200, 1350, 1500)]),
         (HUGE, "1.5m ± 0.2", [(1499999.8, 1.5e6, 1500000.2), (1.3e6, 1.5e6, 1.7e6)]),
         ((Notation(), ScoringSpec(0, 100)), "80 ± 5%", [(76, 80, 84), (75, 80, 85)]),
@@ -83,6 +87,7 @@ def test_a_guess_is_shown_back(question, text, readings):
         (QUEUE, "88", 88),
         (QUEUE, "80,95", 80.95),
         (QUEUE, "good question, I'd say about 40 or so", 40),
+        (DAYS, "about 3 months", 91.31),
         (COLD, "−4 °C", -4),
         (WIDE, "1 200", 1200),
         (HUGE, "1,200,000", 1.2e6),
@@ -102,6 +107,8 @@ def test_one_number_is_no_forecast_yet(question, text, value):
         (LOG, "100 200 300 400", BadForecast, "I count 4"),
         (LOG, "100 300 200 400 500 600", BadForecast, "low to high"),
         (MONEY, "€80-€95", BadForecast, "Convert it"),
+        (QUEUE, "at least 100", NotAForecast, "Send a range"),
+        (DAYS, "2 weeks to 3 months", NotAForecast, "Send a range"),
         (WIDE, "is this about 2026?", NotAForecast, "Send a range"),
     ],
 )
@@ -121,3 +128,37 @@ def test_words_after_a_short_forecast_are_its_reason():
     with pytest.raises(AmongWords) as doubt:
         parse_forecast("80-95, the SDK is late", *QUEUE)
     assert doubt.value.words == "the SDK is late"
+
+
+@pytest.mark.parametrize(
+    ("text", "forecast", "reason"),
+    [
+        ("80-95 the SDK is late", "80-95", "the SDK is late"),
+        ("88 ± 5 tickets, SDK is late", "88 ± 5 tickets", "SDK is late"),
+        ("80-95 or so (it's always busy)", "80-95", "it's always busy"),
+        ("80-95 I think it is busy", "80-95", "I think it is busy"),
+        ("20 35 42 48 60 95. We are behind", "20 35 42 48 60 95", "We are behind"),
+        ("80-95 we are behind because of Bo", "80-95", "we are behind; because of Bo"),
+        ("70 to 100 tickets i guess", "70 to 100 tickets", ""),
+        ("80-95ish, I think - it rains", "80-95", "it rains"),
+        ("maybe 200ish?", "maybe 200?", ""),
+    ],
+)
+def test_a_hedge_or_a_sentence_may_follow_with_no_mark(text, forecast, reason):
+    assert kind_of(QUEUE[1]).split_reason(text, *QUEUE) == (forecast, reason)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "80-95 is far too low",
+        "3-4 people are away",
+        "80-95 a day at least",
+        "80-95, no wait 90-100",
+        "80-95? it can't be",
+        "80-95, no way",
+        "8-9 dozen I would think",
+    ],
+)
+def test_words_that_may_change_the_numbers_are_no_reason(text):
+    assert kind_of(QUEUE[1]).split_reason(text, *QUEUE) == (text, "")
