@@ -18,7 +18,7 @@ from storage import rounds
 from storage.game import forecasts, question_clock, seasons
 from storage.messaging import deadlines
 from storage.scores.rescore import rescoring
-from storage.tables import Clarification, EventOrder, Group, Member, Question, State
+from storage.tables import Clarification, EventOrder, Group, Member, Question, Season, State
 
 MAX_OPEN = 100
 MAX_CLARIFICATIONS = 5
@@ -71,8 +71,9 @@ def ask(
     now: datetime,
     asked_by: int | None,
     sent_at: datetime | None = None,
+    season: Season | None = None,
 ) -> Question:
-    """`sent_at` picks the season of a question that was held up on its way."""
+    """`sent_at` picks the season of a question that was held up on its way, if none is given."""
     closes_at = draft.closing_time(now)
     if closes_at <= now:
         raise Refusal("That question's closing time has passed. Ask it again with a later one.")
@@ -81,7 +82,7 @@ def ask(
     group.last_number += 1
     question = Question(
         group_id=group.id,
-        season_id=seasons.in_play(db, group, sent_at or now).id,
+        season_id=(season or seasons.in_play(db, group, sent_at or now)).id,
         number=group.last_number,
         topic_id=group.topic_id,
         text=draft.text,
@@ -238,7 +239,7 @@ def restore(db: Session, question: Question) -> None:
     for each in rounds.from_here(db, question):
         with rescoring(db, each):
             each.state = State.RESOLVED if each.resolved_at else State.CLOSED
-    if question.state == State.CLOSED:
+    if question.state == State.CLOSED and not question.quiz_round:
         seasons.of(db, question).finished_at = None
 
 

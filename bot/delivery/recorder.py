@@ -31,6 +31,13 @@ class CardDelivered(NamedTuple):
     shows_close: datetime | None
 
 
+class RoundDelivered(NamedTuple):
+    """The event of a quiz's round reaching a player in private."""
+
+    question_id: int
+    player_id: int
+
+
 class _Result(NamedTuple):
     finished: Sequence[int]
     effect: Effect | None = None
@@ -59,6 +66,8 @@ class ResultRecorder:
             if call.role == outbox.CARD and (group := work.cache.group(chat_id)):
                 mentions.record_card(work.db, group.id, call.question_ids[0], work.now)
                 work.handle(CardDelivered(call.question_ids[0], at, call.shows_close))
+            if call.role == outbox.QUIZ_ROUND:
+                work.handle(RoundDelivered(call.mentions[0], chat_id))
             if unmuted and (group := work.cache.group(chat_id)):
                 work.handle(PostingResumed(group))
             work.outgoing += call.then

@@ -14,7 +14,7 @@ from dateutil.parser import parse
 from bot.demo.standin import Message, Telegram
 from bot.demo.standin.waiting import happens
 from bot.telegram.buttons import Action, parse_callback_data
-from bot.text.shared_buttons import FORECAST, STEP_OUT
+from bot.text.shared_buttons import FORECAST, JOIN_QUIZ, STEP_OUT
 from questions.notation import Notation
 from questions.parsing.numbers.single import number_readings
 from questions.question import LEVELS, ScoringSpec
@@ -112,7 +112,16 @@ class Scenario:
             if await happens(lambda: not self._all_read):
                 if is_open_card(card := self.group.messages[self._read]):
                     await asyncio.gather(*(self._answer(rival, card) for rival in RIVALS))
+                elif join := button_data(card, JOIN_QUIZ):
+                    await self._join_quiz(card, join)
                 self._read += 1
+
+    async def _join_quiz(self, lobby: Message, join: str) -> None:
+        taps = {user: self.tg.tap_data(user, lobby, join) for user in self._rivals.values()}
+        await happens(lambda: all(tap.answered for tap in taps.values()))
+        for user, tap in taps.items():
+            if tap.url:
+                await self._wait_for_reply(self.tg.follow(user, tap.url))
 
     async def _answer(self, rival: Rival, card: Message) -> None:
         tg, user = self.tg, self._rivals[rival]

@@ -174,7 +174,7 @@ def season_named(ctx: Context, args: str) -> Season:
     wanted = args.casefold().removeprefix("season").strip(" #")
     if not args:
         return seasons.latest(ctx.db, ctx.group) or seasons.in_play(ctx.db, ctx.group, ctx.now)
-    every = seasons.every(ctx.db, ctx.group)
+    every = seasons.every(ctx.db, ctx.group, quizzes=True)
     by_name = [each for each in every if each.name.casefold() == args.casefold()]
     if found := by_name or [each for each in every if str(each.number) == wanted]:
         return found[0]

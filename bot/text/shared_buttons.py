@@ -1,9 +1,22 @@
 """The buttons and links that one feature handles and other code shows or looks for."""
 
 import re
+from enum import IntEnum
 
-from bot.telegram.buttons import Action, parse_callback_data
+from bot.telegram.buttons import Action, Button, parse_callback_data
 from bot.telegram.events import MessageReceived, UserEvent
+from questions.i18n import _
+
+
+class Move(IntEnum):
+    """What a quiz's host can do."""
+
+    START = 0
+    PAUSE = 1
+    RESUME = 2
+    SKIP = 3
+    END = 4
+
 
 # These carry a question's id.
 FORECAST = Action[int]("f")
@@ -23,6 +36,9 @@ TEAM_TABLE = Action[int, int]("tt")
 # The number of questions, their topic (0 is any), whether answers wait until the end, and the
 # rule (0 is the default).
 START_PRACTICE = Action[int, int, bool, int]("xs")
+# These carry the id of a quiz's season. The second adds a move, and the id of a round or 0.
+JOIN_QUIZ = Action[int]("qzj")
+RUN_QUIZ = Action[int, Move, int]("qzr")
 
 FORECAST_LINK = "q"
 """`/start q7` opens the question whose id is 7."""
@@ -41,3 +57,9 @@ def named_by_card(event: UserEvent) -> list[int]:
     card = event.message.replies_to
     buttons = map(parse_callback_data, card.button_data if card else ())
     return next((numbers for action, numbers in buttons if action == MY_FORECAST), [])
+
+
+def round_controls(season_id: int, question_id: int) -> list[Button]:
+    moves = {Move.PAUSE: _("Pause"), Move.SKIP: _("Skip"), Move.END: _("End")}
+    hosts = (RUN_QUIZ.button(label, season_id, move, question_id) for move, label in moves.items())
+    return [JOIN_QUIZ.button(_("Join"), season_id), *hosts]

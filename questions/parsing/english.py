@@ -137,3 +137,15 @@ OR = r"or(?! (?:minus|not?|so|more|less|better)\b)"
 VERSUS = "vs|versus|compared (?:to|with)"
 # In "ask 3 experts ±20" and "3 quotes each ±20", the error is each one's.
 ASK, EACH, OVERALL = "ask", "each", "overall"
+
+# After /quiz: what a host or a player does, and words that add nothing to a quiz's plan.
+QUIZ_MOVES = {
+    **dict.fromkeys(("start", "go", "begin"), "start"),
+    **dict.fromkeys(("pause", "hold"), "pause"),
+    **dict.fromkeys(("resume", "continue", "unpause"), "resume"),
+    **dict.fromkeys(("skip", "next"), "skip"),
+    **dict.fromkeys(("end", "stop", "cancel", "finish"), "end"),
+    **{"join": "join", "leave": "leave"},
+}
+QUIZ_ROUNDS = "rounds?|questions?|q|x"
+QUIZ_FILLER = "of|each|per|with|for|from|at|long|time|new|quiz|start"

@@ -48,6 +48,10 @@ def first(db: Session, group: Group, status: QueueStatus) -> Queued | None:
     return db.scalar(select(Queued).where(_on(group, status)).order_by(*_ORDER).limit(1))
 
 
+def in_line(db: Session, group: Group) -> list[Queued]:
+    return list(db.scalars(select(Queued).where(_on(group, QueueStatus.IN_LINE)).order_by(*_ORDER)))
+
+
 def waiting_from(db: Session, group: Group, player_id: int) -> int:
     query = select(func.count()).where(_on(group, *LISTED), _queued.c.asked_by == player_id)
     return db.scalar(query) or 0

@@ -63,6 +63,7 @@ def start(db: Session, question: Question, at: datetime) -> None:
     together = select(col(Question.id)).filter_by(
         group_id=question.group_id, state=State.OPEN, asked_at=question.asked_at, card_due_by=None
     )
+    together = together.filter_by(quiz_round=question.quiz_round)
     together = together.where(col(Question.closes_at).between(last - _CLOSE_TOGETHER, last))
     for question_id in db.scalars(together).all():
         deadlines.schedule(db, deadlines.CLOSE, question_id, question.group_id, last)

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import Select, exists, func, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
@@ -12,15 +12,18 @@ from storage.messaging import deadlines
 from storage.tables import Group, Question, Season, State
 
 
-def every(db: Session, group: Group) -> list[Season]:
-    """Newest first."""
+def _newest_first(group: Group, *, quizzes: bool = False) -> Select[Season]:
     query = select(Season).filter_by(group_id=group.id).order_by(col(Season.number).desc())
-    return list(db.scalars(query))
+    return query if quizzes else query.filter_by(quiz_rounds=None)
+
+
+def every(db: Session, group: Group, *, quizzes: bool = False) -> list[Season]:
+    """Newest first."""
+    return list(db.scalars(_newest_first(group, quizzes=quizzes)))
 
 
 def latest(db: Session, group: Group) -> Season | None:
-    query = select(Season).filter_by(group_id=group.id).order_by(col(Season.number).desc())
-    return db.scalar(query.limit(1))
+    return db.scalar(_newest_first(group).limit(1))
 
 
 def numbered(db: Session, group: Group, number: int) -> Season | None:
@@ -37,11 +40,12 @@ def running_contest(db: Session, group: Group, now: datetime) -> Season | None:
 
 
 def undecided(db: Session, group: Group) -> list[Season]:
-    """The ordinary season in play, and every contest that has not had its finals."""
+    """The ordinary season in play, and every contest or quiz that has not had its finals."""
+    newest = latest(db, group)
     return [
         season
-        for age, season in enumerate(every(db, group))
-        if not season.finished_at and (age == 0 or season.ends_at)
+        for season in every(db, group, quizzes=True)
+        if not season.finished_at and (season is newest or season.ends_at or season.quiz_rounds)
     ]
 
 
@@ -88,6 +92,15 @@ def start_contest(
     return season
 
 
+def start_quiz(db: Session, group: Group, rounds: int, now: datetime) -> Season:
+    if latest(db, group) is None:
+        in_play(db, group, now)  # So that the group's first season is still Season 1.
+    season = _add(db, group, Rule(group.rule), now)
+    # The name is what finds the latest one, as in /ranking quiz.
+    season.name, season.quiz_rounds = "Quiz", rounds
+    return season
+
+
 def move_end(db: Session, contest: Season, ends_at: datetime) -> None:
     contest.ends_at = ends_at
     deadlines.schedule(db, deadlines.CONTEST_END, contest.id, contest.group_id, ends_at)
@@ -110,7 +123,12 @@ def _begin(db: Session, group: Group, rule: Rule, now: datetime) -> Season:
     if season and season.ends_at is None and not has_questions(db, season):
         season.rule, season.started_at = rule, now
         return season
-    number = season.number + 1 if season else 1
+    return _add(db, group, rule, now)
+
+
+def _add(db: Session, group: Group, rule: Rule, now: datetime) -> Season:
+    newest = db.scalar(_newest_first(group, quizzes=True).limit(1))
+    number = newest.number + 1 if newest else 1
     season = Season(group_id=group.id, number=number, rule=rule, started_at=now)
     db.add(season)
     db.flush()

@@ -36,6 +36,7 @@ class Leaderboard:
         if self.season_id:
             return and_(resolved, col(Question.season_id) == self.season_id)
         under_rule = select(col(Season.id)).filter_by(group_id=self.group_id, rule=self.rule)
+        under_rule = under_rule.filter_by(quiz_rounds=None)
         ever = and_(resolved, col(Question.season_id).in_(under_rule))
         return and_(ever, col(Question.month) == self.month) if self.month else ever
 
@@ -44,6 +45,8 @@ def leaderboards_of(question: Question, season: Season) -> list[Leaderboard]:
     """A second round is on none, since its players have seen the crowd."""
     if question.first_round_id:
         return []
+    if season.quiz_rounds:
+        return [Leaderboard.of_season(season)]
     return [
         Leaderboard.of_season(season),
         Leaderboard(season.group_id, season.rule, month=question.month),

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Select, Table, func, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
+from questions.scoring import ranks
 from questions.scoring.standings import least_above, page_ranks, too_close_to_call
 from storage.groups.members import belongs_to, told_apart
 from storage.scores.leaderboards import Leaderboard
@@ -74,9 +75,9 @@ def page(db: Session, leaderboard: Leaderboard, first: int, size: int) -> list[P
     query = _rows(leaderboard).order_by(_standing.c.points.desc(), *among_equals())
     rows = db.execute(query.offset(first).limit(size)).all()
     totals = [row.points / POINT for row in rows]
-    ranks = page_ranks(totals, first, rank_of(db, leaderboard, totals[0]) if first and rows else 1)
+    top_rank = rank_of(db, leaderboard, totals[0]) if first and rows else 1
     names = told_apart([(row[1], row[2]) for row in rows])
-    shown = zip(ranks, rows, names, totals, strict=True)
+    shown = zip(page_ranks(totals, first, top_rank), rows, names, totals, strict=True)
     return [
         Place(rank, row[0], row[1], name, total, row.answered) for rank, row, name, total in shown
     ]
@@ -90,6 +91,19 @@ def place_of(db: Session, leaderboard: Leaderboard, player_id: int) -> Place | N
     return Place(
         rank_of(db, leaderboard, total / POINT), member_id, player_id, name, total / POINT, answered
     )
+
+
+def climbers(db: Session, leaderboard: Leaderboard, last: Question) -> list[tuple[Place, int]]:
+    """Who moved up by the latest question, each with their rank before it. The furthest first."""
+    scores = select(_score.c.member_id, _score.c.points).filter_by(question_id=last.id, ranked=True)
+    earned = dict(db.execute(scores).all())
+    everyone = page(db, leaderboard, 0, size_of(db, leaderboard).players)
+    veterans = [each for each in everyone if each.answered > (each.member_id in earned)]
+    before = ranks([each.points - earned.get(each.member_id, 0) / POINT for each in veterans])
+    moved = [
+        (each, int(was)) for each, was in zip(veterans, before, strict=True) if each.rank < was
+    ]
+    return sorted(moved, key=lambda move: move[0].rank - move[1])
 
 
 def member_ids(db: Session, leaderboard: Leaderboard) -> list[int]:

@@ -46,4 +46,5 @@ from storage.tables.practice import (
     TargetKey,
     TargetKind,
 )
+from storage.tables.quiz import Quiz, QuizPlayer
 from storage.tables.scores import POINT, QuestionScore, Standing, TeamScore

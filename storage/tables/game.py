@@ -38,15 +38,19 @@ class Season(SQLModel, table=True):
     id: int = serial()
     group_id: int = refers("chat_group")
     number: int = big()
-    # Only a contest has one. Show `title`.
+    # Only a contest or a quiz has one. Show `title`.
     name: str = ""
     rule: str
     started_at: datetime
     ends_at: datetime | None = None
     finished_at: datetime | None = None
+    # Set for a live quiz, which runs beside the season in play and counts on no other leaderboard.
+    quiz_rounds: int | None = None
 
     @property
     def title(self) -> Text | str:
+        if self.quiz_rounds:
+            return _("Quiz")
         return self.name or _("Season {number}", number=self.number)
 
     def is_running_contest(self, now: datetime) -> bool:
@@ -120,6 +124,8 @@ class Question(SpecColumns, table=True):
     # A question and its second round name each other.
     first_round_id: int | None = big(default=None)
     second_round_id: int | None = big(default=None)
+    # Its place in a live quiz, from 1.
+    quiz_round: int | None = None
 
     def pool(self, breaks: Floats) -> Breaks:
         """One or more of its forecasts as one: the crowd's, or a team's."""

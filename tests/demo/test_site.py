@@ -119,3 +119,16 @@ async def test_the_hint_for_a_question_that_resolves_itself_is_to_skip():
                 await asyncio.sleep(0.02)
                 hint = (await (await http.get("/state")).json())["chats"]["group"]["hint"]
     assert "resolves itself" in hint["text"] and hint["skip"] and not hint["example"]
+
+
+async def test_rivals_join_a_quiz_and_answer_it():
+    async with visit() as http:
+        await http.post("/send", json={"text": "/quiz 1 90s"})
+        await shown(http, "group", "Live quiz", "3 players")
+        await http.post("/send", json={"text": "/quiz join"})
+        await http.post("/send", json={"text": "/quiz start"})
+        await shown(http, "group", "round 1 of 1", "3 forecasts")
+        await http.post("/skip", json={"seconds": 90})
+        await shown(http, "group", "Ranking: Quiz")
+        await http.post("/skip", json={})
+        await shown(http, "group", "Quiz: final standings", "3 players")

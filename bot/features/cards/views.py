@@ -12,7 +12,14 @@ from bot.telegram.html import Html, html, join, lines, nhtml, paragraphs
 from bot.telegram.local_time import local_time
 from bot.text.phrases import BRIEF, heading, moment, slash, spec_line
 from bot.text.scoring_rules import RULE_NAMES
-from bot.text.shared_buttons import CHANCE, FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT
+from bot.text.shared_buttons import (
+    CHANCE,
+    FORECAST,
+    MY_FORECAST,
+    MY_RESULT,
+    STEP_OUT,
+    round_controls,
+)
 from questions.files.cells import date_cell, number_cell
 from questions.i18n import Text, _, ngettext
 from questions.question import Kind
@@ -75,9 +82,11 @@ def card(
     contest = _("🏆 Counts for {contest} ({rule} rule)", contest=season.title, rule=rule)
     if question.kind == Kind.YES_NO:
         contest = _("🏆 Counts for {contest}", contest=season.title)
+    quiz = _("⚡ Quiz: round {round} of {n}", round=question.quiz_round, n=season.quiz_rounds)
     about = lines(
         heading(question),
         spec_line(question.spec, notation),
+        quiz if question.quiz_round else None,
         contest if season.ends_at and not question.first_round_id else None,
         html("📡 {note}", note=question.feed_note) if question.feed_note else None,
         *(html("📝 {at}: {text}", at=moment(note.at, group), text=note.text) for note in notes),
@@ -118,6 +127,8 @@ def card_buttons(question: Question) -> Keyboard:
         is_yes_no = question.kind == Kind.YES_NO
         more = [HOW[question.spec.kind].button(_("How to play")), *proof]
         rows = [[FORECAST.button(_("Forecast"), question.id)], [mine, step_out], more]
+        if question.quiz_round:
+            rows.append(round_controls(question.season_id, question.id))
         return [chance_row(question.id), *rows] if is_yes_no else rows
     if question.state == State.RESOLVED:
         return [[mine, MY_RESULT.button(_("My result"), question.id)]]

@@ -68,10 +68,10 @@ def _post_or_edit(
     return post
 
 
-def _final_standings(db: Session, contest: Season) -> Html:
+def final_standings(db: Session, contest: Season) -> Html:
     leaderboard = Leaderboard.of_season(contest)
     top, size = standings.page(db, leaderboard, 0, _PODIUM_ROWS), standings.size_of(db, leaderboard)
-    title = html("🏁 <b>{name}: final standings</b>", name=contest.name)
+    title = html("🏁 <b>{name}: final standings</b>", name=contest.title)
     if not contest.finished_at:
         title = html(
             "⏳ <b>{name}: provisional again</b>, as a question was restored", name=contest.name
@@ -109,7 +109,7 @@ def _final_standings(db: Session, contest: Season) -> Html:
 def _standings(ctx: RenderContext, merged: list[Finals]) -> calls.Call | None:
     db, finals = ctx.db, merged[0]
     contest = db.get_one(Season, finals.season_id)
-    text = _final_standings(db, contest)
+    text = final_standings(db, contest)
     if ctx.chat.is_private:
         text = lines(in_group(db.get_one(Group, contest.group_id)), text)
     buttons = [[RANKING.button(_("Full ranking"), contest.group_id, contest.number)]]

@@ -148,7 +148,11 @@ def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
     unsaved = bool(current and not current.saved)
     incidental = now.distraction is Distraction.INCIDENTAL
     card_only = now.distraction is Distraction.NEW_CARD and now.recent
+    latest = None if len(now.mentioned) > 1 else spoken or current
+    undisturbed = now.distraction < Distraction.OWN_ACT and not received.message.replies_to
     table: list[tuple[bool, ForecastTarget | None]] = [
+        # A quiz leaves no time to ask which question is meant.
+        (_answers_quiz(latest, text) and undisturbed and not (spoken and now.crossed), latest),
         # Words, such as "back" or "skip", are about the prompt that the player is answering.
         (not has_digits(received.text) and plain_words(received.text) != "undo", current),
         # The current question has closed, and nothing open has come up. Its refusal offers others.
@@ -173,6 +177,12 @@ def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
         (True, spoken),
     ]
     return next(target for applies, target in table if applies)
+
+
+def _answers_quiz(target: ForecastTarget | None, text: str) -> bool:
+    if not (isinstance(target, GroupQuestion) and target.question.quiz_round):
+        return False
+    return has_digits(text) or target.spec.kind is Kind.YES_NO
 
 
 def _is_only_open(target: ForecastTarget | None) -> bool:

@@ -46,6 +46,12 @@ class Receipt(NamedTuple):
     rewrites: int | None = None
 
 
+class Saved(NamedTuple):
+    """The event of a forecast's being saved."""
+
+    question: Question
+
+
 def check_may_forecast(ctx: Context, question: Question) -> None:
     if ctx.member.excluded:
         raise Refusal(EXCLUDED)
@@ -76,6 +82,7 @@ def save(
         ctx.db, question, ctx.member, breaks, ctx.order, typed_in, best_guess=best, reason=reason
     )
     team_actions.after_forecast(ctx)
+    ctx.handle(Saved(question))
     ctx.saved_forecast = True
     if ctx.player.reachable:
         reply_keyboards.remove(ctx, TargetKey(question.id), ctx.player.id)
@@ -134,8 +141,10 @@ def _receipt(ctx: RenderContext, merged: list[Receipt]) -> calls.Call:
         saved = paragraphs(saved, views.solo_terms(question, group))
         mine = PREDICTION.button(_("Resolve or void"), question.id)
     undo = [views.UNDO.button(_("Undo"), question.id, update_id)] if replaced else []
-    # Whoever replied in the group has the other cards in front of them.
-    others = [] if exposed else open_questions.open_to(db, player_id, ctx.now)
+    # Whoever replied in the group has the other cards in front of them. A quiz brings its own.
+    others = (
+        [] if exposed or question.quiz_round else open_questions.open_to(db, player_id, ctx.now)
+    )
     sliders = slider_views.button(ctx.me, TargetKey(question.id), spec)
     buttons = [*changes, sliders, [*payoff, mine, *undo], views.next_question(others)]
     text = paragraphs(views.title(question, group), saved)

@@ -58,6 +58,7 @@ _COMMANDS: dict[Page, dict[str, Text]] = {
         "clue": _("release evidence"),
         "drops": _("questions on a schedule"),
         "queue": _("in private: questions and files for drops"),
+        "quiz": _("a live quiz: 10 90s"),
         "contest": _("a season with finals"),
         "settings": _("language, time zone, rule, who may ask"),
         "organiser": _("name another organiser"),

@@ -28,7 +28,7 @@ from storage.game import forecasts, seasons
 from storage.groups import members
 from storage.messaging import deadlines
 from storage.scores import question_scores
-from storage.tables import EventOrder, Group, Question, State, TargetKey
+from storage.tables import EventOrder, Group, Question, Season, State, TargetKey
 
 _PER_POST = 10
 _GRACE = timedelta(minutes=10)
@@ -39,6 +39,15 @@ class PredictionsDue(NamedTuple):
 
     game: Group
     questions: list[Question]
+
+
+class Settled(NamedTuple):
+    """The event of a question's being resolved or voided."""
+
+    group: Group
+    question: Question
+    # Its card was never delivered.
+    withdrawn: bool = False
 
 
 def allows_trivia(work: UnitOfWork, group: Group) -> bool:
@@ -59,13 +68,16 @@ def ask(
     *,
     bank_id: str | None = None,
     member_id: int | None = None,
+    season: Season | None = None,
 ) -> Question:
     """Post a question. `asked_by` is unranked on it if they supplied its answer.
 
     `member_id` names the author of a queued question, who may have deleted themselves since.
+    `season` is a quiz's, which a running contest has no say in.
     """
-    check_trivia(work, group, bank_id)
-    question = lifecycle.ask(work.db, group, draft, work.processed_at, asked_by, work.now)
+    if season is None:
+        check_trivia(work, group, bank_id)
+    question = lifecycle.ask(work.db, group, draft, work.processed_at, asked_by, work.now, season)
     question.bank_id, work.outcome.question_id = bank_id, question.id
     if draft.answer is not None and not bank_id:
         question.stored_by = member_id or members.id_of(work.db, group.id, asked_by)
@@ -169,6 +181,8 @@ def resolve(
         private_post.send_first_results(work, question)
     for batch in _posts(group, [question for question, _answer in answers]):
         group_post.post_results(work, group, batch, note)
+    for question, _answer in answers:
+        work.handle(Settled(group, question))
     for question in {question.season_id: question for question, _answer in answers}.values():
         conclude(work, group, seasons.of(work.db, question))
 
@@ -184,6 +198,7 @@ def void(
         lifecycle.void(work.db, question, order)
         _redraw(work, group, question, close_posts=not was_open)
     reply_keyboards.remove(work, TargetKey(question.id))
+    work.handle(Settled(group, question))
     conclude(work, group, seasons.of(work.db, question))
 
 
@@ -192,6 +207,7 @@ def withdraw(work: UnitOfWork, group: Group, questions: Sequence[Question]) -> N
     for question in questions:
         lifecycle.void(work.db, question, EventOrder(work.now))
         redraw_card(work, group, question)
+        work.handle(Settled(group, question, withdrawn=True))
         conclude(work, group, seasons.of(work.db, question))
     listening = [each.id for each in members.organisers(work.db, group) if each.listens]
     for batch in _by_topic(questions):
@@ -297,7 +313,8 @@ def _posts(group: Group, questions: Sequence[Question]) -> Iterable[list[Questio
 
 
 def _by_topic(questions: Sequence[Question]) -> Iterator[list[Question]]:
-    for _topic, together in groupby(questions, key=lambda question: question.topic_id):
+    """A quiz's round shares its post with nothing."""
+    for _key, together in groupby(questions, key=lambda q: (q.topic_id, q.quiz_round)):
         batch = list(together)
         for start in range(0, len(batch), _PER_POST):
             yield batch[start : start + _PER_POST]

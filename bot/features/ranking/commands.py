@@ -52,7 +52,7 @@ _KEYWORDS = {
 def ranking(ctx: Context, args: str) -> None:
     teams = _TEAMS.fullmatch(args)
     if teams and args.casefold() not in (
-        s.name.casefold() for s in seasons.every(ctx.db, ctx.group)
+        s.name.casefold() for s in seasons.every(ctx.db, ctx.group, quizzes=True)
     ):
         season = season_named(ctx, teams[1]).number if teams[1] else ""
         run_command(ctx, Invocation("team", f"table {season}".strip()), ctx.group.id)

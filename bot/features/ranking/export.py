@@ -53,7 +53,7 @@ def export(ctx: Context, args: str) -> None:
 
 def _shape(ctx: Context, args: str) -> tuple[bool, str]:
     """Whether `long` stands before or after the season, and is not part of a season's name."""
-    names = {each.name.casefold() for each in seasons.every(ctx.db, ctx.group)}
+    names = {each.name.casefold() for each in seasons.every(ctx.db, ctx.group, quizzes=True)}
     words = args.split()
     if args.casefold() in names or not words:
         return False, args

@@ -51,7 +51,7 @@ def opened(work: UnitOfWork, event: Opened) -> None:
 def plan(work: UnitOfWork, question: Question) -> None:
     """Called when a question's card is delivered and when its close is extended."""
     open_for = question.closes_at - work.processed_at
-    if open_for >= _SHORTEST_QUESTION and not question.card_due_by:
+    if open_for >= _SHORTEST_QUESTION and not (question.card_due_by or question.quiz_round):
         due = question.closes_at - lead_time(open_for)
         deadlines.schedule(work.db, REMIND, question.id, question.group_id, due)
 

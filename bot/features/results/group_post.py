@@ -14,7 +14,7 @@ from bot.routing import Context, Priority, RenderContext, Router, UnitOfWork
 from bot.routing.blank_chart import blank_chart
 from bot.telegram import calls
 from bot.telegram.buttons import Action, Keyboard
-from bot.telegram.html import Html, markup, paragraphs, plain
+from bot.telegram.html import Html, lines, markup, paragraphs, plain
 from bot.text.phrases import BRIEF, FORMER_PLAYER, correction_notice
 from bot.text.shared_buttons import MY_RESULT
 from questions.i18n import Language, Text, _, load_language, render
@@ -52,7 +52,8 @@ class _Chart(NamedTuple):
 def _result_text(db: Session, group: Group, question: Question, *, brief: bool) -> Html:
     best, beat_crowd, extras = [], 0, []
     if question.state == State.RESOLVED:
-        best = question_scores.best(db, question, _SCORES_WHEN_BRIEF if brief else _SCORES)
+        listed = _SCORES_WHEN_BRIEF if brief or question.quiz_round else _SCORES
+        best = question_scores.best(db, question, listed)
         team_table = None if brief else teams_posts.in_result(db, group, question, _TEAMS)
         evidence = effects(clues.effects(db, question), question.cutoff, brief=brief)
         extras = [whether_it_helped(question, rounds.second(db, question)), team_table, evidence]
@@ -100,6 +101,9 @@ def _result(ctx: RenderContext, merged: list[_Results]) -> calls.Call:
     question_ids, note, is_first = merged[0]
     questions = lifecycle.by_id(ctx.db, question_ids)
     text, buttons = text_and_buttons(ctx.db, questions)
+    if questions[0].quiz_round and questions[0].state == State.RESOLVED:
+        leaderboard = Leaderboard.of_season(seasons.of(ctx.db, questions[0]))
+        text = lines(text, views.moved_up(standings.climbers(ctx.db, leaderboard, questions[0])))
     text = paragraphs(correction_notice(note), text)
     call = calls.message(text, buttons, topic_id=questions[0].topic_id)
     if is_first:

@@ -18,7 +18,7 @@ from questions.question import Kind
 from questions.refusal import Refusal
 from questions.scoring.chance_advice import advise
 from storage import lifecycle
-from storage.game import seasons
+from storage.game import quizzes, seasons
 from storage.messaging import deadlines
 from storage.scores import chance_record, player_record, question_scores
 from storage.tables import POINT, Forecast, Group, Question, State, private_chat
@@ -35,7 +35,7 @@ class _OwnResult(NamedTuple):
     rescored: bool
 
 
-def _outcome(db: Session, question: Question, player_id: int) -> views.Outcome | None:
+def outcome_of(db: Session, question: Question, player_id: int) -> views.Outcome | None:
     score = question_scores.of(db, question, player_id)
     if score is None or score.points is None:
         return None
@@ -60,7 +60,7 @@ def my_result(ctx: Context, question_id: int) -> None:
         raise Refusal("#{number} is void.", number=question.number)
     if question.state != State.RESOLVED:
         raise Refusal("#{number} is still waiting for its answer.", number=question.number)
-    outcome = _outcome(ctx.db, question, ctx.player.id)
+    outcome = outcome_of(ctx.db, question, ctx.player.id)
     ctx.alert(views.personal_alert(question, outcome, _hedging(ctx.db, question, ctx.player.id)))
 
 
@@ -77,7 +77,7 @@ def _own_result(ctx: RenderContext, merged: list[_OwnResult]) -> calls.Call | No
         lines(
             html("✏️ <b>Rescored</b>") if latest[each.id].rescored else None,
             views.personal(
-                each, group.notation(each), _outcome(db, each, player_id), group.is_solo
+                each, group.notation(each), outcome_of(db, each, player_id), group.is_solo
             ),
         )
         for each in shown
@@ -99,13 +99,19 @@ def send_first_results(work: UnitOfWork, question: Question) -> None:
     if question.score_count > _QUEUED_AT_ONCE:
         deadlines.schedule(work.db, _QUEUE_RESULTS, question.id, question.group_id, work.now)
     elif question.score_count:
-        send_results(work, question, question_scores.listeners(work.db, question))
+        _send_to_listeners(work, question)
 
 
 @router.deadline(_QUEUE_RESULTS)
 def _queue_results(work: UnitOfWork, _group: Group, question_ids: list[int]) -> None:
     for question in lifecycle.by_id(work.db, question_ids):
-        send_results(work, question, question_scores.listeners(work.db, question))
+        _send_to_listeners(work, question)
+
+
+def _send_to_listeners(work: UnitOfWork, question: Question) -> None:
+    listeners = question_scores.listeners(work.db, question)
+    told_by_quiz = quizzes.served(work.db, question)
+    send_results(work, question, (each for each in listeners if each not in told_by_quiz))
 
 
 def send_results(

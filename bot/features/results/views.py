@@ -114,6 +114,14 @@ def leaders(season: Season, when: Text, places: Sequence[Place], questions: int)
     return lines(title, *(row(place, questions, mean=False) for place in places))
 
 
+def moved_up(climbers: Sequence[tuple[Place, int]]) -> Text | None:
+    moves = [
+        _("{name} ({was} → {now})", name=name(place.name), was=was, now=place.rank)
+        for place, was in climbers[:3]
+    ]
+    return _("📈 Moved up: {moves}", moves=join_text(", ", moves)) if moves else None
+
+
 def _against_crowd(question: Question, points: float) -> Text | None:
     if question.crowd_points is None:
         return None

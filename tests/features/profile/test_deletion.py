@@ -54,6 +54,7 @@ async def test_no_table_keeps_a_trace(game, group, ada, bo, zed):
     await ada.says("/settings asking approval")
     await zed.says("/ask Proposed? | range 0..9")
     await practise(zed, THEIRS)
+    await zed.taps(await ada.says("/quiz"), "Join")
     await zed.whispers("/ask")
 
     def leave_loose_ends(db):
@@ -74,7 +75,7 @@ async def test_no_table_keeps_a_trace(game, group, ada, bo, zed):
 def test_every_table_is_classified():
     """A new table goes in a list in erasure.py, refers to the player, or is named here."""
     impersonal = {"chat_group", "season", "team", "team_score", "clarification", "deadline"}
-    impersonal |= {"posted", "feed_reading"}
+    impersonal |= {"posted", "feed_reading", "quiz"}
     # These name a member, and no person.
     impersonal |= {"forecast", "step_out", "exclusion", "team_move", "met_in_practice"}
     impersonal |= {"question_score", "standing"}

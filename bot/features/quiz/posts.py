@@ -1,0 +1,119 @@
+"""A quiz's messages. A player gets one for each round, which also tells how the last one went."""
+
+import random
+from typing import NamedTuple
+
+from sqlalchemy.orm import Session
+
+from bot.features.contests.finals import final_standings
+from bot.features.quiz import views
+from bot.features.ranking.commands import own_standing
+from bot.features.results import views as results_views
+from bot.features.results.private_post import outcome_of
+from bot.routing import Priority, RenderContext, Router, UnitOfWork
+from bot.telegram import calls
+from bot.telegram.html import Html, lines, paragraphs
+from bot.text.phrases import in_group
+from questions.i18n import _
+from storage.game import forecasts, quizzes, seasons
+from storage.messaging import outbox
+from storage.tables import Group, Question, Quiz, QuizPlayer, State, private_chat
+
+router = Router()
+
+
+class _Lobby(NamedTuple):
+    season_id: int
+    # The chat and id of the message that was tapped.
+    chat_id: int
+    message_id: int
+
+
+@router.render_on_send("quiz_lobby", Priority.REDRAW)
+def _lobby(ctx: RenderContext, merged: list[_Lobby]) -> calls.Call | None:
+    db, (season_id, chat_id, message_id) = ctx.db, merged[-1]
+    if chat_id != ctx.chat.id:
+        return None
+    if (quiz := db.get(Quiz, season_id)) is None:
+        return calls.edit(message_id, views.OVER)
+    text, buttons = views.lobby(quiz, quizzes.season_of(db, quiz), quizzes.players(db, quiz))
+    return calls.edit(message_id, text, buttons)
+
+
+def redraw_lobby(work: UnitOfWork, group: Group, season_id: int, message_id: int) -> None:
+    args = _Lobby(season_id, group.chat_id, message_id)
+    work.send(_lobby.message(group.chat, args, merge=message_id))
+
+
+def _recap(db: Session, group: Group, question: Question | None, player_id: int) -> Html | None:
+    if question is None:
+        return None
+    result: Html = lines(_("Round {round} was skipped.", round=question.quiz_round))
+    if question.state == State.RESOLVED:
+        outcome = outcome_of(db, question, player_id)
+        result = results_views.personal(question, group.notation(question), outcome, solo=False)
+    return lines(result, own_standing(db, seasons.of(db, question), player_id))
+
+
+def _still_wanted(ctx: RenderContext, question: Question) -> bool:
+    joined = ctx.db.get(QuizPlayer, (question.season_id, ctx.chat.id))
+    return joined is not None and question.is_open(ctx.now)
+
+
+# As bulk, the last players' questions would wait behind the first players' receipts.
+@router.render_on_send("quiz_round", Priority.REPLY)
+def _round(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
+    db = ctx.db
+    question = db.get_one(Question, merged[-1])
+    if not _still_wanted(ctx, question):
+        return None
+    group = db.get_one(Group, question.group_id)
+    recap = _recap(db, group, quizzes.round_before(db, question), ctx.chat.id)
+    text = paragraphs(recap, views.invitation(question, group, seasons.of(db, question)))
+    call = calls.message(lines(in_group(group), text), views.answer_buttons(question))
+    call.role, call.mentions = outbox.QUIZ_ROUND, [question.id]
+    return call
+
+
+@router.render_on_send("quiz_last_call", Priority.BULK)
+def _last_call(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
+    """It sets no `mentions`, or an answer that crossed it would be queried."""
+    question = ctx.db.get_one(Question, merged[-1])
+    if not _still_wanted(ctx, question):
+        return None
+    if forecasts.current_forecast(ctx.db, question, ctx.chat.id):
+        return None
+    group = ctx.db.get_one(Group, question.group_id)
+    return calls.message(views.last_call(question, group), views.answer_buttons(question))
+
+
+@router.render_on_send("quiz_break", Priority.BULK)
+def _break(ctx: RenderContext, merged: list[int]) -> calls.Call:
+    """No round follows this one for now: the quiz is paused or over."""
+    db = ctx.db
+    question = db.get_one(Question, merged[-1])
+    group, season = db.get_one(Group, question.group_id), seasons.of(db, question)
+    news = final_standings(db, season) if season.finished_at else views.PAUSED
+    text = paragraphs(_recap(db, group, question, ctx.chat.id), news)
+    return calls.message(lines(in_group(group), text))
+
+
+def send_round(work: UnitOfWork, question: Question, player_ids: list[int]) -> None:
+    """Sending takes seconds, so nobody is always last."""
+    for chat in map(private_chat, random.sample(player_ids, len(player_ids))):
+        work.send(_round.message(chat, question.id, merge=question.season_id))
+
+
+def send_last_call(work: UnitOfWork, question: Question, player_ids: list[int]) -> None:
+    for chat in map(private_chat, player_ids):
+        work.send(_last_call.message(chat, question.id, merge=question.season_id))
+
+
+def send_break(work: UnitOfWork, question: Question, player_ids: list[int]) -> None:
+    for chat in map(private_chat, player_ids):
+        work.send(_break.message(chat, question.id, merge=question.season_id))
+
+
+def send_called_off(work: UnitOfWork, group: Group, player_ids: list[int]) -> None:
+    for player_id in player_ids:
+        work.send_dm(player_id, lines(in_group(group), views.CALLED_OFF), priority=Priority.BULK)

@@ -1,0 +1,261 @@
+"""A live quiz, as its host and players meet it."""
+
+import re
+
+import pytest
+from sqlalchemy import select
+
+from bot.demo.standin.errors import FloodLimits
+from questions.parsing.commands.quiz import parse_quiz
+from questions.refusal import Refusal
+from questions.schedule import Source
+from storage.tables import Question
+
+BANK, SPACE, QUEUE = Source(bank=True), Source(bank=True, topic="space"), Source(queue=True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "rounds", "seconds", "source"),
+    [
+        ("", 10, 60, BANK),
+        ("10 90s", 10, 90, BANK),
+        ("90s 5", 5, 90, BANK),
+        ("5 45", 5, 45, BANK),
+        ("5x90s", 5, 90, BANK),
+        ("space", 10, 60, SPACE),
+        ("five rounds of 1m 30s about Space", 5, 90, SPACE),
+        ("3 questions, 30 seconds each, from the queue", 3, 30, QUEUE),
+        ("queue 4 1:30", 4, 90, QUEUE),
+        ("8 rounds, a minute per question", 8, 60, BANK),
+        ("6 30-second rounds | topic space", 6, 30, SPACE),
+        ("7 1.5 min bank", 7, 90, BANK),
+    ],
+)
+def test_the_ways_to_ask_for_one(typed, rounds, seconds, source):
+    plan = parse_quiz(typed)
+    assert (plan.rounds, plan.length.total_seconds(), plan.source) == (rounds, seconds, source)
+
+
+@pytest.mark.parametrize(
+    ("typed", "why"),
+    [
+        ("0 30s", "1 to 50 rounds"),
+        ("51", "1 to 50 rounds"),
+        ("5 5s", "15 seconds to 10 minutes"),
+        ("5 2h", "15 seconds to 10 minutes"),
+        ("-3 30s", "can't read"),
+        ("2.5 30s", "can't read"),
+        ("1 2 3", "can't read"),
+        ("5 30s knitting", "space"),
+        ("weather Berlin", "too late"),
+    ],
+)
+def test_what_is_refused(typed, why):
+    with pytest.raises(Refusal, match=why):
+        parse_quiz(typed)
+
+
+async def queue_up(host, *rows):
+    pack = "\n".join(["question,kind,low,high,answer", *rows]).encode()
+    preview = await host.private.answer_to(
+        lambda: host.tg.upload(host.user, host.private.chat, "pack.csv", pack)
+    )
+    await host.taps(preview, preview.buttons[0].text)
+
+
+def numbers(count):
+    return [f"How many in jar {n}?,number,0,200,44" for n in range(1, count + 1)]
+
+
+def rounds_in(chat):
+    found = (re.search(r"[Rr]ound (\d+) of \d+", post.text or "") for post in chat.posts)
+    return [int(each[1]) for each in found if each]
+
+
+async def test_a_quiz_from_lobby_to_podium_beside_a_contest(game, group, ada, bo, cy):
+    await ada.insists("/contest Cup | ends 30d")
+    await queue_up(ada, "Bugs?,number,0,50,", *numbers(2), "Is it?,yes/no,,,yes")
+    lobby = await ada.says("/quiz 5 30s queue")
+    assert "3 rounds of 30 seconds" in lobby.text and "enough questions" in lobby.text
+    assert "already" in (await ada.says("/quiz")).text
+    assert (await bo.taps(lobby, "Join")).url and "You're in" in bo.private.last.text
+    assert "organisers" in (await bo.taps(lobby, "Start")).text
+    assert "1 player: Bo" in lobby.text
+    await ada.taps(lobby, "Start")
+
+    assert "Round 1 of 3" in bo.private.last.text
+    sent = (call.params for call in game.tg.calls if call.method == "sendMessage")
+    assert 'format="r"' in [each["text"] for each in sent if each["chat_id"] == bo.user.id][-1]
+    await cy.replies(group.card(1), "40-50")
+    await ada.says("/ask Beside the quiz? | range 0..200 | closes 2h")
+    await game.wait(seconds=20)
+    assert "Last call" in bo.private.last.text
+    assert "jar 1" in (await bo.whispers("60-90")).text and "Saved" in bo.private.last.text
+    await game.wait(seconds=3)
+    assert "Answer: 44" in group.last.text and group.posts[-1].photo
+    assert "Saved" in bo.private.last.text
+
+    await game.wait(seconds=10)
+    told = bo.private.last.text
+    assert "Answer: 44" in told and "Quiz: place 2 of 2" in told and "Round 2 of 3" in told
+    await bo.whispers("43-45")
+    await game.wait(seconds=3)
+    assert "Closes" in group.card(3).text  # Cy played the round before, and is waited for.
+    await cy.taps(group.card(3), "Join")
+    assert "Round 2 of 3" in cy.private.last.text
+    await cy.whispers("150-160")
+    await game.wait(seconds=3)
+    assert "Moved up: Bo (2 → 1)" in group.last.text
+
+    await game.wait(seconds=10)
+    await bo.whispers("80%")
+    await cy.taps(cy.private.last, "30%")
+    await game.wait(seconds=3)
+    await game.wait(seconds=10)
+    assert re.search("Quiz: final standings.*🥇 Bo.*🥈 Cy", group.last.text, re.S)
+    assert re.search("Answer: Yes.*place 2 of 2.*🥇 Bo", cy.private.last.text, re.S)
+    assert "over" in (await cy.taps(lobby, "Join")).text
+
+    await cy.replies(group.card(2), "40-50")
+    await ada.says("/resolve 2 44")
+    for command in ("/ranking", "/ranking all"):
+        ranking = (await cy.says(command)).text
+        assert "Cy" in ranking and "1/1" in ranking and "Bo" not in ranking
+    assert "Cup: place 1 of 1" in (await cy.whispers("/me")).text + cy.private.last.text
+    assert "3/3" in (await cy.says("/ranking quiz")).text
+    assert b"jar" not in (await ada.says("/export")).document.data
+    assert "Bugs?" in (await ada.whispers("/queue")).text
+
+
+async def test_a_host_in_private_pauses_skips_and_ends(game, group, ada, bo):
+    await queue_up(ada, *numbers(5))
+    panel = await ada.whispers("/quiz queue 5 30s")
+    await bo.taps(group.last, "Join")
+    await ada.taps(panel, "Start")
+    await ada.taps(panel, "Pause")
+    await bo.whispers("40-50")
+    await game.wait(seconds=30)
+    assert "Answer: 44" in bo.private.last.text and "paused" in bo.private.last.text
+    await game.restart(minutes=20)
+    assert rounds_in(group) == [1]
+
+    await ada.whispers("/quiz resume")
+    await ada.taps(group.card(2), "Skip")
+    assert "over already" in (await ada.taps(panel, "Skip")).text
+    await game.wait(seconds=10)
+    assert "Round 2 was skipped" in bo.private.last.text
+    await bo.taps(bo.private.last, "Leave the quiz")
+    await ada.says("/quiz skip this round")
+    await ada.says("/quiz next")
+    await ada.says("/quiz end")
+    assert "Voided" in group.card(4).text and "🥇 Bo" in group.last.text
+    await game.wait(hours=2)
+    assert (rounds_in(group), rounds_in(bo.private)) == ([1, 2, 3, 4], [1, 2, 3])
+    assert "No quiz is running" in (await ada.says("/quiz pause")).text
+
+
+async def test_it_stops_by_itself(game, group, ada, bo):
+    assert "queue has none" in (await ada.says("/quiz queue")).text
+    await bo.taps(await ada.says("/quiz"), "Join")
+    await game.wait(hours=1)
+    assert "Nobody started" in group.last.text and "called off" in bo.private.last.text
+
+    await ada.taps(await ada.says("/quiz space 10 30s"), "Start")
+    for seconds in (30, 10) * 4:
+        await game.wait(seconds=seconds)
+    assert rounds_in(group) == [1, 2, 3] and "Nobody is answering" in group.text
+    assert "Season 1" in (await bo.says("/ranking")).text
+
+
+async def test_a_round_that_an_outage_kept_from_its_players_gets_its_time_again(game, ada, bo):
+    await queue_up(ada, *numbers(1))
+    lobby = await ada.says("/quiz queue 1 30s")
+    await bo.taps(lobby, "Join")
+    game.tg.tap(ada.user, lobby, "Start")
+    session = game.service.session
+    await session.poller.poll()
+    await session.worker.process_batch()
+    while not rounds_in(ada.group):
+        await session.sender.send_ready()
+        for task in list(session.sender.sending):
+            await task
+    assert rounds_in(bo.private) == []
+
+    await game.restart(minutes=5)
+    assert (rounds_in(ada.group), rounds_in(bo.private)) == ([1], [1])
+    await game.wait(seconds=29)
+    assert "Saved" in (await bo.whispers("40-50")).text
+    await game.wait(seconds=1)
+    assert "1. Bo" in ada.group.last.text
+
+
+async def seat(game, group, lobby, count):
+    players = [group.member(f"P{n:03}") for n in range(count)]
+    taps = [game.tg.tap(each.user, lobby, "Join") for each in players]
+    await game.settle()
+    for each, tap in zip(players, taps, strict=True):
+        game.tg.follow(each.user, tap.url)
+    await game.settle()
+    return players
+
+
+def answer(player, width):
+    player.tg.send(player.user, player.private.chat, f"44 ± {width}")
+
+
+async def test_25_players_through_restarts(game, group, ada):
+    await queue_up(ada, *numbers(3))
+    lobby = await ada.says("/quiz 3 90s queue")
+    players = await seat(game, group, lobby, 25)
+    await game.restart(seconds=30)
+    await ada.taps(lobby, "Start")
+    for downtime in (5, 600, 0):
+        for n, player in enumerate(players):
+            if n == 12:
+                await game.settle()
+                await game.stop()
+            answer(player, n + 2)
+        await game.restart(seconds=downtime)
+        await game.wait(seconds=3)
+        await game.restart(seconds=10)
+    assert rounds_in(group) == [1, 2, 3]
+    assert group.text.count("with 25 forecasts") == group.text.count("Ranking: Quiz") == 3
+    assert group.text.count("final standings") == 1
+    assert re.search("🥇 P000.*🥈 P001.*🥉 P002", group.last.text, re.S)
+    for n, player in enumerate(players, 1):
+        assert rounds_in(player.private) == [1, 2, 3]
+        assert re.search(f"Quiz: place {n} of 25 .* 3 of 3", player.private.last.text)
+
+
+@pytest.mark.slow
+async def test_100_players_and_30_second_rounds_fit_telegrams_limits(game, group, ada):
+    """Round 1 ends in a rush, 2 has steady answers, and the rest end as early as they can."""
+    await queue_up(ada, *numbers(6))
+    lobby = await ada.says("/quiz 6 30s queue")
+    players, tg = await seat(game, group, lobby, 100), game.tg
+    game.timings.paced, tg.flood_limits = True, FloodLimits()
+    await game.restart()
+    await ada.taps(lobby, "Start")
+    first_call, answered = len(tg.calls), set()
+    cards, results, reached = {}, {}, {}
+    for _tick in range(600):
+        await game.wait(seconds=0.5)
+        now, number = game.clock.now().timestamp(), rounds_in(group)[-1]
+        age = now - cards.setdefault(number, now)
+        for n, player in enumerate(players):
+            if (number, n) not in answered and number in rounds_in(player.private):
+                reached.setdefault((number, n), age)
+                if age >= {1: 28, 2: n * 0.28}.get(number, 0):
+                    answered.add((number, n))
+                    answer(player, n + 2)
+        if group.text.count("Ranking: Quiz") == number:
+            results.setdefault(number, now)
+        if all("final standings" in player.private.last.text for player in players):
+            break
+    questions = await game.read(lambda db: db.scalars(select(Question)).all())
+    assert [question.score_count for question in questions] == [100] * 6
+    delays = [results[each.number] - each.closes_at.timestamp() for each in questions]
+    assert max(delays) <= 3
+    assert max(reached.values()) <= 8
+    assert sum(bool(post.photo) for post in group.posts) == 7
+    assert [call for call in tg.calls[first_call:] if call.status == 429] == []
