@@ -16,6 +16,7 @@ from bot.telegram.events import ButtonPressed, MessageReceived, UserEvent
 from bot.telegram.html import lines, paragraphs
 from bot.text.phrases import in_group
 from questions.i18n import Text, _, sentences
+from questions.keywords import read_in
 from questions.refusal import Refusal
 from storage.groups import audit_log, members
 from storage.messaging import command_messages, conversations
@@ -55,6 +56,7 @@ class Context(UnitOfWork):
         # Handlers set these, for the rate limiter: both have limits of their own.
         self.saved_forecast = self.sends_file = False
         self._group = group
+        read_in(player.language, (group or player).language)
 
     @classmethod
     def of_anonymous_admin(cls, work: UnitOfWork, event: UserEvent, group: Group) -> "Context":
@@ -107,6 +109,7 @@ class Context(UnitOfWork):
         if group is None or not access.admits(group, member):
             raise Refusal(self._why_unauthorised(group, member, access))
         self._group = group
+        read_in(self.player.language, group.language)
         return group
 
     def _why_unauthorised(self, group: Group | None, member: Member | None, access: Access) -> Text:

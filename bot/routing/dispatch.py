@@ -17,7 +17,8 @@ from bot.telegram.buttons import parse_callback_data
 from bot.telegram.events import ButtonPressed, Event, MessageReceived, StrayButtonPress, UserEvent
 from bot.telegram.models import Button, one_line
 from bot.text.phrases import STALE_BUTTON
-from questions.i18n import _, load_language
+from questions.i18n import DEFAULT_LANGUAGE, _, load_language
+from questions.keywords import reading_in
 from questions.refusal import Refusal
 from storage.messaging import conversations
 from storage.tables import Group, private_chat
@@ -33,7 +34,9 @@ class PostingResumed(NamedTuple):
     group: Group
 
 
+@reading_in(DEFAULT_LANGUAGE)
 def dispatch(work: UnitOfWork, event: Event, limiter: RateLimiter) -> None:
+    """A `Context` sets the languages of the input, and they last until this returns."""
     match event:
         case MessageReceived() if event.edited and _is_ignored_edit(work, event):
             pass

@@ -9,7 +9,7 @@ from bot.routing.router import Router
 from bot.routing.work import Option
 from bot.telegram.events import MessageReceived
 from questions.i18n import _
-from questions.parsing.times.durations import plain_words
+from questions.keywords import keyword
 from storage.messaging import conversations
 from storage.tables import Conversation
 
@@ -29,7 +29,7 @@ class CarryOn:
 
 def leaves_prompt(ctx: Context, received: MessageReceived) -> bool:
     """End a prompt that the message does not answer. Say whether that has dealt with it."""
-    word = "" if received.edited else plain_words(received.text).strip("/‹ ")
+    word = "" if received.edited else keyword(received.text).strip("/‹ ")
     row = _waiting(ctx)
     if row and _has_lapsed(ctx, row) and word not in _CANCEL:
         _lapse(ctx, row)

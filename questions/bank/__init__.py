@@ -11,6 +11,7 @@ from itertools import groupby
 
 from questions.bank.estimates.recipes import RECIPES
 from questions.i18n import Text, _, join_text
+from questions.keywords import keyword
 from questions.notation import Notation
 from questions.question import Draft, ScoringSpec
 from questions.refusal import Refusal
@@ -64,7 +65,7 @@ def parse_topic(text: str) -> str:
     >>> parse_topic(" Sports"), parse_topic("geo")
     ('sport', 'geography')
     """
-    stem = text.strip(" \t\n.,!#\"'“”").casefold().removesuffix("s")
+    stem = keyword(text.strip(" \t\n.,!#\"'“”«»")).removesuffix("s")
     matches = [topic for topic in topics() if topic.startswith(stem)]
     if len(matches) != 1:
         choices = join_text(", ", map(topic_name, topics()))

@@ -30,7 +30,7 @@ class QuestionKind(ABC):
         """How its answers and forecasts are written."""
 
     @abstractmethod
-    def parse_forecast(self, text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
+    def parse_forecast(self, text: str, /, notation: Notation, spec: ScoringSpec) -> Breaks:
         """The one forecast that the text means, or else a refusal.
 
         A short forecast comes as its three guesses, which are filled in when it is saved.

@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 
 from questions.i18n import Text, _, sentences
+from questions.keywords import OF_NUMBERS, Topic, in_english
 from questions.notation import YesNoNotation
 from questions.parsing import english
 from questions.parsing.numbers.forecast import (
@@ -14,6 +15,7 @@ from questions.parsing.numbers.forecast import (
     reason_in,
 )
 from questions.parsing.numbers.grammar import plain_characters
+from questions.parsing.numbers.in_any_language import in_any_language
 from questions.question import MAX_REASON, NO, YES, Breaks
 from questions.refusal import Ambiguous, Refusal
 from questions.scoring.chances import as_forecast
@@ -53,7 +55,7 @@ def parse_outcome(text: str) -> float:
     >>> parse_outcome("Yes!"), parse_outcome("0")
     (1.0, 0.0)
     """
-    word = plain_characters(text).strip(" .!=:\"'“”").lower()
+    word = in_english(plain_characters(text), Topic.CHANCES).strip(" .¡!=:\"'“”").lower()
     if re.fullmatch(rf"{_YES}|1(?:[.,]0+)?|✅|👍", word):
         return YES
     if re.fullmatch(rf"{_NO}|0(?:[.,]0+)?|❌|👎", word):
@@ -62,6 +64,7 @@ def parse_outcome(text: str) -> float:
     raise Refusal("The answer must be yes or no.")
 
 
+@in_any_language(*OF_NUMBERS, Topic.CHANCES)
 def parse_chance(text: str) -> Breaks:
     """The forecast in "70%", "70", "0.7", "7 in 10" or "no, 30%".
 

@@ -11,6 +11,7 @@ from bot.telegram.html import lines
 from bot.text.phrases import BRIEF, heading, slash
 from bot.text.shared_buttons import named_by_card
 from questions.i18n import Text, _
+from questions.keywords import Topic, in_english
 from questions.kinds import kind_of
 from questions.parsing.english import UP_TO
 from questions.parsing.numbers.forecast import LoneNumber, NotAForecast
@@ -23,7 +24,7 @@ router = Router()
 
 
 def _bare(typed: str) -> str:
-    return re.sub(UP_TO, "", typed.strip().rstrip("? "), flags=re.I)
+    return re.sub(UP_TO, "", in_english(typed.strip("¿? \n"), Topic.NUMBERS), flags=re.I)
 
 
 def _values(ctx: Context, question: Question, typed: str) -> tuple[list[float], Text | None]:

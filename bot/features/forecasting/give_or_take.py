@@ -11,6 +11,7 @@ from bot.features.notices.posts import notify
 from bot.routing import Context, Router
 from bot.telegram.buttons import Action
 from questions.i18n import Text, _, sentences
+from questions.keywords import OF_NUMBERS, in_english
 from questions.parsing.numbers.short_forecast import PLUS_MINUS
 from questions.question import Breaks
 from questions.refusal import Refusal
@@ -38,7 +39,7 @@ def choices(target: ForecastTarget, best: float) -> list[tuple[Text, Breaks]]:
 
 
 def is_margin(text: str) -> bool:
-    return PLUS_MINUS.match(text.strip()) is not None
+    return PLUS_MINUS.match(in_english(text.strip(), *OF_NUMBERS)) is not None
 
 
 def completed(target: ForecastTarget, text: str) -> str:

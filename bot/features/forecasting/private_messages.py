@@ -18,10 +18,10 @@ from bot.routing.arguments import reads
 from bot.telegram.events import ButtonPressed, MessageReceived
 from bot.telegram.html import Html, paragraphs
 from questions.i18n import _
+from questions.keywords import keyword
 from questions.parsing.numbers.forecast_reason import split_reason
 from questions.parsing.numbers.partial_forecast import may_be_whole
 from questions.parsing.numbers.question_names import split_names
-from questions.parsing.times.durations import plain_words
 from questions.parsing.yes_no import parse_chance
 from questions.question import Kind
 from questions.refusal import Refusal
@@ -105,7 +105,7 @@ def other_message(ctx: Context, received: MessageReceived, _state: object = None
         remember(ctx, received)
     elif target and (has_digits(text) or not target.why_closed()):
         _deliver(target, received, None)
-    elif plain_words(text) == "undo":
+    elif keyword(text) == "undo":
         ctx.reply(_("I can't tell which forecast to undo. Tap Undo on its receipt."))
     elif (now.current or now.mentioned) and has_digits(text):
         _ask_which(ctx, received, wizard_views.not_saved(views.WHICH_QUESTION))
@@ -192,7 +192,7 @@ def _unplaced(ctx: Context, received: MessageReceived) -> None:
         ctx.reply(_("I can only read text here. Type your numbers, or see /help."))
     elif received.edited:
         ctx.reply(_("That message was not part of a forecast, so editing it changes nothing."))
-    elif (word := plain_words(received.text)) in ("help", "cancel"):
+    elif (word := keyword(received.text)) in ("help", "cancel"):
         ctx.routes.commands[word].run(ctx, "")
     else:
         ctx.reply(views.WHERE_TO_PLAY)

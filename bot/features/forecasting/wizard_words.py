@@ -11,7 +11,7 @@ from bot.routing import reply_keyboards
 from bot.telegram.html import lines, paragraphs
 from bot.text.forecast_words import words_for
 from questions.i18n import _
-from questions.parsing.times.durations import plain_words
+from questions.keywords import keyword
 from questions.question import Kind
 from storage.game import open_questions
 from storage.tables import TargetKey
@@ -20,7 +20,7 @@ from storage.tables import TargetKey
 def obey_word(target: ForecastTarget, text: str) -> bool:
     """Act on a word typed in place of a number, and say whether the text was one."""
     slot = target.slot()
-    match plain_words(text):
+    match keyword(text):
         case "undo" if isinstance(target, GroupQuestion) and target.forecast and slot is None:
             receipt_buttons.undo(target.ctx, target.key.id, target.forecast.update_id)
         case "back" | "go back" | "undo" | "help" | "?" if target.spec.kind is Kind.YES_NO:

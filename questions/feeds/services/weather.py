@@ -16,6 +16,7 @@ from pydantic import BaseModel, Field
 from questions.feeds.feed import Feed, Reply, TryLater, round_outwards
 from questions.formatting import format_day
 from questions.i18n import Text, _
+from questions.keywords.places import place_in_english
 from questions.question import ScoringSpec
 from questions.reasons import Why
 from questions.refusal import Refusal
@@ -137,7 +138,7 @@ class Place(NamedTuple):
 
 
 def find_city(name: str) -> Place | None:
-    letters = _letters(name)
+    letters = _letters(place_in_english(name))
     return cities().get(OTHER_NAMES.get(letters, letters))
 
 

@@ -8,13 +8,14 @@ from zoneinfo import ZoneInfo
 from questions.date_notation import DateNotation
 from questions.formatting import format_time, quoted
 from questions.i18n import _
+from questions.keywords import Topic, as_typed, in_english, keyword
 from questions.notation import CURRENCY_SIGNS, Notation
 from questions.parsing.commands.fields import FIELDS, field_name, parse_fields
 from questions.parsing.dates.ranges import asks_when, is_date_range, parse_date_range
 from questions.parsing.dates.readings import HOW, parse_date
 from questions.parsing.numbers.grammar import grammar
 from questions.parsing.numbers.single import OtherCurrency, parse_number, parse_range
-from questions.parsing.times.durations import find_duration
+from questions.parsing.times.durations import find_duration, plain_words
 from questions.parsing.times.moments import parse_time
 from questions.parsing.yes_no import parse_outcome
 from questions.question import MAX_UNIT, MIN_RESOLUTION, Draft, Kind, ScoringSpec
@@ -59,7 +60,7 @@ def parse_ask(text: str, now: datetime, zone: ZoneInfo, decimal: str = "") -> Dr
             _("For a yes/no question, add | yes/no."),
         )
     unit = fields.get("unit") or unit_in_range(fields["range"])
-    unit = "" if unit.lower() == "none" else unit
+    unit = "" if keyword(unit) == "none" else unit
     notation = Notation(unit[:MAX_UNIT], decimal)
     today = now.astimezone(zone).date()
     spec = parse_spec(question, fields, notation, today)
@@ -77,14 +78,15 @@ def may_be_yes_no(question: str) -> bool:
     (True, False)
     """
     return is_yes_no_by_wording(question) or not (
-        _ASKS_FOR_A_VALUE.search(question) or _TWO_NUMBERS.search(question.rpartition("?")[2])
+        _ASKS_FOR_A_VALUE.search(in_english(question, Topic.QUESTIONS))
+        or _TWO_NUMBERS.search(question.rpartition("?")[2])
     )
 
 
 def is_yes_no_by_wording(question: str) -> bool:
-    return bool(_ASKS_WHETHER.match(question)) and not _TWO_NUMBERS.search(
-        question.partition("?")[2]
-    )
+    return bool(
+        _ASKS_WHETHER.match(in_english(question, Topic.QUESTIONS))
+    ) and not _TWO_NUMBERS.search(question.partition("?")[2])
 
 
 def fits_whole_numbers(low: float, high: float) -> bool:
@@ -103,6 +105,7 @@ def assumed_step(text: str, low: float, high: float) -> float:
 
 
 def _counts(text: str) -> bool:
+    text = in_english(text, Topic.QUESTIONS)
     return bool(re.search(r"\bhow many\b(?! (?:thousand|million|billion|trillion))", text, re.I))
 
 
@@ -125,12 +128,14 @@ def parse_spec(
             raise Refusal("A yes/no question has no “{name}”. Leave it out.", name=extra[0])
         return ScoringSpec.yes_no(parse_weight(fields, notation))
     low, high = parse_range(fields["range"], notation)
-    scale = fields.get("scale", "linear").lower().rstrip(".").removesuffix(" scale")
+    scale = keyword(fields.get("scale", "linear")).rstrip(".").removesuffix(" scale")
     if scale not in ("log", "logarithmic", "linear"):
         raise Refusal("The scale must be log or linear, not {typed}.", typed=quoted(scale))
     spec = ScoringSpec(low, high, log=scale != "linear")
     if "step" in fields:
-        step = 0.0 if fields["step"].lower() == "none" else _number("step", fields, notation)
+        step = (
+            0.0 if keyword(fields["step"]) in ("none", "no") else _number("step", fields, notation)
+        )
     elif is_measured(notation.unit) or _written_with_decimals(fields["range"], low, high):
         step = 0.0
     else:
@@ -144,6 +149,7 @@ def parse_weight(fields: dict[str, str], notation: Notation) -> float:
 
 def is_measured(unit: str) -> bool:
     """Percentages, degrees, money and millions come in fractions, however narrow the range."""
+    unit = in_english(unit, Topic.SCALES, Topic.UNITS)
     signs = set(f"%‰°{CURRENCY_SIGNS}")
     return bool(grammar(unit).unit_power or signs.intersection(unit) or _MEASURES.search(unit))
 
@@ -170,12 +176,13 @@ def unit_in_range(text: str) -> str:
         return ""
     if sign := re.search(r"[%$€£¥₹]", text):
         return sign[0]
-    tail = re.search(r"\d ?([^\d.,)\]]+)\.?$", text)
+    tail = re.search(r"\d ?([^\d.,)\]]+)\.?$", in_english(text, Topic.SCALES))
     words = tail[1].split() if tail else []
     # "m" here is a million, and "log" is a field that lacks its bar.
     if words and not _MEASURES.match(words[0]) and grammar("").readings(f"1{words[0]}"):
         del words[0]
-    return "" if any(field_name(word) in FIELDS for word in words) else " ".join(words)
+    unit = as_typed(" ".join(words), text, Topic.SCALES)
+    return "" if any(field_name(word) in FIELDS for word in words) else unit
 
 
 def parse_answer(text: str, notation: Notation, spec: ScoringSpec, today: date) -> float:
@@ -205,7 +212,7 @@ def parse_times(fields: dict[str, str], now: datetime, zone: ZoneInfo) -> Times:
         """A duration counts from `start`, and "17:00" is the first after it."""
         if name not in fields:
             return None
-        if _FROM_TODAY.search(fields[name]):
+        if _FROM_TODAY.search(plain_words(fields[name])):
             start = now
         try:
             return parse_time(

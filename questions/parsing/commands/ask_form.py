@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from questions.date_notation import DateNotation
 from questions.formatting import format_time
 from questions.i18n import _
+from questions.keywords import keyword
 from questions.notation import Notation, YesNoNotation
 from questions.parsing.commands import ask
 from questions.parsing.commands.fields import is_yes_no, parse_fields
@@ -161,13 +162,13 @@ class Form(BaseModel, validate_assignment=True):
         if not typed:
             raise Refusal("I can only read text here.")
         line = " ".join(typed.split())
-        word = line.lower().rstrip(".")
+        word = keyword(line).rstrip(".")
         today = now.astimezone(self.zone).date()
         match self.current:
             case Step.TEXT:
                 return self._read_text(typed, now)
             case Step.UNIT:
-                return "" if line.lower() in _NONE else _read_unit(line)
+                return "" if keyword(line) in _NONE else _read_unit(line)
             case Step.RANGE:
                 return self._read_range(line, today)
             case Step.LOG:

@@ -5,9 +5,17 @@ A forgotten bar is supplied where it is plain, as in "How many bugs? range 0..50
 
 import difflib
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from questions.i18n import _
+from questions.keywords import (
+    OF_NUMBERS,
+    OF_TIMES,
+    TABLES,
+    Topic,
+    from_any_language,
+    in_english,
+)
 from questions.parsing.english import ANSWER, WEEKDAY
 from questions.parsing.numbers.single import has_loose_dash
 from questions.parsing.times.dates import MONTH, MONTHS
@@ -75,6 +83,7 @@ _STARTS = {
     # No unit holds this word, so a time that cannot be read is refused, not shown as the unit.
     "unreadable": r"closes (?!per\b)\S",
 }
+_START_LENGTH = 80
 _START = re.compile(
     "(?<!\\S)(?:" + "|".join(f"(?P<{name}>{start})" for name, start in _STARTS.items()) + ")", re.I
 )
@@ -122,16 +131,42 @@ def mentions_answer(text: str) -> bool:
 
 
 def is_yes_no(text: str) -> bool:
-    return bool(re.fullmatch(_YES_NO, text, re.I))
+    return bool(re.fullmatch(_YES_NO, in_english(text, Topic.FIELDS), re.I))
 
 
 def field_name(word: str) -> str:
     return _SYNONYMS.get(word.lower(), word.lower())
 
 
+def _named_in_english(part: str) -> str:
+    """The answer is known by its name in every language, so that none is shown by mistake."""
+    answer = from_any_language(part, Topic.ANSWERS)
+    return answer if answer.startswith("answer") else in_english(part, Topic.FIELDS)
+
+
+def _wholly_in_english(part: str) -> str:
+    """Only for telling a field from a sentence."""
+    return in_english(_named_in_english(part), *OF_NUMBERS, *OF_TIMES)
+
+
+def _field_starts(text: str) -> Iterator[tuple[int, re.Match[str]]]:
+    """Where each field may start, and how it reads."""
+    end = 0
+    for word in re.finditer(r"\S+", text):
+        at = word.start()
+        rest = text[at : at + _START_LENGTH]
+        start = _START.match(text, at)
+        if not start and in_english(rest, Topic.FIELDS) != rest:
+            start = _START.match(_wholly_in_english(rest))
+        if start and at >= end:
+            end = at + len(start[0])
+            yield at, start
+
+
 def _has_buried_answer(head: str, parts: list[str]) -> bool:
     """An answer that lacks its bar would be shown on the card, or quoted in a refusal."""
-    values = (value for name, value in map(name_and_value, parts) if name != "answer")
+    others = (value for name, value in map(name_and_value, parts) if name != "answer")
+    head, *values = (from_any_language(each, Topic.ANSWERS) for each in (head, *others))
     return bool(_ANSWER_IN_TEXT.search(head) or _OUTCOME.search(head.rpartition("?")[2])) or any(
         _ANSWER_IN_VALUE.search(each) or _OUTCOME.search(each) for each in values
     )
@@ -157,10 +192,12 @@ def _starts_fields(line: str) -> bool:
         return bool(re.fullmatch(r"\W{0,2}\d[^ ?]*(?: [^ ?]+){0,2}", value) and _nearest(name))
     if re.match(r"\s*\w+\s*[:=]", line) or (name == "answer" and re.match(r"\W*\d", value)):
         return True
+    value = value if name == "unit" else in_english(value, *OF_NUMBERS, *OF_TIMES)
     return not value.endswith("?") and bool(re.fullmatch(_LOOKS_LIKE_A_VALUE[name], value, re.I))
 
 
 def name_and_value(part: str) -> tuple[str, str]:
+    part = _named_in_english(part)
     if is_yes_no(part):
         return "range", Kind.YES_NO
     if re.fullmatch(_WHOLE_NUMBERS, part, re.I):
@@ -178,8 +215,9 @@ def name_and_value(part: str) -> tuple[str, str]:
 
 
 def _nearest(name: str) -> str:
-    close = difflib.get_close_matches(name[:30], [*FIELDS, "log"], n=1, cutoff=0.75)
-    return close[0] if close else ""
+    known = {each: each for each in (*FIELDS, "log")} | {t.answer: "answer" for t in TABLES}
+    close = difflib.get_close_matches(name[:30], known, n=1, cutoff=0.75)
+    return known[close[0]] if close else ""
 
 
 def _unknown(name: str) -> Refusal:
@@ -204,11 +242,15 @@ def _fields_after(text: str, given: Collection[str]) -> tuple[str, list[str]]:
     """
     question, mark, tail = text.rpartition("?")
     tail = tail.lstrip(" ,;")
-    start = _START.match(tail)
-    if not (mark and start) or start.lastgroup in (*given, "unreadable"):
+    at, start = next(_field_starts(tail), (0, None)) if mark else (0, None)
+    if at or not start or start.lastgroup in (*given, "unreadable"):
         return text, []
     # "Unit price only." and "Close on Friday counts." are sentences.
-    if tail[0].isupper() and start.lastgroup != "range" and not tail.lower().startswith("closes"):
+    if (
+        tail[0].isupper()
+        and start.lastgroup != "range"
+        and not start[0].lower().startswith("closes")
+    ):
         return text, []
     return question + mark, [line.strip() for line in tail.splitlines() if line.strip()]
 
@@ -220,10 +262,14 @@ def _fields_within(part: str, given: Collection[str]) -> list[str]:
     (['unit cm', 'closes 2h'], ['unit close calls'])
     """
     fields, begun = [], 0
-    for start in _START.finditer(part):
-        before = part[begun : start.start()].rstrip(" ,;")
-        name = before.lower().partition(" ")[0].rstrip(":=")
-        has_value = " " in before or name.startswith(("log", "linear")) or not name.isalpha()
+    for at, start in _field_starts(part):
+        before = part[begun:at].rstrip(" ,;")
+        name = _named_in_english(before).lower().partition(" ")[0].rstrip(":=")
+        has_value = (
+            " " in _named_in_english(before)
+            or name.startswith(("log", "linear"))
+            or not name.isalpha()
+        )
         if not before or not has_value or name.removesuffix("s") == start.lastgroup:
             continue
         # A source is free text, as in "the ship's log" or "the unit census".
@@ -233,13 +279,15 @@ def _fields_within(part: str, given: Collection[str]) -> list[str]:
         ):
             continue
         fields.append(before)
-        begun = start.start()
+        begun = at
     return [*fields, part[begun:]]
 
 
 def _check_no_range(question: str) -> None:
     """With no question mark before it, a range may be a field or the question's own words."""
-    if re.search(rf"\brange{_IS}{_RANGE}", question.rpartition("?")[2], re.I):
+    tail = question.rpartition("?")[2]
+    starts = (start[0] for _at, start in _field_starts(tail))
+    if any(re.search(rf"\brange{_IS}{_RANGE}", each, re.I) for each in (tail, *starts)):
         raise Refusal(
             "Put a bar before “range”, as in: How many bugs? | range 0..50. "
             "If those words are part of the question, end it with a question mark."

@@ -5,6 +5,7 @@ An answer can be phrased in any way, so this mostly tests for a plain question, 
 
 import re
 
+from questions.keywords import Topic, from_any_language
 from questions.notation import Notation
 from questions.parsing.numbers.single import number_readings
 from questions.question import Draft, Kind
@@ -56,9 +57,11 @@ def _beside_question(text: str) -> str:
     if re.search(r"[?？؟]$", question):
         # It is whole, but may hold an aside or follow another sentence.
         asides = re.findall(r"[(\[{][^)\]}]*.|^.*(?:[.!;]| [-–—]) ", question)
-        return " ".join(each.strip() for each in asides if re.search(r"(?i)\d|answer", each))
+        return " ".join(
+            each.strip() for each in asides if re.search(r"\d", each) or _says_answer(each)
+        )
     # With no question mark, nothing shows where the question ends.
-    return text if re.search(f"(?i){_BREAK}|answer", text) else ""
+    return text if re.search(_BREAK, text) or _says_answer(text) else ""
 
 
 def _in_unit(unit: str) -> str:
@@ -67,4 +70,12 @@ def _in_unit(unit: str) -> str:
     ('m (it is 31)', '', '')
     """
     is_long = len(unit.split()) > _MAX_UNIT_WORDS
-    return unit if is_long or re.search(rf"(?i){_BREAK}|{_NUMBER}|\d\d|answer", unit) else ""
+    return (
+        unit
+        if is_long or re.search(rf"{_BREAK}|{_NUMBER}|\d\d", unit) or _says_answer(unit)
+        else ""
+    )
+
+
+def _says_answer(text: str) -> bool:
+    return "answer" in from_any_language(text, Topic.ANSWERS).lower()

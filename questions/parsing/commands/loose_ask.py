@@ -11,12 +11,14 @@ from zoneinfo import ZoneInfo
 
 from babel.dates import get_day_names, get_month_names
 
+from questions.keywords import OF_NUMBERS, OF_TIMES, Topic, false_friends, in_english
 from questions.parsing.commands.fields import FIELDS, name_and_value, split_fields
 from questions.parsing.dates.ranges import asks_when, is_date_range, leading_date_range
 from questions.parsing.english import NOT_UNITS, SCALE_WORDS, WEEKDAY
 from questions.parsing.spelling import respelt
 from questions.parsing.times.dates import MONTHS
 from questions.parsing.times.durations import find_duration
+from questions.parsing.times.local_clock import has_local_clock
 from questions.parsing.times.moments import parse_time
 from questions.question import Kind
 from questions.refusal import Ambiguous, Refusal
@@ -53,7 +55,7 @@ _AFTER_A_TITLE = re.compile(r"\n|[,;.] | [-–—] | \(| (?=(?:range|deadline)\b
 _NAMES_A_TIME = re.compile(rf"\b(?:deadline|due|closes|closing)\b.*(?:\d|\b{WEEKDAY}\b|day)", re.I)
 _PLAIN_UNIT = re.compile(r"\S*(?: \S+)?(?: per \S+)?")
 # Neither a plural nor an abbreviation, as in "range 10..50 lunchtime".
-_UNLIKE_A_UNIT = re.compile(r"\S* [^\W\d]{3,}[^\W\ds]\b", re.I)
+_UNLIKE_A_UNIT = re.compile(r"\S* (?![а-яё])[^\W\d]{3,}[^\W\ds]\b", re.I)
 # "5..10 thousand" may start at 5 or at 5,000.
 _ONE_SCALE = re.compile(rf"(?i)\W?[1-9][\d.]*\.\.\W?[\d.]+ (?:{'|'.join(SCALE_WORDS)}).*")
 _PUNCTUATION = " \n,;.:!()–—"
@@ -84,19 +86,25 @@ def understand(typed: str, now: datetime, zone: ZoneInfo) -> Understood:
         line = " | ".join([f"{question}{rest}".rstrip(" ,;"), *parts, *finder.found])
         return Understood(line, is_exact=False)
     fields = dict(map(name_and_value, parts))
-    given = fields.get("range", "")
+    given = in_english(fields.get("range", ""), *OF_NUMBERS)
     after_range = "" if is_date_range(given) else re.split(r"\d", given)[-1]
+    if given != fields.get("range") or false_friends():
+        # Where English has 50k, other languages have a word.
+        after_range = re.sub(
+            rf"^ (?:{'|'.join([*SCALE_WORDS, *false_friends()])})\b", "", after_range
+        )
     may_hold_deadline = "closes" not in fields and (
         _LEAD.search(aside)
         or (_NAMES_A_TIME.search(question) and not is_yes_no)
         or re.search(rf"(?i)\b{_LEADS} ", fields.get("unit", ""))
         or _UNLIKE_A_UNIT.match(after_range)
+        or (in_english(after_range, *OF_TIMES) != after_range and has_local_clock(after_range))
         or any(word in _not_units() for word in after_range.lower().split())
     )
     has_stray_words = (is_whole and re.search(r"\w", aside)) or not _PLAIN_UNIT.fullmatch(
         after_range
     )
-    is_open = has_stray_words or may_hold_deadline or _ONE_SCALE.fullmatch(fields.get("range", ""))
+    is_open = has_stray_words or may_hold_deadline or _ONE_SCALE.fullmatch(given)
     return Understood(typed, is_exact=not is_open)
 
 
@@ -174,11 +182,29 @@ class _Finder:
         return False
 
     def search(self, text: str, *, bare: bool) -> str:
+        text = self._take_translated(text) if bare else text
         text = self._take_times(self._take_dates(text), bare=bare, anywhere=False)
         if "range" not in self.given and (match := _RANGE.search(text.rstrip())):
             self._add("range", re.sub(_TO_MAX, " to ", match[1], flags=re.I))
             if _starts_clause(text[: match.start()]):
                 return _without(text, *match.span())
+        return text
+
+    def _take_translated(self, text: str) -> str:
+        """In another language, a range or a time is found only as a clause of its own."""
+        for clause in re.split(r"[;\n]|,(?!\d)", text)[:_MAX_TRIES]:
+            clause = clause.strip(_PUNCTUATION)
+            if in_english(clause, *OF_NUMBERS, *OF_TIMES, Topic.FIELDS) == clause:
+                continue
+            name, value = name_and_value(clause)
+            if name not in ("range", *_TIMES):
+                is_range = _RANGE.fullmatch(in_english(clause, *OF_NUMBERS)) or is_date_range(
+                    clause
+                )
+                name, value = "range" if is_range else "closes", clause
+            if name not in self.given and (name == "range" or self._is_time(value)):
+                self._add(name, value)
+                text = _without(text, at := text.index(clause), at + len(clause))
         return text
 
     def _take_dates(self, text: str) -> str:

@@ -9,13 +9,15 @@ from zoneinfo import ZoneInfo
 
 from questions.formatting import quoted
 from questions.i18n import ENGLISH, _
+from questions.keywords import Topic, in_english
 from questions.parsing.commands.ask import parse_ask
 from questions.parsing.commands.fields import parse_fields
 from questions.parsing.commands.leftovers import leftover
 from questions.parsing.commands.loose_ask import understand
 from questions.parsing.commands.schedule import is_documented, read_schedules
+from questions.parsing.commands.schedule_shorthand import schedule_in_english
 from questions.parsing.english import WEEKDAY
-from questions.parsing.times.durations import find_duration, find_months
+from questions.parsing.times.durations import find_duration, find_months, plain_words
 from questions.queued import Months
 from questions.refusal import Refusal
 from questions.schedule import DATE, Repeat, Schedule, Source
@@ -39,6 +41,7 @@ _AS_FIELD = re.compile(
 _IN_PASSING = re.compile(
     rf"(?i)(?<=[?\d]),? ({_EVERY}{_ONLY_TIMES}[^|｜\n?]*?)(?=,? range\b|[|｜\n]|$)"
 )
+_AFTER_THE_TEXT = re.compile(r"(?:(?<=[|｜\n])|(?<=[|｜\n] ))[^\s|｜][^|｜\n]*")
 _FEED = re.compile(r"(?i)(?:[|｜]\s*|\n *(?=feed:? \S+ *(?:$|[|\n])))feed\b[ :=]*([^|｜\n]*)")
 _NO_DAY = re.compile(rf"(?i)^.*?(?:week(?:ly|s)?|fortnight(?:ly)?)\b(?!.*\b{WEEKDAY}\b)")
 # Time for most of a working morning, when a day would show players the whole answer.
@@ -52,7 +55,20 @@ class Repeating(NamedTuple):
 
 def is_repeating(typed: str) -> bool:
     """A feed answers only a question that repeats, so one that names a feed is meant to."""
+    typed = _with_schedule_in_english(typed)
     return bool(_AS_FIELD.search(typed) or _in_passing(typed) or _FEED.search(typed))
+
+
+def _with_schedule_in_english(typed: str) -> str:
+    """Only a field that is a schedule or a feed is rewritten."""
+
+    def field(found: re.Match[str]) -> str:
+        named, english = in_english(found[0], Topic.FIELDS), schedule_in_english(found[0])
+        if named.startswith("feed"):
+            return named
+        return english if re.match(f"{_REPEATS}|every|repeat", english) else found[0]
+
+    return _AFTER_THE_TEXT.sub(field, typed)
 
 
 def _in_passing(typed: str) -> re.Match[str] | None:
@@ -60,16 +76,17 @@ def _in_passing(typed: str) -> re.Match[str] | None:
 
 
 def feed_named(typed: str) -> str | None:
-    return named[1].strip(' .“”"').casefold() if (named := _FEED.search(typed)) else None
+    named = _FEED.search(_with_schedule_in_english(typed))
+    return named[1].strip(' .“”"').casefold() if named else None
 
 
 def with_feed(typed: str, name: str) -> str:
-    return f"{_FEED.sub('', typed).strip()} | feed {name}"
+    return f"{_FEED.sub('', _with_schedule_in_english(typed)).strip()} | feed {name}"
 
 
 def read_repeating(typed: str, now: datetime, zone: ZoneInfo, decimal: str) -> Repeating:
     """Each schedule that it may mean. Its `closes` and `resolves` count from each posting."""
-    rest = _FEED.sub("", typed)
+    rest = _FEED.sub("", _with_schedule_in_english(typed))
     if not (found := _AS_FIELD.search(rest) or _in_passing(rest)):
         raise Refusal("A feed answers a repeating question, as in {line}", line=_EXAMPLE)
     rest = f"{rest[: found.start()]} {rest[found.end() :]}"
@@ -135,7 +152,7 @@ def _due_after(
     else:
         alike = (each for each in _closing(when, words, now, zone) if each.clock == schedule.clock)
         spans = [each.open_for for each in alike]
-        if re.search(rf"(?i)\b{WEEKDAY}\b", words):
+        if re.search(rf"\b{WEEKDAY}\b", plain_words(words)):
             week = timedelta(weeks=1)
             spans = [span + week if span < schedule.open_for else span for span in spans]
     if not (possible := [span for span in dict.fromkeys(spans) if span >= schedule.open_for]):

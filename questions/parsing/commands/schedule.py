@@ -10,7 +10,7 @@ from questions.formatting import quoted
 from questions.i18n import _
 from questions.parsing.commands.drop_source import parse_source
 from questions.parsing.commands.schedule_hours import CLOSING, names_zone, read_hours, split_hours
-from questions.parsing.commands.schedule_shorthand import written_out
+from questions.parsing.commands.schedule_shorthand import schedule_in_english, written_out
 from questions.parsing.english import WEEKDAY
 from questions.parsing.spelling import respelt
 from questions.parsing.times.dates import MONTH, counted_day
@@ -82,6 +82,7 @@ _DOCUMENTED = re.compile(
 
 def is_documented(text: str) -> bool:
     """Whether the schedule has the form that the manual gives, and so needs no confirming."""
+    text = schedule_in_english(text)
     if _FIRST_DAY.sub(_respelt_start, text) != text:
         return False
     words, _source, _start = _split(re.sub(rf"(?i)ending {_DATE}", "", text))
@@ -95,6 +96,7 @@ def read_schedules(text: str, now: datetime, zone: ZoneInfo) -> list[Schedule]:
     """
     if len(text) > MAX_LENGTH:
         raise Refusal("A schedule has at most {limit} characters. {how}", limit=MAX_LENGTH, how=HOW)
+    text = schedule_in_english(text)
     if end := _END.search(text):
         last = _start_days(end[1].lower(), now, zone)[0]
         readings = [replace(each, ends=last) for each in _read(_END.sub(",", text), now, zone)]

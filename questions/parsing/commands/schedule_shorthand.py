@@ -2,12 +2,15 @@
 
 import re
 
+from questions.feeds import FEEDS
+from questions.keywords import OF_TIMES, Topic, in_english
 from questions.parsing.english import WEEKDAY
 from questions.parsing.spelling import respelt
 from questions.parsing.times.time_of_day import WEEKDAYS
 
 _DAYS = rf"(?:{WEEKDAY}|week(?:day|end)s?|daily|day)"
 _TIME = r"(?:at )?(?:\d\d?(?:[:.]\d\d)?(?: ?[ap]m)?|noon|midnight)"
+_FROM_A_FEED = re.compile(rf"(?i)(\bfrom (?:the )?(?:{'|'.join(FEEDS)})\b[^,;|\n]*)")
 # In order. "A" and "two" are digits by now.
 _REWRITES = {
     **{rf"\b{day[:2].lower()}\b": day.lower() for day in WEEKDAYS},
@@ -24,6 +27,17 @@ _REWRITES = {
     rf"\b({WEEKDAY} {_TIME}) ?(?:-|to) ?(?={WEEKDAY} {_TIME})": r"\1, close ",
     rf"\b({_DAYS},?) (\d\d?)(?=$|,| clos| until)": r"\1 at \2",
 }
+
+
+def schedule_in_english(text: str) -> str:
+    """A feed's city or article is a name, and stays as it is.
+
+    >>> schedule_in_english("по будням в 10:00, из википедии День и ночь")
+    'weekdays at 10:00, from wikipedia День и ночь'
+    """
+    pieces = _FROM_A_FEED.split(in_english(text, Topic.SOURCES))
+    pieces[::2] = [in_english(each, *OF_TIMES, Topic.SCHEDULES) for each in pieces[::2]]
+    return "".join(pieces)
 
 
 def written_out(words: str) -> str:

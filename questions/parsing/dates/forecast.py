@@ -6,6 +6,7 @@ from itertools import combinations
 
 from questions.date_notation import DateNotation, to_date
 from questions.i18n import _, ngettext, sentences
+from questions.keywords import OF_TIMES, Topic
 from questions.parsing import english
 from questions.parsing.dates.answer import NEVER
 from questions.parsing.dates.cells import date_cells, is_month
@@ -20,6 +21,7 @@ from questions.parsing.numbers.forecast import (
     Unsure,
     reason_in,
 )
+from questions.parsing.numbers.in_any_language import in_any_language
 from questions.parsing.numbers.percentile_labels import labelled
 from questions.parsing.numbers.short_forecast import LEAD_IN, PLUS_MINUS
 from questions.parsing.times.durations import counts_as_digits, plain_words
@@ -28,6 +30,7 @@ from questions.refusal import Ambiguous, Refusal
 
 HOW = _("Send a range, as in 10-20 March, or six dates from early to late.")
 
+_TOPICS = (Topic.NUMBERS, *OF_TIMES)
 _MAX_WORDS = 30
 _MARGIN = re.compile(rf"(\d{{1,4}}(?:\.\d\d?)?) ?({'|'.join(english.DAYS_IN)})?")
 _SPAN = re.compile(rf"(?i)\.\.|[-–—→~]|\b(?:{english.UNTIL})\b")
@@ -36,6 +39,7 @@ _BEFORE = re.compile(rf"(?is)^.*\b{english.BEFORE}(?:\.{{3}}|[\s…:])+")
 _DISORDER = _("The dates must go from early to late.")
 
 
+@in_any_language(*_TOPICS)
 def parse_date_forecast(text: str, notation: DateNotation) -> Breaks:
     """Six breaks, or the three guesses of a short forecast."""
     body = _tidied(text)
@@ -55,6 +59,7 @@ def parse_date_forecast(text: str, notation: DateNotation) -> Breaks:
     return _as_guesses(rows)[0]
 
 
+@in_any_language(*_TOPICS)
 def is_date_span(text: str) -> bool:
     """Whether it is written as a span, and so is not merely the next of six dates.
 
@@ -65,6 +70,7 @@ def is_date_span(text: str) -> bool:
     return bool(is_joined or PLUS_MINUS.search(text))
 
 
+@in_any_language(*_TOPICS)
 def parse_one_or_six_dates(text: str, notation: DateNotation) -> float | Breaks:
     """An answer to one of the six prompts, which may have been pasted back with it."""
     if NEVER.fullmatch(plain_words(text)) or len(_cells(_tidied(text), notation)) == len(LEVELS):

@@ -8,6 +8,7 @@ from dateutil.relativedelta import relativedelta
 
 from questions.date_notation import DateNotation, day_number
 from questions.formatting import could_mean, quoted
+from questions.keywords import Topic, in_english
 from questions.parsing import english
 from questions.parsing.dates.cells import date_cells, is_month, plain_line
 from questions.parsing.dates.readings import days_named, has_year, orders
@@ -29,7 +30,7 @@ def asks_when(question: str) -> bool:
     >>> [asks_when(text) for text in ("When will it ship?", "When it ships, how many bugs?")]
     [True, False]
     """
-    return bool(_WHEN.match(question))
+    return bool(_WHEN.match(in_english(question, Topic.QUESTIONS)))
 
 
 def usual_ranges(today: date) -> list[tuple[float, float]]:

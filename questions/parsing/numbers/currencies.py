@@ -3,6 +3,7 @@
 import re
 
 from questions.i18n import Text, _
+from questions.keywords import Topic, in_english
 
 # By ISO code. A sign or word that several share, such as "$", conflicts with none of them.
 _NAMES = {
@@ -36,10 +37,10 @@ def other_currency(text: str, unit: str) -> Text | None:
     >>> other_currency("$110", "€ million"), other_currency("110 USD", "$")
     ('That is in $, but the question is in €.', None)
     """
-    if not (own := _ANY.search(unit)):
+    if not (own := _ANY.search(unit := in_english(unit, Topic.UNITS))):
         return None
     wanted = [each for each in _PATTERNS if each.search(unit)]
-    for typed in dict.fromkeys(_ANY.findall(text)):
+    for typed in dict.fromkeys(_ANY.findall(in_english(text, Topic.UNITS))):
         if not any(each.fullmatch(typed) for each in wanted):
             return _("That is in {typed}, but the question is in {own}.", typed=typed, own=own[0])
     return None

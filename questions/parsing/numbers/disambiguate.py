@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from questions.i18n import DEFAULT_LANGUAGE
+from questions.keywords import decimal_marks_shown_by, languages
 from questions.notation import Notation
 from questions.parsing.numbers.grammar import ParsedNumber, grammar
 from questions.question import ScoringSpec
@@ -74,7 +76,10 @@ def plausible_readings(
     rising = [row for row in dict.fromkeys(rows) if in_order(row)]
     if len(rising) < 2:
         return rising or rows[:1]
-    return _Choice(cells, notation, spec, rising, only_marks_differ=rows[0] == rows[1]).decide()
+    if any(map(grammar(notation.unit).is_disputed, cells)):
+        return rising
+    by_mark = dict(zip(marks, rows[::2], strict=True))
+    return _Choice(cells, notation, spec, rising, by_mark, rows[0] == rows[1]).decide()
 
 
 @dataclass(frozen=True)
@@ -85,17 +90,38 @@ class _Choice:
     notation: Notation
     spec: ScoringSpec | None
     rows: list[Values]
+    by_mark: dict[str, Values]
     only_marks_differ: bool
 
     def decide(self) -> list[Values]:
         return (
-            self.ask_about_round_thousands()
+            self.follow_the_languages()
+            or self.ask_about_round_thousands()
             or self.follow_the_set_mark()
             or self.take_what_we_would_print()
             or self.take_what_fits_the_range()
             or self.drop_a_tiny_usual_reading()
             or self.ask_about_the_rest()
         )
+
+    def follow_the_languages(self) -> list[Values]:
+        """In Spanish "1.500" is 1500. It is queried if that is odd, or if English is in use too."""
+        typed = _THREE_PLACES.search(" ".join(self.cells))
+        if self.notation.decimal or languages() == {DEFAULT_LANGUAGE}:
+            return []
+        if not (typed and self.only_marks_differ and len(self.by_mark) == 2):
+            return []
+        marks = decimal_marks_shown_by("." if "." in typed[0] else ",")
+        meant = [self.by_mark[mark] for mark in sorted(marks)]
+        if not self.spec:
+            # Some who speak the language write 1500 as "1,500"; nobody needs it for 1.5.
+            is_round = marks == {","} and re.search(r",\d\d0$", typed[0])
+            return meant if len(meant) == 1 and not is_round else self.rows
+        near = [row for row in self.rows if self._reaches(row, NEAR)]
+        likely = [row for row in near if not self._smaller(row, _TINY)]
+        if len(meant) == 1:
+            return meant if meant[0] in likely else likely if meant[0] not in near else self.rows
+        return (near if meant else likely) or self.rows
 
     def ask_about_round_thousands(self) -> list[Values]:
         """Under decimal commas, a lone "130,000" is queried unless 130000 is near the range."""

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from questions.keywords import Topic, false_friends, in_english, languages
 from questions.notation import CURRENCY_SIGNS, SWAP_MARKS
 from questions.parsing import english
 from questions.parsing.english import MULTIPLIERS, SCALE_WORDS, SHORT_FOR
@@ -62,6 +63,7 @@ class Grammar:
     whole: re.Pattern[str]
     piece: re.Pattern[str]
     """A number with no comma or space in its digits, as those may also separate two numbers."""
+    false_friends: dict[str, tuple[int, ...]]
 
     def readings(self, text: str, size: float | None = None) -> list[ParsedNumber]:
         """Each way to read the text, the decimal point before the decimal comma.
@@ -84,6 +86,11 @@ class Grammar:
                         value = float(Fraction(repr(value)) / divisor)
                     found.append(ParsedNumber(value, mark))
         return [reading for reading in found if abs(reading.value) <= MAX_MAGNITUDE]
+
+    def is_disputed(self, text: str) -> bool:
+        """Whether its multiplier differs between the sender's language and the group's."""
+        match = self.whole.fullmatch(text) if self.false_friends else None
+        return bool(match and self.false_friends.get((match["multiplier"] or "").lower(), ())[1:])
 
     def sharing_multiplier(self, cells: Sequence[str]) -> list[str]:
         """If only the last of the numbers has a multiplier, the same row with it on each."""
@@ -113,19 +120,28 @@ class Grammar:
         shift = _POWERS.get(name, 0) - self.unit_power
         if multiplier == self.unit:
             return (0,)
+        if name in self.false_friends:
+            return tuple(power - self.unit_power for power in self.false_friends[name])
         if shift and self.unit.lower() in (name, *SHORT_FOR.get(name, ())):
             return (shift, 0)
         return (shift,)
 
 
-@lru_cache(maxsize=256)
 def grammar(unit: str) -> Grammar:
-    unit = " ".join(plain_characters(unit).split())
-    scale = _UNIT_SCALE.search(re.split(r"\bper\b|/", unit.lower())[0]) if unit != "K" else None
+    """It reads a text whose scale words are already in English, as they may be in the unit too."""
+    return _grammar(unit, languages())
+
+
+@lru_cache(maxsize=256)
+def _grammar(unit: str, _cached_for: frozenset[str]) -> Grammar:
+    unit = in_english(" ".join(plain_characters(unit).split()), Topic.SCALES)
+    meaning, friends = in_english(unit, Topic.UNITS), false_friends()
+    scale = _UNIT_SCALE.search(re.split(r"\bper\b|/", meaning.lower())[0]) if unit != "K" else None
     power = _POWERS[scale[scale.lastindex or 0]] if scale else 0
     # Punctuation is trimmed from the end of a message, so "sq. mi." may arrive as "sq. mi".
     trimmed = unit.rstrip(".!)] ")
-    names, multipliers = _any_of(_unit_names(unit) | _unit_names(trimmed)), _any_of(MULTIPLIERS)
+    names = _any_of(_unit_names(unit) | _unit_names(trimmed) | _unit_names(meaning))
+    multipliers = _any_of(MULTIPLIERS | friends)
     # A small "t" is a tonne, except after money.
     if not re.match(english.TONNES, unit, re.I):
         multipliers += "|t" if re.search(_CURRENCY, unit, re.I) else "|(?-i:T)"
@@ -141,7 +157,7 @@ def grammar(unit: str) -> Grammar:
     whole = rf"{before}(?P<digits>[.,]?\d+(?:[., '_]\d+)*?){after}"
     piece = rf"{before}(?P<digits>(?:(?<!\.)\.)?\d+(?:[.'_]\d+)*){after}"
     patterns = re.compile(whole, re.I), re.compile(piece, re.I)
-    return Grammar(trimmed, power, _m_in_unit(trimmed), *patterns)
+    return Grammar(trimmed, power, _m_in_unit(trimmed), *patterns, friends)
 
 
 def _m_in_unit(unit: str) -> Fraction | None:

@@ -2,6 +2,7 @@
 
 import re
 
+from questions.keywords import OF_NUMBERS
 from questions.notation import Notation
 from questions.parsing.english import BEFORE_A_NUMBER, BELOW
 from questions.parsing.numbers.currencies import other_currency
@@ -9,6 +10,7 @@ from questions.parsing.numbers.disambiguate import CONCEIVABLE, plausible_readin
 from questions.parsing.numbers.forecast import BadForecast, NotAForecast, parse_breaks
 from questions.parsing.numbers.forecast_reason import split_reason
 from questions.parsing.numbers.grammar import grammar, plain_characters
+from questions.parsing.numbers.in_any_language import in_any_language
 from questions.parsing.numbers.single import number_readings, parse_number
 from questions.parsing.numbers.tokenise import scan
 from questions.question import Breaks, ScoringSpec
@@ -17,6 +19,7 @@ from questions.refusal import Ambiguous
 _LEAD_IN = re.compile(rf"(?is)^(?:.*\b(?:{BELOW})|{BEFORE_A_NUMBER})(?:\.{{3}}|[\s…:])+")
 
 
+@in_any_language(*OF_NUMBERS)
 def parse_one_or_six(text: str, notation: Notation, spec: ScoringSpec) -> float | Breaks:
     """
     >>> parse_one_or_six("about 1 200 000", Notation(), ScoringSpec(0, 5e6))
@@ -35,6 +38,7 @@ def parse_one_or_six(text: str, notation: Notation, spec: ScoringSpec) -> float 
     return parse_number(bare, notation, spec)
 
 
+@in_any_language(*OF_NUMBERS)
 def parse_several(text: str, notation: Notation, spec: ScoringSpec) -> tuple[float, ...]:
     """From two to five numbers, if the text plainly holds that many and is not one number.
 

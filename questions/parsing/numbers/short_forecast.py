@@ -6,6 +6,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from questions.i18n import _, sentences
+from questions.keywords import OF_NUMBERS, in_english
 from questions.notation import Notation
 from questions.parsing import english
 from questions.parsing.numbers.conversions import converted
@@ -31,6 +32,7 @@ from questions.parsing.numbers.forecast import (
     reason_in,
 )
 from questions.parsing.numbers.grammar import MAX_LENGTH, grammar, plain_characters
+from questions.parsing.numbers.in_any_language import in_any_language
 from questions.question import Breaks, ScoringSpec
 from questions.refusal import Ambiguous
 from questions.scoring.short import between, give_or_take
@@ -62,6 +64,7 @@ class _Reading(NamedTuple):
     is_mixed: bool = False
 
 
+@in_any_language(*OF_NUMBERS)
 def parse_forecast(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
     """Six breaks, or the three `Guesses` of a short forecast.
 
@@ -98,7 +101,7 @@ def is_range(text: str) -> bool:
     >>> [is_range(text) for text in ("80-95", "-5 to 3", "88 ± 5", "80 95", "-5 -2", "1e-3")]
     [True, True, True, False, False, False]
     """
-    return _RANGE.search(plain_characters(text)) is not None
+    return _RANGE.search(in_english(plain_characters(text), *OF_NUMBERS)) is not None
 
 
 def _tidied(text: str, spec: ScoringSpec) -> str:

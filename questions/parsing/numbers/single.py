@@ -4,6 +4,7 @@ import re
 
 from questions.formatting import could_mean, not_a_number, one_of, quoted
 from questions.i18n import _
+from questions.keywords import OF_NUMBERS, in_english
 from questions.notation import CURRENCY_SIGNS, Notation
 from questions.parsing.english import EXTENTS
 from questions.parsing.numbers.currencies import other_currency
@@ -116,5 +117,5 @@ def has_loose_dash(text: str) -> bool:
 
 
 def trimmed(text: str) -> str:
-    text = " ".join(plain_characters(text).split()).lstrip("=~≈ ")
+    text = in_english(" ".join(plain_characters(text).split()), *OF_NUMBERS).lstrip("=~≈ ")
     return re.sub(r"^([-+]) ", r"\1", text.rstrip("! ").removesuffix("."))

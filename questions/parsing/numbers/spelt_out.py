@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 
+from questions.keywords import Topic, in_english
 from questions.parsing.english import MULTIPLIERS, NUMBER_WORDS, SCALE_WORDS
 
 _POWERS = {"hundred": 2, **SCALE_WORDS}
@@ -21,6 +22,7 @@ def in_digits(text: str) -> str:
     >>> in_digits("minus forty-two"), in_digits("2 and a half million people")
     ('-42', '2500000 people')
     """
+    text = in_english(text, Topic.COUNTS)
     text = re.sub(r"(?i)\bgrand\b", "thousand", text)
     text = re.sub(r"(?i)\b(\d[\d.,]*|\w+)(?: degrees)? below(?: zero)?$", r"minus \1", text)
     text = _RUN.sub(lambda run: _value(run[0].lower()) or run[0], text)

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from questions.formatting import quoted
 from questions.i18n import _
+from questions.keywords import OF_TIMES, in_english
 from questions.parsing.english import COUNTS, SECONDS_IN
 from questions.parsing.numbers.grammar import plain_characters
 from questions.queued import Months
@@ -20,7 +21,9 @@ _PART = re.compile(r"(\d{1,12}(?:\.\d{1,6}|,\d\d?)?|\.\d{1,6}) ?([a-z]+),? ?(?:a
 
 
 def plain_words(text: str) -> str:
-    return " ".join(plain_characters(text).lower().split()).rstrip(".! ")
+    """In lower case, on one line, and with any words for times in English."""
+    words = " ".join(plain_characters(text).lower().split()).rstrip(".! ")
+    return " ".join(in_english(words, *OF_TIMES).split())
 
 
 def counts_as_digits(words: str) -> str:

@@ -12,6 +12,7 @@ from babel.core import get_global
 
 from questions.formatting import city_name, one_of, quoted, zone_city
 from questions.i18n import _, join_text
+from questions.keywords.places import place_in_english
 from questions.parsing.numbers.grammar import plain_characters
 from questions.parsing.times.zone_aliases import CITIES, HALF_HOUR_ZONES, MAIN_ZONES, NICKNAMES
 from questions.refusal import Refusal
@@ -20,7 +21,8 @@ _HOW = _("Name a big city near you, a zone such as Europe/Berlin, or an offset s
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([-+]) ?(\d\d?)(?:[:.]?(\d\d)|[.,](5))?")
 _UP_TO_CLOCK = r"(.*?(?::\d\d|\d ?[ap]m|noon|midnight)(?:\.\d+)?) ?"
 _NAMED_AFTER_CLOCK = re.compile(
-    _UP_TO_CLOCK + r"(z|[-+]\d\d(?::?\d\d)?|(?:utc|gmt)(?: ?[-+][\d:]+)?|(?<= )[a-z][a-z_/ .'-]+?)"
+    _UP_TO_CLOCK
+    + r"(z|[-+]\d\d(?::?\d\d)?|(?:utc|gmt)(?: ?[-+][\d:]+)?|(?<= )[^\W\d_](?:[^\W\d]|[/ .'-])+?)"
     r"(?: time)?(?: \(([^()]+)\))?"
 )
 
@@ -33,7 +35,7 @@ def parse_zone(text: str) -> ZoneInfo:
     words = " ".join(plain_characters(text[:100]).lower().split())
     if offset := _OFFSET.fullmatch(words):
         return _fixed(offset)
-    name = _folded(words).removesuffix(" time")
+    name = _known_name(words.removesuffix(" time"))
     keys = _zones().get(name) or _countries().get(name) or _city_in_country(words)
     if len(keys) == 1:
         return ZoneInfo(keys[0])
@@ -48,6 +50,11 @@ def parse_zone(text: str) -> ZoneInfo:
     names = [match.title() for match in close]
     hint = _("Did you mean {names}?", names=one_of(names)) if names else None
     raise Refusal("I don't know the time zone {typed}.", hint, _HOW, typed=quoted(text))
+
+
+def _known_name(typed: str) -> str:
+    name = _folded(typed)
+    return name if name in _zones() else _folded(place_in_english(typed))
 
 
 def take_zone(words: str, home: ZoneInfo) -> tuple[str, ZoneInfo, str]:
@@ -79,7 +86,7 @@ def _zone_at_end(words: str, home: ZoneInfo) -> tuple[str, ZoneInfo, str] | None
     # Without an ISO date before it, "9:00-11:00" is a stretch of time.
     if (offset := _OFFSET.fullmatch(name)) and (name[0] != "-" or re.match(r"\d{4}-", before)):
         return before, _fixed(offset), ""
-    keys = ["UTC"] if name in ("z", "utc", "gmt") else _zones().get(_folded(name), [])
+    keys = ["UTC"] if name in ("z", "utc", "gmt") else _zones().get(_known_name(name), [])
     return (before, ZoneInfo(keys[0]), abbreviation) if len(keys) == 1 else None
 
 

@@ -15,7 +15,7 @@ LEFTOVERS = [
     "How old is our oak? Is it 87? | range 10..300",
     "It is 87. How old is our oak? | range 10..300",
     "Age of our oak - 87 | range 10..300",
-    "Сколько лет дубу? Ответ 87 | range 10..300 | opens 2h",
+    "Сколько лет дубу? Ему 87 | range 10..300 | opens 2h",
     "Age of our oak 87 | range 10..300",
     "I counted 437, how many beans are in the jar? | range 0..1000 | answer 437",
     "437 is the answer, how many beans are in the jar? | range 0..1000",

@@ -1,0 +1,163 @@
+"""Reading other languages, by turning their keywords into the English that the parsers know.
+
+The parsers call `in_english` on values, and never keep its result for a question, unit or name.
+"""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, lru_cache
+
+from babel.dates import get_day_names, get_month_names
+from babel.numbers import get_decimal_symbol, get_group_symbol
+
+from questions.i18n import DEFAULT_LANGUAGE
+from questions.keywords.russian import RUSSIAN
+from questions.keywords.spanish import SPANISH
+from questions.keywords.table import DOT, Table
+from questions.keywords.table import Topic as Topic
+
+TABLES = (RUSSIAN, SPANISH)
+
+OF_NUMBERS = (Topic.SCALES, Topic.NUMBERS)
+OF_TIMES = (Topic.COUNTS, Topic.TIMES)
+
+_languages = ContextVar("languages", default=frozenset({DEFAULT_LANGUAGE}))
+_UNACCENTED = str.maketrans("ёЁáéíóúüñÁÉÍÓÚÜÑ", "еЕaeiouunAEIOUUN")
+_LETTER = re.compile(r"[^\W\d]")
+
+
+def read_in(*codes: str) -> None:
+    """Set the languages of the input: the sender's, and the group's once that is known."""
+    _languages.set(frozenset(codes))
+
+
+@contextmanager
+def reading_in(*codes: str) -> Iterator[None]:
+    token = _languages.set(frozenset(codes))
+    try:
+        yield
+    finally:
+        _languages.reset(token)
+
+
+def languages() -> frozenset[str]:
+    return _languages.get()
+
+
+def tables() -> tuple[Table, ...]:
+    return tuple(each for each in TABLES if each.has_own_script or each.language in languages())
+
+
+def unaccented(text: str) -> str:
+    """Letter for letter, so that a match has the same place in the text as typed."""
+    return text.translate(_UNACCENTED)
+
+
+def in_english(text: str, *topics: Topic) -> str:
+    """
+    >>> in_english("от 80 до 95 тыс.", Topic.SCALES, Topic.NUMBERS)
+    'from 80 to 95 thousand'
+    """
+    if not _LETTER.search(text):
+        return text
+    for table in tables():
+        if not (table.has_own_script and text.isascii()):
+            text = _translated(text, table, topics)
+    return text
+
+
+def from_any_language(text: str, topic: Topic) -> str:
+    """For what must be noticed whoever typed it."""
+    with reading_in(*(table.language for table in TABLES)):
+        return in_english(text, topic)
+
+
+def keyword(text: str) -> str:
+    """The words after a command, in lower case and in English. Only compare it: it is no name.
+
+    >>> keyword("Часовой  пояс")
+    'zone'
+    """
+    return in_english(" ".join(text.lower().split()).strip("¡.! "), Topic.COMMANDS)
+
+
+def typed_as(text: str, topic: Topic, *english: str) -> list[re.Match[str]]:
+    """Where the text first has a word for each of these, for what must be cut and not rewritten."""
+    if not _LETTER.search(text):
+        return []
+    plain = unaccented(text)
+    rules = (rule for table in tables() for rule in _rules(table, topic))
+    return [
+        match for pattern, word in rules if word in english and (match := pattern.search(plain))
+    ]
+
+
+def as_typed(tail: str, typed: str, *topics: Topic) -> str:
+    """The last words of `typed`, which `in_english` turned into `tail`.
+
+    >>> as_typed("или 2 million", "1 млн или 2 млн", Topic.SCALES)
+    'или 2 млн'
+    """
+    words = typed.split()
+    if tail in " ".join(words):
+        return tail
+
+    def length(count: int) -> int:
+        return len(in_english(" ".join(words[-count:]), *topics))
+
+    return " ".join(words[-1 - bisect_left(range(1, len(words)), len(tail), key=length) :])
+
+
+def false_friends() -> dict[str, tuple[int, ...]]:
+    """Multipliers that English reads otherwise, with each power of ten that they may have here."""
+    return {
+        word: (own, english) if DEFAULT_LANGUAGE in languages() else (own,)
+        for table in tables()
+        for word, own, english in table.false_friends
+    }
+
+
+def decimal_marks_shown_by(mark: str) -> set[str]:
+    """What the languages here take a writer's decimal mark to be, on seeing 1.500 or 1,500."""
+    symbols = [(get_decimal_symbol(code), get_group_symbol(code)) for code in languages()]
+    return {decimal for decimal, thousands in symbols if mark in (decimal, thousands)}
+
+
+@lru_cache(maxsize=512)
+def _translated(text: str, table: Table, topics: tuple[Topic, ...]) -> str:
+    text = unicodedata.normalize("NFC", text)
+    plain = unaccented(text)
+    for pattern, english in (rule for topic in topics for rule in _rules(table, topic)):
+        if matches := [*pattern.finditer(plain)]:
+            for match in reversed(matches):
+                text = text[: match.start()] + match.expand(english) + text[match.end() :]
+            plain = unaccented(text)
+    return text
+
+
+@cache
+def _rules(table: Table, topic: Topic) -> list[tuple[re.Pattern[str], str]]:
+    words = table.words.get(topic, {})
+    if topic is Topic.TIMES:
+        words = dict(_calendar_names(table)) | words
+    # A digit may touch a word, as in «2ч». No word is cut in two.
+    edge = r"(?:(?<![^\W\d])|(?![^\W\d]))"
+    return [
+        (re.compile(f"{edge}(?:{pattern}){edge}", re.I), english)
+        for pattern, english in words.items()
+    ]
+
+
+def _calendar_names(table: Table) -> Iterator[tuple[str, str]]:
+    for get_names in (get_month_names, get_day_names):
+        wide, short = (get_names(width, locale=table.language) for width in ("wide", "abbreviated"))
+        for number, english in get_names("wide", locale=DEFAULT_LANGUAGE).items():
+            name = unaccented(wide[number])
+            stem = re.sub(f"(?:{table.endings})$", "", name)
+            forms = {name[:3], unaccented(short[number]).rstrip(".")}
+            abbreviations = [each + DOT for each in sorted(forms - {*table.homonyms})]
+            yield "|".join([f"{stem}(?:{table.endings})?", *abbreviations]), english.lower()
