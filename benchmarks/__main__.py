@@ -18,7 +18,7 @@ from benchmarks.figures import Figure, hardware, print_figures
 from benchmarks.sections.budget import busy_group, drops, many_groups, reactions
 from benchmarks.sections.burst import burst
 from benchmarks.sections.closing import deadlines_due, resolve
-from benchmarks.sections.commands import charts, commands, scaling
+from benchmarks.sections.commands import charts, commands, report, scaling
 from benchmarks.sections.replies import reads, receipts
 from benchmarks.sections.resources import resources
 from benchmarks.sections.rush import rush
@@ -38,6 +38,7 @@ SECTIONS = {
     "reads": reads,
     "deadlines": deadlines_due,
     "charts": charts,
+    "report": report,
     "resources": resources,
     "commands": commands,
     "scaling": scaling,

@@ -41,6 +41,7 @@ class Shape(NamedTuple):
 
 
 SMALL = Shape("small", 20, 30, 10)
+HUNDRED = Shape("hundred", 1, 100, 100)
 TENTH = Shape("tenth", 100, 1_000, 96)
 LARGE = Shape("large", 1_000, 10_000, 96)
 

@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 from benchmarks import scripts
 from benchmarks.actors import Actor, OffScript, Timing, title
 from benchmarks.figures import Figure
-from benchmarks.games import LARGE, SMALL, TENTH, Shape
+from benchmarks.games import HUNDRED, LARGE, SMALL, TENTH, Shape
 from benchmarks.stage import Bench, until
 from bot.app import ROUTES
 from storage.messaging import deadlines
@@ -110,6 +110,15 @@ async def charts(bench: Bench) -> AsyncIterator[Figure]:
                     await next(cast).perform(step)
                 taken = median([_drawing(await next(cast).perform(step)) for step in steps])
                 yield Figure(kind, taken, "ms", at_most=300, game=shape.name)
+
+
+async def report(bench: Bench) -> AsyncIterator[Figure]:
+    """From `/report` until its file reaches Telegram, for 100 resolved questions and 100 players in
+    ten teams: the worst of three, the first of which is the first since the bot started.
+    """
+    async with bench.stage(HUNDRED) as stage:
+        taken = [(await Actor(stage, HUNDRED, n).perform("/report")).text for n in range(3)]
+    yield Figure("`/report`", max(taken), "ms", at_most=3000, game=HUNDRED.name)
 
 
 def _drawing(timing: Timing) -> float:

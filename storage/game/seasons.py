@@ -6,6 +6,7 @@ from sqlalchemy import Select, exists, func, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
+from questions.i18n import Text, _
 from questions.refusal import Refusal
 from questions.scoring import Rule
 from storage.messaging import deadlines
@@ -60,6 +61,22 @@ def in_play(db: Session, group: Group, now: datetime) -> Season:
 def has_questions(db: Session, season: Season, *states: State) -> bool:
     asked = exists().where(col(Question.season_id) == season.id)
     return bool(db.scalar(select(asked.where(col(Question.state).in_(states or list(State))))))
+
+
+def check_has_closed(db: Session, season: Season, try_earlier: Text) -> None:
+    if not has_questions(db, season, State.CLOSED, State.RESOLVED):
+        why = _(
+            "{season} has no closed question yet, and forecasts are sealed until the close.",
+            season=season.title,
+        )
+        raise Refusal(why, try_earlier if season.number > 1 else None)
+
+
+def closed_questions(db: Session, season: Season) -> list[Question]:
+    """Resolved or not, in order, and without second rounds."""
+    query = select(Question).filter_by(season_id=season.id, first_round_id=None)
+    query = query.where(col(Question.state).in_([State.CLOSED, State.RESOLVED]))
+    return list(db.scalars(query.order_by(col(Question.number))))
 
 
 def first_question_id(db: Session, season: Season) -> int | None:

@@ -43,6 +43,7 @@ _COMMANDS: dict[Page, dict[str, Text]] = {
         "team": _("join a team, and see the teams' table"),
         "chance": _("after a close, the chance of a value or less: 1 120"),
         "worth": _("what finding something out would be worth"),
+        "report": _("a season as one page, to forward or print"),
         "export": _("closed questions as a spreadsheet"),
     },
     Page.ORGANISING: {

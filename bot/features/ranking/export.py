@@ -17,10 +17,9 @@ from bot.telegram.html import html
 from bot.text.phrases import FORMER_PLAYER
 from questions.files.export import ExportRow, forecast_lines
 from questions.i18n import _
-from questions.refusal import Refusal
 from storage.game import seasons
 from storage.scores import question_scores
-from storage.tables import POINT, Group, Season, State
+from storage.tables import POINT, Group, Season
 
 router = Router()
 
@@ -39,13 +38,8 @@ class _Export(NamedTuple):
 def export(ctx: Context, args: str) -> None:
     long, name = _shape(ctx, args)
     season = season_named(ctx, name)
-    if not seasons.has_questions(ctx.db, season, State.CLOSED, State.RESOLVED):
-        why = _(
-            "{season} has no closed question yet, and forecasts are sealed until the close.",
-            season=season.title,
-        )
-        earlier = _("For the season before, /export {number}.", number=season.number - 1)
-        raise Refusal(why, earlier if season.number > 1 else None)
+    earlier = _("For the season before, /export {number}.", number=season.number - 1)
+    seasons.check_has_closed(ctx.db, season, earlier)
     ctx.sends_file = True
     wanted = _Export(season.id, ctx.topic_id, long)
     ctx.send(_table.message(ctx.chat, wanted, merge=f"{season.id} long" if long else season.id))

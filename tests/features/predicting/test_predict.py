@@ -85,7 +85,7 @@ async def test_it_is_nobody_elses_and_goes_with_its_owner(game, group, ada, bo, 
     asked = [call.params["chat_id"] for call in game.tg.calls if call.method == "getChatMember"]
     assert str(ada.user.id) not in map(str, asked)
     await ada.whispers("/mydata")
-    assert b"Prediction #1,Thesis done" in ada.private.posts[-1].document.data
+    assert b'"Prediction #1","Thesis done' in ada.private.posts[-1].document.data
 
     await delete(ada)
     for column in (Group.id, Question.group_id, Deadline.group_id):
