@@ -60,7 +60,9 @@ class Audience(Telegram):
         for question in db.scalars(select(Question).order_by(Question.number)):
             chat = chats[question.group_id]
             chat.members[self.bot.id] = Standing("member")
-            markup = reply_markup(card_buttons(question), ENGLISH)
+            markup = reply_markup(
+                card_buttons(question, db.get_one(Group, question.group_id)), ENGLISH
+            )
             self.append(chat, self.bot, question.text).keyboard = markup["inline_keyboard"]
         self.groups = list(chats.values())
 

@@ -9,6 +9,7 @@ from sqlmodel import col
 
 from questions.i18n import DEFAULT_LANGUAGE
 from storage.game import solo
+from storage.groups import names
 from storage.privacy import returning
 from storage.tables import ChatKind, ChatRef, Group, Member, Player, Question, Status
 
@@ -24,6 +25,8 @@ class BatchCache:
         self.unverified: set[tuple[int, int]] = set()
         # Group and player, where an outcome has hung on the player's standing there.
         self.relied_on: set[tuple[int, int]] = set()
+        # Group and player, where Telegram has just said that they are not in the chat.
+        self.outsiders: set[tuple[int, int]] = set()
         self._groups: dict[int, Group | None] = {}
         self._players: dict[int, Player | None] = {}
         self._members: dict[int, dict[int, Member]] = {}
@@ -79,10 +82,13 @@ class BatchCache:
             self._questions[question_id] = self._db.get(Question, question_id)
         return self._questions[question_id]
 
-    def get_or_create_group(self, chat_id: int, title: str) -> Group:
+    def get_or_create_group(
+        self, chat_id: int, title: str, kind: ChatKind = ChatKind.GROUP
+    ) -> Group:
         group = self.group(chat_id)
         if group is None:
-            group = Group(chat_id=chat_id, title=title, salt=secrets.token_hex(16))
+            group = Group(chat_id=chat_id, title=title, salt=secrets.token_hex(16), kind=kind)
+            group.one_post = kind == ChatKind.CHANNEL
             self._groups[chat_id] = group
             self._db.add(group)
             self._db.flush()
@@ -115,6 +121,8 @@ class BatchCache:
             member = memberships[group.id] = member or Member(
                 group_id=group.id, player_id=player.id
             )
+            if group.chat.is_channel and not member.alias:
+                member.alias = names.new_alias(self._db, group)
             self._db.add(member)
         elif not member.present:
             # This may have happened before they left, so have Telegram asked again.

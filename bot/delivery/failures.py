@@ -39,7 +39,7 @@ _PHRASES = {
     Failure.TARGET_GONE: "message to edit not found|message_id_invalid",
     Failure.NO_TOPIC: "thread not found|topic_closed|topic_deleted",
     Failure.MUTED: "rights to send|no write access|chat_write_forbidden|chat_restricted"
-    "|chat_send_plain_forbidden",
+    "|chat_send_plain_forbidden|need administrator rights",
     Failure.SHUT_OUT: "chat_guest_send_forbidden|channel_private",
 }
 

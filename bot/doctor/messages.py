@@ -83,7 +83,7 @@ def each_kind(me: Identity, now: datetime) -> list[Sample]:
     season = Season(id=0, group_id=0, number=0, name="", rule="quadratic", started_at=now)
     asked, resolved = _question(now, State.OPEN), _question(now, State.RESOLVED, ANSWER)
     open_card, final_card = (
-        (cards_views.card(each, group, season, 1, (), None), cards_views.card_buttons(each))
+        (cards_views.card(each, group, season, 1, (), None), cards_views.card_buttons(each, group))
         for each in (asked, resolved)
     )
     result, with_mention = (

@@ -14,7 +14,7 @@ from bot.text.phrases import STALE_BUTTON, group_name, slash, which_group
 from questions.i18n import _
 from questions.refusal import Refusal
 from storage.messaging import conversations
-from storage.tables import EventOrder, Group
+from storage.tables import ChatKind, EventOrder, Group
 
 router = Router()
 
@@ -86,7 +86,15 @@ def run_command(ctx: Context, invocation: Invocation, group_id: int | None = Non
             return
         group_id = groups[0].id
     if group_id is not None:
-        ctx.authorise(group_id, access)
+        group = ctx.authorise(group_id, access)
+        if group.kind == ChatKind.DISCUSSION and access is Access.MEMBER:
+            open_it = link(_("Open it there"), ctx.me.link(name))
+            ctx.reply(
+                _("For the channel's game, send /{command} in private.", command=name), [[open_it]]
+            )
+            return
+        if group.kind == ChatKind.DISCUSSION and access is not Access.ANYONE:
+            group.kind = ChatKind.GROUP  # An organiser has asked for a game here.
     command.run(ctx, args)
 
 
@@ -108,14 +116,16 @@ def eligible_groups(ctx: Context, access: Access, *, solo: bool = False) -> list
 
 @router.button(CHOOSE, checks_rights=True)
 def _take_offer(ctx: Context, offer_id: int, index: int) -> None:
-    offer = conversations.find_offer(ctx.db, offer_id, ctx.chat.id)
+    # A channel's offers to its organisers are shown to each of them in private.
+    channels = {g.chat_id: g for g in (ctx.groups() if ctx.private else ()) if g.chat.is_channel}
+    offer = conversations.find_offer(ctx.db, offer_id, ctx.event.chat.id, *channels)
     if offer is None or not 0 <= index < len(offer.options):
         raise Refusal(STALE_BUTTON)
     kind, intent = offer.options[index]
     if kind not in ctx.routes.choices:
         raise Refusal(STALE_BUTTON)
     if offer.owner_id in (None, ANONYMOUS_ID):
-        ctx.authorise(ctx.group.id, Access.ORGANISER)
+        ctx.authorise((channels.get(offer.chat_id) or ctx.group).id, Access.ORGANISER)
     elif offer.owner_id != ctx.player.id:
         raise Refusal("These buttons are for the person who sent the command.")
     if offer.owner_id == ANONYMOUS_ID:

@@ -20,7 +20,7 @@ from questions.keywords import read_in
 from questions.refusal import Refusal
 from storage.groups import audit_log, members
 from storage.messaging import command_messages, conversations
-from storage.tables import Group, Member, Player, Question, Status
+from storage.tables import Group, Member, Player, Question, Status, private_chat
 
 T = TypeVar("T")
 
@@ -47,7 +47,8 @@ class Context(UnitOfWork):
         self.player = player
         self.order = event.order
         self.now = event.order.sent_at
-        self.chat = event.chat.ref
+        # Where answers go. All of a channel would read one, so there they go to the sender.
+        self.chat = private_chat(player.id) if event.chat.is_channel else event.chat.ref
         self.private = event.chat.is_private
         self.topic_id = event.message.topic_id
         self._message_id = event.message.message_id
@@ -90,6 +91,11 @@ class Context(UnitOfWork):
             return Member(group_id=self.group.id, player_id=ANONYMOUS_ID, status=Status.ADMIN)
         return self.cache.memberships(self.player.id)[self.group.id]
 
+    @property
+    def name(self) -> str:
+        """The sender's name in `ctx.group`."""
+        return self.name_of(self.group, self.player)
+
     def groups(self, access: Access = Access.MEMBER, *, solo: bool = False) -> list[Group]:
         """The groups to which the sender has that access, and with `solo` their own game."""
         memberships = self.cache.memberships(self.player.id)
@@ -114,7 +120,9 @@ class Context(UnitOfWork):
 
     def _why_unauthorised(self, group: Group | None, member: Member | None, access: Access) -> Text:
         # A bot that is no admin is told that an anonymous admin has left.
-        maybe_hidden = access is Access.ORGANISER and not self.private and not self.received
+        maybe_hidden = access is Access.ORGANISER and self.event.chat.is_group and not self.received
+        if group and group.chat.is_channel and not Access.MEMBER.admits(group, member):
+            return _("That is for a channel's subscribers, and I can't see you among them.")
         if group is None or not (maybe_hidden or Access.MEMBER.admits(group, member)):
             return _(
                 "That belongs to a group that I can't see you in. "
@@ -173,7 +181,7 @@ class Context(UnitOfWork):
 
     def with_group_title(self, text: Text) -> Text:
         """In private, an answer about a group names it."""
-        return lines(in_group(self.group), text) if self.private else text
+        return lines(in_group(self.group), text) if self.chat.is_private else text
 
     def reply_about_group(self, text: Text, buttons: Keyboard = ()) -> None:
         self.reply(self.with_group_title(text), buttons)
@@ -185,7 +193,7 @@ class Context(UnitOfWork):
 
     def redraw(self, text: Text, buttons: Keyboard = ()) -> None:
         """Rewrite the message whose button was tapped; for a typed message, reply instead."""
-        if self.received:
+        if self.received or self.event.chat.is_channel:
             self.reply(text, buttons)
         else:
             self.call(self.chat, calls.edit(self._message_id, text, buttons))

@@ -14,14 +14,21 @@ from bot.routing.work import UnitOfWork
 from bot.routing.zone_prompt import is_reply_to_prompt, take_typed_zone
 from bot.telegram import calls
 from bot.telegram.buttons import parse_callback_data
-from bot.telegram.events import ButtonPressed, Event, MessageReceived, StrayButtonPress, UserEvent
+from bot.telegram.events import (
+    ButtonPressed,
+    Commented,
+    Event,
+    MessageReceived,
+    StrayButtonPress,
+    UserEvent,
+)
 from bot.telegram.models import Button, one_line
 from bot.text.phrases import STALE_BUTTON
 from questions.i18n import DEFAULT_LANGUAGE, _, load_language
 from questions.keywords import reading_in
 from questions.refusal import Refusal
 from storage.messaging import conversations
-from storage.tables import Group, private_chat
+from storage.tables import ChatKind, Group, private_chat
 
 # A newcomer's quick correction may arrive ahead of the message that it corrects.
 _OVERTAKING_SECONDS = 60
@@ -40,6 +47,8 @@ def dispatch(work: UnitOfWork, event: Event, limiter: RateLimiter) -> None:
     match event:
         case MessageReceived() if event.edited and _is_ignored_edit(work, event):
             pass
+        case MessageReceived() if event.command is None and _is_in_discussion(work, event):
+            work.handle(Commented(event.message))
         case MessageReceived() if event.is_anonymous:
             _from_anonymous(work, event, limiter)
         case MessageReceived() if is_reply_to_prompt(work, event):
@@ -57,6 +66,13 @@ def dispatch(work: UnitOfWork, event: Event, limiter: RateLimiter) -> None:
             work.call(private_chat(event.sender.id), calls.tap_answer(event.tap_id), Priority.TAP)
         case _:
             work.handle(event)
+
+
+def _is_in_discussion(work: UnitOfWork, received: MessageReceived) -> bool:
+    """A reply to the bot's question about a time zone is part of starting a game there."""
+    group = work.cache.group(received.chat.id) if received.chat.is_group else None
+    is_discussion = group is not None and group.kind == ChatKind.DISCUSSION
+    return is_discussion and not is_reply_to_prompt(work, received)
 
 
 def _is_ignored_edit(work: UnitOfWork, edit: MessageReceived) -> bool:
@@ -87,7 +103,8 @@ def _context(work: UnitOfWork, event: UserEvent) -> Context:
     is_new_message = isinstance(event, MessageReceived) and not event.edited
     # Others' reactions arrive as edits, and old buttons can be tapped from outside the group.
     is_unchecked_tap = member and isinstance(event, ButtonPressed) and member.checked_at is None
-    if member is None or (not member.present and (is_new_message or is_unchecked_tap)):
+    is_back = member and not member.present and (is_new_message or is_unchecked_tap)
+    if (member is None or is_back) and (group.id, player.id) not in work.cache.outsiders:
         work.cache.get_or_create_member(group, player)
     if is_new_message:
         _resume_posting(work, group)
@@ -95,7 +112,8 @@ def _context(work: UnitOfWork, event: UserEvent) -> Context:
 
 
 def _group_of(work: UnitOfWork, event: UserEvent) -> Group:
-    return work.cache.get_or_create_group(event.chat.id, one_line(event.chat.title))
+    chat = event.chat
+    return work.cache.get_or_create_group(chat.id, one_line(chat.title), chat.ref.kind)
 
 
 def _resume_posting(work: UnitOfWork, group: Group) -> None:
@@ -116,6 +134,8 @@ def _attempt(ctx: Context, limiter: RateLimiter) -> None:
     else:
         # After the handler, so that a refusal does not roll back what the tap tells us.
         ctx.handle(ctx.event)
+        if ctx.event.chat.is_channel:
+            _point_to_private_answer(ctx)
         _answer_tap_once(ctx)
 
 
@@ -161,11 +181,29 @@ def press(ctx: Context, data: str) -> None:
 def _refuse(ctx: Context, refusal: Refusal, limiter: RateLimiter) -> None:
     reason = refusal.reason
     too_long = calls.width(reason.render(load_language(ctx.player.language))) > calls.MAX_ALERT
-    if ctx.received or too_long:
+    if ctx.received or (too_long and (ctx.event.chat.is_group or ctx.player.reachable)):
         ctx.reply(reason)
         limiter.trim(ctx)
     if not (ctx.received or ctx.outgoing):
         ctx.alert(reason)
+
+
+def _point_to_private_answer(ctx: Context) -> None:
+    """A tap in a channel is answered in private, where the tapper is not looking."""
+    answers = [m for m in ctx.outgoing if m.chat == ctx.chat and m.priority != Priority.TAP]
+    has_alert = any(each.priority == Priority.TAP for each in ctx.outgoing)
+    if not ctx.player.reachable:
+        ctx.outgoing[:] = [each for each in ctx.outgoing if each not in answers]
+    if has_alert or not answers:
+        return
+    if ctx.player.reachable:
+        ctx.alert(_("I have sent it to you in private."), dialog=False)
+    else:
+        how = _(
+            "That comes in private. Open @{bot}, tap Start, and tap here again.",
+            bot=ctx.me.username,
+        )
+        ctx.alert(how)
 
 
 def _answer_tap_once(ctx: Context) -> None:

@@ -4,13 +4,14 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import filterfalse
+from operator import attrgetter
 
 from bot.routing.context import Context
 from bot.routing.work import CANCEL, Option
 from bot.text.phrases import FORMER_PLAYER
 from questions.i18n import Text, _, join_text, sentences
 from questions.refusal import Refusal
-from storage.groups import members
+from storage.groups import names
 from storage.privacy import returning
 from storage.tables import Player
 
@@ -53,9 +54,9 @@ class Directory:
         self._pointed_at = pointed_at(ctx)
         self._ids: dict[str, set[int]] = defaultdict(set)
         self._by_first_name: dict[str, set[int]] = defaultdict(set)
-        for each in members.everyone(ctx.db, ctx.group):
+        for each in names.of_members(ctx.db, ctx.group.id, None):
             username = each.username and f"@{each.username}"
-            for key in filter(None, (each.name, each.nickname, username)):
+            for key in filter(None, (each.name, each.shown, username)):
                 self._ids[_folded(key)].add(each.id)
             self._by_first_name[_folded(each.name).partition(" ")[0]].add(each.id)
 
@@ -72,7 +73,10 @@ class Directory:
                 command=self._command,
             )
             raise Refusal(sentences(unknown, how))
-        options = [Option(_label(each), intent(each.id)) for each in found]
+        known = names.of_members(self._ctx.db, self._ctx.group.id, [each.id for each in found])
+        options = [
+            Option(_label(each), intent(each.id)) for each in sorted(known, key=attrgetter("key"))
+        ]
         text = _("Several members go by that name. To be sure, reply to a message of theirs.")
         self._ctx.offer(self._ctx.with_group_title(text), [*options, CANCEL])
         return None
@@ -99,6 +103,6 @@ class Directory:
         return tapped[:1] or sorted(self._ids.get(wanted) or self._by_first_name[wanted])
 
 
-def _label(player: Player) -> Text:
-    shown = members.marked(player.shown, player.id) if player.shown else FORMER_PLAYER
+def _label(player: names.Names) -> Text:
+    shown = names.marked(player.shown, player.key) if player.shown else FORMER_PLAYER
     return join_text(" ", [shown, player.username and f"@{player.username}"])

@@ -21,10 +21,10 @@ from bot.text.phrases import in_group
 from questions.i18n import Text, _
 from storage.batch_cache import BatchCache
 from storage.engine.leader_lock import LeaderDatabase
-from storage.groups import audit_log, members
+from storage.groups import audit_log, members, names
 from storage.messaging import conversations
 from storage.messaging.outbox import OutboxMessage
-from storage.tables import ChatRef, Group, Question, private_chat
+from storage.tables import ChatRef, Group, Player, Question, private_chat
 
 T = TypeVar("T")
 
@@ -107,7 +107,12 @@ class UnitOfWork:
     def announce(
         self, group: Group, text: Text, buttons: Keyboard = (), *, about: Question | None = None
     ) -> None:
-        """Post in the group: in the question's topic, or else the game's."""
+        """Post in the group: in the question's topic, or else the game's.
+
+        A channel with one post a question gets no news `about` one, which its card must show.
+        """
+        if about and group.one_post:
+            return
         topic_id = about.topic_id if about else group.topic_id
         self.call(group.chat, calls.message(text, buttons, topic_id=topic_id))
 
@@ -126,13 +131,17 @@ class UnitOfWork:
         self.call(private_chat(player_id), call, priority)
 
     def warn_organisers(self, group: Group, warning: Text) -> None:
-        """The group gets it if no organiser can be reached, so it must hold no secret."""
+        """A group gets it if no organiser can be reached, so it must hold no secret."""
         text = html("⚠️ {warning}", warning=warning)
-        listening = [each for each in members.organisers(self.db, group) if each.listens]
+        listening = members.listening_organisers(self.db, group)
         for organiser in listening:
             self.send_dm(organiser.id, lines(in_group(group), text))
-        if not listening and group.bot_present:
+        if group.bot_present and not (listening or group.chat.is_channel):
             self.announce(group, text)
+
+    def name_of(self, group: Group, player: Player) -> str:
+        """A member's name as the group's game shows it."""
+        return names.shown(self.db, group.id, [player.id]).get(player.id, "")
 
     def log_as_bot(self, group: Group, action: str, **values: object) -> None:
         """Add a line, declared by `Router.log_action`, to the group's /log."""

@@ -18,9 +18,17 @@ from telegram.error import BadRequest, ChatMigrated, NetworkError, RetryAfter, T
 from bot.retry import QUICK
 from bot.routing import Router, UnitOfWork
 from bot.routing.router import from_json
+from bot.runtime import discussions
 from bot.telegram.client import Api
-from bot.telegram.events import BotMembershipChanged, ButtonPressed, ChatUpgraded, Event, UserEvent
-from bot.telegram.models import ChatDetails, ChatMember, one_line
+from bot.telegram.events import (
+    BotMembershipChanged,
+    ButtonPressed,
+    ChatUpgraded,
+    Event,
+    PostedInChannel,
+    UserEvent,
+)
+from bot.telegram.models import Chat, ChatDetails, ChatMember, one_line
 from bot.text.shared_buttons import linked_question_id
 from storage import chat_migration
 from storage.batch_cache import BatchCache
@@ -44,7 +52,7 @@ log = logging.getLogger(__name__)
 class MembershipLookup:
     """What to ask, and once asked the answers. None stands for unknown."""
 
-    titles: dict[int, str] = field(default_factory=dict)
+    chats: dict[int, Chat] = field(default_factory=dict)
     admins: dict[int, list[ChatMember] | None] = field(default_factory=dict)
     members: dict[tuple[int, int], ChatMember | None] = field(default_factory=dict)
     # Of `members`, those that an update's outcome depends on, which are asked about first.
@@ -56,6 +64,10 @@ class MembershipLookup:
     put_off: set[tuple[int, int]] = field(default_factory=set)
     # Chats in which "left" may only mean that someone comments without having joined.
     with_guests: set[int] = field(default_factory=set)
+    # Channels that anyone can read, and so play in.
+    public: set[int] = field(default_factory=set)
+    # By the id of a channel or supergroup, the discussion that it is part of.
+    links: dict[int, discussions.Link | None] = field(default_factory=dict)
     # New chat ids, by old.
     upgrades: dict[int, int] = field(default_factory=dict)
 
@@ -77,23 +89,27 @@ def prepare(
 
     def in_group(event: UserEvent | BotMembershipChanged) -> None:
         chat, user_id, group = event.chat, event.sender.id, cache.group(event.chat.id)
-        if group is None and chat.type == "supergroup" and chat.id not in lookup.titles:
+        if group is None and chat.type == "supergroup" and chat.id not in lookup.chats:
             # It may be a known group, upgraded. Asked for that one's admins, Telegram says so.
-            lookup.titles[chat.id], known = chat.title, list(cache.memberships(user_id))
+            lookup.chats[chat.id], known = chat, list(cache.memberships(user_id))
             lookup.admins |= dict.fromkeys(chat_migration.suspects(db, one_line(chat.title), known))
         chat_id = group.chat_id if group else chat.id
         if isinstance(event, BotMembershipChanged):
             if event.standing.is_present:
-                lookup.titles[chat.id], lookup.admins[chat_id] = chat.title, None
+                lookup.chats[chat.id], lookup.admins[chat_id] = chat, None
+                if chat.type != "group":
+                    lookup.links[chat_id] = None
         elif routes.needs_rights(event):
-            lookup.titles[chat.id] = chat.title
+            lookup.chats[chat.id] = chat
             if not event.sender.is_bot:
                 lookup.request(chat_id, user_id)
             if group is None or _older(group.admins_checked_at, ADMIN_LIST_LASTS, now):
                 lookup.admins[chat_id] = None
         elif group and isinstance(event, ButtonPressed):
             member = cache.memberships(user_id).get(group.id)
-            if member and not member.present:
+            # An invite link lets people look into a private channel without joining it.
+            may_be_outsider = not member and chat.is_channel and not chat.username
+            if may_be_outsider or (member and not member.present):
                 lookup.request(chat_id, user_id)
 
     def in_private(event: UserEvent) -> None:
@@ -109,10 +125,15 @@ def prepare(
             stale.add(question.group_id)
         for group in members.groups_by_id(db, stale) if stale else ():
             lookup.request(group.chat_id, user_id, urgent=urgent or bool(question_id))
+            is_due = group.chat.is_channel and _older(
+                group.admins_checked_at, ADMIN_LIST_LASTS, now
+            )
+            if urgent and is_due:
+                lookup.admins[group.chat_id] = lookup.links[group.chat_id] = None
 
     people = [event for event in events if isinstance(event, UserEvent)]
     cache.fetch(
-        {each.chat.id for each in people if each.chat.is_group},
+        {each.chat.id for each in people if not each.chat.is_private},
         {e.sender.id for e in people if e.chat.is_private or isinstance(e, ButtonPressed)},
     )
     for event in events:
@@ -120,7 +141,10 @@ def prepare(
             lookup.upgrades[event.old_chat_id] = event.new_chat_id
         elif isinstance(event, UserEvent) and event.chat.is_private:
             in_private(event)
-        elif isinstance(event, UserEvent | BotMembershipChanged) and event.chat.is_group:
+        elif isinstance(event, PostedInChannel) and event.command.name in routes.commands:
+            chat = lookup.chats[event.chat.id] = event.chat
+            lookup.admins[chat.id] = lookup.links[chat.id] = None
+        elif isinstance(event, UserEvent | BotMembershipChanged) and not event.chat.is_private:
             in_group(event)
     return lookup
 
@@ -150,10 +174,14 @@ async def ask(api: Api, lookup: MembershipLookup, seconds: float) -> None:
 
     async def member(chat_id: int, user_id: int) -> None:
         found = await call("getChatMember", ChatMember, chat_id, user_id=user_id)
-        if found and found.status == "left" and chat_id not in lookup.with_guests:
+        if found and found.status == "left" and chat_id not in lookup.with_guests | lookup.public:
             details = await call("getChat", ChatDetails, chat_id)
             if details and details.takes_guests:
                 lookup.with_guests.add(chat_id)
+            elif details and details.is_channel and details.username:
+                lookup.public.add(chat_id)
+        if found and found.status == "left" and chat_id in lookup.public:
+            found.status = "member"
         lookup.members[chat_id, user_id] = found or None
         if found is not None:
             lookup.answered.add((chat_id, user_id))
@@ -161,6 +189,8 @@ async def ask(api: Api, lookup: MembershipLookup, seconds: float) -> None:
     async def admins(chat_id: int) -> None:
         listed = await call("getChatAdministrators", list[ChatMember], chat_id)
         lookup.admins[chat_id] = listed or None
+        if chat_id in lookup.links:
+            lookup.links[chat_id] = await discussions.look_up(call, chat_id)
 
     pairs = [pair for pair in lookup.members if pair not in lookup.asked]
     pairs.sort(key=lambda pair: pair not in lookup.urgent)
@@ -198,11 +228,11 @@ def record(work: UnitOfWork, lookup: MembershipLookup) -> None:
 def _record(work: UnitOfWork, lookup: MembershipLookup) -> None:
     cache, now = work.cache, work.now
     for old_chat_id, new_chat_id in lookup.upgrades.items():
-        if old_chat_id in lookup.titles:
-            cache.get_or_create_group(old_chat_id, one_line(lookup.titles[old_chat_id]))
+        if old_chat_id in lookup.chats:
+            cache.get_or_create_group(old_chat_id, one_line(lookup.chats[old_chat_id].title))
         work.handle(ChatUpgraded(old_chat_id, new_chat_id))
-    for chat_id, title in lookup.titles.items():
-        cache.get_or_create_group(chat_id, one_line(title))
+    for chat in lookup.chats.values():
+        cache.get_or_create_group(chat.id, one_line(chat.title), chat.ref.kind)
     for chat_id, listed in lookup.admins.items():
         if listed is None or (group := cache.group(chat_id)) is None:
             continue
@@ -221,6 +251,8 @@ def _record(work: UnitOfWork, lookup: MembershipLookup) -> None:
             cache.unverified.add((group.id, user_id))
         member = cache.memberships(user_id).get(group.id)
         is_guest = found and found.status == "left" and chat_id in lookup.with_guests
+        if found and not found.is_present and group.chat.is_channel:
+            cache.outsiders.add((group.id, user_id))
         # An organiser who has left loses their rights, even where they could stay as a guest.
         if found and (not is_guest or (member and member.organises)):
             note_member(cache, group, found, now)
@@ -228,6 +260,8 @@ def _record(work: UnitOfWork, lookup: MembershipLookup) -> None:
             # A tap is proof enough of a return, unless Telegram has just said otherwise.
             asked_in_vain = not member.present and (chat_id, user_id) in lookup.urgent
             member.checked_at = None if asked_in_vain else now
+    for link in filter(None, lookup.links.values()):
+        discussions.record(work, link)
 
 
 def note_member(cache: BatchCache, group: Group, found: ChatMember, now: datetime) -> None:

@@ -116,7 +116,7 @@ class Worker:
 
     def _process(self, work: UnitOfWork, events: list[Event], lookup: MembershipLookup) -> None:
         people = [event for event in events if isinstance(event, UserEvent)]
-        groups = {each.chat.id for each in people if each.chat.is_group}
+        groups = {each.chat.id for each in people if not each.chat.is_private}
         work.cache.fetch(groups, {each.sender.id for each in people})
         work.cache.fetch_questions({n for each in people for n in named_by_card(each)})
         membership.record(work, lookup)

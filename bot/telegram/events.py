@@ -6,11 +6,12 @@ from datetime import datetime
 from typing import NamedTuple
 
 from bot.telegram.client import Identity
-from bot.telegram.models import Chat, ChatMember, Message, Update, User
+from bot.telegram.models import Chat, ChatMember, Message, Origin, Update, User
 from storage.tables import EventOrder
 
 _COMMAND = re.compile(r"\s*/([a-z0-9_]{1,32})(?:@(\w+))?(?!\w)(.*)", re.IGNORECASE | re.DOTALL)
 _NUMBER = re.compile(r"\d+")
+_ONLY_NUMBERS = re.compile(r"(?:[-−–.,;:/±+%$€£\s]*+\d++[kKmM]?){1,30}[%$€£.\s]*")
 _NAMES_QUESTION = re.compile(r"\s*[#＃№] ?\d")
 
 
@@ -87,6 +88,31 @@ class TopicReopened:
 
 
 @dataclass
+class PostedInChannel:
+    """A command, posted in a channel. Telegram does not say by whom."""
+
+    chat: Chat
+    command: Invocation
+
+
+@dataclass
+class Commented:
+    """Numbers in what may be a channel's discussion group."""
+
+    message: Message
+
+    @property
+    def is_only_numbers(self) -> bool:
+        return _ONLY_NUMBERS.fullmatch(self.message.text) is not None
+
+    @property
+    def post(self) -> Origin | None:
+        """The channel's post that it replies to."""
+        copy = self.message.replies_to
+        return copy.forward_origin if copy and copy.is_automatic_forward else None
+
+
+@dataclass
 class StrayButtonPress:
     """A tap from outside the chats that the game is played in. It still needs its answer."""
 
@@ -95,7 +121,7 @@ class StrayButtonPress:
 
 
 ChatNews = BotMembershipChanged | MembersChanged | ChatUpgraded | TopicReopened
-Event = MessageReceived | ButtonPressed | StrayButtonPress | ChatNews
+Event = MessageReceived | ButtonPressed | StrayButtonPress | PostedInChannel | Commented | ChatNews
 
 
 def parse_event(update: Update, received_at: datetime, me: Identity) -> Event | None:
@@ -111,7 +137,19 @@ def parse_event(update: Update, received_at: datetime, me: Identity) -> Event | 
         # A tap carries no date of its own.
         order = EventOrder(received_at.replace(microsecond=0), update.update_id)
         return ButtonPressed(tap.sender, tap.message, order, tap.id, tap.data)
+    if post := update.channel_post:
+        match = None if post.forward_origin else _COMMAND.match(post.text)
+        command = match and _invocation(match, me)
+        return PostedInChannel(post.chat, command) if command else None
     return _parse_message(update, me)
+
+
+def _invocation(match: re.Match[str], me: Identity) -> Invocation | None:
+    """None if it is for another bot."""
+    name, addressee, args = match.groups()
+    if addressee and addressee.lower() != me.username.lower():
+        return None
+    return Invocation(name.lower(), args.strip(), addressed=bool(addressee))
 
 
 def _parse_message(update: Update, me: Identity) -> Event | None:
@@ -140,12 +178,12 @@ def _parse_message(update: Update, me: Identity) -> Event | None:
     text, command = message.text or message.caption, None
     # Forwarding someone's command to a group quotes it, and does not give it.
     if (match := _COMMAND.match(text)) and (chat.is_private or not message.forward_origin):
-        name, addressee, args = match.groups()
-        if addressee and addressee.lower() != me.username.lower():
+        if (command := _invocation(match, me)) is None:
             return None
-        command = Invocation(name.lower(), args.strip(), addressed=bool(addressee))
     elif not (chat.is_private or replies_to_bot(message, me) or _may_be_forecast(message, me)):
-        return None
+        comment = Commented(message)
+        has_numbers = comment.is_only_numbers or (comment.post and _NUMBER.search(text))
+        return comment if has_numbers and update.message else None
     order = EventOrder(sent_at, update.update_id)
     return MessageReceived(message.sender, message, order, text, update.message is None, command)
 

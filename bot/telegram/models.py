@@ -53,6 +53,11 @@ class Chat(BaseModel):
     id: Id
     type: str
     title: Text = ""
+    username: Text | None = None
+
+    @property
+    def is_channel(self) -> bool:
+        return self.type == "channel"
 
     @property
     def is_group(self) -> bool:
@@ -64,21 +69,21 @@ class Chat(BaseModel):
 
     @property
     def ref(self) -> ChatRef:
-        return ChatRef(self.id, ChatKind.PRIVATE if self.is_private else ChatKind.GROUP)
+        return ChatRef(self.id, ChatKind.GROUP if self.is_group else ChatKind(self.type))
 
     @property
     def is_played_in(self) -> bool:
-        return self.is_group or self.is_private
+        return self.is_group or self.is_private or self.is_channel
 
 
-class ChatDetails(BaseModel):
+class ChatDetails(Chat):
     linked_chat_id: Id | None = None
     join_to_send_messages: bool = False
 
     @property
     def takes_guests(self) -> bool:
         """People can comment on a channel's posts without joining its discussion group."""
-        return self.linked_chat_id is not None and not self.join_to_send_messages
+        return self.is_group and self.linked_chat_id is not None and not self.join_to_send_messages
 
 
 class Document(BaseModel):
@@ -94,6 +99,13 @@ class Button(BaseModel):
 
 class Entity(BaseModel):
     user: User | None = None
+
+
+class Origin(BaseModel):
+    """Where a forwarded message is from. Only a channel's post has these."""
+
+    chat: Chat | None = None
+    message_id: Id | None = None
 
 
 class Message(BaseModel):
@@ -119,7 +131,7 @@ class Message(BaseModel):
     left_chat_member: User | None = None
     migrate_to_chat_id: Id | None = None
     migrate_from_chat_id: Id | None = None
-    forward_origin: object = None
+    forward_origin: Origin | None = None
     forum_topic_reopened: object = None
 
     @property
@@ -171,6 +183,8 @@ class ChatMember(BaseModel):
     is_member: bool = True
     can_delete_messages: bool = False
     can_send_messages: bool = True
+    # A channel's admins only.
+    can_post_messages: bool = False
 
     @property
     def is_admin(self) -> bool:
@@ -197,6 +211,7 @@ class Update(BaseModel):
     update_id: Id
     message: Message | None = None
     edited_message: Message | None = None
+    channel_post: Message | None = None
     callback_query: CallbackQuery | None = None
     my_chat_member: ChatMemberUpdated | None = None
     chat_member: ChatMemberUpdated | None = None

@@ -12,7 +12,7 @@ from questions.i18n import Text, _, join_text, ngettext
 from questions.kinds import kind_of
 from questions.notation import Notation
 from questions.question import Kind, ScoringSpec
-from storage.tables import Group, Question
+from storage.tables import Group, Member, Question
 
 FORMER_PLAYER = _("Former player")
 BRIEF = 100
@@ -80,6 +80,10 @@ def spec_line(spec: ScoringSpec, notation: Notation) -> Text:
     return join_text(" · ", parts)
 
 
+COMMENTS_UNSEEN = _(
+    "I can't read the channel's comments, so forecasts written there get no answer. "
+    "Make me an admin of its discussion group too."
+)
 STALE_BUTTON = _("That button no longer works.")
 ALREADY_RAN = _("What you first sent stands: editing a command does not undo it.")
 EXCLUDED = _("An organiser has taken you out of this group's game.")
@@ -95,3 +99,9 @@ ANSWER_IN_PUBLIC = html(
 
 def which_group(command: str) -> Html:
     return html("Which group is /{command} for?", command=command)
+
+
+def playing_as(member: Member) -> Text | None:
+    """Tells a channel's subscriber which row of the table is theirs."""
+    alias = member.hidden_as
+    return _("🎭 You play as {alias}. To change that, /profile.", alias=alias) if alias else None

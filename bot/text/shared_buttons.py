@@ -22,6 +22,7 @@ class Move(IntEnum):
 FORECAST = Action[int]("f")
 MY_FORECAST = Action[int]("mf")
 MY_RESULT = Action[int]("mr")
+SHOW_CROWD = Action[int]("crowd")
 STEP_OUT = Action[int]("out")
 PREDICTION = Action[int]("pd")
 # A question's id, and the chance of yes in percent.

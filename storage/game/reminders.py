@@ -8,7 +8,7 @@ from sqlmodel import col
 
 from storage.engine.dialects import load
 from storage.game import forecasts
-from storage.groups import members
+from storage.groups.names import NAME_KEY, SHOWN_NAME, told_apart
 from storage.tables import DraftForecast, Member, Player, Status, TargetKind
 from storage.tables.game import Forecast, Question, Reminder, State, StepOut
 
@@ -77,9 +77,10 @@ def is_owed(db: Session, question_id: int) -> bool:
 def yet_to_answer(db: Session, question: Question) -> list[str]:
     """The names of the members who could still be ranked on an open question."""
     done = {player_id for _id, player_id in answered(db, [question])}
-    query = select(Player).join(Member).filter_by(group_id=question.group_id, excluded=False)
-    players = db.scalars(query.where(col(Member.status) != Status.LEFT))
-    names = members.told_apart([(each.id, each.shown) for each in players if each.id not in done])
+    query = select(col(Player.id), NAME_KEY, SHOWN_NAME).join_from(Player, Member)
+    query = query.filter_by(group_id=question.group_id, excluded=False)
+    players = db.execute(query.where(col(Member.status) != Status.LEFT))
+    names = told_apart([(key, name) for player_id, key, name in players if player_id not in done])
     return sorted(filter(None, names), key=str.casefold)
 
 

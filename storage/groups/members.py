@@ -1,8 +1,6 @@
 """Finding a group's people."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Collection
 
 from sqlalchemy import ColumnElement, Table, bindparam, select
 from sqlalchemy.orm import Session
@@ -11,7 +9,6 @@ from sqlmodel import col
 from questions.i18n import Text
 from questions.refusal import Refusal
 from storage.tables import ChatKind, Group, Member, Player, Status
-from storage.tables.columns import table
 
 _ORGANISERS = select(Player, Member).join(Member).filter_by(group_id=bindparam("group_id"))
 _ORGANISERS = _ORGANISERS.where((col(Member.status) == Status.ADMIN) | col(Member.named_organiser))
@@ -30,9 +27,9 @@ def belongs_to(rows: Table, player_id: int | ColumnElement[int]) -> ColumnElemen
 
 
 def groups_by_id(db: Session, group_ids: Collection[int]) -> list[Group]:
-    """Those of the groups that the bot is still in, by title. A solo game is not one."""
+    """Those of the groups and channels that the bot still runs a game in, by title."""
     query = select(Group).where(col(Group.id).in_(group_ids), col(Group.bot_present))
-    query = query.where(col(Group.kind) != ChatKind.PRIVATE)
+    query = query.where(col(Group.kind).in_([ChatKind.GROUP, ChatKind.CHANNEL]))
     return list(db.scalars(query.order_by(col(Group.title), col(Group.id))))
 
 
@@ -55,32 +52,8 @@ def organisers(db: Session, group: Group) -> list[Player]:
     return [player for player, member in rows if member.organises]
 
 
-class Names(NamedTuple):
-    id: int
-    name: str
-    nickname: str | None
-    username: str | None
-
-
-def everyone(db: Session, group: Group) -> list[Names]:
-    query = select(*table(Player).c[Names._fields]).join(table(Member)).filter_by(group_id=group.id)
-    return list(map(Names._make, db.execute(query).all()))
-
-
-def names(db: Session, player_ids: Collection[int | None]) -> dict[int | None, str]:
-    """The name shown for each player. One who deleted themselves is not among them."""
-    players = db.scalars(select(Player).where(col(Player.id).in_(player_ids)))
-    return {player.id: player.shown for player in players}
-
-
-def marked(name: str, player_id: int) -> str:
-    """A name with a suffix that tells it from a namesake's without revealing the id."""
-    return f"{name[:30]} ({player_id % 997:03})"
-
-
-def told_apart(people: Sequence[tuple[int | None, str | None]]) -> list[str | None]:
-    """The names in a list of players, with namesakes marked."""
-    bearers = Counter(name for _, name in people)
-    return [
-        marked(name, key) if key and name and bearers[name] > 1 else name for key, name in people
-    ]
+def listening_organisers(db: Session, group: Group) -> list[Player]:
+    """A channel has no other place to tell them, so there one who chose silence will do."""
+    everyone = organisers(db, group)
+    last_resort = [each for each in everyone if each.reachable and group.chat.is_channel]
+    return [each for each in everyone if each.listens] or last_resort

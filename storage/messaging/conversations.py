@@ -66,9 +66,9 @@ def make_offer(
     return offer.id
 
 
-def find_offer(db: Session, offer_id: int, chat_id: int) -> Offer | None:
+def find_offer(db: Session, offer_id: int, *chat_ids: int) -> Offer | None:
     offer = db.get(Offer, offer_id)
-    return offer if offer and offer.chat_id == chat_id else None
+    return offer if offer and offer.chat_id in chat_ids else None
 
 
 def for_organisers(db: Session, chat_id: int) -> list[Offer]:

@@ -18,6 +18,7 @@ CARD = "card"
 """The role of the post that asks a question."""
 QUIZ_ROUND = "quiz_round"
 """The role of the private message that asks a round of a quiz."""
+RESULT = "result"
 CLOSE_POSTS = ("close", "close_photo")
 """The roles of the post that says that it has closed: as a text, and as a photo."""
 

@@ -11,7 +11,8 @@ from questions.question import BREAK_NAMES, Breaks
 from questions.scoring import Floats
 from storage.engine.dialects import numbers
 from storage.groups.members import belongs_to
-from storage.scores.standings import SHOWN_NAME, with_names
+from storage.groups.names import SHOWN_NAME
+from storage.scores.standings import with_names
 from storage.tables import Forecast, Question, QuestionScore, Team
 from storage.tables.columns import table
 

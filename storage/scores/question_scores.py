@@ -15,8 +15,9 @@ from questions.scoring.scale import Scales, bounded
 from questions.scoring.standings import least_above
 from storage.engine.dialects import numbers
 from storage.game import forecasts, seasons
-from storage.groups.members import belongs_to, told_apart
-from storage.scores.standings import SHOWN_NAME, among_equals, with_names
+from storage.groups.members import belongs_to
+from storage.groups.names import NAME_KEY, SHOWN_NAME, told_apart
+from storage.scores.standings import among_equals, with_names
 from storage.tables import POINT, Group, Member, Player, QuestionScore, Status, Team
 from storage.tables.columns import table
 from storage.tables.game import Forecast, Question, Season, State
@@ -59,7 +60,7 @@ def of(db: Session, question: Question, player_id: int) -> QuestionScore | None:
 
 
 def best(db: Session, question: Question, limit: int) -> list[Score]:
-    query = select(_player.c.id, SHOWN_NAME, _score.c.points, _score.c.ranked)
+    query = select(NAME_KEY, SHOWN_NAME, _score.c.points, _score.c.ranked)
     rows = db.execute(_best_first(query.select_from(_score), question).limit(limit)).all()
     names = told_apart([(row[0], row[1]) for row in rows])
     return [Score(name, row[2] / POINT, row[3]) for name, row in zip(names, rows, strict=True)]

@@ -11,7 +11,8 @@ from sqlmodel import col
 
 from questions.scoring import ranks
 from questions.scoring.standings import least_above, page_ranks, too_close_to_call
-from storage.groups.members import belongs_to, told_apart
+from storage.groups.members import belongs_to
+from storage.groups.names import NAME_KEY, SHOWN_NAME, told_apart
 from storage.scores.leaderboards import Leaderboard
 from storage.tables import POINT, Member, Player, Question, QuestionScore, Standing
 from storage.tables.columns import table
@@ -19,9 +20,6 @@ from storage.tables.columns import table
 _standing, _score, _player = table(Standing), table(QuestionScore), table(Player)
 
 _member = table(Member)
-
-SHOWN_NAME = func.coalesce(_player.c.nickname, _player.c.name)
-"""For a query `with_names`, where it is null for one who was deleted."""
 
 
 class Place(NamedTuple):
@@ -50,7 +48,7 @@ def with_names(query: Select[*tuple[Any, ...]], rows: Table) -> Select[*tuple[An
 
 def among_equals() -> tuple[ColumnElement[Any], ...]:
     """A fixed order for players with the same points, in a query `with_names`."""
-    return _member.c.player_id.nulls_last(), _member.c.id
+    return NAME_KEY.nulls_last(), _member.c.id
 
 
 def _on(leaderboard: Leaderboard, *columns: Any) -> Select[*tuple[Any, ...]]:
@@ -72,11 +70,12 @@ def rank_of(db: Session, leaderboard: Leaderboard, points: float) -> int:
 
 def page(db: Session, leaderboard: Leaderboard, first: int, size: int) -> list[Place]:
     """Up to `size` places, after skipping `first`. Totals that are displayed alike share a rank."""
-    query = _rows(leaderboard).order_by(_standing.c.points.desc(), *among_equals())
+    query = _rows(leaderboard).add_columns(NAME_KEY)
+    query = query.order_by(_standing.c.points.desc(), *among_equals())
     rows = db.execute(query.offset(first).limit(size)).all()
     totals = [row.points / POINT for row in rows]
     top_rank = rank_of(db, leaderboard, totals[0]) if first and rows else 1
-    names = told_apart([(row[1], row[2]) for row in rows])
+    names = told_apart([(row[-1], row[2]) for row in rows])
     shown = zip(page_ranks(totals, first, top_rank), rows, names, totals, strict=True)
     return [
         Place(rank, row[0], row[1], name, total, row.answered) for rank, row, name, total in shown

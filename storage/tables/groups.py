@@ -21,6 +21,9 @@ from storage.tables.game import Question
 class ChatKind(StrEnum):
     PRIVATE = "private"
     GROUP = "group"
+    CHANNEL = "channel"
+    # A channel's discussion group, for as long as nobody asks for a game of its own.
+    DISCUSSION = "discussion"
 
 
 class ChatRef(NamedTuple):
@@ -32,6 +35,10 @@ class ChatRef(NamedTuple):
     @property
     def is_private(self) -> bool:
         return self.kind == ChatKind.PRIVATE
+
+    @property
+    def is_channel(self) -> bool:
+        return self.kind == ChatKind.CHANNEL
 
 
 def private_chat(player_id: int) -> ChatRef:
@@ -78,6 +85,12 @@ class Group(SQLModel, table=True):
     bot_can_delete: bool = False
     greeted: bool = False
     admins_checked_at: datetime | None = None
+    # In a channel: whether all news of a question edits its card, instead of following it.
+    one_post: bool = False
+    # In a channel: it has a discussion group, whose messages do not reach the bot.
+    comments_unseen: bool = False
+    # In a discussion group: the channel whose posts it discusses.
+    channel_chat_id: int | None = big(default=None)
 
     @property
     def chat(self) -> ChatRef:
@@ -126,6 +139,7 @@ class Player(SQLModel, table=True):
 
     @property
     def shown(self) -> str:
+        """For their own eyes. In a game, their name comes from `storage.groups.names`."""
         return self.nickname or self.name
 
     def follow_language(self, tag: str) -> None:
@@ -163,6 +177,13 @@ class Member(SQLModel, table=True):
     checked_at: datetime | None = None
     named_organiser: bool = False
     excluded: bool = False
+    # The made-up name of a channel's subscriber, which stands for theirs until they show it.
+    alias: str | None = Field(default=None, index=True)
+    shows_name: bool = False
+
+    @property
+    def hidden_as(self) -> str | None:
+        return None if self.shows_name else self.alias
 
     @property
     def present(self) -> bool:

@@ -12,6 +12,7 @@ from bot.app import App
 from bot.clock import Timings
 from bot.settings import Settings
 from storage import tables
+from storage.groups.names import ALIAS_WORDS
 from tests.support.blank import blank_picture
 
 
@@ -89,7 +90,8 @@ class Game:
         """All that people have written, edited and sent as a file, and their names."""
         files = (each.data.decode(errors="ignore") for each in self.tg.files.values())
         names = (f"{user.name} {user.username}" for user in self.tg.users.values())
-        return [*self._typed, *files, *names, *(chat.title for chat in self.tg.chats.values())]
+        titles = (chat.title for chat in self.tg.chats.values())
+        return [*self._typed, *files, *names, *ALIAS_WORDS, *titles]
 
     async def read(self, query):
         return await self.service.database.read(query)
@@ -106,6 +108,17 @@ class Game:
             asked = update(tables.Group).filter_by(chat_id=group.chat.id).values(zone_asked=True)
             await self.service.database.write(lambda db: db.execute(asked))
         return group
+
+    async def channel(self, title="News", username=None):
+        """A channel with the bot as an admin. Its owner has started the bot, and chosen UTC."""
+        user = self.tg.add_user("Ada")
+        channel = Group(self, self.tg.add_channel(title, user, username), user)
+        await channel.owner.whispers("/start")
+        self.tg.add_bot(channel.chat, user)
+        await self.settle()
+        asked = update(tables.Group).filter_by(chat_id=channel.chat.id).values(zone_asked=True)
+        await self.service.database.write(lambda db: db.execute(asked))
+        return channel
 
 
 class Conversation:

@@ -51,6 +51,8 @@ def writable_chat(state: State, params: Json, what: str) -> Chat:
     chat = reachable_chat(state, params)
     if chat.member(state.bot).status == "restricted" or what in chat.forbids:
         raise bad_request(f"not enough rights to send {what} to the chat")
+    if chat.type == "channel" and not chat.member(state.bot).can_post:
+        raise bad_request("need administrator rights in the channel chat")
     if chat.send_refusal:
         raise bad_request(chat.send_refusal)
     return chat

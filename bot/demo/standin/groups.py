@@ -27,12 +27,25 @@ class Groups(State):
             self._service_message(chat, owner, supergroup_chat_created=True)
         return chat
 
-    def add_channel(self, title: str) -> Chat:
-        """A channel for `send(..., as_channel=)` to speak as."""
-        return self._new_chat(title, "channel")
+    def add_channel(
+        self, title: str, owner: User | None = None, username: str | None = None
+    ) -> Chat:
+        """With a username it is public. One with no owner is for `send(..., as_channel=)`."""
+        chat = self._new_chat(title, "channel")
+        chat.username = username
+        if owner:
+            chat.members[owner.id] = Member("creator")
+        return chat
+
+    def link(self, channel: Chat, discussion: Chat) -> None:
+        """Turn a channel's comments on. The bot is not told."""
+        channel.discussion, discussion.channel = discussion, channel
 
     def add_bot(self, chat: Chat, by: User, *, admin: bool = False) -> None:
         """Add the bot, or add it again. It counts as the last bot to post until another does."""
+        if chat.type == "channel":  # There a bot can only be an admin.
+            self._change(chat, self.bot, Member("administrator", can_post=True), by)
+            return
         membership = Member("administrator", can_delete=True) if admin else Member("member")
         self._change(chat, self.bot, membership, by)
         chat.last_bot = self.bot
@@ -51,8 +64,11 @@ class Groups(State):
         self._service_message(chat, self._owner(chat), left_chat_member=user.json())
         self._change(chat, user, Member("kicked"))
 
-    def promote(self, chat: Chat, user: User, *, can_delete: bool = True) -> None:
-        self._change(chat, user, Member("administrator", can_delete))
+    def promote(
+        self, chat: Chat, user: User, *, can_delete: bool = True, can_post: bool = True
+    ) -> None:
+        posts = can_post if chat.type == "channel" else None
+        self._change(chat, user, Member("administrator", can_delete, can_post=posts))
 
     def demote(self, chat: Chat, user: User) -> None:
         """Make an admin, or someone muted, an ordinary member."""
@@ -123,6 +139,8 @@ class Groups(State):
     def _service_message(
         self, chat: Chat, by: User, topic: int | None = None, **event: object
     ) -> None:
+        if chat.type == "channel":  # Nobody is told who comes and goes.
+            return
         message = self.append(chat, by)
         message.service, message.topic = event, topic
         self.notify_bot(message)

@@ -28,6 +28,8 @@ def checked_markup(chat: Chat, params: Json) -> Markup:
     markup = params.get("reply_markup") or {}
     if not isinstance(markup, dict):
         raise bad_request("can't parse reply keyboard markup JSON object")
+    if chat.type == "channel" and markup.keys() - {"inline_keyboard"}:
+        raise bad_request("inline keyboard expected")
     if rows := [row for row in markup.get("keyboard", ()) if row]:
         return Markup([], _reply_keyboard(chat, rows))
     if rows := [row for row in markup.get("inline_keyboard", ()) if row]:

@@ -119,6 +119,7 @@ def _post(state: State, chat: Chat, params: Json, content: Content) -> Message:
     message.text, message.html, message.entities = content
     message.keyboard, message.reply_keyboard = markup
     message.reply_to, message.topic = reply_to, topic
+    state.copy_to_discussion(message)
     return message
 
 
@@ -148,7 +149,8 @@ def _count_send(state: State, chat: Chat) -> None:
 
 def _own_message(state: State, params: Json) -> Message:
     message = checks.target_message(state, params, "edit")
-    if message.sender is not state.bot or message.reply_keyboard is not None:
+    lost_right = message.chat.member(state.bot).can_post is False
+    if message.sender is not state.bot or message.reply_keyboard is not None or lost_right:
         raise bad_request("message can't be edited")
     return message
 

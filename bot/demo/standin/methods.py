@@ -113,7 +113,8 @@ def get_chat(state: State, params: Json) -> Json:
     chat = checks.visible_chat(state, params)
     info = {"accent_color_id": 0, "max_reaction_count": 11, "accepted_gift_types": _NO_GIFTS}
     must_join = chat.type == "supergroup" and (chat.join_to_send or not chat.channel)
-    info |= optional(linked_chat_id=chat.channel and chat.channel.id)
+    linked = chat.channel or chat.discussion
+    info |= optional(linked_chat_id=linked and linked.id)
     return chat.json() | info | optional(join_to_send_messages=must_join)
 
 

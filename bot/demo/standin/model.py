@@ -51,6 +51,7 @@ class Member:
     status: Status
     can_delete: bool = False
     anonymous: bool = False
+    can_post: bool | None = None  # for a channel's admins only
 
     @property
     def present(self) -> bool:
@@ -67,6 +68,8 @@ class Member:
         match self.status:
             case "administrator":
                 wire |= _ADMIN_RIGHTS | {"can_delete_messages": self.can_delete}
+                if self.can_post is not None:
+                    wire |= {"can_post_messages": self.can_post, "can_edit_messages": False}
             case "restricted":
                 wire |= _MUTED
             case "kicked":
@@ -96,6 +99,8 @@ class Chat:
     upgraded_to: "Chat | None" = field(default=None, repr=False)
     deleted: bool = field(default=False, repr=False)
     channel: "Chat | None" = field(default=None, repr=False)  # whose posts are discussed here
+    discussion: "Chat | None" = field(default=None, repr=False)  # of a channel
+    username: str | None = field(default=None, repr=False)  # which makes a channel public
     join_to_send: bool = field(default=False, repr=False)
 
     def member(self, user: User) -> Member:
@@ -115,7 +120,9 @@ class Chat:
 
     def json(self) -> Json:
         name = "first_name" if self.type == "private" else "title"
-        return {"id": self.id, "type": self.type, name: self.title} | optional(is_forum=self.forum)
+        return {"id": self.id, "type": self.type, name: self.title} | optional(
+            is_forum=self.forum, username=self.username
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,6 +165,7 @@ class Message:
     topic: int | None = field(default=None, repr=False)
     sender_chat: Chat | None = field(default=None, repr=False)
     automatic_forward: bool = field(default=False, repr=False)
+    origin: "Message | None" = field(default=None, repr=False)  # the post that it is a copy of
     photo: bytes | None = field(default=None, repr=False)
     document: Document | None = field(default=None, repr=False)
     attachment: Json = field(default_factory=dict, repr=False)  # the file, as the bot sees it
@@ -189,6 +197,12 @@ class Message:
             sender_chat=self.sender_chat and self.sender_chat.json(),
             is_automatic_forward=self.automatic_forward,
         )
+        if self.chat.type == "channel":
+            del wire["from"]
+            wire["sender_chat"] = self.chat.json()
+        if post := self.origin:
+            origin = {"chat": post.chat.json(), "message_id": post.id, "date": post.date}
+            wire["forward_origin"] = {"type": "channel", **origin}
         replied = self.reply_to
         if self.topic:
             wire |= {"message_thread_id": self.topic, "is_topic_message": True}

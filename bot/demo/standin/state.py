@@ -67,7 +67,16 @@ class State:
         if self._reaches_bot(message):
             message.reached_bot = True
             message.chat.seen_users.add(message.sender.id)
+            if message.chat.type == "channel":
+                kind = kind.replace("message", "channel_post")
             self.updates.push(kind, message.json(), message.chat.id)
+
+    def copy_to_discussion(self, post: Message) -> None:
+        """Telegram forwards each post of a channel there. A forward loses its callback buttons."""
+        if post.chat.discussion:
+            copy = self.append(post.chat.discussion, User(777000, "Telegram"), post.text)
+            copy.sender_chat, copy.automatic_forward, copy.origin = post.chat, True, post
+            self.notify_bot(copy)
 
     def _reaches_bot(self, message: Message) -> bool:
         chat = message.chat

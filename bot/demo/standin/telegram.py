@@ -65,6 +65,7 @@ class Telegram(Groups):
             message.sender = User(136817688, "Channel", "Channel_Bot", is_bot=True)
             message.sender_chat = as_channel
         self.notify_bot(message)
+        self.copy_to_discussion(message)
         return message
 
     def relay_channel_post(self, channel: Chat, chat: Chat, text: str) -> Message:
@@ -203,6 +204,8 @@ class Telegram(Groups):
         comments = reply_to and chat.channel and not chat.join_to_send
         if not (chat.member(user).present or (comments and chat.member(user).status == "left")):
             raise ValueError(f"{user.name} is not in {chat.title}")
+        if chat.type == "channel" and not chat.member(user).admin:
+            raise ValueError(f"Only admins can post in {chat.title}")
         if chat.upgraded_to:
             raise ValueError(f"{chat.title} has been upgraded; write in the supergroup")
         if chat.type == "private":

@@ -60,7 +60,7 @@ def _group_record(ctx: Context) -> None:
     chances = advise(chance_record.in_group(db, group.id, player.id))
     has_practised = record.coached > record.answered
     text = paragraphs(
-        lines(html("<b>{name}</b>", name=player.shown), standing),
+        lines(html("<b>{name}</b>", name=ctx.name), standing),
         full_record(record) if record.coached or not chances.answered else None,
         html("<i>The advice counts your practice and any predictions too.</i>")
         if has_practised

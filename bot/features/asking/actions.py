@@ -8,7 +8,7 @@ from bot.features.lifecycle import actions as lifecycle_actions
 from bot.routing import Context, Option, Router, UnitOfWork
 from bot.routing.router import from_json
 from bot.telegram.html import lines
-from bot.text.phrases import logged_time
+from bot.text.phrases import in_group, logged_time
 from questions.i18n import Text, _
 from questions.question import DEFAULT_OPEN_FOR, Draft
 from questions.queued import QueuedQuestion
@@ -16,6 +16,7 @@ from questions.reasons import Why
 from questions.refusal import Refusal
 from storage.drops import queue
 from storage.game import seasons
+from storage.groups import members
 from storage.messaging import conversations
 from storage.tables import Asking, Group, Player, Queued
 
@@ -64,9 +65,9 @@ def submit(ctx: Context, draft: Draft, bank_id: str | None = None) -> None:
         publish(ctx, draft, ctx.player.id, bank_id)
 
 
-def _echo(ctx: Context, draft: Draft, bank_id: str | None) -> Text | None:
-    """Only its author submits a question in private; approvals are tapped in the group."""
-    is_own = ctx.private and not bank_id
+def _echo(ctx: Context, draft: Draft, asked_by: int, bank_id: str | None) -> Text | None:
+    """Only its author may see a sealed answer, and only in private."""
+    is_own = ctx.private and asked_by == ctx.player.id and not bank_id
     return views.sealed_answer(draft, ctx.group.notation(draft)) if is_own else None
 
 
@@ -80,7 +81,7 @@ def publish(ctx: Context, draft: Draft, asked_by: int, bank_id: str | None) -> N
     if not ctx.private:
         question.topic_id = ctx.topic_id
     ctx.log(_ASKED if asked_by == ctx.player.id else _APPROVED, number=question.number)
-    ctx.reply_if_dm(views.posted(question, ctx.group, _echo(ctx, draft, bank_id)))
+    ctx.reply_if_dm(views.posted(question, ctx.group, _echo(ctx, draft, asked_by, bank_id)))
 
 
 def _schedule(ctx: Context, draft: Draft, asked_by: int, bank_id: str | None) -> None:
@@ -102,7 +103,7 @@ def _schedule(ctx: Context, draft: Draft, asked_by: int, bank_id: str | None) ->
     ctx.log(_SCHEDULED, time=draft.opens)
     sealed = draft.answer is not None and not bank_id
     text = views.scheduled(draft.opens, opened.closes, group, sealed=sealed)
-    ctx.reply_about_group(lines(text, _echo(ctx, draft, bank_id)))
+    ctx.reply_about_group(lines(text, _echo(ctx, draft, asked_by, bank_id)))
 
 
 def _propose(ctx: Context, draft: Draft, bank_id: str | None) -> None:
@@ -114,7 +115,7 @@ def _propose(ctx: Context, draft: Draft, bank_id: str | None) -> None:
     lifecycle_actions.check_trivia(ctx, group, bank_id)
     _put_to_organisers(ctx, group, asker, draft, bank_id)
     waiting = _("Your question is waiting for an organiser's approval.")
-    ctx.reply_if_dm(lines(waiting, _echo(ctx, draft, bank_id)))
+    ctx.reply_if_dm(lines(waiting, _echo(ctx, draft, asker.id, bank_id)))
 
 
 def lacks_approval(work: UnitOfWork, group: Group, row: Queued) -> bool:
@@ -148,4 +149,9 @@ def _put_to_organisers(
     approve = Option(_("Approve"), Approve(asker.id, draft, bank_id, open_for))
     options = [approve, Option(_("Decline"), Decline(asker.id))]
     buttons = work.offer_buttons(group.chat_id, options, None, across=2)
-    work.announce(group, views.proposal(asker.shown, draft, group), buttons)
+    text = views.proposal(work.name_of(group, asker), draft, group)
+    if group.chat.is_channel:
+        for organiser in members.listening_organisers(work.db, group):
+            work.send_dm(organiser.id, lines(in_group(group), text), buttons)
+    else:
+        work.announce(group, text, buttons)

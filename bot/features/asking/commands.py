@@ -202,7 +202,7 @@ def approve(ctx: Context, proposal: Approve) -> None:
         reopen = Option(_("Open it for {duration}", duration=format_duration(length)), afresh)
         options = [reopen, Option(_("Decline"), Decline(proposal.asked_by))]
         text = _("Its closing time has passed. Is the answer still unknown?")
-        ctx.reply(text, ctx.offer_buttons(ctx.chat.id, options, None))
+        ctx.reply(text, ctx.offer_buttons(ctx.group.chat_id, options, None))
         return
     if length and not draft.closes:
         draft = replace(draft, closes=ctx.now + length, open_for=length)
@@ -213,3 +213,5 @@ def approve(ctx: Context, proposal: Approve) -> None:
 def decline(ctx: Context, proposal: Decline) -> None:
     ctx.log(_DECLINED, proposal.asked_by)
     ctx.redraw(_("An organiser declined this question."))
+    if ctx.group.chat.is_channel and ctx.cache.player(proposal.asked_by):
+        ctx.send_dm(proposal.asked_by, ctx.with_group_title(_("Your question was declined.")))

@@ -179,7 +179,7 @@ def posted(question: Question, group: Group, echo: Text | None) -> Html:
         html("Posted {heading}", heading=heading(question, BRIEF)),
         html("It closes {at}.", at=moment(question.closes_at, group)),
         echo,
-        sealed if question.stored_by else None,
+        sealed if question.stored_by and echo else None,
     )
 
 

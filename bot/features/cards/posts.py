@@ -17,7 +17,7 @@ from storage import lifecycle, rounds
 from storage.game import clues, forecasts, question_clock, seasons
 from storage.groups import audit_log, members
 from storage.messaging import outbox
-from storage.messaging.outbox import CARD
+from storage.messaging.outbox import CARD, RESULT
 from storage.scores import crowd
 from storage.tables import Group, Question, State, private_chat
 
@@ -37,6 +37,9 @@ _BLOCKED = {
         "The group's topics are closed to me. Reopen General, and I will post what is still open."
     ),
 }
+_BLOCKED_IN_CHANNEL = _(
+    "Make me an admin of the channel who can post messages, and I will post what is still open."
+)
 _BROKEN = _("I failed to write the card, and the cause is in the bot's log.")
 _ASK_AGAIN = _("Cancel the question with /void and ask it again.")
 
@@ -53,11 +56,14 @@ def _card(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
         db.expunge(question)
         question.closes_at, question.resolves_at = question_clock.times_if_shown(question, ctx.now)
     text = views.card(question, group, seasons.of(db, question), count, notes, evidence)
-    buttons = views.card_buttons(question)
+    buttons = views.card_buttons(question, group)
     if question.first_round_id and question.state == State.OPEN:
         buttons = [*buttons, reasons.button(db, rounds.first(db, question))]
     if message_id := outbox.message_showing(db, CARD, question.id, ctx.chat.id):
-        return calls.edit(message_id, text, buttons)
+        has_become_result = message_id == outbox.message_showing(
+            db, RESULT, question.id, ctx.chat.id
+        )
+        return None if has_become_result else calls.edit(message_id, text, buttons)
     if question.state != State.OPEN or ctx.now > (question.card_due_by or ctx.now):
         return None
     silent = lifecycle.follows_another(db, question)
@@ -111,9 +117,9 @@ def report(work: UnitOfWork, event: Undelivered) -> None:
     if showing or audit_log.has(work.db, group, _UNPOSTED, number=question.number):
         return
     work.log_as_bot(group, _UNPOSTED, number=question.number)
-    readers = [private_chat(each.id) for each in members.organisers(work.db, group) if each.listens]
+    readers = [private_chat(each.id) for each in members.listening_organisers(work.db, group)]
     args = Unposted(question.id, failure, calls.clip(reason, _MAX_REASON))
-    for chat in readers or ([] if failure in _BLOCKED else [group.chat]):
+    for chat in readers or ([] if failure in _BLOCKED or group.chat.is_channel else [group.chat]):
         work.send(_unposted.message(chat, args, merge=_cause(group, args)))
 
 
@@ -130,10 +136,14 @@ def _unposted(ctx: RenderContext, merged: list[Unposted]) -> calls.Call:
     cause = (
         _("Telegram refused the card, saying “{reason}”.", reason=reason) if failure else _BROKEN
     )
+    if failure in _BLOCKED:
+        remedy = _BLOCKED_IN_CHANNEL if group.chat.is_channel else _BLOCKED[failure]
+    else:
+        remedy = sentences(cause, _ASK_AGAIN)
     text = lines(
         in_group(group) if private else None,
         *(html("⚠️ I could not post {heading}", heading=heading(q, BRIEF)) for q in questions),
-        _BLOCKED[failure] if failure in _BLOCKED else sentences(cause, _ASK_AGAIN),
+        remedy,
     )
     call = calls.message(text, topic_id=None if private else questions[0].topic_id)
     rest = merged[_MAX_LISTED:]

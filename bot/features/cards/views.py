@@ -17,6 +17,7 @@ from bot.text.shared_buttons import (
     FORECAST,
     MY_FORECAST,
     MY_RESULT,
+    SHOW_CROWD,
     STEP_OUT,
     round_controls,
 )
@@ -40,6 +41,7 @@ HOW = {
 PROOF = Action[int]("proof")
 
 _HOW_TO_ANSWER = html("Tap <b>Forecast</b>, or reply in public.")
+_HOW_IN_CHANNEL = html("Tap <b>Forecast</b> to answer in private.")
 _HOW_TO_TAP = _("Tap your chance of yes. It stays sealed until the close.")
 _CHANCES = (5, 15, 30, 50, 70, 85, 95)
 CHANCE_INSTRUCTIONS = _(
@@ -98,7 +100,8 @@ def card(
             at = local_time(question.closes_at, group.zone, countdown=True)
         about = lines(about, html("⏳ Closes {at}", at=at), answer)
         tally = ngettext("✍️ {n} forecast so far", "✍️ {n} forecasts so far", n)
-        how = _HOW_TO_TAP if question.kind == Kind.YES_NO else _HOW_TO_ANSWER
+        how: Text = _HOW_IN_CHANNEL if group.chat.is_channel else _HOW_TO_ANSWER
+        how = _HOW_TO_TAP if question.kind == Kind.YES_NO else how
         return paragraphs(about, lines(how, tally))
     if question.state == State.VOIDED:
         return paragraphs(about, _("🚫 Voided: this question counts for nothing."))
@@ -119,7 +122,7 @@ def chance_row(question_id: int) -> list[Button]:
     return [CHANCE.button(f"{percent}%", question_id, percent) for percent in _CHANCES]
 
 
-def card_buttons(question: Question) -> Keyboard:
+def card_buttons(question: Question, group: Group) -> Keyboard:
     mine = MY_FORECAST.button(_("My forecast"), question.id)
     if question.state == State.OPEN:
         step_out = STEP_OUT.button(_("I know this one"), question.id)
@@ -132,6 +135,8 @@ def card_buttons(question: Question) -> Keyboard:
         return [chance_row(question.id), *rows] if is_yes_no else rows
     if question.state == State.RESOLVED:
         return [[mine, MY_RESULT.button(_("My result"), question.id)]]
+    if question.state == State.CLOSED and question.crowd and group.one_post:
+        return [[mine, SHOW_CROWD.button(_("The crowd"), question.id)]]
     return [[mine]]
 
 

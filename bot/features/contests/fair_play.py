@@ -122,7 +122,7 @@ def _set_former_excluded(ctx: Context, change: SetFormerExcluded) -> None:
 
 def _exclude_member(ctx: Context, member: Member, excluded: bool) -> None:
     player = ctx.cache.player(member.player_id) if member.player_id else None
-    group, shown = ctx.group, name(player.shown if player else None)
+    group, shown = ctx.group, name(ctx.name_of(ctx.group, player) if player else None)
     set_excluded(ctx.db, group, member, shown, excluded, ctx.now)
     ctx.log(_EXCLUDED if excluded else _INCLUDED, member.player_id)
     out = _(
@@ -154,7 +154,9 @@ def organiser(ctx: Context, args: str) -> None:
         who = rest.strip() if first.lower() in ("add", "remove") else args
         _set_organiser(ctx, SetOrganiser(ctx.group.id, who, named=first.lower() != "remove"))
         return
-    names = [name(each.shown) for each in members.organisers(ctx.db, ctx.group)[:50]]
+    names = [
+        name(ctx.name_of(ctx.group, each)) for each in members.organisers(ctx.db, ctx.group)[:50]
+    ]
     how = _("Add one with /organiser and their name; /organiser remove undoes that.")
     ctx.reply_about_group(lines(_("Organisers: {names}", names=join_text(", ", names)), how))
 
@@ -165,7 +167,7 @@ def _set_organiser(ctx: Context, change: SetOrganiser) -> None:
     player = Directory(ctx, "organiser").one(change.who, lambda who: replace(change, who=who))
     if player is None:
         return
-    member, shown = ctx.cache.memberships(player.id)[group.id], name(player.shown)
+    member, shown = ctx.cache.memberships(player.id)[group.id], name(ctx.name_of(group, player))
     members.set_organiser(member, shown, named=change.named)
     ctx.log(_NAMED if change.named else _UNNAMED, player.id)
     named = _("{player} is now an organiser.", player=shown)

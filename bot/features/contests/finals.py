@@ -16,7 +16,7 @@ from bot.text.scoring_rules import signed
 from bot.text.shared_buttons import RANKING
 from questions.i18n import Language, _, join_text, ngettext
 from storage.game import seasons
-from storage.groups import members
+from storage.groups.names import shown
 from storage.messaging import deadlines, outbox
 from storage.scores import standings
 from storage.scores.leaderboards import Leaderboard
@@ -94,7 +94,7 @@ def final_standings(db: Session, contest: Season) -> Html:
     players = ngettext("{n} player", "{n} players", size.players)
     questions = ngettext("{n} question", "{n} questions", size.questions)
     teams, calibrated = on_leaderboard(db, leaderboard), best_calibrated(db, leaderboard)
-    names = members.names(db, calibrated)
+    names = shown(db, contest.group_id, calibrated)
     best = _("🎯 Best calibrated: {names}", names=listed_names([*map(names.get, calibrated)], 5))
     crowd = crowd_place(db, leaderboard, size)
     return paragraphs(

@@ -4,7 +4,7 @@ from bot.features.cards import views as cards_views
 from bot.features.forecasting import focus
 from bot.routing import Access, Context, Router
 from bot.text.shared_buttons import MY_FORECAST
-from questions.i18n import _, sentences
+from questions.i18n import _, join_text, sentences
 from storage import lifecycle
 from storage.game import draft_forecasts, forecasts
 from storage.tables import State, TargetKey
@@ -32,7 +32,9 @@ def my_forecast(ctx: Context, question_id: int) -> None:
     question = ctx.question(question_id)
     if mine := forecasts.current_forecast(ctx.db, question, ctx.player.id):
         shown = ctx.group.notation(question).breaks(mine.breaks)
-        ctx.alert(_("Your forecast on #{number}:\n{breaks}", number=question.number, breaks=shown))
+        text = _("Your forecast on #{number}:\n{breaks}", number=question.number, breaks=shown)
+        alias = ctx.member.hidden_as
+        ctx.alert(join_text("\n", [text, alias and _("🎭 You play as {alias}.", alias=alias)]))
         return
     begun = draft_forecasts.find(ctx.db, ctx.player.id, TargetKey(question_id), 0)
     finish = _("The one you began is not saved yet: tap Forecast to finish it.")

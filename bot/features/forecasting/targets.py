@@ -11,7 +11,7 @@ from bot.routing import Context, reply_keyboards
 from bot.telegram.buttons import Action, Button, Keyboard
 from bot.telegram.calls import clip
 from bot.telegram.html import Html, html, lines, paragraphs
-from bot.text.phrases import STALE_BUTTON, heading, in_group, spec_line
+from bot.text.phrases import STALE_BUTTON, heading, in_group, playing_as, spec_line
 from questions.i18n import Text, _
 from questions.notation import Notation
 from questions.question import Breaks, Kind, ScoringSpec
@@ -139,6 +139,7 @@ class GroupQuestion(ForecastTarget):
             *(f"📝 {note.text}" for note in lifecycle.clarifications(db, question)),
             clues_on_card(db, self.group, question),
             views.PRACTISED if practice.has_practised(db, question, self.ctx.player.id) else None,
+            playing_as(self.ctx.cache.memberships(self.ctx.player.id)[self.group.id]),
         )
 
     def why_closed(self) -> Text | None:

@@ -10,7 +10,8 @@ from bot.telegram.buttons import Action, Keyboard
 from bot.telegram.html import Html, html, lines, nhtml, paragraphs
 from bot.text.phrases import FORMER_PLAYER, moment, name
 from questions.i18n import _
-from storage.groups import audit_log, members
+from storage.groups import audit_log
+from storage.groups.names import shown
 from storage.tables import LogLine
 
 router = Router()
@@ -39,7 +40,7 @@ def _log_page(ctx: Context, page: int) -> tuple[Html, Keyboard]:
     found = audit_log.newest(ctx.db, group, page * _LOG_PAGE, _LOG_PAGE + 1)
     people = {each for line in found for each in (line.actor_id, line.subject_id) if each}
     names: dict[int | None, object] = {
-        each: name(shown) for each, shown in members.names(ctx.db, people).items()
+        each: name(called) for each, called in shown(ctx.db, group.id, people).items()
     }
     names |= {ANONYMOUS_ID: _("An anonymous admin")}
     rows = [

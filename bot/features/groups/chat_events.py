@@ -14,7 +14,7 @@ from questions.i18n import DEFAULT_LANGUAGE, supported
 from storage import chat_migration, lifecycle
 from storage.messaging import deadlines, outbox
 from storage.messaging.outbox import CARD
-from storage.tables import Group, State
+from storage.tables import ChatKind, Group, State
 
 router = Router()
 
@@ -26,9 +26,8 @@ def bot_membership_changed(work: UnitOfWork, event: BotMembershipChanged) -> Non
         if player := work.cache.player(event.chat.id):
             player.reachable = standing.is_present
         return
-    if not event.chat.is_group:
-        return
-    group = work.cache.get_or_create_group(event.chat.id, one_line(event.chat.title))
+    chat = event.chat
+    group = work.cache.get_or_create_group(chat.id, one_line(chat.title), chat.ref.kind)
     if group.chat_id != event.chat.id:
         return  # Late news of the chat that the group had before its upgrade.
     if group.bot_present and not (group.greeted or group.last_number):
@@ -37,8 +36,10 @@ def bot_membership_changed(work: UnitOfWork, event: BotMembershipChanged) -> Non
         group.bot_can_delete = standing.can_delete_messages
     if not standing.is_present:
         group.bot_present = group.greeted = False
-    elif not standing.can_send_messages:
+    elif not (standing.can_post_messages if chat.is_channel else standing.can_send_messages):
         group.bot_present = True
+    elif group.kind != ChatKind.GROUP:
+        _resume_posting(work, group)
     else:
         had_posts = _resume_posting(work, group)
         if not (group.greeted or had_posts):
@@ -77,12 +78,16 @@ def topic_reopened(work: UnitOfWork, reopened: TopicReopened) -> None:
 
 @router.event(MembersChanged)
 def members_changed(work: UnitOfWork, event: MembersChanged) -> None:
-    """Only people whom the game already knows are tracked."""
+    """Only people whom the game already knows are tracked, and a channel's admins.
+
+    Those cannot make themselves known by a command in the chat.
+    """
     group = work.cache.group(event.chat.id)
     if group and group.chat_id == event.chat.id:
         for each in event.members:
             member = work.cache.memberships(each.user.id).get(group.id)
-            if member and (event.gives_rights or member.present != each.is_present):
+            is_news = member and (event.gives_rights or member.present != each.is_present)
+            if is_news or (each.is_admin and group.chat.is_channel):
                 note_member(work.cache, group, each, work.now)
 
 

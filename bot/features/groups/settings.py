@@ -11,7 +11,7 @@ from bot.routing.zone_prompt import zone_was_set
 from bot.telegram.buttons import Action, in_rows
 from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.languages import language_buttons, own_name, parse_language, tapped_language
-from bot.text.phrases import STALE_BUTTON, slash
+from bot.text.phrases import COMMENTS_UNSEEN, STALE_BUTTON, slash
 from bot.text.scoring_rules import ALL_RULES, OFFERED_RULES, RULE_NAMES, RULE_SUMMARIES, RULE_TITLES
 from questions.formatting import format_time, zone_name
 from questions.i18n import Text, _, sentences
@@ -32,6 +32,13 @@ class DecimalMark(StrEnum):
     COMMA = ","
 
 
+class Results(StrEnum):
+    """Where a channel gets a question's count and result."""
+
+    EDIT = "edit"
+    FOLLOW = "follow"
+
+
 class Page(IntEnum):
     OVERVIEW = -1
     RULE = 0
@@ -39,9 +46,10 @@ class Page(IntEnum):
     DECIMAL = 2
     TRIVIA = 3
     LANGUAGE = 4
+    RESULTS = 5
 
 
-Choice = Rule | Asking | DecimalMark | bool
+Choice = Rule | Asking | DecimalMark | Results | bool
 """A value from a menu. Its type says which setting it is for; a bool is for trivia."""
 
 _TITLES = {
@@ -50,6 +58,7 @@ _TITLES = {
     Page.DECIMAL: _("Decimal mark"),
     Page.TRIVIA: _("Trivia in contests"),
     Page.LANGUAGE: _("🌐 Language"),
+    Page.RESULTS: _("Results"),
 }
 # In a sentence, and on a button.
 _WORDS: dict[str | bool, tuple[Text, Text]] = {
@@ -60,6 +69,8 @@ _WORDS: dict[str | bool, tuple[Text, Text]] = {
     DecimalMark.AUTO: (_("auto"), _("Auto")),
     DecimalMark.POINT: (_("point"), _("Point")),
     DecimalMark.COMMA: (_("comma"), _("Comma")),
+    Results.EDIT: (_("edit"), _("Edit the card")),
+    Results.FOLLOW: (_("follow"), _("Follow the card")),
     False: (_("off"), _("Off")),
     True: (_("on"), _("On")),
 }
@@ -73,11 +84,14 @@ _WHAT_TO_GIVE = {
     Page.ASKING: _("After /settings asking, give one of: organisers, approval, members."),
     Page.DECIMAL: _("After /settings decimal, give one of: auto, point, comma."),
     Page.TRIVIA: _("After /settings trivia, give one of: off, on."),
+    Page.RESULTS: _("After /settings results, give one of: edit, follow."),
 }
 _CHANGED: dict[Choice, Text] = {
     Asking.ORGANISERS: _("Questions can be asked by organisers only."),
     Asking.APPROVAL: _("Questions can be asked by members, with an organiser's approval."),
     Asking.MEMBERS: _("Questions can be asked by any member."),
+    Results.EDIT: _("The count and the result edit the question's card."),
+    Results.FOLLOW: _("The count and the result follow the card, as new posts."),
     False: _("Ready-made questions, which can be looked up, stay out of contests."),
     True: _("Ready-made questions, which can be looked up, count in contests."),
 }
@@ -92,6 +106,7 @@ _CHOICES: dict[Page, Mapping[str, Choice]] = {
     Page.ASKING: {each.value: each for each in Asking},
     Page.DECIMAL: {mark.name.lower(): mark for mark in DecimalMark},
     Page.TRIVIA: {"off": False, "on": True},
+    Page.RESULTS: {each.value: each for each in Results},
 }
 _PAGES = {page.name.lower(): page for page in _CHOICES}
 _ALIASES = {
@@ -111,6 +126,7 @@ _RULE = router.log_action("set_rule", "<b>{actor}</b> set rule {to}", to=_named)
 _ASKING = router.log_action("set_asking", "<b>{actor}</b> set asking {to}", to=_named)
 _DECIMAL = router.log_action("set_decimal", "<b>{actor}</b> set decimal {to}", to=_named)
 _TRIVIA = router.log_action("set_trivia", "<b>{actor}</b> set trivia {to}", to=_named)
+_RESULTS = router.log_action("set_results", "<b>{actor}</b> set results {to}", to=_named)
 _ZONE = router.log_action("set_zone", "<b>{actor}</b> set zone {to}")
 _LANGUAGE = router.log_action("set_language", "<b>{actor}</b> set language {to}")
 _TOPIC = router.log_action("set_topic", "<b>{actor}</b> set topic")
@@ -152,6 +168,7 @@ def _parse_choice(setting: str, value: str) -> Choice:
 def _show_overview(ctx: Context, outcome: Text | None = None) -> None:
     group = ctx.group
     rule = Rule((seasons.running_contest(ctx.db, group, ctx.now) or group).rule)
+    results = Results.EDIT if group.one_post else Results.FOLLOW
     listed = lines(
         html("⚙️ <b>Settings</b>"),
         _("Scoring rule: {rule}", rule=RULE_NAMES[rule]),
@@ -160,12 +177,15 @@ def _show_overview(ctx: Context, outcome: Text | None = None) -> None:
         _WHO_ASKS[Asking(group.asking)],
         _("Decimal mark: {mark}", mark=_WORDS[group.decimal][0]),
         _("Trivia in contests: {state}", state=_WORDS[group.trivia_in_contests][0]),
+        _CHANGED[results] if group.chat.is_channel else None,
+        COMMENTS_UNSEEN if group.comments_unseen else None,
     )
     how = html(
         "Organisers change these below, and the zone with <code>{settings} zone Berlin</code>",
         settings=slash("settings", ctx.me, private=ctx.private),
     )
-    menus = (_OPEN.button(title, group.id, page) for page, title in _TITLES.items())
+    pages = (page for page in _TITLES if page is not Page.RESULTS or group.chat.is_channel)
+    menus = (_OPEN.button(_TITLES[page], group.id, page) for page in pages)
     ctx.redraw_about_group(paragraphs(outcome, listed, how), in_rows(menus, 2))
 
 
@@ -215,6 +235,11 @@ def _apply(ctx: Context, choice: Choice) -> Text:
         case Asking():
             group.asking = choice
             ctx.log(_ASKING, to=choice)
+        case Results():
+            if not group.chat.is_channel:
+                raise Refusal("That setting is for channels. In a group, results are new posts.")
+            group.one_post = choice is Results.EDIT
+            ctx.log(_RESULTS, to=choice)
         case bool():
             group.trivia_in_contests = choice
             ctx.log(_TRIVIA, to=choice)
@@ -228,7 +253,7 @@ def _set_rule(ctx: Context, rule: Rule) -> Text:
     chosen = _("The scoring rule is {rule}.", rule=RULE_NAMES[rule])
     fresh = _("{season} starts now; old points stay as they were.", season=season.title)
     outcome = sentences(chosen, RULE_SUMMARIES[rule], None if season is before else fresh)
-    if ctx.private:
+    if ctx.private and not ctx.group.chat.is_channel:
         ctx.announce(ctx.group, outcome)
     return outcome
 

@@ -2,6 +2,7 @@
 
 import re
 
+from bot.features.channels.offer import make_waiting_offers
 from bot.features.help.views import HELP_PAGE, Page, greeting, help_page, welcome
 from bot.routing import Access, Context, Router
 from bot.routing.commands import run_command
@@ -24,7 +25,7 @@ def start(ctx: Context, payload: str) -> None:
         ctx.routes.start_links[link[1]](ctx, int(link[2]))
     elif payload in ctx.routes.commands and payload != "start":
         run_command(ctx, Invocation(payload, ""), None)
-    else:
+    elif not make_waiting_offers(ctx):
         ctx.reply(*welcome(ctx.me))
 
 

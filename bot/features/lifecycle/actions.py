@@ -209,9 +209,10 @@ def withdraw(work: UnitOfWork, group: Group, questions: Sequence[Question]) -> N
         redraw_card(work, group, question)
         work.handle(Settled(group, question, withdrawn=True))
         conclude(work, group, seasons.of(work.db, question))
-    listening = [each.id for each in members.organisers(work.db, group) if each.listens]
+    listening = [each.id for each in members.listening_organisers(work.db, group)]
     for batch in _by_topic(questions):
-        work.announce(group, views.withdrawn(batch), about=batch[0])
+        if not group.chat.is_channel:
+            work.announce(group, views.withdrawn(batch), about=batch[0])
         for organiser in listening:
             work.send_dm(organiser, lines(in_group(group), views.withdrawn(batch)))
 
@@ -244,22 +245,28 @@ def correcting(work: UnitOfWork, group: Group, question: Question) -> Iterator[N
 def nudge(
     work: UnitOfWork, group: Group, questions: Sequence[Question], *, in_private_only: bool = False
 ) -> None:
-    """Ask for answers that no feed will bring: of whoever asked, or failing that of the group."""
+    """Ask for answers that no feed will bring: of whoever asked, or failing that of the group.
+
+    In a channel, its other organisers stand in for the group.
+    """
     needed = [q for q in questions if not deadlines.is_set(work.db, deadlines.READ_FEED, q.id)]
     if not needed:
         return
     if group.is_solo:
         work.handle(PredictionsDue(group, needed))
         return
+    others = members.listening_organisers(work.db, group) if group.chat.is_channel else []
     for asker, asked in groupby(needed, key=lambda question: _listener(work, group, question)):
+        readers = [asker] if asker else [each.id for each in others]
         for batch in _by_topic(list(asked)):
-            text = cards_views.nudge(batch, work.me, private=asker is not None)
+            text = cards_views.nudge(batch, work.me, private=bool(readers))
             buttons = views.yes_or_no(batch, work.processed_at)
-            if asker:
-                work.send_dm(asker, lines(in_group(group), text), buttons, about=batch)
+            for reader in readers:
+                work.send_dm(reader, lines(in_group(group), text), buttons, about=batch)
+            if readers:
                 for question in batch:
                     question.answer_asked_at = work.now if question.repeats else None
-            elif not in_private_only:
+            elif not (in_private_only or group.chat.is_channel):
                 work.announce(group, text, buttons, about=batch[0])
 
 

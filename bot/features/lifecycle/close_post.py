@@ -19,7 +19,7 @@ from bot.telegram import calls
 from bot.telegram.buttons import Action, Button, Keyboard
 from bot.telegram.html import Html, html, lines, markup, paragraphs, plain
 from bot.text.phrases import BRIEF, FORMER_PLAYER, correction_notice, heading, in_group
-from bot.text.shared_buttons import CROWD_LINK
+from bot.text.shared_buttons import CROWD_LINK, SHOW_CROWD
 from questions.i18n import Language, Text, _, load_language, ngettext, render
 from questions.kinds import kind_of
 from storage import lifecycle, rounds
@@ -31,7 +31,6 @@ from storage.tables import Group, Question, State
 router = Router()
 
 SECOND_ROUND = Action[int]("again")
-_SHOW_CROWD = Action[int]("crowd")
 
 _AS_TEXT, _AS_PHOTO = outbox.CLOSE_POSTS
 
@@ -56,6 +55,8 @@ class _Post:
         self.group = ctx.db.get_one(Group, questions[0].group_id)
         self.entries = {each.id: crowd.entries(ctx.db, each) for each in questions}
         self.is_shared = len(questions) > 1
+        # Only there can its readers reply to it, and organisers use it.
+        self.in_group = not (ctx.chat.is_private or ctx.chat.is_channel)
 
     def text(self, limit: int) -> Html:
         """With as much detail as fits."""
@@ -78,12 +79,12 @@ class _Post:
             again = _("🔁 Asked again as #{number}.", number=second.number)
         pools = self.entries[question.id].teams if detail >= _Detail.TEAMS else []
         teams = crowd_views.teams(pools, question, notation, brief=detail < _Detail.ALL)
-        ahead = None if ctx.chat.is_private else awaited(first, self.group, ctx.me, ctx.now)
+        ahead = awaited(first, self.group, ctx.me, ctx.now) if self.in_group else None
         if detail < _Detail.ALL:
             return lines(
                 title, tally, again, crowd_views.headline(question, notation), teams, ahead
             )
-        can_ask = question.crowd and kind_of(question.spec).has_range and not ctx.chat.is_private
+        can_ask = question.crowd and kind_of(question.spec).has_range and self.in_group
         return paragraphs(
             lines(title, tally, again),
             lines(crowd_views.in_full(question, notation), teams),
@@ -95,22 +96,29 @@ class _Post:
 
     def buttons(self, *, has_chart: bool) -> Keyboard:
         shown = [each for each in self.questions if each.crowd and each.state != State.VOIDED]
-        answers = [] if self.ctx.chat.is_private else yes_or_no(self.questions, self.ctx.now)
+        answers = yes_or_no(self.questions, self.ctx.now) if self.in_group else []
         return [*(self._row(each, has_chart) for each in shown), *answers]
 
     def _row(self, question: Question, has_chart: bool) -> list[Button]:
         ctx, number = self.ctx, question.number
         if self.is_shared:
-            row = [_SHOW_CROWD.button(_("More on #{number}", number=number), question.id)]
+            row = [SHOW_CROWD.button(_("More on #{number}", number=number), question.id)]
         else:
-            row = [] if has_chart else [_SHOW_CROWD.button(_("Chart"), question.id)]
+            row = [] if has_chart else [SHOW_CROWD.button(_("Chart"), question.id)]
             row += reasons.button(ctx.db, question)
-        if not (ctx.chat.is_private or rounds.why_not_again(question, ctx.now)):
+        if self._is_read_by_organiser() and not rounds.why_not_again(question, ctx.now):
             numbered = _("Second round #{number}", number=number)
             row += [
                 SECOND_ROUND.button(numbered if self.is_shared else _("Second round"), question.id)
             ]
         return row
+
+    def _is_read_by_organiser(self) -> bool:
+        """A channel's organisers get their button on their private copy."""
+        if not (self.group.chat.is_channel and self.ctx.chat.is_private):
+            return self.in_group
+        member = BatchCache(self.ctx.db).memberships(self.ctx.chat.id).get(self.group.id)
+        return member is not None and member.organises
 
     def chart(self) -> calls.Picture:
         (question,) = self.questions
@@ -167,7 +175,7 @@ def _own_post(ctx: RenderContext, merged: list[int]) -> calls.Call:
 
 
 @router.start_link(CROWD_LINK)
-@router.button(_SHOW_CROWD)
+@router.button(SHOW_CROWD)
 def show_in_private(ctx: Context, question_id: int) -> None:
     crowd_views.revealed(ctx.question(question_id))
     if ctx.private:
@@ -177,6 +185,8 @@ def show_in_private(ctx: Context, question_id: int) -> None:
 
 
 def post(work: UnitOfWork, group: Group, questions: Sequence[Question], note: Text | None) -> None:
+    if group.one_post:
+        return
     args = _Closed([each.id for each in questions], worded(note, group) if note else None)
     work.send(_post.message(group.chat, args))
 

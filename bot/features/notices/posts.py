@@ -9,7 +9,8 @@ from bot.telegram.buttons import Button
 from bot.telegram.html import html, join, lines
 from bot.text.phrases import mention
 from questions.i18n import Text, _, load_language, render
-from storage.groups import members
+from storage.batch_cache import BatchCache
+from storage.groups import names
 from storage.tables import Group
 
 router = Router()
@@ -42,10 +43,11 @@ def _notices(ctx: RenderContext, merged: list[Notice]) -> calls.Call:
             told.setdefault(notice.text, []).append(notice.player_id)
         else:
             rest.append(notice)
-    names = members.names(ctx.db, [each for ids in told.values() for each in ids if each])
+    group, named = BatchCache(ctx.db).group(ctx.chat.id), [i for ids in told.values() for i in ids]
+    shown = names.shown(ctx.db, group.id, named) if group else {}
     rows = []
     for text, ids in told.items():
-        who = join(", ", (mention(i, names.get(i)) if i else _("Anonymous") for i in ids))
+        who = join(", ", (mention(i, shown.get(i)) if i else _("Anonymous") for i in ids))
         clipped = calls.clip(text, _MAX_REASON)
         rows.append(html("{sign}{who}: {text}", sign=WARNING, who=who, text=clipped))
     buttons = [Button(*each) for each in merged[0].buttons]
@@ -69,6 +71,8 @@ def notify(
     text: Text,
     buttons: Sequence[Button] = (),
 ) -> None:
+    if group.chat.is_channel:
+        return  # It would name a subscriber to all the others.
     language = load_language(group.language)
     row = tuple((render(each.label, language), each.data) for each in buttons)
     notice = Notice(topic_id, player_id, render(text, language), row)

@@ -8,18 +8,18 @@ from bot.features.profile import my_data, views
 from bot.features.profile.views import PROFILE, Item
 from bot.features.reminders.posts import catch_up
 from bot.routing import Access, Context, Router, UnitOfWork
-from bot.telegram.buttons import link
+from bot.telegram.buttons import MAX_GROUP_BUTTONS, link
 from bot.telegram.events import MessageReceived
 from bot.telegram.html import html
 from bot.telegram.models import MAX_NAME, one_line
 from bot.text.languages import tapped_language
-from bot.text.phrases import FORMER_PLAYER
+from bot.text.phrases import FORMER_PLAYER, STALE_BUTTON
 from questions.i18n import LANGUAGES, Text, _, load_language
 from questions.refusal import Refusal
 from storage.groups import members
 from storage.messaging import conversations
 from storage.privacy import erasure, returning
-from storage.tables import Group, Status
+from storage.tables import Group, Member, Status
 
 router = Router()
 
@@ -119,6 +119,21 @@ def language_tapped(ctx: Context, number: int) -> None:
     _show(ctx)
 
 
+@router.button(views.SHOW_NAME, in_groups=False)
+def show_name(ctx: Context, group_id: int, shown: bool) -> None:
+    if (member := ctx.cache.memberships(ctx.player.id).get(group_id)) is None:
+        raise Refusal(STALE_BUTTON)
+    member.shows_name = shown
+    _show(ctx, None if shown else _("Posts that already have your name keep it."))
+
+
+def _channels(ctx: Context) -> list[tuple[Group, Member]]:
+    """Even after leaving one, the player can hide the name that stands in its rankings."""
+    theirs = {i: m for i, m in ctx.cache.memberships(ctx.player.id).items() if m.alias}
+    channels = members.groups_by_id(ctx.db, theirs)[:MAX_GROUP_BUTTONS]
+    return [(each, theirs[each.id]) for each in channels]
+
+
 def _parse_switch(command: str, args: str) -> bool:
     if args.lower() not in _ON + _OFF:
         raise Refusal("Send /{command} to turn it on, or /{command} off.", command=command)
@@ -141,7 +156,7 @@ def _parse_nickname(typed: str) -> str | None:
 def _show(ctx: Context, news: Text | None = None) -> None:
     """The profile, which ends any wait for a nickname."""
     conversations.resume(ctx.db, ctx.player.id)
-    ctx.redraw(*views.menu(ctx.player, news))
+    ctx.redraw(*views.menu(ctx.player, _channels(ctx), news))
 
 
 @router.prompt(AwaitingNickname)
@@ -175,7 +190,7 @@ def _set_reminders(ctx: Context, wanted: bool) -> None:
     else:
         ctx.react("👌")
         if player.reachable:
-            ctx.send_dm(player.id, *views.menu(player, news))
+            ctx.send_dm(player.id, *views.menu(player, _channels(ctx), news))
     catch_up(ctx)
 
 

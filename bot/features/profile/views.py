@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from enum import IntEnum
 
-from bot.telegram.buttons import Action, Keyboard, in_rows
+from bot.telegram.buttons import Action, Button, Keyboard, in_rows
+from bot.telegram.calls import clip
 from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.languages import language_buttons, own_name
 from bot.text.phrases import FORMER_PLAYER
 from questions.i18n import Text, _
-from storage.tables import Group, Player
+from storage.tables import Group, Member, Player
 
 
 class Item(IntEnum):
@@ -29,13 +30,17 @@ class Item(IntEnum):
 
 PROFILE, CONFIRM_DELETION = Action[Item]("pf"), Action[int]("pfx")
 SPEAK = Action[int]("pflang")
+# A channel's id, and whether to show one's own name there.
+SHOW_NAME = Action[int, bool]("pfn")
 DELETED = html(
     "Your data is deleted, but for your unnamed numbers on group questions. If you come back "
     "while I keep a scrambled id, they are yours again. Otherwise you start as a new player."
 )
 
 
-def menu(player: Player, news: Text | None = None) -> tuple[Html, Keyboard]:
+def menu(
+    player: Player, channels: Sequence[tuple[Group, Member]], news: Text | None = None
+) -> tuple[Html, Keyboard]:
     if not player.reminded:
         reminders = html("⏰ Reminder before a close: <b>off</b>")
     elif player.silenced:
@@ -44,12 +49,21 @@ def menu(player: Player, news: Text | None = None) -> tuple[Html, Keyboard]:
         reminders = html("⏰ Reminder before a close: <b>on</b>")
     text = lines(
         html("👤 You appear as <b>{name}</b>", name=player.shown),
+        *(
+            html(
+                "🎭 In {channel}: <b>{name}</b>",
+                channel=channel.title,
+                name=member.hidden_as or player.shown,
+            )
+            for channel, member in channels
+        ),
         reminders,
         html("🔕 <b>Silenced</b>: I only answer you, or warn that a forecast did not count.")
         if player.silenced
         else _("🔔 Your results come here"),
     )
     buttons = [
+        *([_name_switch(channel, member)] for channel, member in channels),
         [
             PROFILE.button(_("Stop reminders"), Item.NO_REMINDERS)
             if player.reminded
@@ -73,6 +87,13 @@ def language_menu(player: Player) -> tuple[Text, Keyboard]:
         [PROFILE.button(_("Back"), Item.MENU)],
     ]
     return _("🌐 Language: {language}", language=own_name(player.language)), buttons
+
+
+def _name_switch(channel: Group, member: Member) -> Button:
+    title = clip(channel.title, 16)
+    if member.shows_name:
+        return SHOW_NAME.button(_("Hide my name in {channel}", channel=title), channel.id, False)
+    return SHOW_NAME.button(_("Show my name in {channel}", channel=title), channel.id, True)
 
 
 def reminders_news(player: Player) -> Text:

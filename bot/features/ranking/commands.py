@@ -129,7 +129,7 @@ def _table(
         return join(" ", [row(place, size.questions), "👈" if place == own else None])
 
     foot = lines(
-        None if own or ctx.anonymous else _("{name}: not ranked here yet", name=player.shown),
+        None if own or ctx.anonymous else _("{name}: not ranked here yet", name=ctx.name),
         marked(own) if own and own not in places else None,
         crowd_place(db, leaderboard, size),
         _("⚖️ The lead is still too close to call.") if too_close else None,

@@ -16,12 +16,13 @@ from bot.telegram import calls
 from bot.telegram.buttons import Action, Keyboard
 from bot.telegram.html import Html, lines, markup, paragraphs, plain
 from bot.text.phrases import BRIEF, FORMER_PLAYER, correction_notice
-from bot.text.shared_buttons import MY_RESULT
+from bot.text.shared_buttons import MY_FORECAST, MY_RESULT
 from questions.i18n import Language, Text, _, load_language, render
 from questions.refusal import Refusal
 from storage import lifecycle, rounds
 from storage.game import clues, seasons
 from storage.messaging import outbox
+from storage.messaging.outbox import CARD, RESULT
 from storage.scores import question_scores, standings
 from storage.scores.leaderboards import Leaderboard
 from storage.tables import Group, Question, Season, State
@@ -30,7 +31,7 @@ router = Router()
 
 SHOW_CHART = Action[int]("ch")
 
-_RESULT, _CHART = "result", "chart"
+_CHART = "chart"
 _PER_POST = 5
 _SCORES, _SCORES_WHEN_BRIEF, _LEADERS, _TEAMS = 10, 3, 5, 5
 
@@ -85,7 +86,12 @@ def text_and_buttons(
     )
     if not brief:
         (only,) = questions
-        return text, [[MY_RESULT.button(_("My result"), only.id), *reasons.button(db, only)]]
+        row = [MY_RESULT.button(_("My result"), only.id), *reasons.button(db, only)]
+        more = [
+            MY_FORECAST.button(_("My forecast"), only.id),
+            SHOW_CHART.button(_("Chart"), only.id),
+        ]
+        return text, [row, more] if group.one_post else [row]
     return text, [
         [
             MY_RESULT.button(_("My result #{number}", number=each.number), each.id),
@@ -105,15 +111,17 @@ def _result(ctx: RenderContext, merged: list[_Results]) -> calls.Call:
         leaderboard = Leaderboard.of_season(seasons.of(ctx.db, questions[0]))
         text = lines(text, views.moved_up(standings.climbers(ctx.db, leaderboard, questions[0])))
     text = paragraphs(correction_notice(note), text)
+    if ctx.chat.is_channel and (card := ctx.posted(RESULT, question_ids[0])):
+        return calls.edit(card.message_id, text, buttons)
     call = calls.message(text, buttons, topic_id=questions[0].topic_id)
     if is_first:
-        call.role, call.question_ids = _RESULT, question_ids
+        call.role, call.question_ids = RESULT, question_ids
     return call
 
 
 @router.render_on_send("result_edit", Priority.REDRAW)
 def _result_edit(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
-    post, mended = ctx.posted(_RESULT, merged[0]), ctx.db.get_one(Question, merged[0])
+    post, mended = ctx.posted(RESULT, merged[0]), ctx.db.get_one(Question, merged[0])
     return post and calls.edit(post.message_id, *text_and_buttons(ctx.db, post.questions, mended))
 
 
@@ -144,7 +152,8 @@ def _chart(ctx: RenderContext, merged: list[_Chart]) -> calls.Call | None:
     if message_id:
         return calls.replace_photo(message_id, draw)
     call = calls.photo(draw, topic_id=question.topic_id)
-    call.role, call.question_ids = _CHART, [question_id]
+    if ctx.chat.id == db.get_one(Group, question.group_id).chat_id:
+        call.role, call.question_ids = _CHART, [question_id]
     return call
 
 
@@ -153,6 +162,9 @@ def show_chart(ctx: Context, question_id: int) -> None:
     question = ctx.question(question_id)
     if question.state != State.RESOLVED or not question.score_count:
         raise Refusal("#{number} has no scores to draw.", number=question.number)
+    if ctx.group.chat.is_channel:
+        ctx.send(_chart.message(ctx.chat, _Chart(question.id, True), merge=question.id))
+        return
     if outbox.message_showing(ctx.db, _CHART, question.id, ctx.group.chat_id) is not None:
         raise Refusal("The chart of #{number} has been posted already.", number=question.number)
     _send_chart(ctx, ctx.group, question, may_post=True)
@@ -163,6 +175,13 @@ def post_results(
 ) -> None:
     """Several results share a post, and leave their charts to a button."""
     shown = worded(note, group) if note else None
+    if group.one_post:
+        for question in questions:
+            # From now on its card is its result's post.
+            if card_id := outbox.message_showing(work.db, CARD, question.id, group.chat_id):
+                outbox.record_post(work.db, RESULT, [question.id], group.chat_id, card_id)
+            work.send(_result.message(group.chat, _Results([question.id], shown, True)))
+        return
     for start in range(0, len(questions), _PER_POST):
         ids = [question.id for question in questions[start : start + _PER_POST]]
         work.send(_result.message(group.chat, _Results(ids, shown, True)))

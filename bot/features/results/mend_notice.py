@@ -112,6 +112,8 @@ def announcing(work: UnitOfWork, group: Group, question: Question, note: Text) -
     db, season = work.db, seasons.of(work.db, question)
     before = _first(db, season)
     yield
+    if group.one_post:
+        return
     after = _first(db, season)
     if earlier := outbox.message_showing(db, _ROLE, question.id, group.chat_id):
         text = _("✏️ #{number} was changed here, and again below.", number=question.number)

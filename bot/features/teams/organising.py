@@ -126,7 +126,7 @@ def _assign(ctx: Context, placing: AssignTeam) -> None:
     for player in players:
         teams.move(ctx.db, group, player.id, target, ctx.order, assigned=True)
         ctx.log(_ASSIGNED if target else _UNASSIGNED, player.id, team=target and target.name)
-    names = listed_names([player.shown for player in players], 20)
+    names = listed_names([ctx.name_of(ctx.group, player) for player in players], 20)
     news = _("Now in no team: {names}.", names=names)
     if target:
         news = _("Now in {team}: {names}.", team=target.name, names=names)

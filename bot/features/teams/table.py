@@ -78,7 +78,7 @@ def _table(ctx: Context, season: Season) -> Html:
 def _members(ctx: Context, every: Sequence[Team]) -> Html:
     rosters, where = teams.rosters(ctx.db, ctx.group.id), _("Tap a team to join it.")
     if own := next((each for each in every if each.id == rosters.get(ctx.player.id)), None):
-        where = _("{player} is in {team}.", player=name(ctx.player.shown), team=own.name)
+        where = _("{player} is in {team}.", player=name(ctx.name), team=own.name)
     sizes = Counter(rosters.values())
     listed = ", ".join(f"{each.name} ({sizes[each.id]})" for each in every)
     return lines(_("Members: {teams}", teams=listed), where)

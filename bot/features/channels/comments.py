@@ -1,0 +1,63 @@
+"""Numbers in a channel's discussion group.
+
+They are not saved: they stand under their writer's own name, which would give the made-up one away.
+"""
+
+from typing import NamedTuple
+
+from bot.routing import Priority, RenderContext, Router, UnitOfWork
+from bot.telegram import calls
+from bot.telegram.buttons import in_rows, link
+from bot.telegram.events import Commented
+from bot.text.shared_buttons import FORECAST_LINK
+from questions.i18n import _
+from storage import lifecycle
+from storage.messaging import outbox
+from storage.tables import Question, State
+
+router = Router()
+
+_MAX_LINKS = 6
+
+
+class _Comment(NamedTuple):
+    message_id: int
+    question_ids: list[int]
+
+
+@router.event(Commented)
+def commented(work: UnitOfWork, comment: Commented) -> None:
+    message = comment.message
+    if any(map(str.isdigit, message.text)) and (meant := _questions_meant(work, comment)):
+        ids = [each.id for each in meant[-_MAX_LINKS:]]
+        # In a rush, those that wait in one thread share an answer.
+        thread = f"{message.message_thread_id} {ids}"
+        work.send(
+            _answer.message(message.chat.ref, _Comment(message.message_id, ids), merge=thread)
+        )
+
+
+def _questions_meant(work: UnitOfWork, comment: Commented) -> list[Question]:
+    """Any number under an open card may be a forecast. Elsewhere, one among words is chat."""
+    post = comment.post
+    if post and post.chat and post.message_id:
+        ids = outbox.questions_shown(work.db, outbox.CARD, post.chat.id, post.message_id)
+        shown = lifecycle.by_id(work.db, ids)
+        return [each for each in shown if comment.is_only_numbers or each.is_open(work.now)]
+    group = work.cache.group(comment.message.chat.id)
+    channel = work.cache.group(group.channel_chat_id) if group and group.channel_chat_id else None
+    return lifecycle.in_state(work.db, channel, State.OPEN) if channel else []
+
+
+@router.render_on_send("comment_answer", Priority.NOTICE)
+def _answer(ctx: RenderContext, merged: list[_Comment]) -> calls.Call:
+    message_id, ids = merged[-1]
+    links = [
+        link(_("Forecast #{number}", number=each.number), ctx.me.link(f"{FORECAST_LINK}{each.id}"))
+        for each in lifecycle.by_id(ctx.db, ids)
+        if each.is_open(ctx.now)
+    ]
+    text = _("Numbers written here do not count. Tap below to give your forecast in private.")
+    if not links:
+        text = _("Numbers written here do not count, and that question has closed.")
+    return calls.message(text, in_rows(links, 2), reply_to=message_id)
