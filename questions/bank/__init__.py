@@ -3,14 +3,16 @@
 import csv
 import random
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib import resources
 from itertools import groupby
 
 from questions.bank.estimates.recipes import RECIPES
-from questions.i18n import Text, _, join_text
+from questions.bank.phrasebook import Phrasebook, Untranslated
+from questions.i18n import DEFAULT_LANGUAGE, Text, _, join_text, load_language
 from questions.keywords import keyword
 from questions.notation import Notation
 from questions.question import Draft, ScoringSpec
@@ -45,6 +47,10 @@ class BankQuestion:
     lively: bool = False
     working: str = ""
     """The arithmetic that gives an estimate's answer."""
+
+    def in_language(self, code: str) -> "BankQuestion":
+        """The same question under the same id; as it is, if it has no translation."""
+        return _by_id(code).get(self.id, self)
 
 
 def topics() -> list[str]:
@@ -84,20 +90,28 @@ def by_id(id: str) -> BankQuestion:
     return _by_id()[id]
 
 
-def working(id: str | None, answer: float | None) -> str:
+def working(id: str | None, answer: float | None) -> Text | None:
     """How an estimate's answer is reached; nothing if the answer has been changed since."""
     question = _by_id().get(id or "")
-    return question.working if question and question.draft.answer == answer else ""
+    if not (question and question.working and question.draft.answer == answer):
+        return None
+    return Text(lambda language: question.in_language(language.code).working)
 
 
 def draw(
-    count: int, *, seen: Collection[str], topic: str | None, rng: random.Random
+    count: int,
+    *,
+    seen: Collection[str],
+    topic: str | None,
+    rng: random.Random,
+    languages: Sequence[str] = (DEFAULT_LANGUAGE,),
 ) -> list[BankQuestion]:
     """Up to `count` questions whose ids are not in `seen`. Topics alternate, in random order.
 
     The lively ones come first, and those that ask for a year only when nothing else is left.
+    They exist in all of `languages`, and are worded in the first.
     """
-    used = set(seen)
+    used = set(seen).union(*(_by_id().keys() - _by_id(code).keys() for code in languages))
     tiers: defaultdict[tuple[bool, bool], list[list[BankQuestion]]] = defaultdict(list)
     for name in topics() if topic is None else [topic]:
         unseen = sorted((each for each in in_topic(name) if each.id not in used), key=_tier)
@@ -108,7 +122,7 @@ def draw(
         while len(drawn) < count and (pools := [pool for pool in pools if pool]):
             for chosen in rng.sample(pools, min(len(pools), count - len(drawn))):
                 drawn.append(chosen.pop(rng.randrange(len(chosen))))
-    return drawn
+    return [question.in_language(languages[0]) for question in drawn]
 
 
 def _tier(question: BankQuestion) -> tuple[bool, bool]:
@@ -116,29 +130,48 @@ def _tier(question: BankQuestion) -> tuple[bool, bool]:
 
 
 @cache
-def _by_id() -> dict[str, BankQuestion]:
-    facts = [_fact(topic, row) for topic in topics() for row in _rows(f"{topic}.csv")]
-    estimates = map(_estimate, _rows("estimates/figures.csv"))
-    return {question.id: question for question in (*facts, *estimates)}
+def _by_id(code: str = DEFAULT_LANGUAGE) -> dict[str, BankQuestion]:
+    """The questions of which every word is in the language."""
+    facts = (partial(_fact, topic, row) for topic in topics() for row in _rows(f"{topic}.csv"))
+    estimates = (partial(_estimate, row, code) for row in _rows("estimates/figures.csv"))
+    found, say = {}, Phrasebook(code)
+    for build in (*facts, *estimates):
+        with suppress(Untranslated):
+            question = build(say)
+            found[question.id] = question
+    return found
 
 
 def _rows(file: str) -> Iterable[dict[str, str]]:
     return csv.DictReader(resources.files(__name__).joinpath(file).read_text("utf-8").splitlines())
 
 
-def _fact(topic: str, row: dict[str, str]) -> BankQuestion:
+def _source(source: str, year: str, say: Phrasebook) -> str:
+    dated = say.optional(year) if year == "undated" else say(year)
+    return f"{say(source)}, {dated}" if dated else say(source)
+
+
+def _fact(topic: str, row: dict[str, str], say: Phrasebook) -> BankQuestion:
     low, high, step, answer = (float(row[name]) for name in ("low", "high", "step", "answer"))
     spec = ScoringSpec(low, high, row["scale"] == "log", step)
-    draft = Draft(row["question"], spec, row["unit"], answer, f"{row['source']}, {row['year']}")
+    source = _source(row["source"], row["year"], say)
+    draft = Draft(say(row["question"]), spec, say.optional(row["unit"]), answer, source)
     return BankQuestion(row["id"], topic, draft, row["year"], lively=bool(row["lively"]))
 
 
-def _estimate(row: dict[str, str]) -> BankQuestion:
-    recipe, show = RECIPES[row["recipe"]], Notation().number
+def _estimate(row: dict[str, str], code: str, say: Phrasebook) -> BankQuestion:
+    def show(value: float) -> str:
+        return Notation().number(value).render(load_language(code))
+
+    recipe = RECIPES[row["recipe"]]
     x, y = float(row["x"]), float(row["y"] or 0)
     answer = float(f"{recipe.answer(x, y):.3g}")
     spec = ScoringSpec(float(row["low"]), float(row["high"]), log=True)
-    source = f"{recipe.source}, {row['year']}"
-    draft = Draft(recipe.question.format_map(row), spec, recipe.unit, answer, source)
-    working = f"{recipe.working.format(x=show(x), y=show(y))} → {show(answer)} {recipe.unit}"
+    source = _source(recipe.source, row["year"], say)
+    text, unit = (
+        say(recipe.question).format(a=say(row["a"]), b=say(row["b"])),
+        say.optional(recipe.unit),
+    )
+    draft = Draft(text, spec, unit, answer, source)
+    working = f"{say(recipe.working).format(x=show(x), y=show(y))} → {show(answer)} {unit}".strip()
     return BankQuestion(row["id"], row["topic"], draft, row["year"], recipe.lively, working)

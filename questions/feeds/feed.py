@@ -40,6 +40,8 @@ class Feed(ABC):
     """One service. A question is about a subject, in canonical words, and a period's first day."""
 
     name: str
+    word: Text
+    """Its name, as a keyword of the reader's language."""
     title: Text
     example: str
     """As it is typed in a command."""
@@ -83,6 +85,12 @@ class Feed(ABC):
 
     def unit_of(self, subject: str) -> Text | str:
         return self.unit
+
+    def subjects_for(self, language: str) -> Sequence[str]:
+        return self.subjects
+
+    def label(self, subject: str) -> Text | str:
+        return subject
 
     def asked_as(self, subject: str) -> str:
         """The subject of new questions, where another form of it suits them better."""

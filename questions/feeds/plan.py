@@ -11,7 +11,7 @@ from pydantic import AwareDatetime, BaseModel, model_validator
 from questions.feeds.feed import Feed, Reply, TryLater
 from questions.feeds.services import FEEDS
 from questions.formatting import format_day
-from questions.i18n import Language, Text, _, render
+from questions.i18n import DEFAULT_LANGUAGE, Language, Text, _, join_text, render
 from questions.question import Draft
 from questions.reasons import Why
 from questions.refusal import Refusal
@@ -112,15 +112,20 @@ class Subscription:
     subject: str | None = None
     """None takes the feed's built-in subjects in turn."""
 
-    def describe(self) -> str:
-        """Words that `parse_feed` reads back to an equal subscription."""
-        return f"{self.feed} {self.subject}" if self.subject else self.feed
+    @property
+    def words(self) -> Text:
+        """What reads back to an equal subscription."""
+        feed = FEEDS[self.feed]
+        return join_text(" ", [feed.word, self.subject and feed.label(self.subject)])
 
-    def plan(self, closes: datetime, variety: int = 0) -> Plan:
+    def describe(self) -> str:
+        return str(self.words)
+
+    def plan(self, closes: datetime, variety: int = 0, language: str = DEFAULT_LANGUAGE) -> Plan:
         """Count `variety` from 0 in each drop: it goes through the subjects, then later days."""
         feed = FEEDS[self.feed]
         closing_day = closes.astimezone(UTC).date()
-        subjects = [self.subject] if self.subject else list(feed.subjects)
+        subjects = [self.subject] if self.subject else list(feed.subjects_for(language))
         random.Random(closing_day.toordinal()).shuffle(subjects)
         skipped, index = divmod(variety, len(subjects))
         day = feed.day(closing_day + feed.lead_time, skipped % MAX_PERIODS)

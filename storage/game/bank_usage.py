@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions import bank
-from storage.tables import Group, Member, PracticeItem, Question, State, Status
+from storage.tables import Group, Member, Player, PracticeItem, Question, State, Status
 
 
 def draw_for_group(
@@ -20,10 +20,10 @@ def draw_for_group(
     practised = select(col(PracticeItem.bank_id)).distinct()
     practised = practised.join(Member, col(Member.player_id) == PracticeItem.player_id)
     practised = practised.where(col(Member.group_id) == group.id, col(Member.status) != Status.LEFT)
-    rng = random.Random()
-    fresh = bank.draw(count, seen=seen.union(db.scalars(practised)), topic=topic, rng=rng)
+    draw = partial(bank.draw, topic=topic, rng=random.Random(), languages=[group.language])
+    fresh = draw(count, seen=seen.union(db.scalars(practised)))
     seen.update(question.id for question in fresh)
-    return fresh + bank.draw(count - len(fresh), seen=seen, topic=topic, rng=rng)
+    return fresh + draw(count - len(fresh), seen=seen)
 
 
 def draw_for_player(
@@ -37,7 +37,8 @@ def draw_for_player(
         col(Question.state).in_([State.OPEN, State.CLOSED])
     )
     count = 1 if topic else len(topics_used) + 1
-    draw = partial(bank.draw, count, topic=topic, rng=random.Random())
+    language = db.get_one(Player, player_id).language
+    draw = partial(bank.draw, count, topic=topic, rng=random.Random(), languages=[language])
     drawn = draw(seen=seen | _ids(db, in_play.distinct())) or draw(seen=seen)
     return min(drawn, key=lambda question: question.topic in topics_used, default=None)
 

@@ -15,7 +15,7 @@ from bot.demo.standin.server import listening
 from questions.feeds.services.currency import ROUGHLY_PER_EURO, is_working_day
 
 DAY = timedelta(days=1)
-VIEWS_PATH = "/wikimedia.org/api/rest_v1/metrics/pageviews/per-article/en.wikipedia/all-access/user"
+VIEWS_PATH = "/wikimedia.org/api/rest_v1/metrics/pageviews/per-article"
 SHEET_URL = "https://docs.google.com/spreadsheets/d/e/2PACX-made-up/pub?output=csv"
 _SHEET_FILE = "/doc-0s-4c-sheets.googleusercontent.com/pub/made-up"
 
@@ -43,7 +43,9 @@ class FeedServer:
         app = web.Application(middlewares=[self._answer])
         app.router.add_get("/archive-api.open-meteo.com/v1/archive", self._weather)
         app.router.add_get("/api.frankfurter.dev/v1/{first}..{last}", self._rates)
-        app.router.add_get(VIEWS_PATH + "/{article}/daily/{first}/{last}", self._views)
+        app.router.add_get(
+            VIEWS_PATH + "/{project}/all-access/user/{article}/daily/{first}/{last}", self._views
+        )
         app.router.add_get("/earthquake.usgs.gov/fdsnws/event/1/count", self._earthquakes)
         app.router.add_get("/docs.google.com/spreadsheets/d/e/{key}/pub", self._published)
         app.router.add_get(_SHEET_FILE, self._sheet)
@@ -106,7 +108,11 @@ class FeedServer:
             problem = {"status": 404, "title": "Not Found", "type": "about:blank", "method": "get"}
             return web.json_response(problem, status=404)
         usual = random.Random(article).uniform(3_000, 30_000)
-        about = {"project": "en.wikipedia", "article": article, "granularity": "daily"}
+        about = {
+            "project": request.match_info["project"],
+            "article": article,
+            "granularity": "daily",
+        }
         about |= {"access": "all-access", "agent": "user"}
         items = []
         for day in days:

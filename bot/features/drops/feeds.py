@@ -92,7 +92,9 @@ async def check(services: Services, drop_id: int) -> Record:
     outcome: Draft | set[date] | FeedFailure
     try:
         if source.feed:
-            plan = source.feed.plan(services.clock.now() + drop.schedule.open_for)
+            plan = source.feed.plan(
+                services.clock.now() + drop.schedule.open_for, 0, group.language
+            )
             outcome = await services.feeds.draft(plan, load_language(group.language))
         else:
             assert source.question and source.question.feed
@@ -125,9 +127,11 @@ def _checked(work: UnitOfWork, drop: Drop, outcome: Draft | set[date] | FeedFail
     work.call(private_chat(private_id) if private_id else group.chat, call)
 
 
-def _unused_plans(feed: Subscription, closes: datetime, used: Collection[str]) -> Iterator[Plan]:
-    subjects = 1 if feed.subject else len(FEEDS[feed.feed].subjects)
-    plans = (feed.plan(closes, variety) for variety in range(subjects * MAX_PERIODS))
+def _unused_plans(
+    feed: Subscription, closes: datetime, used: Collection[str], language: str
+) -> Iterator[Plan]:
+    subjects = 1 if feed.subject else len(FEEDS[feed.feed].subjects_for(language))
+    plans = (feed.plan(closes, variety, language) for variety in range(subjects * MAX_PERIODS))
     return (plan for plan in plans if plan.key not in used)
 
 
@@ -144,7 +148,7 @@ async def draft(services: Services, drop_id: int) -> Record:
     drafted: Drafted = []
     failure: FeedFailure | None = None
     if in_time(due, closes, now):
-        for plan in islice(_unused_plans(feed, closes, used), drop.schedule.count):
+        for plan in islice(_unused_plans(feed, closes, used, group.language), drop.schedule.count):
             try:
                 drafted.append((plan, await services.feeds.draft(plan, language)))
             except FeedFailure as error:

@@ -130,7 +130,7 @@ def _days(schedule: Schedule) -> Text:
 
 def describe_source(source: Source) -> Text | str:
     if source.feed:
-        return source.feed.describe()
+        return source.feed.words
     bank = _("the bank: {topic}", topic=topic_name(source.topic)) if source.topic else _("the bank")
     if source.queue:
         return _("the queue then {bank}", bank=bank) if source.bank else _("the queue")

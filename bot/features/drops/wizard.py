@@ -80,7 +80,7 @@ _SOURCE = _source_step(
 )
 
 
-def _subject(source: Source, private: bool) -> Step:
+def _subject(source: Source, private: bool, language: str) -> Step:
     """The last step, which depends on the source chosen."""
     if source.queue:
         options = (_("Skip the drop"), source), (_("Use the bank"), replace(source, bank=True))
@@ -89,10 +89,11 @@ def _subject(source: Source, private: bool) -> Step:
         topics = ((bank.topic_label(each), Source(bank=True, topic=each)) for each in bank.topics())
         return _source_step(_("On which topic?"), 3, (_("Any"), source), *topics)
     feed = FEEDS[source.feed.feed]
-    subjects = ((each, Source(feed=Subscription(feed.name, each))) for each in feed.subjects)
+    offered = feed.subjects_for(language)
+    subjects = ((feed.label(each), Source(feed=Subscription(feed.name, each))) for each in offered)
     in_words = _(
         "Which one? For another, set the drop up in words, ending as in: from {source}.",
-        source=f"{feed.name} {feed.subjects[0]}",
+        source=Subscription(feed.name, offered[0]).words,
     )
     which = _("Which one? For another, type it.") if private else in_words
     return _source_step(paragraphs(feed.conditions, which), 2, (_("Vary it"), source), *subjects)
@@ -142,7 +143,7 @@ def _advance(ctx: Context, answers: list[int], typed: str = "") -> None:
     """Show the first step that lacks an answer, or add the drop. `typed` answers the last step."""
     schedule, labels = Schedule(EVERY_DAY), list[Text | str]()
     for index, fixed in enumerate((_DAYS, _TIME, _COUNT, _DURATION, _SOURCE, None)):
-        step = fixed or _subject(schedule.source, ctx.private)
+        step = fixed or _subject(schedule.source, ctx.private, ctx.group.language)
         if index < len(answers):
             if answers[index] >= len(step.options):
                 raise Refusal(STALE_BUTTON)

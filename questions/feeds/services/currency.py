@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 
 from questions.feeds.feed import Feed, NeverComing, Reply, TryLater, round_outwards
 from questions.formatting import format_day
-from questions.i18n import Text, _
+from questions.i18n import Text, _, pgettext
 from questions.question import ScoringSpec
 from questions.reasons import Why
 from questions.refusal import Refusal
@@ -44,6 +44,7 @@ def is_working_day(day: date) -> bool:
 
 class Currency(Feed):
     name = "currency"
+    word = pgettext("a feed, as the keyword table has it", "currency")
     title = _("An exchange rate")
     example = "currency EUR/USD"
     conditions = _(

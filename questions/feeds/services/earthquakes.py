@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from questions.feeds.feed import Feed, Reply, TryLater
 from questions.formatting import format_day
-from questions.i18n import Text, _
+from questions.i18n import Text, _, pgettext
 from questions.question import ScoringSpec
 from questions.reasons import Why
 from questions.refusal import Refusal
@@ -24,6 +24,7 @@ class Count(BaseModel):
 
 class Earthquakes(Feed):
     name = "earthquakes"
+    word = pgettext("a feed, as the keyword table has it", "earthquakes")
     title = _("A week's earthquakes")
     example = "earthquakes"
     conditions = _(

@@ -14,8 +14,8 @@ from urllib.parse import urlencode
 from pydantic import BaseModel, Field
 
 from questions.feeds.feed import Feed, Reply, TryLater, round_outwards
-from questions.formatting import format_day
-from questions.i18n import Text, _
+from questions.formatting import city_name, format_day
+from questions.i18n import TRANSLATED, Text, _, load_language, pgettext
 from questions.keywords.places import place_in_english
 from questions.question import ScoringSpec
 from questions.reasons import Why
@@ -26,6 +26,16 @@ COORDINATES = re.compile(rf"{DEGREES}(?: ?[,;] ?| ){DEGREES}")
 MARGIN = 2
 
 OTHER_NAMES = {"newyork": "newyorkcity", "nyc": "newyorkcity", "kiev": "kyiv", "newdelhi": "delhi"}
+# The other cities give their names to their zones, which Babel translates.
+_NAMES = {
+    "Beijing": _("Beijing"),
+    "Cape Town": _("Cape Town"),
+    "Delhi": _("Delhi"),
+    "Miami": _("Miami"),
+    "Mumbai": _("Mumbai"),
+    "Rio de Janeiro": _("Rio de Janeiro"),
+    "San Francisco": _("San Francisco"),
+}
 
 
 class Days(BaseModel):
@@ -44,6 +54,7 @@ class Archive(BaseModel):
 
 class Weather(Feed):
     name = "weather"
+    word = pgettext("a feed, as the keyword table has it", "weather")
     title = _("A city's high temperature")
     example = "weather Berlin"
     conditions = _(
@@ -75,12 +86,16 @@ class Weather(Feed):
         how = _("Any place works by its latitude and longitude, as in: weather 52.52,13.41")
         raise Refusal("I don't know that city.", hint, how)
 
+    def label(self, subject: str) -> Text | str:
+        return _named(city) if (city := find_city(subject)) else subject
+
     def question(self, subject: str, day: date) -> Text:
         if find_city(subject):
             return _(
+                # Translators: the city is in the nominative.
                 "What will the highest temperature be in {city} on {day}, local time, "
                 "according to Open-Meteo's weather model?",
-                city=subject,
+                city=self.label(subject),
                 day=format_day(day),
             )
         latitude, longitude = subject.split(",")
@@ -139,7 +154,17 @@ class Place(NamedTuple):
 
 def find_city(name: str) -> Place | None:
     letters = _letters(place_in_english(name))
-    return cities().get(OTHER_NAMES.get(letters, letters))
+    return cities().get(OTHER_NAMES.get(letters, letters)) or _translated_cities().get(letters)
+
+
+def _named(city: Place) -> Text:
+    return _NAMES.get(city.name) or city_name(city.zone, english=city.name)
+
+
+@cache
+def _translated_cities() -> dict[str, Place]:
+    languages = map(load_language, TRANSLATED)
+    return {_letters(_named(c).render(each)): c for each in languages for c in cities().values()}
 
 
 @cache

@@ -1,4 +1,4 @@
-"""An English Wikipedia article's views on a day, from Wikimedia's page view counts."""
+"""A Wikipedia article's views on a day, from Wikimedia's page view counts."""
 
 import re
 from collections.abc import Sequence
@@ -7,20 +7,35 @@ from statistics import median, quantiles
 from typing import Annotated
 from urllib.parse import quote, unquote
 
+from babel import Locale
+from babel.localedata import exists
 from pydantic import BaseModel, BeforeValidator, Field
 
 from questions.feeds.feed import Feed, NeverComing, Reply, TryLater
 from questions.formatting import format_day
-from questions.i18n import Text, _
+from questions.i18n import Text, _, pgettext
 from questions.question import ScoringSpec
 from questions.reasons import Why
 from questions.refusal import Refusal
 
-LINK = re.compile(r"(?:https?://)?en\.(?:m\.)?wikipedia\.org/wiki/([^?#]+).*", re.IGNORECASE)
+LINK = re.compile(r"(?:https?://)?([a-z]{2,3})\.(?:m\.)?wikipedia\.org/wiki/([^?#]+).*", re.I)
+# As in Wikipedia's own links between editions: "ru:Москва". In capitals it is a title's own.
+PREFIXED = re.compile(r"([a-z]{2,3}): ?(.*)")
 NOT_A_TITLE = re.compile(r"[#<>\[\]|{}]|://|\.wikipedia\.org/|(^|/)\.\.?(/|$)")
 MAX_TITLE_BYTES = 255
 # One player could move a quieter article's count.
 MIN_DAILY_VIEWS = 200
+# The articles that a group which names none is asked about, in its own language's edition.
+_TITLES = {
+    "ru": (
+        *("Эйнштейн, Альберт", "Клеопатра", "Шахматы", "Луна", "Биткойн", "Кошка", "Москва"),
+        *("Месси, Лионель", "Римская империя", "Джомолунгма", "Титаник", "Minecraft"),
+    ),
+    "es": (
+        *("Albert Einstein", "Cleopatra", "Taylor Swift", "Ajedrez", "Luna", "Bitcoin"),
+        *("Lionel Messi", "Imperio romano", "Monte Everest", "RMS Titanic", "Minecraft", "Madrid"),
+    ),
+}
 
 
 class Item(BaseModel):
@@ -36,6 +51,7 @@ class Views(BaseModel):
 
 class Wikipedia(Feed):
     name = "wikipedia"
+    word = pgettext("a feed, as the keyword table has it", "wikipedia")
     title = _("A Wikipedia article's daily views")
     example = "wikipedia Albert Einstein"
     conditions = _("Wikimedia's counts are CC0. It asks callers to give contact details.")
@@ -51,23 +67,31 @@ class Wikipedia(Feed):
     wait = timedelta(days=2)
 
     def parse_subject(self, text: str) -> str:
+        """A title, after its edition's code unless that is English."""
         if link := LINK.fullmatch(text):
-            text = unquote(link[1])
+            text = f"{link[1].lower()}:{unquote(link[2])}"
+        edition, text = _split(text)
         title = " ".join(text.replace("_", " ").split())
-        if not title or not title.isprintable() or NOT_A_TITLE.search(title):
+        if not (title and title.isprintable() and exists(edition)) or NOT_A_TITLE.search(title):
             raise Refusal(
-                "Give an English Wikipedia article's title or link, "
-                "as in: wikipedia Albert Einstein"
+                "Give a Wikipedia article's link, or its English title, as in: wikipedia Albert "
+                "Einstein. For another edition, put its code first: wikipedia es:Madrid"
             )
         if len(title.encode()) > MAX_TITLE_BYTES:
             raise Refusal("A Wikipedia title has at most {limit} bytes.", limit=MAX_TITLE_BYTES)
-        return title[0].upper() + title[1:]
+        return f"{edition}:" * (edition != "en") + title[0].upper() + title[1:]
+
+    def subjects_for(self, language: str) -> Sequence[str]:
+        return [f"{language}:{title}" for title in _TITLES.get(language, ())] or self.subjects
 
     def question(self, subject: str, day: date) -> Text:
+        edition, title = _split(subject)
         return _(
-            "How many times will people view the English Wikipedia article “{title}” "
+            # Translators: {language} is a language's name, such as “английский” or “inglés”.
+            "How many times will people view the {language} Wikipedia article “{title}” "
             "on {day} (UTC), not counting bots?",
-            title=subject,
+            language=Text(lambda reader: str(Locale(edition).get_language_name(reader.code))),
+            title=title,
             day=format_day(day),
         )
 
@@ -98,8 +122,14 @@ class Wikipedia(Feed):
         return ScoringSpec(low, high, log=True)
 
     def url(self, subject: str, first: date, last: date) -> str:
-        article = quote(subject.replace(" ", "_"), safe="")
+        edition, title = _split(subject)
+        article = quote(title.replace(" ", "_"), safe="")
         return (
-            f"https://{self.host}/api/rest_v1/metrics/pageviews/per-article/en.wikipedia"
+            f"https://{self.host}/api/rest_v1/metrics/pageviews/per-article/{edition}.wikipedia"
             f"/all-access/user/{article}/daily/{first:%Y%m%d}/{last:%Y%m%d}"
         )
+
+
+def _split(subject: str) -> tuple[str, str]:
+    prefixed = PREFIXED.fullmatch(subject)
+    return (prefixed[1], prefixed[2]) if prefixed else ("en", subject)

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from questions import bank
+from questions.i18n import TRANSLATED
 from questions.question import LEVELS
 from questions.refusal import Refusal
 from questions.scoring import Rule, points, position, value_at
@@ -88,7 +89,7 @@ def test_estimates_show_their_working():
     assert sum(q.lively and bool(q.working) for q in questions()) >= 200
     mars = bank.by_id("scales-mars")
     assert (mars.draft.answer, mars.working) == (26.4, "70 kg × 3.7 m/s² ÷ 9.8 m/s² → 26.4 kg")
-    assert (bank.working(mars.id, 26.4), bank.working(mars.id, 27)) == (mars.working, "")
+    assert (str(bank.working(mars.id, 26.4)), bank.working(mars.id, 27)) == (mars.working, "")
 
 
 def test_a_seed_repeats_its_draw():
@@ -120,3 +121,20 @@ def test_every_source_is_credited_in_the_package():
     credits = resources.files(bank).joinpath("CREDITS.md").read_text(encoding="utf-8")
     for source in {question.draft.source for question in questions()}:
         assert re.match(r"\w+ ?\w*", source)[0].strip() in credits, source
+
+
+@pytest.mark.parametrize("code", TRANSLATED)
+def test_a_language_draws_only_what_is_wholly_in_it(code):
+    drawn = bank.draw(9999, seen=(), topic=None, rng=random.Random(0), languages=[code])
+    assert len(drawn) >= 150 and {each.topic for each in drawn} == set(bank.topics())
+    for each in drawn:
+        english = bank.by_id(each.id)
+        assert (each.draft.spec, each.draft.answer) == (english.draft.spec, english.draft.answer)
+        shown = f"{each.draft.text} {each.draft.unit} {each.draft.source} {each.working}"
+        assert not re.search(r"\b(the|how|many|times|undated|and)\b|[{}]", shown), shown
+
+
+def test_an_estimate_in_russian():
+    question = bank.by_id("heavier-blue-whale-african-bush-elephant").in_language("ru")
+    assert question.draft.text.startswith("Во сколько раз синий кит тяжелее, чем саванный слон")
+    assert question.working == "136\u00a0000 кг ÷ 4800 кг → 28,3"
