@@ -84,6 +84,9 @@ class CallRenderer:
         """The call as it must be after what has happened since it was queued."""
         if merged.plain:
             call = calls.without_markup(call)
+        if merged.message.chat.is_channel:
+            # Everyone there sees a button, so organisers get theirs in private.
+            call = calls.without_buttons(call, self._services.routes.checks_rights)
         if merged.moved:
             return _without_message_ids(call, merged)
         # A revised forecast leaves its card as it was, and an edit would still cost a message.

@@ -92,6 +92,16 @@ def without_markup(call: Call) -> Call:
     return replace(call, params=params)
 
 
+def without_buttons(call: Call, unwanted: Callable[[str], bool]) -> Call:
+    """`unwanted` is given each button's callback data."""
+    params = dict(call.params)
+    rows = params.pop("reply_markup", {}).get("inline_keyboard", ())
+    kept = ([each for each in row if not unwanted(each.get("callback_data", ""))] for row in rows)
+    if rows := [row for row in kept if row]:
+        params["reply_markup"] = {"inline_keyboard": rows}
+    return replace(call, params=params)
+
+
 def _given(**params: object) -> dict[str, Any]:
     return {name: value for name, value in params.items() if value}
 

@@ -9,6 +9,7 @@ from sqlmodel import col
 from questions.parsing.commands.quiz import QuizPlan
 from questions.refusal import Refusal
 from storage.game import seasons
+from storage.groups.names import SHOWN_NAME
 from storage.messaging import deadlines
 from storage.tables import (
     Forecast,
@@ -107,6 +108,12 @@ def player_count(db: Session, quiz: Quiz) -> int:
 def players(db: Session, quiz: Quiz) -> list[Player]:
     """Those who have joined and may still play, by name."""
     return list(db.scalars(_joined(db, quiz).order_by(col(Player.name), col(Player.id))))
+
+
+def player_names(db: Session, quiz: Quiz) -> list[str]:
+    return list(
+        db.scalars(_joined(db, quiz).with_only_columns(SHOWN_NAME, maintain_column_froms=True))
+    )
 
 
 def readers(db: Session, quiz: Quiz) -> list[int]:

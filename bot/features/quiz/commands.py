@@ -63,9 +63,11 @@ def _open_lobby(ctx: Context, args: str) -> None:
     quiz = quizzes.create(ctx.db, group, replace(plan, rounds=rounds), topic_id, ctx.now)
     actions.advance_in(ctx, group, quiz, actions.PATIENCE)
     season = quizzes.season_of(ctx.db, quiz)
-    text, buttons = views.lobby(quiz, season, [])
+    text, buttons = views.lobby(quiz, season, group, [])
     fewer = _("I don't have enough questions for more rounds.") if rounds < plan.rounds else None
-    actions.announce(ctx, group, quiz, paragraphs(text, fewer), buttons)
+    actions.announce(
+        ctx, group, quiz, paragraphs(text, None if group.chat.is_channel else fewer), buttons
+    )
     if ctx.private:
         posted = html("The lobby is posted. Tap <b>Start</b> when everyone is in.")
         ctx.reply_about_group(lines(views.summary(quiz, season), fewer, posted), buttons)

@@ -36,7 +36,9 @@ def _lobby(ctx: RenderContext, merged: list[_Lobby]) -> calls.Call | None:
         return None
     if (quiz := db.get(Quiz, season_id)) is None:
         return calls.edit(message_id, views.OVER)
-    text, buttons = views.lobby(quiz, quizzes.season_of(db, quiz), quizzes.players(db, quiz))
+    season = quizzes.season_of(db, quiz)
+    players = sorted(quizzes.player_names(db, quiz))
+    text, buttons = views.lobby(quiz, season, db.get_one(Group, season.group_id), players)
     return calls.edit(message_id, text, buttons)
 
 

@@ -13,7 +13,7 @@ from questions import bank
 from questions.formatting import format_duration
 from questions.i18n import Text, _, ngettext
 from questions.question import Kind
-from storage.tables import Group, Player, Question, Quiz, Season
+from storage.tables import Group, Question, Quiz, Season
 
 # Carries the id of a quiz's season.
 LEAVE = Action[int]("qzl")
@@ -44,14 +44,18 @@ def summary(quiz: Quiz, season: Season) -> Html:
     return lines(title, source)
 
 
-def lobby(quiz: Quiz, season: Season, players: Sequence[Player]) -> tuple[Html, Keyboard]:
+def lobby(
+    quiz: Quiz, season: Season, group: Group, players: Sequence[str]
+) -> tuple[Html, Keyboard]:
     how = html(
         "Tap <b>Join</b> to get each question in private. Answer with a range you're 60% sure of. "
         "Narrow and right scores best, and speed earns nothing."
     )
-    names = listed_names([player.shown for player in players], _NAMES_SHOWN)
+    names = listed_names(players, _NAMES_SHOWN)
     who = ngettext("👥 {n} player: {names}", "👥 {n} players: {names}", len(players), names=names)
     state = html("An organiser taps <b>Start</b> when everyone is in.")
+    if group.chat.is_channel:
+        state = html("It starts soon.")
     if quiz.question_id:
         state = html("It has started, and you can still join.")
     text = paragraphs(summary(quiz, season), how, lines(who if players else None, state))

@@ -19,7 +19,7 @@ from questions.scoring import Rule
 from questions.scoring.review import Resolved
 from storage import rounds
 from storage.game import seasons
-from storage.groups import members
+from storage.groups.names import shown
 from storage.scores import crowd, standings, team_standings
 from storage.scores.leaderboards import Leaderboard
 from storage.scores.player_record import best_calibrated
@@ -114,7 +114,7 @@ def _players(db: Session, leaderboard: Leaderboard) -> Html | None:
         return None
     more = standings.size_of(db, leaderboard).players - len(places)
     calibrated = best_calibrated(db, leaderboard)
-    names = listed_names([*map(members.names(db, calibrated).get, calibrated)], 5)
+    names = listed_names([*map(shown(db, leaderboard.group_id, calibrated).get, calibrated)], 5)
     rows = ((each.rank, name(each.name), each.points, each.answered) for each in places)
     rest = tag("p", ngettext("…and {n} more", "…and {n} more", more), class_="quiet")
     honour = tag("p", html("Best calibrated: <b>{names}</b>", names=names))

@@ -1,3 +1,5 @@
+import re
+
 from tests.support.harness import Group
 
 YES_NO = "/ask Will we sign? | yes/no | closes 1h"
@@ -97,6 +99,7 @@ async def test_a_subscribers_question_is_approved_in_private(group, ada, bo, car
     await ada.taps(proposal, "Approve")
     assert "How many cats?" in group.card(2).text
     assert "777" not in ada.private.text
+    assert "As you know it" not in ada.private.text
 
 
 async def test_drops_run_by_themselves(game, group, ada):
@@ -104,3 +107,23 @@ async def test_drops_run_by_themselves(game, group, ada):
     await game.wait(hours=3, minutes=1)
     assert group.posts
     assert all("Forecast" in labels(post) for post in group.posts)
+
+
+async def test_a_quiz_is_hosted_in_private(game, group, ada, bo):
+    controls, lobby = await ada.whispers("/quiz 2 30s"), group.last
+    assert labels(lobby) == ["Join"]
+    await bo.taps(lobby, "Join")
+    assert re.search(r"1 player: [A-Z]+ \d{4}", lobby.text)
+    await ada.taps(controls, "Start")
+    for number in (1, 2):
+        assert f"Round {number} of 2" in bo.private.last.text
+        assert not {"Pause", "Skip", "End"} & set(labels(group.card(number)))
+        await game.wait(seconds=1)
+        span = re.search(r"Range (\S+) to (\S+)", group.card(number).text)
+        assert "Saved" in (await bo.whispers(f"{span[1]} to {span[2]}")).text
+        await game.wait(seconds=5)
+        assert "Answer" in group.card(number).text
+        await game.wait(seconds=11)
+    assert "final standings" in group.last.text
+    assert len([post for post in group.posts if post.text]) == 4
+    assert not re.search(r"\bBo\b", group.text)

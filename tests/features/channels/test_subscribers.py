@@ -61,6 +61,9 @@ async def test_nobody_is_named_until_they_choose(game, group, ada, cy):
     await game.wait(days=3)
     export = (await ada.whispers("/export")).document.data.decode()
     assert alias in export
+    report = (await ada.whispers("/report")).document.data.decode()
+    assert alias in report
+    assert "Bonifacio" not in report
     finals = next(post for post in group.posts if "final standings" in post.text)
     assert alias in finals.text
     shown = export + "".join(post.html for post in group.posts + ada.private.posts[seen:])
