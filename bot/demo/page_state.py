@@ -107,4 +107,6 @@ def _after_the_first_result(scenario: Scenario, me: User, chat: Chat) -> Hint:
         return Hint("Forecast it, then skip ahead: it resolves itself.", skip=True)
     if unresolved and (number := re.search(r"#(\d+)", newest.text)):
         return Hint("Forecast it, then give the answer:", f"/resolve {number[1]} 44")
+    if newest is not scenario.opening_card:
+        return Hint("Now play the others in a live quiz. Tap Join, then Start:", "/quiz 3 60s")
     return Hint("Now ask your own:", _ASK)

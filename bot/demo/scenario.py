@@ -16,6 +16,7 @@ from bot.demo.standin.waiting import happens
 from bot.telegram.buttons import Action, parse_callback_data
 from bot.text.shared_buttons import FORECAST, JOIN_QUIZ, STEP_OUT
 from questions.notation import Notation
+from questions.parsing.commands.quiz import LONGEST
 from questions.parsing.numbers.single import number_readings
 from questions.question import LEVELS, ScoringSpec
 from questions.refusal import Refusal
@@ -108,13 +109,32 @@ class Scenario:
 
     async def play_rivals(self) -> None:
         """They know only what a card shows, and play through the chat."""
-        while True:
-            if await happens(lambda: not self._all_read):
-                if is_open_card(card := self.group.messages[self._read]):
-                    await asyncio.gather(*(self._answer(rival, card) for rival in RIVALS))
-                elif join := button_data(card, JOIN_QUIZ):
-                    await self._join_quiz(card, join)
+        async with asyncio.TaskGroup() as later:
+            while True:
+                if not await happens(lambda: not self._all_read):
+                    continue
+                post = self.group.messages[self._read]
+                join = button_data(post, JOIN_QUIZ)
+                if is_open_card(post):
+                    at_once = RIVALS[:-1] if join else RIVALS
+                    await asyncio.gather(*(self._answer(rival, post) for rival in at_once))
+                    if join:
+                        later.create_task(self._answer_last(RIVALS[-1], post))
+                elif join:
+                    await self._join_quiz(post, join)
                 self._read += 1
+
+    async def _answer_last(self, rival: Rival, card: Message) -> None:
+        """Wait for the visitor or the last call, or a round would end as soon as it began."""
+        private = self.tg.private(self._rivals[rival]).messages
+
+        def is_time() -> bool:
+            is_called = any(each.text.startswith("⏰") for each in private[seen:])
+            return is_called or f"{len(RIVALS)} forecasts" in card.text or not is_open_card(card)
+
+        seen = len(private)
+        if await happens(is_time, within=LONGEST.total_seconds()) and is_open_card(card):
+            await self._answer(rival, card)
 
     async def _join_quiz(self, lobby: Message, join: str) -> None:
         taps = {user: self.tg.tap_data(user, lobby, join) for user in self._rivals.values()}

@@ -125,10 +125,11 @@ async def test_rivals_join_a_quiz_and_answer_it():
     async with visit() as http:
         await http.post("/send", json={"text": "/quiz 1 90s"})
         await shown(http, "group", "Live quiz", "3 players")
-        await http.post("/send", json={"text": "/quiz join"})
         await http.post("/send", json={"text": "/quiz start"})
+        await shown(http, "group", "round 1 of 1", "2 forecasts")
+        await http.post("/skip", json={})
         await shown(http, "group", "round 1 of 1", "3 forecasts")
-        await http.post("/skip", json={"seconds": 90})
+        await http.post("/skip", json={})
         await shown(http, "group", "Ranking: Quiz")
         await http.post("/skip", json={})
         await shown(http, "group", "Quiz: final standings", "3 players")

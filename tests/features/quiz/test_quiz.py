@@ -1,6 +1,7 @@
 """A live quiz, as its host and players meet it."""
 
 import re
+from datetime import timedelta
 
 import pytest
 from sqlalchemy import select
@@ -124,6 +125,7 @@ async def test_a_quiz_from_lobby_to_podium_beside_a_contest(game, group, ada, bo
     assert "Cup: place 1 of 1" in (await cy.whispers("/me")).text + cy.private.last.text
     assert "3/3" in (await cy.says("/ranking quiz")).text
     assert b"jar" not in (await ada.says("/export")).document.data
+    assert b"jar 2" in (await ada.says("/export quiz")).document.data
     assert "Bugs?" in (await ada.whispers("/queue")).text
 
 
@@ -187,6 +189,36 @@ async def test_a_round_that_an_outage_kept_from_its_players_gets_its_time_again(
     assert "Saved" in (await bo.whispers("40-50")).text
     await game.wait(seconds=1)
     assert "1. Bo" in ada.group.last.text
+
+
+async def test_it_outlasts_a_drop_an_upgrade_and_players_who_vanish(game, group, ada, bo, cy):
+    di = group.member("Di")
+    await ada.says("/drops daily 09:01, 1 question, close after 1m, from the bank")
+    await queue_up(ada, *numbers(3))
+    lobby = await ada.says("/quiz queue 3 30s")
+    for player in (bo, cy, di):
+        await player.taps(lobby, "Join")
+    await game.wait(seconds=59)
+    game.clock.skip(timedelta(seconds=1))
+    await ada.taps(lobby, "Start")
+    assert "Quiz" not in group.card(2).text
+    assert "jar 1" in (await bo.whispers("40-50")).text
+    await game.wait(seconds=30)
+    assert "Ranking: Quiz" in group.last.text
+
+    await game.wait(seconds=10)
+    group.chat = game.tg.upgrade(group.chat)
+    game.tg.block(cy.user)
+    game.tg.kick(group.chat, di.user)
+    await game.settle()
+    await bo.whispers("40-50")
+    await game.wait(seconds=30)
+    assert "1. Bo +191.0 · 2/2" in group.text
+
+    game.tg.mute(group.chat, game.tg.bot)
+    await game.wait(seconds=10)
+    await game.wait(hours=1)
+    assert rounds_in(bo.private) == [1, 2] and "🥇 Bo" in bo.private.last.text
 
 
 async def seat(game, group, lobby, count):
