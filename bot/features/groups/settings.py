@@ -74,6 +74,10 @@ _WORDS: dict[str | bool, tuple[Text, Text]] = {
     False: (_("off"), _("Off")),
     True: (_("on"), _("On")),
 }
+_SWITCH_TO = {
+    Rule.PERCENTILE: _("Start a percentile season"),
+    Rule.QUADRATIC: _("Start a quadratic season"),
+}
 _WHO_ASKS = {
     Asking.ORGANISERS: _("Who asks: organisers only"),
     Asking.APPROVAL: _("Who asks: members, with an organiser's approval"),
@@ -186,7 +190,13 @@ def _show_overview(ctx: Context, outcome: Text | None = None) -> None:
     )
     pages = (page for page in _TITLES if page is not Page.RESULTS or group.chat.is_channel)
     menus = (_OPEN.button(_TITLES[page], group.id, page) for page in pages)
-    ctx.redraw_about_group(paragraphs(outcome, listed, how), in_rows(menus, 2))
+    switches = [
+        _CHOOSE.button(_SWITCH_TO[each], group.id, Page.RULE, list(Rule).index(each))
+        for each in OFFERED_RULES
+        if each is not rule
+    ]
+    buttons = [*in_rows(menus, 2), *in_rows(switches, 1)]
+    ctx.redraw_about_group(paragraphs(outcome, listed, how), buttons)
 
 
 @router.button(_OPEN, checks_rights=True)

@@ -21,6 +21,14 @@ async def test_settings_are_changed_by_buttons(group, ada):
     assert "Time zone: UTC" in menu.text
 
 
+async def test_the_other_rule_is_one_tap_away(ada, bo):
+    menu = await ada.says("/settings")
+    assert "Only the organisers" in (await bo.taps(menu, "quadratic season")).text
+    for rule in ("quadratic", "percentile"):
+        await ada.taps(menu, f"Start a {rule} season")
+        assert f"Scoring rule: {rule}" in menu.text
+
+
 @pytest.mark.parametrize(("page", "index"), [(Page.OVERVIEW, 0), (Page.TRIVIA, -1), (9, 0)])
 async def test_a_choice_that_no_menu_has_is_refused(game, ada, page, index):
     menu = await ada.says("/settings")
