@@ -11,11 +11,12 @@ from questions.i18n import DEFAULT_LANGUAGE, LANGUAGES, Language, Text, _, load_
 # The everyday commands come first, in this order; the rest follow alphabetically.
 _FIRST = ("questions", "ranking", "me", "practice", "ask", "resolve", "close", "help")
 
-_SHORT_ABOUT = _("Forecasting contests for groups: six guesses a question, scores and a ranking.")
+_SHORT_ABOUT = _("Forecasting contests for groups: numbers, dates and yes/no, with a ranking.")
 _ABOUT = _(
-    "I run forecasting contests. Each question has a number for an answer, and you give six "
-    "guesses from low to high. I score them, rank your group, and tell you whether to hedge more "
-    "or less.\n\nAdd me to a group, or press Start and try a practice set on your own."
+    "I run forecasting contests. For a number or a date, you give a range, like 80-95. For a "
+    "yes/no question, you tap your chance. I score you, rank your group, and tell you whether to "
+    "hedge more or less.\n\n"
+    "Add me to a group, or press Start and try a practice set on your own."
 )
 
 log = logging.getLogger(__name__)

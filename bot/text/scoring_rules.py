@@ -39,8 +39,7 @@ RULE_SUMMARIES = {
         "You earn more the closer your whole forecast lies to the answer, so near misses count."
     ),
     Rule.PERCENTILE: _(
-        "Each of your six numbers is a bet, and you earn more the closer they lie to the "
-        "answer, so near misses count."
+        "You earn more the closer and narrower your forecast is, so near misses count."
     ),
 }
 RULE_EXTREMES = {

@@ -19,8 +19,9 @@ class Page(IntEnum):
 HELP_PAGE = Action[Page]("help")
 
 _THE_GAME = html(
-    "Each question asks you to guess a number. Give a range you're 60% sure of, like "
-    "<code>80-95</code>. Narrow and right scores best; too sure and wrong loses points."
+    "For a number or a date, give a range you're 60% sure of, like <code>80-95</code>. "
+    "For a yes/no question, tap your chance of yes. "
+    "Narrow and right scores best; too sure and wrong loses points."
 )
 _HELLO = join(" ", [html("👋 I run <b>forecasting contests</b>."), _THE_GAME])
 _TITLES = {

@@ -35,7 +35,7 @@ def summary(run: PracticeSet, revealed: Sequence[PracticeItem], record: Advice) 
     )
     scale = _("Knowing nothing scores about 0.")
     if run.rule in (Rule.PERCENTILE, Rule.CRPS):
-        scale = _("A perfect forecast scores 100, and knowing nothing about 0.")
+        scale = _("A perfect forecast scores 100 a question, and knowing nothing about 0.")
     hits = _(
         "Answers inside your 60% range: {hits} of {answers}. In the long run, aim for 6 in 10.",
         hits=sum(map(_was_likely, revealed)),
