@@ -114,6 +114,12 @@ def format_time(
     return join_text(" ", [format_date(local, pattern), where])
 
 
+def format_near_time(moment: datetime, zone: ZoneInfo) -> Text:
+    """A time within days of now, which needs no date: "Fri 17:00 CET"."""
+    local = format_date(moment.astimezone(zone), "EEE HH:mm")
+    return join_text(" ", [local, format_short_zone(zone, moment)])
+
+
 def format_zone(zone: ZoneInfo, moment: datetime) -> Text | str:
     """The zone's name at that moment: "UTC", "UTC+2" or "Berlin time (CET)"."""
     short = format_short_zone(zone, moment)

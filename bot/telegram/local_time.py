@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from bot.telegram.calls import width
 from bot.telegram.html import Html, markup
-from questions.formatting import format_time
+from questions.formatting import format_near_time, format_time
 from questions.i18n import Language
 
 # Telegram refuses a whole message for one time that is past either limit.
@@ -26,8 +26,9 @@ def local_time(at: datetime, zone: ZoneInfo, *, countdown: bool = False) -> Html
     unix, style = int(at.timestamp()), "r" if countdown else "wDt"
 
     def in_language(language: Language) -> str:
-        for weekday in (True, False):
-            brief = format_time(at, zone, short_zone=True, weekday=weekday).render(language)
+        dated = (format_time(at, zone, short_zone=True, weekday=each) for each in (True, False))
+        for fallback in [format_near_time(at, zone)] if countdown else dated:
+            brief = fallback.render(language)
             if unix > 0 and width(brief) <= MAX_FALLBACK:
                 return f'<tg-time unix="{unix}" format="{style}">{escape(brief)}</tg-time>'
         return markup(format_time(at, zone), language)

@@ -27,11 +27,11 @@ def test_a_time_before_1970_is_plain_text():
 
 @pytest.mark.parametrize(
     ("zone", "shown"),
-    [("Berlin", "Mon 4 Jan 2027, 12:00 CET"), ("Pacific/Chatham", "5 Jan 2027, 00:45 UTC+13:45")],
+    [("Berlin", "Tue 5 Jan 2027, 12:00 CET"), ("Pacific/Chatham", "6 Jan 2027, 00:45 UTC+13:45")],
 )
 async def test_a_group_with_a_zone_gets_its_answers(game, ada, zone, shown):
     await ada.says(f"/settings zone {zone}")
-    assert shown in (await ada.says("/ask Queue? | range 0..200 | closes 2h")).text
+    assert shown in (await ada.says("/ask Queue? | range 0..200 | closes 26h")).text
     for command in ("/questions", "/drops weekdays 09:00", "/drops", "/log"):
         assert "<tg-time" in (await ada.says(command)).html
 

@@ -43,7 +43,7 @@ async def test_a_card_and_its_edits_go_out_as_plain_text(game, ada, bo, refuse):
     card = await ada.says(ASK)
     assert card.text.startswith("#1 Is 1 < 2 & <b>so</b>?\n") and len(refused) == 1
     assert "20 · 35" in (await bo.forecasts(card, WORKED)).text
-    assert "1 forecast " in card.text and card.buttons
+    assert "✍️ 1 forecast" in card.text and card.buttons
     assert "Bo +90.1" in (await ada.says("/resolve 1 44")).text
 
 

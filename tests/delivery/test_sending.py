@@ -56,7 +56,7 @@ async def test_a_permanent_failure_is_dropped_with_its_reason(game, card, ada, b
 async def test_a_group_without_reactions_loses_no_forecast(game, group, card, bo):
     group.chat.allowed_reactions = []
     await bo.replies(card, WORKED)
-    assert "1 forecast " in card.text and await waiting(game) == []
+    assert "✍️ 1 forecast" in card.text and await waiting(game) == []
 
 
 @pytest.mark.logs_errors

@@ -118,7 +118,7 @@ async def test_one_members_spam_leaves_the_budget_and_their_forecast(
     assert len(spent(game, group.chat)) <= IN_A_GROUP.a_minute + 2
     assert all(tap.answered for tap in taps)
     assert (taps[-1].text if taps else group.text).count("10 messages a minute") == 1
-    assert "1 forecast " in card.text
+    assert "✍️ 1 forecast" in card.text
     assert "Bo +90.1" in (await ada.says("/resolve 2 44")).text
     await game.wait(minutes=1)
     assert "How to play" in (await bo.says("/help")).text

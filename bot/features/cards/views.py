@@ -40,7 +40,7 @@ HOW = {
 # Carries a question's id.
 PROOF = Action[int]("proof")
 
-_HOW_TO_ANSWER = html("Tap <b>Forecast</b>, or reply in public.")
+_HOW_TO_ANSWER = html("Tap <b>Forecast</b>, or reply publicly.")
 _HOW_IN_CHANNEL = html("Tap <b>Forecast</b> to answer in private.")
 _HOW_TO_TAP = _("Tap your chance of yes. It stays sealed until the close.")
 _CHANCES = (5, 15, 30, 50, 70, 85, 95)
@@ -99,7 +99,7 @@ def card(
         if question.closes_at - question.asked_at <= _SHORT:
             at = local_time(question.closes_at, group.zone, countdown=True)
         about = lines(about, html("⏳ Closes {at}", at=at), answer)
-        tally = ngettext("✍️ {n} forecast so far", "✍️ {n} forecasts so far", n)
+        tally = ngettext("✍️ {n} forecast", "✍️ {n} forecasts", n)
         how: Text = _HOW_IN_CHANNEL if group.chat.is_channel else _HOW_TO_ANSWER
         how = _HOW_TO_TAP if question.kind == Kind.YES_NO else how
         return paragraphs(about, lines(how, tally))

@@ -1,10 +1,11 @@
 """Looking up what is open, and what one has forecast."""
 
 from bot.features.cards import views as cards_views
-from bot.features.forecasting import focus
+from bot.features.forecasting import focus, wizard_views
 from bot.routing import Access, Context, Router
 from bot.text.shared_buttons import MY_FORECAST
 from questions.i18n import _, join_text, sentences
+from questions.kinds import kind_of
 from storage import lifecycle
 from storage.game import draft_forecasts, forecasts
 from storage.tables import State, TargetKey
@@ -31,8 +32,11 @@ def questions(ctx: Context, _args: str) -> None:
 def my_forecast(ctx: Context, question_id: int) -> None:
     question = ctx.question(question_id)
     if mine := forecasts.current_forecast(ctx.db, question, ctx.player.id):
-        shown = ctx.group.notation(question).breaks(mine.breaks)
+        notation, has_range = ctx.group.notation(question), kind_of(question.spec).has_range
+        shown = notation.breaks(mine.breaks)
         text = _("Your forecast on #{number}:\n{breaks}", number=question.number, breaks=shown)
+        if has_range:
+            text = join_text("\n", [text, wizard_views.understood(mine.breaks, notation)])
         alias = ctx.member.hidden_as
         ctx.alert(join_text("\n", [text, alias and _("🎭 You play as {alias}.", alias=alias)]))
         return

@@ -89,7 +89,7 @@ def _band(
     row: Payoff, step: float, show: Callable[[float], Text | str], words: NumberWords
 ) -> Text | str:
     if row.start == row.end:
-        return show(row.start)
+        return _("for {answer}", answer=show(row.start))
     if math.isinf(row.start):
         return _("anything") if math.isinf(row.end) else words.under(show(row.end))
     if math.isinf(row.end):

@@ -35,7 +35,7 @@ def stretch(ctx: Context, target_id: int, wider: bool, kind: TargetKind) -> None
         raise Refusal("That is as far as it goes. You can type a new range.")
     _date_after_revision(target)
     target.reason = target.saved_reason
-    target.submit(stretched, in_place=True)
+    target.submit(stretched, in_place=not ctx.received)
 
 
 @router.button(views.UNDO)

@@ -1,6 +1,7 @@
 """What a private forecast can be about. Each kind has a subclass, which `load` finds by its key."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 
 from bot.features.cards.posts import clues_on_card
 from bot.features.cards.views import chance_row, what_stands
@@ -135,7 +136,8 @@ class GroupQuestion(ForecastTarget):
         return lines(
             in_group(self.group),
             heading(question),
-            spec_line(self.spec, self.notation),
+            # The card has the step, and the receipt speaks up if it matters.
+            spec_line(replace(self.spec, step=0), self.notation),
             *(f"📝 {note.text}" for note in lifecycle.clarifications(db, question)),
             clues_on_card(db, self.group, question),
             views.PRACTISED if practice.has_practised(db, question, self.ctx.player.id) else None,
@@ -161,6 +163,7 @@ class GroupQuestion(ForecastTarget):
         assert self.saved and self.given
         mine = lines(
             wizard_views.your_forecast(self.notation, self.saved),
+            wizard_views.understood(self.given, self.notation),
             wizard_views.reason_line(self.saved_reason),
             _("To revise, send a new one."),
         )

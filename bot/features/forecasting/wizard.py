@@ -80,6 +80,7 @@ def offer_sliders(target: ForecastTarget) -> None:
     if saved:
         mine = (
             wizard_views.your_forecast(shown, saved),
+            wizard_views.understood(target.given or saved, shown),
             wizard_views.reason_line(target.saved_reason),
         )
         ask = lines(*mine, _("To revise, tap Sliders or send a new one."))

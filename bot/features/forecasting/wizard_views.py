@@ -161,12 +161,15 @@ def reason_line(reason: str | None) -> Text | None:
 def reading(given: Breaks, spec: ScoringSpec, notation: Notation) -> Html:
     """What was understood, and a warning if it looks mistyped."""
     rows = [understood(given, notation)]
-    span = notation.span(spec.low, spec.high)
+    span, slip = notation.span(spec.low, spec.high), slipped_zero(given, spec)
+    is_short = len(given) < len(LEVELS)
     if given[0] > spec.high:
         rows.append(words_for(notation).all_above(span))
     elif given[-1] < spec.low:
         rows.append(words_for(notation).all_below(span))
-    if (slip := slipped_zero(given, spec)) is not None:
+    elif slip is None and is_short and (given[0] < spec.low or given[-1] > spec.high):
+        rows.append(_("⚠️ That reaches outside the range, {span}.", span=span))
+    if slip is not None:
         rows.append(_("⚠️ Is {number} a slipped zero?", number=notation.number(given[slip])))
     return lines(*rows)
 

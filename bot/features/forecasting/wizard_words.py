@@ -13,6 +13,7 @@ from bot.text.forecast_words import words_for
 from questions.i18n import _
 from questions.keywords import keyword
 from questions.question import Kind
+from questions.scoring.short import Guesses
 from storage.game import open_questions
 from storage.tables import TargetKey
 
@@ -23,6 +24,8 @@ def obey_word(target: ForecastTarget, text: str) -> bool:
     match keyword(text):
         case "undo" if isinstance(target, GroupQuestion) and target.forecast and slot is None:
             receipt_buttons.undo(target.ctx, target.key.id, target.forecast.update_id)
+        case "wider" | "narrower" as way if slot is None and isinstance(target.given, Guesses):
+            receipt_buttons.stretch(target.ctx, target.key.id, way == "wider", target.key.kind)
         case "back" | "go back" | "undo" | "help" | "?" if target.spec.kind is Kind.YES_NO:
             target.restate()
         case "back" | "go back" | "undo":

@@ -11,6 +11,7 @@ from bot.text.phrases import BRIEF, heading, name
 from bot.text.scoring_rules import signed
 from questions import bank
 from questions.i18n import Text, _, format_count, join_text, ngettext
+from questions.kinds import kind_of
 from questions.notation import Notation
 from questions.question import Breaks
 from questions.scoring import ranks, tenths
@@ -133,6 +134,17 @@ def _against_crowd(question: Question, points: float) -> Text | None:
     return _("You tied the crowd ({points}).", points=crowd)
 
 
+def _against_range(question: Question, notation: Notation, breaks: Breaks) -> Text | None:
+    if question.answer is None or not kind_of(question.spec).has_range:
+        return None
+    likely = {"low": notation.number(breaks[1]), "high": notation.number(breaks[4])}
+    if question.answer < breaks[1]:
+        return _("The answer is below your 60% range, {low} to {high}.", **likely)
+    if question.answer > breaks[4]:
+        return _("The answer is above your 60% range, {low} to {high}.", **likely)
+    return _("The answer is inside your 60% range, {low} to {high}.", **likely)
+
+
 def personal(question: Question, notation: Notation, outcome: Outcome | None, solo: bool) -> Html:
     top = lines(heading(question, BRIEF), _answer(question, notation))
     if outcome is None:
@@ -145,7 +157,8 @@ def personal(question: Question, notation: Notation, outcome: Outcome | None, so
     if outcome.breaks:
         forecast = _("Your forecast: {breaks}", breaks=notation.breaks(outcome.breaks))
         middle = sum(outcome.breaks[2:4]) // 2
-        forecast = lines(forecast, notation.miss(middle, question.answer or 0))
+        miss = notation.miss(middle, question.answer or 0)
+        forecast = lines(forecast, miss or _against_range(question, notation, outcome.breaks))
     if solo:
         return lines(top, forecast, html("You scored <b>{points}</b>.", **shown))
     return lines(top, forecast, join(" ", [scored, _against_crowd(question, outcome.points)]))

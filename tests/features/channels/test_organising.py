@@ -51,7 +51,7 @@ async def test_only_current_admins_organise(game, group, bo):
 async def test_one_post_holds_the_whole_life_of_a_question(game, group, ada, bo, card):
     assert "reply" not in card.text
     await bo.forecasts(card, "20 35 42 48 60 95")
-    assert "1 forecast so far" in card.text
+    assert "✍️ 1 forecast" in card.text
     await ada.whispers("/clarify 1 Open tickets only")
     await ada.whispers("/clue 1 It was 40 on Friday")
     assert "Open tickets only" in card.text

@@ -17,7 +17,7 @@ async def test_a_private_channel_is_closed_to_outsiders(game, group, bo, card):
     game.tg.leave(group.chat, bo.user)
     await bo.whispers("20 35 42 48 60 95")
     assert "queue" not in eve.private.text
-    assert "0 forecasts so far" in card.text
+    assert "✍️ 0 forecasts" in card.text
 
 
 async def test_a_public_channel_is_open_to_all_but_the_banned(game):
@@ -30,7 +30,7 @@ async def test_a_public_channel_is_open_to_all_but_the_banned(game):
         await game.wait(minutes=3)
         await person.whispers("70%")
     await channel.outsider("Fay").taps(card, "30%")
-    assert "2 forecasts so far" in card.text
+    assert "✍️ 2 forecasts" in card.text
     assert "Will we sign?" not in mal.private.text
     channel.chat.username = None
     await game.wait(minutes=3)
@@ -110,7 +110,7 @@ async def test_numbers_in_the_comments_get_an_answer(game, group, ada, bo):
     assert "in private" in (await comments.owner.says("/ranking")).text
     await guest.taps(answer, "Forecast #1")
     await bo.whispers("30 40 50")
-    assert "1 forecast so far" in group.card(1).text
+    assert "✍️ 1 forecast" in group.card(1).text
 
     await comments.owner.says("/ask Our own? | yes/no")
     assert "Our own?" in comments.card(1).text

@@ -9,10 +9,10 @@ async def test_a_card_says_all_that_a_player_needs(card):
         "#1 What will the queue be?",
         "0 to 200 tickets",
         "0 forecasts",
-        "reply in public",
+        "reply publicly",
     ):
         assert part in card.text
-    assert '<tg-time unix="1799060400" format="r">Mon 4 Jan 2027, 11:00 UTC' in card.html
+    assert '<tg-time unix="1799060400" format="r">Mon 11:00 UTC' in card.html
     assert card.buttons[0].text == "Forecast"
 
 
@@ -24,7 +24,7 @@ async def test_a_sealed_forecast_gets_a_receipt_and_leaves_no_trace_in_the_group
     await bo.taps(receipt, "What it pays")
     for part in ("20% below 35", "+85.0", "-48.3"):
         assert part in bo.private.last.text
-    assert "1 forecast " in card.text
+    assert "✍️ 1 forecast" in card.text
     assert len(group.posts) == posts
     assert "42" not in group.text.replace("20 35 42", "")
 
@@ -41,7 +41,7 @@ async def test_a_reply_gets_a_reaction_and_no_message(group, card, bo, cy):
 async def test_a_revision_replaces_a_forecast_and_is_counted_once(group, card, ada, bo):
     await bo.replies(card, "1 2 3 4 5 6")
     await bo.forecasts(card, WORKED)
-    assert "1 forecast " in card.text
+    assert "✍️ 1 forecast" in card.text
     assert "Bo +90.1" in (await ada.says("/resolve 1 44")).text
 
 

@@ -6,21 +6,38 @@ import io
 import pytest
 
 from tests.support.forecasting import ECHO, SECOND, WORKED, edits, presses, saved, sends, steps
+from tests.support.sliders import PAGE
 
 FILLED = "48 · 80 · 85.6 · 90.1 · 95 · 123"
 
 
-@pytest.mark.parametrize("typed", ["80 88 95", WORKED])
-async def test_the_way_in_takes_two_messages_and_eighty_words(game, card, bo, typed):
+@pytest.mark.parametrize(("typed", "page"), [("80-95", None), ("80-95", PAGE), (WORKED, None)])
+async def test_the_way_in_takes_two_messages_and_eighty_words(game, card, bo, typed, page):
+    game.settings.mini_app_url = page
+    await game.restart()
     asked, before = card.text, len(game.tg.calls)
-    await bo.forecasts(card, typed)
-    prompt, receipt = bo.private.posts
+    await bo.taps(card, "Forecast")
+    prompt = bo.private.last.text
+    receipt = await bo.whispers(typed)
     assert "Saved" in receipt.text
-    shown = f"{asked} {prompt.text} {receipt.text}".split()
-    assert sum(any(map(str.isalnum, word)) for word in shown) <= 80
+    assert len(f"{asked} {prompt} {receipt.text}".split()) <= 76
     to_bo = [c.method for c in game.tg.calls[before:] if c.params.get("chat_id") == bo.user.id]
-    assert to_bo == ["sendMessage", "sendMessage"]
+    assert [method for method in to_bo if method != "deleteMessage"] == ["sendMessage"] * 2
     assert "1, 20, 40, 60, 80 and 99%" in (await bo.taps(card, "How to play")).text
+
+
+async def test_the_range_is_told_in_words_from_receipt_to_result(card, ada, bo, cy):
+    assert "outside the range, 0 to 200" in (await bo.forecasts(card, "100-250")).text
+    assert "⚠️" not in (await sends(bo, "100-200")).text
+    assert (await saved(bo, card)).endswith("\n60% sure: 100 to 200.")
+    assert "  for 100\n" in (await presses(bo, "What it pays")).text
+    assert "60% sure: 100 to 200" in (await sends(bo, "thanks!")).text
+    await cy.forecasts(card, "32-40")
+    assert "60% sure: 30 to 42" in (await sends(cy, "Wider!")).text
+    await sends(cy, "30-44")
+    await ada.says("/resolve 1 44")
+    assert "The answer is below your 60% range, 100 to 200." in bo.private.last.text
+    assert "The answer is inside your 60% range, 30 to 44." in cy.private.last.text
 
 
 async def test_wider_and_narrower_rewrite_the_receipt_and_keep_the_reason(game, card, ada, bo):

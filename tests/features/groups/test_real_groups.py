@@ -198,7 +198,7 @@ async def test_updates_that_cannot_be_read_stop_no_other(game, group, card, bo, 
     reply(cy, text="1e999 " * 6)
     reply(bo, **{"from": bo.user.json() | {"first_name": "Bo\ud83d\0"}}, text=WORKED + "\0")
     await game.settle()
-    assert "1 forecast " in card.text
+    assert "✍️ 1 forecast" in card.text
 
 
 @pytest.mark.logs_errors

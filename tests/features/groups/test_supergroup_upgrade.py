@@ -113,7 +113,7 @@ async def test_a_refused_edit_finds_the_new_chat(game, group, card, bo):
     game.tg.calls.clear()
     await bo.whispers(WORKED)
     assert "can't be edited" in "".join(call.description for call in game.tg.calls)
-    assert "1 forecast " in group.card(1).text
+    assert "✍️ 1 forecast" in group.card(1).text
 
 
 async def test_old_message_ids_touch_nothing_in_the_new_chat(game, group, ada, bo):

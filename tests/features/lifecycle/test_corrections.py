@@ -70,7 +70,7 @@ async def test_an_extension_and_a_dated_clarification_reach_the_card(game, card,
     await ada.says("/extend 1 90m")
     await game.wait(hours=3)
     await ada.says("/clarify 1 Open tickets <only>")
-    assert "Closes Mon 4 Jan 2027, 12:30 UTC" in card.text
+    assert "Closes Mon 12:30 UTC" in card.text
     assert "Mon 4 Jan 2027, 12:00 UTC: Open tickets <only>" in card.text
     assert (await bo.replies(card, WORKED)).reaction
     await game.wait(minutes=30)

@@ -135,7 +135,7 @@ async def test_nobody_forecasts_a_question_as_two_players(game, ada, bo):
     card = await ask(ada, (bo, AWFUL))
     await delete(bo)
     await bo.replies(card, GOOD)
-    assert "1 forecast so far" in card.text
+    assert "✍️ 1 forecast" in card.text
     assert len(set(await rows(game, Forecast.member_id))) == 1
 
 

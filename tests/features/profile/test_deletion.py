@@ -66,10 +66,10 @@ async def test_no_table_keeps_a_trace(game, group, ada, bo, zed):
 
     await game.service.database.write(leave_loose_ends)
     assert await traces(game, zed) >= {"member", "inbox", "offer", "practice_item", "reminder"}
-    assert "1 forecast so far" in card.text
+    assert "✍️ 1 forecast" in card.text
     await delete(zed)
     assert await traces(game, zed) == set()
-    assert "1 forecast so far" in card.text
+    assert "✍️ 1 forecast" in card.text
 
 
 def test_every_table_is_classified():

@@ -17,7 +17,7 @@ async def test_one_tap_saves_a_sealed_chance_with_no_message(game, group, ada, b
     tap = await bo.taps(card, "70%")
     assert tap.text == "✅ #1: 70% is saved, and sealed.\nYou get +64.0 if yes, and -96.0 if no."
     assert (tap.url, len(group.posts), bo.private.posts) == (None, posts, [])
-    assert "1 forecast so far" in card.text
+    assert "✍️ 1 forecast" in card.text
     assert "70%" not in card.text
     assert "This replaces 70%." in (await bo.taps(card, "15%")).text
 
