@@ -17,6 +17,7 @@ from bot.demo.server import MINI_APP_URL, serving_page
 from bot.demo.standin import Telegram
 from bot.demo.standin.feeds import SHEET_URL, FeedServer
 from bot.settings import Settings
+from questions.i18n import DEFAULT_LANGUAGE, LANGUAGES
 
 
 async def serve(port: int, open_browser: bool) -> None:
@@ -35,21 +36,22 @@ async def running(port: int = 0) -> AsyncIterator[str]:
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="sixbreak-demo-")))
         stand_in = await stack.enter_async_context(tg.serving())
-        scenario = Scenario(tg, lambda: service.next_deadline())
+        scenarios = {code: Scenario(tg, lambda: service, code) for code in LANGUAGES}
+        chat_ids = " ".join(str(each.group.id) for each in scenarios.values())
         # Constructed, not loaded, so that nothing comes from the environment or a .env file.
         settings = Settings.model_construct(
             telegram_bot_token=SecretStr(tg.token),
             telegram_api_url=stand_in,
             feeds_url=await stack.enter_async_context(FeedServer(tg.clock).serving()),
             mini_app_url=MINI_APP_URL,
-            custom_feeds=SecretStr(f"signups {SHEET_URL} {scenario.group.id}"),
+            custom_feeds=SecretStr(f"signups {SHEET_URL} {chat_ids}"),
             database_url=f"sqlite:///{folder / 'demo.db'}",
         )
         service = App(settings, clock=tg.clock, timings=Timings(paced=False))
         await stack.enter_async_context(service)
-        address = await stack.enter_async_context(serving_page(scenario, port))
+        address = await stack.enter_async_context(serving_page(scenarios, port))
         tasks = await stack.enter_async_context(asyncio.TaskGroup())
-        for job in (service.run(), scenario.play_rivals()):
+        for job in (service.run(), *(each.run() for each in scenarios.values())):
             stack.callback(tasks.create_task(job).cancel)
-        await scenario.open()
+        await scenarios[DEFAULT_LANGUAGE].opened()
         yield address

@@ -8,9 +8,10 @@ from bot.demo.standin import Chat, Message, Telegram, User
 from bot.demo.standin.model import Json
 from bot.features.cards.views import PROOF
 from bot.text.shared_buttons import MY_FORECAST, MY_RESULT
+from questions.i18n import Language, Text, _, ngettext, render, sentences
 
 SHOWN_MESSAGES = 300
-_ASK = "/ask Friday’s queue? | range 0..200 | closes 2h"
+_ASK = _("/ask Friday’s queue? | range 0..200 | closes 2h")
 
 
 def snapshot(scenario: Scenario, me: User) -> Json:
@@ -28,11 +29,12 @@ def _chat(scenario: Scenario, chat: Chat, me: User) -> Json:
     tg, private = scenario.tg, chat is not scenario.group
     recent = (m for m in chat.messages[-SHOWN_MESSAGES:] if not m.deleted)
     shown = (m for m in recent if not m.service or "web_app_data" in m.service)
+    subtitle = _("bot") if private else ngettext("{n} member", "{n} members", len(chat.members))
     return {
         "title": tg.bot.name if private else chat.title,
-        "subtitle": "bot" if private else f"{len(chat.members)} members",
+        "subtitle": subtitle.render(scenario.language),
         "about": tg.description.get(me.language) or tg.description.get("") if private else "",
-        "hint": asdict(_hint(scenario, me, chat)),
+        "hint": _hint(scenario, me, chat).json(scenario.language),
         "readUpTo": 0 if private else scenario.opening_card.id - 1,
         "menu": _menu(tg, chat, me),
         "keyboard": [[asdict(key) for key in row] for row in chat.reply_keyboard],
@@ -73,9 +75,13 @@ def _message(tg: Telegram, message: Message, me: User) -> Json:
 
 @dataclass(frozen=True)
 class Hint:
-    text: str
-    example: str = ""  # a tap puts it in the message box
+    text: Text
+    example: Text | str = ""  # a tap puts it in the message box
     skip: bool = False  # points at the skip button
+
+    def json(self, language: Language) -> Json:
+        text, example = (render(each, language) for each in (self.text, self.example))
+        return {"text": text, "example": example, "skip": self.skip}
 
 
 def _hint(scenario: Scenario, me: User, chat: Chat) -> Hint:
@@ -84,29 +90,32 @@ def _hint(scenario: Scenario, me: User, chat: Chat) -> Hint:
     private = scenario.tg.private(me).messages
     receipt = any(button_data(message, MY_FORECAST) for message in private)
     if receipt or any(m.reaction and m.sender is me for m in scenario.group.messages):
-        return Hint("3 of 3 · You’re in. Skip to the deadline to see how you did.", skip=True)
+        return Hint(_("3 of 3 · You’re in. Skip to the deadline to see how you did."), skip=True)
     if chat is scenario.group or not any(m.text.startswith("/start ") for m in private):
-        return Hint("1 of 3 · Tap Forecast in the group. A range, like 150-220, is all it takes.")
-    return Hint("2 of 3 · Tap Sliders, or send a low and a high guess, such as", "150-220")
+        return Hint(
+            _("1 of 3 · Tap Forecast in the group. A range, like 150-220, is all it takes.")
+        )
+    return Hint(_("2 of 3 · Tap Sliders, or send a low and a high guess, such as"), "150-220")
 
 
 def _after_the_first_result(scenario: Scenario, me: User, chat: Chat) -> Hint:
     if chat is not scenario.group:
-        return Hint("The ranking is in the group. Play on with", "/practice")
+        return Hint(_("The ranking is in the group. Play on with"), "/practice")
     if not chat.member(me).admin:
-        return Hint("Members forecast; organisers also ask and resolve. Try", "/ranking")
+        return Hint(_("Members forecast; organisers also ask and resolve. Try"), "/ranking")
     cards = (m for m in reversed(chat.messages) if button_data(m, MY_FORECAST))
     newest = next(cards, scenario.opening_card)
     unresolved = not button_data(newest, MY_RESULT)
+    resolves_itself = _("Forecast it, then skip ahead: it resolves itself.")
     if "📡" in newest.text:
-        made_up = "The demo makes up its feed readings."
+        made_up = _("The demo makes up its feed readings.")
         if unresolved:
-            return Hint(f"Forecast it, then skip ahead: it resolves itself. {made_up}", skip=True)
-        return Hint(f"{made_up} Now ask your own:", _ASK)
+            return Hint(sentences(resolves_itself, made_up), skip=True)
+        return Hint(sentences(made_up, _("Now ask your own:")), _ASK)
     if unresolved and button_data(newest, PROOF):
-        return Hint("Forecast it, then skip ahead: it resolves itself.", skip=True)
+        return Hint(resolves_itself, skip=True)
     if unresolved and (number := re.search(r"#(\d+)", newest.text)):
-        return Hint("Forecast it, then give the answer:", f"/resolve {number[1]} 44")
+        return Hint(_("Forecast it, then give the answer:"), f"/resolve {number[1]} 44")
     if newest is not scenario.opening_card:
-        return Hint("Now play the others in a live quiz. Tap Join, then Start:", "/quiz 3 60s")
-    return Hint("Now ask your own:", _ASK)
+        return Hint(_("Now play the others in a live quiz. Tap Join, then Start:"), "/quiz 3 60s")
+    return Hint(_("Now ask your own:"), _ASK)

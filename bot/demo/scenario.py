@@ -2,102 +2,113 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import timedelta
 from math import floor, log10
 from random import Random
 from statistics import NormalDist
 
-from dateutil.parser import parse
-
-from bot.demo.standin import Message, Telegram
+from bot.app import App
+from bot.demo.standin import Message, Telegram, User
 from bot.demo.standin.waiting import happens
 from bot.telegram.buttons import Action, parse_callback_data
 from bot.text.shared_buttons import FORECAST, JOIN_QUIZ, STEP_OUT
-from questions.notation import Notation
+from questions.i18n import Text, _, join_text, load_language, pgettext, render
+from questions.kinds import notation_for
+from questions.notation import YesNoNotation
 from questions.parsing.commands.quiz import LONGEST
-from questions.parsing.numbers.single import number_readings
-from questions.question import LEVELS, ScoringSpec
-from questions.refusal import Refusal
+from questions.question import LEVELS, Kind, ScoringSpec
 from questions.scoring.scale import value_at
+from storage.tables import Question
 
 # The count is FiveThirtyEight's (github.com/fivethirtyeight/data, bob-ross), under CC BY 4.0.
-OPENING = (
-    "/ask How many of the 403 paintings on Bob Ross’s show have a mountain?"
-    " | range 0..403 | unit paintings | closes 2h | answer 160"
-    " | source FiveThirtyEight (CC BY 4.0)"
+_OPENING = "/ask {} | range 0..403 | unit {} | closes 2h | answer 160 | source {}"
+_OPENING_WORDS = (
+    _("How many of the 403 paintings on Bob Ross’s show have a mountain?"),
+    pgettext("a unit, after any number", "paintings"),
+    "FiveThirtyEight (CC BY 4.0)",
 )
-_NUMBER = r"(-?)[^\d\s]?(\d[\d.,]*(?:e-?\d+)?)"
-_RANGE = re.compile(rf"^Range {_NUMBER} to {_NUMBER}(.*)", re.MULTILINE)
-_DATES = re.compile(r"^Range (\d+ \w{3}) (?:(\d{4}) )?to (\d+ \w{3}) (\d{4})", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Rival:
-    name: str
+    name: Text
     spread: float  # the standard deviation of their belief, as a share of the range
     in_public: bool = False
 
-    def forecast(self, card: str) -> str | None:
-        """Six values or a chance, from a hunch. None if the card shows no range they can read."""
-        hunch = Random(self.name + card.partition("\n")[0]).uniform(0.3, 0.7)
+    def forecast(self, question: str, spec: ScoringSpec) -> Text:
+        """From a hunch. In public it is the 20% and 80% breaks, to show a newcomer that form."""
+        hunch = Random(f"{self.name}{question}").uniform(0.3, 0.7)
         belief = NormalDist(hunch, self.spread)
-        if "\nYes or no" in card:
-            return f"{min(max(1 - belief.cdf(0.5), 0.05), 0.95):.0%}"
+        if spec.kind is Kind.YES_NO:
+            return YesNoNotation().chance(round(min(max(1 - belief.cdf(0.5), 0.05), 0.95), 2))
         places = [min(max(belief.inv_cdf(level), 0), 1) for level in LEVELS]
-        if dates := _date_range(card):
-            first, last = dates
-            return " ".join(str(first + (last - first) * place) for place in places)
-        if not (spec := _spec(card)):
-            return None
-        values = [_rounded(value, spec) for value in value_at(places, spec).tolist()]
-        return " ".join(str(Notation().unmistakable(value)) for value in values)
+        write = notation_for(spec, "", "").unmistakable
+        values = [write(_rounded(value, spec)) for value in value_at(places, spec).tolist()]
+        if self.in_public:
+            return _("{low} to {high}", low=values[1], high=values[4])
+        return join_text("; ", values)
 
 
 RIVALS = (
-    Rival("Bold Bea (simulated)", 0.04),
-    Rival("Steady Stan (simulated)", 0.12, in_public=True),
-    Rival("Careful Cleo (simulated)", 0.22),
+    Rival(_("Bold Bea (simulated)"), 0.04),
+    Rival(_("Steady Stan (simulated)"), 0.12, in_public=True),
+    Rival(_("Careful Cleo (simulated)"), 0.22),
 )
 
 
 class Scenario:
     opening_card: Message
 
-    def __init__(
-        self, tg: Telegram, next_deadline: Callable[[], Awaitable[datetime | None]]
-    ) -> None:
+    def __init__(self, tg: Telegram, app: Callable[[], App], code: str) -> None:
+        """Everyone in it has their app set to the language `code`."""
         self.tg = tg
-        self.next_deadline = next_deadline
-        self.seats = {"organiser": tg.add_user("Alex"), "member": tg.add_user("Sam")}
+        self._app = app
+        self.language = load_language(code)
+
+        def person(name: Text) -> User:
+            return tg.add_user(name.render(self.language), language=code)
+
+        self.seats = {"organiser": person(_("Alex")), "member": person(_("Sam"))}
         # Whoever enters an answer is not ranked on it, so the first question is someone else's.
-        self.host = tg.add_user("Quinn (simulated)")
-        self.group = tg.add_group("Friday Forecasters", self.host, self.seats.values())
+        self.host = person(_("Quinn (simulated)"))
+        title = _("Friday Forecasters").render(self.language)
+        self.group = tg.add_group(title, self.host, self.seats.values())
         tg.promote(self.group, self.seats["organiser"])
-        self._rivals = {rival: tg.add_user(rival.name) for rival in RIVALS}
+        self._rivals = {rival: person(rival.name) for rival in RIVALS}
         for user in self._rivals.values():
             tg.join(self.group, user)
         self._read = 0  # how many of the group's messages the rivals have read
-        self.opened = asyncio.Event()
+        self._wanted, self._opened = asyncio.Event(), asyncio.Event()
 
-    async def open(self) -> None:
+    async def opened(self) -> None:
+        """The group starts only once someone looks at it."""
+        self._wanted.set()
+        await self._opened.wait()
+
+    async def run(self) -> None:
+        await self._wanted.wait()
+        await asyncio.gather(self._open(), self._play_rivals())
+
+    async def _open(self) -> None:
         tg, messages = self.tg, self.group.messages
         tg.add_bot(self.group, self.host)
         await happens(lambda: messages[-1].sender is tg.bot, within=30)
-        tg.send(self.host, tg.private(self.host), OPENING)
+        words = (render(each, self.language) for each in _OPENING_WORDS)
+        tg.send(self.host, tg.private(self.host), _OPENING.format(*words))
         if not await happens(lambda: any(map(is_open_card, messages)), within=30):
             raise RuntimeError(f"No question was posted: {tg.private(self.host).messages[-1].text}")
         self.opening_card = next(filter(is_open_card, messages))
         await happens(lambda: self._all_read)
-        self.opened.set()
+        self._opened.set()
 
     async def skip(self, duration: timedelta | None) -> bool:
         """Move time on, by default to the next deadline; False if there is none."""
         # Telegram drops what has waited too long, so let everyone finish first.
         await happens(lambda: self._all_read and not self.tg.pending_updates)
         if duration is None:
-            if not (deadline := await self.next_deadline()):
+            if not (deadline := await self._app().next_deadline()):
                 return False
             duration = max(deadline - self.tg.clock.now(), timedelta())
         self.tg.clock.skip(duration)
@@ -107,7 +118,7 @@ class Scenario:
     def _all_read(self) -> bool:
         return self._read == len(self.group.messages)
 
-    async def play_rivals(self) -> None:
+    async def _play_rivals(self) -> None:
         """They know only what a card shows, and play through the chat."""
         async with asyncio.TaskGroup() as later:
             while True:
@@ -130,9 +141,9 @@ class Scenario:
 
         def is_time() -> bool:
             is_called = any(each.text.startswith("⏰") for each in private[seen:])
-            return is_called or f"{len(RIVALS)} forecasts" in card.text or not is_open_card(card)
+            return is_called or bool(others_in.search(card.text)) or not is_open_card(card)
 
-        seen = len(private)
+        seen, others_in = len(private), re.compile(rf"✍️\D*{len(RIVALS)}\b")
         if await happens(is_time, within=LONGEST.total_seconds()) and is_open_card(card):
             await self._answer(rival, card)
 
@@ -145,12 +156,13 @@ class Scenario:
 
     async def _answer(self, rival: Rival, card: Message) -> None:
         tg, user = self.tg, self._rivals[rival]
-        numbers, forecast = rival.forecast(card.text), button_data(card, FORECAST)
-        if not numbers or not forecast:
+        if not (forecast := button_data(card, FORECAST)):
             return
+        question_id = parse_callback_data(forecast)[1][0]
+        spec = await self._app().database.read(lambda db: db.get_one(Question, question_id).spec)
+        numbers = rival.forecast(card.text.partition("\n")[0], spec).render(self.language)
         if rival.in_public:
-            # The 20% and 80% breaks, which show a newcomer the short form.
-            tg.send(user, self.group, " to ".join(numbers.split()[1::3]) or numbers, reply_to=card)
+            tg.send(user, self.group, numbers, reply_to=card)
             return
         tap = tg.tap_data(user, card, forecast)
         if await happens(lambda: tap.answered) and tap.url:
@@ -170,23 +182,6 @@ def button_data(message: Message, action: Action[int]) -> str | None:
 def is_open_card(message: Message) -> bool:
     """A list of open questions also has Forecast buttons, but only a card can be stepped out of."""
     return bool(button_data(message, STEP_OUT))
-
-
-def _spec(card: str) -> ScoringSpec | None:
-    try:
-        low_sign, low, high_sign, high, rest = _RANGE.findall(card)[-1]
-        ends = [number_readings(end, Notation())[0] for end in (low_sign + low, high_sign + high)]
-        return ScoringSpec(ends[0], ends[1], log="log scale" in rest)
-    except (IndexError, Refusal):
-        return None
-
-
-def _date_range(card: str) -> tuple[date, date] | None:
-    try:
-        first, first_year, last, year = _DATES.findall(card)[-1]
-        return parse(f"{first} {first_year or year}").date(), parse(f"{last} {year}").date()
-    except (IndexError, ValueError):
-        return None
 
 
 def _rounded(value: float, spec: ScoringSpec) -> float:

@@ -9,9 +9,10 @@ from typing import Annotated, Literal
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
-from pydantic import BaseModel, Field, StringConstraints, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints, ValidationError
 
 from bot.demo.page_state import snapshot
+from bot.demo.page_words import page_words
 from bot.demo.scenario import Scenario
 from bot.demo.standin.markup import start_link
 from bot.demo.standin.messaging import MAX_TEXT
@@ -20,6 +21,7 @@ from bot.demo.standin.server import listening
 from bot.demo.standin.waiting import happens
 from bot.settings import MINI_APP_PATH
 from bot.web import mini_app
+from questions.i18n import DEFAULT_LANGUAGE, supported
 from questions.refusal import Refusal
 
 PAGE = Path(__file__).with_name("page")
@@ -30,11 +32,12 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-SCENARIO = web.AppKey("scenario", Scenario)
+SCENARIOS = web.AppKey("scenarios", dict[str, Scenario])
 routes = web.RouteTableDef()
 
 
 class Input(BaseModel):
+    language: Annotated[str, AfterValidator(supported)] = DEFAULT_LANGUAGE
     seat: Literal["organiser", "member"] = "organiser"
     chat: Literal["group", "private"] = "group"
     message: int | None = None  # the one replied to, edited or tapped
@@ -45,9 +48,9 @@ class Input(BaseModel):
 
 
 @asynccontextmanager
-async def serving_page(scenario: Scenario, port: int) -> AsyncIterator[str]:
+async def serving_page(scenarios: dict[str, Scenario], port: int) -> AsyncIterator[str]:
     app = web.Application(middlewares=[_own_page_only], client_max_size=MAX_DOWNLOAD)
-    app[SCENARIO] = scenario
+    app[SCENARIOS] = scenarios
     app.add_routes(routes)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
     async with AsyncExitStack() as stack:
@@ -79,15 +82,22 @@ async def _own_page_only(request: web.Request, handler: Handler) -> web.StreamRe
 
 @routes.get("/state")
 async def state(request: web.Request) -> web.Response:
-    scenario = request.app[SCENARIO]
-    seat = Input.model_validate(dict(request.query)).seat
-    await scenario.opened.wait()
-    return web.json_response(snapshot(scenario, scenario.seats[seat]))
+    given = Input.model_validate(dict(request.query))
+    scenario = request.app[SCENARIOS][given.language]
+    await scenario.opened()
+    return web.json_response(snapshot(scenario, scenario.seats[given.seat]))
+
+
+@routes.get("/words")
+async def words(request: web.Request) -> web.Response:
+    return web.json_response(page_words(Input.model_validate(dict(request.query)).language))
 
 
 @routes.get("/files/{id}")
 async def download(request: web.Request) -> web.Response:
-    if not (file := request.app[SCENARIO].tg.files.get(request.match_info["id"])):
+    if not (
+        file := request.app[SCENARIOS][DEFAULT_LANGUAGE].tg.files.get(request.match_info["id"])
+    ):
         raise web.HTTPNotFound
     return web.Response(body=file.data, headers={"Content-Disposition": "attachment"})
 
@@ -111,9 +121,10 @@ async def sliders(request: web.Request) -> web.StreamResponse:
 @routes.post("/{action:send|edit|tap|follow|skip|upload|data}")
 async def act(request: web.Request) -> web.Response:
     """Do what the player did. An upload's body is the file, so its input is in the query."""
-    scenario, action = request.app[SCENARIO], request.match_info["action"]
+    action = request.match_info["action"]
     query, body = dict(request.query), await request.read()
     given = Input.model_validate(query) if action == "upload" else Input.model_validate_json(body)
+    scenario = request.app[SCENARIOS][given.language]
     tg, me, text = scenario.tg, scenario.seats[given.seat], given.text
     chat = scenario.group if given.chat == "group" else tg.private(me)
     message = chat.find(given.message or 0)

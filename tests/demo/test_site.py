@@ -1,13 +1,17 @@
 """The demo as its page drives it, without a browser."""
 
 import asyncio
+import re
 from contextlib import asynccontextmanager
 
 import pytest
 from aiohttp import ClientSession
 
 from bot.demo import running
+from bot.demo.page_words import page_words
 from bot.demo.scenario import RIVALS
+from bot.demo.server import PAGE
+from questions.i18n import TRANSLATED, load_language, ngettext
 from questions.refusal import Refusal
 
 
@@ -17,11 +21,11 @@ async def visit():
         yield http
 
 
-async def shown(http, chat, *words):
+async def shown(http, chat, *words, language="en"):
     """The newest message with these words in its text or file name, once there is one."""
     async with asyncio.timeout(10):
         while True:
-            state = await (await http.get("/state")).json()
+            state = await (await http.get("/state", params={"language": language})).json()
             for message in reversed(state["chats"][chat]["messages"]):
                 if all(each in f"{message['text']} {message['document']}" for each in words):
                     return message
@@ -44,7 +48,7 @@ async def test_a_newcomer_is_ranked_among_the_rivals_on_a_database_of_its_own(
         await shown(http, "group", "Careful Cleo")
         table = (await shown(http, "group", ".csv"))["document"]
         rows = await (await http.get(f"/files/{table['file_id']}")).text("utf-8-sig")
-    assert all(name in rows for name in ("Alex", *(rival.name for rival in RIVALS)))
+    assert all(name in rows for name in ("Alex", *(str(rival.name) for rival in RIVALS)))
     assert list(tmp_path.iterdir()) == []
 
 
@@ -88,22 +92,24 @@ async def test_other_sites_and_bad_requests_are_refused():
                 pass
 
 
-@pytest.mark.parametrize(
-    ("line", "low", "high"),
-    [
-        ("Range 0 to 403 paintings", 0, 403),
-        ("Range -20 to -$4 million", -20, -4),
-        ("Range 1.05 to 1.15", 1.05, 1.15),
-        ("Range 1900 to 2025 · whole numbers (step 1)", 1900, 2025),
-        ("Range 10 to 1,000,000 kg · log scale", 10, 1e6),
-    ],
-)
-def test_rivals_answer_within_the_range_on_the_card(line, low, high):
-    for rival in RIVALS:
-        numbers = [float(word) for word in rival.forecast(f"#1 How many?\n{line}").split()]
-        assert len(numbers) == 6
-        assert low <= numbers[0] < numbers[-1] <= high
-        assert numbers == sorted(numbers)
+@pytest.mark.parametrize("language", TRANSLATED)
+async def test_each_language_has_a_group_in_which_the_rivals_play(language):
+    async with visit() as http:
+        await http.get("/state", params={"language": language})
+        for text in ("¿A? | range 10..1e6 | log", "¿B? | range 2031-12-01..2032-02-28"):
+            await http.post("/send", json={"language": language, "text": f"/ask {text}"})
+        full = ngettext("✍️ {n} forecast so far", "✍️ {n} forecasts so far", 3)
+        for number in ("#1 ", "#2 ", "#3 "):
+            words = number, full.render(load_language(language))
+            await shown(http, "group", *words, language=language)
+
+
+def test_the_page_has_no_word_that_is_not_translated():
+    source = "".join(each.read_text("utf-8") for each in PAGE.glob("*.js"))
+    page = (PAGE / "index.html").read_text("utf-8")
+    used = re.findall(r'\bt\("([^"]+)"', source)
+    used += re.findall(r'(?:>|(?:label|title|placeholder|alt)=")([^<>"]*[a-z]{2}[^<>"]*)', page)
+    assert {each.strip() for each in used} - page_words("en")["words"].keys() == {"Sixbreak"}
 
 
 async def test_the_hint_for_a_question_that_resolves_itself_is_to_skip():

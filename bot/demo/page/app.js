@@ -5,17 +5,19 @@ import { $, el, redraw, toast } from "./dom.js";
 import { avatar, clearMessages, drawMessages, showNewest } from "./messages.js";
 import { openMiniApp } from "./miniapp.js";
 import { formatTime } from "./times.js";
+import { language, t } from "./words.js";
 
 const POLL_MS = 250;
 // Both last through a reload. What has been read is kept by seat and chat.
 const kept = JSON.parse(sessionStorage.getItem("place"));
 const { view, lastRead } = kept ?? { view: { seat: "organiser", chat: "group" }, lastRead: {} };
+view.language = language;
 let state;
 let refreshes = 0;
 
 async function request(path, body) {
   const response = await fetch(path, { method: "POST", body }).catch(() => null);
-  if (!response?.ok) return toast(response ? await response.text() : "The demo has stopped.");
+  if (!response?.ok) return toast(t(response ? await response.text() : "The demo has stopped."));
   refresh();
   return response.json();
 }
@@ -39,7 +41,7 @@ const actions = {
   },
   async copy(text) {
     await navigator.clipboard.writeText(text);
-    toast("Copied");
+    toast(t("Copied"));
   },
   async follow(url) {
     if (url.endsWith(`t.me/${state.bot}`)) return show({ chat: "private" });
@@ -67,7 +69,7 @@ const actions = {
 async function skip(seconds) {
   showNewest();
   const skipped = await post("skip", { seconds });
-  if (skipped) toast(`It is now ${formatTime(skipped.now, "wdt")}`, 1500);
+  if (skipped) toast(t("It is now {time}", { time: formatTime(skipped.now, "wdt") }), 1500);
 }
 
 function show(change) {
@@ -81,13 +83,13 @@ function show(change) {
 
 async function refresh() {
   const turn = ++refreshes;
-  const fetched = await fetch(`state?seat=${view.seat}`).then((r) => r.json(), () => null);
+  const fetched = await fetch(`state?seat=${view.seat}&language=${language}`).then((r) => r.json(), () => null);
   if (turn !== refreshes) return;
   if (fetched) {
     state = fetched;
     draw();
   } else {
-    redraw($("#hint"), null, () => ["The demo has stopped. Start it again and reload this page."]);
+    redraw($("#hint"), null, () => [t("The demo has stopped. Start it again and reload this page.")]);
   }
 }
 
@@ -103,7 +105,7 @@ function draw() {
   $("#subtitle").textContent = chat.subtitle;
   $("#clock time").textContent = formatTime(state.now, "wdt");
   redraw($("#seat"), state.seats, () =>
-    Object.entries(state.seats).map(([seat, name]) => new Option(`${name} (${seat})`, seat, false, seat === view.seat)),
+    Object.entries(state.seats).map(([seat, name]) => new Option(`${name} (${t(seat)})`, seat, false, seat === view.seat)),
   );
   drawHint(chat.hint);
   drawChatList();
@@ -130,7 +132,7 @@ function drawChatList() {
   const entries = Object.entries(state.chats).map(([chat, { title, messages }]) => ({
     chat,
     title,
-    preview: messages.length ? messages.at(-1).text || "Attachment" : "Your private chat with the bot",
+    preview: messages.length ? messages.at(-1).text || t("Attachment") : t("Your private chat with the bot"),
     unread: messages.filter((m) => !m.mine && m.id > (lastRead[`${view.seat} ${chat}`] ?? 0)).length,
     current: chat === view.chat,
   }));

@@ -1,6 +1,7 @@
 // The message box: replying, editing, the command menu and attaching a file.
 
 import { $, el } from "./dom.js";
+import { t } from "./words.js";
 
 const box = $("#text");
 let target = null; // { message, editing }
@@ -57,7 +58,7 @@ export function aimAt(message, editing = false) {
   target = message && { message, editing };
   $("#context").hidden = !message;
   if (!message) return;
-  $("#context b").textContent = editing ? "Edit message" : `Reply to ${message.sender}`;
+  $("#context b").textContent = editing ? t("Edit message") : t("Reply to {name}", { name: message.sender });
   $("#context span").textContent = message.text;
   if (editing) box.value = message.text;
   box.focus();

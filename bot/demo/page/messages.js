@@ -3,6 +3,7 @@
 import { $, el, redraw } from "./dom.js";
 import { refreshTimes, richText } from "./richtext.js";
 import { clockTime, day } from "./times.js";
+import { t } from "./words.js";
 
 const rows = new Map();
 
@@ -47,13 +48,13 @@ export function avatar(name, isBot) {
 }
 
 function drawWelcome(about, actions) {
-  const start = el("button", { className: "primary", onclick: () => actions.command("/start") }, "Start");
+  const start = el("button", { className: "primary", onclick: () => actions.command("/start") }, t("Start"));
   return el("div", { className: "welcome" }, el("p", {}, about), start);
 }
 
 function drawMessage(message, actions) {
   const { sender, mine, fromBot, quote, photo, reaction, sentFrom } = message;
-  if (sentFrom) return el("p", { className: "day" }, `You sent data from “${sentFrom}” to the bot`);
+  if (sentFrom) return el("p", { className: "day" }, t("You sent data from “{button}” to the bot", { button: sentFrom }));
   const tool = (label, action) => el("button", { onclick: () => action(message) }, label);
   const bubble = el(
     "div",
@@ -67,9 +68,9 @@ function drawMessage(message, actions) {
       "div",
       { className: "meta" },
       reaction && el("span", { className: "reaction" }, reaction),
-      tool("Reply", actions.reply),
-      mine && tool("Edit", actions.edit),
-      el("time", {}, `${message.edited ? "edited " : ""}${clockTime(message.date)}`),
+      tool(t("Reply"), actions.reply),
+      mine && tool(t("Edit"), actions.edit),
+      el("time", {}, `${message.edited ? `${t("edited")} ` : ""}${clockTime(message.date)}`),
     ),
   );
   const keyboard = message.rows.map((row) =>

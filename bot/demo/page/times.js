@@ -1,6 +1,9 @@
 // Times in the reader's own zone and language.
 
-const show = (unix, options) => new Date(unix * 1000).toLocaleString([], options);
+import { language } from "./words.js";
+
+const locale = language === "en" ? [] : language;
+const show = (unix, options) => new Date(unix * 1000).toLocaleString(locale, options);
 
 export const clockTime = (unix) => show(unix, { hour: "numeric", minute: "2-digit" });
 export const day = (unix) => show(unix, { month: "long", day: "numeric" });
@@ -18,5 +21,5 @@ const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
 export function formatTime(unix, format, now) {
   if (format !== "r") return show(unix, Object.assign({}, ...[...format].map((c) => PARTS[c])));
   const [unit, size] = UNITS.find(([, size]) => Math.abs(unix - now) >= size) ?? UNITS.at(-1);
-  return new Intl.RelativeTimeFormat().format(Math.round((unix - now) / size), unit);
+  return new Intl.RelativeTimeFormat(locale).format(Math.round((unix - now) / size), unit);
 }

@@ -89,7 +89,7 @@ def test_estimates_show_their_working():
     assert sum(q.lively and bool(q.working) for q in questions()) >= 200
     mars = bank.by_id("scales-mars")
     assert (mars.draft.answer, mars.working) == (26.4, "70 kg × 3.7 m/s² ÷ 9.8 m/s² → 26.4 kg")
-    assert (str(bank.working(mars.id, 26.4)), bank.working(mars.id, 27)) == (mars.working, "")
+    assert (str(bank.working(mars.id, 26.4)), bank.working(mars.id, 27)) == (mars.working, None)
 
 
 def test_a_seed_repeats_its_draw():
