@@ -254,6 +254,8 @@ _COMMANDS = {
     "renombrar": "rename",
     "pausar|pausa": "pause",
     "reanudar": "resume",
+    "empezar|iniciar|comenzar": "start",
+    "rondas?": "round",
     "crear": "create",
     "unirse|unirme": "join",
     "salir": "leave",

@@ -148,4 +148,4 @@ QUIZ_MOVES = {
     **{"join": "join", "leave": "leave"},
 }
 QUIZ_ROUNDS = "rounds?|questions?|q|x"
-QUIZ_FILLER = "of|each|per|with|for|from|at|long|time|new|quiz|start"
+QUIZ_FILLER = "of|about|each|per|with|for|from|at|long|time|new|quiz|start"

@@ -42,6 +42,17 @@ def _in_other_conversation(ctx: Context) -> bool:
     return row is not None and row.kind != Forecasting.__name__
 
 
+def _quiz_asked_last(ctx: Context) -> bool:
+    """Whether a quiz's round has come since the other conversation's last prompt."""
+    row = conversations.current(ctx.db, ctx.player.id)
+    mention = mentions.latest(ctx.db, ctx.player.id)
+    if not (row and mention and len(mention.question_ids) == 1):
+        return False
+    question = ctx.cache.question(mention.question_ids[0])
+    asked_at = row.interrupted_at or row.asked_at or mention.at
+    return bool(question and question.quiz_round) and asked_at <= mention.at
+
+
 def _is_only_numbers(text: str) -> bool:
     """Apart from a reason, and a question's name."""
     return _NO_WORDS.fullmatch(split_reason(split_names(text).rest).forecast) is not None
@@ -71,7 +82,8 @@ def addressed_message(ctx: Context, received: MessageReceived) -> bool:
     numbers, text = split_names(received.text)
     busy = _in_other_conversation(ctx) and not (link or received.edited)
     forecast = split_reason(text).forecast
-    if busy and not (_ROW_OF_SIX.fullmatch(forecast) or (numbers and _is_only_numbers(text))):
+    is_awaited = busy and _is_only_numbers(text) and (numbers or _quiz_asked_last(ctx))
+    if busy and not (_ROW_OF_SIX.fullmatch(forecast) or is_awaited):
         return False
     if numbers and not (busy or received.edited) and _offer_to_ask(ctx, received.text):
         remember(ctx, received)

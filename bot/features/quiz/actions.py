@@ -117,7 +117,7 @@ def _last_call(work: UnitOfWork, group: Group, season_ids: list[int]) -> None:
         question = db.get_one(Question, quiz.question_id)
         awaited = quizzes.awaited(db, quiz, question)
         unreached = awaited & quizzes.not_reached(db, quiz)
-        if unreached:
+        if unreached and deadlines.is_set(db, deadlines.CLOSE, question.id):
             # An outage or a backlog kept the round from them. It gets its time again, once.
             question.state = State.OPEN  # `lifecycle.close_due` may have run, and nothing since.
             until = max(question.closes_at, work.processed_at + quiz.round_length)

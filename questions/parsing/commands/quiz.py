@@ -7,6 +7,7 @@ from datetime import timedelta
 from questions import bank
 from questions.formatting import quoted
 from questions.i18n import join_text
+from questions.keywords import Topic, in_english, keyword
 from questions.parsing.commands.drop_source import parse_source
 from questions.parsing.english import NUMBER_WORDS, QUIZ_FILLER, QUIZ_MOVES, QUIZ_ROUNDS, SECONDS_IN
 from questions.parsing.times.durations import counts_as_digits, parse_duration, plain_words
@@ -33,7 +34,7 @@ class QuizPlan:
 
 def find_move(text: str) -> str | None:
     """The one of `QUIZ_MOVES` that the text names, as in "stop" or "skip this round"."""
-    first, _space, rest = plain_words(text).partition(" ")
+    first, _space, rest = keyword(text).partition(" ")
     is_all = re.fullmatch(rf"(?:the |this )?(?:{QUIZ_ROUNDS}|quiz|it)?", rest)
     return QUIZ_MOVES.get(first) if is_all else None
 
@@ -48,7 +49,7 @@ def parse_quiz(text: str) -> QuizPlan:
     )
     if len(text) > _MAX_TYPED:
         raise unclear
-    words = _in_digits(plain_words(text))
+    words = _in_digits(plain_words(keyword(in_english(text, Topic.SOURCES))))
     lengths, words = _LENGTH.findall(words), _LENGTH.sub(" ", words)
     counts, words = _COUNT.findall(words), _COUNT.sub(" ", words)
     if len(counts) == 2 and not lengths:

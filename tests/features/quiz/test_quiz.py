@@ -7,6 +7,7 @@ import pytest
 from sqlalchemy import select
 
 from bot.demo.standin.errors import FloodLimits
+from questions.keywords import reading_in
 from questions.parsing.commands.quiz import parse_quiz
 from questions.refusal import Refusal
 from questions.schedule import Source
@@ -30,10 +31,14 @@ BANK, SPACE, QUEUE = Source(bank=True), Source(bank=True, topic="space"), Source
         ("8 rounds, a minute per question", 8, 60, BANK),
         ("6 30-second rounds | topic space", 6, 30, SPACE),
         ("7 1.5 min bank", 7, 90, BANK),
+        ("5 раундов по 30 секунд про космос", 5, 30, SPACE),
+        ("3 вопроса по 45с из очереди", 3, 45, QUEUE),
+        ("5 rondas de 30 segundos de la cola", 5, 30, QUEUE),
     ],
 )
 def test_the_ways_to_ask_for_one(typed, rounds, seconds, source):
-    plan = parse_quiz(typed)
+    with reading_in("en", "es"):
+        plan = parse_quiz(typed)
     assert (plan.rounds, plan.length.total_seconds(), plan.source) == (rounds, seconds, source)
 
 
@@ -133,7 +138,10 @@ async def test_a_host_in_private_pauses_skips_and_ends(game, group, ada, bo):
     await queue_up(ada, *numbers(5))
     panel = await ada.whispers("/quiz queue 5 30s")
     await bo.taps(group.last, "Join")
+    await ada.taps(panel, "Join")
+    await ada.whispers("/ask")
     await ada.taps(panel, "Start")
+    assert "Saved" in (await ada.whispers("1-9")).text
     await ada.taps(panel, "Pause")
     await bo.whispers("40-50")
     await game.wait(seconds=30)
