@@ -3,7 +3,7 @@
 import typer
 
 from bot.cli.files import check, score
-from bot.cli.operator import backup, demo, doctor, migrate, mini_app, restore, run
+from bot.cli.operator import backup, demo, doctor, flags, migrate, mini_app, restore, run
 
 # Locals in a traceback could show the token.
 app = typer.Typer(
@@ -12,5 +12,5 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for verb in (run, doctor, demo, score, check, migrate, backup, restore, mini_app):
+for verb in (run, doctor, demo, score, check, migrate, backup, restore, flags, mini_app):
     app.command()(verb)

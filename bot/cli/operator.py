@@ -132,6 +132,31 @@ def restore(
     typer.echo(f"Restored {_summary(rows)} from {file}.")
 
 
+def flags(
+    clear: Annotated[
+        str | None, typer.Option(metavar="ID", help="Forget the flags on this question.")
+    ] = None,
+) -> None:
+    """List the bank's questions that players have flagged, the most flagged first."""
+    from sqlalchemy.orm import Session
+
+    from storage import migrations
+    from storage.game import flags
+
+    with _database() as engine, Session(engine) as db, db.begin():
+        if migrations.revision_of(db.connection()) != migrations.revisions()[-1]:
+            raise Refusal("The database is not up to date. Run `sixbreak migrate` first.")
+        if clear is not None:
+            say([f"Cleared {counted(flags.clear(db, clear), 'flag')}."])
+            return
+        flagged = flags.by_question(db)
+    for bank_id, text, reasons in flagged:
+        why = ", ".join(f"{reason} ({count})" for reason, count in reasons.most_common())
+        say([f"{bank_id}: {why}", f"  {text}"])
+    if not flagged:
+        say(["No question is flagged."])
+
+
 def mini_app(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to write.")],
 ) -> None:

@@ -145,7 +145,8 @@ def _route(ctx: Context) -> None:
         case ButtonPressed():
             press(ctx, event.data)
         case MessageReceived() if ctx.private and event.message.document:
-            messages[Incoming.FILE](ctx, event)
+            if not messages[Incoming.ASSIGNED_FILE](ctx, event):
+                messages[Incoming.FILE](ctx, event)
         case MessageReceived() if event.message.web_app_data is not None:
             messages[Incoming.WEB_APP_DATA](ctx, event)
         case MessageReceived() if event.command and event.edited:

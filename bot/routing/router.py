@@ -59,6 +59,8 @@ class Access(Enum):
 class Incoming(Enum):
     """Messages that are no commands. In private, they are tried in this order."""
 
+    # Its handler returns whether the file was for a class.
+    ASSIGNED_FILE = auto()
     FILE = auto()
     WEB_APP_DATA = auto()
     # Its handler returns whether the message said what it is for, as a reply or an edit does.

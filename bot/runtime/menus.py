@@ -9,7 +9,7 @@ from bot.telegram.client import REFUSED, Api
 from questions.i18n import DEFAULT_LANGUAGE, LANGUAGES, Language, Text, _, load_language
 
 # The everyday commands come first, in this order; the rest follow alphabetically.
-_FIRST = ("questions", "ranking", "me", "practice", "ask", "resolve", "close", "help")
+_FIRST = ("questions", "ranking", "me", "daily", "practice", "ask", "resolve", "close", "help")
 
 _SHORT_ABOUT = _("Forecasting contests for groups: numbers, dates and yes/no, with a ranking.")
 _ABOUT = _(

@@ -1,18 +1,18 @@
 """Small pieces of wording that many views share."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime, time
 
 from bot.telegram.calls import clip
 from bot.telegram.client import Identity
 from bot.telegram.html import Html, html
 from bot.telegram.local_time import local_time
-from questions.formatting import format_time
+from questions.formatting import format_date, format_time
 from questions.i18n import Text, _, join_text, ngettext
 from questions.kinds import kind_of
 from questions.notation import Notation
 from questions.question import Kind, ScoringSpec
-from storage.tables import Group, Member, Question
+from storage.tables import Assignment, Group, Member, Question
 
 FORMER_PLAYER = _("Former player")
 BRIEF = 100
@@ -37,6 +37,14 @@ def mention(player_id: int, shown: str | None) -> Html:
 
 def moment(at: datetime, group: Group) -> Html:
     return local_time(at, group.zone)
+
+
+def short_day(day: date) -> Text:
+    return format_date(datetime.combine(day, time()), "d MMM")
+
+
+def assignment_title(assignment: Assignment) -> Text | str:
+    return assignment.title or _("Assignment {number}", number=assignment.id)
 
 
 def logged_time(stored: str, group: Group) -> Text:

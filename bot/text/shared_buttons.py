@@ -25,6 +25,9 @@ MY_RESULT = Action[int]("mr")
 SHOW_CROWD = Action[int]("crowd")
 STEP_OUT = Action[int]("out")
 PREDICTION = Action[int]("pd")
+FLAG_QUESTION = Action[int]("flq")
+# This carries a practice item's id.
+FLAG_ITEM = Action[int]("fli")
 # A question's id, and the chance of yes in percent.
 CHANCE = Action[int, int]("yn")
 # A prediction's id, and after how many days to ask for its answer again.

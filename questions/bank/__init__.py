@@ -90,6 +90,21 @@ def by_id(id: str) -> BankQuestion:
     return _by_id()[id]
 
 
+def translated(id: str, copy: Draft, code: str) -> Draft:
+    """A stored question in a reader's language, unless the bank has changed or dropped it since."""
+    now = _by_id(code).get(id)
+    return (
+        now.draft
+        if now and (now.draft.spec, now.draft.answer) == (copy.spec, copy.answer)
+        else copy
+    )
+
+
+def topic_of(id: str) -> str | None:
+    """None for a question that has been withdrawn."""
+    return question.topic if (question := _by_id().get(id)) else None
+
+
 def working(id: str | None, answer: float | None) -> Text | None:
     """How an estimate's answer is reached; nothing if the answer has been changed since."""
     question = _by_id().get(id or "")

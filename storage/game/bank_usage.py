@@ -1,7 +1,7 @@
 """Which of the bank's questions a group or a player has yet to see."""
 
 import random
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import partial
 
 from sqlalchemy import Select, select
@@ -9,7 +9,23 @@ from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions import bank
-from storage.tables import Group, Member, Player, PracticeItem, Question, State, Status
+from questions.i18n import DEFAULT_LANGUAGE, LANGUAGES
+from storage.tables import (
+    Assignment,
+    FixedQuestion,
+    Group,
+    Member,
+    Player,
+    PracticeItem,
+    PracticeSet,
+    Puzzle,
+    Question,
+    State,
+    Status,
+)
+
+_OPEN_ASSIGNMENTS = select(col(Assignment.questions)).filter_by(closed=False)
+_PUZZLES = select(col(Puzzle.questions)).order_by(col(Puzzle.id).desc())
 
 
 def draw_for_group(
@@ -21,7 +37,7 @@ def draw_for_group(
     practised = practised.join(Member, col(Member.player_id) == PracticeItem.player_id)
     practised = practised.where(col(Member.group_id) == group.id, col(Member.status) != Status.LEFT)
     draw = partial(bank.draw, topic=topic, rng=random.Random(), languages=[group.language])
-    fresh = draw(count, seen=seen.union(db.scalars(practised)))
+    fresh = draw(count, seen=seen.union(db.scalars(practised), _in_latest_puzzle(db)))
     seen.update(question.id for question in fresh)
     return fresh + draw(count - len(fresh), seen=seen)
 
@@ -33,14 +49,67 @@ def draw_for_player(
     practised = select(col(PracticeItem.bank_id)).filter_by(player_id=player_id)
     seen = _ids(db, _in_groups_of(player_id)).union(db.scalars(practised))
     # The player may be in groups where they have never spoken, so any in play come last.
-    in_play = select(col(Question.bank_id)).where(
-        col(Question.state).in_([State.OPEN, State.CLOSED])
-    )
+    # So do those that their class or the daily puzzle is going to ask.
+    joined = select(col(PracticeSet.assignment_id)).filter_by(player_id=player_id)
+    classes = _OPEN_ASSIGNMENTS.where(col(Assignment.id).in_(joined))
+    spoken_for = _spoken_for(db).union(_bank_ids(db.scalars(classes)))
     count = 1 if topic else len(topics_used) + 1
     language = db.get_one(Player, player_id).language
     draw = partial(bank.draw, count, topic=topic, rng=random.Random(), languages=[language])
-    drawn = draw(seen=seen | _ids(db, in_play.distinct())) or draw(seen=seen)
+    drawn = draw(seen=seen | spoken_for) or draw(seen=seen)
     return min(drawn, key=lambda question: question.topic in topics_used, default=None)
+
+
+def draw_for_class(
+    db: Session, count: int, topic: str | None, language: str
+) -> list[FixedQuestion]:
+    return _draw_sparing(count, topic, set(), _spoken_for(db), [language])
+
+
+def draw_for_puzzle(db: Session, count: int, spoken: Collection[str]) -> list[FixedQuestion]:
+    """Questions that exist in every language come first, then those in the `spoken` ones.
+
+    Once those are used up, the ones that were used longest ago come round again.
+    """
+    used, languages = _bank_ids(db.scalars(_PUZZLES)), [DEFAULT_LANGUAGE, *spoken]
+    spoken_for = _spoken_for(db).union(_bank_ids(db.scalars(_OPEN_ASSIGNMENTS)))
+    drawn = _draw_sparing(count, None, set(used), spoken_for, list(LANGUAGES))
+    while len(drawn) < count:
+        seen = {*used, *(each.bank_id for each in drawn)}
+        drawn += _draw_sparing(count - len(drawn), None, seen, spoken_for, languages)
+        if not used:
+            break
+        used = used[: len(used) // 2]
+    return drawn
+
+
+def fixed(question: bank.BankQuestion) -> FixedQuestion:
+    return FixedQuestion(question.draft, question.id, question.topic)
+
+
+def _draw_sparing(
+    count: int, topic: str | None, seen: set[str], spared: set[str], languages: list[str]
+) -> list[FixedQuestion]:
+    """The `spared` come only when the others have run out."""
+    draw = partial(bank.draw, topic=topic, rng=random.Random(), languages=languages)
+    drawn = draw(count, seen=seen | spared)
+    drawn += draw(count - len(drawn), seen=seen.union(each.id for each in drawn))
+    return list(map(fixed, drawn))
+
+
+def _spoken_for(db: Session) -> set[str]:
+    """Those in play in any group, or in the latest puzzle."""
+    in_play = col(Question.state).in_([State.OPEN, State.CLOSED])
+    query = select(col(Question.bank_id)).where(in_play).distinct()
+    return _ids(db, query).union(_in_latest_puzzle(db))
+
+
+def _in_latest_puzzle(db: Session) -> list[str]:
+    return _bank_ids(db.scalars(_PUZZLES.limit(1)))
+
+
+def _bank_ids(lists: Iterable[list[FixedQuestion]]) -> list[str]:
+    return [each.bank_id for questions in lists for each in questions]
 
 
 def unresolved_for(db: Session, player_id: int) -> set[str]:

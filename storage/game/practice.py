@@ -1,17 +1,29 @@
-"""A practice set's life. Its questions are drawn one at a time, as the player reaches them."""
+"""A practice set's life. Its questions are drawn, or copied from a list, as they are reached."""
 
 from dataclasses import asdict
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
+from questions import bank
+from questions.kinds import kind_of
 from questions.question import Breaks, ScoringSpec
 from questions.scoring import DEFAULT_RULE, Rule
 from storage.game import bank_usage
-from storage.tables import Member, MetInPractice, PracticeItem, PracticeSet, Question
+from storage.tables import (
+    Assignment,
+    FixedQuestion,
+    Member,
+    MetInPractice,
+    Player,
+    PracticeItem,
+    PracticeSet,
+    Puzzle,
+    Question,
+)
 
 MAX_SIZE = 9
 
@@ -27,7 +39,9 @@ class PracticeForecast(NamedTuple):
 
 
 def running(db: Session, player_id: int) -> PracticeSet | None:
-    return db.scalar(select(PracticeSet).filter_by(player_id=player_id, finished=False))
+    """The player's own set. A puzzle or a class's set may be under way beside it."""
+    query = select(PracticeSet).filter_by(puzzle_id=None, assignment_id=None)
+    return db.scalar(query.filter_by(player_id=player_id, finished=False))
 
 
 def start(
@@ -58,19 +72,40 @@ def current_item(db: Session, run: PracticeSet) -> PracticeItem | None:
         if not is_in_play(db, asked[-1]):
             return asked[-1]
         asked.pop().skipped = True
+    if run.is_fixed:
+        return _next_fixed(db, run)
     if len(asked) >= run.size:
         return None
     drawn = bank_usage.draw_for_player(db, run.player_id, run.topic, {item.topic for item in asked})
-    if drawn is None:
-        return None
-    draft = drawn.draft
+    return _put(db, run, len(asked) + 1, bank_usage.fixed(drawn)) if drawn else None
+
+
+def _next_fixed(db: Session, run: PracticeSet) -> PracticeItem | None:
+    """A question that is skipped keeps its number, and has no replacement."""
+    source = db.get(Puzzle, run.puzzle_id) if run.puzzle_id else assignment_of(db, run)
+    assert source
+    reached = (
+        db.scalar(select(func.count()).select_from(PracticeItem).filter_by(set_id=run.id)) or 0
+    )
+    left = source.questions[run.preceding + reached : run.preceding + run.size]
+    for number, question in enumerate(left, reached + 1):
+        item = _put(db, run, number, question)
+        if not is_in_play(db, item):
+            return item
+        item.skipped = True
+    return None
+
+
+def _put(db: Session, run: PracticeSet, number: int, question: FixedQuestion) -> PracticeItem:
+    language = db.get_one(Player, run.player_id).language
+    draft = bank.translated(question.bank_id, question.draft, language)
     assert draft.answer is not None
     item = PracticeItem(
         set_id=run.id,
         player_id=run.player_id,
-        number=len(asked) + 1,
-        bank_id=drawn.id,
-        topic=drawn.topic,
+        number=number,
+        bank_id=question.bank_id,
+        topic=question.topic,
         text=draft.text,
         unit=draft.unit,
         source=draft.source,
@@ -82,9 +117,33 @@ def current_item(db: Session, run: PracticeSet) -> PracticeItem | None:
     return item
 
 
+def assignment_of(db: Session, run: PracticeSet) -> Assignment | None:
+    return db.get(Assignment, run.assignment_id) if run.assignment_id else None
+
+
+def has_expired(db: Session, run: PracticeSet, now: datetime) -> bool:
+    """A puzzle can be finished on the next day, and a class's set until its teacher closes it."""
+    if run.puzzle_id:
+        return Puzzle.id_at(now) > run.puzzle_id + 1
+    assignment = assignment_of(db, run)
+    return assignment is not None and assignment.closed
+
+
 def is_in_play(db: Session, item: PracticeItem) -> bool:
-    """Whether one of the player's groups is waiting for this question's answer."""
-    return item.bank_id in bank_usage.unresolved_for(db, item.player_id)
+    """Whether the player is waiting for this question's answer, in a group or in a class."""
+    if not item.bank_id:
+        return False
+    held = select(col(PracticeItem.id)).filter_by(player_id=item.player_id, bank_id=item.bank_id)
+    held = held.filter_by(revealed=False).where(col(PracticeItem.locked_at).is_not(None))
+    held = held.join(PracticeSet).filter_by(finished=False)
+    held = held.where(col(PracticeSet.assignment_id).is_not(None))
+    return item.bank_id in bank_usage.unresolved_for(db, item.player_id) or bool(db.scalar(held))
+
+
+def earned(run: PracticeSet, item: PracticeItem) -> float:
+    assert item.breaks
+    spec = item.spec
+    return float(kind_of(spec).points(Rule(run.rule), [item.breaks], item.answer, spec)[0])
 
 
 def practised_by(question: Question) -> Select[int]:

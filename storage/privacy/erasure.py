@@ -11,7 +11,7 @@ from datetime import datetime
 from sqlalchemy import Text, cast, delete, select, update
 from sqlalchemy.orm import Session
 
-from storage.game import solo
+from storage.game import assignments, solo
 from storage.groups.members import belongs_to
 from storage.privacy import returning
 from storage.tables import Clue, Drop, Forecast, Question, Queued
@@ -47,6 +47,8 @@ def erase(db: Session, player_id: int, now: datetime) -> None:
     memberships = select(Group, Member).join(Member).filter_by(player_id=player_id)
     for group, member in db.execute(memberships).all():
         returning.unlink(db, group, member, now)
+    for assignment in assignments.taught_by(db, player_id):
+        assignments.discard(db, assignment)
     db.flush()
     _clear_json(db, player_id)
     db.execute(update(table(LogLine)).filter_by(actor_id=player_id).values(actor_deleted=True))

@@ -1,6 +1,6 @@
 """Players' records of forecasts against answers: their advice, and who is best calibrated."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from datetime import datetime
 from typing import NamedTuple
@@ -44,6 +44,12 @@ def in_group(db: Session, group_id: int, player_id: int) -> Assessment:
 
 def in_practice(db: Session, player_id: int) -> Assessment:
     return _assess(_in_practice(db, player_id))
+
+
+def of_items(items: Sequence[PracticeItem]) -> Assessment:
+    """Locked practice items with a range, whoever played them."""
+    rows = ([*(i.breaks or ()), *(getattr(i, name) for name in OUTCOME_NAMES)] for i in items)
+    return _assess_rows(rows)
 
 
 def advice_for(db: Session, group_id: int, player_id: int) -> Record:
@@ -91,7 +97,11 @@ def _record(counted: list[_Played], others: list[_Played]) -> Record:
 
 
 def _assess(played: list[_Played]) -> Assessment:
-    values = dialects.numbers((each.numbers for each in played), 12)
+    return _assess_rows(each.numbers for each in played)
+
+
+def _assess_rows(rows: Iterable[Sequence[float]]) -> Assessment:
+    values = dialects.numbers(rows, 12)
     answer, low, high, log, step, weight = values[:, 6:].T
     return assess(values[:, :6], answer, Scales(low, high, log.astype(bool), step, weight))
 
@@ -116,4 +126,5 @@ def _in_groups(db: Session, player_id: int, group_id: int | None) -> list[_Playe
 def _in_practice(db: Session, player_id: int) -> list[_Played]:
     query = select(*_item.c["locked_at", "set_id", "breaks"], *_item.c[OUTCOME_NAMES])
     query = query.filter_by(player_id=player_id, revealed=True).order_by(_item.c.id)
+    query = query.where(_item.c.kind != Kind.YES_NO)
     return [_Played(row[0], row[1], (*row[2], *row[3:])) for row in db.execute(query)]

@@ -39,10 +39,17 @@ from storage.tables.messaging import (
     Posted,
 )
 from storage.tables.practice import (
+    Assignment,
     DraftForecast,
+    Feedback,
+    FixedQuestion,
+    Flag,
+    FlagReason,
     MessageLink,
     PracticeItem,
     PracticeSet,
+    Puzzle,
+    PuzzleReminder,
     TargetKey,
     TargetKind,
 )

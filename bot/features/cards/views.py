@@ -43,7 +43,7 @@ PROOF = Action[int]("proof")
 _HOW_TO_ANSWER = html("Tap <b>Forecast</b>, or reply publicly.")
 _HOW_IN_CHANNEL = html("Tap <b>Forecast</b> to answer in private.")
 _HOW_TO_TAP = _("Tap your chance of yes. It stays sealed until the close.")
-_CHANCES = (5, 15, 30, 50, 70, 85, 95)
+CHANCES = (5, 15, 30, 50, 70, 85, 95)
 CHANCE_INSTRUCTIONS = _(
     "Tap your chance of yes. 50% scores 0; 70% scores +64 if yes and -96 if no. "
     "Honesty pays best. For any other chance, or to add a reason, tap Forecast."
@@ -119,7 +119,7 @@ def _answer_due(question: Question, group: Group) -> Html | None:
 
 
 def chance_row(question_id: int) -> list[Button]:
-    return [CHANCE.button(f"{percent}%", question_id, percent) for percent in _CHANCES]
+    return [CHANCE.button(f"{percent}%", question_id, percent) for percent in CHANCES]
 
 
 def card_buttons(question: Question, group: Group) -> Keyboard:

@@ -209,7 +209,7 @@ def _post(
         raise CodedRefusal(Why.TOO_LATE)
     # A drop may have drawn the same ready-made question while this one waited for its date.
     if bank_id and queue.has_had(work.db, group, bank_id):
-        others = draw_for_group(work.db, group, 1, bank.by_id(bank_id).topic)
+        others = draw_for_group(work.db, group, 1, bank.topic_of(bank_id))
         if not others:
             raise CodedRefusal(Why.BANK_USED_UP)
         draft = replace(others[0].draft, closes=draft.closes, open_for=draft.open_for)

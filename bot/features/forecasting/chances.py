@@ -81,7 +81,7 @@ def ask_again(target: ForecastTarget, refusal: Refusal) -> None:
     text = wizard_views.not_saved(refusal.reason, target.title, target.stands)
     if isinstance(refusal, HowSure):
         text = paragraphs(target.title, refusal.reason, target.stands if target.saved else None)
-    target.ctx.reply(text, [chance_row(target.key.id)])
+    target.ctx.reply(text, [target.chance_row()])
 
 
 def ask_in_group(target: GroupQuestion, refusal: Refusal) -> None:

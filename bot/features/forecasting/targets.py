@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.features.cards.posts import clues_on_card
-from bot.features.cards.views import chance_row, what_stands
+from bot.features.cards.views import CHANCES, chance_row, what_stands
 from bot.features.forecasting import chance_views, slider_views, views, wizard_views
 from bot.features.forecasting.payoff import off_grid, payoff
 from bot.features.forecasting.save import check_may_forecast, save
@@ -12,9 +13,18 @@ from bot.routing import Context, reply_keyboards
 from bot.telegram.buttons import Action, Button, Keyboard
 from bot.telegram.calls import clip
 from bot.telegram.html import Html, html, lines, paragraphs
-from bot.text.phrases import STALE_BUTTON, heading, in_group, playing_as, spec_line
-from questions.i18n import Text, _
+from bot.text.phrases import (
+    STALE_BUTTON,
+    assignment_title,
+    heading,
+    in_group,
+    playing_as,
+    short_day,
+    spec_line,
+)
+from questions.i18n import Text, _, sentences
 from questions.notation import Notation
+from questions.parsing.numbers.forecast_checks import slipped_zero
 from questions.question import Breaks, Kind, ScoringSpec
 from questions.refusal import Refusal
 from questions.scoring import Rule, short
@@ -33,9 +43,21 @@ from storage.tables import (
 LOCK = Action[int, int]("xl")
 # This carries a practice item's id.
 PRACTICE_PAYOFF = Action[int]("xp")
+# This carries a practice item's id, and the chance of yes in percent.
+PRACTICE_CHANCE = Action[int, int]("xy")
+# This carries the id of a set with fixed questions.
+CARRY_ON = Action[int]("xc")
 RESUME, QUIT = Action[()]("xr"), Action[()]("xq")
 
 IN_PLAY = _("That question has now been asked in your group, so practice skips it.")
+_AWAITED = _("That question is left out, as you are waiting for its answer in a group or a class.")
+CLASS_CLOSED = _("The teacher has closed this assignment.")
+
+
+class Answered(NamedTuple):
+    """A forecast on a fixed question, which is final as it stands."""
+
+    target: "PracticeQuestion"
 
 
 class ForecastTarget(ABC):
@@ -72,6 +94,10 @@ class ForecastTarget(ABC):
     @abstractmethod
     def restate(self) -> None:
         """Show the player the forecast that they already have."""
+
+    @abstractmethod
+    def chance_row(self) -> list[Button]:
+        """The buttons that answer a yes/no question."""
 
     def draft(self) -> DraftForecast | None:
         return draft_forecasts.find(self.ctx.db, self.ctx.player.id, self.key, self.revision)
@@ -176,7 +202,10 @@ class GroupQuestion(ForecastTarget):
             wizard_views.reason_line(self.saved_reason),
         )
         text = paragraphs(self.introduction(), mine or None, chance_views.ASK)
-        self.ctx.reply(text, [chance_row(self.key.id)])
+        self.ctx.reply(text, [self.chance_row()])
+
+    def chance_row(self) -> list[Button]:
+        return chance_row(self.key.id)
 
     def take_back(self) -> Text | None:
         """An edit has moved its numbers elsewhere: restore what they replaced, and say so."""
@@ -194,8 +223,8 @@ class GroupQuestion(ForecastTarget):
 
 
 class PracticeQuestion(ForecastTarget):
-    exits = (QUIT.button(_("End practice")),)
-    onward = (RESUME.button(_("Carry on practising")),)
+    # What leads its introduction, such as the answer to the question before.
+    news: Text | None = None
 
     def __init__(self, ctx: Context, item_id: int) -> None:
         item = ctx.db.get(PracticeItem, item_id)
@@ -204,26 +233,40 @@ class PracticeQuestion(ForecastTarget):
         self.ctx, self.item, self.run = ctx, item, ctx.db.get_one(PracticeSet, item.set_id)
         self.key = TargetKey(item_id, TargetKind.PRACTICE)
         self.spec, self.revision = item.spec, item.revision
-        self.notation = Notation(item.unit)
-        place = html("<i>Practice {number} of {size}</i>", number=item.number, size=self.run.size)
+        self.notation = item.notation
+        if self.run.is_fixed:
+            self.onward = (CARRY_ON.button(_("Carry on"), self.run.id),)
+        else:
+            self.exits = (QUIT.button(_("End practice")),)
+            self.onward = (RESUME.button(_("Carry on practising")),)
+        place = html("<i>{place}</i>", place=self._place())
         self.text = item.text
         self.title = lines(place, html("<b>{text}</b>", text=item.text))
         self.saved = saved = tuple(item.breaks) if item.breaks else None
         self.given = short.as_given(saved, item.best_guess) if saved else None
         self.stands = _("You had: {breaks}", breaks=self.notation.breaks(saved)) if saved else None
 
+    def _place(self) -> Text:
+        run, place = self.run, {"number": self.item.number, "size": self.run.size}
+        if run.puzzle_id:
+            return _("Daily puzzle, {day}: {number} of {size}", day=short_day(run.day), **place)
+        if assignment := practice.assignment_of(self.ctx.db, run):
+            return _("{title}: {number} of {size}", title=assignment_title(assignment), **place)
+        return _("Practice {number} of {size}", **place)
+
     def label(self) -> Text:
-        text, place = clip(" ".join(self.item.text.split()), 32), self.item.number
-        return _("Practice {place} of {size} {text}", place=place, size=self.run.size, text=text)
+        return sentences(self._place(), clip(" ".join(self.item.text.split()), 32))
 
     def introduction(self) -> Html:
-        return lines(self.title, spec_line(self.spec, self.notation))
+        return paragraphs(self.news, lines(self.title, spec_line(self.spec, self.notation)))
 
     def why_closed(self) -> Text | None:
         if self.item.locked_at:
             return _("That one is already locked in.")
         if self.item.skipped or practice.is_in_play(self.ctx.db, self.item):
-            return IN_PLAY
+            return _AWAITED if self.run.is_fixed else IN_PLAY
+        if practice.has_expired(self.ctx.db, self.run, self.ctx.now):
+            return _("That puzzle is over.") if self.run.puzzle_id else CLASS_CLOSED
         return _("That practice set has ended.") if self.run.finished else None
 
     def submit(self, given: Breaks, *, in_place: bool = False) -> None:
@@ -231,10 +274,26 @@ class PracticeQuestion(ForecastTarget):
         self.saved, best = short.in_full(given, self.spec, self.notation.is_percent)
         practice.revise(self.item, self.saved, best)
         reply_keyboards.remove(self.ctx, self.key, self.ctx.player.id)
-        (self.ctx.redraw if in_place else self.ctx.reply)(*self._summary())
+        if self.run.is_fixed and not in_place and not self._looks_mistyped(given):
+            self.ctx.handle(Answered(self))
+        else:
+            (self.ctx.redraw if in_place else self.ctx.reply)(*self._summary())
+
+    def _looks_mistyped(self, given: Breaks) -> bool:
+        spec = self.spec
+        if spec.kind is Kind.YES_NO:
+            return False
+        return given[0] > spec.high or given[-1] < spec.low or slipped_zero(given, spec) is not None
 
     def restate(self) -> None:
-        self.ctx.reply(*self._summary())
+        if self.spec.kind is Kind.YES_NO:
+            ask = _("What is the chance of yes? Tap one, or type your own, such as 60%.")
+            self.ctx.reply(paragraphs(self.introduction(), ask), [self.chance_row(), self.exits])
+        else:
+            self.ctx.reply(*self._summary())
+
+    def chance_row(self) -> list[Button]:
+        return [PRACTICE_CHANCE.button(f"{each}%", self.item.id, each) for each in CHANCES]
 
     def _summary(self) -> tuple[Html, Keyboard]:
         assert self.saved and self.given

@@ -39,6 +39,8 @@ _COMMANDS: dict[Page, dict[str, Text]] = {
         "profile": _("language, nickname, reminders and your data"),
     },
     Page.MORE: {
+        "daily": _("today's puzzle: three questions"),
+        "assign": _("set questions for a class"),
         "predict": _("in private: a prediction of your own"),
         "history": _("your open, due and resolved questions"),
         "team": _("join a team, and see the teams' table"),

@@ -15,8 +15,9 @@ from bot.features.forecasting.targets import (
     RESUME,
     PracticeQuestion,
 )
-from bot.features.practice import views
-from bot.routing import Access, Context, Router, reply_keyboards
+from bot.features.practice import fixed_sets, views
+from bot.features.practice.ending import end_set
+from bot.routing import Access, Context, Router
 from bot.telegram import calls
 from bot.telegram.buttons import Action, Button, Keyboard, in_rows
 from bot.telegram.html import Html, html, paragraphs
@@ -29,9 +30,9 @@ from questions.refusal import Refusal
 from questions.scoring import DEFAULT_RULE, Rule
 from storage.game import practice
 from storage.scores import player_record
-from storage.tables import PracticeSet, TargetKey, TargetKind
+from storage.tables import PracticeSet, TargetKind
 
-router = Router()
+router = Router(fixed_sets.router)
 
 _AT_END = re.compile(r"\b(?:answers? |feedback )?(?:at )?(?:the )?end\b")
 _FILLER = re.compile(r"\b(?:questions?|on|about|any|rule)\b|,")
@@ -85,7 +86,8 @@ def practise(ctx: Context, args: str) -> None:
     else:
         # Numbers typed under a message about practice must not replace a forecast in a group.
         own = focus.current_target(ctx)
-        focus.mark_target_uncertain(ctx, own.key if isinstance(own, PracticeQuestion) else None)
+        is_own = isinstance(own, PracticeQuestion) and not own.run.is_fixed
+        focus.mark_target_uncertain(ctx, own.key if own and is_own else None)
         ctx.reply(*_unfinished(ctx, run) if run else _menu(Plan()))
 
 
@@ -172,16 +174,21 @@ def lock_in(ctx: Context, item_id: int, revision: int) -> None:
     elif reason or item.breaks is None or revision != item.revision:
         raise Refusal(reason or _("You have changed those numbers since. Lock in the latest ones."))
     else:
-        run = _running(ctx)
-        practice.lock(run, item, ctx.now)
-        target.discard_draft()
         ctx.call(ctx.chat, calls.remove_buttons(ctx.event.message.message_id))
-        if item.revealed:
-            record = player_record.practice_advice(ctx.db, ctx.player.id)
-            # After the last answer, the set's summary has the advice.
-            more = item.number < run.size
-            ctx.reply(paragraphs(views.answer(run, item), advice(record) if more else None))
-        _carry_on(ctx, run)
+        (fixed_sets.lock if target.run.is_fixed else _lock)(ctx, target)
+
+
+def _lock(ctx: Context, target: PracticeQuestion) -> None:
+    run, item = target.run, target.item
+    practice.lock(run, item, ctx.now)
+    target.discard_draft()
+    if item.revealed:
+        record = player_record.practice_advice(ctx.db, ctx.player.id)
+        # After the last answer, the set's summary has the advice.
+        more = item.number < run.size
+        text = paragraphs(views.answer(run, item), advice(record) if more else None)
+        ctx.reply(text, [views.flag_buttons([item])])
+    _carry_on(ctx, run)
 
 
 def _carry_on(ctx: Context, run: PracticeSet) -> None:
@@ -195,17 +202,9 @@ def _finish(
     ctx: Context, run: PracticeSet, *, ran_out: bool = False, quietly: bool = False
 ) -> None:
     """Ended `quietly`, a set still gives the answers that it owes."""
-    locked = practice.finish(ctx.db, run)
-    for item in practice.items(ctx.db, run):
-        reply_keyboards.remove(ctx, TargetKey(item.id, TargetKind.PRACTICE), ctx.player.id)
-    if isinstance(focus.current_target(ctx), PracticeQuestion):
-        ctx.end_conversation()
-    focus.mark_target_uncertain(ctx)
-    if locked and run.answers_at_end:
-        ctx.reply(paragraphs(*(views.answer(run, item, with_question=True) for item in locked)))
+    revealed = end_set(ctx, run)
     if quietly:
         return
-    revealed = [item for item in locked if item.revealed]
     record = player_record.practice_advice(ctx.db, ctx.player.id, run.id)
     text = paragraphs(
         _used_up(run.topic) if ran_out else None,

@@ -9,8 +9,8 @@ from bot.telegram import calls
 from bot.telegram.html import html
 from questions.files.export import ExportRow, forecast_csv
 from questions.i18n import _, ngettext, sentences
+from questions.kinds import kind_of
 from questions.question import Breaks, ScoringSpec
-from questions.scoring import points
 from storage.game import practice
 from storage.privacy import own_forecasts
 from storage.tables import Player
@@ -53,5 +53,7 @@ def _rows(db: Session, player: Player) -> Iterator[ExportRow]:
         yield given._replace(reason=reason)
     practised = practice.forecasts_of(db, player.id)
     for nth, (text, spec, breaks, answer, rule) in enumerate(practised, 1):
-        earned = None if answer is None else float(points(rule, [breaks], answer, spec)[0])
+        earned = (
+            None if answer is None else float(kind_of(spec).points(rule, [breaks], answer, spec)[0])
+        )
         yield row(f"Practice {nth}", text, spec, breaks, answer, True, rule, earned)

@@ -107,7 +107,8 @@ def reminders_news(player: Player) -> Text:
 def deletion_warning(administered: Sequence[Group], asked_at: int) -> tuple[Html, Keyboard]:
     warning = html(
         "<b>Delete your data?</b> This cannot be undone.\n\n"
-        "Your name, practice, predictions and settings go, in every group.\n\n"
+        "Your name, practice, predictions and settings go, in every group. So do your puzzles, "
+        "your flags, your work for a class and any assignment that you set.\n\n"
         "What stays:\n"
         "• Your numbers on group questions, open ones too, with their points and team, as "
         "“{name}”. Other people's ranks depend on them.\n"

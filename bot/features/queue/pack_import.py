@@ -36,7 +36,7 @@ CORRECTED = router.log_count(
     "<b>{actor}</b> queued {n} questions, and corrected {corrected}",
 )
 
-_UNREADABLE = _("Sorry, I could not read that. Please send it again, as CSV if it was a workbook.")
+UNREADABLE = _("Sorry, I could not read that. Please send it again, as CSV if it was a workbook.")
 
 
 @dataclass
@@ -113,18 +113,18 @@ async def read_upload(services: Services, upload_id: int) -> Callable[[UnitOfWor
     except Exception:
         # Left to the scheduler, it would fail every few minutes, and its sender never hear.
         log.exception("Could not read a pack")
-        why = _UNREADABLE
+        why = UNREADABLE
     return lambda work: _show(work, upload_id, Pack(errors=[RowError(0, why)]), [], "")
 
 
 @router.on_giving_up(packs.READ_PACK)
 def _give_up(work: UnitOfWork, upload_id: int) -> None:
-    _show(work, upload_id, Pack(errors=[RowError(0, _UNREADABLE)]), [], "")
+    _show(work, upload_id, Pack(errors=[RowError(0, UNREADABLE)]), [], "")
 
 
 async def _read(services: Services, upload: Upload, group: Group) -> Callable[[UnitOfWork], None]:
     now = services.clock.now().replace(microsecond=0)
-    data = await _download(services, upload.file_id) if upload.file_id else upload.text.encode()
+    data = await download(services, upload.file_id) if upload.file_id else upload.text.encode()
 
     def read(at: datetime) -> Pack:
         if upload.file_id:
@@ -137,7 +137,7 @@ async def _read(services: Services, upload: Upload, group: Group) -> Callable[[U
     return lambda work: _show(work, upload.id, pack, rows, digest)
 
 
-async def _download(services: Services, file_id: str) -> bytes:
+async def download(services: Services, file_id: str) -> bytes:
     try:
         file = await services.api.bot.get_file(file_id)
         LIMITS.check_size(file.file_size or 0)

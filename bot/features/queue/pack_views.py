@@ -35,7 +35,7 @@ HOW_TO_ADD = html(
 )
 
 
-def _clipped(text: Text, limit: int) -> Text:
+def clipped(text: Text, limit: int) -> Text:
     return Text(lambda language: clip(text.render(language), limit))
 
 
@@ -44,7 +44,7 @@ def errors(found: Sequence[RowError]) -> Html:
     others = ", ".join(str(each.line) for each in found[_ERRORS:][:40]) + ", …" * (more > 40)
     return paragraphs(
         html("❌ <b>Nothing was imported.</b>"),
-        lines(*(_clipped(each.text, 280) for each in found[:_ERRORS])),
+        lines(*(clipped(each.text, 280) for each in found[:_ERRORS])),
         ngettext(
             "And {n} more, on line {lines}", "And {n} more, on lines {lines}", more, lines=others
         )
@@ -121,7 +121,7 @@ def preview(
             ),
             _("Page {page} of {pages}", page=page + 1, pages=pages) if pages > 1 else None,
             _not_new(diff),
-            *(_clipped(note, 200) for note in notes[:3]),
+            *(clipped(note, 200) for note in notes[:3]),
         ),
         check if odd else None,
         warning if with_leftovers else None,

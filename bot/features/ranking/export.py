@@ -74,7 +74,7 @@ def _rows(db: Session, group: Group, season: Season) -> Iterator[ExportRow]:
             yield ExportRow._make((*asked, name or former, *breaks, question.answer, *spec, *score))
 
 
-def _packed(name: str, lines: Iterator[bytes]) -> tuple[str, bytes]:
+def packed(name: str, lines: Iterator[bytes]) -> tuple[str, bytes]:
     """A table that turns out large is zipped as it is written, and never held whole."""
     file = io.BytesIO()
     while file.tell() <= _ZIP_ABOVE:
@@ -98,7 +98,7 @@ def _table(ctx: RenderContext, merged: list[_Export]) -> calls.Call:
     season = ctx.db.get_one(Season, season_id)
     group = ctx.db.get_one(Group, season.group_id)
     lines = forecast_lines(_rows(ctx.db, group, season), long)
-    name, content = _packed(f"sixbreak-season-{season.number}{'-long' * long}.csv", lines)
+    name, content = packed(f"sixbreak-season-{season.number}{'-long' * long}.csv", lines)
     if len(content) > _LARGEST:
         text = html("{season} is too large for Telegram's 50 MB limit.", season=season.title)
         return calls.message(text, topic_id=topic_id)

@@ -13,10 +13,10 @@ from bot.features.teams import posts as teams_posts
 from bot.routing import Context, Priority, RenderContext, Router, UnitOfWork
 from bot.routing.blank_chart import blank_chart
 from bot.telegram import calls
-from bot.telegram.buttons import Action, Keyboard
+from bot.telegram.buttons import Action, Button, Keyboard
 from bot.telegram.html import Html, lines, markup, paragraphs, plain
 from bot.text.phrases import BRIEF, FORMER_PLAYER, correction_notice
-from bot.text.shared_buttons import MY_FORECAST, MY_RESULT
+from bot.text.shared_buttons import FLAG_QUESTION, MY_FORECAST, MY_RESULT
 from questions.i18n import Language, Text, _, load_language, render
 from questions.refusal import Refusal
 from storage import lifecycle, rounds
@@ -87,6 +87,7 @@ def text_and_buttons(
     if not brief:
         (only,) = questions
         row = [MY_RESULT.button(_("My result"), only.id), *reasons.button(db, only)]
+        row += _flag_button(only, _("⚑ Flag"))
         more = [
             MY_FORECAST.button(_("My forecast"), only.id),
             SHOW_CHART.button(_("Chart"), only.id),
@@ -97,9 +98,15 @@ def text_and_buttons(
             MY_RESULT.button(_("My result #{number}", number=each.number), each.id),
             SHOW_CHART.button(_("Chart #{number}", number=each.number), each.id),
             *reasons.button(db, each, numbered=True),
+            *_flag_button(each, _("⚑ #{number}", number=each.number)),
         ]
         for each in questions
     ]
+
+
+def _flag_button(question: Question, label: Text) -> list[Button]:
+    is_shown = question.bank_id and question.state == State.RESOLVED
+    return [FLAG_QUESTION.button(label, question.id)] if is_shown else []
 
 
 @router.render_on_send("result", Priority.REPLY)

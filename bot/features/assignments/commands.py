@@ -1,0 +1,154 @@
+"""/assign: making an assignment from a draw, pasted lines or a file."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from zoneinfo import ZoneInfo
+
+from bot.features.assignments import views
+from bot.features.queue import pack_views
+from bot.features.queue.pack_import import UNREADABLE, download
+from bot.routing import Access, Context, Incoming, Router, Services, UnitOfWork
+from bot.telegram.calls import clip
+from bot.telegram.events import MessageReceived
+from bot.telegram.html import paragraphs
+from questions import bank
+from questions.files.packs import LIMITS, Pack, read_pack, read_pasted
+from questions.files.sheets import RowError
+from questions.i18n import _
+from questions.refusal import Refusal
+from storage.game import assignments, bank_usage
+from storage.game.assignments import MAX_QUESTIONS, MAX_TITLE
+from storage.messaging import conversations, deadlines
+from storage.tables import Assignment, FixedQuestion
+
+router = Router()
+log = logging.getLogger(__name__)
+
+_DRAW = re.compile(r"(?P<count>-?\d{1,9})?\s*(?P<topic>[^\W\d]*)")
+_USUAL_COUNT = 9
+# A pack's times play no part in an assignment.
+_ZONE = ZoneInfo("UTC")
+
+
+@dataclass
+class AwaitingPack:
+    pass
+
+
+@router.command("assign", _("Set questions for a class"), Access.ANYONE, in_groups=False)
+def assign(ctx: Context, args: str) -> None:
+    if not args:
+        ctx.start_conversation(AwaitingPack())
+        taught = [each for each in assignments.taught_by(ctx.db, ctx.player.id) if each.questions]
+        ctx.reply(*views.overview(taught, assignments.unfinished_by(ctx.db, ctx.player.id)))
+    elif wanted := _DRAW.fullmatch(args):
+        topic = bank.parse_topic(wanted["topic"]) if wanted["topic"] else None
+        _draw(ctx, int(wanted["count"] or _USUAL_COUNT), topic)
+    elif re.search(r"[|\n]", args):
+        _fill(ctx, _create(ctx), read_pasted(args, now=ctx.now, zone=_ZONE))
+    else:
+        raise Refusal(
+            "Try /assign 18 space: how many questions, and a topic if you like. "
+            "/assign alone tells how to set your own."
+        )
+
+
+@router.prompt(AwaitingPack)
+def ask_again(ctx: Context, _state: AwaitingPack) -> None:
+    assign(ctx, "")
+
+
+@router.conversation(AwaitingPack)
+def pack_pasted(ctx: Context, received: MessageReceived, _state: AwaitingPack) -> None:
+    assign(ctx, received.text.strip())
+
+
+@router.button(views.DRAW, in_groups=False)
+def draw_tapped(ctx: Context) -> None:
+    _draw(ctx, _USUAL_COUNT, None)
+
+
+def _draw(ctx: Context, count: int, topic: str | None) -> None:
+    if not 1 <= count <= MAX_QUESTIONS:
+        raise Refusal("An assignment has from 1 to {max} questions.", max=MAX_QUESTIONS)
+    drawn = bank_usage.draw_for_class(ctx.db, count, topic, ctx.player.language)
+    if len(drawn) < count:
+        raise Refusal("That topic has only {n} questions. Ask for fewer.", n=len(drawn))
+    assignment = _create(ctx)
+    assignment.questions = drawn
+    ctx.end_conversation(AwaitingPack)
+    ctx.reply(*views.panel(assignment, [], ctx.me))
+
+
+def _create(ctx: Context, name: str = "") -> Assignment:
+    return assignments.create(ctx.db, ctx.player.id, clip(name, MAX_TITLE), ctx.now)
+
+
+@router.message(Incoming.ASSIGNED_FILE)
+def file_sent(ctx: Context, received: MessageReceived) -> bool:
+    document = received.message.document
+    is_named = received.message.caption.lower().startswith("/assign")
+    is_awaited = ctx.conversation(AwaitingPack) is not None
+    if received.edited or not document or not (is_named or is_awaited):
+        return False
+    LIMITS.check_size(document.file_size)
+    assignment = _create(ctx, " ".join(PurePosixPath(document.file_name).stem.split()))
+    assignment.file_id = document.file_id
+    deadlines.schedule(ctx.db, assignments.READ_PACK, assignment.id, None, ctx.processed_at)
+    return True
+
+
+@router.network_job(assignments.READ_PACK)
+async def read_file(services: Services, assignment_id: int) -> Callable[[UnitOfWork], None]:
+    assignment = await services.database.read(lambda db: db.get(Assignment, assignment_id))
+    if assignment is None or assignment.file_id is None:
+        return lambda _work: None
+    try:
+        data = await download(services, assignment.file_id)
+        pack = await asyncio.to_thread(read_pack, data, now=services.now(), zone=_ZONE)
+    except Refusal as refusal:
+        pack = Pack(errors=[RowError(0, refusal.reason)])
+    except Exception:
+        log.exception("Could not read a pack")
+        pack = Pack(errors=[RowError(0, UNREADABLE)])
+    return lambda work: _file_read(work, assignment_id, pack)
+
+
+@router.on_giving_up(assignments.READ_PACK)
+def _give_up(work: UnitOfWork, assignment_id: int) -> None:
+    _file_read(work, assignment_id, Pack(errors=[RowError(0, UNREADABLE)]))
+
+
+def _file_read(work: UnitOfWork, assignment_id: int, pack: Pack) -> None:
+    if assignment := work.db.get(Assignment, assignment_id):
+        _fill(work, assignment, pack)
+
+
+def _fill(work: UnitOfWork, assignment: Assignment, pack: Pack) -> None:
+    """Give a new assignment the pack's questions, or drop it and say what is wrong."""
+    teacher_id = assignment.teacher_id
+    assert teacher_id
+    if errors := _errors(pack):
+        work.db.delete(assignment)
+        work.send_dm(teacher_id, pack_views.errors(errors))
+        return
+    assignment.questions, assignment.file_id = list(map(FixedQuestion, pack.drafts)), None
+    conversations.end(work.db, teacher_id, AwaitingPack.__name__)
+    text, buttons = views.panel(assignment, [], work.me)
+    work.send_dm(teacher_id, paragraphs(text, views.pack_warnings(pack)), buttons)
+
+
+def _errors(pack: Pack) -> list[RowError]:
+    if (n := len(pack.drafts)) > MAX_QUESTIONS:
+        why = _("It has {n} questions; the limit for a class is {max}.", n=n, max=MAX_QUESTIONS)
+        return [RowError(0, why)]
+    unanswered = [
+        RowError(line, _("“{text}” has no answer.", text=clip(draft.text, 60)))
+        for line, draft in zip(pack.lines, pack.drafts, strict=True)
+        if draft.answer is None
+    ]
+    return sorted(pack.errors + unanswered, key=lambda error: error.line)

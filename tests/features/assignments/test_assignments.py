@@ -1,0 +1,163 @@
+import csv
+import io
+import json
+import re
+from collections import Counter
+
+import pytest
+from typer.testing import CliRunner
+
+from bot.cli import app
+from tests.support.own_data import delete
+from tests.support.small_bank import MISSED, WORKED, asked, stock
+
+PACK = """How tall? | range 0..200 | unit m | answer 44
+When did they land? | range 1969-01-01..1969-12-31 | answer 1969-07-20
+Did it rain? | yes/no | answer yes"""
+
+
+async def opens(person, panel):
+    person.tg.follow(person.user, re.search(r"https://\S+", panel.text)[0])
+    await person.game.settle()
+    return person.private.last
+
+
+async def joins(person, panel):
+    await person.taps(await opens(person, panel), "I agree")
+
+
+async def exported(teacher, panel, tmp_path):
+    """The table's rows, and each player's total by `sixbreak score`."""
+    await teacher.taps(panel, "Export")
+    data = teacher.private.last.document.data
+    (file := tmp_path / "class.csv").write_bytes(data)
+    scored = CliRunner().invoke(app, ["score", str(file), "--format", "json"])
+    assert scored.exit_code == 0, scored.output
+    totals = {
+        each["player"]: round(each["points"], 1) for each in json.loads(scored.stdout)["players"]
+    }
+    return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig")))), totals
+
+
+@pytest.mark.slow
+@pytest.mark.charts
+async def test_a_class_of_sixty_in_both_arms(game, monkeypatch, group, tmp_path):
+    stock(monkeypatch, 20)
+    teacher, students = group.outsider("Tess"), [group.outsider(f"S{n}") for n in range(60)]
+    panel = await teacher.whispers("/assign 10")
+    await teacher.taps(panel, "Randomised")
+
+    async def everyone(act):
+        for each in students:
+            act(each)
+        await game.settle()
+
+    link = re.search(r"https://\S+", panel.text)[0]
+    await everyone(lambda s: game.tg.follow(s.user, link))
+    assert "Tess, will see your name" in students[0].private.last.text
+    await everyone(lambda s: game.tg.tap(s.user, s.private.last, "I agree"))
+    at_end = [s for s in students if "at the end" in s.private.last.text]
+    assert len(at_end) == 30
+    assert "no longer be changed" in (await teacher.taps(panel, "After each")).text
+    for order in range(1, 11):
+        if order == 5:
+            assert [s for s in students if "Answer:" not in s.private.text] == at_end
+            await game.restart()
+        if order == 6:
+            assert {s.private.text.count("Answer: 44 km") for s in students} == {5}
+            await everyone(lambda s: game.tg.tap(s.user, s.private.last, "Next set"))
+            assert [s for s in students if "at the end" in s.private.last.text] == at_end
+        if order == 10:
+            slow = students.pop()
+        await everyone(
+            lambda s: game.tg.send(s.user, s.private.chat, MISSED if s in at_end else WORKED)
+        )
+    assert len({tuple(dict.fromkeys(asked(s.private.text))) for s in students}) == 1
+    assert "You have finished" in (await opens(students[0], panel)).text
+
+    rows, totals = await exported(teacher, panel, tmp_path)
+    assert len(rows) == 599 * 6 and {row["order"] for row in rows} == set(map(str, range(1, 11)))
+    assert {row["model"] for row in rows if row["arm"] == "at_end"} == {s.user.name for s in at_end}
+    assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", rows[0]["time"])
+    assert Counter(totals.values())[900.6] == 30 - (slow not in at_end)
+    await teacher.taps(panel, "Chart")
+    assert re.search(r"after each question\nStudents: 30.*\+90\.1", teacher.private.last.text)
+    assert re.search(r"at the end\nStudents: 30.*-203\.7", teacher.private.last.text)
+    await teacher.taps(panel, "Students")
+    assert "Started: 60. Finished: 59.\n\n⏳ S59 · 9 of 10" in panel.text
+
+
+@pytest.mark.charts
+async def test_a_pack_of_every_kind_with_answers_held(game, group, bo, cy, tmp_path):
+    teacher = group.outsider("Tess")
+    await teacher.whispers("/assign")
+    refusal = await teacher.whispers(f"{PACK}\nHow wide? | range 0..9")
+    assert "Line 4: “How wide?” has no answer." in refusal.text
+    panel = await teacher.whispers(PACK)
+    stale = await opens(bo, panel)
+    await teacher.taps(panel, "At the end")
+    await bo.taps(stale, "I agree")
+    await bo.taps(bo.private.last, "I agree")
+    await cy.taps(await opens(cy, panel), "No thanks")
+    await joins(teacher, panel)
+    await teacher.whispers(WORKED)
+
+    await bo.whispers(WORKED)
+    await bo.whispers("10-30 July")
+    await bo.whispers("/me")
+    await bo.whispers("/mydata")
+    assert b",44," not in bo.private.last.document.data
+    assert "Did it rain?" in (await opens(bo, panel)).text
+    await bo.taps(await bo.whispers("yes"), "70%")
+    early, answers = bo.private.text.split("1. How tall?")
+    assert not re.search(r"Answer:|You scored|90\.1", early)
+    assert all(each in answers for each in ("44 m", "20 Jul", "Yes", "+90.1", "+64.0"))
+    assert "Source" not in answers and "You have finished" in answers
+
+    rows, totals = await exported(teacher, panel, tmp_path)
+    assert len(rows) == 13 and rows[-1]["probability"] == "0.7"
+    assert f"You scored +{totals['Bo']} on 3" in answers and list(totals) == ["Bo"]
+    await teacher.taps(panel, "Chart")
+    assert "Students: 1. Forecasts: 3." in teacher.private.last.text
+    for button in panel.buttons:
+        tap = game.tg.tap_data(bo.user, bo.private.last, button.data)
+        await game.settle()
+        assert "no such assignment" in tap.text
+
+
+@pytest.mark.outside_text
+async def test_a_file_closing_and_deletion(game, group, bo, cy):
+    teacher = group.outsider("Tess")
+    table = b"question,low,high,answer\nHow tall?,0,200,44\nHow wide?,0,200,%s\n"
+    for answer in (b"", b"45"):
+        game.tg.upload(teacher.user, teacher.private.chat, "Week 3.csv", table % answer, "/assign")
+        await game.settle()
+    refusal, panel = teacher.private.posts
+    assert "Line 3: “How wide?” has no answer." in refusal.text
+    await teacher.taps(panel, "At the end")
+    for student in (bo, cy):
+        await joins(student, panel)
+        await student.whispers(WORKED)
+    await delete(cy)
+    listed = await teacher.whispers("/assign")
+    await teacher.taps(listed, "Week 3")
+    assert "Started: 1. Finished: 0." in listed.text
+    await teacher.taps(listed, "Close")
+    await teacher.taps(teacher.private.last, "Yes")
+    assert "closed" in (await opens(cy, panel)).text
+    await delete(teacher)
+    late = await bo.whispers(WORKED)
+    await bo.taps(late, "Carry on")
+    assert "closed" in late.text and bo.private.text.count("Answer:") == 1
+
+
+async def test_the_puzzle_does_not_tell_an_answer_that_a_class_holds(monkeypatch, ada, bo):
+    stock(monkeypatch, 3)
+    panel = await ada.whispers("/assign 3")
+    await ada.taps(panel, "At the end")
+    await joins(bo, panel)
+    await bo.whispers(WORKED)
+    await bo.whispers(WORKED)
+    await bo.whispers("/daily")
+    await bo.whispers(WORKED)
+    assert bo.private.last.text.count("⬜") == 2 and bo.private.text.count("Answer:") == 1
