@@ -12,7 +12,7 @@ from questions.date_notation import day_number, to_date
 from questions.files.derived_ranges import derive_ranges
 from questions.kinds import kind_of, notation_for
 from questions.parsing.commands import ask
-from questions.parsing.commands.fields import FIELDS, field_name, name_and_value, split_fields
+from questions.parsing.commands.fields import FIELDS, name_and_value, split_fields
 from questions.parsing.dates.ranges import asks_when, is_date_range
 from questions.parsing.numbers.forecast_reason import split_reason
 from questions.parsing.numbers.short_forecast import is_range
@@ -71,7 +71,7 @@ def split_prediction(text: str) -> Typed:
             fields[name] = value
     forecast = "\n".join(filter(None, loose))
     for word in re.finditer(r"[^\W\d]+", split_reason(forecast).forecast):
-        if field_name(word[0]) == "resolves" and "resolves" not in fields:
+        if name_and_value(word[0])[0] == "resolves" and "resolves" not in fields:
             fields["resolves"], forecast = forecast[word.end() :].strip(), forecast[: word.start()]
     if not question.strip():
         raise Refusal("The question has no text.")

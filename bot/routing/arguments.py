@@ -12,6 +12,7 @@ from bot.telegram.calls import clip
 from bot.telegram.html import lines
 from bot.text.phrases import BRIEF, heading
 from questions.i18n import Text, _, join_text
+from questions.keywords import Topic, keyword, typed_for, verb_in_english
 from questions.refusal import Refusal
 from storage import lifecycle
 from storage.game import seasons
@@ -146,7 +147,7 @@ def takes_question(
 
 
 def verb_and_rest(args: str) -> tuple[str, str]:
-    first, rest = [*args.split(maxsplit=1), "", ""][:2]
+    first, rest = [*verb_in_english(args).split(maxsplit=1), "", ""][:2]
     return first.lower(), rest
 
 
@@ -156,7 +157,7 @@ def splits_at_to(args: str) -> list[tuple[str, str]]:
     >>> splits_at_to("Bo to Road to Rio")
     [('Bo', 'Road to Rio'), ('Bo to Road', 'Rio')]
     """
-    marks = list(_TO.finditer(args))
+    marks = [*_TO.finditer(args), *typed_for(args, Topic.COMMANDS, "to")]
     marks = [each for each in marks if each[0] == "|"] or marks
     return [(args[: m.start()].strip(), args[m.end() :].strip()) for m in marks[:_MAX_READINGS]]
 
@@ -171,7 +172,7 @@ def reads(read: Callable[[], object]) -> bool:
 
 def season_named(ctx: Context, args: str) -> Season:
     """The season with this number or name; with neither, the latest."""
-    wanted = args.casefold().removeprefix("season").strip(" #")
+    wanted = keyword(args).removeprefix("season").strip(" #")
     if not args:
         return seasons.latest(ctx.db, ctx.group) or seasons.in_play(ctx.db, ctx.group, ctx.now)
     every = seasons.every(ctx.db, ctx.group, quizzes=True)

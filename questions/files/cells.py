@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from questions.date_notation import to_date
 from questions.formatting import quoted
+from questions.keywords import Topic, in_english
 from questions.refusal import Refusal
 
 _COLOUR_CODE = r"\x1b\[[0-9;]*m"
@@ -45,7 +46,7 @@ def all_alike(cells: tuple[str, ...]) -> bool:
 
 
 def parse_flag(cell: str) -> bool | None:
-    return _FLAGS.get(keyword(cell))
+    return _FLAGS.get(in_english(keyword(cell), Topic.COMMANDS))
 
 
 def parse_ranked(cell: str) -> bool:
@@ -55,7 +56,7 @@ def parse_ranked(cell: str) -> bool:
 
 
 def parse_is_log(cell: str) -> bool:
-    if (log := _IS_LOG.get(keyword(cell))) is None:
+    if (log := _IS_LOG.get(in_english(keyword(cell), Topic.COMMANDS))) is None:
         raise Refusal("The scale is {typed}; write linear or log.", typed=quoted(cell))
     return log
 

@@ -14,6 +14,7 @@ from questions.files.reader import Batch, Layout
 from questions.files.sheets import RowError
 from questions.formatting import quoted
 from questions.i18n import _
+from questions.keywords import Topic, in_english
 from questions.question import DATES_BACKWARDS, Kind
 from questions.refusal import Refusal
 from questions.scoring import Floats, Ints
@@ -30,7 +31,7 @@ class CellReaders(NamedTuple):
 
 
 def parse_kind(cell: str, blank: Kind = Kind.NUMBER) -> Kind:
-    word = keyword(cell).replace(" ", "")
+    word = in_english(keyword(cell), Topic.COMMANDS).replace(" ", "")
     try:
         return blank if is_blank(cell) else Kind(_SPELLINGS.get(word, word))
     except ValueError:

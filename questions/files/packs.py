@@ -57,6 +57,7 @@ LAYOUT = Layout(
         **{"units": "unit", "log": "scale", "answers": "answer", "sources": "source"},
     },
     short_rows=True,
+    in_any_language=True,
 )
 _WITHOUT_RANGES = replace(
     LAYOUT, required=("question", "kind"), optional=("low", "high", *LAYOUT.optional)

@@ -13,6 +13,7 @@ from questions.files.cells import is_blank, is_total, plain_text
 from questions.files.sheets import Limits, RowError, Sheet, decoded, text_sheets
 from questions.formatting import one_of, quoted
 from questions.i18n import Text, _, format_count, ngettext, sentences
+from questions.keywords import Topic, from_any_language
 from questions.refusal import Refusal
 
 T = TypeVar("T")
@@ -43,9 +44,12 @@ class Layout:
     synonyms: Mapping[str, str]
     short_rows: bool
     has_labels: bool = False
+    in_any_language: bool = False
     described: Mapping[str, str] = field(default_factory=dict)
 
     def column(self, title: str) -> str | None:
+        if self.in_any_language:
+            title = from_any_language(title.strip(), Topic.COLUMNS, Topic.ANSWERS, Topic.FIELDS)
         return self.spellings.get(_bare(title))
 
     def missing_from(self, titles: list[str]) -> list[str]:

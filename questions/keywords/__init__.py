@@ -62,18 +62,15 @@ def in_english(text: str, *topics: Topic) -> str:
     >>> in_english("от 80 до 95 тыс.", Topic.SCALES, Topic.NUMBERS)
     'from 80 to 95 thousand'
     """
-    if not _LETTER.search(text):
-        return text
-    for table in tables():
-        if not (table.has_own_script and text.isascii()):
-            text = _translated(text, table, topics)
+    for table in _tables_for(text):
+        text = _translated(text, table, topics)
     return text
 
 
-def from_any_language(text: str, topic: Topic) -> str:
+def from_any_language(text: str, *topics: Topic) -> str:
     """For what must be noticed whoever typed it."""
     with reading_in(*(table.language for table in TABLES)):
-        return in_english(text, topic)
+        return in_english(text, *topics)
 
 
 def keyword(text: str) -> str:
@@ -85,15 +82,25 @@ def keyword(text: str) -> str:
     return in_english(" ".join(text.lower().split()).strip("¡.! "), Topic.COMMANDS)
 
 
-def typed_as(text: str, topic: Topic, *english: str) -> list[re.Match[str]]:
-    """Where the text first has a word for each of these, for what must be cut and not rewritten."""
-    if not _LETTER.search(text):
-        return []
-    plain = unaccented(text)
-    rules = (rule for table in tables() for rule in _rules(table, topic))
-    return [
-        match for pattern, word in rules if word in english and (match := pattern.search(plain))
-    ]
+def typed_for(text: str, topic: Topic, *english: str) -> list[re.Match[str]]:
+    """Where other languages' words for these stand, in a text that is cut and not rewritten."""
+    rules = (rule for table in _tables_for(text) for rule in _rules(table, topic))
+    patterns = [pattern for pattern, word in rules if word in english]
+    found = (match for pattern in patterns for match in pattern.finditer(unaccented(text)))
+    return sorted(found, key=re.Match.start)
+
+
+def verb_in_english(text: str) -> str:
+    """Only the keyword that the text starts with is rewritten, since a name may follow.
+
+    >>> verb_in_english("Часовой пояс Москва"), verb_in_english("создать Команда")
+    ('zone Москва', 'create Команда')
+    """
+    for table in _tables_for(text):
+        for pattern, english in _rules(table, Topic.COMMANDS):
+            if match := pattern.match(unaccented(text)):
+                return english + text[match.end() :]
+    return text
 
 
 def as_typed(tail: str, typed: str, *topics: Topic) -> str:
@@ -125,6 +132,13 @@ def decimal_marks_shown_by(mark: str) -> set[str]:
     """What the languages here take a writer's decimal mark to be, on seeing 1.500 or 1,500."""
     symbols = [(get_decimal_symbol(code), get_group_symbol(code)) for code in languages()]
     return {decimal for decimal, thousands in symbols if mark in (decimal, thousands)}
+
+
+def _tables_for(text: str) -> list[Table]:
+    """Plain numbers need none, and nor does English in an English group."""
+    if not _LETTER.search(text):
+        return []
+    return [each for each in tables() if not (each.has_own_script and text.isascii())]
 
 
 @lru_cache(maxsize=512)

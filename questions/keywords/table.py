@@ -38,9 +38,10 @@ class Topic(Enum):
     """What gives a sealed answer away, wherever it stands."""
     QUESTIONS = auto()
     """What shows which kind of answer a question asks for."""
-    EXPERIMENTS = auto()
+    COLUMNS = auto()
+    """The headers of a pack that are no field's name."""
     COMMANDS = auto()
-    """Settings, topics, column headers and other words that a command takes."""
+    """Settings, topics and other words that a command takes."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,6 +15,7 @@ from questions.parsing.commands.answer import read_answer
 from questions.parsing.commands.ask import parse_ask
 from questions.parsing.commands.fields import mentions_answer
 from questions.parsing.commands.loose_ask import understand
+from questions.parsing.commands.quiz import parse_quiz
 from questions.parsing.commands.repeat import read_repeating
 from questions.parsing.commands.schedule import is_documented, read_schedules
 from questions.parsing.dates.forecast import parse_date_forecast
@@ -83,6 +84,7 @@ def test_forecasts(english, others):
         ("es en", "un billón", "", 1e13, [1e12, 1e9]),
         ("es", "2 millones y medio", "", 1e7, [2.5e6]),
         ("es", "1.500 millones de euros", "euros", 5e9, [1.5e9]),
+        ("es", "3 mil 500 millones", "", 5e9, [3.5e9]),
         ("es", "3 millones", "millones de euros", 50, [3]),
         ("es", "20 mil", "miles de personas", 50, [20]),
         ("ru", "1,5 млн", "", 1e7, [1.5e6]),
@@ -246,6 +248,14 @@ def test_a_question_keeps_its_words_and_is_posted_at_once(typed, step):
         assert understand(typed, NOW, ZONE) == (typed, True)
         draft = parse_ask(typed, NOW, ZONE)
     assert (draft.text, draft.spec.step) == (typed.partition(" |")[0], step)
+
+
+@alike("""
+    5 90s space = 5 раундов по 90 секунд про космос = 5 rondas de 90 segundos sobre espacio
+    3 1m queue = 3 вопроса по минуте из очереди = 3 preguntas de un minuto de la cola
+""")
+def test_quizzes(english, others):
+    check(parse_quiz, english, others)
 
 
 def test_a_repeating_question():

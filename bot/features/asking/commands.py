@@ -16,6 +16,7 @@ from questions import bank
 from questions.date_notation import DateNotation, to_date
 from questions.formatting import format_duration, format_time
 from questions.i18n import _
+from questions.keywords import verb_in_english
 from questions.odd_answers import has_odd_answer
 from questions.parsing.commands.ask import may_be_yes_no, open_for, parse_ask
 from questions.parsing.commands.ask_form import Form
@@ -56,7 +57,9 @@ def ask(ctx: Context, args: str) -> None:
         ctx.reply(*ask_usage(ctx.me))
     elif not ctx.private and mentions_answer(args):
         ctx.refuse_and_delete(ANSWER_IN_PUBLIC)
-    elif (ready_made := _RANDOM.fullmatch(args)) and not _has_own_range(*ready_made.groups()):
+    elif (ready_made := _RANDOM.fullmatch(verb_in_english(args))) and not _has_own_range(
+        *ready_made.groups()
+    ):
         fields = parse_fields(f"| {ready_made[2]}")[1]
         if not _waits_for_zone(ctx, args, fields):
             _ask_from_bank(ctx, ready_made[1], fields)

@@ -16,6 +16,7 @@ from bot.telegram import calls
 from bot.telegram.html import html, lines
 from bot.text.phrases import BRIEF, heading, in_group, moment
 from questions.i18n import _
+from questions.keywords import OF_TIMES, in_english
 from questions.parsing.times.moments import parse_time
 from questions.refusal import Refusal
 from storage.game import clues
@@ -55,11 +56,20 @@ def _access(args: str) -> Access:
     return Access.MEMBER if re.fullmatch(r"#?\d+", args) else Access.ORGANISER
 
 
+def _with_bar(args: str) -> str:
+    """A last line that is a time in another language counts as it would in English."""
+    clue, newline, last = args.rpartition("\n")
+    english = in_english(last, *OF_TIMES)
+    is_time = newline and english != last and "|" not in args and _TIMED.fullmatch(f"\n{english}")
+    return f"{clue} | {last}" if is_time else args
+
+
 @router.command("clue", _("Release evidence on a question"), _access)
 def clue_command(ctx: Context, args: str) -> None:
     if not args:
         ctx.reply(views.usage(ctx.me, private=ctx.private))
         return
+    args = _with_bar(args)
     if not ctx.private and questions_replied_to(ctx) and _TIMED.fullmatch(args):
         # Before the question is looked for: asking which one would quote the clue.
         ctx.refuse_and_delete(views.TIMED_IN_PUBLIC)

@@ -17,6 +17,7 @@ from bot.text.phrases import logged_time, moment, slash
 from bot.text.scoring_rules import ALL_RULES, RULE_EXTREMES, RULE_NAMES, RULE_SUMMARIES
 from bot.text.shared_buttons import RANKING
 from questions.i18n import Text, _, join_text, sentences
+from questions.keywords import Topic, keyword, typed_for, verb_in_english
 from questions.parsing.times.moments import parse_time
 from questions.refusal import Refusal
 from questions.scoring import DEFAULT_RULE, Rule
@@ -73,10 +74,18 @@ class RenameContest:
     name: str
 
 
+def _field(text: str) -> re.Match[str] | None:
+    return _FIELD.fullmatch(verb_in_english(text))
+
+
 def _parts(args: str) -> list[str]:
     parts = re.split(r"[|\n]", args)
     if len(parts) == 1 and (unbarred := _END_WITHOUT_BAR.fullmatch(args)):
         parts = list(unbarred.groups())
+    elif len(parts) == 1 and not _field(args):
+        for word in typed_for(args, Topic.COMMANDS, "until", "end")[-1:]:
+            if re.search(r"\d", end := args[word.start() :]):
+                parts = [args[: word.start()], end]
     return [part.strip() for part in parts if part.strip()]
 
 
@@ -85,7 +94,7 @@ def _is_renaming(args: str) -> bool:
 
 
 def _changes_something(args: str) -> bool:
-    return len(_parts(args)) > 1 or bool(_FIELD.fullmatch(args)) or _is_renaming(args)
+    return len(_parts(args)) > 1 or bool(_field(args)) or _is_renaming(args)
 
 
 @router.command(
@@ -103,13 +112,13 @@ def contest(ctx: Context, args: str) -> None:
         _show_current(ctx)
     elif _called(ctx, args):
         _look_up(ctx, args)
-    elif _is_renaming(args) and not ("|" in args and _FIELD.fullmatch(parts[-1])):
+    elif _is_renaming(args) and not ("|" in args and _field(parts[-1])):
         _parse_and_rename(ctx, verb_and_rest(args)[1])
     elif len(parts) > 1:
         _parse_and_start(ctx, parts[0], parts[1:])
-    elif (field := _FIELD.fullmatch(args)) and field[1].lower() == "rule":
+    elif (field := _field(args)) and field[1].lower() == "rule":
         _change_rule(ctx, _rule(field[2]))
-    elif field and field[2].lower() == "now":
+    elif field and keyword(field[2]) == "now":
         _end_now(ctx, EndContest(ctx.group.id))
     elif field and not field[2]:
         text = html("End <b>{name}</b> now? No later question will count.", name=_running(ctx).name)
@@ -123,7 +132,7 @@ def contest(ctx: Context, args: str) -> None:
 
 def _rule(text: str) -> Rule:
     try:
-        return Rule(text.lower())
+        return Rule(keyword(text))
     except ValueError:
         raise Refusal("The rule must be one of: {rules}.", rules=ALL_RULES) from None
 
@@ -131,8 +140,8 @@ def _rule(text: str) -> Rule:
 def _parse_and_start(ctx: Context, name: str, fields: list[str]) -> None:
     group, rule, ends_at = ctx.group, DEFAULT_RULE, None
     for text in fields:
-        field = _FIELD.fullmatch(text)
-        if field is None and text.lower() not in set(Rule):
+        field = _field(text)
+        if field is None and keyword(text) not in set(Rule):
             unknown = _("I don't understand “{text}”.", text=text[:40])
             raise Refusal(unknown, _("Write /contest {example}", example=_EXAMPLE))
         if field is None or field[1].lower() == "rule":

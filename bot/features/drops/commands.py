@@ -12,6 +12,7 @@ from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.html import lines, paragraphs
 from bot.text.phrases import STALE_BUTTON
 from questions.i18n import Text, _
+from questions.keywords import keyword
 from questions.parsing.commands.repeat import read_repeating
 from questions.parsing.commands.schedule import is_documented, read_schedules
 from questions.refusal import Refusal
@@ -47,14 +48,14 @@ class RewordDrop:
 
 
 def _access(args: str) -> Access:
-    return Access.MEMBER if args.lower() in _LISTING else Access.ORGANISER
+    return Access.MEMBER if keyword(args) in _LISTING else Access.ORGANISER
 
 
 @router.command("drops", _("Questions on a schedule"), _access)
 def drops_command(ctx: Context, args: str) -> None:
-    if args.lower() in _LISTING:
+    if keyword(args) in _LISTING:
         _show(ctx)
-    elif match := _CHANGE.fullmatch(args.lower()):
+    elif match := _CHANGE.fullmatch(keyword(args)):
         chosen = _named(schedules.of(ctx.db, ctx.group), match[1], match[2])
         ctx.reply_about_group(paragraphs(*(_change(ctx, d, _VERBS[match[1]]) for d in chosen)))
     elif args.startswith("ask "):

@@ -26,6 +26,7 @@ from bot.text.scoring_rules import OFFERED_RULES, RULE_SUMMARIES, RULE_TITLES
 from bot.text.shared_buttons import START_PRACTICE
 from questions import bank
 from questions.i18n import Text, _, ngettext
+from questions.keywords import keyword
 from questions.refusal import Refusal
 from questions.scoring import DEFAULT_RULE, Rule
 from storage.game import practice
@@ -76,10 +77,10 @@ class Plan(NamedTuple):
 @router.command("practice", _("Practise on your own"), Access.ANYONE, in_groups=False)
 def practise(ctx: Context, args: str) -> None:
     run = practice.running(ctx.db, ctx.player.id)
-    if args.lower() in ("quit", "stop"):
+    if keyword(args) in ("quit", "stop"):
         quit_set(ctx)
     elif args:
-        plan = _parse_plan(args.lower())
+        plan = _parse_plan(keyword(args))
         if run:
             _finish(ctx, run, quietly=True)
         _start(ctx, plan)

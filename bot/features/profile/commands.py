@@ -15,6 +15,7 @@ from bot.telegram.models import MAX_NAME, one_line
 from bot.text.languages import tapped_language
 from bot.text.phrases import FORMER_PLAYER, STALE_BUTTON
 from questions.i18n import LANGUAGES, Text, _, load_language
+from questions.keywords import keyword
 from questions.refusal import Refusal
 from storage.groups import members
 from storage.messaging import conversations
@@ -135,9 +136,9 @@ def _channels(ctx: Context) -> list[tuple[Group, Member]]:
 
 
 def _parse_switch(command: str, args: str) -> bool:
-    if args.lower() not in _ON + _OFF:
+    if keyword(args) not in _ON + _OFF:
         raise Refusal("Send /{command} to turn it on, or /{command} off.", command=command)
-    return args.lower() in _ON
+    return keyword(args) in _ON
 
 
 def _parse_nickname(typed: str) -> str | None:

@@ -9,6 +9,7 @@ from bot.features.queue.views import Edit
 from bot.routing import CANCEL, Access, Context, Option, Router
 from bot.telegram.html import paragraphs
 from questions.i18n import Text, _, format_count, ngettext
+from questions.keywords import keyword, verb_in_english
 from questions.refusal import Refusal
 from storage.drops import queue, schedules
 from storage.tables import Queued, QueueStatus
@@ -30,18 +31,18 @@ _ATTEMPT = re.compile(r"(?:remove|delete|move)\b[^|\n]*", re.I)
 
 @router.command("queue", _("Questions waiting, and packs"), Access.ORGANISER, in_groups=False)
 def queue_command(ctx: Context, args: str) -> None:
-    if args.lower() in ("", "list"):
+    if keyword(args) in ("", "list"):
         _show_page(ctx, 0)
-    elif args.lower() in ("add", "help"):
+    elif keyword(args) in ("add", "help"):
         pack_import.invite(ctx, ctx.group.id)
-    elif args.lower() == "clear":
+    elif keyword(args) == "clear":
         _confirm_clearing(ctx)
-    elif removal := _REMOVE.fullmatch(args):
+    elif removal := _REMOVE.fullmatch(keyword(args)):
         _show_page(ctx, 0, _remove(ctx, _ids_named(ctx, removal[1])))
-    elif move := _MOVE.fullmatch(args):
+    elif move := _MOVE.fullmatch(keyword(args)):
         _move(ctx, int(move[1]), int(move[2]))
         _show_page(ctx, (int(move[2]) - 1) // views.PER_PAGE)
-    elif _ATTEMPT.fullmatch(args):
+    elif _ATTEMPT.fullmatch(verb_in_english(args)):
         raise Refusal("Use the numbers in /queue, as in /queue remove 3 or /queue move 5 to 1.")
     else:
         pack_import.receive(ctx, text=re.sub(r"(?i)^add\s+", "", args))

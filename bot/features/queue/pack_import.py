@@ -20,9 +20,10 @@ from bot.text.phrases import in_group
 from questions.files.packs import LIMITS, Pack, PackRow, file_key, read_pack, read_pasted, rows_of
 from questions.files.sheets import RowError
 from questions.i18n import _
+from questions.keywords import reading_in
 from questions.refusal import Refusal
 from storage.drops import packs, queue, schedules
-from storage.tables import Group, Upload
+from storage.tables import Group, Player, Upload
 
 router = Router()
 log = logging.getLogger(__name__)
@@ -100,14 +101,17 @@ def group_chosen(ctx: Context, pack: ReadPack) -> None:
 
 @router.network_job(packs.READ_PACK)
 async def read_upload(services: Services, upload_id: int) -> Callable[[UnitOfWork], None]:
-    def load(db: Session) -> tuple[Upload, Group] | None:
-        upload = db.get(Upload, upload_id)
-        return (upload, db.get_one(Group, upload.group_id)) if upload else None
+    def load(db: Session) -> tuple[Upload, Group, Player] | None:
+        if (upload := db.get(Upload, upload_id)) is None:
+            return None
+        return upload, db.get_one(Group, upload.group_id), db.get_one(Player, upload.player_id)
 
     if (loaded := await services.database.read(load)) is None:
         return lambda _work: None
     try:
-        return await _read(services, *loaded)
+        upload, group, sender = loaded
+        with reading_in(sender.language, group.language):
+            return await _read(services, upload, group)
     except Refusal as refusal:
         why = refusal.reason
     except Exception:

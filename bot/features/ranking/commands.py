@@ -17,6 +17,7 @@ from bot.text.scoring_rules import RULE_TITLES, signed
 from bot.text.shared_buttons import RANKING, TEAM_TABLE
 from questions.formatting import format_date
 from questions.i18n import Text, _, format_count, ngettext, sentences
+from questions.keywords import keyword, verb_in_english
 from questions.refusal import Refusal
 from questions.scoring import Rule
 from storage.game import seasons
@@ -50,14 +51,14 @@ _KEYWORDS = {
 
 @router.command("ranking", _("The standings"), Access.MEMBER)
 def ranking(ctx: Context, args: str) -> None:
-    teams = _TEAMS.fullmatch(args)
+    teams = _TEAMS.fullmatch(verb_in_english(args))
     if teams and args.casefold() not in (
         s.name.casefold() for s in seasons.every(ctx.db, ctx.group, quizzes=True)
     ):
         season = season_named(ctx, teams[1]).number if teams[1] else ""
         run_command(ctx, Invocation("team", f"table {season}".strip()), ctx.group.id)
         return
-    span = _KEYWORDS.get(args.lower(), Span.SEASON)
+    span = _KEYWORDS.get(keyword(args), Span.SEASON)
     ctx.reply_about_group(*_page(ctx, season_named(ctx, args if span is Span.SEASON else ""), span))
 
 

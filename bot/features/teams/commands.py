@@ -10,6 +10,7 @@ from bot.routing.arguments import season_named, verb_and_rest
 from bot.telegram.models import one_line
 from bot.text.phrases import STALE_BUTTON
 from questions.i18n import _
+from questions.keywords import keyword
 from questions.refusal import Ambiguous, Refusal
 from storage.game import seasons, teams
 
@@ -49,9 +50,9 @@ def _access(args: str) -> Access:
 @router.command("team", _("Join a team, and see the teams' table"), _access)
 def team(ctx: Context, args: str) -> None:
     (verb, rest), group = verb_and_rest(args), ctx.group
-    if args.lower() in _SHOWING:
+    if keyword(args) in _SHOWING:
         table.show_current(ctx)
-    elif args.lower() in _LEAVING:
+    elif keyword(args) in _LEAVING:
         move_self(ctx, None)
     elif args.startswith("#"):
         table.show_question(ctx, args)
@@ -74,7 +75,7 @@ def team(ctx: Context, args: str) -> None:
 def _names_season(ctx: Context, text: str) -> bool:
     every = seasons.every(ctx.db, ctx.group)
     names = {name for s in every for name in (s.name.casefold(), f"season {s.number}")}
-    return text.casefold() in names
+    return text.casefold() in names or keyword(text) in names
 
 
 def _join_after_verb(ctx: Context, args: str) -> None:

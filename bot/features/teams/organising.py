@@ -11,6 +11,7 @@ from bot.routing.arguments import splits_at_to
 from bot.routing.member_lookup import Directory, Who, pointed_at
 from bot.text.phrases import listed_names
 from questions.i18n import _, sentences
+from questions.keywords import keyword
 from questions.refusal import Refusal
 from storage.game import teams
 from storage.tables import Team
@@ -115,7 +116,7 @@ def _assign(ctx: Context, placing: AssignTeam) -> None:
     if players is None:
         return
     name, target = team_name(placing.team), None
-    if name.lower() not in _NO_TEAM or teams.named(ctx.db, group, name):
+    if keyword(name) not in _NO_TEAM or teams.named(ctx.db, group, name):
         if not placing.confirmed and (alike := teams.alike(ctx.db, group, name)):
             ids: list[Who] = [player.id for player in players]
             _ask_which(ctx, name, alike, lambda n, old: AssignTeam(group.id, ids, n, True, old))

@@ -6,6 +6,7 @@ from datetime import date
 
 from questions.date_notation import to_date
 from questions.i18n import _
+from questions.keywords import Topic, in_english
 from questions.notation import Notation
 from questions.parsing.commands import ask
 from questions.parsing.commands.fields import parse_fields
@@ -46,6 +47,7 @@ class Changes:
 
 def parse_edit(typed: str, old: Draft, decimal: str, today: date) -> Changes:
     """New words, new fields or both, as in "How many bugs? | range 0..80"."""
+    typed = "|".join(map(_instruction_in_english, typed.split("|")))
     removed = {"".join(names).lower() for names in _REMOVAL.findall(typed)}
     typed = _TEXT_LABEL.sub("", _REMOVAL.sub("", typed))
     text, fields = parse_fields(f"| {typed}" if _starts_with_field(typed) else typed)
@@ -71,6 +73,11 @@ def parse_edit(typed: str, old: Draft, decimal: str, today: date) -> Changes:
     )
     changes = Changes.between(old, Draft(text or old.text, spec, unit, answer))
     return replace(changes, removes_answer="answer" in removed and answer is None)
+
+
+def _instruction_in_english(part: str) -> str:
+    english = in_english(part.strip(), Topic.FIELDS)
+    return english if english != part.strip() and english.startswith(("no ", "text")) else part
 
 
 def _with_range(old: Draft, fields: dict[str, str], notation: Notation, today: date) -> ScoringSpec:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from questions.experiments.worth import Comparison
 from questions.i18n import ngettext
+from questions.keywords import OF_NUMBERS, Topic, in_english
 from questions.notation import Notation
 from questions.parsing.commands.experiment import (
     MAX_LENGTH,
@@ -65,7 +66,8 @@ class Request:
         given = parse_range(fields["range"], notation) if "range" in fields else None
         anything = (-MAX_MAGNITUDE, MAX_MAGNITUDE)
         try:
-            breaks = parse_breaks(self.numbers, notation, ScoringSpec(*(given or anything)))
+            numbers = in_english(self.numbers, *OF_NUMBERS)
+            breaks = parse_breaks(numbers, notation, ScoringSpec(*(given or anything)))
         except NotAForecast:
             raise Refusal(
                 "Start with a question's number or with six numbers, then a bar, as in "
@@ -98,7 +100,9 @@ def parse_request(text: str) -> Request:
     for part in parts:
         if reference := _REFERENCE.fullmatch(part):
             against_prior = reference[1].lower() == "prior"
-        elif _SCALE_FIELD.fullmatch(part.removesuffix(" scale")):
+        elif _SCALE_FIELD.fullmatch(
+            in_english(part, Topic.FIELDS, *OF_NUMBERS).removesuffix(" scale")
+        ):
             fields.append(part)
         else:
             experiments += split_rivals(part)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import islice
 from typing import NamedTuple
 
-from questions.keywords import OF_NUMBERS, Topic, in_english, typed_as
+from questions.keywords import OF_NUMBERS, Topic, in_english, typed_for
 from questions.parsing.english import AFTER_A_FORECAST, BECAUSE, CLAUSE_OPENERS, SINCE
 from questions.parsing.numbers.forecast import reason_in
 from questions.parsing.numbers.percentile_labels import labelled
@@ -38,7 +38,7 @@ def split_reason(text: str, is_forecast: Callable[[str], bool] = lambda _text: F
     >>> split_reason("80-95, because 3 people are away")
     Reasoned(forecast='80-95', reason='3 people are away')
     """
-    conjunctions = [_CONJUNCTION.search(text), *typed_as(text, Topic.REASONS, "because", "since")]
+    conjunctions = [_CONJUNCTION.search(text), *typed_for(text, Topic.REASONS, "because", "since")]
     cut = min((each.start() for each in conjunctions if each), default=len(text))
     # In "Since it is busy, 80-95", the forecast comes last.
     if not re.search(r"\d", text[:cut]) and re.search(_TWO_NUMBERS, in_english(text, *OF_NUMBERS)):
@@ -52,10 +52,8 @@ def split_reason(text: str, is_forecast: Callable[[str], bool] = lambda _text: F
     if cut == len(text):
         return Reasoned(text, "")
     reason = _OPENING.sub("", " ".join(text[cut:].split()))
-    if opening := next(
-        (m for m in typed_as(reason, Topic.REASONS, "because") if not m.start()), None
-    ):
-        reason = reason[opening.end() :].lstrip(" :,")
+    for because in typed_for(reason, Topic.REASONS, "because")[:1]:
+        reason = reason if because.start() else reason[because.end() :].lstrip(" :,")
     is_bracketed = text[:cut].endswith("(")
     return Reasoned(_trimmed(text[:cut]), reason.removesuffix(")") if is_bracketed else reason)
 
@@ -82,9 +80,8 @@ def split_aside(text: str, is_forecast: Callable[[str], bool]) -> Reasoned:
 def _may_start_reason(pause: re.Match[str]) -> bool:
     """A number after it is more of the forecast, after a like pause or with few words to follow."""
     before, after = pause.string[: pause.start()], pause.string[pause.end() :]
-    if not re.search(r"(?<![#＃№\d])\d", before) or _STARTS_AS_ROW.match(
-        in_english(after[:60], *OF_NUMBERS)
-    ):
+    starts_as_row = _STARTS_AS_ROW.match(in_english(after[:60], *OF_NUMBERS))
+    if starts_as_row or not re.search(r"(?<![#＃№\d])\d", before):
         return False
     if not _STARTS_AS_NUMBER.match(after):
         return True

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from questions.keywords import Topic, typed_as
+from questions.keywords import Topic, typed_for
 from questions.parsing.numbers.forecast_reason import split_reason
 
 _NAME = re.compile(
@@ -26,9 +26,8 @@ def split_names(text: str) -> Named:
     >>> split_names("#3 20 35\\n#7 is late"), split_names("20 35\\nfor #3").numbers
     (Named(numbers={3}, rest='20 35\\n#7 is late'), {3})
     """
-    for word in typed_as(text, Topic.REASONS, "question"):
-        if not word.start():
-            text = f"question{text[word.end() :]}"
+    for word in typed_for(text, Topic.REASONS, "question")[:1]:
+        text = text if word.start() else f"question{text[word.end() :]}"
     forecast, reason = split_reason(text)
     has_reason = re.search(r"\d", _NAME.sub("", forecast)) and _NAME.sub("", reason).strip()
     cut = len(forecast) if has_reason else len(text)
