@@ -16,7 +16,7 @@ from bot.telegram.events import ButtonPressed, MessageReceived, UserEvent
 from bot.telegram.html import lines, paragraphs
 from bot.text.phrases import in_group
 from questions.i18n import Text, _, sentences
-from questions.keywords import read_in
+from questions.keywords import languages, read_in
 from questions.refusal import Refusal
 from storage.groups import audit_log, members
 from storage.messaging import command_messages, conversations
@@ -115,7 +115,8 @@ class Context(UnitOfWork):
         if group is None or not access.admits(group, member):
             raise Refusal(self._why_unauthorised(group, member, access))
         self._group = group
-        read_in(self.player.language, group.language)
+        # Added, since a private message may be tried on the questions of several groups.
+        read_in(*languages(), group.language)
         return group
 
     def _why_unauthorised(self, group: Group | None, member: Member | None, access: Access) -> Text:

@@ -8,10 +8,11 @@ from bot.routing.commands import run_command
 from bot.routing.replied_to import questions_replied_to
 from bot.telegram.events import Invocation, MessageReceived
 from bot.text.shared_buttons import PUT_OFF
+from questions.keywords import keyword
 from questions.kinds import kind_of
 from questions.parsing.english import NOT_YET
 from questions.parsing.numbers.disambiguate import CONCEIVABLE, within
-from questions.parsing.times.durations import plain_words
+from questions.parsing.numbers.grammar import plain_characters
 from questions.refusal import Refusal
 from storage.game import open_questions
 from storage.messaging import conversations, mentions
@@ -31,7 +32,7 @@ def take(ctx: Context, received: MessageReceived) -> bool:
     asked = [question for question in asked if question.group_id in own]
     if received.message.replies_to:
         asked = [question for question in asked if _is_replied_to(ctx, question)]
-    if re.fullmatch(NOT_YET, plain_words(received.text)):
+    if re.fullmatch(NOT_YET, keyword(plain_characters(received.text))):
         return _put_off(ctx, asked)
     asked = [question for question in asked if _is_answer(ctx, question, received.text)]
     if len(asked) > 1:

@@ -11,6 +11,7 @@ from bot.telegram.calls import clip
 from bot.telegram.html import html, lines
 from bot.text.phrases import BRIEF, SOLO_MARK, heading, in_group
 from questions.i18n import _
+from questions.keywords import Topic, in_english
 from questions.kinds import kind_of
 from questions.parsing.commands.fields import parse_fields
 from questions.parsing.numbers.disambiguate import CONCEIVABLE, within
@@ -69,7 +70,8 @@ def offer_to_resolve(ctx: Context, text: str) -> bool:
 
 def offer_to_ask(ctx: Context, text: str) -> bool:
     """Returns whether the text holds questions that the sender may post or queue."""
-    if not re.search("(?i)range|yes/no", text):
+    fields = (in_english(part.strip(), Topic.FIELDS) for part in re.split("[|?\n]", text))
+    if not any(re.search("(?i)range|yes/no", field) for field in fields):
         return False
     rows = sum(map(_is_question, text.splitlines()))
     # With no group named, the command finds the sender's, or asks which.

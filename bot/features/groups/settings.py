@@ -14,8 +14,8 @@ from bot.text.languages import language_buttons, own_name, parse_language, tappe
 from bot.text.phrases import COMMENTS_UNSEEN, STALE_BUTTON, slash
 from bot.text.scoring_rules import ALL_RULES, OFFERED_RULES, RULE_NAMES, RULE_SUMMARIES, RULE_TITLES
 from questions.formatting import format_time, zone_name
-from questions.i18n import Text, _, sentences
-from questions.keywords import keyword, verb_in_english
+from questions.i18n import LANGUAGES, Text, _, sentences
+from questions.keywords import keyword, reading_in, verb_in_english
 from questions.parsing.times.zones import parse_zone
 from questions.refusal import Refusal
 from questions.scoring import Rule
@@ -141,7 +141,8 @@ _TOPIC = router.log_action("set_topic", "<b>{actor}</b> set topic")
     "settings", _("The group's settings"), lambda args: Access.ORGANISER if args else Access.MEMBER
 )
 def settings(ctx: Context, args: str) -> None:
-    typed = re.sub(r"(?i)^time zone", "zone", verb_in_english(" ".join(args.split())))
+    with reading_in(*LANGUAGES):  # "idioma" must work before the group speaks Spanish.
+        typed = re.sub(r"(?i)^time zone", "zone", verb_in_english(" ".join(args.split())))
     word, _space, value = typed.partition(" ")
     word = word.lower().rstrip(":")
     setting, value = ("rule", word) if word in set(Rule) else (_ALIASES.get(word, word), value)

@@ -186,7 +186,7 @@ class Form(BaseModel, validate_assignment=True):
                 return parse_date(line, DateNotation().around(self.spec, today, today))
         if self.kind is Kind.YES_NO:
             return None if word in ("none", "skip", "-", "not yet") else parse_outcome(line)
-        return None if word in _NONE else parse_number(line, self.notation, self.spec)
+        return None if word in (*_NONE, "not yet") else parse_number(line, self.notation, self.spec)
 
     def _read_text(self, typed: str, now: datetime) -> str:
         """Any fields typed after the question spare their steps."""
