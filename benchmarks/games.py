@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
-from itertools import count
+from itertools import count, cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -61,6 +61,7 @@ class Seeder:
         self._db, self._rng = db, rng
         self._began = datetime.now(UTC).replace(microsecond=0) - timedelta(hours=1)
         self._ids = count(10**9)
+        self._owners: dict[int, int] = {}
 
     def seed(self, shape: Shape) -> None:
         group, players = self._group("Main group", shape.players)
@@ -82,22 +83,29 @@ class Seeder:
         ids = [next(self._ids) for _ in range(size)]
         people = [{"id": each, "name": f"Player {each % 10**6}", "reachable": True} for each in ids]
         self._db.execute(insert(Player), people)
-        # One number serves as both ids of a generated player.
-        self._db.execute(
-            insert(Member), [{"id": i, "group_id": group.id, "player_id": i} for i in ids]
-        )
-        return group, ids
+        # As scattered as real members' ids, which makes their indexes dearer to write.
+        member_ids = (2**62 + self._rng.integers(2**62, size=size)).tolist()
+        pairs = zip(member_ids, ids, strict=True)
+        joined = [{"id": key, "group_id": group.id, "player_id": each} for key, each in pairs]
+        self._db.execute(insert(Member), joined)
+        self._owners[group.id] = ids[0]
+        return group, member_ids
 
     def _form_teams(self, group: Group, players: Sequence[int]) -> None:
         team_ids = [teams.create(self._db, group, f"Team {n + 1}").id for n in range(_TEAMS)]
         joined = {"group_id": group.id, **EventOrder(self._began)._asdict()}
-        moves = [joined | {"member_id": i, "team_id": team_ids[i % _TEAMS]} for i in players]
+        moves = [
+            joined | {"member_id": key, "team_id": team}
+            for key, team in zip(players, cycle(team_ids))
+        ]
         self._db.execute(insert(TeamMove), moves)
 
     def _play(self, group: Group, players: Sequence[int], *, resolved: bool) -> None:
         db, at = self._db, self._began + timedelta(seconds=10 * group.last_number)
         text = f"How many tickets will be in the queue in week {group.last_number + 1}?"
-        question = lifecycle.ask(db, group, Draft(text, _TERMS, closes=at + _YEAR), at, players[0])
+        question = lifecycle.ask(
+            db, group, Draft(text, _TERMS, closes=at + _YEAR), at, self._owners[group.id]
+        )
         outbox.record_post(db, CARD, [question.id], group.chat_id, question.number)
         question_clock.start(db, question, at)
 

@@ -11,13 +11,13 @@ from sqlalchemy.orm import Session
 
 from benchmarks.faults.contest import Contest, Sent
 from bot.demo.standin import Telegram
+from tests.support.contents import every_total
 
 _JOINED = """JOIN question q ON q.id = question_id JOIN member m ON m.id = member_id
     JOIN player p ON p.id = m.player_id"""
 _FORECASTS = f"SELECT q.number, p.name, p01, p20, p40, p60, p80, p99 FROM forecast {_JOINED}"
 _SCORES = {
     "scores": f"SELECT q.number, p.name, points, ranked FROM question_score {_JOINED}",
-    "standings": "SELECT player_id, points, answered FROM standing JOIN member ON id = member_id",
     "team scores": """SELECT q.number, t.name, total, members FROM team_score
         JOIN question q ON q.id = question_id JOIN team t ON t.id = team_id""",
 }
@@ -33,9 +33,12 @@ class Outcome:
 
 
 def outcome(db: Session, tg: Telegram, contest: Contest) -> Outcome:
+    player_of = dict(db.execute(text("SELECT id, player_id FROM member")).all())
+    tables = {name: Counter(map(tuple, db.execute(text(query)))) for name, query in _SCORES.items()}
+    tables["standings"] = Counter((player_of[key], *total) for key, *total in every_total(db))
     return Outcome(
         Counter((row[0], row[1], tuple(row[2:])) for row in db.execute(text(_FORECASTS))),
-        {name: Counter(map(tuple, db.execute(text(query)))) for name, query in _SCORES.items()},
+        tables,
         {
             (int(number), player.name): points
             for player in contest.players

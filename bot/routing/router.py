@@ -114,6 +114,7 @@ class Router:
         self.start_links: dict[str, Handler] = {}
         self.events: dict[tuple[type, Handler], Handler] = {}
         self.deadlines: dict[str, Handler] = {}
+        self.bulk_deadlines: dict[str, Handler] = {}
         self.network_jobs: dict[str, Handler] = {}
         self.giving_up: dict[str, Handler] = {}
         self.renderers: dict[str, Handler] = {}
@@ -218,6 +219,10 @@ class Router:
     def deadline(self, kind: str) -> Callable[[F], F]:
         """Handle a group's deadlines of one kind and time, as `(work, group, subject_ids)`."""
         return _into(self.deadlines, kind)
+
+    def bulk_deadline(self, kind: str) -> Callable[[F], F]:
+        """Handle many groups' deadlines of one kind and time at once, as `(work, subject_ids)`."""
+        return _into(self.bulk_deadlines, kind)
 
     def network_job(self, kind: str) -> Callable[[F], F]:
         """Handle a deadline that needs the network, as `await (services, subject_id)`.

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
+from itertools import groupby
 from operator import attrgetter
 
 from sqlalchemy.orm import Session
@@ -43,6 +44,7 @@ _SET_ASIDE = _(
 _PAGE = 200
 # Updates get the database's writer at least this often.
 _SLICE_SECONDS = 0.1
+_GROUPS_AT_ONCE = 100
 _JOBS_AT_ONCE = 4
 
 # Deadlines that agree in these are claimed, and handled, together.
@@ -96,6 +98,27 @@ def _postpone(work: UnitOfWork, failed: list[Due], by: timedelta) -> None:
         deadlines.schedule(work.db, each.kind, each.subject_id, each.group_id, work.now + by)
 
 
+def _handle(work: UnitOfWork, kind: str, claimed: list[tuple[Group, list[int]]]) -> None:
+    """If several groups' deadlines fail together, each group's are tried alone."""
+    try:
+        with work.undoable():
+            if bulk := work.routes.bulk_deadlines.get(kind):
+                bulk(work, [each for _group, subjects in claimed for each in subjects])
+            else:
+                work.routes.deadlines[kind](work, *claimed[0])
+    except Exception as error:
+        if outage(error):
+            raise
+        if len(claimed) > 1:
+            for each in claimed:
+                _handle(work, kind, [each])
+            return
+        log.exception("A %s deadline failed, and will be tried again", kind)
+        ((group, subjects),) = claimed
+        for subject_id in subjects:
+            deadlines.schedule(work.db, kind, subject_id, group.id, work.now + _RETRY_AFTER)
+
+
 @dataclass
 class Scheduler:
     services: Services
@@ -108,7 +131,8 @@ class Scheduler:
         # APScheduler's triggers follow the system clock, and stall when it is set back.
         try:
             while True:
-                await asyncio.sleep(_TICK_SECONDS)
+                # In step with the clock, since deadlines fall on whole seconds.
+                await asyncio.sleep(_TICK_SECONDS - time.time() % _TICK_SECONDS)
                 await self._tick()
         finally:
             for job in self.network_jobs.values():
@@ -168,29 +192,24 @@ class Scheduler:
         now, first = self.services.now(), deadlines.earliest(db)
         if first is None or first > now:
             return [], []
+        routes = self.services.routes
         return (
-            deadlines.due(db, now, list(self.services.routes.deadlines), _PAGE),
-            deadlines.due(db, now, list(self.services.routes.network_jobs), 2 * _JOBS_AT_ONCE),
+            deadlines.due(db, now, [*routes.deadlines, *routes.bulk_deadlines], _PAGE),
+            deadlines.due(db, now, list(routes.network_jobs), 2 * _JOBS_AT_ONCE),
         )
 
     def _run_deadlines(self, work: UnitOfWork, due: list[Due]) -> None:
-        db = work.db
         stop_at = time.monotonic() + _SLICE_SECONDS
-        groups = members.groups_with_ids(db, {each.group_id for each in due})
-        for kind, group_id, due_at in dict.fromkeys(map(_claim_of, due)):
-            subjects = deadlines.claim(db, kind, group_id, due_at)
-            if subjects and (group := groups.get(group_id)):
-                try:
-                    with work.undoable():
-                        work.routes.deadlines[kind](work, group, subjects)
-                except Exception as error:
-                    if outage(error):
-                        raise
-                    log.exception("A %s deadline failed, and will be tried again", kind)
-                    for subject_id in subjects:
-                        deadlines.schedule(db, kind, subject_id, group_id, work.now + _RETRY_AFTER)
-            if time.monotonic() > stop_at:
-                break
+        groups = members.groups_with_ids(work.db, {each.group_id for each in due})
+        for (kind, due_at), alike in groupby(due, key=attrgetter("kind", "due_at")):
+            group_ids = list(dict.fromkeys(each.group_id for each in alike))
+            size = _GROUPS_AT_ONCE if kind in work.routes.bulk_deadlines else 1
+            for start in range(0, len(group_ids), size):
+                claimed = deadlines.claim(work.db, kind, group_ids[start : start + size], due_at)
+                if found := [(groups[key], ids) for key, ids in claimed.items() if key in groups]:
+                    _handle(work, kind, found)
+                if time.monotonic() > stop_at:
+                    return
 
     async def _run_network_job(self, due: Due) -> None:
         def conclude(work: UnitOfWork) -> None:

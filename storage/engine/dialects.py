@@ -1,11 +1,13 @@
 """The few statements that SQLite and PostgreSQL spell differently."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sqlalchemy import Executable
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 from sqlmodel import SQLModel
@@ -23,6 +25,25 @@ def upsert(db: Session, model: type[SQLModel]) -> postgresql.Insert | sqlite.Ins
 def numbers(rows: Iterable[Iterable[float]], width: int) -> NDArray[np.float64]:
     """Rows as an array. `np.array` probes each row's type, which takes several times as long."""
     return np.fromiter(chain.from_iterable(rows), np.float64).reshape(-1, width)
+
+
+def records(
+    db: Session,
+    query: Executable,
+    dtype: np.dtype[np.void],
+    values: Mapping[str, Any] | None = None,
+) -> NDArray[np.void]:
+    """Rows of plain numbers as an array, straight from the driver."""
+    with db.connection().execute(query, values) as result:
+        return np.fromiter(iter(result.cursor.fetchone, None), dtype)
+
+
+def split_by(field: str, rows: NDArray[np.void]) -> dict[int, NDArray[np.void]]:
+    """Records that are ordered by a field, under its values. Any other value has none."""
+    keys, starts = np.unique(rows[field], return_index=True)
+    return defaultdict(
+        lambda: rows[:0], zip(keys.tolist(), np.split(rows, starts)[1:], strict=True)
+    )
 
 
 def load(

@@ -73,9 +73,9 @@ def set_excluded(
             db.merge(Exclusion(season_id=season_id, member_id=member.id))
         else:
             db.execute(delete(Exclusion).filter_by(season_id=season_id, member_id=member.id))
-    scored = select(col(QuestionScore.question_id)).filter_by(member_id=member.id)
+    scored = select(QuestionScore).filter_by(question_id=Question.id, member_id=member.id)
     query = select(col(Question.id)).where(col(Question.season_id).in_(undecided))
-    query = query.where(col(Question.id).in_(scored))
+    query = query.where(scored.exists())
     # Each gets its own instant, and so its own transaction: a long season holds nobody up.
     for index, question_id in enumerate(db.scalars(query).all()):
         at = now - timedelta(microseconds=index)

@@ -1,6 +1,6 @@
 """Saving revisions, and finding the ones that count."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from sqlmodel import col
 
 from questions.question import BREAK_NAMES, Breaks, Kind
 from questions.refusal import Refusal
-from storage.engine.dialects import numbers
+from storage.engine.dialects import records, split_by
 from storage.groups.members import belongs_to
 from storage.messaging import deadlines
 from storage.tables import EventOrder, Forecast, Member, Player, Question, State, StepOut
@@ -43,12 +43,21 @@ def before_bound(rows: Table) -> ColumnElement[bool]:
     return tuple_(*columns) < tuple_(*(bindparam(each.name, type_=each.type) for each in columns))
 
 
+def before_close(rows: Table) -> ColumnElement[bool]:
+    """The same for rows joined to their closed questions, whose ids are the parameter `ids`."""
+    cutoff = tuple_(col(Question.closes_at), col(Question.closing_update_id))
+    return col(Question.id).in_(bindparam("ids")) & (tuple_(*rows.c[EventOrder._fields]) < cutoff)
+
+
 _IN_TIME = (_forecast.c.question_id == bindparam("question_id")) & before_bound(_forecast)
-_REVISIONS = (
-    select(_forecast.c.member_id, _forecast.c.id, *_forecast.c[BREAK_NAMES])
-    .where(_IN_TIME)
-    .order_by(_forecast.c.member_id, _forecast.c.sent_at, _forecast.c.update_id)
+_REVISION = np.dtype(
+    [("question_id", "i8"), ("member_id", "i8"), ("id", "i8"), *((n, "f8") for n in BREAK_NAMES)]
 )
+_REVISIONS = select(*_forecast.c[("question_id", "member_id", "id", *BREAK_NAMES)]).order_by(
+    *_forecast.c["question_id", "member_id", "sent_at", "update_id"]
+)
+_REVISIONS_IN_TIME = _REVISIONS.where(_IN_TIME)
+_REVISIONS_AT_CLOSE = _REVISIONS.join(Question).where(before_close(_forecast))
 
 
 def check_in_time(question: Question, order: EventOrder) -> None:
@@ -142,10 +151,22 @@ def typed_in(db: Session, player_id: int, chat_id: int, message_id: int) -> Fore
 
 def counted(db: Session, question: Question, cutoff: EventOrder) -> Counted:
     db.flush()
-    rows = db.connection().execute(_REVISIONS, {"question_id": question.id, **cutoff._asdict()})
-    last = {row[0]: row for row in rows.all()}
-    breaks = numbers((row[2:] for row in last.values()), 6)
-    return Counted([row[1] for row in last.values()], list(last), breaks)
+    in_time = {"question_id": question.id, **cutoff._asdict()}
+    return _last_of_each(records(db, _REVISIONS_IN_TIME, _REVISION, in_time))
+
+
+def counted_at_close(db: Session, questions: Sequence[Question]) -> dict[int, Counted]:
+    """By question. The cut-offs are read from the database, so flush first."""
+    ids = [question.id for question in questions]
+    revisions = split_by("question_id", records(db, _REVISIONS_AT_CLOSE, _REVISION, {"ids": ids}))
+    return {each: _last_of_each(revisions[each]) for each in ids}
+
+
+def _last_of_each(revisions: NDArray[np.void]) -> Counted:
+    member_ids, is_last = revisions["member_id"], np.ones(len(revisions), bool)
+    is_last[:-1] = member_ids[:-1] != member_ids[1:]
+    breaks = np.column_stack([revisions[name] for name in BREAK_NAMES])[is_last]
+    return Counted(revisions["id"][is_last].tolist(), member_ids[is_last].tolist(), breaks)
 
 
 def players_past_cutoff(db: Session, question: Question) -> list[Player]:

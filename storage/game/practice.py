@@ -1,10 +1,11 @@
 """A practice set's life. Its questions are drawn, or copied from a list, as they are reached."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import Select, Subquery, func, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
@@ -146,20 +147,40 @@ def earned(run: PracticeSet, item: PracticeItem) -> float:
     return float(kind_of(spec).points(Rule(run.rule), [item.breaks], item.answer, spec)[0])
 
 
-def practised_by(question: Question) -> Select[int]:
-    """The members who answered a question in practice before it closed, and so are unranked."""
-    practised = select(col(PracticeItem.player_id)).filter_by(bank_id=question.bank_id)
-    practised = practised.where(col(PracticeItem.locked_at) <= question.closes_at)
-    met = select(col(MetInPractice.member_id)).filter_by(bank_id=question.bank_id)
-    met = met.where(col(MetInPractice.at) <= question.closes_at)
-    query = select(col(Member.id)).filter_by(group_id=question.group_id)
-    return query.where(col(Member.player_id).in_(practised) | col(Member.id).in_(met))
+def _practised(question_ids: Collection[int]) -> Subquery:
+    pairs: Select[int, int] = select(
+        col(Question.id).label("question_id"), col(Member.id).label("member_id")
+    )
+    pairs = pairs.where(
+        col(Question.id).in_(question_ids), col(Member.group_id) == Question.group_id
+    )
+    practised = pairs.where(
+        col(PracticeItem.bank_id) == Question.bank_id,
+        col(PracticeItem.player_id) == Member.player_id,
+        col(PracticeItem.locked_at) <= Question.closes_at,
+    )
+    met = pairs.where(
+        col(MetInPractice.bank_id) == Question.bank_id,
+        col(MetInPractice.member_id) == Member.id,
+        col(MetInPractice.at) <= Question.closes_at,
+    )
+    return practised.union_all(met).subquery()
+
+
+def practised(db: Session, questions: Sequence[Question]) -> list[tuple[int, int]]:
+    """Pairs of ids: a question, and a member who met it in practice before it closed."""
+    from_bank = [question.id for question in questions if question.bank_id]
+    if not from_bank:
+        return []
+    return [(row.question_id, row.member_id) for row in db.execute(select(_practised(from_bank)))]
 
 
 def has_practised(db: Session, question: Question, player_id: int) -> bool:
     if question.bank_id is None:
         return False
-    return db.scalar(practised_by(question).filter_by(player_id=player_id)) is not None
+    theirs = select(col(Member.id)).filter_by(group_id=question.group_id, player_id=player_id)
+    theirs = theirs.where(col(Member.id).in_(select(_practised([question.id]).c.member_id)))
+    return db.scalar(theirs) is not None
 
 
 def revise(item: PracticeItem, breaks: Breaks, best_guess: float | None = None) -> None:

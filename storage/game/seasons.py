@@ -1,5 +1,6 @@
 """Seasons and contests. A question belongs to the one in play when it is asked."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from sqlalchemy import Select, exists, func, select
@@ -33,6 +34,13 @@ def numbered(db: Session, group: Group, number: int) -> Season | None:
 
 def of(db: Session, question: Question) -> Season:
     return db.get_one(Season, question.season_id)
+
+
+def of_each(db: Session, questions: Sequence[Question]) -> dict[int, Season]:
+    """By question id."""
+    query = select(Season).where(col(Season.id).in_({each.season_id for each in questions}))
+    found = {season.id: season for season in db.scalars(query)} if questions else {}
+    return {each.id: found[each.season_id] for each in questions}
 
 
 def running_contest(db: Session, group: Group, now: datetime) -> Season | None:

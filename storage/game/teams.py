@@ -1,5 +1,6 @@
 """Teams. On each question a team scores the mean of its ranked members who answered."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from difflib import get_close_matches
 
@@ -10,7 +11,7 @@ from sqlmodel import col
 from questions.i18n import _
 from questions.refusal import Ambiguous, Refusal
 from storage.game import seasons
-from storage.game.forecasts import before, before_bound
+from storage.game.forecasts import before, before_bound, before_close
 from storage.groups.members import belongs_to, id_of
 from storage.tables import EventOrder, Forecast, Group, Member, Question, Season, State
 from storage.tables.columns import table
@@ -26,6 +27,11 @@ _LATEST_MOVES = "latest team move by group"
 _MOVES = select(_move.c.member_id, _move.c.team_id).filter_by(group_id=bindparam("group_id"))
 _MOVES = _MOVES.order_by(_move.c.sent_at, _move.c.update_id)
 _MOVES_BEFORE = _MOVES.where(before_bound(_move))
+_MOVES_AT_CLOSE = (
+    select(col(Question.id), _move.c.member_id, _move.c.team_id)
+    .where(_move.c.group_id == Question.group_id, before_close(_move))
+    .order_by(_move.c.sent_at, _move.c.update_id)
+)
 _OWN_MOVES_SINCE = select(_move.c.id).where(
     _move.c.member_id == Member.id,
     col(Member.player_id) == bindparam("player_id"),
@@ -261,3 +267,11 @@ def by_member(
     """Each member's team, now or at a question's cut-off. Deleted players are among them."""
     query, order = (_MOVES_BEFORE, cutoff._asdict()) if cutoff else (_MOVES, {})
     return dict(db.execute(query, {"group_id": group_id, **order}).all())
+
+
+def at_close(db: Session, questions: Sequence[Question]) -> dict[int, dict[int, int | None]]:
+    """`by_member` for each of these closed questions."""
+    found: dict[int, dict[int, int | None]] = {question.id: {} for question in questions}
+    for question_id, member_id, team_id in db.execute(_MOVES_AT_CLOSE, {"ids": list(found)}):
+        found[question_id][member_id] = team_id
+    return found

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import ColumnElement, Table, bindparam, select
+from sqlalchemy import ColumnElement, Table, bindparam, select, tuple_
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.i18n import Text
 from questions.refusal import Refusal
-from storage.tables import ChatKind, Group, Member, Player, Status
+from storage.tables import ChatKind, Group, Member, Player, Question, QuestionScore, Status
+from storage.tables.columns import table
 
 _ORGANISERS = select(Player, Member).join(Member).filter_by(group_id=bindparam("group_id"))
 _ORGANISERS = _ORGANISERS.where((col(Member.status) == Status.ADMIN) | col(Member.named_organiser))
@@ -23,7 +24,12 @@ def id_of(db: Session, group_id: int, player_id: int | None) -> int | None:
 def belongs_to(rows: Table, player_id: int | ColumnElement[int]) -> ColumnElement[bool]:
     """Whether a row with a `member_id` is this person's, in any group."""
     theirs = select(col(Member.id)).filter_by(player_id=player_id).correlate(None)
-    return rows.c.member_id.in_(theirs)
+    if rows is not table(QuestionScore):
+        return rows.c.member_id.in_(theirs)
+    # A score is found only by way of its question.
+    keys = select(col(Question.id), col(Member.id)).where(col(Member.player_id) == player_id)
+    keys = keys.where(col(Question.group_id) == Member.group_id).correlate(None)
+    return tuple_(*rows.primary_key).in_(keys)
 
 
 def groups_by_id(db: Session, group_ids: Collection[int]) -> list[Group]:

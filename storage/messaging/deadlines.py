@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, Select, bindparam, delete, func, select
+from sqlalchemy import Select, bindparam, delete, func, select
 from sqlalchemy.orm import Session
 
 from storage.engine.dialects import upsert
@@ -35,9 +35,10 @@ _FIND = select(_deadline.c.id).where(_OF_KIND, _deadline.c.subject_id == bindpar
 _CLAIM = (
     delete(_deadline)
     .where(_OF_KIND, _deadline.c.due_at == bindparam("at"))
-    .where(_deadline.c.group_id.is_not_distinct_from(bindparam("group_id", type_=BigInteger)))
-    .returning(_deadline.c.subject_id)
+    .where(_deadline.c.group_id.in_(bindparam("group_ids")) | _deadline.c.group_id.is_(None))
+    .returning(_deadline.c.group_id, _deadline.c.subject_id)
 )
+_CANCEL = delete(_deadline).where(_OF_KIND, _deadline.c.subject_id == bindparam("subject_id"))
 
 
 def schedule(db: Session, kind: str, subject_id: int, group_id: int | None, at: datetime) -> None:
@@ -50,7 +51,7 @@ def schedule(db: Session, kind: str, subject_id: int, group_id: int | None, at: 
 
 
 def cancel(db: Session, kind: str, subject_id: int) -> None:
-    db.execute(delete(_deadline).filter_by(kind=kind, subject_id=subject_id))
+    db.connection().execute(_CANCEL, {"kind": kind, "subject_id": subject_id})
 
 
 def is_set(db: Session, kind: str, subject_id: int) -> bool:
@@ -72,9 +73,15 @@ def subjects_due(kind: str, now: datetime) -> Select[int]:
     return select(_deadline.c.subject_id).where(_deadline.c.kind == kind, _deadline.c.due_at <= now)
 
 
-def claim(db: Session, kind: str, group_id: int | None, at: datetime) -> list[int]:
-    """Take all of a group's deadlines of one kind that fall at one time; return their subjects."""
-    return sorted(db.scalars(_CLAIM, {"kind": kind, "group_id": group_id, "at": at}))
+def claim(
+    db: Session, kind: str, group_ids: Collection[int | None], at: datetime
+) -> dict[int | None, list[int]]:
+    """Take these groups' deadlines of one kind that fall at one time; return their subjects."""
+    rows = db.execute(_CLAIM, {"kind": kind, "group_ids": list(group_ids), "at": at})
+    subjects: dict[int | None, list[int]] = {}
+    for group_id, subject_id in sorted(rows, key=lambda row: row.subject_id):
+        subjects.setdefault(group_id, []).append(subject_id)
+    return subjects
 
 
 def claim_one(db: Session, deadline: Due) -> bool:

@@ -95,6 +95,7 @@ def _has_play_pending(db: Session, group: Group, member: Member) -> bool:
     # A score can be without its forecast, and a forecast without its score.
     played = select(col(Forecast.question_id)).filter_by(member_id=member.id)
     scored = select(col(QuestionScore.question_id)).filter_by(member_id=member.id)
+    scored = scored.where(col(QuestionScore.question_id).in_(in_contest.correlate(None)))
     knew = select(col(StepOut.question_id)).filter_by(member_id=member.id, confirmed=True)
     reasons: list[ColumnElement[bool]] = [
         still_open.where(col(Question.id).in_(played.union(knew))).exists(),

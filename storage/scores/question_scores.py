@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Select, func, select
+from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
@@ -15,7 +15,6 @@ from questions.scoring.scale import Scales, bounded
 from questions.scoring.standings import least_above
 from storage.engine.dialects import numbers
 from storage.game import forecasts, seasons
-from storage.groups.members import belongs_to
 from storage.groups.names import NAME_KEY, SHOWN_NAME, told_apart
 from storage.scores.standings import among_equals, with_names
 from storage.tables import POINT, Group, Member, Player, QuestionScore, Status, Team
@@ -27,6 +26,18 @@ _NEARLY_NOBODY = 0.1
 
 _score, _forecast, _player = table(QuestionScore), table(Forecast), table(Player)
 _BREAKS = _forecast.c[BREAK_NAMES]
+# In a solo game, the result is the only reply to the answer.
+_IS_SOLO = select(Group).filter_by(id=bindparam("group_id"), chat_id=Player.id).exists()
+_LISTENING = (
+    select(col(Player.id))
+    .join(Member)
+    .where(
+        col(Player.reachable), ~col(Player.silenced) | _IS_SOLO, col(Member.status) != Status.LEFT
+    )
+)
+_TOOK_PART = select(_forecast.c.member_id).filter_by(question_id=bindparam("question_id"))
+_LISTENERS = _LISTENING.where(col(Member.id).in_(_TOOK_PART))
+_LISTENERS_AMONG = _LISTENING.where(col(Member.id).in_(bindparam("member_ids")))
 
 
 class Score(NamedTuple):
@@ -54,8 +65,10 @@ def _best_first(query: Select[*tuple[Any, ...]], question: Question) -> Select[*
 
 
 def of(db: Session, question: Question, player_id: int) -> QuestionScore | None:
-    query = select(QuestionScore).filter_by(question_id=question.id)
-    query = query.where(belongs_to(_score, player_id))
+    member = select(col(Member.id)).filter_by(group_id=question.group_id, player_id=player_id)
+    query = select(QuestionScore).filter_by(
+        question_id=question.id, member_id=member.scalar_subquery()
+    )
     return db.scalar(query.execution_options(populate_existing=True))
 
 
@@ -93,15 +106,20 @@ def ahead_of(db: Session, question: Question, points: float) -> tuple[int, int]:
     return better, ranked
 
 
-def listeners(db: Session, question: Question) -> list[int]:
-    """Those who forecast the question, are still in its group, and may be written to."""
-    took_part = select(col(Forecast.member_id)).filter_by(question_id=question.id)
-    # In a solo game, the result is the only reply to the answer.
-    is_solo = select(Group).filter_by(id=question.group_id, chat_id=Player.id).exists()
-    query = select(col(Player.id)).filter_by(reachable=True).join(Member)
-    query = query.where(~col(Player.silenced) | is_solo)
-    query = query.where(col(Member.group_id) == question.group_id, col(Member.id).in_(took_part))
-    return list(db.scalars(query.where(col(Member.status) != Status.LEFT)))
+def forecasters(db: Session, question: Question, after: int | None, limit: int) -> list[int]:
+    """A page of the ids of the members who forecast the question, in order."""
+    query = select(_forecast.c.member_id).filter_by(question_id=question.id).distinct()
+    query = query if after is None else query.where(_forecast.c.member_id > after)
+    return list(db.scalars(query.order_by(_forecast.c.member_id).limit(limit)))
+
+
+def listeners(db: Session, question: Question, member_ids: list[int] | None = None) -> list[int]:
+    """Those who forecast the question, are still in its group, and may be written to.
+
+    `member_ids` narrows them to a page of `forecasters`.
+    """
+    values = {"group_id": question.group_id, "question_id": question.id, "member_ids": member_ids}
+    return list(db.scalars(_LISTENERS if member_ids is None else _LISTENERS_AMONG, values))
 
 
 def outcomes(db: Session, question: Question) -> dict[int, tuple[Any, ...]]:

@@ -5,21 +5,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Select, Table, func, select
+from sqlalchemy import ColumnElement, Select, Table, bindparam, func, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.scoring import ranks
 from questions.scoring.standings import least_above, page_ranks, too_close_to_call
-from storage.groups.members import belongs_to
 from storage.groups.names import NAME_KEY, SHOWN_NAME, told_apart
+from storage.scores import totals
 from storage.scores.leaderboards import Leaderboard
-from storage.tables import POINT, Member, Player, Question, QuestionScore, Standing
+from storage.scores.totals import Totals
+from storage.tables import POINT, Member, Player, Question, QuestionScore
 from storage.tables.columns import table
 
-_standing, _score, _player = table(Standing), table(QuestionScore), table(Player)
-
-_member = table(Member)
+_score, _member, _player = table(QuestionScore), table(Member), table(Player)
 
 
 class Place(NamedTuple):
@@ -51,45 +50,51 @@ def among_equals() -> tuple[ColumnElement[Any], ...]:
     return NAME_KEY.nulls_last(), _member.c.id
 
 
-def _on(leaderboard: Leaderboard, *columns: Any) -> Select[*tuple[Any, ...]]:
-    query = select(*columns).select_from(_standing)
-    return query.where(
-        _standing.c.group_id == leaderboard.group_id, _standing.c.leaderboard == leaderboard.key
-    )
-
-
-def _rows(leaderboard: Leaderboard) -> Select[*tuple[Any, ...]]:
-    who = _standing.c.member_id, _member.c.player_id, SHOWN_NAME
-    return with_names(_on(leaderboard, *who, *_standing.c["points", "answered"]), _standing)
+def _rank(among: Totals, points: float) -> int:
+    return 1 + int(np.count_nonzero(among["points"] >= least_above(points, POINT)))
 
 
 def rank_of(db: Session, leaderboard: Leaderboard, points: float) -> int:
-    ahead = _on(leaderboard, func.count()).where(_standing.c.points >= least_above(points, POINT))
-    return 1 + int(db.scalar(ahead) or 0)
+    return _rank(totals.of(db, leaderboard), points)
+
+
+def _people(*where: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
+    query = select(_member.c.id, _member.c.player_id, SHOWN_NAME, NAME_KEY).select_from(_member)
+    return query.outerjoin(_player, _player.c.id == _member.c.player_id).where(*where)
 
 
 def page(db: Session, leaderboard: Leaderboard, first: int, size: int) -> list[Place]:
     """Up to `size` places, after skipping `first`. Totals that are displayed alike share a rank."""
-    query = _rows(leaderboard).add_columns(NAME_KEY)
-    query = query.order_by(_standing.c.points.desc(), *among_equals())
-    rows = db.execute(query.offset(first).limit(size)).all()
-    totals = [row.points / POINT for row in rows]
-    top_rank = rank_of(db, leaderboard, totals[0]) if first and rows else 1
+    everyone = totals.of(db, leaderboard)
+    points = everyone["points"]
+    on_page = np.sort(points)[::-1][first : first + size]
+    if not len(on_page):
+        return []
+    # With all who tie at either end, since it takes their player ids to put them in order.
+    near = everyone[(on_page[-1] <= points) & (points <= on_page[0])].tolist()
+    total_of = {member_id: (total / POINT, answered) for member_id, total, answered in near}
+    # Written into the statement, which can take only so many parameters.
+    is_near = _member.c.id.in_(bindparam("ids", list(total_of), literal_execute=True))
+    people = db.execute(_people(is_near).order_by(*among_equals())).all()
+    skipped = first - np.count_nonzero(points > on_page[0])
+    rows = sorted(people, key=lambda row: -total_of[row.id][0])[skipped : skipped + size]
+    shown = (on_page / POINT).tolist()
+    places = page_ranks(shown, first, _rank(everyone, shown[0]))
     names = told_apart([(row[-1], row[2]) for row in rows])
-    shown = zip(page_ranks(totals, first, top_rank), rows, names, totals, strict=True)
     return [
-        Place(rank, row[0], row[1], name, total, row.answered) for rank, row, name, total in shown
+        Place(rank, row.id, row.player_id, name, *total_of[row.id])
+        for rank, row, name in zip(places, rows, names, strict=True)
     ]
 
 
 def place_of(db: Session, leaderboard: Leaderboard, player_id: int) -> Place | None:
-    row = db.execute(_rows(leaderboard).where(belongs_to(_standing, player_id))).first()
-    if row is None:
+    theirs = _member.c.group_id == leaderboard.group_id, _member.c.player_id == player_id
+    person, everyone = db.execute(_people(*theirs)).first(), totals.of(db, leaderboard)
+    if person is None or not (own := everyone[everyone["member_id"] == person.id].tolist()):
         return None
-    member_id, _, name, total, answered = row
-    return Place(
-        rank_of(db, leaderboard, total / POINT), member_id, player_id, name, total / POINT, answered
-    )
+    ((member_id, total, answered),) = own
+    points = total / POINT
+    return Place(_rank(everyone, points), member_id, player_id, person[2], points, answered)
 
 
 def climbers(db: Session, leaderboard: Leaderboard, last: Question) -> list[tuple[Place, int]]:
@@ -106,13 +111,13 @@ def climbers(db: Session, leaderboard: Leaderboard, last: Question) -> list[tupl
 
 
 def member_ids(db: Session, leaderboard: Leaderboard) -> list[int]:
-    return list(db.scalars(_on(leaderboard, _standing.c.member_id).order_by(_standing.c.member_id)))
+    ids: list[int] = totals.of(db, leaderboard)["member_id"].tolist()
+    return ids
 
 
 def size_of(db: Session, leaderboard: Leaderboard) -> LeaderboardSize:
-    players = _on(leaderboard, func.count()).scalar_subquery()
-    query = select(players, func.count(), func.sum(col(Question.crowd_points)))
-    return LeaderboardSize(*db.execute(query.where(leaderboard.questions)).one())
+    query = select(func.count(), func.sum(col(Question.crowd_points))).where(leaderboard.questions)
+    return LeaderboardSize(len(totals.of(db, leaderboard)), *db.execute(query).one())
 
 
 def last_resolved(db: Session, leaderboard: Leaderboard) -> int | None:

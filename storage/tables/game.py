@@ -121,6 +121,9 @@ class Question(SpecColumns, table=True):
     crowd_points: float | None = None
     # It closed under a release whose crowd was the plain median, and a mend keeps to that.
     pools_by_median: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+    # A large crowd's personal results are queued by member id: how far, and if they correct others.
+    results_queued_to: int | None = big(default=None)
+    results_rescored: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
     # A question and its second round name each other.
     first_round_id: int | None = big(default=None)
     second_round_id: int | None = big(default=None)

@@ -97,14 +97,26 @@ async def test_every_tap_is_answered_exactly_once(game, card, bo, monkeypatch):
 
 
 async def test_a_large_crowds_results_follow_its_post_even_through_a_restart(
-    game, group, card, ada, bo, monkeypatch
+    game, group, card, ada, bo, cy, monkeypatch
 ):
-    monkeypatch.setattr("bot.features.results.private_post._QUEUED_AT_ONCE", 0)
-    await bo.forecasts(card, "20 35 42 48 60 95")
+    monkeypatch.setattr("bot.features.results.private_post._QUEUED_AT_ONCE", 1)
+
+    def told(words):
+        return sorted(each.private.text.count(words) for each in (bo, cy))
+
+    for each in (bo, cy):
+        await each.forecasts(card, "20 35 42 48 60 95")
     game.tg.send(ada.user, group.chat, "/resolve 1 44")
     await game.service.session.poller.poll()
     await game.service.session.worker.process_batch()
     await game.deliver()
-    assert "+90.1" in group.last.text and "+90.1" not in bo.private.last.text
+    assert "+90.1" in group.last.text and told("You scored +90.1") == [0, 0]
     await game.restart()
-    assert "+90.1" in bo.private.last.text
+    assert told("You scored +90.1") == [0, 1]
+    await game.wait(minutes=5)
+    assert told("You scored +90.1") == [1, 1] and told("Rescored") == [0, 0]
+
+    await ada.says("/resolve 1 50")
+    await game.wait(seconds=30)
+    await game.wait(minutes=5)
+    assert told("Rescored") == [1, 1]

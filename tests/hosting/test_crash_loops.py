@@ -9,6 +9,7 @@ import pytest
 from bot.app import ROUTES
 from bot.features.queue import pack_import
 from bot.runtime import membership
+from storage import lifecycle
 from storage.engine.database import parse_url
 from storage.messaging import deadlines
 
@@ -107,18 +108,19 @@ async def test_a_fatal_message_is_replaced_by_an_apology(game, group, crashes, m
 async def test_a_fatal_deadline_waits_a_day_and_spares_others(game, group, crashes, monkeypatch):
     other = await game.group("Club", "Bo")
     await other.owner.says("/ask Bugs? | range 0..200 | closes 1h")
-    close = ROUTES.deadlines[deadlines.CLOSE]
+    close = ROUTES.bulk_deadlines[deadlines.CLOSE]
 
-    def fatal(work, where, ids):
-        (crashes.die if where.title == "Office" else close)(work, where, ids)
+    def fatal(work, ids):
+        is_office = any(each.text == "Queue?" for each in lifecycle.by_id(work.db, ids))
+        (crashes.die if is_office else close)(work, ids)
 
-    monkeypatch.setitem(ROUTES.deadlines, deadlines.CLOSE, fatal)
+    monkeypatch.setitem(ROUTES.bulk_deadlines, deadlines.CLOSE, fatal)
     crashes.chats.append(other.chat)
     await game.wait(hours=2)
     texts = "\n".join(await crashes.restart_until_it_lives())
     assert (
         "again in a day" in texts and "#1 Bugs?\nClosed" in texts and "Queue?\nClosed" not in texts
     )
-    monkeypatch.setitem(ROUTES.deadlines, deadlines.CLOSE, close)
+    monkeypatch.setitem(ROUTES.bulk_deadlines, deadlines.CLOSE, close)
     await game.wait(days=1)
     assert "#1 Queue?\nClosed" in group.last.text

@@ -12,14 +12,13 @@ from bot.runtime.intake import Poller
 from storage.engine.database import is_sqlite
 from storage.engine.errors import UNAVAILABLE, Unavailable, outage
 from storage.tables import POINT, Standing
+from tests.support.contents import every_total
 
 WORKED = "20 35 42 48 60 95"
 
 
 async def totals(game):
-    return {
-        s.points / POINT for s in await game.read(lambda db: list(db.scalars(select(Standing))))
-    }
+    return {points / POINT for _member_id, points, _answered in await game.read(every_total)}
 
 
 def result_posts(group):

@@ -3,11 +3,14 @@ from collections import Counter
 from collections.abc import Hashable
 from contextlib import closing
 
+import numpy as np
 from sqlalchemy import select
 from sqlmodel import SQLModel
 
 from storage.engine.database import connect
 from storage.migrations import migrate
+from storage.scores.totals import TOTAL
+from storage.tables import Standing
 from tests.storage.make_fixture import FIXTURES
 
 RELEASED = sorted(FIXTURES.glob("*.sql"))
@@ -23,6 +26,12 @@ def fixture_file(folder, dump=None):
         migrate(engine)
         engine.dispose()
     return path
+
+
+def every_total(db):
+    """The member id, points and count of answers of each player on each leaderboard."""
+    stored = db.scalars(select(Standing.totals))
+    return [total for each in stored for total in np.frombuffer(each, TOTAL).tolist()]
 
 
 def contents(engine):

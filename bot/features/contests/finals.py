@@ -157,7 +157,7 @@ def redraw_finals(work: UnitOfWork, group: Group, contest: Season) -> None:
 def conclude(work: UnitOfWork, group: Group, season: Season) -> bool:
     """Post the finals if this is the moment at which a contest is decided."""
     # After an outage, questions sent before the end may be waiting. The deadline runs after them.
-    if deadlines.is_set(work.db, deadlines.CONTEST_END, season.id):
+    if not season.ends_at or deadlines.is_set(work.db, deadlines.CONTEST_END, season.id):
         return False
     if not seasons.finish_if_decided(work.db, season, work.processed_at):
         return False

@@ -252,4 +252,4 @@ def _announce(work: UnitOfWork, group: Group) -> None:
         source = _("{credit}. Read {value} on {when}.", credit=credit, value=value, when=when)
         question.source = f"{source.render(load_language(group.language))}\n{row.url}".strip()
         answers.append((question, row.value))
-    lifecycle_actions.resolve(work, group, answers)
+    lifecycle_actions.resolve(work, answers)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from bot.features.cards import views as cards_views
@@ -27,10 +28,11 @@ from storage.drops import feed_readings
 from storage.game import forecasts, seasons
 from storage.groups import members
 from storage.messaging import deadlines
-from storage.scores import question_scores
+from storage.scores import rescore
 from storage.tables import EventOrder, Group, Question, Season, State, TargetKey
 
 _PER_POST = 10
+_GROUP_ID = attrgetter("group_id")
 _GRACE = timedelta(minutes=10)
 
 
@@ -106,7 +108,7 @@ def check_closable(group: Group, question: Question, as_of: datetime | None) -> 
 def backdate(work: UnitOfWork, group: Group, question: Question, at: datetime) -> None:
     note = views.backdated(question, group, at)
     if question.state == State.OPEN:
-        close(work, group, [question], EventOrder(at), note)
+        close(work, [question], EventOrder(at), note)
         return
     with announcing(work, group, question, note), correcting(work, group, question):
         lifecycle.close(work.db, question, EventOrder(at))
@@ -114,30 +116,35 @@ def backdate(work: UnitOfWork, group: Group, question: Question, at: datetime) -
 
 def close(
     work: UnitOfWork,
-    group: Group,
     questions: Sequence[Question],
     order: EventOrder | None = None,
     note: Text | None = None,
 ) -> None:
-    """Close open questions, early if given an order, and reveal the stored answers that are due."""
+    """Close open questions, early if given an order, and reveal the stored answers that are due.
+
+    Here and in `resolve`, the questions may be of many groups.
+    """
     revealed, waiting, overdue = [], [], []
-    for question in questions:
-        is_due = (_answer_due(work, question) or work.processed_at) <= work.processed_at
-        if is_due and question.stored_answer is not None:
-            revealed.append((question, question.stored_answer))
-            continue
-        close_quietly(work, group, question, order or question.cutoff)
-        waiting.append(question)
-        if question.first_round_id:
-            continue
-        if is_due:
-            overdue.append(question)
-        else:
-            await_answer(work, question)
-    for batch in _posts(group, waiting):
-        close_post.post(work, group, batch, note)
-    nudge(work, group, overdue, in_private_only=True)
-    resolve(work, group, revealed, order, note)
+    with rescore.together(work.db):
+        for question in questions:
+            is_due = (_answer_due(work, question) or work.processed_at) <= work.processed_at
+            if is_due and question.stored_answer is not None:
+                revealed.append((question, question.stored_answer))
+                continue
+            close_quietly(work, _group_of(work, question), question, order or question.cutoff)
+            waiting.append(question)
+            if question.first_round_id:
+                continue
+            if is_due:
+                overdue.append(question)
+            else:
+                await_answer(work, question)
+    for group, its in by_group(work, waiting):
+        for batch in _posts(group, its):
+            close_post.post(work, group, batch, note)
+    for group, its in by_group(work, overdue):
+        nudge(work, group, its, in_private_only=True)
+    resolve(work, revealed, order, note)
 
 
 def close_quietly(work: UnitOfWork, group: Group, question: Question, order: EventOrder) -> None:
@@ -151,7 +158,7 @@ def _answer_due(work: UnitOfWork, question: Question) -> datetime | None:
     """None means at the close. Nobody is asked for a date while its range has yet to end."""
     if question.resolves_at or question.stored_answer is not None:
         return question.resolves_at
-    zone = work.db.get_one(Group, question.group_id).zone
+    zone = _group_of(work, question).zone
     expected = kind_of(question.spec).expected_by(question.spec, zone)
     return expected if expected and expected > work.processed_at else None
 
@@ -164,27 +171,31 @@ def await_answer(work: UnitOfWork, question: Question) -> None:
 
 def resolve(
     work: UnitOfWork,
-    group: Group,
     answers: Sequence[tuple[Question, float]],
     order: EventOrder | None = None,
     note: Text | None = None,
 ) -> None:
-    """Give unresolved questions their answers, and post the results together."""
-    for question, answer in answers:
-        with _moving_cutoff(work, group, question):
-            # With no order, its own close stands, and only a second round is cut off now.
-            cutoff = order or max(question.cutoff, EventOrder(work.processed_at))
-            lifecycle.resolve(work.db, question, answer, cutoff, work.processed_at)
-        for each in rounds.both(work.db, question):
-            redraw_card(work, group, each)
-            reply_keyboards.remove(work, TargetKey(each.id))
-        private_post.send_first_results(work, question)
-    for batch in _posts(group, [question for question, _answer in answers]):
-        group_post.post_results(work, group, batch, note)
-    for question, _answer in answers:
-        work.handle(Settled(group, question))
-    for question in {question.season_id: question for question, _answer in answers}.values():
-        conclude(work, group, seasons.of(work.db, question))
+    """Give unresolved questions their answers, and post each group's results together."""
+    with rescore.together(work.db):
+        for question, answer in answers:
+            with _moving_cutoff(work, _group_of(work, question), question):
+                # With no order, its own close stands, and only a second round is cut off now.
+                cutoff = order or max(question.cutoff, EventOrder(work.processed_at))
+                lifecycle.resolve(work.db, question, answer, cutoff, work.processed_at)
+    questions = [question for question, _answer in answers]
+    season_of = seasons.of_each(work.db, questions)
+    for group, its in by_group(work, questions):
+        for question in its:
+            for each in rounds.both(work.db, question):
+                redraw_card(work, group, each)
+                reply_keyboards.remove(work, TargetKey(each.id))
+            private_post.send_to_all(work, question)
+        for batch in _posts(group, its):
+            group_post.post_results(work, group, batch, note)
+        for question in its:
+            work.handle(Settled(group, question))
+        for question in {question.season_id: question for question in its}.values():
+            conclude(work, group, season_of[question.id])
 
 
 def void(
@@ -221,7 +232,7 @@ def restore(work: UnitOfWork, group: Group, question: Question) -> None:
     note = _("#{number} is restored, closed, to await its answer.", number=question.number)
     if question.resolved_at:
         note = _("#{number} is restored, with its scores.", number=question.number)
-    with announcing(work, group, question, note), correcting(work, group, question):
+    with announcing(work, group, question, note), correcting(work, group, question, everyone=True):
         lifecycle.restore(work.db, question)
     if question.state == State.CLOSED and not question.first_round_id:
         feed_readings.resume(work.db, question, work.now)
@@ -229,17 +240,15 @@ def restore(work: UnitOfWork, group: Group, question: Question) -> None:
 
 
 @contextmanager
-def correcting(work: UnitOfWork, group: Group, question: Question) -> Iterator[None]:
+def correcting(
+    work: UnitOfWork, group: Group, question: Question, *, everyone: bool = False
+) -> Iterator[None]:
     """Change a closed question in this block; its posts are redrawn, and those affected told."""
-    before, answer = question_scores.outcomes(work.db, question), question.answer
-    with _moving_cutoff(work, group, question):
-        yield
-    _redraw(work, group, question, close_posts=question.answer == answer)
-    if question.state == State.RESOLVED and not question.first_round_id:
-        after = question_scores.outcomes(work.db, question)
-        listeners = question_scores.listeners(work.db, question)
-        affected = [each for each in listeners if before.get(each) != after.get(each)]
-        private_post.send_results(work, question, affected, rescored=True)
+    answer = question.answer
+    with private_post.telling_affected(work, question, everyone=everyone):
+        with _moving_cutoff(work, group, question):
+            yield
+        _redraw(work, group, question, close_posts=question.answer == answer)
 
 
 def nudge(
@@ -249,7 +258,7 @@ def nudge(
 
     In a channel, its other organisers stand in for the group.
     """
-    needed = [q for q in questions if not deadlines.is_set(work.db, deadlines.READ_FEED, q.id)]
+    needed = [q for q in questions if not _awaits_feed(work, q)]
     if not needed:
         return
     if group.is_solo:
@@ -268,6 +277,10 @@ def nudge(
                     question.answer_asked_at = work.now if question.repeats else None
             elif not (in_private_only or group.chat.is_channel):
                 work.announce(group, text, buttons, about=batch[0])
+
+
+def _awaits_feed(work: UnitOfWork, question: Question) -> bool:
+    return bool(question.feed_plan) and deadlines.is_set(work.db, deadlines.READ_FEED, question.id)
 
 
 def _listener(work: UnitOfWork, group: Group, question: Question) -> int | None:
@@ -317,6 +330,18 @@ def _tell_ruled_out(work: UnitOfWork, group: Group, question: Question) -> None:
 def _posts(group: Group, questions: Sequence[Question]) -> Iterable[list[Question]]:
     """The questions of each public post. A solo game has no public."""
     return () if group.is_solo else _by_topic(questions)
+
+
+def _group_of(work: UnitOfWork, question: Question) -> Group:
+    return work.db.get_one(Group, question.group_id)
+
+
+def by_group(
+    work: UnitOfWork, questions: Sequence[Question]
+) -> Iterator[tuple[Group, list[Question]]]:
+    for _id, together in groupby(sorted(questions, key=_GROUP_ID), key=_GROUP_ID):
+        its = list(together)
+        yield _group_of(work, its[0]), its
 
 
 def _by_topic(questions: Sequence[Question]) -> Iterator[list[Question]]:

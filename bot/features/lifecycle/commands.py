@@ -85,7 +85,7 @@ def _close(ctx: Context, intent: Close) -> None:
         ctx.log(_BACKDATED, number=number, time=at)
         ctx.reply_if_dm(html("Closed #{number} as of {at}.", number=number, at=moment(at, group)))
     else:
-        actions.close(ctx, group, [question], ctx.order)
+        actions.close(ctx, [question], ctx.order)
         ctx.log(CLOSED, number=number)
         ctx.reply_if_dm(_("Closed #{number}.", number=number))
 
@@ -152,22 +152,29 @@ def clarify(ctx: Context, question: Question, note: str) -> None:
     ctx.reply_if_dm(_("Added to the card of #{number}.", number=number))
 
 
-@router.deadline(deadlines.CLOSE)
-def close_on_time(work: UnitOfWork, group: Group, question_ids: list[int]) -> None:
-    due = lifecycle.by_id(work.db, question_ids)
-    if unseen := [q for q in due if q.card_due_by]:
+def _with_askers(work: UnitOfWork, question_ids: list[int]) -> list[Question]:
+    """Whoever may have to be asked for an answer is looked up in one query."""
+    questions = lifecycle.by_id(work.db, question_ids)
+    work.cache.fetch(player_ids={each.asked_by for each in questions if each.asked_by})
+    return questions
+
+
+@router.bulk_deadline(deadlines.CLOSE)
+def close_on_time(work: UnitOfWork, question_ids: list[int]) -> None:
+    due = _with_askers(work, question_ids)
+    for group, unseen in actions.by_group(work, [q for q in due if q.card_due_by]):
         actions.withdraw(work, group, unseen)
         for question in unseen:
             work.log_as_bot(group, _WITHDRAWN, number=question.number)
-    actions.close(work, group, [q for q in due if q.state in (State.OPEN, State.CLOSED)])
+    actions.close(work, [q for q in due if q.state in (State.OPEN, State.CLOSED)])
 
 
-@router.deadline(deadlines.REVEAL)
-def answer_due(work: UnitOfWork, group: Group, question_ids: list[int]) -> None:
-    waiting = [q for q in lifecycle.by_id(work.db, question_ids) if q.state == State.CLOSED]
-    stored = [(q, q.stored_answer) for q in waiting if q.stored_answer is not None]
-    actions.resolve(work, group, stored)
-    actions.nudge(work, group, [q for q in waiting if q.state == State.CLOSED])
+@router.bulk_deadline(deadlines.REVEAL)
+def answer_due(work: UnitOfWork, question_ids: list[int]) -> None:
+    waiting = [q for q in _with_askers(work, question_ids) if q.state == State.CLOSED]
+    actions.resolve(work, [(q, q.stored_answer) for q in waiting if q.stored_answer is not None])
+    for group, its in actions.by_group(work, [q for q in waiting if q.state == State.CLOSED]):
+        actions.nudge(work, group, its)
 
 
 @router.deadline(deadlines.RECOUNT)

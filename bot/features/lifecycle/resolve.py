@@ -204,7 +204,7 @@ def _apply_answer(ctx: Context, question: Question, answer: float, *, drop_step:
         if drop_step:
             _close_first(ctx, question)
             lifecycle.drop_step(ctx.db, question)
-        actions.resolve(ctx, group, [(question, answer)], ctx.order)
+        actions.resolve(ctx, [(question, answer)], ctx.order)
         ctx.log(_RESOLVED, number=number, answer=new)
         if not group.is_solo:
             ctx.reply_if_dm(_("Resolved #{number} as {answer}.", number=number, answer=shown))
@@ -212,7 +212,10 @@ def _apply_answer(ctx: Context, question: Question, answer: float, *, drop_step:
     old = new._replace(value=question.answer, drops_step=False)
     was = views.answer(old, group)
     note = _("Corrected #{number} from {old} to {new}.", number=number, old=was, new=shown)
-    with announcing(ctx, group, question, note), actions.correcting(ctx, group, question):
+    with (
+        announcing(ctx, group, question, note),
+        actions.correcting(ctx, group, question, everyone=True),
+    ):
         if drop_step:
             lifecycle.drop_step(ctx.db, question)
         lifecycle.resolve(ctx.db, question, answer, ctx.order, ctx.now)

@@ -1,6 +1,8 @@
 """Each player's own result: sent in private, or shown by the button under the group's post."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
 from typing import NamedTuple
 
 from sqlalchemy.orm import Session
@@ -27,6 +29,7 @@ router = Router()
 
 _PER_MESSAGE = 6
 _QUEUED_AT_ONCE = 1000
+_PAGE_TAKES = timedelta(seconds=30)
 _QUEUE_RESULTS = "queue_results"
 
 
@@ -94,29 +97,53 @@ def _own_result(ctx: RenderContext, merged: list[_OwnResult]) -> calls.Call | No
     return call
 
 
-def send_first_results(work: UnitOfWork, question: Question) -> None:
-    """A large crowd's are queued in a turn of their own, which shortens everybody else's wait."""
+def send_to_all(work: UnitOfWork, question: Question, *, rescored: bool = False) -> None:
+    """A large crowd's are queued a page at a time, about as fast as Telegram takes them."""
     if question.score_count > _QUEUED_AT_ONCE:
+        question.results_queued_to, question.results_rescored = None, rescored
         deadlines.schedule(work.db, _QUEUE_RESULTS, question.id, question.group_id, work.now)
     elif question.score_count:
-        _send_to_listeners(work, question)
+        _send_to_listeners(work, question, None, rescored)
 
 
 @router.deadline(_QUEUE_RESULTS)
-def _queue_results(work: UnitOfWork, _group: Group, question_ids: list[int]) -> None:
-    for question in lifecycle.by_id(work.db, question_ids):
-        _send_to_listeners(work, question)
+def _queue_results(work: UnitOfWork, group: Group, question_ids: list[int]) -> None:
+    db = work.db
+    for question in lifecycle.by_id(db, question_ids):
+        after = question.results_queued_to
+        page = question_scores.forecasters(db, question, after, _QUEUED_AT_ONCE)
+        if page and question.state == State.RESOLVED:
+            _send_to_listeners(work, question, page, question.results_rescored)
+            question.results_queued_to = page[-1]
+            deadlines.schedule(db, _QUEUE_RESULTS, question.id, group.id, work.now + _PAGE_TAKES)
 
 
-def _send_to_listeners(work: UnitOfWork, question: Question) -> None:
-    listeners = question_scores.listeners(work.db, question)
-    told_by_quiz = quizzes.served(work.db, question)
-    send_results(work, question, (each for each in listeners if each not in told_by_quiz))
-
-
-def send_results(
-    work: UnitOfWork, question: Question, player_ids: Iterable[int], *, rescored: bool = False
+def _send_to_listeners(
+    work: UnitOfWork, question: Question, page: list[int] | None, rescored: bool
 ) -> None:
+    listeners = question_scores.listeners(work.db, question, page)
+    told_by_quiz = () if rescored else quizzes.served(work.db, question)
+    _send(work, question, (each for each in listeners if each not in told_by_quiz), rescored)
+
+
+@contextmanager
+def telling_affected(work: UnitOfWork, question: Question, *, everyone: bool) -> Iterator[None]:
+    """Rescore in this block. `everyone` spares a large crowd a comparison of every score."""
+    db, compares = work.db, not everyone or question.score_count <= _QUEUED_AT_ONCE
+    before = question_scores.outcomes(db, question) if compares else {}
+    yield
+    if question.state != State.RESOLVED or question.first_round_id:
+        return
+    if not compares:
+        send_to_all(work, question, rescored=True)
+        return
+    after = question_scores.outcomes(db, question)
+    listeners = question_scores.listeners(db, question)
+    affected = [each for each in listeners if before.get(each) != after.get(each)]
+    _send(work, question, affected, rescored=True)
+
+
+def _send(work: UnitOfWork, question: Question, player_ids: Iterable[int], rescored: bool) -> None:
     args = _OwnResult(question.id, rescored)
     for player_id in player_ids:
         work.send(_own_result.message(private_chat(player_id), args, merge=question.group_id))

@@ -9,6 +9,7 @@ from storage.groups import audit_log
 from storage.messaging import conversations, inbox, outbox
 from storage.privacy.erasure import BLANKED, DELETED, SEARCHED, erase
 from storage.tables import Group, Question, QuestionScore, Standing, TeamScore
+from tests.support.contents import every_total
 from tests.support.own_data import delete, practise, rows
 
 THEIRS = "20.125 35.125 42.125 48.125 60.125 95.125"
@@ -161,7 +162,7 @@ async def test_past_results_stay_and_later_corrections_add_up(game, ada, bo, zed
     derived = (
         (Question.id, Question.crowd, Question.crowd_points, Question.score_count),
         (TeamScore.question_id, TeamScore.total, TeamScore.members),
-        (Standing.leaderboard, Standing.points, Standing.answered),
+        (Standing.leaderboard, Standing.totals),
     )
     before = [await rows(game, *columns) for columns in derived]
     ranking = (await ada.says("/ranking")).text
@@ -179,7 +180,7 @@ async def test_past_results_stay_and_later_corrections_add_up(game, ada, bo, zed
         totals = await game.read(
             lambda db, q=earned: db.execute(q.group_by(QuestionScore.member_id)).all()
         )
-        assert set(await rows(game, Standing.member_id, Standing.points)) == set(map(tuple, totals))
+        assert {each[:2] for each in await game.read(every_total)} == set(map(tuple, totals))
 
 
 async def test_a_closed_question_resolves_with_them_unnamed(ada, bo, zed):
