@@ -92,13 +92,14 @@ async def test_other_sites_and_bad_requests_are_refused():
                 pass
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", TRANSLATED)
 async def test_each_language_has_a_group_in_which_the_rivals_play(language):
     async with visit() as http:
         await http.get("/state", params={"language": language})
         for text in ("¿A? | range 10..1e6 | log", "¿B? | range 2031-12-01..2032-02-28"):
             await http.post("/send", json={"language": language, "text": f"/ask {text}"})
-        full = ngettext("✍️ {n} forecast so far", "✍️ {n} forecasts so far", 3)
+        full = ngettext("✍️ {n} forecast", "✍️ {n} forecasts", 3)
         for number in ("#1 ", "#2 ", "#3 "):
             words = number, full.render(load_language(language))
             await shown(http, "group", *words, language=language)

@@ -10,7 +10,9 @@ from sqlalchemy import update
 
 from bot.app import App
 from bot.clock import Timings
+from bot.demo.scenario import button_data
 from bot.settings import Settings
+from bot.telegram.buttons import Action
 from storage import tables
 from storage.groups.names import ALIAS_WORDS
 from tests.support.blank import blank_picture
@@ -25,6 +27,8 @@ class Game:
         # Drawing is slow, so pictures are blank unless a test sets this.
         self.draw = blank_picture
         self._typed = set()
+        # Of the app of each person who is made from now on.
+        self.language = ""
         # Until a restart ids count from 1, so that a test can forge a real one.
         self.has_run = False
         self.settings = Settings(
@@ -100,7 +104,11 @@ class Game:
         self, title="Office", owner="Ada", *, bot_is_admin=False, keeps_utc=True, **options
     ):
         """A group with the bot in it, which has chosen UTC. Its owner is `group.owner`."""
-        user = owner.user if isinstance(owner, Person) else self.tg.add_user(owner)
+        user = (
+            owner.user
+            if isinstance(owner, Person)
+            else self.tg.add_user(owner, language=self.language)
+        )
         group = Group(self, self.tg.add_group(title, user, **options), user)
         self.tg.add_bot(group.chat, user, admin=bot_is_admin)
         await self.settle()
@@ -111,7 +119,7 @@ class Game:
 
     async def channel(self, title="News", username=None):
         """A channel with the bot as an admin. Its owner has started the bot, and chosen UTC."""
-        user = self.tg.add_user("Ada")
+        user = self.tg.add_user("Ada", language=self.language)
         channel = Group(self, self.tg.add_channel(title, user, username), user)
         await channel.owner.whispers("/start")
         self.tg.add_bot(channel.chat, user)
@@ -158,6 +166,7 @@ class Group(Conversation):
 
     def member(self, who, **options):
         """Add a new person by name, or someone from another group."""
+        options.setdefault("language", self.game.language)
         user = who.user if isinstance(who, Person) else self.game.tg.add_user(who, **options)
         self.game.tg.join(self.chat, user)
         return Person(self, user)
@@ -202,8 +211,11 @@ class Person:
         return self.sent
 
     async def taps(self, message, label):
-        """Press a button, and follow the link if the bot answers with one."""
-        tap = self.tg.tap(self.user, message, label)
+        """Press a button, by its label or its `Action`, and follow any link in the answer."""
+        if isinstance(label, Action):
+            tap = self.tg.tap_data(self.user, message, button_data(message, label))
+        else:
+            tap = self.tg.tap(self.user, message, label)
         await self.game.settle()
         if tap.url and self.game.service:
             self.tg.follow(self.user, tap.url)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.features.report.elements import tag
 from bot.features.report.figures import Bar, bars, percent
 from bot.telegram.html import Html, join
-from questions.i18n import Text, _, ngettext, sentences
+from questions.i18n import Text, _, localised, ngettext, sentences
 from questions.question import Kind
 from questions.scoring import review
 from questions.scoring.review import Resolved
@@ -80,7 +80,7 @@ def _chances(questions: Sequence[Resolved]) -> Html:
         "Of {n} yes/no questions, {yes} came out yes. The crowd's chances added up to {expected}.",
         len(questions),
         yes=round(sum(each.answer for each in questions)),
-        expected=f"{sum(each.crowd[0] for each in questions):.1f}",
+        expected=localised(f"{sum(each.crowd[0] for each in questions):.1f}"),
     )
     rows = (Bar(_band(band), band.happened, band.said) for band in review.chance_bands(questions))
     chart = bars(rows, _("Came true"), _("Said")) if len(questions) >= _ENOUGH_TO_CHART else None
