@@ -28,6 +28,7 @@ async def test_a_group_starts_in_the_language_of_whoever_added_the_bot(game):
     bo = group.member("Bo")
     game.tg.kick(group.chat, game.tg.bot)
     game.tg.add_bot(group.chat, bo.user)
+    await game.settle()
     assert "Español" in (await bo.says("/settings")).text
 
 
