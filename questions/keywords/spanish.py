@@ -10,13 +10,21 @@ _ANSWER = (
     r"(?: (?:es|era|fue|sera))?"
 )
 
+_COUNTS = {
+    "cero|ningun[oa]?": "0",
+    "un[oa]?": "1",
+    "dos|1 par de": "2",
+    **{word: str(n) for n, word in enumerate(("tres", "cuatro", "cinco", "seis", "siete"), 3)},
+    **{"ocho": "8", "nueve": "9", "diez": "10", "doce": "12", "quince": "15"},
+    "(?<=las )once|once(?= dias| horas| minutos|$)": "11",
+}
 _SCALES = {
+    **{f"(?:{word})(?= (?:mil|billon))": digits for word, digits in _COUNTS.items()},
     r"^(\d{1,3}) mil (\d{3})( millones)?$": r"\1\2\3",
     r"^(\d{1,3}) millon(?:es)? (\d{3}) mil$": r"\1\2 thousand",
     r"(?<![\d.,])(\d+) millones y medio": r"\1.5 million",
     "(?:un )?millon y medio": "1.5 million",
     "medio(?= millon)": "0.5",
-    "un(?= millon| billon)": "1",
     r"(?:mil|miles de) millones(?: de(?! \d))?|millardos?": "billion",
     rf"(?:millon(?:es)?|mill{DOT})(?: de(?! \d))?": "million",
     r"billon(?:es)?(?: de(?! \d))?": "billón",
@@ -48,14 +56,6 @@ _NUMBERS = {
     rf"y(?= {NUMBER})": "and",
     "^hasta": "up to",
 }
-_COUNTS = {
-    "cero|ningun[oa]?": "0",
-    "un[oa]?": "1",
-    "dos|1 par de": "2",
-    **{word: str(n) for n, word in enumerate(("tres", "cuatro", "cinco", "seis", "siete"), 3)},
-    **{"ocho": "8", "nueve": "9", "diez": "10", "doce": "12", "quince": "15"},
-    "(?<=las )once|once(?= dias| horas| minutos|$)": "11",
-}
 _REASONS = {
     "porque|por que(?! *[?¿])|xq|pq|ya que|puesto que|dado que|(?:motivo|razon)(?=:)": "because",
     "debido a|pues": "since",
@@ -81,17 +81,18 @@ _TIMES = {
     r",? hora de(?= [a-z])": "",
     "nunca|jamas": "never",
     "ahora(?: mismo)?": "now",
-    r"(?:al |el |a )?mediodia": "noon",
+    r"(?:al |el |a )?mediodia|(?:a )?las 12 de(?: la manana|l dia)": "noon",
     r"(?:a (?:la )?|la )?medianoche|(?:a )?las 12 de la noche": "midnight",
     rf"(las? ){CLOCK}{_HOURS}": r"\1\2",
     rf"(\d:\d\d){_HOURS}": r"\1",
     r"(las? \d\d?) y media": r"\1:30",
     r"(las? \d\d?) y cuarto": r"\1:15",
+    r"(?:a )?las? (\d\d?) menos cuarto": r"quarter to \1",
     r" en punto": "",
     r"([ap])\. m\.?": r"\1m",
     rf"{CLOCK} de la (?:manana|madrugada|(?<=\b[1-5] de la )noche)": r"\1am",
     rf"{CLOCK} de(?: la tarde| la noche|l noon)": r"\1pm",
-    "(?:por|en|de|a) las? mananas?": "in the morning",
+    "(?:por|en|de|a) las? mananas?|(?<=manana )de manana": "in the morning",
     "(?:por|en|de|a) las? tardes?": "in the afternoon",
     "(?:por|en|de|a) las? noches?": "at night",
     "esta manana": "this morning",
@@ -257,7 +258,6 @@ _COMMANDS = {
     "pausar|pausa": "pause",
     "reanudar": "resume",
     "empezar|iniciar|comenzar": "start",
-    "rondas?": "round",
     "crear": "create",
     "unirse|unirme": "join",
     "salir": "leave",
@@ -292,7 +292,7 @@ _COMMANDS = {
     "tecnologia": "technology",
     "viajes?": "travel",
     "estimacion(?:es)?": "estimates",
-    r"(?<=\S )al?(?= )": "to",
+    r"(?<=\S )al?(?= (?!minute|round|question|half))": "to",
 }
 
 SPANISH = Table(

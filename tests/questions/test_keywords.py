@@ -63,7 +63,7 @@ def check(read, english, others):
     80 ± 5 = 80 плюс-минус 5 = примерно 80 плюс минус 5 = 80 más o menos 5 = unos 80 mas menos 5
     2.5-1500 = от 2,5 до 1 500 = entre 2,5 y 1.500
     20k-30k = от 20 тыс. до 30 тыс. = 20-30 тыс = 20тыс-30тыс = de 20 mil a 30 mil = entre 20 y 30 mil
-    1k-2k = de mil a 2 mil
+    1k-2k = de mil a 2 mil = entre mil y dos mil = от тысячи до двух тысяч
     1k 2k 3k 4k 5k 6k = 1 тыс. 2 тыс. 3 тысячи 4к 5 тысяч 6 тыс = 1 mil, 2 mil, 3 mil, 4 mil, 5 mil y 6 mil
     -5 to 3 = от минус 5 до 3 = de menos 5 a 3
 """)
@@ -147,7 +147,8 @@ def test_chances(english, others):
     tomorrow at 6 = завтра в 6 = mañana a las 6
     day after tomorrow = послезавтра = pasado mañana
     this evening = сегодня вечером
-    tomorrow noon = завтра в полдень = mañana al mediodía
+    tomorrow noon = завтра в полдень = mañana al mediodía = mañana a las 12 de la mañana
+    tomorrow 5:45pm = mañana a las 6 menos cuarto de la tarde
     2h = через 2 часа = через два часа = 2ч = 2 ч. = en 2 horas = dentro de dos horas
     1h = через час = час = en una hora
     90m = полтора часа = 1ч30м = 1 час 30 минут = hora y media = 1 hora y 30 minutos
@@ -252,6 +253,7 @@ def test_a_question_keeps_its_words_and_is_posted_at_once(typed, step):
 
 @alike("""
     5 90s space = 5 раундов по 90 секунд про космос = 5 rondas de 90 segundos sobre espacio
+    8 rounds, a minute per question = 8 rondas, un minuto cada una
     3 1m queue = 3 вопроса по минуте из очереди = 3 preguntas de un minuto de la cola
 """)
 def test_quizzes(english, others):
