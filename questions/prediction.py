@@ -85,12 +85,14 @@ def kind_meant(typed: Typed, today: date) -> Kind:
     forecast = split_reason(typed.forecast).forecast
     if is_date_range(forecast) or (asks_when(typed.question) and "unit" not in typed.fields):
         return Kind.DATE
-    is_chance = "%" in forecast and not is_range(forecast) and len(forecast.split("%")) == 2
-    if ask.is_yes_no_by_wording(typed.question) or (
-        is_chance and ask.may_be_yes_no(typed.question)
-    ):
-        return Kind.YES_NO
-    return Kind.NUMBER
+    is_chance = forecast.count("%") == 1 and not is_range(forecast)
+    is_yes_no = is_chance and takes_chance(typed.question)
+    return Kind.YES_NO if is_yes_no or ask.is_yes_no_by_wording(typed.question) else Kind.NUMBER
+
+
+def takes_chance(question: str) -> bool:
+    """Whether its words allow a yes or no. The mark keeps its numbers from reading as a range."""
+    return ask.may_be_yes_no(f"{question}?")
 
 
 def read_prediction(typed: Typed, today: date, chosen: Breaks | None = None) -> Prediction:

@@ -23,6 +23,7 @@ def read(line):
         ("Will it rain? 0.3 resolves fri 17:00", "yes/no", (0.3, 0.3), "", "", "01-08 17:00"),
         ("Up | 60% | because so? | resolves 2h", "yes/no", (0.6, 0.6), "", "so?", "01-04 11:00"),
         ("Done?\n60%\nresolves today", "yes/no", (0.6, 0.6), "", "", "01-04 19:00"),
+        ("Run 5k in 25 min | 60%", "yes/no", (0.6, 0.6), "", "", None),
         ("My 10k? 45-55 min because I trained", "number", (45, 55), "min", "I trained", None),
         ("My mark? 60-75% | resolves 1 month", "number", (60, 75), "%", "", "02-04 09:00"),
         ("Rent? $1,200-1,500", "number", (1200, 1500), "$", "", None),

@@ -15,9 +15,10 @@ from bot.telegram.events import Invocation, MessageReceived
 from bot.telegram.html import lines
 from questions import prediction as parser
 from questions.i18n import Text, _
+from questions.parsing.numbers.forecast import AmongWords
 from questions.parsing.times.zones import parse_zone
 from questions.prediction import Typed
-from questions.question import Breaks, Kind
+from questions.question import MAX_REASON, Breaks, Kind
 from questions.refusal import Ambiguous, Refusal
 from storage import lifecycle
 from storage.game import question_clock
@@ -32,6 +33,8 @@ class Predicting:
     typed: Typed
     # The reading that was picked, of a forecast that had several.
     chosen: Breaks | None = None
+    # The words that stood beside it, which are then its reason.
+    words: str = ""
     # Whether it waits for its day, and not for its forecast.
     wants_day: bool = False
 
@@ -91,7 +94,7 @@ def _advance(ctx: Context, state: Predicting) -> None:
     question_clock.start_without_card(ctx.db, question)
     ctx.outcome.question_id = question.id
     target = GroupQuestion(ctx, question.id)
-    target.reason = prediction.reason
+    target.reason = prediction.reason or state.words
     target.submit(prediction.given)
     focus.set_target(target)
 
@@ -108,8 +111,10 @@ def _ask_forecast_again(ctx: Context, typed: Typed, today: date, refusal: Refusa
         _ask(ctx, waiting, lines(views.not_saved(refusal), again))
         return
     notation = ctx.group.notation(draft, ctx.now)
+    words = refusal.words[:MAX_REASON] if isinstance(refusal, AmongWords) else ""
     options = [
-        Option(reading_label(each, notation), Predicting(typed, each)) for each in refusal.readings
+        Option(reading_label(each, notation), Predicting(typed, each, words))
+        for each in refusal.readings
     ]
     ctx.start_conversation(waiting)
     ctx.offer(lines(views.not_saved(refusal), views.TAP_OR_RETYPE), [*options, CANCEL])

@@ -8,8 +8,8 @@ from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.phrases import heading, in_group
 from bot.text.shared_buttons import PREDICTION, PUT_OFF
 from questions.i18n import Text, _
-from questions.parsing.commands.ask import may_be_yes_no
 from questions.parsing.numbers.forecast import LoneNumber
+from questions.prediction import takes_chance
 from questions.question import Kind
 from questions.refusal import Refusal
 from storage.tables import Forecast, Group, Question, State, TargetKey
@@ -37,7 +37,7 @@ _OR_CHANCE = html("If the answer is yes or no, send the chance of yes, as in <co
 
 
 def ask_forecast(question: str, kind: Kind) -> Html:
-    other = _OR_CHANCE if kind is Kind.NUMBER and may_be_yes_no(question) else None
+    other = _OR_CHANCE if kind is Kind.NUMBER and takes_chance(question) else None
     return lines(html("<b>{text}</b>", text=question), _HOW[kind], other)
 
 

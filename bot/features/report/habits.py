@@ -71,7 +71,8 @@ def _ranges(found: review.Calibration) -> Html:
         "Players' 60% ranges held the answer {share} of the time.", share=percent(found.inside)
     )
     rows = map(Bar, _ZONES, found.shares, review.EXPECTED)
-    return join("", [tag("p", sentences(inside, verdict)), bars(rows, _("Answers"), _("Ideal"))])
+    chart = bars(rows, _("Answers"), _("Ideal"))
+    return tag("div", tag("p", sentences(inside, verdict)), chart, class_="whole")
 
 
 def _chances(questions: Sequence[Resolved]) -> Html:

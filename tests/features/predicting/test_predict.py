@@ -66,6 +66,8 @@ async def test_what_is_missing_is_asked_for(game, bo):
 
     await bo.taps(await bo.whispers("/predict Will it snow? no, 80% | resolves 2d"), "20%")
     assert "Saved: 20%" in bo.private.last.text
+    await bo.taps(await bo.whispers("/predict Sleet? 30% the wind is cold | resolves 2d"), "30%")
+    assert "Reason: the wind is cold" in bo.private.last.text
     await bo.whispers("/predict Will it hail?")
     assert "Cancelled" in (await bo.whispers("cancel")).text
     assert "Asia/Tokyo" in (await bo.whispers("/predict zone Tokyo")).text
