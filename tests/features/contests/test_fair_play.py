@@ -35,7 +35,7 @@ async def test_nobody_can_step_out_after_the_close(game, card, ada, bo):
 async def test_members_can_ask_once_it_is_opened_to_them(group, ada, bo):
     await ada.says("/settings asking members")
     assert "#1 Lunch?" in (await bo.says("/ask Lunch? | range 0..90")).text
-    assert "Only the organisers" in (await bo.says("/resolve 1 3")).text
+    assert "Only the organisers" in (await bo.says("/void 1")).text
 
 
 async def test_a_members_question_waits_for_approval_with_its_answer_sealed(game, group, ada, bo):

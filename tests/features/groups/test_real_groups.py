@@ -224,6 +224,6 @@ async def test_lookups_that_hang_are_given_up_together(game, card, ada, monkeypa
 async def test_the_menus_offer_each_chat_what_works_there(game):
     await menus.publish(game.service.api, ROUTES)
     names = {scope: {each["command"] for each in menu} for scope, menu in game.tg.menus[""].items()}
-    assert names["all_chat_administrators"] - names["all_group_chats"] >= {"resolve", "void"}
+    assert names["all_chat_administrators"] - names["all_group_chats"] >= {"close", "void"}
     assert "profile" in names["all_private_chats"] - names["all_chat_administrators"]
     assert "forecasting" in game.tg.description[""] and game.tg.short_description[""]
