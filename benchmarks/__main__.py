@@ -17,6 +17,7 @@ from benchmarks.faults import postgres
 from benchmarks.figures import Figure, hardware, print_figures
 from benchmarks.sections.budget import busy_group, drops, many_groups, reactions
 from benchmarks.sections.burst import burst
+from benchmarks.sections.channel import channel
 from benchmarks.sections.closing import deadlines_due, resolve
 from benchmarks.sections.commands import charts, commands, report, scaling
 from benchmarks.sections.replies import reads, receipts
@@ -35,6 +36,7 @@ SECTIONS = {
     "busy-group": busy_group,
     "many-groups": many_groups,
     "resolve": resolve,
+    "channel": channel,
     "reads": reads,
     "deadlines": deadlines_due,
     "charts": charts,

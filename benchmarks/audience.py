@@ -50,7 +50,7 @@ class Audience(Telegram):
         chats = {}
         for group in db.scalars(select(Group).order_by(Group.id)):
             chats[group.id] = self.chats[group.chat_id] = Chat(
-                group.chat_id, group.title, "supergroup"
+                group.chat_id, group.title, "channel" if group.chat.is_channel else "supergroup"
             )
         members = select(Member.group_id, Member.player_id).order_by(Member.player_id)
         for group_id, player_id in db.execute(members):
@@ -59,7 +59,8 @@ class Audience(Telegram):
             chat.seen_users.add(player_id)
         for question in db.scalars(select(Question).order_by(Question.number)):
             chat = chats[question.group_id]
-            chat.members[self.bot.id] = Standing("member")
+            admin = Standing("administrator", can_post=True)
+            chat.members[self.bot.id] = admin if chat.type == "channel" else Standing("member")
             markup = reply_markup(
                 card_buttons(question, db.get_one(Group, question.group_id)), ENGLISH
             )

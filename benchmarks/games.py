@@ -17,7 +17,7 @@ from storage.engine.dialects import load
 from storage.game import question_clock, seasons, teams
 from storage.messaging import outbox
 from storage.messaging.outbox import CARD
-from storage.tables import EventOrder, Forecast, Group, Member, Player, TeamMove
+from storage.tables import ChatKind, EventOrder, Forecast, Group, Member, Player, TeamMove
 from storage.tables.columns import table
 from tests.support.simulated_players import NORMAL_BREAKS
 
@@ -38,12 +38,14 @@ class Shape(NamedTuple):
     groups: int
     players: int
     resolved: int
+    kind: ChatKind = ChatKind.GROUP
 
 
 SMALL = Shape("small", 20, 30, 10)
 HUNDRED = Shape("hundred", 1, 100, 100)
 TENTH = Shape("tenth", 100, 1_000, 96)
 LARGE = Shape("large", 1_000, 10_000, 96)
+CHANNEL = Shape("channel", 1, 20_000, 10, ChatKind.CHANNEL)
 
 
 def typed_forecast(rng: np.random.Generator) -> str:
@@ -64,7 +66,7 @@ class Seeder:
         self._owners: dict[int, int] = {}
 
     def seed(self, shape: Shape) -> None:
-        group, players = self._group("Main group", shape.players)
+        group, players = self._group("Main group", shape.players, shape.kind)
         ends = self._began + 2 * _YEAR
         seasons.start_contest(self._db, group, "Cup", Rule.QUADRATIC, ends, self._began)
         self._form_teams(group, players)
@@ -77,8 +79,10 @@ class Seeder:
                 self._play(group, players, resolved=resolved)
         self._db.commit()
 
-    def _group(self, title: str, size: int) -> tuple[Group, list[int]]:
-        group = BatchCache(self._db).get_or_create_group(-next(self._ids), title)
+    def _group(
+        self, title: str, size: int, kind: ChatKind = ChatKind.GROUP
+    ) -> tuple[Group, list[int]]:
+        group = BatchCache(self._db).get_or_create_group(-next(self._ids), title, kind)
         group.greeted = True
         ids = [next(self._ids) for _ in range(size)]
         people = [{"id": each, "name": f"Player {each % 10**6}", "reachable": True} for each in ids]
@@ -87,6 +91,8 @@ class Seeder:
         member_ids = (2**62 + self._rng.integers(2**62, size=size)).tolist()
         pairs = zip(member_ids, ids, strict=True)
         joined = [{"id": key, "group_id": group.id, "player_id": each} for key, each in pairs]
+        if group.chat.is_channel:
+            joined = [each | {"alias": f"ATOM {n}"} for n, each in enumerate(joined, 10_000)]
         self._db.execute(insert(Member), joined)
         self._owners[group.id] = ids[0]
         return group, member_ids

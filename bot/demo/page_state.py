@@ -16,7 +16,7 @@ _ASK = _("/ask Friday’s queue? | range 0..200 | closes 2h")
 
 def snapshot(scenario: Scenario, me: User) -> Json:
     tg = scenario.tg
-    chats = {"group": scenario.group, "private": tg.private(me)}
+    chats = scenario.chats(me)
     return {
         "now": tg.now(),
         "bot": tg.bot.username,
@@ -26,16 +26,18 @@ def snapshot(scenario: Scenario, me: User) -> Json:
 
 
 def _chat(scenario: Scenario, chat: Chat, me: User) -> Json:
-    tg, private = scenario.tg, chat is not scenario.group
+    tg, private = scenario.tg, chat.type == "private"
     recent = (m for m in chat.messages[-SHOWN_MESSAGES:] if not m.deleted)
     shown = (m for m in recent if not m.service or "web_app_data" in m.service)
     subtitle = _("bot") if private else ngettext("{n} member", "{n} members", len(chat.members))
+    if chat is scenario.channel:
+        subtitle = ngettext("{n} subscriber", "{n} subscribers", len(chat.members))
     return {
         "title": tg.bot.name if private else chat.title,
         "subtitle": subtitle.render(scenario.language),
         "about": tg.description.get(me.language) or tg.description.get("") if private else "",
         "hint": _hint(scenario, me, chat).json(scenario.language),
-        "readUpTo": 0 if private else scenario.opening_card.id - 1,
+        "readUpTo": scenario.opening_card.id - 1 if chat is scenario.group else 0,
         "menu": _menu(tg, chat, me),
         "keyboard": [[asdict(key) for key in row] for row in chat.reply_keyboard],
         "messages": [_message(tg, message, me) for message in shown],
@@ -43,6 +45,8 @@ def _chat(scenario: Scenario, chat: Chat, me: User) -> Json:
 
 
 def _menu(tg: Telegram, chat: Chat, me: User) -> list[Json]:
+    if chat.type == "channel":
+        return []
     scopes = ["all_private_chats" if chat.type == "private" else "all_group_chats", "default"]
     if chat.member(me).admin:
         scopes.insert(0, "all_chat_administrators")
@@ -54,7 +58,7 @@ def _message(tg: Telegram, message: Message, me: User) -> Json:
     quoted = message.reply_to
     return {
         "id": message.id,
-        "sender": message.sender.name,
+        "sender": message.chat.title if message.chat.type == "channel" else message.sender.name,
         "mine": message.sender is me,
         "fromBot": message.sender is tg.bot,
         "date": message.date,
@@ -85,6 +89,8 @@ class Hint:
 
 
 def _hint(scenario: Scenario, me: User, chat: Chat) -> Hint:
+    if chat is scenario.channel:
+        return _in_the_channel(chat, me)
     if not is_open_card(scenario.opening_card):
         return _after_the_first_result(scenario, me, chat)
     private = scenario.tg.private(me).messages
@@ -96,6 +102,16 @@ def _hint(scenario: Scenario, me: User, chat: Chat) -> Hint:
             _("1 of 3 · Tap Forecast in the group. A range, like 150-220, is all it takes.")
         )
     return Hint(_("2 of 3 · Tap Sliders, or send a low and a high guess, such as"), "150-220")
+
+
+def _in_the_channel(channel: Chat, me: User) -> Hint:
+    if not channel.member(me).admin:
+        return Hint(_("Tap a question to play under a made-up name. Its post becomes its result."))
+    if any(map(is_open_card, channel.messages)):
+        return Hint(
+            _("Tap a question to play, then skip ahead. You run the game in private."), skip=True
+        )
+    return Hint(_("You run this game in the private chat, with /resolve, /ask, /drops and /quiz."))
 
 
 def _after_the_first_result(scenario: Scenario, me: User, chat: Chat) -> Hint:

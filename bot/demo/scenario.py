@@ -1,4 +1,4 @@
-"""The demo's group: its opening question, its clock and its simulated players."""
+"""The demo's group and channel: their opening questions, the clock and the simulated players."""
 
 import asyncio
 import re
@@ -10,7 +10,7 @@ from random import Random
 from statistics import NormalDist
 
 from bot.app import App
-from bot.demo.standin import Message, Telegram, User
+from bot.demo.standin import Chat, Message, Telegram, User
 from bot.demo.standin.waiting import happens
 from bot.telegram.buttons import Action, parse_callback_data
 from bot.text.shared_buttons import FORECAST, JOIN_QUIZ, STEP_OUT
@@ -29,6 +29,7 @@ _OPENING_WORDS = (
     pgettext("a unit, after any number", "paintings"),
     "FiveThirtyEight (CC BY 4.0)",
 )
+_CHANNEL_QUESTION = _("Will it rain on Friday’s picnic?")
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,17 @@ class Scenario:
         self._rivals = {rival: person(rival.name) for rival in RIVALS}
         for user in self._rivals.values():
             tg.join(self.group, user)
-        self._read = 0  # how many of the group's messages the rivals have read
+        self._editor = person(_("Robin (simulated)"))
+        self.channel = tg.add_channel(_("News channel").render(self.language), self._editor)
+        tg.promote(self.channel, self.seats["organiser"])
+        for user in (self.seats["member"], *self._rivals.values()):
+            tg.join(self.channel, user)
+        # How many of each chat's messages the rivals have read.
+        self._read = {self.group: 0, self.channel: 0}
         self._wanted, self._opened = asyncio.Event(), asyncio.Event()
+
+    def chats(self, user: User) -> dict[str, Chat]:
+        return {"group": self.group, "private": self.tg.private(user), "channel": self.channel}
 
     async def opened(self) -> None:
         """The group starts only once someone looks at it."""
@@ -103,6 +113,17 @@ class Scenario:
         await happens(lambda: self._all_read)
         self._opened.set()
 
+    async def open_channel(self) -> None:
+        """Only once it is visited: with a second game, private commands ask which one is meant."""
+        tg, organiser = self.tg, self.seats["organiser"]
+        if self.channel.member(tg.bot).present:
+            return
+        if not organiser.started_bot:
+            await self._wait_for_reply(tg.send(organiser, tg.private(organiser), "/start"))
+        tg.add_bot(self.channel, organiser)
+        question = _CHANNEL_QUESTION.render(self.language)
+        tg.send(self._editor, tg.private(self._editor), f"/ask {question} | yes/no | closes 2h")
+
     async def skip(self, duration: timedelta | None) -> bool:
         """Move time on, by default to the next deadline; False if there is none."""
         # Telegram drops what has waited too long, so let everyone finish first.
@@ -116,7 +137,7 @@ class Scenario:
 
     @property
     def _all_read(self) -> bool:
-        return self._read == len(self.group.messages)
+        return all(read == len(chat.messages) for chat, read in self._read.items())
 
     async def _play_rivals(self) -> None:
         """They know only what a card shows, and play through the chat."""
@@ -124,7 +145,8 @@ class Scenario:
             while True:
                 if not await happens(lambda: not self._all_read):
                     continue
-                post = self.group.messages[self._read]
+                chat = next(chat for chat, read in self._read.items() if read < len(chat.messages))
+                post = chat.messages[self._read[chat]]
                 join = button_data(post, JOIN_QUIZ)
                 if is_open_card(post):
                     at_once = RIVALS[:-1] if join else RIVALS
@@ -133,7 +155,7 @@ class Scenario:
                         later.create_task(self._answer_last(RIVALS[-1], post))
                 elif join:
                     await self._join_quiz(post, join)
-                self._read += 1
+                self._read[chat] += 1
 
     async def _answer_last(self, rival: Rival, card: Message) -> None:
         """Wait for the visitor or the last call, or a round would end as soon as it began."""
@@ -161,7 +183,7 @@ class Scenario:
         question_id = parse_callback_data(forecast)[1][0]
         spec = await self._app().database.read(lambda db: db.get_one(Question, question_id).spec)
         numbers = rival.forecast(card.text.partition("\n")[0], spec).render(self.language)
-        if rival.in_public:
+        if rival.in_public and card.chat is self.group:
             tg.send(user, self.group, numbers, reply_to=card)
             return
         tap = tg.tap_data(user, card, forecast)

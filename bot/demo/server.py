@@ -39,7 +39,7 @@ routes = web.RouteTableDef()
 class Input(BaseModel):
     language: Annotated[str, AfterValidator(supported)] = DEFAULT_LANGUAGE
     seat: Literal["organiser", "member"] = "organiser"
-    chat: Literal["group", "private"] = "group"
+    chat: Literal["group", "private", "channel"] = "group"
     message: int | None = None  # the one replied to, edited or tapped
     text: Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_TEXT)] = ""
     filename: str = "file"
@@ -118,7 +118,7 @@ async def sliders(request: web.Request) -> web.StreamResponse:
     return web.Response(text=offline, content_type="text/html")
 
 
-@routes.post("/{action:send|edit|tap|follow|skip|upload|data}")
+@routes.post("/{action:visit|send|edit|tap|follow|skip|upload|data}")
 async def act(request: web.Request) -> web.Response:
     """Do what the player did. An upload's body is the file, so its input is in the query."""
     action = request.match_info["action"]
@@ -126,9 +126,13 @@ async def act(request: web.Request) -> web.Response:
     given = Input.model_validate(query) if action == "upload" else Input.model_validate_json(body)
     scenario = request.app[SCENARIOS][given.language]
     tg, me, text = scenario.tg, scenario.seats[given.seat], given.text
-    chat = scenario.group if given.chat == "group" else tg.private(me)
+    chat = scenario.chats(me)[given.chat]
     message = chat.find(given.message or 0)
     match action:
+        case "visit" if chat is scenario.channel:
+            await scenario.open_channel()
+        case "send" | "upload" if chat is scenario.channel and not chat.member(me).admin:
+            raise web.HTTPBadRequest(text="Only a channel’s admins can post in it.")
         case "send" | "edit" | "data" if not text:
             raise web.HTTPBadRequest(text="The message is empty.")
         case "send":

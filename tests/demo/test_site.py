@@ -140,3 +140,14 @@ async def test_rivals_join_a_quiz_and_answer_it():
         await shown(http, "group", "Ranking: Quiz")
         await http.post("/skip", json={})
         await shown(http, "group", "Quiz: final standings", "3 players")
+
+
+async def test_the_channel_opens_when_it_is_visited():
+    async with visit() as http:
+        await http.post("/visit", json={"chat": "channel"})
+        await shown(http, "private", "a forecasting game in News channel?")
+        card = await shown(http, "channel", "3 forecasts")
+        tap = {"chat": "channel", "message": card["id"], "text": card["rows"][0][4]["data"]}
+        assert "70% is saved" in (await (await http.post("/tap", json=tap)).json())["text"]
+        posted = await http.post("/send", json={"chat": "channel", "seat": "member", "text": "7"})
+        assert posted.status == 400

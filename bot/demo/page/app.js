@@ -12,6 +12,7 @@ const POLL_MS = 250;
 const kept = JSON.parse(sessionStorage.getItem("place"));
 const { view, lastRead } = kept ?? { view: { seat: "organiser", chat: "group" }, lastRead: {} };
 view.language = language;
+const EMPTY = { private: t("Your private chat with the bot"), channel: t("Try the game in a channel") };
 let state;
 let refreshes = 0;
 
@@ -77,6 +78,7 @@ function show(change) {
   clearMessages();
   resetComposer();
   if (!change.seat) draw();
+  if (view.chat === "channel") post("visit");
   refresh();
   if (matchMedia("(hover: hover)").matches) $("#text").focus();
 }
@@ -132,7 +134,7 @@ function drawChatList() {
   const entries = Object.entries(state.chats).map(([chat, { title, messages }]) => ({
     chat,
     title,
-    preview: messages.length ? messages.at(-1).text || t("Attachment") : t("Your private chat with the bot"),
+    preview: messages.length ? messages.at(-1).text || t("Attachment") : EMPTY[chat],
     unread: messages.filter((m) => !m.mine && m.id > (lastRead[`${view.seat} ${chat}`] ?? 0)).length,
     current: chat === view.chat,
   }));
