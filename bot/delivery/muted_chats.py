@@ -20,6 +20,8 @@ def is_worth_holding(merged: MergedMessage, call: Call) -> bool:
     if merged.message.chat.is_private:
         return False
     if merged.priority is Priority.REPLY:
+        if merged.message.chat.is_channel and call.is_edit:
+            return True  # A result, in the place of its card.
         return call.method == "sendMessage" and "reply_parameters" not in call.params
     return merged.priority is Priority.REDRAW
 

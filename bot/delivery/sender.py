@@ -140,7 +140,8 @@ class Sender:
         await self._recorder.delivered(merged, call, message_id)
 
     async def _refused(self, merged: MergedMessage, call: Call, error: TelegramError) -> None:
-        chat_id, failure = merged.message.chat_id, failures.classify(error)
+        chat_id = merged.message.chat_id
+        failure = failures.classify(error, in_channel=merged.message.chat.is_channel)
         wait = failure is Failure.TRANSIENT and failures.retry_in(merged, error, self._successes)
         if wait:
             self._queue.retry_at(merged, self._clock.monotonic() + wait)

@@ -43,6 +43,7 @@ _WORDS = (
     _("Copied"),
     _("Attachment"),
     _("Your private chat with the bot"),
+    _("Try the game in a channel"),
     _("The demo has stopped."),
     _("The demo has stopped. Start it again and reload this page."),
     _("Nothing is scheduled."),

@@ -33,7 +33,8 @@ def unlink(db: Session, group: Group, member: Member, now: datetime) -> None:
             db.add(MetInPractice(member_id=member.id, bank_id=bank_id, at=at))
     member.digest, member.deleted_at = _digest(group, member.player_id), now
     member.player_id, member.checked_at = None, None
-    member.status, member.named_organiser, member.shows_name = Status.LEFT, False, False
+    member.status, member.named_organiser = Status.LEFT, False
+    member.alias, member.shows_name = None, False
     db.info.pop(_GROUPS_WITH_ANY, None)
     _review(db, group, member, now)
 

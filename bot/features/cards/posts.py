@@ -84,7 +84,9 @@ def redraw_card(work: UnitOfWork, group: Group, question: Question) -> None:
 
 def clues_on_card(db: Session, group: Group, question: Question) -> Html | None:
     """A second round's first clue is what the crowd said before."""
-    released = views.released_clues(clues.released(db, question))
+    # With one post a question, the card is all that there is of a clue.
+    limit = clues.MAX_TEXT if group.one_post else views.BRIEF_CLUE
+    released = views.released_clues(clues.released(db, question), limit)
     if not question.first_round_id:
         return released or None
     first, notation = rounds.first(db, question), group.notation(question)

@@ -27,6 +27,7 @@ from questions.question import Kind
 from questions.scoring import Rule
 from storage.tables import Clarification, Clue, Forecast, Group, Question, Season, State
 
+BRIEF_CLUE = 150
 _LISTED = 15
 
 # A question that is open for no longer than this shows a countdown.
@@ -196,7 +197,7 @@ def listing(
     return text, in_rows(buttons, 3)
 
 
-def released_clues(clues: Sequence[Clue], limit: int = 150) -> Html:
+def released_clues(clues: Sequence[Clue], limit: int = BRIEF_CLUE) -> Html:
     texts = enumerate((clip(clue.text, limit) for clue in clues), 1)
     return lines(*(_("💡 Clue {number}: {text}", number=n, text=text) for n, text in texts))
 

@@ -100,7 +100,9 @@ def welcome(me: Identity) -> tuple[Html, Keyboard]:
     )
     practise = START_PRACTICE.button(_("▶ Try three questions"), 3, 0, False, 0)
     add = link(_("Add me to a group"), f"https://t.me/{me.username}?startgroup=play")
-    return paragraphs(_HELLO, next_steps), [[practise], [add]]
+    as_admin = f"https://t.me/{me.username}?startchannel&admin=post_messages"
+    buttons = [[practise], [add], [link(_("Add me to a channel"), as_admin)]]
+    return paragraphs(_HELLO, next_steps), buttons
 
 
 def help_page(me: Identity, private: bool, page: Page = Page.PLAYING) -> tuple[Html, Keyboard]:

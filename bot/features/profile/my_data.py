@@ -11,6 +11,7 @@ from questions.files.export import ExportRow, forecast_csv
 from questions.i18n import _, ngettext, sentences
 from questions.kinds import kind_of
 from questions.question import Breaks, ScoringSpec
+from storage.batch_cache import BatchCache
 from storage.game import practice
 from storage.privacy import own_forecasts
 from storage.tables import Player
@@ -44,13 +45,14 @@ def _rows(db: Session, player: Player) -> Iterator[ExportRow]:
         return ExportRow._make((*cells, None, None, spec.kind))
 
     namesakes: dict[str, dict[int, int]] = {}
+    memberships = BatchCache(db).memberships(player.id)
     played = own_forecasts.in_groups(db, player.id)
     for group, question, rule, breaks, answer, ranked, earned, reason in played:
         seen = namesakes.setdefault(group.title.casefold(), {})
         nth = seen.setdefault(group.id, len(seen) + 1)
         key = f"{group.title}{f' ({nth})' if nth > 1 else ''} #{question.number}"
         given = row(key, question.text, question.spec, breaks, answer, ranked, rule, earned)
-        yield given._replace(reason=reason)
+        yield given._replace(reason=reason, player=memberships[group.id].hidden_as or player.shown)
     practised = practice.forecasts_of(db, player.id)
     for nth, (text, spec, breaks, answer, rule) in enumerate(practised, 1):
         earned = (

@@ -127,3 +127,15 @@ async def test_a_quiz_is_hosted_in_private(game, group, ada, bo):
     assert "final standings" in group.last.text
     assert len([post for post in group.posts if post.text]) == 4
     assert not re.search(r"\bBo\b", group.text)
+
+
+async def test_a_result_outlasts_a_lost_right_and_a_deleted_card(game, group, ada, card):
+    await ada.whispers(YES_NO)
+    game.tg.promote(group.chat, game.tg.bot, can_post=False)
+    await ada.whispers("/resolve 1 44")
+    assert "Answer" not in card.text
+    game.tg.promote(group.chat, game.tg.bot)
+    game.tg.delete(group.card(2))
+    await ada.whispers("/resolve 2 no")
+    assert "Answer: 44" in card.text
+    assert "Answer: No" in group.last.text

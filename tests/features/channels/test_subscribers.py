@@ -1,5 +1,5 @@
 import re
-from itertools import chain, repeat
+from itertools import chain, product, repeat
 
 from storage.batch_cache import BatchCache
 from storage.groups import names
@@ -73,6 +73,8 @@ async def test_nobody_is_named_until_they_choose(game, group, ada, cy):
     assert "1. Bonifacio" in (await ada.whispers("/ranking")).text
     await bo.taps(bo.private.last, "Hide my name in News")
     assert f"1. {alias}" in (await ada.whispers("/ranking")).text
+    await bo.taps(await bo.whispers("/deleteme"), "Delete it all")
+    assert alias not in (await ada.whispers("/ranking")).text
 
 
 async def test_made_up_names_are_distinct_even_when_the_draws_are_not(game, monkeypatch):
@@ -114,3 +116,24 @@ async def test_numbers_in_the_comments_get_an_answer(game, group, ada, bo):
 
     await comments.owner.says("/ask Our own? | yes/no")
     assert "Our own?" in comments.card(1).text
+
+
+async def test_no_button_lets_a_subscriber_post_or_rewrite_anything(game, group, ada, bo, cy):
+    await ada.whispers("/contest Cup | ends 1d")
+    await ada.whispers("/team add Reds")
+    for text in ("How many? | range 0..200 | closes 1h | answer 44", "Rain? | yes/no | closes 1h"):
+        await ada.whispers(f"/ask {text}")
+    await bo.taps(group.card(1), "Forecast")
+    await bo.whispers("/team Reds")
+    await bo.forecasts(group.card(1), "30 40 50 because of the backlog")
+    await ada.whispers("/resolve 2 yes")
+    await game.wait(days=1)
+    before = [post.text for post in group.posts]
+    tapped = set()
+    for post in group.posts:
+        for button, person in product(post.buttons, (bo, cy)):
+            tap = await person.taps(post, button.text)
+            assert tap.text or tap.url
+            tapped.add(button.text)
+    assert [post.text for post in group.posts] == before
+    assert {"Chart", "My result", "Full ranking"} <= tapped
