@@ -8,7 +8,7 @@ from bot.telegram.client import Identity
 from bot.telegram.html import Html, html
 from bot.telegram.local_time import local_time
 from questions.formatting import format_date, format_time
-from questions.i18n import Text, _, join_text, ngettext
+from questions.i18n import LANGUAGES, Text, _, join_text, load_language, ngettext
 from questions.kinds import kind_of
 from questions.notation import Notation
 from questions.question import Kind, ScoringSpec
@@ -22,6 +22,11 @@ SOLO_MARK = "🔮"
 
 def name(shown: str | None) -> Text | str:
     return clip(shown, 40) if shown else FORMER_PLAYER
+
+
+def former_player_names() -> tuple[str, ...]:
+    """In every language, to compare with what is typed."""
+    return tuple(FORMER_PLAYER.render(load_language(code)).casefold() for code in LANGUAGES)
 
 
 def listed_names(names: Sequence[str | None], limit: int) -> Text:

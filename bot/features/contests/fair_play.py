@@ -6,7 +6,7 @@ from bot.features.contests.finals import conclude
 from bot.routing import CANCEL, Access, Context, Option, Router, UnitOfWork
 from bot.routing.member_lookup import Directory, Who, pointed_at
 from bot.telegram.html import lines
-from bot.text.phrases import FORMER_PLAYER, STALE_BUTTON, name
+from bot.text.phrases import FORMER_PLAYER, STALE_BUTTON, former_player_names, name
 from bot.text.scoring_rules import signed
 from bot.text.shared_buttons import STEP_OUT
 from questions.i18n import _, join_text, sentences
@@ -78,7 +78,7 @@ def _set_excluded(ctx: Context, change: SetExcluded) -> None:
     group, excluded = ctx.authorise(change.group_id, Access.ORGANISER), change.excluded
     command = "exclude" if excluded else "include"
     former = former_players(ctx.db, group, excluded=not excluded)
-    if former and str(change.who).casefold().startswith(str(FORMER_PLAYER).casefold()):
+    if former and str(change.who).casefold().startswith(former_player_names()):
         _ask_which_former(ctx, former, excluded)
         return
     try:

@@ -13,8 +13,8 @@ from bot.telegram.events import MessageReceived
 from bot.telegram.html import html
 from bot.telegram.models import MAX_NAME, one_line
 from bot.text.languages import tapped_language
-from bot.text.phrases import FORMER_PLAYER, STALE_BUTTON
-from questions.i18n import LANGUAGES, Text, _, load_language
+from bot.text.phrases import STALE_BUTTON, former_player_names
+from questions.i18n import Text, _
 from questions.keywords import keyword
 from questions.refusal import Refusal
 from storage.groups import members
@@ -147,9 +147,7 @@ def _parse_nickname(typed: str) -> str | None:
         raise Refusal("A nickname can have {limit} characters, not {n}.", limit=MAX_NAME, n=length)
     if not any(unicodedata.category(c)[0] in "LNPS" and c not in _BLANKS for c in name):
         raise Refusal("A nickname needs a letter, a digit or an emoji.")
-    if name.casefold() in (
-        FORMER_PLAYER.render(load_language(each)).casefold() for each in LANGUAGES
-    ):
+    if name.casefold() in former_player_names():
         raise Refusal("That name marks deleted players. Choose another.")
     return None if name.lower() in ("off", "none", "clear", "-") else name
 
