@@ -17,7 +17,8 @@ async def language(request, game):
     game.language = code = request.param
     yield code
     english = [] if code == DEFAULT_LANGUAGE else screens.english_left(game, code)
-    assert (english, screens.too_wide(game), screens.cut_alerts(game)) == ([], [], [])
+    faults = [*english, *screens.too_wide(game), *screens.cut_alerts(game)]
+    assert not faults, "\n".join(map(str, faults))
 
 
 @pytest.fixture
