@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, or_, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
-from questions.i18n import DEFAULT_LANGUAGE
+from questions.i18n import DEFAULT_LANGUAGE, supported
 from storage.game import solo
 from storage.groups import names
 from storage.privacy import returning
@@ -102,6 +102,15 @@ class BatchCache:
             game.kind, game.language = ChatKind.PRIVATE, player.language
             self.get_or_create_member(game, player).status = Status.ADMIN
         return game
+
+    def adopt_language(self, group: Group, adder_id: int, tag: str) -> None:
+        """A game that has not begun takes the language of whoever added the bot."""
+        has_begun = group.greeted or group.last_number or not group.bot_present
+        if has_begun or group.language != DEFAULT_LANGUAGE:
+            return
+        if adder := self.player(adder_id):
+            adder.follow_language(tag)
+        group.language = adder.language if adder else supported(tag)
 
     def get_or_create_player(self, player_id: int, name: str, username: str | None) -> Player:
         player = self.player(player_id)

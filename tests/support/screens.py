@@ -13,7 +13,9 @@ from questions.locales.catalogues import extract, merged
 
 # The characters that a row of buttons holds on a phone 360 pixels wide, less each one's padding.
 _ROW, _PADDING = 44, 2
-_NO_WORDS = re.compile(r"{\w+}|<[^<>]*>|[/@]\w+|https?://\S+|\b[A-Z]{2,}\b|\b[0-9a-f]{8,}\b|\w+…")
+_NO_WORDS = re.compile(
+    r"{\w+}|<[^<>]*>|[/@]\w+|\S+\.(?:org|com)\S*|\b[A-Z]{2,}\b|\b[0-9a-f]{8,}\b|\w+…"
+)
 
 
 def words(texts):

@@ -49,6 +49,7 @@ def made_admin(work: UnitOfWork, event: BotMembershipChanged) -> None:
         )
         work.send_dm(admin.id, text)
     elif not channel.greeted:
+        work.cache.adopt_language(channel, admin.id, event.sender.language_code)
         channel.greeted = True
         work.send_dm(admin.id, *_offer(channel))
 

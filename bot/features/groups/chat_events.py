@@ -9,8 +9,7 @@ from bot.routing.dispatch import PostingResumed
 from bot.runtime.membership import note_member
 from bot.telegram.events import BotMembershipChanged, ChatUpgraded, MembersChanged, TopicReopened
 from bot.telegram.html import html
-from bot.telegram.models import User, one_line
-from questions.i18n import DEFAULT_LANGUAGE, supported
+from bot.telegram.models import one_line
 from storage import chat_migration, lifecycle
 from storage.messaging import deadlines, outbox
 from storage.messaging.outbox import CARD
@@ -30,8 +29,7 @@ def bot_membership_changed(work: UnitOfWork, event: BotMembershipChanged) -> Non
     group = work.cache.get_or_create_group(chat.id, one_line(chat.title), chat.ref.kind)
     if group.chat_id != event.chat.id:
         return  # Late news of the chat that the group had before its upgrade.
-    if group.bot_present and not (group.greeted or group.last_number):
-        adopt_language(work, group, event.sender)
+    work.cache.adopt_language(group, event.sender.id, event.sender.language_code)
     if event.gives_rights:
         group.bot_can_delete = standing.can_delete_messages
     if not standing.is_present:
@@ -45,14 +43,6 @@ def bot_membership_changed(work: UnitOfWork, event: BotMembershipChanged) -> Non
         if not (group.greeted or had_posts):
             work.announce(group, greeting(work.me))
         group.greeted = True
-
-
-def adopt_language(work: UnitOfWork, group: Group, adder: User) -> None:
-    """A new game starts in the language of whoever added the bot."""
-    if player := work.cache.player(adder.id):
-        player.follow_language(adder.language_code)
-    if group.language == DEFAULT_LANGUAGE:
-        group.language = player.language if player else supported(adder.language_code)
 
 
 @router.event(PostingResumed)
