@@ -46,6 +46,12 @@ def leaves_prompt(ctx: Context, received: MessageReceived) -> bool:
     return True
 
 
+def is_asking(ctx: Context, state: type) -> bool:
+    """Whether the player is at a prompt of this kind that has not lapsed."""
+    row = _waiting(ctx)
+    return row is not None and row.kind == state.__name__ and not _has_lapsed(ctx, row)
+
+
 def _waiting(ctx: Context) -> Conversation | None:
     row = conversations.current(ctx.db, ctx.player.id)
     return row if row and row.kind in ctx.routes.prompts else None

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from questions.refusal import Refusal
@@ -24,6 +24,10 @@ def check_is_first(db: Session, bank_id: str, player_id: int) -> None:
 def add(db: Session, flag: Flag) -> None:
     check_is_first(db, flag.bank_id, flag.player_id)
     db.add(flag)
+
+
+def count_by(db: Session, player_id: int) -> int:
+    return db.scalar(select(func.count()).select_from(Flag).filter_by(player_id=player_id)) or 0
 
 
 def by_question(db: Session) -> list[Flagged]:

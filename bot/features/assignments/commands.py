@@ -12,6 +12,7 @@ from bot.features.assignments import views
 from bot.features.queue import pack_views
 from bot.features.queue.pack_import import UNREADABLE, download
 from bot.routing import Access, Context, Incoming, Router, Services, UnitOfWork
+from bot.routing.prompts import is_asking
 from bot.telegram.calls import clip
 from bot.telegram.events import MessageReceived
 from bot.telegram.html import paragraphs
@@ -49,7 +50,7 @@ def assign(ctx: Context, args: str) -> None:
         topic = bank.parse_topic(wanted["topic"]) if wanted["topic"] else None
         _draw(ctx, int(wanted["count"] or _USUAL_COUNT), topic)
     elif re.search(r"[|\n]", args):
-        _fill(ctx, _create(ctx), read_pasted(args, now=ctx.now, zone=_ZONE))
+        _take_pasted(ctx, args)
     else:
         raise Refusal(
             "Try /assign 18 space: how many questions, and a topic if you like. "
@@ -64,7 +65,11 @@ def ask_again(ctx: Context, _state: AwaitingPack) -> None:
 
 @router.conversation(AwaitingPack)
 def pack_pasted(ctx: Context, received: MessageReceived, _state: AwaitingPack) -> None:
-    assign(ctx, received.text.strip())
+    _take_pasted(ctx, received.text)
+
+
+def _take_pasted(ctx: Context, text: str) -> None:
+    _fill(ctx, _create(ctx), read_pasted(text, now=ctx.now, zone=_ZONE))
 
 
 @router.button(views.DRAW, in_groups=False)
@@ -92,7 +97,7 @@ def _create(ctx: Context, name: str = "") -> Assignment:
 def file_sent(ctx: Context, received: MessageReceived) -> bool:
     document = received.message.document
     is_named = received.message.caption.lower().startswith("/assign")
-    is_awaited = ctx.conversation(AwaitingPack) is not None
+    is_awaited = is_asking(ctx, AwaitingPack)
     if received.edited or not document or not (is_named or is_awaited):
         return False
     LIMITS.check_size(document.file_size)

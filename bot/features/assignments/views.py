@@ -55,7 +55,8 @@ def overview(taught: Sequence[Assignment], joined: Sequence[Assignment]) -> tupl
         "<code>/assign 18 space</code>\n\n"
         "For your own, paste up to {max}, one a line, each with its answer:\n"
         "<code>How tall is our school? | range 5..60 | unit m | answer 14</code>\n"
-        "Or send a CSV or xlsx file with the columns <code>question, low, high, answer</code>.",
+        "Or send a CSV or xlsx file with the columns <code>question, low, high, answer</code>. "
+        "/cancel stops.",
         max=MAX_QUESTIONS,
     )
     latest = joined[-_MAX_JOINED:]

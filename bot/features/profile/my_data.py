@@ -6,13 +6,13 @@ from sqlalchemy.orm import Session
 
 from bot.routing import Access, Context, Priority, RenderContext, Router
 from bot.telegram import calls
-from bot.telegram.html import html
+from bot.telegram.html import html, lines
 from questions.files.export import ExportRow, forecast_csv
-from questions.i18n import _, ngettext, sentences
+from questions.i18n import Text, _, ngettext, sentences
 from questions.kinds import kind_of
 from questions.question import Breaks, ScoringSpec
 from storage.batch_cache import BatchCache
-from storage.game import practice
+from storage.game import assignments, flags, practice, puzzles
 from storage.privacy import own_forecasts
 from storage.tables import Player
 
@@ -31,10 +31,21 @@ def _file(ctx: RenderContext, _merged: list[tuple[()]]) -> calls.Call | None:
     if player is None:
         return None
     if not (rows := list(_rows(ctx.db, player))):
-        return calls.message(html("You have no forecasts yet. /practice starts you off."))
+        none = html("You have no forecasts yet. /practice starts you off.")
+        return calls.message(lines(none, *_also_kept(ctx.db, player)))
     count = ngettext("Your {n} forecast.", "Your {n} forecasts.", len(rows))
-    caption = sentences(count, _("Opens in any spreadsheet."))
+    caption = sentences(count, _("Opens in any spreadsheet."), *_also_kept(ctx.db, player))
     return calls.document("sixbreak-my-forecasts.csv", forecast_csv(rows), caption)
+
+
+def _also_kept(db: Session, player: Player) -> Iterator[Text]:
+    """What is theirs, but has no place in a forecast table."""
+    if flagged := flags.count_by(db, player.id):
+        yield ngettext("You have flagged {n} question.", "You have flagged {n} questions.", flagged)
+    if assignments.taught_by(db, player.id):
+        yield _("/assign has your assignments and their exports.")
+    if puzzles.is_reminded(db, player.id):
+        yield _("You have a reminder of the daily puzzle.")
 
 
 def _rows(db: Session, player: Player) -> Iterator[ExportRow]:

@@ -8,7 +8,9 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
+from storage.tables import Assignment
 from tests.support.own_data import delete
+from tests.support.own_data import rows as rows_in
 from tests.support.small_bank import MISSED, WORKED, asked, stock
 
 PACK = """How tall? | range 0..200 | unit m | answer 44
@@ -146,6 +148,7 @@ async def test_a_file_closing_and_deletion(game, group, bo, cy):
     await teacher.taps(teacher.private.last, "Yes")
     assert "closed" in (await opens(cy, panel)).text
     await delete(teacher)
+    assert await rows_in(game, Assignment.teacher_id, Assignment.title) == [(None, "")]
     late = await bo.whispers(WORKED)
     await bo.taps(late, "Carry on")
     assert "closed" in late.text and bo.private.text.count("Answer:") == 1
@@ -161,3 +164,19 @@ async def test_the_puzzle_does_not_tell_an_answer_that_a_class_holds(monkeypatch
     await bo.whispers("/daily")
     await bo.whispers(WORKED)
     assert bo.private.last.text.count("⬜") == 2 and bo.private.text.count("Answer:") == 1
+
+
+async def test_the_longest_questions_fit_in_messages(game, ada, bo):
+    rows = [f"{'Long ' * 99}{n}?,0,200,44,{'u' * 40},{'Said ' * 60}" for n in range(9)]
+    table = "\n".join(["question,low,high,answer,unit,source", *rows])
+    await ada.whispers("/assign")
+    game.tg.upload(ada.user, ada.private.chat, "9.csv", table.encode())
+    await game.settle()
+    panel = ada.private.last
+    await ada.taps(panel, "At the end")
+    await joins(bo, panel)
+    for _ in rows:
+        await bo.whispers(WORKED)
+    assert bo.private.text.count("Answer: 44") == 9
+    await ada.taps(panel, "Questions")
+    assert panel.text.count("Answer: 44") == 9

@@ -20,6 +20,7 @@ async def test_flags_reach_the_operator(monkeypatch, caplog, database_url, group
     await bo.taps(bo.private.last, "Wrong answer")
     assert "flagged z0: wrong answer" in caplog.text
     assert "already flagged" in (await bo.taps(reveal, "Flag")).text
+    assert "flagged 1 question" in (await bo.whispers("/mydata")).text
 
     await ada.whispers("/daily")
     await ada.taps(await ada.whispers(WORKED), "Flag")
