@@ -56,6 +56,10 @@ def join(separator: LiteralString, parts: Iterable[object]) -> Html:
     return Html(lambda language: separator.join(markup(part, language) for part in kept))
 
 
+def hyperlink(url: str) -> Html:
+    return html('<a href="{url}">{url}</a>', url=url)
+
+
 def lines(*parts: object) -> Html:
     return join("\n", parts)
 

@@ -49,7 +49,7 @@ def short_day(day: date) -> Text:
 
 
 def assignment_title(assignment: Assignment) -> Text | str:
-    return assignment.title or _("Assignment {number}", number=assignment.id)
+    return assignment.title or _("Assignment {number}", number=assignment.number)
 
 
 def logged_time(stored: str, group: Group) -> Text:

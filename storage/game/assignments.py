@@ -30,13 +30,15 @@ class Student(NamedTuple):
 
 def create(db: Session, teacher_id: int, title: str, now: datetime) -> Assignment:
     """It has no questions yet, and may have no title."""
-    if len(taught_by(db, teacher_id)) >= MAX_PER_TEACHER:
+    earlier = taught_by(db, teacher_id)
+    if len(earlier) >= MAX_PER_TEACHER:
         raise Refusal(
             "You have {n} assignments, the limit. Close and delete one first.", n=MAX_PER_TEACHER
         )
     assignment = Assignment(
         teacher_id=teacher_id,
         code=secrets.choice(_CODES),
+        number=earlier[0].number + 1 if earlier else 1,
         title=title,
         questions=[],
         created_at=now,

@@ -59,6 +59,8 @@ class Assignment(SQLModel, table=True):
     teacher_id: int | None = refers("player", optional=True, index=True)
     # The secret in its link.
     code: int = big(unique=True)
+    # Among the teacher's own. It names one that has no title.
+    number: int
     title: str
     created_at: datetime
     questions: list[FixedQuestion] = typed_json(list[FixedQuestion])

@@ -73,7 +73,7 @@ def _table(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
         return None
     lines = long_lines_with(_COLUMNS, _rows(ctx.db, assignment))
     caption = _("{title}: one row for each percentile.", title=assignment_title(assignment))
-    return calls.document(*packed(f"sixbreak-assignment-{assignment.id}.csv", lines), caption)
+    return calls.document(*packed(f"sixbreak-assignment-{assignment.number}.csv", lines), caption)
 
 
 def _rows(db: Session, assignment: Assignment) -> Iterator[tuple[ExportRow, tuple[str, ...]]]:

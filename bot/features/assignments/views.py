@@ -7,7 +7,7 @@ from bot.features.queue import pack_views
 from bot.features.queue.views import one_line, pager
 from bot.telegram.buttons import Action, Button, Keyboard
 from bot.telegram.client import Identity
-from bot.telegram.html import Html, html, lines, paragraphs
+from bot.telegram.html import Html, html, hyperlink, lines, paragraphs
 from bot.text.phrases import assignment_title, short_day, spec_line
 from bot.text.scoring_rules import signed
 from questions.files.packs import Pack
@@ -95,7 +95,8 @@ def panel(
 ) -> tuple[Html, Keyboard]:
     """It has no answer and no name, so that it can be forwarded to the class."""
     key, is_unstarted = assignment.id, not (students or assignment.closed)
-    link = _("The link for students: {link}", link=me.link(f"{LINK}{assignment.code}"))
+    address = me.link(f"{LINK}{assignment.code}")
+    link = html("The link for students: {link}", link=hyperlink(address))
     text = paragraphs(
         _terms(assignment),
         _("It is closed.") if assignment.closed else link,

@@ -5,7 +5,7 @@ from urllib.parse import quote, urlencode
 
 from bot.telegram.buttons import Button, link
 from bot.telegram.client import Identity
-from bot.telegram.html import Html, html, lines, paragraphs
+from bot.telegram.html import Html, html, hyperlink, lines, paragraphs
 from bot.text.phrases import short_day
 from bot.text.scoring_rules import signed
 from questions.i18n import Text, _, ngettext
@@ -48,7 +48,7 @@ def result(
         ),
         lines(
             _("The next one comes at midnight UTC.") if is_today else None,
-            _("Play: {link}", link=address),
+            html("Play: {link}", link=hyperlink(address)),
         ),
     )
     shared = {"url": address, "text": f"Sixbreak {run.day} {squares} {run.points:+z.1f}"}

@@ -156,7 +156,9 @@ async def test_a_file_closing_and_deletion(game, group, bo, cy):
 
 async def test_the_puzzle_does_not_tell_an_answer_that_a_class_holds(monkeypatch, ada, bo):
     stock(monkeypatch, 3)
+    await bo.whispers("/assign 1")
     panel = await ada.whispers("/assign 3")
+    assert "Assignment 1\n" in panel.text
     await ada.taps(panel, "At the end")
     await joins(bo, panel)
     await bo.whispers(WORKED)

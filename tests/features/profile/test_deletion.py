@@ -76,7 +76,7 @@ async def test_no_table_keeps_a_trace(game, group, ada, bo, zed):
 def test_every_table_is_classified():
     """A new table goes in a list in erasure.py, refers to the player, or is named here."""
     impersonal = {"chat_group", "season", "team", "team_score", "clarification", "deadline"}
-    impersonal |= {"posted", "feed_reading", "quiz"}
+    impersonal |= {"posted", "feed_reading", "quiz", "puzzle"}
     # These name a member, and no person.
     impersonal |= {"forecast", "step_out", "exclusion", "team_move", "met_in_practice"}
     impersonal |= {"question_score", "standing"}
@@ -94,7 +94,7 @@ def test_every_column_that_could_hold_a_player_is_listed():
     """Add a new one to a list in erasure.py, or to this pattern if it holds no person."""
     no_person = (
         r"(\w+_)?(chat|message|update|topic|group|question|round|forecast|team|target|member"
-        r"|offer)_id"
+        r"|offer|puzzle|assignment)_id"
     )
     listed = {f"{model.__tablename__}.{name}" for model, name in (*DELETED, *BLANKED)}
     unlisted = {
