@@ -183,5 +183,5 @@ async def test_editing_a_forecast_meanwhile_revises_it_and_keeps_the_draft(game,
     await play(ada, "/ask", "How far?")
     game.tg.edit(forecast, "20 35 42 48 60 99")
     await game.settle()
-    assert "99" in (await ada.taps(card, "My forecast")).text.split("60")[-1]
+    assert "60 · 99" in (await ada.taps(card, "My forecast")).text
     assert "Unit: km" in (await play(ada, "km")).text
