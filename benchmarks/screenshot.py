@@ -33,6 +33,7 @@ async def screens():
         await page.get_by_label("Message", exact=True).fill("130-190")
         await page.get_by_label("Send", exact=True).click()
         await page.locator("#keyboard button").first.wait_for(state="detached")
+        await page.get_by_role("button", name="Wider").wait_for()
         yield await page.screenshot()
 
         await page.get_by_role("button", name="Sliders").click()
