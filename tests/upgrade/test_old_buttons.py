@@ -34,7 +34,7 @@ async def test_questions_that_awaited_a_tap(game, old):
     for fact in ("Proposed?", "0 to 33 cups", "28 Jan 2027, 09:00"):
         assert fact in desk.card(8).text
     await old.choose(ida, "lapsed proposal", "Open it for")
-    assert "Lapsed?" in desk.card(9).text and "26 Jan 2027, 10:00" in desk.card(9).text
+    assert "Lapsed?" in desk.card(9).text and "Tue 10:00" in desk.card(9).text
     assert "declined" in await old.choose(ida, "poor proposal", "Decline")
     assert "Ida declined a question from Quin" in (await ida.says("/log")).text
     await old.choose(ida, "bare question", "Ask it now")

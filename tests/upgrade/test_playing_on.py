@@ -45,7 +45,7 @@ async def test_players_finish_what_they_were_typing(game, old):
     review = await old.pia.whispers("12.5 13 14 15 16")
     assert "11 · 12.5 · 13 · 14 · 15 · 16" in review.text
     await old.pia.taps(review, "Lock it in")
-    assert "over 2 forecasts" in old.pia.private.last.text
+    assert "on 2 questions" in old.pia.private.last.text
 
 
 async def test_organisers_finish_what_they_were_setting_up(game, old):
