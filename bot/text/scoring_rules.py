@@ -42,22 +42,6 @@ RULE_SUMMARIES = {
         "You earn more the closer and narrower your forecast is, so near misses count."
     ),
 }
-RULE_EXTREMES = {
-    Rule.QUADRATIC: _("A question of weight 1 pays at best about +720 and at worst about -490."),
-    Rule.SPHERICAL: _("A question of weight 1 pays at best about +440 and at worst -50."),
-    Rule.LOGARITHMIC: _(
-        "A question of weight 1 pays at best about +195; a miss inside the range costs about "
-        "220 to 250, and more the further outside it the answer lands."
-    ),
-    Rule.CRPS: _(
-        "A question of weight 1 pays at best +100 and at worst -1,700, "
-        "for a miss far outside the range."
-    ),
-    Rule.PERCENTILE: _(
-        "A question of weight 1 pays at best +100 and at worst about -2,100, "
-        "for a miss far outside the range."
-    ),
-}
 
 
 def signed(points: float) -> Text:

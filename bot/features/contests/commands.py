@@ -14,9 +14,9 @@ from bot.telegram.buttons import in_rows
 from bot.telegram.html import Html, html, join, lines, nhtml, paragraphs
 from bot.telegram.models import MAX_NAME, one_line
 from bot.text.phrases import logged_time, moment, slash
-from bot.text.scoring_rules import ALL_RULES, RULE_EXTREMES, RULE_NAMES, RULE_SUMMARIES
+from bot.text.scoring_rules import ALL_RULES, RULE_NAMES, RULE_SUMMARIES
 from bot.text.shared_buttons import RANKING
-from questions.i18n import Text, _, join_text, sentences
+from questions.i18n import Text, _, join_text
 from questions.keywords import Topic, keyword, typed_for, verb_in_english
 from questions.parsing.times.moments import parse_time
 from questions.refusal import Refusal
@@ -316,7 +316,7 @@ def _rules_card(contest: Season, group: Group) -> Html:
     scoring = html("<b>Scoring:</b> the {rule} rule.", rule=RULE_NAMES[rule])
     rules = lines(
         join(" ", [scoring, RULE_SUMMARIES[rule]]),
-        sentences(RULE_EXTREMES[rule], _("Skipping scores 0.")),
+        _("Skipping scores 0."),
         _("On a yes/no question, 50% scores 0, and certainty +100 if right and -300 if wrong."),
         html("<b>Ties:</b> totals that are equal to one decimal share a place."),
         html("<b>Teams:</b> on each question, the mean of the members who answered."),

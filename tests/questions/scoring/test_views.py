@@ -6,7 +6,7 @@ import pytest
 
 from bot.features.forecasting.payoff import off_grid, payoff
 from bot.telegram.html import plain
-from bot.text.scoring_rules import RULE_EXTREMES, RULE_SUMMARIES, signed
+from bot.text.scoring_rules import RULE_SUMMARIES, signed
 from questions.kinds import notation_for
 from questions.notation import Notation
 from questions.question import ScoringSpec
@@ -62,14 +62,13 @@ def test_signed_points():
         (Rule.PERCENTILE, 100, -2100),
     ],
 )
-def test_the_stated_extremes_are_the_true_ones(rule, best, worst):
+def test_the_documented_extremes_are_the_true_ones(rule, best, worst):
     values = [-500, 48.01, 49, 49.01, 50, 50.99, 51, 51.99, 500]
     breaks = list(combinations_with_replacement(values, 6))
     earned = np.hstack([points(rule, breaks, answer, ScoringSpec(0, 100)) for answer in (50, 500)])
-    extremes = str(RULE_EXTREMES[rule])
-    assert earned.max() == pytest.approx(best, rel=0.01) and f"+{best}" in extremes
+    assert earned.max() == pytest.approx(best, rel=0.01)
     if worst:
-        assert earned.min() == pytest.approx(worst, rel=0.01) and f"{worst:,}" in extremes
+        assert earned.min() == pytest.approx(worst, rel=0.01)
     assert str(RULE_SUMMARIES[rule]).count(".") == 1
 
 
