@@ -194,7 +194,7 @@ class App:
 
     async def next_deadline(self) -> datetime | None:
         """When the game next moves by itself, or someone is reminded. Housekeeping is left out."""
-        kinds = (ROUTES.deadlines.keys() | ROUTES.network_jobs.keys()) - {REVIEW}
+        kinds = {*ROUTES.deadlines, *ROUTES.bulk_deadlines, *ROUTES.network_jobs} - {REVIEW}
         ever = datetime.max.replace(tzinfo=UTC)
 
         def first(db: Session) -> datetime | None:
