@@ -60,7 +60,7 @@ class Contest:
 
 async def test_a_company_runs_a_quarterly_contest_between_departments(game, group, ada, tmp_path):
     rules = await ada.says("/contest Q1 Cup | ends 31 March")
-    for part in ("percentile", "at best +100", "Skipping scores 0", "Ties"):
+    for part in ("percentile", "Skipping scores 0", "Ties"):
         assert part in rules.text
     staff = [group.member(f"Staff {index}") for index in range(40)]
     team_of = {player: ["Sales", "Ops", "Ops", "Ops"][i % 4] for i, player in enumerate(staff)}

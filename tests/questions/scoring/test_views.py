@@ -33,7 +33,7 @@ def test_a_table_with_a_step_names_the_values():
 
 def test_a_table_says_when_points_vary_between_its_rows():
     rows = table(Rule.PERCENTILE, BREAKS, ScoringSpec(0, 200))
-    assert "+81.5  35" in rows and "vary in between" in rows[-1]
+    assert "+81.5  for 35" in rows and "vary in between" in rows[-1]
 
 
 def test_a_table_of_dates_speaks_of_before_and_later():
