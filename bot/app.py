@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import operator
+from collections.abc import Collection
 from contextlib import AsyncExitStack
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import UTC, datetime
@@ -51,6 +52,7 @@ from bot.runtime.intake import Intake
 from bot.runtime.leader import LeaderSession
 from bot.settings import Settings
 from bot.telegram.client import Api, check_token
+from storage.batch_cache import BatchCache
 from storage.engine import sequences
 from storage.engine.database import Database
 from storage.engine.errors import Unavailable, classifying_errors
@@ -192,13 +194,20 @@ class App:
                 log.warning("Stopped playing: %s", error)
             await self._end_session()
 
-    async def next_deadline(self) -> datetime | None:
-        """When the game next moves by itself, or someone is reminded. Housekeeping is left out."""
+    async def next_deadline(self, elsewhere: Collection[int] = ()) -> datetime | None:
+        """When the game next moves by itself, or someone is reminded. Housekeeping is left out.
+
+        So are the games in the chats `elsewhere`.
+        """
         kinds = {*ROUTES.deadlines, *ROUTES.bulk_deadlines, *ROUTES.network_jobs} - {REVIEW}
         ever = datetime.max.replace(tzinfo=UTC)
 
         def first(db: Session) -> datetime | None:
+            games = map(BatchCache(db).group, elsewhere)
+            passed_over = {game.id for game in games if game}
             for each in deadlines.due(db, ever, kinds, _LOOK_AHEAD):
+                if each.group_id in passed_over:
+                    continue
                 if each.kind != REMIND or is_owed(db, each.subject_id):
                     return each.due_at
             return None

@@ -41,6 +41,7 @@ _WORDS = (
     _("edited"),
     _("Edit message"),
     _("Copied"),
+    _("A chart from the bot"),
     _("Attachment"),
     _("Your private chat with the bot"),
     _("Try the game in a channel"),

@@ -129,7 +129,9 @@ class Scenario:
         # Telegram drops what has waited too long, so let everyone finish first.
         await happens(lambda: self._all_read and not self.tg.pending_updates)
         if duration is None:
-            if not (deadline := await self._app().next_deadline()):
+            shared = (chat for chat in self.tg.chats.values() if chat.type != "private")
+            other_languages = [chat.id for chat in shared if chat not in (self.group, self.channel)]
+            if not (deadline := await self._app().next_deadline(other_languages)):
                 return False
             duration = max(deadline - self.tg.clock.now(), timedelta())
         self.tg.clock.skip(duration)

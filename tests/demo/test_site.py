@@ -103,6 +103,8 @@ async def test_each_language_has_a_group_in_which_the_rivals_play(language):
         for number in ("#1 ", "#2 ", "#3 "):
             words = number, full.render(load_language(language))
             await shown(http, "group", *words, language=language)
+        await http.post("/skip", json={"language": language})
+        await shown(http, "group", "🎯", "160", language=language)
 
 
 def test_the_page_has_no_word_that_is_not_translated():

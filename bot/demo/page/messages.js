@@ -105,7 +105,7 @@ function drawPhoto({ file_id, width, height }) {
     $("#viewer img").src = src;
     $("#viewer").showModal();
   };
-  return el("img", { src, width, height, onclick, alt: "A chart from the bot" });
+  return el("img", { src, width, height, onclick, alt: t("A chart from the bot") });
 }
 
 function drawDocument({ file_id, file_name, file_size }) {
