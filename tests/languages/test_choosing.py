@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.app import ROUTES
+from bot.features.drops.views import describe
 from bot.runtime import menus
 from bot.telegram.html import plain
 from bot.telegram.local_time import local_time
@@ -13,6 +14,7 @@ from bot.text.shared_buttons import FORECAST, MY_FORECAST
 from questions.i18n import LANGUAGES, load_language
 from questions.keywords import reading_in
 from questions.kinds import kind_of, notation_for
+from questions.parsing.commands.schedule import read_schedules
 from questions.question import Kind, ScoringSpec
 
 pytestmark = pytest.mark.outside_text
@@ -88,3 +90,21 @@ def test_every_date_fits_an_entity(code):
         at = datetime(2027, month, 28, 12, tzinfo=UTC)
         shown = local_time(at, ZoneInfo("Asia/Kathmandu")).render(load_language(code))
         assert shown.startswith("<tg-time") and len(plain(shown)) <= 31
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "mondays 10:00, close after 2d, from weather Cape Town",
+        "mon and thu 9:00, close at 17:00, from the queue then the bank: space",
+        "monthly on the 3rd at 9:00, close after 90m, from wikipedia ru:Луна",
+        "first friday of the month 9:00, close mon 12:00, from currency EUR/USD",
+        "every other tue 9:00, close after 1d, starting 1 Feb, from earthquakes 5",
+    ],
+)
+def test_a_described_schedule_reads_back(code, typed):
+    when = datetime(2027, 1, 4, 9, tzinfo=UTC), ZoneInfo("UTC")
+    schedule = read_schedules(typed, *when)[0]
+    with reading_in(code):
+        assert read_schedules(describe(schedule).render(load_language(code)), *when)[0] == schedule

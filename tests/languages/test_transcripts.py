@@ -33,6 +33,7 @@ async def taps_each(person, message):
     await person.game.settle()
 
 
+@pytest.mark.slow
 async def test_a_contest(game, group, ada, bo, cy, language):
     await ada.says("/contest C | ends 2027-01-20")
     await ada.says("/team add T, U")
