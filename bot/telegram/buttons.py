@@ -14,7 +14,7 @@ from telegram import (
     WebAppInfo,
 )
 
-from questions.i18n import Language, Text, render
+from questions.i18n import DEFAULT_LANGUAGE, Language, Text, render
 
 Values = TypeVarTuple("Values")
 
@@ -22,6 +22,8 @@ MAX_GROUP_BUTTONS = 50
 
 _DATA = re.compile(r"([a-z]+)((?::-?[0-9]{1,17})*)")
 _MAX_LABEL = 60
+# About what a row holds on a phone 360 pixels wide, and what each button's edges take of it.
+_ROW_CHARACTERS, _PADDING = 44, 2
 
 
 class Button(NamedTuple):
@@ -89,7 +91,22 @@ def reply_markup(keyboard: Keyboard, language: Language) -> dict[str, Any]:
         label = render(button.label, language)[:_MAX_LABEL]
         return InlineKeyboardButton(label, url=button.url, callback_data=button.data)
 
-    return InlineKeyboardMarkup([list(map(built, row)) for row in keyboard if row]).to_dict()
+    rows = [list(map(built, row)) for row in keyboard if row]
+    if language.code != DEFAULT_LANGUAGE:  # The views lay their rows out for English.
+        rows = [part for row in rows for part in _fitted(row)]
+    return InlineKeyboardMarkup(rows).to_dict()
+
+
+def fits_a_phone(labels: Sequence[str]) -> bool:
+    """Telegram shares a row's width equally, and cuts what does not fit."""
+    return max(map(len, labels)) <= _ROW_CHARACTERS // len(labels) - _PADDING
+
+
+def _fitted(row: list[InlineKeyboardButton]) -> list[list[InlineKeyboardButton]]:
+    if len(row) == 1 or fits_a_phone([button.text for button in row]):
+        return [row]
+    half = (len(row) + 1) // 2
+    return _fitted(row[:half]) + _fitted(row[half:])
 
 
 def parse_callback_data(data: str) -> tuple[Action[*tuple[Any, ...]] | None, list[int]]:

@@ -6,13 +6,12 @@ from random import Random
 
 from babel import Locale
 
+from bot.telegram.buttons import fits_a_phone
 from bot.telegram.calls import MAX_ALERT, width
 from questions import bank
 from questions.i18n import DEFAULT_LANGUAGE
 from questions.locales.catalogues import extract, merged
 
-# The characters that a row of buttons holds on a phone 360 pixels wide, less each one's padding.
-_ROW, _PADDING = 44, 2
 _NO_WORDS = re.compile(
     r"{\w+}|<[^<>]*>|[/@]\w+|\S+\.(?:org|com)\S*|\b[A-Z]{2,}\b|\b[0-9a-f]{8,}\b|\w+…"
 )
@@ -65,7 +64,7 @@ def english_left(game, code):
 
 def too_wide(game):
     """Rows in which Telegram, sharing the width equally, would cut a label."""
-    return sorted(row for row in _rows(game) if max(map(len, row)) > _ROW // len(row) - _PADDING)
+    return sorted(row for row in _rows(game) if not fits_a_phone(row))
 
 
 def cut_alerts(game):
