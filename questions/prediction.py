@@ -125,6 +125,12 @@ def draft_of(typed: Typed, today: date) -> Draft:
     return Draft(typed.question, spec, unit)
 
 
+def day_named(typed: Typed, prediction: Prediction, today: date) -> str:
+    """The words that its due time will be read from, or a day like them. Blank if it has none."""
+    is_dated = prediction.draft.spec.kind is Kind.DATE
+    return typed.fields.get("resolves") or (today.isoformat() if is_dated else "")
+
+
 def due_time(
     typed: Typed, prediction: Prediction, now: datetime, zone: ZoneInfo
 ) -> datetime | None:

@@ -14,7 +14,7 @@ import typer
 
 from bot.cli.output import counted, say
 from questions.formatting import format_time
-from questions.question import Draft, Kind
+from questions.question import Draft
 from questions.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -75,14 +75,14 @@ def _details(draft: Draft, zone: ZoneInfo) -> Iterator[str]:
     from questions.kinds import kind_of, notation_for
 
     spec, notation = draft.spec, notation_for(draft.spec, draft.unit)
-    show = notation.number if spec.kind is Kind.NUMBER else notation.quantity
+    show = notation.number if kind_of(spec).has_unit else notation.quantity
     has_range = kind_of(spec).has_range
     parts = [f"range {show(spec.low)}..{show(spec.high)}" if has_range else spec.kind]
     if draft.unit:
         parts.append(f"unit {draft.unit}")
     if spec.log:
         parts.append("log")
-    if spec.step and spec.kind is Kind.NUMBER:
+    if spec.step and kind_of(spec).has_unit:
         parts.append(f"step {notation.digits(spec.step)}")
     if spec.weight != 1:
         parts.append(f"weight {notation.digits(spec.weight)}")

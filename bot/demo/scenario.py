@@ -15,10 +15,10 @@ from bot.demo.standin.waiting import happens
 from bot.telegram.buttons import Action, parse_callback_data
 from bot.text.shared_buttons import FORECAST, JOIN_QUIZ, STEP_OUT
 from questions.i18n import Text, _, join_text, load_language, pgettext, render
-from questions.kinds import notation_for
+from questions.kinds import kind_of, notation_for
 from questions.notation import YesNoNotation
 from questions.parsing.commands.quiz import LONGEST
-from questions.question import LEVELS, Kind, ScoringSpec
+from questions.question import LEVELS, ScoringSpec
 from questions.scoring.scale import value_at
 from storage.tables import Question
 
@@ -42,7 +42,7 @@ class Rival:
         """From a hunch. In public it is the 20% and 80% breaks, to show a newcomer that form."""
         hunch = Random(f"{self.name}{question}").uniform(0.3, 0.7)
         belief = NormalDist(hunch, self.spread)
-        if spec.kind is Kind.YES_NO:
+        if not kind_of(spec).has_range:
             return YesNoNotation().chance(round(min(max(1 - belief.cdf(0.5), 0.05), 0.95), 2))
         places = [min(max(belief.inv_cdf(level), 0), 1) for level in LEVELS]
         write = notation_for(spec, "", "").unmistakable

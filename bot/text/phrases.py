@@ -11,7 +11,7 @@ from questions.formatting import format_date, format_time
 from questions.i18n import LANGUAGES, Text, _, join_text, load_language, ngettext
 from questions.kinds import kind_of
 from questions.notation import Notation
-from questions.question import Kind, ScoringSpec
+from questions.question import ScoringSpec
 from storage.tables import Assignment, Group, Member, Question
 
 FORMER_PLAYER = _("Former player")
@@ -87,7 +87,7 @@ def spec_line(spec: ScoringSpec, notation: Notation) -> Text:
     parts = [
         span if kind_of(spec).has_range else _("Yes or no"),
         _("log scale") if spec.log else None,
-        step if spec.kind is Kind.NUMBER else None,
+        step if kind_of(spec).has_unit else None,
         _("weight {weight}", weight=notation.digits(spec.weight)) if spec.weight != 1 else None,
     ]
     return join_text(" · ", parts)

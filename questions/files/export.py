@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from questions.files.cells import date_cell, number_cell, text_cell
+from questions.files.cells import number_cell, text_cell
+from questions.files.kind_cells import cell_writer
 from questions.files.layouts import LEVELS
 from questions.question import Kind
 
@@ -64,7 +65,7 @@ def _header(long: bool, more: Sequence[str] = ()) -> bytes:
 
 def _lines(row: ExportRow, long: bool, more: Sequence[str] = ()) -> Iterator[bytes]:
     who = f"{_id_cell(row.question_id)},{text_cell(row.question)},{text_cell(row.player)}"
-    value_cell = date_cell if row.kind == Kind.DATE else number_cell
+    value_cell = cell_writer(row.kind)
     breaks = map(value_cell, (row.p01, row.p20, row.p40, row.p60, row.p80, row.p99))
     cells = [*map(value_cell, (row.answer, row.low, row.high))]
     cells += [row.scale, number_cell(row.step or None), number_cell(row.weight)]

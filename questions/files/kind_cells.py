@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from questions.files.cells import is_blank, keyword, parse_flag
+from questions.files.cells import date_cell, is_blank, keyword, number_cell, parse_flag
 from questions.files.date_cells import DateReader
 from questions.files.layouts import LONG, SETTINGS, value_columns
 from questions.files.number_cells import NumberReader
@@ -123,3 +123,8 @@ _READERS: dict[Kind, Callable[[CellReaders, Layout, Batch], Values]] = {
     Kind.DATE: _dates,
     Kind.YES_NO: _yes_no,
 }
+
+
+def cell_writer(kind: str) -> Callable[[float | None], str]:
+    """How a value of that kind is written, so that it reads back the same."""
+    return date_cell if kind == Kind.DATE else number_cell

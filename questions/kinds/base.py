@@ -23,7 +23,12 @@ class QuestionKind(ABC):
     """An answer of any kind is one float, and a forecast is six, so all share the same tables."""
 
     # Whether a forecast is percentiles on a range, as pay-off tables, sliders and /worth need.
+    # Any other is one chance, given in a single step.
     has_range: bool
+    # Whether its values are plain numbers, for which the asker chooses a unit and a step.
+    has_unit = False
+    # The chances, in percent, that one tap can give.
+    one_tap_chances: tuple[int, ...] = ()
 
     @abstractmethod
     def notation(self, unit: str = "", decimal: str = "") -> Notation:
@@ -35,6 +40,14 @@ class QuestionKind(ABC):
 
         A short forecast comes as its three guesses, which are filled in when it is saved.
         """
+
+    def accepts(self, given: Breaks) -> bool:
+        """Whether a forecast has this kind's shape. An edit may have changed the kind under it."""
+        return True
+
+    def as_typed(self, given: Breaks, notation: Notation) -> str:
+        """A forecast as text that has only one reading."""
+        return " ".join(str(notation.unmistakable(value)) for value in given)
 
     def is_span(self, text: str) -> bool:
         """Whether it is written as a range, and so is no answer to one of the six prompts."""
@@ -79,6 +92,16 @@ class QuestionKind(ABC):
         self, typed: str, question: str, notation: Notation, spec: ScoringSpec
     ) -> tuple[list[float], Text | None]:
         """The values that it may mean, and any reason to ask even if there is only one."""
+
+    def could_answer(
+        self, typed: str, question: str, notation: Notation, spec: ScoringSpec
+    ) -> bool:
+        """Whether a message with no command is worth offering as the answer."""
+        try:
+            self.read_answer(typed, question, notation, spec)
+        except Refusal:
+            return False
+        return True
 
     def read_value(
         self, typed: str, question: str, notation: Notation, spec: ScoringSpec

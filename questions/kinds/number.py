@@ -1,17 +1,21 @@
 """A question whose answer is a number, and whose forecast is six percentiles."""
 
+import re
+
 from questions import scoring
 from questions.i18n import Text, _
 from questions.kinds.base import QuestionKind, chance_in_words
 from questions.notation import Notation
 from questions.parsing.commands.answer import read_answer
+from questions.parsing.numbers.disambiguate import CONCEIVABLE, within
 from questions.parsing.numbers.short_forecast import parse_forecast
+from questions.parsing.numbers.single import number_readings
 from questions.question import Breaks, ScoringSpec
 from questions.scoring.reading import four_in_five, most_likely
 
 
 class NumberKind(QuestionKind):
-    has_range = True
+    has_range = has_unit = True
 
     parse_forecast = staticmethod(parse_forecast)
     read_answer = staticmethod(read_answer)
@@ -20,6 +24,13 @@ class NumberKind(QuestionKind):
 
     def notation(self, unit: str = "", decimal: str = "") -> Notation:
         return Notation(unit, decimal)
+
+    def could_answer(
+        self, typed: str, question: str, notation: Notation, spec: ScoringSpec
+    ) -> bool:
+        """Not a sentence with a number in it. "300 450 700" is a forecast, unless it may be one."""
+        values, is_spaced = number_readings(typed, notation), re.search(r"\d \d+ \d", typed)
+        return any(within(value, spec, CONCEIVABLE) or not is_spaced for value in values)
 
     def summary(self, pooled: Breaks, notation: Notation, spec: ScoringSpec) -> Text:
         return _(

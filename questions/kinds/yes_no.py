@@ -14,12 +14,19 @@ _NOTABLE_GAP = 0.15
 
 class YesNoKind(QuestionKind):
     has_range = False
+    one_tap_chances = (5, 15, 30, 50, 70, 85, 95)
 
     def notation(self, unit: str = "", decimal: str = "") -> Notation:
         return YesNoNotation("", decimal)
 
     def parse_forecast(self, text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
         return parse_chance(text)
+
+    def accepts(self, given: Breaks) -> bool:
+        return chances.is_chance(given)
+
+    def as_typed(self, given: Breaks, notation: Notation) -> str:
+        return str(notation.breaks(given))
 
     def read_answer(
         self, typed: str, question: str, notation: Notation, spec: ScoringSpec

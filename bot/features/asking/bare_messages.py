@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime
 
 from bot.routing import CANCEL, Access, Context, Option
-from bot.routing.arguments import reads
 from bot.routing.commands import QuestionCommand, RunCommand
 from bot.telegram.calls import clip
 from bot.telegram.html import html, lines
@@ -14,23 +12,11 @@ from questions.i18n import _
 from questions.keywords import Topic, in_english
 from questions.kinds import kind_of
 from questions.parsing.commands.fields import parse_fields
-from questions.parsing.numbers.disambiguate import CONCEIVABLE, within
-from questions.parsing.numbers.single import number_readings
-from questions.question import Kind
 from questions.refusal import Refusal
 from storage.game import open_questions
 from storage.tables import Group, Question
 
 _MAX_ANSWERS = 8
-
-
-def _could_answer(typed: str, group: Group, question: Question, now: datetime) -> bool:
-    notation, spec = group.notation(question, now), question.spec
-    if spec.kind is Kind.NUMBER:  # A sentence with a number in it is not offered as an answer.
-        # "300 450 700" is a forecast, unless the answer may be that large.
-        values, is_spaced = number_readings(typed, notation), re.search(r"\d \d+ \d", typed)
-        return any(within(value, spec, CONCEIVABLE) or not is_spaced for value in values)
-    return reads(lambda: kind_of(spec).read_answer(typed, question.text, notation, spec))
 
 
 def _answerable(ctx: Context, typed: str) -> Iterator[tuple[Group, Question, str]]:
@@ -40,7 +26,8 @@ def _answerable(ctx: Context, typed: str) -> Iterator[tuple[Group, Question, str
     several = len({question.group_id for question in waiting}) > 1
     for question in waiting:
         group, number = groups[question.group_id], f"#{question.number}"
-        if _could_answer(typed, group, question, ctx.now):
+        notation, spec = group.notation(question, ctx.now), question.spec
+        if kind_of(spec).could_answer(typed, question.text, notation, spec):
             title = SOLO_MARK if group.is_solo else clip(group.title, 12)
             yield group, question, f"{title} {number}" if several else number
 

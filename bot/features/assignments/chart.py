@@ -8,7 +8,8 @@ import numpy as np
 from bot.charts.canvas import BLUE, MARGIN, MUTED, RIGHT, SMALL, TITLE, Canvas
 from bot.features.advice.chart import FIFTHS, IDEAL, SHOULD, fifths, key
 from questions.i18n import Language, Text, _
-from questions.question import LEVELS, Kind
+from questions.kinds import kind_of
+from questions.question import LEVELS
 from questions.scoring import Floats
 from storage.scores import player_record
 from storage.tables import PracticeItem
@@ -48,7 +49,7 @@ def arms_chart(arms: Sequence[tuple[Text, Sequence[PracticeItem]]], language: La
 
 
 def _of_kind(items: Sequence[PracticeItem], *, yes_no: bool) -> list[PracticeItem]:
-    return [item for item in items if (item.kind == Kind.YES_NO) == yes_no]
+    return [item for item in items if kind_of(item.spec).has_range != yes_no]
 
 
 def _intervals(items: Sequence[PracticeItem]) -> _Bars:

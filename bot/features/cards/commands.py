@@ -2,26 +2,20 @@
 
 from bot.features.cards import views
 from bot.routing import Context, Router
-from bot.text.forecast_words import DateWords, NumberWords
+from bot.text.forecast_words import WORDS, KindWords
 from bot.text.phrases import STALE_BUTTON
-from questions.question import Kind
 
 router = Router()
 
 
-@router.button(views.HOW[Kind.NUMBER])
-def how_to_play(ctx: Context) -> None:
-    ctx.alert(NumberWords.instructions)
+def _offer_help(words: KindWords) -> None:
+    @router.button(words.help_button)
+    def how_to_play(ctx: Context) -> None:
+        ctx.alert(words.instructions)
 
 
-@router.button(views.HOW[Kind.DATE])
-def how_to_give_dates(ctx: Context) -> None:
-    ctx.alert(DateWords.instructions)
-
-
-@router.button(views.HOW[Kind.YES_NO])
-def how_to_give_chances(ctx: Context) -> None:
-    ctx.alert(views.CHANCE_INSTRUCTIONS)
+for _words in WORDS.values():
+    _offer_help(_words)
 
 
 @router.button(views.PROOF)

@@ -10,6 +10,7 @@ from bot.telegram.calls import clip
 from bot.telegram.client import Identity
 from bot.telegram.html import Html, html, join, lines, nhtml, paragraphs
 from bot.telegram.local_time import local_time
+from bot.text.forecast_words import words_of
 from bot.text.phrases import BRIEF, heading, moment, slash, spec_line
 from bot.text.scoring_rules import RULE_NAMES
 from bot.text.shared_buttons import (
@@ -21,9 +22,9 @@ from bot.text.shared_buttons import (
     STEP_OUT,
     round_controls,
 )
-from questions.files.cells import date_cell, number_cell
+from questions.files.kind_cells import cell_writer
 from questions.i18n import Text, _, ngettext
-from questions.question import Kind
+from questions.kinds import kind_of
 from questions.scoring import Rule
 from storage.tables import Clarification, Clue, Forecast, Group, Question, Season, State
 
@@ -33,30 +34,15 @@ _LISTED = 15
 # A question that is open for no longer than this shows a countdown.
 _SHORT = timedelta(hours=6)
 
-HOW = {
-    Kind.NUMBER: Action[()]("how"),
-    Kind.DATE: Action[()]("howd"),
-    Kind.YES_NO: Action[()]("howc"),
-}
 # Carries a question's id.
 PROOF = Action[int]("proof")
-
-_HOW_TO_ANSWER = html("Tap <b>Forecast</b>, or reply publicly.")
-_HOW_IN_CHANNEL = html("Tap <b>Forecast</b> to answer in private.")
-_HOW_TO_TAP = _("Tap your chance of yes. It stays sealed until the close.")
-CHANCES = (5, 15, 30, 50, 70, 85, 95)
-CHANCE_INSTRUCTIONS = _(
-    "Tap your chance of yes. 50% scores 0; 70% scores +64 if yes and -96 if no. "
-    "Honesty pays best. For any other chance, or to add a reason, tap Forecast."
-)
 
 
 def seal(question: Question) -> Html | None:
     """Proof that a stored answer was fixed from the start: its hash, and later what was hashed."""
     if question.salt is None:
         return None
-    written = date_cell if question.kind == Kind.DATE else number_cell
-    text = f"{written(question.stored_answer)}:{question.salt}"
+    text = f"{cell_writer(question.kind)(question.stored_answer)}:{question.salt}"
     digest = hashlib.sha256(text.encode()).hexdigest()
     if question.state != State.RESOLVED:
         return html(
@@ -81,10 +67,8 @@ def card(
 ) -> Html:
     """`n` is the number of forecasts."""
     notation = group.notation(question)
-    rule = RULE_NAMES[Rule(season.rule)]
-    contest = _("🏆 Counts for {contest} ({rule} rule)", contest=season.title, rule=rule)
-    if question.kind == Kind.YES_NO:
-        contest = _("🏆 Counts for {contest}", contest=season.title)
+    words = words_of(question.spec)
+    contest = words.counts_for(season.title, RULE_NAMES[Rule(season.rule)])
     quiz = _("⚡ Quiz: round {round} of {n}", round=question.quiz_round, n=season.quiz_rounds)
     about = lines(
         heading(question),
@@ -101,8 +85,7 @@ def card(
             at = local_time(question.closes_at, group.zone, countdown=True)
         about = lines(about, html("⏳ Closes {at}", at=at), answer)
         tally = ngettext("✍️ {n} forecast", "✍️ {n} forecasts", n)
-        how: Text = _HOW_IN_CHANNEL if group.chat.is_channel else _HOW_TO_ANSWER
-        how = _HOW_TO_TAP if question.kind == Kind.YES_NO else how
+        how = words.how_in_channel if group.chat.is_channel else words.how_to_answer
         return paragraphs(about, lines(how, tally))
     if question.state == State.VOIDED:
         return paragraphs(about, _("🚫 Voided: this question counts for nothing."))
@@ -119,8 +102,10 @@ def _answer_due(question: Question, group: Group) -> Html | None:
     return html("🎯 Answer due {at}", at=moment(due, group)) if due else None
 
 
-def chance_row(question_id: int) -> list[Button]:
-    return [CHANCE.button(f"{percent}%", question_id, percent) for percent in CHANCES]
+def chance_row(question: Question) -> list[Button]:
+    """Empty where no forecast can be given in one tap."""
+    chances = kind_of(question.spec).one_tap_chances
+    return [CHANCE.button(f"{percent}%", question.id, percent) for percent in chances]
 
 
 def card_buttons(question: Question, group: Group) -> Keyboard:
@@ -128,12 +113,11 @@ def card_buttons(question: Question, group: Group) -> Keyboard:
     if question.state == State.OPEN:
         step_out = STEP_OUT.button(_("I know this one"), question.id)
         proof = [PROOF.button(_("🔐 Fixed answer"), question.id)] if question.salt else []
-        is_yes_no = question.kind == Kind.YES_NO
-        more = [HOW[question.spec.kind].button(_("How to play")), *proof]
+        more = [words_of(question.spec).help_button.button(_("How to play")), *proof]
         rows = [[FORECAST.button(_("Forecast"), question.id)], [mine, step_out], more]
         if question.quiz_round:
             rows.append(round_controls(question.season_id, question.id))
-        return [chance_row(question.id), *rows] if is_yes_no else rows
+        return [chance_row(question), *rows]
     if question.state == State.RESOLVED:
         return [[mine, MY_RESULT.button(_("My result"), question.id)]]
     if question.state == State.CLOSED and question.crowd and group.one_post:
@@ -152,16 +136,7 @@ def awaited(question: Question, group: Group, me: Identity, now: datetime) -> Ht
 
 def _resolve_hint(question: Question, me: Identity, *, private: bool) -> Html:
     command = f"{slash('resolve', me, private=private)} {question.number}"
-    if question.kind == Kind.YES_NO:
-        return html(
-            "To score it, an organiser taps the answer, or sends it after <code>{command}</code>.",
-            command=command,
-        )
-    if private:
-        return html("Send <code>{command}</code> and the answer.", command=command)
-    return html(
-        "To score it, an organiser sends <code>{command}</code> and the answer.", command=command
-    )
+    return words_of(question.spec).how_to_resolve(command, private=private)
 
 
 def nudge(questions: Sequence[Question], me: Identity, *, private: bool) -> Html:

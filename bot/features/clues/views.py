@@ -13,7 +13,6 @@ from bot.text.scoring_rules import signed
 from bot.text.shared_buttons import FORECAST, MY_FORECAST
 from questions.effect import Effect
 from questions.i18n import Text, _, format_count, localised, ngettext, sentences
-from questions.question import Kind
 from questions.scoring import tenths
 from storage.tables import Clue, EventOrder, Group, Question
 
@@ -45,8 +44,10 @@ def invitation(question: Question, group: Group, clue: Clue, number: int) -> tup
         html("Does that change your mind? You can revise until {time}.", time=closes),
     )
     forecast = FORECAST.button(_("Forecast"), question.id)
-    chances = chance_row(question.id) if question.kind == Kind.YES_NO else []
-    return text, [chances, [forecast, MY_FORECAST.button(_("My forecast"), question.id)]]
+    return text, [
+        chance_row(question),
+        [forecast, MY_FORECAST.button(_("My forecast"), question.id)],
+    ]
 
 
 def listing(

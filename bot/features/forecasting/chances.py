@@ -5,7 +5,6 @@ from typing import Annotated
 from pydantic import Field
 
 from bot.features.cards.posts import redraw_card
-from bot.features.cards.views import chance_row
 from bot.features.forecasting import chance_views, wizard, wizard_views
 from bot.features.forecasting.save import save, why_unranked
 from bot.features.forecasting.targets import ForecastTarget, GroupQuestion
@@ -18,7 +17,7 @@ from questions.i18n import _, join_text, sentences
 from questions.kinds import kind_of
 from questions.parsing.numbers.forecast import public_reason
 from questions.parsing.yes_no import HOW_TO_GIVE_A_CHANCE, HowSure
-from questions.question import Breaks, Kind
+from questions.question import Breaks
 from questions.refusal import Ambiguous, Refusal
 from questions.scoring.chances import as_forecast
 from storage.game import forecasts, open_questions
@@ -33,7 +32,7 @@ def chance_tapped(
     """In a group only an alert confirms it. Like every answer, that is sent after the commit."""
     target, given = GroupQuestion(ctx, question_id), as_forecast(percent / 100)
     question, earlier = target.question, target.saved
-    if question.kind != Kind.YES_NO:
+    if kind_of(question.spec).has_range:
         raise Refusal(STALE_BUTTON)
     ctx.order = forecasts.place_of_tap(question, target.forecast, ctx.order)
     if closed := target.why_closed():
@@ -94,7 +93,7 @@ def ask_in_group(target: GroupQuestion, refusal: Refusal) -> None:
     ask = sentences(_("your forecast on #{number} was not saved.", number=number), why, stands)
     if isinstance(refusal, HowSure):
         ask = _("how sure are you on #{number}? Tap your chance of yes to save it.", number=number)
-    notify(ctx, ctx.group, ctx.topic_id, ctx.player.id, ask, chance_row(target.key.id))
+    notify(ctx, ctx.group, ctx.topic_id, ctx.player.id, ask, target.chance_row())
 
 
 def _keep_reason(target: ForecastTarget) -> None:

@@ -31,7 +31,6 @@ from questions.keywords import keyword
 from questions.kinds import kind_of
 from questions.parsing.numbers.forecast_reason import split_reason
 from questions.parsing.numbers.partial_forecast import has_many_numbers, may_be_whole
-from questions.question import Kind
 from questions.refusal import Refusal
 from storage.game import draft_forecasts, open_questions
 from storage.game.draft_forecasts import Link, Sent
@@ -138,7 +137,7 @@ def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
         and not kind_of(current.spec).is_span(text)
     )
     whole = has_many_numbers(text) if by_steps else may_be_whole(text)
-    whole = whole or (current is not None and current.spec.kind is Kind.YES_NO)
+    whole = whole or (current is not None and not kind_of(current.spec).has_range)
     closed = bool(current and current.why_closed())
     prompted = awaits_number(current)
     drafting = prompted and bool(current and current.draft())
@@ -182,7 +181,7 @@ def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
 def _answers_quiz(target: ForecastTarget | None, text: str) -> bool:
     if not (isinstance(target, GroupQuestion) and target.question.quiz_round):
         return False
-    return has_digits(text) or target.spec.kind is Kind.YES_NO
+    return has_digits(text) or not kind_of(target.spec).has_range
 
 
 def _is_only_open(target: ForecastTarget | None) -> bool:

@@ -24,7 +24,7 @@ from questions.parsing.numbers.partial_forecast import may_be_whole
 from questions.parsing.numbers.question_names import split_names
 from questions.parsing.numbers.short_forecast import parse_forecast
 from questions.parsing.yes_no import HowSure, parse_chance
-from questions.question import LEVELS, Breaks, Kind, ScoringSpec
+from questions.question import LEVELS, Breaks, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
 from questions.scoring.scale import REACH, position
 from storage import lifecycle
@@ -231,7 +231,9 @@ def _refuse(target: GroupQuestion, refusal: Refusal, reason: str) -> None:
         return
     target.reason = reason
     gets_dm = ctx.player.listens
-    if question.kind == Kind.YES_NO and isinstance(refusal, BadForecast | Ambiguous | NotAForecast):
+    if not kind_of(question.spec).has_range and isinstance(
+        refusal, BadForecast | Ambiguous | NotAForecast
+    ):
         target.reason = reason or (refusal.words if isinstance(refusal, AmongWords) else "")
         chances.ask_in_group(target, refusal)
         return

@@ -19,11 +19,11 @@ from bot.telegram.events import ButtonPressed, MessageReceived
 from bot.telegram.html import Html, paragraphs
 from questions.i18n import _
 from questions.keywords import keyword
+from questions.kinds import kind_of
 from questions.parsing.numbers.forecast_reason import split_reason
 from questions.parsing.numbers.partial_forecast import may_be_whole
 from questions.parsing.numbers.question_names import split_names
 from questions.parsing.yes_no import parse_chance
-from questions.question import Kind
 from questions.refusal import Refusal
 from storage.game import draft_forecasts, open_questions
 from storage.game.draft_forecasts import Link
@@ -215,7 +215,7 @@ def _could_take_chance(ctx: Context, text: str) -> set[int]:
     if not reads(lambda: parse_chance(split_reason(text).forecast)):
         return set()
     still_open = open_questions.open_to(ctx.db, ctx.player.id, ctx.now)
-    return {each.question.id for each in still_open if each.question.kind == Kind.YES_NO}
+    return {each.question.id for each in still_open if not kind_of(each.question.spec).has_range}
 
 
 def _ask_which(

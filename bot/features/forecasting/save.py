@@ -17,11 +17,11 @@ from bot.telegram.html import html, lines, paragraphs
 from bot.text.phrases import EXCLUDED
 from bot.text.shared_buttons import MY_FORECAST, PREDICTION
 from questions.i18n import Text, _
+from questions.kinds import kind_of
 from questions.notation import Notation
-from questions.question import Breaks, Kind
+from questions.question import Breaks
 from questions.refusal import Refusal
 from questions.scoring import Rule, short
-from questions.scoring.chances import is_chance
 from storage.game import forecasts, open_questions, practice
 from storage.messaging import mentions
 from storage.tables import (
@@ -73,7 +73,7 @@ def save(
     `typed` is whether the sender's message holds them. `in_place` rewrites the tapped receipt.
     """
     check_may_forecast(ctx, question)
-    if question.kind == Kind.YES_NO and not is_chance(given):
+    if not kind_of(question.spec).accepts(given):
         raise Refusal("#{number} has become a yes/no question.", number=question.number)
     message_id = ctx.event.message.message_id
     typed_in = (ctx.chat.id, message_id) if ctx.received and typed else None
@@ -118,10 +118,10 @@ def _receipt(ctx: RenderContext, merged: list[Receipt]) -> calls.Call:
     notation, spec = group.notation(question), question.spec
     given = short.as_given(breaks, best)
     changes: Keyboard
-    if question.kind == Kind.YES_NO:
+    if not kind_of(question.spec).has_range:
         meaning, changes, payoff = (
             chance_views.pays(breaks, question),
-            [chance_row(question.id)],
+            [chance_row(question)],
             [],
         )
     else:

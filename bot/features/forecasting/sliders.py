@@ -81,7 +81,7 @@ def key_pressed(ctx: Context, text: str) -> bool:
     target = focus.accessible(ctx, key) if key else None
     if target is None:
         return False
-    _ask, row = wizard_views.first_prompt(target.key, target.spec.kind, target.notation)
+    _ask, row = wizard_views.first_prompt(target.key, target.notation)
     # The keyboard may be from before the player chose a language.
     languages = (load_language(ctx.player.language), ENGLISH)
     for button in (*row, *target.exits):

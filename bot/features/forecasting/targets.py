@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.features.cards.posts import clues_on_card
-from bot.features.cards.views import CHANCES, chance_row, what_stands
+from bot.features.cards.views import chance_row, what_stands
 from bot.features.forecasting import chance_views, slider_views, views, wizard_views
 from bot.features.forecasting.payoff import off_grid, payoff
 from bot.features.forecasting.save import check_may_forecast, save
@@ -23,9 +23,10 @@ from bot.text.phrases import (
     spec_line,
 )
 from questions.i18n import Text, _, sentences
+from questions.kinds import kind_of
 from questions.notation import Notation
 from questions.parsing.numbers.forecast_checks import slipped_zero
-from questions.question import Breaks, Kind, ScoringSpec
+from questions.question import Breaks, ScoringSpec
 from questions.refusal import Refusal
 from questions.scoring import Rule, short
 from storage import lifecycle
@@ -183,7 +184,7 @@ class GroupQuestion(ForecastTarget):
         save(self.ctx, self.question, given, self.reason, in_place=in_place)
 
     def restate(self) -> None:
-        if self.spec.kind is Kind.YES_NO:
+        if not kind_of(self.spec).has_range:
             self._ask_for_chance()
             return
         assert self.saved and self.given
@@ -205,7 +206,7 @@ class GroupQuestion(ForecastTarget):
         self.ctx.reply(text, [self.chance_row()])
 
     def chance_row(self) -> list[Button]:
-        return chance_row(self.key.id)
+        return chance_row(self.question)
 
     def take_back(self) -> Text | None:
         """An edit has moved its numbers elsewhere: restore what they replaced, and say so."""
@@ -281,19 +282,20 @@ class PracticeQuestion(ForecastTarget):
 
     def _looks_mistyped(self, given: Breaks) -> bool:
         spec = self.spec
-        if spec.kind is Kind.YES_NO:
+        if not kind_of(spec).has_range:
             return False
         return given[0] > spec.high or given[-1] < spec.low or slipped_zero(given, spec) is not None
 
     def restate(self) -> None:
-        if self.spec.kind is Kind.YES_NO:
+        if not kind_of(self.spec).has_range:
             ask = _("What is the chance of yes? Tap one, or type your own, such as 60%.")
             self.ctx.reply(paragraphs(self.introduction(), ask), [self.chance_row(), self.exits])
         else:
             self.ctx.reply(*self._summary())
 
     def chance_row(self) -> list[Button]:
-        return [PRACTICE_CHANCE.button(f"{each}%", self.item.id, each) for each in CHANCES]
+        chances = kind_of(self.spec).one_tap_chances
+        return [PRACTICE_CHANCE.button(f"{each}%", self.item.id, each) for each in chances]
 
     def _summary(self) -> tuple[Html, Keyboard]:
         assert self.saved and self.given

@@ -10,11 +10,13 @@ from bot.features.forecasting.targets import ForecastTarget, load
 from bot.routing import Context, Router, reply_keyboards
 from bot.telegram.buttons import Button
 from bot.telegram.html import Html, lines, paragraphs
+from bot.text.forecast_words import words_for
 from bot.text.phrases import STALE_BUTTON
 from bot.text.shared_buttons import FORECAST, FORECAST_LINK
 from questions.i18n import Text, _
+from questions.kinds import kind_of
 from questions.parsing.numbers.forecast_checks import clash, culprit
-from questions.question import LEVELS, Kind
+from questions.question import LEVELS
 from questions.refusal import Refusal
 from storage.game import draft_forecasts
 from storage.game.draft_forecasts import Numbers
@@ -54,7 +56,7 @@ def introduce(target: ForecastTarget) -> None:
         offer_sliders(target)
         return
     reply_keyboards.remove(target.ctx, player_id=target.ctx.player.id)
-    if target.spec.kind is Kind.YES_NO:
+    if not kind_of(target.spec).has_range:
         target.restate()
         return
     numbers = target.numbers()
@@ -67,7 +69,7 @@ def introduce(target: ForecastTarget) -> None:
         text, row = prompt(target, numbers, draft.slot)
     else:
         target.discard_draft()
-        text, row = wizard_views.first_prompt(target.key, target.spec.kind, target.notation)
+        text, row = wizard_views.first_prompt(target.key, target.notation)
     target.ctx.reply(paragraphs(target.introduction(), text), [row, target.exits])
 
 
@@ -76,7 +78,7 @@ def offer_sliders(target: ForecastTarget) -> None:
     ctx, saved, shown = target.ctx, target.saved, target.notation
     assert ctx.me.sliders_url
     target.discard_draft()
-    ask, row = wizard_views.first_prompt(target.key, target.spec.kind, target.notation)
+    ask, row = wizard_views.first_prompt(target.key, target.notation)
     if saved:
         mine = (
             wizard_views.your_forecast(shown, saved),
@@ -149,7 +151,7 @@ def ask_again(ctx: Context, target_id: int, slot: Slot, kind: TargetKind = QUEST
 def pick(ctx: Context, target_id: int, kind: TargetKind = QUESTION) -> None:
     target = open_and_switch(ctx, TargetKey(target_id, kind))
     buttons = wizard_views.picker(target.key, target.notation, target.numbers())
-    ctx.reply(paragraphs(target.title, _("Change which number?")), buttons)
+    ctx.reply(paragraphs(target.title, words_for(target.notation).change_which), buttons)
 
 
 @router.button(wizard_views.RESTART)

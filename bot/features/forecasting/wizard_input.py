@@ -20,7 +20,7 @@ from bot.text.forecast_words import words_for
 from questions.i18n import Text, _, join_text
 from questions.kinds import kind_of
 from questions.parsing.numbers.forecast import AmongWords, BadForecast, LoneNumber
-from questions.question import LEVELS, Breaks, Kind
+from questions.question import LEVELS, Breaks
 from questions.refusal import Ambiguous, Refusal
 from storage.game import open_questions
 from storage.tables import TargetKey
@@ -70,7 +70,7 @@ def question_options(
 
 def take(target: ForecastTarget, text: str, slot: int | None = None) -> int | None:
     """Returns the slot that the text was taken to start at, unless it was for all of them."""
-    if target.spec.kind is Kind.YES_NO:
+    if not kind_of(target.spec).has_range:
         _take_chance(target, text)
         return None
     kind, notation, spec = kind_of(target.spec), target.notation, target.spec
@@ -151,7 +151,7 @@ def _ask_margin(target: ForecastTarget, best: float) -> None:
     if (
         (earlier := target.lone_number()) is not None
         and 0 < best < abs(earlier)
-        and target.spec.kind is Kind.NUMBER
+        and kind_of(target.spec).has_unit
     ):
         label = _("{best} ± {amount}", best=show(earlier), amount=target.notation.margin(best))
         guesses = give_or_take.around(target, earlier, best)
@@ -203,9 +203,7 @@ def which_reading(target: ForecastTarget, doubt: Ambiguous[Breaks]) -> tuple[Htm
         ask, across = _("Not saved yet. Is your forecast {breaks}?", breaks=show(readings[0])), 2
         ask = lines(ask, wizard_views.reason_line(reason))
         # The words around the numbers, as in "2: …" or "coffees: …", may name another question.
-        alone = " ".join(str(target.notation.unmistakable(value)) for value in readings[0])
-        if target.spec.kind is Kind.YES_NO:
-            alone = str(show(readings[0]))
+        alone = kind_of(target.spec).as_typed(readings[0], target.notation)
         alone += f" because {reason}" if reason else ""
         if others := question_options(ctx, alone, lambda each: TargetKey(each) != target.key):
             ask, across = lines(ask, _("If it is for another question, tap that one.")), 1
@@ -214,7 +212,7 @@ def which_reading(target: ForecastTarget, doubt: Ambiguous[Breaks]) -> tuple[Htm
             *others,
             CANCEL,
         ]
-    elif target.spec.kind is Kind.YES_NO:
+    elif not kind_of(target.spec).has_range:
         ask, across = _("Not saved yet. What is your chance of yes?"), 2
         options = [Option(show(each), SixNumbers(target.key, each, reason)) for each in readings]
     else:

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from bot.features.cards.views import HOW
 from bot.telegram.buttons import Action, Button, Keyboard, in_rows
 from bot.telegram.html import Html, html, join, lines, paragraphs
 from bot.text.forecast_words import words_for
 from questions.i18n import Text, _, join_text
 from questions.notation import Notation
 from questions.parsing.numbers.forecast_checks import clash, slipped_zero
-from questions.question import LEVELS, Breaks, Kind, ScoringSpec
+from questions.question import LEVELS, Breaks, ScoringSpec
 from questions.scoring.short import Guesses
 from storage.game.draft_forecasts import Numbers
 from storage.tables import TargetKey, TargetKind
@@ -32,8 +31,9 @@ def hint(notation: Notation, slot: int) -> Text:
     )
 
 
-def first_prompt(key: TargetKey, kind: Kind, notation: Notation) -> tuple[Html, list[Button]]:
-    return words_for(notation).first_prompt, [one_by_one(key), HOW[kind].button(_("Help"))]
+def first_prompt(key: TargetKey, notation: Notation) -> tuple[Html, list[Button]]:
+    words = words_for(notation)
+    return words.first_prompt, [one_by_one(key), words.help_button.button(_("Help"))]
 
 
 def one_by_one(key: TargetKey) -> Button:

@@ -12,7 +12,7 @@ from bot.telegram.html import lines, paragraphs
 from bot.text.forecast_words import words_for
 from questions.i18n import _
 from questions.keywords import keyword
-from questions.question import Kind
+from questions.kinds import kind_of
 from questions.scoring.short import Guesses
 from storage.game import open_questions
 from storage.tables import TargetKey
@@ -26,7 +26,7 @@ def obey_word(target: ForecastTarget, text: str) -> bool:
             receipt_buttons.undo(target.ctx, target.key.id, target.forecast.update_id)
         case "wider" | "narrower" as way if slot is None and isinstance(target.given, Guesses):
             receipt_buttons.stretch(target.ctx, target.key.id, way == "wider", target.key.kind)
-        case "back" | "go back" | "undo" | "help" | "?" if target.spec.kind is Kind.YES_NO:
+        case "back" | "go back" | "undo" | "help" | "?" if not kind_of(target.spec).has_range:
             target.restate()
         case "back" | "go back" | "undo":
             if slot is not None:

@@ -10,10 +10,11 @@ from bot.routing import CANCEL, Access, Context, Option, Router
 from bot.routing.arguments import reads, takes_question
 from bot.routing.commands import as_sent
 from bot.telegram.html import html, lines
+from bot.text.forecast_words import words_of
 from bot.text.phrases import BRIEF, heading
 from questions.i18n import Text, _
 from questions.kinds import kind_of
-from questions.question import NO, YES, Kind
+from questions.question import NO, YES
 from questions.refusal import Refusal
 from storage import lifecycle, rounds
 from storage.game import forecasts
@@ -88,7 +89,7 @@ def resolve(ctx: Context, question: Question, rest: str) -> None:
     number, notation = question.number, ctx.group.notation(question)
     if question.state == State.VOIDED:
         raise Refusal("#{number} was voided. /restore {number} brings it back.", number=number)
-    if question.kind == Kind.YES_NO and not (typed or _is_answer(ctx, question, "")):
+    if not kind_of(question.spec).has_range and not (typed or _is_answer(ctx, question, "")):
         _ask_yes_or_no(ctx, question)
         return
     answers, doubt = _read(ctx, question, typed) if typed else ([None], None)
@@ -123,7 +124,7 @@ def _ask_yes_or_no(ctx: Context, question: Question) -> None:
 def outcome_tapped(ctx: Context, question_id: int, happened: bool) -> None:
     """These buttons stay in the chat, so a stray tap must not change an answer."""
     question = _resolvable(ctx, question_id)
-    if question.state != State.CLOSED or question.kind != Kind.YES_NO:
+    if question.state != State.CLOSED or kind_of(question.spec).has_range:
         raise Refusal(
             "#{number} is not waiting for an answer. /resolve {number} can correct one.",
             number=question.number,
@@ -139,9 +140,7 @@ def _resolve(ctx: Context, intent: Resolve) -> None:
     is_typed = intent.answer is not None
     answer = intent.answer if is_typed else question.stored_answer
     if answer is None or (not is_typed and question.state == State.RESOLVED):
-        if question.kind == Kind.DATE:
-            raise Refusal("Add the day, as in /resolve {number} 17 March", number=number)
-        raise Refusal("Add the answer, as in /resolve {number} 44", number=number)
+        raise Refusal(words_of(question.spec).answer_missing(number))
     shown, sure = notation.quantity(answer), replace(intent, checked=True)
     if answer == question.answer and not (intent.drop_step and question.step):
         raise Refusal("#{number} already has the answer {answer}.", number=number, answer=shown)

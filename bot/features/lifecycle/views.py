@@ -10,7 +10,7 @@ from bot.telegram.html import Html, html, lines
 from bot.text.phrases import BRIEF, heading, in_group, moment
 from questions.formatting import format_time
 from questions.i18n import Text, _, ngettext, sentences
-from questions.kinds import KINDS
+from questions.kinds import KINDS, kind_of
 from questions.notation import Notation
 from questions.question import Kind
 from storage.tables import Forecast, Group, Question, State
@@ -44,7 +44,7 @@ def yes_or_no(questions: Sequence[Question], now: datetime) -> Keyboard:
         labels = _("#{n}: Yes", n=question.number), _("#{n}: No", n=question.number)
         yes, no = labels if len(questions) > 1 else (_("Yes"), _("No"))
         is_due = question.state == State.CLOSED and (question.resolves_at or now) <= now
-        if question.kind == Kind.YES_NO and is_due:
+        if not kind_of(question.spec).has_range and is_due:
             asked = question.first_round_id or question.id
             rows.append([OUTCOME.button(yes, asked, True), OUTCOME.button(no, asked, False)])
     return rows

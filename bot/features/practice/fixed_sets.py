@@ -17,7 +17,7 @@ from bot.telegram.buttons import Button
 from bot.telegram.html import Html, lines, paragraphs
 from bot.text.phrases import STALE_BUTTON
 from questions.i18n import Text
-from questions.question import Kind
+from questions.kinds import kind_of
 from questions.refusal import Refusal
 from questions.scoring.chances import as_forecast
 from storage.game import practice
@@ -82,7 +82,7 @@ def answered(ctx: Context, event: Answered) -> None:
 @router.button(PRACTICE_CHANCE, in_groups=False)
 def chance_tapped(ctx: Context, item_id: int, percent: Annotated[int, Field(ge=0, le=100)]) -> None:
     target = PracticeQuestion(ctx, item_id)
-    if reason := target.why_closed() if target.spec.kind is Kind.YES_NO else STALE_BUTTON:
+    if reason := target.why_closed() if not kind_of(target.spec).has_range else STALE_BUTTON:
         raise Refusal(reason)
     wizard.switch_target(target)
     target.submit(as_forecast(percent / 100))

@@ -18,7 +18,7 @@ from questions.i18n import Text, _
 from questions.parsing.numbers.forecast import AmongWords
 from questions.parsing.times.zones import parse_zone
 from questions.prediction import Typed
-from questions.question import MAX_REASON, Breaks, Kind
+from questions.question import MAX_REASON, Breaks
 from questions.refusal import Ambiguous, Refusal
 from storage import lifecycle
 from storage.game import question_clock
@@ -69,17 +69,17 @@ def _advance(ctx: Context, state: Predicting) -> None:
     """Save the prediction, or ask for the first thing that it lacks."""
     game, typed = ctx.authorise(ctx.cache.get_or_create_solo_game(ctx.player).id), state.typed
     today = ctx.now.astimezone(game.zone).date()
-    kind = parser.draft_of(typed, today).spec.kind
+    spec = parser.draft_of(typed, today).spec
     ctx.end_conversation()
     if not typed.forecast:
-        _ask(ctx, replace(state, wants_day=False), views.ask_forecast(typed.question, kind))
+        _ask(ctx, replace(state, wants_day=False), views.ask_forecast(typed.question, spec))
         return
     try:
         prediction = parser.read_prediction(typed, today, state.chosen)
     except Refusal as refusal:
         _ask_forecast_again(ctx, typed, today, refusal)
         return
-    day = typed.fields.get("resolves") or (today.isoformat() if kind is Kind.DATE else "")
+    day = parser.day_named(typed, prediction, today)
     if day and asks_for_zone(ctx, "predict", str(typed), times=day):
         return
     try:
@@ -107,7 +107,7 @@ def _ask(ctx: Context, state: Predicting, text: Text) -> None:
 def _ask_forecast_again(ctx: Context, typed: Typed, today: date, refusal: Refusal) -> None:
     draft, waiting = parser.draft_of(typed, today), Predicting(replace(typed, forecast=""))
     if not isinstance(refusal, Ambiguous):
-        again = views.ask_forecast(typed.question, draft.spec.kind)
+        again = views.ask_forecast(typed.question, draft.spec)
         _ask(ctx, waiting, lines(views.not_saved(refusal), again))
         return
     notation = ctx.group.notation(draft, ctx.now)

@@ -13,7 +13,7 @@ from bot.telegram.html import html
 from bot.text.phrases import STALE_BUTTON, moment
 from bot.text.shared_buttons import PREDICTION, PUT_OFF
 from questions.i18n import _
-from questions.question import Kind
+from questions.kinds import kind_of
 from questions.refusal import Refusal
 from storage.game import forecasts
 from storage.messaging import deadlines
@@ -80,7 +80,7 @@ def answer(ctx: Context, question_id: int) -> None:
 def _ask_for_answer(ctx: Context, state: AnsweringPrediction) -> None:
     question = _prediction(ctx, state.question_id)
     ctx.end_conversation()
-    if question.kind == Kind.YES_NO:
+    if not kind_of(question.spec).has_range:
         _run(ctx, "resolve", question)
     else:
         ctx.start_conversation(state)

@@ -5,12 +5,14 @@ from bot.features.forecasting.views import solo_terms
 from bot.features.lifecycle.views import yes_or_no
 from bot.telegram.buttons import Action, Button, Keyboard
 from bot.telegram.html import Html, html, lines, paragraphs
+from bot.text.forecast_words import words_of
 from bot.text.phrases import heading, in_group
 from bot.text.shared_buttons import PREDICTION, PUT_OFF
 from questions.i18n import Text, _
+from questions.kinds import kind_of
 from questions.parsing.numbers.forecast import LoneNumber
 from questions.prediction import takes_chance
-from questions.question import Kind
+from questions.question import ScoringSpec
 from questions.refusal import Refusal
 from storage.tables import Forecast, Group, Question, State, TargetKey
 
@@ -28,17 +30,12 @@ USAGE = paragraphs(
 )
 ASK_DAY = html("When will you know? Send a day, as in <code>friday</code> or <code>1 June</code>.")
 TAP_OR_RETYPE = _("Tap what you mean, or send your forecast again.")
-_HOW = {
-    Kind.YES_NO: html("What is the chance of yes? Send it as in <code>60%</code>."),
-    Kind.DATE: html("Send dates that you are 60% sure of, as in <code>10-14 March</code>."),
-    Kind.NUMBER: html("Send a range that you are 60% sure of, as in <code>48-55</code>."),
-}
 _OR_CHANCE = html("If the answer is yes or no, send the chance of yes, as in <code>70%</code>.")
 
 
-def ask_forecast(question: str, kind: Kind) -> Html:
-    other = _OR_CHANCE if kind is Kind.NUMBER and takes_chance(question) else None
-    return lines(html("<b>{text}</b>", text=question), _HOW[kind], other)
+def ask_forecast(question: str, spec: ScoringSpec) -> Html:
+    other = _OR_CHANCE if kind_of(spec).has_unit and takes_chance(question) else None
+    return lines(html("<b>{text}</b>", text=question), words_of(spec).how_to_predict, other)
 
 
 def not_saved(refusal: Refusal) -> Text:
@@ -56,11 +53,7 @@ def resolve_or_void(question: Question) -> Button:
 
 
 def due(question: Question, game: Group) -> tuple[Html, Keyboard]:
-    ask = {
-        Kind.YES_NO: _("⏰ Did it happen?"),
-        Kind.DATE: _("⏰ On which day did it happen? Just type it here."),
-        Kind.NUMBER: _("⏰ What was it? Just type the answer here."),
-    }[Kind(question.kind)]
+    ask = words_of(question.spec).what_happened
     later = [PUT_OFF.button(label, question.id, days) for days, label in LATER.items()]
     void = VOID.button(_("Void it"), question.id, True)
     return about(question, game, ask), [*yes_or_no([question], question.closes_at), later, [void]]

@@ -6,13 +6,12 @@ from bot.features.cards.views import chance_row
 from bot.telegram.buttons import Action, Button, Keyboard
 from bot.telegram.html import Html, html, lines, nhtml, paragraphs
 from bot.telegram.local_time import local_time
-from bot.text.forecast_words import words_for
+from bot.text.forecast_words import words_of
 from bot.text.phrases import heading, listed_names, spec_line
 from bot.text.shared_buttons import JOIN_QUIZ, MY_FORECAST, RUN_QUIZ, Move, round_controls
 from questions import bank
 from questions.formatting import format_duration
 from questions.i18n import Text, _, ngettext
-from questions.question import Kind
 from storage.tables import Group, Question, Quiz, Season
 
 # Carries the id of a quiz's season.
@@ -80,10 +79,7 @@ def _closing(question: Question, group: Group) -> Html:
 
 
 def invitation(question: Question, group: Group, season: Season) -> Html:
-    notation = group.notation(question)
-    how: Text = _("Tap your chance of yes, or type it.")
-    if question.kind != Kind.YES_NO:
-        how = words_for(notation).first_prompt
+    notation, how = group.notation(question), words_of(question.spec).first_prompt
     return lines(
         html(
             "⚡ <b>Round {round} of {rounds}</b> closes {at}",
@@ -105,5 +101,4 @@ def last_call(question: Question, group: Group) -> Html:
 def answer_buttons(question: Question) -> Keyboard:
     """My forecast also ties a reply to its question."""
     mine = MY_FORECAST.button(_("My forecast"), question.id)
-    chances = chance_row(question.id) if question.kind == Kind.YES_NO else []
-    return [chances, [mine, LEAVE.button(_("Leave the quiz"), question.season_id)]]
+    return [chance_row(question), [mine, LEAVE.button(_("Leave the quiz"), question.season_id)]]

@@ -16,7 +16,7 @@ from bot.telegram.html import html, lines, paragraphs
 from bot.text.phrases import in_group
 from bot.text.shared_buttons import MY_RECORD, MY_RESULT, PREDICTION
 from questions.i18n import Text, _
-from questions.question import Kind
+from questions.kinds import kind_of
 from questions.refusal import Refusal
 from questions.scoring.chance_advice import advise
 from storage import lifecycle
@@ -51,7 +51,7 @@ def outcome_of(db: Session, question: Question, player_id: int) -> views.Outcome
 
 def _hedging(db: Session, question: Question, player_id: int) -> Text:
     """The advice from the record that this question counts towards."""
-    if question.kind == Kind.YES_NO:
+    if not kind_of(question.spec).has_range:
         return hedging_chances(advise(chance_record.in_group(db, question.group_id, player_id)))
     return hedging(player_record.advice_for(db, question.group_id, player_id))
 
@@ -86,7 +86,7 @@ def _own_result(ctx: RenderContext, merged: list[_OwnResult]) -> calls.Call | No
         for each in shown
     )
     standing = None if group.is_solo else own_standing(db, seasons.of(db, shown[-1]), player_id)
-    one_for_each_record = {each.kind == Kind.YES_NO: each for each in shown}.values()
+    one_for_each_record = {kind_of(each.spec).has_range: each for each in shown}.values()
     advice = (html("💬 {advice}", advice=_hedging(db, q, player_id)) for q in one_for_each_record)
     text = paragraphs(*parts, standing, lines(*advice))
     record = MY_RECORD.button(_("My record: L, M and N"), group.id)
