@@ -1,7 +1,7 @@
 """A student's way through an assignment: the link, their consent, and one set after another."""
 
 from bot.features.assignments import views
-from bot.features.forecasting.targets import CLASS_CLOSED
+from bot.features.forecasting.targets.practice import CLASS_CLOSED
 from bot.features.practice import views as practice_views
 from bot.features.practice.fixed_sets import Finished, carry_on
 from bot.routing import Context, Router

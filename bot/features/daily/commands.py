@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bot.features.daily import views
-from bot.features.forecasting.targets import CARRY_ON, RESUME
+from bot.features.forecasting.targets.practice import CARRY_ON, RESUME
 from bot.features.practice.fixed_sets import Finished, carry_on
 from bot.routing import Access, Context, Priority, Router, Services, UnitOfWork
 from bot.telegram.buttons import Action

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from bot.features.advice.views import advice, browns_test
 from bot.features.forecasting import focus, wizard
-from bot.features.forecasting.targets import (
+from bot.features.forecasting.targets.practice import (
     IN_PLAY,
     LOCK,
     PRACTICE_PAYOFF,

@@ -9,7 +9,12 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from bot.features.forecasting import slider_views, wizard
-from bot.features.forecasting.targets import CARRY_ON, PRACTICE_CHANCE, Answered, PracticeQuestion
+from bot.features.forecasting.targets.practice import (
+    CARRY_ON,
+    PRACTICE_CHANCE,
+    Answered,
+    PracticeQuestion,
+)
 from bot.features.practice import views
 from bot.features.practice.ending import end_set
 from bot.routing import Context, Router
