@@ -7,7 +7,6 @@ import secrets
 import sys
 import tempfile
 import time
-from collections.abc import AsyncIterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -23,6 +22,7 @@ from benchmarks.sections.commands import charts, commands, report, scaling
 from benchmarks.sections.replies import reads, receipts
 from benchmarks.sections.resources import resources
 from benchmarks.sections.rush import rush
+from benchmarks.sections.soak import soak
 from benchmarks.sections.verbs import database_verbs, score, scoring, verbs
 from benchmarks.stage import Bench
 from benchmarks.stores import PostgresStore, Store
@@ -42,11 +42,14 @@ SECTIONS = {
     "charts": charts,
     "report": report,
     "resources": resources,
+    "soak": soak,
     "commands": commands,
     "scaling": scaling,
     "database-verbs": database_verbs,
 }
 WITHOUT_DATABASE = {"verbs": verbs, "score": score, "scoring": scoring}
+# Telegram's limits set their pace, so by default they run on one database only.
+_PACED = {"rush", "drops", "reactions", "busy-group", "many-groups"}
 _NAMES = [*SECTIONS, *WITHOUT_DATABASE]
 
 
@@ -54,11 +57,15 @@ def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     add = parser.add_argument
     add("sections", nargs="*", metavar="SECTION", help=f"default all: {', '.join(_NAMES)}")
-    add("--database", choices=["sqlite", "postgres", "both"], default="both")
+    add(
+        "--database",
+        choices=["sqlite", "postgres", "both"],
+        help="default both, but SQLite alone for the sections on sending",
+    )
     add("--postgres", metavar="URL", help="use this server, not a throwaway one")
     add("--seed", type=int, default=secrets.randbelow(10**6), help="default a fresh one")
     add("--keep", type=Path, metavar="DIR", help="keep seeded games here, and reuse them")
-    add("--soak", type=float, default=30, metavar="SECONDS", help="length of the soak run")
+    add("--soak", type=float, default=600, metavar="SECONDS", help="length of the soak run")
     add("--scale", type=float, default=1, help="shrink the sections on sending, as in 0.1")
     add("--profile", type=Path, metavar="DIR", help="write py-spy's stacks of the bot here")
     options = parser.parse_args()
@@ -86,8 +93,22 @@ def open_stores(options: argparse.Namespace, stack: ExitStack) -> list[Store]:
     return [stack.enter_context(closing(store)) for store in stores]
 
 
-async def collect(figures: AsyncIterator[Figure | str]) -> list[Figure | str]:
-    return [figure async for figure in figures]
+async def run_section(
+    name: str, stores: list[Store], options: argparse.Namespace
+) -> dict[str, list[Figure | str]]:
+    async def on(store: Store) -> list[Figure | str]:
+        profile = options.profile and options.profile / f"{name}-{store.title.lower()}"
+        bench = Bench(
+            store, np.random.default_rng(options.seed), profile, options.soak, options.scale
+        )
+        return [figure async for figure in SECTIONS[name](bench)]
+
+    # Only the soak times nothing, and so can share the machine.
+    if name == "soak":
+        figures = await asyncio.gather(*map(on, stores))
+    else:
+        figures = [await on(store) for store in stores]
+    return dict(zip((store.title for store in stores), figures, strict=True))
 
 
 def main() -> None:
@@ -103,11 +124,9 @@ def main() -> None:
             print(f"## {name}\n\n{inspect.getdoc(section)}\n")
             if name in WITHOUT_DATABASE:
                 results["Measured"] = list(section(options.seed))
-            for store in stores if name in SECTIONS else ():
-                profile = options.profile and options.profile / f"{name}-{store.title.lower()}"
-                rng = np.random.default_rng(options.seed)
-                bench = Bench(store, rng, profile, options.soak, options.scale)
-                results[store.title] = asyncio.run(collect(section(bench)))
+            else:
+                chosen = stores[:1] if name in _PACED and not options.database else stores
+                results = asyncio.run(run_section(name, chosen, options))
             print_figures(results)
     print(f"The run took {(time.perf_counter() - started) / 60:.1f} minutes.")
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from sqlalchemy import func, select
 
-from benchmarks.audience import PICTURE
+from benchmarks.audience import PICTURE, POSTS
 from benchmarks.games import Shape
 from benchmarks.stage import Stage, until
 from bot.demo.standin import Call, Chat
@@ -22,7 +22,6 @@ from storage.tables import Inbox, Outbox
 
 _OPEN = ("open", "next", "last")
 _TAP_ANSWER = "answerCallbackQuery"
-_POSTS = ("sendMessage", "sendDocument", *PICTURE)
 
 
 class Timing(NamedTuple):
@@ -63,7 +62,7 @@ class Actor:
         tg, chat = self.stage.tg, self._chat(step)
         action, _, expected = step.removeprefix("group: ").partition(" => ")
         # In the group, edits are the card's, which are paced on purpose.
-        methods = _POSTS if chat is self.group else (*_POSTS, "editMessageText")
+        methods = POSTS if chat is self.group else (*POSTS, "editMessageText")
         first, started = len(tg.calls), tg.now()
         used = self._act(chat, action.format(**self._numbers))
 

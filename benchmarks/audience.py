@@ -17,6 +17,7 @@ from storage.tables import Group, Member, Player, Question
 
 TEXT = ("sendMessage",)
 PICTURE = ("sendPhoto", "editMessageMedia")
+POSTS = (*TEXT, "sendDocument", *PICTURE)
 PATIENCE = 120
 REAL_LATENCY = 0.05
 

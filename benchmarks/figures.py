@@ -41,18 +41,21 @@ class Figure:
 
 def print_figures(results: Mapping[str, Sequence[Figure | str]]) -> None:
     """A row for each piece of work, a column for each database and game, and then any notes."""
-    targets, columns, notes = {}, defaultdict(dict), {}
+    targets, columns, notes = defaultdict(dict), defaultdict(dict), {}
     for database, figures in results.items():
         for figure in figures:
             if isinstance(figure, str):
                 notes[figure] = None
             else:
-                targets[figure.work] = targets.get(figure.work) or figure.target
+                targets[figure.work].update({figure.target: None} if figure.target else {})
                 columns[", ".join(filter(None, [database, figure.game]))][figure.work] = figure
     cells = columns.values()
     print_table(
         ["Work", "Target", *columns],
-        ([work, goal, *(each.get(work, "") for each in cells)] for work, goal in targets.items()),
+        (
+            [work, "; ".join(goals), *(each.get(work, "") for each in cells)]
+            for work, goals in targets.items()
+        ),
     )
     for note in notes:
         print(note, end="\n\n")

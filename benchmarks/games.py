@@ -46,10 +46,17 @@ HUNDRED = Shape("hundred", 1, 100, 100)
 TENTH = Shape("tenth", 100, 1_000, 96)
 LARGE = Shape("large", 1_000, 10_000, 96)
 CHANNEL = Shape("channel", 1, 20_000, 10, ChatKind.CHANNEL)
+HUGE = Shape("huge", 250, 100_000, 1)
 
 
 def typed_forecast(rng: np.random.Generator) -> str:
     return " ".join(f"{value:g}" for value in _breaks(rng, 1, 100)[0])
+
+
+def short_forecast(rng: np.random.Generator) -> str:
+    _, low, _, best, high, _ = _breaks(rng, 1, 100)[0]
+    forms = f"{low:.0f}-{high:.0f}", f"{low:g} {best:g} {high:g}", f"{best:g} ± {high - best:.1f}"
+    return str(rng.choice(forms))
 
 
 def _breaks(rng: np.random.Generator, players: int, answer: float) -> list[list[float]]:

@@ -22,6 +22,15 @@ from collections import Counter
 import numpy as np, scoringrules
 
 rows = list(csv.DictReader(open(sys.argv[1], encoding="utf-8-sig", newline="")))
+if "quantile_level" in rows[0]:
+    wide = {}
+    for row in rows:
+        key = row["location"], row["horizon"], row["target"], row["model"]
+        if key not in wide:
+            wide[key] = {"question_id": " ".join(key[:3]), "player": key[3], "low": 0, "high": 200}
+            wide[key]["answer"] = row["observed"]
+        wide[key][f"p{round(100 * float(row['quantile_level'])):02}"] = row["predicted"]
+    rows = list(wide.values())
 column = lambda name: np.array([float(row[name]) for row in rows])
 answer, span = column("answer"), column("high") - column("low")
 loss = sum(
@@ -78,14 +87,13 @@ def write_long_table(path: Path, rows: int, players: int, seed: int) -> None:
 
 def compare(large: int, seed: int, repeats: int = 1) -> list[Figure]:
     """Print every run, and return Sixbreak's worst on a large table."""
-    seconds = megabytes = 0.0
+    seconds, megabytes, leads = 0.0, 0.0, []
     tables = [
         ("export", 200, 10, ["table", "plain"]),
-        ("export", large // 10, 1000, ["json", "plain"]),
         ("export", large, 10_000, ["table", "csv", "json", "plain"]),
         ("european", large, 10_000, ["json"]),
         ("bare", large, 2, ["json"]),
-        ("long", large, 20, ["json"]),
+        ("long", large, 20, ["json", "plain"]),
     ]
     print("| Table | Rows | Players | Program | Seconds | CPU seconds | Peak MB |")
     print("|---|--:|--:|---|--:|--:|--:|")
@@ -104,13 +112,18 @@ def compare(large: int, seed: int, repeats: int = 1) -> list[Figure]:
             if "plain" in forms:
                 programs["csv + scoringrules, points only"] = ["-c", PLAIN_SCRIPT, path]
             runs = [[measure(*run) for run in programs.values()] for _ in range(repeats)]
-            for name, (wall, cpu, peak) in zip(programs, np.median(runs, axis=0), strict=True):
+            costs = np.median(runs, axis=0)
+            if rows == large and "plain" in forms:
+                shape, lead = "long" if style == "long" else "wide", costs[-1, 0] / costs[-2, 0]
+                leads.append(Figure(f"As JSON against the script, {shape}", lead, "×", at_least=2))
+            for name, (wall, cpu, peak) in zip(programs, costs, strict=True):
                 figures = f"{wall:.2f} | {cpu:.2f} | {peak:.0f}"
                 print(f"| {style} | {rows:,} | {players:,} | {name} | {figures} |", flush=True)
                 if rows == large and "sixbreak" in name:
                     seconds, megabytes = max(seconds, wall), max(megabytes, peak)
     print()
     return [
+        *leads,
         Figure(f"`sixbreak score` on {large:,} rows, worst time", seconds, "s", at_most=10),
         Figure(f"`sixbreak score` on {large:,} rows, worst memory", megabytes, "MB", at_most=1000),
     ]
