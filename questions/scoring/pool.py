@@ -30,8 +30,9 @@ def crowd(breaks: ArrayLike, spec: ScoringSpec | Scales, *, median: bool = False
     table = as_table(breaks)
     if not len(table):
         raise ValueError("There are no forecasts to pool.")
-    pooled = crowds(table, np.zeros(len(table), np.int64), Scales.of(spec), median=median)
-    return tuple(pooled[0].tolist())
+    entries, scales = table[..., np.newaxis], Scales.of(spec)[np.zeros(1, np.int64)]
+    tame = ~_wild(entries, scales, median)[:, 0]
+    return tuple(_pool(entries[tame], scales, median)[:, 0].tolist())
 
 
 def crowds(breaks: Floats, question: Ints, scales: Scales, *, median: bool = False) -> Floats:
@@ -42,14 +43,24 @@ def crowds(breaks: Floats, question: Ints, scales: Scales, *, median: bool = Fal
     order = np.argsort(question, kind="stable")
     tame = np.ones(len(breaks), bool)
     for questions, rows in _by_size(question, order):
-        if len(rows) == 2 or (len(rows) >= FEWEST_TO_WIDEN and not median):
-            w = scales[questions].position(breaks[rows].swapaxes(1, 2))
-            tame[rows] = ~(_wild_of_two(w) if len(rows) == 2 else _wild_of_many(w))
+        tame[rows] = ~_wild(breaks[rows].swapaxes(1, 2), scales[questions], median)
     pooled = np.full((question.max(initial=-1) + 1, len(CHANCES)), np.nan)
     for questions, rows in _by_size(question, order[tame[order]]):
-        pool = _median if median or len(rows) < FEWEST_TO_WIDEN else _widened_median
-        pooled[questions] = pool(np.sort(breaks[rows].swapaxes(1, 2), axis=0), scales[questions]).T
+        pooled[questions] = _pool(breaks[rows].swapaxes(1, 2), scales[questions], median).T
     return pooled
+
+
+def _wild(entries: Floats, scales: Scales, median: bool) -> Bools:
+    if len(entries) == 2:
+        return _wild_of_two(scales.position(entries))
+    if median or len(entries) < FEWEST_TO_WIDEN:
+        return np.zeros(entries[:, 0].shape, bool)
+    return _wild_of_many(scales.position(entries))
+
+
+def _pool(entries: Floats, scales: Scales, median: bool) -> Floats:
+    pool = _median if median or len(entries) < FEWEST_TO_WIDEN else _widened_median
+    return pool(np.sort(entries, axis=0), scales)
 
 
 def _by_size(question: Ints, order: Ints) -> Iterator[tuple[Ints, Ints]]:
