@@ -171,7 +171,9 @@ def read_rows(
     }
     if long:
         words["level"], sources["level"] = _Codes(parse_level), list(level)
-    parts: defaultdict[str, list[NDArray[Any]]] = defaultdict(list)
+    # These grow in place, where joining a list of arrays would write every value twice.
+    buffers: defaultdict[str, bytearray] = defaultdict(bytearray)
+    types = defaultdict(lambda: "f8", dict.fromkeys(("line", *words), "i8"))
     errors: list[RowError] = []
     for batch in batches:
         asked = words["question_id"].read(sources["question_id"], batch)
@@ -189,19 +191,20 @@ def read_rows(
         read |= read_values(readers, table.layout, batch, read["kind"], [*words["kind"].of_value])
         good = ~np.isin(read["line"], list(dict(batch.errors))) if batch.errors else ...
         for name, values in read.items():
-            parts[name].append(values[good])
+            buffers[name] += np.asarray(values[good], types[name]).tobytes()
         errors += batch.errors
         if len(dict(errors)) > MAX_ERRORS:
             break
         if batch.lines:
             reached(batch.lines[-1])
-    if not errors and not any(map(len, parts["line"])):
+    if not errors and not buffers["line"]:
         if long:
             raise Refusal("There are no quantile forecasts under the header.")
         raise Refusal("There are no forecasts under the header.")
-    columns = {name: np.concatenate(parts.pop(name)) for name in list(parts)}
+    columns = {name: np.frombuffer(buffer, types[name]) for name, buffer in buffers.items()}
     values_of = {name: list(codes.of_value) for name, codes in words.items()}
-    return Rows(columns.pop("line"), columns.pop("breaks"), columns, values_of, errors)
+    given = columns.pop("breaks").reshape(-1, len(breaks))
+    return Rows(columns.pop("line"), given, columns, values_of, errors)
 
 
 def first_alike(keys: NDArray[Any]) -> Ints:
@@ -210,8 +213,13 @@ def first_alike(keys: NDArray[Any]) -> Ints:
     >>> first_alike(np.array([7, 5, 7, 5])).tolist()
     [0, 1, 0, 1]
     """
-    _keys, first, kind = np.unique(keys, return_index=True, return_inverse=True)
-    return first[kind]
+    if keys.dtype.kind != "i" or np.abs(keys).max(initial=0) > 8 * len(keys):
+        keys = np.unique(keys, return_inverse=True)[1]
+    # Keys that lie close together can index an array, which is several times quicker than sorting.
+    slots = keys - keys.min(initial=0)
+    first = np.full(slots.max(initial=0) + 1, len(keys))
+    np.minimum.at(first, slots, np.arange(len(keys)))
+    return np.asarray(first[slots])
 
 
 def faults(rows: Rows, player: Ints) -> Iterator[RowError]:
@@ -294,6 +302,8 @@ def _conflicts(rows: Rows) -> Faults:
     blanks = {"kind": 0, "answer": np.inf, "low": np.inf, "high": np.inf}
     blanks |= {"scale": 0, "step": 0, "weight": 1}
     for column, blank in blanks.items():
+        if np.isnan(rows.columns[column]).all():
+            continue
         values = np.nan_to_num(rows.columns[column], nan=blank)
         model = first_answer if column == "answer" else first
         for row in some(values != values[model]):

@@ -96,7 +96,8 @@ def read_forecasts(
     table.notes += merge_look_alikes(rows)
     conflicts = list(forecast_rows.conflicts(rows))
     if long:
-        forecast = rows.columns["question_id"] * len(rows.lines) + _identities(rows)
+        keys = _player_keys(rows)
+        forecast = rows.columns["question_id"] * (np.ptp(keys) + 1) + keys
         rows = long_tables.widened(rows, forecast_rows.first_alike(forecast), named_by)
         if not len(rows.lines):
             raise BadRows(table, rows.errors)
@@ -160,10 +161,14 @@ def _name_questions(table: Table, rows: Rows, truth: bytes | None, decimal: str)
 
 
 def _identities(rows: Rows) -> Ints:
-    """Each row's player, as their first row. An id outlives a change of name."""
+    """Each row's player, as their first row."""
+    return forecast_rows.first_alike(_player_keys(rows))
+
+
+def _player_keys(rows: Rows) -> Ints:
+    """An id outlives a change of name."""
     has_id = np.array(list(map(bool, rows.values["player_id"])))[rows.columns["player_id"]]
-    keys = np.where(has_id, rows.columns["player_id"], -1 - rows.columns["player"])
-    return forecast_rows.first_alike(keys)
+    return np.where(has_id, rows.columns["player_id"], -1 - rows.columns["player"])
 
 
 def _scales(rows: Rows, question: Ints, first: Ints) -> tuple[Scales, Bools]:

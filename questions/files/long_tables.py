@@ -52,15 +52,18 @@ def quantile_batches(table: Table) -> Iterator[Batch]:
     left_out = 0
     for batch in table.batches():
         batch = _with_chances_at_each_level(batch, table.layout.required[0])
-        keep = list(map(has_level, batch.columns[table.layout.required[0]]))
-        types = batch.columns.get("output_type") or ("",) * len(keep)
+        levels = batch.columns[table.layout.required[0]]
+        types = batch.columns.get("output_type") or ("",) * len(levels)
+        if all(map(has_level, set(levels))) and all(map(wanted_type, set(types))):
+            yield batch
+            continue
+        keep = list(map(has_level, levels))
         for row in (row for row, kept in enumerate(keep) if not kept):
             if is_quantile(types[row]) and is_total(
                 next(filter(None, (cells[row] for cells in batch.columns.values())), "")
             ):
                 batch.errors.append(RowError(batch.lines[row], TOTALS))
-        if not all(map(wanted_type, set(types))):
-            keep = list(map(min, keep, map(wanted_type, types)))
+        keep = list(map(min, keep, map(wanted_type, types)))
         left_out += keep.count(False)
         yield batch.only(keep)
     if left_out:
@@ -89,8 +92,8 @@ def widened(rows: Rows, forecast: Ints, named_by: str) -> Rows:
         )
     places = {float(level): place for place, level in enumerate(LEVELS)}
     place = np.array([places.get(level, -1) for level in levels])[rows.columns["level"]]
-    first = np.flatnonzero(forecast == np.arange(len(forecast)))
-    index = np.searchsorted(first, forecast)
+    is_first = forecast == np.arange(len(forecast))
+    first, index = np.flatnonzero(is_first), (np.cumsum(is_first) - 1)[forecast]
     breaks = np.full((len(first), len(LEVELS)), np.nan)
     breaks[index[place >= 0], place[place >= 0]] = rows.breaks[place >= 0, 0]
     wide = rows.only(first)._replace(breaks=breaks)
@@ -110,7 +113,7 @@ def widened(rows: Rows, forecast: Ints, named_by: str) -> Rows:
         )
         hint = _("A question is named by {columns}.", columns=named_by) if named_by else None
         rows.errors.append(RowError(int(wide.lines[row]), sentences(why, hint)))
-    earlier = first_alike(forecast * len(levels) + rows.columns["level"])
+    earlier = first_alike(index * len(levels) + rows.columns["level"])
     for row in some((earlier != np.arange(len(earlier))) & (place >= 0)):
         why = _(
             "{who} already gave level {level} for {what} on line {line}. "

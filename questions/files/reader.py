@@ -10,7 +10,7 @@ from itertools import compress, islice, takewhile
 from typing import NamedTuple, TypeVar
 
 from questions.files.cells import is_blank, is_total, plain_text
-from questions.files.sheets import Limits, RowError, Sheet, decoded, text_sheets
+from questions.files.sheets import Limits, Row, RowError, Sheet, decoded, text_sheets
 from questions.formatting import one_of, quoted
 from questions.i18n import Text, _, format_count, ngettext, sentences
 from questions.keywords import Topic, from_any_language
@@ -195,32 +195,47 @@ class Table:
 
     def batches(self) -> Iterator[Batch]:
         """The rows under the header, less the empty ones. Each call starts from the top."""
-        titles, width = self._titles, len(self._titles)
         rows = self.sheet.rows()
         next(line for line, _cells in rows if line == self._header_line)
         count = 0
         while chunk := list(islice(rows, BATCH_ROWS)):
-            lines, kept, errors = [], [], []
-            for line, cells in chunk:
-                if isinstance(cells, Text):
-                    errors.append(RowError(line, cells))
-                elif cells and (cells[0].strip() or "".join(cells).strip()) and cells != titles:
-                    if len(cells) == width:
-                        kept.append(cells)
-                    elif cells[0].startswith("```"):
-                        continue  # The end of a code block, copied along with the table.
-                    elif misfit := self._misfit(cells):
-                        errors.append(RowError(line, misfit))
-                        continue
-                    else:
-                        kept.append((cells + [""] * width)[:width])
-                    lines.append(line)
-            count += len(kept) + len(errors)
+            batch = self._if_regular(chunk) or self._sifted(chunk)
+            count += len(batch.lines) + len(batch.errors)
             if count > self._limits.rows:
                 limit = format_count(self._limits.rows)
                 raise Refusal("The file has more than {limit} rows, the limit.", limit=limit)
-            across = list(zip(*kept, strict=True)) or [()] * width
-            yield Batch(lines, {name: across[i] for name, i in self.places.items()}, errors)
+            yield batch
+
+    def _if_regular(self, chunk: list[Row]) -> Batch | None:
+        """A shortcut for rows that all fit the header, none of them empty or the header again."""
+        lines, rows = zip(*chunk, strict=True)
+        if set(map(type, rows)) != {list} or set(map(len, rows)) != {len(self._titles)}:
+            return None
+        across = list(zip(*rows, strict=True))
+        firsts = set(across[0])
+        if self._titles[0] in firsts or not all(map(str.strip, firsts)):
+            return None
+        return Batch(list(lines), {name: across[i] for name, i in self.places.items()}, [])
+
+    def _sifted(self, chunk: list[Row]) -> Batch:
+        titles, width = self._titles, len(self._titles)
+        lines, kept, errors = [], [], []
+        for line, cells in chunk:
+            if isinstance(cells, Text):
+                errors.append(RowError(line, cells))
+            elif "".join(cells).strip() and cells != titles:
+                if len(cells) == width:
+                    kept.append(cells)
+                elif cells[0].startswith("```"):
+                    continue  # The end of a code block, copied along with the table.
+                elif misfit := self._misfit(cells):
+                    errors.append(RowError(line, misfit))
+                    continue
+                else:
+                    kept.append((cells + [""] * width)[:width])
+                lines.append(line)
+        across = list(zip(*kept, strict=True)) or [()] * width
+        return Batch(lines, {name: across[i] for name, i in self.places.items()}, errors)
 
     def _misfit(self, cells: list[str]) -> Text | None:
         """What is wrong with a row of another width than the header, if anything."""

@@ -23,8 +23,9 @@ _STRAY_QUOTE = _(
 )
 _CELL_TOO_LONG = _("A cell is far too long. Is a closing double quote missing?")
 
-Rows = Iterator[tuple[int, list[str] | Text]]
-"""The line where each row starts, with its cells or with the reason it has none."""
+Row = tuple[int, list[str] | Text]
+"""The line where it starts, with its cells or with the reason it has none."""
+Rows = Iterator[Row]
 
 
 class RowError(NamedTuple):
