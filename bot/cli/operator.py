@@ -26,6 +26,9 @@ _STOP_WITHIN = 9.0
 
 def run() -> None:
     """Run the bot, with the token in TELEGRAM_BOT_TOKEN."""
+    from bot.runtime.memory import economise
+
+    economise()
     # Nothing that start-up loads is garbage, and searching it takes a tenth of the time.
     gc.disable()
     with _settings() as settings:
