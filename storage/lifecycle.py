@@ -205,7 +205,9 @@ def resolve(
             if each.resolved_at is None:
                 zone = db.get_one(Group, each.group_id).zone
                 each.resolved_at, each.month = now, f"{now.astimezone(zone):%Y-%m}"
-    deadlines.cancel(db, deadlines.REVEAL, question.id)
+    # An answer that is revealed at the close was never waited for.
+    if question.stored_answer is None or question.resolves_at:
+        deadlines.cancel(db, deadlines.REVEAL, question.id)
 
 
 def drop_step(db: Session, question: Question) -> None:

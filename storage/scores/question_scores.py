@@ -27,17 +27,15 @@ _NEARLY_NOBODY = 0.1
 _score, _forecast, _player = table(QuestionScore), table(Forecast), table(Player)
 _BREAKS = _forecast.c[BREAK_NAMES]
 # In a solo game, the result is the only reply to the answer.
-_IS_SOLO = select(Group).filter_by(id=bindparam("group_id"), chat_id=Player.id).exists()
-_LISTENING = (
-    select(col(Player.id))
-    .join(Member)
-    .where(
-        col(Player.reachable), ~col(Player.silenced) | _IS_SOLO, col(Member.status) != Status.LEFT
-    )
+_IS_SOLO = select(Group).filter_by(id=Member.group_id, chat_id=Player.id).exists()
+_LISTENERS = (
+    select(_forecast.c.question_id, col(Player.id))
+    .join_from(_forecast, Member)
+    .join(Player)
+    .where(_forecast.c.question_id.in_(bindparam("ids")), col(Member.status) != Status.LEFT)
+    .where(col(Player.reachable), ~col(Player.silenced) | _IS_SOLO)
+    .distinct()
 )
-_TOOK_PART = select(_forecast.c.member_id).filter_by(question_id=bindparam("question_id"))
-_LISTENERS = _LISTENING.where(col(Member.id).in_(_TOOK_PART))
-_LISTENERS_AMONG = _LISTENING.where(col(Member.id).in_(bindparam("member_ids")))
 
 
 class Score(NamedTuple):
@@ -113,13 +111,21 @@ def forecasters(db: Session, question: Question, after: int | None, limit: int) 
     return list(db.scalars(query.order_by(_forecast.c.member_id).limit(limit)))
 
 
-def listeners(db: Session, question: Question, member_ids: list[int] | None = None) -> list[int]:
+def listeners(db: Session, question: Question, page: list[int] | None = None) -> list[int]:
     """Those who forecast the question, are still in its group, and may be written to.
 
-    `member_ids` narrows them to a page of `forecasters`.
+    `page` narrows them to some of `forecasters`.
     """
-    values = {"group_id": question.group_id, "question_id": question.id, "member_ids": member_ids}
-    return list(db.scalars(_LISTENERS if member_ids is None else _LISTENERS_AMONG, values))
+    query = _LISTENERS if page is None else _LISTENERS.where(_forecast.c.member_id.in_(page))
+    return [player_id for _, player_id in db.execute(query, {"ids": [question.id]})]
+
+
+def listeners_of_each(db: Session, questions: Sequence[Question]) -> dict[int, list[int]]:
+    """By question id."""
+    found: dict[int, list[int]] = {question.id: [] for question in questions}
+    for question_id, player_id in db.execute(_LISTENERS, {"ids": list(found)}) if found else ():
+        found[question_id].append(player_id)
+    return found
 
 
 def outcomes(db: Session, question: Question) -> dict[int, tuple[Any, ...]]:

@@ -183,13 +183,13 @@ def resolve(
                 cutoff = order or max(question.cutoff, EventOrder(work.processed_at))
                 lifecycle.resolve(work.db, question, answer, cutoff, work.processed_at)
     questions = [question for question, _answer in answers]
+    private_post.send_to_all(work, questions)
     season_of = seasons.of_each(work.db, questions)
     for group, its in by_group(work, questions):
         for question in its:
             for each in rounds.both(work.db, question):
                 redraw_card(work, group, each)
                 reply_keyboards.remove(work, TargetKey(each.id))
-            private_post.send_to_all(work, question)
         for batch in _posts(group, its):
             group_post.post_results(work, group, batch, note)
         for question in its:

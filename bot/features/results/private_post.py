@@ -1,6 +1,6 @@
 """Each player's own result: sent in private, or shown by the button under the group's post."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import NamedTuple
@@ -97,13 +97,16 @@ def _own_result(ctx: RenderContext, merged: list[_OwnResult]) -> calls.Call | No
     return call
 
 
-def send_to_all(work: UnitOfWork, question: Question, *, rescored: bool = False) -> None:
+def send_to_all(work: UnitOfWork, questions: Sequence[Question], *, rescored: bool = False) -> None:
     """A large crowd's are queued a page at a time, about as fast as Telegram takes them."""
-    if question.score_count > _QUEUED_AT_ONCE:
-        question.results_queued_to, question.results_rescored = None, rescored
-        deadlines.schedule(work.db, _QUEUE_RESULTS, question.id, question.group_id, work.now)
-    elif question.score_count:
-        _send_to_listeners(work, question, None, rescored)
+    small = [each for each in questions if 0 < each.score_count <= _QUEUED_AT_ONCE]
+    listeners = question_scores.listeners_of_each(work.db, small)
+    for question in questions:
+        if question.id in listeners:
+            _send(work, question, listeners[question.id], rescored)
+        elif question.score_count:
+            question.results_queued_to, question.results_rescored = None, rescored
+            deadlines.schedule(work.db, _QUEUE_RESULTS, question.id, question.group_id, work.now)
 
 
 @router.deadline(_QUEUE_RESULTS)
@@ -113,17 +116,10 @@ def _queue_results(work: UnitOfWork, group: Group, question_ids: list[int]) -> N
         after = question.results_queued_to
         page = question_scores.forecasters(db, question, after, _QUEUED_AT_ONCE)
         if page and question.state == State.RESOLVED:
-            _send_to_listeners(work, question, page, question.results_rescored)
+            listeners = question_scores.listeners(db, question, page)
+            _send(work, question, listeners, question.results_rescored)
             question.results_queued_to = page[-1]
             deadlines.schedule(db, _QUEUE_RESULTS, question.id, group.id, work.now + _PAGE_TAKES)
-
-
-def _send_to_listeners(
-    work: UnitOfWork, question: Question, page: list[int] | None, rescored: bool
-) -> None:
-    listeners = question_scores.listeners(work.db, question, page)
-    told_by_quiz = () if rescored else quizzes.served(work.db, question)
-    _send(work, question, (each for each in listeners if each not in told_by_quiz), rescored)
 
 
 @contextmanager
@@ -135,7 +131,7 @@ def telling_affected(work: UnitOfWork, question: Question, *, everyone: bool) ->
     if question.state != State.RESOLVED or question.first_round_id:
         return
     if not compares:
-        send_to_all(work, question, rescored=True)
+        send_to_all(work, [question], rescored=True)
         return
     after = question_scores.outcomes(db, question)
     listeners = question_scores.listeners(db, question)
@@ -145,5 +141,7 @@ def telling_affected(work: UnitOfWork, question: Question, *, everyone: bool) ->
 
 def _send(work: UnitOfWork, question: Question, player_ids: Iterable[int], rescored: bool) -> None:
     args = _OwnResult(question.id, rescored)
+    told_by_quiz = () if rescored else quizzes.served(work.db, question)
     for player_id in player_ids:
-        work.send(_own_result.message(private_chat(player_id), args, merge=question.group_id))
+        if player_id not in told_by_quiz:
+            work.send(_own_result.message(private_chat(player_id), args, merge=question.group_id))
