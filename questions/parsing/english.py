@@ -46,6 +46,8 @@ UNIT_SIZES = [
     {"p|pence": "1", "£|gbp|pounds?|quid": "100"},
     {"c|cents?": "1", "[$€]|usd|eur|dollars?|euros?": "100"},
 ]
+# These are usually counted whole.
+CALENDAR_UNITS = "d|days?|w|weeks?|months?|yrs?|years?"
 # Words that follow metres or minutes, and so are no unit that could be counted in millions.
 EXTENTS = ("tall", "high", "long", "deep", "wide", "away", "late", "early")
 TONNES = r"(?:t|tons?|tonnes?)\b"
@@ -58,6 +60,7 @@ BEFORE_A_FORECAST = (
 AFTER_A_FORECAST = "i think|i guess|i reckon|i'd say|or so|maybe|probably|perhaps|roughly|ish|imo"
 # A number after one of these is a limit, and no best guess.
 BEFORE_A_LIMIT = "at least|at most|(?:more|less|fewer) than|over|under|above|below|up to"
+BEFORE_A_MAXIMUM = "up to|at most|no more than|max(?:imum)?|under|(?:less|fewer) than"
 BEFORE_A_RANGE = "between|from|somewhere|roughly|approx|probably|perhaps"
 THROUGH, GIVE_OR_TAKE = "to|through", "give or take|plus or minus|plus[ /-]minus"
 # These surround a value whose chance is asked for, and change nothing.

@@ -40,7 +40,7 @@ def read_answer(
     values = values or [parse_number(typed, notation, spec)]  # It words the refusal.
     if len(values) == 1:
         values += across_percent(values[0], number, notation, spec)
-        values += _written_in_full(values[0], notation, spec)
+        values += _written_in_full(values[0], notation, spec) or _rescaled(values[0], spec)
         # "5k" may be short for 5 km or 5 kg.
         if notation.unit.lower() in ("km", "kg") and re.search(r"(?i)\d ?k$", number):
             values.append(values[0] / 1000)
@@ -50,7 +50,7 @@ def read_answer(
     sign = re.search("[%$€£]", number)
     if sign and not doubt and _is_another_measure(sign[0], notation.unit, question):
         doubt = _("I left out {words}, and converted nothing.", words=quoted(sign[0]))
-    return values, doubt
+    return list(dict.fromkeys(values)), doubt
 
 
 def _is_another_measure(sign: str, unit: str, question: str) -> bool:
@@ -96,6 +96,22 @@ def _written_in_full(value: float, notation: Notation, spec: ScoringSpec) -> lis
     other = float(Decimal(str(value)).scaleb(-grammar(notation.unit).unit_power))
     is_far = abs(value) > 10 * max(abs(spec.low), abs(spec.high))
     return [other] if is_far and other != value else []
+
+
+def _rescaled(value: float, spec: ScoringSpec) -> list[float]:
+    """The reading that fits the range, if only one of the two counts in thousands or millions.
+
+    >>> _rescaled(2_400_000, ScoringSpec(1, 3)), _rescaled(2.4, ScoringSpec(1e6, 3e6))
+    ([2.4], [2400000.0])
+    """
+    if abs(value) > 100 * max(abs(spec.low), abs(spec.high)):
+        direction = -1
+    elif 0 < 100 * value < spec.low:
+        direction = 1
+    else:
+        return []
+    others = (float(Decimal(str(value)).scaleb(direction * power)) for power in (3, 6, 9, 12))
+    return [other for other in others if spec.low <= other <= spec.high][:1]
 
 
 def _split(typed: str, notation: Notation) -> tuple[str, str]:

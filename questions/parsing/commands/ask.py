@@ -13,6 +13,7 @@ from questions.notation import CURRENCY_SIGNS, Notation
 from questions.parsing.commands.fields import FIELDS, field_name, parse_fields
 from questions.parsing.dates.ranges import asks_when, is_date_range, parse_date_range
 from questions.parsing.dates.readings import HOW, parse_date
+from questions.parsing.numbers.conversions import is_divisible
 from questions.parsing.numbers.grammar import grammar
 from questions.parsing.numbers.single import OtherCurrency, parse_number, parse_range
 from questions.parsing.times.durations import find_duration, plain_words
@@ -136,7 +137,11 @@ def parse_spec(
         step = (
             0.0 if keyword(fields["step"]) in ("none", "no") else _number("step", fields, notation)
         )
-    elif is_measured(notation.unit) or _written_with_decimals(fields["range"], low, high):
+    elif (
+        is_measured(notation.unit)
+        or is_divisible(notation.unit)
+        or _written_with_decimals(fields["range"], low, high)
+    ):
         step = 0.0
     else:
         step = assumed_step(question, low, high)

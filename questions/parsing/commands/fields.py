@@ -42,6 +42,10 @@ _ANSWER_IN_TEXT = re.compile(
     r"[-−+$€£.]{0,2}\d(?![^\n]{0,500}\?)",
     re.I,
 )
+# On a phone, a slash, a dash or a capital I may stand for the bar.
+_ANSWER_IN_PASSING = re.compile(
+    rf"(?:[-–—/)] | [Il] )(?:{ANSWER}) \W{{0,2}}\d|\b(?:{ANSWER}) (?:is|was) \W{{0,2}}\d", re.I
+)
 _OUTCOME = re.compile(r"\banswer(?: is| was)?[\s:=]{1,5}(?:yes|no)(?=[.!)]* *(?:$|\n))", re.I)
 _BAR = re.compile("[|｜]")
 # On a line of its own, "Answer in metres" or "Close to the summit" still belongs to the question.
@@ -124,10 +128,11 @@ def parse_fields(text: str) -> tuple[str, dict[str, str]]:
 
 
 def mentions_answer(text: str) -> bool:
-    """Whether an answer field is present, however malformed the rest is."""
+    """Whether an answer is given, however malformed the rest is."""
     head, parts = split_fields(text)
     named = any(_nearest(name_and_value(part)[0]) == "answer" for part in parts)
-    return named or _has_buried_answer(head, parts)
+    in_passing = _ANSWER_IN_PASSING.search(head.rpartition("?")[2])
+    return named or bool(in_passing) or _has_buried_answer(head, parts)
 
 
 def is_yes_no(text: str) -> bool:
@@ -228,10 +233,13 @@ def _unknown(name: str) -> Refusal:
             "/drops schedules ready-made and queued questions."
         )
     close = _nearest(name)
-    fault = _("I don't know the field “{name}”.", name=name[:30])
+    if close:
+        fault = _("I don't know the field “{name}”.", name=name[:30])
+        return Refusal(fault, _("Did you mean “{name}”?", name=close))
+    # The word may open a phrase, as in "before kick-off", and be meant as no name.
+    fault = _("The part that starts with “{word}” names no field.", word=name[:30])
     every = _("The fields are {names}.", names=", ".join(FIELDS))
-    hint = _("Did you mean “{name}”?", name=close) if close else every
-    return Refusal(fault if name else _("One field has no name."), hint)
+    return Refusal(fault if name else _("One field has no name."), every)
 
 
 def _fields_after(text: str, given: Collection[str]) -> tuple[str, list[str]]:

@@ -13,8 +13,10 @@ from babel.dates import get_day_names, get_month_names
 
 from questions.keywords import OF_NUMBERS, OF_TIMES, Topic, false_friends, in_english
 from questions.parsing.commands.fields import FIELDS, name_and_value, split_fields
+from questions.parsing.commands.implied_range import implied_range
 from questions.parsing.dates.ranges import asks_when, is_date_range, leading_date_range
 from questions.parsing.english import NOT_UNITS, SCALE_WORDS, WEEKDAY
+from questions.parsing.numbers.single import is_clock_range
 from questions.parsing.spelling import respelt
 from questions.parsing.times.dates import MONTHS
 from questions.parsing.times.durations import find_duration
@@ -136,6 +138,13 @@ class _Finder:
 
     def search_field(self, part: str) -> str:
         name, value = name_and_value(part)
+        if name == "range" and is_clock_range(value):
+            return part  # Neither end is a closing time.
+        if name == "range" and (ends := implied_range(value)):
+            self._add("range", ends)
+            return ""
+        if name not in FIELDS and self._takes_unnamed(part):
+            return ""
         if name == "range" and is_date_range(dates := leading_date_range(value) or value):
             rest = value[len(dates) :].strip(_PUNCTUATION)
             return f"range {dates}" if rest and self._uses_up(rest) else part
@@ -160,6 +169,16 @@ class _Finder:
                 return f"closes {time}"
         is_read = name not in FIELDS and (self._uses_up(part) or self._uses_up(respelt(part)))
         return "" if is_read else part
+
+    def _takes_unnamed(self, text: str) -> bool:
+        """Take a range from "up to 200", or after a range, a close from "10 mins"."""
+        if "range" not in self.given and (ends := implied_range(text)):
+            self._add("range", ends)
+        elif "range" in self.given and "closes" not in self.given and find_duration(text):
+            self._add("closes", text)
+        else:
+            return False
+        return True
 
     def _takes_stretch(self, text: str) -> bool:
         """Take both times from "mon 9am - fri 5pm"."""
@@ -260,4 +279,6 @@ def _starts_clause(after: str) -> bool:
 
 def _without(text: str, start: int, end: int) -> str:
     before, after = text[:start], text[end:].lstrip(_PUNCTUATION)
+    if text[end:].startswith(")"):
+        before = before.removesuffix("(")
     return before + after if after else before.rstrip(" \n,;(–—-")

@@ -3,8 +3,9 @@
 import re
 from decimal import Decimal
 
+from questions.keywords import Topic, in_english
 from questions.notation import Notation
-from questions.parsing.english import UNIT_SIZES
+from questions.parsing.english import CALENDAR_UNITS, UNIT_SIZES
 from questions.parsing.numbers.single import number_readings
 
 _TERM = re.compile(r"(-?[\d.,]+) ?([^\W\d]+)")
@@ -26,6 +27,17 @@ def converted(typed: str, notation: Notation) -> list[float]:
                 totals = [each + Decimal(str(x)) * size for each in totals for x in values]
             return [float(f"{total / own:.6g}") for total in totals] if len(terms) <= 3 else []
     return []
+
+
+def is_divisible(unit: str) -> bool:
+    """Whether it is a weight, a length, a volume or a time shorter than a day.
+
+    >>> is_divisible("lb"), is_divisible("days"), is_divisible("goals")
+    (True, False, False)
+    """
+    unit = in_english(unit, Topic.UNITS)
+    is_known = any(_size(unit, sizes) for sizes in UNIT_SIZES)
+    return is_known and not re.fullmatch(CALENDAR_UNITS, unit, re.I)
 
 
 def _size(name: str, sizes: dict[str, str]) -> Decimal:

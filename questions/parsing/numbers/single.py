@@ -16,6 +16,8 @@ from questions.refusal import Ambiguous, Refusal
 _MAX_MARKS = 16
 _RANGE_MARK = re.compile(r" ?(?:\.{2,}|\bto\b|\band\b|->|→|~|;) ?|, | - |(?<=[^ e-])- ?| ", re.I)
 _SMALL_M = re.compile(r"(?<=\d) ?m\b")
+_CLOCK = r"\d\d?(?:(?::\d\d){1,2}|(?:[:.]\d\d)? ?[ap]\.?m\.?)"
+_CLOCK_RANGE = re.compile(rf"(?i)(?:{_CLOCK}|[\d.]{{1,5}}) ?(?:\.{{2,}}|-|to|and) ?{_CLOCK}")
 
 
 class OtherCurrency(Refusal):
@@ -59,7 +61,13 @@ def parse_range(text: str, notation: Notation) -> tuple[float, float]:
     >>> parse_range("-5 to 40", Notation()), parse_range("1k–2M", Notation())
     ((-5.0, 40.0), (1000.0, 2000000.0))
     """
-    body = re.sub(r"(?i)^(?:from|between) ", "", trimmed(text).strip("[]() "))
+    body = _range_body(text)
+    if is_clock_range(text):
+        # As plain numbers, an answer of 4.30 would be 4.3.
+        raise Refusal(
+            "A range cannot be in hours and minutes. Ask for a number of minutes, "
+            "in all or after a set time, as in 0..180 minutes."
+        )
     rows = _range_readings(body, notation) if len(body) <= 2 * MAX_LENGTH else []
     if not rows:
         raise Refusal(
@@ -86,6 +94,14 @@ def parse_range(text: str, notation: Notation) -> tuple[float, float]:
             choices=one_of(choices),
         )
     return rows[0][0], rows[0][1]
+
+
+def is_clock_range(text: str) -> bool:
+    return bool(_CLOCK_RANGE.fullmatch(_range_body(text)))
+
+
+def _range_body(text: str) -> str:
+    return re.sub(r"(?i)^(?:from|between) ", "", trimmed(text).strip("[]() "))
 
 
 def _may_be_metres(body: str, notation: Notation) -> bool:

@@ -115,8 +115,18 @@ class _Reader:
             return self._in_either_half(rest, clock, words)
         if ends_day and (rest or not words.endswith(" of")):
             return self._at(rest, END_OF_DAY)
-        moments = self._at(rest, None) if rest else []
-        if bare := _BARE_HOUR.fullmatch(rest):
+        bare = _BARE_HOUR.fullmatch(rest)
+        try:
+            moments = self._at(rest, None) if rest else []
+        except Refusal as wrong_day:
+            if not (bare and bare[3] and int(bare[2]) < 24):
+                raise
+            # "sat 12.30" is a time, but "sat 15.01" may be a date with the wrong weekday.
+            if int(bare[3]) not in range(15, 60, 5):
+                hint = _("For a time of day, write {time}.", time=f"{bare[2]}:{bare[3]}")
+                raise Refusal(wrong_day.reason, hint) from None
+            moments = []
+        if bare:
             day, hour, minute = bare[1] or "", int(bare[2]), int(bare[3] or 0)
             clock = timedelta(hours=hour, minutes=minute)
             if hour < 24 and (day or bare[3] or bare[4] or words.startswith("at ")):

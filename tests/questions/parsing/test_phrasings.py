@@ -14,7 +14,9 @@ from questions.parsing.commands.fields import mentions_answer
 from questions.parsing.commands.loose_ask import understand
 from questions.parsing.commands.schedule import is_documented, read_schedules
 from questions.parsing.numbers.spelt_out import in_digits
+from questions.parsing.times.moments import parse_time
 from questions.question import ScoringSpec
+from questions.refusal import Refusal
 
 NOW, ZONE = datetime(2027, 1, 4, 9, tzinfo=UTC), ZoneInfo("UTC")  # a Monday
 
@@ -49,6 +51,21 @@ def test_k_may_be_the_unit():
     assert read_answer("5k", "How far?", Notation("km"), ScoringSpec(0, 42))[0] == [5000, 5]
 
 
+@pytest.mark.parametrize(
+    ("typed", "ends", "values"),
+    [
+        ("2.4 million", (1, 3), [2_400_000, 2.4]),
+        ("2,400,000", (0, 5), [2_400_000, 2.4]),
+        ("85k", (50, 200), [85_000, 85]),
+        ("2.4", (1e6, 3e6), [2.4, 2_400_000]),
+        ("0", (1e6, 3e6), [0]),
+        ("440", (0, 200), [440]),
+    ],
+)
+def test_an_answer_of_another_magnitude_is_offered_with_the_one_that_fits(typed, ends, values):
+    assert read_answer(typed, "Revenue?", Notation(), ScoringSpec(*ends))[0] == values
+
+
 def test_words_that_are_no_one_number_stay():
     assert [in_digits(each) for each in ("two three", "someone")] == ["two three", "someone"]
 
@@ -81,6 +98,11 @@ def test_a_schedule_is_shown_back(typed, read):
     [
         ("min 0 | max 30", []),
         ("range 0..30 viernes", []),
+        ("up to 30 | unit km", []),
+        ("range at most 30 km", []),
+        ("about 15, give or take 15", []),
+        ("range 15 ± 15 kg", []),
+        ("range 0..30 | 10 mins", ["Mon 04 09:10"]),
         ("range 0..30 | for 2 weeks", ["Mon 18 09:00"]),
         ("range 0..30 | open 2 days", ["Wed 06 09:00"]),
         ("range 0..30 | closes tomorow", ["Tue 05 23:59"]),
@@ -104,3 +126,44 @@ def test_open_for_names_the_close():
 def test_an_answer_is_noticed_under_other_names(words):
     assert mentions_answer(f"How big? {words} | range 0..50")
     assert mentions_answer(f"How big? | range 0..50 {words}")
+
+
+@pytest.mark.parametrize(
+    "words", ["(0-50) the answer is 42", "0 to 50 and my answer was 42", "0..50 kg I answer 42"]
+)
+def test_an_answer_is_noticed_after_a_loose_range(words):
+    assert mentions_answer(f"How big? {words}")
+    assert not mentions_answer("If the answer is 42, how many will say so? | range 0..50")
+
+
+def test_a_range_takes_its_brackets_with_it():
+    line = understand("How big? (0-50) no peeking", NOW, ZONE).line
+    assert parse_ask(line, NOW, ZONE).text == "How big? no peeking"
+
+
+@pytest.mark.parametrize(
+    ("ends", "step"),
+    [("6lb..10lb", 0), ("5..42 km", 0), ("9..15 seconds", 0), ("1..9 days", 1), ("0..8 goals", 1)],
+)
+def test_a_measurement_is_not_in_whole_numbers(ends, step):
+    assert parse_ask(f"What will it be? | range {ends}", NOW, ZONE).spec.step == step
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ("range 3pm..6pm", "cannot be in hours and minutes"),
+        ("range 3-6 pm", "cannot be in hours and minutes"),
+        ("range 3:15 to 4:45", "cannot be in hours and minutes"),
+        ("range 0..8 | before kick-off", "starts with “before” names no field"),
+        ("range 0..8 | closes fri 16.01", "Check the date. For a time of day, write 16:01."),
+    ],
+)
+def test_a_refusal_names_its_cause(fields, cause):
+    with pytest.raises(Refusal, match=cause):
+        parse_ask(understand(f"How late? | {fields}", NOW, ZONE).line, NOW, ZONE)
+
+
+@pytest.mark.parametrize(("typed", "at"), [("Sat 12.30", "09 12:30"), ("fri 09.15", "08 09:15")])
+def test_a_time_with_a_point_is_not_taken_for_a_date(typed, at):
+    assert f"{parse_time(typed, NOW, ZONE):%d %H:%M}" == at
