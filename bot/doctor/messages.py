@@ -92,7 +92,7 @@ def each_kind(me: Identity, now: datetime) -> list[Sample]:
     )
     scale = (_SPEC.low, _SPEC.high, "linear", 0.0, 1.0)
     row = (0, _TEXT, _SCORE.name, *_BREAKS, ANSWER, *scale, 0, True, season.rule, _SCORE.points)
-    table = forecast_csv([ExportRow._make((*row, None, None, _SPEC.kind))])
+    table = forecast_csv([ExportRow._make((*row, None, None, _SPEC.kind, None))])
     caption = {"caption": "This test is over."}
     return [
         Sample(

@@ -34,6 +34,8 @@ class ExportRow(NamedTuple):
     team: str | None = None
     reason: str | None = None
     kind: str = Kind.NUMBER
+    # In a second round, the question that it repeats.
+    first_round: int | None = None
 
 
 def forecast_lines(rows: Iterable[ExportRow], long: bool = False) -> Iterator[bytes]:
@@ -72,7 +74,7 @@ def _lines(row: ExportRow, long: bool, more: Sequence[str] = ()) -> Iterator[byt
     cells += [_id_cell(row.player_id), "true" if row.ranked else "false", row.rule]
     cells.append("" if row.points is None else f"{row.points:z.6f}")
     cells += [text_cell(each) if each else "" for each in (row.team, row.reason)]
-    cells += [row.kind, ""]
+    cells += [row.kind, str(row.first_round or ""), ""]
     given: Iterable[tuple[str, ...]] = zip(LEVELS, breaks, strict=True) if long else [(*breaks,)]
     if row.kind == Kind.YES_NO:
         given = [("",) * (2 if long else len(LEVELS))]

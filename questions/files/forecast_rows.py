@@ -167,6 +167,7 @@ def read_rows(
         "kind": _Codes(lambda cell: parse_kind(cell, usual)),
         "scale": _Codes(parse_is_log),
         "ranked": _Codes(parse_ranked),
+        "first_round": _Codes(plain_text),
         "rule": _Codes(lambda cell: parse_rule(cell) if with_rule and cell.strip() else None),
     }
     if long:

@@ -47,6 +47,8 @@ class Forecasts(NamedTuple):
     breaks: Floats
     answer: Floats
     ranked: Bools
+    advises: Bools
+    """False in a second round, where anyone could copy the crowd."""
     question_ids: list[str]
     scales: Scales
     """One row for each question."""
@@ -126,6 +128,7 @@ def read_forecasts(
         breaks=rows.breaks[answered],
         answer=rows.columns["answer"][answered],
         ranked=rows.decoded("ranked", bool)[answered],
+        advises=rows.equal("first_round", "")[answered],
         question_ids=np.array(rows.values["question_id"], object)[codes].tolist(),
         scales=scales,
         kinds=np.array(rows.values["kind"], object)[rows.columns["kind"][first]],
@@ -205,7 +208,7 @@ class Results(NamedTuple):
     variance: Floats
     standings: Standings
     advice: AdviceTable
-    """By player. It draws on every row but the yes/no ones."""
+    """By player. It draws on every row but the yes/no ones and second rounds."""
     chance_advice: list[ChanceAdvice]
     """By player, or empty if there are no yes/no rows."""
 
@@ -229,25 +232,32 @@ def score_crowds(forecasts: Forecasts) -> Crowds:
     return Crowds(pooled, breaks, earned)
 
 
+def _given(forecasts: Forecasts, rows: Ints | slice) -> tuple[Floats, Floats, Scales]:
+    scales = forecasts.scales[forecasts.question[rows]]
+    return forecasts.breaks[rows], forecasts.answer[rows], scales
+
+
 def score_forecasts(forecasts: Forecasts) -> Results:
     count, is_chance = len(forecasts.names), (forecasts.kinds == Kind.YES_NO)[forecasts.question]
     earned, expected, variance = np.empty((3, len(is_chance)))
     # A slice spares a copy of every column.
     rows = np.flatnonzero(~is_chance) if is_chance.any() else slice(None)
-    given = (
-        forecasts.breaks[rows],
-        forecasts.answer[rows],
-        forecasts.scales[forecasts.question[rows]],
-    )
+    given = _given(forecasts, rows)
     earned[rows], assessment = scoring.points(forecasts.rule, *given), scoring.assess(*given)
     expected[rows], variance[rows] = assessment.expected, assessment.variance
+    if not forecasts.advises.all():
+        rows = np.flatnonzero(~is_chance & forecasts.advises)
+        assessment = scoring.assess(*_given(forecasts, rows))
     advice = scoring.advice_table(assessment, forecasts.player[rows], count)
 
     weight = forecasts.scales.weight[forecasts.question[is_chance]]
     played = Played(forecasts.breaks[is_chance, 0], forecasts.answer[is_chance], weight)
     earned[is_chance] = chances.points(*played)
     expected[is_chance], variance[is_chance] = chances.expected(played.chance, weight)
-    on_chances = advise_each(played, forecasts.player[is_chance], count) if len(weight) else []
+    advises = forecasts.advises[is_chance]
+    counted = Played(*(column[advises] for column in played))
+    player = forecasts.player[is_chance][advises]
+    on_chances = advise_each(counted, player, count) if len(player) else []
 
     ranked_player = forecasts.player[forecasts.ranked]
     answered = np.bincount(ranked_player, minlength=count)

@@ -10,7 +10,7 @@ LEVELS = tuple(f"{int(name[1:]) / 100:g}" for name in BREAK_NAMES)
 SETTINGS = ("answer", "low", "high", "step", "weight")
 _EXTRAS = (
     *("question", *SETTINGS[1:], "scale", "player_id", "ranked", "rule", "points"),
-    *("team", "reason", "kind", "probability"),
+    *("team", "reason", "kind", "first_round", "probability"),
 )
 _AS_LEVELS = {
     prefix + level: level for level in LEVELS for prefix in ("", "q", "p", "X", "quantile")

@@ -90,6 +90,6 @@ def _rows(db: Session, assignment: Assignment) -> Iterator[tuple[ExportRow, tupl
         answer, earned = (item.answer, practice.earned(run, item)) if is_told else (None, None)
         asked = (order, assignment.questions[order - 1].draft.text, students[run.player_id].name)
         spec = (item.low, item.high, "log" if item.log else "linear", item.step, item.weight)
-        score = (keys[run.player_id], True, run.rule, earned, None, None, item.kind)
+        score = (keys[run.player_id], True, run.rule, earned, None, None, item.kind, None)
         row = ExportRow._make((*asked, *item.breaks, answer, *spec, *score))
         yield row, (_ARMS[run.answers_at_end], str(order), f"{item.locked_at:%Y-%m-%dT%H:%M:%SZ}")

@@ -11,6 +11,7 @@ from questions.files.export import ExportRow, forecast_csv
 from questions.i18n import Text, _, ngettext, sentences
 from questions.kinds import kind_of
 from questions.question import Breaks, ScoringSpec
+from storage import rounds
 from storage.batch_cache import BatchCache
 from storage.game import assignments, flags, practice, puzzles
 from storage.privacy import own_forecasts
@@ -53,7 +54,7 @@ def _rows(db: Session, player: Player) -> Iterator[ExportRow]:
         answer, *score = rest
         about = (spec.low, spec.high, "log" if spec.log else "linear", spec.step, spec.weight)
         cells = (key, text, player.shown, *given, answer, *about, "me", *score)
-        return ExportRow._make((*cells, None, None, spec.kind))
+        return ExportRow._make((*cells, None, None, spec.kind, None))
 
     namesakes: dict[str, dict[int, int]] = {}
     memberships = BatchCache(db).memberships(player.id)
@@ -63,7 +64,9 @@ def _rows(db: Session, player: Player) -> Iterator[ExportRow]:
         nth = seen.setdefault(group.id, len(seen) + 1)
         key = f"{group.title}{f' ({nth})' if nth > 1 else ''} #{question.number}"
         given = row(key, question.text, question.spec, breaks, answer, ranked, rule, earned)
-        yield given._replace(reason=reason, player=memberships[group.id].hidden_as or player.shown)
+        first = rounds.first(db, question).number if question.first_round_id else None
+        name = memberships[group.id].hidden_as or player.shown
+        yield given._replace(reason=reason, player=name, first_round=first)
     practised = practice.forecasts_of(db, player.id)
     for nth, (text, spec, breaks, answer, rule) in enumerate(practised, 1):
         earned = (

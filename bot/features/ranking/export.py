@@ -17,6 +17,7 @@ from bot.telegram.html import html
 from bot.text.phrases import FORMER_PLAYER
 from questions.files.export import ExportRow, forecast_lines
 from questions.i18n import _
+from storage import rounds
 from storage.game import seasons
 from storage.scores import question_scores
 from storage.tables import POINT, Group, Season
@@ -67,10 +68,20 @@ def _rows(db: Session, group: Group, season: Season) -> Iterator[ExportRow]:
     for question, forecasts in question_scores.in_season(db, season):
         asked, scale = (str(question.number), question.text), "log" if question.log else "linear"
         spec = (question.low, question.high, scale, question.step, question.weight)
+        first = rounds.first(db, question).number if question.first_round_id else None
         for player_id, name, ranked, points, team, reason, *breaks in forecasts:
             earned = None if points is None else points / POINT
-            counts = ranked and not question.first_round_id
-            score = (key(player_id), counts, season.rule, earned, team, reason, question.kind)
+            counts = ranked and not first
+            score = (
+                key(player_id),
+                counts,
+                season.rule,
+                earned,
+                team,
+                reason,
+                question.kind,
+                first,
+            )
             yield ExportRow._make((*asked, name or former, *breaks, question.answer, *spec, *score))
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from storage.scores import player_record
+from tests.support.files import scored, table
 from tests.support.own_data import delete
 from tests.support.scored import score_export
 
@@ -54,7 +55,9 @@ async def test_it_shows_the_crowd_earns_no_points_and_says_whether_it_helped(
     assert "Bo +90.1 · 1/1" in ranking and "Cy -111.5 · 1/1" in ranking and "Ada" not in ranking
     players = score_export(await bo.says("/export"), tmp_path)["players"]
     totals = [(each["player"], each["rank"], round(each["points"], 1)) for each in players]
+    first_round = scored(table(f"1,Cy,{FAR.replace(' ', ',')},44,0,200"))["players"][0]
     assert totals == [("Bo", 1, 90.1), ("Cy", 2, -111.5), ("Ada", None, 0)]
+    assert players[1]["L"] == pytest.approx(first_round["L"]) and players[2]["N"] == 0
 
 
 async def test_both_rounds_follow_every_mend(game, group, post, ada, bo, cy):
