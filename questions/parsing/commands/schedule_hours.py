@@ -28,6 +28,7 @@ _MIDNIGHTS = [_DAY, timedelta(0)]
 _HOUR = r"(?:\d\d?(?:[:.]\d\d)?(?: ?[ap]m)?|noon|midnight)"
 _STRETCH = re.compile(rf"(?:\b(?:from|at) )?(?<![\w:.])({_HOUR}) ?(?:-|to) ?({_HOUR})(?![\w:])")
 _BARE_HOUR = re.compile(r"(?:\bat |^)(\d\d?)(?: o'?clock)?(?![\w:]| [ap]\.?m)")
+_END_OF_WEEK = re.compile(r"\b(?:(?:at )?(?:the )?end of (?:the |each |that )?week|eow)\b")
 _CLOSING_DAY = re.compile(
     rf"\b(?:on )?(?:the )?(?:(?P<next>next |following )?(?P<weekday>{WEEKDAY})"
     r"|(?P<tomorrow>next day|next(?= morning| evening)|tomorrow)|same day"
@@ -98,6 +99,10 @@ def _take_clocks(
 
 def _closing(schedule: Schedule, words: str, zone: ZoneInfo) -> list[Schedule]:
     """From "after 8h"; or from "at 17:00" or "monday 9am", the next time that it comes."""
+    if _END_OF_WEEK.search(words):
+        # To some, a week ends on Friday; to others, on Sunday.
+        ends = (_END_OF_WEEK.sub(day, words) for day in ("friday", "sunday"))
+        return [each for end in ends for each in _closing(schedule, end, zone)]
     day = _CLOSING_DAY.search(words)
     if not day and (find_duration(words) or re.match(r"after |in |for ", words)):
         return [replace(schedule, open_seconds=int(parse_duration(words).total_seconds()))]

@@ -100,3 +100,8 @@ async def test_a_sheet_is_for_its_groups_and_its_own_site(game, ada):
     assert "more than one row" in ada.private.text
     await ada.whispers("421")
     assert await answers(game) == [421]
+
+
+async def test_the_end_of_the_week_may_be_friday_or_sunday(ada):
+    which = await ada.says("/ask Sign-ups? | range 100..600 | every tuesday | closes end of week")
+    assert "Fri 8 Jan 2027, 23:59" in which.text and "Sun 10 Jan 2027, 23:59" in which.text
