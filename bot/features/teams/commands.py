@@ -7,6 +7,7 @@ from bot.features.teams import organising, table
 from bot.features.teams.actions import JOIN, move_self, team_name
 from bot.routing import CANCEL, Access, Context, Option, Router
 from bot.routing.arguments import season_named, verb_and_rest
+from bot.routing.commands import RunCommand
 from bot.telegram.models import one_line
 from bot.text.phrases import STALE_BUTTON
 from questions.i18n import _
@@ -66,6 +67,9 @@ def team(ctx: Context, args: str) -> None:
         table.show_season(ctx, season_named(ctx, rest))
     elif verb == "leave":
         _ask_meaning(ctx, Option(_("Leave my team"), LeaveTeam(group.id)), args)
+    elif "," in args and verb not in _JOINING and ctx.member.organises:
+        several = RunCommand("team", f"add {args}", group.id)
+        _ask_meaning(ctx, Option(_("Set up these teams"), several), args)
     elif verb in _JOINING:
         _join_after_verb(ctx, args)
     else:
@@ -92,7 +96,7 @@ def _join_after_verb(ctx: Context, args: str) -> None:
 
 
 def _ask_meaning(ctx: Context, as_instruction: Option, args: str) -> None:
-    """The first word may be an instruction, or part of a new team's name."""
+    """It may be an instruction, or a new team's name."""
     ctx.require_identity()
     teams.check_not_fixed(ctx.db, ctx.group, ctx.player.id, ctx.order)
     options, name = [as_instruction], one_line(args)

@@ -129,3 +129,9 @@ async def test_the_teams_table_is_where_people_look_for_it(bo):
     for command in ("/teams", "/ranking teams", "/ranking Team cup", "/teams Cup"):
         assert "Teams: Cup\n1. Red +85.0" in (await bo.says(command)).text
     assert "Red" not in (await bo.says("/ranking teams Vase")).text
+
+
+async def test_an_organisers_list_of_names_is_not_taken_for_one_team(ada):
+    await ada.taps(await ada.says("/teams Backend, Mobile, QA"), "Set up these teams")
+    table = await ada.says("/teams")
+    assert [each.text for each in table.buttons] == ["Join Backend", "Join Mobile", "Join QA"]
