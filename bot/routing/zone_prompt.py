@@ -84,16 +84,21 @@ def zone_was_set(ctx: Context) -> None:
         _carry_on(ctx, waiting)
 
 
-def is_reply_to_prompt(work: UnitOfWork, received: MessageReceived) -> bool:
-    """Whether its sender was asked by the post that it replies to. Other replies cost no query."""
+def offer_replied_to(work: UnitOfWork, received: MessageReceived) -> Offer | None:
+    """What the post that it replies to offers its sender. Other replies cost no query."""
     post = received.message.replies_to
     if received.edited or not (post and post.buttons):
-        return False
+        return None
     action, numbers = parse_callback_data(post.buttons[0].callback_data)
     if action != CHOOSE or not numbers:
-        return False
+        return None
     offer = conversations.find_offer(work.db, numbers[0], received.chat.id)
-    return bool(offer and offer.owner_id == received.sender.id and _command_in(offer))
+    return offer if offer and offer.owner_id == received.sender.id else None
+
+
+def is_reply_to_prompt(work: UnitOfWork, received: MessageReceived) -> bool:
+    offer = offer_replied_to(work, received)
+    return bool(offer and _command_in(offer))
 
 
 def take_typed_zone(ctx: Context, received: MessageReceived) -> bool:

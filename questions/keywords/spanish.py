@@ -106,6 +106,8 @@ _TIMES = {
     "ayer": "yesterday",
     "(?<= )mas$": "more",
     "(?:los |el |cada )?fin(?:es)? de semana": "weekends",
+    rf"(?:a )?(?:principios?|comienzos?|primeros) de(?= {MONTH})": "early",
+    rf"(?:a )?mediados de(?= {MONTH})": "mid",
     r"(?:(?:al?|el) )?fin(?:al|ales)? del?": "end of",
     r"(?<![\d.,])(\d+) (horas?|dias?) y medi[ao]": r"\1.5 \2",
     "hora y media": "90 minutes",

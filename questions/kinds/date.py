@@ -53,8 +53,8 @@ class DateKind(QuestionKind):
     def read_value(
         self, typed: str, question: str, notation: Notation, spec: ScoringSpec
     ) -> tuple[list[float], Text | None]:
-        """Unlike an answer, it may be still to come."""
-        return date_readings(typed, _dated(notation)), None
+        """Unlike an answer, it may be rough, or still to come."""
+        return date_readings(typed, _dated(notation), roughly=True), None
 
     def summary(self, pooled: Breaks, notation: Notation, spec: ScoringSpec) -> Text:
         return _(

@@ -121,7 +121,12 @@ ASKS_WHEN = r"(?:by )?when|(?:on|by|at)? ?(?:what|which) (?:date|day)"
 ASKS_OTHERWISE = "how|what|will"
 INSIDE_A_DATE, ORDINAL_ENDINGS = "the|of|on", "st|nd|rd|th"
 NEAR_DAYS = "today|tomorrow|yesterday|now"
-UNTIL, EDGE_OF_MONTH, BEFORE = "to|until|till|through", "end|start|beginning", "before"
+UNTIL, BEFORE = "to|until|till|through", "before"
+# The day that each stands for. A month with no 31st ends on its last day.
+PARTS_OF_MONTH = {
+    **{"start": 1, "beginning": 1, "early": 5},
+    **{"middle": 15, "mid": 15, "late": 25, "end": 31},
+}
 NEVER = "never|not at all|(?:it )?(?:won't|will not|didn't|did not) happen"
 DAYS_IN = {
     **dict.fromkeys(("d", "day", "days"), 1),

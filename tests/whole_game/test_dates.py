@@ -103,7 +103,7 @@ async def test_a_lone_date_and_the_six_prompts(group, ada, bo, cy):
     await bo.taps(bo.private.last, "± 1 week")
     assert "60% sure: 25 Feb to 11 Mar, best guess 4 Mar." in bo.private.last.text
     assert "asks for dates" in (await bo.whispers("20 35 42 48 60 95")).text
-    assert "very late" in (await bo.whispers("never")).text
+    assert "if it does happen" in (await bo.whispers("never")).text
     await bo.whispers("#1 15 Mar because 5 people left")
     receipt = await bo.whispers("± 2 weeks")
     assert "1 Mar to 29 Mar, best guess 15 Mar.\nReason: 5 people left" in receipt.text
@@ -166,3 +166,28 @@ async def test_no_command_shows_a_day_number_and_the_export_scores_the_same(
         players = scored(export)["players"]
         assert len(players) == 2
         assert all(f"{each['player']} {each['points']:+.1f}" in ranking for each in players)
+
+
+async def test_rough_dates_from_the_range_to_the_crowds_chance(group, ada, bo):
+    offer = await ada.says("/ask When will 4.0 ship?")
+    assert "as a range" in (await ada.says("1 Feb", reply_to=offer)).text
+    await ada.taps(await ada.says("1 Feb to end of April", reply_to=offer), "1 Feb to 30 Apr 2027")
+    await bo.taps(group.card(1), "Forecast")
+    await bo.replies(group.card(1), "mid March because scope got cut")
+    assert "10 Mar to 20 Mar" in bo.private.last.text
+    await bo.taps(bo.private.last, "Save it")
+    closed = await ada.says("/close 1")
+    assert "Most likely 15 March; 4 in 5 by 20 March" in closed.text
+    assert "by 15 March 2027: 50%" in (await bo.says("by mid March", reply_to=closed)).text
+
+
+async def test_a_reminder_leads_to_a_forecast_in_dates(game, group, ada, bo):
+    await ada.says("/ask When will 4.0 ship? | range 1 Feb..30 Apr | closes 8h")
+    await bo.says("/questions")
+    await bo.whispers("/remind")
+    await game.wait(hours=7)
+    reminder = bo.private.last
+    assert "Still waiting" in reminder.text and "When will 4.0 ship?" in reminder.text
+    assert not DAY_NUMBER.search(reminder.text)
+    assert "60% sure: 10 Mar to 20 Mar" in (await bo.whispers("10-20 March")).text
+    assert "1 forecast" in group.card(1).text

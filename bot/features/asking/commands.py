@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from bot.features.asking import actions, views, wizard
+from bot.features.asking import actions, date_range, views, wizard
 from bot.features.asking.actions import Approve, Decline
 from bot.features.help.views import ask_usage
 from bot.routing import CANCEL, Access, Context, Option, Router
@@ -13,7 +13,6 @@ from bot.telegram.events import Invocation
 from bot.telegram.html import html, paragraphs
 from bot.text.phrases import ANSWER_IN_PUBLIC, slash
 from questions import bank
-from questions.date_notation import DateNotation, to_date
 from questions.formatting import format_duration, format_time
 from questions.i18n import _
 from questions.keywords import verb_in_english
@@ -24,7 +23,7 @@ from questions.parsing.commands.fields import mentions_answer, parse_fields
 from questions.parsing.commands.leftovers import leftover
 from questions.parsing.commands.loose_ask import understand
 from questions.parsing.commands.repeat import is_repeating
-from questions.parsing.dates.ranges import asks_when, usual_ranges
+from questions.parsing.dates.ranges import asks_when
 from questions.parsing.times.local_clock import has_local_clock
 from questions.parsing.times.moments import parse_time
 from questions.question import Kind
@@ -96,7 +95,7 @@ def _ask_as_typed(ctx: Context, args: str) -> None:
         return
     lacks_range = not fields.keys() & {"range", "unit", "scale", "step"}
     if lacks_range and asks_when(question):
-        _offer_date_ranges(ctx, args)
+        date_range.offer(ctx, args)
         return
     if is_offered := bool(question) and lacks_range and may_be_yes_no(question):
         line, is_exact = understand(f"{args} | {Kind.YES_NO}", ctx.now, group.zone).line, False
@@ -145,21 +144,6 @@ def _asks_which_close(ctx: Context, args: str, fields: dict[str, str]) -> bool:
     except Refusal:
         pass  # `parse_ask` words it.
     return False
-
-
-def _offer_date_ranges(ctx: Context, args: str) -> None:
-    options = [
-        Option(
-            DateNotation().span(low, high),
-            RunCommand("ask", f"{args} | range {to_date(low)}..{to_date(high)}", ctx.group.id),
-        )
-        for low, high in usual_ranges(ctx.now.astimezone(ctx.group.zone).date())
-    ]
-    text = html(
-        "<b>Between which dates is it likely?</b> Nothing is posted yet.\n"
-        "Tap a range, or ask again with your own, such as <code>| range 1 Feb..30 Apr</code>."
-    )
-    ctx.offer(text, [*options, CANCEL], across=1)
 
 
 @router.choice(PostForm)

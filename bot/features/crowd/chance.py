@@ -79,8 +79,8 @@ def _is_lone_value(ctx: Context, question: Question, text: str) -> bool:
     try:
         kind.parse_forecast(bare, ctx.group.notation(question, ctx.now), spec)
     except Refusal as why:
-        is_one_word = isinstance(why, Ambiguous) and " " not in bare
-        if kind.has_range and (is_one_word or isinstance(why, LoneNumber | NotAForecast)):
+        is_one = isinstance(why, Ambiguous) and not (" " in bare and re.search(r"\d", bare))
+        if kind.has_range and (is_one or isinstance(why, LoneNumber | NotAForecast)):
             with suppress(Refusal):
                 return _values(ctx, question, text)[1] is None
     return False

@@ -29,7 +29,7 @@ from bot.telegram.models import Message
 from bot.text.shared_buttons import CHANCE, FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT
 from questions.keywords import keyword
 from questions.kinds import kind_of
-from questions.parsing.numbers.forecast_reason import split_reason
+from questions.parsing.numbers.forecast_reason import is_only_reason, split_reason
 from questions.parsing.numbers.partial_forecast import has_many_numbers, may_be_whole
 from questions.refusal import Refusal
 from storage.game import draft_forecasts, open_questions
@@ -136,7 +136,8 @@ def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
         and current.slot() is not None
         and not kind_of(current.spec).is_span(text)
     )
-    whole = has_many_numbers(text) if by_steps else may_be_whole(text)
+    explains = is_only_reason(received.text)
+    whole = has_many_numbers(text) if by_steps else explains or may_be_whole(text)
     whole = whole or (current is not None and not kind_of(current.spec).has_range)
     closed = bool(current and current.why_closed())
     prompted = awaits_number(current)
@@ -153,7 +154,7 @@ def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
         # A quiz leaves no time to ask which question is meant.
         (_answers_quiz(latest, text) and undisturbed and not (spoken and now.crossed), latest),
         # Words, such as "back" or "skip", are about the prompt that the player is answering.
-        (not has_digits(received.text) and keyword(received.text) != "undo", current),
+        (not (has_digits(received.text) or explains) and keyword(received.text) != "undo", current),
         # The current question has closed, and nothing open has come up. Its refusal offers others.
         (not spoken and closed, current),
         # A reply that comes this far is to a message about no question, or about several.

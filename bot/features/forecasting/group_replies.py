@@ -2,6 +2,7 @@
 
 import re
 
+from bot.features.asking import date_range
 from bot.features.crowd import chance
 from bot.features.forecasting import chances, focus, give_or_take, views, wizard_views
 from bot.features.forecasting.focus import own_message, remember
@@ -125,7 +126,7 @@ def group_message(ctx: Context, received: MessageReceived) -> None:
             return
         remember(ctx, received)
         before = forecasts.typed_in(ctx.db, *message)
-    if chance.answers_reply(ctx, received, numbers, text):
+    if date_range.takes_reply(ctx, received) or chance.answers_reply(ctx, received, numbers, text):
         remember(ctx, received)
         return
     question, reason = None, ""

@@ -44,7 +44,7 @@ def payoff(rule: Rule, breaks: Breaks, spec: ScoringSpec, notation: Notation) ->
         html("<b>Your points if the answer is…</b>"),
         *rows,
         None if table.level else html("<i>Exact at these answers; points vary in between.</i>"),
-        html("<i>Very close numbers are spread over 2% of the range.</i>") if widened else None,
+        html("<i>Very close values are spread over 2% of the range.</i>") if widened else None,
     )
 
 

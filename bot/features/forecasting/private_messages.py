@@ -20,12 +20,12 @@ from bot.telegram.html import Html, paragraphs
 from questions.i18n import _
 from questions.keywords import keyword
 from questions.kinds import kind_of
-from questions.parsing.numbers.forecast_reason import split_reason
+from questions.parsing.numbers.forecast_reason import is_only_reason, split_reason
 from questions.parsing.numbers.partial_forecast import may_be_whole
 from questions.parsing.numbers.question_names import split_names
 from questions.parsing.yes_no import parse_chance
 from questions.refusal import Refusal
-from storage.game import draft_forecasts, open_questions
+from storage.game import draft_forecasts, forecasts, open_questions
 from storage.game.draft_forecasts import Link
 from storage.messaging import conversations, mentions
 
@@ -119,7 +119,7 @@ def other_message(ctx: Context, received: MessageReceived, _state: object = None
         _deliver(target, received, None)
     elif keyword(text) == "undo":
         ctx.reply(_("I can't tell which forecast to undo. Tap Undo on its receipt."))
-    elif (now.current or now.mentioned) and has_digits(text):
+    elif (now.current or now.mentioned) and has_digits(text) and not is_only_reason(text):
         _ask_which(ctx, received, wizard_views.not_saved(views.WHICH_QUESTION))
     else:
         _unplaced(ctx, received)
@@ -196,12 +196,12 @@ def _unplaced(ctx: Context, received: MessageReceived) -> None:
             reason = lost_access.reason
         _ask_which(ctx, received, wizard_views.not_saved(reason))
         return
-    if yes_no := _could_take_chance(ctx, received.text):
-        _ask_which(ctx, received, wizard_views.not_saved(views.WHICH_QUESTION), yes_no)
+    if able := _could_take(ctx, received.text):
+        _ask_which(ctx, received, wizard_views.not_saved(views.WHICH_QUESTION), able)
         return
     remember(ctx, received)
     if not received.text:
-        ctx.reply(_("I can only read text here. Type your numbers, or see /help."))
+        ctx.reply(_("I can only read text here. Type your forecast, or see /help."))
     elif received.edited:
         ctx.reply(_("That message was not part of a forecast, so editing it changes nothing."))
     elif (word := keyword(received.text)) in ("help", "cancel"):
@@ -210,12 +210,15 @@ def _unplaced(ctx: Context, received: MessageReceived) -> None:
         ctx.reply(views.WHERE_TO_PLAY)
 
 
-def _could_take_chance(ctx: Context, text: str) -> set[int]:
-    """The ids of the open yes/no questions, if the text is a chance."""
-    if not reads(lambda: parse_chance(split_reason(text).forecast)):
+def _could_take(ctx: Context, text: str) -> set[int]:
+    """The ids of the open questions that a reason alone, or a chance, may be for."""
+    explains = is_only_reason(text)
+    if not (explains or reads(lambda: parse_chance(split_reason(text).forecast))):
         return set()
-    still_open = open_questions.open_to(ctx.db, ctx.player.id, ctx.now)
-    return {each.question.id for each in still_open if not kind_of(each.question.spec).has_range}
+    asked = [each.question for each in open_questions.open_to(ctx.db, ctx.player.id, ctx.now)]
+    if explains:
+        return {q.id for q in asked if forecasts.current_forecast(ctx.db, q, ctx.player.id)}
+    return {q.id for q in asked if not kind_of(q.spec).has_range}
 
 
 def _ask_which(
@@ -233,7 +236,7 @@ def _ask_which(
     # Until the player chooses, whatever they send next is as unclear as this was.
     focus.mark_target_uncertain(ctx)
     if options:
-        ctx.offer(paragraphs(refusal, _("Save them on one of these?")), [*options, CANCEL])
+        ctx.offer(paragraphs(refusal, _("Save it on one of these?")), [*options, CANCEL])
     else:
         ctx.reply(paragraphs(refusal, views.WHERE_TO_PLAY))
 

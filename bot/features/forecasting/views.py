@@ -20,7 +20,7 @@ UNDO = Action[int, int]("eu")
 PAYOFF = Action[int]("ey")
 
 WHERE_TO_PLAY = _("/questions shows what is open. /practice is a game on your own.")
-WHICH_QUESTION = _("I don't know which question those numbers are for.")
+WHICH_QUESTION = _("I don't know which question that is for.")
 NAME_THE_QUESTION = _(
     "your forecast was not saved, as I can't tell which question it is for. "
     "Reply to the question's card, or start with # and its number."
@@ -71,7 +71,7 @@ def public_notice(number: int, refusal: Refusal, has_earlier: bool, gets_dm: boo
     advice = None
     if isinstance(refusal, AmongWords):
         confirm = _("Confirm them in our private chat.")
-        advice = confirm if gets_dm else _("Send the numbers alone.")
+        advice = confirm if gets_dm else _("Send the forecast alone.")
     elif isinstance(refusal, Ambiguous) and (gets_dm or not isinstance(refusal, Unsure)):
         choose = _("Choose one in our private chat.")
         advice = choose if gets_dm else _("Tap Forecast and send them in private to choose.")

@@ -34,7 +34,7 @@ def switch_target(target: ForecastTarget) -> None:
     state = ctx.conversation(focus.Forecasting)
     left = focus.accessible(ctx, state.key) if state and state.key != target.key else None
     if left and left.has_unsaved_numbers() and not left.why_closed():
-        text = lines(left.title, _("✏️ Not saved yet. I've kept your numbers so far."))
+        text = lines(left.title, _("✏️ Not saved yet. I've kept what you gave so far."))
         ctx.reply(text, [[wizard_views.OPEN.button(_("Finish it"), *left.key)]])
     focus.set_target(target)
 

@@ -65,6 +65,6 @@ def _leave(target: ForecastTarget) -> None:
     others = [each for each in still_open if TargetKey(each.question.id) != target.key]
     onward = views.next_question(others) if isinstance(target, GroupQuestion) else target.exits
     kept = target.has_unsaved_numbers()
-    news = _("Skipped for now. I've kept your numbers so far.") if kept else _("Stopped.")
+    news = _("Skipped for now. I've kept what you gave so far.") if kept else _("Stopped.")
     back = wizard_views.OPEN.button(_("Back to this one"), *target.key)
     ctx.reply(paragraphs(target.title, lines(news, target.stands)), [onward, [back]])

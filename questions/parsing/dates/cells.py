@@ -10,6 +10,7 @@ from questions.parsing.times.durations import plain_words
 
 _MAX_LENGTH = 300
 _MONTH = rf"(?:{MONTH})(?![a-z])"
+_PART = rf"(?:{'|'.join(english.PARTS_OF_MONTH)})"
 _YEAR = r"(?:\d{4}|\d\d)"
 _FILLER = re.compile(
     rf"(?<=\d)(?:{english.ORDINAL_ENDINGS})\b|\b(?:{english.INSIDE_A_DATE})\b|(?<=[a-z])\.(?!\.)"
@@ -25,6 +26,8 @@ _TOKEN = re.compile(
         ) (?! \d ) (?: \. (?! [.\d] ) )?
       | (?P<year> \d{{4}} ) (?! \d )
       | (?P<day> \d\d? ) (?! \d ) (?: \. (?= \ ?{_MONTH} ) )?
+      | (?P<part> {_PART} ) (?= (?: \ ?(?: - | {english.UNTIL} ) \ ?{_PART} )? [-\ ] {_MONTH} )
+        (?: - (?= {_MONTH} ) )?
       | (?P<month> {_MONTH} )
       | (?P<near> {english.NEAR_DAYS} ) \b
       | (?P<weekday> {WEEKDAY} ) \b ,?
@@ -33,7 +36,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 # A letter for each token: Whole date, Day, Month, Year, weeKday, or a comma for any gap.
-_LETTERS = {"whole": "W", "near": "W", "day": "D", "month": "M", "year": "Y", "weekday": "K"}
+_LETTERS = {"whole": "W", "day": "D", "month": "M", "year": "Y", "weekday": "K"}
+_LETTERS |= {"near": "W", "part": "D"}
 # In "5 10 Mar 2 Apr" each month follows its day, and in "Mar 5 10 Apr 2" it leads.
 _DAY_FIRST, _MONTH_FIRST = (
     re.compile(rf"K?(?:W|(?:{pair}|MD|M|D)(?:,?Y)?)|,") for pair in ("DM", "DM(?!D)")
@@ -70,6 +74,15 @@ def date_cells(text: str, today: date | None = None) -> list[str]:
 def is_month(cell: str) -> bool:
     """Whether it names a month and no day."""
     return bool(re.match(_MONTH, cell))
+
+
+def part_of_month(cell: str) -> int | None:
+    """The day that it stands for, if it is as rough as "mid march"."""
+    return english.PARTS_OF_MONTH.get(cell.partition(" ")[0])
+
+
+def is_rough(cell: str) -> bool:
+    return is_month(cell) or part_of_month(cell) is not None
 
 
 def _near(word: str, today: date) -> str:

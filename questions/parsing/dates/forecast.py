@@ -1,15 +1,14 @@
 """A forecast of a date, as people type it: six dates, "10-20 March" or "15 Mar ± 1 week"."""
 
 import re
-from calendar import monthrange
 from itertools import combinations
 
-from questions.date_notation import DateNotation, to_date
+from questions.date_notation import DateNotation, day_number
 from questions.i18n import _, ngettext, sentences
 from questions.keywords import OF_TIMES, Topic
 from questions.parsing import english
 from questions.parsing.dates.answer import NEVER
-from questions.parsing.dates.cells import date_cells, is_month
+from questions.parsing.dates.cells import date_cells, is_month, is_rough, part_of_month
 from questions.parsing.dates.readings import date_rows, parse_date
 from questions.parsing.numbers.disambiguate import Values, in_order
 from questions.parsing.numbers.forecast import (
@@ -24,6 +23,7 @@ from questions.parsing.numbers.forecast import (
 from questions.parsing.numbers.in_any_language import in_any_language
 from questions.parsing.numbers.percentile_labels import labelled
 from questions.parsing.numbers.short_forecast import LEAD_IN, PLUS_MINUS
+from questions.parsing.times.dates import counted_day
 from questions.parsing.times.durations import counts_as_digits, plain_words
 from questions.question import LEVELS, Breaks
 from questions.refusal import Ambiguous, Refusal
@@ -32,10 +32,14 @@ HOW = _("Send a range, as in 10-20 March, or six dates from early to late.")
 
 _TOPICS = (Topic.NUMBERS, *OF_TIMES)
 _MAX_WORDS = 30
+_THIRDS = (("1", "10"), ("10", "20"), ("20", "end"))
 _MARGIN = re.compile(rf"(\d{{1,4}}(?:\.\d\d?)?) ?({'|'.join(english.DAYS_IN)})?")
 _SPAN = re.compile(rf"(?i)\.\.|[-–—→~]|\b(?:{english.UNTIL})\b")
 _DASHED_DATE = re.compile(r"\d+-\w+-\d+")
 _BEFORE = re.compile(rf"(?is)^.*\b{english.BEFORE}(?:\.{{3}}|[\s…:])+")
+_AMONG_WORDS = _("It has words around the dates.")
+# A month by itself, such as "may", is too often only a word.
+_MAY_BE_DATED = re.compile(rf"(?i)\d|\b(?:{'|'.join(english.PARTS_OF_MONTH)})\b")
 _DISORDER = _("The dates must go from early to late.")
 
 
@@ -75,7 +79,7 @@ def parse_one_or_six_dates(text: str, notation: DateNotation) -> float | Breaks:
     """An answer to one of the six prompts, which may have been pasted back with it."""
     if NEVER.fullmatch(plain_words(text)) or len(_cells(_tidied(text), notation)) == len(LEVELS):
         return parse_date_forecast(text, notation)
-    return parse_date(_tidied(_BEFORE.sub("", text)), notation)
+    return parse_date(_tidied(_BEFORE.sub("", text)), notation, roughly=True)
 
 
 def parse_several_dates(text: str, notation: DateNotation) -> Values:
@@ -105,9 +109,9 @@ def _rows(body: str, notation: DateNotation) -> list[Values]:
     dates, *margin = PLUS_MINUS.split(body, maxsplit=1)
     if not (cells := _cells(dates, notation)):
         return []
-    if len(cells) <= 2 and all(map(is_month, cells)) and not margin:
-        months = _whole_months(cells, notation)
-        raise Unsure(_("It names a month, and no day."), _as_guesses(months))
+    if len(cells) <= 2 and any(map(is_rough, cells)) and not margin:
+        spans = _read(_ends(cells), notation)
+        raise Unsure(_("It names a month, and no day."), _as_guesses(spans))
     rows = _read(cells, notation)
     if not margin:
         return rows
@@ -122,11 +126,16 @@ def _read(cells: list[str], notation: DateNotation) -> list[Values]:
         raise BadForecast(refusal.reason, _("Part of it is not a day that I can place.")) from None
 
 
-def _whole_months(cells: list[str], notation: DateNotation) -> list[Values]:
-    """Each is placed by its middle, so that both its ends get the same year."""
-    rows = _read([f"15 {cell}" for cell in (cells[0], cells[-1])], notation)
-    lengths = (monthrange(to_date(row[1]).year, to_date(row[1]).month)[1] for row in rows)
-    return [(row[0] - 14, row[1] - 15 + days) for row, days in zip(rows, lengths, strict=True)]
+def _ends(cells: list[str]) -> list[str]:
+    """A month stands for all of it, and a part of one by itself for that third.
+
+    >>> _ends(["march"]), _ends(["mid march"]), _ends(["late feb", "april"])
+    (['1 march', 'end march'], ['10 march', '20 march'], ['late feb', 'end april'])
+    """
+    first, last = cells[0], cells[-1]
+    if len(cells) == 1 and (about := part_of_month(first)):
+        return [f"{day} {first.partition(' ')[2]}" for day in _THIRDS[min(about // 10, 2)]]
+    return [f"1 {first}" if is_month(first) else first, f"end {last}" if is_month(last) else last]
 
 
 def _days_in(margin: str) -> int | None:
@@ -147,8 +156,11 @@ def _as_guesses(rows: list[Values]) -> list[Breaks]:
 def _no_dates(body: str, notation: DateNotation) -> Refusal:
     """Why a text is no forecast, or the forecast that stands among its words."""
     if NEVER.fullmatch(plain_words(body)):
-        why = _("“Never” is no date. If it may not happen, make your last date very late.")
+        why = _("“Never” is no date. Say when it will be if it does happen. If not, nobody scores.")
         return BadForecast(why, why)
+    said = plain_words(body)
+    if said.startswith("in ") and notation.today and (day := counted_day(said, notation.today)):
+        return LoneNumber(day_number(day))
     if re.fullmatch(r"[\d\W]*\d[\d\W]*", re.sub(rf"\b(?:{english.UNTIL})\b", "", body)):
         why = _("This question asks for dates, as in 10-20 March.")
         return BadForecast(why, why)
@@ -156,15 +168,15 @@ def _no_dates(body: str, notation: DateNotation) -> Refusal:
     for start, end in sorted(combinations(range(len(words) + 1), 2), key=lambda r: r[0] - r[1]):
         run, rest = " ".join(words[start:end]).strip(",;:"), " ".join(words[end:])
         try:
-            rows = _rows(run, notation) if re.search(r"\d", run) else []
+            rows = _rows(run, notation) if _MAY_BE_DATED.search(run) else []
+        except Unsure as rough:
+            return AmongWords(_AMONG_WORDS, rough.readings, reason_in(rest))
         except (BadForecast, Ambiguous):
             break
         if rows and len(rows[0]) == 1 == len(rows):
             return LoneNumber(rows[0][0], reason_in(rest), is_bare=False)
         if rows and len(rows[0]) in (2, 3, len(LEVELS)) and in_order(rows[0]):
-            return AmongWords(
-                _("It has words around the dates."), _as_guesses(rows), reason_in(rest)
-            )
+            return AmongWords(_AMONG_WORDS, _as_guesses(rows), reason_in(rest))
         if rows:
             break
     return NotAForecast(HOW)

@@ -16,7 +16,7 @@ from questions.parsing.times.dates import MONTH
 from questions.question import DATES_BACKWARDS
 from questions.refusal import Refusal
 
-_LEAD_IN = re.compile(rf"^(?:{english.BEFORE_A_RANGE}) |\b(?:{english.EDGE_OF_MONTH}) (?=[a-z])")
+_LEAD_IN = re.compile(rf"^(?:{english.BEFORE_A_RANGE}) ")
 _DATE_LIKE = re.compile(r"[a-z]|\d/\d")
 _STARTS_DATED = re.compile(rf"(?:\d\d? ?)?(?:{MONTH})\b|\d{{4}}-\d\d-\d\d")
 _WHEN = re.compile(rf"\W*(?:{english.ASKS_WHEN})\b(?!.*, ?(?:{english.ASKS_OTHERWISE})\b)", re.I)

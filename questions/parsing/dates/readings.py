@@ -5,10 +5,12 @@ from datetime import date
 from itertools import product
 from math import prod
 
+from dateutil.relativedelta import relativedelta
+
 from questions.date_notation import DateNotation, day_number, to_date
 from questions.formatting import could_mean, quoted
 from questions.i18n import _
-from questions.parsing.dates.cells import date_cells, is_month
+from questions.parsing.dates.cells import date_cells, is_month, part_of_month
 from questions.parsing.english import WEEKDAY
 from questions.parsing.numbers.disambiguate import Values, in_order
 from questions.parsing.times.dates import calendar_dates, day_comes_first
@@ -38,6 +40,9 @@ def orders(cells: list[str]) -> list[bool | None]:
 
 def days_named(cell: str, years: range, day_first: bool | None) -> list[date]:
     """The one day if the cell gives a year, and otherwise that day in each of the years."""
+    if about := part_of_month(cell):
+        firsts = days_named(f"1 {cell.partition(' ')[2]}", years, day_first)
+        return [first + relativedelta(day=about) for first in firsts]
     match = _WEEKDAY.fullmatch(cell)
     assert match
     weekday, words = match.groups()
@@ -87,16 +92,18 @@ def _needs_year() -> Refusal:
     return Refusal("The range spans several years, so add the year.", HOW)
 
 
-def date_readings(text: str, notation: DateNotation) -> list[float]:
-    """Every day that one date may mean."""
+def date_readings(text: str, notation: DateNotation, *, roughly: bool = False) -> list[float]:
+    """Every day that one date may mean. Only `roughly` does "mid March" stand for a day."""
     cells = date_cells(text, notation.today)
     if len(cells) != 1:
         raise Refusal("I can't read {typed} as a date.", HOW, typed=quoted(text))
+    if part_of_month(cells[0]) and not roughly:
+        raise Refusal("{typed} has no day.", HOW, typed=quoted(text))
     return sorted(row[0] for row in date_rows(cells, notation))
 
 
-def parse_date(text: str, notation: DateNotation) -> float:
-    days = date_readings(text, notation)
+def parse_date(text: str, notation: DateNotation, *, roughly: bool = False) -> float:
+    days = date_readings(text, notation, roughly=roughly)
     if len(days) > 1:
         raise Ambiguous(could_mean(text, [notation.quantity(x) for x in days]), days)
     return days[0]

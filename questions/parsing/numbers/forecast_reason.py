@@ -58,6 +58,15 @@ def split_reason(text: str, is_forecast: Callable[[str], bool] = lambda _text: F
     return Reasoned(_trimmed(text[:cut]), reason.removesuffix(")") if is_bracketed else reason)
 
 
+def is_only_reason(text: str) -> bool:
+    """
+    >>> is_only_reason("because legal is slow"), is_only_reason("60% because legal is slow")
+    (True, False)
+    """
+    forecast, reason = split_reason(text)
+    return bool(reason and not forecast)
+
+
 def split_aside(text: str, is_forecast: Callable[[str], bool]) -> Reasoned:
     """Drop a closing "I think", and take a sentence that simply follows the numbers as a reason.
 

@@ -201,7 +201,7 @@ async def test_a_fix_may_reply_to_the_notice_or_any_post_about_the_question(
 
 async def test_a_forecast_inside_a_sentence_is_confirmed(first, second, bo, cy):
     sentence = f"I reckon maybe {OTHER} but who knows"
-    assert "numbers alone" in (await cy.says(sentence, reply_to=second)).text
+    assert "forecast alone" in (await cy.says(sentence, reply_to=second)).text
     assert "too few" in (await cy.says(sentence.replace(" 20", ""), reply_to=second)).text
     assert "not saved" in (await bo.says(sentence, reply_to=second)).text
     assert "no forecast" in await saved(bo, second)
@@ -325,7 +325,7 @@ async def test_an_edit_to_another_question_takes_its_revision_back(
 
 async def test_an_edit_that_leaves_a_first_forecast_behind_says_so(group, first, second, cy):
     await edits(cy, await cy.replies(first, WORKED), f"#2 {OTHER}")
-    assert "#1 keeps the numbers from before your edit" in group.last.text
+    assert "#1 keeps the forecast from before your edit" in group.last.text
     await assert_on_second(cy, first, second)
 
 

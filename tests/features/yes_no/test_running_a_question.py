@@ -122,3 +122,15 @@ async def test_a_mixed_season_exports_to_the_same_standings(game, group, ada, bo
     await bo.taps(await bo.whispers("/deleteme"), "Delete it all")
     await ada.says("/resolve 2 no")
     assert "Former player -96.0" in result.text
+
+
+async def test_a_reason_after_a_tap_does_not_replace_another_questions(group, ada, bo):
+    ship = await ada.says("/ask When will it ship? | range 1 Feb..30 Apr")
+    deal = await ada.says("/ask Will we sign? | yes/no")
+    await bo.forecasts(ship, "10-20 March because QA is quick")
+    await bo.taps(deal, "15%")
+    which = await bo.whispers("because legal is slow")
+    await bo.taps(which, next(each.text for each in which.buttons if "#2" in each.text))
+    assert "Saved: 15%" in bo.private.last.text and "legal is slow" in bo.private.last.text
+    await bo.taps(ship, "Forecast")
+    assert "QA is quick" in bo.private.last.text

@@ -7,6 +7,7 @@ import pytest
 
 from questions.date_notation import day_number, to_date
 from questions.i18n import Language, load_language
+from questions.keywords import reading_in
 from questions.kinds import kind_of, notation_for
 from questions.parsing.commands.ask import parse_ask
 from questions.parsing.commands.loose_ask import understand
@@ -21,7 +22,7 @@ from questions.parsing.numbers.forecast import (
     Unsure,
 )
 from questions.question import Kind, ScoringSpec
-from questions.refusal import Refusal
+from questions.refusal import Ambiguous, Refusal
 
 NOW, ZONE = datetime(2027, 1, 4, 9, tzinfo=UTC), ZoneInfo("UTC")
 
@@ -233,3 +234,40 @@ def test_what_is_not_plainly_a_forecast_is_not_taken_for_one(typed, refusal):
     with pytest.raises(Refusal) as raised:
         forecast(typed)
     assert type(raised.value) is refusal
+
+
+@pytest.mark.parametrize(
+    ("typed", "guesses"),
+    [
+        ("mid March", "10 Mar · 15 Mar · 20 Mar"),
+        ("Mid-March, I think", "10 Mar · 15 Mar · 20 Mar"),
+        ("the end of February", "20 Feb · 24 Feb · 28 Feb"),
+        ("early April 2027", "1 Apr · 5 Apr · 10 Apr"),
+        ("late Feb to mid March since scope got cut", "25 Feb · 6 Mar · 15 Mar"),
+        ("mid to late March", "15 Mar · 20 Mar · 25 Mar"),
+        ("10 March - end of March", "10 Mar · 20 Mar · 31 Mar"),
+        ("Feb to April", "1 Feb · 17 Mar · 30 Apr"),
+        ("hopefully mid March then", "10 Mar · 15 Mar · 20 Mar"),
+        ("в середине марта", "10 Mar · 15 Mar · 20 Mar"),
+        ("с начала марта до конца марта", "1 Mar · 16 Mar · 31 Mar"),
+        ("a mediados de marzo", "10 Mar · 15 Mar · 20 Mar"),
+        ("a principios de abril", "1 Apr · 5 Apr · 10 Apr"),
+    ],
+)
+def test_a_part_of_a_month_is_shown_back_as_days(typed, guesses):
+    with reading_in("es"), pytest.raises(Ambiguous) as raised:
+        forecast(typed)
+    assert [str(notation().breaks(each)) for each in raised.value.readings] == [guesses]
+
+
+def test_a_part_of_a_month_can_end_a_range_but_is_no_answer():
+    spec = asked("between mid February and end of April")[0].spec
+    assert iso([spec.low, spec.high]) == "2027-02-15 2027-04-30"
+    with pytest.raises(Refusal, match="has no day"):
+        read_date_answer("mid March", notation())
+
+
+def test_a_count_from_today_is_a_best_guess():
+    with pytest.raises(LoneNumber) as raised:
+        forecast("in 3 weeks")
+    assert iso([raised.value.value]) == "2027-04-09"

@@ -99,6 +99,6 @@ class GroupQuestion(ForecastTarget):
         while earlier and (earlier.chat_id, earlier.message_id) == edited:
             earlier = forecasts.replaced(ctx.db, question.id, ctx.player.id, earlier.update_id)
         if earlier is None or earlier is self.forecast or self.why_closed():
-            return _("#{number} keeps the numbers from before your edit.", number=question.number)
+            return _("#{number} keeps the forecast from before your edit.", number=question.number)
         save(ctx, question, earlier.given, earlier.reason or "", typed=False)
         return _("#{number} is back to your earlier forecast.", number=question.number)
