@@ -2,13 +2,15 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import asynccontextmanager
 
 from sqlalchemy.exc import NoResultFound
 from sqlalchemy.orm import Session
 
 from bot.delivery.attempts import Attempts
+from bot.delivery.flood_limits import CAN_WAIT
 from bot.delivery.queue import MergedMessage
 from bot.routing import Priority, RenderContext, Services
 from bot.routing.outgoing import READY
@@ -17,6 +19,7 @@ from bot.telegram.calls import Call, Picture
 from bot.text.phrases import NOT_MADE
 from questions.i18n import Language, load_language
 from storage.batch_cache import BatchCache
+from storage.engine.database import READERS
 from storage.tables import Outbox
 
 # After this long the same edit is made again, which is how a deleted card comes to light.
@@ -38,6 +41,7 @@ class CallRenderer:
         self._edits: dict[tuple[int, int], Call] = {}
         self._edits_since = 0.0
         self._drawing: set[Future[bytes]] = set()
+        self._unhurried = asyncio.Semaphore(READERS - 1)
         self.chart_thread = ThreadPoolExecutor(1, "charts")
 
     async def call_for(self, merged: MergedMessage) -> Call | None:
@@ -51,7 +55,8 @@ class CallRenderer:
             language = await read(lambda db: BatchCache(db).language_of(message.chat))
             return calls.message(NOT_MADE).in_language(load_language(language))
         async with self._attempts.counting(Outbox, ids):
-            call = await read(lambda db: self._render(db, merged))
+            async with self._turn(merged.priority):
+                call = await read(lambda db: self._render(db, merged))
             if (
                 call
                 and call.instead
@@ -65,6 +70,16 @@ class CallRenderer:
                 drawing.add_done_callback(self._drawing.discard)
                 call = calls.with_picture(call, await asyncio.wrap_future(drawing))
             return call
+
+    @asynccontextmanager
+    async def _turn(self, priority: Priority) -> AsyncIterator[None]:
+        """What can wait leaves a reader free for answers, and the interpreter for the writer."""
+        if priority not in CAN_WAIT:
+            yield
+            return
+        async with self._unhurried:
+            await self._services.database.writes_done()
+            yield
 
     def _render(self, db: Session, merged: MergedMessage) -> Call | None:
         message, chat, cache = merged.message, merged.message.chat, BatchCache(db)

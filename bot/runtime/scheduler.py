@@ -41,7 +41,9 @@ _SET_ASIDE = _(
     "A scheduled step for this group, such as a close, a drop or a feed's reading, keeps "
     "stopping me, so I will try it again in a day. Please tell whoever runs this bot."
 )
-_PAGE = 200
+_PAGE = 250
+# While more deadlines are due, their posts wait this long: drawing them would slow the rest.
+_POSTS_WAIT = 1.0
 # Updates get the database's writer at least this often.
 _SLICE_SECONDS = 0.1
 _GROUPS_AT_ONCE = 100
@@ -166,7 +168,10 @@ class Scheduler:
                     # However many groups are due, all close at once; counting them takes longer.
                     await transact(lambda work: lifecycle.close_due(work.db, work.now))
                 await transact(lambda work: self._run_deadlines(work, due))
-        self.on_commit()
+        if len(due) < _PAGE:
+            self.on_commit()
+        else:
+            asyncio.get_running_loop().call_later(_POSTS_WAIT, self.on_commit)
         return True
 
     async def _set_aside_if_fatal(self, due: list[Due]) -> bool:

@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 # The PostgreSQL channel on which replicas tell the leader of new updates.
 ARRIVALS = "sixbreak_inbox"
+READERS = 3
 _DRIVERS = dict.fromkeys(("postgres", "postgresql"), "postgresql+psycopg") | {"sqlite": "sqlite"}
 _SQLITE_PRAGMAS = ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 # A server that has vanished is noticed in seconds; the system's own default is two hours.
@@ -101,7 +102,7 @@ class Database:
         self._reading = snapshots(self.engine)
         self._writing = self.engine.execution_options(writes=True)
         self.writer = ThreadPoolExecutor(1, "writer")
-        self._readers = ThreadPoolExecutor(3, "reader")
+        self._readers = ThreadPoolExecutor(READERS, "reader")
 
     async def write(self, work: Callable[[Session], T]) -> T:
         """Run `work` in one transaction, which has committed by the time this returns."""

@@ -59,6 +59,11 @@ class LeaderDatabase(ABC):
     def __init__(self, shared: Database) -> None:
         self._shared = shared
         self.engine, self.read, self.on_writer = shared.engine, shared.read, shared.on_writer
+        self._writer = shared.writer
+
+    async def writes_done(self) -> None:
+        """Wait for the writes that have been asked for so far."""
+        await in_thread(self._writer, lambda: None)
 
     @abstractmethod
     async def write(self, work: Callable[[Session], T]) -> T:

@@ -46,11 +46,12 @@ def _in_crowd(question: Question, *columns: Any) -> Select[*tuple[Any, ...]]:
         stands = _score.c.member_id.not_in(revised)
         counts |= (_score.c.question_id == question.first_round_id) & stands
     query = select(*columns).select_from(_score).where(counts, _score.c.ranked)
-    return with_names(query.join(_forecast, _forecast.c.id == _score.c.forecast_id), _score)
+    return query.join(_forecast, _forecast.c.id == _score.c.forecast_id)
 
 
 def entries(db: Session, question: Question) -> Entries:
-    query = _in_crowd(question, SHOWN_NAME, col(Team.name), *_BREAKS).order_by(*_LOW_TO_HIGH)
+    query = with_names(_in_crowd(question, SHOWN_NAME, col(Team.name), *_BREAKS), _score)
+    query = query.order_by(*_LOW_TO_HIGH)
     rows = db.connection().execute(query.outerjoin(Team, col(Team.id) == _score.c.team_id)).all()
     breaks, team_of = numbers((row[2:] for row in rows), 6), np.array([row[1] for row in rows])
     teams = [(team, question.pool(breaks[team_of == team])) for team in set(team_of) if team]
@@ -76,7 +77,7 @@ def outer_reasons(db: Session, question: Question) -> list[Reason]:
 
 def _reasons(question: Question) -> Select[*tuple[Any, ...]]:
     given = _score.c.member_id, SHOWN_NAME, *_forecast.c["reason", "best_guess"], *_BREAKS
-    return _in_crowd(question, *given).where(_forecast.c.reason.is_not(None))
+    return with_names(_in_crowd(question, *given), _score).where(_forecast.c.reason.is_not(None))
 
 
 def _read(db: Session, query: Select[*tuple[Any, ...]]) -> list[Reason]:

@@ -72,6 +72,10 @@ def of(db: Session, question: Question, player_id: int) -> QuestionScore | None:
 
 def best(db: Session, question: Question, limit: int) -> list[Score]:
     query = select(NAME_KEY, SHOWN_NAME, _score.c.points, _score.c.ranked)
+    # Only those who may make the list have their names looked up.
+    ranked = select(_score.c.points).filter_by(question_id=question.id, ranked=True)
+    least = db.scalar(ranked.order_by(_score.c.points.desc()).offset(limit - 1).limit(1))
+    query = query if least is None else query.where(_score.c.points >= least)
     rows = db.execute(_best_first(query.select_from(_score), question).limit(limit)).all()
     names = told_apart([(row[0], row[1]) for row in rows])
     return [Score(name, row[2] / POINT, row[3]) for name, row in zip(names, rows, strict=True)]
