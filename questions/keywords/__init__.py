@@ -11,9 +11,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, lru_cache
 
-from babel.dates import get_day_names, get_month_names
-from babel.numbers import get_decimal_symbol, get_group_symbol
-
 from questions.i18n import DEFAULT_LANGUAGE
 from questions.keywords.russian import RUSSIAN
 from questions.keywords.spanish import SPANISH
@@ -130,6 +127,8 @@ def false_friends() -> dict[str, tuple[int, ...]]:
 
 def decimal_marks_shown_by(mark: str) -> set[str]:
     """What the languages here take a writer's decimal mark to be, on seeing 1.500 or 1,500."""
+    from babel.numbers import get_decimal_symbol, get_group_symbol
+
     symbols = [(get_decimal_symbol(code), get_group_symbol(code)) for code in languages()]
     return {decimal for decimal, thousands in symbols if mark in (decimal, thousands)}
 
@@ -167,6 +166,8 @@ def _rules(table: Table, topic: Topic) -> list[tuple[re.Pattern[str], str]]:
 
 
 def _calendar_names(table: Table) -> Iterator[tuple[str, str]]:
+    from babel.dates import get_day_names, get_month_names
+
     for get_names in (get_month_names, get_day_names):
         wide, short = (get_names(width, locale=table.language) for width in ("wide", "abbreviated"))
         for number, english in get_names("wide", locale=DEFAULT_LANGUAGE).items():
