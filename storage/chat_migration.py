@@ -8,7 +8,7 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import case, delete, select, update
 from sqlalchemy.orm import Session
 from sqlmodel import SQLModel, col
 
@@ -105,8 +105,11 @@ def _merge(db: Session, newcomer: Group, group: Group, now: datetime) -> list[Qu
     for team in db.scalars(select(Team).filter_by(group_id=newcomer.id)).all():
         _move(db, TeamMove, "team_id", team.id, kept_teams.get(team.name, team).id)
     for rows in map(table, RENUMBERED):
-        last = db.scalar(select(func.max(rows.c.number)).filter_by(group_id=group.id)) or 0
-        moved = {"group_id": group.id, "number": rows.c.number + last}
+        number = rows.c.number
+        taken = [0, *db.scalars(select(number).filter_by(group_id=group.id))]
+        # A quiz's number is negative.
+        shift = case((number < 0, min(taken)), else_=max(taken))
+        moved = {"group_id": group.id, "number": number + shift}
         db.execute(update(rows).filter_by(group_id=newcomer.id).values(moved))
     for model in (*UNIQUE_BY, *MOVED):
         _move(db, model, "group_id", newcomer.id, group.id, UNIQUE_BY.get(model))

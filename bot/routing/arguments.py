@@ -177,9 +177,9 @@ def season_named(ctx: Context, args: str) -> Season:
         return seasons.latest(ctx.db, ctx.group) or seasons.in_play(ctx.db, ctx.group, ctx.now)
     every = seasons.every(ctx.db, ctx.group, quizzes=True)
     by_name = [each for each in every if each.name.casefold() == args.casefold()]
-    if found := by_name or [each for each in every if str(each.number) == wanted]:
+    if found := by_name or [each for each in every if each.reference == wanted]:
         return found[0]
     if not every:
         raise Refusal("I know no such season. There are: none yet.")
-    known = [_("{number} ({title})", number=each.number, title=each.title) for each in every[:20]]
+    known = [_("{number} ({title})", number=s.reference, title=s.title) for s in every[:20]]
     raise Refusal("I know no such season. There are: {seasons}.", seasons=join_text(", ", known))

@@ -15,12 +15,14 @@ from storage.tables import Group, Question, Season, State
 
 
 def _newest_first(group: Group, *, quizzes: bool = False) -> Select[Season]:
-    query = select(Season).filter_by(group_id=group.id).order_by(col(Season.number).desc())
+    number = col(Season.number)
+    query = select(Season).filter_by(group_id=group.id)
+    query = query.order_by(number < 0, func.abs(number).desc())
     return query if quizzes else query.filter_by(quiz_rounds=None)
 
 
 def every(db: Session, group: Group, *, quizzes: bool = False) -> list[Season]:
-    """Newest first."""
+    """Newest first, with any quizzes after the rest."""
     return list(db.scalars(_newest_first(group, quizzes=quizzes)))
 
 
@@ -118,9 +120,8 @@ def start_contest(
 
 
 def start_quiz(db: Session, group: Group, rounds: int, now: datetime) -> Season:
-    if latest(db, group) is None:
-        in_play(db, group, now)  # So that the group's first season is still Season 1.
-    season = _add(db, group, Rule(group.rule), now)
+    lowest = db.scalar(select(func.min(col(Season.number))).filter_by(group_id=group.id)) or 0
+    season = _add(db, group, min(lowest, 0) - 1, Rule(group.rule), now)
     # The name is what finds the latest one, as in /ranking quiz.
     season.name, season.quiz_rounds = "Quiz", rounds
     return season
@@ -148,12 +149,10 @@ def _begin(db: Session, group: Group, rule: Rule, now: datetime) -> Season:
     if season and season.ends_at is None and not has_questions(db, season):
         season.rule, season.started_at = rule, now
         return season
-    return _add(db, group, rule, now)
+    return _add(db, group, season.number + 1 if season else 1, rule, now)
 
 
-def _add(db: Session, group: Group, rule: Rule, now: datetime) -> Season:
-    newest = db.scalar(_newest_first(group, quizzes=True).limit(1))
-    number = newest.number + 1 if newest else 1
+def _add(db: Session, group: Group, number: int, rule: Rule, now: datetime) -> Season:
     season = Season(group_id=group.id, number=number, rule=rule, started_at=now)
     db.add(season)
     db.flush()

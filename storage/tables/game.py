@@ -37,6 +37,7 @@ class Season(SQLModel, table=True):
 
     id: int = serial()
     group_id: int = refers("chat_group")
+    # Quizzes count down from -1, so that they leave no gap among the others. Show `reference`.
     number: int = big()
     # Only a contest or a quiz has one. Show `title`.
     name: str = ""
@@ -52,6 +53,11 @@ class Season(SQLModel, table=True):
         if self.quiz_rounds:
             return _("Quiz")
         return self.name or _("Season {number}", number=self.number)
+
+    @property
+    def reference(self) -> str:
+        """What names it in a command: "3", or "quiz 2"."""
+        return f"quiz {-self.number}" if self.quiz_rounds else str(self.number)
 
     def is_running_contest(self, now: datetime) -> bool:
         return self.ends_at is not None and now < self.ends_at and not self.finished_at

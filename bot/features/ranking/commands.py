@@ -55,7 +55,7 @@ def ranking(ctx: Context, args: str) -> None:
     if teams and args.casefold() not in (
         s.name.casefold() for s in seasons.every(ctx.db, ctx.group, quizzes=True)
     ):
-        season = season_named(ctx, teams[1]).number if teams[1] else ""
+        season = season_named(ctx, teams[1]).reference if teams[1] else ""
         run_command(ctx, Invocation("team", f"table {season}".strip()), ctx.group.id)
         return
     span = _KEYWORDS.get(keyword(args), Span.SEASON)

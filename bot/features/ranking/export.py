@@ -109,7 +109,8 @@ def _table(ctx: RenderContext, merged: list[_Export]) -> calls.Call:
     season = ctx.db.get_one(Season, season_id)
     group = ctx.db.get_one(Group, season.group_id)
     lines = forecast_lines(_rows(ctx.db, group, season), long)
-    name, content = packed(f"sixbreak-season-{season.number}{'-long' * long}.csv", lines)
+    which = season.reference.replace(" ", "-")
+    name, content = packed(f"sixbreak-season-{which}{'-long' * long}.csv", lines)
     if len(content) > _LARGEST:
         text = html("{season} is too large for Telegram's 50 MB limit.", season=season.title)
         return calls.message(text, topic_id=topic_id)

@@ -37,5 +37,5 @@ def _file(ctx: RenderContext, merged: list[_Report]) -> calls.Call:
     language = load_language(BatchCache(ctx.db).language_of(ctx.chat))
     content = page(ctx.db, group, season, ctx.now, language).encode()
     caption = html("{group}: {season}. Opens in a browser.", group=group.title, season=season.title)
-    name = f"sixbreak-report-{season.number}.html"
+    name = f"sixbreak-report-{season.reference.replace(' ', '-')}.html"
     return calls.document(name, content, caption, topic_id=topic_id)

@@ -79,6 +79,7 @@ def team(ctx: Context, args: str) -> None:
 def _names_season(ctx: Context, text: str) -> bool:
     every = seasons.every(ctx.db, ctx.group)
     names = {name for s in every for name in (s.name.casefold(), f"season {s.number}")}
+    names |= {s.reference for s in seasons.every(ctx.db, ctx.group, quizzes=True) if s.quiz_rounds}
     return text.casefold() in names or keyword(text) in names
 
 
