@@ -1,5 +1,6 @@
 """A teacher's questions for a class, which each student plays as a series of practice sets."""
 
+import random
 import secrets
 from collections.abc import Iterator
 from datetime import datetime
@@ -119,21 +120,24 @@ def start_set(db: Session, assignment: Assignment, player_id: int) -> PracticeSe
         assignment_id=assignment.id,
         preceding=preceding,
         size=set_sizes(len(assignment.questions) - preceding)[0],
-        answers_at_end=last.answers_at_end if last else _allot_arm(db, assignment),
+        answers_at_end=last.answers_at_end if last else _allot_arm(db, assignment, player_id),
     )
     db.add(run)
     db.flush()
     return run
 
 
-def _allot_arm(db: Session, assignment: Assignment) -> bool:
+def _allot_arm(db: Session, assignment: Assignment, player_id: int) -> bool:
     """Randomised in blocks of two: a coin decides for one student, and the next evens it up."""
     after_each, at_end = _arm_sizes(db, assignment)
     if after_each + at_end >= MAX_STUDENTS:
         raise Refusal("This class is full: it has {n} students.", n=MAX_STUDENTS)
     if assignment.feedback != Feedback.RANDOMISED:
         return assignment.feedback == Feedback.AT_END
-    return at_end < after_each if at_end != after_each else secrets.choice((False, True))
+    if at_end != after_each:
+        return at_end < after_each
+    # Seeded, so that deleting oneself and joining again does not toss it again.
+    return random.Random(f"{assignment.code} {player_id}").choice((False, True))
 
 
 def _arm_sizes(db: Session, assignment: Assignment) -> tuple[int, int]:

@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
-from storage.tables import Assignment
+from storage.tables import Assignment, PracticeSet
 from tests.support.own_data import delete
 from tests.support.own_data import rows as rows_in
 from tests.support.small_bank import MISSED, WORKED, asked, stock
@@ -182,3 +182,15 @@ async def test_the_longest_questions_fit_in_messages(game, ada, bo):
     assert bo.private.text.count("Answer: 44") == 9
     await ada.taps(panel, "Questions")
     assert panel.text.count("Answer: 44") == 9
+
+
+async def test_joining_again_does_not_toss_the_coin_again(game, monkeypatch, ada, bo):
+    stock(monkeypatch, 3)
+    panel = await ada.whispers("/assign 2")
+    await ada.taps(panel, "Randomised")
+    arms = set()
+    for _ in range(6):
+        await joins(bo, panel)
+        arms.update(await rows_in(game, PracticeSet.answers_at_end))
+        await delete(bo)
+    assert len(arms) == 1
