@@ -8,7 +8,8 @@ from questions.question import Draft, ScoringSpec
 WORKED, MISSED = "20 35 42 48 60 95", "100 120 140 160 180 200"
 
 
-def stock(monkeypatch, count):
+def stock(monkeypatch, count, withdrawn=0):
+    """The first `withdrawn` of them have left the bank."""
     drafts = (
         Draft(f"Size of Z{n}?", ScoringSpec(0, 200), "km", 44, "Almanac") for n in range(count)
     )
@@ -16,7 +17,7 @@ def stock(monkeypatch, count):
         bank.BankQuestion(f"z{n}", "space", each, "2020") for n, each in enumerate(drafts)
     )
     monkeypatch.setattr(bank, "topics", lambda: ["space"])
-    monkeypatch.setattr(bank, "in_topic", lambda _topic: shelf)
+    monkeypatch.setattr(bank, "in_topic", lambda _topic: shelf[withdrawn:])
 
 
 def asked(text):

@@ -1,6 +1,7 @@
 """The queue, and questions that open later. The clock starts on Monday 4 January 2027, 09:00."""
 
 from tests.support.scheduling import asked, queues, results, riddles, times, until
+from tests.support.small_bank import WORKED, stock
 
 
 async def test_reordering_and_removing_decide_what_drops(game, group, ada):
@@ -107,3 +108,17 @@ async def test_a_member_can_schedule_only_a_few(game, ada, bo):
     for n in range(11):
         reply = await bo.says(f"/ask Q{n}? | range 0..9 | opens 2d")
     assert "10 questions waiting" in reply.text
+
+
+async def test_a_ready_made_question_that_the_bank_has_withdrawn(game, monkeypatch, group, ada, bo):
+    """The first in line is asked from its copy. The second would repeat it, and is replaced."""
+    stock(monkeypatch, 1)
+    await ada.says("/ask random | opens 1h")
+    await ada.says("/ask random | opens 2h")
+    stock(monkeypatch, 2, withdrawn=1)
+    await game.wait(hours=1)
+    await bo.forecasts(group.card(1), WORKED)
+    await ada.insists("/close 1")
+    assert "Answer: 44 km" in group.last.text and "Bo +90.1" in group.last.text
+    await game.wait(hours=1)
+    assert [question.bank_id for question in await asked(game)] == ["z0", "z1"]
