@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from bot.features.queue import pack_views
 from bot.features.queue.views import one_line, pager
-from bot.telegram.buttons import Action, Button, Keyboard
+from bot.telegram.buttons import Action, Button, Keyboard, in_rows
 from bot.telegram.client import Identity
 from bot.telegram.html import Html, html, hyperlink, lines, paragraphs
 from bot.text.phrases import assignment_title, short_day, spec_line
@@ -112,7 +112,7 @@ def panel(
     ]
     end = DELETE.button(_("Delete"), key) if assignment.closed else CLOSE.button(_("Close"), key)
     return text, [
-        choices if is_unstarted else [],
+        *(in_rows(choices, 2) if is_unstarted else []),
         [
             STUDENTS.button(_("Students"), key, 0),
             CHART.button(_("Chart"), key),

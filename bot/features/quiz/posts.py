@@ -16,7 +16,7 @@ from bot.telegram.html import Html, lines, paragraphs
 from bot.text.phrases import in_group
 from questions.i18n import _
 from storage.game import forecasts, quizzes, seasons
-from storage.messaging import outbox
+from storage.messaging import mentions, outbox
 from storage.tables import Group, Question, Quiz, QuizPlayer, State, private_chat
 
 router = Router()
@@ -50,7 +50,7 @@ def redraw_lobby(work: UnitOfWork, group: Group, season_id: int, message_id: int
 def _recap(db: Session, group: Group, question: Question | None, player_id: int) -> Html | None:
     if question is None:
         return None
-    result: Html = lines(_("Round {round} was skipped.", round=question.quiz_round))
+    result: Html = lines(_("Round {round} does not count.", round=question.quiz_round))
     if question.state == State.RESOLVED:
         outcome = outcome_of(db, question, player_id)
         result = results_views.personal(question, group.notation(question), outcome, solo=False)
@@ -79,14 +79,18 @@ def _round(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
 
 @router.render_on_send("quiz_last_call", Priority.BULK)
 def _last_call(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
-    """It sets no `mentions`, or an answer that crossed it would be queried."""
     question = ctx.db.get_one(Question, merged[-1])
     if not _still_wanted(ctx, question):
         return None
     if forecasts.current_forecast(ctx.db, question, ctx.chat.id):
         return None
     group = ctx.db.get_one(Group, question.group_id)
-    return calls.message(views.last_call(question, group), views.answer_buttons(question))
+    call = calls.message(views.last_call(question, group), views.answer_buttons(question))
+    # An answer that crosses a mention is queried, so a round is mentioned again only if need be.
+    mention = mentions.latest(ctx.db, ctx.chat.id)
+    if not (mention and question.id in mention.question_ids):
+        call.mentions = [question.id]
+    return call
 
 
 @router.render_on_send("quiz_break", Priority.BULK)

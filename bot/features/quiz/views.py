@@ -56,7 +56,7 @@ def lobby(
     if group.chat.is_channel:
         state = html("It starts soon.")
     if quiz.question_id:
-        state = html("It has started, and you can still join.")
+        state = html("It has started. You can join until it ends.")
     text = paragraphs(summary(quiz, season), how, lines(who if players else None, state))
     return text, controls(quiz)
 

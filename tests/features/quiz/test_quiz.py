@@ -153,7 +153,7 @@ async def test_a_host_in_private_pauses_skips_and_ends(game, group, ada, bo):
     await ada.taps(group.card(2), "Skip")
     assert "over already" in (await ada.taps(panel, "Skip")).text
     await game.wait(seconds=10)
-    assert "Round 2 was skipped" in bo.private.last.text
+    assert "Round 2 does not count" in bo.private.last.text
     await bo.taps(bo.private.last, "Leave the quiz")
     await ada.says("/quiz skip this round")
     await ada.says("/quiz next")
@@ -162,6 +162,43 @@ async def test_a_host_in_private_pauses_skips_and_ends(game, group, ada, bo):
     await game.wait(hours=2)
     assert (rounds_in(group), rounds_in(bo.private)) == ([1, 2, 3, 4], [1, 2, 3])
     assert "No quiz is running" in (await ada.says("/quiz pause")).text
+
+
+async def test_a_date_round(game, group, ada, bo, cy):
+    await queue_up(ada, "When did they land?,date,1969-01-01,1969-12-31,1969-07-20")
+    lobby = await ada.says("/quiz queue 30s")
+    await bo.taps(lobby, "Join")
+    await ada.taps(lobby, "Start")
+    assert "six dates" in bo.private.last.text
+    await cy.replies(group.card(1), "1 March - 1 April")
+    assert "Not saved" in (await bo.whispers("10-30 Jly")).text
+    assert "Saved" in (await bo.whispers("10-30 July")).text
+    await game.wait(seconds=3)
+    await game.wait(seconds=10)
+    assert re.search("Answer: 20 July 1969.*the very day.*🥇 Bo.*🥈 Cy", bo.private.last.text, re.S)
+
+
+async def test_quizzes_are_numbered_apart_from_seasons(game, group, ada, bo, cy):
+    await queue_up(ada, *numbers(2))
+    for number, player in enumerate((bo, cy), 1):
+        await player.says("/team Sales")
+        await ada.taps(await ada.says("/quiz queue 1 30s"), "Start")
+        await player.replies(group.card(number), "40-50")
+        await game.wait(seconds=30)
+        await game.wait(seconds=10)
+    await bo.taps(group.last, "Full ranking")
+    assert "1. Cy" in group.last.text
+    await bo.taps(group.last, "Teams")
+    assert "1. Sales" in group.last.text
+    assert "1. Cy" in (await bo.says("/ranking quiz")).text
+    assert "1. Bo" in (await bo.says("/ranking quiz 1")).text
+    assert "1. Sales" in (await bo.says("/ranking teams quiz 1")).text
+    assert b"jar 1" in (await bo.says("/export quiz 1")).document.data
+
+    await ada.says("/ask Bugs? | range 0..50")
+    await ada.insists("/settings rule quadratic")
+    assert "Season 2" in (await bo.says("/ranking")).text
+    assert "2 (Season 2), 1 (Season 1), quiz 2" in (await bo.says("/ranking 3")).text
 
 
 async def test_it_stops_by_itself(game, group, ada, bo):
