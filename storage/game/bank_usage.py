@@ -37,7 +37,7 @@ def draw_for_group(
     practised = practised.join(Member, col(Member.player_id) == PracticeItem.player_id)
     practised = practised.where(col(Member.group_id) == group.id, col(Member.status) != Status.LEFT)
     draw = partial(bank.draw, topic=topic, rng=random.Random(), languages=[group.language])
-    fresh = draw(count, seen=seen.union(db.scalars(practised), _in_latest_puzzle(db)))
+    fresh = draw(count, seen=seen.union(db.scalars(practised), _in_latest_puzzles(db)))
     seen.update(question.id for question in fresh)
     return fresh + draw(count - len(fresh), seen=seen)
 
@@ -48,8 +48,9 @@ def draw_for_player(
     """One that they have met neither in practice nor in a group, on a new topic if possible."""
     practised = select(col(PracticeItem.bank_id)).filter_by(player_id=player_id)
     seen = _ids(db, _in_groups_of(player_id)).union(db.scalars(practised))
+    seen.update(_in_latest_puzzles(db))
     # The player may be in groups where they have never spoken, so any in play come last.
-    # So do those that their class or the daily puzzle is going to ask.
+    # So do those that their class is going to ask.
     joined = select(col(PracticeSet.assignment_id)).filter_by(player_id=player_id)
     classes = _OPEN_ASSIGNMENTS.where(col(Assignment.id).in_(joined))
     spoken_for = _spoken_for(db).union(_bank_ids(db.scalars(classes)))
@@ -63,7 +64,7 @@ def draw_for_player(
 def draw_for_class(
     db: Session, count: int, topic: str | None, language: str
 ) -> list[FixedQuestion]:
-    return _draw_sparing(count, topic, set(), _spoken_for(db), [language])
+    return _draw_sparing(count, topic, _in_latest_puzzles(db), _spoken_for(db), [language])
 
 
 def draw_for_puzzle(db: Session, count: int, spoken: Collection[str]) -> list[FixedQuestion]:
@@ -98,14 +99,15 @@ def _draw_sparing(
 
 
 def _spoken_for(db: Session) -> set[str]:
-    """Those in play in any group, or in the latest puzzle."""
+    """Those in play in any group, or in a puzzle."""
     in_play = col(Question.state).in_([State.OPEN, State.CLOSED])
     query = select(col(Question.bank_id)).where(in_play).distinct()
-    return _ids(db, query).union(_in_latest_puzzle(db))
+    return _ids(db, query).union(_in_latest_puzzles(db))
 
 
-def _in_latest_puzzle(db: Session) -> list[str]:
-    return _bank_ids(db.scalars(_PUZZLES.limit(1)))
+def _in_latest_puzzles(db: Session) -> set[str]:
+    """Today's and yesterday's can be played, so practice and classes never draw these."""
+    return set(_bank_ids(db.scalars(_PUZZLES.limit(2))))
 
 
 def _bank_ids(lists: Iterable[list[FixedQuestion]]) -> list[str]:

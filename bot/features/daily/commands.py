@@ -6,28 +6,35 @@ from bot.features.daily import views
 from bot.features.forecasting.targets.practice import CARRY_ON, RESUME
 from bot.features.practice.fixed_sets import Finished, carry_on
 from bot.routing import Access, Context, Priority, Router, Services, UnitOfWork
-from bot.telegram.buttons import Action
+from bot.telegram.buttons import Action, Keyboard
+from bot.telegram.html import Html
 from questions.i18n import _
 from questions.keywords import keyword
 from questions.refusal import Refusal
 from storage.game import practice, puzzles
-from storage.tables import Puzzle
+from storage.tables import PracticeSet, Puzzle
 
 router = Router()
 
 PLAY = Action[()]("dyp")
 # This carries whether to be reminded.
 REMIND = Action[bool]("dyr")
+# The same under a result, which is redrawn. This also carries the set's id.
+SWITCH_REMINDER = Action[bool, int]("dys")
 
-_STOP = REMIND.button(_("🔕 Stop reminders"), False)
+_STOP, _TODAY = _("🔕 Stop reminders"), PLAY.button(_("▶ Today's puzzle"))
 
 
 @router.command("daily", _("Today's puzzle"), Access.ANYONE, in_groups=False)
 def daily(ctx: Context, args: str) -> None:
     if keyword(args) in ("stop", "off"):
         set_reminder(ctx, False)
+    elif keyword(args) in ("on", "remind"):
+        set_reminder(ctx, True)
     elif args:
-        raise Refusal("/daily plays today's puzzle, and /daily stop ends its reminders.")
+        raise Refusal(
+            "/daily plays today's puzzle. /daily on starts reminders, and /daily stop ends them."
+        )
     else:
         play(ctx)
 
@@ -47,19 +54,32 @@ def show_result(ctx: Context, event: Finished) -> None:
     run, db = event.run, ctx.db
     if not run.puzzle_id:
         return
-    today = PLAY.button(_("▶ Today's puzzle"))
     if run.points is None and practice.has_expired(db, run, ctx.now):
-        ctx.reply(_("That puzzle is over."), [[today]])
+        ctx.reply(_("That puzzle is over."), [[_TODAY]])
         return
     puzzles.score(db, run)
+    ctx.reply(*_result(ctx, run))
+
+
+def _result(ctx: Context, run: PracticeSet) -> tuple[Html, Keyboard]:
+    db = ctx.db
     told = {i.number: practice.earned(run, i) for i in practice.items(db, run) if i.revealed}
     is_today = run.puzzle_id == Puzzle.id_at(ctx.now)
     text, share = views.result(run, told, puzzles.standing(db, run), ctx.me, is_today=is_today)
-    remind = REMIND.button(_("🔔 Remind me daily"), True)
-    onward = [] if is_today else [today]
+    is_on = puzzles.is_reminded(db, ctx.player.id)
+    switch = SWITCH_REMINDER.button(_STOP if is_on else _("🔔 Remind me daily"), not is_on, run.id)
+    onward = [] if is_today else [_TODAY]
     if practice.running(db, ctx.player.id):
         onward.append(RESUME.button(_("Carry on practising")))
-    ctx.reply(text, [[share, _STOP if puzzles.is_reminded(db, ctx.player.id) else remind], onward])
+    return text, [[share, switch], onward]
+
+
+@router.button(SWITCH_REMINDER, in_groups=False)
+def switch_reminder(ctx: Context, wanted: bool, set_id: int) -> None:
+    set_reminder(ctx, wanted)
+    run = ctx.db.get(PracticeSet, set_id)
+    if run and run.player_id == ctx.player.id and run.points is not None:
+        ctx.redraw(*_result(ctx, run))
 
 
 @router.button(REMIND, in_groups=False)
@@ -82,7 +102,7 @@ async def remind(_services: Services, _subject: int) -> Callable[[UnitOfWork], N
     """A job, as no group has this deadline."""
 
     def send(work: UnitOfWork) -> None:
-        buttons = [[PLAY.button(_("▶ Play")), _STOP]]
+        buttons = [[PLAY.button(_("▶ Play")), REMIND.button(_STOP, False)]]
         for player_id in puzzles.take_due_reminders(work.db, work.now):
             work.send_dm(player_id, _("🧩 Today's puzzle is ready."), buttons, Priority.BULK)
 

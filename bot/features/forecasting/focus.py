@@ -163,6 +163,8 @@ def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
         (lone and drafting and not contested, current),
         # Nothing has come between, or the player is answering step by step.
         (not spoken and (not now.distraction or (prompted and not whole)), current),
+        # They may be late numbers for what came between, and could never be taken back.
+        (not spoken and incidental and bool(current and current.is_final), None),
         # What came between was not the player's doing, and taking the numbers replaces nothing.
         (not spoken and unsaved and (incidental or card_only), current),
         # It asked for no forecast, and no other question is open.

@@ -160,7 +160,11 @@ def reason_line(reason: str | None) -> Text | None:
 
 def reading(given: Breaks, spec: ScoringSpec, notation: Notation) -> Html:
     """What was understood, and a warning if it looks mistyped."""
-    rows = [understood(given, notation)]
+    return lines(understood(given, notation), typo_warning(given, spec, notation))
+
+
+def typo_warning(given: Breaks, spec: ScoringSpec, notation: Notation) -> Html | None:
+    rows: list[Text] = []
     span, slip = notation.span(spec.low, spec.high), slipped_zero(given, spec)
     is_short = len(given) < len(LEVELS)
     if given[0] > spec.high:
@@ -171,7 +175,7 @@ def reading(given: Breaks, spec: ScoringSpec, notation: Notation) -> Html:
         rows.append(_("⚠️ That reaches outside the range, {span}.", span=span))
     if slip is not None:
         rows.append(_("⚠️ Is {number} a slipped zero?", number=notation.number(given[slip])))
-    return lines(*rows)
+    return lines(*rows) if rows else None
 
 
 def chances(breaks: Breaks, notation: Notation) -> Html:

@@ -1,7 +1,9 @@
+from functools import partial
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from storage.game import practice
 from tests.support.small_bank import MISSED, WORKED, asked, stock
 
 
@@ -98,7 +100,10 @@ async def test_reminders_are_opt_in(game, monkeypatch, bo, cy):
     stock(monkeypatch, 9)
     await plays(bo)
     await plays(cy)
-    await bo.taps(bo.private.last, "Remind me")
+    result = bo.private.last
+    for label in ("Remind me", "Stop reminders", "Remind me"):
+        await bo.taps(result, label)
+    assert "🟩🟩🟩" in result.text and "Stop reminders" in result.buttons[1].text
     await game.wait(hours=23)
     await plays(bo)
     await game.wait(hours=2)
@@ -109,3 +114,54 @@ async def test_reminders_are_opt_in(game, monkeypatch, bo, cy):
     await bo.taps(bo.private.last, "Stop reminders")
     await game.wait(days=2)
     assert bo.private.text.count("is ready") == 1 and "is ready" not in cy.private.text
+    await cy.whispers("/daily on")
+    await game.wait(days=1)
+    assert "is ready" in cy.private.last.text
+
+
+async def test_a_range_that_reaches_outside_the_questions_is_not_final_yet(monkeypatch, bo):
+    stock(monkeypatch, 9)
+    own_forecasts = partial(practice.forecasts_of, player_id=bo.user.id)
+    await bo.whispers("/daily")
+    check = await bo.whispers("30-300")
+    assert "outside the range" in check.text and "Answer" not in check.text
+    assert "Answer: 44" in (await bo.whispers("30-50")).text
+    told, forecasts = bo.private.last, await bo.game.read(own_forecasts)
+    for label in ("Lock it in", "Wider", "Edit all six"):
+        await bo.taps(check, label)
+    assert (
+        "already locked in"
+        in (await bo.private.answer_to(lambda: bo.tg.edit(bo.sent, "43-45"))).text
+    )
+    assert await bo.game.read(own_forecasts) == forecasts and len(forecasts) == 1
+    assert "2 of 3" in told.text and bo.private.text.count("Answer:") == 1
+
+
+async def test_numbers_meant_for_a_quiz_never_settle_a_puzzle(game, monkeypatch, ada, bo, cy):
+    stock(monkeypatch, 9)
+    lobby = await ada.says("/quiz 2 90s")
+    await bo.whispers("/daily")
+    for player in (bo, cy):
+        await player.taps(lobby, "Join")
+    await ada.taps(lobby, "Start")
+    await cy.whispers("/daily")
+    await game.wait(seconds=60)
+    assert "Last call" in cy.private.last.text
+    assert "Saved" in (await cy.whispers("40-50")).text
+    await game.wait(seconds=30)
+    late = await bo.whispers("100-120")
+    assert "Not saved" in late.text
+    await bo.taps(late, "Daily puzzle")
+    assert "2 of 3" in bo.private.last.text
+
+
+async def test_practice_and_classes_keep_off_a_puzzle_that_can_be_played(game, monkeypatch, bo, cy):
+    stock(monkeypatch, 7)
+    puzzles = await plays(bo)
+    await game.wait(days=1)
+    puzzles += await plays(bo)
+    assert "only 1" in (await cy.whispers("/assign 2")).text
+    await cy.whispers("/practice 2")
+    await cy.taps(await cy.whispers(WORKED), "Lock it in")
+    assert "met every" in cy.private.last.text
+    assert len({*puzzles, *asked(cy.private.text)}) == 7

@@ -32,6 +32,8 @@ class ForecastTarget(ABC):
     _reason: str | None = None
     # What counts if nothing more is sent.
     stands: Text | None
+    # Whether a forecast cannot be revised once it is sent.
+    is_final = False
     # Shown under the opening prompt, and under a refusal.
     exits: tuple[Button, ...] = ()
     onward: tuple[Button, ...] = ()

@@ -17,7 +17,6 @@ from bot.text.phrases import (
 )
 from questions.i18n import Text, _, sentences
 from questions.kinds import kind_of
-from questions.parsing.numbers.forecast_checks import slipped_zero
 from questions.question import Breaks
 from questions.refusal import Refusal
 from questions.scoring import Rule, short
@@ -62,6 +61,7 @@ class PracticeQuestion(ForecastTarget):
         self.key = TargetKey(item_id, TargetKind.PRACTICE)
         self.spec, self.revision = item.spec, item.revision
         self.notation = item.notation
+        self.is_final = self.run.is_fixed
         if self.run.is_fixed:
             self.onward = (CARRY_ON.button(_("Carry on"), self.run.id),)
         else:
@@ -102,7 +102,7 @@ class PracticeQuestion(ForecastTarget):
         self.saved, best = short.in_full(given, self.spec, self.notation.is_percent)
         practice.revise(self.item, self.saved, best)
         reply_keyboards.remove(self.ctx, self.key, self.ctx.player.id)
-        if self.run.is_fixed and not in_place and not self._looks_mistyped(given):
+        if self.is_final and not in_place and not self._looks_mistyped(given):
             self.ctx.handle(Answered(self))
         else:
             (self.ctx.redraw if in_place else self.ctx.reply)(*self._summary())
@@ -111,7 +111,7 @@ class PracticeQuestion(ForecastTarget):
         spec = self.spec
         if not kind_of(spec).has_range:
             return False
-        return given[0] > spec.high or given[-1] < spec.low or slipped_zero(given, spec) is not None
+        return wizard_views.typo_warning(given, spec, self.notation) is not None
 
     def restate(self) -> None:
         if not kind_of(self.spec).has_range:
