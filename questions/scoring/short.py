@@ -61,8 +61,8 @@ def fill_in(guesses: Guesses, spec: ScoringSpec, percent: bool = False) -> Break
         _towards(end, times, guesses, spec, round)
         for end, times in ((low, OUTER), (low, INNER), (high, INNER), (high, OUTER))
     )
-    p40, p60 = np.clip(sorted((p40, p60)), low, high)
-    breaks = np.clip(p01, floor, low), low, p40, p60, high, np.clip(p99, high, ceiling)
+    p40, p60 = (min(max(each, low), high) for each in sorted((p40, p60)))
+    breaks = min(max(p01, floor), low), low, p40, p60, high, min(max(p99, high), ceiling)
     return tuple(float(value) or 0.0 for value in breaks)
 
 

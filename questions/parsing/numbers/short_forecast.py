@@ -49,6 +49,8 @@ LEAD_IN = re.compile(
     r"[ ,:]*|[~≈=] ?){1,5}",
     re.I,
 )
+_NUMBER = r"(?:0|[1-9][0-9]{0,8})(?:\.[0-9]{1,2})?"
+_PLAIN = re.compile(rf"{_NUMBER}(?:(?:-| ?± ?){_NUMBER}| {_NUMBER} {_NUMBER})")
 _SHORTENED = re.compile(r"(\d\d)(\d\d)-(\d\d)")  # as in 1970-80
 _SPACED_DIGITS = re.compile(r"\d \d")
 _PERCENT = re.compile(r"%|per ?cent", re.I)
@@ -71,6 +73,8 @@ def parse_forecast(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
     >>> parse_forecast("80-95k", Notation(), ScoringSpec(0, 200_000))
     (80000.0, 87500.0, 95000.0)
     """
+    if guesses := _plain(text, notation, spec):
+        return guesses
     body = _tidied(text, spec)
     try:
         return parse_breaks(text, notation, spec)
@@ -102,6 +106,18 @@ def is_range(text: str) -> bool:
     [True, True, True, False, False, False]
     """
     return _RANGE.search(in_english(plain_characters(text), *OF_NUMBERS)) is not None
+
+
+def _plain(text: str, notation: Notation, spec: ScoringSpec) -> Breaks | None:
+    """A shortcut for the usual forms, when their numbers can be read in only one way."""
+    if not _PLAIN.fullmatch(text):
+        return None
+    row = tuple(map(float, re.split(r"[- ±]+", text)))
+    if "±" in text:
+        return tuple(give_or_take(row[0], row[1], spec, notation.is_percent))
+    # Where its numbers do not suit the range, "100 200 300" may have its thousands spaced.
+    suits = not spec.log and all(within(x, spec) and not negligible(x, spec, 100) for x in row)
+    return _as_guesses([row], spec)[0] if in_order(row) and (suits or len(row) == 2) else None
 
 
 def _tidied(text: str, spec: ScoringSpec) -> str:
