@@ -153,6 +153,21 @@ async def test_old_message_ids_touch_nothing_in_the_new_chat(game, group, ada, b
     assert await game.read(lambda db: outbox.after(db, 0)) == []
 
 
+async def test_a_merge_keeps_the_quizzes_of_both_games(game, group, ada, bo):
+    async def hold_quiz():
+        for command in ("/quiz 1", "/quiz start", "/quiz end"):
+            await ada.says(command)
+
+    await hold_quiz()
+    old = upgrade(group, None)
+    game.tg.faults.next("getChatAdministrators", Fault.SERVER_ERROR, times=6)
+    await hold_quiz()
+    assert await count_groups(game) == 2
+    game.tg.announce_upgrade(old)
+    await game.settle()
+    assert "There are: quiz 2 (Quiz), quiz 1 (Quiz)." in (await bo.says("/ranking 9")).text
+
+
 async def test_an_offer_from_before_the_upgrade_still_works(game, group, card, ada, bo):
     await bo.replies(card, WORKED)
     offer = await ada.says("/resolve 1 4400")
