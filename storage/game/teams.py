@@ -26,6 +26,7 @@ _move = table(TeamMove)
 _LATEST_MOVES = "latest team move by group"
 _MOVES = select(_move.c.member_id, _move.c.team_id).filter_by(group_id=bindparam("group_id"))
 _MOVES = _MOVES.order_by(_move.c.sent_at, _move.c.update_id)
+_LAST_MOVED = select(func.max(_move.c.sent_at)).filter_by(group_id=bindparam("group_id"))
 _MOVES_BEFORE = _MOVES.where(before_bound(_move))
 _MOVES_AT_CLOSE = (
     select(col(Question.id), _move.c.member_id, _move.c.team_id)
@@ -242,6 +243,7 @@ def move(
 
 def _record(db: Session, row: TeamMove) -> None:
     db.add(row)
+    db.flush()
     db.info.pop(_LATEST_MOVES, None)
 
 
@@ -249,7 +251,8 @@ def _anyone_moved_since(db: Session, group: Group, since: datetime) -> bool:
     """It costs a group one query a transaction, however many forecasts ask."""
     latest = db.info.setdefault(_LATEST_MOVES, {})
     if group.id not in latest:
-        latest[group.id] = db.scalar(select(func.max(_move.c.sent_at)).filter_by(group_id=group.id))
+        # Not through the session, which would first write out the batch's forecasts so far.
+        latest[group.id] = db.connection().scalar(_LAST_MOVED, {"group_id": group.id})
     return bool(latest[group.id] and latest[group.id] >= since)
 
 
