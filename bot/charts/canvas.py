@@ -15,7 +15,7 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from bot.charts.fonts import font_for, legible, two_lines
+from bot.charts.fonts import font_for, legible, two_lines, width_of
 from questions.i18n import Language, Text, render
 
 WIDTH = 270  # On a screen 360 pixels wide, 9-point text is then 12 pixels high.
@@ -66,6 +66,14 @@ class Canvas:
 
     def caption(self, x: float, y: float, words: Text | str, align: str = "center") -> None:
         self.text(x, y, words, MUTED, size=SMALL, align=align)
+
+    def key(self, y: float, *meanings: tuple[str, Text]) -> None:
+        """A row of colours, each followed by what it means."""
+        x: float = MARGIN
+        for colour, meaning in meanings:
+            self.boxes(x, x + 8, y, 8, colour)
+            self.caption(x + 11, y, meaning, "left")
+            x += 21 + width_of(render(meaning, self.language), SMALL)
 
     def line(
         self, x: ArrayLike, y: ArrayLike, colour: str, width: float = 1, dashed: bool = False

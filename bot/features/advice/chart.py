@@ -45,8 +45,7 @@ def chance_chart(played: Played, language: Language) -> bytes:
     """How often it was yes, for each fifth of the chances that the player could give."""
     canvas, floor, scale = Canvas(language), 112, 62
     canvas.text(MARGIN, 15, _("Yes/no: what you said, and what happened"), size=TITLE, bold=True)
-    key(canvas, MARGIN, 30, SHOULD, _("Your chance of yes"))
-    key(canvas, MARGIN + 104, 30, BLUE, _("How often it was yes"))
+    canvas.key(30, (SHOULD, _("Your chance of yes")), (BLUE, _("How often it was yes")))
     edges = np.linspace(MARGIN, RIGHT, len(FIFTHS) + 1)
     fifth = fifths(played.chance)
     for place, x in enumerate((edges[:-1] + edges[1:]) / 2):
@@ -83,11 +82,10 @@ def _intervals(canvas: Canvas, bars: list[_Bars]) -> None:
     middles = (edges[:-1] + edges[1:]) / 2
     scale = 60 / max(np.max(seen), IDEAL.max())
     canvas.boxes(middles - 16, middles + 16, floor - IDEAL * scale / 2, IDEAL * scale, SHOULD)
-    key(canvas, MARGIN + 58 * len(bars), 30, SHOULD, _("Should fall"))
+    canvas.key(30, *((each.colour, each.name) for each in bars), (SHOULD, _("Should fall")))
     for place, (each, share) in enumerate(zip(bars, seen, strict=True)):
         left, height = middles + 12 * (place - len(bars) / 2), share * scale
         canvas.boxes(left + 0.5, left + 11.5, floor - height / 2, height, each.colour)
-        key(canvas, MARGIN + 58 * place, 30, each.colour, each.name)
     if len(bars) == 1:
         for x, share, top in zip(middles, seen[0], np.maximum(seen[0], IDEAL), strict=True):
             canvas.text(
@@ -104,8 +102,7 @@ def _intervals(canvas: Canvas, bars: list[_Bars]) -> None:
 
 def _running_test(canvas: Canvas, actual: Floats, expected: Floats, variance: Floats) -> None:
     canvas.text(MARGIN, 156, _("Brown's test: L against M"), size=TITLE, bold=True)
-    key(canvas, MARGIN, 171, BLUE, _("Result, L"))
-    key(canvas, MARGIN + 66, 171, SHOULD, _("Expected, M ± 2√N"))
+    canvas.key(171, (BLUE, _("Result, L")), (SHOULD, _("Expected, M ± 2√N")))
     scored, mean, spread = (from_zero(np.cumsum(each)) for each in (actual, expected, variance))
     upper, lower = mean + 2 * np.sqrt(spread), mean - 2 * np.sqrt(spread)
     series = np.array([scored, upper, lower])
@@ -118,8 +115,3 @@ def _running_test(canvas: Canvas, actual: Floats, expected: Floats, variance: Fl
     canvas.dots(x[-1], y[-1], BLUE, 6)
     reading = _("Below the band: too sure. Above it: too cautious.")
     canvas.caption((MARGIN + RIGHT) / 2, 312, reading)
-
-
-def key(canvas: Canvas, x: float, y: float, colour: str, meaning: Text) -> None:
-    canvas.boxes(x, x + 8, y, 8, colour)
-    canvas.caption(x + 11, y, meaning, "left")

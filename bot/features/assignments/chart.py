@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.charts.canvas import BLUE, MARGIN, MUTED, RIGHT, SMALL, TITLE, Canvas
-from bot.features.advice.chart import FIFTHS, IDEAL, SHOULD, fifths, key
+from bot.features.advice.chart import FIFTHS, IDEAL, SHOULD, fifths
 from questions.i18n import Language, Text, _
 from questions.kinds import kind_of
 from questions.question import LEVELS
@@ -70,8 +70,7 @@ def _panel(
     """Returns the edges of its bars."""
     floor, scale = top + _FLOOR, _TALLEST / highest
     canvas.text(MARGIN, top + 14, title, size=TITLE, bold=True)
-    key(canvas, MARGIN, top + 28, BLUE, legend[0])
-    key(canvas, MARGIN + 126, top + 28, SHOULD, legend[1])
+    canvas.key(top + 28, (BLUE, legend[0]), (SHOULD, legend[1]))
     edges = np.linspace(MARGIN, RIGHT, len(bars.seen) + 1)
     for x, expected, seen in zip((edges[:-1] + edges[1:]) / 2, *bars, strict=True):
         if np.isnan(seen):
