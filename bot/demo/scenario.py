@@ -3,8 +3,9 @@
 import asyncio
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from math import floor, log10
 from random import Random
 from statistics import NormalDist
@@ -20,6 +21,7 @@ from questions.notation import YesNoNotation
 from questions.parsing.commands.quiz import LONGEST
 from questions.question import LEVELS, ScoringSpec
 from questions.scoring.scale import value_at
+from storage.messaging import outbox
 from storage.tables import Question
 
 # The count is FiveThirtyEight's (github.com/fivethirtyeight/data, bob-ross), under CC BY 4.0.
@@ -30,6 +32,8 @@ _OPENING_WORDS = (
     "FiveThirtyEight (CC BY 4.0)",
 )
 _CHANNEL_QUESTION = _("Will it rain on Friday’s picnic?")
+
+_CATCH_UP_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -128,14 +132,39 @@ class Scenario:
         """Move time on, by default to the next deadline; False if there is none."""
         # Telegram drops what has waited too long, so let everyone finish first.
         await happens(lambda: self._all_read and not self.tg.pending_updates)
-        if duration is None:
-            shared = (chat for chat in self.tg.chats.values() if chat.type != "private")
-            other_languages = [chat.id for chat in shared if chat not in (self.group, self.channel)]
-            if not (deadline := await self._app().next_deadline(other_languages)):
-                return False
-            duration = max(deadline - self.tg.clock.now(), timedelta())
-        self.tg.clock.skip(duration)
+        deadline = await self._next_deadline()
+        until = deadline if duration is None else self.tg.clock.now() + duration
+        if until is None:
+            return False
+        # To the bot, one leap over a drop would be an outage, and the drop would be missed.
+        while deadline and deadline < until:
+            self._skip_to(deadline)
+            deadline = await self._deadline_after(deadline)
+        self._skip_to(until)
         return True
+
+    def _skip_to(self, moment: datetime) -> None:
+        self.tg.clock.skip(max(moment - self.tg.clock.now(), timedelta()))
+
+    async def _next_deadline(self) -> datetime | None:
+        shared = (chat for chat in self.tg.chats.values() if chat.type != "private")
+        other_languages = [chat.id for chat in shared if chat not in (self.group, self.channel)]
+        return await self._app().next_deadline(other_languages)
+
+    async def _deadline_after(self, passed: datetime) -> datetime | None:
+        """The next one, once the bot and the rivals have done what `passed` set off."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_CATCH_UP_SECONDS):
+                while not await self._has_caught_up(passed):
+                    await asyncio.sleep(0.05)
+        deadline = await self._next_deadline()
+        return deadline if deadline and deadline > passed else None
+
+    async def _has_caught_up(self, passed: datetime) -> bool:
+        deadline = await self._next_deadline()
+        unsent = await self._app().database.read(lambda db: outbox.after(db, 0))
+        is_busy = unsent or self.tg.pending_updates or not self._all_read
+        return not is_busy and (deadline is None or deadline > passed)
 
     @property
     def _all_read(self) -> bool:

@@ -52,6 +52,16 @@ async def test_a_newcomer_is_ranked_among_the_rivals_on_a_database_of_its_own(
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
+async def test_skipping_a_week_plays_the_drops_on_the_way():
+    async with visit() as http:
+        await http.post("/send", json={"text": "/settings zone UTC"})
+        await http.post("/send", json={"text": "/drops every friday 18:00, close after 2h"})
+        await shown(http, "group", "Drop 1")
+        await http.post("/skip", json={"seconds": 8 * 86_400})
+        await shown(http, "group", "#2 ", "is the SHA-256")
+
+
 async def test_skipping_stops_at_a_reminder_that_is_owed():
     async with visit() as http:
         await http.post("/send", json={"chat": "private", "text": "/profile"})
