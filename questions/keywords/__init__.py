@@ -20,6 +20,7 @@ from questions.keywords.table import Topic as Topic
 TABLES = (RUSSIAN, SPANISH)
 
 OF_NUMBERS = (Topic.SCALES, Topic.NUMBERS)
+OF_CHECKS = (Topic.SCALES, Topic.CHECKS, Topic.COUNTS)
 OF_TIMES = (Topic.COUNTS, Topic.TIMES)
 
 _languages = ContextVar("languages", default=frozenset({DEFAULT_LANGUAGE}))

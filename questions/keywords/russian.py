@@ -162,7 +162,7 @@ _SCHEDULES = {
     r"(?:каждое )?(\d\d?) числ[оа](?: monthly| month)?": r"monthly on the \1th",
     "monthly,? monthly": "monthly",
     **{
-        rf"(?:кажд\w+ |в |во )?{stem}\w+ ({DAY}) month(?:ly)?": rf"{english} \1 of the month"
+        rf"(?:кажд\w+ |в |во |по )?{stem}\w+ ({DAY}) month(?:ly)?": rf"{english} \1 of the month"
         for stem, english in {
             **{"перв": "first", "втор": "second", "трет": "third"},
             **{"четверт": "fourth", "последн": "last"},
@@ -174,8 +174,9 @@ _SCHEDULES = {
     rf"from ({DAY}) to ({DAY})": r"\1-\2",
     r"from (\d\d?:\d\d) to (\d\d?:\d\d)": r"\1-\2",
     r"(?:по |until )?(\d+) вопрос(?:а|ов)?": r"\1 questions",
-    r"(?:закры(?:тие|вать|ть|вается|ваются)) in": "close after",
     r"закры(?:тие|вать|ть|вается|ваются)": "close",
+    r"close in (\d+) days?(?= at )": r"close \1 days later",
+    "close in": "close after",
     "открыты?": "open",
     r"начиная(?: from)?|начало|старт": "starting",
     "кроме": "except",
@@ -209,6 +210,26 @@ _QUESTIONS = {
     r"(?:\w+(?:ов|ев|ей|ий|ок|ек)|раз)\b)": "how many",
     r"сколько|насколько|как(?:ой|ая|ое|ие|им|ую|ом|ов|ова|ово)|кто|где|почему": "what",
     r"^\W*(?:\w+ ){1,3}ли": "will",
+}
+_CHECKS = {
+    r"плюс[ /-]?минус": "±",
+    rf"(?:с )?(?:погрешност|ошибк|точност)\w+(?: до)?(?=[ :=]*{NUMBER})": "±",
+    r"(?<=\d) ?(?:п\. ?п\.?|пп|пункт(?:а|ов)?)": "pp",
+    r"х(?= ?\d)|(?<=\d)х": "x",
+    "раза?|повтор(?:а|ов)?": "times",
+    "(?:опрос|опросить|выборка)(?: из| среди)?": "poll",
+    "спросить(?: у)?": "ask",
+    "не меньше|не менее|минимум": "at least",
+    "не больше|не более|максимум|не позже": "at most",
+    "(?:больше|более|выше|свыше|позже|после)(?: ли)?(?:,? чем)?": "above",
+    "(?:меньше|менее|ниже|раньше|до)(?: ли)?(?:,? чем)?": "below",
+    "цен(?:а|ой)|стоимостью?|стоит|затраты": "cost",
+    r"(?:у )?кажд\w+": "each",
+    "в целом|в сумме": "overall",
+    "и": "and",
+    "плюс": "plus",
+    "затем|потом": "then",
+    "(?:, ?)?(?:или|либо|против)(?! нет)": "or",
 }
 _COLUMNS = {
     "(?:текст )?вопрос[аы]?": "question",
@@ -323,10 +344,12 @@ RUSSIAN = Table(
         Topic.FIELDS: _FIELDS,
         Topic.ANSWERS: _ANSWERS,
         Topic.QUESTIONS: _QUESTIONS,
+        Topic.CHECKS: _CHECKS,
         Topic.COLUMNS: _COLUMNS,
         Topic.COMMANDS: _COMMANDS,
     },
     answer="ответ",
     endings="[аеиуыюяйь]|[аяое]м",
+    scopes=("каждый", "в целом"),
     has_own_script=True,
 )

@@ -76,7 +76,7 @@ _TIMES = {
     "setiembre": "september",
     # English has "2h ago" and "17 Mar". After a day of the month, or in a range, it is a month.
     rf"(?:(?<=\d )|(?<=\d)|(?<=de )|(?<=\.\.)|(?<=-))ago{DOT}|^ago(?=\.\.|-| a )": "august",
-    rf"(^|(?:el|los|cada|este|proximo|hasta|{DAY}(?:,| y| a)) |{DAY}-)mar{DOT}"
+    rf"(^|(?:el|los|cada|este|proximo|hasta|primer|segundo|tercer|cuarto|ultimo|{DAY}(?:,| y| a)) |{DAY}-)mar{DOT}"
     rf"(?=$|-{DAY}|,? (?:{_AFTER_A_WEEKDAY}))": r"\1tuesday",
     r",? hora de(?= [a-z])": "",
     "nunca|jamas": "never",
@@ -179,8 +179,9 @@ _SCHEDULES = {
     rf"from ({DAY}) to ({DAY})": r"\1-\2",
     r"from (\d\d?:\d\d) to (\d\d?:\d\d)": r"\1-\2",
     "preguntas?": "questions",
-    "(?:se )?(?:cierran?|cierre|cerrar) in": "close after",
     "(?:se )?(?:cierran?|cierre|cerrar)": "close",
+    r"close in (\d+) days?(?= at )": r"close \1 days later",
+    "close in": "close after",
     "abiert[oa]s?": "open",
     "(?:empieza|empezando|comienza)(?: from)?": "starting",
     "(?:excepto|salvo|menos)(?: every)?": "except",
@@ -209,6 +210,24 @@ _QUESTIONS = {
     r"(?:para )?cuando|(?:en )?que (?:dia|fecha)": "when",
     "cuant[oa]s(?! mil| billon)": "how many",
     r"cuant[oa]s?|cual(?:es)?|quien(?:es)?|donde|(?:^|(?<=¿))(?:\w{1,4} )?(?:que|como)": "what",
+}
+_CHECKS = {
+    r"mas ?(?:o|/|-)? ?menos": "±",
+    r"(?:con )?(?:un )?(?:margen de )?(?:error|margen) del?": "±",
+    r"(?<=\d) ?puntos?(?: porcentuales)?": "pp",
+    "ve(?:z|ces)": "times",
+    "(?:encuestar?|sondeo|muestra)(?: a| de)?": "poll",
+    "preguntar?(?:les?)? a": "ask",
+    "al menos|como minimo": "at least",
+    "como maximo|como mucho": "at most",
+    "(?:mas|por encima|despues) del?|mayor que": "above",
+    "(?:menos|por debajo|antes) del?|menor que": "below",
+    "(?:cuesta|costo|coste|precio)(?: de)?": "cost",
+    "cada un[oa]": "each",
+    "en total|en conjunto": "overall",
+    "y": "and",
+    "luego": "then",
+    "(?:, ?)?(?:(?<!mas )o|frente a)(?! no)": "or",
 }
 _COLUMNS = {"preguntas?": "question", "minimo|desde": "low", "maximo|hasta": "high", "tipo": "kind"}
 _COMMANDS = {
@@ -313,11 +332,13 @@ SPANISH = Table(
         Topic.FIELDS: _FIELDS,
         Topic.ANSWERS: _ANSWERS,
         Topic.QUESTIONS: _QUESTIONS,
+        Topic.CHECKS: _CHECKS,
         Topic.COLUMNS: _COLUMNS,
         Topic.COMMANDS: _COMMANDS,
     },
     answer="respuesta",
     endings="s",
+    scopes=("cada uno", "en total"),
     homonyms=("mar", "ago"),
     false_friends=(("mil", 3, 6), ("billón", 12, 9)),
 )

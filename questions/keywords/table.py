@@ -38,6 +38,8 @@ class Topic(Enum):
     """What gives a sealed answer away, wherever it stands."""
     QUESTIONS = auto()
     """What shows which kind of answer a question asks for."""
+    CHECKS = auto()
+    """What a check in /worth finds out, how often, and at what cost."""
     COLUMNS = auto()
     """The headers of a pack that are no field's name."""
     COMMANDS = auto()
@@ -56,6 +58,8 @@ class Table:
     """The sealed answer's field, which is guarded even when misspelt."""
     endings: str
     """Those that the names of months and weekdays take."""
+    scopes: tuple[str, str]
+    """Its "each" and "overall", which are written into a check whose error could be either."""
     homonyms: tuple[str, ...] = ()
     """Babel's abbreviations that have two meanings, and so have patterns of their own."""
     false_friends: tuple[tuple[str, int, int], ...] = ()

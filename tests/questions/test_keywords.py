@@ -13,11 +13,13 @@ from questions.kinds import kind_of
 from questions.notation import Notation
 from questions.parsing.commands.answer import read_answer
 from questions.parsing.commands.ask import parse_ask
+from questions.parsing.commands.experiment import parse_experiment
 from questions.parsing.commands.fields import mentions_answer
 from questions.parsing.commands.loose_ask import understand
 from questions.parsing.commands.quiz import parse_quiz
 from questions.parsing.commands.repeat import read_repeating
 from questions.parsing.commands.schedule import is_documented, read_schedules
+from questions.parsing.commands.worth import parse_request
 from questions.parsing.dates.forecast import parse_date_forecast
 from questions.parsing.dates.ranges import parse_date_range
 from questions.parsing.numbers.forecast import AmongWords
@@ -203,6 +205,9 @@ def test_date_forecasts(english, others):
     daily from the queue = ежедневно из очереди = todos los días de la cola
     daily, from space = ежедневно, из банка на тему космос = cada día, del banco sobre espacio
     daily, from weather Moscow = ежедневно, источник: погода Москва = cada día, del tiempo en Moscú
+    daily 9:00, close 2 days later at 17:00 = ежедневно в 9:00, закрытие через 2 дня в 17:00
+    daily 9:00, close 2 days later at 17:00 = cada día a las 9:00, cierra en 2 días a las 17:00
+    second tuesday of the month = по вторым вт месяца = el segundo mar del mes
     mondays from 1 march = по понедельникам с 1 марта = cada lunes a partir del 1 de marzo
 """)
 def test_schedules(english, others):
@@ -258,6 +263,52 @@ def test_a_question_keeps_its_words_and_is_posted_at_once(typed, step):
 """)
 def test_quizzes(english, others):
     check(parse_quiz, english, others)
+
+
+@pytest.mark.parametrize(
+    ("typed", "quote"),
+    [
+        ("по пятницам, закрытие через пару часиков", "закрытие через пару часиков"),
+        ("каждые 3 дня, в 10:00", "каждые 3 дня"),
+    ],
+)
+def test_a_refused_schedule_is_quoted_as_typed(typed, quote):
+    with pytest.raises(Refusal) as refused:
+        read_schedules(typed, NOW, ZONE)
+    assert f"“{quote}”" in str(refused.value.reason)
+
+
+def checks(text, notation, spec):
+    read = (parse_experiment(each, notation, spec) for each in parse_request(text).experiments)
+    return [(each.observations, each.cost) for each in read]
+
+
+@alike("""
+    7 count ±30% x3 cost 1 = 7 подсчёт ±30% х3 цена 1 = 7 conteo ±30% tres veces costo 1
+    7 ±5% or above 50 = 7 с погрешностью 5 процентов, или больше 50 = 7 más o menos 5% o más de 50
+    7 ask 3 experts ±20 = 7 спросить трёх экспертов ±20 = 7 preguntar a 3 expertos ±20
+    7 poll 2000, below 9 = 7 опрос 2 тыс, меньше 9 = 7 encuesta a 2 mil personas, menos de 9
+    7 ±5 and at least 20 = 7 Бо или Саша ±5 и не меньше 20 = 7 Bo o Cy ±5 y al menos 20
+    7 | 50 files each ±5 = 7 | 50 файлов каждый ±5 = 7 | 50 archivos cada uno ±5
+""")
+def test_checks(english, others):
+    check(lambda text: checks(text, Notation(), ScoringSpec(0, 100)), english, others)
+
+
+@alike("""
+    7 ±14 = 7 погрешность 2 недели = 7 error of 2 weeks = 7 ±2 semanas
+    7 ±10.5 = 7 ±1,5 недели
+    7 before 15 March cost 2 = 7 до 15 марта цена 2 = 7 antes del 15 de marzo costo 2
+""")
+def test_checks_on_a_date(english, others):
+    spec = ScoringSpec.dates(*parse_date_range("Feb..Aug", TODAY))
+    check(lambda text: checks(text, SPRING, spec), english, others)
+
+
+def test_a_check_is_reworded_in_its_own_language():
+    with reading_in("ru"), pytest.raises(Ambiguous) as doubt:
+        parse_request("7 | 50 файлов ±5")
+    assert doubt.value.readings == ["7 | 50 файлов каждый ±5", "7 | 50 файлов в целом ±5"]
 
 
 def test_a_repeating_question():

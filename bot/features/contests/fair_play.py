@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from bot.features.contests.finals import conclude
 from bot.routing import CANCEL, Access, Context, Option, Router, UnitOfWork
+from bot.routing.arguments import verb_and_rest
 from bot.routing.member_lookup import Directory, Who, pointed_at
 from bot.telegram.html import lines
 from bot.text.phrases import FORMER_PLAYER, STALE_BUTTON, former_player_names, name
@@ -149,10 +150,10 @@ def rerank(work: UnitOfWork, group: Group, question_ids: list[int]) -> None:
 
 @router.command("organiser", _("Name another organiser"), Access.ORGANISER)
 def organiser(ctx: Context, args: str) -> None:
-    first, _space, rest = args.partition(" ")
+    verb, rest = verb_and_rest(args)
     if args or pointed_at(ctx):
-        who = rest.strip() if first.lower() in ("add", "remove") else args
-        _set_organiser(ctx, SetOrganiser(ctx.group.id, who, named=first.lower() != "remove"))
+        who = rest if verb in ("add", "remove") else args
+        _set_organiser(ctx, SetOrganiser(ctx.group.id, who, named=verb != "remove"))
         return
     names = [
         name(ctx.name_of(ctx.group, each)) for each in members.organisers(ctx.db, ctx.group)[:50]

@@ -9,6 +9,7 @@ from questions.date_notation import DateNotation
 from questions.experiments.observations import Experiment, Measurement, Observation, Poll, Threshold
 from questions.formatting import not_a_number, quoted
 from questions.i18n import _, format_count, ngettext, sentences
+from questions.keywords import OF_CHECKS, in_english, languages, tables
 from questions.notation import Notation
 from questions.parsing import english
 from questions.parsing.dates.experiment import HOW_FOR_DATES, in_days
@@ -79,7 +80,8 @@ def parse_experiment(text: str, notation: Notation, spec: ScoringSpec) -> Experi
             )
         )
     try:
-        plain = in_days(text, notation) if isinstance(notation, DateNotation) else text
+        plain = in_english(text, *OF_CHECKS)
+        plain = in_days(plain, notation) if isinstance(notation, DateNotation) else plain
         clauses = _clauses(plain, Notation(notation.unit, notation.decimal))
         cost = _cost([clause for clause in clauses if clause.kind == "cost"], notation)
         return Experiment(text, _observations(clauses, notation, spec), *cost)
@@ -105,11 +107,17 @@ def counted(text: str) -> list[re.Match[str]]:
 
 def check_counts(experiment: str, request: str) -> None:
     """Ask whether the error in "50 files ±5" is each one's, with the request reworded both ways."""
-    for found in _in_place_of_repeats(experiment):
+    read = in_english(experiment, *OF_CHECKS)
+    if all(_repeats(found) is not None for found in _in_place_of_repeats(read)):
+        return
+    # The rewording becomes the check's name, so it keeps the typed words where it can.
+    words = experiment if counted(experiment) else read
+    own = (table.scopes for table in tables() if table.language in languages())
+    scopes = next(own, (english.EACH, english.OVERALL))
+    for found in counted(words):
         if _repeats(found) is None:
-            head, tail = experiment[: found.start("link")].rstrip(), experiment[found.end() :]
+            head, tail = words[: found.start("link")].rstrip(), words[found.end() :]
             tail = "(" * (found["link"] == "(") + tail
-            scopes = (english.EACH, english.OVERALL)
             readings = [request.replace(experiment, f"{head} {s} {tail}", 1) for s in scopes]
             unsure = _(
                 "In {typed}, is that the error of each of the {count}, or of the whole check?",

@@ -1,8 +1,10 @@
 """Telling rival experiments apart in a line such as "quick count ±30%, full audit ±5%"."""
 
 import re
+from typing import NamedTuple
 
 from questions.formatting import quoted
+from questions.keywords import OF_CHECKS, Topic, in_english, typed_for
 from questions.parsing import english
 from questions.parsing.commands.experiment import counted, marked, observed_at
 from questions.refusal import Refusal
@@ -18,6 +20,24 @@ _CONTINUES = re.compile(rf" *(?:[+&]|(?:{english.TOGETHER_WITH})\b)(?! ?/? ?-| o
 _AND = re.compile(rf"\b{english.AND}\b", re.I)
 
 
+class _Cut(NamedTuple):
+    start: int
+    end: int
+    # "versus", "either", or None for a comma.
+    word: str | None
+
+
+def _cuts(line: str) -> list[_Cut]:
+    ors = [_Cut(*found.span(), "either") for found in typed_for(line, Topic.CHECKS, "or")]
+    taken = [*(range(*found.span()) for found in counted(line)), *(range(*cut[:2]) for cut in ors)]
+    cuts = (_Cut(*found.span(), found.lastgroup) for found in _SEPARATOR.finditer(line))
+    return sorted(ors + [cut for cut in cuts if not any(cut.start in span for span in taken)])
+
+
+def _read(text: str) -> str:
+    return in_english(text, *OF_CHECKS)
+
+
 def split_rivals(line: str) -> list[str]:
     """Only what observes something is a rival. A name, cost or count stays with its own.
 
@@ -26,17 +46,17 @@ def split_rivals(line: str) -> list[str]:
     """
     if len(line) > _LONGEST_LINE:
         return [line]  # to be refused for its length
-    whole = [range(*found.span()) for found in counted(line)]
-    cuts = [cut for cut in _SEPARATOR.finditer(line) if not any(cut.start() in w for w in whole)]
+    cuts = _cuts(line)
     rivals, start, listed = [], 0, False
     for index, cut in enumerate(cuts):
-        before, rest = line[start : cut.start()], line[cut.end() :]
-        following = line[cut.end() : cuts[index + 1].start()] if cuts[index + 1 :] else rest
-        if cut["versus"] or (observed_at(before) and (cut["either"] or _is_new(following, rest))):
+        before, rest = line[start : cut.start], _read(line[cut.end :])
+        following = _read(line[cut.end : cuts[index + 1].start]) if cuts[index + 1 :] else rest
+        observes = observed_at(_read(before))
+        if cut.word == "versus" or (observes and (cut.word or _is_new(following, rest))):
             rivals.append(before)
-            start, listed = cut.end(), not (cut["versus"] or cut["either"])
+            start, listed = cut.end, not cut.word
     last = line[start:]
-    if listed and (at := observed_at(last)) and _AND.search(last, at[0], at[-1]):
+    if listed and (at := observed_at(_read(last))) and _AND.search(_read(last), at[0], at[-1]):
         raise Refusal(
             "In a list, {typed} could be one check or two. Put + between things done together, "
             "and a comma between rivals.",

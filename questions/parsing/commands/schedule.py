@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from questions.formatting import quoted
-from questions.i18n import _
+from questions.i18n import Text, _
 from questions.parsing.commands.drop_source import parse_source
 from questions.parsing.commands.schedule_hours import CLOSING, names_zone, read_hours, split_hours
 from questions.parsing.commands.schedule_shorthand import schedule_in_english, written_out
@@ -96,7 +96,29 @@ def read_schedules(text: str, now: datetime, zone: ZoneInfo) -> list[Schedule]:
     """
     if len(text) > MAX_LENGTH:
         raise Refusal("A schedule has at most {limit} characters. {how}", limit=MAX_LENGTH, how=HOW)
-    text = schedule_in_english(text)
+    try:
+        return _read_with_end(schedule_in_english(text), now, zone)
+    except Refusal as refusal:
+        refusal.reason = _quoting_as_typed(refusal.reason, text)
+        raise
+
+
+def _quoting_as_typed(reason: Text, typed: str) -> Text:
+    """A refusal quotes the English that was read. This puts the typed clause in its place."""
+    quote = re.search("“(.+?)…?”", str(reason))
+    if not quote or schedule_in_english(typed) == typed or quote[1].lower() in typed.lower():
+        return reason
+    clauses = (each.strip() for each in typed.split(","))
+    clause = next((c for c in clauses if quote[1] in schedule_in_english(c).lower()), typed)
+    read, shown = quoted(quote[0][1:-1]), quoted(clause)
+    return Text(
+        lambda language: reason.render(language).replace(
+            read.render(language), shown.render(language)
+        )
+    )
+
+
+def _read_with_end(text: str, now: datetime, zone: ZoneInfo) -> list[Schedule]:
     if end := _END.search(text):
         last = _start_days(end[1].lower(), now, zone)[0]
         readings = [replace(each, ends=last) for each in _read(_END.sub(",", text), now, zone)]

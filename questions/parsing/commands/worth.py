@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from questions.experiments.worth import Comparison
 from questions.i18n import ngettext
-from questions.keywords import OF_NUMBERS, Topic, in_english
+from questions.keywords import OF_CHECKS, OF_NUMBERS, Topic, in_english
 from questions.notation import Notation
 from questions.parsing.commands.experiment import (
     MAX_LENGTH,
@@ -40,7 +40,8 @@ def _parts(text: str) -> list[str]:
 
 def _question(head: str) -> re.Match[str] | None:
     """A question is named in "7 audit ±5%", but "7 million 8 million …" starts six numbers."""
-    before_checks = head[: min(observed_at(head), default=len(head))]
+    words = in_english(head, *OF_CHECKS)
+    before_checks = words[: min(observed_at(words), default=len(words))]
     return _QUESTION.fullmatch(head) if len(re.findall(r"\d+", before_checks)) < 6 else None
 
 

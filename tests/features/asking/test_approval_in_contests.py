@@ -75,7 +75,7 @@ async def test_another_organiser_adopts_a_pack_by_importing_it(game, ada, bo):
     await queues(bo, "Coins? | range 0..200")
     await ada.whispers("/drops daily 10:00")
     await ada.says("/contest Cup | ends 31 March")
-    await ada.says("/organiser remove Bo")
+    await ada.says("/organiser удалить Bo")
     await until(game, "2027-01-04T10:01")
     assert await asked(game) == []
     await queues(ada, "Coins? | range 0..200")
