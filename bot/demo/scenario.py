@@ -3,7 +3,6 @@
 import asyncio
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from math import floor, log10
@@ -33,7 +32,7 @@ _OPENING_WORDS = (
 )
 _CHANNEL_QUESTION = _("Will it rain on Friday’s picnic?")
 
-_CATCH_UP_SECONDS = 3
+_CATCH_UP_TRIES = 60
 
 
 @dataclass(frozen=True)
@@ -153,18 +152,14 @@ class Scenario:
 
     async def _deadline_after(self, passed: datetime) -> datetime | None:
         """The next one, once the bot and the rivals have done what `passed` set off."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_CATCH_UP_SECONDS):
-                while not await self._has_caught_up(passed):
-                    await asyncio.sleep(0.05)
-        deadline = await self._next_deadline()
+        for _try in range(_CATCH_UP_TRIES):
+            await asyncio.sleep(0.05)
+            deadline = await self._next_deadline()
+            unsent = await self._app().database.read(lambda db: outbox.after(db, 0))
+            is_idle = self._all_read and not (unsent or self.tg.pending_updates)
+            if is_idle and (deadline is None or deadline > passed):
+                break
         return deadline if deadline and deadline > passed else None
-
-    async def _has_caught_up(self, passed: datetime) -> bool:
-        deadline = await self._next_deadline()
-        unsent = await self._app().database.read(lambda db: outbox.after(db, 0))
-        is_busy = unsent or self.tg.pending_updates or not self._all_read
-        return not is_busy and (deadline is None or deadline > passed)
 
     @property
     def _all_read(self) -> bool:
