@@ -76,8 +76,9 @@ _TIMES = {
     "setiembre": "september",
     # English has "2h ago" and "17 Mar". After a day of the month, or in a range, it is a month.
     rf"(?:(?<=\d )|(?<=\d)|(?<=de )|(?<=\.\.)|(?<=-))ago{DOT}|^ago(?=\.\.|-| a )": "august",
-    rf"(^|(?:el|los|cada|este|proximo|hasta|primer|segundo|tercer|cuarto|ultimo|{DAY}(?:,| y| a)) |{DAY}-)mar{DOT}"
+    rf"(^|(?:el|los|cada|este|proximo|hasta|{DAY}(?:,| y| a)) |{DAY}-)mar{DOT}"
     rf"(?=$|-{DAY}|,? (?:{_AFTER_A_WEEKDAY}))": r"\1tuesday",
+    rf"mar{DOT}(?= de(?:l| cada) (?:mes|month))": "tuesday",
     r",? hora de(?= [a-z])": "",
     "nunca|jamas": "never",
     "ahora(?: mismo)?": "now",
