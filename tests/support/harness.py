@@ -13,6 +13,7 @@ from bot.clock import Timings
 from bot.demo.scenario import button_data
 from bot.settings import Settings
 from bot.telegram.buttons import Action
+from bot.text.shared_buttons import FORECAST
 from storage import tables
 from storage.groups.names import ALIAS_WORDS
 from tests.support.blank import blank_picture
@@ -230,5 +231,5 @@ class Person:
 
     async def forecasts(self, card, text):
         """Give a sealed forecast; return the receipt."""
-        await self.taps(card, "Forecast")
+        await self.taps(card, FORECAST)
         return await self.whispers(text)
