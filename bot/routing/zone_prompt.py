@@ -13,7 +13,7 @@ from bot.telegram.events import Invocation, MessageReceived
 from bot.telegram.html import html
 from bot.text.phrases import slash
 from questions.formatting import city_name
-from questions.i18n import _
+from questions.i18n import DEFAULT_LANGUAGE, _
 from questions.parsing.times.local_clock import has_local_clock
 from questions.parsing.times.zones import parse_zone
 from questions.refusal import Refusal
@@ -22,10 +22,22 @@ from storage.tables import Offer, Question
 
 router = Router()
 
-_COMMON = (
-    *("America/Los_Angeles", "America/Chicago", "America/New_York", "Europe/London"),
-    *("Europe/Berlin", "Asia/Kolkata", "Asia/Singapore", "Australia/Sydney"),
-)
+# Where most speakers of each language live.
+_COMMON = {
+    DEFAULT_LANGUAGE: (
+        *("America/Los_Angeles", "America/Chicago", "America/New_York", "Europe/London"),
+        *("Europe/Berlin", "Asia/Kolkata", "Asia/Singapore", "Australia/Sydney"),
+    ),
+    "es": (
+        *("Europe/Madrid", "America/Mexico_City", "America/Bogota", "America/Lima"),
+        *("America/Caracas", "America/Santiago", "America/Argentina/Buenos_Aires"),
+        "America/New_York",
+    ),
+    "ru": (
+        *("Europe/Moscow", "Europe/Minsk", "Europe/Berlin", "Asia/Tbilisi"),
+        *("Asia/Yekaterinburg", "Asia/Almaty", "Asia/Novosibirsk", "Asia/Vladivostok"),
+    ),
+}
 # A zone that is typed later than this is no answer to the prompt. Its buttons still work.
 _WAITS = timedelta(hours=1)
 
@@ -53,7 +65,8 @@ def asks_for_zone(
         return False
     group.zone_asked = True
     waiting = RunCommand(name, f"#{question.number} {args}" if question else args, group.id)
-    options = [Option(city_name(key), ChooseZone(key, waiting)) for key in _COMMON]
+    zones = _COMMON.get(group.language, _COMMON[DEFAULT_LANGUAGE])
+    options = [Option(city_name(key), ChooseZone(key, waiting)) for key in zones]
     options += [Option(_("Keep UTC"), ChooseZone(None, waiting)), CANCEL]
     text = html(
         "🌍 <b>Which time zone is this group in?</b>\n"

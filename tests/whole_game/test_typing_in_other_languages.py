@@ -47,3 +47,11 @@ async def test_russian_is_read_in_an_english_group_and_spanish_is_not(game, ada,
     assert "looks like a question" in (await ada.whispers("Успеем? | да/нет")).text
     await ada.whispers("/ask")
     assert "Cancelled" in (await ada.whispers("Отмена!")).text
+
+
+async def test_the_zones_on_offer_follow_the_groups_language(game):
+    ada = (await game.group(keeps_utc=False)).owner
+    await ada.says("/settings idioma español")
+    prompt = await ada.says("/ask ¿Cuántos? | rango 0..9 | cierra mañana a las 18:00")
+    await ada.taps(prompt, "Bogotá")
+    assert (await stored(game, Group))[0].zone_key == "America/Bogota"
