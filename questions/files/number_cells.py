@@ -11,8 +11,9 @@ from questions.files.cells import Stored, all_alike, is_blank
 from questions.files.reader import Batch, Table
 from questions.formatting import one_of, quoted
 from questions.i18n import Text, _
+from questions.keywords import reading_in
 from questions.notation import Notation
-from questions.parsing.numbers.grammar import MAX_LENGTH
+from questions.parsing.numbers.grammar import MAX_LENGTH, grammar
 from questions.parsing.numbers.single import check_currency, number_readings
 from questions.question import MAX_MAGNITUDE
 from questions.refusal import Refusal
@@ -96,8 +97,11 @@ class NumberReader:
         else:
             check_currency(cell, unit)
             mark = self._mark_for(column, cell)
-            readings = number_readings(_IN_BRACKETS.sub(r"-\1", cell.strip()), Notation(unit, mark))
-            readings = readings[:1] if firm and mark else readings
+            text = _IN_BRACKETS.sub(r"-\1", cell.strip())
+            with reading_in(*self._table.languages):
+                readings = number_readings(text, Notation(unit, mark))
+                if firm and mark and not grammar(unit).is_disputed(text):
+                    readings = readings[:1]
         shown = {"column": column, "typed": quoted(cell)}
         if not readings:
             hint = _("For a date question, put “date” in a column named kind.")

@@ -16,6 +16,7 @@ from questions.files.number_cells import NumberReader
 from questions.files.reader import TOTALS, Layout, NoHeader, Table, find_table, read_table
 from questions.files.sheets import Limits, RowError, text_sheets
 from questions.i18n import Text, format_count
+from questions.keywords import reading_in
 from questions.notation import Notation
 from questions.parsing.commands.ask import (
     open_for,
@@ -189,8 +190,9 @@ def _from_table(
     day_first = day_first if shown is None else shown
     numbers = NumberReader(table, NUMBERS, decimal)
     pack = Pack(errors=[error for batch in batches for error in batch.errors], notes=table.notes)
-    _collect(pack, rows, lambda row: _draft(row, numbers, now, zone, day_first))
-    pack.months = {line: _months_in(rows[line], zone) for line in pack.lines}
+    with reading_in(*table.languages):
+        _collect(pack, rows, lambda row: _draft(row, numbers, now, zone, day_first))
+        pack.months = {line: _months_in(rows[line], zone) for line in pack.lines}
     return replace(pack, errors=table.explained(pack.errors))
 
 

@@ -12,8 +12,8 @@ from typing import NamedTuple, TypeVar
 from questions.files.cells import is_blank, is_total, plain_text
 from questions.files.sheets import Limits, Row, RowError, Sheet, decoded, text_sheets
 from questions.formatting import one_of, quoted
-from questions.i18n import Text, _, format_count, ngettext, sentences
-from questions.keywords import Topic, from_any_language
+from questions.i18n import DEFAULT_LANGUAGE, Text, _, format_count, ngettext, sentences
+from questions.keywords import Topic, from_any_language, languages, languages_of
 from questions.refusal import Refusal
 
 T = TypeVar("T")
@@ -30,6 +30,7 @@ _NUMBER = re.compile(r"\W*\d[\d\W]*")
 TOTALS = _("This is a row of totals. Remove it.")
 _UNITS = _("This looks like a row of units. If so, remove it.")
 _LONGEST_TITLE = 100
+_OF_TITLES = (Topic.COLUMNS, Topic.ANSWERS, Topic.FIELDS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,7 @@ class Layout:
 
     def column(self, title: str) -> str | None:
         if self.in_any_language:
-            title = from_any_language(title.strip(), Topic.COLUMNS, Topic.ANSWERS, Topic.FIELDS)
+            title = from_any_language(title.strip(), *_OF_TITLES)
         return self.spellings.get(_bare(title))
 
     def missing_from(self, titles: list[str]) -> list[str]:
@@ -165,6 +166,16 @@ class Table:
 
     def title(self, column: str) -> str:
         return plain_text(self._titles[self.places[column]])
+
+    @cached_property
+    def languages(self) -> frozenset[str]:
+        """Those of its cells, in which "20 mil" differs: the header's, or else the sender's."""
+        titles = [title.strip()[:_LONGEST_TITLE] for title in self._titles]
+        others = [title for title in titles if _bare(title) not in self.layout.spellings]
+        shown = frozenset(code for title in others for code in languages_of(title, *_OF_TITLES))
+        if not shown:
+            return languages()
+        return shown if others == titles else shown | {DEFAULT_LANGUAGE}
 
     def explained(self, errors: list[RowError]) -> list[RowError]:
         """The errors, with those on a row of totals or of units saying that it is one."""

@@ -71,6 +71,15 @@ def from_any_language(text: str, *topics: Topic) -> str:
         return in_english(text, *topics)
 
 
+def languages_of(text: str, *topics: Topic) -> set[str]:
+    """Those whose keywords the text has.
+
+    >>> languages_of("Máximo", Topic.COLUMNS), languages_of("max", Topic.COLUMNS)
+    ({'es'}, set())
+    """
+    return {table.language for table in TABLES if _translated(text, table, topics) != text}
+
+
 def keyword(text: str) -> str:
     """The words after a command, in lower case and in English. Only compare it: it is no name.
 
