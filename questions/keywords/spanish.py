@@ -4,22 +4,37 @@ from questions.keywords.table import CLOCK, DAY, DOT, MONTH, NUMBER, Table, Topi
 
 _HOURS = rf"(?: ?(?:horas?|hrs?{DOT}|hs?{DOT}))"
 _PERIOD = rf"({DAY}|week|month|quarter|year)"
-_AFTER_A_WEEKDAY = rf"(?:y )?{DAY}|a las?|por la|\d\d?(?::\d\d| ?[ap]m| (?:de )?{MONTH})"
+_AFTER_A_WEEKDAY = rf"(?:y )?{DAY}|a las?|por la|del mes|\d\d?(?::\d\d| ?[ap]m| (?:de )?{MONTH})"
+_NTH = "primer|segundo|tercer|cuarto|ultimo"
 _ANSWER = (
     r"(?:(?:la|mi) )?(?:respuesta|solucion|secreto)(?: (?:correcta|real|secreta))?"
     r"(?: (?:es|era|fue|sera))?"
 )
 
+_UP_TO_NINE = ("un[oa]?", "dos", "tres", "cuatro", "cinco", "seis", "siete", "ocho", "nueve")
+_TENS = ("veinte", "treinta", "cuarenta", "cincuenta", "sesenta", "setenta", "ochenta", "noventa")
+_HUNDREDS = (
+    *("(?<!por )cien(?:to)?", "doscient[oa]s", "trescient[oa]s", "cuatrocient[oa]s"),
+    *("quinient[oa]s", "seiscient[oa]s", "setecient[oa]s", "ochocient[oa]s", "novecient[oa]s"),
+)
+# From the last word of a number to its first: «ciento treinta y 5», «ciento 35», 135.
 _COUNTS = {
     "cero|ningun[oa]?": "0",
-    "un[oa]?": "1",
-    "dos|1 par de": "2",
-    **{word: str(n) for n, word in enumerate(("tres", "cuatro", "cinco", "seis", "siete"), 3)},
-    **{"ocho": "8", "nueve": "9", "diez": "10", "doce": "12", "quince": "15"},
+    **{word: str(n) for n, word in enumerate(_UP_TO_NINE, 1)},
+    "1 par de": "2",
+    **{"diez": "10", "doce": "12", "trece": "13", "catorce": "14", "quince": "15"},
     "(?<=las )once|once(?= dias| horas| minutos|$)": "11",
+    **{f"dieci{word}": f"1{n}" for n, word in enumerate(_UP_TO_NINE[5:], 6)},
+    **{f"veinti{word}": f"2{n}" for n, word in enumerate(_UP_TO_NINE, 1)},
+    **{rf"{word} y ([1-9])(?![\d.,])": rf"{n}\1" for n, word in enumerate(_TENS[1:], 3)},
+    **{word: f"{n}0" for n, word in enumerate(_TENS, 2)},
+    **{rf"{word} (\d\d)(?![\d.,])": rf"{n}\1" for n, word in enumerate(_HUNDREDS, 1)},
+    **{rf"{word} (\d)(?![\d.,])": rf"{n}0\1" for n, word in enumerate(_HUNDREDS, 1)},
+    **{word: f"{n}00" for n, word in enumerate(_HUNDREDS, 1)},
 }
 _SCALES = {
     **{f"(?:{word})(?= (?:mil|billon))": digits for word, digits in _COUNTS.items()},
+    **{f"(?<=mil ){word}$": f"{n}00" for n, word in enumerate(_HUNDREDS, 1)},
     r"^(\d{1,3}) mil (\d{3})( millones)?$": r"\1\2\3",
     r"^(\d{1,3}) millon(?:es)? (\d{3}) mil$": r"\1\2 thousand",
     r"(?<![\d.,])(\d+) millones y medio": r"\1.5 million",
@@ -43,6 +58,8 @@ _NUMBERS = {
     r"^(?:yo )?(?:creo|pienso|diria|digo|calculo)(?: que)?": "i think",
     r"^mas o menos|^como(?= \d)|un[oa]s|aprox(?:imadamente)?\.?|(?:alrededor|cerca) de": "about",
     rf"mas ?(?:o|/|-)? ?menos(?= {NUMBER}| un| dos| tres)": "±",
+    ", ±": " ±",
+    r"hay una probabilidad de(?= \d)": "there is an",
     r"(?<=\S),? (?:mas o menos|creo|diria)$": "",
     "al menos|como minimo|minimo": "at least",
     "como mucho|como maximo|maximo": "at most",
@@ -76,7 +93,7 @@ _TIMES = {
     "setiembre": "september",
     # English has "2h ago" and "17 Mar". After a day of the month, or in a range, it is a month.
     rf"(?:(?<=\d )|(?<=\d)|(?<=de )|(?<=\.\.)|(?<=-))ago{DOT}|^ago(?=\.\.|-| a )": "august",
-    rf"(^|(?:el|los|cada|este|proximo|hasta|{DAY}(?:,| y| a)) |{DAY}-)mar{DOT}"
+    rf"(^|(?:el|los|cada|este|proximo|hasta|{_NTH}|{DAY}(?:,| y| a)) |{DAY}-)mar{DOT}"
     rf"(?=$|-{DAY}|,? (?:{_AFTER_A_WEEKDAY}))": r"\1tuesday",
     rf"mar{DOT}(?= de(?:l| cada) (?:mes|month))": "tuesday",
     r",? hora de(?= [a-z])": "",
@@ -117,6 +134,7 @@ _TIMES = {
     "minutos?": "minutes",
     r"horas?|(?<=\d)hs|(?<=\d )hs": "hours",
     rf"(?:el )?dia (?=\d\d? de {MONTH})": "",
+    "(?:al|el) dia siguiente": "next day",
     r"(?<=\d) ?dias?": " days",
     "dias?": "day",
     "semanas?|sem": "week",
@@ -127,6 +145,7 @@ _TIMES = {
     rf"(?:el |la )?{_PERIOD} pasad[oa]": r"last \1",
     "(?:el |la )?proxim[oa]": "next",
     "est[ea](?= [a-z])": "this",
+    r"(?<=days) (?:despues|mas tarde)(?! de)": " later",
     r"hace (\d[\d.,]* ?[a-z]+)": r"\1 ago",
     r"(?:dentro de|en|tras|despues de)(?= \d)": "in",
     r"(?:durante|por)(?= \d)": "for",

@@ -100,6 +100,9 @@ def test_every_date_fits_an_entity(code):
         "mon and thu 9:00, close at 17:00, from the queue then the bank: space",
         "monthly on the 3rd at 9:00, close after 90m, from wikipedia ru:Луна",
         "first friday of the month 9:00, close mon 12:00, from currency EUR/USD",
+        "first tuesday of the month 9:00, close next day at 18:00",
+        "last tuesday of the month 9:00, close next tue 12:00",
+        "tue and sat 9:00, close after 8h",
         "every other tue 9:00, close after 1d, starting 1 Feb, from earthquakes 5",
     ],
 )

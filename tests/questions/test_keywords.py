@@ -8,6 +8,9 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from questions.date_notation import DateNotation
+from questions.files.forecasts import read_forecasts
+from questions.files.packs import read_pack
+from questions.i18n import load_language
 from questions.keywords import reading_in
 from questions.kinds import kind_of
 from questions.notation import Notation
@@ -23,6 +26,7 @@ from questions.parsing.commands.worth import parse_request
 from questions.parsing.dates.forecast import parse_date_forecast
 from questions.parsing.dates.ranges import parse_date_range
 from questions.parsing.numbers.forecast import AmongWords
+from questions.parsing.numbers.percentile_labels import long_prompt, short_prompt
 from questions.parsing.numbers.short_forecast import parse_forecast
 from questions.parsing.numbers.single import parse_number
 from questions.parsing.times.moments import parse_time
@@ -67,6 +71,8 @@ def check(read, english, others):
     20k-30k = от 20 тыс. до 30 тыс. = 20-30 тыс = 20тыс-30тыс = de 20 mil a 30 mil = entre 20 y 30 mil
     1k-2k = de mil a 2 mil = entre mil y dos mil = от тысячи до двух тысяч
     1k 2k 3k 4k 5k 6k = 1 тыс. 2 тыс. 3 тысячи 4к 5 тысяч 6 тыс = 1 mil, 2 mil, 3 mil, 4 mil, 5 mil y 6 mil
+    25k ± 5k = unos 25 mil, más o menos 5 mil = veinticinco mil más menos cinco mil
+    35k-120k = entre treinta y cinco mil y ciento veinte mil
     -5 to 3 = от минус 5 до 3 = de menos 5 a 3
 """)
 def test_forecasts(english, others):
@@ -345,3 +351,39 @@ def test_answers_zones_and_what_a_refusal_quotes():
             parse_time("В пятницу после дождя", NOW, ZONE)
         with pytest.raises(Refusal, match="“de 2 millones a mucho”"):
             parse_ask("Q? | rango de 2 millones a mucho", NOW, ZONE)
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [("ciento veinte", 120), ("trescientas cinco", 305), ("dos mil quinientos", 2500)],
+)
+def test_spanish_numbers_in_words(typed, value):
+    with reading_in("es"):
+        assert read_answer(typed, "Q?", Notation(), ScoringSpec(0, 5000))[0] == [value]
+
+
+def test_spanish_thousands_are_not_read_as_decimals_when_neither_fits_the_range():
+    with reading_in("es"):
+        assert parse_number("25.000", Notation(), ScoringSpec(1.2, 2.1)) == 25000
+
+
+@pytest.mark.parametrize("code", ["ru", "es"])
+@pytest.mark.parametrize("prompt", [long_prompt, short_prompt])
+def test_the_six_prompts_pasted_back(code, prompt):
+    spec = ScoringSpec(0, 200)
+    typed = "\n".join(f"{prompt(i).render(load_language(code))} {10 * i}" for i in range(6))
+    with reading_in(code):
+        assert kind_of(spec).parse_forecast(typed, Notation(), spec) == (0, 10, 20, 30, 40, 50)
+
+
+def test_a_files_header_shows_the_language_of_its_numbers():
+    def pack(header):
+        return read_pack(f"{header}\n¿A?;0;20 mil\n".encode(), now=NOW, zone=ZONE)
+
+    assert pack("Pregunta;Mínimo;Máximo").drafts[0].spec.high == 20e3
+    assert pack("question;low;high").drafts[0].spec.high == 20e6
+    assert "could be 20000 or 20000000" in str(pack("pregunta;low;high").errors[0].message)
+    table = "question_id,player,p01,p20,p40,p60,p80,p99,answer,{}\n1,Luz,1,2,3,4,5,6,20 mil,A\n"
+    assert read_forecasts(table.format("question").encode()).answer == [20e6]
+    with pytest.raises(Refusal, match="could be 20000 or 20000000"):
+        read_forecasts(table.format("pregunta").encode())

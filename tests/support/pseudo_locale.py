@@ -28,7 +28,7 @@ _WORD = re.compile(r"[a-z]{2,}", re.IGNORECASE)
 _NO_WORDS = re.compile(
     r"<[^<>]*>|&#?\w+;|[/@]\w+|https?://\S+|\b[0-9a-f]{8,}\b|Windows-\d+|\b[A-Z]{2,5}\b"
     # The names of fields are typed, like commands.
-    rf"|“(?:{'|'.join(FIELDS)}|log)”|{', '.join(FIELDS)}"
+    rf"|“(?:{'|'.join(FIELDS)}|log)”"
 )
 _SHOWN = ("text", "caption", "description", "short_description")
 

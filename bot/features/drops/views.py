@@ -6,7 +6,7 @@ from enum import IntEnum
 from itertools import islice
 from typing import Any
 
-from babel import Locale
+from babel.dates import get_day_names
 
 from bot.telegram.buttons import Action, Button, Keyboard
 from bot.telegram.calls import clip
@@ -16,7 +16,7 @@ from bot.text.phrases import BRIEF, moment, slash, spec_line
 from questions.bank import topic_name
 from questions.feeds import FEEDS, FeedFailure
 from questions.formatting import format_date, format_day, format_duration, zone_name
-from questions.i18n import Text, _, join_text, load_language, ngettext, sentences
+from questions.i18n import Language, Text, _, join_text, load_language, ngettext, sentences
 from questions.question import Draft
 from questions.schedule import EVERY_DAY, LAST, WEEKDAYS, WEEKENDS, Schedule, Source
 from storage.tables import Drop, Group
@@ -33,11 +33,21 @@ STEP = Action[*tuple[Any, ...]]("dn")
 """A group's id, then the place of the option chosen at each step of the wizard so far."""
 
 EXAMPLE = _("weekdays 09:00, 2 questions, close after 8h")
+# In Spanish «mar» is also March. Russian full names would have to be declined.
+_WEEKDAYS_IN_FULL = ("es",)
 _DAY_SETS = {EVERY_DAY: _("every day"), WEEKDAYS: _("weekdays"), WEEKENDS: _("weekends")}
 
 
 def weekday(day: int) -> Text:
-    return Text(lambda language: Locale.parse(language.code).days["format"]["abbreviated"][day])
+    def name(language: Language) -> str:
+        in_full = language.code in _WEEKDAYS_IN_FULL
+        return str(get_day_names("wide" if in_full else "abbreviated", locale=language.code)[day])
+
+    return Text(name)
+
+
+def short_weekday(day: int) -> Text:
+    return Text(lambda language: get_day_names("abbreviated", locale=language.code)[day])
 
 
 def question_count(count: int) -> Text:

@@ -56,7 +56,7 @@ _DAYS = Step(
         (_("Weekdays"), {"days": WEEKDAYS}),
         (_("Every day"), {"days": EVERY_DAY}),
         (_("Monthly"), {"days": (), "month_day": 1}),
-        *((join_text(" ", map(views.weekday, days)), {"days": days}) for days in _DAY_SETS),
+        *((join_text(" ", map(views.short_weekday, days)), {"days": days}) for days in _DAY_SETS),
     ],
 )
 _TIME = Step(_("At what time?"), 4, [(f"{hour:02}:00", {"hour": hour}) for hour in range(24)])

@@ -238,7 +238,9 @@ def _unknown(name: str) -> Refusal:
         return Refusal(fault, _("Did you mean “{name}”?", name=close))
     # The word may open a phrase, as in "before kick-off", and be meant as no name.
     fault = _("The part that starts with “{word}” names no field.", word=name[:30])
-    every = _("The fields are {names}.", names=", ".join(FIELDS))
+    every = _(
+        "The fields are range, unit, closes, resolves, opens, scale, step, weight, answer, source."
+    )
     return Refusal(fault if name else _("One field has no name."), every)
 
 

@@ -120,7 +120,9 @@ class _Choice:
         near = [row for row in self.rows if self._reaches(row, NEAR)]
         likely = [row for row in near if not self._smaller(row, _TINY)]
         if len(meant) == 1:
-            return meant if meant[0] in likely else likely if meant[0] not in near else self.rows
+            if meant[0] in likely or not near:
+                return meant
+            return self.rows if meant[0] in near else likely or self.rows
         return (near if meant else likely) or self.rows
 
     def ask_about_round_thousands(self) -> list[Values]:
