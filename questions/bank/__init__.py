@@ -48,6 +48,10 @@ class BankQuestion:
     working: str = ""
     """The arithmetic that gives an estimate's answer."""
 
+    @property
+    def asks_year(self) -> bool:
+        return self.draft.unit == "year"
+
     def in_language(self, code: str) -> "BankQuestion":
         """The same question under the same id; as it is, if it has no translation."""
         return _by_id(code).get(self.id, self)
@@ -137,11 +141,18 @@ def draw(
         while len(drawn) < count and (pools := [pool for pool in pools if pool]):
             for chosen in rng.sample(pools, min(len(pools), count - len(drawn))):
                 drawn.append(chosen.pop(rng.randrange(len(chosen))))
-    return [question.in_language(languages[0]) for question in drawn]
+    return [question.in_language(languages[0]) for question in with_few_years(drawn)]
+
+
+def with_few_years(drawn: Sequence[BankQuestion]) -> list[BankQuestion]:
+    """Years are cut to a tenth of a draw, unless it has nothing else."""
+    others = [question for question in drawn if not question.asks_year]
+    years = [question for question in drawn if question.asks_year]
+    return others + years[: len(others) // 9] if others else years
 
 
 def _tier(question: BankQuestion) -> tuple[bool, bool]:
-    return question.draft.unit == "year", not question.lively
+    return question.asks_year, not question.lively
 
 
 @cache

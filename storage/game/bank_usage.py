@@ -39,7 +39,7 @@ def draw_for_group(
     draw = partial(bank.draw, topic=topic, rng=random.Random(), languages=[group.language])
     fresh = draw(count, seen=seen.union(db.scalars(practised), _in_latest_puzzles(db)))
     seen.update(question.id for question in fresh)
-    return fresh + draw(count - len(fresh), seen=seen)
+    return bank.with_few_years(fresh + draw(count - len(fresh), seen=seen))
 
 
 def draw_for_player(

@@ -1,6 +1,7 @@
 import gc
 import re
 import weakref
+from dataclasses import asdict
 from gettext import NullTranslations
 from io import BytesIO
 
@@ -11,6 +12,7 @@ from PIL import Image, ImageColor
 from bot.charts import canvas, fonts
 from bot.charts.axis import Axis
 from bot.features.advice.chart import calibration_chart
+from bot.features.assignments.chart import arms_chart
 from bot.features.contests.chart import LABEL_HEIGHT, race_chart, spread
 from bot.features.results.chart import result_chart
 from bot.features.worth.chart import worth_chart
@@ -20,6 +22,7 @@ from questions.kinds import notation_for
 from questions.notation import Notation
 from questions.question import ScoringSpec
 from questions.scoring import Assessment, Comparison, crowd, position
+from storage.tables import PracticeItem
 from tests.support.files import ROOT
 
 # matplotlib warns of each letter that it has to draw as a box.
@@ -195,6 +198,7 @@ class Capitals(NullTranslations):
 
 FIELD, ONES = np.tile(QUEUE, (30, 1)), np.ones(30)
 EVEN = np.ones((30, 7)) / 7
+ANSWERED = PracticeItem(**asdict(LOG), breaks=QUEUE, answer=44)
 EVERY_CHART = {
     "results": lambda language: result_chart(
         "#1 Q?", ["BO"] * 30, FIELD, ONES, QUEUE, 44, LOG, Notation(), language
@@ -202,6 +206,7 @@ EVERY_CHART = {
     "advice": lambda language: calibration_chart(
         Assessment(ONES, ONES, ONES, EVEN, ONES), Comparison(EVEN, EVEN), language
     ),
+    "assignments": lambda language: arms_chart([("ARM", [ANSWERED])], language),
     "contests": lambda language: race_chart("CUP", ["BO"], np.ones((1, 30)), ONES, language),
     "worth": lambda language: worth_chart(Chart([Row("X", 9, "+9", 0.5)], 7), language),
 }

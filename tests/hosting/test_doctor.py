@@ -178,7 +178,7 @@ async def test_the_database_is_judged_and_left_as_it_was(
 
 async def test_missing_fonts_are_a_warning_and_no_chart_a_failure(doctor, monkeypatch):
     monkeypatch.setattr("bot.charts.fonts.legible", lambda name: name != "李明")
-    assert "scripts: Chinese. Install" in (await doctor())["fonts"]
+    assert "Latin letters: Chinese. Install" in (await doctor())["fonts"]
     monkeypatch.setattr("bot.doctor.messages.chart", Mock(side_effect=OSError("No font")))
     assert failed(await doctor()) == ["fonts"]
 

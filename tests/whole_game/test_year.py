@@ -10,6 +10,8 @@ from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+import pytest
+
 from tests.support.scheduling import asked, queues, results, until
 
 START, END = datetime(2027, 1, 4, 12, tzinfo=UTC), datetime(2028, 1, 4, tzinfo=UTC)
@@ -77,6 +79,7 @@ def expected(plan, outages):
             yield from [(posted, starts + open_for)] * plan.count
 
 
+@pytest.mark.slow
 async def test_no_drop_close_or_result_is_doubled_or_missed(game):
     await until(game, START)
     groups = []

@@ -18,11 +18,11 @@ async def test_the_bot_explains_itself_once_when_added(group):
 
 async def test_help_shows_five_commands_and_the_rest_behind_buttons(bo):
     for page in (await bo.says("/help"), await bo.whispers("/help")):
-        named = re.findall(r"/([a-z]+)", page.text)
+        named = re.findall(r"\B/([a-z]+)", page.text)
         assert named == ["questions", "ranking", "me", "practice", "profile"]
         for button, command in (("For organisers", "ask"), ("More commands", "team")):
             await bo.taps(page, button)
-            named = set(re.findall(r"/([a-z]+)", page.text))
+            named = set(re.findall(r"\B/([a-z]+)", page.text))
             assert command in named and named <= set(ROUTES.commands)
 
 

@@ -115,6 +115,7 @@ async def test_a_company_runs_a_quarterly_contest_between_departments(game, grou
     assert (await staff[9].says("/contest q1 cup")).text == finals
 
 
+@pytest.mark.slow
 async def test_a_public_group_of_two_thousand_runs_a_contest(game, tmp_path):
     group = await game.group("Forecasters")
     ada = group.owner

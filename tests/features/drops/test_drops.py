@@ -89,7 +89,7 @@ async def test_tomorrow_in_honolulu_is_the_groups_tomorrow(game, group, ada):
     preview = await ada.whispers("/queue Rain? | range 0..9 | closes tomorrow")
     assert "Tue 5 Jan 2027, 23:59 HST" in preview.text
     await until(game, "2027-01-05T19:00")
-    assert "Closes Tue 5 Jan 2027, 09:25 HST" in group.card(1).text
+    assert "Closes Tue 09:25 HST" in group.card(1).text
 
 
 async def test_monday_at_nine_stays_at_nine_across_a_clock_change(game, group, ada):

@@ -82,7 +82,7 @@ def test_topics_take_turns():
 def test_lively_questions_come_first_and_years_last(topic):
     order = [(q.draft.unit == "year", not q.lively) for q in draw(2000, topic=topic)]
     assert order == sorted(order)
-    assert not any(is_year for is_year, _ in order[: 9 if topic else 800])
+    assert sum(is_year for is_year, _ in order) <= len(order) / 10
 
 
 def test_estimates_show_their_working():
