@@ -63,7 +63,7 @@ _NUMBERS = {
     r"(?<=\S),? (?:mas o menos|creo|diria)$": "",
     "al menos|como minimo|minimo": "at least",
     "como mucho|como maximo|maximo": "at most",
-    "mas de|por encima de": "above",
+    "mas de|por encima de|^despues del": "above",
     r"(?:menos|debajo) de|menor (?:que|a|de)|inferior a": "below",
     rf"(?<!\d )menos (?={NUMBER})": "-",
     r"(?<=\d )(?:de cada|sobre)(?= \d)|(?<=^\d )de(?= \d)": "in",

@@ -27,6 +27,8 @@ class QuestionKind(ABC):
     has_range: bool
     # Whether its values are plain numbers, for which the asker chooses a unit and a step.
     has_unit = False
+    # Whether its values are days.
+    is_dated = False
     # The chances, in percent, that one tap can give.
     one_tap_chances: tuple[int, ...] = ()
 
@@ -135,6 +137,12 @@ class QuestionKind(ABC):
     def chance(self, value: float, pooled: Breaks, notation: Notation, spec: ScoringSpec) -> Text:
         """A sentence with the chance that a crowd gives to an answer of `value` or less."""
 
+    def chance_above(
+        self, value: float, pooled: Breaks, notation: Notation, spec: ScoringSpec
+    ) -> Text:
+        shown, chance = notation.quantity(value), chance_in_words(value, pooled, spec, above=True)
+        return _("The crowd's chance of more than {value}: {chance}.", value=shown, chance=chance)
+
     def guess(self, breaks: Breaks, notation: Notation, spec: ScoringSpec) -> Text | str:
         """A forecast as a single value."""
         return notation.number(most_likely(breaks, spec))
@@ -144,8 +152,11 @@ class QuestionKind(ABC):
         return low[2] + low[3] < 2 * high[1] or high[2] + high[3] > 2 * low[4]
 
 
-def chance_in_words(value: float, breaks: Breaks, spec: ScoringSpec) -> Text:
+def chance_in_words(
+    value: float, breaks: Breaks, spec: ScoringSpec, *, above: bool = False
+) -> Text:
     chance = chance_up_to(value, breaks, spec)
+    chance = 1 - chance if above else chance
     if chance in (0, 1):
         return _("over 99%") if chance else _("under 1%")
     return _("{percent}%", percent=round(100 * chance))

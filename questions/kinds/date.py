@@ -21,7 +21,7 @@ _FIRST, _LAST = date(2, 1, 1), date(9998, 1, 1)
 
 
 class DateKind(QuestionKind):
-    has_range = True
+    has_range = is_dated = True
 
     points = staticmethod(scoring.points)
     pool = staticmethod(scoring.crowd)
@@ -66,6 +66,14 @@ class DateKind(QuestionKind):
     def chance(self, value: float, pooled: Breaks, notation: Notation, spec: ScoringSpec) -> Text:
         day, chance = notation.quantity(value), chance_in_words(value, pooled, spec)
         return _("The crowd's chance that it happens by {day}: {chance}.", day=day, chance=chance)
+
+    def chance_above(
+        self, value: float, pooled: Breaks, notation: Notation, spec: ScoringSpec
+    ) -> Text:
+        day, chance = notation.quantity(value), chance_in_words(value, pooled, spec, above=True)
+        return _(
+            "The crowd's chance that it happens after {day}: {chance}.", day=day, chance=chance
+        )
 
     def known_from(self, answer: float, zone: ZoneInfo) -> datetime:
         return _start_of(answer, zone)

@@ -65,6 +65,8 @@ BEFORE_A_RANGE = "between|from|somewhere|roughly|approx|probably|perhaps"
 THROUGH, GIVE_OR_TAKE = "to|through", "give or take|plus or minus|plus[ /-]minus"
 # These surround a value whose chance is asked for, and change nothing.
 UP_TO = r"^(?:by|under|below|up to|at most) | or (?:less|fewer|lower|earlier|sooner)$"
+# These ask instead for the chance of more than the value.
+BEYOND = r"^(?:after|later than|above|over|more than) "
 # These put off the request for a prediction's answer.
 NOT_YET = "not yet|later|ask tomorrow"
 # These start a forecast's reason. The first kind is left out of it.

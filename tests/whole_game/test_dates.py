@@ -179,6 +179,7 @@ async def test_rough_dates_from_the_range_to_the_crowds_chance(group, ada, bo):
     closed = await ada.says("/close 1")
     assert "Most likely 15 March; 4 in 5 by 20 March" in closed.text
     assert "by 15 March 2027: 50%" in (await bo.says("by mid March", reply_to=closed)).text
+    assert "after 20 March 2027: 20%" in (await bo.says("/chance 1 after 20 March")).text
 
 
 async def test_a_reminder_leads_to_a_forecast_in_dates(game, group, ada, bo):

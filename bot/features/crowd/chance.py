@@ -13,7 +13,7 @@ from bot.text.shared_buttons import named_by_card
 from questions.i18n import Text, _
 from questions.keywords import Topic, in_english
 from questions.kinds import kind_of
-from questions.parsing.english import UP_TO
+from questions.parsing.english import BEYOND, UP_TO
 from questions.parsing.numbers.forecast import LoneNumber, NotAForecast
 from questions.refusal import Ambiguous, Refusal
 from storage import lifecycle
@@ -23,13 +23,17 @@ from storage.tables import Question, State
 router = Router()
 
 
-def _bare(typed: str) -> str:
-    return re.sub(UP_TO, "", in_english(typed.strip("¿? \n"), Topic.NUMBERS), flags=re.I)
+def _bare(typed: str, question: Question) -> tuple[str, bool]:
+    """The value alone, and whether the chance of more than it is wanted."""
+    words = in_english(typed.strip("¿? \n"), Topic.NUMBERS)
+    if kind_of(question.spec).has_range and (beyond := re.match(BEYOND, words, re.I)):
+        return words[beyond.end() :], True
+    return re.sub(UP_TO, "", words, flags=re.I), False
 
 
 def _values(ctx: Context, question: Question, typed: str) -> tuple[list[float], Text | None]:
     spec, notation = question.spec, ctx.group.notation(question, ctx.now)
-    return kind_of(spec).read_value(_bare(typed), question.text, notation, spec)
+    return kind_of(spec).read_value(_bare(typed, question)[0], question.text, notation, spec)
 
 
 def _is_value(ctx: Context, question: Question, rest: str) -> bool:
@@ -48,7 +52,9 @@ def _answer(ctx: Context, question: Question, typed: str) -> None:
     said: list[object] = [views.in_full(question, notation)]
     if typed:
         values, doubt = _values(ctx, question, typed)
-        said = [doubt, *(kind_of(spec).chance(each, crowd, notation, spec) for each in values)]
+        kind, is_above = kind_of(spec), _bare(typed, question)[1]
+        sentence = kind.chance_above if is_above else kind.chance
+        said = [doubt, *(sentence(each, crowd, notation, spec) for each in values)]
     ctx.reply_about_group(lines(heading(question, BRIEF), *said))
 
 
@@ -75,7 +81,7 @@ def answers_reply(ctx: Context, received: MessageReceived, numbers: set[int], te
 
 def _is_lone_value(ctx: Context, question: Question, text: str) -> bool:
     """Several values are a forecast, and a number inside a sentence is chat."""
-    spec, kind, bare = question.spec, kind_of(question.spec), _bare(text)
+    spec, kind, bare = question.spec, kind_of(question.spec), _bare(text, question)[0]
     try:
         kind.parse_forecast(bare, ctx.group.notation(question, ctx.now), spec)
     except Refusal as why:

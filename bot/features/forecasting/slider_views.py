@@ -9,7 +9,7 @@ from bot.telegram.client import Identity
 from questions.i18n import Language, Text, _, number_marks, render
 from questions.kinds import kind_of
 from questions.notation import Notation
-from questions.question import LEVELS, Breaks, Kind, ScoringSpec
+from questions.question import LEVELS, Breaks, ScoringSpec
 from storage.tables import TargetKey, TargetKind
 
 SLIDERS = Action[int, TargetKind]("el")
@@ -59,7 +59,7 @@ def address(
     page: str, key: TargetKey, text: str, spec: ScoringSpec, shown: Notation, own: Breaks | None
 ) -> Text:
     """All of it goes in the fragment, which a browser sends to no server."""
-    dates = spec.kind is Kind.DATE
+    dates = kind_of(spec).is_dated
     words = _WORDS | _DATE_WORDS if dates else _WORDS
     before, _one, after = str(Notation(shown.unit).quantity(1)).partition("1")
 

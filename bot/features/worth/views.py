@@ -12,9 +12,8 @@ from bot.text.phrases import BRIEF, slash, spec_line
 from questions.experiments.observations import Experiment, Measurement, Observation, Poll, Threshold
 from questions.experiments.worth import Comparison, Valued, Worth
 from questions.i18n import Language, Text, _, join_text, ngettext, render, sentences
-from questions.kinds import notation_for
+from questions.kinds import kind_of, notation_for
 from questions.notation import Notation
-from questions.question import Kind
 
 
 class Source(NamedTuple):
@@ -90,7 +89,7 @@ def chart(
         for v in ranked
     ]
     number = source.number if source else None
-    is_dated = comparison.spec.kind is Kind.DATE
+    is_dated = kind_of(comparison.spec).is_dated
     return Chart(rows, number, comparison.against_prior, not comparison.experiments, is_dated)
 
 

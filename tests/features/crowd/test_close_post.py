@@ -57,6 +57,7 @@ async def test_a_lone_value_gets_its_chance_and_a_forecast_is_told_that_it_is_la
         ("under 54?", "54 tickets or less: 70%"),
         ("1,200", "1200 tickets or less: over 99%"),
         ("19", "19 tickets or less: under 1%"),
+        ("over 60", "more than 60 tickets: 20%"),
         ("/chance 95", "95 tickets or less: 99%"),
         ("/chance 1 1k", "1000 tickets or less: over 99%"),
     ]:
