@@ -155,6 +155,8 @@ def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
         (_answers_quiz(latest, text) and undisturbed and not (spoken and now.crossed), latest),
         # Words, such as "back" or "skip", are about the prompt that the player is answering.
         (not (has_digits(received.text) or explains) and keyword(received.text) != "undo", current),
+        # A reason alone can be for no other question.
+        (explains and _is_only_open(current), current),
         # The current question has closed, and nothing open has come up. Its refusal offers others.
         (not spoken and closed, current),
         # A reply that comes this far is to a message about no question, or about several.
