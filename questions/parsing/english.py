@@ -86,6 +86,8 @@ NUMBER_WORDS = {
     **{word: 10 * n for n, word in enumerate(_TENS.split(), 2)},
 }
 NOT_UNITS = ("eow", "eom", "cob", "tbd", "max", "ish", "hoy", "xmas", "christmas", "weekends")
+# Given as an answer, these say that there is none.
+NO_ANSWER = "void(?:ed)?|cancel(?:l?ed)?|annul(?:led)?|called off|n/a|invalid"
 # What people write before an answer that they mean to seal.
 ANSWER = "answer|ans|secret|solution|spoiler"
 

@@ -13,7 +13,9 @@ from bot.telegram.html import html, lines
 from bot.text.forecast_words import words_of
 from bot.text.phrases import BRIEF, heading
 from questions.i18n import Text, _
+from questions.keywords import keyword
 from questions.kinds import kind_of
+from questions.parsing.english import NO_ANSWER
 from questions.question import NO, YES
 from questions.refusal import Refusal
 from storage import lifecycle, rounds
@@ -89,11 +91,13 @@ def resolve(ctx: Context, question: Question, rest: str) -> None:
     number, notation = question.number, ctx.group.notation(question)
     if question.state == State.VOIDED:
         raise Refusal("#{number} was voided. /restore {number} brings it back.", number=number)
-    if not kind_of(question.spec).has_range and not (typed or _is_answer(ctx, question, "")):
-        _ask_yes_or_no(ctx, question)
+    if re.fullmatch(NO_ANSWER, keyword(typed).rstrip(".!")):
+        raise Refusal("If #{number} has no answer, /void {number} cancels it.", number=number)
+    sent = ctx.order if typed and not ctx.private else None
+    if _lacks_yes_or_no(ctx, question, typed):
+        _ask_yes_or_no(ctx, question, sent)
         return
     answers, doubt = _read(ctx, question, typed) if typed else ([None], None)
-    sent = ctx.order if typed and not ctx.private else None
     intents = [Resolve(question.id, each, bool(drop_step), sent=sent) for each in answers]
     if _reveals(ctx, question, rest):
         # Asked whatever the answer, so that asking does not tell whether it is the stored one.
@@ -111,10 +115,17 @@ def resolve(ctx: Context, question: Question, rest: str) -> None:
         _resolve(ctx, intents[0])
 
 
-def _ask_yes_or_no(ctx: Context, question: Question) -> None:
+def _lacks_yes_or_no(ctx: Context, question: Question, typed: str) -> bool:
+    """Nothing is guessed from "Arsenal won". A number may be meant for another question."""
+    if kind_of(question.spec).has_range or _reveals(ctx, question, typed):
+        return False
+    return not (_is_answer(ctx, question, typed) or re.match(r"\W*\d", typed))
+
+
+def _ask_yes_or_no(ctx: Context, question: Question, sent: EventOrder | None) -> None:
     options = [
-        Option(_("Yes"), Resolve(question.id, YES)),
-        Option(_("No"), Resolve(question.id, NO)),
+        Option(_("Yes"), Resolve(question.id, YES, sent=sent)),
+        Option(_("No"), Resolve(question.id, NO, sent=sent)),
     ]
     text = lines(heading(question, BRIEF), _("What is the answer?"))
     ctx.offer(ctx.with_group_title(text), [*options, CANCEL], across=2)

@@ -17,6 +17,7 @@ from questions.question import ScoringSpec
 
 _MAX_WORDS = 4
 _LONE_NUMBER = re.compile(r"(?:\D*?[ :=(])??(([-+$€£]{0,2}\.?\d+(?:[.,']\d+)*)\D*)")
+_NOTE = re.compile(r"(?: \(|[,;.] | [-–—] )(?=[^\W\d])")
 _PERCENT = re.compile(r"[%％]|per ?cent|pct", re.I)
 
 
@@ -59,7 +60,7 @@ def _is_another_measure(sign: str, unit: str, question: str) -> bool:
 
 
 def _guess(typed: str, notation: Notation, spec: ScoringSpec, has_number: bool) -> list[float]:
-    """A number in words, in another unit, or alone in a sentence."""
+    """A number in words, in another unit, or alone in a sentence, or before a note."""
     if len(typed) > MAX_LENGTH:
         return []
     digits = in_digits(typed)
@@ -72,7 +73,8 @@ def _guess(typed: str, notation: Notation, spec: ScoringSpec, has_number: bool) 
             readings = plausible_readings([number], notation, spec)
             values = [row[0] for row in readings or plausible_readings([lone[2]], notation, spec)]
             return values + [x for v in values for x in across_percent(v, number, notation, spec)]
-    return []
+    answer, *note = _NOTE.split(typed, maxsplit=1)
+    return _guess(answer, notation, spec, has_number=False) if note else []
 
 
 def across_percent(value: float, typed: str, notation: Notation, spec: ScoringSpec) -> list[float]:

@@ -168,6 +168,17 @@ def _field_starts(text: str) -> Iterator[tuple[int, re.Match[str]]]:
             yield at, start
 
 
+def starts_field(text: str) -> str:
+    """The name of the field that the text plainly starts with, or nothing."""
+    at, start = next(_field_starts(text[:_START_LENGTH]), (0, None))
+    if start and not at:
+        return start.lastgroup or ""
+    words = text[:_START_LENGTH].split()
+    if words and is_yes_no(words[0]):
+        return "range"
+    return "range" if re.match(rf"(?i)range{_IS}(?:\d|(?:{MONTH})\b)", text) else ""
+
+
 def _has_buried_answer(head: str, parts: list[str]) -> bool:
     """An answer that lacks its bar would be shown on the card, or quoted in a refusal."""
     others = (value for name, value in map(name_and_value, parts) if name != "answer")

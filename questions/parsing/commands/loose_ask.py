@@ -14,6 +14,7 @@ from babel.dates import get_day_names, get_month_names
 from questions.keywords import OF_NUMBERS, OF_TIMES, Topic, false_friends, in_english
 from questions.parsing.commands.fields import FIELDS, name_and_value, split_fields
 from questions.parsing.commands.implied_range import implied_range
+from questions.parsing.commands.separators import with_bars, without_trailing_separator
 from questions.parsing.dates.ranges import asks_when, is_date_range, leading_date_range
 from questions.parsing.english import NOT_UNITS, SCALE_WORDS, WEEKDAY
 from questions.parsing.numbers.single import is_clock_range
@@ -71,6 +72,12 @@ class Understood(NamedTuple):
 
 def understand(typed: str, now: datetime, zone: ZoneInfo) -> Understood:
     """Give a range or a time that was written in passing a field of its own."""
+    barred = with_bars(typed) if len(typed) <= _MAX_LENGTH else typed
+    line, is_exact = _understand(barred, now, zone)
+    return Understood(line, is_exact and barred == typed)
+
+
+def _understand(typed: str, now: datetime, zone: ZoneInfo) -> Understood:
     head, parts = split_fields(_MIN_THEN_MAX.sub(r"\1 ", typed))
     if len(typed) > _MAX_LENGTH or len(parts) > 2 * len(FIELDS):
         return Understood(typed, is_exact=False)
@@ -152,7 +159,7 @@ class _Finder:
             rest = self._take_times(part, bare=name == "range", anywhere=True)
             if rest == part:
                 return part
-            rest = rest.rstrip(_PUNCTUATION)
+            rest = without_trailing_separator(rest.rstrip(_PUNCTUATION))
             return rest if name_and_value(rest)[1] else ""
         value = name_and_value(part)[1]
         if name in _TIMES and not self._is_time(value) and self._is_time(respelt(value)):
@@ -168,6 +175,12 @@ class _Finder:
             if time and self._uses_up(value[len(time) :].strip(_PUNCTUATION)):
                 return f"closes {time}"
         is_read = name not in FIELDS and (self._uses_up(part) or self._uses_up(respelt(part)))
+        if not is_read and name not in FIELDS and (lead := _LEAD.match(part)):
+            field, time = _FIELD_OF.get(lead[1].lower(), "closes"), part[lead.end() :]
+            # In "until 31 feb" the fault is the time, so the refusal should be about that.
+            if field not in self.given and re.search(r"\d", time):
+                self._add(field, time)
+                return ""
         return "" if is_read else part
 
     def _takes_unnamed(self, text: str) -> bool:
@@ -204,7 +217,8 @@ class _Finder:
         text = self._take_translated(text) if bare else text
         text = self._take_times(self._take_dates(text), bare=bare, anywhere=False)
         if "range" not in self.given and (match := _RANGE.search(text.rstrip())):
-            self._add("range", re.sub(_TO_MAX, " to ", match[1], flags=re.I))
+            ends = re.sub(_TO_MAX, " to ", match[1], flags=re.I)
+            self._add("range", without_trailing_separator(ends))
             if _starts_clause(text[: match.start()]):
                 return _without(text, *match.span())
         return text

@@ -18,6 +18,7 @@ _REWRITES = {
     r"(?<!open )\bfor (?=\d+ ?(?:h|min))": "open for ",
     r"\bm ?(?:-|to) ?f\b": "mon-fri",
     r"\bm[/,]? ?w[/,]? ?f\b": "mon, wed, fri",
+    rf"\b({_DAYS},?|at) ([01]\d|2[0-3])([0-5]\d)\b": r"\1 \2:\3",
     r"(?<![\w:.])(?<!at )(\d+) (?=(?:1|per) (?:day|week|month)\b)": r"\1 questions ",
     r"(?<![\w:.])(?:(\d+) ?x|x ?(\d+))\b(?! (?:1|per) )": r"\1\2 questions",
     # Named days say all that "a day" would.

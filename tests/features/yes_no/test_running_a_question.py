@@ -134,3 +134,14 @@ async def test_a_reason_after_a_tap_does_not_replace_another_questions(group, ad
     assert "Saved: 15%" in bo.private.last.text and "legal is slow" in bo.private.last.text
     await bo.taps(ship, "Forecast")
     assert "QA is quick" in bo.private.last.text
+
+
+async def test_an_answer_in_other_words_gets_buttons(game, ada, bo, group):
+    card = await ada.says("/ask Will it snow? | yes/no")
+    assert "/void 1 cancels it" in (await ada.says("/resolve 1 cancelled")).text
+    asked = await ada.says("/resolve 1 yes it did!")
+    assert [button.text for button in asked.buttons] == ["Yes", "No", "Cancel"]
+    await game.wait(minutes=1)
+    await bo.taps(card, "95%")  # Too late: the answer has been read.
+    await ada.taps(asked, "Yes")
+    assert "Answer: Yes" in group.text and "Bo +" not in group.text

@@ -35,6 +35,8 @@ NOW, ZONE = datetime(2027, 1, 4, 9, tzinfo=UTC), ZoneInfo("UTC")  # a Monday
         ("one million two hundred thousand", "", 1_200_000),
         ("2 grand", "£", 2000),
         ("44, the one from Bo", "", 44),
+        ("42 (source: jira, as of 5pm)", "", 42),
+        ("1.3km - measured at 9:00", "m", 1300),
         ("3400g", "kg", 3.4),
         ("1.3km", "m", 1300),
         ("85p", "£", 0.85),
@@ -74,6 +76,8 @@ def test_words_that_are_no_one_number_stay():
     ("typed", "read"),
     [
         ("M-F", "weekdays at 09:00"),
+        ("M-F 0830", "weekdays at 08:30"),
+        ("fridays at 1700", "every Fri at 17:00"),
         ("mo-fr 9am", "weekdays at 09:00"),
         ("weekends 11", "weekends at 11:00"),
         ("daily 9am for 2 weeks", "close after 1 day, ending 18 Jan 2027"),
@@ -117,6 +121,46 @@ def test_a_question_is_shown_back(fields, times):
     assert [f"{at:%a %d %H:%M}" for at in (draft.opens, draft.closes) if at] == times
 
 
+@pytest.mark.parametrize("mark", ["/", "//", "\\", "-", "—", "->", "•", "&", "I", "and"])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "How long? | range 30..90 mins | closes 2h",
+        "How long? | range 30..90 | unit mins |\ncloses 2h | weight 2",
+    ],
+)
+def test_another_separator_is_read_as_the_bar(typed, mark):
+    line, is_exact = understand(typed.replace("|", mark), NOW, ZONE)
+    assert not is_exact and parse_ask(line, NOW, ZONE) == parse_ask(typed, NOW, ZONE)
+
+
+@pytest.mark.parametrize(
+    ("typed", "unit"),
+    [
+        ("How long? / 30-90 mins / by friday", "mins"),
+        ("How long? | range 30..90 mins - by friday", "mins"),
+        ("How long? | range 30..90 mins/closes 2h", "mins"),
+        ("How long? / yes/no / closes 2h", ""),
+        ("How long? / range 1 Feb..3 Mar / closes 2h", ""),
+    ],
+)
+def test_a_separator_is_left_in_neither_unit_nor_question(typed, unit):
+    draft = parse_ask(understand(typed, NOW, ZONE).line, NOW, ZONE)
+    assert (draft.text, draft.unit) == ("How long?", unit) and draft.closes
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Will it open and close on friday? | yes/no",
+        "Will it open and close on friday | yes/no",
+        "How many? | range 0..9 | source BBC - unit census",
+    ],
+)
+def test_a_question_or_source_keeps_its_own_separators(typed):
+    assert understand(typed, NOW, ZONE) == (typed, True)
+
+
 def test_open_for_names_the_close():
     draft = parse_ask("How big? | range 0..30 | open for 2 weeks", NOW, ZONE)
     assert (draft.opens, draft.closes.day) == (None, 18)
@@ -156,6 +200,8 @@ def test_a_measurement_is_not_in_whole_numbers(ends, step):
         ("range 3-6 pm", "cannot be in hours and minutes"),
         ("range 3:15 to 4:45", "cannot be in hours and minutes"),
         ("range 0..8 | before kick-off", "starts with “before” names no field"),
+        ("range 0..8 | until the 12th", "when it closes. I can't read “the 12th” as a time"),
+        ("range 0..8 | starts 31 feb", "when it opens. I can't read “31 feb” as a time"),
         ("range 0..8 | closes fri 16.01", "Check the date. For a time of day, write 16:01."),
     ],
 )
