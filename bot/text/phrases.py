@@ -8,7 +8,7 @@ from bot.telegram.client import Identity
 from bot.telegram.html import Html, html
 from bot.telegram.local_time import local_time
 from questions.formatting import format_date, format_time
-from questions.i18n import LANGUAGES, Text, _, join_text, load_language, ngettext
+from questions.i18n import ENGLISH, TRANSLATED, Text, _, join_text, load_language, ngettext
 from questions.kinds import kind_of
 from questions.notation import Notation
 from questions.question import ScoringSpec
@@ -26,7 +26,8 @@ def name(shown: str | None) -> Text | str:
 
 def former_player_names() -> tuple[str, ...]:
     """In every language, to compare with what is typed."""
-    return tuple(FORMER_PLAYER.render(load_language(code)).casefold() for code in LANGUAGES)
+    languages = ENGLISH, *map(load_language, TRANSLATED)
+    return tuple(FORMER_PLAYER.render(language).casefold() for language in languages)
 
 
 def listed_names(names: Sequence[str | None], limit: int) -> Text:
