@@ -5,7 +5,7 @@ from datetime import date, datetime, time
 
 from bot.telegram.calls import clip
 from bot.telegram.client import Identity
-from bot.telegram.html import Html, html
+from bot.telegram.html import Html, html, join
 from bot.telegram.local_time import local_time
 from questions.formatting import format_date, format_time
 from questions.i18n import ENGLISH, TRANSLATED, Text, _, join_text, load_language, ngettext
@@ -74,6 +74,10 @@ def in_group(group: Group) -> Html:
 
 def correction_notice(note: Text | str | None) -> Html | None:
     return html("✏️ <b>{note}</b>", note=note) if note else None
+
+
+def void_notice(note: str) -> Html:
+    return join(" ", ["🚫", note])
 
 
 def slash(command: str, me: Identity, *, private: bool = False) -> str:

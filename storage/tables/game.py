@@ -135,6 +135,8 @@ class Question(SpecColumns, table=True):
     second_round_id: int | None = big(default=None)
     # Its place in a live quiz, from 1.
     quiz_round: int | None = None
+    # In a game with one post a question, what that post says of its latest correction or void.
+    mend_note: str | None = None
 
     def pool(self, breaks: Floats) -> Breaks:
         """One or more of its forecasts as one: the crowd's, or a team's."""

@@ -11,7 +11,15 @@ from bot.telegram.client import Identity
 from bot.telegram.html import Html, html, join, lines, nhtml, paragraphs
 from bot.telegram.local_time import local_time
 from bot.text.forecast_words import words_of
-from bot.text.phrases import BRIEF, heading, moment, slash, spec_line
+from bot.text.phrases import (
+    BRIEF,
+    correction_notice,
+    heading,
+    moment,
+    slash,
+    spec_line,
+    void_notice,
+)
 from bot.text.scoring_rules import RULE_NAMES
 from bot.text.shared_buttons import (
     CHANCE,
@@ -88,12 +96,16 @@ def card(
         how = words.how_in_channel if group.chat.is_channel else words.how_to_answer
         return paragraphs(about, lines(how, tally))
     if question.state == State.VOIDED:
-        return paragraphs(about, _("🚫 Voided: this question counts for nothing."))
+        voided = _("🚫 Voided: this question counts for nothing.")
+        return paragraphs(about, void_notice(question.mend_note) if question.mend_note else voided)
     if question.answer is not None:
         answer = html("🎯 Answer: <b>{answer}</b>", answer=notation.quantity(question.answer))
     tally = nhtml("🔒 Closed {at} with {n} forecast", "🔒 Closed {at} with {n} forecasts", n, at=at)
     return paragraphs(
-        about, lines(tally, crowd_views.in_full(question, notation), answer), seal(question)
+        correction_notice(question.mend_note),
+        about,
+        lines(tally, crowd_views.in_full(question, notation), answer),
+        seal(question),
     )
 
 

@@ -15,7 +15,7 @@ from bot.routing.blank_chart import blank_chart
 from bot.telegram import calls
 from bot.telegram.buttons import Action, Button, Keyboard
 from bot.telegram.html import Html, lines, markup, paragraphs, plain
-from bot.text.phrases import BRIEF, FORMER_PLAYER, correction_notice
+from bot.text.phrases import BRIEF, FORMER_PLAYER, correction_notice, heading, void_notice
 from bot.text.shared_buttons import FLAG_QUESTION, MY_FORECAST, MY_RESULT
 from questions.i18n import Language, Text, _, load_language, render
 from questions.refusal import Refusal
@@ -61,7 +61,10 @@ def _result_text(db: Session, group: Group, question: Question, *, brief: bool) 
     if question.crowd_points is not None:
         beat_crowd, _players = question_scores.ahead_of(db, question, question.crowd_points)
     notation = group.notation(question)
-    return views.result(question, notation, best, beat_crowd, extras, brief=brief)
+    if question.state == State.VOIDED and question.mend_note:
+        return lines(heading(question), void_notice(question.mend_note))
+    result = views.result(question, notation, best, beat_crowd, extras, brief=brief)
+    return paragraphs(correction_notice(question.mend_note), result)
 
 
 def top_of_table(db: Session, season: Season, mended: Question | None) -> Html | None:
@@ -182,12 +185,14 @@ def post_results(
 ) -> None:
     """Several results share a post, and leave their charts to a button."""
     shown = worded(note, group) if note else None
+    for question in questions:
+        question.mend_note = shown if group.one_post else None
     if group.one_post:
         for question in questions:
             # From now on its card is its result's post.
             if card_id := outbox.message_showing(work.db, CARD, question.id, group.chat_id):
                 outbox.record_post(work.db, RESULT, [question.id], group.chat_id, card_id)
-            work.send(_result.message(group.chat, _Results([question.id], shown, True)))
+            work.send(_result.message(group.chat, _Results([question.id], None, True)))
         return
     for start in range(0, len(questions), _PER_POST):
         ids = [question.id for question in questions[start : start + _PER_POST]]

@@ -105,13 +105,17 @@ def _notice(ctx: RenderContext, merged: list[_Mend]) -> calls.Call:
 
 @contextmanager
 def announcing(work: UnitOfWork, group: Group, question: Question, note: Text) -> Iterator[None]:
-    """Mend the question in this block. Its notice takes the place of any earlier one."""
+    """Mend the question in this block. Its notice takes the place of any earlier one.
+
+    With one post a question, the notice stands in that post.
+    """
     if group.is_solo:
         yield
         return
     db, season = work.db, seasons.of(work.db, question)
     before = _first(db, season)
     yield
+    question.mend_note = group_post.worded(note, group) if group.one_post else None
     if group.one_post:
         return
     after = _first(db, season)

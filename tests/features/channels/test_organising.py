@@ -66,12 +66,24 @@ async def test_one_post_holds_the_whole_life_of_a_question(game, group, ada, bo,
     await ada.whispers("/resolve 1 54")
     await ada.whispers("/resolve 1 44")
     assert "Answer: 44 tickets" in card.text
+    assert card.text.startswith("✏️ Corrected #1 from 54 tickets to 44 tickets.")
     assert "+90.1 points, place 1 of 1" in (await bo.taps(card, "My result")).text
     assert (await bo.taps(card, "Chart")).text == "I have sent it to you in private."
     assert bo.private.posts[-1].photo
     assert "tap Start" in (await group.member("Dee").taps(card, "Chart")).text
-    await ada.whispers("/void 1")
-    assert "Voided" in card.text
+    await ada.whispers("/void 1 The count <was> wrong")
+    assert card.text.endswith("🚫 Voided: its scores are taken back.\nThe count <was> wrong")
+    assert group.posts == [card]
+
+
+async def test_the_card_says_why_it_was_voided_until_that_is_undone(group, ada, bo, card):
+    await bo.forecasts(card, "30 40 50")
+    await ada.whispers("/void 1 It leaked")
+    assert card.text.endswith("🚫 Voided: it counts for nothing.\nIt leaked")
+    await ada.whispers("/restore 1")
+    assert ("is restored" in card.text, "leaked" in card.text) == (True, False)
+    await ada.whispers("/resolve 1 44")
+    assert card.text.startswith("#1 What will")
     assert group.posts == [card]
 
 
