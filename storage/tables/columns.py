@@ -3,7 +3,17 @@
 from typing import Any, cast
 
 from pydantic import TypeAdapter
-from sqlalchemy import JSON, BigInteger, Column, Dialect, ForeignKey, Integer, Table, TypeDecorator
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Column,
+    Dialect,
+    ForeignKey,
+    Integer,
+    Interval,
+    Table,
+    TypeDecorator,
+)
 from sqlmodel import Field, SQLModel
 
 SQLModel.metadata.naming_convention = {
@@ -26,6 +36,11 @@ def serial() -> Any:
 def big(**options: Any) -> Any:
     """Telegram's ids take up to 52 bits."""
     return Field(sa_type=BigInteger, **options)
+
+
+def duration(**options: Any) -> Any:
+    """Kept as a moment after 1970, SQLite's way, so that a backup moves between the databases."""
+    return Field(sa_type=Interval(native=False), **options)
 
 
 def refers(target: str, *, optional: bool = False, **options: Any) -> Any:

@@ -13,7 +13,7 @@ from questions.kinds import kind_of
 from questions.question import Breaks, Kind, ScoringSpec
 from questions.scoring import Floats, crowd
 from questions.scoring.short import as_given
-from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial, typed_json
+from storage.tables.columns import NEVER_REUSE_IDS, big, duration, json, refers, serial, typed_json
 
 
 class EventOrder(NamedTuple):
@@ -106,7 +106,7 @@ class Question(SpecColumns, table=True):
     state: str = Field(default=State.OPEN, sa_type=String)
     closes_at: datetime
     # Set if the close was given as a length of time, which counts from the card's delivery.
-    open_for: timedelta | None = None
+    open_for: timedelta | None = duration(default=None)
     # Set until the card is delivered. If it has not been by then, the question is withdrawn.
     card_due_by: datetime | None = None
     closing_update_id: int = big(default=0)

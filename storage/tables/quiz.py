@@ -5,13 +5,13 @@ from datetime import timedelta
 from sqlmodel import SQLModel
 
 from questions.schedule import Source
-from storage.tables.columns import big, refers, typed_json
+from storage.tables.columns import big, duration, refers, typed_json
 
 
 class Quiz(SQLModel, table=True):
     season_id: int = refers("season", primary_key=True)
     topic_id: int | None = big(default=None)
-    round_length: timedelta
+    round_length: timedelta = duration()
     source: Source = typed_json(Source)
     # Its latest round. None in the lobby.
     question_id: int | None = big(default=None)

@@ -3,6 +3,7 @@ from contextlib import closing
 
 import pytest
 from sqlalchemy import text
+from sqlmodel import SQLModel
 
 from questions.refusal import Refusal
 from storage.engine import sequences
@@ -39,6 +40,32 @@ def test_a_game_moves_in_and_out_unchanged(engine, engine_for, saved, tmp_path, 
     assert contents(elsewhere) == original
     with elsewhere.connect() as connection:
         assert sequences.read(connection)["question"] == 70
+
+
+async def test_a_value_of_every_column_type_moves_between_the_databases(
+    game, ada, bo, card, engine, engine_for, tmp_path
+):
+    await bo.replies(card, "20 40 60 because of the backlog")
+    await ada.says("/resolve 1 44")
+    await ada.says("/settings zone Tokyo")
+    await ada.says("/drops weekdays 10:00")
+    await bo.taps(await ada.says("/quiz 3 90s"), "Join")
+    await game.stop()
+    original = contents(engine)
+    types, filled = set(), set()
+    for name, table in SQLModel.metadata.tables.items():
+        for place, column in enumerate(table.columns):
+            types.add(type(column.type))
+            filled |= {type(column.type) for row in original[name] if row[place] is not None}
+    assert filled == types
+
+    assert back_up(engine, tmp_path / "backup").keys() == original.keys()
+    on_sqlite = engine_for(f"sqlite:///{tmp_path}/moved.db")
+    restore(on_sqlite, tmp_path / "backup")
+    assert contents(on_sqlite) == original
+    back_up(on_sqlite, tmp_path / "second")
+    restore(engine, tmp_path / "second", replace=True)
+    assert contents(engine) == original
 
 
 def test_a_backup_is_of_one_moment(engine, saved, tmp_path, monkeypatch):

@@ -9,7 +9,7 @@ down_revision = "0013"
 
 
 def upgrade() -> None:
-    op.add_column("question", sa.Column("open_for", sa.Interval()))
+    op.add_column("question", sa.Column("open_for", sa.Interval(native=False)))
     op.add_column("question", sa.Column("card_due_by", UTCDateTime()))
     # How its close was typed was not stored, so a question that nobody has seen keeps that time.
     op.execute(

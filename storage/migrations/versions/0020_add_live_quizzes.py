@@ -12,7 +12,7 @@ def upgrade() -> None:
         "quiz",
         sa.Column("season_id", sa.BigInteger(), nullable=False),
         sa.Column("topic_id", sa.BigInteger(), nullable=True),
-        sa.Column("round_length", sa.Interval(), nullable=False),
+        sa.Column("round_length", sa.Interval(native=False), nullable=False),
         sa.Column("source", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("question_id", sa.BigInteger(), nullable=True),
         sa.Column("paused", sa.Boolean(), nullable=False),
