@@ -19,8 +19,8 @@ from storage.tables import EventOrder, Forecast, Member, Player, Question, State
 from storage.tables.columns import table
 
 CONFIRM_WITHIN = timedelta(minutes=1)
-# Telegram drops a tap that has waited for 150 seconds.
-_CLOSE_BY = timedelta(minutes=5)
+# More than a clock is set wrong by, and less than the quiet week after which update ids restart.
+_CLOSE_BY = timedelta(days=1)
 
 _forecast = table(Forecast)
 

@@ -88,9 +88,12 @@ async def test_held_up_taps_keep_their_turn(game, group, ada, bo, cy, card):
     assert (await counts(bo, card), await counts(cy, card)) == ("60%", "85%")
 
 
-async def test_a_slow_clock_lets_no_tap_follow_the_answer(game, ada, bo, cy, card, monkeypatch):
+@pytest.mark.parametrize("seconds", [20, 3600])
+async def test_a_slow_clock_lets_no_tap_follow_the_answer(
+    game, ada, bo, cy, card, monkeypatch, seconds
+):
     await game.wait(minutes=5)
-    behind = game.clock.now() - timedelta(seconds=20)
+    behind = game.clock.now() - timedelta(seconds=seconds)
     await game.stop()
     await bo.replies(card, "60%")
     await bo.taps(card, "70%")
