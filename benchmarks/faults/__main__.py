@@ -8,6 +8,7 @@ import asyncio
 import statistics
 import sys
 import time
+from collections.abc import Awaitable
 from contextlib import AsyncExitStack, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -32,13 +33,14 @@ DATABASES = ("sqlite", "postgresql")
 
 
 class Size(NamedTuple):
-    questions: int
+    # Of four questions each.
+    cycles: int
     players: int
     kills: int
     kill_chance: float
 
 
-FULL, SHORT = Size(20, 24, 200, 1.0), Size(3, 12, 12, 0.4)
+FULL, SHORT = Size(3, 24, 150, 1.0), Size(1, 12, 12, 0.12)
 
 
 async def calm_run(size: Size, seed: int) -> Outcome:
@@ -56,12 +58,12 @@ async def calm_run(size: Size, seed: int) -> Outcome:
         await stack.enter_async_context(service)
         tasks = await stack.enter_async_context(asyncio.TaskGroup())
         stack.callback(tasks.create_task(service.run()).cancel)
-        contest = Contest(tg, service.database, seed, size.players)
-        await contest.play(size.questions, Calm())
+        contest = Contest(tg, service.database, Calm(), seed, size.players)
+        await contest.play(size.cycles)
         return await service.database.read(lambda db: outcome(db, tg, contest))
 
 
-async def faulty_run(kind: str, size: Size, seed: int, calm: Outcome) -> bool:
+async def faulty_run(kind: str, size: Size, seed: int, calm: Awaitable[Outcome]) -> bool:
     """SQLite has one process that polls; PostgreSQL has two replicas behind a webhook."""
     tg, started = Telegram(Clock()), time.monotonic()
     async with AsyncExitStack() as stack:
@@ -76,18 +78,20 @@ async def faulty_run(kind: str, size: Size, seed: int, calm: Outcome) -> bool:
         }
         home = Path(stack.enter_context(TemporaryDirectory()))
         replicas = [Replica(home, **settings) for _ in range(2 if cluster else 1)]
+        database = stack.enter_context(closing(Database(url)))
+        havoc = Havoc(
+            tg, replicas, home, database, disk, cluster, seed, size.kills, size.kill_chance
+        )
         await stack.enter_async_context(routing(port, replicas))
         for replica in replicas:
             await stack.enter_async_context(replica.supervised())
-        database = stack.enter_context(closing(Database(url)))
-        contest = Contest(tg, database, seed, size.players)
-        havoc = Havoc(tg, replicas, disk, cluster, seed, size.kills, size.kill_chance)
+        contest = Contest(tg, database, havoc, seed, size.players)
         try:
-            await contest.play(size.questions, havoc)
+            await contest.play(size.cycles)
             got = await database.read(lambda db: outcome(db, tg, contest))
-            wrong = list(failures(got, calm, contest.sent))
-            unsaved = {name for _, name, _ in contest.sent - got.forecasts}
-            for player in (each for each in contest.players if each.name in unsaved):
+            wrong = list(failures(got, await calm, contest.sent))
+            unsaved = {each.player for each in contest.sent - got.forecasts}
+            for player in (each for each in tg.users.values() if each.name in unsaved):
                 chat = [message.text[:120] for message in tg.private(player).messages]
                 wrong.append(f"{player.name}'s private chat reads {chat}")
         except TimeoutError as stall:
@@ -110,7 +114,7 @@ def print_figures(tg: Telegram, contest: Contest, havoc: Havoc) -> None:
     injected = tg.faults.injected
     figures = {
         "forecasts": contest.sent.total(),
-        "private results": len({(number, player) for number, player, _ in contest.sent}),
+        "private results": len({(each.number, each.player) for each in contest.sent}),
         "dropped connections": injected[Fault.DROP_BEFORE] + injected[Fault.DROP_AFTER],
         "5xx replies": injected[Fault.SERVER_ERROR],
         "429 replies": injected[Fault.FLOOD],
@@ -126,12 +130,12 @@ def print_figures(tg: Telegram, contest: Contest, havoc: Havoc) -> None:
 
 async def main() -> bool:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.faults", description=__doc__)
-    parser.add_argument("--short", action="store_true", help="three questions and 12 kills")
+    parser.add_argument("--short", action="store_true", help="each kind of question once")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--database", choices=DATABASES, action="append")
     options = parser.parse_args()
     size = SHORT if options.short else FULL
-    calm = await calm_run(size, options.seed)
+    calm = asyncio.create_task(calm_run(size, options.seed))
     runs = (faulty_run(kind, size, options.seed, calm) for kind in options.database or DATABASES)
     return all(await asyncio.gather(*runs))
 

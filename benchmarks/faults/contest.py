@@ -1,148 +1,219 @@
-"""A seeded contest, played through the chat. What people send never depends on what goes wrong."""
+"""A seeded contest, played through the chat. What people send never depends on what goes wrong.
 
-import asyncio
+A team contest runs in a group, with its questions asked in a channel too, and a quiz beside them.
+"""
+
 from collections import Counter
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, nullcontext
+from datetime import timedelta
 from random import Random
 
+from sqlalchemy import ColumnElement, exists, select
+from sqlalchemy.orm import Session
+from sqlmodel import col
+
 from benchmarks.faults.havoc import Calm
-from bot.demo.standin import Message, Telegram, User
+from benchmarks.faults.kinds import DATE, NUMBER, YES_NO, Kind
+from benchmarks.faults.venues import Asked, Sent, Venue
+from bot.demo.standin import Telegram
 from storage.engine.database import Database
 from storage.engine.errors import UNAVAILABLE
 from storage.maintenance import backlogs
+from storage.tables import Question, QuizPlayer
 from tests.support.processes import until
-
-Sent = tuple[int, str, tuple[float, ...]]
-"""A question's number, a player's name, and six breaks."""
 
 _WAVES = 5
 _OPEN_FOR = 15
+_QUIZ_PACK = b"""question,kind,low,high,answer
+Question 1?,number,0,200,44
+Question 2?,yes/no,,,yes
+"""
+_FAST, _SLOW = timedelta(hours=1), timedelta(hours=-1)
+# The bot's clock during each wave of a yes/no question, whose taps it has to date by itself.
+_CLOCK_ERRORS = (None, _FAST, _SLOW, _FAST, None)
 
 
 class Contest:
-    def __init__(self, tg: Telegram, database: Database, seed: int, players: int) -> None:
-        self._tg, self._database, self._random = tg, database, Random(seed)
-        self._organiser = tg.add_user("Ada")
-        self.players = [tg.add_user(f"Player {index:02}") for index in range(players)]
-        self.group = tg.add_group("Office", self._organiser)
-        self.sent: Counter[Sent] = Counter()
+    def __init__(
+        self, tg: Telegram, database: Database, havoc: Calm, seed: int, players: int
+    ) -> None:
+        self._tg, self._database, self._havoc, self._random = tg, database, havoc, Random(seed)
+        self.office = Venue(tg, self._random, "Office", players)
+        self.channel = Venue(tg, self._random, "News", players // 2, is_channel=True)
+        self.pub = Venue(tg, self._random, "Pub", players // 2)
+        self.venues = (self.office, self.channel, self.pub)
 
-    async def play(self, questions: int, havoc: Calm) -> None:
-        tg = self._tg
-        tg.add_bot(self.group, self._organiser)
-        for player in self.players:
-            tg.join(self.group, player)
-            tg.send(player, tg.private(player), "/start")
-        await self._drained("inbox")
+    @property
+    def sent(self) -> Counter[Sent]:
+        return sum((venue.sent for venue in self.venues), Counter())
+
+    async def play(self, cycles: int) -> None:
+        """Each cycle has four questions. The quiz's rounds open and close amid the first two."""
+        tg, office, havoc = self._tg, self.office, self._havoc
+        for venue in self.venues:
+            venue.open()
+        await self._queue_quiz()
         havoc.begin()
-        await self._order(havoc, "/contest Fault Cup | ends 7d")
-        await self._order(havoc, "/team add Sales, Ops")
-        teams = await until(lambda: self._post("Teams", "Join"), "the teams")
-        async with havoc.step(any_order=True):
-            for player in self.players:
-                tg.tap(player, teams, self._random.choice(["Join Sales", "Join Ops"]))
-        await self._drained("inbox")
-        for number in range(1, questions + 1):
-            play = self._on_schedule if number % 4 == 1 and number < questions else self._by_hand
-            await play(number, havoc)
-        await until(lambda: all(map(self.result, range(1, questions + 1))), "every result")
-        await self._order(havoc, "/resolve 2 100")
+        await self._start_contest_and_quiz()
+        for cycle in range(cycles):
+            for kind, quiz_kind in ((NUMBER, NUMBER), (DATE, YES_NO)):
+                if cycle == 0:
+                    await self._quiz_round(quiz_kind)
+                await self._by_hand(kind)
+            # A step of the clock would end a round early.
+            await until(self.pub.finals, "the quiz's final standings")
+            await self._on_schedule()
+            await self._by_hand(YES_NO)
+        await until(office.has_every_result, "every result in the group", within=240)
+        await self._order("/resolve 1 100", office, self.channel)
         await self._drained("inbox", "deadline")
-        await self._order(havoc, "/contest end")
-        offer = await until(lambda: self._post("Fault Cup", "Yes"), "the offer to end it")
+        await self._order("/contest end", office)
+        offer = await until(lambda: office.post("Fault Cup", button="Yes"), "the offer to end it")
         async with havoc.step():
-            tg.tap(self._organiser, offer, "Yes")
+            tg.tap(office.organiser, offer, "Yes")
         await havoc.end()
-        await until(self.finals, "the final standings")
+        await until(office.finals, "the final standings")
         await self._drained("inbox", "deadline", "outbox")
 
-    async def _by_hand(self, number: int, havoc: Calm) -> None:
-        """Sealed forecasts and replies, with revisions; /resolve may overtake the last of them."""
-        await self._order(havoc, f"/ask Question {number}? | range 0..200 | closes 2h")
-        card = await until(lambda: self._card(number), f"card {number}")
-        sealed = self._random.sample(self.players, len(self.players) // 3)
-        link = await until(lambda: self._tap_forecast(sealed[0], card), "a Forecast link")
-        async with havoc.step():
-            for player in sealed:
-                self._tg.follow(player, link)
+    async def _queue_quiz(self) -> None:
+        tg, host = self._tg, self.pub.organiser
+        chat = tg.private(host)
         await self._drained("inbox")
-        async with havoc.disaster(number - 1):
-            self._wave(number, card, sealed)
-        for wave in range(1, _WAVES + 1):
-            async with havoc.step(any_order=True):
-                self._wave(number, card, sealed)
-                if wave == _WAVES:
-                    self._say(f"/resolve {number} {self._random.randrange(20, 90)}")
-        for _ in range(3):
-            async with havoc.step():
-                pass
+        tg.upload(host, chat, "quiz.csv", _QUIZ_PACK)
+        previews = await until(
+            lambda: [m for m in chat.messages if m.buttons and "Question 1?" in m.text],
+            "the pack's preview",
+        )
+        tg.tap(host, previews[0], previews[0].buttons[0].text)
         await self._drained("inbox")
 
-    async def _on_schedule(self, number: int, havoc: Calm) -> None:
-        """It closes and reveals its stored answer by itself, amid the later questions' faults."""
-        fields = f"range 0..200 | closes {_OPEN_FOR}s | answer {self._random.randrange(20, 180)}"
-        tg, ada = self._tg, self._organiser
-        await self._drained("inbox", "outbox")
-        tg.send(ada, tg.private(ada), f"/ask Question {number}? | {fields}")
-        card = await until(lambda: self._card(number), f"card {number}", _OPEN_FOR - 2)
+    async def _start_contest_and_quiz(self) -> None:
+        tg, office, pub = self._tg, self.office, self.pub
+        await self._order("/contest Fault Cup | ends 7d", office)
+        await self._order("/team add Sales, Ops", office)
+        # A round closes once all have answered. Its length only outlasts any fault.
+        await self._order("/quiz 2 10m queue", pub)
+        teams = await until(lambda: office.post("Teams", button="Join"), "the teams")
+        lobby = await until(lambda: pub.post(button="Start"), "the quiz's lobby")
+        async with self._havoc.step(any_order=True):
+            for player in office.players:
+                tg.tap(player, teams, self._random.choice(["Join Sales", "Join Ops"]))
+            for player in pub.players:
+                tg.tap(player, lobby, "Join")
+        await self._drained("inbox")
+        await self._order("/quiz start", pub)
+
+    async def _quiz_round(self, kind: Kind) -> None:
+        asked = await self._next_card(self.pub, kind)
+        await self._none(col(QuizPlayer.awaits_round), "the round to reach its players")
+        self.pub.choose_sealed(asked)
+        async with self._havoc.step(any_order=True):
+            for player in self.pub.players:
+                self.pub.forecast(asked, player)
+        await self._drained("inbox")
+
+    async def _by_hand(self, kind: Kind) -> None:
+        """Sealed forecasts, replies and taps, with revisions; /resolve may overtake the last."""
+        havoc, venues = self._havoc, (self.office, self.channel)
+        async with havoc.step():
+            for venue in venues:
+                venue.order(f"/ask Question {venue.questions + 1}? | {kind.fields} | closes 5h")
+        asked = {venue: await self._next_card(venue, kind) for venue in venues}
+        await self._follow_links(asked)
+        async with havoc.disaster():
+            for venue in venues:
+                venue.wave(asked[venue])
+        for wave, error in enumerate(_CLOCK_ERRORS, 1):
+            if kind is YES_NO:
+                # A tap that is overtaken by its player's next forecast is refused, and not stored.
+                await self._drained("inbox")
+            clock = self._clock_off_by(error) if error and kind is YES_NO else nullcontext()
+            async with clock, havoc.step(any_order=True):
+                for venue in venues:
+                    venue.wave(asked[venue])
+                    if wave == _WAVES:
+                        venue.order(f"/resolve {asked[venue].number} {kind.answer(self._random)}")
+        await self._idle(3)
+        await self._drained("inbox")
+
+    async def _follow_links(self, asked: dict[Venue, Asked]) -> None:
+        for venue, question in asked.items():
+            venue.choose_sealed(question)
+        links = {venue: await venue.forecast_link(question) for venue, question in asked.items()}
+        async with self._havoc.step():
+            for venue, link in links.items():
+                for player in asked[venue].sealed:
+                    self._tg.follow(player, link)
+        await self._drained("inbox")
+
+    async def _on_schedule(self) -> None:
+        """It closes and reveals its stored answer by itself, while the clock is set to and fro."""
+        office = self.office
+        fields = f"{NUMBER.fields} | closes {_OPEN_FOR}s | answer {NUMBER.answer(self._random)}"
+        office.whisper(office.organiser, f"/ask Question {office.questions + 1}? | {fields}")
+        asked = await office.next_card(NUMBER)
         for _ in range(_WAVES):
-            self._wave(number, card, sealed=[])
-        async with havoc.disaster(number - 1):
+            office.wave(asked)
+        async with self._havoc.disaster():
             pass
-        for _ in range(_WAVES):
-            async with havoc.step(any_order=True):
+        await self._cards_recorded()
+        for error in (_SLOW, _FAST):
+            async with self._clock_off_by(error):
+                await self._idle(2)
+        # Until its time is up, the bot could ask which question a private forecast is for.
+        in_time = col(Question.stored_answer).is_not(None) & col(Question.quiz_round).is_(None)
+        await self._until(
+            lambda db: not _any(db, in_time & (col(Question.closes_at) > self._tg.clock.now())),
+            "the scheduled close",
+        )
+
+    async def _next_card(self, venue: Venue, kind: Kind) -> Asked:
+        asked = await venue.next_card(kind)
+        await self._cards_recorded()
+        return asked
+
+    async def _cards_recorded(self) -> None:
+        await self._none(col(Question.card_due_by).is_not(None), "the bot to record its cards")
+
+    @asynccontextmanager
+    async def _clock_off_by(self, error: timedelta) -> AsyncIterator[None]:
+        with self._havoc.clock_off_by(error):
+            yield
+            await self._drained("inbox")
+
+    async def _idle(self, steps: int) -> None:
+        for _ in range(steps):
+            async with self._havoc.step(any_order=True):
                 pass
-        await self._drained("inbox")
 
-    def _wave(self, number: int, card: Message, sealed: list[User]) -> None:
-        for player in self._random.sample(self.players, len(self.players) // 4):
-            breaks = sorted(round(self._random.uniform(1, 199), 4) for _ in range(6))
-            text = " ".join(f"{each:.4f}" for each in breaks)
-            if player in sealed:
-                self._tg.send(player, self._tg.private(player), text)
-            else:
-                self._tg.send(player, self.group, text, reply_to=card)
-            self.sent[number, player.name, tuple(breaks)] += 1
-
-    async def _tap_forecast(self, player: User, card: Message) -> str | None:
-        """An answer to a tap may come too late, and then people tap again."""
-        tap = self._tg.tap(player, card, "Forecast")
-        for _ in range(200):
-            if not tap.answered:
-                await asyncio.sleep(0.02)
-        return tap.url
-
-    def _say(self, command: str) -> None:
-        addressed = command.replace(" ", f"@{self._tg.bot.username} ", 1)
-        self._tg.send(self._organiser, self.group, addressed)
-
-    async def _order(self, havoc: Calm, command: str) -> None:
-        async with havoc.step():
-            self._say(command)
+    async def _order(self, command: str, *venues: Venue) -> None:
+        async with self._havoc.step():
+            for venue in venues:
+                venue.order(command)
         await self._drained("inbox")
 
     async def _drained(self, *queues: str) -> None:
-        async def are_empty() -> bool:
-            if self._tg.pending_updates:
-                return False
-            try:
-                now = self._tg.clock.now()
-                found = await self._database.read(lambda db: backlogs.measure(db, now))
-            except UNAVAILABLE:
-                return False
+        def are_empty(db: Session) -> bool:
+            found = backlogs.measure(db, self._tg.clock.now())
             return not any(found[name].rows for name in queues)
 
-        await until(are_empty, f"an empty {' and '.join(queues)}", within=240)
+        await self._until(are_empty, f"an empty {' and '.join(queues)}")
 
-    def _post(self, words: str, button: str) -> Message | None:
-        posts = (m for m in reversed(self.group.messages) if m.sender is self._tg.bot)
-        fitting = (m for m in posts if words in m.text and any(button in b.text for b in m.buttons))
-        return next(fitting, None)
+    async def _none(self, rows: ColumnElement[bool], what: str) -> None:
+        await self._until(lambda db: not _any(db, rows), what)
 
-    def _card(self, number: int) -> Message | None:
-        return self._post(f"Question {number}?", "My forecast")
+    async def _until(self, holds: Callable[[Session], bool], what: str) -> None:
+        """It must hold once Telegram has handed every update over."""
 
-    def result(self, number: int) -> Message | None:
-        return self._post(f"Question {number}?\n🎯 Answer", "My result")
+        async def check() -> bool:
+            try:
+                return not self._tg.pending_updates and await self._database.read(holds)
+            except UNAVAILABLE:
+                return False
 
-    def finals(self) -> str:
-        return next((m.text for m in self.group.messages if "final standings" in m.text), "")
+        await until(check, what, within=240)
+
+
+def _any(db: Session, rows: ColumnElement[bool]) -> bool:
+    return bool(db.scalar(select(exists().where(rows))))

@@ -4,17 +4,26 @@ import asyncio
 import signal
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
+from datetime import timedelta
+from itertools import count
+from pathlib import Path
 from random import Random
 
+from benchmarks.faults import system_clock
 from benchmarks.faults.disk import Disk
 from benchmarks.faults.postgres import Cluster
 from benchmarks.faults.processes import Replica
+from bot.delivery.attempts import MAX_DEATHS
 from bot.demo.standin import Telegram
+from storage.engine.database import Database
+from storage.engine.errors import UNAVAILABLE
+from storage.messaging import attempts
 from tests.support.processes import until
 
 FAILING_CALLS = 0.08
+_DISASTERS_EVERY = 8
 _DISK_ERRORS = ("disk is full", "No space left", "disk I/O error", "could not write")
 
 
@@ -28,9 +37,14 @@ class Calm:
         """Surrounds something that people do. `any_order` allows Telegram to shuffle it."""
         return nullcontext()
 
-    def disaster(self, index: int) -> AbstractAsyncContextManager[None]:
+    def disaster(self) -> AbstractAsyncContextManager[None]:
         """Surrounds some of the forecasts on each question."""
         return nullcontext()
+
+    @contextmanager
+    def clock_off_by(self, error: timedelta) -> Iterator[None]:
+        """The bot's system clock is set wrong, and then right again. Telegram's is not."""
+        yield
 
     async def end(self) -> None:
         pass
@@ -41,6 +55,8 @@ class Havoc(Calm):
         self,
         tg: Telegram,
         replicas: Sequence[Replica],
+        home: Path,
+        database: Database,
         disk: Disk,
         cluster: Cluster | None,
         seed: int,
@@ -50,6 +66,8 @@ class Havoc(Calm):
         self._tg, self._replicas, self._disk, self._cluster = tg, replicas, disk, cluster
         self._seed, self._random = seed, Random(seed)
         self._kills, self._kill_chance = kills, kill_chance
+        self._home, self._database, self._questions = home, database, count()
+        self._set_clock(timedelta())
         self.counts: Counter[str] = Counter()
         self.takeovers: dict[str, list[float]] = {"killed": [], "frozen": []}
 
@@ -58,11 +76,13 @@ class Havoc(Calm):
 
     async def end(self) -> None:
         while self.counts["SIGKILLs"] < self._kills:
+            await until(self._can_take_a_death, "a job that has seen deaths to finish")
             await self._kill()
 
     @asynccontextmanager
     async def step(self, *, any_order: bool = False) -> AsyncIterator[None]:
         await self._leader()
+        may_kill = await self._can_take_a_death()
         yield
         updates = self._tg.updates
         if any_order:
@@ -71,7 +91,8 @@ class Havoc(Calm):
         for update in self._random.choices(list(updates.recent)[-20:], k=2):
             updates.duplicate(update)
             self.counts["updates duplicated"] += 1
-        if self._random.random() < self._kill_chance:
+        # A wrong clock misleads most a process that has just started.
+        if may_kill and (self._clock_is_off or self._random.random() < self._kill_chance):
             await self._kill()
 
     async def _leader(self) -> Replica:
@@ -79,6 +100,14 @@ class Havoc(Calm):
             lambda: [replica for replica in self._replicas if replica.leads], "a leader"
         )
         return leaders[0]
+
+    async def _can_take_a_death(self) -> bool:
+        """The bot rightly gives up on a job that it dies in too often, whatever the cause."""
+        try:
+            waiting = await self._database.read(attempts.of_waiting)
+        except UNAVAILABLE:
+            return False
+        return all(begun < MAX_DEATHS - 1 for rows in waiting.values() for begun in rows.values())
 
     async def _kill(self) -> None:
         victim = await self._leader()
@@ -98,9 +127,21 @@ class Havoc(Calm):
         self.takeovers[cause].append(time.monotonic() - started)
         self.counts["failovers"] += 1
 
-    def disaster(self, index: int) -> AbstractAsyncContextManager[None]:
+    def disaster(self) -> AbstractAsyncContextManager[None]:
         kinds = [self._full_disk] + [self._restart, self._frozen_leader] * bool(self._cluster)
-        return kinds[index % 7]() if index % 7 < len(kinds) else nullcontext()
+        turn = next(self._questions) % _DISASTERS_EVERY
+        return kinds[turn]() if turn < len(kinds) else nullcontext()
+
+    @contextmanager
+    def clock_off_by(self, error: timedelta) -> Iterator[None]:
+        self._set_clock(error)
+        yield
+        self._set_clock(timedelta())
+        self.counts["steps of the clock"] += 2
+
+    def _set_clock(self, error: timedelta) -> None:
+        system_clock.set_error(self._home, error)
+        self._clock_is_off = bool(error)
 
     @asynccontextmanager
     async def _full_disk(self) -> AsyncIterator[None]:

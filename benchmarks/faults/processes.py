@@ -2,12 +2,15 @@
 
 import asyncio
 import signal
+import sys
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from random import Random
 
-from tests.support.processes import SIXBREAK, environment, free_port
+from tests.support.processes import environment, free_port
+
+_RUN = (sys.executable, "-m", "benchmarks.faults.system_clock", "run")
 
 
 class Replica:
@@ -39,7 +42,7 @@ class Replica:
     async def _keep_running(self) -> None:
         while True:
             self.process = process = await asyncio.create_subprocess_exec(
-                *SIXBREAK, "run", cwd=self._folder, env=self._environment, stderr=-1
+                *_RUN, cwd=self._folder, env=self._environment, stderr=-1
             )
             assert process.stderr
             try:
