@@ -71,7 +71,7 @@ def check(read, english, others):
     20k-30k = от 20 тыс. до 30 тыс. = 20-30 тыс = 20тыс-30тыс = de 20 mil a 30 mil = entre 20 y 30 mil
     1k-2k = de mil a 2 mil = entre mil y dos mil = от тысячи до двух тысяч
     1k 2k 3k 4k 5k 6k = 1 тыс. 2 тыс. 3 тысячи 4к 5 тысяч 6 тыс = 1 mil, 2 mil, 3 mil, 4 mil, 5 mil y 6 mil
-    25k ± 5k = unos 25 mil, más o menos 5 mil = veinticinco mil más menos cinco mil
+    25k ± 5k = about 25k, give or take 5k = unos 25 mil, más o menos 5 mil = veinticinco mil más menos cinco mil
     35k-120k = entre treinta y cinco mil y ciento veinte mil
     -5 to 3 = от минус 5 до 3 = de menos 5 a 3
 """)

@@ -55,3 +55,13 @@ async def test_the_zones_on_offer_follow_the_groups_language(game):
     prompt = await ada.says("/ask ¿Cuántos? | rango 0..9 | cierra mañana a las 18:00")
     await ada.taps(prompt, "Bogotá")
     assert (await stored(game, Group))[0].zone_key == "America/Bogota"
+
+
+async def test_a_contest_in_spanish_words(ada):
+    await ada.says("/settings idioma español")
+    refused = await ada.says("/contest Liga | equipos Rojos, Azules | hasta 31 de marzo")
+    assert "/team añadir" in refused.text
+    started = await ada.says("/contest Liga de invierno hasta fin de mes")
+    assert "Liga de invierno\n" in started.text and "31 ene" in started.text
+    for typed, shown in (("este mes", "• Este mes"), ("histórico", "• Histórico")):
+        assert shown in [button.text for button in (await ada.says(f"/ranking {typed}")).buttons]

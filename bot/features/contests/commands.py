@@ -18,6 +18,7 @@ from bot.text.scoring_rules import ALL_RULES, RULE_NAMES, RULE_SUMMARIES
 from bot.text.shared_buttons import RANKING
 from questions.i18n import Text, _, join_text
 from questions.keywords import Topic, keyword, typed_for, verb_in_english
+from questions.parsing.times.local_clock import has_local_clock
 from questions.parsing.times.moments import parse_time
 from questions.refusal import Refusal
 from questions.scoring import DEFAULT_RULE, Rule
@@ -84,7 +85,7 @@ def _parts(args: str) -> list[str]:
         parts = list(unbarred.groups())
     elif len(parts) == 1 and not _field(args):
         for word in typed_for(args, Topic.COMMANDS, "until", "end")[-1:]:
-            if re.search(r"\d", end := args[word.start() :]):
+            if re.search(r"\d", end := args[word.start() :]) or has_local_clock(end):
                 parts = [args[: word.start()], end]
     return [part.strip() for part in parts if part.strip()]
 
@@ -143,6 +144,8 @@ def _parse_and_start(ctx: Context, name: str, fields: list[str]) -> None:
         field = _field(text)
         if field is None and keyword(text) not in set(Rule):
             unknown = _("I don't understand “{text}”.", text=text[:40])
+            if verb_and_rest(text)[0] in ("team", "teams"):
+                raise Refusal(unknown, _("Set teams up first, with /team add Sales, Support"))
             raise Refusal(unknown, _("Write /contest {example}", example=_EXAMPLE))
         if field is None or field[1].lower() == "rule":
             rule = _rule(field[2] if field else text)

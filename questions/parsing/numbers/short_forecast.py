@@ -40,7 +40,9 @@ from questions.scoring.short import between, give_or_take
 HOW = _("Send a range, as in 80-95, or six numbers from low to high.")
 
 _MAX_MARKS = 12
-PLUS_MINUS = re.compile(rf" ?(?:[±∓]|\+ ?[/\\]? ?-|- ?/ ?\+|-\+|{english.GIVE_OR_TAKE}) ?", re.I)
+PLUS_MINUS = re.compile(
+    rf"(?:,(?= ))? ?(?:[±∓]|\+ ?[/\\]? ?-|- ?/ ?\+|-\+|{english.GIVE_OR_TAKE}) ?", re.I
+)
 _TO = rf" ?(?:\.{{2,}}|->|[→~〜]|(?<![^\W\d])(?:{english.THROUGH})(?![^\W\d])) ?| - |(?<=[^ -])- ?"
 _MARK = re.compile(rf"{_TO}| ?(?:[;/|·•<&]|, |\band\b) ?| ", re.I)
 _RANGE = re.compile(rf"\d(?!e-) ?[^\d\s]{{0,20}}?(?:{_TO})\D{{0,2}}\d|{PLUS_MINUS.pattern}", re.I)
