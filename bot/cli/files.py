@@ -18,7 +18,7 @@ from questions.question import Draft
 from questions.refusal import Refusal
 
 if TYPE_CHECKING:
-    from questions.files.sheets import Limits
+    from questions.files.reading.sheets import Limits
 
 PROGRESS_FROM_BYTES = 1_000_000
 

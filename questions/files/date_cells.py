@@ -9,7 +9,7 @@ import numpy as np
 
 from questions.date_notation import day_number
 from questions.files.cells import is_blank
-from questions.files.reader import Batch, Table
+from questions.files.reading.table import Batch, Table
 from questions.refusal import Refusal
 from questions.scoring import Floats
 

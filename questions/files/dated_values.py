@@ -12,8 +12,9 @@ from questions.feeds import TryLater
 from questions.files.cells import is_blank, keyword
 from questions.files.kind_cells import parse_outcome_cell
 from questions.files.number_cells import NumberReader
-from questions.files.reader import HEADER_SEARCH_ROWS, MAX_COLUMNS, Layout, Table, open_sheets
-from questions.files.sheets import Limits, Sheet
+from questions.files.reading.header import Layout
+from questions.files.reading.sheets import Limits, Sheet
+from questions.files.reading.table import HEADER_SEARCH_ROWS, MAX_COLUMNS, Table, open_sheets
 from questions.i18n import Text
 from questions.notation import Notation
 from questions.parsing.commands.answer import across_percent

@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from questions import scoring
-from questions.files import forecast_rows, long_tables
+from questions.files import forecast_rows, long_tables, row_faults
 from questions.files.derived_ranges import derive_ranges
 from questions.files.forecast_rows import MAX_ERRORS, Rows
 from questions.files.layouts import LONG, layouts, player_columns, question_columns
 from questions.files.look_alikes import merge_look_alikes
-from questions.files.reader import Table, read_table
-from questions.files.sheets import Limits, RowError
+from questions.files.reading.sheets import Limits, RowError
+from questions.files.reading.table import Table, read_table
 from questions.files.truth import read_truth
 from questions.i18n import Text, _, join_text
 from questions.question import Kind
@@ -96,23 +96,23 @@ def read_forecasts(
         raise BadRows(table, rows.errors)
     named_by = _name_questions(table, rows, truth, decimal)
     table.notes += merge_look_alikes(rows)
-    conflicts = list(forecast_rows.conflicts(rows))
+    conflicts = list(row_faults.conflicts(rows))
     if long:
         keys = _player_keys(rows)
         forecast = rows.columns["question_id"] * (np.ptp(keys) + 1) + keys
         rows = long_tables.widened(rows, forecast_rows.first_alike(forecast), named_by)
         if not len(rows.lines):
             raise BadRows(table, rows.errors)
-    forecast_rows.level_rounding_errors(rows.breaks)
+    row_faults.level_rounding_errors(rows.breaks)
     who = _identities(rows)
-    errors = [*rows.errors, *forecast_rows.faults(rows, who), *conflicts]
+    errors = [*rows.errors, *row_faults.faults(rows, who), *conflicts]
     codes, first, question = np.unique(
         rows.columns["question_id"], return_index=True, return_inverse=True
     )
     scales, derived = _scales(rows, question, first)
     # A range drawn from faulty rows proves nothing.
     judged = ~derived if errors else slice(None)
-    impossible = forecast_rows.impossible_specs(scales[judged], rows.lines[first][judged])
+    impossible = row_faults.impossible_specs(scales[judged], rows.lines[first][judged])
     if errors := [*errors, *islice(impossible, MAX_ERRORS + 1)]:
         raise BadRows(table, errors)
 

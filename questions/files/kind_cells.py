@@ -10,8 +10,9 @@ from questions.files.cells import date_cell, is_blank, keyword, number_cell, par
 from questions.files.date_cells import DateReader
 from questions.files.layouts import LONG, SETTINGS, value_columns
 from questions.files.number_cells import NumberReader
-from questions.files.reader import Batch, Layout
-from questions.files.sheets import RowError
+from questions.files.reading.header import Layout
+from questions.files.reading.sheets import RowError
+from questions.files.reading.table import Batch
 from questions.formatting import quoted
 from questions.i18n import _
 from questions.keywords import Topic, in_english

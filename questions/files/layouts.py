@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from questions.files.reader import Layout, Table
+from questions.files.reading.header import Layout
+from questions.files.reading.table import Table
 from questions.question import BREAK_NAMES
 
 LEVELS = tuple(f"{int(name[1:]) / 100:g}" for name in BREAK_NAMES)

@@ -7,10 +7,11 @@ from itertools import compress
 import numpy as np
 
 from questions.files.cells import is_blank, is_total, keyword
-from questions.files.forecast_rows import Rows, first_alike, some
+from questions.files.forecast_rows import Rows, first_alike
 from questions.files.layouts import LEVELS
-from questions.files.reader import TOTALS, Batch, Table
-from questions.files.sheets import RowError
+from questions.files.reading.sheets import RowError
+from questions.files.reading.table import TOTALS, Batch, Table
+from questions.files.row_faults import some
 from questions.formatting import one_of
 from questions.i18n import _, format_count, ngettext, sentences
 from questions.question import Kind

@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 
 from questions.files.cells import Stored, all_alike, is_blank
-from questions.files.reader import Batch, Table
+from questions.files.reading.table import Batch, Table
 from questions.formatting import one_of, quoted
 from questions.i18n import Text, _
 from questions.keywords import reading_in

@@ -13,8 +13,9 @@ from questions.files.cells import is_blank, is_total, keyword, parse_is_log, pla
 from questions.files.date_spellings import SERIAL, spelled_day, spelled_out, without_time
 from questions.files.kind_cells import parse_kind, parse_outcome_cell
 from questions.files.number_cells import NumberReader
-from questions.files.reader import TOTALS, Layout, NoHeader, Table, find_table, read_table
-from questions.files.sheets import Limits, RowError, text_sheets
+from questions.files.reading.header import Layout
+from questions.files.reading.sheets import Limits, RowError, text_sheets
+from questions.files.reading.table import TOTALS, NoHeader, Table, find_table, read_table
 from questions.i18n import Text, format_count
 from questions.keywords import reading_in
 from questions.notation import Notation

@@ -13,8 +13,9 @@ from questions.files.cells import is_blank, keyword
 from questions.files.date_cells import DateReader
 from questions.files.kind_cells import outcomes
 from questions.files.number_cells import NumberReader
-from questions.files.reader import Batch, Layout, Table, read_table
-from questions.files.sheets import Limits
+from questions.files.reading.header import Layout
+from questions.files.reading.sheets import Limits
+from questions.files.reading.table import Batch, Table, read_table
 from questions.formatting import quoted
 from questions.i18n import Text, _, join_text
 from questions.question import Kind

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.app import ROUTES
-from bot.features.drops.views import describe
+from bot.features.drops.schedule_words import describe
 from bot.runtime import menus
 from bot.telegram.html import plain
 from bot.telegram.local_time import local_time

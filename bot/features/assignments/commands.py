@@ -18,7 +18,7 @@ from bot.telegram.events import MessageReceived
 from bot.telegram.html import paragraphs
 from questions import bank
 from questions.files.packs import LIMITS, Pack, read_pack, read_pasted
-from questions.files.sheets import RowError
+from questions.files.reading.sheets import RowError
 from questions.i18n import _
 from questions.refusal import Refusal
 from storage.game import assignments, bank_usage

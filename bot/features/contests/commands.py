@@ -4,17 +4,22 @@ import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from bot.features.cards.posts import redraw_card
 from bot.features.contests.finals import Finals, Purpose, conclude, show_finals
+from bot.features.contests.naming import (
+    checked_name,
+    contest_called,
+    parse_and_rename,
+)
+from bot.features.contests.views import awaiting_finals, rules_card
 from bot.features.ranking.commands import show_season
 from bot.routing import CANCEL, Access, Context, Option, Router, UnitOfWork
-from bot.routing.arguments import season_named, splits_at_to, verb_and_rest
+from bot.routing.arguments import season_named, verb_and_rest
 from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.buttons import in_rows
-from bot.telegram.html import Html, html, join, lines, nhtml, paragraphs
-from bot.telegram.models import MAX_NAME, one_line
+from bot.telegram.html import html, paragraphs
+from bot.telegram.models import one_line
 from bot.text.phrases import logged_time, moment, slash
-from bot.text.scoring_rules import ALL_RULES, RULE_NAMES, RULE_SUMMARIES
+from bot.text.scoring_rules import ALL_RULES, RULE_NAMES
 from bot.text.shared_buttons import RANKING
 from questions.i18n import Text, _, join_text
 from questions.keywords import Topic, keyword, typed_for, verb_in_english
@@ -51,7 +56,6 @@ _SET_RULE = router.log_action(
 _MOVED_END = router.log_action(
     "moved_contest_end", "<b>{actor}</b> moved the end of {name} to {end}", end=logged_time
 )
-_RENAMED = router.log_action("renamed_contest", "<b>{actor}</b> renamed {old} to {name}")
 _ENDED = router.log_action("ended_contest", "<b>{actor}</b> ended {name}")
 
 
@@ -66,13 +70,6 @@ class StartContest:
     name: str
     rule: Rule
     ends_at: datetime
-
-
-@dataclass
-class RenameContest:
-    group_id: int
-    number: int
-    name: str
 
 
 def _field(text: str) -> re.Match[str] | None:
@@ -111,10 +108,10 @@ def contest(ctx: Context, args: str) -> None:
     parts = _parts(args)
     if not parts:
         _show_current(ctx)
-    elif _called(ctx, args):
+    elif contest_called(ctx, args):
         _look_up(ctx, args)
     elif _is_renaming(args) and not ("|" in args and _field(parts[-1])):
-        _parse_and_rename(ctx, verb_and_rest(args)[1])
+        parse_and_rename(ctx, verb_and_rest(args)[1])
     elif len(parts) > 1:
         _parse_and_start(ctx, parts[0], parts[1:])
     elif (field := _field(args)) and field[1].lower() == "rule":
@@ -155,7 +152,10 @@ def _parse_and_start(ctx: Context, name: str, fields: list[str]) -> None:
         raise Refusal(
             "A contest needs a name and an end, as in /contest {example}", example=_EXAMPLE
         )
-    start, (verb, rest) = StartContest(group.id, _name(name), rule, ends_at), verb_and_rest(name)
+    start, (verb, rest) = (
+        StartContest(group.id, checked_name(name), rule, ends_at),
+        verb_and_rest(name),
+    )
     # "New" with a capital begins a name far more often than an instruction.
     if rest and verb in ("start", "create", "new") and not name.startswith("New"):
         readings = [replace(start, name=one_line(rest)), start]
@@ -163,14 +163,6 @@ def _parse_and_start(ctx: Context, name: str, fields: list[str]) -> None:
         ctx.offer(ctx.with_group_title(_("Which is the contest's name?")), [*options, CANCEL])
     else:
         _start(ctx, start)
-
-
-def _name(text: str) -> str:
-    if len(text) > MAX_NAME:
-        raise Refusal(
-            "A contest's name can have {limit} characters, not {n}.", limit=MAX_NAME, n=len(text)
-        )
-    return one_line(text)
 
 
 @router.choice(StartContest)
@@ -187,47 +179,9 @@ def _start(ctx: Context, start: StartContest) -> None:
         group.topic_id = ctx.topic_id
     earlier = lifecycle.in_state(ctx.db, group, State.OPEN)
     note = _("Questions that are open already stay in the season before.") if earlier else None
-    ctx.announce(group, paragraphs(_rules_card(season, group), note))
+    ctx.announce(group, paragraphs(rules_card(season, group), note))
     ctx.log(_STARTED, name=season.name, rule=rule, end=ends_at)
     ctx.reply_if_dm(html("{name} has started.", name=season.name))
-
-
-def _called(ctx: Context, name: str) -> Season | None:
-    contests = (each for each in seasons.every(ctx.db, ctx.group) if each.name)
-    return next((each for each in contests if each.name.casefold() == name.casefold()), None)
-
-
-def _parse_and_rename(ctx: Context, args: str) -> None:
-    """Takes "Old to New". Anything else is offered as the latest contest's name."""
-    for old, new in splits_at_to(args):
-        if (season := _called(ctx, old)) and one_line(new):
-            _rename(ctx, RenameContest(ctx.group.id, season.number, _name(new)))
-            return
-    latest = next((each for each in seasons.every(ctx.db, ctx.group) if each.name), None)
-    name = _name(args.removeprefix("to "))
-    if latest is None:
-        raise Refusal("There is no contest to rename.")
-    if not name:
-        raise Refusal(
-            "Give both names, as in /contest rename {name} to Summer Cup", name=latest.name
-        )
-    text = _("Rename “{old}” to “{name}”?", old=latest.name, name=name)
-    confirm = Option(_("Yes, rename it"), RenameContest(ctx.group.id, latest.number, name))
-    ctx.offer(ctx.with_group_title(text), [confirm, CANCEL], across=2)
-
-
-@router.choice(RenameContest)
-def _rename(ctx: Context, rename: RenameContest) -> None:
-    group = ctx.authorise(rename.group_id, Access.ORGANISER)
-    season = season_named(ctx, f"season {rename.number}")
-    old, season.name = season.name, rename.name
-    for question in lifecycle.in_state(ctx.db, group, State.OPEN, State.CLOSED):
-        if question.season_id == season.id:
-            redraw_card(ctx, group, question)
-    text = html("🏆 {old} is now <b>{name}</b>.", old=old, name=season.name)
-    ctx.announce(group, text)
-    ctx.log(_RENAMED, old=old, name=season.name)
-    ctx.reply_if_dm(text)
 
 
 def _running(ctx: Context) -> Season:
@@ -240,7 +194,7 @@ def _running(ctx: Context) -> Season:
 def _change_rule(ctx: Context, rule: Rule) -> None:
     _running(ctx)
     season = seasons.change_rule(ctx.db, ctx.group, rule, ctx.now)
-    ctx.announce(ctx.group, _rules_card(season, ctx.group))
+    ctx.announce(ctx.group, rules_card(season, ctx.group))
     ctx.log(_SET_RULE, name=season.name, rule=rule)
     ctx.reply_if_dm(_("{name} uses the {rule} rule.", name=season.name, rule=RULE_NAMES[rule]))
 
@@ -276,7 +230,7 @@ def _show_current(ctx: Context) -> None:
         contest=slash("contest", ctx.me, private=ctx.private),
         example=_EXAMPLE,
     )
-    text = _rules_card(running, group) if running else usage
+    text = rules_card(running, group) if running else usage
     every = seasons.every(ctx.db, group)[:_SEASON_BUTTONS]
     hint = _("Add a past season's name or number to /contest to look it up.")
     buttons = (
@@ -305,33 +259,4 @@ def contest_ends(work: UnitOfWork, group: Group, season_ids: list[int]) -> None:
             unresolved = lifecycle.in_state(work.db, group, State.OPEN, State.CLOSED)
             waiting = sum(question.season_id == season.id for question in unresolved)
             if waiting:
-                work.announce(group, _ended(season, waiting))
-
-
-def _rules_card(contest: Season, group: Group) -> Html:
-    assert contest.ends_at
-    rule = Rule(contest.rule)
-    what_counts = html(
-        "Every question asked before {end} counts. "
-        "Standings are provisional until the last has its answer.",
-        end=moment(contest.ends_at, group),
-    )
-    scoring = html("<b>Scoring:</b> the {rule} rule.", rule=RULE_NAMES[rule])
-    rules = lines(
-        join(" ", [scoring, RULE_SUMMARIES[rule]]),
-        _("Skipping scores 0."),
-        _("On a yes/no question, 50% scores 0, and certainty +100 if right and -300 if wrong."),
-        html("<b>Ties:</b> totals that are equal to one decimal share a place."),
-        html("<b>Teams:</b> on each question, the mean of the members who answered."),
-        _("Join one first: your first forecast fixes your team for this contest."),
-    )
-    return paragraphs(lines(html("🏆 <b>{name}</b>", name=contest.name), what_counts), rules)
-
-
-def _ended(contest: Season, waiting: int) -> Html:
-    return nhtml(
-        "🏁 <b>{name}</b> has ended. The finals follow once its last question is resolved.",
-        "🏁 <b>{name}</b> has ended. The finals follow once its last {n} questions are resolved.",
-        waiting,
-        name=contest.name,
-    )
+                work.announce(group, awaiting_finals(season, waiting))

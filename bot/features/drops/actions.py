@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from bot.features.asking.actions import hold_for_approval, lacks_approval
-from bot.features.drops import views
+from bot.features.drops import schedule_words, views
 from bot.features.drops.repeating import check_feed, feed_buttons
 from bot.features.lifecycle import actions as lifecycle_actions
 from bot.routing import Context, Router, UnitOfWork
@@ -38,7 +38,7 @@ def logged_reason(stored: object, _group: Group) -> Text:
 ADDED = router.log_action(
     "drop_added",
     "<b>{actor}</b> added drop {number}: {schedule}",
-    schedule=lambda stored, _group: views.describe(from_json(Schedule, stored)),
+    schedule=lambda stored, _group: schedule_words.describe(from_json(Schedule, stored)),
 )
 SKIPPED = router.log_action(
     "drop_skipped", "<b>{actor}</b> skipped drop {number}. {reason}", reason=logged_reason

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from bot.features.drops import views
+from bot.features.drops import schedule_words, views
 from bot.features.drops.actions import create
 from bot.features.drops.repeating import asks_which_feed
 from bot.features.drops.views import Change
@@ -81,7 +81,10 @@ def _add(ctx: Context, readings: list[Schedule], *, is_exact: bool) -> None:
         create(ctx, first)
         return
     options = [
-        Option(views.reading_label(n, readings) if others else _("Add"), AddDrop(group.id, each))
+        Option(
+            schedule_words.reading_label(n, readings) if others else _("Add"),
+            AddDrop(group.id, each),
+        )
         for n, each in enumerate(readings, 1)
     ]
     options += [Option(_("Change"), RewordDrop(group.id, first)), CANCEL]

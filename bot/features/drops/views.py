@@ -1,24 +1,23 @@
 """A group's schedules, as organisers and members see them."""
 
 from collections.abc import Sequence
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime
 from enum import IntEnum
 from itertools import islice
 from typing import Any
 
-from babel.dates import get_day_names
-
+from bot.features.drops.schedule_words import (
+    describe,
+)
 from bot.telegram.buttons import Action, Button, Keyboard
-from bot.telegram.calls import clip
 from bot.telegram.client import Identity
 from bot.telegram.html import Html, html, lines, paragraphs
-from bot.text.phrases import BRIEF, moment, slash, spec_line
-from questions.bank import topic_name
+from bot.text.phrases import moment, slash, spec_line
 from questions.feeds import FEEDS, FeedFailure
-from questions.formatting import format_date, format_day, format_duration, zone_name
-from questions.i18n import Language, Text, _, join_text, load_language, ngettext, sentences
+from questions.formatting import format_day, zone_name
+from questions.i18n import Text, _, load_language, ngettext, sentences
 from questions.question import Draft
-from questions.schedule import EVERY_DAY, LAST, WEEKDAYS, WEEKENDS, Schedule, Source
+from questions.schedule import Schedule, Source
 from storage.tables import Drop, Group
 
 
@@ -33,43 +32,6 @@ STEP = Action[*tuple[Any, ...]]("dn")
 """A group's id, then the place of the option chosen at each step of the wizard so far."""
 
 EXAMPLE = _("weekdays 09:00, 2 questions, close after 8h")
-# In Spanish «mar» is also March. Russian full names would have to be declined.
-_WEEKDAYS_IN_FULL = ("es",)
-_DAY_SETS = {EVERY_DAY: _("every day"), WEEKDAYS: _("weekdays"), WEEKENDS: _("weekends")}
-
-
-def weekday(day: int) -> Text:
-    def name(language: Language) -> str:
-        in_full = language.code in _WEEKDAYS_IN_FULL
-        return str(get_day_names("wide" if in_full else "abbreviated", locale=language.code)[day])
-
-    return Text(name)
-
-
-def short_weekday(day: int) -> Text:
-    return Text(lambda language: get_day_names("abbreviated", locale=language.code)[day])
-
-
-def question_count(count: int) -> Text:
-    return ngettext("{n} question", "{n} questions", count)
-
-
-def describe(schedule: Schedule) -> Text:
-    """In words that `read_schedules` reads back, but for a repeating question's text."""
-    repeat = schedule.source.question
-    clauses = [
-        _("{days} at {time}", days=_days(schedule), time=_clock(schedule.clock)),
-        None if repeat else question_count(schedule.count),
-        _close(schedule),
-        schedule.starts and _("starting {day}", day=_date(schedule.starts)),
-        schedule.ends and _("ending {day}", day=_date(schedule.ends)),
-        # A schedule that is yet to be added may have no source.
-        schedule.source != Source()
-        and not repeat
-        and _("from {source}", source=describe_source(schedule.source)),
-        repeat and _("“{text}”", text=clip(repeat.draft.text, BRIEF)),
-    ]
-    return join_text(", ", [clause for clause in clauses if clause])
 
 
 def _first_question(schedule: Schedule, first: datetime, group: Group) -> Html | None:
@@ -82,69 +44,6 @@ def _first_question(schedule: Schedule, first: datetime, group: Group) -> Html |
         spec_line(draft.spec, group.notation(draft)),
         html("Its answer is due {at}.", at=moment(schedule.answer_due(first, group.zone), group)),
     )
-
-
-def _date(day: date) -> Text:
-    return format_date(datetime.combine(day, time()), "d MMM y")
-
-
-def _clock(since_midnight: timedelta) -> str:
-    return "{:02}:{:02}".format(*divmod(since_midnight // timedelta(minutes=1), 60))
-
-
-def _close(schedule: Schedule) -> Text:
-    if not schedule.closes_by_clock:
-        return _("close after {duration}", duration=format_duration(schedule.open_for))
-    later, clock = divmod(schedule.clock + schedule.open_for, timedelta(days=1))
-    at = _clock(clock)
-    if later == 0:
-        return _("close at {time}", time=at)
-    if len(schedule.days) == 1 and later <= 7:
-        day = weekday((schedule.days[0] + later) % 7)
-        if later == 7:
-            return _("close next {weekday} at {time}", weekday=day, time=at)
-        return _("close {weekday} at {time}", weekday=day, time=at)
-    if later == 1:
-        return _("close next day at {time}", time=at)
-    return ngettext(
-        "close {n} day later at {time}", "close {n} days later at {time}", later, time=at
-    )
-
-
-def _days(schedule: Schedule) -> Text:
-    if schedule.month_day == 31:
-        return _("monthly on the last day")
-    if day := schedule.month_day:
-        by_ending = {
-            1: _("monthly on the {day}st", day=day),
-            2: _("monthly on the {day}nd", day=day),
-            3: _("monthly on the {day}rd", day=day),
-        }
-        return by_ending.get(day % 20, _("monthly on the {day}th", day=day))
-    *others, last = map(weekday, schedule.days)
-    listed = (
-        _("{weekdays} and {last}", weekdays=join_text(", ", others), last=last) if others else last
-    )
-    if schedule.fortnightly:
-        return _("every other {weekday}", weekday=listed)
-    if schedule.week_of_month:
-        return {
-            1: _("first {weekday} of the month", weekday=listed),
-            2: _("second {weekday} of the month", weekday=listed),
-            3: _("third {weekday} of the month", weekday=listed),
-            4: _("fourth {weekday} of the month", weekday=listed),
-            LAST: _("last {weekday} of the month", weekday=listed),
-        }[schedule.week_of_month]
-    return _DAY_SETS.get(schedule.days, listed) if others else _("every {weekday}", weekday=last)
-
-
-def describe_source(source: Source) -> Text | str:
-    if source.feed:
-        return source.feed.words
-    bank = _("the bank: {topic}", topic=topic_name(source.topic)) if source.topic else _("the bank")
-    if source.queue:
-        return _("the queue then {bank}", bank=bank) if source.bank else _("the queue")
-    return bank
 
 
 def summary(drop: Drop, group: Group, now: datetime) -> Html:
@@ -181,19 +80,6 @@ def understood(readings: Sequence[Schedule], group: Group, now: datetime) -> Htm
         _("Which do you mean?") if len(readings) > 1 else _("Add this drop?"),
         *(reading(number, each) for number, each in enumerate(readings, 1)),
     )
-
-
-def reading_label(number: int, readings: Sequence[Schedule]) -> Text:
-    """It names the first day too if the readings differ in that."""
-    schedule = readings[number - 1]
-    opens, closes = _clock(schedule.clock), _close(schedule)
-    due = schedule.source.question and schedule.source.question.due_after
-    if isinstance(due, timedelta) and len({each.source for each in readings}) > 1:
-        return _("{n}. Answer due after {duration}", n=number, duration=format_duration(due))
-    if len({each.starts for each in readings}) > 1:
-        day = _date(schedule.starts) if schedule.starts else _("now")
-        return _("{n}. From {day}, at {time}, {close}", n=number, day=day, time=opens, close=closes)
-    return _("{number}. At {time}, {close}", number=number, time=opens, close=closes)
 
 
 def how_to_change(schedule: Schedule, me: Identity, private: bool) -> Html:

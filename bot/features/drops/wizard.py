@@ -11,7 +11,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
-from bot.features.drops import views
+from bot.features.drops import schedule_words, views
 from bot.features.drops.actions import create
 from bot.routing import Access, Context, Incoming, Router
 from bot.routing.zone_prompt import asks_for_zone
@@ -56,7 +56,10 @@ _DAYS = Step(
         (_("Weekdays"), {"days": WEEKDAYS}),
         (_("Every day"), {"days": EVERY_DAY}),
         (_("Monthly"), {"days": (), "month_day": 1}),
-        *((join_text(" ", map(views.short_weekday, days)), {"days": days}) for days in _DAY_SETS),
+        *(
+            (join_text(" ", map(schedule_words.short_weekday, days)), {"days": days})
+            for days in _DAY_SETS
+        ),
     ],
 )
 _TIME = Step(_("At what time?"), 4, [(f"{hour:02}:00", {"hour": hour}) for hour in range(24)])
@@ -149,7 +152,9 @@ def _advance(ctx: Context, answers: list[int], typed: str = "") -> None:
                 raise Refusal(STALE_BUTTON)
             label, fields = step.options[answers[index]]
             schedule = replace(schedule, **fields)
-            labels.append(views.question_count(schedule.count) if step is _COUNT else label)
+            labels.append(
+                schedule_words.question_count(schedule.count) if step is _COUNT else label
+            )
         elif typed:
             feed = schedule.source.feed
             name = feed.feed if feed else "bank"
@@ -163,7 +168,7 @@ def _advance(ctx: Context, answers: list[int], typed: str = "") -> None:
             heading = lines(html("🗓 <b>New drop</b>"), join(" · ", labels))
             _prompt(ctx, paragraphs(heading, step.prompt, note), step, answers)
             return
-    if not asks_for_zone(ctx, "drops", views.describe(schedule).render(ENGLISH)):
+    if not asks_for_zone(ctx, "drops", schedule_words.describe(schedule).render(ENGLISH)):
         create(ctx, schedule)
 
 

@@ -1,18 +1,29 @@
 """/settings: what a group's organisers can change."""
 
 import re
-from collections.abc import Mapping
-from enum import IntEnum, StrEnum
 
 from bot.features.cards.posts import redraw_card
 from bot.features.groups import zone_change
+from bot.features.groups.setting_choices import (
+    CHANGED,
+    CHOICES,
+    SWITCH_TO,
+    TITLES,
+    WHAT_TO_GIVE,
+    WHO_ASKS,
+    WORDS,
+    Choice,
+    DecimalMark,
+    Page,
+    Results,
+)
 from bot.routing import Access, Context, Router
 from bot.routing.zone_prompt import zone_was_set
 from bot.telegram.buttons import Action, in_rows
 from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.languages import language_buttons, own_name, parse_language, tapped_language
 from bot.text.phrases import COMMENTS_UNSEEN, STALE_BUTTON, slash
-from bot.text.scoring_rules import ALL_RULES, OFFERED_RULES, RULE_NAMES, RULE_SUMMARIES, RULE_TITLES
+from bot.text.scoring_rules import OFFERED_RULES, RULE_NAMES, RULE_SUMMARIES
 from questions.formatting import format_time, zone_name
 from questions.i18n import LANGUAGES, Text, _, sentences
 from questions.keywords import keyword, reading_in, verb_in_english
@@ -26,94 +37,10 @@ from storage.tables import Asking, Group, State
 
 router = Router()
 
-
-class DecimalMark(StrEnum):
-    AUTO = ""
-    POINT = "."
-    COMMA = ","
-
-
-class Results(StrEnum):
-    """Where a channel gets a question's count and result."""
-
-    EDIT = "edit"
-    FOLLOW = "follow"
-
-
-class Page(IntEnum):
-    OVERVIEW = -1
-    RULE = 0
-    ASKING = 1
-    DECIMAL = 2
-    TRIVIA = 3
-    LANGUAGE = 4
-    RESULTS = 5
-
-
-Choice = Rule | Asking | DecimalMark | Results | bool
-"""A value from a menu. Its type says which setting it is for; a bool is for trivia."""
-
-_TITLES = {
-    Page.RULE: _("Scoring rule"),
-    Page.ASKING: _("Who asks"),
-    Page.DECIMAL: _("Decimal mark"),
-    Page.TRIVIA: _("Trivia in contests"),
-    Page.LANGUAGE: _("🌐 Language"),
-    Page.RESULTS: _("Results"),
-}
-# In a sentence, and on a button.
-_WORDS: dict[str | bool, tuple[Text, Text]] = {
-    **{rule: (RULE_NAMES[rule], RULE_TITLES[rule]) for rule in Rule},
-    Asking.ORGANISERS: (_("organisers"), _("Organisers")),
-    Asking.APPROVAL: (_("approval"), _("Approval")),
-    Asking.MEMBERS: (_("members"), _("Members")),
-    DecimalMark.AUTO: (_("auto"), _("Auto")),
-    DecimalMark.POINT: (_("point"), _("Point")),
-    DecimalMark.COMMA: (_("comma"), _("Comma")),
-    Results.EDIT: (_("edit"), _("Edit the card")),
-    Results.FOLLOW: (_("follow"), _("Follow the card")),
-    False: (_("off"), _("Off")),
-    True: (_("on"), _("On")),
-}
-_SWITCH_TO = {
-    Rule.PERCENTILE: _("Start a percentile season"),
-    Rule.QUADRATIC: _("Start a quadratic season"),
-}
-_WHO_ASKS = {
-    Asking.ORGANISERS: _("Who asks: organisers only"),
-    Asking.APPROVAL: _("Who asks: members, with an organiser's approval"),
-    Asking.MEMBERS: _("Who asks: any member"),
-}
-_WHAT_TO_GIVE = {
-    Page.RULE: _("After /settings rule, give one of: {rules}.", rules=ALL_RULES),
-    Page.ASKING: _("After /settings asking, give one of: organisers, approval, members."),
-    Page.DECIMAL: _("After /settings decimal, give one of: auto, point, comma."),
-    Page.TRIVIA: _("After /settings trivia, give one of: off, on."),
-    Page.RESULTS: _("After /settings results, give one of: edit, follow."),
-}
-_CHANGED: dict[Choice, Text] = {
-    Asking.ORGANISERS: _("Questions can be asked by organisers only."),
-    Asking.APPROVAL: _("Questions can be asked by members, with an organiser's approval."),
-    Asking.MEMBERS: _("Questions can be asked by any member."),
-    Results.EDIT: _("The count and the result edit the question's card."),
-    Results.FOLLOW: _("The count and the result follow the card, as new posts."),
-    False: _("Ready-made questions, which can be looked up, stay out of contests."),
-    True: _("Ready-made questions, which can be looked up, count in contests."),
-}
-
 _OPEN = Action[int, Page]("sm")
 _CHOOSE = Action[int, Page, int]("ss")
 _SPEAK = Action[int, int]("slang")
-
-# By the word that is typed. Posted buttons hold a choice's position.
-_CHOICES: dict[Page, Mapping[str, Choice]] = {
-    Page.RULE: {rule.value: rule for rule in Rule},
-    Page.ASKING: {each.value: each for each in Asking},
-    Page.DECIMAL: {mark.name.lower(): mark for mark in DecimalMark},
-    Page.TRIVIA: {"off": False, "on": True},
-    Page.RESULTS: {each.value: each for each in Results},
-}
-_PAGES = {page.name.lower(): page for page in _CHOICES}
+_PAGES = {page.name.lower(): page for page in CHOICES}
 _ALIASES = {
     "timezone": "zone",
     "tz": "zone",
@@ -124,7 +51,7 @@ _ALIASES = {
 
 
 def _named(stored: str | bool, _group: Group) -> Text:
-    return _WORDS[stored][0]
+    return WORDS[stored][0]
 
 
 _RULE = router.log_action("set_rule", "<b>{actor}</b> set rule {to}", to=_named)
@@ -166,9 +93,9 @@ def _parse_choice(setting: str, value: str) -> Choice:
             "Name a setting, as in /settings zone Berlin. "
             "They are: rule, zone, language, asking, decimal, trivia, topic."
         )
-    choices = _CHOICES[_PAGES[setting]]
+    choices = CHOICES[_PAGES[setting]]
     if value not in choices:
-        raise Refusal(_WHAT_TO_GIVE[_PAGES[setting]])
+        raise Refusal(WHAT_TO_GIVE[_PAGES[setting]])
     return choices[value]
 
 
@@ -181,20 +108,20 @@ def _show_overview(ctx: Context, outcome: Text | None = None) -> None:
         _("Scoring rule: {rule}", rule=RULE_NAMES[rule]),
         _("Time zone: {zone} (now {time})", zone=zone_name(group.zone_key), time=_local_time(ctx)),
         _("🌐 Language: {language}", language=own_name(group.language)),
-        _WHO_ASKS[Asking(group.asking)],
-        _("Decimal mark: {mark}", mark=_WORDS[group.decimal][0]),
-        _("Trivia in contests: {state}", state=_WORDS[group.trivia_in_contests][0]),
-        _CHANGED[results] if group.chat.is_channel else None,
+        WHO_ASKS[Asking(group.asking)],
+        _("Decimal mark: {mark}", mark=WORDS[group.decimal][0]),
+        _("Trivia in contests: {state}", state=WORDS[group.trivia_in_contests][0]),
+        CHANGED[results] if group.chat.is_channel else None,
         COMMENTS_UNSEEN if group.comments_unseen else None,
     )
     how = html(
         "Organisers change these below, and the zone with <code>{settings} zone Berlin</code>",
         settings=slash("settings", ctx.me, private=ctx.private),
     )
-    pages = (page for page in _TITLES if page is not Page.RESULTS or group.chat.is_channel)
-    menus = (_OPEN.button(_TITLES[page], group.id, page) for page in pages)
+    pages = (page for page in TITLES if page is not Page.RESULTS or group.chat.is_channel)
+    menus = (_OPEN.button(TITLES[page], group.id, page) for page in pages)
     switches = [
-        _CHOOSE.button(_SWITCH_TO[each], group.id, Page.RULE, list(Rule).index(each))
+        _CHOOSE.button(SWITCH_TO[each], group.id, Page.RULE, list(Rule).index(each))
         for each in OFFERED_RULES
         if each is not rule
     ]
@@ -212,8 +139,8 @@ def open_page(ctx: Context, group_id: int, page: Page) -> None:
         choices = language_buttons(lambda name, number: _SPEAK.button(name, group_id, number))
     else:
         choices = [
-            _CHOOSE.button(_WORDS[choice][1], group_id, page, index)
-            for index, choice in enumerate(_CHOICES[page].values())
+            _CHOOSE.button(WORDS[choice][1], group_id, page, index)
+            for index, choice in enumerate(CHOICES[page].values())
             if page is not Page.RULE or choice in OFFERED_RULES
         ]
     back = _OPEN.button(_("‹ Back"), group_id, Page.OVERVIEW)
@@ -223,7 +150,7 @@ def open_page(ctx: Context, group_id: int, page: Page) -> None:
 @router.button(_CHOOSE, checks_rights=True)
 def choose(ctx: Context, group_id: int, page: Page, index: int) -> None:
     ctx.authorise(group_id, Access.ORGANISER)
-    choices = list(_CHOICES.get(page, {}).values())
+    choices = list(CHOICES.get(page, {}).values())
     if index not in range(len(choices)):
         raise Refusal(STALE_BUTTON)
     _show_overview(ctx, _apply(ctx, choices[index]))
@@ -256,7 +183,7 @@ def _apply(ctx: Context, choice: Choice) -> Text:
         case bool():
             group.trivia_in_contests = choice
             ctx.log(_TRIVIA, to=choice)
-    return _CHANGED[choice]
+    return CHANGED[choice]
 
 
 def _set_rule(ctx: Context, rule: Rule) -> Text:
@@ -305,7 +232,7 @@ def _set_topic(ctx: Context) -> Text:
 
 
 def _menu(page: Page) -> Html:
-    title = html("⚙️ <b>{title}</b>", title=_TITLES[page])
+    title = html("⚙️ <b>{title}</b>", title=TITLES[page])
     if page is not Page.RULE:
         return title
     rules = (

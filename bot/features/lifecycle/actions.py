@@ -1,25 +1,23 @@
 """The moves of the game with all that they announce, whether a person or a deadline makes them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime, timedelta
-from itertools import groupby
-from operator import attrgetter
+from datetime import datetime
 from typing import NamedTuple
 
-from bot.features.cards import views as cards_views
 from bot.features.cards.posts import post_card, redraw_card
 from bot.features.contests.finals import conclude, redraw_finals
 from bot.features.lifecycle import close_post, views
+from bot.features.lifecycle.batches import by_group, by_post, by_public_post, group_of
+from bot.features.lifecycle.due_answers import answer_due_at, await_answer, nudge
 from bot.features.notices.posts import notify
 from bot.features.results import group_post, private_post
 from bot.features.results.mend_notice import announcing
-from bot.routing import Access, Priority, UnitOfWork, reply_keyboards
+from bot.routing import Priority, UnitOfWork, reply_keyboards
 from bot.telegram.html import lines
 from bot.text.phrases import in_group
 from questions.formatting import format_time
 from questions.i18n import Text, _
-from questions.kinds import kind_of
 from questions.question import Draft
 from questions.reasons import CodedRefusal, Why
 from questions.refusal import Refusal
@@ -27,20 +25,8 @@ from storage import lifecycle, rounds
 from storage.drops import feed_readings
 from storage.game import forecasts, seasons
 from storage.groups import members
-from storage.messaging import deadlines
 from storage.scores import rescore
 from storage.tables import EventOrder, Group, Question, Season, State, TargetKey
-
-_PER_POST = 10
-_GROUP_ID = attrgetter("group_id")
-_GRACE = timedelta(minutes=10)
-
-
-class PredictionsDue(NamedTuple):
-    """Questions in a solo game whose answers should be known by now."""
-
-    game: Group
-    questions: list[Question]
 
 
 class Settled(NamedTuple):
@@ -127,11 +113,11 @@ def close(
     revealed, waiting, overdue = [], [], []
     with rescore.together(work.db):
         for question in questions:
-            is_due = (_answer_due(work, question) or work.processed_at) <= work.processed_at
+            is_due = (answer_due_at(work, question) or work.processed_at) <= work.processed_at
             if is_due and question.stored_answer is not None:
                 revealed.append((question, question.stored_answer))
                 continue
-            close_quietly(work, _group_of(work, question), question, order or question.cutoff)
+            close_quietly(work, group_of(work, question), question, order or question.cutoff)
             waiting.append(question)
             if question.first_round_id:
                 continue
@@ -140,7 +126,7 @@ def close(
             else:
                 await_answer(work, question)
     for group, its in by_group(work, waiting):
-        for batch in _posts(group, its):
+        for batch in by_public_post(group, its):
             close_post.post(work, group, batch, note)
     for group, its in by_group(work, overdue):
         nudge(work, group, its, in_private_only=True)
@@ -154,21 +140,6 @@ def close_quietly(work: UnitOfWork, group: Group, question: Question, order: Eve
     reply_keyboards.remove(work, TargetKey(question.id))
 
 
-def _answer_due(work: UnitOfWork, question: Question) -> datetime | None:
-    """None means at the close. Nobody is asked for a date while its range has yet to end."""
-    if question.resolves_at or question.stored_answer is not None:
-        return question.resolves_at
-    zone = _group_of(work, question).zone
-    expected = kind_of(question.spec).expected_by(question.spec, zone)
-    return expected if expected and expected > work.processed_at else None
-
-
-def await_answer(work: UnitOfWork, question: Question) -> None:
-    """Have a closed question's answer revealed, or asked for, when it is due."""
-    due = _answer_due(work, question) or work.processed_at + _GRACE
-    deadlines.schedule(work.db, deadlines.REVEAL, question.id, question.group_id, due)
-
-
 def resolve(
     work: UnitOfWork,
     answers: Sequence[tuple[Question, float]],
@@ -178,7 +149,7 @@ def resolve(
     """Give unresolved questions their answers, and post each group's results together."""
     with rescore.together(work.db):
         for question, answer in answers:
-            with _moving_cutoff(work, _group_of(work, question), question):
+            with _moving_cutoff(work, group_of(work, question), question):
                 # With no order, its own close stands, and only a second round is cut off now.
                 cutoff = order or max(question.cutoff, EventOrder(work.processed_at))
                 lifecycle.resolve(work.db, question, answer, cutoff, work.processed_at)
@@ -190,7 +161,7 @@ def resolve(
             for each in rounds.both(work.db, question):
                 redraw_card(work, group, each)
                 reply_keyboards.remove(work, TargetKey(each.id))
-        for batch in _posts(group, its):
+        for batch in by_public_post(group, its):
             group_post.post_results(work, group, batch, note)
         for question in its:
             work.handle(Settled(group, question))
@@ -221,7 +192,7 @@ def withdraw(work: UnitOfWork, group: Group, questions: Sequence[Question]) -> N
         work.handle(Settled(group, question, withdrawn=True))
         conclude(work, group, seasons.of(work.db, question))
     listening = [each.id for each in members.listening_organisers(work.db, group)]
-    for batch in _by_topic(questions):
+    for batch in by_post(questions):
         if not group.chat.is_channel:
             work.announce(group, views.withdrawn(batch), about=batch[0])
         for organiser in listening:
@@ -249,47 +220,6 @@ def correcting(
         with _moving_cutoff(work, group, question):
             yield
         _redraw(work, group, question, close_posts=question.answer == answer)
-
-
-def nudge(
-    work: UnitOfWork, group: Group, questions: Sequence[Question], *, in_private_only: bool = False
-) -> None:
-    """Ask for answers that no feed will bring: of whoever asked, or failing that of the group.
-
-    In a channel, its other organisers stand in for the group.
-    """
-    needed = [q for q in questions if not _awaits_feed(work, q)]
-    if not needed:
-        return
-    if group.is_solo:
-        work.handle(PredictionsDue(group, needed))
-        return
-    others = members.listening_organisers(work.db, group) if group.chat.is_channel else []
-    for asker, asked in groupby(needed, key=lambda question: _listener(work, group, question)):
-        readers = [asker] if asker else [each.id for each in others]
-        for batch in _by_topic(list(asked)):
-            text = cards_views.nudge(batch, work.me, private=bool(readers))
-            buttons = views.yes_or_no(batch, work.processed_at)
-            for reader in readers:
-                work.send_dm(reader, lines(in_group(group), text), buttons, about=batch)
-            if readers:
-                for question in batch:
-                    question.answer_asked_at = work.now if question.repeats else None
-            elif not (in_private_only or group.chat.is_channel):
-                work.announce(group, text, buttons, about=batch[0])
-
-
-def _awaits_feed(work: UnitOfWork, question: Question) -> bool:
-    return bool(question.feed_plan) and deadlines.is_set(work.db, deadlines.READ_FEED, question.id)
-
-
-def _listener(work: UnitOfWork, group: Group, question: Question) -> int | None:
-    """Whoever asked it, if they may resolve it and can be told so in private."""
-    asker = work.cache.player(question.asked_by) if question.asked_by else None
-    member = work.cache.memberships(asker.id).get(group.id) if asker and asker.listens else None
-    if member is None or not Access.ASKER.admits(group, member):
-        return None
-    return None if lifecycle.why_not_resolve(work.db, question, member) else member.player_id
 
 
 def _redraw(work: UnitOfWork, group: Group, question: Question, *, close_posts: bool) -> None:
@@ -325,28 +255,3 @@ def _tell_ruled_out(work: UnitOfWork, group: Group, question: Question) -> None:
             n = question.number
             note = _("#{n} closed just before your last forecast, which does not count.", n=n)
             notify(work, group, question.topic_id, player.id, note)
-
-
-def _posts(group: Group, questions: Sequence[Question]) -> Iterable[list[Question]]:
-    """The questions of each public post. A solo game has no public."""
-    return () if group.is_solo else _by_topic(questions)
-
-
-def _group_of(work: UnitOfWork, question: Question) -> Group:
-    return work.db.get_one(Group, question.group_id)
-
-
-def by_group(
-    work: UnitOfWork, questions: Sequence[Question]
-) -> Iterator[tuple[Group, list[Question]]]:
-    for _id, together in groupby(sorted(questions, key=_GROUP_ID), key=_GROUP_ID):
-        its = list(together)
-        yield _group_of(work, its[0]), its
-
-
-def _by_topic(questions: Sequence[Question]) -> Iterator[list[Question]]:
-    """A quiz's round shares its post with nothing."""
-    for _key, together in groupby(questions, key=lambda q: (q.topic_id, q.quiz_round)):
-        batch = list(together)
-        for start in range(0, len(batch), _PER_POST):
-            yield batch[start : start + _PER_POST]

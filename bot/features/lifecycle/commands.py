@@ -6,6 +6,8 @@ from datetime import datetime
 
 from bot.features.cards.posts import redraw_card
 from bot.features.lifecycle import actions, views
+from bot.features.lifecycle.batches import by_group
+from bot.features.lifecycle.due_answers import nudge
 from bot.features.reminders import posts as reminders_posts
 from bot.routing import CANCEL, Access, Context, Option, Router, UnitOfWork
 from bot.routing.arguments import reads, takes_question
@@ -162,7 +164,7 @@ def _with_askers(work: UnitOfWork, question_ids: list[int]) -> list[Question]:
 @router.bulk_deadline(deadlines.CLOSE)
 def close_on_time(work: UnitOfWork, question_ids: list[int]) -> None:
     due = _with_askers(work, question_ids)
-    for group, unseen in actions.by_group(work, [q for q in due if q.card_due_by]):
+    for group, unseen in by_group(work, [q for q in due if q.card_due_by]):
         actions.withdraw(work, group, unseen)
         for question in unseen:
             work.log_as_bot(group, _WITHDRAWN, number=question.number)
@@ -173,8 +175,8 @@ def close_on_time(work: UnitOfWork, question_ids: list[int]) -> None:
 def answer_due(work: UnitOfWork, question_ids: list[int]) -> None:
     waiting = [q for q in _with_askers(work, question_ids) if q.state == State.CLOSED]
     actions.resolve(work, [(q, q.stored_answer) for q in waiting if q.stored_answer is not None])
-    for group, its in actions.by_group(work, [q for q in waiting if q.state == State.CLOSED]):
-        actions.nudge(work, group, its)
+    for group, its in by_group(work, [q for q in waiting if q.state == State.CLOSED]):
+        nudge(work, group, its)
 
 
 @router.deadline(deadlines.RECOUNT)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.features.lifecycle import actions, views
 from bot.features.lifecycle.commands import CLOSED
+from bot.features.lifecycle.due_answers import await_answer
 from bot.features.results.mend_notice import announcing
 from bot.routing import CANCEL, Access, Context, Option, Router
 from bot.routing.arguments import reads, takes_question
@@ -200,7 +201,7 @@ def _close_first(ctx: Context, question: Question) -> bool:
     if was_open := question.state == State.OPEN:
         _unrank_early_resolver(ctx, question)
         actions.close_quietly(ctx, ctx.group, question, ctx.order)
-        actions.await_answer(ctx, question)
+        await_answer(ctx, question)
         ctx.log(CLOSED, number=question.number)
     return was_open
 

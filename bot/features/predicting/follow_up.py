@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from bot.features.lifecycle.actions import PredictionsDue
+from bot.features.lifecycle.due_answers import PredictionsDue
 from bot.features.predicting import views
 from bot.features.predicting.views import ANSWER, VOID
 from bot.routing import Context, Router, UnitOfWork

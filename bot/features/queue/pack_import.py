@@ -18,7 +18,7 @@ from bot.telegram.events import MessageReceived
 from bot.telegram.html import lines
 from bot.text.phrases import in_group
 from questions.files.packs import LIMITS, Pack, PackRow, file_key, read_pack, read_pasted, rows_of
-from questions.files.sheets import RowError
+from questions.files.reading.sheets import RowError
 from questions.i18n import _
 from questions.keywords import reading_in
 from questions.refusal import Refusal

@@ -10,7 +10,7 @@ from bot.telegram.buttons import Action, Keyboard
 from bot.telegram.calls import clip
 from bot.telegram.html import Html, html, lines, nhtml, paragraphs
 from questions.files.packs import MAX_PACK_BYTES, MAX_PACK_ROWS
-from questions.files.sheets import RowError
+from questions.files.reading.sheets import RowError
 from questions.i18n import Text, _, format_count, ngettext
 from questions.odd_answers import has_odd_answer
 from questions.parsing.commands.leftovers import leftover

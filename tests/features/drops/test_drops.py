@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.features.drops.views import describe_source
+from bot.features.drops.schedule_words import describe_source
 from questions.parsing.commands.drop_source import parse_source
 from tests.support.scheduling import asked, queues, results, riddles, times, until
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.features.groups.settings import Page
+from bot.features.groups.setting_choices import Page
 
 
 async def test_settings_are_changed_by_buttons(group, ada):

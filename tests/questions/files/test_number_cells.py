@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from questions.files.number_cells import NumberReader, plain_values
 from questions.files.packs import LAYOUT, LIMITS
-from questions.files.reader import read_table
+from questions.files.reading.table import read_table
 from tests.support.files import ADA, HEADER, scored, table
 
 PIECES = [*"0157.,-+e |'’\xa0\u202f", "000", "234", "12", "E-", "99", "9" * 110]

@@ -174,7 +174,7 @@ def test_output_is_whole_when_written_in_slices(monkeypatch):
     content = export(NAMES)
     whole = scored(content), run("score", content, "--format", "csv").stdout
     monkeypatch.setattr("bot.cli.score_output.SLICE", 3)
-    monkeypatch.setattr("questions.files.reader.BATCH_ROWS", 4)
+    monkeypatch.setattr("questions.files.reading.table.BATCH_ROWS", 4)
     assert (scored(content), run("score", content, "--format", "csv").stdout) == whole
 
 

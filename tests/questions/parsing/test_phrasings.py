@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.features.drops.views import describe
+from bot.features.drops.schedule_words import describe
 from questions.i18n import ENGLISH
 from questions.notation import Notation
 from questions.parsing.commands.answer import read_answer

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
-from bot.features.drops.views import describe
+from bot.features.drops.schedule_words import describe
 from questions.feeds import Subscription
 from questions.parsing.commands.schedule import is_documented, read_schedules
 from questions.refusal import Refusal

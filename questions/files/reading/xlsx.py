@@ -16,8 +16,8 @@ from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 from openpyxl.xml.constants import SHARED_STRINGS
 
 from questions.files.cells import Stored
-from questions.files.sheets import SAVE_AS, Limits, Rows, Sheet
-from questions.files.xlsx_limits import CheckedArchive
+from questions.files.reading.sheets import SAVE_AS, Limits, Rows, Sheet
+from questions.files.reading.xlsx_limits import CheckedArchive
 from questions.i18n import format_count
 from questions.refusal import Refusal
 

@@ -11,7 +11,7 @@ from xml.parsers import expat
 
 from openpyxl.xml.constants import SHEET_MAIN_NS
 
-from questions.files.sheets import Limits
+from questions.files.reading.sheets import Limits
 from questions.i18n import _, format_count
 from questions.refusal import Refusal
 

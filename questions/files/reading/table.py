@@ -1,19 +1,23 @@
 """The one table reader: finds the header, and gives batches of named columns, with their lines."""
 
 import re
-import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from difflib import get_close_matches
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import compress, islice, takewhile
 from typing import NamedTuple, TypeVar
 
 from questions.files.cells import is_blank, is_total, plain_text
-from questions.files.sheets import Limits, Row, RowError, Sheet, decoded, text_sheets
+from questions.files.reading.header import (
+    LONGEST_TITLE,
+    TITLE_TOPICS,
+    Layout,
+    bare_title,
+    place_columns,
+)
+from questions.files.reading.sheets import Limits, Row, RowError, Sheet, decoded, text_sheets
 from questions.formatting import one_of, quoted
 from questions.i18n import DEFAULT_LANGUAGE, Text, _, format_count, ngettext, sentences
-from questions.keywords import Topic, from_any_language, languages, languages_of
+from questions.keywords import languages, languages_of
 from questions.refusal import Refusal
 
 T = TypeVar("T")
@@ -22,100 +26,9 @@ HEADER_SEARCH_ROWS = 50
 MAX_COLUMNS = 500
 # Small batches stay in the processor's cache: 500 rows read almost twice as fast as 20,000.
 BATCH_ROWS = 500
-
-_REMARK = re.compile(r"[(\[][^()\[\]]*[)\]]")
-_DECIMAL = re.compile(r"\d*[.,]\d+")
-_PUNCTUATION = re.compile(r"[^\w%.]|_|\.(?!\d)")
 _NUMBER = re.compile(r"\W*\d[\d\W]*")
 TOTALS = _("This is a row of totals. Remove it.")
 _UNITS = _("This looks like a row of units. If so, remove it.")
-_LONGEST_TITLE = 100
-_OF_TITLES = (Topic.COLUMNS, Topic.ANSWERS, Topic.FIELDS)
-
-
-@dataclass(frozen=True, eq=False)
-class Layout:
-    """A kind of table. With `short_rows`, a row may leave off its last cells.
-
-    With `has_labels`, columns of any other name are read too. `described` is for refusals.
-    """
-
-    required: tuple[str, ...]
-    optional: tuple[str, ...]
-    synonyms: Mapping[str, str]
-    short_rows: bool
-    has_labels: bool = False
-    in_any_language: bool = False
-    described: Mapping[str, str] = field(default_factory=dict)
-
-    def column(self, title: str) -> str | None:
-        if self.in_any_language:
-            title = from_any_language(title.strip(), *_OF_TITLES)
-        return self.spellings.get(_bare(title))
-
-    def missing_from(self, titles: list[str]) -> list[str]:
-        named = set(map(self.column, titles))
-        return [name for name in self.required if name not in named]
-
-    def share_missing(self, titles: list[str]) -> float:
-        return len(self.missing_from(titles)) / len(self.required)
-
-    def unknown_in(self, titles: list[str]) -> list[str]:
-        return [title for title in titles if title.strip() and not self.column(title)]
-
-    @cached_property
-    def spellings(self) -> dict[str, str]:
-        names = {name: name for name in self.required + self.optional}
-        return {_bare(title): name for title, name in {**self.synonyms, **names}.items()}
-
-
-def _place_columns(line: int, cells: list[str], layout: Layout) -> dict[str, int]:
-    """Place each column, refusing a header that would lose one without a word."""
-    places: dict[str, int] = {}
-    for place, title in enumerate(cells):
-        name = layout.column(title) or (_bare(title) if layout.has_labels else None)
-        if name in places:
-            raise Refusal(
-                "Line {line}: the columns {first} and {second} both mean {name}. "
-                "Rename or remove one.",
-                line=line,
-                first=quoted(cells[places[name]]),
-                second=quoted(title),
-                name=name,
-            )
-        if name:
-            places[name] = place
-    absent = {_bare(name): name for name in layout.required + layout.optional if name not in places}
-    if layout.has_labels:
-        absent = {}  # Any name is a fair one for a label.
-    for title in layout.unknown_in(cells):
-        if near := get_close_matches(_bare(title), absent, n=1, cutoff=0.82):
-            raise Refusal(
-                "Line {line}: is the column {typed} meant to be {name}? If so, spell it that "
-                "way; if not, give it another name.",
-                line=line,
-                typed=quoted(title),
-                name=absent[near[0]],
-            )
-    if missing := layout.missing_from(cells):
-        raise Refusal(
-            "Line {line}: the header has no column named {missing}. It needs {required}.",
-            line=line,
-            missing=one_of([layout.described.get(name, name) for name in missing]),
-            required=", ".join(layout.required),
-        )
-    return places
-
-
-def _bare(title: str) -> str:
-    """A title without case, spacing, punctuation or a remark in brackets.
-
-    >>> _bare(" Question ID "), _bare("Low (km)"), _bare("q_0,20")
-    ('questionid', 'low', 'q0.2')
-    """
-    plain = unicodedata.normalize("NFKC", title[:_LONGEST_TITLE]).casefold()
-    plain = _DECIMAL.sub(lambda number: f"{float(number[0].replace(',', '.')):g}", plain)
-    return _PUNCTUATION.sub("", _REMARK.sub("", plain))
 
 
 class NoHeader(Refusal):
@@ -153,7 +66,7 @@ class Table:
     def __init__(self, sheet: Sheet, line: int, titles: list[str], layout: Layout, limits: Limits):
         self.sheet, self._header_line, self._titles = sheet, line, titles
         self.layout, self._limits = layout, limits
-        self.places = _place_columns(line, titles, layout)
+        self.places = place_columns(line, titles, layout)
         # A separator at the end of the header adds no column.
         self._width = max(place for place, title in enumerate(titles) if title.strip()) + 1
         self.labels = [name for name in self.places if name not in layout.spellings.values()]
@@ -170,9 +83,9 @@ class Table:
     @cached_property
     def languages(self) -> frozenset[str]:
         """Those of its cells, in which "20 mil" differs: the header's, or else the sender's."""
-        titles = [title.strip()[:_LONGEST_TITLE] for title in self._titles]
-        others = [title for title in titles if _bare(title) not in self.layout.spellings]
-        shown = frozenset(code for title in others for code in languages_of(title, *_OF_TITLES))
+        titles = [title.strip()[:LONGEST_TITLE] for title in self._titles]
+        others = [title for title in titles if bare_title(title) not in self.layout.spellings]
+        shown = frozenset(code for title in others for code in languages_of(title, *TITLE_TOPICS))
         if not shown:
             return languages()
         return shown if others == titles else shown | {DEFAULT_LANGUAGE}
@@ -275,7 +188,7 @@ def open_sheets(data: bytes, limits: Limits) -> tuple[list[Sheet], list[Text]]:
         raise Refusal("The file is empty.")
     if data.startswith(b"PK\x03\x04"):
         # Imported here because openpyxl takes longer to load than a small CSV file to score.
-        from questions.files.xlsx import worksheets
+        from questions.files.reading.xlsx import worksheets
 
         return worksheets(data, limits), []
     open_text, notes = decoded(data)
@@ -313,7 +226,7 @@ def _slips(titles: list[str], layout: Layout) -> int:
     """Between layouts that lack as much, prefer the one whose own names the header uses."""
     if not layout.missing_from(titles):
         return 0
-    return -len({*map(_bare, titles)} & {*map(_bare, layout.required)})
+    return -len({*map(bare_title, titles)} & {*map(bare_title, layout.required)})
 
 
 def _headers(sheet: Sheet, layouts: Sequence[Layout]) -> Iterator[tuple[int, list[str], Layout]]:
