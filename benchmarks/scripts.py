@@ -8,12 +8,7 @@ _LARGEST_WORTH = "/worth 20 20.1 20.3 20.4 21 95|range 1..100|log|step 0.1" + 6 
 PLAYERS = [
     ["/start", "/help", "/cancel", "/questions => Closes", "/me => Cup"],
     ["/ranking => Cup", "[Next]", "[This month]", "[All time]", "/contest => Cup", "[Cup] => Cup"],
-    [
-        "/team => Team 1",
-        "[Join Team 1] => You are in",
-        "/team #1 => Team",
-        "/team leave => no team",
-    ],
+    ["/team => Team 1", "/team #1 => Team"],
     [
         "group: [My forecast] => Your forecast",
         "group: [My result]",
@@ -32,6 +27,14 @@ PLAYERS = [
     ["/start q{open}", "20 35 42 48 60", "[=eg:{open}:5]", "95 => Saved"],
     ["/start q{open}", "20 42 35 48 60 95", "[Sort them] => Saved"],
     ["/start q{open}", "[Change a number]", "[All six]", "20", "[=eo:{open}]"],
+    ["/start q{open}", "80-95 because of the holidays => Saved", "[Wider]", "[What it pays]"],
+    ["/start q{open}", "88 => take", "± 5 => Saved"],
+    ["/history", "/chance 1 120 => chance", "/teams => Team 1", "/ranking teams => Team 1"],
+    [
+        "/predict Will I finish the book? 60% | resolves 2w => Saved",
+        "/predict How far will I run? 8-12 | resolves 2w => Saved",
+    ],
+    ["/daily", "/daily on", "/profile", "[Language]"],
     ["/worth", WORTH, "/worth 1 => crowd", f"{_LARGEST_WORTH} => six numbers"],
     ["/practice", "[Topic]", "[Space]", "[Start]", "1 2 3 4 5 6", "[Lock it in]"],
     ["/practice 5", "/practice", "[Resume]", "/practice", "[End practice]", "[Options]", "[=me:0]"],
@@ -48,6 +51,14 @@ ORGANISERS = [
         "/clue {open}",
         "[Withdraw] => Withdrew",
     ],
+    [
+        "/ask When will it ship? | range 2040-02-01..2040-04-30 => Posted",
+        "/ask Will we sign? | yes/no => Posted",
+        "/ask Sign-ups in the week of {{date}}? | range 100..600 | every monday 09:00 UTC",
+        "/edit {open} How many will there be?",
+        "/waiting",
+    ],
+    ["/assign 9", "/assign", "/quiz 10 90s", "/quiz end"],
     [
         "/ask How tall is our building?",
         "5..90",
@@ -72,7 +83,7 @@ ORGANISERS = [
         "[Older]",
     ],
     [
-        "/drops monthly on the 1st, from the queue",
+        "/drops mondays 09:00, from the queue",
         "[All drops]",
         "[Pause 1]",
         "/drops",
@@ -102,6 +113,7 @@ FINALS = [
 HEAVY = [
     [
         "/export => closed questions",
+        "/report",
         "/exclude Player 30 => no longer",
         "/include Player 30 => can forecast again",
         "/close {open} => Closed",
