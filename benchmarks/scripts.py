@@ -83,7 +83,8 @@ ORGANISERS = [
         "[Older]",
     ],
     [
-        "/drops mondays 09:00, from the queue",
+        "/settings zone Berlin",
+        "/drops monthly on the 1st, from the queue",
         "[All drops]",
         "[Pause 1]",
         "/drops",
