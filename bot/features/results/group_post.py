@@ -40,8 +40,6 @@ class _Results(NamedTuple):
     question_ids: list[int]
     # Why these results are posted or have changed, already in the group's language.
     note: str | None
-    # Otherwise it is a correction that an earlier release left unsent, and is never edited.
-    is_first: bool
 
 
 class _Chart(NamedTuple):
@@ -114,7 +112,7 @@ def _flag_button(question: Question, label: Text) -> list[Button]:
 
 @router.render_on_send("result", Priority.REPLY)
 def _result(ctx: RenderContext, merged: list[_Results]) -> calls.Call:
-    question_ids, note, is_first = merged[0]
+    question_ids, note = merged[0]
     questions = lifecycle.by_id(ctx.db, question_ids)
     text, buttons = text_and_buttons(ctx.db, questions)
     if questions[0].quiz_round and questions[0].state == State.RESOLVED:
@@ -124,8 +122,7 @@ def _result(ctx: RenderContext, merged: list[_Results]) -> calls.Call:
     if ctx.chat.is_channel and (card := ctx.posted(RESULT, question_ids[0])):
         return calls.edit(card.message_id, text, buttons)
     call = calls.message(text, buttons, topic_id=questions[0].topic_id)
-    if is_first:
-        call.role, call.question_ids = RESULT, question_ids
+    call.role, call.question_ids = RESULT, question_ids
     return call
 
 
@@ -192,11 +189,11 @@ def post_results(
             # From now on its card is its result's post.
             if card_id := outbox.message_showing(work.db, CARD, question.id, group.chat_id):
                 outbox.record_post(work.db, RESULT, [question.id], group.chat_id, card_id)
-            work.send(_result.message(group.chat, _Results([question.id], None, True)))
+            work.send(_result.message(group.chat, _Results([question.id], None)))
         return
     for start in range(0, len(questions), _PER_POST):
         ids = [question.id for question in questions[start : start + _PER_POST]]
-        work.send(_result.message(group.chat, _Results(ids, shown, True)))
+        work.send(_result.message(group.chat, _Results(ids, shown)))
     if len(questions) % _PER_POST == 1:
         _send_chart(work, group, questions[-1], may_post=True)
 

@@ -5,6 +5,9 @@ import re
 from html import unescape
 from typing import Any
 
+import sqlalchemy as sa
+from alembic import op
+
 from storage.migrations.rewriting import rewrite
 
 revision = "0005"
@@ -22,6 +25,20 @@ def upgrade() -> None:
     rewrite("outbox", "args", _with_typed_buttons, kind="call")
     rewrite("outbox", "args", _ranking, kind="worth")
     rewrite("outbox", "args", _chart, kind="worth_chart")
+    _separate_corrections()
+
+
+def _separate_corrections() -> None:
+    """A corrected result was a result with a flag, and is now a kind of its own."""
+    db = op.get_bind()
+    outbox = sa.Table("outbox", sa.MetaData(), autoload_with=db)
+    waiting = db.execute(sa.select(outbox.c.id, outbox.c.args).filter_by(kind="result")).all()
+    for row_id, (question_ids, note, is_first) in waiting:
+        row = outbox.update().filter_by(id=row_id)
+        if is_first:
+            db.execute(row.values(args=[question_ids, note]))
+        else:
+            db.execute(row.values(kind="mend_notice", args=[question_ids[0], note, False, False]))
 
 
 def _with_typed_buttons(old: Any) -> Any:
