@@ -16,6 +16,11 @@ def first(db: Session, question: Question) -> Question:
     return db.get_one(Question, question.first_round_id) if question.first_round_id else question
 
 
+def first_number(db: Session, question: Question) -> int | None:
+    """The number of the question that it repeats, if it is a second round."""
+    return first(db, question).number if question.first_round_id else None
+
+
 def second(db: Session, question: Question) -> Question | None:
     return db.get_one(Question, question.second_round_id) if question.second_round_id else None
 

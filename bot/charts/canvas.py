@@ -24,7 +24,7 @@ RIGHT = WIDTH - MARGIN
 PIXELS_PER_POINT = 4
 TITLE, BODY, SMALL = 10.0, 9.0, 8.0
 
-INK, MUTED, GRID, WHITE = "#1c2733", "#5d6b79", "#e3e8ed", "#ffffff"
+INK, MUTED, GRID = "#1c2733", "#5d6b79", "#e3e8ed"
 # Okabe and Ito's colours, which stay distinct to colour-blind readers.
 BLUE, ORANGE, GREEN, RED = "#0072b2", "#e69f00", "#009e73", "#d55e00"
 PINK, SKY = "#cc79a7", "#56b4e9"

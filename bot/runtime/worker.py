@@ -28,6 +28,8 @@ _LATE = timedelta(seconds=30)
 
 log = logging.getLogger(__name__)
 
+_BATCH_SIZE = 300
+
 
 class Worker:
     def __init__(
@@ -56,9 +58,9 @@ class Worker:
                 self.idle = True
                 await self._arrived.wait()
 
-    async def process_batch(self, size: int = 300) -> bool:
+    async def process_batch(self) -> bool:
         """Process the oldest waiting updates; say whether there were any."""
-        rows = await self._services.database.read(lambda db: inbox.pending(db, size))
+        rows = await self._services.database.read(lambda db: inbox.pending(db, _BATCH_SIZE))
         if not rows:
             return False
         del rows[await self._attempts.batch_size(Inbox, [row.id for row in rows]) :]

@@ -35,8 +35,7 @@ def chance_tapped(
     if kind_of(question.spec).has_range:
         raise Refusal(STALE_BUTTON)
     ctx.order = forecasts.place_of_tap(question, target.forecast, ctx.order)
-    if closed := target.why_closed():
-        raise Refusal(closed, target.stands)
+    target.require_open()
     if target.forecast and target.forecast.order > ctx.order:
         raise Refusal("You sent a later forecast, so that tap changed nothing.", target.stands)
     reason = target.reason if target.draft() or not _changes_side(earlier, given) else ""

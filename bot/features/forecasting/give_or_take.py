@@ -60,8 +60,7 @@ def ask_in_group(target: GroupQuestion, best: float) -> None:
 @router.button(MARGIN)
 def margin_tapped(ctx: Context, question_id: int, place: Annotated[int, Field(ge=0, lt=4)]) -> None:
     target = GroupQuestion(ctx, question_id)
-    if closed := target.why_closed():
-        raise Refusal(closed, target.stands)
+    target.require_open()
     if (best := target.lone_number()) is None:
         raise Refusal("Reply to the card with your best guess first.", target.stands)
     guesses = choices(target, best)[place][1]

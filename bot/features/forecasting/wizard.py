@@ -42,8 +42,7 @@ def switch_target(target: ForecastTarget) -> None:
 def open_and_switch(ctx: Context, key: TargetKey) -> ForecastTarget:
     """The target of a button or link, if it still takes forecasts."""
     target = load(ctx, key)
-    if reason := target.why_closed():
-        raise Refusal(reason, target.stands)
+    target.require_open()
     switch_target(target)
     return target
 

@@ -64,7 +64,7 @@ def _rows(db: Session, player: Player) -> Iterator[ExportRow]:
         nth = seen.setdefault(group.id, len(seen) + 1)
         key = f"{group.title}{f' ({nth})' if nth > 1 else ''} #{question.number}"
         given = row(key, question.text, question.spec, breaks, answer, ranked, rule, earned)
-        first = rounds.first(db, question).number if question.first_round_id else None
+        first = rounds.first_number(db, question)
         name = memberships[group.id].hidden_as or player.shown
         yield given._replace(reason=reason, player=name, first_round=first)
     practised = practice.forecasts_of(db, player.id)

@@ -68,7 +68,7 @@ def _rows(db: Session, group: Group, season: Season) -> Iterator[ExportRow]:
     for question, forecasts in question_scores.in_season(db, season):
         asked, scale = (str(question.number), question.text), "log" if question.log else "linear"
         spec = (question.low, question.high, scale, question.step, question.weight)
-        first = rounds.first(db, question).number if question.first_round_id else None
+        first = rounds.first_number(db, question)
         for player_id, name, ranked, points, team, reason, *breaks in forecasts:
             earned = None if points is None else points / POINT
             counts = ranked and not first

@@ -107,8 +107,7 @@ def parse_breaks(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
         rows = [tuple([float(word) or 0.0 for word in text.replace(",", "").split()])]
     else:
         rows = _readings(text, notation, spec)
-        if fault := other_currency(plain_characters(text), notation.unit):
-            raise BadForecast(sentences(fault, _("Convert it, or leave the currency out.")), fault)
+        refuse_other_currency(plain_characters(text), notation)
     if len(rows) > 1:
         raise Ambiguous(*_choices(rows, notation))
     _require_order(rows[0], notation)
@@ -225,6 +224,11 @@ def _wrong_count(count: int) -> BadForecast:
     too_few = _("It has too few numbers for a full forecast, which has six.")
     too_many = _("It has too many numbers; a forecast has six.")
     return BadForecast(sentences(reason, _HOW), too_few if count < 6 else too_many)
+
+
+def refuse_other_currency(text: str, notation: Notation) -> None:
+    if fault := other_currency(text, notation.unit):
+        raise BadForecast(sentences(fault, _("Convert it, or leave the currency out.")), fault)
 
 
 def _require_order(values: Breaks, notation: Notation) -> None:

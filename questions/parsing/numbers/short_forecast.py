@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator
 from itertools import combinations, product
 from typing import NamedTuple
 
-from questions.i18n import _, sentences
+from questions.i18n import _
 from questions.keywords import OF_NUMBERS, in_english
 from questions.notation import Notation
 from questions.parsing import english
 from questions.parsing.numbers.conversions import converted
-from questions.parsing.numbers.currencies import other_currency
 from questions.parsing.numbers.disambiguate import (
     CONCEIVABLE,
     NEAR,
@@ -30,6 +29,7 @@ from questions.parsing.numbers.forecast import (
     Unsure,
     parse_breaks,
     reason_in,
+    refuse_other_currency,
 )
 from questions.parsing.numbers.grammar import MAX_LENGTH, grammar, plain_characters
 from questions.parsing.numbers.in_any_language import in_any_language
@@ -87,8 +87,7 @@ def parse_forecast(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
         if not (rows := _rows(body, notation, spec)):
             _refuse_among_words(body, notation, spec, is_query=text.rstrip().endswith("?"))
             raise NotAForecast(HOW) from None
-    if fault := other_currency(body, notation.unit):
-        raise BadForecast(sentences(fault, _("Convert it, or leave the currency out.")), fault)
+    refuse_other_currency(body, notation)
     if len(rows) > 1:
         longer = [row for row in rows if len(row) > 1] or rows
         raise Ambiguous(_("I can read that in more than one way."), _as_guesses(longer, spec))

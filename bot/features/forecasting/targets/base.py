@@ -9,6 +9,7 @@ from bot.telegram.html import Html
 from questions.i18n import Text
 from questions.notation import Notation
 from questions.question import Breaks, ScoringSpec
+from questions.refusal import Refusal
 from storage.game import draft_forecasts
 from storage.game.draft_forecasts import Numbers
 from storage.tables import (
@@ -57,6 +58,10 @@ class ForecastTarget(ABC):
     @abstractmethod
     def chance_row(self) -> list[Button]:
         """The buttons that answer a yes/no question."""
+
+    def require_open(self) -> None:
+        if reason := self.why_closed():
+            raise Refusal(reason, self.stands)
 
     def draft(self) -> DraftForecast | None:
         return draft_forecasts.find(self.ctx.db, self.ctx.player.id, self.key, self.revision)
