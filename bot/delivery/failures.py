@@ -47,7 +47,7 @@ _PHRASES = {
 def classify(error: TelegramError, *, in_channel: bool = False) -> Failure:
     if not isinstance(error, BadRequest | Forbidden | EndPointNotFound):
         return Failure.TRANSIENT
-    # There, editing one's own post takes the right to post.
+    # In a channel, editing one's own post takes the right to post.
     if in_channel and "can't be edited" in error.message:
         return Failure.MUTED
     for failure, phrases in _PHRASES.items():

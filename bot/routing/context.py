@@ -115,7 +115,7 @@ class Context(UnitOfWork):
         if group is None or not access.admits(group, member):
             raise Refusal(self._why_unauthorised(group, member, access))
         self._group = group
-        # Added, since a private message may be tried on the questions of several groups.
+        # Keep the earlier languages too: a private message may be tried on several groups.
         read_in(*languages(), group.language)
         return group
 

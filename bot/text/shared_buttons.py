@@ -26,13 +26,13 @@ SHOW_CROWD = Action[int]("crowd")
 STEP_OUT = Action[int]("out")
 PREDICTION = Action[int]("pd")
 FLAG_QUESTION = Action[int]("flq")
-# This carries a practice item's id.
+# Carries a practice item's id.
 FLAG_ITEM = Action[int]("fli")
 # A question's id, and the chance of yes in percent.
 CHANCE = Action[int, int]("yn")
 # A prediction's id, and after how many days to ask for its answer again.
 PUT_OFF = Action[int, int]("pdl")
-# This carries a group's id.
+# Carries a group's id.
 MY_RECORD = Action[int]("me")
 # These carry a group's id and a season's number.
 RANKING = Action[int, int]("r")

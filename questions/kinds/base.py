@@ -23,7 +23,7 @@ class QuestionKind(ABC):
     """An answer of any kind is one float, and a forecast is six, so all share the same tables."""
 
     # Whether a forecast is percentiles on a range, as pay-off tables, sliders and /worth need.
-    # Any other is one chance, given in a single step.
+    # If not, a forecast is one chance, given in a single step.
     has_range: bool
     # Whether its values are plain numbers, for which the asker chooses a unit and a step.
     has_unit = False

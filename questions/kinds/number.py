@@ -28,7 +28,7 @@ class NumberKind(QuestionKind):
     def could_answer(
         self, typed: str, question: str, notation: Notation, spec: ScoringSpec
     ) -> bool:
-        """Not a sentence with a number in it. "300 450 700" is a forecast, unless it may be one."""
+        """Only a lone number is. "300 450 700" is a forecast, unless 300,450,700 is conceivable."""
         values, is_spaced = number_readings(typed, notation), re.search(r"\d \d+ \d", typed)
         return any(within(value, spec, CONCEIVABLE) or not is_spaced for value in values)
 

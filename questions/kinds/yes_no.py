@@ -47,7 +47,7 @@ class YesNoKind(QuestionKind):
         return self.chance(1, pooled, notation, spec)
 
     def chance(self, value: float, pooled: Breaks, notation: Notation, spec: ScoringSpec) -> Text:
-        """Of that very outcome."""
+        """The crowd's chance of the outcome `value`, yes or no."""
         if value:
             return _("The crowd's chance of yes: {chance}.", chance=notation.rounded_breaks(pooled))
         against = notation.rounded_breaks(chances.as_forecast(1 - pooled[0]))

@@ -50,7 +50,7 @@ def draw_for_player(
     seen = _ids(db, _in_groups_of(player_id)).union(db.scalars(practised))
     seen.update(_in_latest_puzzles(db))
     # The player may be in groups where they have never spoken, so any in play come last.
-    # So do those that their class is going to ask.
+    # So do the questions of their open assignments.
     joined = select(col(PracticeSet.assignment_id)).filter_by(player_id=player_id)
     classes = _OPEN_ASSIGNMENTS.where(col(Assignment.id).in_(joined))
     spoken_for = _spoken_for(db).union(_bank_ids(db.scalars(classes)))
@@ -99,7 +99,7 @@ def _draw_sparing(
 
 
 def _spoken_for(db: Session) -> set[str]:
-    """Those in play in any group, or in a puzzle."""
+    """The ids of the bank's questions that are in play in any group, or in a puzzle."""
     in_play = col(Question.state).in_([State.OPEN, State.CLOSED])
     query = select(col(Question.bank_id)).where(in_play).distinct()
     return _ids(db, query).union(_in_latest_puzzles(db))

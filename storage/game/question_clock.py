@@ -21,7 +21,11 @@ _CLOSE_TOGETHER = timedelta(minutes=1)
 
 
 def await_card(db: Session, question: Question) -> None:
-    """A length of time can wait that long, or an hour. A fixed close needs half of it left."""
+    """Set the time by which its card must be delivered, or else the question is withdrawn.
+
+    One that is open for a length of time can wait that long, and at least an hour. One with a
+    fixed close must have half its time left, or an hour if that is less.
+    """
     asked_at, closes_at = question.asked_at, question.closes_at
     if question.open_for:
         question.card_due_by = asked_at + max(question.open_for, _HOUR)

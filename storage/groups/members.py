@@ -26,7 +26,7 @@ def belongs_to(rows: Table, player_id: int | ColumnElement[int]) -> ColumnElemen
     theirs = select(col(Member.id)).filter_by(player_id=player_id).correlate(None)
     if rows is not table(QuestionScore):
         return rows.c.member_id.in_(theirs)
-    # A score is found only by way of its question.
+    # Scores have no index on the member, so look them up by question and member together.
     keys = select(col(Question.id), col(Member.id)).where(col(Member.player_id) == player_id)
     keys = keys.where(col(Question.group_id) == Member.group_id).correlate(None)
     return tuple_(*rows.primary_key).in_(keys)

@@ -48,7 +48,7 @@ def new_alias(db: Session, group: Group) -> str:
     for tries in count():
         least = 10 ** (3 + tries // _TRIES_A_LENGTH)
         alias = f"{secrets.choice(ALIAS_WORDS)} {least + secrets.randbelow(9 * least)}"
-        # By the alias alone, so that its index is the one that is used.
+        # Filter on the alias alone, so that the database uses the alias's index.
         if group.id not in db.scalars(select(col(Member.group_id)).filter_by(alias=alias)).all():
             break
     return alias

@@ -51,7 +51,7 @@ def _order(record: Advice) -> Text:
     """The coach decides which way, and Brown's verdict can only add weight to it."""
     n = localised(f"{record.factor:.1f}")
     match record.coach, record.stage, record.verdict:
-        # Said again as a plain order, it would have a player who took it overshoot.
+        # Repeated as a plain order, the advice would make a player who has followed it overshoot.
         case "widen", Stage.PENDING, _:
             return _(
                 "You were too sure earlier: "

@@ -20,7 +20,7 @@ from storage.tables import Question
 
 # Later than this, a number may be about anything.
 _WAITS = timedelta(days=3)
-# Someone who was forecasting this shortly before may not have finished.
+# A player who was forecasting within this time of being asked may still be sending a forecast.
 _STILL_BUSY = timedelta(minutes=30)
 _SEVERAL_NUMBERS = re.compile(r"\d[,;]?\s+\d")
 
@@ -36,7 +36,8 @@ def take(ctx: Context, received: MessageReceived) -> bool:
         return _put_off(ctx, asked)
     asked = [question for question in asked if _is_answer(ctx, question, received.text)]
     if len(asked) > 1:
-        # Each now takes a tap, or a corrected number would go to the one that is left.
+        # It fits several, so they stop waiting for a bare answer. Otherwise, once one was
+        # resolved, a number sent to correct it would resolve the other.
         for question in asked:
             question.answer_asked_at = None
     if len(asked) != 1 or not (received.message.replies_to or _came_last(ctx, asked[0])):

@@ -113,7 +113,7 @@ def text_sent(ctx: Context, received: MessageReceived, wizard: AskWizard) -> Non
 
 
 def _waits_for_zone(ctx: Context, wizard: AskWizard, typed: str) -> bool:
-    """If so, the words are kept, and read once it is known."""
+    """Ask for the group's time zone if the words need it, and keep them to read once it is set."""
     step = wizard.form.current
     times = {Step.CLOSES: typed, Step.TEXT: typed.partition("|")[2]}.get(step)
     if not (times and asks_for_zone(ctx, "start", f"{_RESUME_LINK}{ctx.group.id}", times=times)):

@@ -27,7 +27,7 @@ FEEDBACK = Action[int, Feedback]("asf")
 # A student's carry its code, and then the feedback that they were told of.
 PLAY, AGREE = Action[int]("asg"), Action[int, Feedback]("asy")
 
-# By whether the answers wait until the end.
+# The two arms' names, by whether the answers wait until the end.
 ARMS = {False: _("Feedback after each question"), True: _("Feedback at the end")}
 NO_ANSWERS = _("No student has answered yet.")
 

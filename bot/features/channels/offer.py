@@ -86,6 +86,6 @@ def command_posted(work: UnitOfWork, post: PostedInChannel) -> None:
 
 @router.event(CommentsUnseen)
 def comments_unseen(work: UnitOfWork, event: CommentsUnseen) -> None:
-    # Otherwise the offer says it.
+    # A channel that has not been greeted yet gets this warning with the offer to start a game.
     if event.channel.greeted or event.channel.last_number:
         work.warn_organisers(event.channel, COMMENTS_UNSEEN)

@@ -17,9 +17,9 @@ from storage.tables import PracticeSet, Puzzle
 router = Router()
 
 PLAY = Action[()]("dyp")
-# This carries whether to be reminded.
+# Carries whether to be reminded.
 REMIND = Action[bool]("dyr")
-# The same under a result, which is redrawn. This also carries the set's id.
+# The same switch under a puzzle's result. It also carries the set's id, to redraw the result.
 SWITCH_REMINDER = Action[bool, int]("dys")
 
 _STOP, _TODAY = _("🔕 Stop reminders"), PLAY.button(_("▶ Today's puzzle"))
@@ -99,7 +99,7 @@ def set_reminder(ctx: Context, wanted: bool) -> None:
 
 @router.network_job(puzzles.REMIND)
 async def remind(_services: Services, _subject: int) -> Callable[[UnitOfWork], None]:
-    """A job, as no group has this deadline."""
+    """It needs no network, but `router.deadline` serves only deadlines that belong to a group."""
 
     def send(work: UnitOfWork) -> None:
         buttons = [[PLAY.button(_("▶ Play")), REMIND.button(_STOP, False)]]

@@ -67,7 +67,7 @@ def drops_command(ctx: Context, args: str) -> None:
 
 
 def _add_repeating(ctx: Context, typed: str) -> None:
-    """/ask hands these over."""
+    """Add the schedule of an /ask that repeats, as with "| every monday"."""
     if not (asks_which_feed(ctx, typed) or asks_for_zone(ctx, "ask", typed, times="daily")):
         readings, is_exact = read_repeating(typed, ctx.now, ctx.group.zone, ctx.group.decimal)
         _add(ctx, readings, is_exact=is_exact)

@@ -96,6 +96,6 @@ def ask_in_group(target: GroupQuestion, refusal: Refusal) -> None:
 
 
 def _keep_reason(target: ForecastTarget) -> None:
-    """It waits in an empty draft for the chance that follows."""
+    """Keep a reason that came alone in an empty draft, to be saved with the next chance."""
     if target.reason:
         target.keep_draft(list(wizard_views.BLANK), 0)

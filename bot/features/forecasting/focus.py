@@ -165,7 +165,7 @@ def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
         (lone and drafting and not contested, current),
         # Nothing has come between, or the player is answering step by step.
         (not spoken and (not now.distraction or (prompted and not whole)), current),
-        # They may be late numbers for what came between, and could never be taken back.
+        # The numbers may be meant for what came between, and this forecast cannot be revised.
         (not spoken and incidental and bool(current and current.is_final), None),
         # What came between was not the player's doing, and taking the numbers replaces nothing.
         (not spoken and unsaved and (incidental or card_only), current),
@@ -232,7 +232,7 @@ def link_in_buttons(button_data: Iterable[str]) -> Link | None:
         for action, values in buttons
         if action in _KIND_AT and values[0] > 0
     ]
-    # A yes/no receipt's only such button opens the next question.
+    # A yes/no receipt's only button with a target is for the next question, not its own.
     if not keys or any(action == CHANCE for action, _values in buttons):
         listed = {values[0] for action, values in buttons if action in _ON_CARDS and values}
         return Link(TargetKey(min(listed))) if len(listed) == 1 else None

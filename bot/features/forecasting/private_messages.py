@@ -54,7 +54,7 @@ def _quiz_asked_last(ctx: Context) -> bool:
 
 
 def _is_only_numbers(text: str) -> bool:
-    """Apart from a reason, and a question's name."""
+    """Whether the text has no words, apart from a reason and a question's name."""
     return _NO_WORDS.fullmatch(split_reason(split_names(text).rest).forecast) is not None
 
 

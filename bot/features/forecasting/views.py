@@ -36,7 +36,7 @@ def title(question: Question, group: Group) -> Html:
 
 
 def solo_terms(question: Question, group: Group) -> Html:
-    """What a card would have said."""
+    """A prediction's range and due time, since a solo game has no card to show them."""
     spec = question.spec
     return lines(
         spec_line(spec, group.notation(question)) if kind_of(spec).has_range else None,

@@ -34,7 +34,7 @@ _WHICH = _("Not saved yet. Which do you mean?")
 @dataclass
 class SixNumbers:
     key: TargetKey
-    # Or what leads to them: three guesses, or a lone number.
+    # Six breaks, three guesses or a lone number.
     breaks: Breaks
     reason: str = ""
 
@@ -147,7 +147,7 @@ def _ask_margin(target: ForecastTarget, best: float) -> None:
     ask = html("<b>{number}, give or take?</b>", number=show(best))
     choices = give_or_take.choices(target, best)
     options = [Option(label, SixNumbers(key, each, target.reason)) for label, each in choices]
-    # It may itself be the answer to that question.
+    # After an earlier "give or take?", this number may be the margin that was asked for.
     if (
         (earlier := target.lone_number()) is not None
         and 0 < best < abs(earlier)

@@ -15,10 +15,10 @@ from storage.tables import TargetKey, TargetKind
 
 # These carry a target's id and kind.
 OPEN, PICK, RESTART, KEEP, SORT = map(Action[int, TargetKind], ("eo", "ep", "er", "ek", "es"))
-# These carry one of the six slots between the two.
+# These carry a target's id, one of the six slots, and the target's kind.
 ASK, HINT, GAP = map(Action[int, int, TargetKind], ("ea", "eh", "eg"))
 
-# This carries whether to widen between the two.
+# Carries a target's id, whether to widen, and the target's kind.
 STRETCH = Action[int, bool, TargetKind]("ew")
 
 BLANK = (None,) * len(LEVELS)
@@ -140,7 +140,7 @@ def not_saved(reason: Text, title: Html | None = None, stands: Text | None = Non
 
 
 def understood(given: Breaks, notation: Notation) -> Text:
-    """The heart of a forecast, long or short, in plain words."""
+    """A forecast's 60% range in plain words, from six breaks or three guesses."""
     if len(given) == len(LEVELS):
         low, high = notation.number(given[1]), notation.number(given[4])
         return _("60% sure: {low} to {high}.", low=low, high=high)

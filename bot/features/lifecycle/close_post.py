@@ -55,7 +55,7 @@ class _Post:
         self.group = ctx.db.get_one(Group, questions[0].group_id)
         self.entries = {each.id: crowd.entries(ctx.db, each) for each in questions}
         self.is_shared = len(questions) > 1
-        # Only there can its readers reply to it, and organisers use it.
+        # Only in a group can readers reply to the post, and organisers act on it.
         self.in_group = not (ctx.chat.is_private or ctx.chat.is_channel)
 
     def text(self, limit: int) -> Html:

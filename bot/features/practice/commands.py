@@ -50,7 +50,7 @@ RulePlace = Annotated[int, Field(ge=0, lt=len(_RULES))]
 # These carry a Plan.
 MENU, OPTIONS, TOPICS = map(Action[int, int, bool, int], ("xm", "xo", "xt"))
 
-# This carries a set's id.
+# Carries a set's id.
 SET_RECORD = Action[int]("xb")
 
 _SIZES = (3, 5, 9)

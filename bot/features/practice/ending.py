@@ -9,7 +9,8 @@ from bot.telegram.html import paragraphs
 from storage.game import practice
 from storage.tables import PracticeItem, PracticeSet, TargetKey, TargetKind
 
-# With more of their own words than this, nine answers might not fit in a message. Three always do.
+# With more characters of question text than _LONG, nine answers might not fit in one message.
+# _WHEN_LONG answers always do.
 _LONG, _WHEN_LONG = 1800, 3
 
 

@@ -64,7 +64,7 @@ def summary(run: PracticeSet, revealed: Sequence[PracticeItem], record: Advice) 
 
 
 def flag_buttons(items: Sequence[PracticeItem]) -> list[Button]:
-    """For those from the bank whose answers have been told."""
+    """A button for each item that is from the bank and whose answer has been shown."""
     one = _("⚑ Flag question {number}", number=items[0].number) if len(items) == 1 else None
     told = (item for item in items if item.bank_id and item.revealed)
     return [FLAG_ITEM.button(one or _("⚑ Flag {number}", number=i.number), i.id) for i in told]

@@ -129,7 +129,7 @@ def show_name(ctx: Context, group_id: int, shown: bool) -> None:
 
 
 def _channels(ctx: Context) -> list[tuple[Group, Member]]:
-    """Even after leaving one, the player can hide the name that stands in its rankings."""
+    """Their channels, with any that they have left: their name still stands in its rankings."""
     theirs = {i: m for i, m in ctx.cache.memberships(ctx.player.id).items() if m.alias}
     channels = members.groups_by_id(ctx.db, theirs)[:MAX_GROUP_BUTTONS]
     return [(each, theirs[each.id]) for each in channels]
@@ -203,7 +203,7 @@ def _warn_of_deletion(ctx: Context) -> None:
 
 def _delete_player(ctx: Context) -> None:
     close_post.withdraw_reasons(ctx, ctx.player.id)
-    # First, while their language is still known.
+    # Reply before erasing, while the player's language is still known.
     ctx.redraw(views.DELETED)
     erasure.erase(ctx.db, ctx.player.id, ctx.now)
     ctx.cache.clear()

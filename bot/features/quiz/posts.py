@@ -62,7 +62,7 @@ def _still_wanted(ctx: RenderContext, question: Question) -> bool:
     return joined is not None and question.is_open(ctx.now)
 
 
-# As bulk, the last players' questions would wait behind the first players' receipts.
+# At BULK priority, the last players' questions would wait behind the first players' receipts.
 @router.render_on_send("quiz_round", Priority.REPLY)
 def _round(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
     db = ctx.db
@@ -86,7 +86,7 @@ def _last_call(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
         return None
     group = ctx.db.get_one(Group, question.group_id)
     call = calls.message(views.last_call(question, group), views.answer_buttons(question))
-    # An answer that crosses a mention is queried, so a round is mentioned again only if need be.
+    # Numbers sent just before a new mention arrives get "which question?", so avoid a second one.
     mention = mentions.latest(ctx.db, ctx.chat.id)
     if not (mention and question.id in mention.question_ids):
         call.mentions = [question.id]
@@ -105,7 +105,7 @@ def _break(ctx: RenderContext, merged: list[int]) -> calls.Call:
 
 
 def send_round(work: UnitOfWork, question: Question, player_ids: list[int]) -> None:
-    """Sending takes seconds, so nobody is always last."""
+    """In random order: sending takes seconds, and nobody should always be last."""
     for chat in map(private_chat, random.sample(player_ids, len(player_ids))):
         work.send(_round.message(chat, question.id, merge=question.season_id))
 

@@ -99,6 +99,6 @@ def last_call(question: Question, group: Group) -> Html:
 
 
 def answer_buttons(question: Question) -> Keyboard:
-    """My forecast also ties a reply to its question."""
+    """The "My forecast" button also tells the bot which question a reply to this message is for."""
     mine = MY_FORECAST.button(_("My forecast"), question.id)
     return [chance_row(question), [mine, LEAVE.button(_("Leave the quiz"), question.season_id)]]

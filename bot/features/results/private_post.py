@@ -98,7 +98,7 @@ def _own_result(ctx: RenderContext, merged: list[_OwnResult]) -> calls.Call | No
 
 
 def send_to_all(work: UnitOfWork, questions: Sequence[Question], *, rescored: bool = False) -> None:
-    """A large crowd's are queued a page at a time, about as fast as Telegram takes them."""
+    """Queue each player's result; for a large crowd, by pages, as fast as Telegram takes them."""
     small = [each for each in questions if 0 < each.score_count <= _QUEUED_AT_ONCE]
     listeners = question_scores.listeners_of_each(work.db, small)
     for question in questions:

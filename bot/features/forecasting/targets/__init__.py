@@ -12,7 +12,7 @@ __all__ = ["ForecastTarget", "GroupQuestion", "PracticeQuestion", "load"]
 
 
 def load(ctx: Context, key: TargetKey) -> ForecastTarget:
-    """The guarded way from a key to its target."""
+    """The target of a key, which may have been forged in a button or link."""
     if not ctx.private or key.id < 1:
         raise Refusal(STALE_BUTTON)
     return (PracticeQuestion if key.kind is TargetKind.PRACTICE else GroupQuestion)(ctx, key.id)

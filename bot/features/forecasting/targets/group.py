@@ -44,7 +44,7 @@ class GroupQuestion(ForecastTarget):
         return lines(
             in_group(self.group),
             heading(question),
-            # The card has the step, and the receipt speaks up if it matters.
+            # The step is left out: the card shows it, and so does the receipt where it matters.
             spec_line(replace(self.spec, step=0), self.notation),
             *(f"📝 {note.text}" for note in lifecycle.clarifications(db, question)),
             clues_on_card(db, self.group, question),

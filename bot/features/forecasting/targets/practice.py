@@ -28,13 +28,13 @@ from storage.tables import (
     TargetKind,
 )
 
-# This carries a practice item's id and the revision that was shown.
+# Carries a practice item's id and the revision that was shown.
 LOCK = Action[int, int]("xl")
-# This carries a practice item's id.
+# Carries a practice item's id.
 PRACTICE_PAYOFF = Action[int]("xp")
-# This carries a practice item's id, and the chance of yes in percent.
+# Carries a practice item's id, and the chance of yes in percent.
 PRACTICE_CHANCE = Action[int, int]("xy")
-# This carries the id of a set with fixed questions.
+# Carries the id of a set with fixed questions.
 CARRY_ON = Action[int]("xc")
 RESUME, QUIT = Action[()]("xr"), Action[()]("xq")
 
