@@ -69,9 +69,6 @@ def run_command(ctx: Context, invocation: Invocation, group_id: int | None = Non
         if ctx.private or addressed:
             raise Refusal("I don't know /{command}. /help lists what I can do.", command=name)
         return
-    if ctx.private and not command.in_private:
-        ctx.reply(_("Send /{command} in the group itself.", command=name))
-        return
     if not ctx.private and not command.in_groups:
         open_it = link(_("Open it there"), ctx.me.link(name))
         ctx.reply(_("/{command} works in our private chat.", command=name), [[open_it]])

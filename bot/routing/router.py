@@ -76,7 +76,6 @@ class Command(NamedTuple):
     summary: Text | None
     access: Callable[[str], Access]
     in_groups: bool
-    in_private: bool
     solo: bool
 
 
@@ -150,7 +149,6 @@ class Router:
         access: Access | Callable[[str], Access],
         *,
         in_groups: bool = True,
-        in_private: bool = True,
         solo: bool = False,
     ) -> Callable[[F], F]:
         """Handle `/name args` as `(ctx, args)`. One with a summary is in Telegram's menu.
@@ -161,7 +159,7 @@ class Router:
         return _into(
             self.commands,
             name,
-            lambda run: Command(run, summary, rule, in_groups, in_private, solo),
+            lambda run: Command(run, summary, rule, in_groups, solo),
         )
 
     def edit(self, name: str) -> Callable[[F], F]:

@@ -36,7 +36,7 @@ async def _set_menus(api: Api, routes: Router, language: Language) -> None:
     in_groups = [name for name in names if commands[name].in_groups]
     for_members = [name for name in in_groups if commands[name].access("") is not Access.ORGANISER]
     for scope, listed in (
-        (telegram.BotCommandScopeAllPrivateChats(), [n for n in names if commands[n].in_private]),
+        (telegram.BotCommandScopeAllPrivateChats(), names),
         (telegram.BotCommandScopeAllGroupChats(), for_members),
         (telegram.BotCommandScopeAllChatAdministrators(), in_groups),
     ):

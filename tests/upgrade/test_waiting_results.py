@@ -21,9 +21,7 @@ def database_url(database_url, is_first):
 
 
 @pytest.mark.parametrize("is_first", [True, False])
-async def test_only_a_first_one_becomes_the_result_post(
-    game, old, is_first, database_url
-):
+async def test_only_a_first_one_becomes_the_result_post(game, old, is_first, database_url):
     await game.settle()
     (post,) = (m for c in game.tg.chats.values() for m in c.messages if "Recounted." in m.text)
     assert "Answer: 44 tickets" in post.text
