@@ -21,7 +21,7 @@ from storage.drops import queue
 from storage.game import forecasts, question_clock, quizzes
 from storage.game.quizzes import ADVANCE, LAST_CALL
 from storage.messaging import deadlines
-from storage.tables import Group, Question, Quiz, State
+from storage.tables import EventOrder, Group, Question, Quiz, State
 
 router = Router()
 
@@ -135,11 +135,14 @@ def _answered(work: UnitOfWork, event: Saved) -> None:
 
 def close_if_all_answered(work: UnitOfWork, quiz: Quiz) -> None:
     """If nobody has joined, there is no telling who "all" are."""
-    db, soon = work.db, work.processed_at + _AFTER_LAST_ANSWER
+    db, soon = work.db, max(work.now, work.processed_at) + _AFTER_LAST_ANSWER
     question = quizzes.open_round(db, quiz)
     if question is None or question.card_due_by or question.closes_at <= soon:
         return
-    if not quizzes.awaited(db, quiz, question) and quizzes.player_count(db, quiz):
+    if quizzes.awaited(db, quiz, question) or not quizzes.player_count(db, quiz):
+        return
+    # Telegram dates the answers, and its clock may be ahead of ours.
+    if not forecasts.sent_since(db, question, EventOrder(soon)):
         question_clock.move_close(db, question, soon)
 
 

@@ -336,3 +336,19 @@ async def test_100_players_and_30_second_rounds_fit_telegrams_limits(game, group
     assert max(reached.values()) <= 8
     assert sum(bool(post.photo) for post in group.posts) == 7
     assert [call for call in tg.calls[first_call:] if call.status == 429] == []
+
+
+@pytest.mark.parametrize("last_is_a_tap", [False, True])
+async def test_an_early_close_keeps_the_answers_when_our_clock_is_behind(
+    game, group, ada, bo, cy, monkeypatch, last_is_a_tap
+):
+    monkeypatch.setattr(type(game.tg), "now", lambda tg: tg.clock.now().timestamp() + 8)
+    await queue_up(ada, "Is it?,yes/no,,,yes")
+    lobby = await ada.says("/quiz 1 60s queue")
+    for player in (bo, cy):
+        await player.taps(lobby, "Join")
+    await ada.taps(lobby, "Start")
+    await bo.whispers("80%")
+    await (cy.taps(cy.private.last, "30%") if last_is_a_tap else cy.whispers("30%"))
+    await game.wait(seconds=60 if last_is_a_tap else 11)
+    assert "with 2 forecasts" in group.card(1).text
