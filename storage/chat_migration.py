@@ -56,8 +56,9 @@ OF_A_MEMBER: tuple[tuple[type[SQLModel], str, str | None], ...] = (
     (MetInPractice, "member_id", "bank_id"),
 )
 
-# The second game took its language from whoever upgraded the group.
-_NOT_SETTINGS = {"id", "chat_id", "former_chat_id", "salt", "last_number", "language"}
+# The second game took its language from whoever upgraded the group, and with no question
+# yet it may have been taken for a channel's comments.
+_NOT_SETTINGS = {"id", "chat_id", "former_chat_id", "salt", "last_number", "language", "kind"}
 
 
 class Upgrade(NamedTuple):

@@ -18,7 +18,16 @@ from storage import rounds
 from storage.game import forecasts, question_clock, seasons
 from storage.messaging import deadlines
 from storage.scores.rescore import rescoring
-from storage.tables import Clarification, EventOrder, Group, Member, Question, Season, State
+from storage.tables import (
+    ChatKind,
+    Clarification,
+    EventOrder,
+    Group,
+    Member,
+    Question,
+    Season,
+    State,
+)
 
 MAX_OPEN = 100
 MAX_CLARIFICATIONS = 5
@@ -79,6 +88,8 @@ def ask(
         raise Refusal("That question's closing time has passed. Ask it again with a later one.")
     if room_left(db, group) <= 0:
         raise CodedRefusal(Why.TOO_MANY_OPEN, limit=MAX_OPEN)
+    if group.kind == ChatKind.DISCUSSION:
+        group.kind = ChatKind.GROUP  # Replies to its card are forecasts, and no longer comments.
     group.last_number += 1
     question = Question(
         group_id=group.id,

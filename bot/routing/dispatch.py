@@ -27,8 +27,9 @@ from bot.text.phrases import STALE_BUTTON
 from questions.i18n import DEFAULT_LANGUAGE, _, load_language
 from questions.keywords import reading_in
 from questions.refusal import Refusal
-from storage.messaging import conversations
-from storage.tables import ChatKind, Group, private_chat
+from storage import lifecycle
+from storage.messaging import conversations, outbox
+from storage.tables import ChatKind, Group, State, private_chat
 
 # A newcomer's quick correction may arrive ahead of the message that it corrects.
 _OVERTAKING_SECONDS = 60
@@ -47,7 +48,7 @@ def dispatch(work: UnitOfWork, event: Event, limiter: RateLimiter) -> None:
     match event:
         case MessageReceived() if event.edited and _is_ignored_edit(work, event):
             pass
-        case MessageReceived() if event.command is None and _is_in_discussion(work, event):
+        case MessageReceived() if event.command is None and _is_comment(work, event):
             work.handle(Commented(event.message))
         case MessageReceived() if event.is_anonymous:
             _from_anonymous(work, event, limiter)
@@ -68,11 +69,22 @@ def dispatch(work: UnitOfWork, event: Event, limiter: RateLimiter) -> None:
             work.handle(event)
 
 
-def _is_in_discussion(work: UnitOfWork, received: MessageReceived) -> bool:
+def _is_comment(work: UnitOfWork, received: MessageReceived) -> bool:
     """A reply to the bot's question about a time zone is part of starting a game there."""
     group = work.cache.group(received.chat.id) if received.chat.is_group else None
     is_discussion = group is not None and group.kind == ChatKind.DISCUSSION
-    return is_discussion and not is_reply_to_prompt(work, received)
+    if is_discussion:
+        return not is_reply_to_prompt(work, received)
+    return _may_mean_channel(work, Commented(received.message))
+
+
+def _may_mean_channel(work: UnitOfWork, comment: Commented) -> bool:
+    """Under a channel's post, "#1" is the channel's, even in a group that has a #1 of its own."""
+    post = comment.post
+    if not (post and post.chat and post.message_id and (channel := work.cache.group(post.chat.id))):
+        return False
+    is_card = outbox.questions_shown(work.db, outbox.CARD, post.chat.id, post.message_id)
+    return bool(is_card or lifecycle.in_state(work.db, channel, State.OPEN))
 
 
 def _is_ignored_edit(work: UnitOfWork, edit: MessageReceived) -> bool:

@@ -106,6 +106,10 @@ class Commented:
         return _ONLY_NUMBERS.fullmatch(self.message.text) is not None
 
     @property
+    def names_question(self) -> bool:
+        return _NAMES_QUESTION.match(self.message.text) is not None
+
+    @property
     def post(self) -> Origin | None:
         """The channel's post that it replies to."""
         copy = self.message.replies_to

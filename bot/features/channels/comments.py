@@ -43,9 +43,12 @@ def _questions_meant(work: UnitOfWork, comment: Commented) -> list[Question]:
     if post and post.chat and post.message_id:
         ids = outbox.questions_shown(work.db, outbox.CARD, post.chat.id, post.message_id)
         shown = lifecycle.by_id(work.db, ids)
-        return [each for each in shown if comment.is_only_numbers or each.is_open(work.now)]
+        is_forecast = comment.is_only_numbers or comment.names_question
+        if shown or not comment.names_question:
+            return [each for each in shown if is_forecast or each.is_open(work.now)]
     group = work.cache.group(comment.message.chat.id)
-    channel = work.cache.group(group.channel_chat_id) if group and group.channel_chat_id else None
+    chat_id = post.chat.id if post and post.chat else group and group.channel_chat_id
+    channel = work.cache.group(chat_id) if chat_id else None
     return lifecycle.in_state(work.db, channel, State.OPEN) if channel else []
 
 

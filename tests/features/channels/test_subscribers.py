@@ -137,3 +137,50 @@ async def test_no_button_lets_a_subscriber_post_or_rewrite_anything(game, group,
             tapped.add(button.text)
     assert [post.text for post in group.posts] == before
     assert {"Chart", "My result", "Full ranking"} <= tapped
+
+
+async def test_a_comment_never_counts_for_the_discussion_groups_own_game(game, group, ada, bo):
+    tg = game.tg
+    comments = Group(game, tg.add_group("News chat", ada.user), ada.user)
+    tg.link(group.chat, comments.chat)
+    tg.add_bot(comments.chat, ada.user, admin=True)
+    own = await comments.owner.says("/ask Our own? | range 0..200")
+    await ada.taps(await ada.whispers("/ask How many? | range 0..200 | closes 1h"), "News")
+    card = next(each for each in comments.chat.messages if "How many?" in (each.text or ""))
+    await ada.says("Other news")
+    other, guest = comments.chat.messages[-1], comments.member(bo)
+    for post in (card, other):
+        assert "do not count" in (await guest.says("#1 30 40 50", reply_to=post)).text
+    await game.wait(hours=1)
+    assert "has closed" in (await guest.says("#1 30 40 50", reply_to=card)).text
+    assert "✍️ 0 forecasts" in own.text
+    await guest.says("#1 30 40 50", reply_to=other)
+    assert "✍️ 1 forecast" in own.text
+
+
+async def test_a_quiz_in_the_discussion_group_takes_replies(game, group, ada, bo):
+    comments = Group(game, game.tg.add_group("News chat", ada.user), ada.user)
+    game.tg.link(group.chat, comments.chat)
+    game.tg.add_bot(comments.chat, ada.user, admin=True)
+    lobby = await comments.owner.says("/quiz 1 60s")
+    await game.wait(minutes=11)
+    await ada.whispers("/waiting")  # The bot looks at the channel's comments again.
+    await comments.owner.taps(lobby, "Start")
+    card = comments.card(1)
+    await comments.member(bo).replies(card, "1 2 3 4 5 6")
+    assert "✍️ 1 forecast" in card.text
+
+
+async def test_a_group_that_becomes_the_discussion_keeps_its_game(game, group, ada, bo):
+    tg, office = game.tg, await game.group(supergroup=False)
+    await office.owner.says("/ask Our own? | range 0..200")
+    old, office.chat = office.chat, tg.upgrade(office.chat, None)
+    tg.retitle(office.chat, "News chat")
+    tg.link(group.chat, office.chat)
+    await office.member("Di").says("/help")
+    await game.wait(minutes=11)
+    await ada.whispers("/waiting")
+    tg.announce_upgrade(old)
+    await game.settle()
+    await office.member(bo).replies(office.card(1), "30 40 50")
+    assert "✍️ 1 forecast" in office.card(1).text
