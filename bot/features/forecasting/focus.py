@@ -116,8 +116,10 @@ def read_focus(ctx: Context) -> Focus:
         elif is_late:
             # The player had not seen it, or it confirms what they did before opening `current`.
             mentioned, distraction = [], max(distraction, Distraction.INCIDENTAL)
-    elif found:
+    elif mention and found:
         distraction = max(distraction, Distraction.INCIDENTAL)
+        # It asked for a forecast that can no longer be given, and this may be that one, late.
+        left = left or not (crossed or mention.is_receipt)
     return Focus(current, mentioned, crossed, Distraction.OWN_ACT if left else distraction, recent)
 
 

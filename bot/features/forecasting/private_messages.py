@@ -112,7 +112,8 @@ def other_message(ctx: Context, received: MessageReceived, _state: object = None
     now, text = focus.read_focus(ctx), received.text
     target = focus.choose(now, received)
     # A reply that comes this far is to something other than a forecast's prompt.
-    is_free = target is None or received.message.replies_to or target.why_closed()
+    is_free = bool(target is None or received.message.replies_to or target.why_closed())
+    is_free |= bool(now.distraction) and _would_replace_chance(target, text)
     if _offer_to_ask(ctx, text) or (is_free and bare_messages.offer_to_resolve(ctx, text)):
         remember(ctx, received)
     elif target and (has_digits(text) or not target.why_closed()):
@@ -123,6 +124,13 @@ def other_message(ctx: Context, received: MessageReceived, _state: object = None
         _ask_which(ctx, received, wizard_views.not_saved(views.WHICH_QUESTION))
     else:
         _unplaced(ctx, received)
+
+
+def _would_replace_chance(target: ForecastTarget | None, text: str) -> bool:
+    """A bare number reads as a chance, but may be the answer that the bot has since asked for."""
+    if target is None or kind_of(target.spec).has_range:
+        return False
+    return target.saved is not None and has_digits(text) and "%" not in text
 
 
 @router.event(ButtonPressed)

@@ -95,3 +95,14 @@ async def test_it_is_nobody_elses_and_goes_with_its_owner(game, group, ada, bo, 
     for column in (Standing.group_id, Forecast.id, QuestionScore.question_id):
         assert await rows(game, column) == []
     assert (2,) not in await rows(game, LogLine.group_id)
+
+
+async def test_an_answer_that_was_asked_for_never_replaces_a_chance(game, bo):
+    await bo.whispers("/predict zone UTC")
+    await bo.whispers("/predict My 10k? 48-55 | resolves 2h")
+    await bo.whispers("/predict My weight? 70-75 | resolves 2h")
+    await bo.whispers("/predict Thesis done? 60% | resolves 30d")
+    await game.wait(hours=2, minutes=1)
+    await bo.taps(await bo.whispers("52"), "Resolve #1 as 52")
+    assert "Answer: 52" in bo.private.last.text
+    assert "You said 60%" in (await bo.whispers("/history")).text

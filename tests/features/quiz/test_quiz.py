@@ -352,3 +352,16 @@ async def test_an_early_close_keeps_the_answers_when_our_clock_is_behind(
     await (cy.taps(cy.private.last, "30%") if last_is_a_tap else cy.whispers("30%"))
     await game.wait(seconds=60 if last_is_a_tap else 11)
     assert "with 2 forecasts" in group.card(1).text
+
+
+@pytest.mark.parametrize("saved", [False, True])
+async def test_a_late_answer_to_a_round_goes_to_no_other_question(game, group, ada, bo, saved):
+    card = await ada.says("/ask Queue? | range 0..200 | closes 2d")
+    await (bo.forecasts(card, "10-20") if saved else bo.taps(card, "Forecast"))
+    await queue_up(ada, *numbers(1))
+    lobby = await ada.says("/quiz 1 30s queue")
+    await bo.taps(lobby, "Join")
+    await ada.taps(lobby, "Start")
+    await game.wait(seconds=31)
+    assert "Not saved" in (await bo.whispers("60-90")).text
+    assert "60 ·" not in (await bo.taps(card, "My forecast")).text

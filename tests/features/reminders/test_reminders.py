@@ -79,3 +79,13 @@ async def test_whoever_stored_the_answer_is_not_reminded(game, ada, bo):
     await ada.whispers("/ask Sealed? | range 0..200 | answer 44 | closes 10m")
     await game.wait(minutes=5)
     assert (len(reminders(ada)), len(reminders(bo))) == (0, 1)
+
+
+async def test_a_late_answer_to_a_reminder_replaces_no_other_forecast(game, ada, bo):
+    await bo.forecasts(await ada.says("/ask Long? | range 0..200 | closes 9d"), "10-20")
+    await bo.whispers("/remind")
+    await ada.says("/ask Short? | range 0..200 | closes 20m")
+    await game.wait(minutes=16)
+    assert "#2 Short?" in bo.private.last.text
+    await game.wait(minutes=5)
+    assert "Not saved" in (await bo.whispers("60-90")).text
