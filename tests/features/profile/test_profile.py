@@ -28,8 +28,9 @@ async def test_a_nickname_is_shown_everywhere_until_cleared(ada, bo, card):
 async def test_naming_neither_swallows_nor_ends_a_forecast(bo, card):
     await bo.taps(card, "Forecast")
     await bo.whispers("/nickname")
-    assert "nothing was saved" in (await bo.whispers(BREAKS)).text
-    await bo.whispers("Oracle")
+    for forecast in (BREAKS, "60-90", "between 3k and 5k", "70% because rain", "44", "3-9 March"):
+        assert "nothing was saved" in (await bo.whispers(forecast)).text
+    assert "You appear as R2D2 Mk 2" in (await bo.whispers("R2D2 Mk 2")).text
     await bo.whispers(BREAKS)
     assert "1 forecast" in card.text
 
