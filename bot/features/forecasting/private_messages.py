@@ -28,6 +28,7 @@ from questions.refusal import Refusal
 from storage.game import draft_forecasts, forecasts, open_questions
 from storage.game.draft_forecasts import Link
 from storage.messaging import conversations, mentions
+from storage.tables import TargetKey
 
 router = Router(wizard_input.router)
 
@@ -42,15 +43,23 @@ def _in_other_conversation(ctx: Context) -> bool:
     return row is not None and row.kind != Forecasting.__name__
 
 
-def _quiz_asked_last(ctx: Context) -> bool:
-    """Whether a quiz's round has come since the other conversation's last prompt."""
+def _answers_later_round(ctx: Context, text: str) -> bool:
+    """Whether it fits a quiz's round that has come since the other conversation's last prompt."""
     row = conversations.current(ctx.db, ctx.player.id)
     mention = mentions.latest(ctx.db, ctx.player.id)
     if not (row and mention and len(mention.question_ids) == 1):
         return False
     question = ctx.cache.question(mention.question_ids[0])
     asked_at = row.interrupted_at or row.asked_at or mention.at
-    return bool(question and question.quiz_round) and asked_at <= mention.at
+    if not (question and question.quiz_round and asked_at <= mention.at):
+        return False
+    target = focus.accessible(ctx, TargetKey(question.id))
+    return _is_only_numbers(text) or (target is not None and _is_forecast(target, text))
+
+
+def _is_forecast(target: ForecastTarget, text: str) -> bool:
+    kind, terms = kind_of(target.spec), (target.notation, target.spec)
+    return reads(lambda: kind.parse_forecast(kind.split_reason(text, *terms).forecast, *terms))
 
 
 def _is_only_numbers(text: str) -> bool:
@@ -82,7 +91,7 @@ def addressed_message(ctx: Context, received: MessageReceived) -> bool:
     numbers, text = split_names(received.text)
     busy = _in_other_conversation(ctx) and not (link or received.edited)
     forecast = split_reason(text).forecast
-    is_awaited = busy and _is_only_numbers(text) and (numbers or _quiz_asked_last(ctx))
+    is_awaited = busy and (_is_only_numbers(text) if numbers else _answers_later_round(ctx, text))
     if busy and not (_ROW_OF_SIX.fullmatch(forecast) or is_awaited):
         return False
     if numbers and not (busy or received.edited) and _offer_to_ask(ctx, received.text):

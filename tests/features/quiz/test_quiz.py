@@ -365,3 +365,21 @@ async def test_a_late_answer_to_a_round_goes_to_no_other_question(game, group, a
     await game.wait(seconds=31)
     assert "Not saved" in (await bo.whispers("60-90")).text
     assert "60 ·" not in (await bo.taps(card, "My forecast")).text
+
+
+@pytest.mark.parametrize(
+    ("row", "answer"),
+    [
+        ("Far?,number,0,200,44", "between 40 and 60"),
+        ("Far?,date,2026-02-01,2026-04-30,2026-03-01", "10-20 March"),
+    ],
+)
+async def test_an_answer_in_words_goes_to_the_round_and_not_an_older_prompt(
+    game, group, ada, bo, row, answer
+):
+    await queue_up(ada, row)
+    lobby = await ada.says("/quiz 1 60s queue")
+    await bo.taps(lobby, "Join")
+    await bo.whispers("/predict My 10k?")
+    await ada.taps(lobby, "Start")
+    assert re.search("Far.*Saved", (await bo.whispers(answer)).text, re.S)
