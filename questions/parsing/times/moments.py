@@ -42,16 +42,13 @@ def parse_time(
     past: bool = False,
     allow_past: bool = False,
     start_of_day: bool = False,
-    day_first: bool | None = None,
 ) -> datetime:
     """The moment meant, in UTC: a future one, a past one with `past`, either with `allow_past`.
 
     A date with no hour means 23:59, or 09:00 with `start_of_day`.
     """
     default = timedelta(hours=9) if start_of_day else END_OF_DAY
-    reader = _Reader(
-        now.astimezone(UTC), now.astimezone(zone).date(), zone, past, default, day_first
-    )
+    reader = _Reader(now.astimezone(UTC), now.astimezone(zone).date(), zone, past, default)
     words = plain_words(text)
     if words == "now" and (past or allow_past or start_of_day):
         return reader.now
@@ -84,7 +81,6 @@ class _Reader:
     zone: ZoneInfo
     past: bool
     default_clock: timedelta
-    day_first: bool | None
 
     def on_right_side(self, moment: datetime) -> bool:
         return moment <= self.now if self.past else moment > self.now
@@ -177,7 +173,7 @@ class _Reader:
             return [[counted]]
         named = re.fullmatch(rf"(?:(this|next|last) )?({WEEKDAY})\b\.? ?(.*)", words)
         if not named:
-            return calendar_dates(words, today.year, self.day_first)
+            return calendar_dates(words, today.year, day_first=None)
         which, weekday, rest = named[1], weekday_number(named[2]), named[3]
         days = [day for day in around if day.weekday() == weekday]
         if rest:
