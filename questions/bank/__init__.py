@@ -158,7 +158,7 @@ def _tier(question: BankQuestion) -> tuple[bool, bool]:
 @cache
 def _by_id(code: str = DEFAULT_LANGUAGE) -> dict[str, BankQuestion]:
     """The questions of which every word is in the language."""
-    facts = (partial(_fact, topic, row) for topic in topics() for row in _rows(f"{topic}.csv"))
+    facts = (partial(_fact, topic, row) for topic in _NAMES for row in _rows(f"{topic}.csv"))
     estimates = (partial(_estimate, row, code) for row in _rows("estimates/figures.csv"))
     found, say = {}, Phrasebook(code)
     for build in (*facts, *estimates):
