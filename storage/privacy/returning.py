@@ -84,11 +84,17 @@ def _review(db: Session, group: Group, member: Member, now: datetime) -> None:
 
 
 def _has_play_pending(db: Session, group: Group, member: Member) -> bool:
-    """Whether someone new could forecast twice, be ranked unfairly, or shed a contest's points."""
+    """Whether someone new could forecast twice, be ranked unfairly, or shed points.
+
+    Here a quiz is a contest, and a question is open until its second round has closed.
+    """
     contests = select(col(Season.id)).filter_by(group_id=group.id, finished_at=None)
-    contests = contests.where(col(Season.ends_at).is_not(None))
+    contests = contests.where(col(Season.ends_at).is_not(None) | (col(Season.quiz_rounds) > 0))
     questions = select(col(Question.id)).filter_by(group_id=group.id)
-    still_open = questions.filter_by(state=State.OPEN)
+    opened = questions.filter_by(state=State.OPEN).correlate(None)
+    still_open = questions.where(
+        col(Question.id).in_(opened) | col(Question.second_round_id).in_(opened)
+    )
     waiting = select(Queued).filter_by(group_id=group.id)
     waiting = waiting.where(col(Queued.status) != QueueStatus.POSTED)
     met = select(col(MetInPractice.bank_id)).filter_by(member_id=member.id)

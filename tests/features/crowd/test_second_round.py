@@ -130,3 +130,10 @@ async def test_a_date_that_came_before_the_second_round_rules_it_out(game, group
     assert "The second round has no forecast that counts." in result.text
     await ada.says("/resolve 1 8 Jan")
     assert "The second round helped" in result.text
+
+
+async def test_deleting_oneself_between_rounds_gives_no_second_voice(group, post, ada, cy):
+    await delete(cy)
+    await cy.replies(group.card(2), FAR)
+    await ada.says("/close 2")
+    assert "👥 Most likely 85" in group.card(2).text

@@ -12,6 +12,7 @@ from questions.parsing.commands.quiz import parse_quiz
 from questions.refusal import Refusal
 from questions.schedule import Source
 from storage.tables import Question
+from tests.support.own_data import delete
 
 BANK, SPACE, QUEUE = Source(bank=True), Source(bank=True, topic="space"), Source(queue=True)
 
@@ -383,3 +384,16 @@ async def test_an_answer_in_words_goes_to_the_round_and_not_an_older_prompt(
     await bo.whispers("/predict My 10k?")
     await ada.taps(lobby, "Start")
     assert re.search("Far.*Saved", (await bo.whispers(answer)).text, re.S)
+
+
+async def test_deleting_oneself_between_rounds_sheds_no_points(game, group, ada, bo):
+    await queue_up(ada, *numbers(2))
+    await ada.taps(await ada.says("/quiz 2 30s queue"), "Start")
+    await bo.replies(group.card(1), "150-160")
+    await game.wait(seconds=30)
+    await delete(bo)
+    await game.wait(seconds=10)
+    await bo.replies(group.card(2), "40-50")
+    await game.wait(seconds=30)
+    await game.wait(seconds=10)
+    assert "🥇 Bo -176.8 · 2/2" in group.last.text and "Former" not in group.last.text
