@@ -17,7 +17,7 @@ from questions.i18n import Text, _
 from questions.keywords import keyword
 from questions.kinds import kind_of
 from questions.parsing.english import NO_ANSWER
-from questions.question import NO, YES
+from questions.question import NO, YES, Kind
 from questions.refusal import Refusal
 from storage import lifecycle, rounds
 from storage.game import forecasts
@@ -64,15 +64,23 @@ def _resolvable(ctx: Context, question_id: int) -> Question:
 
 
 def _unrank_early_resolver(ctx: Context, question: Question) -> None:
-    """A member who ends their own question could have forecast it knowing the answer."""
-    if question.takes(ctx.order) and not ctx.member.organises:
+    """A member who ends their own question could have forecast it knowing the answer.
+
+    A command that is confirmed after the close still ends the question as of when it was sent.
+    """
+    if ctx.order < question.cutoff and not ctx.member.organises:
         forecasts.unrank(ctx.db, question, ctx.member, ctx.order)
 
 
 def _is_answer(ctx: Context, question: Question, rest: str) -> bool:
     if not rest:
         return question.stored_answer is not None and question.answer is None
-    return reads(lambda: _read(ctx, question, _WITHOUT_STEP.sub("", rest)))
+    return reads(lambda: _read(ctx, question, _split_step(question, rest)[0]))
+
+
+def _split_step(question: Question, rest: str) -> tuple[str, int]:
+    """The answer, and whether the step is to be dropped. Dates always go by whole days."""
+    return _WITHOUT_STEP.subn("", rest) if question.kind == Kind.NUMBER else (rest, 0)
 
 
 def _read(ctx: Context, question: Question, typed: str) -> tuple[list[float], Text | None]:
@@ -87,7 +95,7 @@ def _reveals(_ctx: Context, question: Question, _rest: str) -> bool:
 @router.command("resolve", _("Give or correct an answer"), Access.ASKER, solo=True)
 @takes_question(_("/resolve 1 44"), _is_answer, confirms=_reveals, offers=State.CLOSED)
 def resolve(ctx: Context, question: Question, rest: str) -> None:
-    question, (typed, drop_step) = rounds.first(ctx.db, question), _WITHOUT_STEP.subn("", rest)
+    question, (typed, drop_step) = rounds.first(ctx.db, question), _split_step(question, rest)
     _resolvable(ctx, question.id)
     number, notation = question.number, ctx.group.notation(question)
     if question.state == State.VOIDED:

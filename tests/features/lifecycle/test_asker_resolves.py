@@ -21,3 +21,12 @@ async def test_whoever_asked_may_resolve_outside_contests(game, group, ada, bo, 
     await bo.says(ASK)
     await ada.taps(group.last, "Approve")
     assert "part of a contest" in (await bo.says("/resolve 4 44")).text
+
+
+async def test_confirming_after_the_close_is_still_ending_it_early(game, group, ada, bo):
+    await ada.says("/settings asking members")
+    await bo.taps(await bo.says("/ask Will we sign? | yes/no | closes 20m"), "95%")
+    which = await bo.says("/resolve 1 they phoned")
+    await game.wait(minutes=21)
+    await bo.taps(which, "Yes")
+    assert "Bo +99.0 (unranked)" in group.last.text
