@@ -47,6 +47,11 @@ class DateNotation(Notation):
         return replace(self, low=spec.low, high=spec.high, asked=asked, today=today)
 
     @property
+    def limits(self) -> tuple[float, ...]:
+        """What is to come is not before the day of asking, nor what is past after it."""
+        return (day_number(self.asked),) if self.asked else ()
+
+    @property
     def usual_days(self) -> tuple[float, float]:
         """The first and last day that a date with no year can mean: the range, made up to a year.
 

@@ -24,6 +24,11 @@ class Notation:
     def is_percent(self) -> bool:
         return self.unit.strip().lower().startswith(("%", "percent", "per cent"))
 
+    @property
+    def limits(self) -> tuple[float, ...]:
+        """The natural limits, at which the filled-in parts of a short forecast stop."""
+        return (-100, 0, 100) if self.is_percent else (0,)
+
     def number(self, x: float) -> Text:
         """One of the question's values, without its unit."""
         return self.digits(x)

@@ -102,7 +102,7 @@ def read_prediction(typed: Typed, today: date, chosen: Breaks | None = None) -> 
     forecast, reason = kind_of(spec).split_reason(typed.forecast, notation, spec)
     given = chosen or kind_of(spec).parse_forecast(forecast, notation, spec)
     if "range" not in typed.fields and kind_of(spec).has_range:
-        breaks, _best = short.in_full(given, spec, notation.is_percent)
+        breaks, _best = short.in_full(given, spec, notation.limits)
         draft = replace(draft, spec=_spanning(breaks, spec))
     return Prediction(draft, given, reason)
 

@@ -17,6 +17,9 @@ LOG_MARGINS = (0.1, 0.25, 0.5, 0.75)
 # Margins for a date: days, weeks and then years.
 _DAYS = (1, 3, 7, 14, 28, 56, 91, 182, 365, 730, 1825, 3650)
 
+# Values that the answer would not naturally cross: see `Notation.limits`.
+Limits = Sequence[float]
+
 
 class Guesses(NamedTuple):
     """The 20%, 50% and 80% points, in that order."""
@@ -39,24 +42,24 @@ def between(low: float, high: float, spec: ScoringSpec) -> Guesses:
     return Guesses(low, min(max(best, low), high), high)
 
 
-def give_or_take(best: float, margin: float, spec: ScoringSpec, percent: bool = False) -> Guesses:
+def give_or_take(best: float, margin: float, spec: ScoringSpec, limits: Limits = (0,)) -> Guesses:
     """
-    >>> give_or_take(98, 5, ScoringSpec(50, 100), percent=True)
+    >>> give_or_take(98, 5, ScoringSpec(50, 100), limits=[0, 100])
     Guesses(low=93.0, best=98, high=100)
     """
-    floor, ceiling = _limits(Guesses(best, best, best), spec, percent)
+    floor, ceiling = _limits(Guesses(best, best, best), spec, limits)
     low, high = (float(f"{best + each:.15g}") for each in (-margin, margin))
     return Guesses(min(max(low, floor), best), best, max(min(high, ceiling), best))
 
 
-def fill_in(guesses: Guesses, spec: ScoringSpec, percent: bool = False) -> Breaks:
-    """The six breaks. `percent` is whether the question's unit is a percentage.
+def fill_in(guesses: Guesses, spec: ScoringSpec, limits: Limits = (0,)) -> Breaks:
+    """The six breaks.
 
     >>> fill_in(Guesses(80, 88, 95), ScoringSpec(0, 200, step=1))
     (48.0, 80.0, 86.0, 90.0, 95.0, 123.0)
     """
     low, _best, high = guesses
-    floor, ceiling = _limits(guesses, spec, percent)
+    floor, ceiling = _limits(guesses, spec, limits)
     p01, p40, p60, p99 = (
         _towards(end, times, guesses, spec, round)
         for end, times in ((low, OUTER), (low, INNER), (high, INNER), (high, OUTER))
@@ -66,10 +69,10 @@ def fill_in(guesses: Guesses, spec: ScoringSpec, percent: bool = False) -> Break
     return tuple(float(value) or 0.0 for value in breaks)
 
 
-def in_full(given: Breaks, spec: ScoringSpec, percent: bool = False) -> tuple[Breaks, float | None]:
+def in_full(given: Breaks, spec: ScoringSpec, limits: Limits = (0,)) -> tuple[Breaks, float | None]:
     """The breaks of a forecast given either way, and its best guess if it was short."""
     if len(given) == len(Guesses._fields):
-        return fill_in(Guesses(*given), spec, percent), given[1]
+        return fill_in(Guesses(*given), spec, limits), given[1]
     return given, None
 
 
@@ -78,7 +81,7 @@ def as_given(breaks: Sequence[float], best: float | None) -> Breaks:
     return tuple(breaks) if best is None else Guesses(breaks[1], best, breaks[4])
 
 
-def stretch(guesses: Guesses, times: float, spec: ScoringSpec, percent: bool = False) -> Guesses:
+def stretch(guesses: Guesses, times: float, spec: ScoringSpec, limits: Limits = (0,)) -> Guesses:
     """Wider or narrower about the same best guess, as far as the limits and the step allow.
 
     >>> stretch(Guesses(80, 88, 95), 1.5, ScoringSpec(0, 200, step=1))
@@ -86,8 +89,8 @@ def stretch(guesses: Guesses, times: float, spec: ScoringSpec, percent: bool = F
     """
     low, best, high = guesses
     if low == high and times > 1:
-        return give_or_take(best, margins(best, spec)[0], spec, percent)
-    floor, ceiling = _limits(guesses, spec, percent)
+        return give_or_take(best, margins(best, spec)[0], spec, limits)
+    floor, ceiling = _limits(guesses, spec, limits)
     down, up = (math.floor, math.ceil) if times > 1 else (math.ceil, math.floor)
     lower = max(_towards(low, times, guesses, spec, down), floor)
     higher = min(_towards(high, times, guesses, spec, up), ceiling)
@@ -112,12 +115,10 @@ def margins(best: float, spec: ScoringSpec) -> list[float]:
     return [each for each in round_ones if each > width / 60][:4]
 
 
-def _limits(guesses: Guesses, spec: ScoringSpec, percent: bool) -> tuple[float, float]:
+def _limits(guesses: Guesses, spec: ScoringSpec, natural: Limits) -> tuple[float, float]:
     """The nearest natural limits, such as 0 and 100%, that the guesses and the range respect."""
-    limits = [-math.inf, -MAX_MAGNITUDE, 0, MAX_MAGNITUDE, math.inf]
-    if percent:
-        limits += [-100, 100]
-    elif spec.low == 0 and spec.high in (1, 100) and guesses.high < spec.high:
+    limits = [-math.inf, -MAX_MAGNITUDE, *natural, MAX_MAGNITUDE, math.inf]
+    if 100 not in natural and spec.low == 0 and spec.high in (1, 100) and guesses.high < spec.high:
         limits.append(spec.high)
     return (
         max(each for each in limits if each <= min(guesses.low, spec.low)),

@@ -6,13 +6,15 @@ from datetime import date
 import pytest
 
 from bot.app import ROUTES
+from storage.tables import Question
 from tests.support.files import scored
+from tests.support.own_data import rows
 from tests.support.reference import percentile
 
 SHIP = "/ask When will 4.0 ship? | range 1 Feb..30 Apr | closes 25 April"
 SIX = "1 Feb, 1, 10, 15, 25 March, 1 June"
-# Any day from 2024 to 2029 as a number, in full or rounded.
-DAY_NUMBER = re.compile(r"(?<![\w.,])2[01],?\d{3}(?![\w,])|\b2[01]\.\d+k")
+# Any day from 2024 to 2029 as a number, in full or rounded. A bank question may reach 20,000.
+DAY_NUMBER = re.compile(r"(?<![\w.,])2[01],?(?!000)\d{3}(?![\w,])|\b2[01]\.\d+k")
 
 
 def earned(answer, *breaks):
@@ -192,3 +194,26 @@ async def test_a_reminder_leads_to_a_forecast_in_dates(game, group, ada, bo):
     assert not DAY_NUMBER.search(reminder.text)
     assert "60% sure: 10 Mar to 20 Mar" in (await bo.whispers("10-20 March")).text
     assert "1 forecast" in group.card(1).text
+
+
+async def test_an_answer_cannot_drop_the_step_of_a_day(game, ada):
+    await ada.says(SHIP)
+    await game.wait(days=80)
+    await ada.insists("/resolve 1 17 March no step")
+    assert await rows(game, Question.step) == [(1,)]
+
+
+async def test_filled_in_dates_stop_at_the_day_of_asking(game, ada, bo):
+    card = await ada.says("/ask When will it ship? | range 10 Jan..30 Apr | closes 20d")
+    await game.wait(days=1)
+    assert "Saved: 4 Jan · 10 Jan · " in (await bo.forecasts(card, "10-30 Jan")).text
+    await bo.taps(receipt := bo.private.last, "Wider")
+    await bo.taps(receipt, "Wider")
+    assert "Saved: 4 Jan · 4 Jan · " in receipt.text
+    assert "Saved: 23 Nov 2026 · 2 Jan · " in (await bo.whispers("2-22 Jan")).text
+    await bo.taps(await bo.whispers("/predict When is it done? 10-30 Jan"), "UTC")
+    assert "Saved: 5 Jan · 10 Jan · " in bo.private.last.text
+
+    # Day number 0 is no limit.
+    card = await ada.says("/ask When was it built? | range 1971-01-01..1990-01-01")
+    assert " 1968 · 1 Jan 1972 · " in (await bo.forecasts(card, "1 Jan 1972 - 1 Jan 1974")).text

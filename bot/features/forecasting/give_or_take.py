@@ -24,7 +24,7 @@ MARGIN = Action[int, int]("gt")
 
 
 def around(target: ForecastTarget, best: float, margin: float) -> Breaks:
-    return short.give_or_take(best, margin, target.spec, target.notation.is_percent)
+    return short.give_or_take(best, margin, target.spec, target.notation.limits)
 
 
 def choices(target: ForecastTarget, best: float) -> list[tuple[Text, Breaks]]:

@@ -30,7 +30,7 @@ def stretch(ctx: Context, target_id: int, wider: bool, kind: TargetKind) -> None
     if not isinstance(given := target.given, short.Guesses):
         raise Refusal("You have changed that forecast since.", target.stands)
     times = _STRETCH if wider else 1 / _STRETCH
-    stretched = short.stretch(given, times, target.spec, target.notation.is_percent)
+    stretched = short.stretch(given, times, target.spec, target.notation.limits)
     if stretched == given:
         raise Refusal("That is as far as it goes. You can type a new range.")
     _date_after_revision(target)

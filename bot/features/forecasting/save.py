@@ -18,7 +18,6 @@ from bot.text.phrases import EXCLUDED
 from bot.text.shared_buttons import MY_FORECAST, PREDICTION
 from questions.i18n import Text, _
 from questions.kinds import kind_of
-from questions.notation import Notation
 from questions.question import Breaks
 from questions.refusal import Refusal
 from questions.scoring import Rule, short
@@ -77,7 +76,7 @@ def save(
         raise Refusal("#{number} has become a yes/no question.", number=question.number)
     message_id = ctx.event.message.message_id
     typed_in = (ctx.chat.id, message_id) if ctx.received and typed else None
-    breaks, best = short.in_full(given, question.spec, Notation(question.unit).is_percent)
+    breaks, best = short.in_full(given, question.spec, ctx.group.notation(question).limits)
     forecasts.save(
         ctx.db, question, ctx.member, breaks, ctx.order, typed_in, best_guess=best, reason=reason
     )

@@ -115,7 +115,7 @@ def _plain(text: str, notation: Notation, spec: ScoringSpec) -> Breaks | None:
         return None
     row = tuple(map(float, re.split(r"[- ±]+", text)))
     if "±" in text:
-        return tuple(give_or_take(row[0], row[1], spec, notation.is_percent))
+        return tuple(give_or_take(row[0], row[1], spec, notation.limits))
     # Where its numbers do not suit the range, "100 200 300" may have its thousands spaced.
     suits = not spec.log and all(within(x, spec) and not negligible(x, spec, 100) for x in row)
     return _as_guesses([row], spec)[0] if in_order(row) and (suits or len(row) == 2) else None
@@ -204,7 +204,7 @@ def _with_margin(
             sizes = [abs(best) * size / 100] if is_share else []
             sizes += [size] if may_be_points or not is_share else []
             for each in sizes if size >= 0 else ():
-                yield _Reading([tuple(give_or_take(best, each, spec, notation.is_percent))])
+                yield _Reading([tuple(give_or_take(best, each, spec, notation.limits))])
 
 
 def _refuse_among_words(

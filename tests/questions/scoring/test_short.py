@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from questions.notation import Notation
 from questions.question import ScoringSpec
 from questions.scoring.short import Guesses, between, fill_in, give_or_take, margins, stretch
 
@@ -26,7 +27,7 @@ LOG = ScoringSpec(1, 1e6, log=True)
     ],
 )
 def test_filling_in(guesses, spec, percent, breaks):
-    assert fill_in(Guesses(*guesses), spec, percent) == breaks
+    assert fill_in(Guesses(*guesses), spec, Notation("%" if percent else "").limits) == breaks
 
 
 def test_stretching_keeps_the_best_guess_the_step_and_the_limits():

@@ -99,7 +99,7 @@ class PracticeQuestion(ForecastTarget):
 
     def submit(self, given: Breaks, *, in_place: bool = False) -> None:
         self.given = given
-        self.saved, best = short.in_full(given, self.spec, self.notation.is_percent)
+        self.saved, best = short.in_full(given, self.spec, self.notation.limits)
         practice.revise(self.item, self.saved, best)
         reply_keyboards.remove(self.ctx, self.key, self.ctx.player.id)
         if self.is_final and not in_place and not self._looks_mistyped(given):
