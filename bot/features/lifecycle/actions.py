@@ -166,7 +166,11 @@ def resolve(
         for question in its:
             work.handle(Settled(group, question))
         for question in {question.season_id: question for question in its}.values():
-            conclude(work, group, season_of[question.id])
+            season = season_of[question.id]
+            if season.quiz_rounds and season.finished_at:
+                # A quiz does not wait for a restored round, as a contest does.
+                redraw_finals(work, group, season)
+            conclude(work, group, season)
 
 
 def void(

@@ -397,3 +397,15 @@ async def test_deleting_oneself_between_rounds_sheds_no_points(game, group, ada,
     await game.wait(seconds=30)
     await game.wait(seconds=10)
     assert "🥇 Bo -176.8 · 2/2" in group.last.text and "Former" not in group.last.text
+
+
+async def test_a_round_that_is_answered_after_the_end_reaches_the_podium(game, group, ada, bo):
+    await queue_up(ada, *numbers(1))
+    await ada.taps(await ada.says("/quiz 1 30s queue"), "Start")
+    await bo.replies(group.card(1), "40-50")
+    await ada.says("/quiz end")
+    finals = group.last
+    assert "Nobody was ranked" in finals.text
+    await ada.says("/restore 1")
+    await game.wait(minutes=10)
+    assert "🥇 Bo +95.5" in finals.text
