@@ -1,5 +1,6 @@
 """What every kind of question can do."""
 
+import re
 from abc import ABC, abstractmethod
 from datetime import datetime
 from functools import partial
@@ -9,14 +10,24 @@ from numpy.typing import ArrayLike
 
 from questions.i18n import Text, _, ngettext
 from questions.notation import Notation
-from questions.parsing.numbers.forecast import AmongWords
-from questions.parsing.numbers.forecast_reason import Reasoned, split_aside, split_reason
+from questions.parsing.numbers.forecast import AmongWords, Unsure
+from questions.parsing.numbers.forecast_reason import (
+    Reasoned,
+    before_because,
+    split_aside,
+    split_reason,
+)
 from questions.parsing.numbers.partial_forecast import parse_one_or_six, parse_several
 from questions.parsing.numbers.short_forecast import is_range
-from questions.question import MAX_REASON, Breaks, ScoringSpec
+from questions.question import LEVELS, MAX_REASON, Breaks, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
 from questions.scoring import Floats, Rule, Scales
 from questions.scoring.reading import chance_up_to, most_likely
+
+_REMARK = _("It may be only a remark. Send the forecast alone, or with “because” and a reason.")
+_QUERY_OR_SCORN = re.compile("[?？¿👎❌🚫⛔🙅🙄🤡😂🤣]")
+# As in 10/10, 9/11 and 50-50.
+_SAYING = re.compile(r"\W*(?:\d+/\d+|50-50)\W*")
 
 
 class QuestionKind(ABC):
@@ -88,6 +99,24 @@ class QuestionKind(ABC):
                 )
             )
         return parts
+
+    def require_meant(
+        self, message: str, given: Breaks, notation: Notation, spec: ScoringSpec
+    ) -> None:
+        """Show back a forecast if its message may only be talking about those numbers.
+
+        Nothing tells "80-95 - the SDK is late" from "80-95 - far too high", so only "because"
+        marks a reason beyond doubt. Nobody types six numbers in passing.
+        """
+        if self.has_range and len(given) == len(LEVELS):
+            return
+        head = before_because(message)
+        is_evens = not self.has_range and given[0] == 0.5
+        if _SAYING.fullmatch(head) and not is_evens:
+            raise Ambiguous(_("I can read that in more than one way."), [given])
+        is_query = _QUERY_OR_SCORN.search(head) or message.rstrip().endswith("?")
+        if is_query or self.split_reason(head, notation, spec).reason:
+            raise Unsure(_REMARK, [given])
 
     @abstractmethod
     def read_answer(

@@ -43,7 +43,7 @@ class DateKind(QuestionKind):
 
     def is_whole(self, text: str, notation: Notation, spec: ScoringSpec) -> bool:
         """The last of "Mar 1 - Mar 32" is a faulty date, and no reason."""
-        return bool(date_cells(text)) or super().is_whole(text, notation, spec)
+        return len(date_cells(text)) > 1 or super().is_whole(text, notation, spec)
 
     def read_answer(
         self, typed: str, question: str, notation: Notation, spec: ScoringSpec

@@ -54,8 +54,8 @@ TONNES = r"(?:t|tons?|tonnes?)\b"
 BEFORE_A_NUMBER = "about|around|maybe|i'd say"
 BEFORE_A_FORECAST = (
     "ok|okay|my|mine|is|are|new|final|forecast|guess|answer|numbers|breaks|update|revised"
-    "|actually|sorry|i'd say|i say|i think|i guess|i reckon|i meant?|no,? wait|wait|oops|hm+"
-    "|make (?:it|that)|let's say"
+    "|actually|sorry|i'd say|i say|i think|i guess|i reckon|i meant?|oops|hm+"
+    r"|no,? wait|wait(?! \d)|make (?:it|that)|let's say"
 )
 AFTER_A_FORECAST = "i think|i guess|i reckon|i'd say|or so|maybe|probably|perhaps|roughly|ish|imo"
 # A number after one of these is a limit, and no best guess.

@@ -71,7 +71,9 @@ def read(target: ForecastTarget, typed: str) -> Breaks:
     target.reason = reason or (target.reason if target.draft() else "")
     if reason and not text and target.saved:
         return target.saved
-    return kind.parse_forecast(text, notation, spec)
+    given = kind.parse_forecast(text, notation, spec)
+    kind.require_meant(typed, given, notation, spec)
+    return given
 
 
 def ask_again(target: ForecastTarget, refusal: Refusal) -> None:

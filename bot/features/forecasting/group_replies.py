@@ -144,6 +144,8 @@ def group_message(ctx: Context, received: MessageReceived) -> None:
         explains = reason and not typed and not kind.has_range and named_by_card(received)
         mine = forecasts.current_forecast(ctx.db, question, ctx.player.id) if explains else None
         given = mine.given if mine else kind.parse_forecast(typed, notation, question.spec)
+        if not mine:
+            kind.require_meant(text, given, notation, question.spec)
         was = before and (before.question_id, before.given, before.reason or "")
         if was == (question.id, given, reason):
             # An earlier edit may have been refused, and lost the mark.

@@ -76,7 +76,7 @@ def take(target: ForecastTarget, text: str, slot: int | None = None) -> int | No
     kind, notation, spec = kind_of(target.spec), target.notation, target.spec
     slot = target.slot() if slot is None else slot
     typed: float | Breaks | Refusal
-    reason = ""
+    message, reason = text, ""
     try:
         text, reason = kind.split_reason(text, notation, spec)
         # Inside the six prompts, plain numbers answer the prompts.
@@ -85,6 +85,7 @@ def take(target: ForecastTarget, text: str, slot: int | None = None) -> int | No
             if reason or (slot is None and whole == text):
                 target.reason = reason
             typed = kind.parse_forecast(whole, notation, spec)
+            kind.require_meant(message, typed, notation, spec)
         else:
             target.reason = reason or target.reason
             typed = kind.parse_one_or_six(text, notation, spec)

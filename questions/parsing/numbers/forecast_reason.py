@@ -11,6 +11,7 @@ from questions.parsing.numbers.forecast import reason_in
 from questions.parsing.numbers.percentile_labels import labelled
 
 _MAX_CUTS = 12
+_BECAUSE = re.compile(rf"(?<![^\W\d])(?:{BECAUSE})\b", re.I)
 _CONJUNCTION = re.compile(rf"(?<![^\W\d])(?:{BECAUSE}|{SINCE})\b", re.I)
 _PAUSE = re.compile(r"(?:\n\s*|(?<= )-{1,3}(?![\d$€£.]) *|-{1,3} +|[–—] *)")
 _STARTS_AS_NUMBER = re.compile(r"[-−+±~$€£.\s]*\d")
@@ -56,6 +57,15 @@ def split_reason(text: str, is_forecast: Callable[[str], bool] = lambda _text: F
         reason = reason if because.start() else reason[because.end() :].lstrip(" :,")
     is_bracketed = text[:cut].endswith("(")
     return Reasoned(_trimmed(text[:cut]), reason.removesuffix(")") if is_bracketed else reason)
+
+
+def before_because(text: str) -> str:
+    """
+    >>> before_because("80-95 - too high, because it rains")
+    '80-95 - too high, '
+    """
+    found = [_BECAUSE.search(text), *typed_for(text, Topic.REASONS, "because")]
+    return text[: min((each.start() for each in found if each), default=len(text))]
 
 
 def is_only_reason(text: str) -> bool:

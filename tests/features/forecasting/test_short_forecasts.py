@@ -97,10 +97,13 @@ async def test_lone_numbers_in_a_group_share_one_notice_and_its_buttons(
 async def test_no_number_sent_to_a_card_is_ignored(game, group, card, ada, bo):
     reply = await bo.replies(card, "80 88 95")
     assert reply.reaction == "👍" and FILLED in await saved(bo, card)
-    await edits(bo, reply, "30–50\nit is quiet")
+    await edits(bo, reply, "30–50\nbecause it is quiet")
     assert "0 · 30 · 37 · 43 · 50 · 90" in await saved(bo, card)
-    assert (await bo.replies(card, "80-95 the SDK is late")).reaction == "👍"
-    assert "Reason: the SDK is late" in (await bo.forecasts(card, "70-95, the SDK is late")).text
+    assert "only a remark" in (await bo.says("80-95 - far too high", reply_to=card)).text
+    assert "0 · 30 · 37 · 43 · 50 · 90" in await saved(bo, card)
+    assert "Not saved yet" in (await bo.forecasts(card, "70-95, the SDK is late")).text
+    receipt = await presses(bo, "Save it")
+    assert "Saved" in receipt.text and "Reason: the SDK is late" in receipt.text
     for text in ("30-50 is too low", "50-30", "1 2 3 4", "is this for 2026?", "at 10:30"):
         notice = await bo.says(text, reply_to=card)
         assert "not saved" in notice.text and text not in notice.text
@@ -114,7 +117,7 @@ async def test_a_range_goes_only_to_the_question_that_was_meant(game, card, ada,
     assert "20 · 35 · _" in (await steps(bo, card, "20 35")).text
     assert "Saved" in (await sends(bo, "80-95")).text
     await bo.taps(second, "My forecast")
-    assert "which question" in (await sends(bo, "80 88 95\nit is busy")).text
+    assert "which question" in (await sends(bo, "80 88 95\nbecause it is busy")).text
     assert "Reason: it is busy" in (await presses(bo, "#2")).text
     assert "48 · 80 · 86 · 90 · 95 · 123" in await saved(bo, second)
     game.tg.privacy_mode = False

@@ -72,6 +72,9 @@ async def test_in_private(bo, card):
     await bo.taps(how_sure, "30%")
     assert "Saved: 30%" in how_sure.text
     receipt = await bo.whispers("20% - legal is slow")
+    assert "Not saved yet" in receipt.text
+    await bo.taps(receipt, "Save it")
+    receipt = bo.private.last
     assert "Saved: 20%" in receipt.text
     assert "Reason: legal is slow" in receipt.text
 
