@@ -34,6 +34,7 @@ _COUNTS = {
 }
 _SCALES = {
     **{f"(?:{word})(?= (?:mil|billon))": digits for word, digits in _COUNTS.items()},
+    **{rf"(?:{word})(?= [ya] \d+ (?:mil|billon))": digits for word, digits in _COUNTS.items()},
     **{f"(?<=mil ){word}$": f"{n}00" for n, word in enumerate(_HUNDREDS, 1)},
     r"^(\d{1,3}) mil (\d{3})( millones)?$": r"\1\2\3",
     r"^(\d{1,3}) millon(?:es)? (\d{3}) mil$": r"\1\2 thousand",

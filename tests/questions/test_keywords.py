@@ -69,6 +69,8 @@ def check(read, english, others):
     80 ± 5 = 80 плюс-минус 5 = примерно 80 плюс минус 5 = 80 más o menos 5 = unos 80 mas menos 5
     2.5-1500 = от 2,5 до 1 500 = entre 2,5 y 1.500
     20k-30k = от 20 тыс. до 30 тыс. = 20-30 тыс = 20тыс-30тыс = de 20 mil a 30 mil = entre 20 y 30 mil
+    20k-30k = entre veinte y treinta mil = de veinte a treinta mil
+    35k-40k = entre treinta y cinco y cuarenta mil
     1k-2k = de mil a 2 mil = entre mil y dos mil = от тысячи до двух тысяч
     1k 2k 3k 4k 5k 6k = 1 тыс. 2 тыс. 3 тысячи 4к 5 тысяч 6 тыс = 1 mil, 2 mil, 3 mil, 4 mil, 5 mil y 6 mil
     25k ± 5k = about 25k, give or take 5k = unos 25 mil, más o menos 5 mil = veinticinco mil más menos cinco mil

@@ -1,6 +1,7 @@
 """A forecast of a date, as people type it: six dates, "10-20 March" or "15 Mar ± 1 week"."""
 
 import re
+from datetime import date, timedelta
 from itertools import combinations
 
 from questions.date_notation import DateNotation, day_number
@@ -25,6 +26,7 @@ from questions.parsing.numbers.percentile_labels import labelled
 from questions.parsing.numbers.short_forecast import LEAD_IN, PLUS_MINUS
 from questions.parsing.times.dates import counted_day
 from questions.parsing.times.durations import counts_as_digits, plain_words
+from questions.parsing.times.time_of_day import weekday_number
 from questions.question import LEVELS, Breaks
 from questions.refusal import Ambiguous, Refusal
 
@@ -40,6 +42,9 @@ _BEFORE = re.compile(rf"(?is)^.*\b{english.BEFORE}(?:\.{{3}}|[\s…:])+")
 _AMONG_WORDS = _("It has words around the dates.")
 # A month by itself, such as "may", is too often only a word.
 _MAY_BE_DATED = re.compile(rf"(?i)\d|\b(?:{'|'.join(english.PARTS_OF_MONTH)})\b")
+_SEVERAL_WAYS = _("The dates can be read in more than one way.")
+_YEARS = re.compile(rf"([12]\d{{3}})(?:(?:[-–—. ]|{english.UNTIL}|{english.AND})+([12]\d{{3}}))?")
+_WEEKDAY = re.compile(rf"(?:on )?(?:this |(next ))?({english.WEEKDAY})")
 _DISORDER = _("The dates must go from early to late.")
 
 
@@ -53,7 +58,7 @@ def parse_date_forecast(text: str, notation: DateNotation) -> Breaks:
         count = ngettext("I count {n} date.", "I count {n} dates.", len(rows[0]))
         raise BadForecast(sentences(count, HOW), _("A forecast has two, three or six dates."))
     if len(rows) > 1:
-        raise Unsure(_("The dates can be read in more than one way."), _as_guesses(rows))
+        raise Unsure(_SEVERAL_WAYS, _as_guesses(rows))
     if len(rows[0]) == 1:
         raise LoneNumber(rows[0][0])
     if not in_order(rows[0]) and len(rows[0]) == len(LEVELS):
@@ -153,6 +158,15 @@ def _as_guesses(rows: list[Values]) -> list[Breaks]:
     return [(row[0], sum(row) // 2, row[1]) if len(row) == 2 else tuple(row) for row in ordered]
 
 
+def _on_weekday(weekday: int, today: date, *, is_next: bool) -> Refusal:
+    """To some, "next Friday" is the coming one; to others, the one in next week."""
+    coming = day_number(today + timedelta((weekday - today.weekday() - 1) % 7 + 1))
+    in_next_week = day_number(today + timedelta(7 - today.weekday() + weekday))
+    if is_next and coming != in_next_week:
+        return Unsure(_SEVERAL_WAYS, [(day - 1, day, day + 1) for day in (coming, in_next_week)])
+    return LoneNumber(coming)
+
+
 def _no_dates(body: str, notation: DateNotation) -> Refusal:
     """Why a text is no forecast, or the forecast that stands among its words."""
     if NEVER.fullmatch(plain_words(body)):
@@ -161,6 +175,13 @@ def _no_dates(body: str, notation: DateNotation) -> Refusal:
     said = plain_words(body)
     if said.startswith("in ") and notation.today and (day := counted_day(said, notation.today)):
         return LoneNumber(day_number(day))
+    if notation.today and (weekday := _WEEKDAY.fullmatch(said)):
+        return _on_weekday(weekday_number(weekday[2]), notation.today, is_next=bool(weekday[1]))
+    if years := _YEARS.fullmatch(said):
+        first, last = sorted(map(int, (years[1], years[2] or years[1])))
+        span = day_number(date(first, 1, 1)), day_number(date(last, 12, 31))
+        if span[0] <= notation.high and notation.low <= span[1]:
+            return Unsure(_("It names a year, and no day."), _as_guesses([span]))
     if re.fullmatch(r"[\d\W]*\d[\d\W]*", re.sub(rf"\b(?:{english.UNTIL})\b", "", body)):
         why = _("This question asks for dates, as in 10-20 March.")
         return BadForecast(why, why)

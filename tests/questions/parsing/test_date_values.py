@@ -271,3 +271,33 @@ def test_a_count_from_today_is_a_best_guess():
     with pytest.raises(LoneNumber) as raised:
         forecast("in 3 weeks")
     assert iso([raised.value.value]) == "2027-04-09"
+
+
+@pytest.mark.parametrize(
+    ("typed", "readings"),
+    [
+        ("1960-1980", ["1960-01-01 1970-07-02 1980-12-31"]),
+        ("between 1960 and 1980", ["1960-01-01 1970-07-02 1980-12-31"]),
+        ("с 1960 по 1980", ["1960-01-01 1970-07-02 1980-12-31"]),
+        ("1969", ["1969-01-01 1969-07-02 1969-12-31"]),
+        ("next friday", ["2027-01-07 2027-01-08 2027-01-09", "2027-01-14 2027-01-15 2027-01-16"]),
+    ],
+)
+def test_years_and_an_unclear_weekday_are_shown_back_as_days(typed, readings):
+    decades = notation("1900-01-01", "2030-01-01", NOW.date())
+    spec = ScoringSpec.dates(decades.low, decades.high)
+    with pytest.raises(Unsure) as doubt:
+        kind_of(spec).parse_forecast(typed, decades, spec)
+    assert [iso(row) for row in doubt.value.readings] == readings
+
+
+@pytest.mark.parametrize(
+    ("typed", "day"),
+    [("friday", "2027-01-08"), ("next monday", "2027-01-11"), ("в пятницу", "2027-01-08")],
+)
+def test_a_weekday_is_a_best_guess(typed, day):
+    dates = notation(today=NOW.date())
+    spec = ScoringSpec.dates(dates.low, dates.high)
+    with pytest.raises(LoneNumber) as lone:
+        kind_of(spec).parse_forecast(typed, dates, spec)
+    assert iso([lone.value.value]) == day
