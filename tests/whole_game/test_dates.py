@@ -217,3 +217,12 @@ async def test_filled_in_dates_stop_at_the_day_of_asking(game, ada, bo):
     # Day number 0 is no limit.
     card = await ada.says("/ask When was it built? | range 1971-01-01..1990-01-01")
     assert " 1968 · 1 Jan 1972 · " in (await bo.forecasts(card, "1 Jan 1972 - 1 Jan 1974")).text
+
+
+async def test_a_question_may_name_its_kind(ada):
+    offer = await ada.says("/ask Launch day? | date")
+    assert "Between which dates" in offer.text
+    assert "what you mean" in (await ada.says("1 Feb..30 Apr", reply_to=offer)).text
+    assert "#1 Launch day?" in (await ada.says("/ask Launch day? | date | range Feb..Apr")).text
+    assert "two dates" in (await ada.says("/ask Moon landing? | date | range 1960..1980")).text
+    assert "Between which dates" in (await ada.whispers("/ask ¿Lanzamiento? | date")).text

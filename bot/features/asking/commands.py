@@ -13,13 +13,13 @@ from bot.telegram.events import Invocation
 from bot.telegram.html import html, paragraphs
 from bot.text.phrases import ANSWER_IN_PUBLIC, slash
 from questions import bank
-from questions.formatting import format_duration, format_time
+from questions.formatting import format_duration, format_time, quoted
 from questions.i18n import _
 from questions.keywords import verb_in_english
 from questions.odd_answers import has_odd_answer
 from questions.parsing.commands.ask import may_be_yes_no, open_for, parse_ask
 from questions.parsing.commands.ask_form import Form
-from questions.parsing.commands.fields import mentions_answer, parse_fields
+from questions.parsing.commands.fields import mentions_answer, parse_fields, without_date_mark
 from questions.parsing.commands.leftovers import leftover
 from questions.parsing.commands.loose_ask import understand
 from questions.parsing.commands.repeat import is_repeating
@@ -84,22 +84,28 @@ def _waits_for_zone(ctx: Context, args: str, fields: dict[str, str]) -> bool:
 def _ask_as_typed(ctx: Context, args: str) -> None:
     """A documented form is posted at once. Anything else is first shown as it was understood."""
     group = ctx.group
-    line, is_exact = understand(args, ctx.now, group.zone)
+    bare, says_date = without_date_mark(args)
+    line, is_exact = understand(bare, ctx.now, group.zone)
     question, fields = parse_fields(line)
     if _waits_for_zone(ctx, args, fields):
         return
     if ctx.private and "range" not in fields:
-        wizard.begin(ctx, line)
+        wizard.begin(ctx, f"{line} | {Kind.DATE}" if says_date else line)
         return
     if _asks_which_close(ctx, args, fields):
         return
     lacks_range = not fields.keys() & {"range", "unit", "scale", "step"}
-    if lacks_range and asks_when(question):
+    if lacks_range and (says_date or asks_when(question)):
         date_range.offer(ctx, args)
         return
     if is_offered := bool(question) and lacks_range and may_be_yes_no(question):
         line, is_exact = understand(f"{args} | {Kind.YES_NO}", ctx.now, group.zone).line, False
     draft = parse_ask(line, ctx.now, group.zone, group.decimal)
+    if says_date and draft.spec.kind is not Kind.DATE:
+        raise Refusal(
+            "I can't read {typed} as a range. Write two dates, as in 1 Feb..30 Apr.",
+            typed=quoted(fields["range"]),
+        )
     # A member cannot set the zone, and so is shown that their time was read in UTC.
     in_unset_zone = not group.has_zone and has_local_clock(_times_in(fields))
     # What was typed in the group has been seen there already.

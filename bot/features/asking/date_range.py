@@ -12,6 +12,7 @@ from questions.date_notation import DateNotation, to_date
 from questions.i18n import _
 from questions.kinds import notation_for
 from questions.parsing.commands.ask import parse_ask
+from questions.parsing.commands.fields import without_date_mark
 from questions.parsing.commands.loose_ask import understand
 from questions.parsing.dates.ranges import usual_ranges
 from questions.refusal import Refusal
@@ -58,7 +59,7 @@ def takes_reply(ctx: Context, received: MessageReceived) -> bool:
     group, args = ctx.group, from_json(AskWithRange, made.options[0][1]).args
     meant = AskWithRange(group.id, args, received.text)
     try:
-        line = understand(meant.line, ctx.now, group.zone).line
+        line = understand(without_date_mark(meant.line)[0], ctx.now, group.zone).line
         spec = parse_ask(line, ctx.now, group.zone, group.decimal).spec
     except Refusal as refusal:
         ctx.reply(refusal.reason)

@@ -14,7 +14,7 @@ from questions.i18n import _
 from questions.keywords import keyword
 from questions.notation import Notation, YesNoNotation
 from questions.parsing.commands import ask
-from questions.parsing.commands.fields import is_yes_no, parse_fields
+from questions.parsing.commands.fields import is_yes_no, parse_fields, without_date_mark
 from questions.parsing.dates.ranges import asks_when, is_date_range, parse_date_range
 from questions.parsing.dates.readings import parse_date
 from questions.parsing.numbers.single import parse_number, parse_range
@@ -190,10 +190,11 @@ class Form(BaseModel, validate_assignment=True):
 
     def _read_text(self, typed: str, now: datetime) -> str:
         """Any fields typed after the question spare their steps."""
+        typed, says_date = without_date_mark(typed)
         text, fields = parse_fields(typed)
         if Step.RANGE not in self.answered:
             is_dated = asks_when(text) and not fields.keys() & {"unit", "scale", "step"}
-            self._become(Kind.DATE if is_dated else Kind.NUMBER)
+            self._become(Kind.DATE if says_date or is_dated else Kind.NUMBER)
         self.source = fields.pop("source", self.source)
         self.weight = ask.parse_weight(fields, self.notation) if "weight" in fields else self.weight
         self._read_times({name: fields[name] for name in fields.keys() - {"closes"}}, now)

@@ -61,6 +61,7 @@ _LOOKS_LIKE_A_VALUE = {
 }
 # "yes/no" stands in place of a range, and is read as that field's value.
 _YES_NO = r"\(?(?:(?:range|kind|type)[ :=]+)?(?:yes ?(?:[/\\–_-]|or)? ?no|y ?/ ?n|binary)\)?\.?"
+_DATE = re.compile(r"(?:(?:kind|type)[ :=]+)?dates?\.?", re.I)
 _WHOLE_NUMBERS = r"(?:whole(?: numbers?)?|integers?)(?: only)?\.?"
 
 _NUMBER = r"[-−+$€£]{0,2}\.?\d"
@@ -137,6 +138,17 @@ def mentions_answer(text: str) -> bool:
 
 def is_yes_no(text: str) -> bool:
     return bool(re.fullmatch(_YES_NO, in_english(text, Topic.FIELDS), re.I))
+
+
+def without_date_mark(text: str) -> tuple[str, bool]:
+    """The line without its "| date", and whether it had one.
+
+    >>> without_date_mark("Launch? | date | closes 2h")
+    ('Launch? | closes 2h', True)
+    """
+    head, *parts = _BAR.split(text)
+    kept = [p for p in parts if not _DATE.fullmatch(in_english(p.strip(), Topic.COLUMNS))]
+    return ("|".join([head, *kept]).rstrip(), True) if kept != parts else (text, False)
 
 
 def field_name(word: str) -> str:
