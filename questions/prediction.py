@@ -14,7 +14,7 @@ from questions.kinds import kind_of, notation_for
 from questions.parsing.commands import ask
 from questions.parsing.commands.fields import FIELDS, name_and_value, split_fields
 from questions.parsing.dates.ranges import asks_when, is_date_range
-from questions.parsing.numbers.forecast_reason import split_reason
+from questions.parsing.numbers.forecast_reason import before_because, split_reason
 from questions.parsing.numbers.short_forecast import is_range
 from questions.parsing.times.moments import parse_time
 from questions.question import MAX_UNIT, Breaks, Draft, Kind, ScoringSpec
@@ -22,6 +22,7 @@ from questions.refusal import Refusal
 from questions.scoring import short
 
 _NEED_A_RANGE = ("scale", "step", "weight")
+_CLOSING_CHANCE = re.compile(r"(?<= )(?:100|\d\d?(?:[.,]\d)?) ?%$")
 _KNOWN = ("range", "unit", "resolves", *_NEED_A_RANGE)
 # On a day with no hour: late enough for the answer to be known, and not at midnight.
 _EVENING = time(19)
@@ -76,6 +77,20 @@ def split_prediction(text: str) -> Typed:
     if not question.strip():
         raise Refusal("The question has no text.")
     return Typed(question.strip() + mark, forecast.strip(" ,;\n"), fields)
+
+
+def with_closing_chance(typed: Typed) -> Typed | None:
+    """A guess at a line with no question mark, whose percentage may also be part of the question.
+
+    >>> with_closing_chance(split_prediction("Will I finish 70%"))
+    Typed(question='Will I finish', forecast='70%', fields={})
+    """
+    head = before_because(typed.question).rstrip()
+    chance = _CLOSING_CHANCE.search(head)
+    question = head[: chance.start()].rstrip(" ,:-–—") if chance else ""
+    if not (chance and question and takes_chance(question)) or "range" in typed.fields:
+        return None
+    return Typed(question, typed.question[chance.start() :].strip(), typed.fields)
 
 
 def kind_meant(typed: Typed, today: date) -> Kind:
@@ -151,7 +166,11 @@ def due_time(
 
 def _spec(typed: Typed, unit: str, today: date) -> ScoringSpec:
     notation = notation_for(ScoringSpec(*_ANY_SIZE), unit[:MAX_UNIT])
-    return ask.parse_spec(typed.question, typed.fields, notation, today)
+    spec = ask.parse_spec(typed.question, typed.fields, notation, today)
+    if spec.kind is not Kind.NUMBER or "step" in typed.fields:
+        return spec
+    # No card shows an assumed step here, so only "How many …" implies one.
+    return replace(spec, step=min(spec.step, ask.assumed_step(typed.question, *_ANY_SIZE)))
 
 
 def _spanning(breaks: Breaks, spec: ScoringSpec) -> ScoringSpec:

@@ -53,3 +53,15 @@ def test_a_line(line, kind, ends, unit, reason, due):
 def test_a_fault_is_named(line, why):
     with pytest.raises(Refusal, match=why):
         read(line)
+
+
+@pytest.mark.parametrize(
+    ("line", "step"),
+    [
+        ("My 10k time? 48-55 | range 40..70", 0),
+        ("My 10k time? 48-55 | range 40..70 | step 1", 1),
+        ("How many runs? 48-55 | range 40..70", 1),
+    ],
+)
+def test_only_a_count_is_in_whole_numbers(line, step):
+    assert read(line)[0].draft.spec.step == step

@@ -16,6 +16,7 @@ from bot.telegram.html import lines
 from questions import prediction as parser
 from questions.i18n import Text, _
 from questions.parsing.numbers.forecast import AmongWords
+from questions.parsing.numbers.forecast_reason import before_because
 from questions.parsing.times.zones import parse_zone
 from questions.prediction import Typed
 from questions.question import MAX_REASON, Breaks
@@ -71,6 +72,12 @@ def _advance(ctx: Context, state: Predicting) -> None:
     today = ctx.now.astimezone(game.zone).date()
     spec = parser.draft_of(typed, today).spec
     ctx.end_conversation()
+    if not typed.forecast and (meant := parser.with_closing_chance(typed)):
+        chance = before_because(meant.forecast).strip()
+        ask = lines(meant.question, _("Is your chance of yes {chance}?", chance=chance))
+        ctx.start_conversation(state)
+        ctx.offer(lines(ask, views.TAP_OR_RETYPE), [Option(chance, Predicting(meant)), CANCEL])
+        return
     if not typed.forecast:
         _ask(ctx, replace(state, wants_day=False), views.ask_forecast(typed.question, spec))
         return

@@ -68,6 +68,11 @@ async def test_what_is_missing_is_asked_for(game, bo):
     assert "Saved: 20%" in bo.private.last.text
     await bo.taps(await bo.whispers("/predict Sleet? 30% the wind is cold | resolves 2d"), "30%")
     assert "Reason: the wind is cold" in bo.private.last.text
+    await bo.taps(await bo.whispers("/predict Will I finish 70% | resolves 2d"), "70%")
+    assert "Will I finish\n" in bo.private.last.text and "Saved: 70%" in bo.private.last.text
+    await bo.whispers("/predict Will I score 90% | resolves 2d")
+    kept = await bo.whispers("40%")
+    assert "Will I score 90%" in kept.text and "Saved: 40%" in kept.text
     await bo.whispers("/predict Will it hail?")
     assert "Cancelled" in (await bo.whispers("cancel")).text
     assert "Asia/Tokyo" in (await bo.whispers("/predict zone Tokyo")).text
