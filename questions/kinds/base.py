@@ -18,7 +18,7 @@ from questions.parsing.numbers.forecast_reason import (
     split_reason,
 )
 from questions.parsing.numbers.partial_forecast import parse_one_or_six, parse_several
-from questions.parsing.numbers.short_forecast import is_range
+from questions.parsing.numbers.short_forecast import is_in_percent, is_range
 from questions.question import LEVELS, MAX_REASON, Breaks, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
 from questions.scoring import Floats, Rule, Scales
@@ -114,6 +114,8 @@ class QuestionKind(ABC):
         is_evens = not self.has_range and given[0] == 0.5
         if _SAYING.fullmatch(head) and not is_evens:
             raise Ambiguous(_("I can read that in more than one way."), [given])
+        if notation.unit and not notation.is_percent and is_in_percent(head):
+            raise Unsure(_("It is in %, but the question is not."), [given])
         is_query = _QUERY_OR_SCORN.search(head) or message.rstrip().endswith("?")
         if is_query or self.split_reason(head, notation, spec).reason:
             raise Unsure(_REMARK, [given])

@@ -109,6 +109,16 @@ def is_range(text: str) -> bool:
     return _RANGE.search(in_english(plain_characters(text), *OF_NUMBERS)) is not None
 
 
+def is_in_percent(text: str) -> bool:
+    """A margin may be a percentage in any unit.
+
+    >>> is_in_percent("10-20%"), is_in_percent("88 ± 5%")
+    (True, False)
+    """
+    guesses = PLUS_MINUS.split(in_english(plain_characters(text), *OF_NUMBERS), maxsplit=1)[0]
+    return _PERCENT.search(guesses) is not None
+
+
 def _plain(text: str, notation: Notation, spec: ScoringSpec) -> Breaks | None:
     """A shortcut for the usual forms, when their numbers can be read in only one way."""
     if not _PLAIN.fullmatch(text):

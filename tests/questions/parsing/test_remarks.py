@@ -17,8 +17,8 @@ RANGE, SEVENTY = (80, 87.5, 95), (0.7,) * 6
 MARCH = tuple(day_number(date(2027, 3, day)) for day in (1, 10, 20))
 
 
-def read(message, spec):
-    kind, notation = kind_of(spec), notation_for(spec, today=TODAY)
+def read(message, spec, unit=""):
+    kind, notation = kind_of(spec), notation_for(spec, unit, today=TODAY)
     with reading_in("en", "es"):
         given = kind.parse_forecast(
             kind.split_reason(message, notation, spec).forecast, notation, spec
@@ -64,3 +64,12 @@ def test_what_may_be_a_remark_is_shown_back(spec, given, messages):
         with pytest.raises(Ambiguous) as doubt:
             read(message, spec)
         assert doubt.value.readings == [given], message
+
+
+def test_a_percentage_is_no_amount_in_another_unit():
+    for message in ("80-95%", "80-95 por ciento", "87.5% ± 7.5"):
+        assert read(message, BUGS, "%") == RANGE
+        with pytest.raises(Ambiguous, match="It is in %"):
+            read(message, BUGS, "tickets")
+    assert read("100 ± 5%", BUGS, "tickets") == (95, 100, 105)
+    assert read("80-95 because 10% are away", BUGS, "tickets") == RANGE
