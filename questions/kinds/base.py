@@ -114,7 +114,7 @@ class QuestionKind(ABC):
         is_evens = not self.has_range and given[0] == 0.5
         if _SAYING.fullmatch(head) and not is_evens:
             raise Ambiguous(_("I can read that in more than one way."), [given])
-        if notation.unit and not notation.is_percent and is_in_percent(head):
+        if notation.unit and is_in_percent(head) and not is_in_percent(notation.unit):
             raise Unsure(_("It is in %, but the question is not."), [given])
         is_query = _QUERY_OR_SCORN.search(head) or message.rstrip().endswith("?")
         if is_query or self.split_reason(head, notation, spec).reason:

@@ -73,3 +73,5 @@ def test_a_percentage_is_no_amount_in_another_unit():
             read(message, BUGS, "tickets")
     assert read("100 ± 5%", BUGS, "tickets") == (95, 100, 105)
     assert read("80-95 because 10% are away", BUGS, "tickets") == RANGE
+    for unit in ("процентов", "por ciento", "growth in %"):
+        assert read("80-95%", BUGS, unit) == RANGE, unit
