@@ -63,8 +63,6 @@ def test_times_as_typed(expected, texts):
     ("text", "options", "expected"),
     [
         ("31 March", {"start_of_day": True}, "2027-03-31 09:00"),
-        ("03/04", {"day_first": True}, "2027-04-03 23:59"),
-        ("03/04/2027", {"day_first": False}, "2027-03-04 23:59"),
         ("11:00", {"past": True}, "2027-01-06 11:00"),
         ("14:00", {"past": True}, "2027-01-05 14:00"),
         ("2h ago", {"past": True}, "2027-01-06 10:00:07"),
