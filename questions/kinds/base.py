@@ -14,11 +14,12 @@ from questions.parsing.numbers.forecast import AmongWords, Unsure
 from questions.parsing.numbers.forecast_reason import (
     Reasoned,
     before_because,
+    is_bare,
     split_aside,
     split_reason,
 )
 from questions.parsing.numbers.partial_forecast import parse_one_or_six, parse_several
-from questions.parsing.numbers.short_forecast import is_in_percent, is_range
+from questions.parsing.numbers.short_forecast import is_in_percent, is_margin, is_range
 from questions.question import LEVELS, MAX_REASON, Breaks, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
 from questions.scoring import Floats, Rule, Scales
@@ -54,6 +55,21 @@ class QuestionKind(ABC):
         A short forecast comes as its three guesses, which are filled in when it is saved.
         """
 
+    def read(self, message: str, notation: Notation, spec: ScoringSpec) -> tuple[Breaks, str]:
+        """The forecast that a message gives beyond doubt, and its reason. Or else a refusal."""
+        typed, reason = self.split_reason(message, notation, spec)
+        given = self.parse_forecast(typed, notation, spec)
+        self.require_meant(message, given, notation, spec)
+        return given, reason
+
+    def is_margin(self, message: str) -> bool:
+        """Whether it is the "± 5" that completes a lone number."""
+        return is_margin(message)
+
+    def is_late_reason(self, message: str) -> bool:
+        """Whether it is a reason alone, for a forecast that a tap gave with no words."""
+        return False
+
     def accepts(self, given: Breaks) -> bool:
         """Whether a forecast has this kind's shape. An edit may have changed the kind under it."""
         return True
@@ -83,6 +99,8 @@ class QuestionKind(ABC):
 
     def split_reason(self, text: str, notation: Notation, spec: ScoringSpec) -> Reasoned:
         """A typed forecast, still unread, and the reason that follows it."""
+        if is_bare(text):
+            return Reasoned(text, "")
         is_whole = partial(self.is_whole, notation=notation, spec=spec)
         parts = split_reason(text, is_whole)
         # Words can turn a chance round, as in "70% they miss it".
@@ -110,7 +128,7 @@ class QuestionKind(ABC):
         """
         if self.has_range and len(given) == len(LEVELS):
             return
-        head = before_because(message)
+        head = message if is_bare(message) else before_because(message)
         is_evens = not self.has_range and given[0] == 0.5
         if _SAYING.fullmatch(head) and not is_evens:
             raise Ambiguous(_("I can read that in more than one way."), [given])

@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 from questions.i18n import Text, _
 from questions.kinds.base import QuestionKind
 from questions.notation import Notation, YesNoNotation
+from questions.parsing.numbers.forecast_reason import is_only_reason
 from questions.parsing.yes_no import parse_chance, parse_outcome
 from questions.question import Breaks, ScoringSpec
 from questions.scoring import Floats, Rule, Scales, chances
@@ -21,6 +22,12 @@ class YesNoKind(QuestionKind):
 
     def parse_forecast(self, text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
         return parse_chance(text)
+
+    def is_margin(self, message: str) -> bool:
+        return False
+
+    def is_late_reason(self, message: str) -> bool:
+        return is_only_reason(message)
 
     def accepts(self, given: Breaks) -> bool:
         return chances.is_chance(given)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -138,11 +139,16 @@ def _towards(
         value = best + times * (end - best)
         distance = abs(value - best)
     if spec.step:
-        scales = Scales.of(spec)
+        scales = _scales(spec)
         steps = whole(float(scales.steps(np.array(value))))
         on_grid = float(scales.grid_value(np.array(steps, float)))
         return round(on_grid, 9 - math.floor(math.log10(spec.step)))
     return _to_two_figures_of(distance, value, whole)
+
+
+@lru_cache(maxsize=256)
+def _scales(spec: ScoringSpec) -> Scales:
+    return Scales.of(spec)
 
 
 def _to_two_figures_of(distance: float, value: float, whole: Callable[[float], int]) -> float:

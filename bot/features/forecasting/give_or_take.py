@@ -11,8 +11,7 @@ from bot.features.notices.posts import notify
 from bot.routing import Context, Router
 from bot.telegram.buttons import Action
 from questions.i18n import Text, _, sentences
-from questions.keywords import OF_NUMBERS, in_english
-from questions.parsing.numbers.short_forecast import PLUS_MINUS
+from questions.parsing.numbers.short_forecast import is_margin
 from questions.question import Breaks
 from questions.refusal import Refusal
 from questions.scoring import short
@@ -36,10 +35,6 @@ def choices(target: ForecastTarget, best: float) -> list[tuple[Text, Breaks]]:
         (_("± {amount}", amount=amount), around(target, best, margin))
         for amount, margin in zip(amounts, margins, strict=True)
     ]
-
-
-def is_margin(text: str) -> bool:
-    return PLUS_MINUS.match(in_english(text.strip(), *OF_NUMBERS)) is not None
 
 
 def completed(target: ForecastTarget, text: str) -> str:

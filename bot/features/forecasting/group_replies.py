@@ -1,6 +1,7 @@
 """Forecasts given in the group: as replies to the bot's posts, or naming their question."""
 
 import re
+from contextlib import suppress
 
 from bot.features.asking import date_range
 from bot.features.crowd import chance
@@ -33,7 +34,7 @@ from storage.game import draft_forecasts, forecasts
 from storage.game.draft_forecasts import Link
 from storage.messaging import outbox
 from storage.messaging.outbox import CARD
-from storage.tables import Group, Question, TargetKey
+from storage.tables import Question, TargetKey
 
 router = Router()
 
@@ -86,6 +87,8 @@ def _followed_up(ctx: Context, received: MessageReceived) -> Question | None:
 
 
 def _without_mention(ctx: Context, received: MessageReceived) -> str:
+    if "@" not in received.text:
+        return received.text
     return re.sub(rf"(?i)\s*@{re.escape(ctx.me.username)}\b[,:]?\s*", " ", received.text)
 
 
@@ -129,23 +132,13 @@ def group_message(ctx: Context, received: MessageReceived) -> None:
     if date_range.takes_reply(ctx, received) or chance.answers_reply(ctx, received, numbers, text):
         remember(ctx, received)
         return
-    question, reason = None, ""
+    question = None
     try:
         question = _question_meant(ctx, received, numbers)
         moved = before and before.question_id != question.id and may_be_whole(text)
         if before and moved and (news := GroupQuestion(ctx, before.question_id).take_back()):
             _notify(ctx, news)
-        kind, notation = kind_of(question.spec), ctx.group.notation(question, ctx.now)
-        typed, reason = kind.split_reason(text, notation, question.spec)
-        if kind.has_range and give_or_take.is_margin(typed):
-            target = GroupQuestion(ctx, question.id)
-            typed, reason = give_or_take.completed(target, typed), reason or target.reason
-        # A tap has no words, so its reason may follow in a reply of its own.
-        explains = reason and not typed and not kind.has_range and named_by_card(received)
-        mine = forecasts.current_forecast(ctx.db, question, ctx.player.id) if explains else None
-        given = mine.given if mine else kind.parse_forecast(typed, notation, question.spec)
-        if not mine:
-            kind.require_meant(text, given, notation, question.spec)
+        given, reason = _read(ctx, question, text)
         was = before and (before.question_id, before.given, before.reason or "")
         if was == (question.id, given, reason):
             # An earlier edit may have been refused, and lost the mark.
@@ -154,9 +147,10 @@ def group_message(ctx: Context, received: MessageReceived) -> None:
             return
         save(ctx, question, given, reason)
     except Refusal as refusal:
-        if question and not _is_chat(ctx, received, question, refusal):
+        is_attempt = _is_attempt(ctx, received, text, question, refusal)
+        if question and is_attempt:
             remember(ctx, received, Link(TargetKey(question.id)))
-            _refuse(GroupQuestion(ctx, question.id), refusal, reason)
+            _refuse(GroupQuestion(ctx, question.id), refusal, text)
         elif question:
             if before and forecasts.current_forecast(ctx.db, question, ctx.player.id):
                 news = _(
@@ -164,7 +158,7 @@ def group_message(ctx: Context, received: MessageReceived) -> None:
                     number=question.number,
                 )
                 _notify(ctx, news)
-        elif not isinstance(refusal, NotAForecast) and (before or _is_attempt(text, ctx.group)):
+        elif not isinstance(refusal, NotAForecast) and (before or is_attempt):
             remember(ctx, received)
             _notify(ctx, refusal.reason)
     else:
@@ -181,39 +175,53 @@ def group_message(ctx: Context, received: MessageReceived) -> None:
         ctx.react(None)
 
 
+def _read(ctx: Context, question: Question, text: str) -> tuple[Breaks, str]:
+    """The forecast and its reason. A margin or a reason alone adds to what the player gave."""
+    kind, terms = kind_of(question.spec), (ctx.group.notation(question, ctx.now), question.spec)
+    if kind.is_margin(text):
+        target = GroupQuestion(ctx, question.id)
+        given, reason = kind.read(give_or_take.completed(target, text), *terms)
+        return given, reason or target.reason
+    explains = kind.is_late_reason(text) and named_by_card(ctx.event)
+    if explains and (mine := forecasts.current_forecast(ctx.db, question, ctx.player.id)):
+        return mine.given, kind.split_reason(text, *terms).reason
+    return kind.read(text, *terms)
+
+
 def _notify(ctx: Context, text: Text) -> None:
     notify(ctx, ctx.group, ctx.topic_id, None if ctx.anonymous else ctx.player.id, text)
 
 
-def _may_be_chat(refusal: Refusal) -> bool:
+def _is_attempt(
+    ctx: Context, received: MessageReceived, text: str, question: Question | None, refusal: Refusal
+) -> bool:
+    """Whether a refused text is a forecast, good or bad, and not chat.
+
+    No number sent to a card is chat. Elsewhere a stray one or two may be, as under a result.
+    """
+    if question is None:
+        typed = split_reason(text).forecast
+        try:
+            parse_forecast(typed, ctx.group.notation(None), ScoringSpec(0, 1))
+            return True
+        except Refusal as misread:
+            refusal = misread
     is_short = isinstance(refusal, AmongWords) and len(refusal.readings[0]) < len(LEVELS)
-    return is_short or isinstance(refusal, NotAForecast | LoneNumber)
-
-
-def _is_chat(ctx: Context, received: MessageReceived, question: Question, refusal: Refusal) -> bool:
-    """No number sent to a card is chat. Elsewhere a stray one or two may be, as under a result."""
-    if isinstance(refusal, HowSure):
-        return not (named_by_card(received) and question.is_open(ctx.now))
-    if not focus.has_digits(split_names(_without_mention(ctx, received)).rest):
-        return _may_be_chat(refusal) or not isinstance(refusal, BadForecast | Ambiguous)
-    if named_by_card(received) or not _may_be_chat(refusal):
-        return False
-    if isinstance(refusal, NotAForecast) or not question.is_open(ctx.now):
-        return True
-    is_bare = isinstance(refusal, LoneNumber) and refusal.is_bare
-    return not (is_bare or replies_to_bot(received.message, ctx.me))
-
-
-def _is_attempt(text: str, group: Group) -> bool:
-    """Whether a text for no known question is a forecast, good or bad, and not chat."""
-    if "%" in text and reads(lambda: parse_chance(split_reason(text).forecast)):
-        return True
-    try:
-        parse_forecast(split_reason(text).forecast, group.notation(None), ScoringSpec(0, 1))
-    except Refusal as refusal:
+    is_plain = not (is_short or isinstance(refusal, NotAForecast | LoneNumber))
+    if question is None:
+        is_chance = "%" in text and reads(lambda: parse_chance(typed))
         # With the question unknown, a unit after each number reads as so many words.
-        return not _may_be_chat(refusal) or _WITH_UNITS.search(text) is not None
-    return True
+        return is_plain or is_chance or _WITH_UNITS.search(text) is not None
+    on_card, is_open = bool(named_by_card(received)), question.is_open(ctx.now)
+    if isinstance(refusal, HowSure):
+        return on_card and is_open
+    if not focus.has_digits(text):
+        return is_plain and isinstance(refusal, BadForecast | Ambiguous)
+    if on_card or is_plain:
+        return True
+    is_lone = isinstance(refusal, LoneNumber) and refusal.is_bare
+    is_addressed = is_lone or replies_to_bot(received.message, ctx.me)
+    return is_open and is_addressed and not isinstance(refusal, NotAForecast)
 
 
 def _has_costly_slip(question: Question, breaks: Breaks) -> bool:
@@ -222,24 +230,24 @@ def _has_costly_slip(question: Question, breaks: Breaks) -> bool:
     return slot is not None and not REACH[0] <= position(breaks[slot], question.spec) <= REACH[1]
 
 
-def _refuse(target: GroupQuestion, refusal: Refusal, reason: str) -> None:
+def _refuse(target: GroupQuestion, refusal: Refusal, text: str) -> None:
     """Say so in the group, and offer a fix in private, where the current target stays as it is."""
-    ctx, question = target.ctx, target.question
+    ctx, question, kind = target.ctx, target.question, kind_of(target.spec)
+    reason = ""
+    with suppress(Refusal):
+        reason = kind.split_reason(text, target.notation, target.spec).reason
     if closed := target.why_closed():
         refusal = Refusal(closed)
     focus.mark_target_uncertain(ctx, target.key)
+    words = refusal.words if isinstance(refusal, LoneNumber | AmongWords) else ""
+    target.reason = reason or (target.reason if kind.is_margin(text) else words)
     if isinstance(refusal, LoneNumber):
-        target.reason = reason or refusal.words
         give_or_take.ask_in_group(target, refusal.value)
         return
-    target.reason = reason
-    gets_dm = ctx.player.listens
-    if not kind_of(question.spec).has_range and isinstance(
-        refusal, BadForecast | Ambiguous | NotAForecast
-    ):
-        target.reason = reason or (refusal.words if isinstance(refusal, AmongWords) else "")
+    if kind.one_tap_chances and isinstance(refusal, BadForecast | Ambiguous | NotAForecast):
         chances.ask_in_group(target, refusal)
         return
+    gets_dm = ctx.player.listens
     _notify(ctx, views.public_notice(question.number, refusal, bool(target.saved), gets_dm))
     if gets_dm and isinstance(refusal, Ambiguous):
         ctx.send_dm(ctx.player.id, *which_reading(target, refusal), about=[question])
@@ -249,8 +257,8 @@ def _refuse(target: GroupQuestion, refusal: Refusal, reason: str) -> None:
             fix.append(wizard_views.OPEN.button(_("Fix it here"), *target.key))
             if refusal.values:
                 target.keep_draft(list(refusal.values), culprit(refusal.values, target.spec))
-        text = wizard_views.not_saved(refusal.reason, target.title, target.stands)
-        ctx.send_dm(ctx.player.id, text, [fix] if fix else [], about=[question])
+        why = wizard_views.not_saved(refusal.reason, target.title, target.stands)
+        ctx.send_dm(ctx.player.id, why, [fix] if fix else [], about=[question])
 
 
 @router.message(Incoming.ANONYMOUS_REPLY)
@@ -260,16 +268,9 @@ def anonymous_message(ctx: Context, received: MessageReceived) -> None:
     question = None
     try:
         question = _question_meant(ctx, received, numbers)
-        kind, notation = kind_of(question.spec), ctx.group.notation(question, ctx.now)
-        typed = kind.split_reason(text, notation, question.spec).forecast
-        kind.parse_forecast(typed, notation, question.spec)
-        is_attempt = True
+        kind_of(question.spec).read(text, ctx.group.notation(question, ctx.now), question.spec)
     except Refusal as refusal:
-        is_attempt = (
-            not _is_chat(ctx, received, question, refusal)
-            if question
-            else _is_attempt(text, ctx.group)
-        )
-    if is_attempt:
-        why = _("that did not count, as I can't tell who you are. Use the card's Forecast button.")
-        _notify(ctx, why)
+        if not _is_attempt(ctx, received, text, question, refusal):
+            return
+    why = _("that did not count, as I can't tell who you are. Use the card's Forecast button.")
+    _notify(ctx, why)

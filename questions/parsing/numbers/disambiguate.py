@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from operator import le
 
 from questions.i18n import DEFAULT_LANGUAGE
 from questions.keywords import decimal_marks_shown_by, languages
@@ -25,7 +25,7 @@ _THREE_PLACES = re.compile(r"\d+[.,]\d{3}(?!\d)")
 
 
 def in_order(values: Values) -> bool:
-    return all(a <= b for a, b in pairwise(values))
+    return all(map(le, values, values[1:]))
 
 
 def within(value: float, spec: ScoringSpec, margin: float = INSIDE) -> bool:

@@ -23,11 +23,21 @@ _HEDGES = re.compile(
     rf"(?:[ ,-]{{0,3}}(?<![^\W\d])(?:{AFTER_A_FORECAST})){{1,3}}(?=[ .!?]{{0,5}}$)", re.I
 )
 _CLAUSE = re.compile(rf"[,;.:!] | \(| (?=(?:{CLAUSE_OPENERS})\b)", re.I)
+_BARE = re.compile(r"[\d .,;±%]*(?:-\d[\d .,;±%]*)?")
 
 
 class Reasoned(NamedTuple):
     forecast: str
     reason: str
+
+
+def is_bare(text: str) -> bool:
+    """Whether it is only numbers on one line, as most forecasts are, with no word to look for.
+
+    >>> [is_bare(text) for text in ("80-95", "88 ± 5", "80 - 95", "80-95 ok", "#3 80-95")]
+    [True, True, False, False, False]
+    """
+    return _BARE.fullmatch(text) is not None
 
 
 def split_reason(text: str, is_forecast: Callable[[str], bool] = lambda _text: False) -> Reasoned:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from questions.keywords import Topic, typed_for
-from questions.parsing.numbers.forecast_reason import split_reason
+from questions.parsing.numbers.forecast_reason import is_bare, split_reason
 
 _NAME = re.compile(
     r"(?:\b(?:for|on) )?(?:\bquestion #?|[#＃№] ?|\bnr\.? ?)"
@@ -26,6 +26,8 @@ def split_names(text: str) -> Named:
     >>> split_names("#3 20 35\\n#7 is late"), split_names("20 35\\nfor #3").numbers
     (Named(numbers={3}, rest='20 35\\n#7 is late'), {3})
     """
+    if is_bare(text):
+        return Named(set(), text)
     for word in typed_for(text, Topic.REASONS, "question")[:1]:
         text = text if word.start() else f"question{text[word.end() :]}"
     forecast, reason = split_reason(text)

@@ -77,14 +77,13 @@ def parse_forecast(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
     """
     if guesses := _plain(text, notation, spec):
         return guesses
-    body = _tidied(text, spec)
     try:
         return parse_breaks(text, notation, spec)
-    except BadForecast:
+    except (BadForecast, NotAForecast) as refusal:
+        body = _tidied(text, spec)
         if not (rows := _rows(body, notation, spec)):
-            raise
-    except NotAForecast:
-        if not (rows := _rows(body, notation, spec)):
+            if isinstance(refusal, BadForecast):
+                raise
             _refuse_among_words(body, notation, spec, is_query=text.rstrip().endswith("?"))
             raise NotAForecast(HOW) from None
     refuse_other_currency(body, notation)
@@ -109,26 +108,32 @@ def is_range(text: str) -> bool:
     return _RANGE.search(in_english(plain_characters(text), *OF_NUMBERS)) is not None
 
 
+def is_margin(text: str) -> bool:
+    """Whether it starts like "± 5", and so lacks its best guess."""
+    return PLUS_MINUS.match(in_english(text.strip(), *OF_NUMBERS)) is not None
+
+
 def is_in_percent(text: str) -> bool:
     """A margin may be a percentage in any unit.
 
     >>> is_in_percent("10-20%"), is_in_percent("88 ± 5%")
     (True, False)
     """
-    guesses = PLUS_MINUS.split(in_english(plain_characters(text), *OF_NUMBERS), maxsplit=1)[0]
-    return _PERCENT.search(guesses) is not None
+    words = in_english(plain_characters(text), *OF_NUMBERS)
+    percent = _PERCENT.search(words)
+    return percent is not None and not PLUS_MINUS.search(words, 0, percent.start())
 
 
 def _plain(text: str, notation: Notation, spec: ScoringSpec) -> Breaks | None:
     """A shortcut for the usual forms, when their numbers can be read in only one way."""
     if not _PLAIN.fullmatch(text):
         return None
-    row = tuple(map(float, re.split(r"[- ±]+", text)))
+    row = tuple(map(float, text.replace("-", " ").replace("±", " ").split()))
     if "±" in text:
         return tuple(give_or_take(row[0], row[1], spec, notation.limits))
     # Where its numbers do not suit the range, "100 200 300" may have its thousands spaced.
-    suits = not spec.log and all(within(x, spec) and not negligible(x, spec, 100) for x in row)
-    return _as_guesses([row], spec)[0] if in_order(row) and (suits or len(row) == 2) else None
+    suits = (within(x, spec) and not (spec.log or negligible(x, spec, 100)) for x in row)
+    return _as_guesses([row], spec)[0] if in_order(row) and (len(row) == 2 or all(suits)) else None
 
 
 def _tidied(text: str, spec: ScoringSpec) -> str:

@@ -20,11 +20,7 @@ MARCH = tuple(day_number(date(2027, 3, day)) for day in (1, 10, 20))
 def read(message, spec, unit=""):
     kind, notation = kind_of(spec), notation_for(spec, unit, today=TODAY)
     with reading_in("en", "es"):
-        given = kind.parse_forecast(
-            kind.split_reason(message, notation, spec).forecast, notation, spec
-        )
-        kind.require_meant(message, given, notation, spec)
-    return given
+        return kind.read(message, notation, spec)[0]
 
 
 @pytest.mark.parametrize(
