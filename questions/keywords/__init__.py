@@ -135,6 +135,16 @@ def false_friends() -> dict[str, tuple[int, ...]]:
     }
 
 
+def own_scopes(text: str) -> tuple[str, str] | None:
+    """The "each" and "overall" of the language that the text may be in, if that is not English."""
+    scripts = {_script(letter) for letter in _LETTER.findall(text)}
+    return next((each.scopes for each in tables() if _script(each.answer[0]) in scripts), None)
+
+
+def _script(letter: str) -> str:
+    return unicodedata.name(letter, "").partition(" ")[0]
+
+
 def decimal_marks_shown_by(mark: str) -> set[str]:
     """What the languages here take a writer's decimal mark to be, on seeing 1.500 or 1,500."""
     from babel.numbers import get_decimal_symbol, get_group_symbol

@@ -245,7 +245,8 @@ _CHECKS = {
     "(?:cuesta|costo|coste|precio)(?: de)?": "cost",
     "cada un[oa]": "each",
     "en total|en conjunto": "overall",
-    "y": "and",
+    # «Treinta y dos» is one number.
+    rf"(?<!nta )y|y(?! (?:{'|'.join(_UP_TO_NINE)})\b)": "and",
     "luego": "then",
     "(?:, ?)?(?:(?<!mas )o|frente a)(?! no)": "or",
 }

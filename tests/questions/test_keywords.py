@@ -313,10 +313,24 @@ def test_checks_on_a_date(english, others):
     check(lambda text: checks(text, SPRING, spec), english, others)
 
 
-def test_a_check_is_reworded_in_its_own_language():
-    with reading_in("ru"), pytest.raises(Ambiguous) as doubt:
-        parse_request("7 | 50 файлов ±5")
-    assert doubt.value.readings == ["7 | 50 файлов каждый ±5", "7 | 50 файлов в целом ±5"]
+@pytest.mark.parametrize(
+    ("code", "check", "scopes"),
+    [
+        ("ru", "50 файлов {}±5", ("каждый", "в целом")),
+        ("ru", "пять файлов {}с погрешностью 5 цена 2", ("каждый", "в целом")),
+        ("ru", "2 тыс. файлов, {}плюс-минус 5 и больше 9", ("каждый", "в целом")),
+        ("en", "опрос трёх экспертов {}±5", ("каждый", "в целом")),
+        ("es", "cincuenta archivos {}con un error de 5 cuesta 2", ("cada uno", "en total")),
+        ("es", "treinta y dos archivos {}(±5)", ("cada uno", "en total")),
+        ("ru", "five files {}±5", ("each", "overall")),
+    ],
+)
+def test_a_check_is_reworded_in_its_own_language(code, check, scopes):
+    with reading_in(code):
+        with pytest.raises(Ambiguous) as doubt:
+            parse_request("7 | " + check.format(""))
+        assert doubt.value.readings == ["7 | " + check.format(f"{each} ") for each in scopes]
+        assert all(parse_request(each).experiments for each in doubt.value.readings)
 
 
 def test_a_repeating_question():

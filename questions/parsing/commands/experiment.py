@@ -9,7 +9,7 @@ from questions.date_notation import DateNotation
 from questions.experiments.observations import Experiment, Measurement, Observation, Poll, Threshold
 from questions.formatting import not_a_number, quoted
 from questions.i18n import _, format_count, ngettext, sentences
-from questions.keywords import OF_CHECKS, in_english, languages, tables
+from questions.keywords import OF_CHECKS, in_english, own_scopes
 from questions.notation import Notation
 from questions.parsing import english
 from questions.parsing.dates.experiment import HOW_FOR_DATES, in_days
@@ -53,6 +53,7 @@ _COUNTED = re.compile(
 _JOINER = re.compile(rf"[+&,;]|\b(?:{english.TOGETHER_WITH})\b", re.I)
 _PERCENT = re.compile(r"\s?(?:%|per ?cent\b)", re.I)
 _POINTS = re.compile(r"(?<=\d) ?(?:pp|pts?|%? ?(?:percentage )?points?)\b", re.I)
+_GAP = re.compile(r"\s+|(?=[(±+])|(?<=[,:])")
 _PUNCTUATION = " ,;:.?!()+&"
 
 
@@ -107,24 +108,26 @@ def counted(text: str) -> list[re.Match[str]]:
 
 def check_counts(experiment: str, request: str) -> None:
     """Ask whether the error in "50 files ±5" is each one's, with the request reworded both ways."""
-    read = in_english(experiment, *OF_CHECKS)
-    if all(_repeats(found) is not None for found in _in_place_of_repeats(read)):
+    scopes = own_scopes(experiment) or (english.EACH, english.OVERALL)
+    if not (unclear := [found for found in _counts(experiment) if _repeats(found) is None]):
         return
-    # The rewording becomes the check's name, so it keeps the typed words where it can.
-    words = experiment if counted(experiment) else read
-    own = (table.scopes for table in tables() if table.language in languages())
-    scopes = next(own, (english.EACH, english.OVERALL))
-    for found in counted(words):
-        if _repeats(found) is None:
-            head, tail = words[: found.start("link")].rstrip(), words[found.end() :]
-            tail = "(" * (found["link"] == "(") + tail
-            readings = [request.replace(experiment, f"{head} {s} {tail}", 1) for s in scopes]
-            unsure = _(
-                "In {typed}, is that the error of each of the {count}, or of the whole check?",
-                typed=quoted(experiment),
-                count=found["count"],
-            )
-            raise Ambiguous(unsure, readings)
+    unsure = _(
+        "In {typed}, is that the error of each of the {count}, or of the whole check?",
+        typed=quoted(experiment),
+        count=unclear[0]["count"],
+    )
+    # The rewording becomes the check's name, so the scope goes among the words as they were typed.
+    settled = sum(bool(found["scope"]) for found in _counts(experiment))
+    for gap in _GAP.finditer(experiment):
+        head, tail = experiment[: gap.start()], experiment[gap.end() :]
+        worded = [f"{head} {scope} {tail}" for scope in scopes]
+        if all(sum(bool(found["scope"]) for found in _counts(each)) > settled for each in worded):
+            raise Ambiguous(unsure, [request.replace(experiment, each, 1) for each in worded])
+    raise Refusal(sentences(unsure, _HOW))
+
+
+def _counts(experiment: str) -> list[re.Match[str]]:
+    return _in_place_of_repeats(in_english(experiment, *OF_CHECKS))
 
 
 def _in_place_of_repeats(text: str) -> list[re.Match[str]]:
