@@ -97,6 +97,11 @@ class Group(SQLModel, table=True):
         return ChatRef(self.chat_id, ChatKind(self.kind))
 
     @property
+    def former_chat(self) -> ChatRef | None:
+        """Its chat before it became a supergroup. The bot can still edit there, but not post."""
+        return self.chat._replace(id=self.former_chat_id) if self.former_chat_id else None
+
+    @property
     def is_solo(self) -> bool:
         """Whether it is a game of one, played in that person's private chat."""
         return self.kind == ChatKind.PRIVATE

@@ -59,10 +59,13 @@ def writable_chat(state: State, params: Json, what: str) -> Chat:
 
 
 def target_message(state: State, params: Json, verb: str) -> Message:
-    if (old := state.chats.get(params.get("chat_id", 0))) and old.upgraded_to:
-        # Only sends and member look-ups name the new id. The wording here is a guess.
-        raise bad_request("message can't be edited" if verb == "edit" else "CHAT_ID_INVALID")
-    if message := reachable_chat(state, params).find(params.get("message_id", 0)):
+    chat = state.chats.get(params.get("chat_id", 0))
+    if not (chat and chat.upgraded_to):
+        chat = reachable_chat(state, params)
+    elif verb == "react":
+        # A bot can still edit and delete in an upgraded group's old chat. This refusal is a guess.
+        raise bad_request("CHAT_ID_INVALID")
+    if message := chat.find(params.get("message_id", 0)):
         return message
     raise bad_request(f"message to {verb} not found")
 

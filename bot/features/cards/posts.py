@@ -82,6 +82,24 @@ def redraw_card(work: UnitOfWork, group: Group, question: Question) -> None:
         work.send(_card.message(group.chat, question.id, merge=question.id))
 
 
+def clear_former_card(work: UnitOfWork, group: Group, question: Question) -> None:
+    """An open second round quotes reasons, and its card in the old chat is about to be forgotten.
+
+    Were they left there, a player's deletion could not remove them.
+    """
+    chat = group.former_chat
+    if chat and (message_id := outbox.message_showing(work.db, CARD, question.id, chat.id)):
+        work.send(_former_card.message(chat, (question.id, message_id)))
+
+
+@router.render_on_send("former_card", Priority.REDRAW)
+def _former_card(ctx: RenderContext, merged: list[tuple[int, int]]) -> calls.Call:
+    question_id, message_id = merged[0]
+    question = ctx.db.get_one(Question, question_id)
+    buttons = views.card_buttons(question, ctx.db.get_one(Group, question.group_id))
+    return calls.edit(message_id, heading(question), buttons)
+
+
 def clues_on_card(db: Session, group: Group, question: Question) -> Html | None:
     """A second round's first clue is what the crowd said before."""
     # With one post a question, the card is all that there is of a clue.

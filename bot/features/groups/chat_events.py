@@ -1,7 +1,7 @@
 """Changes to a group's chat: the bot or members joining and leaving, and its upgrade."""
 
 from bot.delivery.muted_chats import HELD_FOR, TRY_AGAIN
-from bot.features.cards.posts import redraw_card
+from bot.features.cards.posts import clear_former_card, redraw_card
 from bot.features.help.views import greeting
 from bot.features.results.group_post import redraw_result
 from bot.routing import Router, UnitOfWork
@@ -89,6 +89,9 @@ def upgraded(work: UnitOfWork, event: ChatUpgraded) -> None:
     if upgrade is None:
         return
     group, renumbered = upgrade
+    for question in lifecycle.in_state(work.db, group, State.OPEN):
+        if question.first_round_id:
+            clear_former_card(work, group, question)
     _release_held(work, group)
     for question in renumbered:
         redraw_card(work, group, question)

@@ -192,7 +192,8 @@ def post(work: UnitOfWork, group: Group, questions: Sequence[Question], note: Te
 
 
 def redraw(work: UnitOfWork, group: Group, question: Question) -> None:
-    work.send(_edit.message(group.chat, question.id, merge=question.id))
+    for chat in filter(None, (group.chat, group.former_chat)):
+        work.send(_edit.message(chat, question.id, merge=question.id))
 
 
 def withdraw_reasons(work: UnitOfWork, player_id: int) -> None:

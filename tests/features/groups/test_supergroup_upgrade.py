@@ -8,6 +8,7 @@ from bot.telegram import calls
 from bot.telegram.html import html
 from storage.messaging import outbox
 from storage.tables import ChatKind, ChatRef, Group
+from tests.support.own_data import delete
 
 WORKED = "20 35 42 48 60 95"
 ASK = "/ask Queue? | range 0..200 | closes 2h"
@@ -110,9 +111,10 @@ async def test_a_post_to_the_old_chat_finds_the_new_one(game, group, ada, bo):
 async def test_a_refused_edit_finds_the_new_chat(game, group, card, bo):
     await bo.taps(card, "Forecast")
     upgrade(group, None)
+    card.deleted = True
     game.tg.calls.clear()
     await bo.whispers(WORKED)
-    assert "can't be edited" in "".join(call.description for call in game.tg.calls)
+    assert "to edit not found" in "".join(call.description for call in game.tg.calls)
     assert "✍️ 1 forecast" in group.card(1).text
 
 
@@ -187,3 +189,18 @@ async def test_leaving_the_old_chat_is_not_leaving_the_group(game, group, card, 
     await game.settle()
     assert "Posted #2" in (await ada.whispers(ASK)).text
     assert "👋" not in group.text
+
+
+async def test_a_deleted_players_reason_leaves_the_old_chat(game, group, card, ada, bo, cy):
+    await bo.forecasts(card, f"{WORKED} because the SDK is late")
+    await cy.forecasts(card, "80-95 because of the launch")
+    post = await ada.says("/close 1")
+    await ada.taps(post, "Second round")
+    old_card = group.card(2)
+    assert "SDK" in post.text and "SDK" in old_card.text
+    upgrade(group)
+    await game.settle()
+    assert "SDK" in group.card(2).text
+    await delete(bo)
+    assert "SDK" not in post.text + old_card.text + group.text
+    assert "launch" in post.text and len(group.posts) == 1
