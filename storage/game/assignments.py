@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.refusal import Refusal
-from storage.game import practice
+from storage.game import bank_usage, practice
 from storage.tables import Assignment, Feedback, Player, PracticeItem, PracticeSet
 
 READ_PACK = "read_assigned_pack"
@@ -178,3 +178,13 @@ def answers(db: Session, assignment: Assignment) -> Iterator[tuple[PracticeSet, 
     query = select(PracticeSet, PracticeItem).join(PracticeItem).where(_of_students(assignment))
     query = query.where(col(PracticeItem.locked_at).is_not(None))
     return iter(db.execute(query.order_by(col(PracticeSet.id), col(PracticeItem.id))))
+
+
+def tell_teacher(db: Session, assignment: Assignment, now: datetime) -> None:
+    """Release what students have answered, but nothing that the teacher's groups are waiting on."""
+    assert assignment.teacher_id
+    answered = select(col(PracticeItem.bank_id)).join(PracticeSet).distinct()
+    answered = answered.where(_of_students(assignment), col(PracticeItem.locked_at).is_not(None))
+    ids = set(db.scalars(answered)) - bank_usage.unresolved_for(db, assignment.teacher_id)
+    told = [each for each in assignment.questions if each.bank_id in ids]
+    practice.record_told(db, assignment.teacher_id, told, now)

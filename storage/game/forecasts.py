@@ -198,7 +198,7 @@ def answered(db: Session, player_id: int, question_ids: Collection[int]) -> set[
 
 
 def unrank(db: Session, question: Question, member: Member, order: EventOrder) -> None:
-    """Unrank, without the two taps, a member who knew the answer while the question was open."""
+    """Unrank, without the two taps, a member who gave the answer to their own question."""
     known = StepOut(question_id=question.id, member_id=member.id, **order._asdict())
     db.merge(known).confirmed = True
 

@@ -141,6 +141,25 @@ def is_in_play(db: Session, item: PracticeItem) -> bool:
     return item.bank_id in bank_usage.unresolved_for(db, item.player_id) or bool(db.scalar(held))
 
 
+def met_by(db: Session, player_id: int) -> set[str]:
+    """The bank's questions whose answers the player may know."""
+    query = select(col(PracticeItem.bank_id)).filter_by(player_id=player_id)
+    return set(db.scalars(query.where(col(PracticeItem.locked_at).is_not(None))))
+
+
+def record_told(
+    db: Session, player_id: int, questions: Sequence[FixedQuestion], now: datetime
+) -> None:
+    """Fair play treats an answer that is told with no forecast as one that was met in practice."""
+    met = met_by(db, player_id)
+    if new := [each for each in questions if each.bank_id and each.bank_id not in met]:
+        run = start(db, player_id, len(new), None, answers_at_end=False)
+        run.finished = True
+        for number, question in enumerate(new, 1):
+            item = _put(db, run, number, question)
+            item.locked_at, item.skipped = now, True
+
+
 def earned(run: PracticeSet, item: PracticeItem) -> float:
     assert item.breaks
     spec = item.spec

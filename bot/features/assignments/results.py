@@ -11,7 +11,7 @@ from bot.telegram import calls
 from bot.telegram.html import paragraphs
 from bot.text.phrases import assignment_title
 from questions.files.export import ExportRow, long_lines_with
-from questions.i18n import Language, _
+from questions.i18n import Language, _, sentences
 from questions.refusal import Refusal
 from storage.game import assignments, bank_usage, practice
 from storage.tables import Assignment, PracticeItem
@@ -20,23 +20,27 @@ router = Router()
 
 _COLUMNS = ("arm", "order", "time")
 _ARMS = {False: "after_each", True: "at_end"}
+_UNRANKED = _(
+    "If a group of yours is asked a question whose answer is here, you are unranked on it."
+)
 
 
-def _check_answered(ctx: Context, assignment_id: int) -> None:
+def _answered(ctx: Context, assignment_id: int) -> Assignment:
     assignment = assignments.owned(ctx.db, assignment_id, ctx.player.id)
     if not any(each.answered for each in assignments.students(ctx.db, assignment).values()):
         raise Refusal(views.NO_ANSWERS)
+    return assignment
 
 
 @router.button(views.CHART, in_groups=False)
 def send_chart(ctx: Context, assignment_id: int) -> None:
-    _check_answered(ctx, assignment_id)
+    _answered(ctx, assignment_id)
     ctx.send(_chart.message(ctx.chat, assignment_id, merge=assignment_id))
 
 
 @router.button(views.EXPORT, in_groups=False)
 def send_table(ctx: Context, assignment_id: int) -> None:
-    _check_answered(ctx, assignment_id)
+    assignments.tell_teacher(ctx.db, _answered(ctx, assignment_id), ctx.now)
     ctx.sends_file = True
     ctx.send(_table.message(ctx.chat, assignment_id, merge=assignment_id))
 
@@ -73,20 +77,26 @@ def _table(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
         return None
     lines = long_lines_with(_COLUMNS, _rows(ctx.db, assignment))
     caption = _("{title}: one row for each percentile.", title=assignment_title(assignment))
+    if any(each.bank_id for each in assignment.questions):
+        caption = sentences(caption, _UNRANKED)
     return calls.document(*packed(f"sixbreak-assignment-{assignment.number}.csv", lines), caption)
 
 
 def _rows(db: Session, assignment: Assignment) -> Iterator[tuple[ExportRow, tuple[str, ...]]]:
-    """An answer that the teacher's own group is waiting for is left blank."""
+    """An answer that the teacher's own group is waiting for is left blank.
+
+    So is one from the bank that was first answered since the tap: it is not on record as told.
+    """
     assert assignment.teacher_id
     students = assignments.students(db, assignment)
     keys = {player_id: f"s{place}" for place, player_id in enumerate(students, 1)}
     sealed = bank_usage.unresolved_for(db, assignment.teacher_id)
+    told = practice.met_by(db, assignment.teacher_id) - sealed
     for run, item in assignments.answers(db, assignment):
         assert item.breaks and item.locked_at
         if run.player_id not in students:
             continue  # They joined between the two queries.
-        order, is_told = run.preceding + item.number, item.bank_id not in sealed
+        order, is_told = run.preceding + item.number, not item.bank_id or item.bank_id in told
         answer, earned = (item.answer, practice.earned(run, item)) if is_told else (None, None)
         asked = (order, assignment.questions[order - 1].draft.text, students[run.player_id].name)
         spec = (item.low, item.high, "log" if item.log else "linear", item.step, item.weight)

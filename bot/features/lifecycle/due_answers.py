@@ -11,6 +11,7 @@ from bot.features.lifecycle.batches import by_post, group_of
 from bot.routing import Access, UnitOfWork
 from bot.telegram.html import lines
 from bot.text.phrases import in_group
+from questions.i18n import _
 from questions.kinds import kind_of
 from storage import lifecycle
 from storage.groups import members
@@ -18,6 +19,7 @@ from storage.messaging import deadlines
 from storage.tables import Group, Question
 
 _GRACE = timedelta(minutes=10)
+_UNRANKED = _("Giving an answer leaves you unranked on it. An organiser can give it instead.")
 
 
 class PredictionsDue(NamedTuple):
@@ -60,11 +62,13 @@ def nudge(
         needed, key=lambda question: _reachable_asker(work, group, question)
     ):
         readers = [asker] if asker else [each.id for each in others]
+        is_member = asker and not work.cache.memberships(asker)[group.id].organises
+        warning = _UNRANKED if is_member else None
         for batch in by_post(list(asked)):
             text = cards_views.nudge(batch, work.me, private=bool(readers))
             buttons = views.yes_or_no(batch, work.processed_at)
             for reader in readers:
-                work.send_dm(reader, lines(in_group(group), text), buttons, about=batch)
+                work.send_dm(reader, lines(in_group(group), text, warning), buttons, about=batch)
             if readers:
                 for question in batch:
                     question.answer_asked_at = work.now if question.repeats else None

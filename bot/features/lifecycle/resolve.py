@@ -21,7 +21,7 @@ from questions.question import NO, YES, Kind
 from questions.refusal import Refusal
 from storage import lifecycle, rounds
 from storage.game import forecasts
-from storage.scores import question_scores
+from storage.scores import question_scores, rescore
 from storage.tables import EventOrder, Question, State
 
 router = Router()
@@ -63,13 +63,14 @@ def _resolvable(ctx: Context, question_id: int) -> Question:
     return question
 
 
-def _unrank_early_resolver(ctx: Context, question: Question) -> None:
-    """A member who ends their own question could have forecast it knowing the answer.
-
-    A command that is confirmed after the close still ends the question as of when it was sent.
-    """
-    if ctx.order < question.cutoff and not ctx.member.organises:
-        forecasts.unrank(ctx.db, question, ctx.member, ctx.order)
+def _unrank_resolver(ctx: Context, question: Question) -> None:
+    """A member who answers their own question could make the answer fit their forecast."""
+    if ctx.member.organises:
+        return
+    forecasts.unrank(ctx.db, question, ctx.member, ctx.order)
+    if question.state != State.OPEN and forecasts.current_forecast(ctx.db, question, ctx.player.id):
+        with actions.correcting(ctx, ctx.group, question):
+            rescore.recount(ctx.db, question)
 
 
 def _is_answer(ctx: Context, question: Question, rest: str) -> bool:
@@ -207,7 +208,7 @@ def _leave_answer(ctx: Context, intent: LeaveAnswer) -> None:
 def _close_first(ctx: Context, question: Question) -> bool:
     """The answer may have been read by now, so no forecast counts while it is being checked."""
     if was_open := question.state == State.OPEN:
-        _unrank_early_resolver(ctx, question)
+        _unrank_resolver(ctx, question)
         actions.close_quietly(ctx, ctx.group, question, ctx.order)
         await_answer(ctx, question)
         ctx.log(CLOSED, number=question.number)
@@ -219,7 +220,7 @@ def _apply_answer(ctx: Context, question: Question, answer: float, *, drop_step:
     new = views.LoggedAnswer(answer, question.unit, drop_step, question.kind)
     shown = views.answer(new, group)
     if question.answer is None:
-        _unrank_early_resolver(ctx, question)
+        _unrank_resolver(ctx, question)
         if drop_step:
             _close_first(ctx, question)
             lifecycle.drop_step(ctx.db, question)

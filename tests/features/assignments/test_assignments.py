@@ -194,3 +194,28 @@ async def test_joining_again_does_not_toss_the_coin_again(game, monkeypatch, ada
         arms.update(await rows_in(game, PracticeSet.answers_at_end))
         await delete(bo)
     assert len(arms) == 1
+
+
+async def test_a_teacher_is_unranked_on_the_answers_that_an_export_told(
+    game, monkeypatch, group, ada, bo, tmp_path
+):
+    stock(monkeypatch, 3)
+    student = group.outsider("Sam")
+    panel = await bo.whispers("/assign 3")
+    await joins(student, panel)
+    await student.whispers(WORKED)
+    for _ in range(2):
+        rows, _totals = await exported(bo, panel, tmp_path)
+    await student.whispers(WORKED)
+    (told,) = {name for row in rows for name in asked(str(row))}
+    assert "L +" not in (await bo.whispers("/me")).text
+
+    cards = [await ada.says("/ask random") for _ in range(3)]
+    await bo.taps(cards[0], "My forecast")
+    await bo.taps(panel, "Export")
+    assert b",44," not in bo.private.last.document.data
+    for number, card in enumerate(cards, 1):
+        knows = asked(card.text) == [told]
+        assert ("unranked" in (await bo.forecasts(card, WORKED)).text) == knows
+        assert ("(unranked)" in (await ada.says(f"/close {number}")).text) == knows
+    assert "Bo +180.1 · 2/3" in (await ada.says("/ranking")).text

@@ -4,6 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from storage.game import practice
+from tests.support.own_data import delete
 from tests.support.small_bank import MISSED, WORKED, asked, stock
 
 
@@ -165,3 +166,13 @@ async def test_practice_and_classes_keep_off_a_puzzle_that_can_be_played(game, m
     await cy.taps(await cy.whispers(WORKED), "Lock it in")
     assert "met every" in cy.private.last.text
     assert len({*puzzles, *asked(cy.private.text)}) == 7
+
+
+async def test_deletion_forgets_the_puzzle_so_a_replay_counts_once(monkeypatch, bo, cy):
+    stock(monkeypatch, 3)
+    await plays(cy)
+    first = await plays(bo, MISSED, MISSED, MISSED)
+    await delete(bo)
+    assert "You are the first" in (await cy.whispers("/daily")).text
+    assert await plays(bo) == first
+    assert "0 of 1 other" in (await cy.whispers("/daily")).text
