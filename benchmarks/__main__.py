@@ -67,7 +67,7 @@ def read_options() -> argparse.Namespace:
     add("--keep", type=Path, metavar="DIR", help="keep seeded games here, and reuse them")
     add("--soak", type=float, default=600, metavar="SECONDS", help="length of the soak run")
     add("--scale", type=float, default=1, help="shrink the sections on sending, as in 0.1")
-    add("--profile", type=Path, metavar="DIR", help="write py-spy's stacks of the bot here")
+    add("--profile", type=Path, metavar="DIR", help="write the bot's stacks here; needs py-spy")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(_NAMES):
         parser.error(f"no section {', '.join(unknown)}; choose from {', '.join(_NAMES)}")

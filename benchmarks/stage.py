@@ -112,7 +112,7 @@ def _profile(stack: ExitStack, process: psutil.Process, name: str) -> None:
     """py-spy writes its folded stacks when the process ends."""
     file = f"{name}-{next(_profiles)}.txt"
     options = ("--nonblocking", "--function", "--format", "raw", "--output", file)
-    command = [Path(sys.executable).with_name("py-spy"), "record", "--pid", str(process.pid)]
+    command = ["py-spy", "record", "--pid", str(process.pid)]
     stack.enter_context(subprocess.Popen([*command, *options], stdout=subprocess.DEVNULL))
 
 

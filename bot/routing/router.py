@@ -85,7 +85,7 @@ class ButtonRoute(NamedTuple):
     checks_rights: bool
     in_groups: bool
 
-    def values(self, numbers: list[int]) -> list[Any]:
+    def values(self, numbers: tuple[int, ...]) -> list[Any]:
         """The numbers as the types that the handler declares. Raises ValueError for a misfit."""
         defaults = [each.default for each in self.parameters[len(numbers) :]]
         given = zip(self.parameters, [*numbers, *defaults], strict=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Generic, NamedTuple, TypeVarTuple
 
 from telegram import (
@@ -109,8 +110,9 @@ def _fitted(row: list[InlineKeyboardButton]) -> list[list[InlineKeyboardButton]]
     return _fitted(row[:half]) + _fitted(row[half:])
 
 
-def parse_callback_data(data: str) -> tuple[Action[*tuple[Any, ...]] | None, list[int]]:
+@lru_cache(maxsize=1024)  # Every reply to a card carries the card's buttons.
+def parse_callback_data(data: str) -> tuple[Action[*tuple[Any, ...]] | None, tuple[int, ...]]:
     match = _DATA.fullmatch(data)
     if match is None:
-        return None, []
-    return Action(match[1]), [int(number) for number in match[2].split(":")[1:]]
+        return None, ()
+    return Action(match[1]), tuple(map(int, match[2].split(":")[1:]))

@@ -56,11 +56,11 @@ def linked_question_id(event: UserEvent) -> int | None:
     return int(link[1]) if link else None
 
 
-def named_by_card(event: UserEvent) -> list[int]:
+def named_by_card(event: UserEvent) -> tuple[int, ...]:
     """The question's id, if the message replies to a card that still has its buttons."""
     card = event.message.replies_to
     buttons = map(parse_callback_data, card.button_data if card else ())
-    return next((numbers for action, numbers in buttons if action == MY_FORECAST), [])
+    return next((numbers for action, numbers in buttons if action == MY_FORECAST), ())
 
 
 def round_controls(season_id: int, question_id: int) -> list[Button]:

@@ -83,11 +83,10 @@ def save(
     if message:
         date_taps_before(db, question, order, member.id)
     columns: dict[str, Any] = dict(zip(BREAK_NAMES, breaks, strict=True)) | order._asdict()
-    forecast = Forecast(question_id=question.id, member_id=member.id, **columns)
-    forecast.best_guess, forecast.reason = best_guess, reason or None
+    columns.update(best_guess=best_guess, reason=reason or None)
     if message:
-        forecast.chat_id, forecast.message_id = message
-    db.add(forecast)
+        columns["chat_id"], columns["message_id"] = message
+    db.add(Forecast(question_id=question.id, member_id=member.id, **columns))
     if question.state != State.OPEN:
         deadlines.schedule(db, deadlines.RECOUNT, question.id, question.group_id, order.sent_at)
 

@@ -1,5 +1,7 @@
 """Column recipes that behave alike on SQLite and PostgreSQL."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any, cast
 
 from pydantic import TypeAdapter
@@ -25,6 +27,24 @@ SQLModel.metadata.naming_convention = {
 
 # Buttons outlive rows, so SQLite must not hand a deleted row's id to a new one.
 NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
+
+
+class QuickRow(SQLModel):
+    """For the rows that a burst of forecasts makes by the thousand.
+
+    SQLModel sets each field twice and notes it as a change, which a new row has no need of.
+    """
+
+    def __init__(self, **values: Any) -> None:
+        defaults, factories = _defaults(type(self))
+        vars(self).update(defaults | {name: make() for name, make in factories.items()} | values)
+
+
+@cache
+def _defaults(model: type[SQLModel]) -> tuple[dict[str, Any], dict[str, Callable[..., Any]]]:
+    optional = [pair for pair in model.model_fields.items() if not pair[1].is_required()]
+    factories = {name: field.default_factory for name, field in optional if field.default_factory}
+    return {name: field.default for name, field in optional}, factories
 
 
 def serial() -> Any:

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from sqlalchemy import Index, String, UniqueConstraint, false
@@ -13,7 +14,16 @@ from questions.kinds import kind_of
 from questions.question import Breaks, Kind, ScoringSpec
 from questions.scoring import Floats, crowd
 from questions.scoring.short import as_given
-from storage.tables.columns import NEVER_REUSE_IDS, big, duration, json, refers, serial, typed_json
+from storage.tables.columns import (
+    NEVER_REUSE_IDS,
+    QuickRow,
+    big,
+    duration,
+    json,
+    refers,
+    serial,
+    typed_json,
+)
 
 
 class EventOrder(NamedTuple):
@@ -77,7 +87,12 @@ class SpecColumns(SQLModel):
 
     @property
     def spec(self) -> ScoringSpec:
-        return ScoringSpec(self.low, self.high, self.log, self.step, self.weight, Kind(self.kind))
+        return _spec(self.low, self.high, self.log, self.step, self.weight, self.kind)
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _spec(low: float, high: float, log: bool, step: float, weight: float, kind: str) -> ScoringSpec:
+    return ScoringSpec(low, high, log, step, weight, Kind(kind))
 
 
 class Question(SpecColumns, table=True):
@@ -163,7 +178,7 @@ class Question(SpecColumns, table=True):
         return self.state == State.OPEN and now < self.cutoff.sent_at
 
 
-class Forecast(SQLModel, table=True):
+class Forecast(QuickRow, table=True):
     """One revision. All are kept, and the last before the cut-off is the one that counts."""
 
     __table_args__ = (Index(None, "question_id", "member_id"),)

@@ -14,7 +14,7 @@ from questions.kinds import notation_for
 from questions.notation import Notation
 from questions.question import Draft
 from questions.scoring import DEFAULT_RULE
-from storage.tables.columns import NEVER_REUSE_IDS, big, json, refers, serial
+from storage.tables.columns import NEVER_REUSE_IDS, QuickRow, big, json, refers, serial
 from storage.tables.game import Question
 
 
@@ -128,7 +128,7 @@ class Group(SQLModel, table=True):
         return notation_for(question.spec, question.unit, self.decimal, *days)
 
 
-class Player(SQLModel, table=True):
+class Player(QuickRow, table=True):
     """A person, under their Telegram id."""
 
     id: int = big(primary_key=True, sa_column_kwargs={"autoincrement": False})
@@ -162,7 +162,7 @@ def _new_member_id() -> int:
     return 2**62 + secrets.randbits(62)
 
 
-class Member(SQLModel, table=True):
+class Member(QuickRow, table=True):
     """A participant in one group's game. Their play hangs on `id`, which outlasts a deletion."""
 
     __table_args__ = (UniqueConstraint("group_id", "player_id"),)
