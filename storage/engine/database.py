@@ -53,10 +53,15 @@ def is_sqlite(bind: Engine | Connection) -> bool:
 
 def connect(url: str | URL, *, wal: bool = True) -> Engine:
     address = parse_url(url) if isinstance(url, str) else url
+    options: dict[str, Any] = {}
     if address.drivername != "sqlite":
+        from psycopg import RawCursor
+
         address = address.set(query={**_POSTGRES_DEFAULTS, **address.query})
+        # PostgreSQL's own $1 placeholders, since psycopg is slow to rewrite a long statement's %s.
+        options = {"paramstyle": "numeric_dollar", "connect_args": {"cursor_factory": RawCursor}}
     # A statement's parameters hold sealed numbers, and errors reach the log.
-    engine = create_engine(address, hide_parameters=True)
+    engine = create_engine(address, hide_parameters=True, **options)
 
     def configure_sqlite(driver: Any, _record: object) -> None:
         # Left to itself the driver begins late, which breaks savepoints.
