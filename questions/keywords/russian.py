@@ -9,7 +9,8 @@ _ANSWER = (
     r"(?: ?[–—](?= )| (?:это|будет|был|равен))?"
 )
 
-_COUNTS = {
+_WORDS: dict[Topic, dict[str, str]] = {}
+_WORDS[Topic.COUNTS] = _COUNTS = {
     "ноль|нуль|ни одного|нисколько": "0",
     "од(?:ин|на|ну|но|ного)": "1",
     "дв(?:а|е|ух|ое)|пару": "2",
@@ -20,7 +21,7 @@ _COUNTS = {
     "двенадцат[ьи]": "12",
     "полтор[аы]": "1.5",
 }
-_SCALES = {
+_WORDS[Topic.SCALES] = {
     **{f"(?:{word})(?= (?:тыс|милли|млн|млрд))": digits for word, digits in _COUNTS.items()},
     "полмиллиона": "0.5 million",
     rf"тыс(?:яч(?:а|и|у|ах)?)?{DOT}|тыщ[аи]?": "thousand",
@@ -29,14 +30,14 @@ _SCALES = {
     rf"триллион(?:а|ов|ах|ы)?|трлн{DOT}": "trillion",
     r"процент(?:а|ов|ы|ах)?": "percent",
 }
-_UNITS = {
+_WORDS[Topic.UNITS] = {
     rf"рубл\w+|руб{DOT}": "₽",
     r"доллар\w*": "$",
     "евро": "€",
     r"градус\w*": "degrees",
     "на|за": "per",
 }
-_NUMBERS = {
+_WORDS[Topic.NUMBERS] = {
     r"шанс (?=\d\d? из \d)": "",
     r"(?<=\S),? (?:примерно|где-то|наверное?|думаю)$": "",
     r"(?:по )?(?:мой|новый) (?:прогноз|ответ|вариант)|^прогноз": "my forecast",
@@ -57,12 +58,12 @@ _NUMBERS = {
     "меньше|менее|ниже": "below",
     "^до|^не позже|^к": "up to",
 }
-_REASONS = {
+_WORDS[Topic.REASONS] = {
     r"потому,? что|потому|так как|т\. ?к\.?|тк|поскольку|ибо|причина(?=:)": "because",
     "из-за|ведь": "since",
     r"(?:(?:на|для|по) )?вопрос[ау]?(?= [#№]?\d)": "question",
 }
-_CHANCES = {
+_WORDS[Topic.CHANCES] = {
     r"да\W+ли ?нет|да ?(?:[/\\–_-]|или)? ?нет": "yes/no",
     "скорее всего|скорее|наверное?|вероятно|возможно|может быть": "probably",
     "точно|конечно": "definitely",
@@ -74,7 +75,7 @@ _CHANCES = {
     "нет|неа|неверно": "no",
     r"(?<=\d )на(?= \d)": "/",
 }
-_TIMES = {
+_WORDS[Topic.TIMES] = {
     "никогда": "never",
     "сейчас": "now",
     "послезавтра": "day after tomorrow",
@@ -131,14 +132,14 @@ _TIMES = {
     r"до|по(?= \d)": "until",
     "и": "and",
 }
-_PLACES = {
+_WORDS[Topic.PLACES] = {
     "мск|московское(?: время)?": "Moscow",
     "(?:санкт[- ])?петербург|питер|спб": "Saint Petersburg",
     "^(?:казань|нижний новгород|краснодар|ростов[- ]на[- ]дону|воронеж|сочи)$": "Europe/Moscow",
     "^(?:уфа|пермь|челябинск|тюмень)$": "Asia/Yekaterinburg",
     "астана": "Asia/Almaty",
 }
-_SOURCES = {
+_WORDS[Topic.SOURCES] = {
     "(?:из|источник:?)(?= )": "from",
     "очеред[ьи]": "queue",
     "банка?": "bank",
@@ -149,7 +150,7 @@ _SOURCES = {
     "(?<=from )землетрясени[яй]": "earthquakes",
     "(?<=bank),? (?:на тему|по теме|тема|про|о)": ":",
 }
-_SCHEDULES = {
+_WORDS[Topic.SCHEDULES] = {
     r"повтор(?:ять)?": "repeat",
     r"(?:по |в )?(?:будн(?:и|ям|им дням|ие дни)|рабочи(?:м дням|е дни))": "weekdays",
     r"кажд\w+ (?:будний|рабочий) day": "weekdays",
@@ -183,7 +184,7 @@ _SCHEDULES = {
     "кроме": "except",
     "в(?= day| week| month)": "per",
 }
-_FIELDS = {
+_WORDS[Topic.FIELDS] = {
     r"^\(?(?:тип:? )?да ?(?:[/\\–_-]|или)? ?нет\)?": "yes/no",
     "^(?:диапазон|интервал)": "range",
     rf"^(?:единиц[аы](?: измерения)?|ед{DOT}(?: ?изм{DOT})?)": "unit",
@@ -202,8 +203,8 @@ _FIELDS = {
     "^(?:без|убрать|удалить) ответа?$": "no answer",
     "^(?:без|убрать|удалить) единиц[ыу]?$": "no unit",
 }
-_ANSWERS = {_ANSWER: "answer", r"(answer[ :=]+)(?:да|нет)": r"\1yes"}
-_QUESTIONS = {
+_WORDS[Topic.ANSWERS] = {_ANSWER: "answer", r"(answer[ :=]+)(?:да|нет)": r"\1yes"}
+_WORDS[Topic.QUESTIONS] = {
     "когда|какого числа|в какой день|к какому числу": "when",
     r"сколько(?= (?:тыс|мил|млн|млрд))": "how much",
     # «Сколько» also asks for a price or a length, so only a plural after it shows a count.
@@ -212,7 +213,7 @@ _QUESTIONS = {
     r"сколько|насколько|как(?:ой|ая|ое|ие|им|ую|ом|ов|ова|ово)|кто|где|почему": "what",
     r"^\W*(?:\w+ ){1,3}ли": "will",
 }
-_CHECKS = {
+_WORDS[Topic.CHECKS] = {
     r"плюс[ /-]?минус": "±",
     rf"(?:с )?(?:погрешност|ошибк|точност)\w+(?: до)?(?=[ :=]*{NUMBER})": "±",
     r"(?<=\d) ?(?:п\. ?п\.?|пп|пункт(?:а|ов)?)": "pp",
@@ -232,13 +233,13 @@ _CHECKS = {
     "затем|потом": "then",
     "(?:, ?)?(?:или|либо|против)(?! нет)": "or",
 }
-_COLUMNS = {
+_WORDS[Topic.COLUMNS] = {
     "(?:текст )?вопрос[аы]?": "question",
     "мин(?:имум)?|от|нижняя граница": "low",
     "макс(?:имум)?|до|верхняя граница": "high",
     "тип|вид": "kind",
 }
-_COMMANDS = {
+_WORDS[Topic.COMMANDS] = {
     "за все время": "all time",
     "за месяц": "month",
     "без команды": "no team",
@@ -331,24 +332,7 @@ _COMMANDS = {
 
 RUSSIAN = Table(
     "ru",
-    {
-        Topic.SCALES: _SCALES,
-        Topic.UNITS: _UNITS,
-        Topic.NUMBERS: _NUMBERS,
-        Topic.COUNTS: _COUNTS,
-        Topic.REASONS: _REASONS,
-        Topic.CHANCES: _CHANCES,
-        Topic.TIMES: _TIMES,
-        Topic.PLACES: _PLACES,
-        Topic.SOURCES: _SOURCES,
-        Topic.SCHEDULES: _SCHEDULES,
-        Topic.FIELDS: _FIELDS,
-        Topic.ANSWERS: _ANSWERS,
-        Topic.QUESTIONS: _QUESTIONS,
-        Topic.CHECKS: _CHECKS,
-        Topic.COLUMNS: _COLUMNS,
-        Topic.COMMANDS: _COMMANDS,
-    },
+    _WORDS,
     answer="ответ",
     endings="[аеиуыюяйь]|[аяое]м",
     scopes=("каждый", "в целом"),

@@ -17,8 +17,9 @@ _HUNDREDS = (
     *("(?<!por )cien(?:to)?", "doscient[oa]s", "trescient[oa]s", "cuatrocient[oa]s"),
     *("quinient[oa]s", "seiscient[oa]s", "setecient[oa]s", "ochocient[oa]s", "novecient[oa]s"),
 )
+_WORDS: dict[Topic, dict[str, str]] = {}
 # From the last word of a number to its first: «ciento treinta y 5», «ciento 35», 135.
-_COUNTS = {
+_WORDS[Topic.COUNTS] = _COUNTS = {
     "cero|ningun[oa]?": "0",
     **{word: str(n) for n, word in enumerate(_UP_TO_NINE, 1)},
     "1 par de": "2",
@@ -32,7 +33,7 @@ _COUNTS = {
     **{rf"{word} (\d)(?![\d.,])": rf"{n}0\1" for n, word in enumerate(_HUNDREDS, 1)},
     **{word: f"{n}00" for n, word in enumerate(_HUNDREDS, 1)},
 }
-_SCALES = {
+_WORDS[Topic.SCALES] = {
     **{f"(?:{word})(?= (?:mil|billon))": digits for word, digits in _COUNTS.items()},
     **{rf"(?:{word})(?= [ya] \d+ (?:mil|billon))": digits for word, digits in _COUNTS.items()},
     **{f"(?<=mil ){word}$": f"{n}00" for n, word in enumerate(_HUNDREDS, 1)},
@@ -46,14 +47,14 @@ _SCALES = {
     r"billon(?:es)?(?: de(?! \d))?": "billón",
     "por ?ciento": "percent",
 }
-_UNITS = {
+_WORDS[Topic.UNITS] = {
     "miles de|mil|millares": "thousand",
     "billon": "trillion",
     "dolar(?:es)?": "$",
     "grados?": "degrees",
     "por": "per",
 }
-_NUMBERS = {
+_WORDS[Topic.NUMBERS] = {
     r"(^(?:de|entre) |\d (?:a|y) )(mil|million|billion)": r"\g<1>1 \2",
     r"mi (?:pronostico|prediccion|respuesta|apuesta)(?: es)?|^pronostico": "my forecast",
     r"^(?:yo )?(?:creo|pienso|diria|digo|calculo)(?: que)?": "i think",
@@ -73,12 +74,12 @@ _NUMBERS = {
     rf"y(?= {NUMBER})": "and",
     "^hasta": "up to",
 }
-_REASONS = {
+_WORDS[Topic.REASONS] = {
     "porque|por que(?! *[?¿])|xq|pq|ya que|puesto que|dado que|(?:motivo|razon)(?=:)": "because",
     "debido a|pues": "since",
     r"(?:(?:para|en) )?(?:la )?pregunta(?= #?\d)": "question",
 }
-_CHANCES = {
+_WORDS[Topic.CHANCES] = {
     r"si ?(?:[/\\–_-]|o)? ?no": "yes/no",
     "quizas?|tal vez|probablemente|puede ser|a lo mejor": "probably",
     "(?:seguro|claro)(?: que)?(?= si| no)": "definitely",
@@ -89,7 +90,7 @@ _CHANCES = {
     "si|verdadero|cierto": "yes",
     "falso": "no",
 }
-_TIMES = {
+_WORDS[Topic.TIMES] = {
     "setiembre": "september",
     # English has "2h ago" and "17 Mar". After a day of the month, or in a range, it is a month.
     rf"(?:(?<=\d )|(?<=\d)|(?<=de )|(?<=\.\.)|(?<=-))ago{DOT}|^ago(?=\.\.|-| a )": "august",
@@ -165,8 +166,12 @@ _TIMES = {
     "antes del?|para": "by",
     r"(?<= )y(?= \d| [a-z]+day| [a-z]+$(?<!ago)(?<!later))": "and",
 }
-_PLACES = {"cdmx": "Mexico City", "sevilla": "Seville", "islas canarias": "Atlantic/Canary"}
-_SOURCES = {
+_WORDS[Topic.PLACES] = {
+    "cdmx": "Mexico City",
+    "sevilla": "Seville",
+    "islas canarias": "Atlantic/Canary",
+}
+_WORDS[Topic.SOURCES] = {
     r"(?:desde|del?|fuente:?) (?:la |el )?(?=cola|banco|tiempo|clima|wikipedia|divisas"
     r"|terremotos|sismos)": "from ",
     "cola": "queue",
@@ -177,7 +182,7 @@ _SOURCES = {
     "(?<=from )(?:terremotos|sismos)": "earthquakes",
     "(?<=bank),? (?:sobre|tema|de)": ":",
 }
-_SCHEDULES = {
+_WORDS[Topic.SCHEDULES] = {
     "repetir|se repite": "repeat",
     r"(?:(?:todos )?los |cada )?(?:day )?(?:laborables?|habil(?:es)?|between week)": "weekdays",
     "todos los day|cada day|a diario|diariamente|diari[oa]": "every day",
@@ -207,7 +212,7 @@ _SCHEDULES = {
     "(?:excepto|salvo|menos)(?: every)?": "except",
     "(?:al|por)(?= day| week| month)": "per",
 }
-_FIELDS = {
+_WORDS[Topic.FIELDS] = {
     r"^\(?(?:tipo:? )?si ?(?:[/\\–_-]|o)? ?no\)?": "yes/no",
     "^(?:rango|intervalo)": "range",
     "^unidad(?:es)?": "unit",
@@ -225,13 +230,13 @@ _FIELDS = {
     "^(?:sin|quitar|borrar)(?: la)? respuesta$": "no answer",
     "^(?:sin|quitar|borrar)(?: la)? unidad$": "no unit",
 }
-_ANSWERS = {_ANSWER: "answer", r"(answer[ :=]+)(?:que )?(?:si|no)": r"\1yes"}
-_QUESTIONS = {
+_WORDS[Topic.ANSWERS] = {_ANSWER: "answer", r"(answer[ :=]+)(?:que )?(?:si|no)": r"\1yes"}
+_WORDS[Topic.QUESTIONS] = {
     r"(?:para )?cuando|(?:en )?que (?:dia|fecha)": "when",
     "cuant[oa]s(?! mil| billon)": "how many",
     r"cuant[oa]s?|cual(?:es)?|quien(?:es)?|donde|(?:^|(?<=¿))(?:\w{1,4} )?(?:que|como)": "what",
 }
-_CHECKS = {
+_WORDS[Topic.CHECKS] = {
     r"mas ?(?:o|/|-)? ?menos": "±",
     r"(?:con )?(?:un )?(?:margen de )?(?:error|margen) del?": "±",
     r"(?<=\d) ?puntos?(?: porcentuales)?": "pp",
@@ -250,8 +255,13 @@ _CHECKS = {
     "luego": "then",
     "(?:, ?)?(?:(?<!mas )o|frente a)(?! no)": "or",
 }
-_COLUMNS = {"preguntas?": "question", "minimo|desde": "low", "maximo|hasta": "high", "tipo": "kind"}
-_COMMANDS = {
+_WORDS[Topic.COLUMNS] = {
+    "preguntas?": "question",
+    "minimo|desde": "low",
+    "maximo|hasta": "high",
+    "tipo": "kind",
+}
+_WORDS[Topic.COMMANDS] = {
     "sin equipo": "no team",
     "asignar": "assign",
     "empezar|iniciar": "start",
@@ -340,24 +350,7 @@ _COMMANDS = {
 
 SPANISH = Table(
     "es",
-    {
-        Topic.SCALES: _SCALES,
-        Topic.UNITS: _UNITS,
-        Topic.NUMBERS: _NUMBERS,
-        Topic.COUNTS: _COUNTS,
-        Topic.REASONS: _REASONS,
-        Topic.CHANCES: _CHANCES,
-        Topic.TIMES: _TIMES,
-        Topic.PLACES: _PLACES,
-        Topic.SOURCES: _SOURCES,
-        Topic.SCHEDULES: _SCHEDULES,
-        Topic.FIELDS: _FIELDS,
-        Topic.ANSWERS: _ANSWERS,
-        Topic.QUESTIONS: _QUESTIONS,
-        Topic.CHECKS: _CHECKS,
-        Topic.COLUMNS: _COLUMNS,
-        Topic.COMMANDS: _COMMANDS,
-    },
+    _WORDS,
     answer="respuesta",
     endings="s",
     scopes=("cada uno", "en total"),
