@@ -2,13 +2,12 @@
 
 import csv
 import random
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from importlib import resources
-from itertools import groupby
+from itertools import islice, product
 
 from questions.bank.estimates.recipes import RECIPES
 from questions.bank.phrasebook import Phrasebook, Untranslated
@@ -52,6 +51,10 @@ class BankQuestion:
     def asks_year(self) -> bool:
         return self.draft.unit == "year"
 
+    @cached_property
+    def tier(self) -> tuple[bool, bool]:
+        return self.asks_year, not self.lively
+
     def in_language(self, code: str) -> "BankQuestion":
         """The same question under the same id; as it is, if it has no translation."""
         return _by_id(code).get(self.id, self)
@@ -89,11 +92,6 @@ def in_topic(topic: str) -> tuple[BankQuestion, ...]:
     return tuple(question for question in _by_id().values() if question.topic == topic)
 
 
-def by_id(id: str) -> BankQuestion:
-    """The question with this id; KeyError if there is none."""
-    return _by_id()[id]
-
-
 def translated(id: str, copy: Draft, code: str) -> Draft:
     """A stored question in a reader's language, unless the bank has changed or dropped it since."""
     now = _by_id(code).get(id)
@@ -124,35 +122,48 @@ def draw(
     topic: str | None,
     rng: random.Random,
     languages: Sequence[str] = (DEFAULT_LANGUAGE,),
+    last: Collection[str] = (),
 ) -> list[BankQuestion]:
-    """Up to `count` questions whose ids are not in `seen`. Topics alternate, in random order.
+    """Up to `count` questions whose ids are not in `seen`, nor in `last` while there are others.
 
-    The lively ones come first, and those that ask for a year only when nothing else is left.
-    They exist in all of `languages`, and are worded in the first.
+    Topics alternate, in random order. The lively ones come first, and years are cut to a tenth of
+    a draw unless they are all that is left. They exist in all of `languages`, and are worded in
+    the first.
     """
-    used = set(seen).union(*(_by_id().keys() - _by_id(code).keys() for code in languages))
-    tiers: defaultdict[tuple[bool, bool], list[list[BankQuestion]]] = defaultdict(list)
-    for name in topics() if topic is None else [topic]:
-        unseen = sorted((each for each in in_topic(name) if each.id not in used), key=_tier)
-        for tier, pool in groupby(unseen, _tier):
-            tiers[tier].append(list(pool))
+    used = set(seen).union(*map(_missing_in, languages))
+
+    def pool(name: str, tier: tuple[bool, bool], is_last: bool) -> Iterator[BankQuestion]:
+        alike = (each for each in in_topic(name) if each.tier == tier)
+        left = [each for each in alike if each.id not in used and (each.id in last) == is_last]
+        while left:
+            yield left.pop(rng.randrange(len(left)))
+
     drawn: list[BankQuestion] = []
-    for _key, pools in sorted(tiers.items()):
-        while len(drawn) < count and (pools := [pool for pool in pools if pool]):
-            for chosen in rng.sample(pools, min(len(pools), count - len(drawn))):
-                drawn.append(chosen.pop(rng.randrange(len(chosen))))
-    return [question.in_language(languages[0]) for question in with_few_years(drawn)]
+    names = topics() if topic is None else [topic]
+    for is_last, asks_year, is_dull in product((False, True), repeat=3):
+        room, years = count - len(drawn), sum(each.asks_year for each in drawn)
+        if asks_year and (others := len(drawn) - years):
+            room = min(room, others // 9 - years)
+        if room > 0:
+            pools = [pool(name, (asks_year, is_dull), is_last) for name in names]
+            drawn += islice(_in_turns(pools, rng), room)
+    drawn.sort(key=lambda question: question.asks_year)
+    return [question.in_language(languages[0]) for question in drawn]
 
 
-def with_few_years(drawn: Sequence[BankQuestion]) -> list[BankQuestion]:
-    """Years are cut to a tenth of a draw, unless it has nothing else."""
-    others = [question for question in drawn if not question.asks_year]
-    years = [question for question in drawn if question.asks_year]
-    return others + years[: len(others) // 9] if others else years
+def _in_turns(pools: list[Iterator[BankQuestion]], rng: random.Random) -> Iterator[BankQuestion]:
+    """A pool is not looked into before its turn, so a small draw reads few topics."""
+    while pools:
+        for pool in rng.sample(pools, len(pools)):
+            if question := next(pool, None):
+                yield question
+            else:
+                pools.remove(pool)
 
 
-def _tier(question: BankQuestion) -> tuple[bool, bool]:
-    return question.asks_year, not question.lively
+@cache
+def _missing_in(code: str) -> set[str]:
+    return _by_id().keys() - _by_id(code).keys()
 
 
 @cache

@@ -24,6 +24,8 @@ from storage.tables import (
     Status,
 )
 
+_draw = partial(bank.draw, rng=random.Random())
+
 _OPEN_ASSIGNMENTS = select(col(Assignment.questions)).filter_by(closed=False)
 _PUZZLES = select(col(Puzzle.questions)).order_by(col(Puzzle.id).desc())
 
@@ -36,10 +38,8 @@ def draw_for_group(
     practised = select(col(PracticeItem.bank_id)).distinct()
     practised = practised.join(Member, col(Member.player_id) == PracticeItem.player_id)
     practised = practised.where(col(Member.group_id) == group.id, col(Member.status) != Status.LEFT)
-    draw = partial(bank.draw, topic=topic, rng=random.Random(), languages=[group.language])
-    fresh = draw(count, seen=seen.union(db.scalars(practised), _in_latest_puzzles(db)))
-    seen.update(question.id for question in fresh)
-    return bank.with_few_years(fresh + draw(count - len(fresh), seen=seen))
+    last = _in_latest_puzzles(db).union(db.scalars(practised))
+    return _draw(count, seen=seen, last=last, topic=topic, languages=[group.language])
 
 
 def draw_for_player(
@@ -56,9 +56,8 @@ def draw_for_player(
     spoken_for = _spoken_for(db).union(_bank_ids(db.scalars(classes)))
     count = 1 if topic else len(topics_used) + 1
     language = db.get_one(Player, player_id).language
-    draw = partial(bank.draw, count, topic=topic, rng=random.Random(), languages=[language])
-    drawn = draw(seen=seen | spoken_for) or draw(seen=seen)
-    return min(drawn, key=lambda question: question.topic in topics_used, default=None)
+    drawn = _draw(count, seen=seen, last=spoken_for, topic=topic, languages=[language])
+    return min(drawn, key=lambda q: (q.id in spoken_for, q.topic in topics_used), default=None)
 
 
 def draw_for_class(
@@ -91,9 +90,9 @@ def fixed(question: bank.BankQuestion) -> FixedQuestion:
 def _draw_sparing(
     count: int, topic: str | None, seen: set[str], spared: set[str], languages: list[str]
 ) -> list[FixedQuestion]:
-    """The `spared` come only when the others have run out."""
-    draw = partial(bank.draw, topic=topic, rng=random.Random(), languages=languages)
-    drawn = draw(count, seen=seen | spared)
+    """The `spared` come only when the others have run out. Years make up any shortfall."""
+    draw = partial(_draw, last=spared, topic=topic, languages=languages)
+    drawn = draw(count, seen=seen)
     drawn += draw(count - len(drawn), seen=seen.union(each.id for each in drawn))
     return list(map(fixed, drawn))
 

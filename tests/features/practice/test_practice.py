@@ -3,6 +3,9 @@ import pytest
 from questions import bank
 from questions.question import Draft, ScoringSpec
 from storage.game import practice
+from tests.support.own_data import delete
+from tests.support.small_bank import asked as stocked
+from tests.support.small_bank import stock
 
 WORKED = "20 35 42 48 60 95"
 
@@ -154,12 +157,8 @@ async def test_whoever_met_a_question_in_practice_is_told_they_are_unranked(ada,
 async def test_practice_spares_a_question_open_in_a_group_one_has_been_silent_in(
     game, ada, bo, monkeypatch
 ):
-    in_play, spare = bank.in_topic("space")[:2]
-
-    def first_unseen(count, *, seen, **_options):
-        return [each for each in (in_play, spare) if each.id not in seen][:count]
-
-    monkeypatch.setattr(bank, "draw", first_unseen)
-    assert in_play.draft.text in (await ada.says("/ask random")).text
-    await bo.whispers("/practice 1")
-    assert spare.draft.text in bo.private.text and in_play.draft.text not in bo.private.text
+    stock(monkeypatch, 2)
+    (in_play,) = stocked((await ada.says("/ask random")).text)
+    for _ in range(5):
+        assert stocked((await bo.whispers("/practice 1")).text) not in ([], [in_play])
+        await delete(bo)

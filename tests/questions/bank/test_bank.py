@@ -18,8 +18,12 @@ def questions(topic=None):
     return [q for name in ([topic] if topic else bank.topics()) for q in bank.in_topic(name)]
 
 
-def draw(count, seen=(), topic=None, seed=1):
-    return bank.draw(count, seen=seen, topic=topic, rng=random.Random(seed))
+def by_id(id):
+    return next(question for question in questions() if question.id == id)
+
+
+def draw(count, seen=(), topic=None, seed=1, last=()):
+    return bank.draw(count, seen=seen, topic=topic, rng=random.Random(seed), last=last)
 
 
 def test_there_are_many_distinct_questions_in_many_topics():
@@ -36,7 +40,6 @@ def test_there_are_many_distinct_questions_in_many_topics():
 def test_every_question_is_complete_and_its_range_is_sensible():
     for question in questions():
         draft, spec = question.draft, question.draft.spec
-        assert bank.by_id(question.id) is question
         assert re.fullmatch("[a-z0-9-]{1,44}", question.id)
         assert re.fullmatch(r"[A-Z][^{}]+\?", draft.text), question.id
         assert draft.unit and question.year and draft.source.endswith(question.year), question.id
@@ -85,9 +88,17 @@ def test_lively_questions_come_first_and_years_last(topic):
     assert sum(is_year for is_year, _ in order) <= len(order) / 10
 
 
+def test_those_kept_for_last_fill_a_draw_before_years_do():
+    history = questions("history")
+    others = [q.id for q in history if not q.asks_year]
+    drawn = draw(5, topic="history", last=others[2:])
+    assert len(others) < len(history) and {q.id for q in drawn[:2]} == set(others[:2])
+    assert len(drawn) == 5 and not any(q.asks_year for q in drawn)
+
+
 def test_estimates_show_their_working():
     assert sum(q.lively and bool(q.working) for q in questions()) >= 200
-    mars = bank.by_id("scales-mars")
+    mars = by_id("scales-mars")
     assert (mars.draft.answer, mars.working) == (26.4, "70 kg × 3.7 m/s² ÷ 9.8 m/s² → 26.4 kg")
     assert (str(bank.working(mars.id, 26.4)), bank.working(mars.id, 27)) == (mars.working, None)
 
@@ -128,13 +139,13 @@ def test_a_language_draws_only_what_is_wholly_in_it(code):
     drawn = bank.draw(9999, seen=(), topic=None, rng=random.Random(0), languages=[code])
     assert len(drawn) >= 150 and {each.topic for each in drawn} == set(bank.topics())
     for each in drawn:
-        english = bank.by_id(each.id)
+        english = by_id(each.id)
         assert (each.draft.spec, each.draft.answer) == (english.draft.spec, english.draft.answer)
         shown = f"{each.draft.text} {each.draft.unit} {each.draft.source} {each.working}"
         assert not re.search(r"\b(the|how|many|times|undated|and)\b|[{}]", shown), shown
 
 
 def test_an_estimate_in_russian():
-    question = bank.by_id("heavier-blue-whale-african-bush-elephant").in_language("ru")
+    question = by_id("heavier-blue-whale-african-bush-elephant").in_language("ru")
     assert question.draft.text.startswith("Во сколько раз синий кит тяжелее, чем саванный слон")
     assert question.working == "136\u00a0000 кг ÷ 4800 кг → 28,3"
