@@ -318,7 +318,7 @@ def test_checks_on_a_date(english, others):
     [
         ("ru", "50 файлов {}±5", ("каждый", "в целом")),
         ("ru", "пять файлов {}с погрешностью 5 цена 2", ("каждый", "в целом")),
-        ("ru", "2 тыс. файлов, {}плюс-минус 5 и больше 9", ("каждый", "в целом")),
+        ("ru", "двенадцать файлов, {}плюс-минус 5 и больше 9", ("каждый", "в целом")),
         ("en", "опрос трёх экспертов {}±5", ("каждый", "в целом")),
         ("es", "cincuenta archivos {}con un error de 5 cuesta 2", ("cada uno", "en total")),
         ("es", "treinta y dos archivos {}(±5)", ("cada uno", "en total")),
@@ -331,6 +331,14 @@ def test_a_check_is_reworded_in_its_own_language(code, check, scopes):
             parse_request("7 | " + check.format(""))
         assert doubt.value.readings == ["7 | " + check.format(f"{each} ") for each in scopes]
         assert all(parse_request(each).experiments for each in doubt.value.readings)
+
+
+@pytest.mark.parametrize(
+    "count", ["twenty five", "twenty-five", "two hundred", "двадцать пять", "пятьдесят", "2 тыс"]
+)
+def test_a_large_count_in_words_is_not_read_in_part(count):
+    with pytest.raises(Refusal, match="count in digits"):
+        parse_request(f"7 | {count} files each ±5")
 
 
 def test_a_repeating_question():

@@ -41,10 +41,15 @@ _MARKER = re.compile(
 )
 _TIMES = re.compile(r"(?<![\w.,±])(\d[\d,]*) ?(?:[x×](?! ?\d)|times)(?!\w)", re.I)
 _SPELT = "|".join(word for word, count in english.COUNTS.items() if count > 1)
+# Words of a count that is too large to be read from words.
+_LARGE = "|".join(
+    [word for word, count in english.NUMBER_WORDS.items() if count > 12]
+    + ["hundred", *english.SCALE_WORDS]
+)
 _NO_NOUN = f"{english.TOGETHER_WITH}|{english.OR}|{english.VERSUS}|{english.EACH}|times|x"
 _COUNTED = re.compile(
     rf"(?:\b(?P<verb>{english.POLL})(?: of)? +)?"
-    rf"(?<![\w.,#$€£¥₹-])(?P<count>\d{{1,7}}(?:,\d{{3}})?|{_SPELT})"
+    rf"(?<![\w.,#$€£¥₹-])(?P<count>\d{{1,7}}(?:,\d{{3}})?|{_SPELT}|(?:{_LARGE})(?:-\w+| \d+)?)"
     rf"(?: +(?!(?:{_NO_NOUN})\b)[^\W\d]+){{1,4}}?[,:]? *"
     rf"(?P<scope>{english.EACH} +|{english.OVERALL} +)?(?P<link>with (?:an? )?|\(?)"
     rf"(?=(?:{_ERROR})[ :=]*[$€£¥₹]?[.,]?\d(?P<each>[^,;+|]*? {english.EACH}\b)?)",
@@ -136,9 +141,13 @@ def _in_place_of_repeats(text: str) -> list[re.Match[str]]:
 
 def _repeats(found: re.Match[str]) -> int | None:
     """How many measurements a count stands for, if its words say."""
-    count = english.COUNTS.get(found["count"].lower()) or int(found["count"].replace(",", ""))
     scope = (found["scope"] or "").strip().lower()
-    if scope == english.OVERALL or count == 1:
+    if scope == english.OVERALL:
+        return 1
+    if re.search(rf"\b(?:{_LARGE})\b", found[0], re.I):
+        raise Refusal("Write the count in digits alone, as in 25 files each ±5.")
+    count = english.COUNTS.get(found["count"].lower()) or int(found["count"].replace(",", ""))
+    if count == 1:
         return 1
     is_panel = (found["verb"] or "").lower() == english.ASK and count <= LARGEST_PANEL
     return count if scope or found["each"] or is_panel else None
