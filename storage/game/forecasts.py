@@ -12,7 +12,7 @@ from sqlmodel import col
 
 from questions.question import BREAK_NAMES, Breaks, Kind
 from questions.refusal import Refusal
-from storage.engine.dialects import records, split_by
+from storage.engine.dialects import in_table_order, last_by, records, split_by
 from storage.groups.members import belongs_to
 from storage.messaging import deadlines
 from storage.tables import EventOrder, Forecast, Member, Player, Question, State, StepOut
@@ -28,8 +28,8 @@ _forecast = table(Forecast)
 class Counted(NamedTuple):
     """Each member's last forecast before some moment, in order of member id."""
 
-    ids: list[int]
-    member_ids: list[int]
+    ids: NDArray[np.int64]
+    member_ids: NDArray[np.int64]
     breaks: NDArray[np.float64]
 
 
@@ -44,9 +44,9 @@ def before_bound(rows: Table) -> ColumnElement[bool]:
 
 
 def before_close(rows: Table) -> ColumnElement[bool]:
-    """The same for rows joined to their closed questions, whose ids are the parameter `ids`."""
+    """The same for rows joined to their closed questions."""
     cutoff = tuple_(col(Question.closes_at), col(Question.closing_update_id))
-    return col(Question.id).in_(bindparam("ids")) & (tuple_(*rows.c[EventOrder._fields]) < cutoff)
+    return tuple_(*rows.c[EventOrder._fields]) < cutoff
 
 
 _IN_TIME = (_forecast.c.question_id == bindparam("question_id")) & before_bound(_forecast)
@@ -54,9 +54,9 @@ _REVISION = np.dtype(
     [("question_id", "i8"), ("member_id", "i8"), ("id", "i8"), *((n, "f8") for n in BREAK_NAMES)]
 )
 _REVISIONS = select(*_forecast.c[("question_id", "member_id", "id", *BREAK_NAMES)]).order_by(
-    *_forecast.c["question_id", "member_id", "sent_at", "update_id"]
+    *_forecast.c["question_id", "sent_at", "update_id", "id"]
 )
-_REVISIONS_IN_TIME = _REVISIONS.where(_IN_TIME)
+_REVISIONS_IN_TIME = _REVISIONS.where(before_bound(_forecast))
 _REVISIONS_AT_CLOSE = _REVISIONS.join(Question).where(before_close(_forecast))
 
 
@@ -148,29 +148,33 @@ def typed_in(db: Session, player_id: int, chat_id: int, message_id: int) -> Fore
     return db.scalar(_newest(query))
 
 
+def _on(db: Session, question_ids: list[int]) -> ColumnElement[bool]:
+    return in_table_order(db, _forecast, _forecast.c.question_id.in_(question_ids))
+
+
 def counted(db: Session, question: Question, cutoff: EventOrder) -> Counted:
     db.flush()
-    in_time = {"question_id": question.id, **cutoff._asdict()}
-    return _last_of_each(records(db, _REVISIONS_IN_TIME, _REVISION, in_time))
+    query = _REVISIONS_IN_TIME.where(_on(db, [question.id]))
+    return _last_of_each(records(db, query, _REVISION, cutoff._asdict()))
 
 
 def counted_at_close(db: Session, questions: Sequence[Question]) -> dict[int, Counted]:
     """By question. The cut-offs are read from the database, so flush first."""
     ids = [question.id for question in questions]
-    revisions = split_by("question_id", records(db, _REVISIONS_AT_CLOSE, _REVISION, {"ids": ids}))
+    query = _REVISIONS_AT_CLOSE.where(_on(db, ids))
+    revisions = split_by("question_id", records(db, query, _REVISION))
     return {each: _last_of_each(revisions[each]) for each in ids}
 
 
 def _last_of_each(revisions: NDArray[np.void]) -> Counted:
-    member_ids, is_last = revisions["member_id"], np.ones(len(revisions), bool)
-    is_last[:-1] = member_ids[:-1] != member_ids[1:]
-    breaks = np.column_stack([revisions[name] for name in BREAK_NAMES])[is_last]
-    return Counted(revisions["id"][is_last].tolist(), member_ids[is_last].tolist(), breaks)
+    last = last_by("member_id", revisions)
+    breaks = np.column_stack([last[name] for name in BREAK_NAMES])
+    return Counted(last["id"], last["member_id"], breaks)
 
 
 def players_past_cutoff(db: Session, question: Question) -> list[Player]:
     """Players whose saved revision no longer counts, because the close was moved before it."""
-    late = select(_forecast.c.member_id).filter_by(question_id=question.id)
+    late = select(_forecast.c.member_id).where(_on(db, [question.id]))
     late = late.where(~before(_forecast, question.cutoff))
     return list(db.scalars(select(Player).join(Member).where(col(Member.id).in_(late))))
 

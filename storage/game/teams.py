@@ -1,15 +1,17 @@
 """Teams. On each question a team scores the mean of its ranked members who answered."""
 
-from collections.abc import Sequence
 from datetime import datetime, timedelta
 from difflib import get_close_matches
 
+import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.i18n import _
 from questions.refusal import Ambiguous, Refusal
+from storage.engine.dialects import last_by, records, split_by
 from storage.game import seasons
 from storage.game.forecasts import before, before_bound, before_close
 from storage.groups.members import belongs_to, id_of
@@ -21,6 +23,7 @@ from storage.tables.scores import TeamScore
 MAX_TEAMS = 30
 MAX_NAME = 32
 MOVES_A_DAY = 10
+NO_TEAM = 0
 
 _move = table(TeamMove)
 _LATEST_MOVES = "latest team move by group"
@@ -28,10 +31,12 @@ _MOVES = select(_move.c.member_id, _move.c.team_id).filter_by(group_id=bindparam
 _MOVES = _MOVES.order_by(_move.c.sent_at, _move.c.update_id)
 _LAST_MOVED = select(func.max(_move.c.sent_at)).filter_by(group_id=bindparam("group_id"))
 _MOVES_BEFORE = _MOVES.where(before_bound(_move))
+_MOVE = np.dtype([("question_id", "i8"), ("member_id", "i8"), ("team_id", "i8")])
 _MOVES_AT_CLOSE = (
-    select(col(Question.id), _move.c.member_id, _move.c.team_id)
-    .where(_move.c.group_id == Question.group_id, before_close(_move))
-    .order_by(_move.c.sent_at, _move.c.update_id)
+    select(col(Question.id), _move.c.member_id, func.coalesce(_move.c.team_id, NO_TEAM))
+    .where(col(Question.id).in_(bindparam("ids")), _move.c.group_id == Question.group_id)
+    .where(before_close(_move))
+    .order_by(col(Question.id), *_move.c["sent_at", "update_id", "id"])
 )
 _OWN_MOVES_SINCE = select(_move.c.id).where(
     _move.c.member_id == Member.id,
@@ -272,9 +277,12 @@ def by_member(
     return dict(db.execute(query, {"group_id": group_id, **order}).all())
 
 
-def at_close(db: Session, questions: Sequence[Question]) -> dict[int, dict[int, int | None]]:
-    """`by_member` for each of these closed questions."""
-    found: dict[int, dict[int, int | None]] = {question.id: {} for question in questions}
-    for question_id, member_id, team_id in db.execute(_MOVES_AT_CLOSE, {"ids": list(found)}):
-        found[question_id][member_id] = team_id
+def at_close(db: Session, members: dict[int, NDArray[np.int64]]) -> dict[int, NDArray[np.int64]]:
+    """By closed question's id, the teams that these members were in, or `NO_TEAM`."""
+    moves = split_by("question_id", records(db, _MOVES_AT_CLOSE, _MOVE, {"ids": list(members)}))
+    found = {each: np.full(len(ids), NO_TEAM) for each, ids in members.items()}
+    for question_id, its in moves.items():
+        last, ids = last_by("member_id", its), members[question_id]
+        nearest = last.take(last["member_id"].searchsorted(ids), mode="clip")
+        found[question_id] = np.where(nearest["member_id"] == ids, nearest["team_id"], NO_TEAM)
     return found

@@ -11,25 +11,32 @@ from itertools import repeat
 from typing import Any
 
 import numpy as np
-from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, union_all, update
+from numpy.typing import NDArray
+from sqlalchemy import ColumnElement, bindparam, delete, func, select, union_all, update
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.kinds import kind_of
 from questions.scoring import Rule
+from questions.scoring.scale import Bools, Ints
 from storage import rounds
 from storage.engine.dialects import load, records, split_by
 from storage.game import forecasts, practice, seasons, teams
 from storage.game.forecasts import Counted
+from storage.game.teams import NO_TEAM
 from storage.scores import question_scores, totals
 from storage.scores.leaderboards import leaderboards_of
-from storage.tables import Exclusion, Question, State, StepOut
+from storage.scores.totals import Shares
+from storage.tables import Exclusion, Question, Season, State, StepOut
 from storage.tables.columns import table
 from storage.tables.scores import POINT, QuestionScore, TeamScore
 
 _score, _team_score = table(QuestionScore), table(TeamScore)
 _COLUMNS = ("member_id", "forecast_id", "ranked", "points", "team_id", "question_id")
-_EARNED = np.dtype([("question_id", "i8"), ("member_id", "i8"), ("points", "i8")])
+_TEAM_COLUMNS = ("question_id", "team_id", "total", "members")
+_EARNED = np.dtype([("member_id", "i8"), ("points", "i8"), ("team_id", "i8")])
+_RANKED = select(*_score.c["member_id", "points"], func.coalesce(_score.c.team_id, NO_TEAM))
+_RANKED = _RANKED.where(_score.c.ranked)
 _OUT = union_all(
     select(col(StepOut.question_id), col(StepOut.member_id)).where(
         col(StepOut.question_id).in_(bindparam("ids")), col(StepOut.confirmed)
@@ -42,10 +49,12 @@ _CHANGED = "questions that await deriving"
 
 # The members whose scores can have changed, to spare rewriting the rest. None is everyone.
 _Only = Collection[int] | None
+# A question, and what has yet to be taken off the standings for it.
+_Change = tuple[Question, Shares]
 
 
 @contextmanager
-def together(db: Session) -> Iterator[dict[int, Question]]:
+def together(db: Session) -> Iterator[dict[int, _Change]]:
     """Derive all that is rescored in this block at its end, in a few statements for the lot.
 
     Until then those questions have no scores, so the block must not read them, or any standings.
@@ -53,12 +62,12 @@ def together(db: Session) -> Iterator[dict[int, Question]]:
     if _CHANGED in db.info:
         yield db.info[_CHANGED]
         return
-    changed: dict[int, Question] = db.info.setdefault(_CHANGED, {})
+    changed: dict[int, _Change] = db.info.setdefault(_CHANGED, {})
     try:
         yield changed
         while changed:
             # A second round builds on its first round's scores.
-            ready = [each for each in changed.values() if each.first_round_id not in changed]
+            ready = [each for each, _ in changed.values() if each.first_round_id not in changed]
             _derive(db, [changed.pop(each.id) for each in ready])
     finally:
         del db.info[_CHANGED]
@@ -72,8 +81,8 @@ def rescoring(db: Session, question: Question, *, recount: bool = False) -> Iter
     """
     with together(db) as changed:
         if question.id not in changed:
-            _take_back(db, question)
-        changed[question.id], cutoff = question, question.cutoff
+            changed[question.id] = question, _take_back(db, question)
+        cutoff = question.cutoff
         yield
         if recount or question.cutoff != cutoff:
             question.crowd = None
@@ -90,58 +99,77 @@ def rerank(db: Session, question: Question) -> None:
     unranked = _score.c.member_id.in_(_unranked(db, [question])[question.id])
     stale = (_score.c.question_id == question.id) & (_score.c.ranked == unranked)
     only = set(db.scalars(select(_score.c.member_id).where(stale)))
-    _take_back(db, question, only)
+    taken_back = _take_back(db, question, only)
     db.execute(update(_score).where(stale).values(ranked=~_score.c.ranked))
     question.crowd = None
-    _derive(db, [question], only)
+    _derive(db, [(question, taken_back)], only)
 
 
-def _scores_of(questions: Sequence[Question], only: _Only) -> ColumnElement[bool]:
-    theirs = _score.c.question_id.in_([each.id for each in questions])
+def _scores_of(question: Question, only: _Only) -> ColumnElement[bool]:
+    theirs = _score.c.question_id == question.id
     return theirs if only is None else theirs & _score.c.member_id.in_(only)
 
 
-def _take_back(db: Session, question: Question, only: _Only = None) -> None:
+def _stored(db: Session, question: Question, only: _Only = None) -> NDArray[np.void]:
+    """What the ranked members have earned on a resolved question."""
+    return records(db, _RANKED.where(_scores_of(question, only)), _EARNED)
+
+
+def _take_back(db: Session, question: Question, only: _Only = None) -> Shares:
     """Remove what can be derived again. Fixed scores, with no forecast, remain and are counted."""
+    shares: Shares = []
     if not question.score_count:
-        return
+        return shares
     if question.state == State.RESOLVED:
-        _add_to_standings(db, [question], only, sign=-1)
+        shares = _shares(question, seasons.of(db, question), _stored(db, question, only), sign=-1)
     db.execute(delete(_team_score).filter_by(question_id=question.id))
-    db.execute(
-        delete(_score).where(_scores_of([question], only), _score.c.forecast_id.is_not(None))
-    )
+    db.execute(delete(_score).where(_scores_of(question, only), _score.c.forecast_id.is_not(None)))
     fixed = select(func.count()).select_from(_score)
     question.score_count = (
         db.scalar(fixed.filter_by(question_id=question.id, forecast_id=None)) or 0
     )
+    return shares
 
 
-def _derive(db: Session, questions: Sequence[Question], only: _Only = None) -> None:
+def _derive(db: Session, changes: Sequence[_Change], only: _Only = None) -> None:
     db.flush()
-    counted = forecasts.counted_at_close(db, questions)
-    team_of, unranked = teams.at_close(db, questions), _unranked(db, questions)
-    resolved = [each for each in questions if each.state == State.RESOLVED]
-    season_of = seasons.of_each(db, resolved)
+    questions = [question for question, _ in changes]
+    shares = [share for _, taken_back in changes for share in taken_back]
+    counted, unranked = forecasts.counted_at_close(db, questions), _unranked(db, questions)
+    team_ids = teams.at_close(db, {key: each.member_ids for key, each in counted.items()})
+    season_of = seasons.of_each(db, [each for each in questions if each.state == State.RESOLVED])
     pooled = [each for each in questions if each.crowd is None]
     rows: list[tuple[Any, ...]] = []
+    team_rows: list[tuple[int, ...]] = []
     for question in questions:
-        entered, out = counted[question.id], unranked[question.id]
-        ranked = [member_id not in out for member_id in entered.member_ids]
+        entered, season = counted[question.id], season_of.get(question.id)
+        ranked = ~_among(entered.member_ids, unranked[question.id])
         if question.crowd is None:
             question.crowd = _pool(db, question, entered, ranked)
-        season = season_of.get(question.id)
-        earned = _points(question, entered, Rule(season.rule) if season else None)
-        team_ids = map(team_of[question.id].get, entered.member_ids)
-        rows += zip(entered.member_ids, entered.ids, ranked, earned, team_ids, repeat(question.id))
+        scores = np.empty(len(ranked), _EARNED)
+        scores["member_id"], scores["team_id"] = entered.member_ids, team_ids[question.id]
+        scores["points"] = _points(question, entered, season)
+        new = _among(entered.member_ids, only)
+        rows += _rows(question, scores.compress(new), entered.ids[new], ranked[new])
+        if season:
+            earned = scores.compress(ranked & new)
+            if question.score_count or only is not None:
+                earned = np.concatenate([_stored(db, question), earned])
+            team_rows += _team_rows(question, earned)
+            shares += _shares(question, season, earned.compress(_among(earned["member_id"], only)))
         question.score_count += len(ranked)
-    load(db, QuestionScore, _COLUMNS, rows if only is None else [r for r in rows if r[0] in only])
-    if resolved:
-        _add_to_standings(db, resolved, only, sign=1)
-        _score_teams(db, resolved)
+    load(db, QuestionScore, _COLUMNS, rows)
+    load(db, TeamScore, _TEAM_COLUMNS, team_rows)
+    totals.add(db, shares)
     for question in pooled:
         if (second := rounds.second(db, question)) and second.state != State.OPEN:
             recount(db, second)
+
+
+def _among(member_ids: Ints, some: _Only) -> Bools:
+    if not some:
+        return np.full(len(member_ids), some is None)
+    return np.isin(member_ids, list(some))
 
 
 def _unranked(db: Session, questions: Sequence[Question]) -> dict[int, set[int]]:
@@ -161,48 +189,51 @@ def _unranked(db: Session, questions: Sequence[Question]) -> dict[int, set[int]]
     return out
 
 
-def _pool(
-    db: Session, question: Question, counted: Counted, ranked: list[bool]
-) -> list[float] | None:
+def _pool(db: Session, question: Question, counted: Counted, ranked: Bools) -> list[float] | None:
     entries = counted.breaks[ranked]
     if question.first_round_id:
         # Whoever did not answer again stays in the crowd with their first forecast.
         ids, earlier = question_scores.ranked_breaks(db, rounds.first(db, question))
-        revised = np.array(counted.member_ids, np.int64)[ranked]
+        revised = counted.member_ids[ranked]
         entries = np.vstack([entries, earlier[~np.isin(ids, revised)]])
     return [float(value) for value in question.pool(entries)] if len(entries) else None
 
 
-def _points(question: Question, counted: Counted, rule: Rule | None) -> Sequence[int | None]:
-    """What each forecast earns under a rule, if any. The crowd's points are set on the question."""
+def _points(question: Question, counted: Counted, season: Season | None) -> Ints:
+    """What each forecast earns, once resolved. The crowd's points are set on the question."""
     question.crowd_points = None
-    if rule is None or question.answer is None:
-        return [None] * len(counted.ids)
+    if season is None or question.answer is None:
+        return np.zeros(len(counted.ids), np.int64)
     spec, crowd = question.spec, [question.crowd] if question.crowd else []
-    exact = kind_of(spec).points(rule, np.vstack([counted.breaks, *crowd]), question.answer, spec)
+    breaks = np.vstack([counted.breaks, *crowd])
+    exact = kind_of(spec).points(Rule(season.rule), breaks, question.answer, spec)
     if crowd:
         question.crowd_points = float(exact[-1])
-    earned: list[int] = np.rint(exact[: len(counted.ids)] * POINT).astype(np.int64).tolist()
-    return earned
+    return np.asarray(np.rint(exact[: len(counted.ids)] * POINT), np.int64)
 
 
-def _add_to_standings(db: Session, questions: Sequence[Question], only: _Only, sign: int) -> None:
-    query = select(*_score.c["question_id", "member_id", "points"]).where(
-        _scores_of(questions, only), _score.c.ranked
+def _rows(
+    question: Question, scores: NDArray[np.void], forecast_ids: Ints, ranked: Bools
+) -> Iterator[tuple[Any, ...]]:
+    """In the order of `_COLUMNS`."""
+    return zip(
+        scores["member_id"].tolist(),
+        forecast_ids.tolist(),
+        ranked.astype(int).tolist(),
+        scores["points"].tolist() if question.state == State.RESOLVED else repeat(None),
+        [None if each == NO_TEAM else each for each in scores["team_id"].tolist()],
+        repeat(question.id),
     )
-    earned = split_by("question_id", records(db, query.order_by(_score.c.question_id), _EARNED))
-    season_of, shares = seasons.of_each(db, questions), []
-    for question in questions:
-        scores = earned[question.id]
-        share = np.empty(len(scores), totals.TOTAL)
-        share["member_id"], share["points"] = scores["member_id"], sign * scores["points"]
-        share["answered"] = sign
-        shares += [(each, share) for each in leaderboards_of(question, season_of[question.id])]
-    totals.add(db, shares)
 
 
-def _score_teams(db: Session, questions: Sequence[Question]) -> None:
-    key = _score.c["question_id", "team_id"]
-    sums = select(*key, func.sum(_score.c.points), func.count()).group_by(*key)
-    sums = sums.where(_scores_of(questions, None), _score.c.ranked, key.team_id.is_not(None))
-    db.execute(insert(_team_score).from_select(list(_team_score.c), sums))
+def _team_rows(question: Question, earned: NDArray[np.void]) -> Iterator[tuple[int, ...]]:
+    in_teams = earned.compress(earned["team_id"] != NO_TEAM)
+    for team_id, its in split_by("team_id", in_teams.take(in_teams["team_id"].argsort())).items():
+        yield question.id, team_id, int(its["points"].sum()), len(its)
+
+
+def _shares(question: Question, season: Season, earned: NDArray[np.void], sign: int = 1) -> Shares:
+    share = np.empty(len(earned), totals.TOTAL)
+    share["member_id"], share["points"] = earned["member_id"], sign * earned["points"]
+    share["answered"] = sign
+    return [(each, share) for each in leaderboards_of(question, season)]

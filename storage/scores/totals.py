@@ -5,7 +5,6 @@ took part, while every other group waited.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +20,7 @@ TOTAL = np.dtype([("member_id", "<i8"), ("points", "<i8"), ("answered", "<i4")])
 """As stored, so changing it takes a migration."""
 
 Totals = NDArray[np.void]
+Shares = list[tuple[Leaderboard, Totals]]
 
 _standing = table(Standing)
 _STORED = select(_standing).where(
@@ -33,7 +33,7 @@ def of(db: Session, leaderboard: Leaderboard) -> Totals:
     return _stored(db, [leaderboard])[leaderboard]
 
 
-def add(db: Session, shares: Iterable[tuple[Leaderboard, Totals]]) -> None:
+def add(db: Session, shares: Shares) -> None:
     """A share is taken back by adding its negative. A player left with no answers drops out."""
     added: dict[Leaderboard, list[Totals]] = defaultdict(list)
     for leaderboard, share in shares:
@@ -66,10 +66,11 @@ def _stored(db: Session, leaderboards: list[Leaderboard]) -> dict[Leaderboard, T
 def _sum(*parts: Totals) -> bytes:
     # Joined as bytes, which is many times quicker than numpy's way with records.
     rows = np.frombuffer(b"".join(part.tobytes() for part in parts), TOTAL)
-    order = rows["member_id"].argsort(kind="stable")
-    member_ids, places = np.unique(rows["member_id"][order], return_index=True)
-    sums = np.empty(len(member_ids), TOTAL)
-    sums["member_id"] = member_ids
+    rows = rows.take(rows["member_id"].argsort(kind="stable"))
+    is_first = np.ones(len(rows), bool)
+    is_first[1:] = rows["member_id"][1:] != rows["member_id"][:-1]
+    places = np.flatnonzero(is_first)
+    sums = rows.take(places)
     for name in ("points", "answered"):
-        sums[name] = np.add.reduceat(rows[name][order], places)
-    return sums[sums["answered"] > 0].tobytes()
+        sums[name] = np.add.reduceat(rows[name], places)
+    return sums.compress(sums["answered"] > 0).tobytes()
