@@ -53,6 +53,8 @@ def check(
     touches_answer |= changes.removes_answer
     if changes.removes_answer and question.stored_answer is None:
         raise Refusal("#{number} has no sealed answer.", number=number)
+    if changes.removes_answer and question.quiz_round:
+        raise Refusal("A quiz's round needs its answer. /quiz skip voids the round.")
     if touches_answer and question.stored_answer != draft_for(question, member_id).answer:
         raise Refusal(
             "Only whoever sealed the answer of #{number} can change it or its unit.", number=number

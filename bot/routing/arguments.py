@@ -10,7 +10,7 @@ from bot.routing.replied_to import questions_replied_to
 from bot.routing.work import CANCEL, Option
 from bot.telegram.calls import clip
 from bot.telegram.html import lines
-from bot.text.phrases import BRIEF, heading
+from bot.text.phrases import BRIEF, STALE_BUTTON, heading
 from questions.i18n import Text, _, join_text
 from questions.keywords import Topic, keyword, typed_for, verb_in_english
 from questions.refusal import Refusal
@@ -168,6 +168,13 @@ def reads(read: Callable[[], object]) -> bool:
     except Refusal:
         return False
     return True
+
+
+def season_numbered(ctx: Context, group_id: int, number: int) -> Season:
+    """The guarded way from a button's values to its season, and into its group."""
+    if (season := seasons.numbered(ctx.db, ctx.authorise(group_id), number)) is None:
+        raise Refusal(STALE_BUTTON)
+    return season
 
 
 def season_named(ctx: Context, args: str) -> Season:

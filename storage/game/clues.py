@@ -40,7 +40,7 @@ def add(
     sent: EventOrder,
     due_at: datetime | None,
 ) -> Clue:
-    """Keep a clue unreleased. One with a time gets a deadline."""
+    """Store a clue, not yet released. One with a `due_at` is released by a deadline."""
     number = question.number
     if not question.takes(sent):
         raise Refusal("#{number} has closed, so it is too late for a clue.", number=number)
@@ -64,17 +64,13 @@ def add(
 
 
 def release(db: Session, question: Question, clue: Clue, order: EventOrder) -> int:
-    """Returns the clue's number. It never goes ahead of one that players have seen numbered."""
+    """Returns the clue's number. It is dated after the earlier clues, so theirs never change."""
     earlier = released(db, question)
     if earlier and order <= earlier[-1].order:
         order = EventOrder(earlier[-1].order.sent_at, earlier[-1].update_id + 1)
     clue.released_at, clue.update_id = order
     db.flush()
     return len(earlier) + 1
-
-
-def find(db: Session, clue_id: int) -> Clue | None:
-    return db.get(Clue, clue_id)
 
 
 def withdraw(db: Session, clue: Clue) -> None:
@@ -91,7 +87,8 @@ def effects(db: Session, question: Question) -> list[tuple[Clue, Effect | None]]
     clues = released(db, question)
     if not clues or question.answer is None:
         return []
-    ranked, rule = _ranked(db, question), Rule(seasons.of(db, question).rule)
+    scores = select(col(QuestionScore.member_id)).filter_by(question_id=question.id, ranked=True)
+    ranked, rule = db.scalars(scores).all(), Rule(seasons.of(db, question).rule)
     moments = [*(clue.order for clue in clues if clue.order < question.cutoff), question.cutoff]
     found: list[Effect | None] = [None] * len(clues)
     snapshots = (forecasts.counted(db, question, moment) for moment in moments)
@@ -102,8 +99,3 @@ def effects(db: Session, question: Question) -> list[tuple[Clue, Effect | None]]
             pair = before.breaks[kept], after.breaks[same]
             found[index] = effect(*pair, question.answer, question.spec, rule, question.pool)
     return list(zip(clues, found, strict=True))
-
-
-def _ranked(db: Session, question: Question) -> list[int]:
-    query = select(col(QuestionScore.member_id)).filter_by(question_id=question.id, ranked=True)
-    return list(db.scalars(query))

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, func, literal, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
@@ -25,7 +25,7 @@ from storage.tables.columns import table
 
 
 class FormerPlayer(NamedTuple):
-    """A deleted player's part in a season, which is all there is to know them by."""
+    """A deleted player has no name, so organisers tell them apart by their play in a season."""
 
     member_id: int
     season: Season
@@ -35,22 +35,20 @@ class FormerPlayer(NamedTuple):
 
 def former_players(db: Session, group: Group, *, excluded: bool) -> list[FormerPlayer]:
     """Those with a part in an undecided season, best first."""
-    score, forecast = table(QuestionScore), table(Forecast)
     deleted = select(col(Member.id)).filter_by(group_id=group.id, player_id=None, excluded=excluded)
-    found = []
+    score, forecast, found = table(QuestionScore), table(Forecast), []
     for season in seasons.undecided(db, group):
-        asked = select(col(Question.id)).filter_by(season_id=season.id)
-        # A score can be without its forecast, and a forecast without its score.
-        forecasts, scores = (
-            select(*rows.c["member_id", "question_id"]).where(
+        asked = select(col(Question.id)).filter_by(season_id=season.id, first_round_id=None)
+        # An open question has no score yet, and a deletion under schema 0001 left no forecast.
+        scores, forecasts = (
+            select(*rows.c["member_id", "question_id"], points).where(
                 rows.c.member_id.in_(deleted), rows.c.question_id.in_(asked)
             )
-            for rows in (forecast, score)
+            for rows, points in ((score, score.c.points), (forecast, literal(0)))
         )
-        played = forecasts.union(scores).subquery()
-        same = score.c.member_id == played.c.member_id, score.c.question_id == played.c.question_id
-        query = select(played.c.member_id, func.sum(score.c.points), func.count())
-        query = query.outerjoin(score, same[0] & same[1]).group_by(played.c.member_id)
+        played = scores.union_all(forecasts).subquery().c
+        sums = func.sum(played.points), func.count(played.question_id.distinct())
+        query = select(played.member_id, *sums).group_by(played.member_id)
         found += [
             FormerPlayer(member_id, season, int(points or 0) / POINT, answered)
             for member_id, points, answered in db.execute(query)
@@ -76,7 +74,7 @@ def set_excluded(
     scored = select(QuestionScore).filter_by(question_id=Question.id, member_id=member.id)
     query = select(col(Question.id)).where(col(Question.season_id).in_(undecided))
     query = query.where(scored.exists())
-    # Each gets its own instant, and so its own transaction: a long season holds nobody up.
+    # Deadlines at different times run in separate transactions, so none of them is long.
     for index, question_id in enumerate(db.scalars(query).all()):
         at = now - timedelta(microseconds=index)
         deadlines.schedule(db, deadlines.RERANK, question_id, group.id, at)

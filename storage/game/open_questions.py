@@ -1,4 +1,4 @@
-"""One player's view of the questions in all their groups."""
+"""Finding the questions that are open or await an answer, mostly across a player's groups."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -31,6 +31,13 @@ class Stakes(NamedTuple):
     stored_answer: bool
 
 
+def in_group(db: Session, group: Group, now: datetime) -> list[Question]:
+    """Those that still take forecasts, the first to close first."""
+    query = select(Question).filter_by(group_id=group.id, state=State.OPEN)
+    found = db.scalars(query.order_by(col(Question.closes_at), col(Question.number)))
+    return [each for each in found if each.is_open(now)]
+
+
 def open_to(db: Session, player_id: int, now: datetime) -> list[Open]:
     """What the player may forecast: the unanswered first, then by deadline."""
     answered = select(Forecast).filter_by(question_id=Question.id, member_id=Member.id).exists()
@@ -60,7 +67,7 @@ def numbered(db: Session, player_id: int, number: int) -> list[Question]:
 
 def awaiting_answer(db: Session, group_ids: Collection[int], limit: int) -> list[Question]:
     """Closed questions that neither a stored answer nor a feed will resolve, the latest first."""
-    query = select(Question).filter_by(state=State.CLOSED, stored_answer=None)
+    query = select(Question).filter_by(state=State.CLOSED, stored_answer=None, first_round_id=None)
     query = query.where(col(Question.group_id).in_(group_ids))
     closed = db.scalars(query.order_by(col(Question.closes_at).desc(), col(Question.id))).all()
     unfed = (q for q in closed if not deadlines.is_set(db, deadlines.READ_FEED, q.id))
@@ -68,7 +75,7 @@ def awaiting_answer(db: Session, group_ids: Collection[int], limit: int) -> list
 
 
 def asked_to_answer(db: Session, player_id: int, now: datetime) -> list[Question]:
-    """The player's questions whose answers they have been asked for in private."""
+    """The closed questions that the player asked, and has been prompted in private to resolve."""
     groups = select(col(Member.group_id)).filter_by(player_id=player_id)
     query = select(Question).filter_by(state=State.CLOSED, asked_by=player_id)
     query = query.where(col(Question.group_id).in_(groups), col(Question.answer_asked_at) <= now)

@@ -2,13 +2,14 @@
 
 from datetime import datetime
 
-from sqlalchemy import Select, delete, func, select, update
+from sqlalchemy import ColumnElement, Select, delete, func, select, update
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.parsing.commands.quiz import QuizPlan
 from questions.refusal import Refusal
 from storage.game import seasons
+from storage.groups import members
 from storage.groups.names import SHOWN_NAME
 from storage.messaging import deadlines
 from storage.tables import (
@@ -21,14 +22,13 @@ from storage.tables import (
     QuizPlayer,
     Season,
     State,
-    Status,
     StepOut,
 )
 
 # At 30 messages a second, a round reaches the last of them 7 seconds after the first.
 MAX_PLAYERS = 200
 
-# Both deadlines carry the season's id. The first asks the next round, or ends the quiz.
+# Deadlines, by season id. ADVANCE asks the next round, or ends the quiz.
 ADVANCE, LAST_CALL = "quiz_advance", "quiz_last_call"
 
 
@@ -47,6 +47,11 @@ def latest_round(db: Session, quiz: Quiz) -> Question | None:
 def open_round(db: Session, quiz: Quiz) -> Question | None:
     question = latest_round(db, quiz)
     return question if question and question.state == State.OPEN else None
+
+
+def is_last_round(db: Session, quiz: Quiz) -> bool:
+    latest = latest_round(db, quiz)
+    return bool(latest and latest.quiz_round == season_of(db, quiz).quiz_rounds)
 
 
 def playing(db: Session, question: Question) -> Quiz | None:
@@ -70,8 +75,37 @@ def create(db: Session, group: Group, plan: QuizPlan, topic_id: int | None, now:
     return quiz
 
 
+def add_round(db: Session, quiz: Quiz, question: Question) -> None:
+    latest = latest_round(db, quiz)
+    question.quiz_round = 1 + ((latest.quiz_round or 0) if latest else 0)
+    question.topic_id, quiz.question_id = quiz.topic_id, question.id
+
+
+def check_running(quiz: Quiz, *, paused: bool = False) -> None:
+    """Refuse unless it has started, and is paused or not as given."""
+    if not quiz.question_id:
+        raise Refusal("The quiz has not started yet. Tap Start, or send /quiz start")
+    if quiz.paused and not paused:
+        raise Refusal("The quiz is paused already. /quiz resume carries on.")
+    if paused and not quiz.paused:
+        raise Refusal("The quiz is not paused.")
+
+
+def pause(db: Session, quiz: Quiz) -> None:
+    """An open round runs to its close, so that nobody gains time to look the answer up."""
+    check_running(quiz)
+    if is_last_round(db, quiz):
+        raise Refusal("This is the last round, so there is nothing to pause.")
+    quiz.paused = True
+
+
+def resume(quiz: Quiz) -> None:
+    check_running(quiz, paused=True)
+    quiz.paused, quiz.idle_rounds = False, 0
+
+
 def finish(db: Session, quiz: Quiz, now: datetime) -> None:
-    """One that never left its lobby leaves no season behind."""
+    """A quiz that never started has its season deleted too."""
     season = season_of(db, quiz)
     season.finished_at = now
     for kind in (ADVANCE, LAST_CALL):
@@ -84,7 +118,7 @@ def finish(db: Session, quiz: Quiz, now: datetime) -> None:
 
 
 def join(db: Session, quiz: Quiz, player_id: int) -> bool:
-    """Say whether they are new to it."""
+    """Returns False if they had joined already."""
     if db.get(QuizPlayer, (quiz.season_id, player_id)):
         return False
     if player_count(db, quiz) >= MAX_PLAYERS:
@@ -105,20 +139,14 @@ def player_count(db: Session, quiz: Quiz) -> int:
     return db.scalar(count.filter_by(season_id=quiz.season_id)) or 0
 
 
-def players(db: Session, quiz: Quiz) -> list[Player]:
-    """Those who have joined and may still play, by name."""
-    return list(db.scalars(_joined(db, quiz).order_by(col(Player.name), col(Player.id))))
-
-
 def player_names(db: Session, quiz: Quiz) -> list[str]:
-    return list(
-        db.scalars(_joined(db, quiz).with_only_columns(SHOWN_NAME, maintain_column_froms=True))
-    )
+    query = _joined(db, quiz).with_only_columns(SHOWN_NAME, maintain_column_froms=True)
+    return sorted(db.scalars(query))
 
 
 def readers(db: Session, quiz: Quiz) -> list[int]:
-    """The ids of those of them whom the bot can write to."""
-    return [player.id for player in players(db, quiz) if player.reachable]
+    """The ids of the players who have joined and whom the bot can write to."""
+    return list(db.scalars(_joined(db, quiz).where(col(Player.reachable))))
 
 
 def served(db: Session, question: Question) -> set[int]:
@@ -129,12 +157,12 @@ def served(db: Session, question: Question) -> set[int]:
 
 def awaited(db: Session, quiz: Quiz, question: Question) -> set[int]:
     """Who has yet to answer: of those who joined, and those who answered the round before."""
-    expected = {player.id for player in players(db, quiz)}
+    expected = set(db.scalars(_joined(db, quiz)))
     if before := round_before(db, question):
-        expected |= _answered(db, before)
-    out = select(col(Member.player_id)).join(StepOut)
-    out = out.filter_by(question_id=question.id, confirmed=True)
-    return expected - _answered(db, question) - set(db.scalars(out))
+        expected.update(db.scalars(_eligible(db, quiz).where(_has_answered(before))))
+    stepped_out = select(col(StepOut.member_id)).filter_by(question_id=question.id, confirmed=True)
+    done = _has_answered(question) | col(Member.id).in_(stepped_out)
+    return expected.difference(db.scalars(_eligible(db, quiz).where(done)))
 
 
 def set_awaits_round(db: Session, season_id: int, player_ids: list[int], awaits: bool) -> None:
@@ -143,17 +171,19 @@ def set_awaits_round(db: Session, season_id: int, player_ids: list[int], awaits:
 
 
 def not_reached(db: Session, quiz: Quiz) -> set[int]:
+    """The readers to whom the latest round has not been delivered."""
     query = _joined(db, quiz).where(col(QuizPlayer.awaits_round), col(Player.reachable))
-    return {player.id for player in db.scalars(query)}
+    return set(db.scalars(query))
 
 
-def _joined(db: Session, quiz: Quiz) -> Select[Player]:
-    query = select(Player).join(QuizPlayer).filter_by(season_id=quiz.season_id)
-    query = query.join(Member, col(Member.player_id) == Player.id)
-    query = query.filter_by(group_id=season_of(db, quiz).group_id, excluded=False)
-    return query.where(col(Member.status) != Status.LEFT)
+def _eligible(db: Session, quiz: Quiz) -> Select[int]:
+    return members.who_may_play(season_of(db, quiz).group_id)
 
 
-def _answered(db: Session, question: Question) -> set[int]:
-    query = select(col(Member.player_id)).join(Forecast).filter_by(question_id=question.id)
-    return {player_id for player_id in db.scalars(query) if player_id}
+def _joined(db: Session, quiz: Quiz) -> Select[int]:
+    query = _eligible(db, quiz).join(QuizPlayer, col(QuizPlayer.player_id) == Player.id)
+    return query.filter_by(season_id=quiz.season_id)
+
+
+def _has_answered(question: Question) -> ColumnElement[bool]:
+    return col(Member.id).in_(select(col(Forecast.member_id)).filter_by(question_id=question.id))

@@ -8,8 +8,9 @@ from sqlmodel import col
 
 from storage.engine.dialects import load
 from storage.game import forecasts
+from storage.groups import members
 from storage.groups.names import NAME_KEY, SHOWN_NAME, told_apart
-from storage.tables import DraftForecast, Member, Player, Status, TargetKind
+from storage.tables import DraftForecast, Member, Player, TargetKind
 from storage.tables.game import Forecast, Question, Reminder, State, StepOut
 
 
@@ -19,10 +20,14 @@ def opted_in(db: Session, group_id: int, only: int | None = None) -> list[int]:
 
 
 def _reachable(group_id: int, only: int | None) -> Select[int]:
-    query = select(col(Player.id)).filter_by(reachable=True, silenced=False)
-    query = query.join(Member).filter_by(group_id=group_id, excluded=False)
-    query = query.where(col(Member.status) != Status.LEFT)
+    query = members.who_may_play(group_id).where(col(Player.reachable), ~col(Player.silenced))
     return query if only is None else query.where(col(Player.id) == only)
+
+
+def may_revise(db: Session, question: Question) -> set[int]:
+    """The players who have forecast it, may still play, and may be written to."""
+    query = _reachable(question.group_id, None).join(Forecast, col(Forecast.member_id) == Member.id)
+    return set(db.scalars(query.filter_by(question_id=question.id)))
 
 
 def unfinished(
@@ -40,8 +45,9 @@ def unfinished(
         saved = forecasts.current_forecast(db, by_id[draft.target_id], draft.player_id)
         revision, before = (saved.id, saved.breaks) if saved else (0, None)
         begun = any(number is not None for number in draft.numbers)
-        waits = saved is None and draft.best_guess is not None
-        if draft.revision == revision and (waits or (begun and tuple(draft.numbers) != before)):
+        awaits_margin = saved is None and draft.best_guess is not None
+        is_changed = begun and tuple(draft.numbers) != before
+        if draft.revision == revision and (awaits_margin or is_changed):
             pairs[draft.target_id, draft.player_id] = saved is not None
     return pairs
 
@@ -77,9 +83,8 @@ def is_owed(db: Session, question_id: int) -> bool:
 def yet_to_answer(db: Session, question: Question) -> list[str]:
     """The names of the members who could still be ranked on an open question."""
     done = {player_id for _id, player_id in answered(db, [question])}
-    query = select(col(Player.id), NAME_KEY, SHOWN_NAME).join_from(Player, Member)
-    query = query.filter_by(group_id=question.group_id, excluded=False)
-    players = db.execute(query.where(col(Member.status) != Status.LEFT))
+    everyone = members.who_may_play(question.group_id)
+    players = db.execute(everyone.with_only_columns(col(Player.id), NAME_KEY, SHOWN_NAME))
     names = told_apart([(key, name) for player_id, key, name in players if player_id not in done])
     return sorted(filter(None, names), key=str.casefold)
 
@@ -90,7 +95,7 @@ def claim(
     player_ids: Collection[int],
     drafts: Collection[tuple[int, int]],
 ) -> dict[int, list[int]]:
-    """By player, the questions of which they are now to have their one reminder."""
+    """Record the reminders that are owed and not yet sent. Returns question ids by player."""
     ids = [question.id for question in questions]
     sent = select(col(Reminder.question_id), col(Reminder.player_id))
     wanted = {(each, player) for player in player_ids for each in ids} - answered(db, questions)

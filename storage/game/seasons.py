@@ -38,16 +38,22 @@ def of(db: Session, question: Question) -> Season:
     return db.get_one(Season, question.season_id)
 
 
-def of_each(db: Session, questions: Sequence[Question]) -> dict[int, Season]:
+def of_each(db: Session, asked: Sequence[Question]) -> dict[int, Season]:
     """By question id."""
-    query = select(Season).where(col(Season.id).in_({each.season_id for each in questions}))
-    found = {season.id: season for season in db.scalars(query)} if questions else {}
-    return {each.id: found[each.season_id] for each in questions}
+    query = select(Season).where(col(Season.id).in_({each.season_id for each in asked}))
+    found = {season.id: season for season in db.scalars(query)} if asked else {}
+    return {each.id: found[each.season_id] for each in asked}
 
 
 def running_contest(db: Session, group: Group, now: datetime) -> Season | None:
     season = latest(db, group)
     return season if season and season.is_running_contest(now) else None
+
+
+def unfinished_contest(db: Session, group: Group) -> Season | None:
+    """The contest whose end can still move: it has had no finals, and no season has followed it."""
+    season = latest(db, group)
+    return season if season and season.ends_at and not season.finished_at else None
 
 
 def undecided(db: Session, group: Group) -> list[Season]:
@@ -82,10 +88,10 @@ def check_has_closed(db: Session, season: Season, try_earlier: Text) -> None:
         raise Refusal(why, try_earlier if season.number > 1 else None)
 
 
-def closed_questions(db: Session, season: Season) -> list[Question]:
-    """Resolved or not, in order, and without second rounds."""
+def questions(db: Session, season: Season, *states: State) -> list[Question]:
+    """In order, and without second rounds."""
     query = select(Question).filter_by(season_id=season.id, first_round_id=None)
-    query = query.where(col(Question.state).in_([State.CLOSED, State.RESOLVED]))
+    query = query.where(col(Question.state).in_(states))
     return list(db.scalars(query.order_by(col(Question.number))))
 
 
@@ -109,6 +115,8 @@ def change_rule(db: Session, group: Group, rule: Rule, now: datetime) -> Season:
 def start_contest(
     db: Session, group: Group, name: str, rule: Rule, ends_at: datetime, now: datetime
 ) -> Season:
+    if ends_at <= now:
+        raise Refusal("That contest's end has passed. Send /contest again.")
     if running := running_contest(db, group, now):
         raise Refusal(
             "“{name}” is still running. End it first with /contest end.", name=running.name
@@ -122,7 +130,7 @@ def start_contest(
 def start_quiz(db: Session, group: Group, rounds: int, now: datetime) -> Season:
     lowest = db.scalar(select(func.min(col(Season.number))).filter_by(group_id=group.id)) or 0
     season = _add(db, group, min(lowest, 0) - 1, Rule(group.rule), now)
-    # The name is what finds the latest one, as in /ranking quiz.
+    # Every quiz has this name, so that /ranking quiz finds the latest.
     season.name, season.quiz_rounds = "Quiz", rounds
     return season
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import ColumnElement, Table, bindparam, select, tuple_
+from sqlalchemy import ColumnElement, Select, Table, bindparam, select, tuple_
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
@@ -30,6 +30,12 @@ def belongs_to(rows: Table, player_id: int | ColumnElement[int]) -> ColumnElemen
     keys = select(col(Question.id), col(Member.id)).where(col(Member.player_id) == player_id)
     keys = keys.where(col(Question.group_id) == Member.group_id).correlate(None)
     return tuple_(*rows.primary_key).in_(keys)
+
+
+def who_may_play(group_id: int) -> Select[int]:
+    """The ids of the players who are in the group and not excluded, joined to `Member`."""
+    query = select(col(Player.id)).join(Member).filter_by(group_id=group_id, excluded=False)
+    return query.where(col(Member.status) != Status.LEFT)
 
 
 def groups_by_id(db: Session, group_ids: Collection[int]) -> list[Group]:

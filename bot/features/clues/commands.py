@@ -19,14 +19,13 @@ from questions.i18n import _
 from questions.keywords import OF_TIMES, in_english
 from questions.parsing.times.moments import parse_time
 from questions.refusal import Refusal
-from storage.game import clues
+from storage.game import clues, reminders
 from storage.messaging import deadlines
-from storage.scores import question_scores
-from storage.tables import Clue, EventOrder, Group, Player, Question, private_chat
+from storage.tables import Clue, EventOrder, Group, Question, private_chat
 
 router = Router()
 
-# How often a clue that is due looks whether its question's card has been posted.
+# A clue that is due before its question's card is posted is tried again after this long.
 _AFTER_CARD = timedelta(minutes=1)
 
 _EXAMPLE = _("/clue 1 Monday's queue was 38")
@@ -57,7 +56,7 @@ def _access(args: str) -> Access:
 
 
 def _with_bar(args: str) -> str:
-    """A last line that is a time in another language counts as it would in English."""
+    """Put a bar before a last line that is a time in another language, for `_TIMED` to find."""
     clue, newline, last = args.rpartition("\n")
     english = in_english(last, *OF_TIMES)
     is_time = newline and english != last and "|" not in args and _TIMED.fullmatch(f"\n{english}")
@@ -71,13 +70,13 @@ def clue_command(ctx: Context, args: str) -> None:
         return
     args = _with_bar(args)
     if not ctx.private and questions_replied_to(ctx) and _TIMED.fullmatch(args):
-        # Before the question is looked for: asking which one would quote the clue.
+        # Checked first, because asking which question is meant would quote the clue.
         ctx.refuse_and_delete(views.TIMED_IN_PUBLIC)
         return
     if (reading := question_meant(ctx, args, _EXAMPLE)) is None:
         return
     question, rest = reading
-    # A bar straight after the number has been dropped, though a time may follow it.
+    # `question_meant` drops the bar of "1 | at 9:00", so a line break stands in for it.
     timed = _TIMED.fullmatch(f"\n{rest}" if "|" in args else rest)
     if not rest:
         _list(ctx, question)
@@ -89,7 +88,9 @@ def clue_command(ctx: Context, args: str) -> None:
             _schedule(ctx, question, text, when)
     else:
         clue = clues.add(ctx.db, question, rest, ctx.player.id, ctx.order, None)
-        _release_now(ctx, question, clue)
+        # Players could read a clue typed in the group at once, but a private one only when posted.
+        seen_at = ctx.processed_at.replace(microsecond=0) if ctx.private else ctx.now
+        _release(ctx, ctx.group, question, clue, EventOrder(seen_at, ctx.order.update_id))
         ctx.log(_RELEASED, number=question.number)
         ctx.reply_if_dm(html("Released the clue for #{number}.", number=question.number))
 
@@ -134,7 +135,7 @@ def _list(ctx: Context, question: Question) -> None:
 
 @router.choice(WithdrawClue)
 def _withdraw(ctx: Context, intent: WithdrawClue) -> None:
-    clue = clues.find(ctx.db, intent.clue_id)
+    clue = ctx.db.get(Clue, intent.clue_id)
     if clue is None or clue.released_at:
         raise Refusal("That clue has been released or withdrawn already.")
     question = ctx.question(clue.question_id, Access.ORGANISER)
@@ -145,20 +146,17 @@ def _withdraw(ctx: Context, intent: WithdrawClue) -> None:
 
 @router.deadline(clues.RELEASE)
 def release_on_time(work: UnitOfWork, group: Group, clue_ids: list[int]) -> None:
-    for clue in filter(None, (clues.find(work.db, each) for each in clue_ids)):
-        question = work.cache.question(clue.question_id)
-        assert question is not None
+    for clue in filter(None, (work.db.get(Clue, each) for each in clue_ids)):
+        question = work.db.get_one(Question, clue.question_id)
         if question.card_due_by:
             deadlines.schedule(work.db, clues.RELEASE, clue.id, group.id, work.now + _AFTER_CARD)
-            continue
-        if question.is_open(work.now):
+        elif question.is_open(work.now):
             _release(work, group, question, clue, EventOrder(work.now))
-            continue
-        clues.withdraw(work.db, clue)
-        author = work.db.get(Player, clue.given_by) if clue.given_by else None
-        if author and author.listens:
-            missed = _("It closed first, so your clue was not released.")
-            work.send_dm(author.id, lines(in_group(group), heading(question, BRIEF), missed))
+        else:
+            clues.withdraw(work.db, clue)
+            if clue.given_by and (author := work.cache.player(clue.given_by)) and author.listens:
+                missed = _("It closed first, so your clue was not released.")
+                work.send_dm(author.id, lines(in_group(group), heading(question, BRIEF), missed))
 
 
 @router.render_on_send("clue_invitation", Priority.BULK)
@@ -175,19 +173,12 @@ def _invitation(ctx: RenderContext, merged: list[Invitation]) -> calls.Call | No
     return call
 
 
-def _release_now(ctx: Context, question: Question, clue: Clue) -> None:
-    """Typed in the group, it could be read at once; sent in private, only once it is posted."""
-    seen_at = ctx.processed_at.replace(microsecond=0) if ctx.private else ctx.now
-    _release(ctx, ctx.group, question, clue, EventOrder(seen_at, ctx.order.update_id))
-
-
 def _release(
     work: UnitOfWork, group: Group, question: Question, clue: Clue, at: EventOrder
 ) -> None:
     """Post the clue in the group, and invite each player who has forecast to revise."""
     number = clues.release(work.db, question, clue, at)
     work.announce(group, *views.invitation(question, group, clue, number), about=question)
-    listeners = set(question_scores.listeners(work.db, question)) - {clue.given_by}
-    for player_id in sorted(listeners):
+    for player_id in sorted(reminders.may_revise(work.db, question) - {clue.given_by}):
         work.send(_invitation.message(private_chat(player_id), Invitation(clue.id, number)))
     redraw_card(work, group, question)

@@ -5,11 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from bot.features.contests.finals import Finals, Purpose, conclude, show_finals
-from bot.features.contests.naming import (
-    checked_name,
-    contest_called,
-    parse_and_rename,
-)
+from bot.features.contests.naming import checked_name, contest_called, parse_and_rename
 from bot.features.contests.views import awaiting_finals, rules_card
 from bot.features.ranking.commands import show_season
 from bot.routing import CANCEL, Access, Context, Option, Router, UnitOfWork
@@ -101,11 +97,9 @@ def _changes_something(args: str) -> bool:
     lambda args: Access.ORGANISER if _changes_something(args) else Access.MEMBER,
 )
 def contest(ctx: Context, args: str) -> None:
-    if _changes_something(args) and asks_for_zone(
-        ctx, "contest", args, times=args.split("|", 1)[-1]
-    ):
+    parts, after_name = _parts(args), args.split("|", 1)[-1]
+    if _changes_something(args) and asks_for_zone(ctx, "contest", args, times=after_name):
         return
-    parts = _parts(args)
     if not parts:
         _show_current(ctx)
     elif contest_called(ctx, args):
@@ -152,10 +146,8 @@ def _parse_and_start(ctx: Context, name: str, fields: list[str]) -> None:
         raise Refusal(
             "A contest needs a name and an end, as in /contest {example}", example=_EXAMPLE
         )
-    start, (verb, rest) = (
-        StartContest(group.id, checked_name(name), rule, ends_at),
-        verb_and_rest(name),
-    )
+    start = StartContest(group.id, checked_name(name), rule, ends_at)
+    verb, rest = verb_and_rest(name)
     # "New" with a capital begins a name far more often than an instruction.
     if rest and verb in ("start", "create", "new") and not name.startswith("New"):
         readings = [replace(start, name=one_line(rest)), start]
@@ -167,20 +159,14 @@ def _parse_and_start(ctx: Context, name: str, fields: list[str]) -> None:
 
 @router.choice(StartContest)
 def _start(ctx: Context, start: StartContest) -> None:
-    group, rule, ends_at = (
-        ctx.authorise(start.group_id, Access.ORGANISER),
-        start.rule,
-        start.ends_at,
-    )
-    if ends_at <= ctx.now:
-        raise Refusal("That contest's end has passed. Send /contest again.")
-    season = seasons.start_contest(ctx.db, group, start.name, rule, ends_at, ctx.now)
+    group = ctx.authorise(start.group_id, Access.ORGANISER)
+    season = seasons.start_contest(ctx.db, group, start.name, start.rule, start.ends_at, ctx.now)
     if not ctx.private:
         group.topic_id = ctx.topic_id
-    earlier = lifecycle.in_state(ctx.db, group, State.OPEN)
+    earlier = any(not each.quiz_round for each in lifecycle.in_state(ctx.db, group, State.OPEN))
     note = _("Questions that are open already stay in the season before.") if earlier else None
     ctx.announce(group, paragraphs(rules_card(season, group), note))
-    ctx.log(_STARTED, name=season.name, rule=rule, end=ends_at)
+    ctx.log(_STARTED, name=season.name, rule=start.rule, end=start.ends_at)
     ctx.reply_if_dm(html("{name} has started.", name=season.name))
 
 
@@ -200,10 +186,7 @@ def _change_rule(ctx: Context, rule: Rule) -> None:
 
 
 def _move_end(ctx: Context, when: str) -> None:
-    group, season = ctx.group, seasons.latest(ctx.db, ctx.group)
-    # Until its finals, or a later season, a contest that has ended can be given more time.
-    if season is None or season.ends_at is None or season.finished_at:
-        season = _running(ctx)
+    group, season = ctx.group, seasons.unfinished_contest(ctx.db, ctx.group) or _running(ctx)
     ends_at = parse_time(when, ctx.now, group.zone)
     seasons.move_end(ctx.db, season, ends_at)
     text = html("🏆 <b>{name}</b> now ends {at}.", name=season.name, at=moment(ends_at, group))
@@ -255,8 +238,6 @@ def _look_up(ctx: Context, args: str) -> None:
 def contest_ends(work: UnitOfWork, group: Group, season_ids: list[int]) -> None:
     for season_id in season_ids:
         season = work.db.get_one(Season, season_id)
-        if not season.finished_at and not conclude(work, group, season):
-            unresolved = lifecycle.in_state(work.db, group, State.OPEN, State.CLOSED)
-            waiting = sum(question.season_id == season.id for question in unresolved)
-            if waiting:
-                work.announce(group, awaiting_finals(season, waiting))
+        conclude(work, group, season)
+        if waiting := seasons.questions(work.db, season, State.OPEN, State.CLOSED):
+            work.announce(group, awaiting_finals(season, len(waiting)))

@@ -154,17 +154,16 @@ def redraw_finals(work: UnitOfWork, group: Group, contest: Season) -> None:
     work.send(_race.message(group.chat, finals, merge=contest.id))
 
 
-def conclude(work: UnitOfWork, group: Group, season: Season) -> bool:
+def conclude(work: UnitOfWork, group: Group, season: Season) -> None:
     """Post the finals if this is the moment at which a contest is decided."""
     # After an outage, questions sent before the end may be waiting. The deadline runs after them.
     if not season.ends_at or deadlines.is_set(work.db, deadlines.CONTEST_END, season.id):
-        return False
+        return
     if not seasons.finish_if_decided(work.db, season, work.processed_at):
-        return False
+        return
     if _posted(work.db, "finals", season, group.chat_id):
         work.announce(group, _decided_again(work.db, season))
     show_finals(work, group.chat, Finals(season.id, group.topic_id, Purpose.ANNOUNCE))
-    return True
 
 
 def _decided_again(db: Session, contest: Season) -> Html:

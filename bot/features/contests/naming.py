@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 from bot.features.cards.posts import redraw_card
 from bot.routing import CANCEL, Access, Context, Option, Router
-from bot.routing.arguments import season_named, splits_at_to
+from bot.routing.arguments import season_numbered, splits_at_to
 from bot.telegram.html import html
 from bot.telegram.models import MAX_NAME, one_line
 from questions.i18n import _
 from questions.refusal import Refusal
-from storage import lifecycle
 from storage.game import seasons
 from storage.tables import Season, State
 
@@ -60,11 +59,10 @@ def parse_and_rename(ctx: Context, args: str) -> None:
 @router.choice(RenameContest)
 def _rename(ctx: Context, rename: RenameContest) -> None:
     group = ctx.authorise(rename.group_id, Access.ORGANISER)
-    season = season_named(ctx, f"season {rename.number}")
+    season = season_numbered(ctx, group.id, rename.number)
     old, season.name = season.name, rename.name
-    for question in lifecycle.in_state(ctx.db, group, State.OPEN, State.CLOSED):
-        if question.season_id == season.id:
-            redraw_card(ctx, group, question)
+    for question in seasons.questions(ctx.db, season, State.OPEN, State.CLOSED):
+        redraw_card(ctx, group, question)
     text = html("🏆 {old} is now <b>{name}</b>.", old=old, name=season.name)
     ctx.announce(group, text)
     ctx.log(_RENAMED, old=old, name=season.name)

@@ -12,9 +12,11 @@ from bot.features.lifecycle import actions as lifecycle_actions
 from bot.features.lifecycle.actions import Settled
 from bot.features.quiz import posts, views
 from bot.features.quiz.sources import candidates
-from bot.routing import Router, UnitOfWork
+from bot.routing import Priority, Router, UnitOfWork
 from bot.telegram import calls
 from bot.telegram.buttons import Keyboard
+from bot.telegram.html import lines
+from bot.text.phrases import in_group
 from questions.i18n import Text
 from storage import lifecycle
 from storage.drops import queue
@@ -26,7 +28,7 @@ from storage.tables import EventOrder, Group, Question, Quiz, State
 router = Router()
 
 # How long a lobby, or a paused quiz, waits for its host.
-PATIENCE = timedelta(hours=1)
+HOST_TIMEOUT = timedelta(hours=1)
 # Time to read a result. It also keeps the quickest rounds within a group's 20 messages a minute.
 BETWEEN_ROUNDS = timedelta(seconds=10)
 # Time for the last player to see their receipt.
@@ -51,22 +53,17 @@ def _advance(work: UnitOfWork, group: Group, season_ids: list[int]) -> None:
         quiz = work.db.get_one(Quiz, season_id)
         if not quiz.question_id:
             finish(work, group, quiz, views.NOBODY_STARTED)
-        elif quiz.paused and not is_last_round(work, quiz):
+        elif quiz.paused and not quizzes.is_last_round(work.db, quiz):
             finish(work, group, quiz, views.PAUSED_TOO_LONG)
         else:
             next_round(work, group, quiz)
 
 
-def is_last_round(work: UnitOfWork, quiz: Quiz) -> bool:
-    latest = quizzes.latest_round(work.db, quiz)
-    return bool(latest and latest.quiz_round == quizzes.season_of(work.db, quiz).quiz_rounds)
-
-
 def next_round(work: UnitOfWork, group: Group, quiz: Quiz) -> None:
-    """Ask it, or end the quiz if there is none to ask."""
+    """Ask the next round, or end the quiz if there is none to ask."""
     db = work.db
     deadlines.cancel(db, ADVANCE, quiz.season_id)
-    if is_last_round(work, quiz):
+    if quizzes.is_last_round(db, quiz):
         finish(work, group, quiz)
     elif quiz.idle_rounds >= _MAX_IDLE_ROUNDS:
         finish(work, group, quiz, views.NOBODY_PLAYING)
@@ -76,7 +73,6 @@ def next_round(work: UnitOfWork, group: Group, quiz: Quiz) -> None:
         finish(work, group, quiz, views.RAN_OUT)
     else:
         (draft, bank_id, row), length = found[0], quiz.round_length
-        latest = quizzes.latest_round(db, quiz)
         question = lifecycle_actions.ask(
             work,
             group,
@@ -86,8 +82,7 @@ def next_round(work: UnitOfWork, group: Group, quiz: Quiz) -> None:
             member_id=row.member_id if row else None,
             season=quizzes.season_of(db, quiz),
         )
-        question.quiz_round = 1 + ((latest.quiz_round or 0) if latest else 0)
-        question.topic_id, quiz.question_id = quiz.topic_id, question.id
+        quizzes.add_round(db, quiz, question)
         if row:
             queue.mark_posted(row)
 
@@ -98,7 +93,7 @@ def _round_opened(work: UnitOfWork, event: Opened) -> None:
     if quiz := quizzes.playing(work.db, question):
         readers = quizzes.readers(work.db, quiz)
         quizzes.set_awaits_round(work.db, quiz.season_id, readers, True)
-        posts.send_round(work, question, readers)
+        posts.send(work, posts.invitation, question, readers)
         at = question.closes_at - min(quiz.round_length / 3, _EARLIEST_LAST_CALL)
         deadlines.schedule(work.db, LAST_CALL, quiz.season_id, group.id, at)
 
@@ -119,12 +114,12 @@ def _last_call(work: UnitOfWork, group: Group, season_ids: list[int]) -> None:
         unreached = awaited & quizzes.not_reached(db, quiz)
         if unreached and deadlines.is_set(db, deadlines.CLOSE, question.id):
             # An outage or a backlog kept the round from them. It gets its time again, once.
-            question.state = State.OPEN  # `lifecycle.close_due` may have run, and nothing since.
+            question.state = State.OPEN  # Undo `lifecycle.close_due`: nothing is scored yet.
             until = max(question.closes_at, work.processed_at + quiz.round_length)
             question_clock.move_close(db, question, until)
             redraw_card(work, group, question)
-            posts.send_round(work, question, sorted(unreached))
-        posts.send_last_call(work, question, sorted(awaited - unreached))
+            posts.send(work, posts.invitation, question, unreached)
+        posts.send(work, posts.last_call, question, awaited - unreached)
 
 
 @router.event(Saved)
@@ -134,21 +129,21 @@ def _answered(work: UnitOfWork, event: Saved) -> None:
 
 
 def close_if_all_answered(work: UnitOfWork, quiz: Quiz) -> None:
-    """If nobody has joined, there is no telling who "all" are."""
+    """A quiz that nobody has joined has no known players, so its rounds run their full time."""
     db, soon = work.db, max(work.now, work.processed_at) + _AFTER_LAST_ANSWER
     question = quizzes.open_round(db, quiz)
     if question is None or question.card_due_by or question.closes_at <= soon:
         return
     if quizzes.awaited(db, quiz, question) or not quizzes.player_count(db, quiz):
         return
-    # Telegram dates the answers, and its clock may be ahead of ours.
+    # Telegram's clock may be ahead of ours, and the early close must not cut off an answer.
     if not forecasts.sent_since(db, question, EventOrder(soon)):
         question_clock.move_close(db, question, soon)
 
 
 @router.event(Settled)
 def _round_over(work: UnitOfWork, event: Settled) -> None:
-    """Also when an organiser has used /close, /resolve or /void on it."""
+    """The round ran out of time, or an organiser closed, resolved or voided it."""
     group, question, withdrawn = event
     if (quiz := quizzes.playing(work.db, question)) is None:
         return
@@ -162,21 +157,23 @@ def _round_over(work: UnitOfWork, event: Settled) -> None:
 
 
 def take_break(work: UnitOfWork, group: Group, quiz: Quiz, last_round: Question) -> None:
-    if quiz.paused and not is_last_round(work, quiz):
-        posts.send_break(work, last_round, quizzes.readers(work.db, quiz))
-        advance_in(work, group, quiz, PATIENCE)
+    if quiz.paused and not quizzes.is_last_round(work.db, quiz):
+        posts.send(work, posts.pause_or_end, last_round, quizzes.readers(work.db, quiz))
+        advance_in(work, group, quiz, HOST_TIMEOUT)
     else:
         advance_in(work, group, quiz, BETWEEN_ROUNDS)
 
 
 def finish(work: UnitOfWork, group: Group, quiz: Quiz, why: Text | None = None) -> None:
-    """No round may be open."""
+    """Post the podium, after the reason if it ends early. Void any open round first."""
     readers = quizzes.readers(work.db, quiz)
     if why:
         announce(work, group, quiz, why)
     if last_round := quizzes.latest_round(work.db, quiz):
         show_finals(work, group.chat, Finals(quiz.season_id, quiz.topic_id, Purpose.ANNOUNCE))
-        posts.send_break(work, last_round, readers)
+        posts.send(work, posts.pause_or_end, last_round, readers)
     else:
-        posts.send_called_off(work, group, readers)
+        for player_id in readers:
+            text = lines(in_group(group), views.CALLED_OFF)
+            work.send_dm(player_id, text, priority=Priority.BULK)
     quizzes.finish(work.db, quiz, work.processed_at)

@@ -11,7 +11,7 @@ from bot.telegram.buttons import parse_callback_data
 from bot.telegram.html import html, lines, paragraphs
 from bot.text.phrases import EXCLUDED
 from bot.text.shared_buttons import JOIN_QUIZ, MY_FORECAST, RUN_QUIZ, Move
-from questions.i18n import _
+from questions.i18n import Text, _
 from questions.parsing.commands.quiz import find_move, parse_quiz
 from questions.refusal import Refusal
 from storage.game import quizzes
@@ -61,7 +61,7 @@ def _open_lobby(ctx: Context, args: str) -> None:
         )
     topic_id = group.topic_id if ctx.private else ctx.topic_id
     quiz = quizzes.create(ctx.db, group, replace(plan, rounds=rounds), topic_id, ctx.now)
-    actions.advance_in(ctx, group, quiz, actions.PATIENCE)
+    actions.advance_in(ctx, group, quiz, actions.HOST_TIMEOUT)
     season = quizzes.season_of(ctx.db, quiz)
     text, buttons = views.lobby(quiz, season, group, [])
     fewer = _("I don't have enough questions for more rounds.") if rounds < plan.rounds else None
@@ -82,7 +82,7 @@ def _quiz(ctx: Context, season_id: int, access: Access = Access.MEMBER) -> Quiz:
 
 
 def _redraw_tapped(ctx: Context, season_id: int) -> None:
-    """Any of the quiz's own posts becomes its lobby as it now stands, but a card stays a card."""
+    """Redraw the tapped group post as the up-to-date lobby, unless it is a round's card."""
     message = ctx.event.message
     is_card = any(parse_callback_data(data)[0] == MY_FORECAST for data in message.button_data)
     if not (ctx.received or ctx.private or is_card):
@@ -113,7 +113,7 @@ def join(ctx: Context, season_id: int) -> None:
         ctx.alert(views.JOINED)
     question = quizzes.open_round(ctx.db, quiz)
     if question and not question.card_due_by and (is_new or ctx.private):
-        posts.send_round(ctx, question, [ctx.player.id])
+        posts.send(ctx, posts.invitation, question, [ctx.player.id])
 
 
 @router.button(views.LEAVE)
@@ -146,23 +146,19 @@ def _start(ctx: Context, quiz: Quiz) -> None:
         raise Refusal("The quiz has started already.")
     ctx.log(_STARTED)
     actions.next_round(ctx, ctx.group, quiz)
-    if ctx.private and quiz.question_id:
-        ctx.redraw_about_group(_("The quiz has started."), views.controls(quiz))
+    _confirm_in_private(ctx, _("The quiz has started."))
 
 
-def _check_started(quiz: Quiz) -> None:
-    if not quiz.question_id:
-        raise Refusal("The quiz has not started yet. Tap Start, or send /quiz start")
+def _confirm_in_private(ctx: Context, text: Text) -> None:
+    """The quiz may have ended instead, for want of a next round."""
+    if ctx.private:
+        quiz = quizzes.running(ctx.db, ctx.group)
+        ctx.redraw_about_group(text if quiz else views.ENDED, views.controls(quiz) if quiz else ())
 
 
 def _pause(ctx: Context, quiz: Quiz) -> None:
-    """An open round runs to its close, so that nobody gains time to look the answer up."""
-    _check_started(quiz)
-    if quiz.paused:
-        raise Refusal("The quiz is paused already. /quiz resume carries on.")
-    if actions.is_last_round(ctx, quiz):
-        raise Refusal("This is the last round, so there is nothing to pause.")
-    quiz.paused, text = True, views.PAUSED
+    quizzes.pause(ctx.db, quiz)
+    text = views.PAUSED
     if quizzes.open_round(ctx.db, quiz):
         text = _("⏸ The quiz will pause after this round.")
     elif last_round := quizzes.latest_round(ctx.db, quiz):
@@ -173,39 +169,32 @@ def _pause(ctx: Context, quiz: Quiz) -> None:
 
 
 def _resume(ctx: Context, quiz: Quiz) -> None:
-    _check_started(quiz)
-    if not quiz.paused:
-        raise Refusal("The quiz is not paused.")
-    quiz.paused, quiz.idle_rounds, text = False, 0, _("▶️ The quiz carries on.")
+    quizzes.resume(quiz)
     if quizzes.open_round(ctx.db, quiz):
-        actions.announce(ctx, ctx.group, quiz, text)
+        actions.announce(ctx, ctx.group, quiz, views.RESUMED)
     else:
         actions.next_round(ctx, ctx.group, quiz)
-    if ctx.private:
-        ctx.redraw_about_group(text, views.controls(quiz))
+    _confirm_in_private(ctx, views.RESUMED)
 
 
 def _skip(ctx: Context, quiz: Quiz) -> None:
     """Void the open round. Between rounds, skip the wait."""
-    _check_started(quiz)
     if question := quizzes.open_round(ctx.db, quiz):
         lifecycle_actions.void(ctx, ctx.group, question, ctx.order, _("The host skipped it."))
         ctx.log(_SKIPPED, number=question.number)
-    elif quiz.paused:
-        raise Refusal("The quiz is paused already. /quiz resume carries on.")
     else:
+        quizzes.check_running(quiz)
         actions.next_round(ctx, ctx.group, quiz)
     ctx.reply_if_dm(_("Skipped."))
 
 
 def _end(ctx: Context, quiz: Quiz) -> None:
-    """An open round is void, since not everyone has had their time."""
-    quiz.paused = False
+    """An open round is voided, since its players have not had their full time."""
     if question := quizzes.open_round(ctx.db, quiz):
         lifecycle_actions.void(ctx, ctx.group, question, ctx.order, _("The host ended the quiz."))
     actions.finish(ctx, ctx.group, quiz, None if quiz.question_id else views.CALLED_OFF)
     ctx.log(_ENDED)
-    ctx.reply_if_dm(_("The quiz has ended."))
+    ctx.reply_if_dm(views.ENDED)
 
 
 _HANDLERS: dict[Move, Callable[[Context, Quiz], None]] = {

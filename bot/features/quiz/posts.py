@@ -1,6 +1,7 @@
 """A quiz's messages. A player gets one for each round, which also tells how the last one went."""
 
 import random
+from collections.abc import Collection
 from typing import NamedTuple
 
 from sqlalchemy.orm import Session
@@ -11,6 +12,7 @@ from bot.features.ranking.commands import own_standing
 from bot.features.results import views as results_views
 from bot.features.results.private_post import outcome_of
 from bot.routing import Priority, RenderContext, Router, UnitOfWork
+from bot.routing.outgoing import Renderer
 from bot.telegram import calls
 from bot.telegram.html import Html, lines, paragraphs
 from bot.text.phrases import in_group
@@ -37,9 +39,8 @@ def _lobby(ctx: RenderContext, merged: list[_Lobby]) -> calls.Call | None:
     if (quiz := db.get(Quiz, season_id)) is None:
         return calls.edit(message_id, views.OVER)
     season = quizzes.season_of(db, quiz)
-    players = sorted(quizzes.player_names(db, quiz))
-    text, buttons = views.lobby(quiz, season, db.get_one(Group, season.group_id), players)
-    return calls.edit(message_id, text, buttons)
+    group = db.get_one(Group, season.group_id)
+    return calls.edit(message_id, *views.lobby(quiz, season, group, quizzes.player_names(db, quiz)))
 
 
 def redraw_lobby(work: UnitOfWork, group: Group, season_id: int, message_id: int) -> None:
@@ -64,7 +65,7 @@ def _still_wanted(ctx: RenderContext, question: Question) -> bool:
 
 # At BULK priority, the last players' questions would wait behind the first players' receipts.
 @router.render_on_send("quiz_round", Priority.REPLY)
-def _round(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
+def invitation(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
     db = ctx.db
     question = db.get_one(Question, merged[-1])
     if not _still_wanted(ctx, question):
@@ -78,15 +79,15 @@ def _round(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
 
 
 @router.render_on_send("quiz_last_call", Priority.BULK)
-def _last_call(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
+def last_call(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
     question = ctx.db.get_one(Question, merged[-1])
-    if not _still_wanted(ctx, question):
-        return None
-    if forecasts.current_forecast(ctx.db, question, ctx.chat.id):
+    if not _still_wanted(ctx, question) or forecasts.current_forecast(
+        ctx.db, question, ctx.chat.id
+    ):
         return None
     group = ctx.db.get_one(Group, question.group_id)
     call = calls.message(views.last_call(question, group), views.answer_buttons(question))
-    # Numbers sent just before a new mention arrives get "which question?", so avoid a second one.
+    # A second mention of the round would make an answer that crosses it look ambiguous.
     mention = mentions.latest(ctx.db, ctx.chat.id)
     if not (mention and question.id in mention.question_ids):
         call.mentions = [question.id]
@@ -94,8 +95,8 @@ def _last_call(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
 
 
 @router.render_on_send("quiz_break", Priority.BULK)
-def _break(ctx: RenderContext, merged: list[int]) -> calls.Call:
-    """No round follows this one for now: the quiz is paused or over."""
+def pause_or_end(ctx: RenderContext, merged: list[int]) -> calls.Call:
+    """The latest round's result, when no next round is coming to carry it."""
     db = ctx.db
     question = db.get_one(Question, merged[-1])
     group, season = db.get_one(Group, question.group_id), seasons.of(db, question)
@@ -104,22 +105,7 @@ def _break(ctx: RenderContext, merged: list[int]) -> calls.Call:
     return calls.message(lines(in_group(group), text))
 
 
-def send_round(work: UnitOfWork, question: Question, player_ids: list[int]) -> None:
-    """In random order: sending takes seconds, and nobody should always be last."""
-    for chat in map(private_chat, random.sample(player_ids, len(player_ids))):
-        work.send(_round.message(chat, question.id, merge=question.season_id))
-
-
-def send_last_call(work: UnitOfWork, question: Question, player_ids: list[int]) -> None:
-    for chat in map(private_chat, player_ids):
-        work.send(_last_call.message(chat, question.id, merge=question.season_id))
-
-
-def send_break(work: UnitOfWork, question: Question, player_ids: list[int]) -> None:
-    for chat in map(private_chat, player_ids):
-        work.send(_break.message(chat, question.id, merge=question.season_id))
-
-
-def send_called_off(work: UnitOfWork, group: Group, player_ids: list[int]) -> None:
-    for player_id in player_ids:
-        work.send_dm(player_id, lines(in_group(group), views.CALLED_OFF), priority=Priority.BULK)
+def send(work: UnitOfWork, post: Renderer[int], question: Question, to: Collection[int]) -> None:
+    """To players in random order: sending takes seconds, and nobody should always be last."""
+    for chat in map(private_chat, random.sample(list(to), len(to))):
+        work.send(post.message(chat, question.id, merge=question.season_id))

@@ -19,7 +19,7 @@ class Candidate(NamedTuple):
 
 
 def candidates(db: Session, group: Group, source: Source, count: int) -> list[Candidate]:
-    """Up to `count` questions. Nothing is taken until it is asked."""
+    """Up to `count` questions. It only looks: none is marked as used."""
     found: list[Candidate] = []
     for row in queue.in_line(db, group) if source.queue else ():
         if len(found) == count:
@@ -33,6 +33,6 @@ def candidates(db: Session, group: Group, source: Source, count: int) -> list[Ca
 
 
 def _can_be_revealed(row: Queued) -> bool:
-    """An answer with a date of its own is a secret until then."""
+    """A round's answer is shown at its close, so it must be stored, and not held for later."""
     draft = row.question.draft
     return draft.answer is not None and not (draft.resolves or row.question.resolves_after)

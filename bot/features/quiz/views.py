@@ -21,6 +21,8 @@ OVER = _("That quiz is over. An organiser can start another with /quiz.")
 JOINED = _("You're in! I'll send you each question in private. Just type your answer there.")
 WELCOME = _("You're in! Each question will come here as it opens. Just type your answer under it.")
 PAUSED = _("⏸ The quiz is paused.")
+RESUMED = _("▶️ The quiz carries on.")
+ENDED = _("The quiz has ended.")
 NOBODY_STARTED = _("Nobody started the quiz, so I have called it off. /quiz opens another.")
 CALLED_OFF = _("The quiz is called off.")
 NOBODY_PLAYING = _("Nobody is answering, so I have ended the quiz.")
@@ -79,18 +81,14 @@ def _closing(question: Question, group: Group) -> Html:
 
 
 def invitation(question: Question, group: Group, season: Season) -> Html:
-    notation, how = group.notation(question), words_of(question.spec).first_prompt
-    return lines(
-        html(
-            "⚡ <b>Round {round} of {rounds}</b> closes {at}",
-            round=question.quiz_round,
-            rounds=season.quiz_rounds,
-            at=_closing(question, group),
-        ),
-        heading(question),
-        spec_line(question.spec, notation),
-        how,
+    title = html(
+        "⚡ <b>Round {round} of {rounds}</b> closes {at}",
+        round=question.quiz_round,
+        rounds=season.quiz_rounds,
+        at=_closing(question, group),
     )
+    spec = spec_line(question.spec, group.notation(question))
+    return lines(title, heading(question), spec, words_of(question.spec).first_prompt)
 
 
 def last_call(question: Question, group: Group) -> Html:

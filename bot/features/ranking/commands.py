@@ -7,18 +7,17 @@ from enum import IntEnum
 from sqlalchemy.orm import Session
 
 from bot.routing import Access, Context, Router
-from bot.routing.arguments import season_named
+from bot.routing.arguments import season_named, season_numbered
 from bot.routing.commands import run_command
 from bot.telegram.buttons import Action, Keyboard
 from bot.telegram.events import Invocation
 from bot.telegram.html import Html, html, join, lines, nhtml, paragraphs
-from bot.text.phrases import STALE_BUTTON, name
+from bot.text.phrases import name
 from bot.text.scoring_rules import RULE_TITLES, signed
 from bot.text.shared_buttons import RANKING, TEAM_TABLE
 from questions.formatting import format_date
 from questions.i18n import Text, _, format_count, ngettext, sentences
 from questions.keywords import keyword, verb_in_english
-from questions.refusal import Refusal
 from questions.scoring import Rule
 from storage.game import seasons
 from storage.scores import standings
@@ -64,19 +63,12 @@ def ranking(ctx: Context, args: str) -> None:
 
 @router.button(RANKING)
 def show_season(ctx: Context, group_id: int, number: int) -> None:
-    ctx.reply_about_group(*_page(ctx, _season(ctx, group_id, number), Span.SEASON))
+    ctx.reply_about_group(*_page(ctx, season_numbered(ctx, group_id, number), Span.SEASON))
 
 
 @router.button(_PAGE)
 def show_page(ctx: Context, group_id: int, number: int, span: Span, page: int) -> None:
-    ctx.redraw_about_group(*_page(ctx, _season(ctx, group_id, number), span, page))
-
-
-def _season(ctx: Context, group_id: int, number: int) -> Season:
-    season = seasons.numbered(ctx.db, ctx.authorise(group_id), number)
-    if season is None:
-        raise Refusal(STALE_BUTTON)
-    return season
+    ctx.redraw_about_group(*_page(ctx, season_numbered(ctx, group_id, number), span, page))
 
 
 def _page(ctx: Context, season: Season, span: Span, page: int = 0) -> tuple[Html, Keyboard]:

@@ -6,9 +6,8 @@ from bot.telegram.html import Html, lines, paragraphs
 from bot.text.phrases import BRIEF, heading, listed_names
 from questions.i18n import _, ngettext
 from questions.refusal import Refusal
-from storage import lifecycle
-from storage.game import reminders
-from storage.tables import Question, State
+from storage.game import open_questions, reminders
+from storage.tables import Question
 
 router = Router()
 
@@ -24,8 +23,7 @@ def waiting(ctx: Context, args: str) -> None:
             raise Refusal("#{number} is no longer open.", number=question.number)
         still_open = [question]
     else:
-        asked = lifecycle.in_state(ctx.db, ctx.group, State.OPEN)
-        still_open = sorted((q for q in asked if q.is_open(ctx.now)), key=lambda q: q.closes_at)
+        still_open = open_questions.in_group(ctx.db, ctx.group, ctx.now)
     if not still_open:
         raise Refusal("No questions are open.")
     shown, later = still_open[:_QUESTIONS], still_open[_QUESTIONS:]

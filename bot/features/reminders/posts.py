@@ -23,7 +23,7 @@ REMIND = "remind"
 _SHORTEST_QUESTION = timedelta(minutes=2)
 _TIME_TO_ANSWER = timedelta(minutes=5)
 _LONGEST_LEAD = timedelta(days=1)
-# A drop's questions can be posted, and so close, moments apart.
+# Questions that close this near each other, as a drop's do, share a reminder.
 _TOGETHER = timedelta(minutes=2)
 _MAX_NOTES = 10
 
@@ -56,21 +56,25 @@ def plan(work: UnitOfWork, question: Question) -> None:
         deadlines.schedule(work.db, REMIND, question.id, question.group_id, due)
 
 
+def _remindable(work: UnitOfWork, group: Group) -> list[Question]:
+    """The open questions whose cards are posted. A quiz's rounds have their own last call."""
+    still_open = lifecycle.in_state(work.db, group, State.OPEN)
+    return [each for each in still_open if not (each.card_due_by or each.quiz_round)]
+
+
 def catch_up(ctx: Context) -> None:
     """Someone who has just opted in gets the reminders that the others have had."""
     for group in ctx.groups():
         if player_ids := reminders.opted_in(ctx.db, group.id, ctx.player.id):
-            still_open = lifecycle.in_state(ctx.db, group, State.OPEN)
-            shown = (q for q in still_open if not q.card_due_by)
+            shown = _remindable(ctx, group)
             missed = [q for q in shown if not deadlines.is_set(ctx.db, REMIND, q.id)]
             _remind(ctx, group, missed, player_ids, ())
 
 
 @router.deadline(REMIND)
 def closing_soon(work: UnitOfWork, group: Group, question_ids: list[int]) -> None:
-    still_open = lifecycle.in_state(work.db, group, State.OPEN)
-    closes = {each.closes_at for each in still_open if each.id in question_ids}
-    shown = (q for q in still_open if not q.card_due_by)
+    shown = _remindable(work, group)
+    closes = {each.closes_at for each in shown if each.id in question_ids}
     due = [q for q in shown if any(abs(q.closes_at - at) <= _TOGETHER for at in closes)]
     player_ids = reminders.opted_in(work.db, group.id)
     drafts = reminders.unfinished(work.db, group.id, due)
@@ -92,7 +96,7 @@ def _remind(
 
 @router.render_on_send("reminder", Priority.BULK)
 def _reminder(ctx: RenderContext, merged: list[Owed]) -> calls.Call | None:
-    """All is checked again, because a message can wait behind thousands or through an outage."""
+    """Everything is checked again, since the message may have waited long in the outbox."""
     db, player_id = ctx.db, ctx.chat.id
     group = db.get_one(Group, merged[0].group_id)
     asked = lifecycle.by_id(db, [each for owed in merged for each in owed.question_ids])

@@ -43,7 +43,7 @@ _PAGE = """<!DOCTYPE html>
 
 def page(db: Session, group: Group, season: Season, now: datetime, language: Language) -> str:
     articles, resolved = [], []
-    for question in seasons.closed_questions(db, season):
+    for question in seasons.questions(db, season, State.CLOSED, State.RESOLVED):
         entries = crowd.entries(db, question)
         articles.append(_question(question, rounds.second(db, question), entries, group))
         if (answer := _answer(question)) is not None and question.crowd and entries.names:

@@ -63,7 +63,7 @@ def team(ctx: Context, args: str) -> None:
         _FOR_ORGANISERS[verb](ctx, rest)
     elif _names_season(ctx, args):
         table.show_season(ctx, season_named(ctx, args))
-    elif verb in _TABLE and (rest.isdecimal() or _names_season(ctx, rest)):
+    elif verb in _TABLE and (rest.isdecimal() or _names_season(ctx, rest, "quiz")):
         table.show_season(ctx, season_named(ctx, rest))
     elif verb == "leave":
         _ask_meaning(ctx, Option(_("Leave my team"), LeaveTeam(group.id)), args)
@@ -76,10 +76,11 @@ def team(ctx: Context, args: str) -> None:
         _join(ctx, JoinTeam(group.id, team_name(args)))
 
 
-def _names_season(ctx: Context, text: str) -> bool:
-    every = seasons.every(ctx.db, ctx.group)
-    names = {name for s in every for name in (s.name.casefold(), f"season {s.number}")}
-    names |= {s.reference for s in seasons.every(ctx.db, ctx.group, quizzes=True) if s.quiz_rounds}
+def _names_season(ctx: Context, text: str, *also: str) -> bool:
+    names = set(also)
+    for each in seasons.every(ctx.db, ctx.group, quizzes=True):
+        ordinary = each.name.casefold(), f"season {each.number}"
+        names.update([each.reference] if each.quiz_rounds else ordinary)
     return text.casefold() in names or keyword(text) in names
 
 

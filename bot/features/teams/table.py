@@ -7,14 +7,14 @@ from bot.features.ranking.commands import team_rows
 from bot.features.teams.actions import JOIN
 from bot.features.teams.posts import in_result
 from bot.routing import Context, Router
-from bot.routing.arguments import question_and_rest, season_named
+from bot.routing.arguments import question_and_rest, season_named, season_numbered
 from bot.telegram.buttons import in_rows
 from bot.telegram.html import Html, html, lines, paragraphs
-from bot.text.phrases import BRIEF, STALE_BUTTON, heading, name
+from bot.text.phrases import BRIEF, heading, name
 from bot.text.shared_buttons import TEAM_TABLE
 from questions.i18n import _
 from questions.refusal import Refusal
-from storage.game import seasons, teams
+from storage.game import teams
 from storage.scores.leaderboards import Leaderboard
 from storage.scores.team_standings import on_leaderboard, scored_seasons
 from storage.tables import Season, Team
@@ -55,9 +55,7 @@ def show_season(ctx: Context, season: Season) -> None:
 
 @router.button(TEAM_TABLE)
 def season_tapped(ctx: Context, group_id: int, number: int) -> None:
-    if (season := seasons.numbered(ctx.db, ctx.authorise(group_id), number)) is None:
-        raise Refusal(STALE_BUTTON)
-    show_season(ctx, season)
+    show_season(ctx, season_numbered(ctx, group_id, number))
 
 
 def show_question(ctx: Context, args: str) -> None:

@@ -180,3 +180,11 @@ async def test_a_held_up_clue_is_timed_from_when_it_was_sent(game, ada, card):
     await ada.whispers("/clue 1 Monday's was 38 | at 09:30")
     await game.restart(hours=1)
     assert "Monday's was 38" in card.text
+
+
+async def test_an_excluded_player_is_not_invited_to_revise(ada, bo, cy, card):
+    for player in (bo, cy):
+        await player.forecasts(card, "40-50")
+    await ada.says("/exclude Bo")
+    await ada.says("/clue 1 It rained")
+    assert "It rained" in cy.private.text and "It rained" not in bo.private.text

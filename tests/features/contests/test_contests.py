@@ -191,3 +191,9 @@ async def test_an_end_is_confirmed_and_can_be_put_off_until_the_finals(group, ad
     assert "has ended" in group.last.text
     await ada.says("/contest ends 3d")
     assert "Counts for Cup" in (await ada.says("/ask More? | range 0..200")).text
+
+
+async def test_a_contest_that_is_named_like_anothers_number_is_not_renamed_for_it(ada, card):
+    for command in ("Season 1 | ends 30d", "end now", "Season 2 | ends 30d"):
+        await ada.says(f"/contest {command}")
+    assert "Season 1 is now Winter" in (await ada.says("/contest rename Season 1 to Winter")).text

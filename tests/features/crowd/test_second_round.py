@@ -137,3 +137,17 @@ async def test_deleting_oneself_between_rounds_gives_no_second_voice(group, post
     await cy.replies(group.card(2), FAR)
     await ada.says("/close 2")
     assert "👥 Most likely 85" in group.card(2).text
+
+
+async def test_a_contest_does_not_count_it_as_another_question(game, group, ada, bo):
+    await ada.says("/contest Cup | ends 30d")
+    await bo.forecasts(await ada.says("/ask Queue? | range 0..200 | closes 2h"), NEAR)
+    await ada.taps(await ada.says("/close 1"), "Second round")
+    await bo.forecasts(group.card(2), NEAR)
+    await ada.says("/close 2")
+    assert "its last question is" in (await ada.says("/contest end now")).text
+    assert "Resolve #1 as 44?" in (await ada.whispers("44")).text
+    await ada.says("/contest ends 3d")
+    await ada.says("/resolve 1 44")
+    await delete(bo)
+    assert "+90.1 · 1 answered" in (await ada.says("/exclude Former player")).buttons[0].text

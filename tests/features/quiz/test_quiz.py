@@ -409,3 +409,49 @@ async def test_a_round_that_is_answered_after_the_end_reaches_the_podium(game, g
     await ada.says("/restore 1")
     await game.wait(minutes=10)
     assert "🥇 Bo +95.5" in finals.text
+
+
+async def start_three_rounds(host, *players):
+    await queue_up(host, *numbers(3))
+    lobby = await host.says("/quiz 3 30s queue")
+    for player in players:
+        await player.taps(lobby, "Join")
+    await host.taps(lobby, "Start")
+
+
+async def test_a_round_neither_reaches_nor_waits_for_someone_who_is_out(game, group, ada, bo, cy):
+    di = group.member("Di")
+    await start_three_rounds(ada, bo, cy, di)
+    for player in (bo, cy, di):
+        await player.whispers("40-50")
+    await game.wait(seconds=3)
+    await ada.says("/exclude Cy")
+    game.tg.leave(group.chat, di.user)
+    await game.wait(seconds=10)
+    await game.wait(seconds=20)
+    assert "jar 2" not in cy.private.text + di.private.text
+    await bo.whispers("40-50")
+    await game.wait(seconds=3)
+    assert "Answer: 44" in group.card(2).text
+
+
+async def test_other_features_leave_a_round_alone(game, ada, bo, cy):
+    await cy.taps(await ada.says("/ask Queue? | range 0..200 | closes 3m"), "Forecast")
+    await cy.taps(await cy.whispers("/profile"), "Remind me")
+    await game.wait(seconds=80)
+    await start_three_rounds(ada, bo)
+    await game.wait(seconds=11)
+    assert "Still waiting" in cy.private.last.text and "jar" not in cy.private.last.text
+    assert "/quiz skip" in (await ada.whispers("/edit 2 answer none")).text
+    assert "Teams: Quiz" in (await bo.says("/team table quiz")).text
+    await ada.says("/close 1")
+    assert "season before" not in (await ada.says("/contest Cup | ends 3d")).text
+
+
+async def test_a_host_in_private_is_told_if_there_is_no_round_to_resume_with(game, ada, bo):
+    await start_three_rounds(ada, bo)
+    await ada.says("/quiz pause")
+    await game.wait(seconds=30)
+    await ada.taps(await ada.whispers("/queue clear"), "Remove all")
+    answer = await ada.whispers("/quiz resume")
+    assert "has ended" in answer.text and not answer.buttons
