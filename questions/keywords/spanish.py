@@ -66,6 +66,7 @@ _WORDS[Topic.NUMBERS] = {
     "como mucho|como maximo|maximo": "at most",
     "mas de|por encima de|^despues del": "above",
     r"(?:menos|debajo) de|menor (?:que|a|de)|inferior a": "below",
+    "(?<=sea )antes del?": "before",
     rf"(?<!\d )menos (?={NUMBER})": "-",
     r"(?<=\d )(?:de cada|sobre)(?= \d)|(?<=^\d )de(?= \d)": "in",
     rf"(?:^|(?<=[,:] )|(?<=think )|(?<=forecast ))(?:de|desde)(?= {NUMBER})": "from",
@@ -89,6 +90,7 @@ _WORDS[Topic.CHANCES] = {
     r"(?:de |a )?que (?=si\b|no\b)": "",
     "si|verdadero|cierto": "yes",
     "falso": "no",
+    "en contra": "against",
 }
 _WORDS[Topic.TIMES] = {
     "setiembre": "september",

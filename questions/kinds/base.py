@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from questions.i18n import Text, _, ngettext
 from questions.notation import Notation
+from questions.parsing.numbers.currencies import stray_currency
 from questions.parsing.numbers.forecast import AmongWords, Unsure
 from questions.parsing.numbers.forecast_reason import (
     Reasoned,
@@ -19,14 +20,15 @@ from questions.parsing.numbers.forecast_reason import (
     split_reason,
 )
 from questions.parsing.numbers.partial_forecast import parse_one_or_six, parse_several
+from questions.parsing.numbers.remarks import is_remark
 from questions.parsing.numbers.short_forecast import is_in_percent, is_margin, is_range
 from questions.question import LEVELS, MAX_REASON, Breaks, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
 from questions.scoring import Floats, Rule, Scales
 from questions.scoring.reading import chance_up_to, most_likely
 
-_REMARK = _("It may be only a remark. Send the forecast alone, or with “because” and a reason.")
-_QUERY_OR_SCORN = re.compile("[?？¿👎❌🚫⛔🙅🙄🤡😂🤣]")
+REMARK = _("It may be only a remark. Send the forecast alone, or with “because” and a reason.")
+OTHER_NUMBER = _("It may be a time, or some other number.")
 # As in 10/10, 9/11 and 50-50.
 _SAYING = re.compile(r"\W*(?:\d+/\d+|50-50)\W*")
 
@@ -56,7 +58,7 @@ class QuestionKind(ABC):
         """
 
     def read(self, message: str, notation: Notation, spec: ScoringSpec) -> tuple[Breaks, str]:
-        """The forecast that a message gives beyond doubt, and its reason. Or else a refusal."""
+        """The forecast that a group reply gives beyond doubt, and its reason, or a refusal."""
         typed, reason = self.split_reason(message, notation, spec)
         given = self.parse_forecast(typed, notation, spec)
         self.require_meant(message, given, notation, spec)
@@ -126,17 +128,32 @@ class QuestionKind(ABC):
         Nothing tells "80-95 - the SDK is late" from "80-95 - far too high", so only "because"
         marks a reason beyond doubt. Nobody types six numbers in passing.
         """
+        is_plain = is_bare(message)
+        head = message if is_plain else before_because(message)
+        typed, aside = (head, "") if is_plain else self.split_reason(head, notation, spec)
+        if not is_plain and (doubt := stray_currency(typed, notation.unit)):
+            raise Unsure(doubt, [given])
         if self.has_range and len(given) == len(LEVELS):
             return
-        head = message if is_bare(message) else before_because(message)
         is_evens = not self.has_range and given[0] == 0.5
         if _SAYING.fullmatch(head) and not is_evens:
             raise Ambiguous(_("I can read that in more than one way."), [given])
         if notation.unit and is_in_percent(head) and not is_in_percent(notation.unit):
             raise Unsure(_("It is in %, but the question is not."), [given])
-        is_query = _QUERY_OR_SCORN.search(head) or message.rstrip().endswith("?")
-        if is_query or self.split_reason(head, notation, spec).reason:
-            raise Unsure(_REMARK, [given])
+        if not is_plain and (aside or is_remark(head) or message.rstrip().endswith("?")):
+            raise Unsure(REMARK, self.readings_beside(given, aside))
+        if doubt := self.doubt(typed, given, notation, spec):
+            raise Unsure(doubt, [given])
+
+    def readings_beside(self, given: Breaks, words: str) -> list[Breaks]:
+        """What a forecast may mean when these words follow it."""
+        return [given]
+
+    @abstractmethod
+    def doubt(
+        self, typed: str, given: Breaks, notation: Notation, spec: ScoringSpec
+    ) -> Text | None:
+        """Why a short forecast with no words may still be chat, such as a time of day."""
 
     @abstractmethod
     def read_answer(

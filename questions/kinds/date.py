@@ -6,12 +6,13 @@ from zoneinfo import ZoneInfo
 from questions import scoring
 from questions.date_notation import DateNotation, to_date
 from questions.i18n import Text, _
-from questions.kinds.base import QuestionKind, chance_in_words
+from questions.kinds.base import OTHER_NUMBER, REMARK, QuestionKind, chance_in_words
 from questions.notation import Notation
 from questions.parsing.dates import forecast
 from questions.parsing.dates.answer import read_date_answer
 from questions.parsing.dates.cells import date_cells
 from questions.parsing.dates.readings import date_readings
+from questions.parsing.numbers.remarks import is_like_hours
 from questions.question import Breaks, ScoringSpec
 from questions.scoring.reading import four_in_five, most_likely
 
@@ -31,6 +32,15 @@ class DateKind(QuestionKind):
 
     def parse_forecast(self, text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
         return forecast.parse_date_forecast(text, _dated(notation))
+
+    def doubt(
+        self, typed: str, given: Breaks, notation: Notation, spec: ScoringSpec
+    ) -> Text | None:
+        if is_like_hours(typed):
+            return OTHER_NUMBER
+        if any(given[0] < asked <= spec.low for asked in notation.limits):
+            return _("It starts before the question was asked.")
+        return REMARK if forecast.is_date_pair(typed, _dated(notation)) else None
 
     def is_span(self, text: str) -> bool:
         return forecast.is_date_span(text)

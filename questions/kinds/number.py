@@ -4,14 +4,19 @@ import re
 
 from questions import scoring
 from questions.i18n import Text, _
-from questions.kinds.base import QuestionKind, chance_in_words
+from questions.kinds.base import OTHER_NUMBER, QuestionKind, chance_in_words
 from questions.notation import Notation
 from questions.parsing.commands.answer import read_answer
+from questions.parsing.numbers.currencies import is_money
 from questions.parsing.numbers.disambiguate import CONCEIVABLE, within
+from questions.parsing.numbers.forecast import Unsure
+from questions.parsing.numbers.remarks import is_like_hours, is_zero_led
 from questions.parsing.numbers.short_forecast import parse_forecast
 from questions.parsing.numbers.single import number_readings
-from questions.question import Breaks, ScoringSpec
+from questions.question import LEVELS, Breaks, ScoringSpec
 from questions.scoring.reading import four_in_five, most_likely
+
+_HOURS_A_DAY = 24
 
 
 class NumberKind(QuestionKind):
@@ -24,6 +29,21 @@ class NumberKind(QuestionKind):
 
     def notation(self, unit: str = "", decimal: str = "") -> Notation:
         return Notation(unit, decimal)
+
+    def doubt(
+        self, typed: str, given: Breaks, notation: Notation, spec: ScoringSpec
+    ) -> Text | None:
+        # Hundredths are natural in a price, or on a narrow range.
+        is_coarse = spec.step >= 1 or spec.high - spec.low > _HOURS_A_DAY
+        is_time = is_coarse and is_like_hours(typed) and not is_money(notation.unit)
+        return OTHER_NUMBER if is_time or is_zero_led(typed) else None
+
+    def read(self, message: str, notation: Notation, spec: ScoringSpec) -> tuple[Breaks, str]:
+        """In a group, "2026-2027" on 0..200 is chat. In private, its receipt has a warning."""
+        given, reason = super().read(message, notation, spec)
+        if len(given) < len(LEVELS) and not any(within(x, spec, CONCEIVABLE) for x in given):
+            raise Unsure(_("It is far outside the question's range."), [given])
+        return given, reason
 
     def could_answer(
         self, typed: str, question: str, notation: Notation, spec: ScoringSpec

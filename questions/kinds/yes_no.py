@@ -1,16 +1,22 @@
 """A question whose answer is yes or no, and whose forecast is the chance of yes."""
 
+import re
+
 from numpy.typing import ArrayLike
 
 from questions.i18n import Text, _
-from questions.kinds.base import QuestionKind
+from questions.kinds.base import OTHER_NUMBER, REMARK, QuestionKind
 from questions.notation import Notation, YesNoNotation
 from questions.parsing.numbers.forecast_reason import is_only_reason
-from questions.parsing.yes_no import parse_chance, parse_outcome
+from questions.parsing.numbers.remarks import is_zero_led
+from questions.parsing.yes_no import either_way, parse_chance, parse_outcome
 from questions.question import Breaks, ScoringSpec
 from questions.scoring import Floats, Rule, Scales, chances
 
 _NOTABLE_GAP = 0.15
+# A time, a day or a version, as in 10.30, 15.01 and 2.1.
+_DOTTED = re.compile(r"\D*(?:[12]?[1-9]|[123]0|31)[.,]\d+\W*")
+_ONLY_CERTAIN = re.compile(r"\s*100 ?%?[\s,.]*")
 
 
 class YesNoKind(QuestionKind):
@@ -22,6 +28,17 @@ class YesNoKind(QuestionKind):
 
     def parse_forecast(self, text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
         return parse_chance(text)
+
+    def readings_beside(self, given: Breaks, words: str) -> list[Breaks]:
+        return either_way(given, words)
+
+    def doubt(
+        self, typed: str, given: Breaks, notation: Notation, spec: ScoringSpec
+    ) -> Text | None:
+        if "%" not in typed and (_DOTTED.fullmatch(typed) or is_zero_led(typed)):
+            return OTHER_NUMBER
+        # "Yes, 100%" and "100%!" are ways to agree.
+        return REMARK if given[0] == 1 and not _ONLY_CERTAIN.fullmatch(typed) else None
 
     def is_margin(self, message: str) -> bool:
         return False

@@ -13,6 +13,11 @@ MULTIPLIERS = {
     **dict.fromkeys(("b", "bn", "bln", "mrd", "млрд"), 9),
     **{"hundred": 2, "tn": 12, "trn": 12, "万": 4, "亿": 8, "億": 8},
 }
+# These may also be ordinary words, so a number that has one is shown back.
+SLANG_SCALES = {
+    **{"grand": "thousand", "thou": "thousand", "mill": "million"},
+    **{"bil": "billion", "bill": "billion"},
+}
 # Units for which a letter may be either the unit or a multiplier.
 SHORT_FOR = {"m": ("m", "min", "mins", "minutes", "miles", "months"), "k": ("k", "kelvin")}
 # Units that a small "m" stands for, and how many metres or minutes make one of some others.
@@ -73,6 +78,8 @@ NOT_YET = "not yet|later|ask tomorrow"
 BECAUSE, SINCE = r"because|['’]cause|bcz|b/c|coz|cuz|reason(?=:)", "since|due to"
 # These start a new clause, so they cannot be a unit or change the numbers before them.
 CLAUSE_OPENERS = "the|i|we|he|she|they|it|there|my|our|their|his|her|everyone|nobody|given|based"
+# Beside a percentage, these may make it the chance of no.
+AGAINST = r"against|not?|nope|never|\w+n['’]t|wont|cant|unlikely|doubt|fails?|miss(?:es)?|slips?"
 BELOW = "less than|below|under"
 
 _UNITS = (

@@ -9,13 +9,16 @@ from questions.notation import YesNoNotation
 from questions.parsing import english
 from questions.parsing.numbers.forecast import (
     EMOJI,
+    IN_WORDS,
     AmongWords,
     BadForecast,
     NotAForecast,
+    Unsure,
     reason_in,
 )
-from questions.parsing.numbers.grammar import plain_characters
+from questions.parsing.numbers.grammar import MAX_LENGTH, plain_characters
 from questions.parsing.numbers.in_any_language import in_any_language
+from questions.parsing.numbers.spelt_out import in_digits
 from questions.question import MAX_REASON, NO, YES, Breaks
 from questions.refusal import Ambiguous, Refusal
 from questions.scoring.chances import as_forecast
@@ -23,9 +26,13 @@ from questions.scoring.chances import as_forecast
 HOW_TO_GIVE_A_CHANCE = _("Give the chance of yes, as in 70%.")
 
 _YES, _NO = "yes|yeah|yep|y|true", "no|nope|n|false"
-_VAGUE = "(?:maybe|probably|definitely|certainly)(?: yes| not?)?|(?:very )?(?:un)?likely"
+_VAGUE = (
+    "(?:maybe|probably|definitely|certainly|absolutely|of course)(?: yes| not?)?"
+    "|(?:very )?(?:un)?likely|no (?:way|chance)|for sure|(?:i )?doubt it"
+)
+_AGAINST = re.compile(rf"\b(?:{english.AGAINST})\b", re.I)
 _NUMBER = r"(?:\d{1,9}(?:[.,]\d{1,15})?|[.,]\d{1,15})"
-_PERCENT = r"(?:%|per ?cent|pct)"
+_PERCENT = r"(?:%{1,3}|per ?cent|pct)"
 _CHANCE = re.compile(
     rf"(?:(?P<before>{_YES}|{_NO})\b[ ,:.!]*(?:[-–—] )?)?"
     r"(?:(?:about|around|roughly|maybe|probably|say|an?|p ?=|[~≈=]) ?)?"
@@ -76,7 +83,7 @@ def parse_chance(text: str) -> Breaks:
     if (odds := _ODDS.fullmatch(body)) and int(odds[1]) + int(odds[2]) == 100:
         if odds[1] == odds[2]:
             return as_forecast(0.5)
-        raise _is_it(odds[1])
+        raise _is_it(odds[1], body)
     if re.fullmatch(f"{_YES}|{_NO}|{_VAGUE}", body):
         raise HowSure
     if not (match := _CHANCE.fullmatch(body)):
@@ -110,16 +117,33 @@ def _not_one_chance(body: str, text: str) -> Refusal:
         return _bad(_("This is a yes/no question, so it takes one chance."))
     if len(found) == 1 and _decimal(found[0]) <= 100:
         if leading := _PERCENTAGE.match(text.strip()):
-            return _is_it(found[0], reason_in(" ".join(text.strip()[leading.end() :].split())))
+            return _is_it(
+                found[0], body, reason_in(" ".join(text.strip()[leading.end() :].split()))
+            )
         if len(body.split()) <= _MAX_WORDS:
-            return _is_it(found[0])
+            return _is_it(found[0], body)
+    spelt = in_digits(re.sub("fifty[ -]fifty", "50%", body)) if len(body) <= MAX_LENGTH else ""
+    if (match := _CHANCE.fullmatch(spelt)) and (match["percent"] or match["whole"]):
+        chance = _readings(match)[0]
+        if 0 <= chance <= 1:
+            return Unsure(IN_WORDS, either_way(as_forecast(float(round(chance, 6))), body))
     return NotAForecast(HOW_TO_GIVE_A_CHANCE)
 
 
-def _is_it(percentage: str, words: str = "") -> Refusal:
+def _is_it(percentage: str, body: str, words: str = "") -> Refusal:
     forecast = as_forecast(float(round(_decimal(percentage) / 100, 6)))
     ask = _("Is your chance of yes {chance}?", chance=YesNoNotation().breaks(forecast))
-    return AmongWords(ask, [forecast], words[:MAX_REASON])
+    return AmongWords(ask, either_way(forecast, body), words[:MAX_REASON])
+
+
+def either_way(forecast: Breaks, words: str) -> list[Breaks]:
+    """The forecast, after its opposite if the words beside it may turn it round.
+
+    >>> [each[0] for each in either_way(as_forecast(0.7), "it won't")]
+    [0.3, 0.7]
+    """
+    is_turned = forecast[0] != 0.5 and _AGAINST.search(in_english(words, Topic.CHANCES))
+    return [as_forecast(round(1 - forecast[0], 6)), forecast] if is_turned else [forecast]
 
 
 def _decimal(typed: str) -> Decimal:

@@ -213,13 +213,14 @@ def _is_attempt(
         # With the question unknown, a unit after each number reads as so many words.
         return is_plain or is_chance or _WITH_UNITS.search(text) is not None
     on_card, is_open = bool(named_by_card(received)), question.is_open(ctx.now)
-    if isinstance(refusal, HowSure):
+    is_lone = isinstance(refusal, LoneNumber) and refusal.is_bare
+    has_digits = focus.has_digits(text)
+    if isinstance(refusal, HowSure) or (is_lone and not has_digits):
         return on_card and is_open
-    if not focus.has_digits(text):
+    if not has_digits:
         return is_plain and isinstance(refusal, BadForecast | Ambiguous)
     if on_card or is_plain:
         return True
-    is_lone = isinstance(refusal, LoneNumber) and refusal.is_bare
     is_addressed = is_lone or replies_to_bot(received.message, ctx.me)
     return is_open and is_addressed and not isinstance(refusal, NotAForecast)
 

@@ -20,6 +20,7 @@ from bot.text.forecast_words import words_for
 from questions.i18n import Text, _, join_text
 from questions.kinds import kind_of
 from questions.parsing.numbers.forecast import AmongWords, BadForecast, LoneNumber
+from questions.parsing.numbers.percentile_labels import without_prompt
 from questions.question import LEVELS, Breaks
 from questions.refusal import Ambiguous, Refusal
 from storage.game import open_questions
@@ -76,9 +77,9 @@ def take(target: ForecastTarget, text: str, slot: int | None = None) -> int | No
     kind, notation, spec = kind_of(target.spec), target.notation, target.spec
     slot = target.slot() if slot is None else slot
     typed: float | Breaks | Refusal
-    message, reason = text, ""
+    message, reason = without_prompt(text), ""
     try:
-        text, reason = kind.split_reason(text, notation, spec)
+        text, reason = kind.split_reason(message, notation, spec)
         # Inside the six prompts, plain numbers answer the prompts.
         if kind.is_span(text) or slot is None:
             whole = give_or_take.completed(target, text)

@@ -4,6 +4,8 @@ import re
 from datetime import date, timedelta
 from itertools import combinations
 
+from dateutil.relativedelta import relativedelta
+
 from questions.date_notation import DateNotation, day_number
 from questions.i18n import _, ngettext, sentences
 from questions.keywords import OF_TIMES, Topic
@@ -27,8 +29,9 @@ from questions.parsing.numbers.short_forecast import LEAD_IN, PLUS_MINUS
 from questions.parsing.times.dates import counted_day
 from questions.parsing.times.durations import counts_as_digits, plain_words
 from questions.parsing.times.time_of_day import weekday_number
-from questions.question import LEVELS, Breaks
+from questions.question import LEVELS, Breaks, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
+from questions.scoring.short import give_or_take
 
 HOW = _("Send a range, as in 10-20 March, or six dates from early to late.")
 
@@ -38,13 +41,14 @@ _THIRDS = (("1", "10"), ("10", "20"), ("20", "end"))
 _MARGIN = re.compile(rf"(\d{{1,4}}(?:\.\d\d?)?) ?({'|'.join(english.DAYS_IN)})?")
 _SPAN = re.compile(rf"(?i)\.\.|[-–—→~]|\b(?:{english.UNTIL})\b")
 _DASHED_DATE = re.compile(r"\d+-\w+-\d+")
-_BEFORE = re.compile(rf"(?is)^.*\b{english.BEFORE}(?:\.{{3}}|[\s…:])+")
+_BEFORE = re.compile(rf"(?is)^.*?\b{english.BEFORE}(?:\.{{3}}|[\s…:])+")
 _AMONG_WORDS = _("It has words around the dates.")
 # A month by itself, such as "may", is too often only a word.
 _MAY_BE_DATED = re.compile(rf"(?i)\d|\b(?:{'|'.join(english.PARTS_OF_MONTH)})\b")
 _SEVERAL_WAYS = _("The dates can be read in more than one way.")
 _YEARS = re.compile(rf"([12]\d{{3}})(?:(?:[-–—. ]|{english.UNTIL}|{english.AND})+([12]\d{{3}}))?")
 _WEEKDAY = re.compile(rf"(?:on )?(?:this |(next ))?({english.WEEKDAY})")
+_PERIOD = re.compile(r"(?:by )?(?:the )?(end of )?(?:the |this |(next ))?(?<= )(week|month)")
 _DISORDER = _("The dates must go from early to late.")
 
 
@@ -77,6 +81,13 @@ def is_date_span(text: str) -> bool:
     """
     is_joined = len(date_cells(_tidied(text))) > 1 and _SPAN.search(_DASHED_DATE.sub("", text))
     return bool(is_joined or PLUS_MINUS.search(text))
+
+
+@in_any_language(*_TOPICS)
+def is_date_pair(text: str, notation: DateNotation) -> bool:
+    """Whether it merely lists two days, as "today, tomorrow" does."""
+    is_span = _SPAN.search(_DASHED_DATE.sub("", text)) or re.search(r"(?i)\bbetween\b", text)
+    return not is_span and len(_cells(_tidied(text), notation)) == 2
 
 
 @in_any_language(*_TOPICS)
@@ -121,7 +132,12 @@ def _rows(body: str, notation: DateNotation) -> list[Values]:
     if not margin:
         return rows
     days = _days_in(margin[0]) if len(cells) == 1 else None
-    return [] if days is None else [(best - days, best, best + days) for (best,) in rows]
+    return [] if days is None else [_around(best, days, notation) for (best,) in rows]
+
+
+def _around(best: float, days: int, notation: DateNotation) -> Values:
+    spec = ScoringSpec.dates(notation.low, notation.high)
+    return tuple(give_or_take(best, days, spec, notation.limits))
 
 
 def _read(cells: list[str], notation: DateNotation) -> list[Values]:
@@ -167,6 +183,18 @@ def _on_weekday(weekday: int, today: date, *, is_next: bool) -> Refusal:
     return LoneNumber(coming)
 
 
+def _in_period(today: date, *, monthly: bool, is_next: bool, is_end: bool) -> Refusal:
+    """All that is left of this week or month, or the next, or only its last days."""
+    start = today.replace(day=1) if monthly else today - timedelta(today.weekday())
+    length = relativedelta(months=1) if monthly else relativedelta(weeks=1)
+    first, last = (
+        day_number(start + length * is_next),
+        day_number(start + length * (1 + is_next)) - 1,
+    )
+    first = max(last - (10 if monthly else 3) if is_end else first, day_number(today))
+    return Unsure(_("It names no day."), _as_guesses([(first, last)]))
+
+
 def _no_dates(body: str, notation: DateNotation) -> Refusal:
     """Why a text is no forecast, or the forecast that stands among its words."""
     if NEVER.fullmatch(plain_words(body)):
@@ -177,6 +205,9 @@ def _no_dates(body: str, notation: DateNotation) -> Refusal:
         return LoneNumber(day_number(day))
     if notation.today and (weekday := _WEEKDAY.fullmatch(said)):
         return _on_weekday(weekday_number(weekday[2]), notation.today, is_next=bool(weekday[1]))
+    if notation.today and (period := _PERIOD.fullmatch(said)):
+        is_end, is_next, monthly = bool(period[1]), bool(period[2]), period[3] == "month"
+        return _in_period(notation.today, monthly=monthly, is_next=is_next, is_end=is_end)
     if years := _YEARS.fullmatch(said):
         first, last = sorted(map(int, (years[1], years[2] or years[1])))
         span = day_number(date(first, 1, 1)), day_number(date(last, 12, 31))

@@ -4,6 +4,7 @@ import re
 
 from questions.i18n import Text, _
 from questions.keywords import Topic, in_english
+from questions.parsing.english import MULTIPLIERS
 
 # By ISO code. A sign or word that several share, such as "$", conflicts with none of them.
 _NAMES = {
@@ -29,6 +30,22 @@ _PATTERNS = [
     for code, names in _NAMES.items()
 ]
 _ANY = re.compile("|".join(each.pattern for each in _PATTERNS), re.I)
+
+
+def stray_currency(text: str, unit: str) -> Text | None:
+    """What is odd, if the text names a currency and the unit is something else.
+
+    >>> stray_currency("$80", "tickets"), stray_currency("$80", "million")
+    ('That is in $, but the question is in tickets.', None)
+    """
+    typed = _ANY.search(in_english(text, Topic.UNITS)) if unit else None
+    if not typed or is_money(unit) or in_english(unit, Topic.SCALES).lower() in MULTIPLIERS:
+        return None
+    return _("That is in {typed}, but the question is in {own}.", typed=typed[0], own=unit)
+
+
+def is_money(unit: str) -> bool:
+    return _ANY.search(in_english(unit, Topic.UNITS)) is not None
 
 
 def other_currency(text: str, unit: str) -> Text | None:

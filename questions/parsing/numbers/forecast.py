@@ -26,6 +26,7 @@ _MAX_SPLITS = 4 * MAX_CHOICES
 # Text with fewer numbers than this, or with more other words, is chat.
 _FEWEST_AMONG_WORDS, _MAX_STRAYS = 5, 3
 _HOW = _("Send six numbers from low to high, as in 20 35 42 48 60 95.")
+IN_WORDS = _("It has a number in words.")
 _ORDINALS = (
     pgettext("the … number", "first"),
     pgettext("the … number", "second"),

@@ -16,7 +16,7 @@ from questions.parsing.numbers.tokenise import scan
 from questions.question import Breaks, ScoringSpec
 from questions.refusal import Ambiguous
 
-_LEAD_IN = re.compile(rf"(?is)^(?:.*\b(?:{BELOW})|{BEFORE_A_NUMBER})(?:\.{{3}}|[\s…:])+")
+_LEAD_IN = re.compile(rf"(?is)^(?:.*?\b(?:{BELOW})|{BEFORE_A_NUMBER})(?:\.{{3}}|[\s…:])+")
 
 
 @in_any_language(*OF_NUMBERS)

@@ -3,7 +3,7 @@
 import re
 
 from questions.i18n import Text, _
-from questions.parsing.english import BELOW
+from questions.parsing.english import BEFORE, BELOW
 from questions.question import LEVELS
 
 ODDS = ((1, 100), (1, 5), (2, 5), (3, 5), (4, 5), (99, 100))
@@ -13,13 +13,15 @@ _LABEL = re.compile(
     r"(?:(?<![^\n])[1-6][.)] )?(?:there(?: is|'s) an? )?(?<![\w.])(?:"
     r"[pq](?P<name>\d\d?)(?!\d) ?(?:[:=]|- )?"
     rf"|{_LEVEL} ?(?:%|st|th)? ?(?:percentile)? ?(?:"
-    rf"(?:chance|probability|sure)?[^\d\n]{{0,60}}?(?:{BELOW})(?: ?(?:\.{{3}}|[:?]))?"
+    rf"(?:chance|probability|sure)?[^\d\n]{{0,60}}?(?:{BELOW}|{BEFORE})(?: ?(?:\.{{3}}|[:?]))?"
     r"|(?:chance)? ?(?:[:=]|->|→)|(?<=percentile )|(?<=% )- ))",
     re.I,
 )
 _PERCENT_ROW = re.compile(r"(?<![\w.,])(?P<percent>\d\d?) ?% +(?=[-+$€£]?\d)")
 _CLOCK = re.compile(r"\d:\d\d")
 _LIST_ITEM = re.compile(r"(?<![^\s,;])([1-9])(?:\)|[.:](?=\s))")
+# All up to a prompt's "(2/6)", and the hint that follows it.
+_PASTED = re.compile(r"^.*… \([1-6]/6\)\s*(?:[^\d\n]{10,120}\.\s+(?=\S))?", re.S)
 
 
 def long_prompt(index: int) -> Text:
@@ -38,6 +40,15 @@ def short_prompt(index: int) -> Text:
     """
     n, total = ODDS[index]
     return _("{n} in {total} chance it is below…", n=n, total=total)
+
+
+def without_prompt(text: str) -> str:
+    """What was typed after one of the six prompts, if that was pasted back with it.
+
+    >>> without_prompt("1 in 5 chance it is before… (2/6)\\nAn early guess. 3 May")
+    '3 May'
+    """
+    return text if text.count("/6)") != 1 else _PASTED.sub("", text) or text
 
 
 def labelled(text: str) -> list[tuple[float, str]]:

@@ -10,6 +10,7 @@ from questions.keywords import OF_NUMBERS, in_english
 from questions.notation import Notation
 from questions.parsing import english
 from questions.parsing.numbers.conversions import converted
+from questions.parsing.numbers.currencies import stray_currency
 from questions.parsing.numbers.disambiguate import (
     CONCEIVABLE,
     NEAR,
@@ -21,6 +22,7 @@ from questions.parsing.numbers.disambiguate import (
 )
 from questions.parsing.numbers.forecast import (
     EMOJI,
+    IN_WORDS,
     MAX_CHOICES,
     AmongWords,
     BadForecast,
@@ -33,6 +35,7 @@ from questions.parsing.numbers.forecast import (
 )
 from questions.parsing.numbers.grammar import MAX_LENGTH, grammar, plain_characters
 from questions.parsing.numbers.in_any_language import in_any_language
+from questions.parsing.numbers.spelt_out import row_in_digits
 from questions.question import Breaks, ScoringSpec
 from questions.refusal import Ambiguous
 from questions.scoring.short import between, give_or_take
@@ -84,6 +87,7 @@ def parse_forecast(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
         if not (rows := _rows(body, notation, spec)):
             if isinstance(refusal, BadForecast):
                 raise
+            _refuse_spelt_out(body, notation, spec)
             _refuse_among_words(body, notation, spec, is_query=text.rstrip().endswith("?"))
             raise NotAForecast(HOW) from None
     refuse_other_currency(body, notation)
@@ -91,7 +95,8 @@ def parse_forecast(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
         longer = [row for row in rows if len(row) > 1] or rows
         raise Ambiguous(_("I can read that in more than one way."), _as_guesses(longer, spec))
     if len(rows[0]) == 1:
-        raise LoneNumber(rows[0][0])
+        doubt = stray_currency(body, notation.unit)
+        raise Unsure(doubt, rows) if doubt else LoneNumber(rows[0][0])
     if not in_order(rows[0]):
         if years := _SHORTENED.fullmatch(body):
             rows = [(float(years[1] + years[2]), float(years[1] + years[3]))]
@@ -222,6 +227,17 @@ def _with_margin(
                 yield _Reading([tuple(give_or_take(best, each, spec, notation.limits))])
 
 
+def _refuse_spelt_out(body: str, notation: Notation, spec: ScoringSpec) -> None:
+    """Raise if it is nothing but numbers, with some in words: "eighty to ninety", "2-3 grand"."""
+    rows = _rows(row_in_digits(body), notation, spec) if len(body) <= MAX_LENGTH else []
+    if rows:
+        refuse_other_currency(body, notation)
+    if longer := [row for row in rows if len(row) > 1]:
+        raise Unsure(IN_WORDS, _as_guesses(longer, spec))
+    if rows:
+        raise LoneNumber(rows[0][0])
+
+
 def _refuse_among_words(
     body: str, notation: Notation, spec: ScoringSpec, *, is_query: bool
 ) -> None:
@@ -237,8 +253,10 @@ def _refuse_among_words(
             runs.append([piece.span()])
     for run in sorted(runs, key=len, reverse=True)[:MAX_CHOICES]:
         start, end = run[0][0], run[-1][1]
-        rows = _rows(body[start:end], notation, spec)
         word = _NEXT_WORD.match(body, end)
+        scale = english.SLANG_SCALES.get(word[1].lower(), "") if word else ""
+        rows = _rows(body[start:end] + scale, notation, spec)
+        end = word.end() if word and scale else end
         if word and (sizes := converted(f"1 {word[1]}", notation)):
             # In "1h 30m" or "2 weeks to 3 months", this run is only a part.
             if len(runs) > 1:
@@ -251,5 +269,7 @@ def _refuse_among_words(
         if longer := [row for row in rows if len(row) > 1]:
             why = _("It has words around the numbers.")
             raise AmongWords(why, _as_guesses(longer, spec), reason)
-        if not (is_query or _LIMIT.search(body[:start])):
+        # In "8O-95" and "JIRA-12", the digits are only part of something.
+        is_part = re.search(r"\w$", body[:start]) or re.match(r"\w*-?\d", body[end:])
+        if not (is_query or is_part or _LIMIT.search(body[:start])):
             raise LoneNumber(rows[0][0], reason, is_bare=False)

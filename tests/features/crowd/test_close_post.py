@@ -77,7 +77,8 @@ async def test_the_longest_reasons_fit_a_caption_and_their_pages(group, ada):
     for index in range(7):
         person = group.member(f"{index}{'n' * 39}")
         await person.says(f"/team {'abcdefg'[index % 4] * 32}")
-        await person.replies(card, f"{index}1 {index}5 {index}9 because {'<&> ' * 124}end")
+        guesses = " ".join(str(10 * index + each) for each in (1, 5, 9))
+        await person.replies(card, f"{guesses} because {'<&> ' * 124}end")
     post = await ada.says("/close 1")
     assert post.photo and "Most likely" in post.text and "Teams differ" in post.text
     await ada.taps(post, "Reasons (7)")

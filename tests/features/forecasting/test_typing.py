@@ -81,3 +81,11 @@ async def test_replies_in_a_group_cost_no_query_each(game, group, card):
         return sum(statement.startswith("SELECT") for statement in seen)
 
     assert await reads_for(20) < await reads_for(1) + 15
+
+
+async def test_a_day_in_words_is_answered_and_a_date_prompt_may_be_pasted(ada, bo, cy):
+    card = await ada.says("/ask When do we ship? | range 5 Jan..30 Jun")
+    assert "Give or take?" in (await cy.says("tomorrow", reply_to=card)).text
+    await bo.taps(card, "Forecast")
+    prompt = (await presses(bo, "Six, one by one")).text
+    assert "Not saved yet: 1 Feb · _" in (await bo.whispers(f"{prompt} 1 Feb")).text

@@ -37,6 +37,8 @@ async def test_replies_in_the_group(group, bo, cy, card):
     unclear = await bo.says("1", reply_to=card)
     assert "more than one way" in unclear.text
     assert "from 0% to 100%" in (await bo.says("170%", reply_to=card)).text
+    for chat in ("100% 👍", "10.30", "seventy percent"):
+        assert (await bo.replies(card, chat)).reaction is None
     assert await counts(bo, card) == "8%"
     assert await bo.says("good one", reply_to=card) is None
 
