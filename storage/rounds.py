@@ -1,6 +1,6 @@
 """A closed question and its second round, which is a question too, but on no leaderboard.
 
-The verbs in `lifecycle.py` carry a first round's answer and mends over to its second.
+The verbs in `lifecycle.py` carry a first round's answer, corrections and void over to its second.
 """
 
 from datetime import datetime

@@ -67,7 +67,7 @@ class Axis:
             powers = range(first, math.floor(math.log10(most)) + 1)
             for digits, stride in (((1, 2, 5), 1), ((1, 3), 1), *(((1,), n) for n in STRIDES)):
                 values = [digit * 10.0**power for power in powers[::stride] for digit in digits]
-                # Zero has a place too, and crowds out the smallest values when it is in view.
+                # When zero is in view, leave out the values whose labels would touch its own.
                 clear = self.x(0) + ZERO_ROOM if least <= 0 else -math.inf
                 yield [0, *np.compress(self.x(values) > clear, values).tolist()]
         elif self.spec.log and most > 8 * max(least, low):

@@ -115,7 +115,7 @@ class Canvas:
         to_pixels.scale(PIXELS_PER_POINT, -PIXELS_PER_POINT)
         pixels = np.asarray(renderer.buffer_rgba())  # type: ignore[no-untyped-call]
         pixels.fill(255)
-        # No mark is added to the figure, whose cycles would keep the pixels until a collection.
+        # Adding marks to the figure would make reference cycles, which hold the pixels in memory.
         for mark in self._marks:
             mark.set_figure(figure)
             mark.set_transform(to_pixels)

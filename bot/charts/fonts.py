@@ -10,7 +10,7 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.font_manager import FontProperties, fontManager, get_font
 
 BUNDLED = "DejaVu Sans"
-# Families known to hold real outlines for other scripts, where some hold placeholder boxes.
+# Families with real glyphs for other scripts. Some others claim a script but draw boxes.
 WORLD_FONTS = re.compile(
     "Noto Sans|WenQuanYi|Droid Sans|Lohit|Nanum|IPA|PingFang|Hiragino Sans|Apple SD Gothic"
     "|Arial Unicode|Microsoft YaHei|Yu Gothic|Malgun|Nirmala|Leelawadee"
@@ -32,11 +32,12 @@ def _font_files() -> dict[str, str]:
 @lru_cache(maxsize=4096)
 def _family_for(character: str) -> str | None:
     files = _font_files()
-    families = files if _spells(character) else [BUNDLED]
+    families = files if _is_in_words(character) else [BUNDLED]
     return next((f for f in families if get_font(files[f]).get_char_index(ord(character))), None)
 
 
-def _spells(character: str) -> bool:
+def _is_in_words(character: str) -> bool:
+    """Whether it is a letter, a mark or a digit."""
     return unicodedata.category(character)[0] in "LMN"
 
 
@@ -58,7 +59,7 @@ def legible(text: str) -> str:
             character = unicodedata.normalize("NFKC", character)
         if all(map(_family_for, character)):
             kept.append(character)
-        elif any(map(_spells, character)):
+        elif any(map(_is_in_words, character)):
             return ""
     cleaned = " ".join("".join(kept).split())
     return cleaned if any(map(str.isalnum, cleaned)) else ""

@@ -26,7 +26,7 @@ def from_zero(totals: Floats) -> Floats:
 
 
 class Timeline:
-    """It holds each row of the series, whose first column is the start."""
+    """Axes that fit every row of `series`, whose first column is the starting value."""
 
     def __init__(self, series: Floats, right: float, top: float, bottom: float) -> None:
         room = max(0.06 * float(np.ptp(series)), 1)

@@ -203,5 +203,5 @@ def words_of(spec: ScoringSpec) -> KindWords:
 
 
 def words_for(notation: Notation) -> NumberWords:
-    """With the further words of a kind that has a range."""
+    """`words_of` for a number or a date, which have the wording of a range too."""
     return DateWords() if isinstance(notation, DateNotation) else NumberWords()

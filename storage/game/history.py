@@ -23,7 +23,7 @@ class Entry(NamedTuple):
 
 
 def _listed(player_id: int, group_ids: Collection[int]) -> ColumnElement[bool]:
-    """One that they only asked is listed until it is resolved."""
+    """The questions that they forecast, and until they are resolved, those that they asked."""
     forecast = select(col(Forecast.question_id)).where(belongs_to(table(Forecast), player_id))
     scored = select(_score.c.question_id).where(belongs_to(_score, player_id)).correlate(None)
     asked = (_question.c.asked_by == player_id) & (_question.c.state != State.RESOLVED)

@@ -34,11 +34,11 @@ def await_card(db: Session, question: Question) -> None:
         question.card_due_by = (closes_at - left).replace(microsecond=0)
     if question.resolves_at and question.stored_answer is None:
         must_close_by(db, question, question.resolves_at)
-    _watch(db, question)
+    _schedule_close(db, question)
 
 
 def must_close_by(db: Session, question: Question, latest: datetime) -> None:
-    """No delay of its card may keep the question open until its answer can be known."""
+    """Make sure that it closes by `latest`, however long its card is delayed."""
     if not (question.open_for and question.card_due_by):
         return
     if latest - question.closes_at < MIN_OPEN:
@@ -46,7 +46,7 @@ def must_close_by(db: Session, question: Question, latest: datetime) -> None:
         await_card(db, question)
     else:
         question.card_due_by = min(question.card_due_by, latest - question.open_for)
-        _watch(db, question)
+        _schedule_close(db, question)
 
 
 def times_if_shown(question: Question, at: datetime) -> tuple[datetime, datetime | None]:
@@ -75,7 +75,7 @@ def start(db: Session, question: Question, at: datetime) -> None:
 
 def start_without_card(db: Session, question: Question) -> None:
     question.card_due_by = None
-    _watch(db, question)
+    _schedule_close(db, question)
 
 
 def move_close(db: Session, question: Question, to: datetime) -> None:
@@ -85,9 +85,9 @@ def move_close(db: Session, question: Question, to: datetime) -> None:
     if question.card_due_by:
         await_card(db, question)
     else:
-        _watch(db, question)
+        _schedule_close(db, question)
 
 
-def _watch(db: Session, question: Question) -> None:
+def _schedule_close(db: Session, question: Question) -> None:
     at = question.card_due_by or question.closes_at
     deadlines.schedule(db, deadlines.CLOSE, question.id, question.group_id, at)

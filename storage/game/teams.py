@@ -75,7 +75,7 @@ def _has_points(db: Session, team: Team) -> bool:
 
 
 def alike(db: Session, group: Group, name: str) -> list[Team]:
-    """The teams, removed ones included, that a new name may be a slip for. Closest first."""
+    """The teams, removed ones included, that a new name may be a typo of. Closest first."""
     gone = [each for each in _retired(db, group) if each.official or _has_points(db, each)]
     if named(db, group, name) or any(each.name == name for each in gone):
         return []
@@ -110,7 +110,7 @@ def create(db: Session, group: Group, name: str) -> Team:
 
 def retire(db: Session, group: Group, team: Team, order: EventOrder) -> None:
     """Empty a team and stop offering it. The points it has won stay."""
-    # Being official tells it from a team that its last member left.
+    # Retired and official means removed by an organiser, as against left by its last member.
     team.retired = team.official = True
     for member_id, team_id in by_member(db, group.id).items():
         if team_id == team.id:
@@ -171,7 +171,7 @@ def check_not_fixed(db: Session, group: Group, player_id: int, order: EventOrder
 
 
 def _fixing_contest(db: Session, group: Group, player_id: int, order: EventOrder) -> Season | None:
-    """A contest in which the player has forecast, and which a move at `order` could still sway."""
+    """The contest that forbids a move at `order`: they have forecast in it, and it is not over."""
     for age, season in enumerate(seasons.every(db, group)):
         if not season.ends_at or (season.finished_at and season.finished_at <= order.sent_at):
             continue
@@ -179,7 +179,7 @@ def _fixing_contest(db: Session, group: Group, player_id: int, order: EventOrder
         still_open = asked.where(
             col(Question.closes_at) > order.sent_at, col(Question.state) != State.VOIDED
         )
-        # A move that is held up until a question has closed is too late for it.
+        # Once a question has closed, a forecast on it counts here even if sent after the move.
         binding = before(table(Forecast), order) | (col(Question.state) != State.OPEN)
         forecast = asked.join(Forecast).where(belongs_to(table(Forecast), player_id), binding)
         # The latest contest can be given more time, even after its end.
@@ -190,7 +190,7 @@ def _fixing_contest(db: Session, group: Group, player_id: int, order: EventOrder
 
 
 def undo_overtaking_moves(db: Session, group: Group, player_id: int, sent: EventOrder) -> bool:
-    """Take back what a forecast would have ruled out had it arrived first. Say if there was any."""
+    """Undo the moves that a delayed forecast, sent before them, forbids. Returns whether any."""
     if not _anyone_moved_since(db, group, sent.sent_at):
         return False
     keys = {"player_id": player_id, "group_id": group.id, "since": sent.sent_at}
@@ -253,7 +253,7 @@ def _record(db: Session, row: TeamMove) -> None:
 
 
 def _anyone_moved_since(db: Session, group: Group, since: datetime) -> bool:
-    """It costs a group one query a transaction, however many forecasts ask."""
+    """Cached for the transaction, since every forecast asks this."""
     latest = db.info.setdefault(_LATEST_MOVES, {})
     if group.id not in latest:
         # Not through the session, which would first write out the batch's forecasts so far.

@@ -68,7 +68,7 @@ def chance_chart(played: Played, language: Language) -> bytes:
 
 
 def fifths(chance: Floats) -> Ints:
-    """A chance on an edge goes outwards, so that 20% and 80% are treated alike.
+    """A chance on a boundary goes to the fifth further from 50%, so 20% and 80% match.
 
     >>> fifths(np.array([0, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1])).tolist()
     [0, 0, 1, 1, 2, 3, 4, 4]

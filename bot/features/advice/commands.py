@@ -44,7 +44,7 @@ def me(ctx: Context, _args: str) -> None:
 
 @router.button(MY_RECORD, in_groups=False)
 def show_record(ctx: Context, group_id: int | None = None) -> None:
-    # A practice button that is already posted may carry 0, which is no group's id.
+    # Older practice buttons carry 0 in place of no value.
     if group_id:
         ctx.authorise(group_id)
         _group_record(ctx)

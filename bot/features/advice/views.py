@@ -29,7 +29,7 @@ _ENOUGH_CHANCES = 10
 def hedging(record: Advice) -> Text:
     """The one sentence of advice. It is short enough to share a pop-up with a score."""
     if record.coach:
-        return _order(record)
+        return _coaching(record)
     if record.stage is Stage.FIXED:
         return _("You have fixed it: your forecasts are now about the right width.")
     if record.lean:
@@ -38,7 +38,7 @@ def hedging(record: Advice) -> Text:
         return _("Your latest forecasts look better, so keep to this width for now.")
     if record.stage is Stage.TOO_EARLY:
         return _("It is too early to say whether you should hedge more or less.")
-    # Once a player has been advised, the verdict's total mixes old habits with new.
+    # The verdict covers the whole record, so it is out of date once the player has been advised.
     match None if record.advised_after else record.verdict.remedy:
         case "widen":
             return _("You have looked a little too sure, but it may be luck, so no change yet.")
@@ -47,11 +47,11 @@ def hedging(record: Advice) -> Text:
     return _("Your forecasts look about the right width, so carry on.")
 
 
-def _order(record: Advice) -> Text:
-    """The coach decides which way, and Brown's verdict can only add weight to it."""
+def _coaching(record: Advice) -> Text:
+    """`record.coach` says whether to widen or narrow. Brown's verdict only adds "far too"."""
     n = localised(f"{record.factor:.1f}")
     match record.coach, record.stage, record.verdict:
-        # Repeated as a plain order, the advice would make a player who has followed it overshoot.
+        # They may have followed the advice already, and following it twice would overshoot.
         case "widen", Stage.PENDING, _:
             return _(
                 "You were too sure earlier: "
@@ -84,7 +84,7 @@ def _order(record: Advice) -> Text:
 
 
 def hedging_chances(record: ChanceAdvice) -> Text:
-    """The same for yes/no questions."""
+    """The one sentence of advice on yes/no questions."""
     if record.coach == "widen":
         return _("On yes/no questions you are too sure, so hedge more: go nearer to 50%.")
     if record.coach == "narrow":
@@ -137,7 +137,7 @@ def _then_and_now(record: Record) -> Html | None:
 
 
 def browns_test(record: Advice | ChanceAdvice) -> Html:
-    """L, M and N are not a ranking's points, so they never share a message with any."""
+    """L, M and N have their own scale, so keep them out of any message that shows points."""
     variance, gap = format_count(round(record.N)), format_count(round(2 * math.sqrt(record.N)))
     return lines(
         nhtml(

@@ -1,4 +1,4 @@
-"""The buttons behind which a card keeps its small print."""
+"""A card's "How to play" and "Fixed answer" buttons."""
 
 from bot.features.cards import views
 from bot.routing import Context, Router
@@ -20,5 +20,4 @@ for _words in WORDS.values():
 
 @router.button(views.PROOF)
 def proof(ctx: Context, question_id: int) -> None:
-    seal = views.seal(ctx.question(question_id))
-    ctx.alert(seal or STALE_BUTTON)
+    ctx.alert(views.seal(ctx.question(question_id)) or STALE_BUTTON)

@@ -18,7 +18,7 @@ router = Router()
 
 
 class Opened(NamedTuple):
-    """The event that follows a question's first card, once. Its `closes_at` is now the true one."""
+    """Raised once, when a question's first card is delivered and its `closes_at` is final."""
 
     group: Group
     question: Question

@@ -52,7 +52,7 @@ def _card(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
     count = question.score_count or forecasts.count(db, question)
     notes, evidence = lifecycle.clarifications(db, question), clues_on_card(db, group, question)
     if question.card_due_by:
-        # A card that starts the clock states the close that its delivery will set.
+        # Show the close that this delivery will set. Detached, the row is changed only here.
         db.expunge(question)
         question.closes_at, question.resolves_at = question_clock.times_if_shown(question, ctx.now)
     text = views.card(question, group, seasons.of(db, question), count, notes, evidence)
@@ -60,10 +60,8 @@ def _card(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
     if question.first_round_id and question.state == State.OPEN:
         buttons = [*buttons, reasons.button(db, rounds.first(db, question))]
     if message_id := outbox.message_showing(db, CARD, question.id, ctx.chat.id):
-        has_become_result = message_id == outbox.message_showing(
-            db, RESULT, question.id, ctx.chat.id
-        )
-        return None if has_become_result else calls.edit(message_id, text, buttons)
+        is_result = message_id == outbox.message_showing(db, RESULT, question.id, ctx.chat.id)
+        return None if is_result else calls.edit(message_id, text, buttons)
     if question.state != State.OPEN or ctx.now > (question.card_due_by or ctx.now):
         return None
     silent = lifecycle.follows_another(db, question)
@@ -101,8 +99,8 @@ def _former_card(ctx: RenderContext, merged: list[tuple[int, int]]) -> calls.Cal
 
 
 def clues_on_card(db: Session, group: Group, question: Question) -> Html | None:
-    """A second round's first clue is what the crowd said before."""
-    # With one post a question, the card is all that there is of a clue.
+    """The released clues, and before them in a second round, the first round's crowd."""
+    # A channel with one post a question gets no post for a clue, so its card shows it whole.
     limit = clues.MAX_TEXT if group.one_post else views.BRIEF_CLUE
     released = views.released_clues(clues.released(db, question), limit)
     if not question.first_round_id:

@@ -162,7 +162,7 @@ def nudge(questions: Sequence[Question], me: Identity, *, private: bool) -> Html
 def listing(
     questions: Sequence[Question], group: Group, answered: Collection[int], now: datetime
 ) -> tuple[Html, Keyboard]:
-    """Those that close soonest come first. `answered` is empty in a group, where all read it."""
+    """Those that close soonest come first. Only a private list marks those `answered`."""
     still_open = sorted((q for q in questions if q.is_open(now)), key=lambda q: q.closes_at)
     waiting = [f"#{q.number}" for q in questions if not (q.is_open(now) or q.first_round_id)]
     shown = still_open[:_LISTED]
@@ -190,6 +190,7 @@ def released_clues(clues: Sequence[Clue], limit: int = BRIEF_CLUE) -> Html:
 
 
 def what_stands(question: Question, group: Group, earlier: Forecast | None) -> Text:
+    """Tells a player whose new forecast was not saved which one counts."""
     if earlier is None:
         return _("You have no saved forecast on #{number}.", number=question.number)
     breaks = group.notation(question).breaks(earlier.breaks)

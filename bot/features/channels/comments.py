@@ -1,6 +1,6 @@
 """Numbers in a channel's discussion group.
 
-They are not saved: they stand under their writer's own name, which would give the made-up one away.
+They are not saved: a comment shows its writer's real name, and its numbers would reveal the alias.
 """
 
 from typing import NamedTuple
@@ -30,15 +30,13 @@ def commented(work: UnitOfWork, comment: Commented) -> None:
     message = comment.message
     if any(map(str.isdigit, message.text)) and (meant := _questions_meant(work, comment)):
         ids = [each.id for each in meant[-_MAX_LINKS:]]
-        # In a rush, those that wait in one thread share an answer.
-        thread = f"{message.message_thread_id} {ids}"
-        work.send(
-            _answer.message(message.chat.ref, _Comment(message.message_id, ids), merge=thread)
-        )
+        # Comments in one thread share an answer while it waits to be sent.
+        args, thread = _Comment(message.message_id, ids), f"{message.message_thread_id} {ids}"
+        work.send(_answer.message(message.chat.ref, args, merge=thread))
 
 
 def _questions_meant(work: UnitOfWork, comment: Commented) -> list[Question]:
-    """Any number under an open card may be a forecast. Elsewhere, one among words is chat."""
+    """Any number under an open card may be a forecast. Elsewhere, a number among words is not."""
     post = comment.post
     if post and post.chat and post.message_id:
         ids = outbox.questions_shown(work.db, outbox.CARD, post.chat.id, post.message_id)

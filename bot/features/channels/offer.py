@@ -55,7 +55,7 @@ def made_admin(work: UnitOfWork, event: BotMembershipChanged) -> None:
 
 
 def make_waiting_offers(ctx: Context) -> bool:
-    """A bot cannot write first, so an offer may have had to wait. Say if there was any."""
+    """On /start, make the offers that the bot could not send before. Returns whether any."""
     own = [each for each in ctx.groups(Access.ORGANISER) if each.chat.is_channel]
     waiting = [each for each in own if not each.last_number][:_MAX_OFFERS]
     for channel in waiting:

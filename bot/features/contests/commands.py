@@ -14,7 +14,7 @@ from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.buttons import in_rows
 from bot.telegram.html import html, paragraphs
 from bot.telegram.models import one_line
-from bot.text.phrases import logged_time, moment, slash
+from bot.text.phrases import STALE_BUTTON, logged_time, moment, slash
 from bot.text.scoring_rules import ALL_RULES, RULE_NAMES
 from bot.text.shared_buttons import RANKING
 from questions.i18n import Text, _, join_text
@@ -58,6 +58,7 @@ _ENDED = router.log_action("ended_contest", "<b>{actor}</b> ended {name}")
 @dataclass
 class EndContest:
     group_id: int
+    season_id: int | None = None  # None for whichever is running.
 
 
 @dataclass
@@ -73,6 +74,7 @@ def _field(text: str) -> re.Match[str] | None:
 
 
 def _parts(args: str) -> list[str]:
+    """Split at bars. With none, "Cup ends 31 March" is split before its end, in any language."""
     parts = re.split(r"[|\n]", args)
     if len(parts) == 1 and (unbarred := _END_WITHOUT_BAR.fullmatch(args)):
         parts = list(unbarred.groups())
@@ -113,8 +115,9 @@ def contest(ctx: Context, args: str) -> None:
     elif field and keyword(field[2]) == "now":
         _end_now(ctx, EndContest(ctx.group.id))
     elif field and not field[2]:
-        text = html("End <b>{name}</b> now? No later question will count.", name=_running(ctx).name)
-        confirm = Option(_("Yes, end it"), EndContest(ctx.group.id))
+        running = _running(ctx)
+        text = html("End <b>{name}</b> now? No later question will count.", name=running.name)
+        confirm = Option(_("Yes, end it"), EndContest(ctx.group.id, running.id))
         ctx.offer(ctx.with_group_title(text), [confirm, CANCEL], across=2)
     elif field:
         _move_end(ctx, field[2])
@@ -199,6 +202,8 @@ def _move_end(ctx: Context, when: str) -> None:
 def _end_now(ctx: Context, end: EndContest) -> None:
     ctx.authorise(end.group_id, Access.ORGANISER)
     season = _running(ctx)
+    if end.season_id not in (None, season.id):
+        raise Refusal(STALE_BUTTON)
     seasons.move_end(ctx.db, season, ctx.now)
     ctx.log(_ENDED, name=season.name)
     ctx.reply_if_dm(html("{name} has ended.", name=season.name))

@@ -117,7 +117,7 @@ def _set_former_excluded(ctx: Context, change: SetFormerExcluded) -> None:
     if (member := ctx.db.get(Member, change.member_id)) is None:
         raise Refusal(STALE_BUTTON)
     _exclude_member(ctx, member, change.excluded)
-    # The exclusion may have been the last reason to keep their scrambled id.
+    # The exclusion may have been the last reason to keep the hash of their Telegram id.
     returning.review(ctx.db, group, ctx.now)
 
 
@@ -155,9 +155,8 @@ def organiser(ctx: Context, args: str) -> None:
         who = rest if verb in ("add", "remove") else args
         _set_organiser(ctx, SetOrganiser(ctx.group.id, who, named=verb != "remove"))
         return
-    names = [
-        name(ctx.name_of(ctx.group, each)) for each in members.organisers(ctx.db, ctx.group)[:50]
-    ]
+    listed = members.organisers(ctx.db, ctx.group)[:50]
+    names = [name(ctx.name_of(ctx.group, each)) for each in listed]
     how = _("Add one with /organiser and their name; /organiser remove undoes that.")
     ctx.reply_about_group(lines(_("Organisers: {names}", names=join_text(", ", names)), how))
 

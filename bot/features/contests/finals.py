@@ -14,7 +14,7 @@ from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.phrases import in_group, listed_names, name
 from bot.text.scoring_rules import signed
 from bot.text.shared_buttons import RANKING
-from questions.i18n import Language, _, join_text, ngettext
+from questions.i18n import Language, Text, _, join_text, ngettext
 from storage.game import seasons
 from storage.groups.names import shown
 from storage.messaging import deadlines, outbox
@@ -44,7 +44,7 @@ class Finals(NamedTuple):
 
 
 def _posted(db: Session, role: str, contest: Season, chat_id: int) -> int | None:
-    """Posts are remembered by question, so the finals go under the contest's first."""
+    """The outbox records posts by question, so finals are recorded under the contest's first."""
     first = seasons.first_question_id(db, contest)
     return first and outbox.message_showing(db, role, first, chat_id)
 
@@ -66,6 +66,11 @@ def _post_or_edit(
     if first := seasons.first_question_id(ctx.db, contest):
         post.role, post.question_ids = role, [first]
     return post
+
+
+def best_calibrated_names(db: Session, leaderboard: Leaderboard) -> Text | None:
+    ids = best_calibrated(db, leaderboard)
+    return listed_names([*map(shown(db, leaderboard.group_id, ids).get, ids)], 5) if ids else None
 
 
 def final_standings(db: Session, contest: Season) -> Html:
@@ -93,15 +98,13 @@ def final_standings(db: Session, contest: Season) -> Html:
     more_tied = len(podium) == len(top) < size.players
     players = ngettext("{n} player", "{n} players", size.players)
     questions = ngettext("{n} question", "{n} questions", size.questions)
-    teams, calibrated = on_leaderboard(db, leaderboard), best_calibrated(db, leaderboard)
-    names = shown(db, contest.group_id, calibrated)
-    best = _("🎯 Best calibrated: {names}", names=listed_names([*map(names.get, calibrated)], 5))
+    teams, best = on_leaderboard(db, leaderboard), best_calibrated_names(db, leaderboard)
     crowd = crowd_place(db, leaderboard, size)
     return paragraphs(
         lines(title, join_text(", ", [players, questions])),
         lines(*rows, _("…and any others on the same points") if more_tied else None),
         lines(html("<b>Teams</b>"), team_rows(teams)) if teams else None,
-        lines(best if calibrated else None, crowd),
+        lines(best and _("🎯 Best calibrated: {names}", names=best), crowd),
     )
 
 
@@ -123,12 +126,8 @@ def _race(ctx: RenderContext, merged: list[Finals]) -> calls.Call | None:
     contest = db.get_one(Season, finals.season_id)
     leaderboard = Leaderboard.of_season(contest)
     if not (leaders := standings.page(db, leaderboard, 0, _RUNNERS)):
-        is_redraw = finals.purpose is Purpose.REDRAW
-        return (
-            blank_chart(_posted(db, "race", contest, ctx.chat.id), contest.name)
-            if is_redraw
-            else None
-        )
+        posted = _posted(db, "race", contest, ctx.chat.id)
+        return blank_chart(posted, contest.name) if finals.purpose is Purpose.REDRAW else None
     title, names = contest.title, [name(place.name) for place in leaders]
     earned = standings.points_by_question(db, leaderboard, [place.member_id for place in leaders])
     crowd = standings.crowd_by_question(db, leaderboard)
@@ -156,7 +155,7 @@ def redraw_finals(work: UnitOfWork, group: Group, contest: Season) -> None:
 
 def conclude(work: UnitOfWork, group: Group, season: Season) -> None:
     """Post the finals if this is the moment at which a contest is decided."""
-    # After an outage, questions sent before the end may be waiting. The deadline runs after them.
+    # Wait for the end's deadline: after an outage, it runs only once the backlog has been read.
     if not season.ends_at or deadlines.is_set(work.db, deadlines.CONTEST_END, season.id):
         return
     if not seasons.finish_if_decided(work.db, season, work.processed_at):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.features.cards.posts import redraw_card
+from bot.features.contests.finals import redraw_finals
 from bot.routing import CANCEL, Access, Context, Option, Router
 from bot.routing.arguments import season_numbered, splits_at_to
 from bot.telegram.html import html
@@ -63,6 +64,7 @@ def _rename(ctx: Context, rename: RenameContest) -> None:
     old, season.name = season.name, rename.name
     for question in seasons.questions(ctx.db, season, State.OPEN, State.CLOSED):
         redraw_card(ctx, group, question)
+    redraw_finals(ctx, group, season)
     text = html("🏆 {old} is now <b>{name}</b>.", old=old, name=season.name)
     ctx.announce(group, text)
     ctx.log(_RENAMED, old=old, name=season.name)

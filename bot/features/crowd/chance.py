@@ -47,7 +47,7 @@ def chance(ctx: Context, question: Question, typed: str) -> None:
 
 
 def _answer(ctx: Context, question: Question, typed: str) -> None:
-    """A value with several readings is answered for each, since an answer changes nothing."""
+    """An ambiguous value gets a chance for each reading, with no need to ask which is meant."""
     crowd, spec, notation = views.revealed(question), question.spec, ctx.group.notation(question)
     said: list[object] = [views.in_full(question, notation)]
     if typed:
@@ -59,7 +59,7 @@ def _answer(ctx: Context, question: Question, typed: str) -> None:
 
 
 def answers_reply(ctx: Context, received: MessageReceived, numbers: set[int], text: str) -> bool:
-    """Answer a lone value sent in reply to a close post. Whatever else it is may be a forecast."""
+    """Treat a lone value in reply to a close post as /chance. Returns whether it was one."""
     post = received.message.replies_to
     if post is None or named_by_card(received):
         return False

@@ -19,12 +19,12 @@ router = Router()
 _OPEN = Action[int]("why")
 # A question's id, and how many reasons to skip.
 _PAGE = Action[int, int]("whyp")
-# So many of the longest reasons fit in one message.
+# This many reasons of the greatest length fit in one message.
 _PER_PAGE = 6
 
 
 def button(db: Session, question: Question, *, numbered: bool = False) -> list[Button]:
-    """None if there is no reason to show."""
+    """Empty if there is no reason to show."""
     if question.state == State.VOIDED or not (count := crowd.count_reasons(db, question)):
         return []
     label = _("Reasons #{number}", number=question.number)

@@ -20,14 +20,13 @@ router = Router()
 
 @router.event(BotMembershipChanged)
 def bot_membership_changed(work: UnitOfWork, event: BotMembershipChanged) -> None:
-    standing = event.standing
-    if event.chat.is_private:
-        if player := work.cache.player(event.chat.id):
+    chat, standing = event.chat, event.standing
+    if chat.is_private:
+        if player := work.cache.player(chat.id):
             player.reachable = standing.is_present
         return
-    chat = event.chat
     group = work.cache.get_or_create_group(chat.id, one_line(chat.title), chat.ref.kind)
-    if group.chat_id != event.chat.id:
+    if group.chat_id != chat.id:
         return  # Late news of the chat that the group had before its upgrade.
     work.cache.adopt_language(group, event.sender.id, event.sender.language_code)
     if event.gives_rights:
@@ -51,7 +50,7 @@ def posting_resumed(work: UnitOfWork, event: PostingResumed) -> None:
 
 
 def _resume_posting(work: UnitOfWork, group: Group) -> bool:
-    """The bot is in the group and may be able to speak; say whether it had posts waiting."""
+    """Note that the bot is in the group, and retry its posts. Returns whether any were held."""
     if not group.bot_present:
         group.bot_present = True
         # Cards may have been deleted, or be out of a returning member's reach.
@@ -68,10 +67,7 @@ def topic_reopened(work: UnitOfWork, reopened: TopicReopened) -> None:
 
 @router.event(MembersChanged)
 def members_changed(work: UnitOfWork, event: MembersChanged) -> None:
-    """Only people whom the game already knows are tracked, and a channel's admins.
-
-    Those cannot make themselves known by a command in the chat.
-    """
+    """Track known players, and a channel's admins, who cannot send a command there."""
     group = work.cache.group(event.chat.id)
     if group and group.chat_id == event.chat.id:
         for each in event.members:

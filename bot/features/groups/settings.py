@@ -2,8 +2,7 @@
 
 import re
 
-from bot.features.cards.posts import redraw_card
-from bot.features.groups import zone_change
+from bot.features.groups import actions, zone_change
 from bot.features.groups.setting_choices import (
     CHANGED,
     CHOICES,
@@ -13,7 +12,6 @@ from bot.features.groups.setting_choices import (
     WHO_ASKS,
     WORDS,
     Choice,
-    DecimalMark,
     Page,
     Results,
 )
@@ -24,16 +22,13 @@ from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.languages import language_buttons, own_name, parse_language, tapped_language
 from bot.text.phrases import COMMENTS_UNSEEN, STALE_BUTTON, slash
 from bot.text.scoring_rules import OFFERED_RULES, RULE_NAMES, RULE_SUMMARIES
-from questions.formatting import format_time, zone_name
-from questions.i18n import LANGUAGES, Text, _, sentences
+from questions.formatting import zone_name
+from questions.i18n import LANGUAGES, Text, _
 from questions.keywords import keyword, reading_in, verb_in_english
-from questions.parsing.times.zones import parse_zone
 from questions.refusal import Refusal
 from questions.scoring import Rule
-from storage import lifecycle
-from storage.drops import schedules
 from storage.game import seasons
-from storage.tables import Asking, Group, State
+from storage.tables import Asking
 
 router = Router()
 
@@ -50,20 +45,6 @@ _ALIASES = {
 }
 
 
-def _named(stored: str | bool, _group: Group) -> Text:
-    return WORDS[stored][0]
-
-
-_RULE = router.log_action("set_rule", "<b>{actor}</b> set rule {to}", to=_named)
-_ASKING = router.log_action("set_asking", "<b>{actor}</b> set asking {to}", to=_named)
-_DECIMAL = router.log_action("set_decimal", "<b>{actor}</b> set decimal {to}", to=_named)
-_TRIVIA = router.log_action("set_trivia", "<b>{actor}</b> set trivia {to}", to=_named)
-_RESULTS = router.log_action("set_results", "<b>{actor}</b> set results {to}", to=_named)
-_ZONE = router.log_action("set_zone", "<b>{actor}</b> set zone {to}")
-_LANGUAGE = router.log_action("set_language", "<b>{actor}</b> set language {to}")
-_TOPIC = router.log_action("set_topic", "<b>{actor}</b> set topic")
-
-
 @router.command(
     "settings", _("The group's settings"), lambda args: Access.ORGANISER if args else Access.MEMBER
 )
@@ -77,14 +58,14 @@ def settings(ctx: Context, args: str) -> None:
         _show_overview(ctx)
     elif setting == "zone":
         old = ctx.group.zone
-        zone_change.confirm(ctx, _set_zone(ctx, value), old)
+        zone_change.confirm(ctx, actions.set_zone(ctx, value), old)
         zone_was_set(ctx)
     elif setting == "language":
-        ctx.reply_about_group(_set_language(ctx, parse_language(value)))
+        ctx.reply_about_group(actions.set_language(ctx, parse_language(value)))
     elif setting == "topic":
-        ctx.reply_about_group(_set_topic(ctx))
+        ctx.reply_about_group(actions.set_topic(ctx))
     else:
-        ctx.reply_about_group(_apply(ctx, _parse_choice(setting, keyword(value))))
+        ctx.reply_about_group(actions.apply(ctx, _parse_choice(setting, keyword(value))))
 
 
 def _parse_choice(setting: str, value: str) -> Choice:
@@ -106,7 +87,11 @@ def _show_overview(ctx: Context, outcome: Text | None = None) -> None:
     listed = lines(
         html("⚙️ <b>Settings</b>"),
         _("Scoring rule: {rule}", rule=RULE_NAMES[rule]),
-        _("Time zone: {zone} (now {time})", zone=zone_name(group.zone_key), time=_local_time(ctx)),
+        _(
+            "Time zone: {zone} (now {time})",
+            zone=zone_name(group.zone_key),
+            time=actions.local_time(ctx),
+        ),
         _("🌐 Language: {language}", language=own_name(group.language)),
         WHO_ASKS[Asking(group.asking)],
         _("Decimal mark: {mark}", mark=WORDS[group.decimal][0]),
@@ -153,82 +138,13 @@ def choose(ctx: Context, group_id: int, page: Page, index: int) -> None:
     choices = list(CHOICES.get(page, {}).values())
     if index not in range(len(choices)):
         raise Refusal(STALE_BUTTON)
-    _show_overview(ctx, _apply(ctx, choices[index]))
+    _show_overview(ctx, actions.apply(ctx, choices[index]))
 
 
 @router.button(_SPEAK, checks_rights=True)
 def choose_language(ctx: Context, group_id: int, number: int) -> None:
     ctx.authorise(group_id, Access.ORGANISER)
-    _show_overview(ctx, _set_language(ctx, tapped_language(number)))
-
-
-def _apply(ctx: Context, choice: Choice) -> Text:
-    """Like every change below, it is logged, and returns its confirmation."""
-    group = ctx.group
-    match choice:
-        case Rule():
-            return _set_rule(ctx, choice)
-        case DecimalMark():
-            group.decimal = choice
-            ctx.log(_DECIMAL, to=choice)
-            return _("Numbers are written like {sample}.", sample=group.notation().number(12345.6))
-        case Asking():
-            group.asking = choice
-            ctx.log(_ASKING, to=choice)
-        case Results():
-            if not group.chat.is_channel:
-                raise Refusal("That setting is for channels. In a group, results are new posts.")
-            group.one_post = choice is Results.EDIT
-            ctx.log(_RESULTS, to=choice)
-        case bool():
-            group.trivia_in_contests = choice
-            ctx.log(_TRIVIA, to=choice)
-    return CHANGED[choice]
-
-
-def _set_rule(ctx: Context, rule: Rule) -> Text:
-    before = seasons.in_play(ctx.db, ctx.group, ctx.now)
-    season = seasons.change_rule(ctx.db, ctx.group, rule, ctx.now)
-    ctx.log(_RULE, to=rule)
-    chosen = _("The scoring rule is {rule}.", rule=RULE_NAMES[rule])
-    fresh = _("{season} starts now; old points stay as they were.", season=season.title)
-    outcome = sentences(chosen, RULE_SUMMARIES[rule], None if season is before else fresh)
-    if ctx.private and not ctx.group.chat.is_channel:
-        ctx.announce(ctx.group, outcome)
-    return outcome
-
-
-def _set_language(ctx: Context, code: str) -> Text:
-    ctx.group.language = code
-    ctx.log(_LANGUAGE, to=own_name(code))
-    for question in lifecycle.in_state(ctx.db, ctx.group, State.OPEN):
-        redraw_card(ctx, ctx.group, question)
-    return _("The group's language is now {language}.", language=own_name(code))
-
-
-def _set_zone(ctx: Context, place: str) -> Text:
-    zone = parse_zone(place)
-    ctx.group.zone_key = zone.key
-    schedules.follow_zone(ctx.db, ctx.group, ctx.now)
-    ctx.log(_ZONE, to=place[:50])
-    return _(
-        "The time zone is {zone}, where it is now {at}.",
-        zone=zone_name(zone.key),
-        at=_local_time(ctx),
-    )
-
-
-def _local_time(ctx: Context) -> Text:
-    """As of the reply, not of the command, or after an outage the zone would look wrong."""
-    return format_time(ctx.processed_at.replace(second=0), ctx.group.zone)
-
-
-def _set_topic(ctx: Context) -> Text:
-    if ctx.private:
-        raise Refusal("Send /settings topic in the topic where the game should be played.")
-    ctx.group.topic_id = ctx.topic_id
-    ctx.log(_TOPIC)
-    return _("New questions will be posted here.")
+    _show_overview(ctx, actions.set_language(ctx, tapped_language(number)))
 
 
 def _menu(page: Page) -> Html:

@@ -91,12 +91,8 @@ def _listing(moves: list[Move], group: Group) -> Text:
 
 
 def _line(move: Move, group: Group) -> Text:
-    at, number = moment(move.to, group), move.number
-    change = html(
-        "{at}, instead of {was}",
-        at=at,
-        was=format_date(move.was.astimezone(group.zone), "EEE HH:mm"),
-    )
+    was, number = format_date(move.was.astimezone(group.zone), "EEE HH:mm"), move.number
+    change = html("{at}, instead of {was}", at=moment(move.to, group), was=was)
     return {
         Timed.QUEUED_OPENS: html("• A queued question opens {change}", change=change),
         Timed.QUEUED_CLOSES: html("• A queued question closes {change}", change=change),

@@ -1,6 +1,3 @@
 """/history: a player's due, open and resolved questions."""
 
-from bot.features.history import commands
-from bot.routing import Router
-
-router = Router(commands.router)
+from bot.features.history.commands import router as router

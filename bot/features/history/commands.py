@@ -69,6 +69,6 @@ def _mine(entry: Entry) -> Text:
     if entry.forecast is None:
         return _("You asked it")
     notation, breaks = entry.group.notation(entry.question), entry.forecast.breaks
-    if kind_of(entry.question.spec).has_range:
-        return _("You said {forecast}", forecast=notation.span(breaks[1], breaks[4]))
-    return _("You said {forecast}", forecast=notation.breaks(breaks))
+    has_range = kind_of(entry.question.spec).has_range
+    said = notation.span(breaks[1], breaks[4]) if has_range else notation.breaks(breaks)
+    return _("You said {forecast}", forecast=said)

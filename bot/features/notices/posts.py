@@ -52,15 +52,14 @@ def _notices(ctx: RenderContext, merged: list[Notice]) -> calls.Call:
         rows.append(html("{sign}{who}: {text}", sign=WARNING, who=who, text=clipped))
     buttons = [Button(*each) for each in merged[0].buttons]
     call = calls.message(lines(*rows), [buttons], topic_id=topic_id, silent=True)
-    call.then = [_notices.message(ctx.chat, notice, merge=_place(notice)) for notice in rest]
+    call.then = [_notices.message(ctx.chat, notice, merge=_merge_key(notice)) for notice in rest]
     return call
 
 
-def _place(notice: Notice) -> str:
+def _merge_key(notice: Notice) -> str:
     """Notices share a message if they share a topic and buttons."""
-    return " ".join(
-        [str(notice.topic_id or 0), *(str(data) for _label, data in notice.buttons[:1])]
-    )
+    first_button = (str(data) for _label, data in notice.buttons[:1])
+    return " ".join([str(notice.topic_id or 0), *first_button])
 
 
 def notify(
@@ -76,4 +75,4 @@ def notify(
     language = load_language(group.language)
     row = tuple((render(each.label, language), each.data) for each in buttons)
     notice = Notice(topic_id, player_id, render(text, language), row)
-    work.send(_notices.message(group.chat, notice, merge=_place(notice)))
+    work.send(_notices.message(group.chat, notice, merge=_merge_key(notice)))

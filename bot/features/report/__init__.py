@@ -1,6 +1,3 @@
 """/report: a season as one web page."""
 
-from bot.features.report import commands
-from bot.routing import Router
-
-router = Router(commands.router)
+from bot.features.report.commands import router as router

@@ -1,4 +1,4 @@
-"""The report's charts. Places are percentages, so that they fit any width while text keeps size."""
+"""The report's charts. Positions are percentages, so they fit any width at one font size."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from questions.notation import Notation
 from questions.question import NO, YES, Breaks, ScoringSpec
 from questions.scoring.scale import position
 
-# Marks at either end stay whole, and a label this near an end is aligned to it.
+# Shares of the width: the room at each end for a mark, and where labels stop being centred.
 _MARGIN, _NEAR_END = 0.015, 0.15
 # Keeps a range of no width in sight.
 _SLIVER = 0.002
@@ -45,16 +45,15 @@ def crowd_and_answer(
 ) -> Html:
     """The crowd's 98% and 60% ranges, or its chance of yes, on an axis that reaches the answer."""
     values = [spec.low, spec.high, *crowd, *([] if answer is None else [answer])]
-    w = position(values, spec)
-    x = (_MARGIN + (1 - 2 * _MARGIN) * (w - w.min()) / (w.max() - w.min())).tolist()
-    first, last = _MARGIN, 1 - _MARGIN
+    w, first, last = position(values, spec), _MARGIN, 1 - _MARGIN
+    x = (first + (last - first) * (w - w.min()) / (w.max() - w.min())).tolist()
+    p01, p20, _p40, _p60, p80, p99 = x[2:8]
     if kind_of(spec).has_range:
         ends = notation.rounded(min(values)), notation.rounded(max(values))
-        likely = _span(x[3] - _SLIVER, x[6] + _SLIVER, "likely", 32)
-        marks = [_span(x[2], x[7], "wide", 32), likely]
+        marks = [_span(p01, p99, "wide", 32), _span(p20 - _SLIVER, p80 + _SLIVER, "likely", 32)]
     else:
         ends = notation.quantity(NO), notation.quantity(YES)
-        marks = [_span(first, x[2], "likely", 32)]
+        marks = [_span(first, p01, "likely", 32)]
     if answer is not None:
         marks.append(tag("circle", cx=_at(x[-1]), cy=32, r=6, class_="answer"))
         shown = notation.number(answer) if notation.unit else notation.quantity(answer)

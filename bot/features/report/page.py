@@ -1,17 +1,18 @@
 """A season as one HTML page that loads nothing. It reads no open question or stored answer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import datetime
 from importlib.resources import files
 
 from sqlalchemy.orm import Session
 
+from bot.features.contests.finals import best_calibrated_names
 from bot.features.crowd import views as crowd_views
 from bot.features.report import figures
 from bot.features.report.elements import tag
 from bot.features.report.habits import habits
 from bot.telegram.html import Html, html, join
-from bot.text.phrases import listed_names, name
+from bot.text.phrases import name
 from bot.text.scoring_rules import RULE_TITLES, signed
 from questions.formatting import format_day
 from questions.i18n import Language, Text, _, format_count, join_text, ngettext, sentences
@@ -19,10 +20,8 @@ from questions.scoring import Rule
 from questions.scoring.review import Resolved
 from storage import rounds
 from storage.game import seasons
-from storage.groups.names import shown
 from storage.scores import crowd, standings, team_standings
 from storage.scores.leaderboards import Leaderboard
-from storage.scores.player_record import best_calibrated
 from storage.tables import Group, Question, Season, State
 
 _LISTED = 25
@@ -46,14 +45,15 @@ def page(db: Session, group: Group, season: Season, now: datetime, language: Lan
     for question in seasons.questions(db, season, State.CLOSED, State.RESOLVED):
         entries = crowd.entries(db, question)
         articles.append(_question(question, rounds.second(db, question), entries, group))
-        if (answer := _answer(question)) is not None and question.crowd and entries.names:
+        if (answer := question.answer) is not None and question.crowd and entries.names:
             resolved.append(Resolved(question.spec, answer, tuple(question.crowd), entries.breaks))
     leaderboard = Leaderboard.of_season(season)
     size = standings.size_of(db, leaderboard)
+    players = _players(db, leaderboard, size.players)
     body = tag(
         "body",
         _header(group, season, size, now),
-        _section(_("Winners") if season.finished_at else _("Leaders"), _players(db, leaderboard)),
+        _section(_("Winners") if season.finished_at else _("Leaders"), players),
         _section(_("Teams"), _teams(db, leaderboard)),
         _section(_("Bias and calibration"), habits(resolved)),
         _section(_("Questions"), join("\n", [_key(), *articles])),
@@ -65,10 +65,6 @@ def page(db: Session, group: Group, season: Season, now: datetime, language: Lan
         style=files(__package__).joinpath("style.css").read_text("utf-8"),
         body=body.render(language),
     )
-
-
-def _answer(question: Question) -> float | None:
-    return question.answer if question.state == State.RESOLVED else None
 
 
 def _section(title: Text, content: Html | None) -> Html | None:
@@ -109,17 +105,14 @@ def _table(who: Text, places: Iterable[tuple[int, object, float, int]]) -> Html:
     return tag("table", tag("thead", head), tag("tbody", *rows), class_="places")
 
 
-def _players(db: Session, leaderboard: Leaderboard) -> Html | None:
+def _players(db: Session, leaderboard: Leaderboard, count: int) -> Html | None:
     if not (places := standings.page(db, leaderboard, 0, _LISTED)):
         return None
-    more = standings.size_of(db, leaderboard).players - len(places)
-    calibrated = best_calibrated(db, leaderboard)
-    names = listed_names([*map(shown(db, leaderboard.group_id, calibrated).get, calibrated)], 5)
+    more, best = count - len(places), best_calibrated_names(db, leaderboard)
     rows = ((each.rank, name(each.name), each.points, each.answered) for each in places)
     rest = tag("p", ngettext("…and {n} more", "…and {n} more", more), class_="quiet")
-    honour = tag("p", html("Best calibrated: <b>{names}</b>", names=names))
-    table = _table(_("Player"), rows)
-    return join("", [table, rest if more else None, honour if calibrated else None])
+    honour = best and tag("p", html("Best calibrated: <b>{names}</b>", names=best))
+    return join("", [_table(_("Player"), rows), rest if more else None, honour])
 
 
 def _teams(db: Session, leaderboard: Leaderboard) -> Html | None:
@@ -129,7 +122,7 @@ def _teams(db: Session, leaderboard: Leaderboard) -> Html | None:
 
 
 def _key() -> Html:
-    meanings: Sequence[tuple[str, Text]] = (
+    meanings = (
         ("likely", _("The crowd's 60% range, or its chance of yes")),
         ("wide", _("Its 98% range")),
         ("answer", _("What happened")),
@@ -140,7 +133,7 @@ def _key() -> Html:
 def _question(
     question: Question, second: Question | None, entries: crowd.Entries, group: Group
 ) -> Html:
-    notation, answer = group.notation(question), _answer(question)
+    notation, answer = group.notation(question), question.answer
     outcome: Text = _("Waiting for its answer.")
     if answer is not None:
         outcome = html("Answer: <b>{answer}</b>", answer=notation.quantity(answer))

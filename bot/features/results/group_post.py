@@ -9,7 +9,7 @@ from bot.features.clues.views import effects
 from bot.features.crowd import reasons
 from bot.features.crowd.views import whether_it_helped
 from bot.features.results import views
-from bot.features.teams import posts as teams_posts
+from bot.features.teams import table as teams_table
 from bot.routing import Context, Priority, RenderContext, Router, UnitOfWork
 from bot.routing.blank_chart import blank_chart
 from bot.telegram import calls
@@ -53,7 +53,7 @@ def _result_text(db: Session, group: Group, question: Question, *, brief: bool) 
     if question.state == State.RESOLVED:
         listed = _SCORES_WHEN_BRIEF if brief or question.quiz_round else _SCORES
         best = question_scores.best(db, question, listed)
-        team_table = None if brief else teams_posts.in_result(db, group, question, _TEAMS)
+        team_table = None if brief else teams_table.in_result(db, group, question, _TEAMS)
         evidence = effects(clues.effects(db, question), question.cutoff, brief=brief)
         extras = [whether_it_helped(question, rounds.second(db, question)), team_table, evidence]
     if question.crowd_points is not None:

@@ -41,7 +41,7 @@ def move_self(ctx: Context, target: Team | None) -> None:
 
 
 def after_forecast(ctx: Context) -> None:
-    """A forecast fixes its sender's team from when it was sent, however late it arrives."""
+    """A contest forecast that arrives late undoes the changes of team made since it was sent."""
     if teams.undo_overtaking_moves(ctx.db, ctx.group, ctx.player.id, ctx.order):
         ctx.log(_UNDONE)
         ctx.reply_about_group(

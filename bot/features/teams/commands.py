@@ -35,7 +35,7 @@ _FOR_ORGANISERS: dict[str, Callable[[Context, str], None]] = {
 class JoinTeam:
     group_id: int
     team: str
-    confirmed: bool = False  # to found it, although other teams have names like it
+    confirmed: bool = False  # Found the team even if others have similar names.
 
 
 @dataclass
@@ -98,7 +98,7 @@ def _join_after_verb(ctx: Context, args: str) -> None:
 
 
 def _ask_meaning(ctx: Context, as_instruction: Option, args: str) -> None:
-    """It may be an instruction, or a new team's name."""
+    """Ask whether `args` is an instruction, or the name of a new team."""
     ctx.require_identity()
     teams.check_not_fixed(ctx.db, ctx.group, ctx.player.id, ctx.order)
     options, name = [as_instruction], one_line(args)

@@ -34,8 +34,8 @@ _SET_UP = router.log_count(
 class AddTeams:
     group_id: int
     names: list[str]
-    settled: int = 0  # how many of the names need no more asking about
-    respell: str | None = None  # the team that is to take the last settled name
+    settled: int = 0  # How many of the names have been confirmed.
+    respell: str | None = None  # An existing team to rename to the last confirmed name.
 
 
 @dataclass
@@ -44,17 +44,16 @@ class AssignTeam:
     people: list[Who]
     team: str
     confirmed: bool = False
-    respell: str | None = None  # the team that is to take this name
+    respell: str | None = None  # An existing team to rename to `team`.
 
 
 def _ask_which(
     ctx: Context, name: str, alike: Sequence[Team], intent: Callable[[str, str | None], object]
 ) -> None:
-    """`intent` takes the name that is meant, and any team that is to be renamed to it."""
+    """Ask about a name that resembles other teams'. A choice is `intent(name, team to rename)`."""
     options = []
     for team in alike:
-        use = _("Use {team}", team=team.name)
-        back = _("Bring back {team}", team=team.name)
+        use, back = _("Use {team}", team=team.name), _("Bring back {team}", team=team.name)
         options.append(Option(back if team.retired else use, intent(team.name, None)))
     closest = alike[0].name
     options.append(Option(_("Rename {old} to {new}", old=closest, new=name), intent(name, closest)))

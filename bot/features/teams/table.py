@@ -3,21 +3,26 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from sqlalchemy.orm import Session
+
 from bot.features.ranking.commands import team_rows
 from bot.features.teams.actions import JOIN
-from bot.features.teams.posts import in_result
 from bot.routing import Context, Router
 from bot.routing.arguments import question_and_rest, season_named, season_numbered
 from bot.telegram.buttons import in_rows
 from bot.telegram.html import Html, html, lines, paragraphs
 from bot.text.phrases import BRIEF, heading, name
+from bot.text.scoring_rules import signed
 from bot.text.shared_buttons import TEAM_TABLE
-from questions.i18n import _
+from questions.i18n import _, ngettext
+from questions.kinds import kind_of
 from questions.refusal import Refusal
-from storage.game import teams
+from questions.scoring import Rule
+from storage.game import seasons, teams
+from storage.scores import question_scores
 from storage.scores.leaderboards import Leaderboard
-from storage.scores.team_standings import on_leaderboard, scored_seasons
-from storage.tables import Season, Team
+from storage.scores.team_standings import on_leaderboard, on_question, scored_seasons
+from storage.tables import Group, Question, Season, Team
 
 router = Router()
 
@@ -64,6 +69,30 @@ def show_question(ctx: Context, args: str) -> None:
     if table is None:
         raise Refusal("No team has a score on #{number}.", number=question.number)
     ctx.reply_about_group(paragraphs(heading(question, BRIEF), table))
+
+
+def in_result(db: Session, group: Group, question: Question, limit: int) -> Html | None:
+    """Each team's mean, then its members' forecasts pooled and what that would score."""
+    places = on_question(db, question)
+    if not places or question.answer is None:
+        return None
+    rule, spec = Rule(seasons.of(db, question).rule), question.spec
+    rows = [html("<b>Teams</b>, by their members' mean")]
+    for place in places[:limit]:
+        rank, team, mean = place.rank, place.team, signed(place.points)
+        rows.append(html("{rank}. {team} <b>{mean}</b>", rank=rank, team=team.name, mean=mean))
+        _ids, forecasts = question_scores.ranked_breaks(db, question, team.id)
+        if len(forecasts) and (pooled := question.pool(forecasts)):
+            earned = signed(float(kind_of(spec).points(rule, [pooled], question.answer, spec)[0]))
+            shown = {"breaks": group.notation(question).rounded_breaks(pooled), "points": earned}
+            rows.append(html("<i>Pooled, unranked: {breaks} ({points})</i>", **shown))
+    more = ngettext(
+        "/team #{number} shows all {n} team.",
+        "/team #{number} shows all {n} teams.",
+        len(places),
+        number=question.number,
+    )
+    return lines(*rows, more if len(places) > limit else None)
 
 
 def _table(ctx: Context, season: Season) -> Html:

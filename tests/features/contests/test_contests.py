@@ -197,3 +197,17 @@ async def test_a_contest_that_is_named_like_anothers_number_is_not_renamed_for_i
     for command in ("Season 1 | ends 30d", "end now", "Season 2 | ends 30d"):
         await ada.says(f"/contest {command}")
     assert "Season 1 is now Winter" in (await ada.says("/contest rename Season 1 to Winter")).text
+
+
+async def test_an_old_confirmation_ends_no_later_contest(game, group, ada, bo):
+    await ada.says("/contest Cup | ends 10m")
+    await bo.forecasts(await ada.says("/ask Queue? | range 0..200 | closes 2h"), "40-50")
+    await ada.says("/resolve 1 44")
+    confirm = await ada.says("/contest end")
+    await game.wait(minutes=11)
+    finals = group.last
+    await ada.says("/contest Shield | ends 3d")
+    await ada.taps(confirm, "Yes")
+    assert "Shield: final" not in group.text
+    await ada.says("/contest rename Cup to Vase")
+    assert "Vase: final standings" in finals.text
