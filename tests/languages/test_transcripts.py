@@ -5,7 +5,7 @@ import pytest
 from bot.demo.scenario import button_data
 from bot.text.shared_buttons import FORECAST, JOIN_QUIZ, MY_FORECAST, MY_RESULT, RUN_QUIZ, STEP_OUT
 from questions.i18n import DEFAULT_LANGUAGE, LANGUAGES
-from tests.support import screens
+from tests.languages import screens
 
 pytestmark = pytest.mark.outside_text
 NUMBER = "/ask Q? | range 0..200000 | closes 2h"

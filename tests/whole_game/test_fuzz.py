@@ -13,8 +13,8 @@ from bot.clock import Clock
 from bot.demo.standin import Telegram
 from bot.demo.standin.feeds import FeedServer
 from tests.conftest import MONDAY_MORNING, POSTGRES, postgres_database
-from tests.support.fuzzing import Crowd
 from tests.support.harness import Game
+from tests.whole_game.fuzzing import Crowd
 
 GAMES = int(os.environ.get("FUZZ_GAMES", "2"))
 STEPS = int(os.environ.get("FUZZ_STEPS", "35"))

@@ -11,10 +11,10 @@ from functools import cache
 
 import pytest
 
-from tests.support.contest_model import HIGH, LOW, Model, tenths
 from tests.support.files import scored
 from tests.support.own_data import delete
 from tests.support.reference import typed
+from tests.whole_game.contest_model import HIGH, LOW, Model, tenths
 
 SEEDS = range(int(os.environ.get("STANDINGS_SEEDS", "1")))
 NAMES = ("Bo", "Cy", "Di", "Ed")

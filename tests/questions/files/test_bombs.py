@@ -1,7 +1,7 @@
 import openpyxl
 import pytest
 
-from tests.support.bombs import BOMBS, SHEET, STYLES, bomb, stuffed
+from tests.questions.files.bombs import BOMBS, SHEET, STYLES, bomb, stuffed
 from tests.support.files import ADA, HEADER, refusal, run, workbook
 
 PACK = [["question", "low", "high"], ["How tall?", 0, 9]]
