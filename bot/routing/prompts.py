@@ -1,5 +1,6 @@
 """Leaving a conversation that takes any text as its answer: by a word, or by letting it lapse."""
 
+import re
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -10,6 +11,7 @@ from bot.routing.work import Option
 from bot.telegram.events import MessageReceived
 from questions.i18n import _
 from questions.keywords import keyword
+from questions.parsing.numbers.forecast_reason import split_reason
 from storage.messaging import conversations
 from storage.tables import Conversation
 
@@ -44,6 +46,13 @@ def leaves_prompt(ctx: Context, received: MessageReceived) -> bool:
     else:
         return False
     return True
+
+
+def may_be_forecast(text: str) -> bool:
+    """Whether it has many digits, several numbers, a chance, or a number alone."""
+    digits, numbers = sum(map(str.isdigit, text)), re.findall(r"\b\d[\d.,]*", text)
+    is_alone = "%" in text or not any(map(str.isalpha, split_reason(text).forecast))
+    return digits >= 6 or len(numbers) > 1 or (bool(numbers) and is_alone)
 
 
 def is_asking(ctx: Context, state: type) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from questions.files.cells import number_cell, text_cell
 from questions.files.kind_cells import cell_writer
 from questions.files.layouts import LEVELS
-from questions.question import Kind
+from questions.question import Kind, ScoringSpec
 
 
 class ExportRow(NamedTuple):
@@ -36,6 +36,18 @@ class ExportRow(NamedTuple):
     kind: str = Kind.NUMBER
     # In a second round, the question that it repeats.
     first_round: int | None = None
+
+
+def export_row(
+    asked: tuple[int | str, str, str],
+    breaks: Sequence[float],
+    answer: float | None,
+    spec: ScoringSpec,
+    score: tuple[str, bool, str, float | None],
+) -> ExportRow:
+    """`asked` is the columns up to `player`, and `score` those from `player_id` to `points`."""
+    terms = (spec.low, spec.high, "log" if spec.log else "linear", spec.step, spec.weight)
+    return ExportRow._make((*asked, *breaks, answer, *terms, *score, None, None, spec.kind, None))
 
 
 def forecast_lines(rows: Iterable[ExportRow], long: bool = False) -> Iterator[bytes]:

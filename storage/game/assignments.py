@@ -13,7 +13,8 @@ from sqlmodel import col
 
 from questions.refusal import Refusal
 from storage.game import bank_usage, practice
-from storage.tables import Assignment, Feedback, Player, PracticeItem, PracticeSet
+from storage.messaging import deadlines
+from storage.tables import Assignment, Feedback, FixedQuestion, Player, PracticeItem, PracticeSet
 
 READ_PACK = "read_assigned_pack"
 MAX_QUESTIONS, MAX_STUDENTS, MAX_PER_TEACHER, MAX_TITLE = 90, 1000, 50, 40
@@ -29,8 +30,10 @@ class Student(NamedTuple):
     finished: bool
 
 
-def create(db: Session, teacher_id: int, title: str, now: datetime) -> Assignment:
-    """It has no questions yet, and may have no title."""
+def create(
+    db: Session, teacher_id: int, title: str, now: datetime, file_id: str | None = None
+) -> Assignment:
+    """It has no questions until `fill`. A file with them is read later, by a deadline."""
     earlier = taught_by(db, teacher_id)
     if len(earlier) >= MAX_PER_TEACHER:
         raise Refusal(
@@ -42,11 +45,18 @@ def create(db: Session, teacher_id: int, title: str, now: datetime) -> Assignmen
         number=earlier[0].number + 1 if earlier else 1,
         title=title,
         questions=[],
+        file_id=file_id,
         created_at=now,
     )
     db.add(assignment)
     db.flush()
+    if file_id:
+        deadlines.schedule(db, READ_PACK, assignment.id, None, now)
     return assignment
+
+
+def fill(assignment: Assignment, questions: list[FixedQuestion]) -> None:
+    assignment.questions, assignment.file_id = questions, None
 
 
 def taught_by(db: Session, teacher_id: int) -> list[Assignment]:
@@ -84,7 +94,7 @@ def set_feedback(db: Session, assignment: Assignment, feedback: Feedback) -> Non
 
 
 def discard(db: Session, assignment: Assignment) -> None:
-    """Students keep their own forecasts, as practice, and so an empty row stays for their sets."""
+    """Delete it. If it has been played, an empty row stays, as students keep their forecasts."""
     if db.scalar(select(PracticeSet).filter_by(assignment_id=assignment.id).limit(1)):
         assignment.teacher_id, assignment.closed = None, True
         assignment.title, assignment.questions = "", []
@@ -112,7 +122,7 @@ def has_next_set(assignment: Assignment, run: PracticeSet) -> bool:
 
 
 def start_set(db: Session, assignment: Assignment, player_id: int) -> PracticeSet:
-    """The first set puts a student in an arm, which every later one takes from it."""
+    """A student's first set decides their arm, and their later sets keep it."""
     last = latest_set(db, assignment, player_id)
     preceding = last.preceding + last.size if last else 0
     run = PracticeSet(
@@ -175,13 +185,11 @@ def students(db: Session, assignment: Assignment) -> dict[int, Student]:
 
 def answers(db: Session, assignment: Assignment) -> Iterator[tuple[PracticeSet, PracticeItem]]:
     """Every forecast that a student has locked in."""
-    query = select(PracticeSet, PracticeItem).join(PracticeItem).where(_of_students(assignment))
-    query = query.where(col(PracticeItem.locked_at).is_not(None))
-    return iter(db.execute(query.order_by(col(PracticeSet.id), col(PracticeItem.id))))
+    return practice.locked_in(db, _of_students(assignment))
 
 
 def tell_teacher(db: Session, assignment: Assignment, now: datetime) -> None:
-    """Release what students have answered, but nothing that the teacher's groups are waiting on."""
+    """Note the bank's answers that an export tells: none that the teacher's groups await."""
     assert assignment.teacher_id
     answered = select(col(PracticeItem.bank_id)).join(PracticeSet).distinct()
     answered = answered.where(_of_students(assignment), col(PracticeItem.locked_at).is_not(None))

@@ -53,17 +53,17 @@ def draw_for_player(
     # So do the questions of their open assignments.
     joined = select(col(PracticeSet.assignment_id)).filter_by(player_id=player_id)
     classes = _OPEN_ASSIGNMENTS.where(col(Assignment.id).in_(joined))
-    spoken_for = _spoken_for(db).union(_bank_ids(db.scalars(classes)))
+    reserved = _in_play(db).union(_bank_ids(db.scalars(classes)))
     count = 1 if topic else len(topics_used) + 1
     language = db.get_one(Player, player_id).language
-    drawn = _draw(count, seen=seen, last=spoken_for, topic=topic, languages=[language])
-    return min(drawn, key=lambda q: (q.id in spoken_for, q.topic in topics_used), default=None)
+    drawn = _draw(count, seen=seen, last=reserved, topic=topic, languages=[language])
+    return min(drawn, key=lambda q: (q.id in reserved, q.topic in topics_used), default=None)
 
 
 def draw_for_class(
     db: Session, count: int, topic: str | None, language: str
 ) -> list[FixedQuestion]:
-    return _draw_sparing(count, topic, _in_latest_puzzles(db), _spoken_for(db), [language])
+    return _draw_fixed(count, topic, _in_latest_puzzles(db), _in_play(db), [language])
 
 
 def draw_for_puzzle(db: Session, count: int, spoken: Collection[str]) -> list[FixedQuestion]:
@@ -72,11 +72,11 @@ def draw_for_puzzle(db: Session, count: int, spoken: Collection[str]) -> list[Fi
     Once those are used up, the ones that were used longest ago come round again.
     """
     used, languages = _bank_ids(db.scalars(_PUZZLES)), [DEFAULT_LANGUAGE, *spoken]
-    spoken_for = _spoken_for(db).union(_bank_ids(db.scalars(_OPEN_ASSIGNMENTS)))
-    drawn = _draw_sparing(count, None, set(used), spoken_for, list(LANGUAGES))
+    reserved = _in_play(db).union(_bank_ids(db.scalars(_OPEN_ASSIGNMENTS)))
+    drawn = _draw_fixed(count, None, set(used), reserved, list(LANGUAGES))
     while len(drawn) < count:
         seen = {*used, *(each.bank_id for each in drawn)}
-        drawn += _draw_sparing(count - len(drawn), None, seen, spoken_for, languages)
+        drawn += _draw_fixed(count - len(drawn), None, seen, reserved, languages)
         if not used:
             break
         used = used[: len(used) // 2]
@@ -87,17 +87,17 @@ def fixed(question: bank.BankQuestion) -> FixedQuestion:
     return FixedQuestion(question.draft, question.id, question.topic)
 
 
-def _draw_sparing(
-    count: int, topic: str | None, seen: set[str], spared: set[str], languages: list[str]
+def _draw_fixed(
+    count: int, topic: str | None, seen: set[str], last: set[str], languages: list[str]
 ) -> list[FixedQuestion]:
-    """The `spared` come only when the others have run out. Years make up any shortfall."""
-    draw = partial(_draw, last=spared, topic=topic, languages=languages)
+    """`last` come only when the others run out. A second draw lifts a draw's limit on years."""
+    draw = partial(_draw, last=last, topic=topic, languages=languages)
     drawn = draw(count, seen=seen)
     drawn += draw(count - len(drawn), seen=seen.union(each.id for each in drawn))
     return list(map(fixed, drawn))
 
 
-def _spoken_for(db: Session) -> set[str]:
+def _in_play(db: Session) -> set[str]:
     """The ids of the bank's questions that are in play in any group, or in a puzzle."""
     in_play = col(Question.state).in_([State.OPEN, State.CLOSED])
     query = select(col(Question.bank_id)).where(in_play).distinct()
@@ -114,6 +114,7 @@ def _bank_ids(lists: Iterable[list[FixedQuestion]]) -> list[str]:
 
 
 def unresolved_for(db: Session, player_id: int) -> set[str]:
+    """The bank's questions whose answers one of the player's groups has not been told."""
     return _ids(db, _in_groups_of(player_id).where(col(Question.state) != State.RESOLVED))
 
 

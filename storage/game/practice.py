@@ -1,17 +1,16 @@
 """A practice set's life. Its questions are drawn, or copied from a list, as they are reached."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
 from datetime import datetime
-from typing import NamedTuple
 
-from sqlalchemy import Select, Subquery, func, select
+from sqlalchemy import ColumnElement, Select, Subquery, func, select
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions import bank
 from questions.kinds import kind_of
-from questions.question import Breaks, ScoringSpec
+from questions.question import Breaks
 from questions.scoring import DEFAULT_RULE, Rule
 from storage.game import bank_usage
 from storage.tables import (
@@ -27,16 +26,6 @@ from storage.tables import (
 )
 
 MAX_SIZE = 9
-
-
-class PracticeForecast(NamedTuple):
-    """A row of a player's own data. It has no answer until they have been told it."""
-
-    question: str
-    spec: ScoringSpec
-    breaks: Breaks
-    answer: float | None
-    rule: Rule
 
 
 def running(db: Session, player_id: int) -> PracticeSet | None:
@@ -64,6 +53,19 @@ def start(
 def items(db: Session, run: PracticeSet) -> list[PracticeItem]:
     query = select(PracticeItem).filter_by(set_id=run.id, skipped=False)
     return list(db.scalars(query.order_by(col(PracticeItem.id))))
+
+
+def revealed(db: Session, run: PracticeSet) -> list[PracticeItem]:
+    return [item for item in items(db, run) if item.revealed]
+
+
+def just_skipped(db: Session, run: PracticeSet) -> range:
+    """The numbers of the fixed questions that have been left out since the last answer."""
+    if not run.is_fixed:
+        return range(0)
+    asked = items(db, run)
+    last = max((item.number for item in asked if item.locked_at), default=0)
+    return range(last + 1, next((i.number for i in asked if i.number > last), run.size + 1))
 
 
 def current_item(db: Session, run: PracticeSet) -> PracticeItem | None:
@@ -150,7 +152,7 @@ def met_by(db: Session, player_id: int) -> set[str]:
 def record_told(
     db: Session, player_id: int, questions: Sequence[FixedQuestion], now: datetime
 ) -> None:
-    """Fair play treats an answer that is told with no forecast as one that was met in practice."""
+    """Note answers that the player was told without playing, so that they count as practised."""
     met = met_by(db, player_id)
     if new := [each for each in questions if each.bank_id and each.bank_id not in met]:
         run = start(db, player_id, len(new), None, answers_at_end=False)
@@ -220,14 +222,12 @@ def finish(db: Session, run: PracticeSet) -> list[PracticeItem]:
     return locked
 
 
-def forecasts_of(db: Session, player_id: int) -> list[PracticeForecast]:
-    """Every forecast that the player has locked in, oldest first."""
-    query = select(PracticeItem, col(PracticeSet.rule)).join(PracticeSet)
-    query = query.where(col(PracticeItem.player_id) == player_id).order_by(col(PracticeItem.id))
-    return [
-        PracticeForecast(
-            i.text, i.spec, tuple(i.breaks), i.answer if i.revealed else None, Rule(rule)
-        )
-        for i, rule in db.execute(query)
-        if i.breaks and i.locked_at
-    ]
+def locked_in(db: Session, sets: ColumnElement[bool]) -> Iterator[tuple[PracticeSet, PracticeItem]]:
+    """Every final forecast in those sets, oldest set first."""
+    query = select(PracticeSet, PracticeItem).join(PracticeItem).filter_by(skipped=False)
+    query = query.where(sets, col(PracticeItem.locked_at).is_not(None))
+    return iter(db.execute(query.order_by(col(PracticeSet.id), col(PracticeItem.id))))
+
+
+def forecasts_of(db: Session, player_id: int) -> Iterator[tuple[PracticeSet, PracticeItem]]:
+    return locked_in(db, col(PracticeSet.player_id) == player_id)

@@ -43,8 +43,7 @@ def start(db: Session, player_id: int, puzzle_id: int) -> PracticeSet:
 
 def score(db: Session, run: PracticeSet) -> None:
     """A question that was left out earns 0, as knowing nothing does."""
-    told = [item for item in practice.items(db, run) if item.revealed]
-    run.points = round(sum(practice.earned(run, item) for item in told), 1)
+    run.points = round(sum(practice.earned(run, item) for item in practice.revealed(db, run)), 1)
 
 
 def standing(db: Session, run: PracticeSet) -> Standing:

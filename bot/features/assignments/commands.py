@@ -9,10 +9,11 @@ from pathlib import PurePosixPath
 from zoneinfo import ZoneInfo
 
 from bot.features.assignments import views
+from bot.features.forecasting import focus, private_messages
 from bot.features.queue import pack_views
 from bot.features.queue.pack_import import UNREADABLE, download
 from bot.routing import Access, Context, Incoming, Router, Services, UnitOfWork
-from bot.routing.prompts import is_asking
+from bot.routing.prompts import is_asking, may_be_forecast
 from bot.telegram.calls import clip
 from bot.telegram.events import MessageReceived
 from bot.telegram.html import paragraphs
@@ -20,10 +21,11 @@ from questions import bank
 from questions.files.packs import LIMITS, Pack, read_pack, read_pasted
 from questions.files.reading.sheets import RowError
 from questions.i18n import _
+from questions.parsing.commands.fields import mentions_answer
 from questions.refusal import Refusal
 from storage.game import assignments, bank_usage
 from storage.game.assignments import MAX_QUESTIONS, MAX_TITLE
-from storage.messaging import conversations, deadlines
+from storage.messaging import conversations
 from storage.tables import Assignment, FixedQuestion
 
 router = Router()
@@ -31,19 +33,24 @@ log = logging.getLogger(__name__)
 
 _DRAW = re.compile(r"(?P<count>-?\d{1,9})?\s*(?P<topic>[^\W\d]*)")
 _USUAL_COUNT = 9
+# Fields, a question mark, or a table's header.
+_SIGN_OF_PACK = re.compile(r"[|?]|\A[^\d\n]+\n")
 # A pack's times play no part in an assignment.
 _ZONE = ZoneInfo("UTC")
 
 
 @dataclass
 class AwaitingPack:
-    pass
+    """Interrupts a forecast, since students too send /assign, to see their assignments."""
 
 
 @router.command("assign", _("Set questions for a class"), Access.ANYONE, in_groups=False)
 def assign(ctx: Context, args: str) -> None:
     if not args:
-        ctx.start_conversation(AwaitingPack())
+        if ctx.conversation(focus.Forecasting):
+            conversations.interrupt(ctx.db, ctx.player.id, AwaitingPack, ctx.processed_at)
+        else:
+            ctx.start_conversation(AwaitingPack())
         taught = [each for each in assignments.taught_by(ctx.db, ctx.player.id) if each.questions]
         ctx.reply(*views.overview(taught, assignments.unfinished_by(ctx.db, ctx.player.id)))
     elif wanted := _DRAW.fullmatch(args):
@@ -65,7 +72,12 @@ def ask_again(ctx: Context, _state: AwaitingPack) -> None:
 
 @router.conversation(AwaitingPack)
 def pack_pasted(ctx: Context, received: MessageReceived, _state: AwaitingPack) -> None:
-    _take_pasted(ctx, received.text)
+    text = received.text
+    if may_be_forecast(text) and not (_SIGN_OF_PACK.search(text) or mentions_answer(text)):
+        conversations.leave(ctx.db, ctx.player.id)
+        private_messages.other_message(ctx, received)
+    else:
+        _take_pasted(ctx, text)
 
 
 def _take_pasted(ctx: Context, text: str) -> None:
@@ -84,13 +96,15 @@ def _draw(ctx: Context, count: int, topic: str | None) -> None:
     if len(drawn) < count:
         raise Refusal("That topic has only {n} questions. Ask for fewer.", n=len(drawn))
     assignment = _create(ctx)
-    assignment.questions = drawn
+    assignments.fill(assignment, drawn)
     ctx.end_conversation(AwaitingPack)
     ctx.reply(*views.panel(assignment, [], ctx.me))
 
 
-def _create(ctx: Context, name: str = "") -> Assignment:
-    return assignments.create(ctx.db, ctx.player.id, clip(name, MAX_TITLE), ctx.now)
+def _create(ctx: Context, name: str = "", file_id: str | None = None) -> Assignment:
+    return assignments.create(
+        ctx.db, ctx.player.id, clip(name, MAX_TITLE), ctx.processed_at, file_id
+    )
 
 
 @router.message(Incoming.ASSIGNED_FILE)
@@ -101,9 +115,7 @@ def file_sent(ctx: Context, received: MessageReceived) -> bool:
     if received.edited or not document or not (is_named or is_awaited):
         return False
     LIMITS.check_size(document.file_size)
-    assignment = _create(ctx, " ".join(PurePosixPath(document.file_name).stem.split()))
-    assignment.file_id = document.file_id
-    deadlines.schedule(ctx.db, assignments.READ_PACK, assignment.id, None, ctx.processed_at)
+    _create(ctx, " ".join(PurePosixPath(document.file_name).stem.split()), document.file_id)
     return True
 
 
@@ -141,7 +153,7 @@ def _fill(work: UnitOfWork, assignment: Assignment, pack: Pack) -> None:
         work.db.delete(assignment)
         work.send_dm(teacher_id, pack_views.errors(errors))
         return
-    assignment.questions, assignment.file_id = list(map(FixedQuestion, pack.drafts)), None
+    assignments.fill(assignment, list(map(FixedQuestion, pack.drafts)))
     conversations.end(work.db, teacher_id, AwaitingPack.__name__)
     text, buttons = views.panel(assignment, [], work.me)
     work.send_dm(teacher_id, paragraphs(text, views.pack_warnings(pack)), buttons)

@@ -10,7 +10,7 @@ from bot.routing import Context, Priority, RenderContext, Router
 from bot.telegram import calls
 from bot.telegram.html import paragraphs
 from bot.text.phrases import assignment_title
-from questions.files.export import ExportRow, long_lines_with
+from questions.files.export import ExportRow, export_row, long_lines_with
 from questions.i18n import Language, _, sentences
 from questions.refusal import Refusal
 from storage.game import assignments, bank_usage, practice
@@ -83,10 +83,7 @@ def _table(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
 
 
 def _rows(db: Session, assignment: Assignment) -> Iterator[tuple[ExportRow, tuple[str, ...]]]:
-    """An answer that the teacher's own group is waiting for is left blank.
-
-    So is one from the bank that was first answered since the tap: it is not on record as told.
-    """
+    """A bank question's answer is left blank unless `tell_teacher` has noted it as told."""
     assert assignment.teacher_id
     students = assignments.students(db, assignment)
     keys = {player_id: f"s{place}" for place, player_id in enumerate(students, 1)}
@@ -99,7 +96,6 @@ def _rows(db: Session, assignment: Assignment) -> Iterator[tuple[ExportRow, tupl
         order, is_told = run.preceding + item.number, not item.bank_id or item.bank_id in told
         answer, earned = (item.answer, practice.earned(run, item)) if is_told else (None, None)
         asked = (order, assignment.questions[order - 1].draft.text, students[run.player_id].name)
-        spec = (item.low, item.high, "log" if item.log else "linear", item.step, item.weight)
-        score = (keys[run.player_id], True, run.rule, earned, None, None, item.kind, None)
-        row = ExportRow._make((*asked, *item.breaks, answer, *spec, *score))
+        score = (keys[run.player_id], True, run.rule, earned)
+        row = export_row(asked, item.breaks, answer, item.spec, score)
         yield row, (_ARMS[run.answers_at_end], str(order), f"{item.locked_at:%Y-%m-%dT%H:%M:%SZ}")

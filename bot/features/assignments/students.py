@@ -2,15 +2,13 @@
 
 from bot.features.assignments import views
 from bot.features.forecasting.targets.practice import CLASS_CLOSED
-from bot.features.practice import views as practice_views
-from bot.features.practice.fixed_sets import Finished, carry_on
+from bot.features.practice.play import Finished, carry_on, summary
 from bot.routing import Context, Router
 from bot.telegram import calls
 from bot.telegram.html import paragraphs
 from questions.i18n import _
 from questions.refusal import Refusal
 from storage.game import assignments, practice
-from storage.scores import player_record
 from storage.tables import Assignment, Feedback, Player
 
 router = Router()
@@ -59,13 +57,10 @@ def show_result(ctx: Context, event: Finished) -> None:
     run = event.run
     if (assignment := practice.assignment_of(ctx.db, run)) is None:
         return
-    told = [item for item in practice.items(ctx.db, run) if item.revealed]
-    record = player_record.practice_advice(ctx.db, ctx.player.id, run.id)
-    summary = practice_views.summary(run, told, record) if told else None
     if assignments.has_next_set(assignment, run):
         onward = _("Play the next set now, or later from the same link.")
         buttons = [views.PLAY.button(_("▶ Next set"), assignment.code)]
     else:
         done = _("✅ You have finished the assignment.")
         onward, buttons = CLASS_CLOSED if assignment.closed else done, []
-    ctx.reply(paragraphs(summary, onward), [buttons])
+    ctx.reply(paragraphs(summary(ctx, run), onward), [buttons])

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from bot.features.daily import views
 from bot.features.forecasting.targets.practice import CARRY_ON, RESUME
-from bot.features.practice.fixed_sets import Finished, carry_on
+from bot.features.practice.play import Finished, carry_on
 from bot.routing import Access, Context, Priority, Router, Services, UnitOfWork
 from bot.telegram.buttons import Action, Keyboard
 from bot.telegram.html import Html
@@ -43,8 +43,8 @@ def daily(ctx: Context, args: str) -> None:
 def play(ctx: Context) -> None:
     today = Puzzle.id_at(ctx.now)
     run, before = (puzzles.played(ctx.db, ctx.player.id, day) for day in (today, today - 1))
-    is_owed = before and not before.finished and not (run and run.finished)
-    finish = [CARRY_ON.button(_("Finish yesterday's"), before.id)] if before and is_owed else []
+    can_finish = before and not before.finished and not (run and run.finished)
+    finish = [CARRY_ON.button(_("Finish yesterday's"), before.id)] if before and can_finish else []
     news = None if run and not finish else views.RULES
     carry_on(ctx, run or puzzles.start(ctx.db, ctx.player.id, today), news, finish)
 
@@ -63,7 +63,7 @@ def show_result(ctx: Context, event: Finished) -> None:
 
 def _result(ctx: Context, run: PracticeSet) -> tuple[Html, Keyboard]:
     db = ctx.db
-    told = {i.number: practice.earned(run, i) for i in practice.items(db, run) if i.revealed}
+    told = {i.number: practice.earned(run, i) for i in practice.revealed(db, run)}
     is_today = run.puzzle_id == Puzzle.id_at(ctx.now)
     text, share = views.result(run, told, puzzles.standing(db, run), ctx.me, is_today=is_today)
     is_on = puzzles.is_reminded(db, ctx.player.id)

@@ -5,20 +5,11 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from bot.features.advice.views import advice, browns_test
-from bot.features.forecasting import focus, wizard
-from bot.features.forecasting.targets.practice import (
-    IN_PLAY,
-    LOCK,
-    PRACTICE_PAYOFF,
-    QUIT,
-    RESUME,
-    PracticeQuestion,
-)
-from bot.features.practice import fixed_sets, views
-from bot.features.practice.ending import end_set
+from bot.features.advice.views import browns_test
+from bot.features.forecasting import focus
+from bot.features.forecasting.targets.practice import QUIT, RESUME, PracticeQuestion
+from bot.features.practice import play
 from bot.routing import Access, Context, Router
-from bot.telegram import calls
 from bot.telegram.buttons import Action, Button, Keyboard, in_rows
 from bot.telegram.html import Html, html, paragraphs
 from bot.text.phrases import STALE_BUTTON
@@ -31,9 +22,9 @@ from questions.refusal import Refusal
 from questions.scoring import DEFAULT_RULE, Rule
 from storage.game import practice
 from storage.scores import player_record
-from storage.tables import PracticeSet, TargetKind
+from storage.tables import PracticeSet
 
-router = Router(fixed_sets.router)
+router = Router(play.router)
 
 _AT_END = re.compile(r"\b(?:answers? |feedback )?(?:at )?(?:the )?end\b")
 _FILLER = re.compile(r"\b(?:questions?|on|about|any|rule)\b|,")
@@ -43,7 +34,7 @@ _SIZE = re.compile(r"-?\d+")
 Size = Annotated[int, Field(ge=1, le=practice.MAX_SIZE)]
 Topic = Annotated[int, Field(ge=0, le=len(bank.topics()))]
 
-# Posted buttons hold a rule's place here.
+# Buttons carry a rule as its index here, so the order must not change.
 _RULES = tuple(dict.fromkeys([*OFFERED_RULES, *Rule]))
 RulePlace = Annotated[int, Field(ge=0, lt=len(_RULES))]
 
@@ -57,7 +48,7 @@ _SIZES = (3, 5, 9)
 
 
 class Plan(NamedTuple):
-    """A set as buttons carry it. `topic` and `rule` are places in their menus."""
+    """A set as buttons carry it. `topic` and `rule` are indexes, and topic 0 is any."""
 
     size: int = 5
     topic: int = 0
@@ -82,7 +73,7 @@ def practise(ctx: Context, args: str) -> None:
     elif args:
         plan = _parse_plan(keyword(args))
         if run:
-            _finish(ctx, run, quietly=True)
+            play.end(ctx, run)
         _start(ctx, plan)
     else:
         # Numbers typed under a message about practice must not replace a forecast in a group.
@@ -139,7 +130,7 @@ def _start(ctx: Context, plan: Plan) -> None:
     )
     if practice.current_item(ctx.db, run) is None:
         raise Refusal(_used_up(run.topic))
-    _carry_on(ctx, run)
+    play.carry_on(ctx, run)
 
 
 def _running(ctx: Context) -> PracticeSet:
@@ -151,69 +142,28 @@ def _running(ctx: Context) -> PracticeSet:
 
 @router.button(RESUME)
 def resume(ctx: Context) -> None:
-    _carry_on(ctx, _running(ctx))
+    play.carry_on(ctx, _running(ctx))
 
 
 @router.button(QUIT)
 def quit_set(ctx: Context) -> None:
-    _finish(ctx, _running(ctx))
+    run = _running(ctx)
+    play.end(ctx, run)
+    _sum_up(ctx, run, ran_out=False)
 
 
-@router.button(PRACTICE_PAYOFF, in_groups=False)
-def show_payoff(ctx: Context, item_id: int) -> None:
-    target = PracticeQuestion(ctx, item_id)
-    ctx.reply(paragraphs(target.title, target.payoff_table()))
+@router.event(play.Finished)
+def show_result(ctx: Context, event: play.Finished) -> None:
+    if not (run := event.run).is_fixed:
+        _sum_up(ctx, run, ran_out=len(practice.items(ctx.db, run)) < run.size)
 
 
-@router.button(LOCK, in_groups=False)
-def lock_in(ctx: Context, item_id: int, revision: int) -> None:
-    target = PracticeQuestion(ctx, item_id)
-    item, reason = target.item, target.why_closed()
-    if reason is IN_PLAY:
-        ctx.reply(IN_PLAY)
-        resume(ctx)
-    elif reason or item.breaks is None or revision != item.revision:
-        raise Refusal(reason or _("You have changed those numbers since. Lock in the latest ones."))
-    else:
-        ctx.call(ctx.chat, calls.remove_buttons(ctx.event.message.message_id))
-        (fixed_sets.lock if target.run.is_fixed else _lock)(ctx, target)
-
-
-def _lock(ctx: Context, target: PracticeQuestion) -> None:
-    run, item = target.run, target.item
-    practice.lock(run, item, ctx.now)
-    target.discard_draft()
-    if item.revealed:
-        record = player_record.practice_advice(ctx.db, ctx.player.id)
-        # After the last answer, the set's summary has the advice.
-        more = item.number < run.size
-        text = paragraphs(views.answer(run, item), advice(record) if more else None)
-        ctx.reply(text, [views.flag_buttons([item])])
-    _carry_on(ctx, run)
-
-
-def _carry_on(ctx: Context, run: PracticeSet) -> None:
-    if item := practice.current_item(ctx.db, run):
-        wizard.opened(ctx, item.id, TargetKind.PRACTICE)
-    else:
-        _finish(ctx, run, ran_out=len(practice.items(ctx.db, run)) < run.size)
-
-
-def _finish(
-    ctx: Context, run: PracticeSet, *, ran_out: bool = False, quietly: bool = False
-) -> None:
-    """Ended `quietly`, a set still gives the answers that it owes."""
-    revealed = end_set(ctx, run)
-    if quietly:
-        return
-    record = player_record.practice_advice(ctx.db, ctx.player.id, run.id)
-    text = paragraphs(
-        _used_up(run.topic) if ran_out else None,
-        views.summary(run, revealed, record) if revealed else _("Practice ended."),
-    )
+def _sum_up(ctx: Context, run: PracticeSet, *, ran_out: bool) -> None:
+    summary = play.summary(ctx, run)
+    text = paragraphs(_used_up(run.topic) if ran_out else None, summary or _("Practice ended."))
     plan = Plan.of(run.size, None if ran_out else run.topic, run.answers_at_end, run.rule)
     again = START_PRACTICE.button(_("▶ Another set"), *plan)
-    test = [SET_RECORD.button(_("This set's L, M and N"), run.id)] if revealed else []
+    test = [SET_RECORD.button(_("This set's L, M and N"), run.id)] if summary else []
     ctx.reply(text, [[again, OPTIONS.button(_("Options"), *plan)], test])
 
 

@@ -1,9 +1,9 @@
 """A practice answer, and a finished set."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from bot.features.advice.views import advice
-from bot.telegram.buttons import Button
+from bot.telegram.buttons import Button, Keyboard, in_rows
 from bot.telegram.html import Html, html, lines, nhtml, paragraphs
 from bot.text.scoring_rules import signed
 from bot.text.shared_buttons import FLAG_ITEM
@@ -13,6 +13,10 @@ from questions.kinds import kind_of
 from questions.scoring import Advice, Rule
 from storage.game import practice
 from storage.tables import PracticeItem, PracticeSet
+
+# Nine answers may not fit in one message once their questions pass this many characters.
+_LONG = 1800
+_A_MESSAGE_WHEN_LONG = 3
 
 
 def answer(run: PracticeSet, item: PracticeItem, *, with_question: bool = False) -> Html:
@@ -35,7 +39,22 @@ def held(item: PracticeItem) -> Text:
     return _("🔒 Locked in: {breaks}", breaks=item.notation.breaks(item.breaks))
 
 
-def left_out(number: int) -> Text:
+def held_answers(
+    run: PracticeSet, items: Sequence[PracticeItem]
+) -> Iterator[tuple[Html, Keyboard]]:
+    is_long = sum(len(item.text + item.source + item.unit) for item in items) > _LONG
+    at_once = _A_MESSAGE_WHEN_LONG if is_long else practice.MAX_SIZE
+    for start in range(0, len(items), at_once):
+        some = items[start : start + at_once]
+        text = paragraphs(*(answer(run, item, with_question=True) for item in some))
+        yield text, in_rows(flag_buttons(some), 3)
+
+
+def left_out(numbers: Sequence[int]) -> Html:
+    return lines(*map(_left_out, numbers))
+
+
+def _left_out(number: int) -> Text:
     return _(
         "Question {number} is left out, as you are waiting for its answer in a group or a class.",
         number=number,

@@ -1,6 +1,5 @@
 """/profile, its buttons, and the commands that do the same."""
 
-import re
 import unicodedata
 from dataclasses import dataclass
 
@@ -9,6 +8,7 @@ from bot.features.profile import my_data, views
 from bot.features.profile.views import PROFILE, Item
 from bot.features.reminders.posts import catch_up
 from bot.routing import Access, Context, Router, UnitOfWork
+from bot.routing.prompts import may_be_forecast
 from bot.telegram.buttons import MAX_GROUP_BUTTONS, link
 from bot.telegram.events import MessageReceived
 from bot.telegram.html import html
@@ -17,7 +17,6 @@ from bot.text.languages import tapped_language
 from bot.text.phrases import STALE_BUTTON, former_player_names
 from questions.i18n import Text, _
 from questions.keywords import keyword
-from questions.parsing.numbers.forecast_reason import split_reason
 from questions.refusal import Refusal
 from storage.groups import members
 from storage.messaging import conversations
@@ -66,16 +65,9 @@ def nickname(ctx: Context, args: str) -> None:
 @router.conversation(AwaitingNickname)
 def nickname_sent(ctx: Context, received: MessageReceived, _state: AwaitingNickname) -> None:
     # A forecast taken for a nickname would be lost, and shown to everyone.
-    if received.edited or _may_be_forecast(received.text):
+    if received.edited or may_be_forecast(received.text):
         raise Refusal("I was waiting for a nickname, so nothing was saved. Send one, or tap Back.")
     _set_nickname(ctx, _parse_nickname(received.text))
-
-
-def _may_be_forecast(text: str) -> bool:
-    """Many digits, several numbers, a chance, or a number alone. /nickname takes any of these."""
-    digits, numbers = sum(map(str.isdigit, text)), re.findall(r"\b\d[\d.,]*", text)
-    is_alone = "%" in text or not any(map(str.isalpha, split_reason(text).forecast))
-    return digits >= 6 or len(numbers) > 1 or (bool(numbers) and is_alone)
 
 
 @router.command("deleteme", None, Access.ANYONE, in_groups=False)

@@ -7,10 +7,8 @@ from sqlalchemy.orm import Session
 from bot.routing import Access, Context, Priority, RenderContext, Router
 from bot.telegram import calls
 from bot.telegram.html import html, lines
-from questions.files.export import ExportRow, forecast_csv
+from questions.files.export import ExportRow, export_row, forecast_csv
 from questions.i18n import Text, _, ngettext, sentences
-from questions.kinds import kind_of
-from questions.question import Breaks, ScoringSpec
 from storage import rounds
 from storage.batch_cache import BatchCache
 from storage.game import assignments, flags, practice, puzzles
@@ -50,12 +48,6 @@ def _also_kept(db: Session, player: Player) -> Iterator[Text]:
 
 
 def _rows(db: Session, player: Player) -> Iterator[ExportRow]:
-    def row(key: str, text: str, spec: ScoringSpec, given: Breaks, *rest: object) -> ExportRow:
-        answer, *score = rest
-        about = (spec.low, spec.high, "log" if spec.log else "linear", spec.step, spec.weight)
-        cells = (key, text, player.shown, *given, answer, *about, "me", *score)
-        return ExportRow._make((*cells, None, None, spec.kind, None))
-
     namesakes: dict[str, dict[int, int]] = {}
     memberships = BatchCache(db).memberships(player.id)
     played = own_forecasts.in_groups(db, player.id)
@@ -63,13 +55,13 @@ def _rows(db: Session, player: Player) -> Iterator[ExportRow]:
         seen = namesakes.setdefault(group.title.casefold(), {})
         nth = seen.setdefault(group.id, len(seen) + 1)
         key = f"{group.title}{f' ({nth})' if nth > 1 else ''} #{question.number}"
-        given = row(key, question.text, question.spec, breaks, answer, ranked, rule, earned)
-        first = rounds.first_number(db, question)
-        name = memberships[group.id].hidden_as or player.shown
-        yield given._replace(reason=reason, player=name, first_round=first)
-    practised = practice.forecasts_of(db, player.id)
-    for nth, (text, spec, breaks, answer, rule) in enumerate(practised, 1):
-        earned = (
-            None if answer is None else float(kind_of(spec).points(rule, [breaks], answer, spec)[0])
+        asked = (key, question.text, memberships[group.id].hidden_as or player.shown)
+        row = export_row(asked, breaks, answer, question.spec, ("me", ranked, rule, earned))
+        yield row._replace(reason=reason, first_round=rounds.first_number(db, question))
+    for nth, (run, item) in enumerate(practice.forecasts_of(db, player.id), 1):
+        assert item.breaks
+        answer, earned = (
+            (item.answer, practice.earned(run, item)) if item.revealed else (None, None)
         )
-        yield row(f"Practice {nth}", text, spec, breaks, answer, True, rule, earned)
+        asked = (f"Practice {nth}", item.text, player.shown)
+        yield export_row(asked, item.breaks, answer, item.spec, ("me", True, run.rule, earned))

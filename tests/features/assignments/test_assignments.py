@@ -219,3 +219,28 @@ async def test_a_teacher_is_unranked_on_the_answers_that_an_export_told(
         assert ("unranked" in (await bo.forecasts(card, WORKED)).text) == knows
         assert ("(unranked)" in (await ada.says(f"/close {number}")).text) == knows
     assert "Bo +180.1 · 2/3" in (await ada.says("/ranking")).text
+
+
+async def test_a_forecast_after_a_look_at_the_list_is_no_pack(monkeypatch, ada, bo, card):
+    stock(monkeypatch, 3)
+    await bo.taps(card, "Forecast")
+    await bo.whispers("/assign")
+    assert "Saved" in (await bo.whispers(WORKED)).text
+    await ada.whispers("/assign")
+    panel = await ada.whispers("question,low,high,answer\nHeight,0,200,44\nWidth,0,200,45")
+    await joins(bo, panel)
+    await bo.whispers("/assign")
+    assert "Line 1" in (await bo.whispers("Height from 0 to 200, answer 44 or 45")).text
+    assert "Answer: 44" in (await bo.whispers("40-50")).text
+
+
+async def test_a_tap_after_the_close_brings_the_answers_that_were_held(ada, bo):
+    panel = await ada.whispers(f"/assign {PACK}")
+    await ada.taps(panel, "At the end")
+    await joins(bo, panel)
+    await bo.whispers(WORKED)
+    last = await bo.whispers("10-30 July")
+    await ada.taps(panel, "Close")
+    await ada.taps(ada.private.last, "Yes")
+    assert "closed" in (await bo.taps(last, "70%")).text
+    assert bo.private.text.count("Answer:") == 2 and "on 2 questions" in bo.private.last.text

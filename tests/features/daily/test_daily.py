@@ -1,4 +1,3 @@
-from functools import partial
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -122,7 +121,10 @@ async def test_reminders_are_opt_in(game, monkeypatch, bo, cy):
 
 async def test_a_range_that_reaches_outside_the_questions_is_not_final_yet(monkeypatch, bo):
     stock(monkeypatch, 9)
-    own_forecasts = partial(practice.forecasts_of, player_id=bo.user.id)
+
+    def own_forecasts(db):
+        return [item.breaks for _run, item in practice.forecasts_of(db, bo.user.id)]
+
     await bo.whispers("/daily")
     check = await bo.whispers("30-300")
     assert "outside the range" in check.text and "Answer" not in check.text
@@ -176,3 +178,14 @@ async def test_deletion_forgets_the_puzzle_so_a_replay_counts_once(monkeypatch, 
     assert "You are the first" in (await cy.whispers("/daily")).text
     assert await plays(bo) == first
     assert "0 of 1 other" in (await cy.whispers("/daily")).text
+
+
+async def test_locking_in_what_the_group_has_since_been_asked_moves_on(monkeypatch, ada, bo):
+    stock(monkeypatch, 3)
+    await bo.says("/help")
+    await bo.whispers("/daily")
+    check = await bo.whispers("3000-5000")
+    for _ in range(3):
+        await ada.says("/ask random")
+    assert "left out" in (await bo.taps(check, "Lock it in")).text
+    assert "⬜⬜⬜" in bo.private.last.text and "Answer" not in bo.private.text

@@ -2,7 +2,6 @@ import pytest
 
 from questions import bank
 from questions.question import Draft, ScoringSpec
-from storage.game import practice
 from tests.support.own_data import delete
 from tests.support.small_bank import asked as stocked
 from tests.support.small_bank import stock
@@ -82,13 +81,12 @@ async def test_a_rule_is_chosen_by_name_and_kept_for_another_set(bo):
     assert bo.private.text.count("You scored +120.3 on 1 question") == 2
 
 
-async def test_answers_held_to_the_end_show_nowhere_before_it(game, bo):
+async def test_answers_held_to_the_end_show_nowhere_before_it(bo):
     await bo.whispers("/practice 3 end")
     await locks_in(bo)
     await bo.whispers("/me")
     assert "44 km" not in bo.private.text and "L +" not in bo.private.text
-    [row] = await game.read(lambda db: practice.forecasts_of(db, bo.user.id))
-    assert (row.breaks, row.answer) == ((20, 35, 42, 48, 60, 95), None)
+    assert b",20,35,42,48,60,95,," in (await bo.whispers("/mydata")).document.data
     assert "Answer: 44 km" in (await bo.whispers("/practice quit")).text
     assert "You scored +90.1 on 1 question" in bo.private.last.text
     assert "/practice" in (await bo.whispers(WORKED)).text

@@ -38,13 +38,13 @@ PRACTICE_CHANCE = Action[int, int]("xy")
 CARRY_ON = Action[int]("xc")
 RESUME, QUIT = Action[()]("xr"), Action[()]("xq")
 
-IN_PLAY = _("That question has now been asked in your group, so practice skips it.")
+_IN_PLAY = _("That question has now been asked in your group, so practice skips it.")
 _AWAITED = _("That question is left out, as you are waiting for its answer in a group or a class.")
 CLASS_CLOSED = _("The teacher has closed this assignment.")
 
 
 class Answered(NamedTuple):
-    """A forecast on a fixed question, which is final as it stands."""
+    """A practice forecast that is to be locked in as it stands."""
 
     target: "PracticeQuestion"
 
@@ -92,7 +92,7 @@ class PracticeQuestion(ForecastTarget):
         if self.item.locked_at:
             return _("That one is already locked in.")
         if self.item.skipped or practice.is_in_play(self.ctx.db, self.item):
-            return _AWAITED if self.run.is_fixed else IN_PLAY
+            return _AWAITED if self.run.is_fixed else _IN_PLAY
         if practice.has_expired(self.ctx.db, self.run, self.ctx.now):
             return _("That puzzle is over.") if self.run.puzzle_id else CLASS_CLOSED
         return _("That practice set has ended.") if self.run.finished else None
