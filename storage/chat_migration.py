@@ -18,6 +18,7 @@ from storage.groups import members
 from storage.privacy import returning
 from storage.scores.rescore import rescoring
 from storage.tables import (
+    ChatKind,
     Deadline,
     Exclusion,
     Forecast,
@@ -45,7 +46,8 @@ MOVED: tuple[type[SQLModel], ...] = (
     Upload,
     FeedReading,
 )
-# For someone in both games: where their second membership is named, and the rest of the key.
+# Columns that name a member, to repoint for someone in both games. The third item is the other
+# column of the table's key, by which duplicates are dropped.
 OF_A_MEMBER: tuple[tuple[type[SQLModel], str, str | None], ...] = (
     (Forecast, "member_id", None),
     (StepOut, "member_id", None),
@@ -56,8 +58,7 @@ OF_A_MEMBER: tuple[tuple[type[SQLModel], str, str | None], ...] = (
     (MetInPractice, "member_id", "bank_id"),
 )
 
-# The second game took its language from whoever upgraded the group, and with no question
-# yet it may have been taken for a channel's comments.
+# Not copied from the second game. Its language and kind were guessed, and not chosen.
 _NOT_SETTINGS = {"id", "chat_id", "former_chat_id", "salt", "last_number", "language", "kind"}
 
 
@@ -71,6 +72,7 @@ def suspects(db: Session, title: str, group_ids: Collection[int]) -> list[int]:
     namesake = col(Group.title) == title
     known = col(Group.id).in_(group_ids)
     query = select(col(Group.chat_id)).where(col(Group.former_chat_id).is_(None), namesake | known)
+    query = query.where(col(Group.kind).not_in([ChatKind.PRIVATE, ChatKind.CHANNEL]))
     likeliest = query.order_by(known.desc(), namesake.desc(), col(Group.id).desc())
     return list(db.scalars(likeliest.limit(10)))
 
@@ -78,32 +80,32 @@ def suspects(db: Session, title: str, group_ids: Collection[int]) -> list[int]:
 def follow(db: Session, old_chat_id: int, new_chat_id: int, now: datetime) -> Upgrade | None:
     """Re-key the group, unless that has been done already."""
     group = db.scalar(select(Group).filter_by(chat_id=old_chat_id))
-    newcomer = db.scalar(select(Group).filter_by(chat_id=new_chat_id))
-    if group is None and newcomer:
-        newcomer.former_chat_id = newcomer.former_chat_id or old_chat_id
-    if group is None or group is newcomer:
+    second = db.scalar(select(Group).filter_by(chat_id=new_chat_id))
+    if group is None and second:
+        second.former_chat_id = second.former_chat_id or old_chat_id
+    if group is None or group is second:
         return None
-    renumbered = _merge(db, newcomer, group, now) if newcomer else []
+    renumbered = _merge(db, second, group, now) if second else []
     group.chat_id, group.former_chat_id = new_chat_id, old_chat_id
     group.bot_present = group.greeted = True
     return Upgrade(group, renumbered)
 
 
-def _merge(db: Session, newcomer: Group, group: Group, now: datetime) -> list[Question]:
+def _merge(db: Session, second: Group, group: Group, now: datetime) -> list[Question]:
     for name, field in Group.model_fields.items():
-        if name not in _NOT_SETTINGS and getattr(newcomer, name) != field.default:
-            setattr(group, name, getattr(newcomer, name))
-    questions = lifecycle.in_state(db, newcomer, *State)
-    for season in seasons.every(db, newcomer):
+        if name not in _NOT_SETTINGS and getattr(second, name) != field.default:
+            setattr(group, name, getattr(second, name))
+    questions = lifecycle.in_state(db, second, *State)
+    for season in seasons.every(db, second):
         if season.ends_at is None:
             kept_id = seasons.in_play(db, group, now).id
             _move(db, Question, "season_id", season.id, kept_id)
             _move(db, Exclusion, "season_id", season.id, kept_id, "member_id")
             db.execute(delete(table(Season)).filter_by(id=season.id))
     db.flush()
-    _merge_members(db, newcomer, group)
+    _merge_members(db, second, group)
     kept_teams = {team.name: team for team in db.scalars(select(Team).filter_by(group_id=group.id))}
-    for team in db.scalars(select(Team).filter_by(group_id=newcomer.id)).all():
+    for team in db.scalars(select(Team).filter_by(group_id=second.id)).all():
         _move(db, TeamMove, "team_id", team.id, kept_teams.get(team.name, team).id)
     for rows in map(table, RENUMBERED):
         number = rows.c.number
@@ -111,12 +113,12 @@ def _merge(db: Session, newcomer: Group, group: Group, now: datetime) -> list[Qu
         # A quiz's number is negative.
         shift = case((number < 0, min(taken)), else_=max(taken))
         moved = {"group_id": group.id, "number": number + shift}
-        db.execute(update(rows).filter_by(group_id=newcomer.id).values(moved))
+        db.execute(update(rows).filter_by(group_id=second.id).values(moved))
     for model in (*UNIQUE_BY, *MOVED):
-        _move(db, model, "group_id", newcomer.id, group.id, UNIQUE_BY.get(model))
-    db.execute(delete(Standing).filter_by(group_id=newcomer.id))
-    db.execute(delete(table(Group)).filter_by(id=newcomer.id))
-    for stale in [newcomer, *(row for row in db if isinstance(row, Member))]:
+        _move(db, model, "group_id", second.id, group.id, UNIQUE_BY.get(model))
+    db.execute(delete(Standing).filter_by(group_id=second.id))
+    db.execute(delete(table(Group)).filter_by(id=second.id))
+    for stale in [second, *(row for row in db if isinstance(row, Member))]:
         db.expunge(stale)
     db.expire_all()
     group.last_number += len(questions)
@@ -125,8 +127,8 @@ def _merge(db: Session, newcomer: Group, group: Group, now: datetime) -> list[Qu
     return questions
 
 
-def _merge_members(db: Session, newcomer: Group, group: Group) -> None:
-    for member in db.scalars(select(Member).filter_by(group_id=newcomer.id)).all():
+def _merge_members(db: Session, second: Group, group: Group) -> None:
+    for member in db.scalars(select(Member).filter_by(group_id=second.id)).all():
         if member.player_id is None:
             continue
         returning.relink(db, group, member.player_id)
