@@ -130,7 +130,7 @@ class Question(SpecColumns, table=True):
     # None means as soon as it closes.
     resolves_at: datetime | None = None
     stored_answer: float | None = None
-    # The member who supplied it, and so is unranked.
+    # The member who stored the answer, or who gave it and would gain by it. They are unranked.
     stored_by: int | None = big(default=None)
     salt: str | None = None
     answer: float | None = None

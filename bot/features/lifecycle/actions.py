@@ -18,15 +18,17 @@ from bot.telegram.html import lines
 from bot.text.phrases import in_group
 from questions.formatting import format_time
 from questions.i18n import Text, _
+from questions.kinds import kind_of
 from questions.question import Draft
 from questions.reasons import CodedRefusal, Why
 from questions.refusal import Refusal
+from questions.scoring import Rule
 from storage import lifecycle, rounds
 from storage.drops import feed_readings
 from storage.game import forecasts, seasons
 from storage.groups import members
 from storage.scores import rescore
-from storage.tables import EventOrder, Group, Question, Season, State, TargetKey
+from storage.tables import EventOrder, Group, Member, Question, Season, State, TargetKey
 
 
 class Settled(NamedTuple):
@@ -117,7 +119,7 @@ def close(
             if is_due and question.stored_answer is not None:
                 revealed.append((question, question.stored_answer))
                 continue
-            close_quietly(work, group_of(work, question), question, order or question.cutoff)
+            _close_quietly(work, group_of(work, question), question, order or question.cutoff)
             waiting.append(question)
             if question.first_round_id:
                 continue
@@ -133,11 +135,63 @@ def close(
     resolve(work, revealed, order, note)
 
 
-def close_quietly(work: UnitOfWork, group: Group, question: Question, order: EventOrder) -> None:
+def _close_quietly(work: UnitOfWork, group: Group, question: Question, order: EventOrder) -> None:
     with _moving_cutoff(work, group, question):
         lifecycle.close(work.db, question, order)
     redraw_card(work, group, question)
     reply_keyboards.remove(work, TargetKey(question.id))
+
+
+def close_to_check(
+    work: UnitOfWork, group: Group, question: Question, by: Member, order: EventOrder
+) -> None:
+    """Close an open question with no post, while the answer that `by` gave is confirmed."""
+    if not by.organises:
+        forecasts.unrank(work.db, question, by, order)
+    _close_quietly(work, group, question, order)
+    if not question.first_round_id:
+        await_answer(work, question)
+
+
+def unrank_resolver(
+    work: UnitOfWork, group: Group, question: Question, by: Member, answer: float, order: EventOrder
+) -> None:
+    """A member gains nothing by answering their own question, and sheds no loss after its close.
+
+    While it is open they are unranked for good, as anyone can be by saying that they know it.
+    """
+    if by.organises or by.player_id is None:
+        return
+    if question.state == State.OPEN:
+        forecasts.unrank(work.db, question, by, order)
+    elif forecast := forecasts.current_forecast(work.db, question, by.player_id):
+        spec, rule = question.spec, Rule(seasons.of(work.db, question).rule)
+        if kind_of(spec).points(rule, [forecast.breaks], answer, spec)[0] > 0:
+            with correcting(work, group, question):
+                _set_supplier(work, question, by.id)
+
+
+def _set_supplier(work: UnitOfWork, question: Question, member_id: int | None) -> None:
+    with rescore.rescoring(work.db, question, recount=True):
+        question.stored_by = member_id
+
+
+def correct(
+    work: UnitOfWork,
+    group: Group,
+    question: Question,
+    answer: float,
+    order: EventOrder,
+    *,
+    drop_step: bool,
+) -> None:
+    """Replace an answer. A member who was unranked for giving the old one is ranked again."""
+    with correcting(work, group, question, everyone=True):
+        if drop_step:
+            lifecycle.drop_step(work.db, question)
+        if question.stored_by and question.stored_answer is None and answer != question.answer:
+            _set_supplier(work, question, None)
+        lifecycle.resolve(work.db, question, answer, order, work.now)
 
 
 def resolve(
@@ -150,7 +204,7 @@ def resolve(
     with rescore.together(work.db):
         for question, answer in answers:
             with _moving_cutoff(work, group_of(work, question), question):
-                # With no order, its own close stands, and only a second round is cut off now.
+                # With no order, the question keeps its close, and an open second round closes now.
                 cutoff = order or max(question.cutoff, EventOrder(work.processed_at))
                 lifecycle.resolve(work.db, question, answer, cutoff, work.processed_at)
     questions = [question for question, _answer in answers]
@@ -183,7 +237,8 @@ def void(
         was_open = question.state == State.OPEN
         lifecycle.void(work.db, question, order)
         _redraw(work, group, question, close_posts=not was_open)
-    reply_keyboards.remove(work, TargetKey(question.id))
+    for each in rounds.from_here(work.db, question):
+        reply_keyboards.remove(work, TargetKey(each.id))
     work.handle(Settled(group, question))
     conclude(work, group, seasons.of(work.db, question))
 

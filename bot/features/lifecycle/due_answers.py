@@ -19,7 +19,10 @@ from storage.messaging import deadlines
 from storage.tables import Group, Question
 
 _GRACE = timedelta(minutes=10)
-_UNRANKED = _("Giving an answer leaves you unranked on it. An organiser can give it instead.")
+_UNRANKED = _(
+    "If you give the answer, you are unranked on it unless you lost points. "
+    "An organiser can give it instead."
+)
 
 
 class PredictionsDue(NamedTuple):
@@ -30,7 +33,7 @@ class PredictionsDue(NamedTuple):
 
 
 def answer_due_at(work: UnitOfWork, question: Question) -> datetime | None:
-    """None means at the close. Nobody is asked for a date while its range has yet to end."""
+    """None means at the close. A date question's answer is due when its range ends."""
     if question.resolves_at or question.stored_answer is not None:
         return question.resolves_at
     zone = group_of(work, question).zone

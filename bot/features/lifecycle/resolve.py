@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from bot.features.lifecycle import actions, views
 from bot.features.lifecycle.commands import CLOSED
-from bot.features.lifecycle.due_answers import await_answer
 from bot.features.results.mend_notice import announcing
 from bot.routing import CANCEL, Access, Context, Option, Router
 from bot.routing.arguments import reads, takes_question
@@ -20,8 +19,7 @@ from questions.parsing.english import NO_ANSWER
 from questions.question import NO, YES, Kind
 from questions.refusal import Refusal
 from storage import lifecycle, rounds
-from storage.game import forecasts
-from storage.scores import question_scores, rescore
+from storage.scores import question_scores
 from storage.tables import EventOrder, Question, State
 
 router = Router()
@@ -44,7 +42,7 @@ class Resolve:
     # None for the stored answer.
     answer: float | None
     drop_step: bool = False
-    # Whether the organiser has said that an odd answer is right.
+    # Whether the sender has confirmed an answer that looks wrong.
     checked: bool = False
     # When the group could first read the answer, if that was before the tap.
     sent: EventOrder | None = None
@@ -61,16 +59,6 @@ def _resolvable(ctx: Context, question_id: int) -> Question:
     if why_not := lifecycle.why_not_resolve(ctx.db, question, ctx.member):
         raise Refusal(why_not)
     return question
-
-
-def _unrank_resolver(ctx: Context, question: Question) -> None:
-    """A member who answers their own question could make the answer fit their forecast."""
-    if ctx.member.organises:
-        return
-    forecasts.unrank(ctx.db, question, ctx.member, ctx.order)
-    if question.state != State.OPEN and forecasts.current_forecast(ctx.db, question, ctx.player.id):
-        with actions.correcting(ctx, ctx.group, question):
-            rescore.recount(ctx.db, question)
 
 
 def _is_answer(ctx: Context, question: Question, rest: str) -> bool:
@@ -117,16 +105,18 @@ def resolve(ctx: Context, question: Question, rest: str) -> None:
     elif len(intents) > 1:
         options = [Option(notation.quantity(each.answer or 0), each) for each in intents]
         which = _("Which answer do you mean for #{number}?", number=number)
-        _ask(ctx, question, lines(which, doubt), options)
+        _offer_answers(ctx, question, lines(which, doubt), options)
     elif doubt:
         shown = notation.quantity(intents[0].answer or 0)
-        _query(ctx, question, shown, doubt, [Option(_("Yes, {answer}", answer=shown), intents[0])])
+        _confirm_answer(
+            ctx, question, shown, doubt, [Option(_("Yes, {answer}", answer=shown), intents[0])]
+        )
     else:
         _resolve(ctx, intents[0])
 
 
 def _lacks_yes_or_no(ctx: Context, question: Question, typed: str) -> bool:
-    """Nothing is guessed from "Arsenal won". A number may be meant for another question."""
+    """Whether to offer Yes and No, as for "Arsenal won". A number is refused instead."""
     if kind_of(question.spec).has_range or _reveals(ctx, question, typed):
         return False
     return not (_is_answer(ctx, question, typed) or re.match(r"\W*\d", typed))
@@ -182,17 +172,17 @@ def _resolve(ctx: Context, intent: Resolve) -> None:
     else:
         _apply_answer(ctx, question, answer, drop_step=intent.drop_step)
         return
-    _query(ctx, question, shown, why, options)
+    _confirm_answer(ctx, question, shown, why, options)
 
 
-def _query(
+def _confirm_answer(
     ctx: Context, question: Question, shown: Text | str, why: Text, options: list[Option]
 ) -> None:
     ask = html("Is <b>{answer}</b> right for #{number}?", answer=shown, number=question.number)
-    _ask(ctx, question, lines(ask, why), options)
+    _offer_answers(ctx, question, lines(ask, why), options)
 
 
-def _ask(ctx: Context, question: Question, text: Text, options: list[Option]) -> None:
+def _offer_answers(ctx: Context, question: Question, text: Text, options: list[Option]) -> None:
     note = _("The question is now closed.") if _close_first(ctx, question) else None
     no = Option(_("No"), LeaveAnswer(question.number, question.state == State.RESOLVED))
     ctx.offer(ctx.with_group_title(lines(text, note)), [*options, no])
@@ -207,11 +197,10 @@ def _leave_answer(ctx: Context, intent: LeaveAnswer) -> None:
 
 def _close_first(ctx: Context, question: Question) -> bool:
     """The answer may have been read by now, so no forecast counts while it is being checked."""
-    if was_open := question.state == State.OPEN:
-        _unrank_resolver(ctx, question)
-        actions.close_quietly(ctx, ctx.group, question, ctx.order)
-        await_answer(ctx, question)
-        ctx.log(CLOSED, number=question.number)
+    last = rounds.from_here(ctx.db, question)[-1]
+    if was_open := last.state == State.OPEN:
+        actions.close_to_check(ctx, ctx.group, last, ctx.member, ctx.order)
+        ctx.log(CLOSED, number=last.number)
     return was_open
 
 
@@ -220,7 +209,7 @@ def _apply_answer(ctx: Context, question: Question, answer: float, *, drop_step:
     new = views.LoggedAnswer(answer, question.unit, drop_step, question.kind)
     shown = views.answer(new, group)
     if question.answer is None:
-        _unrank_resolver(ctx, question)
+        actions.unrank_resolver(ctx, group, question, ctx.member, answer, ctx.order)
         if drop_step:
             _close_first(ctx, question)
             lifecycle.drop_step(ctx.db, question)
@@ -232,12 +221,7 @@ def _apply_answer(ctx: Context, question: Question, answer: float, *, drop_step:
     old = new._replace(value=question.answer, drops_step=False)
     was = views.answer(old, group)
     note = _("Corrected #{number} from {old} to {new}.", number=number, old=was, new=shown)
-    with (
-        announcing(ctx, group, question, note),
-        actions.correcting(ctx, group, question, everyone=True),
-    ):
-        if drop_step:
-            lifecycle.drop_step(ctx.db, question)
-        lifecycle.resolve(ctx.db, question, answer, ctx.order, ctx.now)
+    with announcing(ctx, group, question, note):
+        actions.correct(ctx, group, question, answer, ctx.order, drop_step=drop_step)
     ctx.log(_CORRECTED, number=number, old=old, new=new)
     ctx.reply_if_dm(note)

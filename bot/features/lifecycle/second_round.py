@@ -3,6 +3,7 @@
 from bot.features.cards.posts import post_card
 from bot.features.lifecycle import close_post
 from bot.routing import Access, Context, Router
+from questions.i18n import _
 from storage import lifecycle
 
 router = Router()
@@ -17,3 +18,4 @@ def ask_again(ctx: Context, question_id: int) -> None:
     post_card(ctx, ctx.group, second)
     close_post.redraw(ctx, ctx.group, first)
     ctx.log(_ASKED_AGAIN, number=first.number, second=second.number)
+    ctx.reply_if_dm(_("🔁 Asked again as #{number}.", number=second.number))

@@ -151,3 +151,11 @@ async def test_a_result_outlasts_a_lost_right_and_a_deleted_card(game, group, ad
     await ada.whispers("/resolve 2 no")
     assert "Answer: 44" in card.text
     assert "Answer: No" in group.last.text
+
+
+async def test_a_second_round_is_confirmed_where_it_was_asked_for(group, card, ada, bo):
+    await bo.forecasts(card, "40-50")
+    await ada.whispers("/close 1")
+    await ada.taps(card, "The crowd")
+    await ada.taps(ada.private.last, "Second round")
+    assert "Asked again as #2" in ada.private.last.text

@@ -151,3 +151,8 @@ async def test_a_contest_does_not_count_it_as_another_question(game, group, ada,
     await ada.says("/resolve 1 44")
     await delete(bo)
     assert "+90.1 · 1 answered" in (await ada.says("/exclude Former player")).buttons[0].text
+
+
+async def test_it_closes_while_an_answer_that_the_group_has_seen_is_checked(post, group, ada):
+    assert "now closed" in (await ada.says("/resolve 1 4400")).text
+    assert "Closed" in group.card(2).text

@@ -133,3 +133,12 @@ async def test_practice(sliders, bo):
     assert "already locked in" in (await slides(bo, first)).text
     await bo.whispers("End practice")
     assert keys(bo) == []
+
+
+async def test_voiding_a_first_round_takes_the_seconds_keyboard_away(sliders, group, card, ada, bo):
+    await bo.forecasts(card, "40-50")
+    await ada.taps(await ada.says("/close 1"), "Second round")
+    await bo.taps(group.card(2), "Forecast")
+    assert keys(bo)
+    await ada.says("/void 1")
+    assert keys(bo) == []

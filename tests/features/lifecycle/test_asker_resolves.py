@@ -46,3 +46,14 @@ async def test_only_a_member_who_gives_the_answer_leaves_the_ranking_and_crowd(g
     assert "Most likely 150" in closed[0].text
     assert "1. Bo +90.1" in (await ada.says("/resolve 2 44")).text
     assert "1. Ada +90.1" in (await ada.says("/resolve 3 44")).text
+
+
+async def test_giving_the_answer_sheds_no_loss(ada, bo):
+    await ada.says("/settings asking members")
+    for number in (1, 2):
+        await bo.forecasts(await bo.says(ASK), "100 120 140 160 180 200")
+        await ada.says(f"/close {number}")
+    assert "1. Bo -200.1" in (await bo.says("/resolve 1 45")).text
+    assert "(unranked)" in (await bo.says("/resolve 2 150")).text
+    await ada.says("/resolve 2 45")
+    assert "Bo -400.1 · 2/2" in (await ada.says("/ranking")).text
