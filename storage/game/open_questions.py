@@ -1,4 +1,4 @@
-"""Finding the questions that are open or await an answer, mostly across a player's groups."""
+"""The questions in all of one player's groups that are open, or await an answer."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -29,13 +29,6 @@ class Stakes(NamedTuple):
     rule: str
     stepped_out: bool
     stored_answer: bool
-
-
-def in_group(db: Session, group: Group, now: datetime) -> list[Question]:
-    """Those that still take forecasts, the first to close first."""
-    query = select(Question).filter_by(group_id=group.id, state=State.OPEN)
-    found = db.scalars(query.order_by(col(Question.closes_at), col(Question.number)))
-    return [each for each in found if each.is_open(now)]
 
 
 def open_to(db: Session, player_id: int, now: datetime) -> list[Open]:

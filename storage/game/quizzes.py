@@ -135,8 +135,7 @@ def leave(db: Session, quiz: Quiz, player_id: int) -> None:
 
 
 def player_count(db: Session, quiz: Quiz) -> int:
-    count = select(func.count()).select_from(QuizPlayer)
-    return db.scalar(count.filter_by(season_id=quiz.season_id)) or 0
+    return db.scalar(select(func.count()).where(col(QuizPlayer.season_id) == quiz.season_id)) or 0
 
 
 def player_names(db: Session, quiz: Quiz) -> list[str]:

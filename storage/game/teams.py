@@ -14,7 +14,7 @@ from questions.refusal import Ambiguous, Refusal
 from storage.engine.dialects import last_by, records, split_by
 from storage.game import seasons
 from storage.game.forecasts import before, before_bound, before_close
-from storage.groups.members import belongs_to, id_of
+from storage.groups.members import belongs_to
 from storage.tables import EventOrder, Forecast, Group, Member, Question, Season, State
 from storage.tables.columns import table
 from storage.tables.groups import Team, TeamMove
@@ -47,26 +47,20 @@ _OWN_MOVES_SINCE = select(_move.c.id).where(
 )
 
 
-def every(db: Session, group: Group) -> list[Team]:
-    query = select(Team).filter_by(group_id=group.id, retired=False)
+def every(db: Session, group: Group, *, retired: bool = False) -> list[Team]:
+    query = select(Team).filter_by(group_id=group.id, retired=retired)
     return list(db.scalars(query.order_by(col(Team.name))))
-
-
-def by_id(db: Session, team_id: int) -> Team | None:
-    return db.scalar(select(Team).filter_by(id=team_id, retired=False))
 
 
 def named(db: Session, group: Group, name: str) -> Team | None:
     return next((t for t in every(db, group) if t.name.casefold() == name.casefold()), None)
 
 
-def _retired(db: Session, group: Group) -> list[Team]:
-    return list(db.scalars(select(Team).filter_by(group_id=group.id, retired=True)))
-
-
 def _former(db: Session, group: Group, name: str) -> Team | None:
     """A retired team of this name, in the same case if there is one."""
-    found = [each for each in _retired(db, group) if each.name.casefold() == name.casefold()]
+    found = [
+        each for each in every(db, group, retired=True) if each.name.casefold() == name.casefold()
+    ]
     return max(found, key=lambda each: each.name == name, default=None)
 
 
@@ -76,7 +70,9 @@ def _has_points(db: Session, team: Team) -> bool:
 
 def alike(db: Session, group: Group, name: str) -> list[Team]:
     """The teams, removed ones included, that a new name may be a typo of. Closest first."""
-    gone = [each for each in _retired(db, group) if each.official or _has_points(db, each)]
+    gone = [
+        each for each in every(db, group, retired=True) if each.official or _has_points(db, each)
+    ]
     if named(db, group, name) or any(each.name == name for each in gone):
         return []
     known = {each.name.casefold(): each for each in (*gone, *every(db, group))}
@@ -114,7 +110,7 @@ def retire(db: Session, group: Group, team: Team, order: EventOrder) -> None:
     team.retired = team.official = True
     for member_id, team_id in by_member(db, group.id).items():
         if team_id == team.id:
-            _record(db, TeamMove(group_id=group.id, member_id=member_id, **order._asdict()))
+            move(db, db.get_one(Member, member_id), None, order, assigned=False)
 
 
 def set_up(db: Session, group: Group, name: str) -> Team:
@@ -156,7 +152,7 @@ def switch(db: Session, group: Group, member: Member, team: Team | None, order: 
     recent = moves.where(_move.c.sent_at > order.sent_at - timedelta(days=1))
     if db.scalars(recent).one() >= MOVES_A_DAY:
         raise Refusal("You can change teams {limit} times a day at most.", limit=MOVES_A_DAY)
-    move(db, group, member.player_id, team, order, assigned=False)
+    move(db, member, team, order, assigned=False)
     _retire_if_abandoned(db, old)
     return old is not None
 
@@ -230,23 +226,9 @@ def last_move(db: Session, member: Member) -> TeamMove | None:
     return db.scalar(query.order_by(_move.c.sent_at.desc(), _move.c.update_id.desc()).limit(1))
 
 
-def move(
-    db: Session,
-    group: Group,
-    player_id: int,
-    team: Team | None,
-    order: EventOrder,
-    *,
-    assigned: bool,
-) -> None:
-    member_id = id_of(db, group.id, player_id)
-    assert member_id is not None
-    row = TeamMove(group_id=group.id, member_id=member_id, assigned=assigned, **order._asdict())
+def move(db: Session, member: Member, team: Team | None, at: EventOrder, *, assigned: bool) -> None:
+    row = TeamMove(group_id=member.group_id, member_id=member.id, assigned=assigned, **at._asdict())
     row.team_id = team.id if team else None
-    _record(db, row)
-
-
-def _record(db: Session, row: TeamMove) -> None:
     db.add(row)
     db.flush()
     db.info.pop(_LATEST_MOVES, None)

@@ -59,12 +59,11 @@ def _group_record(ctx: Context) -> None:
     record = player_record.advice_for(db, group.id, player.id)
     chances = advise(chance_record.in_group(db, group.id, player.id))
     has_practised = record.coached > record.answered
+    also = html("<i>The advice counts your practice and any predictions too.</i>")
     text = paragraphs(
         lines(html("<b>{name}</b>", name=ctx.name), standing),
         full_record(record) if record.coached or not chances.answered else None,
-        html("<i>The advice counts your practice and any predictions too.</i>")
-        if has_practised
-        else None,
+        also if has_practised else None,
         full_chance_record(chances) if chances.answered else None,
     )
     buttons = [RANKING.button(_("Ranking"), group.id, season.number)] if season and standing else []

@@ -44,10 +44,8 @@ def invitation(question: Question, group: Group, clue: Clue, number: int) -> tup
         html("Does that change your mind? You can revise until {time}.", time=closes),
     )
     forecast = FORECAST.button(_("Forecast"), question.id)
-    return text, [
-        chance_row(question),
-        [forecast, MY_FORECAST.button(_("My forecast"), question.id)],
-    ]
+    mine = MY_FORECAST.button(_("My forecast"), question.id)
+    return text, [chance_row(question), [forecast, mine]]
 
 
 def listing(

@@ -59,9 +59,7 @@ def teams(
     if not kind.disagree(pools[0][1], pools[-1][1]):
         return None if brief else _("The teams broadly agree.")
     few = pools if len(pools) <= _MAX_TEAMS and not brief else [pools[0], pools[-1]]
-    said = [
-        _("{team} {guess}", team=team, guess=kind.guess(pool, notation, spec)) for team, pool in few
-    ]
+    said = [_("{team} {guess}", team=t, guess=kind.guess(pool, notation, spec)) for t, pool in few]
     if len(few) < len(pools):
         return _("Teams differ, from {lowest} to {highest}.", lowest=said[0], highest=said[1])
     return _("Teams differ: {teams}.", teams=join_text(" · ", said))

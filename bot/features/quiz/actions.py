@@ -73,14 +73,11 @@ def next_round(work: UnitOfWork, group: Group, quiz: Quiz) -> None:
         finish(work, group, quiz, views.RAN_OUT)
     else:
         (draft, bank_id, row), length = found[0], quiz.round_length
+        draft = replace(draft, closes=work.processed_at + length, open_for=length)
+        author, member_id = (row.asked_by, row.member_id) if row else (None, None)
+        season = quizzes.season_of(db, quiz)
         question = lifecycle_actions.ask(
-            work,
-            group,
-            replace(draft, closes=work.processed_at + length, open_for=length),
-            row.asked_by if row else None,
-            bank_id=bank_id,
-            member_id=row.member_id if row else None,
-            season=quizzes.season_of(db, quiz),
+            work, group, draft, author, bank_id=bank_id, member_id=member_id, season=season
         )
         quizzes.add_round(db, quiz, question)
         if row:

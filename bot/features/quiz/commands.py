@@ -65,9 +65,8 @@ def _open_lobby(ctx: Context, args: str) -> None:
     season = quizzes.season_of(ctx.db, quiz)
     text, buttons = views.lobby(quiz, season, group, [])
     fewer = _("I don't have enough questions for more rounds.") if rounds < plan.rounds else None
-    actions.announce(
-        ctx, group, quiz, paragraphs(text, None if group.chat.is_channel else fewer), buttons
-    )
+    text = text if group.chat.is_channel else paragraphs(text, fewer)
+    actions.announce(ctx, group, quiz, text, buttons)
     if ctx.private:
         posted = html("The lobby is posted. Tap <b>Start</b> when everyone is in.")
         ctx.reply_about_group(lines(views.summary(quiz, season), fewer, posted), buttons)
@@ -101,8 +100,8 @@ def join(ctx: Context, season_id: int) -> None:
         _redraw_tapped(ctx, season_id)
     if not (ctx.private or ctx.player.reachable):
         # The bot cannot write first, so the tap opens their chat with it.
-        press_join = _("Tap Join, so that I can write to you in private.")
         if ctx.received:
+            press_join = _("Tap Join, so that I can write to you in private.")
             ctx.reply(press_join, [views.controls(quiz)[0][:1]])
         else:
             ctx.alert(None, url=ctx.me.link(f"{_LINK}{season_id}"))

@@ -6,8 +6,9 @@ from bot.telegram.html import Html, lines, paragraphs
 from bot.text.phrases import BRIEF, heading, listed_names
 from questions.i18n import _, ngettext
 from questions.refusal import Refusal
-from storage.game import open_questions, reminders
-from storage.tables import Question
+from storage import lifecycle
+from storage.game import reminders
+from storage.tables import Question, State
 
 router = Router()
 
@@ -23,7 +24,8 @@ def waiting(ctx: Context, args: str) -> None:
             raise Refusal("#{number} is no longer open.", number=question.number)
         still_open = [question]
     else:
-        still_open = open_questions.in_group(ctx.db, ctx.group, ctx.now)
+        asked = lifecycle.in_state(ctx.db, ctx.group, State.OPEN)
+        still_open = sorted((q for q in asked if q.is_open(ctx.now)), key=lambda q: q.closes_at)
     if not still_open:
         raise Refusal("No questions are open.")
     shown, later = still_open[:_QUESTIONS], still_open[_QUESTIONS:]

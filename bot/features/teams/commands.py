@@ -14,6 +14,7 @@ from questions.i18n import _
 from questions.keywords import keyword
 from questions.refusal import Ambiguous, Refusal
 from storage.game import seasons, teams
+from storage.tables import Team
 
 router = Router()
 
@@ -130,8 +131,8 @@ def _join(ctx: Context, join: JoinTeam) -> None:
 
 @router.button(JOIN)
 def join_tapped(ctx: Context, team_id: int) -> None:
-    target = teams.by_id(ctx.db, team_id)
-    if target is None:
+    target = ctx.db.get(Team, team_id)
+    if target is None or target.retired:
         raise Refusal(STALE_BUTTON)
     ctx.authorise(target.group_id)
     move_self(ctx, target)

@@ -124,7 +124,8 @@ def _assign(ctx: Context, placing: AssignTeam) -> None:
         if placing.respell:
             _rename(ctx, target, name)
     for player in players:
-        teams.move(ctx.db, group, player.id, target, ctx.order, assigned=True)
+        member = ctx.cache.memberships(player.id)[group.id]
+        teams.move(ctx.db, member, target, ctx.order, assigned=True)
         ctx.log(_ASSIGNED if target else _UNASSIGNED, player.id, team=target and target.name)
     names = listed_names([ctx.name_of(ctx.group, player) for player in players], 20)
     news = _("Now in no team: {names}.", names=names)
