@@ -160,7 +160,8 @@ def awaited(db: Session, quiz: Quiz, question: Question) -> set[int]:
     if before := round_before(db, question):
         expected.update(db.scalars(_eligible(db, quiz).where(_has_answered(before))))
     stepped_out = select(col(StepOut.member_id)).filter_by(question_id=question.id, confirmed=True)
-    done = _has_answered(question) | col(Member.id).in_(stepped_out)
+    knows_it = col(Member.id).in_(stepped_out) | (col(Member.id) == question.stored_by)
+    done = _has_answered(question) | knows_it
     return expected.difference(db.scalars(_eligible(db, quiz).where(done)))
 
 

@@ -60,6 +60,9 @@ def answered(
     pairs: set[tuple[int, int | None]] = set()
     for query in (
         select(col(Question.id), col(Question.stored_by)),
+        select(col(Question.second_round_id), col(Question.stored_by)).where(
+            col(Question.id).in_([q.first_round_id for q in questions if q.first_round_id])
+        ),
         select(col(Forecast.question_id), col(Forecast.member_id)),
         select(col(StepOut.question_id), col(StepOut.member_id)).filter_by(confirmed=True),
     ):

@@ -96,6 +96,7 @@ async def test_a_stored_answer_settles_both_when_it_is_due(game, group, ada, bo)
     await game.wait(hours=1)
     await ada.taps(group.last, "Second round")
     await bo.forecasts(group.card(2), NEAR)
+    assert "Everyone has answered" in (await ada.whispers("/waiting")).text
     await ada.forecasts(group.card(2), "44 44 44 44 44 44")
     await game.wait(hours=2)
     assert "the crowd went from -111.5 to +90.1" in group.last.text

@@ -435,6 +435,13 @@ async def test_a_round_neither_reaches_nor_waits_for_someone_who_is_out(game, gr
     assert "Answer: 44" in group.card(2).text
 
 
+async def test_a_round_does_not_wait_for_the_host_who_stored_its_answer(game, group, ada, bo):
+    await start_three_rounds(ada, ada, bo)
+    await bo.whispers("40-50")
+    await game.wait(seconds=3)
+    assert "Answer: 44" in group.card(1).text
+
+
 async def test_other_features_leave_a_round_alone(game, ada, bo, cy):
     await cy.taps(await ada.says("/ask Queue? | range 0..200 | closes 3m"), "Forecast")
     await cy.taps(await cy.whispers("/profile"), "Remind me")
