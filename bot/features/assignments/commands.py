@@ -41,7 +41,8 @@ _ZONE = ZoneInfo("UTC")
 
 @dataclass
 class AwaitingPack:
-    """Interrupts a forecast, since students too send /assign, to see their assignments."""
+    # Whether a forecast was under way. Students too send /assign, to see their assignments.
+    interrupts: bool = True
 
 
 @router.command("assign", _("Set questions for a class"), Access.ANYONE, in_groups=False)
@@ -50,7 +51,7 @@ def assign(ctx: Context, args: str) -> None:
         if ctx.conversation(focus.Forecasting):
             conversations.interrupt(ctx.db, ctx.player.id, AwaitingPack, ctx.processed_at)
         else:
-            ctx.start_conversation(AwaitingPack())
+            ctx.start_conversation(AwaitingPack(interrupts=False))
         taught = [each for each in assignments.taught_by(ctx.db, ctx.player.id) if each.questions]
         ctx.reply(*views.overview(taught, assignments.unfinished_by(ctx.db, ctx.player.id)))
     elif wanted := _DRAW.fullmatch(args):
@@ -71,11 +72,15 @@ def ask_again(ctx: Context, _state: AwaitingPack) -> None:
 
 
 @router.conversation(AwaitingPack)
-def pack_pasted(ctx: Context, received: MessageReceived, _state: AwaitingPack) -> None:
+def pack_pasted(ctx: Context, received: MessageReceived, state: AwaitingPack) -> None:
     text = received.text
-    if may_be_forecast(text) and not (_SIGN_OF_PACK.search(text) or mentions_answer(text)):
+    is_draw = text[:1].isdigit() and _DRAW.fullmatch(text)
+    is_pack = _SIGN_OF_PACK.search(text) or mentions_answer(text)
+    if may_be_forecast(text) and not is_pack and (state.interrupts or not is_draw):
         conversations.leave(ctx.db, ctx.player.id)
         private_messages.other_message(ctx, received)
+    elif is_draw:
+        assign(ctx, text)
     else:
         _take_pasted(ctx, text)
 

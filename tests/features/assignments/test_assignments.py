@@ -226,6 +226,9 @@ async def test_a_forecast_after_a_look_at_the_list_is_no_pack(monkeypatch, ada, 
     await bo.taps(card, "Forecast")
     await bo.whispers("/assign")
     assert "Saved" in (await bo.whispers(WORKED)).text
+    for count in ("2", "3 space"):
+        await ada.whispers("/assign")
+        assert f"{count[0]} questions" in (await ada.whispers(count)).text
     await ada.whispers("/assign")
     panel = await ada.whispers("question,low,high,answer\nHeight,0,200,44\nWidth,0,200,45")
     await joins(bo, panel)
