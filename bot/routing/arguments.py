@@ -42,12 +42,16 @@ def question_and_rest(ctx: Context, args: str, example: Text) -> tuple[Question,
     return lifecycle.numbered(ctx.db, ctx.group, int(match[1])), match[2].strip()
 
 
-def _is_words(_ctx: Context, _question: Question, rest: str) -> bool:
+def _is_not_a_number(_ctx: Context, _question: Question, rest: str) -> bool:
     return not rest.isdecimal()
 
 
 def question_meant(
-    ctx: Context, args: str, example: Text, fits: Fits = _is_words, confirms: Fits | None = None
+    ctx: Context,
+    args: str,
+    example: Text,
+    fits: Fits = _is_not_a_number,
+    confirms: Fits | None = None,
 ) -> Reading | None:
     """The question that a command names, by number or by reply. If unsure, ask and return None.
 
@@ -71,7 +75,10 @@ def question_meant(
 def _readings(
     ctx: Context, args: str, replied: list[Question], fits: Fits
 ) -> tuple[list[Reading], bool]:
-    """What a reply could mean, as its first number may be a question's, and if that is clear."""
+    """The readings of a command sent as a reply, and whether the only one needs no confirming.
+
+    Its first number may name a question, or be meant for the question that it replies to.
+    """
     match = _NUMBERED.fullmatch(args)
     numbered = lifecycle.by_number(ctx.db, ctx.group, [int(match[1])]) if match else []
     rest = match[2].strip() if match else ""
@@ -127,7 +134,7 @@ def _offers_unnamed(ctx: Context, args: str, fits: Fits, state: State) -> bool:
 
 def takes_question(
     example: Text,
-    fits: Fits = _is_words,
+    fits: Fits = _is_not_a_number,
     confirms: Fits | None = None,
     offers: State | None = None,
 ) -> Callable[[Handler], Callable[[Context, str], None]]:
@@ -163,6 +170,7 @@ def splits_at_to(args: str) -> list[tuple[str, str]]:
 
 
 def reads(read: Callable[[], object]) -> bool:
+    """Whether a parser accepts its input."""
     try:
         read()
     except Refusal:

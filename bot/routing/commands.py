@@ -11,7 +11,7 @@ from bot.telegram import calls
 from bot.telegram.buttons import MAX_GROUP_BUTTONS, link
 from bot.telegram.events import Invocation
 from bot.text.phrases import STALE_BUTTON, group_name, slash, which_group
-from questions.i18n import _
+from questions.i18n import Text, _
 from questions.refusal import Refusal
 from storage.messaging import conversations
 from storage.tables import ChatKind, EventOrder, Group
@@ -26,7 +26,7 @@ class RunCommand:
     name: str
     args: str
     group_id: int | None = None
-    # Set if it takes effect from when the group could read it, and not from the tap.
+    # When it was typed, if it is to take effect from then and not from the tap that confirms it.
     sent: EventOrder | None = None
 
 
@@ -50,8 +50,8 @@ def as_sent(ctx: Context, sent: EventOrder | None) -> Context:
 
 @router.choice(RunCommand)
 def _run(ctx: Context, command: RunCommand) -> None:
-    group_id = command.group_id if ctx.private else ctx.group.id
-    run_command(as_sent(ctx, command.sent), Invocation(command.name, command.args), group_id)
+    invocation = Invocation(command.name, command.args)
+    run_command(as_sent(ctx, command.sent), invocation, command.group_id)
 
 
 @router.choice(QuestionCommand)
@@ -62,6 +62,7 @@ def _run_on_question(ctx: Context, command: QuestionCommand) -> None:
 
 
 def run_command(ctx: Context, invocation: Invocation, group_id: int | None = None) -> None:
+    """In private, `group_id` says which group it is for. Without it, the sender may be asked."""
     name, args, addressed = invocation
     command = ctx.routes.commands.get(name)
     if command is None:
@@ -70,10 +71,9 @@ def run_command(ctx: Context, invocation: Invocation, group_id: int | None = Non
             raise Refusal("I don't know /{command}. /help lists what I can do.", command=name)
         return
     if not ctx.private and not command.in_groups:
-        open_it = link(_("Open it there"), ctx.me.link(name))
-        ctx.reply(_("/{command} works in our private chat.", command=name), [[open_it]])
+        _refer_to_private(ctx, name, _("/{command} works in our private chat.", command=name))
         return
-    access = command.access(args)
+    access, group_id = command.access(args), group_id if ctx.private else ctx.group.id
     if group_id is None and access is not Access.ANYONE:
         groups = eligible_groups(ctx, access, solo=command.solo)
         groups = groups_replied_to(ctx, groups) or groups
@@ -85,14 +85,16 @@ def run_command(ctx: Context, invocation: Invocation, group_id: int | None = Non
     if group_id is not None:
         group = ctx.authorise(group_id, access)
         if group.kind == ChatKind.DISCUSSION and access is Access.MEMBER:
-            open_it = link(_("Open it there"), ctx.me.link(name))
-            ctx.reply(
-                _("For the channel's game, send /{command} in private.", command=name), [[open_it]]
-            )
+            text = _("For the channel's game, send /{command} in private.", command=name)
+            _refer_to_private(ctx, name, text)
             return
         if group.kind == ChatKind.DISCUSSION and access is not Access.ANYONE:
             group.kind = ChatKind.GROUP  # An organiser has asked for a game here.
     command.run(ctx, args)
+
+
+def _refer_to_private(ctx: Context, name: str, text: Text) -> None:
+    ctx.reply(text, [[link(_("Open it there"), ctx.me.link(name))]])
 
 
 def eligible_groups(ctx: Context, access: Access, *, solo: bool = False) -> list[Group]:

@@ -47,14 +47,14 @@ class Context(UnitOfWork):
         self.player = player
         self.order = event.order
         self.now = event.order.sent_at
-        # Where answers go. All of a channel would read one, so there they go to the sender.
+        # Where replies go. In a channel everyone would read them, so they go to the sender.
         self.chat = private_chat(player.id) if event.chat.is_channel else event.chat.ref
         self.private = event.chat.is_private
         self.topic_id = event.message.topic_id
         self._message_id = event.message.message_id
         # None for a tap.
         self.received = event if isinstance(event, MessageReceived) else None
-        # Handlers set these, for the rate limiter: both have limits of their own.
+        # Set by handlers, because receipts and files each have a rate limit of their own.
         self.saved_forecast = self.sends_file = False
         self._group = group
         read_in(player.language, (group or player).language)
@@ -152,7 +152,7 @@ class Context(UnitOfWork):
         self.outcome.logged = True
 
     def settle_command(self, **which: int) -> None:
-        """Store the outcome with the command message that has those values."""
+        """Record what came of the command message with those column values, for an edit of it."""
         refused, logged, question_id, offer_id = astuple(self.outcome)
         ran = logged or not (refused or offer_id)
         command_messages.settle(self.db, which, ran=ran, offer_id=offer_id, question_id=question_id)

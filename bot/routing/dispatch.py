@@ -31,7 +31,7 @@ from storage import lifecycle
 from storage.messaging import conversations, outbox
 from storage.tables import ChatKind, Group, State, private_chat
 
-# A newcomer's quick correction may arrive ahead of the message that it corrects.
+# An edit made this soon may arrive before its message, and so from a player who is still unknown.
 _OVERTAKING_SECONDS = 60
 _ORNAMENT = re.compile(r"^[^\w\s+-]+ |[.!]$")
 
@@ -70,7 +70,7 @@ def dispatch(work: UnitOfWork, event: Event, limiter: RateLimiter) -> None:
 
 
 def _is_comment(work: UnitOfWork, received: MessageReceived) -> bool:
-    """A reply to the bot's question about a time zone is part of starting a game there."""
+    """Whether it is about a channel's post. A reply to the time zone prompt never is."""
     group = work.cache.group(received.chat.id) if received.chat.is_group else None
     is_discussion = group is not None and group.kind == ChatKind.DISCUSSION
     if is_discussion:
@@ -88,9 +88,9 @@ def _may_mean_channel(work: UnitOfWork, comment: Commented) -> bool:
 
 
 def _is_ignored_edit(work: UnitOfWork, edit: MessageReceived) -> bool:
-    """Telegram also reports a reaction to a message as an edit of it.
+    """Whether an edit may be only a reaction, which Telegram also reports as an edit.
 
-    One on a deleted player's old reply must not bring them and their numbers back.
+    A reaction to a deleted player's old reply must not bring back the player and their numbers.
     """
     if edit.message.web_app_data is not None:
         return True
@@ -164,7 +164,7 @@ def _route(ctx: Context) -> None:
         case MessageReceived() if event.command and event.edited:
             edited_commands.run_or_offer(ctx, event.command)
         case MessageReceived() if event.command:
-            run_command(ctx, event.command, None if ctx.private else ctx.group.id)
+            run_command(ctx, event.command)
         case MessageReceived() if ctx.anonymous:
             press(ctx, _named_button(ctx, event.text))
         case MessageReceived() if take_typed_zone(ctx, event):

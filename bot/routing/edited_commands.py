@@ -16,7 +16,7 @@ _MAX_LABEL = 40
 
 
 def _is_tracked(received: MessageReceived) -> bool:
-    """Nobody types the /start behind a link, and a whole group sends it at once."""
+    """Not /start: links send it, so it is never edited, and a whole group may send it at once."""
     return received.command is not None and received.command.name != "start"
 
 
@@ -39,14 +39,14 @@ def remember(ctx: Context, received: MessageReceived) -> None:
 
 def run_or_offer(ctx: Context, command: Invocation) -> None:
     row = command_messages.find(ctx.db, ctx.chat.id, ctx.event.message.message_id)
-    is_unspent = row is not None and not row.ran
+    had_no_effect = row is not None and not row.ran
     if row and row.offer_id:
         if stale := conversations.find_offer(ctx.db, row.offer_id, row.chat_id):
             conversations.withdraw(ctx.db, stale)
         else:
-            is_unspent = False  # It may have been answered in words, as the zone's can be.
-    if is_unspent or command.name not in ctx.routes.commands:
-        run_command(ctx, command, None if ctx.private else ctx.group.id)
+            had_no_effect = False  # The offer is gone, so it may have been taken up by a message.
+    if had_no_effect or command.name not in ctx.routes.commands:
+        run_command(ctx, command)
         return
     question = ctx.question(row.question_id) if row and row.question_id else None
     if (answer_edit := ctx.routes.edits.get(command.name)) and answer_edit(
@@ -62,12 +62,12 @@ def run_or_offer(ctx: Context, command: Invocation) -> None:
 
 def _offer_on_question(ctx: Context, command: Invocation, question: Question) -> None:
     name, args, number = command.name, command.args, question.number
-    # A tap is no reply, so the question that a reply stood for has to be named.
+    # The command will run from a tap, which replies to nothing, so it must name its question.
     first, _space, rest = args.partition(" ")
     is_named = first.startswith("#") or (first == str(number) and (rest or name != "resolve"))
     if not is_named and question in questions_replied_to(ctx):
         args = f"#{number} {args}".strip()
-    text = ctx.with_group_title(lines(ALREADY_RAN, _standing(question, ctx.group)))
+    text = ctx.with_group_title(lines(ALREADY_RAN, _status(question, ctx.group)))
     # In a group, an answer could be read from the moment of the edit.
     sent = ctx.order if not ctx.private and question.state == State.OPEN else None
     _offer(ctx, text, RunCommand(name, args, question.group_id, sent))
@@ -75,13 +75,13 @@ def _offer_on_question(ctx: Context, command: Invocation, question: Question) ->
 
 def _offer(ctx: Context, text: Text, command: RunCommand) -> None:
     typed = f"/{command.name} {command.args}".strip()
-    # A button outlasts the message, which its sender may yet delete for what it shows.
+    # Keep an answer off the button, which stays even if the sender deletes their message.
     is_plain = len(typed) <= _MAX_LABEL and "\n" not in typed and not mentions_answer(command.args)
     label = _("Run {command}", command=typed) if is_plain else _("Run it as edited")
     ctx.offer(text, [Option(label, command), CANCEL])
 
 
-def _standing(question: Question, group: Group) -> Text:
+def _status(question: Question, group: Group) -> Text:
     number, closes = question.number, moment(question.closes_at, group)
     if question.state == State.VOIDED:
         return _("#{number} is void.", number=number)

@@ -30,7 +30,7 @@ def pointed_at(ctx: Context) -> list[Player]:
     if not users and (target := message.replies_to) and target.sender and not target.sender_chat:
         users = [target.sender]
     people = [user for user in users if not user.is_bot]
-    # Only their own return may put their name back on their play.
+    # Creating the player here would put a deleted player's name back on their forecasts.
     if any(returning.is_away(ctx.db, ctx.group, each.id) for each in people):
         raise Refusal("That person has deleted their data, and has not come back.")
     players = [ctx.cache.get_or_create_player(each.id, each.name, each.username) for each in people]

@@ -15,8 +15,9 @@ from sqlalchemy.orm import Session
 
 from bot.telegram.calls import Call
 from bot.telegram.client import Identity
-from questions.i18n import load_language
+from questions.i18n import Language, load_language
 from storage import lifecycle
+from storage.batch_cache import BatchCache
 from storage.messaging import outbox
 from storage.messaging.outbox import OutboxMessage
 from storage.tables import ChatRef, Question
@@ -56,6 +57,10 @@ class RenderContext:
     now: datetime
     me: Identity
     chat: ChatRef
+
+    @property
+    def language(self) -> Language:
+        return load_language(BatchCache(self.db).language_of(self.chat))
 
     def posted(self, role: str, question_id: int) -> Post | None:
         """This chat's post of that role about a question, with all the questions that share it."""

@@ -35,7 +35,7 @@ def leaves_prompt(ctx: Context, received: MessageReceived) -> bool:
     row = _waiting(ctx)
     if row and _has_lapsed(ctx, row) and word not in _CANCEL:
         _lapse(ctx, row)
-        # Any of these may be about a forecast, which must not be lost.
+        # An edit, a reply or a number may be a forecast, so it goes on to the other handlers.
         is_addressed = received.edited or received.message.replies_to
         return not (is_addressed or any(map(str.isdigit, received.text)))
     if row and word in _BACK and row.kind in ctx.routes.steps_back:

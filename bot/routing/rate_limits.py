@@ -31,7 +31,7 @@ class Limit(NamedTuple):
 IN_A_GROUP = Limit(
     10, lambda n: _("Too fast: I send a group {n} messages a minute for each member.", n=n)
 )
-# Above the pace of delivery, so that nobody who waits for each answer can meet it.
+# More than the bot can deliver to one chat, so nobody who waits for each reply reaches it.
 IN_PRIVATE = Limit(70, lambda n: _("Too fast: I answer {n} messages a minute.", n=n))
 RECEIPTS = Limit(70, lambda n: _("Too fast: I confirm {n} forecasts a minute.", n=n))
 PICTURES = Limit(20, lambda n: _("Too fast: I draw {n} charts a minute for each player.", n=n))
@@ -121,7 +121,7 @@ class RateLimiter:
         spent, most = self._spent.get(bucket), bucket[0].a_minute
         if not spent or order.update_id in spent:
             return True
-        # Taps are dated by the system clock, so what was spent can lie far ahead once it is set.
+        # Taps are dated by the system clock, so if that is set back some dates lie in the future.
         recent = sum([paid for at, paid in spent.values() if abs(at - order.sent_at) < _MINUTE])
         return min(cost, most) + recent <= most
 
@@ -143,7 +143,7 @@ class RateLimiter:
 
 
 def _bucket(ctx: Context, chat: ChatRef) -> _Bucket | None:
-    """None for an organiser at work, whose questions and results are what the budget is for."""
+    """None means no limit: an organiser's questions and results are never held back."""
     if not chat.is_private and (ctx.private or ctx.routes.needs_rights(ctx.event)):
         group = ctx.cache.group(chat.id)
         member = ctx.cache.memberships(ctx.player.id).get(group.id) if group else None

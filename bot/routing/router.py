@@ -191,7 +191,7 @@ class Router:
     def prompt(self, state: type) -> Callable[[F], F]:
         """Ask again, as `(ctx, state)`, in a conversation that takes any text as its answer.
 
-        Having this makes the conversation lapse, and end at "cancel" or "back": see `prompts.py`.
+        Such a conversation will time out, and end at "cancel" or "back": see `prompts.py`.
         """
         return _into(self.prompts, state.__name__, partial(_loading, state))
 

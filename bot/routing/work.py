@@ -67,7 +67,7 @@ class UnitOfWork:
         self.cache = cache
         # When it happened. For a person's message, that is when they sent it.
         self.now = now
-        # Later than `now` after an outage. Only for what players cannot see before it is posted.
+        # When it is handled, which after an outage is later. Time limits on new posts start here.
         self.processed_at = now
         self.me = me
         self.routes = routes

@@ -79,8 +79,7 @@ def _too_late(db: Session, group: Group, rows: list[PackRow]) -> list[PackRow]:
     turns = schedules.queue_turns(db, group)
     if not (turn := next(turns, None)):
         return []
-    in_line = select(Queued).filter_by(group_id=group.id, status=QueueStatus.IN_LINE)
-    ahead = [(each.question, None) for each in db.scalars(in_line.order_by(col(Queued.position)))]
+    ahead = [(each.question, None) for each in queue.in_line(db, group)]
     new = [(row.waiting, row) for row in rows if not row.waiting.draft.opens]
     late = []
     for question, row in [*ahead, *new]:

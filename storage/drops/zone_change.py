@@ -45,15 +45,14 @@ def moves(
     """The times that can move, earliest first. None moves into the past, or out of order."""
 
     def moved(at: datetime) -> datetime:
-        # How a time was typed is not stored, but one counted from a message has its seconds.
+        # A time with seconds came from a duration, such as "2h", and so does not move.
         to = at if at.second else at.astimezone(old).replace(tzinfo=group.zone).astimezone(UTC)
         return to if min(at, to) > now else at
 
     def of_question(question: Question) -> Iterator[Move]:
         closes, resolves, number = question.closes_at, question.resolves_at, question.number
-        counted = question.open_for or closes - question.asked_at == DEFAULT_OPEN_FOR
-        chosen = not (question.feed_plan or counted)
-        to = moved(closes) if chosen else closes
+        is_duration = question.open_for or closes - question.asked_at == DEFAULT_OPEN_FOR
+        to = closes if question.feed_plan or is_duration else moved(closes)
         if resolves and moved(resolves) < to:
             return
         yield Move(Timed.CLOSES, question.id, closes, to, number)

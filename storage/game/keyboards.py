@@ -14,7 +14,7 @@ from storage.tables import Keyboard, TargetKey, TargetKind
 def record(
     db: Session, player_id: int, message_id: int, target: Sequence[int], now: datetime
 ) -> None:
-    """Note a prompt that has just been delivered. No button tells a reply what it was about."""
+    """Note a delivered prompt. No inline button names its target, so link it for replies."""
     key = TargetKey(target[0], TargetKind(target[1]))
     about = {"target_id": key.id, "target_kind": int(key.kind)}
     db.merge(Keyboard(player_id=player_id, message_id=message_id, sent_at=now, **about))

@@ -1,4 +1,4 @@
-"""A game of one: the group whose chat is a person's private chat, and whose organiser they are."""
+"""A person's own predictions, kept as a group whose chat is their private chat."""
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session

@@ -16,7 +16,7 @@ _ORGANISERS = _ORGANISERS.where((col(Member.status) == Status.ADMIN) | col(Membe
 
 
 def id_of(db: Session, group_id: int, player_id: int | None) -> int | None:
-    """The id on which a person's play in the group hangs."""
+    """The id of a player's `Member` row in the group."""
     query = select(col(Member.id)).filter_by(group_id=group_id, player_id=player_id)
     return None if player_id is None else db.scalar(query)
 

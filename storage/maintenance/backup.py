@@ -65,7 +65,7 @@ def restore(engine: Engine, path: Path, *, replace: bool = False) -> dict[str, i
             lock_for_maintenance(target)
             _check_replaceable(target, tables, replace)
             evict_leader(target)
-            # The bot may have begun a game in that moment.
+            # Again, since the bot could still write until it was evicted.
             _check_replaceable(target, tables, replace)
             with _keeping_pending_updates(target):
                 for table in reversed(tables):

@@ -1,4 +1,4 @@
-"""Deleting oneself and coming back gains nothing.
+"""Keeping a player from gaining anything by deleting themselves and coming back.
 
 A deleted player's `Member` row keeps a salted hash of their id while fair play needs it. If they
 come back in that time, the row is theirs again. After it, nothing leads from the row to a person.
@@ -24,7 +24,7 @@ _HAS_DIGEST = col(Member.digest) > ""
 
 
 def unlink(db: Session, group: Group, member: Member, now: datetime) -> None:
-    """Part a member from their player. Call it before the player's practice is deleted."""
+    """Detach a member from their player. Call it before the player's practice is deleted."""
     assert member.player_id is not None
     practised = select(col(PracticeItem.bank_id), func.min(col(PracticeItem.locked_at)))
     practised = practised.filter_by(player_id=member.player_id).group_by(col(PracticeItem.bank_id))
@@ -40,7 +40,7 @@ def unlink(db: Session, group: Group, member: Member, now: datetime) -> None:
 
 
 def relink(db: Session, group: Group, player_id: int) -> Member | None:
-    """The membership of one who has come back. It costs most groups one query a transaction."""
+    """Reattach a deleted player who has come back. Groups with no hashes share one query."""
     if _GROUPS_WITH_ANY not in db.info:
         db.info[_GROUPS_WITH_ANY] = set(db.scalars(select(col(Member.group_id)).where(_HAS_DIGEST)))
     if group.id not in db.info[_GROUPS_WITH_ANY]:
@@ -84,7 +84,7 @@ def _review(db: Session, group: Group, member: Member, now: datetime) -> None:
 
 
 def _has_play_pending(db: Session, group: Group, member: Member) -> bool:
-    """Whether someone new could forecast twice, be ranked unfairly, or shed points.
+    """Whether, back as a new player, they could forecast twice, be ranked unfairly or shed points.
 
     Here a quiz is a contest, and a question is open until its second round has closed.
     """

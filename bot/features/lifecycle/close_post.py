@@ -20,7 +20,7 @@ from bot.telegram.buttons import Action, Button, Keyboard
 from bot.telegram.html import Html, html, lines, markup, paragraphs, plain
 from bot.text.phrases import BRIEF, FORMER_PLAYER, correction_notice, heading, in_group
 from bot.text.shared_buttons import CROWD_LINK, SHOW_CROWD
-from questions.i18n import Language, Text, _, load_language, ngettext, render
+from questions.i18n import Language, Text, _, ngettext, render
 from questions.kinds import kind_of
 from storage import lifecycle, rounds
 from storage.batch_cache import BatchCache
@@ -60,7 +60,7 @@ class _Post:
 
     def text(self, limit: int) -> Html:
         """With as much detail as fits."""
-        language = load_language(BatchCache(self.ctx.db).language_of(self.ctx.chat))
+        language = self.ctx.language
         for detail in list(_Detail)[_Detail.TEAMS if self.is_shared else _Detail.ALL :: -1]:
             text = paragraphs(self.top, *(self._about(each, detail) for each in self.questions))
             if len(plain(markup(text, language))) <= limit:

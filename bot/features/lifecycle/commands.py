@@ -155,7 +155,7 @@ def clarify(ctx: Context, question: Question, note: str) -> None:
 
 
 def _with_askers(work: UnitOfWork, question_ids: list[int]) -> list[Question]:
-    """Whoever may have to be asked for an answer is looked up in one query."""
+    """The questions, with their askers loaded in one query, as they may be asked for answers."""
     questions = lifecycle.by_id(work.db, question_ids)
     work.cache.fetch(player_ids={each.asked_by for each in questions if each.asked_by})
     return questions

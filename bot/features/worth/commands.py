@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 from bot.features.worth import views
 from bot.routing import Access, Context, Option, Priority, RenderContext, Router
+from bot.routing.commands import RunCommand
 from bot.telegram import calls
 from bot.telegram.buttons import link
 from bot.telegram.html import html, lines
 from bot.text.phrases import STALE_BUTTON, in_group
 from questions.experiments.worth import Comparison
-from questions.i18n import Language, _, load_language
+from questions.i18n import Language, _
 from questions.kinds import kind_of
 from questions.parsing.commands.worth import Request, names_a_question, parse_request
 from questions.question import Breaks
 from questions.refusal import Ambiguous, Refusal
 from storage import lifecycle
-from storage.batch_cache import BatchCache
 from storage.game import forecasts
 from storage.messaging import conversations
 from storage.tables import Question, State, private_chat
@@ -29,12 +29,6 @@ class WorthInPrivate:
     """Kept as an offer that has a link in place of a button."""
 
     group_id: int
-    args: str
-
-
-@dataclass
-class WorthReworded:
-    group_id: int | None
     args: str
 
 
@@ -57,7 +51,7 @@ def worth(ctx: Context, args: str) -> None:
         request = parse_request(args)
     except Ambiguous as unsure:
         group_id = ctx.group.id if names_a_question(args) else None
-        each, whole = (WorthReworded(group_id, reading) for reading in unsure.readings)
+        each, whole = (RunCommand("worth", reading, group_id) for reading in unsure.readings)
         ctx.offer(unsure.reason, [Option(_("Each one"), each), Option(_("The whole check"), whole)])
         return
     if request.question is None:
@@ -86,13 +80,6 @@ def worth(ctx: Context, args: str) -> None:
         offer_id = conversations.make_offer(ctx.db, ctx.player.id, ctx.player.id, kept, ctx.now)
         text = html("That rests on your sealed forecast, so I can answer only in private.")
         ctx.reply(text, [[link(_("Show me"), ctx.me.link(f"worth{offer_id}"))]])
-
-
-@router.choice(WorthReworded)
-def _reworded(ctx: Context, intent: WorthReworded) -> None:
-    if intent.group_id is not None:
-        ctx.authorise(intent.group_id)
-    worth(ctx, intent.args)
 
 
 @router.start_link("worth")
@@ -139,8 +126,7 @@ def _ranking(ctx: RenderContext, merged: list[Ranking]) -> calls.Call:
     except Refusal as refusal:
         return calls.message(refusal.reason, topic_id=topic_id)
     call = calls.message(views.ranking(source, comparison, ranked), topic_id=topic_id)
-    language = load_language(BatchCache(ctx.db).language_of(ctx.chat))
-    chart = views.chart(source, comparison, ranked, language)
+    chart = views.chart(source, comparison, ranked, ctx.language)
     call.then = [_chart.message(ctx.chat, (chart, topic_id))]
     return call
 

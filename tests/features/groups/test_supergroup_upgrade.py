@@ -207,7 +207,7 @@ async def test_a_deleted_players_reason_leaves_the_old_chat(game, group, card, a
 
 
 async def test_a_persons_predictions_are_not_taken_for_an_upgraded_group(game, ada):
-    await ada.whispers("/predict How many bugs? | 40-50 | friday")
+    await ada.whispers("/predict How many bugs? 40-50 | resolves friday")
     await game.group("Second", ada)
     asked = {c.params["chat_id"] for c in game.tg.calls if c.method == "getChatAdministrators"}
     assert asked and ada.user.id not in asked
