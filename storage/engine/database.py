@@ -72,7 +72,17 @@ def connect(url: str | URL, *, wal: bool = True) -> Engine:
     if is_sqlite(engine):
         event.listen(engine, "connect", configure_sqlite)
         event.listen(engine, "begin", _begin_sqlite)
+    else:
+        event.listen(engine, "do_execute", _choose_format)
     return engine
+
+
+def _choose_format(cursor: Any, _statement: str, _values: object, context: Any) -> None:
+    """With the option `binary`, PostgreSQL does not spell a large result out as text."""
+    if context and context.execution_options.get("binary"):
+        from psycopg.pq import Format
+
+        cursor.format = Format.BINARY
 
 
 def _begin_sqlite(connection: Connection) -> None:

@@ -46,7 +46,7 @@ def records(
     values: Mapping[str, Any] | None = None,
 ) -> NDArray[np.void]:
     """Rows of plain numbers as an array, straight from the driver."""
-    with db.connection().execute(query, values) as result:
+    with db.connection().execute(query, values, execution_options={"binary": True}) as result:
         parts = iter(lambda: result.cursor.fetchmany(_ROWS_AT_ONCE), [])
         return np.fromiter(chain.from_iterable(parts), dtype)
 

@@ -168,8 +168,11 @@ def counted_at_close(db: Session, questions: Sequence[Question]) -> dict[int, Co
 
 def _last_of_each(revisions: NDArray[np.void]) -> Counted:
     last = last_by("member_id", revisions)
-    breaks = np.column_stack([last[name] for name in BREAK_NAMES])
-    return Counted(last["id"], last["member_id"], breaks)
+    return Counted(last["id"], last["member_id"], breaks_in(last))
+
+
+def breaks_in(rows: NDArray[np.void]) -> NDArray[np.float64]:
+    return np.column_stack([rows[name] for name in BREAK_NAMES])
 
 
 def players_past_cutoff(db: Session, question: Question) -> list[Player]:

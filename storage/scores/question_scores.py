@@ -13,8 +13,9 @@ from questions.question import BREAK_NAMES
 from questions.scoring import Rule
 from questions.scoring.scale import Scales, bounded
 from questions.scoring.standings import least_above
-from storage.engine.dialects import numbers
+from storage.engine.dialects import records
 from storage.game import forecasts, seasons
+from storage.game.forecasts import breaks_in
 from storage.groups.names import NAME_KEY, SHOWN_NAME, told_apart
 from storage.scores.standings import among_equals, with_names
 from storage.tables import POINT, Group, Member, Player, QuestionScore, Status, Team
@@ -26,6 +27,8 @@ _NEARLY_NOBODY = 0.1
 
 _score, _forecast, _player = table(QuestionScore), table(Forecast), table(Player)
 _BREAKS = _forecast.c[BREAK_NAMES]
+_ENTRY = np.dtype([("member_id", "i8"), *((name, "f8") for name in BREAK_NAMES)])
+_SCORED_ENTRY = np.dtype([*_ENTRY.descr, ("ranked", "?"), ("points", "i8")])
 # In a solo game, the result is the only reply to the answer.
 _IS_SOLO = select(Group).filter_by(id=Member.group_id, chat_id=Player.id).exists()
 _LISTENERS = (
@@ -45,7 +48,7 @@ class Score(NamedTuple):
 
 
 class Field(NamedTuple):
-    """The forecasts on a resolved question, best first."""
+    """The forecasts on a resolved question, best first. Only the first few have names."""
 
     names: list[str | None]
     breaks: NDArray[np.float64]
@@ -81,23 +84,29 @@ def best(db: Session, question: Question, limit: int) -> list[Score]:
     return [Score(name, row[2] / POINT, row[3]) for name, row in zip(names, rows, strict=True)]
 
 
-def field(db: Session, question: Question) -> Field:
-    query = _best_first(_with_forecasts(SHOWN_NAME, _score.c.points, *_BREAKS), question)
-    rows = db.connection().execute(query).all()
-    values = numbers((row[1:] for row in rows), 7)
-    return Field([row[0] for row in rows], values[:, 1:], values[:, 0] / POINT)
+def field(db: Session, question: Question, named: int) -> Field:
+    query = _with_forecasts(_score.c.member_id, *_BREAKS, *_score.c["ranked", "points"])
+    rows = records(db, query.where(_score.c.question_id == question.id), _SCORED_ENTRY)
+    order = np.lexsort((rows["member_id"], -rows["points"], ~rows["ranked"]))
+    least = int(rows["points"][order[:named]].min(initial=np.iinfo(np.int64).max))
+    top = _with_forecasts(_score.c.member_id, SHOWN_NAME).where(_score.c.points >= least)
+    names = dict(db.execute(_best_first(top, question).limit(named)).all())
+    # Among equals, the named come in the order of the result's list.
+    first = np.array([np.argmax(rows["member_id"] == each) for each in names], np.int64)
+    rows = rows.take(np.concatenate([first, order[~np.isin(order, first)]]))
+    return Field(list(names.values()), breaks_in(rows), rows["points"] / POINT)
 
 
 def ranked_breaks(
     db: Session, question: Question, team_id: int | None = None
-) -> tuple[list[int], NDArray[np.float64]]:
+) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     """The member ids and forecasts of the ranked players, or of those in one team."""
     query = _with_forecasts(_score.c.member_id, *_BREAKS)
     query = query.where(_score.c.question_id == question.id, _score.c.ranked)
     if team_id is not None:
         query = query.where(_score.c.team_id == team_id)
-    rows = db.connection().execute(query).all()
-    return [row[0] for row in rows], numbers((row[1:] for row in rows), 6)
+    rows = records(db, query, _ENTRY)
+    return rows["member_id"], breaks_in(rows)
 
 
 def ahead_of(db: Session, question: Question, points: float) -> tuple[int, int]:

@@ -90,9 +90,9 @@ def page(db: Session, leaderboard: Leaderboard, first: int, size: int) -> list[P
 def place_of(db: Session, leaderboard: Leaderboard, player_id: int) -> Place | None:
     theirs = _member.c.group_id == leaderboard.group_id, _member.c.player_id == player_id
     person, everyone = db.execute(_people(*theirs)).first(), totals.of(db, leaderboard)
-    if person is None or not (own := everyone[everyone["member_id"] == person.id].tolist()):
+    if person is None or not (own := everyone.compress(everyone["member_id"] == person.id)).size:
         return None
-    ((member_id, total, answered),) = own
+    ((member_id, total, answered),) = own.tolist()
     points = total / POINT
     return Place(_rank(everyone, points), member_id, player_id, person[2], points, answered)
 
@@ -117,7 +117,7 @@ def member_ids(db: Session, leaderboard: Leaderboard) -> list[int]:
 
 def size_of(db: Session, leaderboard: Leaderboard) -> LeaderboardSize:
     query = select(func.count(), func.sum(col(Question.crowd_points))).where(leaderboard.questions)
-    return LeaderboardSize(len(totals.of(db, leaderboard)), *db.execute(query).one())
+    return LeaderboardSize(totals.count(db, leaderboard), *db.execute(query).one())
 
 
 def last_resolved(db: Session, leaderboard: Leaderboard) -> int | None:

@@ -8,7 +8,7 @@ from collections import defaultdict
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from storage.engine.dialects import upsert
@@ -26,11 +26,19 @@ _standing = table(Standing)
 _STORED = select(_standing).where(
     _standing.c.group_id.in_(bindparam("group_ids")), _standing.c.leaderboard.in_(bindparam("keys"))
 )
+_STORED = _STORED.execution_options(binary=True)
 
 
 def of(db: Session, leaderboard: Leaderboard) -> Totals:
     """In order of member id."""
     return _stored(db, [leaderboard])[leaderboard]
+
+
+def count(db: Session, leaderboard: Leaderboard) -> int:
+    """How many players there are, without reading their totals."""
+    size = select(func.length(_standing.c.totals))
+    size = size.filter_by(group_id=leaderboard.group_id, leaderboard=leaderboard.key)
+    return (db.scalar(size) or 0) // TOTAL.itemsize
 
 
 def add(db: Session, shares: Shares) -> None:

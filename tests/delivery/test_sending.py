@@ -100,6 +100,7 @@ async def test_a_large_crowds_results_follow_its_post_even_through_a_restart(
     game, group, card, ada, bo, cy, monkeypatch
 ):
     monkeypatch.setattr("bot.features.results.private_post._QUEUED_AT_ONCE", 1)
+    monkeypatch.setattr("bot.features.results.private_post._PAGE", 1)
 
     def told(words):
         return sorted(each.private.text.count(words) for each in (bo, cy))

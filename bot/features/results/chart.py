@@ -21,6 +21,7 @@ from bot.charts.canvas import (
 )
 from bot.charts.fonts import legible, name_or_place, shorten, width_of
 from bot.charts.timeline import signed
+from bot.features.results.views import MAX_NAMED
 from questions.i18n import Language, _, ngettext, render
 from questions.kinds import kind_of
 from questions.notation import Notation
@@ -28,7 +29,6 @@ from questions.question import Breaks, ScoringSpec
 from questions.scoring import Floats, Ints, position
 from questions.scoring.chances import chances_in
 
-MAX_NAMED = 12
 NAMED_OF_MANY = 8
 MAX_THIN_ROWS = 40
 MAX_TEAMS = 6

@@ -144,7 +144,7 @@ def _chart(ctx: RenderContext, merged: list[_Chart]) -> calls.Call | None:
     if (
         question.state != State.RESOLVED
         or answer is None
-        or not (field := question_scores.field(db, question)).names
+        or not (field := question_scores.field(db, question, views.MAX_NAMED)).names
     ):
         return blank_chart(message_id, title)
     crowd, spec = tuple(question.crowd) if question.crowd else None, question.spec

@@ -29,7 +29,7 @@ router = Router()
 
 _PER_MESSAGE = 6
 _QUEUED_AT_ONCE = 1000
-_PAGE_TAKES = timedelta(seconds=30)
+_PAGE, _PAGE_TAKES = 250, timedelta(seconds=7)
 _QUEUE_RESULTS = "queue_results"
 
 
@@ -114,7 +114,7 @@ def _queue_results(work: UnitOfWork, group: Group, question_ids: list[int]) -> N
     db = work.db
     for question in lifecycle.by_id(db, question_ids):
         after = question.results_queued_to
-        page = question_scores.forecasters(db, question, after, _QUEUED_AT_ONCE)
+        page = question_scores.forecasters(db, question, after, _PAGE)
         if page and question.state == State.RESOLVED:
             listeners = question_scores.listeners(db, question, page)
             _send(work, question, listeners, question.results_rescored)

@@ -19,6 +19,9 @@ from storage.scores.question_scores import Score
 from storage.scores.standings import Place
 from storage.tables import Question, Season, State
 
+# On the chart.
+MAX_NAMED = 12
+
 
 class Outcome(NamedTuple):
     """One player's result. `rank` is None for a forecast that is not ranked."""
