@@ -55,6 +55,14 @@ def create(
     return assignment
 
 
+def unread_file(db: Session, assignment_id: int) -> tuple[str, str] | None:
+    """The id of the file that it waits for, and its teacher's language."""
+    assignment = db.get(Assignment, assignment_id)
+    if assignment is None or assignment.file_id is None:
+        return None
+    return assignment.file_id, db.get_one(Player, assignment.teacher_id).language
+
+
 def fill(assignment: Assignment, questions: list[FixedQuestion]) -> None:
     assignment.questions, assignment.file_id = questions, None
 

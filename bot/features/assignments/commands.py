@@ -21,6 +21,7 @@ from questions import bank
 from questions.files.packs import LIMITS, Pack, read_pack, read_pasted
 from questions.files.reading.sheets import RowError
 from questions.i18n import _
+from questions.keywords import reading_in
 from questions.parsing.commands.fields import mentions_answer
 from questions.refusal import Refusal
 from storage.game import assignments, bank_usage
@@ -126,12 +127,14 @@ def file_sent(ctx: Context, received: MessageReceived) -> bool:
 
 @router.network_job(assignments.READ_PACK)
 async def read_file(services: Services, assignment_id: int) -> Callable[[UnitOfWork], None]:
-    assignment = await services.database.read(lambda db: db.get(Assignment, assignment_id))
-    if assignment is None or assignment.file_id is None:
+    unread = await services.database.read(lambda db: assignments.unread_file(db, assignment_id))
+    if unread is None:
         return lambda _work: None
+    file_id, language = unread
     try:
-        data = await download(services, assignment.file_id)
-        pack = await asyncio.to_thread(read_pack, data, now=services.now(), zone=_ZONE)
+        data = await download(services, file_id)
+        with reading_in(language):
+            pack = await asyncio.to_thread(read_pack, data, now=services.now(), zone=_ZONE)
     except Refusal as refusal:
         pack = Pack(errors=[RowError(0, refusal.reason)])
     except Exception:

@@ -247,3 +247,12 @@ async def test_a_tap_after_the_close_brings_the_answers_that_were_held(ada, bo):
     await ada.taps(ada.private.last, "Yes")
     assert "closed" in (await bo.taps(last, "70%")).text
     assert bo.private.text.count("Answer:") == 2 and "on 2 questions" in bo.private.last.text
+
+
+@pytest.mark.outside_text
+async def test_a_file_is_read_in_the_teachers_language(game, group):
+    teacher = group.member("Tess", language="es")
+    table = "question,low,high,answer\n¿Cuándo?,1 enero 1969,31 diciembre 1969,20 julio 1969"
+    game.tg.upload(teacher.user, teacher.private.chat, "1.csv", table.encode(), "/assign")
+    await game.settle()
+    assert "start=class" in teacher.private.last.text
