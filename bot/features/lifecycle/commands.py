@@ -1,11 +1,11 @@
-"""/close, /void, /restore, /extend and /clarify, and what falls due on schedule."""
+"""/close, /void, /restore, /extend, /clarify and second rounds, and what falls due on schedule."""
 
 import re
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.features.cards.posts import redraw_card
-from bot.features.lifecycle import actions, views
+from bot.features.cards.posts import post_card, redraw_card
+from bot.features.lifecycle import actions, close_post, views
 from bot.features.lifecycle.batches import by_group
 from bot.features.lifecycle.due_answers import nudge
 from bot.features.reminders import posts as reminders_posts
@@ -38,6 +38,7 @@ _EXTENDED = router.log_action(
     "extended", "<b>{actor}</b> extended #{number} to {time}", time=logged_time
 )
 _CLARIFIED = router.log_action("clarified", "<b>{actor}</b> clarified #{number}")
+_ASKED_AGAIN = router.log_action("asked_again", "<b>{actor}</b> asked #{number} again as #{second}")
 
 
 @dataclass
@@ -152,6 +153,16 @@ def clarify(ctx: Context, question: Question, note: str) -> None:
     ctx.announce(group, text, about=question)
     ctx.log(_CLARIFIED, number=number)
     ctx.reply_if_dm(_("Added to the card of #{number}.", number=number))
+
+
+@router.button(close_post.SECOND_ROUND, checks_rights=True)
+def ask_again(ctx: Context, question_id: int) -> None:
+    first = ctx.question(question_id, Access.ORGANISER)
+    second = lifecycle.ask_again(ctx.db, ctx.group, first, ctx.processed_at)
+    post_card(ctx, ctx.group, second)
+    close_post.redraw(ctx, ctx.group, first)
+    ctx.log(_ASKED_AGAIN, number=first.number, second=second.number)
+    ctx.reply_if_dm(_("🔁 Asked again as #{number}.", number=second.number))
 
 
 def _with_askers(work: UnitOfWork, question_ids: list[int]) -> list[Question]:

@@ -23,7 +23,7 @@ from bot.features.practice import views
 from bot.routing import Context, Router, reply_keyboards
 from bot.telegram import calls
 from bot.telegram.buttons import Button
-from bot.telegram.html import paragraphs
+from bot.telegram.html import lines, paragraphs
 from bot.text.phrases import STALE_BUTTON
 from questions.i18n import Text
 from questions.kinds import kind_of
@@ -50,7 +50,7 @@ def carry_on(
     if not (run.finished or practice.has_expired(ctx.db, run, ctx.now)):
         item = practice.current_item(ctx.db, run)
         if numbers := practice.just_skipped(ctx.db, run):
-            news = paragraphs(news, views.left_out(numbers))
+            news = paragraphs(news, lines(*map(views.left_out, numbers)))
     if item is None:
         if news:
             ctx.reply(news, [buttons])

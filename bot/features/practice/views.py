@@ -50,11 +50,7 @@ def held_answers(
         yield text, in_rows(flag_buttons(some), 3)
 
 
-def left_out(numbers: Sequence[int]) -> Html:
-    return lines(*map(_left_out, numbers))
-
-
-def _left_out(number: int) -> Text:
+def left_out(number: int) -> Text:
     return _(
         "Question {number} is left out, as you are waiting for its answer in a group or a class.",
         number=number,

@@ -70,11 +70,6 @@ def nickname_sent(ctx: Context, received: MessageReceived, _state: AwaitingNickn
     _set_nickname(ctx, _parse_nickname(received.text))
 
 
-@router.command("deleteme", None, Access.ANYONE, in_groups=False)
-def delete_me(ctx: Context, _args: str) -> None:
-    _warn_of_deletion(ctx)
-
-
 @router.button(views.CONFIRM_DELETION, in_groups=False)
 def deletion_confirmed(ctx: Context, asked_at: int) -> None:
     """A second tap creates the player afresh, and so must delete them again."""
@@ -194,7 +189,8 @@ def _set_reminders(ctx: Context, wanted: bool) -> None:
     catch_up(ctx)
 
 
-def _warn_of_deletion(ctx: Context) -> None:
+@router.command("deleteme", None, Access.ANYONE, in_groups=False)
+def _warn_of_deletion(ctx: Context, _args: str = "") -> None:
     memberships = ctx.cache.memberships(ctx.player.id).values()
     administered = [each.group_id for each in memberships if each.status == Status.ADMIN]
     groups = members.groups_by_id(ctx.db, administered)

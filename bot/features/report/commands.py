@@ -7,8 +7,7 @@ from bot.routing import Access, Context, Priority, RenderContext, Router
 from bot.routing.arguments import season_named
 from bot.telegram import calls
 from bot.telegram.html import html
-from questions.i18n import _, load_language
-from storage.batch_cache import BatchCache
+from questions.i18n import _
 from storage.game import seasons
 from storage.tables import Group, Season
 
@@ -34,7 +33,7 @@ def _file(ctx: RenderContext, merged: list[_Report]) -> calls.Call:
     season_id, topic_id = merged[0]
     season = ctx.db.get_one(Season, season_id)
     group = ctx.db.get_one(Group, season.group_id)
-    language = load_language(BatchCache(ctx.db).language_of(ctx.chat))
+    language = ctx.language
     content = page(ctx.db, group, season, ctx.now, language).encode()
     caption = html("{group}: {season}. Opens in a browser.", group=group.title, season=season.title)
     name = f"sixbreak-report-{season.reference.replace(' ', '-')}.html"
