@@ -22,7 +22,10 @@ from questions.refusal import Refusal
 from questions.scoring import short
 
 _NEED_A_RANGE = ("scale", "step", "weight")
-_CLOSING_CHANCE = re.compile(r"(?<= )(?:100|\d\d?(?:[.,]\d)?) ?%$")
+_CLOSING_CHANCE = re.compile(r"(?i)(?<= )(?:100|\d\d?(?:[.,]\d)?) ?(?:%|per ?cent)(?: sure)?$")
+_OPENING_CHANCE = re.compile(
+    r"(?i)^(?:i['’]?m )?(\d\d? ?%) (?:chance|sure|likely)(?: that| of)? (.+)"
+)
 _KNOWN = ("range", "unit", "resolves", *_NEED_A_RANGE)
 # On a day with no hour: late enough for the answer to be known, and not at midnight.
 _EVENING = time(19)
@@ -86,6 +89,8 @@ def with_closing_chance(typed: Typed) -> Typed | None:
     Typed(question='Will I finish', forecast='70%', fields={})
     """
     head = before_because(typed.question).rstrip()
+    if (opening := _OPENING_CHANCE.match(head)) and "range" not in typed.fields:
+        return Typed(opening[2], opening[1] + typed.question[len(head) :], typed.fields)
     chance = _CLOSING_CHANCE.search(head)
     question = head[: chance.start()].rstrip(" ,:-–—") if chance else ""
     if not (chance and question and takes_chance(question)) or "range" in typed.fields:

@@ -19,6 +19,9 @@ class Refusal(Exception):
         )
         super().__init__(self.reason)
 
+    def __str__(self) -> str:
+        return str(self.reason)
+
 
 class Ambiguous(Refusal, Generic[T]):
     """Input that can be read in several ways. A handler may offer `readings` as buttons."""

@@ -128,16 +128,16 @@ def ask_again(db: Session, group: Group, first: Question, now: datetime) -> Ques
     return second
 
 
-def extend(db: Session, question: Question, until: datetime, order: EventOrder) -> None:
+def check_close_can_move(question: Question, until: datetime, order: EventOrder) -> None:
     number = question.number
     if not question.takes(order):
         raise Refusal("#{number} has closed, and a closed question never reopens.", number=number)
-    if question.feed_plan:
+    if question.feed_plan and until > question.closes_at:
         raise Refusal("#{number} must close before its feed starts measuring.", number=number)
-    if until <= question.closes_at:
-        raise Refusal(
-            "#{number} already stays open until then. /close ends it early.", number=number
-        )
+
+
+def move_close(db: Session, question: Question, until: datetime, order: EventOrder) -> None:
+    check_close_can_move(question, until, order)
     if question.resolves_at and question.resolves_at < until:
         question.resolves_at = None
     question_clock.move_close(db, question, until)

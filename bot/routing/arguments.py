@@ -13,15 +13,19 @@ from bot.telegram.html import lines
 from bot.text.phrases import BRIEF, STALE_BUTTON, heading
 from questions.i18n import Text, _, join_text
 from questions.keywords import Topic, keyword, typed_for, verb_in_english
+from questions.parsing.english import SECONDS_IN
 from questions.refusal import Refusal
 from storage import lifecycle
 from storage.game import seasons
 from storage.tables import Question, Season, State
 
-_NUMBERED = re.compile(r"#?\s*(\d{1,9})(?:[:.]?\s+|\s*[|=]\s*|$)[|=]?(.*)", re.DOTALL)
+_NUMBERED = re.compile(
+    r"(?i:question )?#?\s*(\d{1,9})(?:[:.]?\s+|\s*[|=]\s*|$)[|=]?(.*)", re.DOTALL
+)
 _NAMED_ANYWHERE = re.compile(
     r"(?:\b(?:for|on|to|in) )?(?:\bq(?:uestion)? ?#?|#)(\d{1,9})\b[:,]?", re.IGNORECASE
 )
+_MORE_NUMBERS = re.compile(r"(?:and|&) #?\d+")
 _TO = re.compile(r"\||(?<!\S)to(?!\S)", re.IGNORECASE)
 # Under #1, "1 250" may be that question and 250, or 1250.
 _SPACED_THOUSANDS = re.compile(r"\d{1,3}\s\d{3}(?!\d)")
@@ -39,6 +43,8 @@ def question_and_rest(ctx: Context, args: str, example: Text) -> tuple[Question,
     match = _NUMBERED.fullmatch(args)
     if match is None:
         raise Refusal("Start with the question's number, as in {example}", example=example)
+    if _MORE_NUMBERS.fullmatch(match[2]):
+        raise Refusal("Send the command once for each question.")
     return lifecycle.numbered(ctx.db, ctx.group, int(match[1])), match[2].strip()
 
 
@@ -124,7 +130,12 @@ def _offers_unnamed(ctx: Context, args: str, fits: Fits, state: State) -> bool:
     command, match = ctx.received and ctx.received.command, _NUMBERED.fullmatch(args)
     if not (command and args) or args.startswith("#") or questions_replied_to(ctx):
         return False
-    if match and lifecycle.by_number(ctx.db, ctx.group, [int(match[1])]):
+    # In "2 days", the number is no question's.
+    if (
+        match
+        and match[2] not in SECONDS_IN
+        and lifecycle.by_number(ctx.db, ctx.group, [int(match[1])])
+    ):
         return False
     questions = lifecycle.in_state(ctx.db, ctx.group, state)[-_MAX_READINGS:]
     if readings := [(each, args) for each in questions if fits(ctx, each, args)]:

@@ -7,17 +7,18 @@ from bot.features.asking import actions, date_range, views, wizard
 from bot.features.asking.actions import Approve, Decline
 from bot.features.help.views import ask_usage
 from bot.routing import CANCEL, Access, Context, Option, Router
-from bot.routing.commands import RunCommand, run_command
+from bot.routing.commands import run_command
+from bot.routing.time_prompt import asking_which_time
 from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.events import Invocation
 from bot.telegram.html import html, paragraphs
 from bot.text.phrases import ANSWER_IN_PUBLIC, slash
 from questions import bank
-from questions.formatting import format_duration, format_time, quoted
+from questions.formatting import format_duration, quoted
 from questions.i18n import _
 from questions.keywords import verb_in_english
 from questions.odd_answers import has_odd_answer
-from questions.parsing.commands.ask import may_be_yes_no, open_for, parse_ask
+from questions.parsing.commands.ask import may_be_yes_no, open_for, parse_ask, parse_times
 from questions.parsing.commands.ask_form import Form
 from questions.parsing.commands.fields import mentions_answer, parse_fields, without_date_mark
 from questions.parsing.commands.leftovers import leftover
@@ -25,9 +26,8 @@ from questions.parsing.commands.loose_ask import understand
 from questions.parsing.commands.repeat import is_repeating
 from questions.parsing.dates.ranges import asks_when
 from questions.parsing.times.local_clock import has_local_clock
-from questions.parsing.times.moments import parse_time
 from questions.question import Kind
-from questions.refusal import Ambiguous, Refusal
+from questions.refusal import Refusal
 from storage.game.bank_usage import draw_for_group
 
 router = Router()
@@ -61,11 +61,13 @@ def ask(ctx: Context, args: str) -> None:
     ):
         fields = parse_fields(f"| {ready_made[2]}")[1]
         if not _waits_for_zone(ctx, args, fields):
-            _ask_from_bank(ctx, ready_made[1], fields)
+            with asking_which_time(ctx, "ask", args):
+                _ask_from_bank(ctx, ready_made[1], fields)
     elif is_repeating(args):
         run_command(ctx, Invocation("drops", f"ask {args}"), ctx.group.id)
     else:
-        _ask_as_typed(ctx, args)
+        with asking_which_time(ctx, "ask", args):
+            _ask_as_typed(ctx, args)
 
 
 def _has_own_range(word: str | None, rest: str) -> bool:
@@ -91,8 +93,6 @@ def _ask_as_typed(ctx: Context, args: str) -> None:
         return
     if ctx.private and "range" not in fields:
         wizard.begin(ctx, f"{line} | {Kind.DATE}" if says_date else line)
-        return
-    if _asks_which_close(ctx, args, fields):
         return
     lacks_range = not fields.keys() & {"range", "unit", "scale", "step"}
     if lacks_range and (says_date or asks_when(question)):
@@ -129,29 +129,6 @@ def _ask_as_typed(ctx: Context, args: str) -> None:
     ctx.offer(paragraphs(ask, views.understood(form, draft, ctx.now)), options, across=3)
 
 
-def _asks_which_close(ctx: Context, args: str, fields: dict[str, str]) -> bool:
-    """Each reading of "closes 4:30" gets a button, which sends the /ask again with it."""
-    if "opens" in fields or "closes" not in fields:
-        return False
-    before, typed, after = args.rpartition(fields["closes"])
-    try:
-        parse_time(fields["closes"], ctx.now, ctx.group.zone)
-    except Ambiguous as ambiguous:
-        options = [
-            Option(
-                format_time(at, ctx.group.zone),
-                RunCommand("ask", f"{before}{at:%Y-%m-%d %H:%M} UTC{after}", ctx.group.id),
-            )
-            for at in ambiguous.readings
-        ]
-        if typed:
-            ctx.offer(_("When does it close? Nothing is posted yet."), [*options, CANCEL])
-        return bool(typed)
-    except Refusal:
-        pass  # `parse_ask` words it.
-    return False
-
-
 @router.choice(PostForm)
 def _post(ctx: Context, intent: PostForm) -> None:
     ctx.authorise(ctx.group.id, Access.ASKER)
@@ -172,17 +149,13 @@ def _change(ctx: Context, intent: ChangeForm) -> None:
 
 
 def _ask_from_bank(ctx: Context, typed_topic: str | None, fields: dict[str, str]) -> None:
-    topic, zone = bank.parse_topic(typed_topic) if typed_topic else None, ctx.group.zone
+    topic = bank.parse_topic(typed_topic) if typed_topic else None
     if fields.keys() - {"closes", "opens"}:
         raise Refusal("A ready-made question takes only a topic and times, as in closes 2h.")
     drawn = draw_for_group(ctx.db, ctx.group, 1, topic)
     if not drawn:
         raise Refusal("This group has had every ready-made question of that kind.")
-    opens = closes = None
-    if "opens" in fields:
-        opens = parse_time(fields["opens"], ctx.now, zone, start_of_day=True)
-    if "closes" in fields:
-        closes = parse_time(fields["closes"], opens or ctx.now, zone)
+    opens, closes, _resolves = parse_times(fields, ctx.now, ctx.group.zone)
     draft = replace(drawn[0].draft, opens=opens, closes=closes, open_for=open_for(fields))
     actions.submit(ctx, draft, drawn[0].id)
 

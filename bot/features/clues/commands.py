@@ -11,11 +11,12 @@ from bot.features.clues import views
 from bot.routing import Access, Context, Option, Priority, RenderContext, Router, UnitOfWork
 from bot.routing.arguments import question_meant
 from bot.routing.replied_to import questions_replied_to
+from bot.routing.time_prompt import asking_which_time
 from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram import calls
 from bot.telegram.html import html, lines
 from bot.text.phrases import BRIEF, heading, in_group, moment
-from questions.i18n import _
+from questions.i18n import _, sentences
 from questions.keywords import OF_TIMES, in_english
 from questions.parsing.times.moments import parse_time
 from questions.refusal import Refusal
@@ -84,8 +85,10 @@ def clue_command(ctx: Context, args: str) -> None:
         ctx.refuse_and_delete(views.TIMED_IN_PUBLIC)
     elif timed:
         text, when = timed[1].strip(), timed[2].strip()
-        if not asks_for_zone(ctx, "clue", f"{text} | at {when}", question, times=when):
-            _schedule(ctx, question, text, when)
+        line = f"{text} | at {when}"
+        if not asks_for_zone(ctx, "clue", line, question, times=when):
+            with asking_which_time(ctx, "clue", line, question):
+                _schedule(ctx, question, text, when)
     else:
         clue = clues.add(ctx.db, question, rest, ctx.player.id, ctx.order, None)
         # Players could read a clue typed in the group at once, but a private one only when posted.
@@ -104,7 +107,8 @@ def _schedule(ctx: Context, question: Question, text: str, when: str) -> None:
         due_at = parse_time(when, ctx.now, ctx.group.zone, start_of_day=True)
     except Refusal as refusal:
         nothing = _("Nothing was released. Check the time after the clue.")
-        raise Refusal(nothing, refusal.reason) from None
+        refusal.reason = sentences(nothing, refusal.reason)
+        raise
     if due_at <= ctx.now:
         raise Refusal("To release a clue at once, leave out the time.")
     clue = clues.add(ctx.db, question, text, ctx.player.id, ctx.order, due_at)

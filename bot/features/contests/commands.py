@@ -10,6 +10,7 @@ from bot.features.contests.views import awaiting_finals, rules_card
 from bot.features.ranking.commands import show_season
 from bot.routing import CANCEL, Access, Context, Option, Router, UnitOfWork
 from bot.routing.arguments import season_named, verb_and_rest
+from bot.routing.time_prompt import asking_which_time
 from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.buttons import in_rows
 from bot.telegram.html import html, paragraphs
@@ -31,8 +32,13 @@ from storage.tables import Group, Season, State
 router = Router()
 
 _EXAMPLE = _("Spring Cup | ends 31 March")
-_FIELD = re.compile(r"(ends?|until|closes|rule)\b:?\s*(.*)", re.IGNORECASE)
-_END_WITHOUT_BAR = re.compile(r"(.*)\s((?:ends|until)\s.*)", re.IGNORECASE)
+_FIELD = re.compile(
+    r"(ends?|ending|until|till?|closes|for(?= \w+ (?:day|week|month))|rule)\b:?\s*(.*)",
+    re.IGNORECASE,
+)
+_END_WITHOUT_BAR = re.compile(
+    r"(.*[^,]),?\s((?:ends|ending|until|till)\s.*|for \w+ (?:day|week|month)s?)", re.IGNORECASE
+)
 _SEASON_BUTTONS = 8
 
 
@@ -99,9 +105,15 @@ def _changes_something(args: str) -> bool:
     lambda args: Access.ORGANISER if _changes_something(args) else Access.MEMBER,
 )
 def contest(ctx: Context, args: str) -> None:
-    parts, after_name = _parts(args), args.split("|", 1)[-1]
+    after_name = args.split("|", 1)[-1]
     if _changes_something(args) and asks_for_zone(ctx, "contest", args, times=after_name):
         return
+    with asking_which_time(ctx, "contest", args):
+        _run(ctx, args)
+
+
+def _run(ctx: Context, args: str) -> None:
+    parts = _parts(args)
     if not parts:
         _show_current(ctx)
     elif contest_called(ctx, args):
@@ -153,7 +165,7 @@ def _parse_and_start(ctx: Context, name: str, fields: list[str]) -> None:
     verb, rest = verb_and_rest(name)
     # "New" with a capital begins a name far more often than an instruction.
     if rest and verb in ("start", "create", "new") and not name.startswith("New"):
-        readings = [replace(start, name=one_line(rest)), start]
+        readings = [replace(start, name=one_line(rest).strip('“”«»"')), start]
         options = [Option(_("Start “{name}”", name=each.name), each) for each in readings]
         ctx.offer(ctx.with_group_title(_("Which is the contest's name?")), [*options, CANCEL])
     else:

@@ -1,22 +1,25 @@
 """/edit, and what an edited /ask would change."""
 
 from dataclasses import dataclass
-from datetime import UTC
 
 from bot.features.asking.wizard import AskWizard
 from bot.features.cards.posts import redraw_card
 from bot.features.editing import views
+from bot.features.lifecycle.moving_close import offer_move
 from bot.routing import CANCEL, Access, Context, Option, Router
 from bot.routing.arguments import question_meant
 from bot.routing.commands import RunCommand, run_command
+from bot.routing.time_prompt import asking_which_time
+from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.events import Invocation
 from bot.telegram.html import lines
 from bot.text.phrases import ANSWER_IN_PUBLIC
 from questions.i18n import Text, _, sentences
 from questions.parsing.commands.ask import parse_ask
-from questions.parsing.commands.edit import Changes, parse_edit
+from questions.parsing.commands.edit import Changes, as_fields, new_close, parse_edit
 from questions.parsing.commands.fields import mentions_answer
 from questions.parsing.commands.loose_ask import understand
+from questions.parsing.times.moments import parse_time
 from questions.question import Draft
 from questions.refusal import Refusal
 from storage import editing, rounds
@@ -64,13 +67,19 @@ def edit(ctx: Context, args: str) -> None:
             "Add the new text or fields, as in /edit {number} How many bugs? | range 0..80",
             number=question.number,
         )
+    line, zone = as_fields(typed, question.spec), ctx.group.zone
+    if when := new_close(line):
+        if not asks_for_zone(ctx, "edit", typed, question):
+            with asking_which_time(ctx, "edit", typed, question):
+                offer_move(ctx, question, parse_time(when, ctx.now, zone))
+        return
     old = _as_known(ctx, question)
-    changes = parse_edit(typed, old, ctx.group.decimal, ctx.now.astimezone(ctx.group.zone).date())
+    changes = parse_edit(line, old, ctx.group.decimal, ctx.now.astimezone(zone).date())
     if changes == Changes():
         raise Refusal("#{number} already stands like that.", number=question.number)
     editing.check(ctx.db, question, changes, ctx.member.id, ctx.order)
     # With no question mark, the words may be an instruction, such as "make it Friday".
-    is_unsure = changes.text and "?" not in changes.text
+    is_unsure = line != typed or (changes.text and "?" not in changes.text)
     if is_unsure or (ctx.private and views.doubts(old, changes, ctx.group.decimal)):
         _propose(ctx, question, changes)
     else:
@@ -109,10 +118,7 @@ def ask_edited(ctx: Context, args: str, question: Question | None) -> bool:
     if changes != Changes():
         _propose(ctx, question, changes, _OTHER_FIELDS if moves_close else None)
     elif new.closes and new.closes > question.closes_at:
-        until = f"#{question.number} {new.closes.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
-        extend = Option(_("Extend it"), RunCommand("extend", until, question.group_id))
-        later = views.later_close(question, new.closes, ctx.group)
-        ctx.offer(ctx.with_group_title(later), [extend, CANCEL], across=2)
+        offer_move(ctx, question, new.closes)
     else:
         ctx.reply_about_group(sentences(stands, _OTHER_FIELDS))
     return True

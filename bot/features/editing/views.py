@@ -1,15 +1,13 @@
 """What is said before and after a question is edited."""
 
-from datetime import datetime
-
 from bot.features.asking.views import answer_warning, leftover_warning
 from bot.telegram.html import Html, html, lines
-from bot.text.phrases import BRIEF, heading, moment, spec_line
+from bot.text.phrases import BRIEF, heading, spec_line
 from questions.i18n import Text, _
 from questions.kinds import notation_for
 from questions.parsing.commands.edit import Changes
 from questions.question import Draft
-from storage.tables import Group, Question
+from storage.tables import Question
 
 
 def parts(draft: Draft, changes: Changes, decimal: str) -> Html:
@@ -55,13 +53,4 @@ def notice(question: Question, changes: Changes, decimal: str, former_text: str 
         spec if changes.spec or changes.unit is not None else None,
         _("Its sealed answer is removed.") if changes.removes_answer else None,
         None if changes.answer is None else _("A new answer is sealed. The card has its proof."),
-    )
-
-
-def later_close(question: Question, until: datetime, group: Group) -> Html:
-    return html(
-        "#{number} still closes {at}. Extend it to {until}?",
-        number=question.number,
-        at=moment(question.closes_at, group),
-        until=moment(until, group),
     )

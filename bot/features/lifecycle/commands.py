@@ -1,4 +1,4 @@
-"""/close, /void, /restore, /extend, /clarify and second rounds, and what falls due on schedule."""
+"""/close, /void, /restore, /clarify and second rounds, and what falls due on schedule."""
 
 import re
 from dataclasses import dataclass
@@ -8,16 +8,18 @@ from bot.features.cards.posts import post_card, redraw_card
 from bot.features.lifecycle import actions, close_post, views
 from bot.features.lifecycle.batches import by_group
 from bot.features.lifecycle.due_answers import nudge
-from bot.features.reminders import posts as reminders_posts
+from bot.features.lifecycle.moving_close import offer_move
 from bot.routing import CANCEL, Access, Context, Option, Router, UnitOfWork
 from bot.routing.arguments import reads, takes_question
+from bot.routing.commands import QuestionCommand
 from bot.routing.replied_to import questions_replied_to
+from bot.routing.time_prompt import asking_which_time
 from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.html import html
 from bot.text.phrases import logged_time, moment
+from questions.formatting import format_time
 from questions.i18n import _
-from questions.parsing.times.durations import find_duration, find_months, plain_words
-from questions.parsing.times.moments import parse_time
+from questions.parsing.times.moments import parse_time, readings_of, written_exactly
 from questions.refusal import Refusal
 from storage import lifecycle
 from storage.game import forecasts
@@ -34,9 +36,6 @@ _BACKDATED = router.log_action(
 _VOIDED = router.log_action("voided", "<b>{actor}</b> voided #{number}")
 _WITHDRAWN = router.log_action("withdrawn", "<b>{actor}</b> withdrew #{number}, which nobody saw")
 _RESTORED = router.log_action("restored", "<b>{actor}</b> restored #{number}")
-_EXTENDED = router.log_action(
-    "extended", "<b>{actor}</b> extended #{number} to {time}", time=logged_time
-)
 _CLARIFIED = router.log_action("clarified", "<b>{actor}</b> clarified #{number}")
 _ASKED_AGAIN = router.log_action("asked_again", "<b>{actor}</b> asked #{number} again as #{second}")
 
@@ -49,7 +48,7 @@ class Close:
 
 
 def _past_time(ctx: Context, when: str) -> datetime:
-    return parse_time(when.removeprefix("at "), ctx.now, ctx.group.zone, past=True)
+    return parse_time(re.sub("^at (?=.* ago$)", "", when), ctx.now, ctx.group.zone, past=True)
 
 
 def _is_past_time(ctx: Context, _question: Question, rest: str) -> bool:
@@ -65,7 +64,39 @@ def _reveals(_ctx: Context, question: Question, when: str) -> bool:
 def close(ctx: Context, question: Question, when: str) -> None:
     if asks_for_zone(ctx, "close", when, question):
         return
+    with asking_which_time(ctx, "close", when, question):
+        if not (when and _offers_later(ctx, question, when)):
+            _close_as_of(ctx, question, when)
+
+
+def _offers_later(ctx: Context, question: Question, when: str) -> bool:
+    """In the morning, "5pm" is more likely today's than yesterday's. Returns whether it asked."""
+    earlier, later = (
+        readings_of(when, ctx.now, ctx.group.zone, past=past) for past in (True, False)
+    )
+    if not (later and question.takes(ctx.order)):
+        return False
+    if earlier and ctx.now - earlier[0] < later[0] - ctx.now:
+        return False
+    backdating = [
+        Option(
+            _("As of {time}", time=format_time(at, ctx.group.zone)),
+            QuestionCommand("close", question.id, written_exactly(at)),
+        )
+        for at in earlier
+        if at > question.asked_at
+    ]
+    if backdating and later[0] >= question.closes_at:
+        return False
+    # With several later readings and no earlier one, `parse_time` has the sender choose.
+    until = later[0] if backdating else parse_time(when, ctx.now, ctx.group.zone)
+    offer_move(ctx, question, until, *backdating)
+    return True
+
+
+def _close_as_of(ctx: Context, question: Question, when: str) -> None:
     at = _past_time(ctx, when) if when else None
+    at = None if at == ctx.now else at
     actions.check_closable(ctx.group, question, at)
     intent, replied = Close(question.id, at), questions_replied_to(ctx)
     if at and (players := forecasts.sent_since(ctx.db, question, EventOrder(at))):
@@ -107,38 +138,6 @@ def restore(ctx: Context, question: Question, _rest: str) -> None:
     actions.restore(ctx, ctx.group, question)
     ctx.log(_RESTORED, number=question.number)
     ctx.reply_if_dm(_("Restored #{number}.", number=question.number))
-
-
-def _new_close(ctx: Context, question: Question, when: str) -> datetime:
-    """A length of time is added to the close, unless it is said to count from now."""
-    words, zone = plain_words(when), ctx.group.zone
-    extra = re.sub(r"^(?:by )?(?:another (?=\d))?| (?:more|longer)$", "", words)
-    length = find_duration(extra) or find_months(extra, zone)
-    if length and not words.endswith(" from now"):
-        return question.closes_at + length
-    return parse_time(words.removeprefix("to "), ctx.now, zone)
-
-
-def _is_new_close(ctx: Context, question: Question, rest: str) -> bool:
-    return not rest.isdecimal() and reads(lambda: _new_close(ctx, question, rest))
-
-
-@router.command("extend", _("Give a question more time"), Access.ORGANISER)
-@takes_question(_("/extend 1 2h"), _is_new_close)
-def extend(ctx: Context, question: Question, when: str) -> None:
-    if asks_for_zone(ctx, "extend", when, question):
-        return
-    group, number = ctx.group, question.number
-    if not when:
-        raise Refusal("Say how much longer, or until when: /extend {number} 2h", number=number)
-    until = _new_close(ctx, question, when)
-    lifecycle.extend(ctx.db, question, until, ctx.order)
-    reminders_posts.plan(ctx, question)
-    redraw_card(ctx, group, question)
-    text = views.news("⏳", question, html("Now closes {at}.", at=moment(until, group)))
-    ctx.announce(group, text, about=question)
-    ctx.log(_EXTENDED, number=number, time=until)
-    ctx.reply_if_dm(text)
 
 
 @router.command("clarify", _("Add a dated note to a question"), Access.ORGANISER)

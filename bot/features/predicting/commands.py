@@ -1,5 +1,6 @@
 """/predict, and asking for what its line left out."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -14,9 +15,11 @@ from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.events import Invocation, MessageReceived
 from bot.telegram.html import lines
 from questions import prediction as parser
+from questions.formatting import format_date, format_time
 from questions.i18n import Text, _
 from questions.parsing.numbers.forecast import AmongWords
 from questions.parsing.numbers.forecast_reason import before_because
+from questions.parsing.times.moments import readings_of, written_exactly
 from questions.parsing.times.zones import parse_zone
 from questions.prediction import Typed
 from questions.question import MAX_REASON, Breaks
@@ -25,6 +28,8 @@ from storage import lifecycle
 from storage.game import question_clock
 
 router = Router()
+
+_BEFORE_A_DAY = re.compile(r"(?is)^.*\b(?:by|on|before|in|until) ")
 
 
 @dataclass
@@ -94,7 +99,7 @@ def _advance(ctx: Context, state: Predicting) -> None:
     except Refusal as refusal:
         due, fault = None, refusal.reason
     if due is None:
-        _ask(ctx, replace(state, wants_day=True), lines(fault, views.ASK_DAY))
+        _ask_day(ctx, replace(state, wants_day=True), fault)
         return
     draft = replace(prediction.draft, closes=due, resolves=due)
     question = lifecycle.ask(ctx.db, game, draft, ctx.now, ctx.player.id)
@@ -109,6 +114,24 @@ def _advance(ctx: Context, state: Predicting) -> None:
 def _ask(ctx: Context, state: Predicting, text: Text) -> None:
     ctx.start_conversation(state)
     ctx.reply(text)
+
+
+def _ask_day(ctx: Context, state: Predicting, fault: Text | None) -> None:
+    """With a button for each day that its words may name, as in "Done by Friday?"."""
+    typed, zone, options = state.typed, ctx.group.zone, []
+    named = typed.fields.get("resolves") or _BEFORE_A_DAY.sub("", f"{typed.question} {state.words}")
+    for at in readings_of(named, ctx.now, zone):
+        local = at.astimezone(zone)
+        label, words = format_time(at, zone), written_exactly(at)
+        if f"{local:%H:%M}" == "23:59":
+            label, words = format_date(local, "EEE d MMM y"), local.date().isoformat()
+        dated = replace(typed, fields=typed.fields | {"resolves": words})
+        options.append(Option(label, replace(state, typed=dated)))
+    if options:
+        ctx.start_conversation(state)
+        ctx.offer(views.ASK_DAY, [*options, CANCEL])
+    else:
+        _ask(ctx, state, lines(fault, views.ASK_DAY))
 
 
 def _ask_forecast_again(ctx: Context, typed: Typed, today: date, refusal: Refusal) -> None:

@@ -7,17 +7,18 @@ from zoneinfo import ZoneInfo
 
 from questions.date_notation import DateNotation
 from questions.formatting import format_time, quoted
-from questions.i18n import _
+from questions.i18n import _, sentences
 from questions.keywords import Topic, as_typed, in_english, keyword
 from questions.notation import CURRENCY_SIGNS, Notation
 from questions.parsing.commands.fields import FIELDS, field_name, parse_fields
 from questions.parsing.dates.ranges import asks_when, is_date_range, parse_date_range
 from questions.parsing.dates.readings import HOW, parse_date
+from questions.parsing.english import WEEKDAY
 from questions.parsing.numbers.conversions import is_divisible
 from questions.parsing.numbers.grammar import grammar
 from questions.parsing.numbers.single import OtherCurrency, parse_number, parse_range
 from questions.parsing.times.durations import find_duration, plain_words
-from questions.parsing.times.moments import parse_time
+from questions.parsing.times.moments import UnclearTime, parse_time
 from questions.parsing.yes_no import parse_outcome
 from questions.question import MAX_UNIT, MIN_RESOLUTION, Draft, Kind, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
@@ -26,12 +27,14 @@ Times = tuple[datetime | None, datetime | None, datetime | None]
 """When a question opens, closes and resolves."""
 
 _FROM_TODAY = re.compile(r"\b(?:today|tonight|tomorrow|tmrw?|next|now)\b", re.I)
+_AFTER_THE_CLOSE = re.compile(r"(?i) (?:later|after(?: that| it closes| (?:the )?clos\w+)?)$")
 _MEASURES = re.compile(r"\b(?:per ?cent|degrees?|celsius|fahrenheit|usd|eur|gbp)\b", re.I)
 _TWO_NUMBERS = re.compile(r"\d(?:[^\d.,:]|[.,:]\D)\D*\d")
 _ASKS_WHETHER = re.compile(
     r"(?i)\W*(?:will|won't|is|are|was|were|do|does|did|has|have|can|shall)\b"
 )
 _ASKS_FOR_A_VALUE = re.compile(r"(?i)\b(?:how|what|when|which|who|where|why|number of)\b")
+_ASKS_FOR_A_NAME = re.compile(r"(?i)\W*(?:who|where)\b")
 _EXAMPLE = _("/ask What will Friday's queue be? | range 0..200 | closes fri 17:00")
 _DATED = _("/ask When will 4.0 ship? | range 1 Feb..30 Apr")
 _CHECK = {
@@ -55,6 +58,11 @@ def parse_ask(text: str, now: datetime, zone: ZoneInfo, decimal: str = "") -> Dr
             raise Refusal(
                 "I can't tell which numbers are the range. Give it a field, as in {line}",
                 line=_EXAMPLE,
+            )
+        if _ASKS_FOR_A_NAME.match(in_english(question, Topic.QUESTIONS)):
+            raise Refusal(
+                "An answer is a number, a date, or yes or no, and cannot be a name. "
+                "Ask about one candidate, as in /ask Will Bo win? | yes/no"
             )
         raise Refusal(
             _("The question needs a range of likely answers, as in {line}", line=_EXAMPLE),
@@ -224,10 +232,19 @@ def parse_times(fields: dict[str, str], now: datetime, zone: ZoneInfo) -> Times:
                 fields[name], start, zone, allow_past=start > now, start_of_day=name == "opens"
             )
         except Refusal as refusal:
-            raise Refusal(_CHECK[name], refusal.reason) from None
+            refusal.reason = sentences(_CHECK[name], refusal.reason)
+            if isinstance(refusal, UnclearTime):
+                refusal.field = name
+            raise
 
     opens = read("opens", now)
-    closes, resolves = read("closes", opens or now), read("resolves", now)
+    closes = read("closes", opens or now)
+    wait, follows_close = _AFTER_THE_CLOSE.subn("", plain_words(fields.get("resolves", "")))
+    length = find_duration(wait) if follows_close else None
+    resolves = closes + length if closes and length else read("resolves", now)
+    # A question that closes on Friday and resolves on Monday means the Monday after.
+    if closes and resolves and resolves < closes and re.match(rf"(?:on )?{WEEKDAY}\b", wait):
+        resolves = read("resolves", closes)
     check_order((opens, closes, resolves), zone)
     return opens if opens != now else None, closes, resolves
 

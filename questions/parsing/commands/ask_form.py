@@ -14,7 +14,8 @@ from questions.i18n import _
 from questions.keywords import keyword
 from questions.notation import Notation, YesNoNotation
 from questions.parsing.commands import ask
-from questions.parsing.commands.fields import is_yes_no, parse_fields, without_date_mark
+from questions.parsing.commands.field_starts import is_yes_no
+from questions.parsing.commands.fields import parse_fields, without_date_mark
 from questions.parsing.dates.ranges import asks_when, is_date_range, parse_date_range
 from questions.parsing.dates.readings import parse_date
 from questions.parsing.numbers.single import parse_number, parse_range

@@ -9,7 +9,9 @@ from questions.i18n import _
 from questions.keywords import Topic, in_english
 from questions.notation import Notation
 from questions.parsing.commands import ask
-from questions.parsing.commands.fields import parse_fields
+from questions.parsing.commands.field_starts import starts_field
+from questions.parsing.commands.fields import name_and_value, parse_fields
+from questions.parsing.commands.separators import TEXT_LABEL
 from questions.parsing.dates.ranges import is_date_range
 from questions.parsing.numbers.single import parse_range
 from questions.question import Draft, Kind, ScoringSpec
@@ -21,6 +23,12 @@ _REMOVAL = re.compile(
     r"(?i)(?:^|\|) *(?:(?:no|remove|delete|clear)(?: the)? (answer|unit)"
     r"|(answer|unit):? (?:none|-))\.? *(?=\||$)"
 )
+_INSTRUCTION = re.compile(
+    r"(?i)^(?:(?:change|set|make|move|update) (?:it )?)?(?:the )?"
+    r"(range|units?|step|weight|closes?|deadline|max|min)(?: time| date)? "
+    r"(?:to |should be |is )?(?=[^?]*$)"
+)
+_BARE_RANGE = re.compile(r"^(?=-?[$€£]?\d[\d.,]*\w? ?(?:\.\.|[-–]|to) ?-?[$€£]?\d\S*(?: \S+)?$)")
 _TEXT_LABEL = re.compile(r"^\|? ?(?:(?i:text|question) ?[:=] ?|(?:text|question) (?=[A-Z]))")
 
 
@@ -43,6 +51,32 @@ class Changes:
     def applied_to(self, old: Draft) -> Draft:
         new = {name: value for name in _PARTS if (value := getattr(self, name)) is not None}
         return replace(replace(old, answer=None) if self.removes_answer else old, **new)
+
+
+def as_fields(typed: str, old: ScoringSpec) -> str:
+    """A guess at an instruction, to be shown back.
+
+    >>> [as_fields(each, ScoringSpec(0, 9)) for each in ("change the range to 0-50", "0-30")]
+    ['range 0-50', 'range 0-30']
+    """
+    line = _INSTRUCTION.sub(
+        r"\1 ", typed if _TEXT_LABEL.match(typed) else TEXT_LABEL.sub("", typed)
+    )
+    if old.kind is Kind.NUMBER and (end := re.fullmatch(r"(?i)(max|min) (-?\d\S*)", line)):
+        low, high = (
+            (_exact(old.low), end[2]) if end[1].lower() == "max" else (end[2], _exact(old.high))
+        )
+        return f"range {low}..{high}"
+    is_text = not _starts_with_field(line) and _INSTRUCTION.match(typed)
+    return typed if is_text else _BARE_RANGE.sub("range ", line)
+
+
+def new_close(typed: str) -> str:
+    """The time, if a close is all that the words change."""
+    name, value = name_and_value(typed.strip("| "))
+    # "Close calls this week" is a question's text.
+    is_field = typed[:1].islower() or starts_field(typed.strip("| "))
+    return value if name == "closes" and is_field and not re.search(r"[|?\n]", value) else ""
 
 
 def parse_edit(typed: str, old: Draft, decimal: str, today: date) -> Changes:

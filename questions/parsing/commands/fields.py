@@ -5,7 +5,7 @@ A forgotten bar is supplied where it is plain, as in "How many bugs? range 0..50
 
 import difflib
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from questions.i18n import _
 from questions.keywords import (
@@ -16,9 +16,15 @@ from questions.keywords import (
     from_any_language,
     in_english,
 )
+from questions.parsing.commands.field_starts import (
+    check_no_range,
+    field_starts,
+    is_yes_no,
+    named_in_english,
+)
 from questions.parsing.english import ANSWER, WEEKDAY
 from questions.parsing.numbers.single import has_loose_dash
-from questions.parsing.times.dates import MONTH, MONTHS
+from questions.parsing.times.dates import MONTH
 from questions.question import Kind
 from questions.refusal import Refusal
 
@@ -59,39 +65,8 @@ _LOOKS_LIKE_A_VALUE = {
     "answer": r"(?:(?:is|was|about) )?\W*\d.*|[\w-]+",
     "source": r".*",
 }
-# "yes/no" stands in place of a range, and is read as that field's value.
-_YES_NO = r"\(?(?:(?:range|kind|type)[ :=]+)?(?:yes ?(?:[/\\–_-]|or)? ?no|y ?/ ?n|binary)\)?\.?"
 _DATE = re.compile(r"(?:(?:kind|type)[ :=]+)?dates?\.?", re.I)
 _WHOLE_NUMBERS = r"(?:whole(?: numbers?)?|integers?)(?: only)?\.?"
-
-_NUMBER = r"[-−+$€£]{0,2}\.?\d"
-_RANGE = rf"(?:from )?{_NUMBER}\S{{0,30}}? ?(?:\.\.|…|[-–]|to\b) ?{_NUMBER}"
-_TIME = (
-    r"(?:(?:in|at|on|by|after|this|next) )?(?:\+?\d|(?:today|tomorrow|tonight|noon|midnight|now"
-    rf"|end of|week|month|morning|afternoon|evening|{WEEKDAY}|eod"
-    r"|(?:an?|half an|one|two) (?:hour|day|week)s?)\b"
-    rf"|(?:{'|'.join(MONTHS)})[a-z]* \d)"
-)
-_IS = r"(?: ?[:=] ?| )"
-_LAST_WORD = r"(?=$|[,;]| (?:range|unit|close|open|resolve|step|weight|answer|source|whole|log))"
-# A name counts only where what follows can be little else than its value.
-_STARTS = {
-    "range": rf"range{_IS}{_RANGE}|{_YES_NO}{_LAST_WORD}",
-    "closes": rf"(?:closes?|closing|deadline){_IS}{_TIME}",
-    "opens": rf"opens{_IS}{_TIME}",
-    "resolves": rf"resolves?{_IS}{_TIME}",
-    "unit": rf"unit{_IS}\S",
-    "step": rf"step{_IS}{_NUMBER}|(?:whole numbers|integers)(?: only)?\.?{_LAST_WORD}",
-    "weight": rf"weight{_IS}{_NUMBER}",
-    "scale": rf"(?:scale{_IS})?(?:log|logarithmic|linear)(?: scale)?\.?{_LAST_WORD}",
-    "source": rf"source{_IS}\S",
-    # No unit holds this word, so a time that cannot be read is refused, not shown as the unit.
-    "unreadable": r"closes (?!per\b)\S",
-}
-_START_LENGTH = 80
-_START = re.compile(
-    "(?<!\\S)(?:" + "|".join(f"(?P<{name}>{start})" for name, start in _STARTS.items()) + ")", re.I
-)
 
 
 def parse_fields(text: str) -> tuple[str, dict[str, str]]:
@@ -106,6 +81,8 @@ def parse_fields(text: str) -> tuple[str, dict[str, str]]:
     fields: dict[str, str] = {}
     for part in parts:
         name, value = name_and_value(part)
+        if re.fullmatch(r"(?i)no (?:deadline|close|end)|closes never|open[ -]ended", part):
+            raise Refusal("Every question has a close. Give a distant one, as in closes 31 Dec.")
         if name not in FIELDS:
             raise _unknown(name)
         if name == "range" and name in fields and Kind.YES_NO in (value, fields[name]):
@@ -124,20 +101,16 @@ def parse_fields(text: str) -> tuple[str, dict[str, str]]:
             )
         fields[name] = value
     if "range" not in fields:
-        _check_no_range(head)
+        check_no_range(head)
     return head, fields
 
 
 def mentions_answer(text: str) -> bool:
     """Whether an answer is given, however malformed the rest is."""
     head, parts = split_fields(text)
-    named = any(_nearest(name_and_value(part)[0]) == "answer" for part in parts)
+    named = any(nearest_field(name_and_value(part)[0]) == "answer" for part in parts)
     in_passing = _ANSWER_IN_PASSING.search(head.rpartition("?")[2])
     return named or bool(in_passing) or _has_buried_answer(head, parts)
-
-
-def is_yes_no(text: str) -> bool:
-    return bool(re.fullmatch(_YES_NO, in_english(text, Topic.FIELDS), re.I))
 
 
 def without_date_mark(text: str) -> tuple[str, bool]:
@@ -153,42 +126,6 @@ def without_date_mark(text: str) -> tuple[str, bool]:
 
 def field_name(word: str) -> str:
     return _SYNONYMS.get(word.lower(), word.lower())
-
-
-def _named_in_english(part: str) -> str:
-    """The answer is known by its name in every language, so that none is shown by mistake."""
-    answer = from_any_language(part, Topic.ANSWERS)
-    return answer if answer.startswith("answer") else in_english(part, Topic.FIELDS)
-
-
-def _wholly_in_english(part: str) -> str:
-    """Only for telling a field from a sentence."""
-    return in_english(_named_in_english(part), *OF_NUMBERS, *OF_TIMES)
-
-
-def _field_starts(text: str) -> Iterator[tuple[int, re.Match[str]]]:
-    """Where each field may start, and how it reads."""
-    end = 0
-    for word in re.finditer(r"\S+", text):
-        at = word.start()
-        rest = text[at : at + _START_LENGTH]
-        start = _START.match(text, at)
-        if not start and in_english(rest, Topic.FIELDS) != rest:
-            start = _START.match(_wholly_in_english(rest))
-        if start and at >= end:
-            end = at + len(start[0])
-            yield at, start
-
-
-def starts_field(text: str) -> str:
-    """The name of the field that the text plainly starts with, or nothing."""
-    at, start = next(_field_starts(text[:_START_LENGTH]), (0, None))
-    if start and not at:
-        return start.lastgroup or ""
-    words = text[:_START_LENGTH].split()
-    if words and is_yes_no(words[0]):
-        return "range"
-    return "range" if re.match(rf"(?i)range{_IS}(?:\d|(?:{MONTH})\b)", text) else ""
 
 
 def _has_buried_answer(head: str, parts: list[str]) -> bool:
@@ -217,7 +154,7 @@ def _starts_fields(line: str) -> bool:
     name, value = name_and_value(line.strip())
     if name not in FIELDS:
         # A misspelt field, as in "anwser 44", must not pass for part of the question.
-        return bool(re.fullmatch(r"\W{0,2}\d[^ ?]*(?: [^ ?]+){0,2}", value) and _nearest(name))
+        return bool(re.fullmatch(r"\W{0,2}\d[^ ?]*(?: [^ ?]+){0,2}", value) and nearest_field(name))
     if re.match(r"\s*\w+\s*[:=]", line) or (name == "answer" and re.match(r"\W*\d", value)):
         return True
     value = value if name == "unit" else in_english(value, *OF_NUMBERS, *OF_TIMES)
@@ -225,11 +162,13 @@ def _starts_fields(line: str) -> bool:
 
 
 def name_and_value(part: str) -> tuple[str, str]:
-    part = _named_in_english(part)
+    part = named_in_english(part)
     if is_yes_no(part):
         return "range", Kind.YES_NO
     if re.fullmatch(_WHOLE_NUMBERS, part, re.I):
         return "step", "1"
+    if due := re.fullmatch(r"(?:answer|results?) due:? (.+)", part, re.I):
+        return "resolves", due[1]
     if answer := re.fullmatch(rf"{_ANSWER}\b\s*[:=]?\s*(.*)", part, re.I | re.S):
         return "answer", answer[1].strip()
     if how_long := re.fullmatch(r"opens? (?:for|until|till?) (.+)", part, re.I):
@@ -242,7 +181,7 @@ def name_and_value(part: str) -> tuple[str, str]:
     return name, part if name == "scale" and word != "scale" else match[2].strip()
 
 
-def _nearest(name: str) -> str:
+def nearest_field(name: str) -> str:
     known = {each: each for each in (*FIELDS, "log")} | {t.answer: "answer" for t in TABLES}
     close = difflib.get_close_matches(name[:30], known, n=1, cutoff=0.75)
     return known[close[0]] if close else ""
@@ -255,7 +194,7 @@ def _unknown(name: str) -> Refusal:
             "A repeating question is one /ask, with its own text and one schedule. "
             "/drops schedules ready-made and queued questions."
         )
-    close = _nearest(name)
+    close = nearest_field(name)
     if close:
         fault = _("I don't know the field “{name}”.", name=name[:30])
         return Refusal(fault, _("Did you mean “{name}”?", name=close))
@@ -275,7 +214,7 @@ def _fields_after(text: str, given: Collection[str]) -> tuple[str, list[str]]:
     """
     question, mark, tail = text.rpartition("?")
     tail = tail.lstrip(" ,;")
-    at, start = next(_field_starts(tail), (0, None)) if mark else (0, None)
+    at, start = next(field_starts(tail), (0, None)) if mark else (0, None)
     if at or not start or start.lastgroup in (*given, "unreadable"):
         return text, []
     # "Unit price only." and "Close on Friday counts." are sentences.
@@ -295,11 +234,11 @@ def _fields_within(part: str, given: Collection[str]) -> list[str]:
     (['unit cm', 'closes 2h'], ['unit close calls'])
     """
     fields, begun = [], 0
-    for at, start in _field_starts(part):
+    for at, start in field_starts(part):
         before = part[begun:at].rstrip(" ,;")
-        name = _named_in_english(before).lower().partition(" ")[0].rstrip(":=")
+        name = named_in_english(before).lower().partition(" ")[0].rstrip(":=")
         has_value = (
-            " " in _named_in_english(before)
+            " " in named_in_english(before)
             or name.startswith(("log", "linear"))
             or not name.isalpha()
         )
@@ -314,14 +253,3 @@ def _fields_within(part: str, given: Collection[str]) -> list[str]:
         fields.append(before)
         begun = at
     return [*fields, part[begun:]]
-
-
-def _check_no_range(question: str) -> None:
-    """With no question mark before it, a range may be a field or the question's own words."""
-    tail = question.rpartition("?")[2]
-    starts = (start[0] for _at, start in _field_starts(tail))
-    if any(re.search(rf"\brange{_IS}{_RANGE}", each, re.I) for each in (tail, *starts)):
-        raise Refusal(
-            "Put a bar before “range”, as in: How many bugs? | range 0..50. "
-            "If those words are part of the question, end it with a question mark."
-        )

@@ -12,30 +12,37 @@ from zoneinfo import ZoneInfo
 from babel.dates import get_day_names, get_month_names
 
 from questions.keywords import OF_NUMBERS, OF_TIMES, Topic, false_friends, in_english
-from questions.parsing.commands.fields import FIELDS, name_and_value, split_fields
+from questions.parsing.commands.fields import FIELDS, name_and_value, nearest_field, split_fields
 from questions.parsing.commands.implied_range import implied_range
-from questions.parsing.commands.separators import with_bars, without_trailing_separator
+from questions.parsing.commands.separators import TEXT_LABEL, with_bars, without_trailing_separator
 from questions.parsing.dates.ranges import asks_when, is_date_range, leading_date_range
 from questions.parsing.english import NOT_UNITS, SCALE_WORDS, WEEKDAY
 from questions.parsing.numbers.single import is_clock_range
 from questions.parsing.spelling import respelt
 from questions.parsing.times.dates import MONTHS
-from questions.parsing.times.durations import find_duration
+from questions.parsing.times.durations import find_duration, plain_words
 from questions.parsing.times.local_clock import has_local_clock
-from questions.parsing.times.moments import parse_time
+from questions.parsing.times.moments import is_time, readings_of
+from questions.parsing.times.rewording import reworded
 from questions.question import Kind
-from questions.refusal import Ambiguous, Refusal
 
 # No question that is within the limits on its text, unit and source comes near this.
 _MAX_LENGTH = 1500
 _MAX_TRIES = 6
 _MAX_TIME_WORDS = 8
-_NAMES = "deadline|due|closes?|closing|ends?|opens|starts|resolves"
+_NAMES = (
+    "deadline|due|closes?|closing|ends?|expires|opens|starts|resolves"
+    r"|results?(?![ :=]+(?:is )?\d+\W*$)|answer(?= on| due)"
+)
 _LEADS = rf"(?:{_NAMES}|by|(?:open )?(?:until|till?|for(?= (?:\d|an? |one |two )))|before)"
 _TIMES = ("opens", "closes", "resolves")
-_FIELD_OF = {"opens": "opens", "starts": "opens", "resolves": "resolves"}
+_FIELD_OF = {"opens": "opens", "starts": "opens"} | dict.fromkeys(
+    ("resolves", "result", "results", "answer"), "resolves"
+)
 _LEAD = re.compile(
-    rf"\b({_LEADS})\b(?! of\b)(?:[ :]++(?:{_LEADS}|is|date)\b(?! of\b))*+[ :=]*+", re.I
+    rf"\b(?:(?:voting|votes|bets|entries|guesses|forecasts|answers) )?"
+    rf"({_LEADS})\b(?! of\b)(?:[ :]++(?:{_LEADS}|is|it|date)\b(?! of\b))*+[ :=]*+",
+    re.I,
 )
 # A time with nothing before it. It never starts like "50 days", which may be a range's end.
 _BARE = re.compile(
@@ -45,14 +52,15 @@ _BARE = re.compile(
 )
 _DIGITS = r"(?:\d{1,3}(?:[^\S\n]\d{3}){1,5}|\.?\d)[\d.,]{0,30}?"
 _END = rf"[-−+$€£]{{0,2}}{_DIGITS}[^\s\d.,;()–-]{{0,9}}"
-_TO_MAX = r",? max(?:imum)?[ :=]+"
+_MIN, _MAX = "(?:min(?:imum)?|low)", "(?:max(?:imum)?|high)"
+_TO_MAX = rf",? {_MAX}[ :=]+"
 _RANGE = re.compile(
-    rf"(?<![^\s(])(?:(?:range|between|from|min(?:imum)?)[ :=]+)*"
+    rf"(?<![^\s(])(?:(?:range|between|from|{_MIN})[ :=]+)*"
     rf"({_END}(?: ?(?:\.\.+|…|[-–]|to |and ) ?|{_TO_MAX}){_END}"
     r"(?: [^\s\d.,;()]+){0,3})(?=$|\n|[;)]|[.,](?!\d)| \()",
     re.I,
 )
-_MIN_THEN_MAX = re.compile(r"(?i)(\bmin(?:imum)?[ :=]+[^|\n]{1,30}?) *[|\n] *(?=max(?:imum)?\b)")
+_MIN_THEN_MAX = re.compile(rf"(?i)(\b{_MIN}[ :=]+[^|\n]{{1,30}}?) *[|\n] *(?={_MAX}\b)")
 _CLAUSE = re.compile(r"(?:^|(?<=[,;(\n]))\s*(range[ :=]+)?", re.I)
 _AFTER_A_TITLE = re.compile(r"\n|[,;.] | [-–—] | \(| (?=(?:range|deadline)\b)", re.I)
 _NAMES_A_TIME = re.compile(rf"\b(?:deadline|due|closes|closing)\b.*(?:\d|\b{WEEKDAY}\b|day)", re.I)
@@ -61,6 +69,8 @@ _PLAIN_UNIT = re.compile(r"\S*(?: \S+)?(?: per \S+)?")
 _UNLIKE_A_UNIT = re.compile(r"\S* (?![а-яё])[^\W\d]{3,}[^\W\ds]\b", re.I)
 # "5..10 thousand" may start at 5 or at 5,000.
 _ONE_SCALE = re.compile(rf"(?i)\W?[1-9][\d.]*\.\.\W?[\d.]+ (?:{'|'.join(SCALE_WORDS)}).*")
+_IN_QUOTES = re.compile(r'^[“"«]([^“”"«»]+\?)[”"»]')
+_ASKS_A_SHARE = re.compile(r"(?i)\bwhat (?:%|percent(?:age)?|share|proportion) of\b")
 _PUNCTUATION = " \n,;.:!()–—"
 
 
@@ -72,7 +82,7 @@ class Understood(NamedTuple):
 
 def understand(typed: str, now: datetime, zone: ZoneInfo) -> Understood:
     """Give a range or a time that was written in passing a field of its own."""
-    barred = with_bars(typed) if len(typed) <= _MAX_LENGTH else typed
+    barred = with_bars(TEXT_LABEL.sub("", typed)) if len(typed) <= _MAX_LENGTH else typed
     line, is_exact = _understand(barred, now, zone)
     return Understood(line, is_exact and barred == typed)
 
@@ -81,7 +91,7 @@ def _understand(typed: str, now: datetime, zone: ZoneInfo) -> Understood:
     head, parts = split_fields(_MIN_THEN_MAX.sub(r"\1 ", typed))
     if len(typed) > _MAX_LENGTH or len(parts) > 2 * len(FIELDS):
         return Understood(typed, is_exact=False)
-    question, aside = _question_and_aside(head)
+    question, aside = _question_and_aside(_IN_QUOTES.sub(r"\1", head))
     # In a yes/no question, "by March" is part of what is asked.
     is_yes_no = ("range", Kind.YES_NO) in map(name_and_value, parts)
     if is_yes_no and not question.endswith(("?", "？", "؟")):
@@ -90,6 +100,8 @@ def _understand(typed: str, now: datetime, zone: ZoneInfo) -> Understood:
     parts = [kept for part in parts if (kept := finder.search_field(part))]
     is_whole = question.endswith(("?", "？", "؟"))
     rest = finder.search(aside, bare=is_whole)
+    if "range" not in finder.given and _ASKS_A_SHARE.search(question):
+        finder.found.append("range 0..100%")
     if finder.found:
         rest = rest if re.search(r"\w", rest) else ""
         line = " | ".join([f"{question}{rest}".rstrip(" ,;"), *parts, *finder.found])
@@ -145,6 +157,10 @@ class _Finder:
 
     def search_field(self, part: str) -> str:
         name, value = name_and_value(part)
+        meant = "" if name in FIELDS or _LEAD.match(part) else nearest_field(name)
+        if meant in ("range", "unit", "weight", *_TIMES) and meant not in self.given and value:
+            self._add(meant, value)
+            return ""
         if name == "range" and is_clock_range(value):
             return part  # Neither end is a closing time.
         if name == "range" and (ends := implied_range(value)):
@@ -161,9 +177,8 @@ class _Finder:
                 return part
             rest = without_trailing_separator(rest.rstrip(_PUNCTUATION))
             return rest if name_and_value(rest)[1] else ""
-        value = name_and_value(part)[1]
-        if name in _TIMES and not self._is_time(value) and self._is_time(respelt(value)):
-            self._add(name, respelt(value))
+        if name in _TIMES and self._wording(value) not in ("", value):
+            self._add(name, value)
             return ""
         if (name == "opens" or name not in FIELDS) and self._takes_stretch(part):
             return ""
@@ -199,7 +214,7 @@ class _Finder:
             r"(?i) ?[-–] ?| (?:to|until) ", re.sub("(?i)^(?:opens? )?(?:from )?", "", text)
         )
         is_pair = len(ends) == 2 and not any(map(find_duration, ends))
-        if not is_pair or "closes" in self.given or not all(map(self._is_time, ends)):
+        if not is_pair or "closes" in self.given or not all(map(self._wording, ends)):
             return False
         self._add("opens", ends[0])
         self._add("closes", ends[1])
@@ -235,7 +250,7 @@ class _Finder:
                     clause
                 )
                 name, value = "range" if is_range else "closes", clause
-            if name not in self.given and (name == "range" or self._is_time(value)):
+            if name not in self.given and (name == "range" or self._wording(value)):
                 self._add(name, value)
                 text = _without(text, at := text.index(clause), at + len(clause))
         return text
@@ -271,18 +286,22 @@ class _Finder:
         """The longest time that the text starts with."""
         words = list(re.finditer(r"\S+", text[:100].partition("\n")[0]))[:_MAX_TIME_WORDS]
         for word in reversed(words):
-            if self._is_time(time := text[: word.end()].rstrip(_PUNCTUATION)):
+            if self._wording(time := text[: word.end()].rstrip(_PUNCTUATION)):
                 return time
         return ""
 
-    def _is_time(self, text: str) -> bool:
-        try:
-            parse_time(text, self.now, self.zone, allow_past=True)
-        except Refusal as refusal:
-            return isinstance(refusal, Ambiguous)
-        return True
+    def _wording(self, text: str) -> str:
+        """The words if they are a time, or a rewording that is one, or nothing."""
+        if is_time(text, self.now, self.zone):
+            return text
+        loose = reworded(plain_words(text[:100]), self.now.astimezone(self.zone).date())
+        # A lone 500 is more likely a value than five o'clock.
+        return loose if not text.isdecimal() and is_time(loose, self.now, self.zone) else ""
 
     def _add(self, name: str, value: str) -> None:
+        # Words with several readings stay as typed, for the sender to be asked about.
+        if name in _TIMES and len(readings_of(value, self.now, self.zone)) < 2:
+            value = self._wording(value) or value
         self.given.add(name)
         self.found.append(f"{name} {value}")
 

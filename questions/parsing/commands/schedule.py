@@ -40,6 +40,7 @@ _END = re.compile(
     re.I,
 )
 _RUNS_FOR = re.compile(r"(?i)(?<!open )\bfor (?:the next )?(\w+ (?:day|week|month)s?)\b")
+_READY_MADE = re.compile(r"(?i)\b(?:random|trivia) (?=questions?\b)")
 _COUNT = re.compile(r"(?<![\w:.-])(\d+) ?(?:questions?|qs?)\b")
 _SOURCE = re.compile(
     rf"\bfrom (?!{WEEKDAY}\b|\d|noon)(.+?)"
@@ -148,6 +149,7 @@ def _lasting(schedule: Schedule, length: str, now: datetime, zone: ZoneInfo) -> 
 
 
 def _read(text: str, now: datetime, zone: ZoneInfo) -> list[Schedule]:
+    text, ready_made = _READY_MADE.subn("", text)
     words, source, start = _split(_FIRST_DAY.sub(_respelt_start, text))
     words = written_out(words)
     count = _COUNT.search(words)
@@ -167,7 +169,7 @@ def _read(text: str, now: datetime, zone: ZoneInfo) -> list[Schedule]:
         days,
         month_day,
         count=int(count[1]) if count else 1,
-        source=parse_source(source) if source else Source(),
+        source=parse_source(source) if source else Source(bank=bool(ready_made)),
         fortnightly=bool(fortnightly),
         week_of_month=week,
     )

@@ -72,7 +72,12 @@ def read_hours(hours: Hours, untimed: Schedule, zone: ZoneInfo) -> list[Schedule
     for clock in opens:
         hour, minute = divmod(clock // timedelta(minutes=1), 60)
         schedule = replace(untimed, hour=hour, minute=minute)
-        readings += _closing(schedule, hours.closing, zone) if hours.closing else [schedule]
+        try:
+            readings += _closing(schedule, hours.closing, zone) if hours.closing else [schedule]
+        except Refusal:
+            # "At 10, close same day 6pm" leaves only the morning.
+            if not readings:
+                raise
     in_a_day = [
         each
         for each in readings

@@ -2,11 +2,18 @@
 
 import re
 
-from questions.parsing.commands.fields import name_and_value, starts_field
+from questions.parsing.commands.field_starts import starts_field
+from questions.parsing.commands.fields import name_and_value
 
 _MARK = r"[/\\•·&+–—-]{1,2}|->"
 _SEPARATOR = re.compile(rf"(?<=\S) (?:{_MARK}|I|and(?: it)?)\s{{1,9}}(?=\S)")
 _TRAILING = re.compile(rf"(?: (?:{_MARK}|and)|/)$")
+# A field with no name, or an unusual one. After a dash, a range could be a negative one.
+_UNNAMED = re.compile(
+    r"(?i) [/\\•·I]\s+[$€£]?\d[\d.,]*\w? ?(?:\.\.|[-–]|to) ?[$€£]?\d"
+    r"| \S+\s+(?:results|ends|until|due) "
+)
+TEXT_LABEL = re.compile(r"^(?i:q|question|text|typo|fix|correction|reword) ?[:=] ?")
 # Up to its last question mark, or else all of the first line.
 _QUESTION = re.compile(r"[^|｜]*[?？؟]|[^|｜\n]*[|｜\n]|")
 
@@ -22,9 +29,11 @@ def with_bars(typed: str) -> str:
 
     def replaced(mark: re.Match[str]) -> str:
         part = re.split(r"[|｜\n]", typed[: mark.start()])[-1].strip()
-        field = starts_field(typed[mark.end() :])
+        rest = typed[mark.end() :]
+        field = starts_field(rest) or _UNNAMED.match(typed, mark.start())
         # A source is free text, as in "BBC - unit census".
-        is_text = name_and_value(part)[0] == "source" and field not in ("range", "closes")
+        before, after = name_and_value(part)[0], name_and_value(rest)[0]
+        is_text = before == "source" and after not in ("range", "closes")
         return " | " if field and mark.start() >= question_end and not is_text else mark[0]
 
     return _SEPARATOR.sub(replaced, typed)

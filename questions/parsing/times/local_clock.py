@@ -11,6 +11,7 @@ _LOCAL = re.compile(
     r"|\b(?:at|past) \d\d?(?:h|\.\d\d|$|,| ?\|)|(?:^| )\d\d?\.[0-5]\d(?:$|,| ?\|)"
     rf"|\b(?:{WEEKDAY}|{'|'.join(DAYS_AHEAD)}|week(?:day|end)s?|daily|monthly|every|end of|eod)\b"
     rf"|\d(?:st|nd|rd|th)? (?:of )?(?:{MONTH})\b|\b(?:{MONTH}) \d|\d-\d\d-\d|\d/\d"
+    rf"|\d(?:st|nd|rd|th)\b|\b(?:lunch|cob|eo[wm]|(?:mid|early|late)[ -](?:{MONTH}))"
 )
 
 

@@ -1,12 +1,20 @@
 """Moments as people type them, read in the group's time zone."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from questions.formatting import could_mean, format_date, format_short_zone, format_time, quoted
-from questions.i18n import _
+from questions.formatting import (
+    could_mean,
+    format_date,
+    format_short_zone,
+    format_time,
+    one_of,
+    quoted,
+)
+from questions.i18n import Text, _, sentences
 from questions.parsing.english import DAYS_AHEAD, WEEKDAY
 from questions.parsing.times.dates import calendar_dates, counted_day, period_days
 from questions.parsing.times.durations import (
@@ -16,6 +24,7 @@ from questions.parsing.times.durations import (
     find_months,
     plain_words,
 )
+from questions.parsing.times.rewording import guesses
 from questions.parsing.times.time_of_day import (
     END_OF_DAY,
     halves,
@@ -34,6 +43,39 @@ _END_OF_DAY = re.compile(r"\b(?:(?:the )?end of(?: (?:the )?day)?|eod)\b(?! afte
 _BARE_HOUR = re.compile(r"(?:(.+) )?(\d\d?)(?:\.([0-5]\d))?( o'?clock)?")
 
 
+class UnclearTime(Ambiguous[datetime]):
+    """Words with several readings, or with only guessed ones. The sender is to choose."""
+
+    def __init__(self, reason: Text, typed: str, readings: list[datetime]) -> None:
+        super().__init__(reason, readings)
+        self.typed = typed
+        # The field that held the words, if one did.
+        self.field: str | None = None
+        # Of the readings that are lengths of time.
+        self.lengths: dict[datetime, timedelta] = {}
+
+
+def written_exactly(at: datetime) -> str:
+    return f"{at.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
+
+
+def is_time(text: str, now: datetime, zone: ZoneInfo) -> bool:
+    """Whether the words can be read with no guess, in one way or several."""
+    try:
+        parse_time(text, now, zone, allow_past=True, guess=False)
+    except Refusal as refusal:
+        return isinstance(refusal, Ambiguous)
+    return True
+
+
+def readings_of(text: str, now: datetime, zone: ZoneInfo, *, past: bool = False) -> list[datetime]:
+    """Every moment that the words may mean, guesses included, in order."""
+    try:
+        return [parse_time(text, now, zone, past=past)]
+    except Refusal as refusal:
+        return refusal.readings if isinstance(refusal, UnclearTime) else []
+
+
 def parse_time(
     text: str,
     now: datetime,
@@ -42,6 +84,7 @@ def parse_time(
     past: bool = False,
     allow_past: bool = False,
     start_of_day: bool = False,
+    guess: bool = True,
 ) -> datetime:
     """The moment meant, in UTC: a future one, a past one with `past`, either with `allow_past`.
 
@@ -50,12 +93,16 @@ def parse_time(
     default = timedelta(hours=9) if start_of_day else END_OF_DAY
     reader = _Reader(now.astimezone(UTC), now.astimezone(zone).date(), zone, past, default)
     words = plain_words(text)
-    if words == "now" and (past or allow_past or start_of_day):
+    if re.fullmatch(r"(?:right )?now(?:,? please|,? pls)?", words) and (
+        past or allow_past or start_of_day
+    ):
         return reader.now
     try:
         readings = sorted(set(reader.moments(words))) if len(words) <= MAX_LENGTH else []
     except OverflowError:
         raise Refusal(TOO_FAR) from None
+    if not readings and guess and len(words) <= MAX_LENGTH:
+        reader.offer_guesses(text, words)
     if not readings:
         earlier = _("Write it like 14:00, 2h ago or yesterday 14:00.")
         how = earlier if past else _("Write it like 25m, fri 17:00 or 31 March 9am.")
@@ -69,7 +116,8 @@ def parse_time(
             raise Refusal("{time} is in the future. Give an earlier time.", time=nearest)
         raise Refusal("{time} has passed. Give a later time.", time=nearest)
     if len(possible) > 1:
-        raise Ambiguous(could_mean(text, [format_time(at, zone) for at in possible]), possible)
+        shown = [format_time(at, zone) for at in possible]
+        raise UnclearTime(could_mean(text, shown), text, possible)
     return possible[0]
 
 
@@ -84,6 +132,24 @@ class _Reader:
 
     def on_right_side(self, moment: datetime) -> bool:
         return moment <= self.now if self.past else moment > self.now
+
+    def offer_guesses(self, typed: str, words: str) -> None:
+        if words.isdecimal() and words != typed.strip():
+            words += "th"  # «12-го» and «el 12» have lost their endings in translation.
+        for wordings in guesses(words, self.today, past=self.past):
+            found: dict[datetime, str] = {}
+            for each in wordings:
+                with suppress(Refusal, OverflowError):
+                    found |= dict.fromkeys(self.moments(each), each)
+            near = (at for at in found if abs(at - self.now) <= MAX_SPAN)
+            if readings := sorted(filter(self.on_right_side, near)):
+                unread = _("I can't read {typed} as a time.", typed=quoted(typed))
+                shown = one_of([format_time(at, self.zone) for at in readings])
+                hint = _("If you mean {time}, write that.", time=shown)
+                unclear = UnclearTime(sentences(unread, hint), typed, readings)
+                lengths = ((at, find_duration(found[at])) for at in readings if "now" not in words)
+                unclear.lengths = {at: length for at, length in lengths if length}
+                raise unclear
 
     def moments(self, words: str) -> list[datetime]:
         if words == "now":

@@ -40,12 +40,12 @@ async def test_a_deadline_in_passing_is_shown_back_then_kept(game, ada, send, ty
 @pytest.mark.parametrize(
     "typed",
     [
-        "range 10-50 by lunch",
+        "range 10-50 by kickoff",
         "range 10-50 bis Freitag",
         "bis Freitag | range 10..50",
         "| range 10..50 lunchtime",
         "\nhasta el viernes\nrange 10..50",
-        "Get your guesses in before lunch | range 10..50",
+        "Get your guesses in before kickoff | range 10..50",
         "| range 10..50 | unit bugs before the retro",
     ],
 )

@@ -4,7 +4,7 @@ from tests.support.scheduling import asked, times, until
 
 
 async def test_a_question_from_asking_to_its_answer(game, ada):
-    assert "Did you mean “range”?" in (await ada.says("/ask How far? | rnage 2")).text
+    assert "Range 2 to 9" in (await ada.says("/ask How far? | rnage 2..9")).text
     ask = "/ask How far? | range 0..200 km | closes half past 4 | the answer is 42"
     await ada.taps(await ada.whispers(ask), "16:30")
     await ada.whispers("/edit 1 no unit | no answer")
@@ -14,6 +14,43 @@ async def test_a_question_from_asking_to_its_answer(game, ada):
     await ada.says("/ask How near? | range 0..200")
     await ada.taps(await ada.says("/resolve 2 for #1"), "/resolve #1 2")
     assert [each.answer for each in await asked(game)] == [2, None]
+
+
+async def test_a_close_is_chosen_and_then_moved_either_way(game, ada):
+    async def closes():
+        return times(await asked(game), "closes_at")
+
+    await ada.taps(await ada.says("/ask Over 5? | range 0..5 | closes 5 | weight 5"), "5 hours")
+    assert await closes() == ["Mon 04 14:00"]
+    await ada.taps(await ada.says("/extend 1 +30"), "30 minutes")
+    assert await closes() == ["Mon 04 14:30"]
+    await ada.taps(await ada.says("/edit 1 closes friday"), "Extend it")
+    await game.wait(days=1)
+    # Yesterday's 5pm could be meant too, and a backdated close cannot be undone.
+    which = await ada.says("/close 1 at 5pm")
+    assert any(button.text.startswith("As of Mon 4 Jan") for button in which.buttons)
+    await ada.taps(which, "Close it then")
+    assert await closes() == ["Tue 05 17:00"]
+    await game.wait(hours=8)
+    assert "Closed" in ada.group.card(1).text
+
+
+async def test_labels_and_instructions_are_no_part_of_the_text(game, ada):
+    ask = "/ask Question: How many? | low 0 | high 50 | closes fri | answer due monday"
+    await ada.taps(await ada.says(ask), "Post")
+    for edit in ("typo: How many bugs?", "max 80"):
+        await ada.taps(await ada.says(f"/edit 1 {edit}"), "Yes")
+    (question,) = await asked(game)
+    assert (question.text, question.spec.high) == ("How many bugs?", 80)
+    assert times([question], "resolves_at") == ["Mon 11 23:59"]
+
+
+async def test_a_prediction_is_offered_the_day_that_it_names(game, ada):
+    await ada.whispers("/predict zone UTC")
+    chance = await ada.whispers("/predict 70% chance I finish by Friday")
+    await ada.taps(chance, "70%")
+    await ada.taps(ada.private.last, "Fri 8 Jan")
+    assert times(await asked(game), "closes_at") == ["Fri 08 19:00"]
 
 
 async def test_a_drop_starts_and_ends_on_the_days_chosen(game, ada):

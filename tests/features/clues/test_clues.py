@@ -148,7 +148,7 @@ async def test_refusals_name_their_cause_and_release_nothing(group, card, ada, b
     assert "organisers" in (await bo.says("/clue 1 Psst")).text
     for text, cause in (
         ("/clue Psst", "question's number"),
-        ("/clue 1 Psst | at lunchish", "Nothing was released"),
+        ("/clue 1 Psst | at soonish", "Nothing was released"),
         ("/clue 1 Psst | at 11:00", "closes by then"),
         ("/clue 1 | at 10:00", "no text"),
         ("/clue 1 " + "x" * 301, "300 characters"),

@@ -48,7 +48,7 @@ async def test_words_that_are_no_question_are_shown_back(ada, card):
     ("typed", "why"),
     [
         ("1", "Add the new text"),
-        ("1 closes 3h", "/extend"),
+        ("1 opens 3h", "/extend"),
         ("1 range 0..200", "already stands"),
         ("1 range 9..1", "lower number"),
         ("1 " + "x" * 600 + "?", "the limit is 500"),

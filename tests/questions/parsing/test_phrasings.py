@@ -200,7 +200,7 @@ def test_a_measurement_is_not_in_whole_numbers(ends, step):
         ("range 3-6 pm", "cannot be in hours and minutes"),
         ("range 3:15 to 4:45", "cannot be in hours and minutes"),
         ("range 0..8 | before kick-off", "starts with “before” names no field"),
-        ("range 0..8 | until the 12th", "when it closes. I can't read “the 12th” as a time"),
+        ("range 0..8 | until the 32nd", "when it closes. I can't read “the 32nd” as a time"),
         ("range 0..8 | starts 31 feb", "when it opens. I can't read “31 feb” as a time"),
         ("range 0..8 | closes fri 16.01", "Check the date. For a time of day, write 16:01."),
     ],

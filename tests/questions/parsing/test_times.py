@@ -115,6 +115,37 @@ def test_refused_times(reason, texts):
             read(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("a week on Friday", "01-15 23:59"),
+        ("friday week at 1700", "01-15 17:00"),
+        ("tuesday next week", "01-12 23:59"),
+        ("the 12th", "01-12 23:59"),
+        ("the 3rd at noon", "02-03 12:00"),
+        ("first monday in Feb", "02-01 23:59"),
+        ("last day of next month", "02-28 23:59"),
+        ("mid January", "01-15 23:59"),
+        ("3 working days", "01-11 23:59"),
+        ("before lunch tomorow", "01-07 12:00"),
+        ("friday at kickoff, 7.45pm sharp", "01-08 19:45"),
+        ("in a couple of hours", "01-06 14:00"),
+        ("till 5", "01-06 17:00, 01-07 05:00, 02-05 23:59"),
+        ("45", "01-06 12:45, 01-08 09:00"),
+    ],
+)
+def test_a_guess_is_offered_and_never_returned(text, days):
+    with pytest.raises(Ambiguous, match="If you mean") as caught:
+        read(text)
+    assert ", ".join(local(moment)[5:16] for moment in caught.value.readings) == days
+
+
+@pytest.mark.parametrize("text", ["5pm IST", "2h before kickoff", "not friday", "the 32nd"])
+def test_no_guess_leaves_out_words_that_change_the_time(text):
+    with pytest.raises(Refusal, match="Write it like"):
+        read(text)
+
+
 def test_backdating_refuses_the_future():
     with pytest.raises(Refusal, match="in the future"):
         read("today 14:00", past=True)
