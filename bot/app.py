@@ -48,6 +48,7 @@ from bot.features.reminders.posts import REMIND
 from bot.feed_client import FeedClient
 from bot.retry import retry_forever
 from bot.routing import Router, Services, commands, prompts, zone_prompt
+from bot.runtime import timekeeping
 from bot.runtime.intake import Intake
 from bot.runtime.leader import LeaderSession
 from bot.settings import Settings
@@ -99,6 +100,7 @@ ROUTES = Router(
 )
 
 _LOOK_AHEAD = 1000
+_BIND_WITHIN = 3.0
 
 log = logging.getLogger(__name__)
 
@@ -129,15 +131,20 @@ class App:
             stack.callback(database.close)
             await database.on_writer(lambda: migrate(database.engine))
             self.intake = Intake(database, clock, self._on_arrival)
-            # Before Telegram, which may be unreachable: a host kills a process that binds late.
+            api = Api(settings.token, settings.telegram_api_url, clock)
+            self.api = await stack.enter_async_context(api)
+            connecting = asyncio.create_task(timekeeping.connect(api, clock))
+            stack.callback(connecting.cancel)
             if settings.web_port:
                 from bot.web.server import Server
 
+                # Taps are dated on arrival, so the clock is checked first. But Telegram may be
+                # unreachable, and a host kills a process that binds late.
+                await asyncio.wait([connecting], timeout=_BIND_WITHIN)
                 server = Server(settings, database, clock, self.intake, lambda: self.is_leader)
                 await stack.enter_async_context(server.listening())
-            api = Api(settings.token, settings.telegram_api_url)
-            self.api = await stack.enter_async_context(api)
-            me = await retry_forever("Connecting to Telegram", api.identify)
+            me = await connecting
+            stack.callback(asyncio.create_task(timekeeping.keep_checking(api, clock)).cancel)
             self.me = me._replace(custom_feeds=settings.own_feeds, sliders_url=settings.sliders_url)
             self._feeds = FeedClient(clock, settings.feeds_url, contact=settings.feed_contact)
             stack.push_async_callback(self._feeds.close)

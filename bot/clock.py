@@ -3,6 +3,14 @@
 import time
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+TOLERANCE = timedelta(seconds=3)
+"""Clocks this close agree: Telegram's dates are whole seconds, and take time to arrive."""
+CONFIRM_AFTER = timedelta(seconds=1)
+"""Answers that arrive closer together may have been held up together."""
+
+_NEVER = datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass
@@ -21,24 +29,87 @@ class Timings:
     crash_pause: float = 1.0
 
 
+class _Reading(NamedTuple):
+    date: datetime
+    elapsed: timedelta
+
+
+def _agree(one: datetime, other: datetime | None) -> bool:
+    return other is not None and abs(one - other) <= TOLERANCE
+
+
 class Clock:
+    """The system's time, or Telegram's when the two disagree.
+
+    Each source is kept as its zero: the date that it implies for monotonic zero. That stands still
+    until the source is set, or the machine sleeps.
+    """
+
     def __init__(self, frozen_at: datetime | None = None) -> None:
         self._frozen_at = frozen_at
         self._skipped = timedelta()
-        # The date at monotonic zero: the latest that each source of time has implied.
-        self._zero_by_system = self._zero_by_telegram = datetime.min.replace(tzinfo=UTC)
+        # By the Date headers, once the system clock or a later header has confirmed one.
+        self._by_headers: datetime | None = None
+        self._unconfirmed: _Reading | None = None
+        # By the date of the bot's last post.
+        self._by_post: datetime | None = None
+        # The latest that this clock, and the date of any message, have implied.
+        self._latest_told = self._latest_dated = self._last_received = _NEVER
 
     def now(self) -> datetime:
-        """The system's time, unless that was set back to before what Telegram has already dated."""
-        now, elapsed = self._system_time(), timedelta(seconds=self.monotonic())
-        self._zero_by_system = max(self._zero_by_system, now - elapsed)
+        """Never a time before one that it has told and that Telegram has dated a message with."""
+        system, elapsed = self._read_system()
+        zero = self._choose(system)
+        self._latest_told = max(self._latest_told, zero)
         # It takes both, so that neither a fast clock nor a wrong date can close a question early.
-        return max(now, min(self._zero_by_system, self._zero_by_telegram) + elapsed)
+        return max(zero, min(self._latest_told, self._latest_dated)) + elapsed
+
+    def synchronise(self, date: datetime) -> None:
+        """Telegram has just answered with this Date header. No header is believed by itself."""
+        system, elapsed = self._read_system()
+        first, zero = self._unconfirmed, date - elapsed
+        if _agree(zero, system):
+            self._by_headers, self._unconfirmed = system, None
+        elif _agree(zero, self._by_headers):
+            self._unconfirmed = None
+        elif not (first and _agree(zero, first.date - first.elapsed)):
+            self._unconfirmed = _Reading(date, elapsed)
+        elif date > first.date and elapsed - first.elapsed >= CONFIRM_AFTER:
+            self._by_headers, self._unconfirmed, self._by_post = zero, None, None
 
     def witness(self, sent_at: datetime) -> None:
-        """Telegram has given a message this date, so it is at least that late."""
-        zero = sent_at - timedelta(seconds=self.monotonic())
-        self._zero_by_telegram = max(self._zero_by_telegram, zero)
+        """Telegram has given an incoming message this date, so it is at least that late."""
+        self._last_received = sent_at
+        self._latest_dated = max(self._latest_dated, sent_at - self._elapsed())
+
+    def witness_post(self, posted_at: datetime) -> None:
+        """Telegram has just given one of the bot's own messages this date."""
+        self._by_post = posted_at - self._elapsed()
+        self._latest_dated = max(self._latest_dated, self._by_post)
+
+    def is_plausible(self, posted_at: datetime) -> bool:
+        """A post cannot be older than a message that has already arrived."""
+        return self._last_received - posted_at <= TOLERANCE
+
+    @property
+    def is_synchronised(self) -> bool:
+        return self._by_headers is not None
+
+    @property
+    def awaits_confirmation(self) -> bool:
+        return self._unconfirmed is not None
+
+    @property
+    def correction(self) -> timedelta:
+        """What is being added to the system's time."""
+        system, _elapsed = self._read_system()
+        return self._choose(system) - system
+
+    def system_error(self) -> timedelta | None:
+        """How fast the system clock is by Telegram's last word, confirmed or not."""
+        first = self._unconfirmed
+        zero = self._by_post or (first.date - first.elapsed if first else self._by_headers)
+        return self._read_system()[0] - zero if zero else None
 
     def monotonic(self) -> float:
         """Seconds for measuring durations. Setting the system clock does not move them."""
@@ -46,6 +117,20 @@ class Clock:
 
     def skip(self, duration: timedelta) -> None:
         self._skipped += duration
+
+    def _choose(self, system: datetime) -> datetime:
+        # The headers may be a proxy's, so a post's date can outvote them.
+        headers = self._by_headers
+        is_right = _agree(system, headers) or _agree(system, self._by_post)
+        return system if is_right or headers is None else headers
+
+    def _read_system(self) -> tuple[datetime, timedelta]:
+        """The system clock's zero, and the time since."""
+        now, elapsed = self._system_time(), self._elapsed()
+        return now - elapsed, elapsed
+
+    def _elapsed(self) -> timedelta:
+        return timedelta(seconds=self.monotonic())
 
     def _system_time(self) -> datetime:
         return (self._frozen_at or datetime.now(UTC)) + self._skipped

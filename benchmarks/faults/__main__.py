@@ -98,6 +98,8 @@ async def faulty_run(kind: str, size: Size, seed: int, calm: Awaitable[Outcome])
             wrong = [f"{stall}, after {dict(havoc.counts)}"]
     for replica in replicas:
         wrong += indiscretions(replica.log, tg.token, contest.sent)
+    if not any("system clock is off" in line for each in replicas for line in each.log):
+        wrong.append("The steps of the clock never reached the bot")
     print(f"\n{kind}: seed {seed}, {time.monotonic() - started:.0f} s, full disk by {disk.method}")
     print_figures(tg, contest, havoc)
     for line in wrong:

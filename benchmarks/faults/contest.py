@@ -61,7 +61,6 @@ class Contest:
                 if cycle == 0:
                     await self._quiz_round(quiz_kind)
                 await self._by_hand(kind)
-            # A step of the clock would end a round early.
             await until(self.pub.finals, "the quiz's final standings")
             await self._on_schedule()
             await self._by_hand(YES_NO)
@@ -158,7 +157,7 @@ class Contest:
         async with self._havoc.disaster():
             pass
         await self._cards_recorded()
-        for error in (_SLOW, _FAST):
+        for error in (_FAST, _SLOW):
             async with self._clock_off_by(error):
                 await self._idle(2)
         # Until its time is up, the bot could ask which question a private forecast is for.

@@ -9,12 +9,13 @@ from typing import Any
 
 from sqlalchemy import func, select, text
 from sqlalchemy.orm import Session
+from sqlmodel import col
 
 from benchmarks.faults.contest import Contest
 from benchmarks.faults.venues import REASONS, Sent
 from bot.demo.standin import Telegram
 from questions.scoring.short import as_given
-from storage.tables import Inbox
+from storage.tables import Inbox, Question
 from tests.support.contents import every_total
 
 _JOINED = """JOIN question q ON q.id = question_id JOIN member m ON m.id = member_id
@@ -36,7 +37,8 @@ class Outcome:
     told: dict[tuple[int, str], str]
     finals: list[str]
     chats_short_of_results: list[str]
-    clock_was_fast: bool
+    revealed_early: list[int]
+    dated_ahead: bool
 
 
 def outcome(db: Session, tg: Telegram, contest: Contest) -> Outcome:
@@ -44,6 +46,9 @@ def outcome(db: Session, tg: Telegram, contest: Contest) -> Outcome:
     tables = {name: Counter(map(tuple, db.execute(text(query)))) for name, query in _SCORES.items()}
     tables["standings"] = Counter((player_of[key], *total) for key, *total in every_total(db))
     last_arrival = db.scalars(select(func.max(Inbox.received_at))).one()
+    stored = select(Question).filter_by(quiz_round=None)
+    stored = stored.where(col(Question.stored_answer).is_not(None))
+    results = [each for each in contest.office.chat.messages if "🎯 Answer" in each.text]
     return Outcome(
         Counter(
             Sent(number, player, as_given(breaks, best), reason)
@@ -59,6 +64,13 @@ def outcome(db: Session, tg: Telegram, contest: Contest) -> Outcome:
         },
         [contest.office.finals(), contest.pub.finals()],
         [venue.chat.title for venue in contest.venues if not venue.has_every_result()],
+        [
+            question.number
+            for question in db.scalars(stored)
+            for post in results
+            if f"Question {question.number}?" in post.text
+            and (post.edit_date or post.date) < question.closes_at.timestamp()
+        ],
         last_arrival > tg.clock.now() + timedelta(minutes=1),
     )
 
@@ -79,8 +91,10 @@ def failures(got: Outcome, calm: Outcome, sent: Counter[Sent]) -> Iterator[str]:
             yield f"The final standings read\n{finals}\nand not\n{expected}"
     for title in got.chats_short_of_results:
         yield f"A result was never shown in {title}"
-    if not got.clock_was_fast:
-        yield "The steps of the clock never reached the bot"
+    for number in got.revealed_early:
+        yield f"The answer to #{number} was posted before its close"
+    if got.dated_ahead:
+        yield "An update was dated by the fast clock"
 
 
 def indiscretions(log: list[str], token: str, sent: Counter[Sent]) -> Iterator[str]:

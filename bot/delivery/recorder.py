@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 from typing import NamedTuple
 
@@ -15,10 +15,13 @@ from bot.routing import Priority, Services, UnitOfWork
 from bot.routing.dispatch import PostingResumed
 from bot.routing.outgoing import READY
 from bot.telegram.calls import Call
-from storage.game import keyboards
+from storage.game import keyboards, posted_answers
 from storage.messaging import mentions, outbox
 
 Effect = Callable[[UnitOfWork], None]
+
+# More than the rounding of a date and the way back from Telegram explain.
+_AHEAD = timedelta(seconds=1.5)
 
 log = logging.getLogger(__name__)
 
@@ -51,12 +54,18 @@ class ResultRecorder:
         self._muted_in: set[int] = set()
         self.commits = GroupCommit(self._commit)
 
-    async def delivered(self, merged: MergedMessage, call: Call, message_id: int | None) -> None:
+    async def delivered(
+        self, merged: MergedMessage, call: Call, message_id: int | None, dated: datetime | None
+    ) -> None:
         chat_id, at = merged.message.chat_id, self._services.clock.now()
         if unmuted := call.method == "sendMessage" and chat_id in self._muted_in:
             self._muted_in.remove(chat_id)
+        dated = dated if dated and self._may_show_answer_early(call, dated, at) else None
 
         def effect(work: UnitOfWork) -> None:
+            if dated:
+                named = [*call.question_ids, *call.mentions]
+                posted_answers.record(work.db, dated, named, work.cache.group(chat_id))
             if call.question_ids and message_id:
                 outbox.record_post(work.db, call.role, call.question_ids, chat_id, message_id)
             if call.mentions and message_id:
@@ -73,7 +82,13 @@ class ResultRecorder:
             work.outgoing += call.then
 
         has_effect = call.question_ids or call.mentions or call.keyboard_for or call.then or unmuted
-        await self.record(merged.ids, effect if has_effect else None)
+        await self.record(merged.ids, effect if has_effect or dated else None)
+
+    def _may_show_answer_early(self, call: Call, dated: datetime, at: datetime) -> bool:
+        """Our clock is ahead of Telegram's, or nothing would correct it if it were set back."""
+        clock = self._services.clock
+        is_unchecked = call.role == outbox.RESULT and not clock.is_synchronised
+        return (at - dated > _AHEAD or is_unchecked) and clock.is_plausible(dated)
 
     async def undelivered(
         self, merged: MergedMessage, call: Call, failure: Failure, reason: str

@@ -17,7 +17,7 @@ from bot.delivery.render import CallRenderer, Draw
 from bot.retry import SLOW
 from bot.routing import Priority, Services
 from bot.telegram.calls import Call
-from bot.telegram.client import REFUSED
+from bot.telegram.client import REFUSED, date_of_post
 from bot.telegram.events import ChatUpgraded
 from bot.telegram.local_time import within_horizon
 from storage.engine.errors import UNAVAILABLE
@@ -137,7 +137,7 @@ class Sender:
         self._successes += 1
         self._renderer.note_sent(merged.message.chat_id, call)
         message_id = result.get("message_id") if isinstance(result, dict) else None
-        await self._recorder.delivered(merged, call, message_id)
+        await self._recorder.delivered(merged, call, message_id, date_of_post(call.method, result))
 
     async def _refused(self, merged: MergedMessage, call: Call, error: TelegramError) -> None:
         chat_id = merged.message.chat_id

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 
+from bot.clock import Clock
 from bot.doctor import messages, setup
 from bot.doctor.finding import Finding, warn
 from bot.settings import Settings
@@ -11,7 +12,8 @@ from bot.telegram.client import Api, Identity
 async def examine(
     settings: Settings, chat_id: int | None, read_feeds: bool
 ) -> AsyncIterator[Finding]:
-    async with Api(settings.token or "unset", settings.telegram_api_url) as api:
+    clock = Clock()
+    async with Api(settings.token or "unset", settings.telegram_api_url, clock) as api:
         finding, me = await setup.token(api, settings)
         yield finding
         if me:
@@ -24,7 +26,9 @@ async def examine(
             identity = Identity(me.id, me.username, settings.sliders_url)
             async for finding in messages.try_each(api, identity, chat_id):
                 yield finding
-        if not me:
+        if me:
+            yield setup.system_clock(clock)
+        else:
             text = "The other checks of Telegram were skipped. Run them once the token works."
             yield warn("Telegram", text)
     for feed in settings.own_feeds:

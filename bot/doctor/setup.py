@@ -13,7 +13,7 @@ from telegram.constants import SUPPORTED_WEBHOOK_PORTS
 from telegram.error import InvalidToken, TelegramError
 from yarl import URL
 
-from bot.clock import Clock
+from bot.clock import TOLERANCE, Clock
 from bot.doctor import messages
 from bot.doctor.finding import CHECK_NETWORK, Finding, Verdict, fail, ok, warn
 from bot.feed_client import FeedClient
@@ -110,6 +110,21 @@ def judge_webhook(info: WebhookInfo, settings: Settings) -> tuple[Verdict, str]:
             "Check that the bot is running, and that PUBLIC_URL leads to its PORT."
         )
     return Verdict.OK, "Telegram posts updates to PUBLIC_URL."
+
+
+def system_clock(clock: Clock) -> Finding:
+    """By the dates in Telegram's answers to the other checks."""
+    error = clock.system_error()
+    if error is None:
+        text = "The server's answers have no Date header. Run this with --chat to check the clock."
+        return warn("clock", text)
+    if abs(error) <= TOLERANCE:
+        return ok("clock", "It agrees with Telegram's.")
+    seconds, way = abs(error.total_seconds()), "fast" if error > timedelta() else "slow"
+    text = f"By Telegram's, it is {seconds:,.0f} seconds {way}. Turn on time synchronisation (NTP)."
+    # The bot can correct for it only if it gets Date headers that show the error.
+    is_corrected = clock.correction or clock.awaits_confirmation
+    return (warn if is_corrected else fail)("clock", text)
 
 
 async def sliders(settings: Settings) -> Finding:

@@ -4,6 +4,9 @@ import json
 import re
 import urllib.request
 import warnings
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple, Self
 
 import aiohttp
@@ -14,6 +17,7 @@ from telegram.request import BaseRequest, RequestData
 from telegram.warnings import PTBUserWarning
 from yarl import URL
 
+from bot.clock import Clock
 from bot.retry import BAD_TOKEN
 from questions.feeds import CustomFeed
 from questions.refusal import Refusal
@@ -73,13 +77,21 @@ def _checked_status(method: str, status: int, body: str) -> int:
     return status if answer.ok or status >= 400 else max(answer.error_code or 500, 400)
 
 
+def date_of_post(method: str, result: Any) -> datetime | None:
+    """When Telegram says that it sent or edited the message which a call returned."""
+    field = "edit_date" if method.startswith("edit") else "date"
+    date = result.get(field) if isinstance(result, dict) else None
+    return datetime.fromtimestamp(date, UTC) if type(date) is int and 0 < date < 2**33 else None
+
+
 class _Transport(BaseRequest):
     """In place of httpx, which costs several times as much processor time a call."""
 
     _session: aiohttp.ClientSession
 
-    def __init__(self, proxy: str | None) -> None:
+    def __init__(self, proxy: str | None, clock: Clock) -> None:
         self._proxy = proxy
+        self._clock = clock
 
     @property
     def read_timeout(self) -> float:
@@ -113,6 +125,7 @@ class _Transport(BaseRequest):
                 if method == "POST":
                     text = await response.text("utf-8", errors="replace")
                     status = _checked_status(url.rpartition("/")[2], status, text)
+                    self._read_date(response.headers.get("Date", ""))
         except TimeoutError:
             raise TimedOut from None
         except aiohttp.ClientConnectorError as error:
@@ -121,6 +134,12 @@ class _Transport(BaseRequest):
             # Their own messages can quote the URL, and with it the token.
             raise NetworkError(f"The connection failed ({type(error).__name__})") from None
         return status, body
+
+    def _read_date(self, header: str) -> None:
+        # A self-hosted Bot API server sends none.
+        with suppress(ValueError, OverflowError):
+            date = parsedate_to_datetime(header)
+            self._clock.synchronise(date.replace(tzinfo=date.tzinfo or UTC))
 
 
 def proxy_for(root: str) -> str | None:
@@ -133,13 +152,17 @@ def proxy_for(root: str) -> str | None:
 
 
 class Api:
-    """Raises python-telegram-bot's errors. `bot` offers its typed methods."""
+    """Raises python-telegram-bot's errors. `bot` offers its typed methods.
 
-    def __init__(self, token: str, root: str) -> None:
+    It tells `clock` of the dates in Telegram's answers.
+    """
+
+    def __init__(self, token: str, root: str, clock: Clock) -> None:
         # Raw JSON is meant: one update that the typed methods cannot parse fails a whole batch.
         warnings.filterwarnings("ignore", "Please use 'Bot", PTBUserWarning)
         root = root.rstrip("/")
-        self._transport = _Transport(proxy_for(root))
+        self._clock = clock
+        self._transport = _Transport(proxy_for(root), clock)
         self.bot = Bot(
             token,
             base_url=f"{root}/bot",
@@ -164,4 +187,7 @@ class Api:
     async def call(
         self, method: str, params: dict[str, Any] | None = None, patience: float = _TIMEOUT
     ) -> Any:
-        return await self.bot.do_api_request(method, params, read_timeout=patience)
+        result = await self.bot.do_api_request(method, params, read_timeout=patience)
+        if posted_at := date_of_post(method, result):
+            self._clock.witness_post(posted_at)
+        return result

@@ -63,7 +63,7 @@ _REVISIONS_AT_CLOSE = _REVISIONS.join(Question).where(before_close(_forecast))
 def check_in_time(question: Question, order: EventOrder) -> None:
     if question.state == State.VOIDED:
         raise Refusal("#{number} was voided.", number=question.number)
-    if order >= question.cutoff:
+    if order >= question.cutoff or (question.answer_posted and order > question.answer_posted):
         raise Refusal("#{number} had already closed.", number=question.number)
 
 
@@ -97,7 +97,7 @@ def place_of_tap(question: Question, mine: Forecast | None, order: EventOrder) -
     Our clock may differ from Telegram's, so update ids decide against what was sent close by.
     """
     closed_by = question.cutoff if question.closing_update_id else None
-    for other in (mine and mine.order, closed_by):
+    for other in (mine and mine.order, closed_by, question.answer_posted):
         if other and abs(other.sent_at - order.sent_at) <= _CLOSE_BY:
             nearer = max if order.update_id > other.update_id else min
             order = order._replace(sent_at=nearer(order.sent_at, other.sent_at))

@@ -135,6 +135,9 @@ class Question(SpecColumns, table=True):
     salt: str | None = None
     answer: float | None = None
     resolved_at: datetime | None = None
+    # Telegram's date for the answer's first post, and the last update by then, if our clock was
+    # in doubt.
+    answer_posted: EventOrder | None = typed_json(EventOrder, optional=True)
     month: str | None = None
     # Derived at the close.
     score_count: int = 0

@@ -1,17 +1,24 @@
 """The system clock is set while the bot runs. Telegram's own clock is not."""
 
+import asyncio
 from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
 
 import pytest
 
-from bot.clock import Clock
+from bot.clock import CONFIRM_AFTER, Clock
+from bot.demo.standin import methods
 from bot.demo.standin.errors import Fault, FloodLimits
 from bot.routing.rate_limits import IN_A_GROUP
+from bot.runtime import timekeeping
+from storage.tables import Forecast
 from tests.support.live import hears, running
 from tests.support.processes import until
 
 WORKED = "20 35 42 48 60 95"
 HOUR = timedelta(hours=1)
+NUMBER = "/ask Queue? | range 0..200 | closes 10m | answer 44"
+YES_NO = "/ask Rain? | yes/no | closes 10m | answer yes"
 
 
 class SystemClock(Clock):
@@ -30,6 +37,31 @@ async def clock(game):
     game.timings.paced, game.tg.flood_limits = True, FloodLimits()
     await game.restart()
     return game.clock
+
+
+@pytest.fixture
+def waits_skip(game, monkeypatch):
+    """The clocks of a test stand still, so a wait for another date has to move them."""
+
+    async def sleep(seconds):
+        if seconds != CONFIRM_AFTER.total_seconds():
+            await asyncio.sleep(seconds)
+        else:
+            game.clock.skip(CONFIRM_AFTER)
+
+    monkeypatch.setattr("bot.runtime.timekeeping.sleep", sleep)
+
+
+async def restart(game, error=timedelta()):
+    """With a new clock, which knows nothing of what Telegram has said."""
+    game.clock = SystemClock(game.tg.clock)
+    game.clock.error = error
+    await game.restart()
+    return game.clock
+
+
+async def saved(game):
+    return await game.read(lambda db: db.query(Forecast).count())
 
 
 def test_monotonic_time_ignores_the_system_clock_but_can_be_skipped(monkeypatch):
@@ -109,6 +141,112 @@ async def test_a_question_closes_on_time_with_its_last_revision(game, group, ada
     assert "Answer: 44" not in group.text
     await game.wait(minutes=1)
     assert "Bo +90.1" in group.text
+
+
+@pytest.mark.parametrize("error", [HOUR, -HOUR, 10_000 * HOUR])
+@pytest.mark.parametrize("when", ["before asking", "at a restart", "while running"])
+async def test_a_wrong_clock_moves_no_close(game, group, ada, bo, cy, waits_skip, when, error):
+    clock = await restart(game, error * (when == "before asking"))
+    await ada.whispers(YES_NO)
+    card = group.card(1)
+    clock.error = error
+    if when == "at a restart":
+        await restart(game, error)
+    await game.wait(minutes=9, seconds=55)
+    await bo.taps(card, "70%")
+    await cy.replies(card, "60%")
+    assert "Answer" not in group.last.text and await saved(game) == 2
+    await game.wait(seconds=5)
+    assert "🎯 Answer" in group.text and "Bo +" in group.text and "Cy +" in group.text
+
+
+@pytest.mark.parametrize("later_error", [HOUR, timedelta(), -HOUR])
+@pytest.mark.parametrize("first_error", [HOUR, timedelta()])
+async def test_without_date_headers_nothing_sent_after_the_answer_counts(
+    game, group, ada, bo, cy, first_error, later_error
+):
+    game.tg.date_header = lambda: ""
+    clock = await restart(game)
+    await ada.whispers(YES_NO)
+    card = group.card(1)
+    button = next(each for each in card.buttons if each.text == "70%")
+    clock.error = first_error
+    await game.wait(minutes=1 if first_error else 10)
+    assert "🎯 Answer" in group.text
+    await restart(game, later_error)
+    await bo.replies(card, "99%")
+    tap = game.tg.tap_data(cy.user, card, button.data)
+    await game.settle()
+    assert "had already closed" in tap.text and await saved(game) == 0
+
+
+@pytest.mark.parametrize("posts_misdated", [False, True])
+async def test_a_forecast_sent_before_the_answer_counts_however_late(
+    game, group, ada, bo, monkeypatch, posts_misdated
+):
+    game.tg.date_header, send = lambda: "", methods.METHODS["sendMessage"]
+    if posts_misdated:
+        monkeypatch.setitem(methods.METHODS, "sendMessage", lambda *a: send(*a) | {"date": 1})
+    clock = await restart(game)
+    await ada.whispers(NUMBER)
+    game.tg.send(bo.user, group.chat, WORKED, reply_to=group.card(1))
+    clock.error = HOUR
+    clock.skip(timedelta(seconds=5))
+    await game.service.session.scheduler.run_due()
+    await game.deliver()
+    assert "Answer: 44" in group.text
+    await game.settle()
+    assert await saved(game) == 1
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        lambda _now: "",
+        lambda _now: "Mon, 99 Jan 99999999999999999999 00:00:00 GMT",
+        lambda _now: "Fri, 31 Dec 9999 23:59:59 GMT",
+        lambda _now: "Thu, 01 Jan 1970 00:00:00 GMT",
+        lambda now: format_datetime(now + HOUR),
+        lambda now: format_datetime(now - HOUR),
+    ],
+)
+async def test_a_server_with_wrong_date_headers_moves_no_close(
+    game, group, ada, waits_skip, header
+):
+    game.tg.date_header = lambda: header(game.tg.clock.now())
+    await restart(game)
+    await ada.whispers("/help")
+    await ada.whispers(NUMBER)
+    for _ in range(10):
+        assert "Answer: 44" not in group.text
+        await game.service.api.call("getMe")
+        await game.wait(minutes=1)
+    assert "Answer: 44" in group.text
+
+
+@pytest.mark.parametrize("error", [timedelta(), HOUR])
+@pytest.mark.parametrize("wild", [-HOUR, 2 * HOUR])
+def test_one_wild_date_moves_nothing(error, wild):
+    true = Clock(datetime(2027, 1, 4, tzinfo=UTC))
+    clock = SystemClock(true)
+    clock.error = error
+    for _ in range(2):
+        true.skip(timedelta(seconds=1))
+        clock.synchronise(true.now())
+    for tell in (clock.synchronise, clock.witness, clock.witness_post):
+        tell(true.now() + wild)
+        assert clock.now() == true.now()
+
+
+async def test_a_clock_that_slept_is_put_right_without_other_calls(game, monkeypatch):
+    monkeypatch.setattr("bot.runtime.timekeeping._CHECK_EVERY", 0.01)
+    clock = await restart(game)
+    awake = clock.monotonic()
+    clock.monotonic = lambda: awake
+    clock.skip(HOUR)
+    checks = asyncio.create_task(timekeeping.keep_checking(game.service.api, clock))
+    await until(lambda: clock.now() == game.tg.clock.now(), within=10)
+    checks.cancel()
 
 
 def test_neither_a_corrected_clock_nor_a_wrong_date_puts_the_time_ahead():

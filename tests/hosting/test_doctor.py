@@ -1,5 +1,6 @@
 import re
 import socket
+from datetime import timedelta
 from io import BytesIO
 from types import SimpleNamespace
 from unittest.mock import DEFAULT, Mock
@@ -22,7 +23,7 @@ from storage.engine.database import connect
 from tests.support.live import running
 from tests.support.processes import until
 
-BASICS = ["token", "privacy mode", "webhook", "sliders", "database", "fonts"]
+BASICS = ["token", "privacy mode", "webhook", "sliders", "database", "fonts", "clock"]
 KINDS = ["card", "result", "help", "photo", "document", "reaction"]
 
 
@@ -31,6 +32,7 @@ def doctor(game, capsys, monkeypatch, request):
     """Returns each subject's line, having checked the exit status and that no secret shows."""
     monkeypatch.setattr("bot.doctor.messages.PAUSE", 0)
     monkeypatch.setattr("bot.doctor.messages.Clock", lambda: game.clock)
+    monkeypatch.setattr("bot.doctor.Clock", lambda: Clock(game.clock.now()))
     if not request.node.get_closest_marker("charts"):
         monkeypatch.setattr("bot.doctor.messages.chart", blank_chart)
 
@@ -71,13 +73,31 @@ async def test_it_only_looks_while_the_bot_runs(doctor, game, group):
 async def test_each_kind_of_message_is_sent_edited_and_removed(doctor, game, group):
     before = len(group.chat.messages)
     lines = await doctor(group.chat.id)
-    assert [kind for kind in lines if lines[kind].startswith("ok")][-6:] == KINDS
+    assert [kind for kind in lines if lines[kind].startswith("ok")][-7:] == [*KINDS, "clock"]
     card, result, _help, photo, document, reacted = sent = group.chat.messages[before:]
     assert all(message.deleted for message in sent) and all(m.edits for m in sent[:-1])
     assert "date_time" in [entity["type"] for entity in card.entities]
     assert "Answer: 44" in result.text and photo.photo and reacted.reaction == "👍"
     assert b"p01,p20" in document.document.data
     assert [call for call in game.tg.calls if call.description] == []
+
+
+@pytest.mark.outside_text
+@pytest.mark.parametrize(
+    ("hours", "has_header", "in_chat", "line"),
+    [
+        (0, True, False, "ok It agrees"),
+        (1, True, False, "warn By Telegram's, it is 3,600 seconds fast"),
+        (1, False, False, "warn The server's answers have no Date header"),
+        (-1, False, True, "FAIL By Telegram's, it is 3,600 seconds slow"),
+    ],
+)
+async def test_the_clock(doctor, game, group, monkeypatch, hours, has_header, in_chat, line):
+    system_clock = Clock(game.clock.now() + timedelta(hours=hours))
+    monkeypatch.setattr("bot.doctor.Clock", lambda: system_clock)
+    if not has_header:
+        game.tg.date_header = lambda: ""
+    assert (await doctor(group.chat.id if in_chat else None))["clock"].startswith(line)
 
 
 @pytest.mark.outside_text

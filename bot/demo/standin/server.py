@@ -69,6 +69,7 @@ async def _call(state: State, request: web.BaseRequest, call: Call) -> web.Respo
         response = web.json_response({"ok": True, "result": await _perform(state, call, fault)})
     except ApiError as error:
         call.description, response = error.description, _refusal(error)
+    response.headers["Date"] = state.date_header()
     if state.latency:
         await asyncio.sleep(state.latency / 2)
     if fault not in (Fault.DROP_BEFORE, Fault.DROP_AFTER):

@@ -1,6 +1,7 @@
 """Everything the stand-in remembers, and the rule for which messages reach the bot."""
 
 from collections import defaultdict
+from email.utils import formatdate
 from html import escape
 from itertools import count
 
@@ -43,6 +44,9 @@ class State:
 
     def now(self) -> float:
         return self.clock.now().timestamp()
+
+    def date_header(self) -> str:
+        return formatdate(self.now(), usegmt=True)
 
     def append(self, chat: Chat, sender: User, text: str = "") -> Message:
         message = Message(len(chat.messages) + 1, chat, sender, text, int(self.now()))

@@ -1,0 +1,25 @@
+"""When an answer was first posted, by Telegram's clock. No forecast from after that is taken.
+
+It matters only if a wrong clock has revealed the answer early, or dates a later tap too early.
+"""
+
+from collections.abc import Collection
+from datetime import datetime
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+from sqlmodel import col
+
+from storage.tables import EventOrder, Group, Inbox, Question, State
+
+
+def record(db: Session, at: datetime, question_ids: Collection[int], group: Group | None) -> None:
+    """A post names these questions. In a group, any post may have shown any early answer."""
+    second_rounds = select(col(Question.second_round_id)).where(col(Question.id).in_(question_ids))
+    shown = col(Question.id).in_(question_ids) | col(Question.id).in_(second_rounds.correlate(None))
+    if group:
+        shown |= (col(Question.group_id) == group.id) & (col(Question.closes_at) > at)
+    newest = db.scalar(select(col(Inbox.update_id)).order_by(col(Inbox.id).desc()).limit(1))
+    first_time = update(Question).filter_by(state=State.RESOLVED)
+    first_time = first_time.where(col(Question.answer_posted).is_(None))
+    db.execute(first_time.where(shown).values(answer_posted=EventOrder(at, newest or 0)))
