@@ -100,7 +100,7 @@ ROUTES = Router(
 )
 
 _LOOK_AHEAD = 1000
-_BIND_WITHIN = 3.0
+_CLOCK_CHECK_WAIT = 3.0
 
 log = logging.getLogger(__name__)
 
@@ -135,12 +135,12 @@ class App:
             self.api = await stack.enter_async_context(api)
             connecting = asyncio.create_task(timekeeping.connect(api, clock))
             stack.callback(connecting.cancel)
+            connecting.add_done_callback(lambda _: self.intake.may_store.set())
+            asyncio.get_running_loop().call_later(_CLOCK_CHECK_WAIT, self.intake.may_store.set)
+            # Before Telegram, which may be unreachable: a host kills a process that binds late.
             if settings.web_port:
                 from bot.web.server import Server
 
-                # Taps are dated on arrival, so the clock is checked first. But Telegram may be
-                # unreachable, and a host kills a process that binds late.
-                await asyncio.wait([connecting], timeout=_BIND_WITHIN)
                 server = Server(settings, database, clock, self.intake, lambda: self.is_leader)
                 await stack.enter_async_context(server.listening())
             me = await connecting

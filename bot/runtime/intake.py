@@ -46,12 +46,15 @@ class Intake:
         self._on_arrival = on_arrival
         self._commits = GroupCommit(self._store)
         self.accepted = 0
+        # Taps are dated as they are stored, so at a start they wait for the clock to be checked.
+        self.may_store = asyncio.Event()
         # Whether Telegram is known to hold nothing more for us.
         self.caught_up = False
 
     async def accept(self, updates: Sequence[dict[str, Any]]) -> None:
         """Return once they are committed. Callers that wait together share one commit."""
         self.accepted += len(updates)
+        await self.may_store.wait()
         await self._commits.add(updates)
 
     async def _store(self, updates: list[dict[str, Any]]) -> None:
