@@ -5,20 +5,20 @@ history and a clean one end in the same rows.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, bindparam, delete, func, select, union_all, update
+from sqlalchemy import bindparam, delete, func, select, union_all, update
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from questions.kinds import kind_of
 from questions.scoring import Rule
-from questions.scoring.scale import Bools, Ints
+from questions.scoring.scale import Bools, Floats, Ints
 from storage import rounds
 from storage.engine.dialects import load, records, split_by
 from storage.game import forecasts, practice, seasons, teams
@@ -35,8 +35,7 @@ _score, _team_score = table(QuestionScore), table(TeamScore)
 _COLUMNS = ("member_id", "forecast_id", "ranked", "points", "team_id", "question_id")
 _TEAM_COLUMNS = ("question_id", "team_id", "total", "members")
 _EARNED = np.dtype([("member_id", "i8"), ("points", "i8"), ("team_id", "i8")])
-_RANKED = select(*_score.c["member_id", "points"], func.coalesce(_score.c.team_id, NO_TEAM))
-_RANKED = _RANKED.where(_score.c.ranked)
+_SCORES = select(*_score.c["member_id", "points"], func.coalesce(_score.c.team_id, NO_TEAM))
 _OUT = union_all(
     select(col(StepOut.question_id), col(StepOut.member_id)).where(
         col(StepOut.question_id).in_(bindparam("ids")), col(StepOut.confirmed)
@@ -47,8 +46,6 @@ _OUT = union_all(
 )
 _CHANGED = "questions that await deriving"
 
-# The members whose scores can have changed, to spare rewriting the rest. None is everyone.
-_Only = Collection[int] | None
 # A question, and what has yet to be taken off the standings for it.
 _Change = tuple[Question, Shares]
 
@@ -95,43 +92,46 @@ def recount(db: Session, question: Question) -> None:
 
 
 def rerank(db: Session, question: Question) -> None:
-    """Follow a change in who is excluded."""
-    unranked = _score.c.member_id.in_(_unranked(db, [question])[question.id])
+    """Follow a change in who is excluded. Everyone keeps their points and their team."""
+    db.flush()
+    out = _unranked(db, [question])[question.id]
+    unranked = _score.c.member_id.in_(out)
     stale = (_score.c.question_id == question.id) & (_score.c.ranked == unranked)
-    only = set(db.scalars(select(_score.c.member_id).where(stale)))
-    taken_back = _take_back(db, question, only)
+    season = seasons.of(db, question) if question.state == State.RESOLVED else None
+    if season:
+        changed = records(db, _SCORES.where(stale), _EARNED)
+        signs = np.where(_is_ranked(changed["member_id"], out), 1, -1)
+        totals.add(db, _shares(question, season, changed, signs))
     db.execute(update(_score).where(stale).values(ranked=~_score.c.ranked))
-    question.crowd = None
-    _derive(db, [(question, taken_back)], only)
+    if season:
+        db.execute(delete(_team_score).filter_by(question_id=question.id))
+        load(db, TeamScore, _TEAM_COLUMNS, list(_team_rows(question, _stored(db, question))))
+    entered = forecasts.counted_at_close(db, [question])[question.id]
+    question.crowd = _pool(db, question, entered, _is_ranked(entered.member_ids, out))
+    _points(question, entered.breaks[:0], season)
+    _recount_second_round(db, question)
 
 
-def _scores_of(question: Question, only: _Only) -> ColumnElement[bool]:
-    theirs = _score.c.question_id == question.id
-    return theirs if only is None else theirs & _score.c.member_id.in_(only)
-
-
-def _stored(db: Session, question: Question, only: _Only = None) -> NDArray[np.void]:
+def _stored(db: Session, question: Question) -> NDArray[np.void]:
     """What the ranked members have earned on a resolved question."""
-    return records(db, _RANKED.where(_scores_of(question, only)), _EARNED)
+    return records(db, _SCORES.filter_by(question_id=question.id, ranked=True), _EARNED)
 
 
-def _take_back(db: Session, question: Question, only: _Only = None) -> Shares:
+def _take_back(db: Session, question: Question) -> Shares:
     """Remove what can be derived again. Fixed scores, with no forecast, remain and are counted."""
     shares: Shares = []
     if not question.score_count:
         return shares
     if question.state == State.RESOLVED:
-        shares = _shares(question, seasons.of(db, question), _stored(db, question, only), sign=-1)
+        shares = _shares(question, seasons.of(db, question), _stored(db, question), -1)
+    theirs = _score.c.question_id == question.id
     db.execute(delete(_team_score).filter_by(question_id=question.id))
-    db.execute(delete(_score).where(_scores_of(question, only), _score.c.forecast_id.is_not(None)))
-    fixed = select(func.count()).select_from(_score)
-    question.score_count = (
-        db.scalar(fixed.filter_by(question_id=question.id, forecast_id=None)) or 0
-    )
+    db.execute(delete(_score).where(theirs, _score.c.forecast_id.is_not(None)))
+    question.score_count = db.scalar(select(func.count()).where(theirs)) or 0
     return shares
 
 
-def _derive(db: Session, changes: Sequence[_Change], only: _Only = None) -> None:
+def _derive(db: Session, changes: Sequence[_Change]) -> None:
     db.flush()
     questions = [question for question, _ in changes]
     shares = [share for _, taken_back in changes for share in taken_back]
@@ -143,33 +143,34 @@ def _derive(db: Session, changes: Sequence[_Change], only: _Only = None) -> None
     team_rows: list[tuple[int, ...]] = []
     for question in questions:
         entered, season = counted[question.id], season_of.get(question.id)
-        ranked = ~_among(entered.member_ids, unranked[question.id])
+        ranked = _is_ranked(entered.member_ids, unranked[question.id])
         if question.crowd is None:
             question.crowd = _pool(db, question, entered, ranked)
         scores = np.empty(len(ranked), _EARNED)
         scores["member_id"], scores["team_id"] = entered.member_ids, team_ids[question.id]
-        scores["points"] = _points(question, entered, season)
-        new = _among(entered.member_ids, only)
-        rows += _rows(question, scores.compress(new), entered.ids[new], ranked[new])
+        scores["points"] = _points(question, entered.breaks, season)
+        rows += _rows(question, scores, entered.ids, ranked)
         if season:
-            earned = scores.compress(ranked & new)
-            if question.score_count or only is not None:
+            earned = scores.compress(ranked)
+            if question.score_count:  # It has fixed scores.
                 earned = np.concatenate([_stored(db, question), earned])
             team_rows += _team_rows(question, earned)
-            shares += _shares(question, season, earned.compress(_among(earned["member_id"], only)))
+            shares += _shares(question, season, earned, 1)
         question.score_count += len(ranked)
     load(db, QuestionScore, _COLUMNS, rows)
     load(db, TeamScore, _TEAM_COLUMNS, team_rows)
     totals.add(db, shares)
     for question in pooled:
-        if (second := rounds.second(db, question)) and second.state != State.OPEN:
-            recount(db, second)
+        _recount_second_round(db, question)
 
 
-def _among(member_ids: Ints, some: _Only) -> Bools:
-    if not some:
-        return np.full(len(member_ids), some is None)
-    return np.isin(member_ids, list(some))
+def _recount_second_round(db: Session, question: Question) -> None:
+    if (second := rounds.second(db, question)) and second.state != State.OPEN:
+        recount(db, second)
+
+
+def _is_ranked(member_ids: Ints, unranked: set[int]) -> Bools:
+    return ~np.isin(member_ids, np.fromiter(unranked, np.int64))
 
 
 def _unranked(db: Session, questions: Sequence[Question]) -> dict[int, set[int]]:
@@ -199,17 +200,18 @@ def _pool(db: Session, question: Question, counted: Counted, ranked: Bools) -> l
     return [float(value) for value in question.pool(entries)] if len(entries) else None
 
 
-def _points(question: Question, counted: Counted, season: Season | None) -> Ints:
+def _points(question: Question, breaks: Floats, season: Season | None) -> Ints:
     """What each forecast earns, once resolved. The crowd's points are set on the question."""
     question.crowd_points = None
     if season is None or question.answer is None:
-        return np.zeros(len(counted.ids), np.int64)
+        return np.zeros(len(breaks), np.int64)
     spec, crowd = question.spec, [question.crowd] if question.crowd else []
-    breaks = np.vstack([counted.breaks, *crowd])
-    exact = kind_of(spec).points(Rule(season.rule), breaks, question.answer, spec)
+    exact = kind_of(spec).points(
+        Rule(season.rule), np.vstack([breaks, *crowd]), question.answer, spec
+    )
     if crowd:
         question.crowd_points = float(exact[-1])
-    return np.asarray(np.rint(exact[: len(counted.ids)] * POINT), np.int64)
+    return np.asarray(np.rint(exact[: len(breaks)] * POINT), np.int64)
 
 
 def _rows(
@@ -232,7 +234,9 @@ def _team_rows(question: Question, earned: NDArray[np.void]) -> Iterator[tuple[i
         yield question.id, team_id, int(its["points"].sum()), len(its)
 
 
-def _shares(question: Question, season: Season, earned: NDArray[np.void], sign: int = 1) -> Shares:
+def _shares(
+    question: Question, season: Season, earned: NDArray[np.void], sign: int | Ints
+) -> Shares:
     share = np.empty(len(earned), totals.TOTAL)
     share["member_id"], share["points"] = earned["member_id"], sign * earned["points"]
     share["answered"] = sign
