@@ -1,6 +1,7 @@
 """`sixbreak check` and `sixbreak score`, which read a file and need no bot."""
 
 import gc
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -34,6 +35,11 @@ DecimalOption = Annotated[
         help="The decimal mark, for a file whose numbers (such as 1.234) leave it in doubt.",
     ),
 ]
+DatesOption = Annotated[
+    Literal["day-first", "month-first"] | None,
+    typer.Option(help="The order, for a file whose dates (such as 3/4/31) leave it in doubt."),
+]
+_DAY_FIRST = {"day-first": True, "month-first": False, None: None}
 
 
 def check(
@@ -44,17 +50,13 @@ def check(
         str, typer.Option(help="The group's time zone: a city, or a name such as Europe/Berlin.")
     ] = "UTC",
     decimal: DecimalOption = "",
-    dates: Annotated[
-        Literal["day-first", "month-first"] | None,
-        typer.Option(help="The order, for a file whose dates (such as 3/4/31) leave it in doubt."),
-    ] = None,
+    dates: DatesOption = None,
 ) -> None:
     """Read a question pack and print its questions as understood, or its errors by line."""
     from questions.files.packs import LIMITS, read_pack
     from questions.parsing.times.zones import parse_zone
 
-    mark = decimal_mark(decimal)
-    day_first = None if dates is None else dates == "day-first"
+    mark, day_first = decimal_mark(decimal), _DAY_FIRST[dates]
     try:
         place, data = parse_zone(zone), read_file(file, LIMITS)
     except Refusal as refusal:
@@ -120,14 +122,17 @@ def score(
         bool, typer.Option("--each", help="List each forecast's points instead of the standings.")
     ] = False,
     decimal: DecimalOption = "",
+    dates: DatesOption = None,
 ) -> None:
     """Score a forecast table, such as one from /export, and print the standings."""
-    from bot.cli import score_output
+    # Millions of short-lived rows set the collector off again and again, and none is in a cycle.
+    gc.disable()
+    # numpy would start a thread for each core, and they spin without speeding up such small sums.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from bot.cli import score_data, score_output
     from questions.files.forecast_rows import parse_rule
     from questions.files.forecasts import LIMITS, read_forecasts, score_forecasts
 
-    # Millions of short-lived rows set the collector off again and again, and none is in a cycle.
-    gc.disable()
     try:
         chosen, mark = None if rule is None else parse_rule(rule), decimal_mark(decimal)
         data = read_file(file, LIMITS)
@@ -138,6 +143,7 @@ def score(
                 data,
                 rule=chosen,
                 decimal=mark,
+                day_first=_DAY_FIRST[dates],
                 truth=answers,
                 model=submission[1] if submission else "",
                 reached=reached,
@@ -148,8 +154,8 @@ def score(
             say(score_output.as_table(results, each))
             return
         say(score_output.notes(forecasts), err=True)
-        parts = score_output.as_json(results) if form == "json" else None
-        sys.stdout.buffer.writelines(parts or score_output.as_csv(results, each))
+        parts = score_data.as_json(results) if form == "json" else score_data.as_csv(results, each)
+        sys.stdout.buffer.writelines(parts)
         sys.stdout.buffer.flush()
     except Refusal as refusal:
         say([refusal, "Nothing was scored."], err=True)

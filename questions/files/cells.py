@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 from questions.date_notation import to_date
@@ -19,8 +20,10 @@ _FLAGS = {
     **dict.fromkeys(("falsch", "faux", "falso", "onwaar", "ложь"), False),
 }
 _IS_LOG = {"": False, "linear": False, "lin": False, "log": True, "logarithmic": True}
-_TOTAL = re.compile(r"(?:(?:grand |sub ?)?totals?|sum|average|mean|summe|gesamt|итого|всего):?")
-# Apostrophes before the sign count too, so that guarding can always be undone.
+_TOTAL = re.compile(
+    r"(?m)^(?:(?:grand |sub ?)?totals?|sum|average|mean|summe|gesamt|итого|всего):?\.?$"
+)
+# Leading apostrophes match too, so `unguarded` removes only one that `text_cell` added.
 _FORMULA = re.compile(r"['\s\x00-\x1f]*[=+\-@＝＋－＠\t\r]")
 
 
@@ -40,8 +43,8 @@ def plain_text(cell: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
-def all_alike(cells: tuple[str, ...]) -> bool:
-    """Whether one reading serves for all of several cells, as for a question's range."""
+def all_alike(cells: Sequence[object]) -> bool:
+    """Whether several cells are all the same, so that one reading serves for them all."""
     return len(cells) > 1 and cells[0] == cells[-1] and cells.count(cells[0]) == len(cells)
 
 
@@ -65,12 +68,25 @@ def keyword(cell: str) -> str:
     return unicodedata.normalize("NFKC", plain_text(cell)).casefold().removesuffix(".")
 
 
+@lru_cache(maxsize=4096)
 def is_blank(cell: str) -> bool:
     return keyword(cell) in ("", "na", "n/a")
 
 
 def is_total(cell: str) -> bool:
     return bool(_TOTAL.fullmatch(keyword(cell)))
+
+
+def totals_among(labels: list[str]) -> list[int]:
+    """The places of those that name a total. Most often one search shows that there are none."""
+    if not _TOTAL.search(folded(labels)):
+        return []
+    return [place for place, label in enumerate(labels) if is_total(label)]
+
+
+def folded(labels: list[str]) -> str:
+    """Without case, one a line. A table can have half a million, so they are done all at once."""
+    return unicodedata.normalize("NFKC", "\n".join(labels)).casefold()
 
 
 def text_cell(text: str) -> str:

@@ -94,8 +94,8 @@ class DatedValues:
         if spec.kind is Kind.DATE:
             return [day_number(day) for day in _days(cell, self._day_first)]
         # The other values show which decimal mark the table has.
-        pairs = [(0, ["", ""]), *((row.line, ["", row.cell(self._value_at)]) for row in self._rows)]
-        sheet = Sheet(lambda: iter(pairs), self._separator)
+        rows = [["", row.cell(self._value_at)] for row in self._rows]
+        sheet = Sheet(lambda _size: iter([(range(1, len(rows) + 1), rows)]), self._separator)
         numbers = NumberReader(Table(sheet, 0, ["date", "value"], _LAYOUT, LIMITS), ("value",))
         try:
             is_number = spec.kind is Kind.NUMBER

@@ -5,8 +5,8 @@ import numpy as np
 from questions.question import MAX_MAGNITUDE
 from questions.scoring import Bools, Floats, Ints
 
-# A forecast this many times as wide as its question's usual one has slipped zeros. The bound is
-# not round, so that round forecasts never sit on it and tip with a change of units.
+# A forecast this many times as wide as usual is taken for a typing slip. The bound is not round,
+# so that no round forecast lands exactly on it, where a change of units could tip it over.
 WILD = 1000**0.5
 # A span below this share of its ends is rounding, not width.
 NEGLIGIBLE = 1e-9

@@ -1,5 +1,6 @@
 """A forecast table's cells, read into one array per column."""
 
+import struct
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -18,8 +19,7 @@ from questions.files.cells import (
     parse_ranked,
     plain_text,
 )
-from questions.files.date_cells import DateReader
-from questions.files.kind_cells import CellReaders, parse_kind, read_values
+from questions.files.kind_cells import ValueReader, parse_kind
 from questions.files.layouts import (
     CHANCES,
     LONG,
@@ -28,42 +28,38 @@ from questions.files.layouts import (
     question_columns,
     value_columns,
 )
-from questions.files.number_cells import NumberReader
 from questions.files.reading.sheets import RowError
 from questions.files.reading.table import Batch, Table
 from questions.formatting import quoted
-from questions.i18n import _
 from questions.question import Kind
 from questions.refusal import Refusal
 from questions.scoring import Bools, Floats, Ints, Rule
 
 MAX_ERRORS = 50
-"""Reading stops soon after this many, since more are seldom a new kind."""
+"""Reading stops soon after this many bad rows."""
 
 
 class _Codes(dict[Any, int]):
     """A column of words that repeat, as small numbers. Each spelling is parsed once."""
 
-    def __init__(self, parse: Callable[[Any], object]) -> None:
-        self._parse = parse
-        self.of_value: dict[Any, int] = {}
+    def __init__(self, parse: Callable[[Any], object], columns: list[str]) -> None:
+        """The cells of several columns are parsed together, as a tuple."""
+        self._parse, self.columns = parse, columns
+        self.of_value: dict[Any, int] = {} if columns else {parse(""): 0}
 
     def __missing__(self, cell: object) -> int:
-        self[cell] = self.of_value.setdefault(self._parse(cell), len(self.of_value))
-        return self[cell]
+        code = self[cell] = self.of_value.setdefault(self._parse(cell), len(self.of_value))
+        return code
 
-    def read(self, columns: list[str], batch: Batch) -> Ints:
-        """Several columns are parsed together, as a tuple."""
-        given = [batch.columns[name] for name in columns if name in batch.columns]
-        cells: tuple[Any, ...] = given[0] if given else ("",) * len(batch.lines)
-        if len(given) > 1:
-            cells = tuple(zip(*given, strict=True))
-        try:
-            if all_alike(cells):
-                return np.full(len(cells), self[cells[0]])
-            return np.fromiter(map(self.__getitem__, cells), np.int64, len(cells))
-        except Refusal:
-            return np.array(batch.parse_each(cells, self.__getitem__, -1))
+    def read(self, batch: Batch) -> Ints:
+        given = [batch.columns[name] for name in self.columns]
+        if all(map(all_alike, given)):
+            with suppress(Refusal):
+                first = given[0][0] if len(given) == 1 else tuple(cells[0] for cells in given)
+                return np.full(len(batch.lines), self[first])
+        cells = given[0] if len(given) == 1 else list(zip(*given, strict=True))
+        codes = batch.parse_each(cells, self.__getitem__, -1)
+        return np.frombuffer(struct.pack(f"{len(codes)}q", *codes), np.int64)
 
 
 class Rows(NamedTuple):
@@ -124,8 +120,8 @@ def parse_level(cell: str) -> float:
 def read_rows(
     table: Table,
     batches: Iterable[Batch],
+    reader: ValueReader,
     *,
-    decimal: str,
     with_rule: bool,
     model: str,
     reached: Callable[[int], None],
@@ -134,85 +130,87 @@ def read_rows(
 
     A long table's rows have one break each, and a `level`.
     """
-    remedy = _("Or give --decimal point or --decimal comma.")
-    long, breaks = table.layout in LONG, value_columns(table.layout)
-    level = table.layout.required[:1] if long else ()
-    numbers = NumberReader(table, (*level, *breaks, *SETTINGS, "probability"), decimal, remedy)
-    readers = CellReaders(numbers, DateReader(table, (*breaks, *SETTINGS)))
+    words = _word_columns(table, with_rule, model)
+    # These grow in place, where joining a list of arrays would write every value twice.
+    buffers: defaultdict[str, bytearray] = defaultdict(bytearray)
+    errors: list[RowError] = []
+    for batch in batches:
+        read = {name: codes.read(batch) for name, codes in words.items() if codes.columns}
+        for name in words["question_id"].columns:
+            del batch.columns[name]  # A column that names the question is no setting.
+        kinds = read.get("kind", np.zeros(len(batch.lines), np.int64))
+        values = reader.read(batch, kinds, list(words["kind"].of_value))
+        lines = batch.lines
+        read["line"] = (
+            np.arange(lines.start, lines.stop) if isinstance(lines, range) else np.array(lines, int)
+        )
+        good = ~np.isin(read["line"], list(dict(batch.errors))) if batch.errors else ...
+        for name, array in (read | values).items():
+            buffers[name] += array[good].tobytes()
+        errors += batch.errors
+        if len(dict(errors)) > MAX_ERRORS:
+            break
+        if lines:
+            reached(lines[-1])
+    if not errors and not buffers["line"]:
+        if table.layout in LONG:
+            raise Refusal("There are no quantile forecasts under the header.")
+        raise Refusal("There are no forecasts under the header.")
+
+    def column(name: str, dtype: type, blank: float) -> NDArray[Any]:
+        if name in buffers:
+            return np.frombuffer(buffers[name], dtype)
+        return np.broadcast_to(blank, len(buffers["line"]) // 8)
+
+    columns = {name: column(name, float, np.nan) for name in SETTINGS}
+    columns |= {name: column(name, np.int64, 0) for name in words}
+    breaks = np.frombuffer(buffers["breaks"]).reshape(-1, len(value_columns(table.layout)))
+    values_of = {name: list(codes.of_value) for name, codes in words.items()}
+    return Rows(column("line", np.int64, 0), breaks, columns, values_of, errors)
+
+
+def _word_columns(table: Table, with_rule: bool, model: str) -> dict[str, _Codes]:
+    asked, who = question_columns(table), player_columns(table)
     usual = Kind.YES_NO if table.layout is CHANCES else Kind.NUMBER
-    sources = {"question_id": question_columns(table), "player": player_columns(table)}
     label = cache(plain_text)
 
     def question(cells: str | tuple[str, ...]) -> str | tuple[str, ...]:
         if isinstance(cells, tuple):
             return tuple(map(label, cells))
-        if not (text := plain_text(cells)) and sources["question_id"]:
-            raise Refusal("{column} has no value.", column=table.title(sources["question_id"][0]))
+        if not (text := plain_text(cells)) and asked:
+            raise Refusal("{column} has no value.", column=table.title(asked[0]))
         return text or "1"
 
-    def player(cells: str | tuple[str, ...]) -> str:
-        if not sources["player"] and "player_id" not in table.places:
-            return model
-        return plain_text(cells if isinstance(cells, str) else "-".join(cells))
+    def unnamed_or_in_parts(cells: str | tuple[str, ...]) -> str:
+        return plain_text("-".join(cells)) if who or "player_id" in table.places else model
 
-    words = {
-        "question_id": _Codes(question),
-        "player": _Codes(player),
-        "player_id": _Codes(plain_text),
-        "kind": _Codes(lambda cell: parse_kind(cell, usual)),
-        "scale": _Codes(parse_is_log),
-        "ranked": _Codes(parse_ranked),
-        "first_round": _Codes(plain_text),
-        "rule": _Codes(lambda cell: parse_rule(cell) if with_rule and cell.strip() else None),
+    player = plain_text if len(who) == 1 else unnamed_or_in_parts
+    parsers: dict[str, Callable[[str], object]] = {
+        "player_id": plain_text,
+        "kind": lambda cell: parse_kind(cell, usual),
+        "scale": parse_is_log,
+        "ranked": parse_ranked,
+        "first_round": plain_text,
+        "rule": lambda cell: parse_rule(cell) if with_rule and cell.strip() else None,
     }
-    if long:
-        words["level"], sources["level"] = _Codes(parse_level), list(level)
-    # These grow in place, where joining a list of arrays would write every value twice.
-    buffers: defaultdict[str, bytearray] = defaultdict(bytearray)
-    types = defaultdict(lambda: "f8", dict.fromkeys(("line", *words), "i8"))
-    errors: list[RowError] = []
-    for batch in batches:
-        asked = words["question_id"].read(sources["question_id"], batch)
-        for name in sources["question_id"]:
-            del batch.columns[name]  # A column that names the question is no setting.
-        read: dict[str, NDArray[Any]] = {
-            "line": np.array(batch.lines, np.int64),
-            "question_id": asked,
-            **{
-                name: codes.read(sources.get(name, [name]), batch)
-                for name, codes in words.items()
-                if name != "question_id"
-            },
-        }
-        read |= read_values(readers, table.layout, batch, read["kind"], [*words["kind"].of_value])
-        good = ~np.isin(read["line"], list(dict(batch.errors))) if batch.errors else ...
-        for name, values in read.items():
-            buffers[name] += np.asarray(values[good], types[name]).tobytes()
-        errors += batch.errors
-        if len(dict(errors)) > MAX_ERRORS:
-            break
-        if batch.lines:
-            reached(batch.lines[-1])
-    if not errors and not buffers["line"]:
-        if long:
-            raise Refusal("There are no quantile forecasts under the header.")
-        raise Refusal("There are no forecasts under the header.")
-    columns = {name: np.frombuffer(buffer, types[name]) for name, buffer in buffers.items()}
-    values_of = {name: list(codes.of_value) for name, codes in words.items()}
-    given = columns.pop("breaks").reshape(-1, len(breaks))
-    return Rows(columns.pop("line"), given, columns, values_of, errors)
+    words = {"question_id": _Codes(question, asked), "player": _Codes(player, who)}
+    for name, parse in parsers.items():
+        words[name] = _Codes(parse, [name] if name in table.places and name not in asked else [])
+    if table.layout in LONG:
+        words["level"] = _Codes(parse_level, [table.layout.required[0]])
+    return words
 
 
-def first_alike(keys: NDArray[Any]) -> Ints:
+def first_alike(keys: Ints) -> Ints:
     """For each row, the first row with the same key.
 
     >>> first_alike(np.array([7, 5, 7, 5])).tolist()
     [0, 1, 0, 1]
     """
-    if keys.dtype.kind != "i" or np.abs(keys).max(initial=0) > 8 * len(keys):
-        keys = np.unique(keys, return_inverse=True)[1]
+    lowest, highest = keys.min(initial=0), keys.max(initial=0)
     # Keys that lie close together can index an array, which is several times quicker than sorting.
-    slots = keys - keys.min(initial=0)
-    first = np.full(slots.max(initial=0) + 1, len(keys))
-    np.minimum.at(first, slots, np.arange(len(keys)))
-    return np.asarray(first[slots])
+    if highest - lowest > 8 * len(keys):
+        keys, lowest, highest = np.unique(keys, return_inverse=True)[1], 0, len(keys)
+    first = np.full(highest - lowest + 1, len(keys))  # Negative keys count from its end.
+    np.minimum.at(first, keys, np.arange(len(keys)))
+    return np.asarray(first[keys])

@@ -12,6 +12,7 @@ from questions import scoring
 from questions.files import forecast_rows, long_tables, row_faults
 from questions.files.derived_ranges import derive_ranges
 from questions.files.forecast_rows import MAX_ERRORS, Rows
+from questions.files.kind_cells import ValueReader
 from questions.files.layouts import LONG, layouts, player_columns, question_columns
 from questions.files.look_alikes import merge_look_alikes
 from questions.files.reading.sheets import Limits, RowError
@@ -68,6 +69,7 @@ def read_forecasts(
     *,
     rule: Rule | None = None,
     decimal: str = "",
+    day_first: bool | None = None,
     truth: bytes | None = None,
     model: str = "",
     reached: Callable[[int], None] = lambda line: None,
@@ -75,7 +77,7 @@ def read_forecasts(
     """Read a CSV or xlsx file, refusing it whole if any row is bad.
 
     `rule` overrides the file's, and the file `truth` its answers. `model` is the player of a long
-    table that names none.
+    table that names none. `decimal` and `day_first` apply where a file itself does not show them.
     """
     table = read_table(data, layouts(truth is not None), LIMITS)
     long = table.layout in LONG
@@ -84,17 +86,32 @@ def read_forecasts(
             "The table has no column named observed (or answer). "
             "Add one, or give the hub's target data with --truth FILE."
         )
+    reader = ValueReader(table, decimal, day_first)
     rows = forecast_rows.read_rows(
         table,
         long_tables.quantile_batches(table) if long else table.batches(),
-        decimal=decimal,
+        reader,
         with_rule=rule is None,
         model=model or "model",
         reached=reached,
     )
     if not len(rows.lines):
         raise BadRows(table, rows.errors)
-    named_by = _name_questions(table, rows, truth, decimal)
+    titles = {name: table.title(name) for name in question_columns(table)}
+    named_by = ", ".join(titles.values())
+    if table.layout.has_labels and titles.keys() - {"question_id"}:
+        table.notes.append(_("A question is named by {columns}.", columns=named_by))
+    if not player_columns(table) and "player_id" not in table.places:
+        table.notes.append(_("There is no model column, so all forecasts count as one player's."))
+    if truth is not None:
+        rows.columns["answer"], notes = read_truth(
+            truth, LIMITS, rows, titles, reader.dates, decimal, day_first
+        )
+        table.notes += notes
+        if "answer" in table.places:
+            table.notes.append(_("--truth replaces the column {name}.", name=table.title("answer")))
+    if len(titles) > 1:
+        rows.values["question_id"] = list(map(" / ".join, rows.values["question_id"]))
     table.notes += merge_look_alikes(rows)
     conflicts = list(row_faults.conflicts(rows))
     if long:
@@ -104,13 +121,13 @@ def read_forecasts(
         if not len(rows.lines):
             raise BadRows(table, rows.errors)
     row_faults.level_rounding_errors(rows.breaks)
-    who = _identities(rows)
+    who = forecast_rows.first_alike(_player_keys(rows))
     errors = [*rows.errors, *row_faults.faults(rows, who), *conflicts]
     codes, first, question = np.unique(
         rows.columns["question_id"], return_index=True, return_inverse=True
     )
     scales, derived = _scales(rows, question, first)
-    # A range drawn from faulty rows proves nothing.
+    # A range derived from bad rows could only add a misleading error.
     judged = ~derived if errors else slice(None)
     impossible = row_faults.impossible_specs(scales[judged], rows.lines[first][judged])
     if errors := [*errors, *islice(impossible, MAX_ERRORS + 1)]:
@@ -141,35 +158,8 @@ def read_forecasts(
     )
 
 
-def _name_questions(table: Table, rows: Rows, truth: bytes | None, decimal: str) -> str:
-    """Give each question its answer from `truth`, and one id. Returns the columns that name it."""
-    titles = {name: table.title(name) for name in question_columns(table)}
-    named_by, keys = ", ".join(titles.values()), rows.values["question_id"]
-    if table.layout.has_labels and titles.keys() - {"question_id"}:
-        table.notes.append(_("A question is named by {columns}.", columns=named_by))
-    if not player_columns(table) and "player_id" not in table.places:
-        table.notes.append(_("There is no model column, so all forecasts count as one player's."))
-    if truth is not None:
-        questions = keys if len(titles) > 1 else [(key,) for key in keys]
-        kinds = np.array([Kind.NUMBER] * len(keys), object)
-        kinds[rows.columns["question_id"]] = rows.decoded("kind", object)
-        answers, notes = read_truth(truth, LIMITS, decimal, titles, questions, kinds.tolist())
-        rows.columns["answer"] = answers[rows.columns["question_id"]]
-        table.notes += notes
-        if "answer" in table.places:
-            table.notes.append(_("--truth replaces the column {name}.", name=table.title("answer")))
-    if len(titles) > 1:
-        rows.values["question_id"] = list(map(" / ".join, keys))
-    return named_by
-
-
-def _identities(rows: Rows) -> Ints:
-    """Each row's player, as their first row."""
-    return forecast_rows.first_alike(_player_keys(rows))
-
-
 def _player_keys(rows: Rows) -> Ints:
-    """An id outlives a change of name."""
+    """A number for each row's player: by id if it has one, since a name can change."""
     has_id = np.array(list(map(bool, rows.values["player_id"])))[rows.columns["player_id"]]
     return np.where(has_id, rows.columns["player_id"], -1 - rows.columns["player"])
 

@@ -35,7 +35,6 @@ WIDE = Layout(
         **{"qid": "question_id", "forecaster": "player", "player name": "player"},
         **{"outcome": "answer", "min": "low", "max": "high", "log": "scale"},
     },
-    short_rows=False,
     described={name: f"{name} ({level})" for name, level in zip(BREAK_NAMES, LEVELS, strict=True)},
 )
 SCORINGUTILS = Layout(
@@ -45,7 +44,6 @@ SCORINGUTILS = Layout(
         **_FIELD_NAMES,
         **{"quantile": "quantile_level", "prediction": "predicted", "value": "predicted"},
     },
-    short_rows=False,
     has_labels=True,
 )
 HUBVERSE = replace(
@@ -57,7 +55,6 @@ PIVOTED = Layout(
     required=("player", *LEVELS),
     optional=("question_id", "answer", "output_type", *_EXTRAS),
     synonyms={**_FIELD_NAMES, **_AS_LEVELS},
-    short_rows=False,
     has_labels=True,
     described={"player": "model"},
 )
@@ -94,6 +91,11 @@ def question_columns(table: Table) -> list[str]:
         names = [name for name in names if not _LEVEL_TITLE.fullmatch(name)]
     names = [name for name in names if name in table.places and name not in player_columns(table)]
     return sorted(names, key=lambda name: (name != "question_id", name))
+
+
+def date_columns(table: Table) -> list[str]:
+    """The labels that hold dates, such as a hub's `target_end_date`."""
+    return [name for name in table.labels if name.endswith("date")]
 
 
 def player_columns(table: Table) -> list[str]:

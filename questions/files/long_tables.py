@@ -1,7 +1,7 @@
 """Tables with one row for each quantile, as hubverse and scoringutils write them."""
 
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import compress
 
 import numpy as np
@@ -22,7 +22,8 @@ _OTHER_OUTPUT_TYPES = ("mean", "median", "cdf", "pmf", "sample", "point")
 _MOST_LEVELS_SHOWN = 30
 
 
-def is_quantile(output_type: str) -> bool:
+@lru_cache
+def _is_quantile(output_type: str) -> bool:
     return keyword(output_type) not in _OTHER_OUTPUT_TYPES
 
 
@@ -30,16 +31,14 @@ def _with_chances_at_each_level(batch: Batch, level: str) -> Batch:
     """A yes/no forecast is one row with no level, and is held as the same value at all six."""
     if not any(batch.columns.get("probability", ())) and not any(batch.columns.get("kind", ())):
         return batch
-    blank = ("",) * len(batch.lines)
-    cells = (batch.columns.get(name, blank) for name in (level, "probability", "kind"))
-    lone = [_is_chance(*row) for row in zip(*cells, strict=True)]
+    lone = list(map(_is_chance, *map(batch.cells, (level, "probability", "kind"))))
     if not any(lone):
         return batch
     rest, ours = batch.only([not each for each in lone]), batch.only(lone)
     added = {name: cells * len(LEVELS) for name, cells in ours.columns.items()}
     added[level] = tuple(each for each in LEVELS for _line in ours.lines)
     columns = {name: rest.columns[name] + cells for name, cells in added.items()}
-    return Batch(rest.lines + ours.lines * len(LEVELS), columns, batch.errors)
+    return Batch([*rest.lines, *list(ours.lines) * len(LEVELS)], columns, batch.errors)
 
 
 @lru_cache
@@ -49,22 +48,20 @@ def _is_chance(level: str, probability: str, kind: str) -> bool:
 
 def quantile_batches(table: Table) -> Iterator[Batch]:
     """The table's rows, less those of means, samples and the like, and those with no level."""
-    has_level, wanted_type = cache(lambda cell: not is_blank(cell)), cache(is_quantile)
-    left_out = 0
+    level, left_out = table.layout.required[0], 0
     for batch in table.batches():
-        batch = _with_chances_at_each_level(batch, table.layout.required[0])
-        levels = batch.columns[table.layout.required[0]]
-        types = batch.columns.get("output_type") or ("",) * len(levels)
-        if all(map(has_level, set(levels))) and all(map(wanted_type, set(types))):
+        batch = _with_chances_at_each_level(batch, level)
+        levels, types = batch.columns[level], batch.columns.get("output_type", ())
+        if not any(map(is_blank, set(levels))) and all(map(_is_quantile, set(types))):
             yield batch
             continue
-        keep = list(map(has_level, levels))
-        for row in (row for row, kept in enumerate(keep) if not kept):
-            if is_quantile(types[row]) and is_total(
-                next(filter(None, (cells[row] for cells in batch.columns.values())), "")
-            ):
-                batch.errors.append(RowError(batch.lines[row], TOTALS))
-        keep = list(map(min, keep, map(wanted_type, types)))
+        keep = []
+        for row, output_type in enumerate(batch.cells("output_type")):
+            keep.append(_is_quantile(output_type) and not is_blank(levels[row]))
+            if _is_quantile(output_type) and not keep[row]:
+                filled = (cells[row] for cells in batch.columns.values() if cells[row])
+                if is_total(next(filled, "")):
+                    batch.errors.append(RowError(batch.lines[row], TOTALS))
         left_out += keep.count(False)
         yield batch.only(keep)
     if left_out:

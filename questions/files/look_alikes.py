@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 
 import numpy as np
 
+from questions.files.cells import folded
 from questions.files.forecast_rows import Rows, first_alike
 from questions.formatting import quoted
 from questions.i18n import Text, _
@@ -14,8 +14,9 @@ from questions.scoring import Bools, Ints
 
 _EXAMPLES = 5
 # Accents, spaces and punctuation, except for what sets numbers apart: 1.1 is not 11, nor -1 1.
-_DETAIL = re.compile(r"[\u0300-\u036f]|[ _.,'’/-](?!\d)|(?<=[^\W\d])[ _.]")
-_PADDING = re.compile(r"(?<![\d.])0+(?=\d)|\.0+(?!\d)")
+# Both patterns start with the character to remove, which lets the search skip ahead.
+_DETAIL = re.compile(r"[\u0300-\u036f _.,'’/-](?:(?!\d)|(?<=[\u0300-\u036f])|(?<=[^\W\d][ _.]))")
+_PADDING = re.compile(r"0(?<![\d.]0)0*(?=\d)|\.0+(?!\d)")
 _CYRILLIC_TWINS = str.maketrans("авекмнорстух", "abekmhopctyx")
 
 
@@ -40,8 +41,12 @@ def merge_look_alikes(rows: Rows) -> list[Text]:
 
 
 def _merge(rows: Rows, column: str, across: str, settings: tuple[str, ...], among: Bools) -> str:
+    """Recode `column`, and list what was joined.
+
+    Two spellings stay apart if they meet the same value of `across`, or differ in a setting.
+    """
     spellings, codes = rows.values[column], rows.columns[column]
-    groups = _groups(_folded(spellings).split("\n"), codes[among])
+    groups = _groups(folded(spellings).split("\n"), codes[among])
     if not groups:
         return ""
     uses = np.bincount(codes, minlength=len(spellings)).tolist()
@@ -68,15 +73,10 @@ def _merge(rows: Rows, column: str, across: str, settings: tuple[str, ...], amon
 def _nearly_alike(rows: Rows, column: str, among: Bools) -> str:
     spellings, codes = rows.values[column], rows.columns[column]
     used = np.bincount(codes, minlength=len(spellings)) > 0
-    text = unicodedata.normalize("NFKD", _folded(spellings))
+    text = unicodedata.normalize("NFKD", folded(spellings))
     keys = _DETAIL.sub("", _PADDING.sub("", text)).translate(_CYRILLIC_TWINS).split("\n")
     groups = ([code for code in group if used[code]] for group in _groups(keys, codes[among]))
     return _listed([group for group in groups if len(group) > 1], spellings)
-
-
-def _folded(spellings: Iterable[str]) -> str:
-    """All at once, one a line, since a table can have half a million."""
-    return unicodedata.normalize("NFKC", "\n".join(spellings)).casefold()
 
 
 def _groups(keys: list[str], relevant: Ints) -> list[list[int]]:

@@ -1,8 +1,9 @@
 """Cells that hold numbers, read under the one decimal mark that the whole file shows."""
 
 import re
+import struct
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
 import orjson
@@ -21,11 +22,13 @@ from questions.scoring import Floats
 
 _OTHER = {".": ",", ",": "."}
 _SPACES = " \xa0\u202f'’"
+_DIGITS_TO_ONES = str.maketrans("23456789", "1" * 8)
 _LIKE_A_DATE = re.compile(r"\s*\d{1,4}[-/.]\w{1,3}[-/.]\d")
 # A spreadsheet's accounting format writes -5 as (5).
 _IN_BRACKETS = re.compile(r"^\(([^()]+)\)$")
 
 
+@cache
 def _proof(mark: str) -> re.Pattern[str]:
     """Spellings that make sense only if `mark` is the decimal mark. 1.234 is not one."""
     point, group = f"[{mark}]", f"[{_OTHER[mark]}]"
@@ -40,6 +43,7 @@ def _proof(mark: str) -> re.Pattern[str]:
     )
 
 
+@cache
 def _plain(mark: str) -> re.Pattern[str]:
     """A run of numbers as programs write them, each ended by a bar."""
     grouped = "|".join(rf"(?:[{each}][0-9]{{3}}){{1,20}}+" for each in _OTHER[mark] + _SPACES)
@@ -49,8 +53,6 @@ def _plain(mark: str) -> re.Pattern[str]:
     return re.compile(rf"(?:(?:[-+]?(?:{number}) ?)?\|)*+")
 
 
-_PROOF = {mark: _proof(mark) for mark in _OTHER}
-_PLAIN = {mark: _plain(mark) for mark in _OTHER}
 # Tables for `bytes.translate`: 0 for a byte of a bare number, | for a bar and ? for the rest.
 _SHAPE = {
     mark: re.sub(b"[^0|]", b"?", re.sub(f"[-0-9{mark}]".encode(), b"0", bytes(range(256))))
@@ -69,13 +71,15 @@ def plain_values(cells: tuple[str, ...], mark: str) -> Floats | None:
     if b"?" not in shape and b"0" * MAX_LENGTH not in shape:
         with suppress(ValueError):  # JSON is strict: it takes neither 05 nor .5.
             numbers = orjson.loads(f"[{text[:-1].replace(',', '.').replace('|', ',')}]")
-    if not numbers and _PLAIN[mark].fullmatch(text):
+    if not numbers and _plain(mark).fullmatch(text):
         for separator in _OTHER[mark] + _SPACES:
             text = text.replace(separator, "")
         numbers = [float(cell or "nan") for cell in text.replace(",", ".").split("|")[:-1]]
-    values: Floats = np.array(numbers or (), float) + 0.0  # Turns -0 into 0.
-    fits = len(values) == len(cells) and not (np.abs(values) > MAX_MAGNITUDE).any()
-    return values if fits else None
+    if not numbers or len(numbers) != len(cells):
+        return None
+    # struct converts a list faster than numpy does. Adding 0 turns -0 into 0.
+    values: Floats = np.frombuffer(struct.pack(f"{len(cells)}d", *numbers)) + 0.0
+    return None if np.count_nonzero(np.abs(values) > MAX_MAGNITUDE) else values
 
 
 class NumberReader:
@@ -87,9 +91,11 @@ class NumberReader:
         self._table, self._remedy = table, remedy
         self._columns = [name for name in columns if name in table.places]
         self._fallback = decimal or ("." if table.sheet.separator == "," else "")
+        # Typed, because a workbook's number 1.234 is not its text "1.234".
+        self._read_cell = lru_cache(2**16, typed=True)(self._read_in_column)
 
     def read(self, column: str, cell: str, unit: str = "", *, firm: bool = False) -> float | None:
-        """One cell's value, or None if blank. With `firm`, a known mark decides even 130,000."""
+        """One cell's value, or None if blank. With `firm`, the file's mark settles 130,000."""
         if isinstance(cell, Stored):
             readings = [float(cell.removesuffix("%"))]
         elif is_blank(cell):
@@ -123,26 +129,26 @@ class NumberReader:
 
     def column(self, name: str, batch: Batch, required: bool = False) -> Floats:
         """A batch's values, NaN where blank. Bad cells are added to the batch's errors."""
-        cells = batch.columns.get(name, ())
-        if not any(cells) and not (required and cells):
-            return np.full(len(batch.lines), np.nan)
-        if self._table.sheet.separator and (all(cells) or not required):
-            distinct = cells[:1] if all_alike(cells) else cells
+        cells = batch.cells(name)
+        if not required and not any(cells):
+            return np.full(len(cells), np.nan)
+        distinct = cells[:1] if all_alike(cells) else cells
+        if self._table.sheet.separator and cells and (not required or all(distinct)):
             text = "".join(distinct)
             mark = self._decimal[0] if "." in text or "," in text else "."
             if mark and (values := plain_values(distinct, mark)) is not None:
                 return values.repeat(len(cells) // len(distinct))
-
-        def read(cell: str) -> float | None:
-            if (value := self.read(name, cell, firm=True)) is None and required:
-                raise Refusal("{column} has no value.", column=name)
-            return value
-
+        read = partial(self._read_cell, name, required)
         return np.array(batch.parse_each(cells, read, None), float)
+
+    def _read_in_column(self, column: str, required: bool, cell: str) -> float | None:
+        if (value := self.read(column, cell, firm=True)) is None and required:
+            raise Refusal("{column} has no value.", column=column)
+        return value
 
     def _mark_for(self, column: str, cell: str) -> str:
         mark, line, proof = self._decimal if "." in cell or "," in cell else ("", 0, "")
-        if proof and _PROOF[_OTHER[mark]].search(cell):
+        if proof and _proof(_OTHER[mark]).search(cell):
             shown = {"column": column, "typed": quoted(cell), "proof": quoted(proof), "line": line}
             point = _(
                 "{column} is {typed}, but {proof} on line {line} shows that this file's "
@@ -161,15 +167,16 @@ class NumberReader:
     def _decimal(self) -> tuple[str, int, str]:
         """The mark, or "", with the line and text of the first number that has only one reading."""
         for batch in self._table.batches():
-            proofs = [
-                (line, mark, cell)
-                for cells in map(batch.columns.__getitem__, self._columns)
-                for mark, proof in _PROOF.items()
-                if proof.search("|".join(cell for cell in cells if "." in cell or "," in cell))
-                for line, cell in zip(batch.lines, cells, strict=True)
-                if not isinstance(cell, Stored) and proof.search(cell)
-            ]
-            if proofs:
-                line, mark, cell = min(proofs)
-                return mark, line, cell
+            columns = [batch.columns[name] for name in self._columns]
+            # Only a number's shape matters, and a batch has few shapes.
+            text = "|".join(map("|".join, columns)).translate(_DIGITS_TO_ONES)
+            shapes = "|".join(set(text.split("|")))
+            if not any(_proof(mark).search(shapes) for mark in _OTHER):
+                continue
+            for line, *cells in zip(batch.lines, *columns, strict=True):
+                for cell in cells:
+                    if ("." in cell or "," in cell) and not isinstance(cell, Stored):
+                        for mark in ",.":
+                            if _proof(mark).search(cell):
+                                return mark, line, cell
         return self._fallback, 0, ""

@@ -10,7 +10,13 @@ from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from questions.files.cells import is_blank, is_total, keyword, parse_is_log, plain_text
-from questions.files.date_spellings import SERIAL, spelled_day, spelled_out, without_time
+from questions.files.date_spellings import (
+    SERIAL,
+    order_shown,
+    spelled_day,
+    spelled_out,
+    without_time,
+)
 from questions.files.kind_cells import parse_kind, parse_outcome_cell
 from questions.files.number_cells import NumberReader
 from questions.files.reading.header import Layout
@@ -29,7 +35,6 @@ from questions.parsing.commands.ask import (
 from questions.parsing.commands.fields import parse_fields
 from questions.parsing.commands.loose_ask import understand
 from questions.parsing.dates.ranges import asks_when, is_date_range, parse_date_range
-from questions.parsing.times.dates import day_comes_first
 from questions.parsing.times.durations import find_months
 from questions.question import MAX_UNIT, Draft, Kind, ScoringSpec
 from questions.queued import Months, QueuedQuestion
@@ -67,7 +72,7 @@ _WITHOUT_RANGES = replace(
 _LAYOUTS = (LAYOUT, _WITHOUT_RANGES)
 
 _ASK = re.compile(r"^\s*/ask(?:@\w+)?\s", re.IGNORECASE)
-# Editors curl quotes and lengthen dashes unasked, which must not make a question new.
+# Editors change quotes and dashes by themselves, and the question is still the same one.
 _STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 
 
@@ -88,7 +93,7 @@ class Pack:
 
 @dataclass(frozen=True)
 class PackRow:
-    """A pack's question, known again by its words and times (`key`) or by its file and line."""
+    """A pack's question. Its keys (words and times; file and line) spot a second import."""
 
     line: int
     waiting: QueuedQuestion
@@ -187,8 +192,8 @@ def _from_table(
         for batch in batches
         for line, *cells in zip(batch.lines, *batch.columns.values(), strict=True)
     }
-    shown = day_comes_first(row.get(name, "") for row in rows.values() for name in TIMES + _DAYS)
-    day_first = day_first if shown is None else shown
+    dates = (row.get(name, "") for row in rows.values() for name in TIMES + _DAYS)
+    day_first = order_shown(dates, day_first)
     numbers = NumberReader(table, NUMBERS, decimal)
     pack = Pack(errors=[error for batch in batches for error in batch.errors], notes=table.notes)
     with reading_in(*table.languages):

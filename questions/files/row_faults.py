@@ -9,6 +9,7 @@ from questions.files.cells import (
     date_cell,
     is_total,
     keyword,
+    totals_among,
 )
 from questions.files.forecast_rows import MAX_ERRORS, Rows, first_alike
 from questions.files.reading.sheets import RowError
@@ -47,17 +48,17 @@ def level_rounding_errors(breaks: Floats) -> None:
     given = breaks[crossed]
     rising = np.maximum.accumulate(given, axis=1)
     double = 1e-14 * np.abs(given).max(axis=1, keepdims=True)
-    # Seven digits can all be meant, so such a slip must also be nothing beside the row's width.
+    # A seventh digit may be meant, so the crossing must also be tiny beside the row's width.
     single = np.minimum(2e-7 * np.abs(given), 1e-6 * np.ptp(given, axis=1, keepdims=True))
     breaks[crossed] = np.where(rising - given <= np.maximum(double, single), rising, given)
 
 
 def _totals(rows: Rows) -> Faults:
     """A row of totals that fills every cell would pass for a forecast."""
-    names = [is_total(name) or keyword(name) == "all" for name in rows.values["player"]]
-    suspects = np.flatnonzero(np.array(names)[rows.columns["player"]])
-    for row in suspects.tolist():
-        if is_total(rows.values["question_id"][rows.columns["question_id"][row]]):
+    question, ids = rows.columns["question_id"], rows.values["question_id"]
+    for row in np.flatnonzero(np.isin(question, totals_among(ids))).tolist():
+        name = rows.values["player"][rows.columns["player"][row]]
+        if is_total(name) or keyword(name) == "all":
             yield row, str(TOTALS)
 
 
@@ -96,15 +97,16 @@ def _conflicts(rows: Rows) -> Faults:
         yield row, "Give both low and high, or neither."
     question = rows.columns["question_id"]
     first = first_alike(question)
-    answered = np.flatnonzero(~np.isnan(rows.columns["answer"]))
-    first_answer = np.arange(len(question))
-    first_answer[answered] = answered[first_alike(question[answered])]
+    answered = ~np.isnan(rows.columns["answer"])
+    first_answer = first if answered.all() else first_alike(np.where(answered, question, -1))
+    # What a blank stands for. Infinity is equal to nothing that can be written.
     blanks = {"kind": 0, "answer": np.inf, "low": np.inf, "high": np.inf}
     blanks |= {"scale": 0, "step": 0, "weight": 1}
     for column, blank in blanks.items():
-        if np.isnan(rows.columns[column]).all():
+        values = rows.columns[column]
+        if (is_blank := np.isnan(values)).all() or (values == values[0]).all():
             continue
-        values = np.nan_to_num(rows.columns[column], nan=blank)
+        values = np.where(is_blank, blank, values)
         model = first_answer if column == "answer" else first
         for row in some(values != values[model]):
             why, what = contrast(column, row, model[row]), rows.shown("question_id", row)
@@ -116,7 +118,7 @@ def _conflicts(rows: Rows) -> Faults:
 
 
 def impossible_specs(scales: Scales, lines: Ints) -> Iterator[RowError]:
-    """Hold each question, named by its first line, to the limits of one asked in a chat."""
+    """Check each question against the limits of /ask. `lines` has each one's first line."""
     # Most questions are far from every limit, and a table can have half a million.
     size = np.maximum(np.maximum(np.abs(scales.low), np.abs(scales.high)), 1)
     ample = (size < MAX_MAGNITUDE) & (scales.high - scales.low > MIN_RESOLUTION * size)
@@ -133,4 +135,5 @@ def impossible_specs(scales: Scales, lines: Ints) -> Iterator[RowError]:
 
 
 def some(faulty: Bools) -> list[int]:
+    """The first faulty rows: one more than are shown, so that a refusal can say so."""
     return [int(row) for row in np.flatnonzero(faulty)[: MAX_ERRORS + 1]]

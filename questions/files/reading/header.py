@@ -20,18 +20,18 @@ TITLE_TOPICS = (Topic.COLUMNS, Topic.ANSWERS, Topic.FIELDS)
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """A kind of table. With `short_rows`, a row may leave off its last cells.
-
-    With `has_labels`, columns of any other name are read too. `described` is for refusals.
-    """
+    """The columns that a kind of table has."""
 
     required: tuple[str, ...]
     optional: tuple[str, ...]
     synonyms: Mapping[str, str]
-    short_rows: bool
+    short_rows: bool = False
+    """Whether a row may leave off its last cells."""
     has_labels: bool = False
+    """Whether columns of any other name are read too."""
     in_any_language: bool = False
     described: Mapping[str, str] = field(default_factory=dict)
+    """How a refusal names a column that is missing."""
 
     def column(self, title: str) -> str | None:
         if self.in_any_language:
@@ -42,8 +42,11 @@ class Layout:
         named = set(map(self.column, titles))
         return [name for name in self.required if name not in named]
 
-    def share_missing(self, titles: list[str]) -> float:
-        return len(self.missing_from(titles)) / len(self.required)
+    def distance(self, titles: list[str]) -> tuple[float, int]:
+        """The share of required columns that a header lacks. Exact names break a tie."""
+        missing = self.missing_from(titles)
+        exact = {*map(bare_title, titles)} & {*map(bare_title, self.required)}
+        return len(missing) / len(self.required), -len(exact) if missing else 0
 
     def unknown_in(self, titles: list[str]) -> list[str]:
         return [title for title in titles if title.strip() and not self.column(title)]
@@ -55,7 +58,7 @@ class Layout:
 
 
 def place_columns(line: int, cells: list[str], layout: Layout) -> dict[str, int]:
-    """Place each column, refusing a header that would lose one without a word."""
+    """Each column's index. A column that is repeated, misspelt or missing is refused."""
     places: dict[str, int] = {}
     for place, title in enumerate(cells):
         name = layout.column(title) or (bare_title(title) if layout.has_labels else None)
@@ -70,12 +73,9 @@ def place_columns(line: int, cells: list[str], layout: Layout) -> dict[str, int]
             )
         if name:
             places[name] = place
-    absent = {
-        bare_title(name): name for name in layout.required + layout.optional if name not in places
-    }
-    if layout.has_labels:
-        absent = {}  # Any name is a fair one for a label.
-    for title in layout.unknown_in(cells):
+    absent = {bare_title(name): name for name in layout.spellings.values() if name not in places}
+    # A label may have any name, so none is taken for a misspelling.
+    for title in [] if layout.has_labels else layout.unknown_in(cells):
         if near := get_close_matches(bare_title(title), absent, n=1, cutoff=0.82):
             raise Refusal(
                 "Line {line}: is the column {typed} meant to be {name}? If so, spell it that "

@@ -2,8 +2,10 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import accumulate, islice
 from typing import NamedTuple, TextIO
 
 from questions.i18n import Text, _
@@ -22,10 +24,10 @@ _STRAY_QUOTE = _(
     'Quote the whole cell and double the quotes inside it: """Hamlet"" has how many lines?"'
 )
 _CELL_TOO_LONG = _("A cell is far too long. Is a closing double quote missing?")
+_LINE_BREAK = re.compile(r"\r\n?|\n")
 
-Row = tuple[int, list[str] | Text]
-"""The line where it starts, with its cells or with the reason it has none."""
-Rows = Iterator[Row]
+Block = tuple[Sequence[int], list[list[str]] | Text]
+"""Some rows and the lines where they start, or else one line and why it cannot be split."""
 
 
 class RowError(NamedTuple):
@@ -58,13 +60,18 @@ class Limits(NamedTuple):
 class Sheet(NamedTuple):
     """Somewhere a table may be: a workbook's named sheet, or text split at one separator."""
 
-    rows: Callable[[], Rows]
+    blocks: Callable[[int], Iterator[Block]]
+    """Reads from the top, up to so many rows at a time."""
     separator: str = ""
     name: str = ""
 
+    def rows(self) -> Iterator[tuple[int, list[str] | Text]]:
+        for lines, rows in self.blocks(50):
+            yield from zip(lines, [rows] if isinstance(rows, Text) else rows, strict=True)
+
 
 def decoded(data: bytes) -> tuple[Callable[[], TextIO], list[Text]]:
-    """A way to open the bytes as text, again and without a copy, and a note if that is a guess."""
+    """A function that opens the bytes as text, and a note if their encoding is a guess."""
     import chardet  # Its tables take 8 MB, which a bot that is sent no file can spare.
 
     encoding = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
@@ -80,20 +87,27 @@ def decoded(data: bytes) -> tuple[Callable[[], TextIO], list[Text]]:
 
 
 def text_sheets(open_text: Callable[[], TextIO]) -> list[Sheet]:
-    return [Sheet(partial(_text_rows, open_text, mark), mark) for mark in SEPARATORS]
+    return [Sheet(partial(_text_blocks, open_text, mark), mark) for mark in SEPARATORS]
 
 
-def _text_rows(open_text: Callable[[], TextIO], separator: str) -> Rows:
+def _text_blocks(open_text: Callable[[], TextIO], separator: str, size: int) -> Iterator[Block]:
     reader = csv.reader(open_text(), delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
     while True:
+        first, fault = reader.line_num + 1, None
+        rows: list[list[str]] = []
         try:
-            for cells in reader:
-                yield line, cells
-                line = reader.line_num + 1
-            return
+            rows += islice(reader, size)  # This keeps the rows that come before an error.
         except UnicodeError:
             raise Refusal("The file is not text in an encoding I can tell.", SAVE_AS) from None
         except csv.Error as error:
-            yield line, _CELL_TOO_LONG if "limit" in str(error) else _STRAY_QUOTE
-            line = reader.line_num + 1
+            fault = _CELL_TOO_LONG if "limit" in str(error) else _STRAY_QUOTE
+        starts: Sequence[int] = range(first, reader.line_num + 2)
+        if len(starts) != len(rows) + 1:  # A quoted cell can span lines.
+            heights = (1 + len(_LINE_BREAK.findall(",".join(cells))) for cells in rows)
+            starts = list(accumulate(heights, initial=first))
+        if rows:
+            yield starts[:-1], rows
+        if fault:
+            yield starts[-1:], fault
+        elif not rows:
+            return

@@ -1,7 +1,9 @@
 """The one table reader: finds the header, and gives batches of named columns, with their lines."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from bisect import bisect
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import compress, islice, takewhile
 from typing import NamedTuple, TypeVar
@@ -14,17 +16,18 @@ from questions.files.reading.header import (
     bare_title,
     place_columns,
 )
-from questions.files.reading.sheets import Limits, Row, RowError, Sheet, decoded, text_sheets
+from questions.files.reading.sheets import Limits, RowError, Sheet, decoded, text_sheets
 from questions.formatting import one_of, quoted
 from questions.i18n import DEFAULT_LANGUAGE, Text, _, format_count, ngettext, sentences
 from questions.keywords import languages, languages_of
 from questions.refusal import Refusal
 
+S = TypeVar("S")
 T = TypeVar("T")
 
 HEADER_SEARCH_ROWS = 50
 MAX_COLUMNS = 500
-# Small batches stay in the processor's cache: 500 rows read almost twice as fast as 20,000.
+# Small enough to stay in the processor's cache.
 BATCH_ROWS = 500
 _NUMBER = re.compile(r"\W*\d[\d\W]*")
 TOTALS = _("This is a row of totals. Remove it.")
@@ -38,9 +41,13 @@ class NoHeader(Refusal):
 class Batch(NamedTuple):
     """Some rows, by column, and the rows among them that do not fit the header."""
 
-    lines: list[int]
+    lines: Sequence[int]
     columns: dict[str, tuple[str, ...]]
     errors: list[RowError]
+
+    def cells(self, column: str) -> tuple[str, ...]:
+        """All blank if the table has no such column."""
+        return self.columns.get(column) or ("",) * len(self.lines)
 
     def only(self, keep: list[bool]) -> "Batch":
         if all(keep):
@@ -48,8 +55,14 @@ class Batch(NamedTuple):
         columns = {name: tuple(compress(cells, keep)) for name, cells in self.columns.items()}
         return Batch(list(compress(self.lines, keep)), columns, self.errors)
 
-    def parse_each(self, cells: tuple[str, ...], parse: Callable[[str], T], bad: T) -> list[T]:
+    def refuse(self, faulty: Iterable[object], why: Text) -> None:
+        """Add an error for each row that is true in `faulty`."""
+        self.errors.extend(RowError(line, why) for line in compress(self.lines, faulty))
+
+    def parse_each(self, cells: Sequence[S], parse: Callable[[S], T], bad: T) -> list[T]:
         """A column's values. A cell that is refused gets `bad`, and is added to the errors."""
+        with suppress(Refusal):
+            return list(map(parse, cells))
         values = []
         for line, cell in zip(self.lines, cells, strict=True):
             try:
@@ -70,19 +83,17 @@ class Table:
         # A separator at the end of the header adds no column.
         self._width = max(place for place, title in enumerate(titles) if title.strip()) + 1
         self.labels = [name for name in self.places if name not in layout.spellings.values()]
-        unused = (
-            ""
-            if layout.has_labels
-            else ", ".join(str(quoted(each)) for each in layout.unknown_in(titles))
-        )
-        self.notes = [_("Columns not used: {titles}.", titles=unused)] if unused else []
+        self.notes: list[Text] = []
+        if not layout.has_labels and (unused := layout.unknown_in(titles)):
+            listed = ", ".join(str(quoted(title)) for title in unused)
+            self.notes.append(_("Columns not used: {titles}.", titles=listed))
 
     def title(self, column: str) -> str:
         return plain_text(self._titles[self.places[column]])
 
     @cached_property
     def languages(self) -> frozenset[str]:
-        """Those of its cells, in which "20 mil" differs: the header's, or else the sender's."""
+        """The languages to read cells such as "20 mil" in: the header's, or else the sender's."""
         titles = [title.strip()[:LONGEST_TITLE] for title in self._titles]
         others = [title for title in titles if bare_title(title) not in self.layout.spellings]
         shown = frozenset(code for title in others for code in languages_of(title, *TITLE_TOPICS))
@@ -119,47 +130,48 @@ class Table:
 
     def batches(self) -> Iterator[Batch]:
         """The rows under the header, less the empty ones. Each call starts from the top."""
-        rows = self.sheet.rows()
-        next(line for line, _cells in rows if line == self._header_line)
         count = 0
-        while chunk := list(islice(rows, BATCH_ROWS)):
-            batch = self._if_regular(chunk) or self._sifted(chunk)
+        for lines, rows in self.sheet.blocks(BATCH_ROWS):
+            if lines[-1] <= self._header_line:
+                continue
+            if isinstance(rows, Text):
+                batch = self._batch([], [], [RowError(lines[0], rows)])
+            else:
+                start = bisect(lines, self._header_line)
+                batch = self._fitted(lines[start:], rows[start:])
             count += len(batch.lines) + len(batch.errors)
             if count > self._limits.rows:
                 limit = format_count(self._limits.rows)
                 raise Refusal("The file has more than {limit} rows, the limit.", limit=limit)
             yield batch
 
-    def _if_regular(self, chunk: list[Row]) -> Batch | None:
-        """A shortcut for rows that all fit the header, none of them empty or the header again."""
-        lines, rows = zip(*chunk, strict=True)
-        if set(map(type, rows)) != {list} or set(map(len, rows)) != {len(self._titles)}:
-            return None
-        across = list(zip(*rows, strict=True))
-        firsts = set(across[0])
-        if self._titles[0] in firsts or not all(map(str.strip, firsts)):
-            return None
-        return Batch(list(lines), {name: across[i] for name, i in self.places.items()}, [])
-
-    def _sifted(self, chunk: list[Row]) -> Batch:
-        titles, width = self._titles, len(self._titles)
-        lines, kept, errors = [], [], []
-        for line, cells in chunk:
-            if isinstance(cells, Text):
-                errors.append(RowError(line, cells))
-            elif "".join(cells).strip() and cells != titles:
-                if len(cells) == width:
-                    kept.append(cells)
-                elif cells[0].startswith("```"):
-                    continue  # The end of a code block, copied along with the table.
-                elif misfit := self._misfit(cells):
-                    errors.append(RowError(line, misfit))
-                    continue
-                else:
-                    kept.append((cells + [""] * width)[:width])
-                lines.append(line)
-        across = list(zip(*kept, strict=True)) or [()] * width
+    def _batch(self, lines: Sequence[int], rows: list[list[str]], errors: list[RowError]) -> Batch:
+        across = list(zip(*rows, strict=True)) or [()] * len(self._titles)
         return Batch(lines, {name: across[i] for name, i in self.places.items()}, errors)
+
+    def _fitted(self, lines: Sequence[int], rows: list[list[str]]) -> Batch:
+        """Drop empty rows and repeats of the header, and bring the rest to the header's width."""
+        titles, width = self._titles, len(self._titles)
+        # Most batches need none of that, which one column is enough to show.
+        with suppress(ValueError):
+            if len(rows[0]) == width:
+                batch, name = self._batch(lines, rows, []), next(iter(self.places))
+                cells = batch.columns[name]
+                if all(map(str.strip, cells)) and titles[self.places[name]] not in cells:
+                    return batch
+        kept, errors = {}, []
+        for line, row in zip(lines, rows, strict=True):
+            if not "".join(row).strip() or row == titles:
+                continue
+            if len(row) == width:
+                kept[line] = row
+            elif row[0].startswith("```"):
+                continue  # The end of a code block, copied along with the table.
+            elif misfit := self._misfit(row):
+                errors.append(RowError(line, misfit))
+            else:
+                kept[line] = (row + [""] * width)[:width]
+        return self._batch(list(kept), list(kept.values()), errors)
 
     def _misfit(self, cells: list[str]) -> Text | None:
         """What is wrong with a row of another width than the header, if anything."""
@@ -182,7 +194,7 @@ class Table:
 
 
 def open_sheets(data: bytes, limits: Limits) -> tuple[list[Sheet], list[Text]]:
-    """Those of a CSV file or an xlsx workbook, told apart by content, and any notes."""
+    """The sheets of a CSV file or an xlsx workbook, and any notes on its encoding."""
     limits.check_size(len(data))
     if not data or data.isspace():
         raise Refusal("The file is empty.")
@@ -213,20 +225,11 @@ def find_table(sheets: list[Sheet], layouts: Sequence[Layout], limits: Limits) -
             names=one_of([f"“{', '.join(layout.required)}”" for layout in layouts]),
         )
         raise NoHeader(why)
-    sheet, line, cells, layout = min(
-        found, key=lambda each: (each[3].share_missing(each[2]), _slips(*each[2:]))
-    )
+    sheet, line, cells, layout = min(found, key=lambda each: each[3].distance(each[2]))
     table = Table(sheet, line, cells, layout, limits)
     if sheet.name and any(each[0] is not sheet for each in found):
         table.notes.append(_("Only the sheet “{name}” was read.", name=sheet.name))
     return table
-
-
-def _slips(titles: list[str], layout: Layout) -> int:
-    """Between layouts that lack as much, prefer the one whose own names the header uses."""
-    if not layout.missing_from(titles):
-        return 0
-    return -len({*map(bare_title, titles)} & {*map(bare_title, layout.required)})
 
 
 def _headers(sheet: Sheet, layouts: Sequence[Layout]) -> Iterator[tuple[int, list[str], Layout]]:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from datetime import datetime, time, timedelta
 from decimal import Decimal
 from functools import lru_cache, partial
+from itertools import islice
 from typing import Any
 
 from openpyxl.reader.excel import ExcelReader
@@ -16,7 +17,7 @@ from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 from openpyxl.xml.constants import SHARED_STRINGS
 
 from questions.files.cells import Stored
-from questions.files.reading.sheets import SAVE_AS, Limits, Rows, Sheet
+from questions.files.reading.sheets import SAVE_AS, Block, Limits, Sheet
 from questions.files.reading.xlsx_limits import CheckedArchive
 from questions.i18n import format_count
 from questions.refusal import Refusal
@@ -56,12 +57,12 @@ def worksheets(data: bytes, limits: Limits) -> list[Sheet]:
         apply_stylesheet(archive, reader.wb)
         reader.read_strings()
         sheets = [_Unsized(reader.wb, *each, reader.shared_strings) for each in visible]
-    return [Sheet(partial(_rows, sheet, limits), name=sheet.title) for sheet in sheets]
+    return [Sheet(partial(_blocks, sheet, limits), name=sheet.title) for sheet in sheets]
 
 
 class _Unsized(ReadOnlyWorksheet):
     def _get_size(self) -> None:
-        """A declared extent can cut the table short, and looking for one can read the sheet."""
+        """Ignore the declared size: it may be too small, and finding it may read every row."""
 
 
 @contextmanager
@@ -74,10 +75,17 @@ def _refusing_damage() -> Iterator[None]:
         raise Refusal("The file is damaged, or is not an xlsx workbook.", SAVE_AS) from error
 
 
-def _rows(sheet: Any, limits: Limits) -> Rows:
+def _blocks(sheet: Any, limits: Limits, size: int) -> Iterator[Block]:
+    rows, line = _rows(sheet, limits), 1
+    while some := list(islice(rows, size)):
+        yield range(line, line + len(some)), some
+        line += len(some)
+
+
+def _rows(sheet: Any, limits: Limits) -> Iterator[list[str]]:
     spanned = size = 0
     with _refusing_damage():
-        for line, cells in enumerate(sheet.iter_rows(), start=1):
+        for cells in sheet.iter_rows():
             spanned += len(cells) or 1
             if spanned > limits.cells:
                 raise Refusal(
@@ -92,7 +100,7 @@ def _rows(sheet: Any, limits: Limits) -> Rows:
             # A workbook stores a repeated text once, so its own size does not bound this.
             size += sum(map(len, texts))
             limits.check_size(size)
-            yield line, texts
+            yield texts
 
 
 def _text(cell: Any) -> str:

@@ -31,7 +31,8 @@ _BYTES_AN_EXTRA = 200
 _REMEDY = _("Copy the table's values to a new workbook, or save the sheet as CSV.")
 # A script can write a formula with no result, which openpyxl would report as an empty cell.
 _NO_RESULT = re.compile(rb'<c r="(\w+)"(?: s="\d+")?><f>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>')
-# Where plain data stands, which openpyxl reads cheaply and lets go of. All else is an extra.
+# The paths of elements that hold plain data, which openpyxl streams. It keeps any other element
+# in memory, and those count as "extras".
 _DATA = {
     (parent, f"{SHEET_MAIN_NS} {tag}"): f"{parent}/{tag}"
     for parent, tags in {

@@ -40,6 +40,31 @@ def test_dates_score_as_days_however_a_spreadsheet_saved_them(spell):
     assert (numbers["p20"], dates["p20"], dates["p99"]) == (35, "2027-02-05", "2027-04-06")
 
 
+@pytest.mark.parametrize(
+    ("form", "order"), [("{:%d/%m/%Y}", "day-first"), ("{:%m/%d/%Y}", "month-first")]
+)
+def test_an_unclear_order_is_asked_for_and_taken(form, order):
+    days = [1, 33, 35, 62, 64, 95, 40, 0, 190]
+    content = table(dated(form.format, days=days), header=MIXED)
+    assert "--dates day-first or --dates month-first" in refusal(content)
+    assert scored(content, "--dates", order) == scored(table(dated(days=days), header=MIXED))
+
+
+def test_dates_with_dots_follow_the_order_that_the_file_shows():
+    content = table(dated("{:%m.%d.%Y}".format), header=MIXED)
+    assert scored(content) == scored(table(dated(), header=MIXED))
+
+
+def test_answers_are_matched_on_the_day_and_not_its_spelling(tmp_path):
+    (tmp_path / "truth.csv").write_text("date,value\n3/4/2027,1\n4/3/2027 0:00,44\n4/25/2027,1\n")
+    truth = ("--truth", str(tmp_path / "truth.csv"))
+    header = "target_end_date,model,0.01,0.2,0.4,0.6,0.8,0.99,low,high"
+    content = table("03/04/2027,Ada,20,35,42,48,60,95,0,200", header=header)
+    assert "could be 3 Apr or 4 Mar" in refusal(content, *truth)
+    [forecast] = scored(content, *truth, "--dates", "day-first")["forecasts"]
+    assert forecast["points"] == pytest.approx(85.029, abs=1e-3)
+
+
 def test_the_crowds_points_are_those_of_the_dates_that_it_shows():
     rows = [dated(), dated(player="Bo", days=[11, 30, 33, 37, 41, 70, 44, 0, 200])]
     [crowd] = scored(table(*rows, header=MIXED), "--rule", "percentile")["crowd"]

@@ -177,7 +177,8 @@ def test_what_a_table_lacks_is_named(content, cause):
     ("content", "cause"),
     [
         (SERIES + "2031-01-04,US,381\n", "Lines 3 and 4 give different answers"),
-        (SERIES.replace("2031-01-04", "4/1/2031"), "No row answers any question"),
+        (SERIES.replace("2031-01-04", "4/1/2031"), "Or give --dates day-first"),
+        (SERIES.replace("2031-01-04", "2031-01-05"), "No row answers any question"),
         ("state,week,observation\nUS,1,380\n", "shares no column"),
         ("target_end_date,observation\n2031-01-04,380\n", "no column location"),
         (SERIES.replace("380", "lots"), "Line 3: observation is “lots”"),

@@ -173,7 +173,7 @@ def test_the_standings_line_up_from_one_slice_to_the_next(monkeypatch):
 def test_output_is_whole_when_written_in_slices(monkeypatch):
     content = export(NAMES)
     whole = scored(content), run("score", content, "--format", "csv").stdout
-    monkeypatch.setattr("bot.cli.score_output.SLICE", 3)
+    monkeypatch.setattr("bot.cli.score_data.SLICE", 3)
     monkeypatch.setattr("questions.files.reading.table.BATCH_ROWS", 4)
     assert (scored(content), run("score", content, "--format", "csv").stdout) == whole
 
