@@ -21,7 +21,8 @@ Values = TypeVarTuple("Values")
 
 MAX_GROUP_BUTTONS = 50
 
-_DATA = re.compile(r"([a-z]+)((?::-?[0-9]{1,17})*)")
+_TAG = "[a-z]+"
+_DATA = re.compile(rf"({_TAG})((?::-?[0-9]{{1,17}})*)")
 _MAX_LABEL = 60
 # About what a row holds on a phone 360 pixels wide, and what each button's edges take of it.
 _ROW_CHARACTERS, _PADDING = 44, 2
@@ -73,6 +74,15 @@ class Action(Generic[*Values]):
     """
 
     tag: str
+
+    def __post_init__(self) -> None:
+        """
+        >>> Action("next_one")
+        Traceback (most recent call last):
+        ValueError: A button's tag must be of the letters a to z, not 'next_one'
+        """
+        if not re.fullmatch(_TAG, self.tag):
+            raise ValueError(f"A button's tag must be of the letters a to z, not {self.tag!r}")
 
     def button(self, label: Text | str, *values: *Values) -> Button:
         return Button(label, ":".join([self.tag, *(f"{value:d}" for value in values)]))
