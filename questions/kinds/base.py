@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from questions.i18n import Text, _, ngettext
 from questions.notation import Notation
 from questions.parsing.numbers.currencies import stray_currency
-from questions.parsing.numbers.forecast import AmongWords, Unsure
+from questions.parsing.numbers.forecast import AmongWords, LoneNumber, Unsure
 from questions.parsing.numbers.forecast_reason import (
     Reasoned,
     before_because,
@@ -63,6 +63,16 @@ class QuestionKind(ABC):
         given = self.parse_forecast(typed, notation, spec)
         self.require_meant(message, given, notation, spec)
         return given, reason
+
+    def suits(self, message: str, notation: Notation, spec: ScoringSpec) -> bool:
+        """Whether it is written for this kind: as a forecast, even a doubtful one, or one value."""
+        try:
+            self.parse_forecast(self.split_reason(message, notation, spec).forecast, notation, spec)
+        except LoneNumber as lone:
+            return lone.is_bare and not _is_stray_percent(message, notation)
+        except Refusal as refusal:
+            return isinstance(refusal, Ambiguous) and not isinstance(refusal, AmongWords)
+        return True
 
     def is_margin(self, message: str) -> bool:
         """Whether it is the "± 5" that completes a lone number."""
@@ -138,7 +148,7 @@ class QuestionKind(ABC):
         is_evens = not self.has_range and given[0] == 0.5
         if _SAYING.fullmatch(head) and not is_evens:
             raise Ambiguous(_("I can read that in more than one way."), [given])
-        if notation.unit and is_in_percent(head) and not is_in_percent(notation.unit):
+        if _is_stray_percent(head, notation):
             raise Unsure(_("It is in %, but the question is not."), [given])
         if not is_plain and (aside or is_remark(head) or message.rstrip().endswith("?")):
             raise Unsure(REMARK, self.readings_beside(given, aside))
@@ -216,6 +226,10 @@ class QuestionKind(ABC):
     def disagree(self, low: Breaks, high: Breaks) -> bool:
         """Whether the middle of either forecast lies outside the other's 20% to 80%."""
         return low[2] + low[3] < 2 * high[1] or high[2] + high[3] > 2 * low[4]
+
+
+def _is_stray_percent(text: str, notation: Notation) -> bool:
+    return bool(notation.unit) and is_in_percent(text) and not is_in_percent(notation.unit)
 
 
 def chance_in_words(

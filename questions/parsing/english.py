@@ -66,7 +66,7 @@ AFTER_A_FORECAST = "i think|i guess|i reckon|i'd say|or so|maybe|probably|perhap
 # A number after one of these is a limit, and no best guess.
 BEFORE_A_LIMIT = "at least|at most|(?:more|less|fewer) than|over|under|above|below|up to"
 BEFORE_A_MAXIMUM = "up to|at most|no more than|max(?:imum)?|under|(?:less|fewer) than"
-BEFORE_A_RANGE = "between|from|somewhere|roughly|approx|probably|perhaps"
+BEFORE_A_RANGE = "between|from|somewhere|some ?time(?: in)?|roughly|approx|probably|perhaps"
 THROUGH, GIVE_OR_TAKE = "to|through", "give or take|plus or minus|plus[ /-]minus"
 # These surround a value whose chance is asked for, and change nothing.
 UP_TO = r"^(?:by|under|below|up to|at most) | or (?:less|fewer|lower|earlier|sooner)$"
@@ -75,7 +75,10 @@ BEYOND = r"^(?:after|later than|above|over|more than) "
 # These put off the request for a prediction's answer.
 NOT_YET = "not yet|later|ask tomorrow"
 # These start a forecast's reason. The first kind is left out of it.
-BECAUSE, SINCE = r"because|['’]cause|bcz|b/c|coz|cuz|reason(?=:)", "since|due to"
+# With its usual misspellings: becuase, becasue, beacuse, becouse, bcoz.
+BECAUSE = r"b(?:ea?)?c[aou]{1,3}(?:su?e|z)|becaus|['’]cause|bcz|b/c|coz|cuz|reason(?=:)"
+SINCE = "since|due to"
+BEFORE_A_BEST_GUESS = "best guess|most likely|probably"
 # These start a new clause, so they cannot be a unit or change the numbers before them.
 CLAUSE_OPENERS = "the|i|we|he|she|they|it|there|my|our|their|his|her|everyone|nobody|given|based"
 # Beside a percentage, these may make it the chance of no.

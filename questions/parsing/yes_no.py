@@ -105,7 +105,8 @@ def parse_chance(text: str) -> Breaks:
 def _readings(match: re.Match[str]) -> list[Decimal]:
     number = _decimal(match["number"])
     if match["whole"]:
-        return [number / int(match["whole"]) if int(match["whole"]) else Decimal(-1)]
+        share = number / int(match["whole"]) if int(match["whole"]) else Decimal(-1)
+        return [round(share, 3) if 0.01 < share < 0.99 else share]  # 1 in 3 is 33.3%.
     if match["percent"] or number > 1:
         return [number / 100]
     return [number / 100, number] if number == 1 else [number]

@@ -98,6 +98,20 @@ def stretch(guesses: Guesses, times: float, spec: ScoringSpec, limits: Limits = 
     return Guesses(lower if lower < best else low, best, higher if higher > best else high)
 
 
+def stretch_given(given: Breaks, times: float, spec: ScoringSpec, limits: Limits = (0,)) -> Breaks:
+    """The same for a forecast given either way. Six breaks move in pairs, about their middle.
+
+    >>> stretch_given((20, 35, 42, 48, 60, 95), 1.5, ScoringSpec(0, 200, step=1))
+    (7.0, 30.0, 40.0, 50.0, 68.0, 120.0)
+    """
+    if len(given) == len(Guesses._fields):
+        return stretch(Guesses(*given), times, spec, limits)
+    best = between(given[2], given[3], spec).best
+    pairs = (Guesses(given[i], best, given[-1 - i]) for i in range(3))
+    moved = (stretch(each, times, spec, limits) if each.low < each.high else each for each in pairs)
+    return tuple(sorted(end for low, _best, high in moved for end in (low, high)))
+
+
 def margins(best: float, spec: ScoringSpec) -> list[float]:
     """Round amounts to give or take, from about a fortieth of the range to a quarter of it.
 

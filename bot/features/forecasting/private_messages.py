@@ -125,6 +125,8 @@ def other_message(ctx: Context, received: MessageReceived, _state: object = None
     is_free |= bool(now.distraction) and _would_replace_chance(target, text)
     if _offer_to_ask(ctx, text) or (is_free and bare_messages.offer_to_resolve(ctx, text)):
         remember(ctx, received)
+    elif target and (others := _better_suited(target, text)):
+        _ask_which(ctx, received, wizard_views.not_saved(views.WHICH_QUESTION), others)
     elif target and (has_digits(text) or not target.why_closed()):
         _deliver(target, received, None)
     elif keyword(text) == "undo":
@@ -133,6 +135,22 @@ def other_message(ctx: Context, received: MessageReceived, _state: object = None
         _ask_which(ctx, received, wizard_views.not_saved(views.WHICH_QUESTION))
     else:
         _unplaced(ctx, received)
+
+
+def _better_suited(target: ForecastTarget, text: str) -> set[int]:
+    """If it is written for another kind of question, the ids of those open and of the target."""
+    if not isinstance(target, GroupQuestion) or target.question.quiz_round or not has_digits(text):
+        return set()
+    ctx, own = target.ctx, target.question
+    if kind_of(own.spec).suits(text, target.notation, own.spec) or target.slot() is not None:
+        return set()
+    others = {
+        q.id
+        for q, group, _answered in open_questions.open_to(ctx.db, ctx.player.id, ctx.now)
+        if q.spec.kind is not own.spec.kind
+        and kind_of(q.spec).suits(text, group.notation(q, ctx.now), q.spec)
+    }
+    return others and others | {own.id}
 
 
 def _would_replace_chance(target: ForecastTarget | None, text: str) -> bool:
@@ -245,7 +263,7 @@ def _ask_which(
     remember(ctx, received)
     text = split_names(received.text).rest
     options = wizard_input.question_options(
-        ctx, text, lambda each: not among or each in among, name_groups=bool(among)
+        ctx, text, lambda each: not among or each.id in among, name_groups=bool(among)
     )
     own = focus.current_target(ctx)
     if isinstance(own, PracticeQuestion) and not among and not own.why_closed():

@@ -27,10 +27,10 @@ def _date_after_revision(target: ForecastTarget) -> None:
 @router.button(wizard_views.STRETCH)
 def stretch(ctx: Context, target_id: int, wider: bool, kind: TargetKind) -> None:
     target = open_and_switch(ctx, TargetKey(target_id, kind))
-    if not isinstance(given := target.given, short.Guesses):
-        raise Refusal("You have changed that forecast since.", target.stands)
+    if (given := target.given) is None:
+        raise Refusal(STALE_BUTTON)
     times = _STRETCH if wider else 1 / _STRETCH
-    stretched = short.stretch(given, times, target.spec, target.notation.limits)
+    stretched = short.stretch_given(given, times, target.spec, target.notation.limits)
     if stretched == given:
         raise Refusal("That is as far as it goes. You can type a new range.")
     _date_after_revision(target)

@@ -24,7 +24,7 @@ from questions.parsing.numbers.percentile_labels import without_prompt
 from questions.question import LEVELS, Breaks
 from questions.refusal import Ambiguous, Refusal
 from storage.game import open_questions
-from storage.tables import TargetKey
+from storage.tables import Question, TargetKey
 
 router = Router()
 
@@ -55,9 +55,9 @@ class NumbersFor:
 
 
 def question_options(
-    ctx: Context, text: str, wanted: Callable[[int], bool], *, name_groups: bool = False
+    ctx: Context, text: str, wanted: Callable[[Question], bool], *, name_groups: bool = False
 ) -> list[Option]:
-    """Take the text for any open question whose id is `wanted`."""
+    """Take the text for any open question that is `wanted`."""
     still_open = open_questions.open_to(ctx.db, ctx.player.id, ctx.now)
     several = name_groups or len({each.group.id for each in still_open}) > 1
     # Only a private message is linked to the choice.
@@ -65,7 +65,7 @@ def question_options(
     return [
         Option(views.open_label(each, several), NumbersFor(TargetKey(each.question.id), *typed))
         for each in still_open
-        if wanted(each.question.id)
+        if wanted(each.question)
     ][:_MAX_OFFERED]
 
 
@@ -207,7 +207,9 @@ def which_reading(target: ForecastTarget, doubt: Ambiguous[Breaks]) -> tuple[Htm
         # The words around the numbers, as in "2: …" or "coffees: …", may name another question.
         alone = kind_of(target.spec).as_typed(readings[0], target.notation)
         alone += f" because {reason}" if reason else ""
-        if others := question_options(ctx, alone, lambda each: TargetKey(each) != target.key):
+        if others := question_options(
+            ctx, alone, lambda q: TargetKey(q.id) != target.key and q.spec.kind is target.spec.kind
+        ):
             ask, across = lines(ask, _("If it is for another question, tap that one.")), 1
         options = [
             Option(_("Save it"), SixNumbers(target.key, readings[0], reason)),

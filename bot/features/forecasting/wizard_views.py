@@ -103,13 +103,13 @@ def pick_button(key: TargetKey, notation: Notation) -> Button:
 
 
 def change_buttons(key: TargetKey, given: Breaks, spec: ScoringSpec, shown: Notation) -> Keyboard:
+    wider = STRETCH.button(_("Wider"), key.id, True, key.kind)
+    narrower = STRETCH.button(_("Narrower"), key.id, False, key.kind)
     if len(given) < len(LEVELS):
-        wider = STRETCH.button(_("Wider"), key.id, True, key.kind)
-        narrower = STRETCH.button(_("Narrower"), key.id, False, key.kind)
         return [[wider, narrower, PICK.button(_("Edit all six"), *key)]]
     slip = slipped_zero(given, spec)
     suspect = [] if slip is None else [_change(key, shown, given[slip], slip)]
-    return [[*suspect, pick_button(key, shown)]]
+    return [[wider, narrower], [*suspect, pick_button(key, shown)]]
 
 
 def slot_labels(notation: Notation, numbers: Numbers) -> list[Text]:

@@ -13,20 +13,19 @@ from bot.text.forecast_words import words_for
 from questions.i18n import _
 from questions.keywords import keyword
 from questions.kinds import kind_of
-from questions.scoring.short import Guesses
 from storage.game import open_questions
 from storage.tables import TargetKey
 
 
 def obey_word(target: ForecastTarget, text: str) -> bool:
     """Act on a word typed in place of a number, and say whether the text was one."""
-    slot = target.slot()
+    slot, has_range = target.slot(), kind_of(target.spec).has_range
     match keyword(text):
         case "undo" if isinstance(target, GroupQuestion) and target.forecast and slot is None:
             receipt_buttons.undo(target.ctx, target.key.id, target.forecast.update_id)
-        case "wider" | "narrower" as way if slot is None and isinstance(target.given, Guesses):
+        case "wider" | "narrower" as way if slot is None and target.given and has_range:
             receipt_buttons.stretch(target.ctx, target.key.id, way == "wider", target.key.kind)
-        case "back" | "go back" | "undo" | "help" | "?" if not kind_of(target.spec).has_range:
+        case "back" | "go back" | "undo" | "help" | "?" if not has_range:
             target.restate()
         case "back" | "go back" | "undo":
             if slot is not None:

@@ -26,6 +26,7 @@ from questions.parsing.numbers.forecast import (
 from questions.parsing.numbers.in_any_language import in_any_language
 from questions.parsing.numbers.percentile_labels import labelled
 from questions.parsing.numbers.short_forecast import LEAD_IN, PLUS_MINUS
+from questions.parsing.spelling import respelt
 from questions.parsing.times.dates import counted_day
 from questions.parsing.times.durations import counts_as_digits, plain_words
 from questions.parsing.times.time_of_day import weekday_number
@@ -217,8 +218,9 @@ def _no_dates(body: str, notation: DateNotation) -> Refusal:
         why = _("This question asks for dates, as in 10-20 March.")
         return BadForecast(why, why)
     words = body.split()[:_MAX_WORDS]
+    mended = [respelt(word) for word in words]
     for start, end in sorted(combinations(range(len(words) + 1), 2), key=lambda r: r[0] - r[1]):
-        run, rest = " ".join(words[start:end]).strip(",;:"), " ".join(words[end:])
+        run, rest = " ".join(mended[start:end]).strip(",;:"), " ".join(words[end:])
         try:
             rows = _rows(run, notation) if _MAY_BE_DATED.search(run) else []
         except Unsure as rough:

@@ -16,6 +16,7 @@ _CONJUNCTION = re.compile(rf"(?<![^\W\d])(?:{BECAUSE}|{SINCE})\b", re.I)
 _PAUSE = re.compile(r"(?:\n\s*|(?<= )-{1,3}(?![\d$€£.]) *|-{1,3} +|[–—] *)")
 _STARTS_AS_NUMBER = re.compile(r"[-−+±~$€£.\s]*\d")
 _TWO_WORDS = re.compile(r"[^\W\d] [^\W\d]")
+_NEXT_TWO_WORDS = re.compile(r"\W+\w+\.? \w+")
 _TWO_NUMBERS = r"\d+(?:[,;]? |-|–| to | ?± ?)\d"
 _STARTS_AS_ROW = re.compile(rf"(?:\w+ )?{_TWO_NUMBERS}")
 _OPENING = re.compile(rf"^(?:[\s–—]|-(?!\d))*(?:(?:{BECAUSE})\b(?! of\b)[\s:,]*)?", re.I)
@@ -58,7 +59,7 @@ def split_reason(text: str, is_forecast: Callable[[str], bool] = lambda _text: F
     if pauses and not is_forecast(_trimmed(text[:cut])):
         cuts = [each.start() for each in pauses[:_MAX_CUTS] if _may_start_reason(each)]
         whole = (at for at in reversed(cuts) if is_forecast(_trimmed(text[:at])))
-        wordy = (at for at in cuts if not _STARTS_AS_NUMBER.match(text[at:].lstrip("-–—")))
+        wordy = (at for at in cuts if not _runs_on(text, at, is_forecast))
         cut = next(whole, cut if labelled(text[:cut]) else next(wordy, cut))
     if cut == len(text):
         return Reasoned(text, "")
@@ -115,6 +116,13 @@ def _may_start_reason(pause: re.Match[str]) -> bool:
     if not _STARTS_AS_NUMBER.match(after):
         return True
     return pause[0] not in before and _TWO_WORDS.search(after.partition("\n")[0]) is not None
+
+
+def _runs_on(text: str, pause: int, is_forecast: Callable[[str], bool]) -> bool:
+    """Whether a number or a range's end follows the pause, as in "Feb 14 - Feb 20, or so"."""
+    rest = text[pause:].lstrip("-–—")
+    words = _NEXT_TWO_WORDS.match(text, pause)
+    return bool(_STARTS_AS_NUMBER.match(rest) or (words and is_forecast(text[: words.end()])))
 
 
 def _trimmed(forecast: str) -> str:

@@ -54,6 +54,7 @@ LEAD_IN = re.compile(
     r"[ ,:]*|[~≈=] ?){1,5}",
     re.I,
 )
+_BEST_GUESS = re.compile(rf"(?i),? (?:{english.BEFORE_A_BEST_GUESS}):? (?=\W?\d\S*$)")
 _NUMBER = r"(?:0|[1-9][0-9]{0,8})(?:\.[0-9]{1,2})?"
 _PLAIN = re.compile(rf"{_NUMBER}(?:(?:-| ?± ?){_NUMBER}| {_NUMBER} {_NUMBER})")
 _SHORTENED = re.compile(r"(\d\d)(\d\d)-(\d\d)")  # as in 1970-80
@@ -97,7 +98,8 @@ def parse_forecast(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
     if len(rows[0]) == 1:
         doubt = stray_currency(body, notation.unit)
         raise Unsure(doubt, rows) if doubt else LoneNumber(rows[0][0])
-    if not in_order(rows[0]):
+    # In "80-95, best guess 88" the middle number comes last.
+    if not (in_order(row := rows[0]) or (row[0] < row[-1] < row[1] and _BEST_GUESS.search(text))):
         if years := _SHORTENED.fullmatch(body):
             rows = [(float(years[1] + years[2]), float(years[1] + years[3]))]
         raise Unsure(_("The numbers must go from low to high."), _as_guesses(rows, spec))
@@ -144,7 +146,7 @@ def _plain(text: str, notation: Notation, spec: ScoringSpec) -> Breaks | None:
 def _tidied(text: str, spec: ScoringSpec) -> str:
     text = EMOJI.sub(" ", plain_characters(text)).strip(" \n\t!?\"'“”`").removesuffix(".")
     text = " ".join(re.sub(r"[()\[\]{}]", " ", re.sub(r",?\s*\n", "; ", text)).split())
-    text = LEAD_IN.sub("", text)
+    text = _BEST_GUESS.sub("; ", LEAD_IN.sub("", text))
     # Where nothing is negative, "80 -95" and "80--95" have only a careless dash.
     return re.sub(r"(?<=\w) ?-+ ?(?=\d)", "-", text) if spec.low >= 0 and text[:1] != "-" else text
 

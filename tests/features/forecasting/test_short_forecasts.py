@@ -53,7 +53,8 @@ async def test_wider_and_narrower_rewrite_the_receipt_and_keep_the_reason(game, 
     await presses(bo, "Edit all six")
     await presses(bo, "99%")
     assert (await sends(bo, "150")).text.count(said) == 1
-    assert "changed that forecast" in (await bo.taps(receipt, "Wider")).text
+    six = await presses(bo, "Wider")
+    assert f"Saved: 28 · 76 · 84.4 · 91.4 · 99 · 182\n60% sure: 76 to 99.{said}" in six.text
     assert "Reason" not in (await sends(bo, "10-20")).text
     assert said in (await presses(bo, "Undo")).text
     assert "Reason: it rains" in (await sends(bo, "because it rains")).text
@@ -124,6 +125,22 @@ async def test_a_range_goes_only_to_the_question_that_was_meant(game, card, ada,
     await cy.says("#2 80 88 95 because #1 is late")
     assert "48 · 80 · 86 · 90 · 95 · 123" in await saved(cy, second)
     assert await cy.says("#1 priority is 2 things") is None
+
+
+async def test_a_forecast_of_another_kind_is_offered_to_the_questions_that_it_suits(card, ada, bo):
+    await ada.says("/ask Rain? | yes/no")
+    await ada.says("/ask When? | range 1 Feb..30 Apr")
+    await bo.taps(card, "Forecast")
+    assert [b.text for b in (await sends(bo, "95-80")).buttons] == ["Save it", "Cancel"]
+    assert "70, give or take?" in (await sends(bo, "70")).text
+    for typed, number, shown in (
+        ("70%", "#2", "70%"),
+        ("10-20 March", "#3", "10 Mar to 20 Mar"),
+        ("80-95", "#1", "80 to 95"),
+    ):
+        assert len((await sends(bo, typed)).buttons) == 3  # It, the current one, and Cancel.
+        receipt = await presses(bo, number)
+        assert "Saved" in receipt.text and shown in receipt.text
 
 
 async def test_practice_takes_short_forecasts(bo):

@@ -23,6 +23,8 @@ NOW, ZONE = datetime(2031, 1, 6, 9, tzinfo=UTC), ZoneInfo("UTC")
         ),
         *((each, 0.7) for each in ("Yes, 70%", "70% yes", "30% no", "7 in 10", "7/10", "~70%")),
         *((each, 0.7) for each in ("I think 70%", "about 70% chance", "70% 🤞", "yes 70")),
+        ("1 in 3", 0.333),
+        ("1 in 5000", 0.0002),
         ("0", 0),
         ("100", 1),
         ("1%", 0.01),

@@ -192,6 +192,7 @@ def forecast(typed):
         ("March 15 +/- 5", ""),
         ("10-20 March because 3 May is a holiday", "3 May is a holiday"),
         ("Mar 10 - Mar 20 - may slip", "may slip"),
+        ("Mar 10 - Mar 20, the builders are slow", "the builders are slow"),
         ("15 Mar give or take five days\nthe SDK is late", "the SDK is late"),
     ],
 )
@@ -247,6 +248,8 @@ def test_what_is_not_plainly_a_forecast_is_not_taken_for_one(typed, refusal):
         ("mid to late March", "15 Mar · 20 Mar · 25 Mar"),
         ("10 March - end of March", "10 Mar · 20 Mar · 31 Mar"),
         ("Feb to April", "1 Feb · 17 Mar · 30 Apr"),
+        ("between 10 and 20 marhc", "10 Mar · 15 Mar · 20 Mar"),
+        ("sometime in February", "1 Feb · 14 Feb · 28 Feb"),
         ("hopefully mid March then", "10 Mar · 15 Mar · 20 Mar"),
         ("в середине марта", "10 Mar · 15 Mar · 20 Mar"),
         ("с начала марта до конца марта", "1 Mar · 16 Mar · 31 Mar"),

@@ -21,6 +21,8 @@ def is_forecast(text):
     ("forecast", "rest", "reason"),
     [
         (SIX, " because the SDK is late", "the SDK is late"),
+        *(("80-95", f", {typo} 3 left", "3 left") for typo in ("becuase", "becasue", "bcoz")),
+        ("80-95 becas", "", ""),
         (SIX, ", Because of 3 or 4 bugs", "Because of 3 or 4 bugs"),
         (SIX, " (because it is -5 outside)", "it is -5 outside"),
         (SIX, "… since 2020 it has risen", "since 2020 it has risen"),

@@ -25,6 +25,7 @@ SAVED = [
     (QUEUE, (80, 87.5, 95), "I think 80-95 🙂|about 80-95!|~80-95|80/95"),
     (QUEUE, (80, 87.5, 95), "no wait, 80-95|oops I meant 80-95|hmm, probably 80-95"),
     (QUEUE, (80, 88, 95), "80 88 95|80,88,95|80, 88, 95|80-88-95|80/88/95|80\n88\n95|80 · 88 · 95"),
+    (QUEUE, (80, 88, 95), "80 to 95, best guess 88.|80-95, probably 88|80-95 most likely 88"),
     (QUEUE, (83, 88, 93), "88±5|88 ± 5|88+-5|88 +/- 5|88 +/−5|88 -+ 5|88 (± 5)|88 give or take 5"),
     (QUEUE, (83, 88, 93), "88 plus or minus 5 tickets|88 tickets +- 5"),
     (QUEUE, (83.6, 88, 92.4), "88±5%"),
@@ -60,6 +61,7 @@ def test_a_documented_form_is_read_at_once(question, guesses, spellings):
     [
         (QUEUE, "95-80", [(80, 87.5, 95)]),
         (LOG, "9-4k", [(4000, 6000, 9000)]),
+        (QUEUE, "80-95, probably 70", [(70, 80, 95)]),
         (QUEUE, "88 80 95", [(80, 88, 95)]),
         (COLD, "-2 to -5", [(-5, -3.5, -2)]),
         (QUEUE, "good one, I reckon 30-50 or so", [(30, 40, 50)]),
