@@ -5,12 +5,11 @@ from typing import Annotated
 from pydantic import Field
 
 from bot.features.cards.posts import redraw_card
-from bot.features.forecasting import chance_views, wizard, wizard_views
+from bot.features.forecasting import views, wizard, wizard_views
 from bot.features.forecasting.save import save, why_unranked
 from bot.features.forecasting.targets import ForecastTarget, GroupQuestion
 from bot.features.notices.posts import notify
 from bot.routing import Context, Router
-from bot.telegram.html import paragraphs
 from bot.text.phrases import STALE_BUTTON
 from bot.text.shared_buttons import CHANCE
 from questions.i18n import _, join_text, sentences
@@ -29,7 +28,7 @@ router = Router()
 def chance_tapped(
     ctx: Context, question_id: int, percent: Annotated[int, Field(ge=0, le=100)]
 ) -> None:
-    """In a group only an alert confirms it. Like every answer, that is sent after the commit."""
+    """In a group the only receipt is an alert, which is sent after the commit."""
     target, given = GroupQuestion(ctx, question_id), as_forecast(percent / 100)
     question, earlier = target.question, target.saved
     if kind_of(question.spec).has_range:
@@ -38,7 +37,9 @@ def chance_tapped(
     target.require_open()
     if target.forecast and target.forecast.order > ctx.order:
         raise Refusal("You sent a later forecast, so that tap changed nothing.", target.stands)
-    reason = target.reason if target.draft() or not _changes_side(earlier, given) else ""
+    # A reason for thinking yes is dropped when the player turns to no, and the other way round.
+    changes_side = earlier is not None and (earlier[0] - 0.5) * (given[0] - 0.5) < 0
+    reason = target.reason if target.draft() or not changes_side else ""
     if ctx.private:
         wizard.switch_target(target)
         save(ctx, question, given, reason, in_place=True)
@@ -50,18 +51,13 @@ def chance_tapped(
     show, stakes = target.notation.breaks, open_questions.stakes(ctx.db, question_id, ctx.player.id)
     news = [
         _("✅ #{n}: {chance} is saved, and sealed.", n=question.number, chance=show(given)),
-        chance_views.pays(given, question),
+        views.chance_pays(given, question),
         _("This replaces {breaks}.", breaks=show(earlier))
         if earlier and earlier != given
         else None,
         why_unranked(ctx.db, stakes, ctx.player.id),
     ]
     ctx.alert(join_text("\n", news))
-
-
-def _changes_side(earlier: Breaks | None, given: Breaks) -> bool:
-    """A reason for thinking yes is none for thinking no."""
-    return earlier is not None and (earlier[0] - 0.5) * (given[0] - 0.5) < 0
 
 
 def read(target: ForecastTarget, typed: str) -> Breaks:
@@ -80,7 +76,7 @@ def ask_again(target: ForecastTarget, refusal: Refusal) -> None:
     _keep_reason(target)
     text = wizard_views.not_saved(refusal.reason, target.title, target.stands)
     if isinstance(refusal, HowSure):
-        text = paragraphs(target.title, refusal.reason, target.stands if target.saved else None)
+        text = target.framed(refusal.reason)
     target.ctx.reply(text, [target.chance_row()])
 
 

@@ -5,7 +5,6 @@ from bot.features.forecasting import focus, wizard_views
 from bot.routing import Access, Context, Router
 from bot.text.shared_buttons import MY_FORECAST
 from questions.i18n import _, join_text, sentences
-from questions.kinds import kind_of
 from storage import lifecycle
 from storage.game import draft_forecasts, forecasts
 from storage.tables import State, TargetKey
@@ -20,7 +19,7 @@ def questions(ctx: Context, _args: str) -> None:
     answered = forecasts.answered(ctx.db, ctx.player.id, ids)
     text, buttons = cards_views.listing(unresolved, ctx.group, answered, ctx.now)
     still_open = [question for question in unresolved if question.is_open(ctx.now)]
-    # In private, the list says what is meant only once it has been delivered.
+    # Until the list is delivered, the next numbers may be for any question on it.
     focus.mark_target_uncertain(ctx, TargetKey(still_open[0].id) if len(still_open) == 1 else None)
     if ctx.private:
         ctx.send_dm(ctx.player.id, ctx.with_group_title(text), buttons, about=still_open)
@@ -32,13 +31,11 @@ def questions(ctx: Context, _args: str) -> None:
 def my_forecast(ctx: Context, question_id: int) -> None:
     question = ctx.question(question_id)
     if mine := forecasts.current_forecast(ctx.db, question, ctx.player.id):
-        notation, has_range = ctx.group.notation(question), kind_of(question.spec).has_range
+        notation, alias = ctx.group.notation(question), ctx.member.hidden_as
         shown = notation.breaks(mine.breaks)
         text = _("Your forecast on #{number}:\n{breaks}", number=question.number, breaks=shown)
-        if has_range:
-            text = join_text("\n", [text, wizard_views.understood(mine.breaks, notation)])
-        alias = ctx.member.hidden_as
-        ctx.alert(join_text("\n", [text, alias and _("🎭 You play as {alias}.", alias=alias)]))
+        plays_as = alias and _("🎭 You play as {alias}.", alias=alias)
+        ctx.alert(join_text("\n", [text, wizard_views.understood(mine.breaks, notation), plays_as]))
         return
     begun = draft_forecasts.find(ctx.db, ctx.player.id, TargetKey(question_id), 0)
     finish = _("The one you began is not saved yet: tap Forecast to finish it.")

@@ -11,17 +11,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from bot.features.forecasting.targets import ForecastTarget, GroupQuestion, load
-from bot.features.forecasting.wizard_views import (
-    ASK,
-    GAP,
-    HINT,
-    KEEP,
-    OPEN,
-    PICK,
-    RESTART,
-    SORT,
-    STRETCH,
-)
+from bot.features.forecasting.wizard_views import HINT, KIND_AT, OPEN
 from bot.routing import Context
 from bot.telegram.buttons import parse_callback_data
 from bot.telegram.events import MessageReceived
@@ -41,12 +31,6 @@ from storage.tables import EventOrder, TargetKey, TargetKind
 # For this long after the player's last step, they are taken to be still at the prompt.
 _AT_THE_PROMPT = timedelta(minutes=30)
 _ONE_NUMBER = re.compile(r"\D*\d[\d.,]*\D*")
-
-
-# Where the wizard's buttons carry the kind of their target.
-_KIND_AT = dict.fromkeys((OPEN, PICK, RESTART, KEEP, SORT), 1) | dict.fromkeys(
-    (ASK, HINT, GAP, STRETCH), 2
-)
 _ON_CARDS = (CHANCE, FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT)
 
 
@@ -114,17 +98,17 @@ def read_focus(ctx: Context) -> Focus:
         if current and [each.key for each in mentioned] == [current.key]:
             mentioned = []
         elif is_late:
-            # The player had not seen it, or it confirms what they did before opening `current`.
+            # The bot's message was not yet seen, or is a receipt from before `current` was opened.
             mentioned, distraction = [], max(distraction, Distraction.INCIDENTAL)
     elif mention and found:
         distraction = max(distraction, Distraction.INCIDENTAL)
-        # It asked for a forecast that can no longer be given, and this may be that one, late.
+        # The bot last spoke of a question that has closed, and these numbers may be late for it.
         left = left or not (crossed or mention.is_receipt)
     return Focus(current, mentioned, crossed, Distraction.OWN_ACT if left else distraction, recent)
 
 
 def _replied_elsewhere(target: ForecastTarget, since: EventOrder) -> bool:
-    """Forecasts are checked too, as the receipt for one in the group may be late or turned off."""
+    """Whether the player has since forecast another question in a group, receipt or no receipt."""
     question_id = target.key.id if isinstance(target, GroupQuestion) else None
     return open_questions.replied_elsewhere(target.ctx.db, target.ctx.player.id, since, question_id)
 
@@ -171,15 +155,15 @@ def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
         (not spoken and incidental and bool(current and current.is_final), None),
         # What came between was not the player's doing, and taking the numbers replaces nothing.
         (not spoken and unsaved and (incidental or card_only), current),
-        # It asked for no forecast, and no other question is open.
+        # What came between asked for no forecast, and no other question is open.
         (not spoken and incidental and _is_only_open(current), current),
         # Another question came between, or the bot spoke of several, or too late to be seen.
         (bool(now.distraction) or len(now.mentioned) > 1 or now.crossed, None),
-        # It broke in on a half-typed forecast.
+        # The bot spoke of another question during a half-typed forecast.
         (drafting, None),
-        # It broke in on a prompt, and taking the numbers would replace a forecast.
+        # It did so during a prompt, and the numbers would replace that question's forecast.
         (prompted and bool(spoken and spoken.saved), None),
-        # Otherwise the numbers answer what it said last.
+        # Otherwise the numbers are for the question that the bot spoke of last.
         (True, spoken),
     ]
     return next(target for applies, target in table if applies)
@@ -219,7 +203,7 @@ def remember(ctx: Context, received: MessageReceived, link: Link | None = None) 
 
 
 def link_of(ctx: Context, message: Message | None) -> Link | None:
-    """A player's own message was recorded, and one of the bot's tells by its buttons."""
+    """What a message was about: from our record if a player's, from its buttons if the bot's."""
     if message is None:
         return None
     if row := draft_forecasts.recorded(ctx.db, own_message(ctx, message.message_id)):
@@ -230,9 +214,9 @@ def link_of(ctx: Context, message: Message | None) -> Link | None:
 def link_in_buttons(button_data: Iterable[str]) -> Link | None:
     buttons = [parse_callback_data(data) for data in button_data]
     keys = [
-        TargetKey(values[0], *map(TargetKind, values[_KIND_AT[action] :]))
+        TargetKey(values[0], *map(TargetKind, values[KIND_AT[action] :]))
         for action, values in buttons
-        if action in _KIND_AT and values[0] > 0
+        if action in KIND_AT and values[0] > 0
     ]
     # A yes/no receipt's only button with a target is for the next question, not its own.
     if not keys or any(action == CHANCE for action, _values in buttons):

@@ -119,7 +119,7 @@ def _written_in(ctx: Context, post: Message) -> Question | None:
 
 @router.message(Incoming.GROUP_REPLY)
 def group_message(ctx: Context, received: MessageReceived) -> None:
-    """Only edits and mistakes are remembered, so that a good reply costs no query."""
+    """Only edits and mistakes are recorded, which saves a query on each good reply."""
     message = own_message(ctx, received.message.message_id)
     numbers, text = split_names(_without_mention(ctx, received))
     before, row = None, None
@@ -141,7 +141,7 @@ def group_message(ctx: Context, received: MessageReceived) -> None:
         given, reason = _read(ctx, question, text)
         was = before and (before.question_id, before.given, before.reason or "")
         if was == (question.id, given, reason):
-            # An earlier edit may have been refused, and lost the mark.
+            # A refused edit before this one took the 👍 away.
             if row:
                 ctx.react(_SAVED)
             return

@@ -77,7 +77,7 @@ def addressed_message(ctx: Context, received: MessageReceived) -> bool:
     if received.edited:
         row = draft_forecasts.recorded(ctx.db, own_message(ctx, received.message.message_id))
         if row is None:
-            # Long after a message can be edited, and its record has gone, it can get a reaction.
+            # Telegram reports a reaction as an edit, even once the message's record has gone.
             age = timedelta(seconds=ctx.now.timestamp() - received.message.date)
             return age > draft_forecasts.REMEMBERED
         if draft_forecasts.is_unchanged(row, received.text):

@@ -6,13 +6,12 @@ from sqlalchemy.orm import Session
 
 from bot.features.cards.posts import redraw_card
 from bot.features.cards.views import chance_row
-from bot.features.forecasting import chance_views, slider_views, views, wizard_views
+from bot.features.forecasting import slider_views, views, wizard_views
 from bot.features.forecasting.payoff import off_grid
 from bot.features.teams import actions as team_actions
 from bot.routing import Context, Priority, RenderContext, Router, reply_keyboards
 from bot.routing.outgoing import ready_message
 from bot.telegram import calls
-from bot.telegram.buttons import Keyboard
 from bot.telegram.html import html, lines, paragraphs
 from bot.text.phrases import EXCLUDED
 from bot.text.shared_buttons import MY_FORECAST, PREDICTION
@@ -23,12 +22,7 @@ from questions.refusal import Refusal
 from questions.scoring import Rule, short
 from storage.game import forecasts, open_questions, practice
 from storage.messaging import mentions
-from storage.tables import (
-    ChatRef,
-    Question,
-    TargetKey,
-    private_chat,
-)
+from storage.tables import ChatRef, Question, TargetKey, private_chat
 
 router = Router()
 
@@ -67,7 +61,7 @@ def save(
     in_place: bool = False,
     receipt: bool = True,
 ) -> None:
-    """Checks before it writes. `given` is six breaks, or the three guesses of a short forecast.
+    """Save six breaks or a short forecast's three guesses. A refusal comes before any write.
 
     `typed` is whether the sender's message holds them. `in_place` rewrites the tapped receipt.
     """
@@ -90,10 +84,8 @@ def save(
     if receipt and (ctx.private or ctx.player.listens):
         exposed, rewrites = None if ctx.private else typed_in, message_id if in_place else None
         args = Receipt(question.id, breaks, exposed, ctx.order.update_id, best, reason, rewrites)
-        chat, priority = (
-            private_chat(ctx.player.id),
-            Priority.REPLY if ctx.private else Priority.BULK,
-        )
+        chat = private_chat(ctx.player.id)
+        priority = Priority.REPLY if ctx.private else Priority.BULK
         ctx.send(_receipt.message(chat, args, merge=rewrites, priority=priority))
 
 
@@ -116,17 +108,12 @@ def _receipt(ctx: RenderContext, merged: list[Receipt]) -> calls.Call:
     replaced = earlier.breaks if earlier and earlier.breaks != breaks else None
     notation, spec = group.notation(question), question.spec
     given = short.as_given(breaks, best)
-    changes: Keyboard
-    if not kind_of(question.spec).has_range:
-        meaning, changes, payoff = (
-            chance_views.pays(breaks, question),
-            [chance_row(question)],
-            [],
-        )
-    else:
-        meaning = wizard_views.reading(given, spec, notation)
+    if kind_of(spec).has_range:
+        meaning: Text = wizard_views.reading(given, spec, notation)
         changes = wizard_views.change_buttons(TargetKey(question.id), given, spec, notation)
         payoff = [views.PAYOFF.button(_("What it pays"), question.id)]
+    else:
+        meaning, changes, payoff = views.chance_pays(breaks, question), [chance_row(question)], []
     saved = lines(
         html("✅ <b>Saved:</b> {breaks}", breaks=notation.breaks(breaks)),
         meaning,
@@ -140,7 +127,7 @@ def _receipt(ctx: RenderContext, merged: list[Receipt]) -> calls.Call:
         saved = paragraphs(saved, views.solo_terms(question, group))
         mine = PREDICTION.button(_("Resolve or void"), question.id)
     undo = [views.UNDO.button(_("Undo"), question.id, update_id)] if replaced else []
-    # Whoever replied in the group has the other cards in front of them. A quiz brings its own.
+    # No Next question after a reply in the group, which shows the cards, or in a quiz.
     others = (
         [] if exposed or question.quiz_round else open_questions.open_to(db, player_id, ctx.now)
     )

@@ -23,7 +23,7 @@ router = Router()
 
 
 class SliderData(BaseModel):
-    """Anyone can send any such data. It names its target, as its keyboard may be an old one."""
+    """It can be forged. It names its target, as it may come from an old keyboard."""
 
     target: tuple[Annotated[int, Field(strict=True, gt=0, lt=2**62)], TargetKind]
     breaks: list[Annotated[FiniteFloat, Strict()]] = Field(min_length=len(LEVELS))

@@ -7,10 +7,13 @@ from bot.telegram.buttons import Action, Button
 from bot.telegram.calls import clip
 from bot.telegram.html import Html, html, lines
 from bot.text.phrases import BRIEF, SOLO_MARK, heading, in_group, moment, spec_line
+from bot.text.scoring_rules import signed
 from questions.i18n import Text, _, sentences
 from questions.kinds import kind_of
 from questions.parsing.numbers.forecast import AmongWords, Unsure, public_reason
+from questions.question import NO, YES, Breaks
 from questions.refusal import Ambiguous, Refusal
+from questions.scoring import chances
 from storage.game.open_questions import Open
 from storage.tables import Group, Question, TargetKey
 
@@ -29,6 +32,7 @@ QUESTION_LOST = _(
     "your forecast was not saved, as I no longer have that question. /questions shows what is open."
 )
 PRACTISED = _("You are unranked on this one, as you met it in practice.")
+ASK_FOR_CHANCE = _("What is the chance of yes? Tap one, or type your own, such as 60% because…")
 
 
 def title(question: Question, group: Group) -> Html:
@@ -42,6 +46,13 @@ def solo_terms(question: Question, group: Group) -> Html:
         spec_line(spec, group.notation(question)) if kind_of(spec).has_range else None,
         html("⏰ I will ask what happened on {at}.", at=moment(question.closes_at, group)),
     )
+
+
+def chance_pays(given: Breaks, question: Question) -> Text:
+    if question.first_round_id:
+        return _("A second round earns no points.")
+    if_yes, if_no = chances.points(given[0], [YES, NO], question.weight).tolist()
+    return _("You get {yes} if yes, and {no} if no.", yes=signed(if_yes), no=signed(if_no))
 
 
 def next_question(others: Sequence[Open]) -> list[Button]:

@@ -49,7 +49,7 @@ def open_and_switch(ctx: Context, key: TargetKey) -> ForecastTarget:
 
 def introduce(target: ForecastTarget) -> None:
     """Show the question, and carry on from wherever the player left it."""
-    # A practice forecast that waits to be locked in needs that inline button.
+    # A practice forecast needs its Lock it in button, which cannot share a message with sliders.
     is_under_way = target.has_unsaved_numbers() or (target.saved and target.key.kind != QUESTION)
     if slider_views.is_offered(target.ctx.me, target.spec) and not is_under_way:
         offer_sliders(target)
@@ -79,12 +79,7 @@ def offer_sliders(target: ForecastTarget) -> None:
     target.discard_draft()
     ask, row = wizard_views.first_prompt(target.key, target.notation)
     if saved:
-        mine = (
-            wizard_views.your_forecast(shown, saved),
-            wizard_views.understood(target.given or saved, shown),
-            wizard_views.reason_line(target.saved_reason),
-        )
-        ask = lines(*mine, _("To revise, tap Sliders or send a new one."))
+        ask = lines(target.saved_in_words(), _("To revise, tap Sliders or send a new one."))
     page = slider_views.address(
         ctx.me.sliders_url, target.key, target.text, target.spec, shown, saved
     )
@@ -133,7 +128,7 @@ def opened(ctx: Context, target_id: int, kind: TargetKind = QUESTION) -> None:
     try:
         target = open_and_switch(ctx, TargetKey(target_id, kind))
     except Refusal as refusal:
-        # Not raised, because that would roll this mark back.
+        # Raising the refusal would roll back the next line's write.
         focus.mark_target_uncertain(ctx, TargetKey(target_id, kind))
         ctx.alert(refusal.reason)
     else:

@@ -4,13 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.features.asking.bare_messages import answer_options
-from bot.features.forecasting import (
-    chances,
-    give_or_take,
-    views,
-    wizard,
-    wizard_views,
-)
+from bot.features.forecasting import chances, give_or_take, views, wizard, wizard_views
 from bot.features.forecasting.focus import has_digits
 from bot.features.forecasting.targets import ForecastTarget
 from bot.routing import CANCEL, Context, Option, Router
@@ -57,7 +51,7 @@ class NumbersFor:
 def question_options(
     ctx: Context, text: str, wanted: Callable[[Question], bool], *, name_groups: bool = False
 ) -> list[Option]:
-    """Take the text for any open question that is `wanted`."""
+    """A button for each open question that is `wanted`, which gives it the text."""
     still_open = open_questions.open_to(ctx.db, ctx.player.id, ctx.now)
     several = name_groups or len({each.group.id for each in still_open}) > 1
     # Only a private message is linked to the choice.
@@ -70,7 +64,7 @@ def question_options(
 
 
 def take(target: ForecastTarget, text: str, slot: int | None = None) -> int | None:
-    """Returns the slot that the text was taken to start at, unless it was for all of them."""
+    """Act on the text. Return the first slot that it filled, or None if it was a whole forecast."""
     if not kind_of(target.spec).has_range:
         _take_chance(target, text)
         return None
@@ -150,11 +144,8 @@ def _ask_margin(target: ForecastTarget, best: float) -> None:
     choices = give_or_take.choices(target, best)
     options = [Option(label, SixNumbers(key, each, target.reason)) for label, each in choices]
     # After an earlier "give or take?", this number may be the margin that was asked for.
-    if (
-        (earlier := target.lone_number()) is not None
-        and 0 < best < abs(earlier)
-        and kind_of(target.spec).has_unit
-    ):
+    earlier = target.lone_number()
+    if earlier is not None and 0 < best < abs(earlier) and kind_of(target.spec).has_unit:
         label = _("{best} ± {amount}", best=show(earlier), amount=target.notation.margin(best))
         guesses = give_or_take.around(target, earlier, best)
         options.insert(0, Option(label, SixNumbers(key, guesses, target.kept_reason())))
@@ -167,7 +158,7 @@ def _ask_margin(target: ForecastTarget, best: float) -> None:
     is_new = ctx.received and not ctx.received.edited
     answers = answer_options(ctx, ctx.event.message.text) if is_new else []
     target.keep_lone_number(best)
-    ctx.offer(_framed(target, ask), [*options, *answers], across=1 if answers else 2)
+    ctx.offer(target.framed(ask), [*options, *answers], across=1 if answers else 2)
 
 
 def _take_several(target: ForecastTarget, slot: int | None, values: Breaks) -> int | None:
@@ -177,7 +168,7 @@ def _take_several(target: ForecastTarget, slot: int | None, values: Breaks) -> i
     if count == 5 and not follow_the_first:
         target.keep_draft([*values, None], 5)
         problem, buttons = wizard_views.which_is_missing(target.key, target.notation, values)
-        target.ctx.reply(_framed(target, problem), buttons)
+        target.ctx.reply(target.framed(problem), buttons)
         return None
     if slot is None and not target.saved:
         slot = 0
@@ -187,10 +178,6 @@ def _take_several(target: ForecastTarget, slot: int | None, values: Breaks) -> i
         numbers[slot : slot + count] = values
         wizard.advance(target, numbers, slot)
     return slot
-
-
-def _framed(target: ForecastTarget, question: Text) -> Html:
-    return paragraphs(target.title, question, target.stands if target.saved else None)
 
 
 def which_reading(target: ForecastTarget, doubt: Ambiguous[Breaks]) -> tuple[Html, Keyboard]:
@@ -211,11 +198,8 @@ def which_reading(target: ForecastTarget, doubt: Ambiguous[Breaks]) -> tuple[Htm
             ctx, alone, lambda q: TargetKey(q.id) != target.key and q.spec.kind is target.spec.kind
         ):
             ask, across = lines(ask, _("If it is for another question, tap that one.")), 1
-        options = [
-            Option(_("Save it"), SixNumbers(target.key, readings[0], reason)),
-            *others,
-            CANCEL,
-        ]
+        options = [Option(_("Save it"), SixNumbers(target.key, readings[0], reason))]
+        options += [*others, CANCEL]
     elif not kind_of(target.spec).has_range:
         ask, across = _("Not saved yet. What is your chance of yes?"), 2
         options = [Option(show(each), SixNumbers(target.key, each, reason)) for each in readings]
@@ -227,26 +211,21 @@ def which_reading(target: ForecastTarget, doubt: Ambiguous[Breaks]) -> tuple[Htm
             Option(_("I mean {letter}", letter=letter), SixNumbers(target.key, each, reason))
             for letter, each in lettered
         ]
-    return _framed(target, ask), ctx.offer_buttons(ctx.player.id, options, ctx.player.id, across)
+    return target.framed(ask), ctx.offer_buttons(ctx.player.id, options, ctx.player.id, across)
 
 
 def _refuse(
     target: ForecastTarget, slot: int | None, reason: Text, *, is_chat: bool = False
 ) -> None:
-    received = target.ctx.received
+    ctx, received = target.ctx, target.ctx.received
     if slot is not None and target.slot() is not None:
         wizard.ask(target, target.numbers(), slot, reason)
     elif target.saved and received and not received.edited and is_chat:
         target.restate()
     else:
         refusal = wizard_views.not_saved(reason, target.title, target.stands)
-        key = target.key
-        way_on = (
-            wizard_views.pick_button(key, target.notation)
-            if target.saved
-            else wizard_views.one_by_one(key)
-        )
-        target.ctx.reply(refusal, [[way_on]])
+        change = wizard_views.pick_button(target.key, target.notation)
+        ctx.reply(refusal, [[change if target.saved else wizard_views.one_by_one(target.key)]])
 
 
 def _place(target: ForecastTarget, slot: int | None, value: float) -> None:

@@ -6,7 +6,7 @@ from bot.telegram.buttons import Action, Button, Keyboard, in_rows
 from bot.telegram.html import Html, html, join, lines, paragraphs
 from bot.text.forecast_words import words_for
 from questions.i18n import Text, _, join_text
-from questions.notation import Notation
+from questions.notation import Notation, YesNoNotation
 from questions.parsing.numbers.forecast_checks import clash, slipped_zero
 from questions.question import LEVELS, Breaks, ScoringSpec
 from questions.scoring.short import Guesses
@@ -17,9 +17,11 @@ from storage.tables import TargetKey, TargetKind
 OPEN, PICK, RESTART, KEEP, SORT = map(Action[int, TargetKind], ("eo", "ep", "er", "ek", "es"))
 # These carry a target's id, one of the six slots, and the target's kind.
 ASK, HINT, GAP = map(Action[int, int, TargetKind], ("ea", "eh", "eg"))
-
 # Carries a target's id, whether to widen, and the target's kind.
 STRETCH = Action[int, bool, TargetKind]("ew")
+# The place of the target's kind among each button's values.
+_KIND_SECOND, _KIND_THIRD = (OPEN, PICK, RESTART, KEEP, SORT), (ASK, HINT, GAP, STRETCH)
+KIND_AT = dict.fromkeys(_KIND_SECOND, 1) | dict.fromkeys(_KIND_THIRD, 2)
 
 BLANK = (None,) * len(LEVELS)
 
@@ -139,8 +141,10 @@ def not_saved(reason: Text, title: Html | None = None, stands: Text | None = Non
     return paragraphs(title, lines(html("❌ <b>Not saved.</b> {reason}", reason=reason), stands))
 
 
-def understood(given: Breaks, notation: Notation) -> Text:
-    """A forecast's 60% range in plain words, from six breaks or three guesses."""
+def understood(given: Breaks, notation: Notation) -> Text | None:
+    """A forecast's 60% range in words, from six breaks or three guesses. A chance has none."""
+    if isinstance(notation, YesNoNotation):
+        return None
     if len(given) == len(LEVELS):
         low, high = notation.number(given[1]), notation.number(given[4])
         return _("60% sure: {low} to {high}.", low=low, high=high)

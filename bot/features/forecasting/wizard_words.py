@@ -1,11 +1,6 @@
 """Words typed in place of a forecast, such as "back" and "skip"."""
 
-from bot.features.forecasting import (
-    receipt_buttons,
-    views,
-    wizard,
-    wizard_views,
-)
+from bot.features.forecasting import receipt_buttons, views, wizard, wizard_views
 from bot.features.forecasting.targets import ForecastTarget, GroupQuestion
 from bot.routing import reply_keyboards
 from bot.telegram.html import lines, paragraphs
@@ -37,15 +32,12 @@ def obey_word(target: ForecastTarget, text: str) -> bool:
         case "help" | "?" if slot is None and target.saved:
             target.restate()
         case "help" | "?" if slot is None:
-            way_on = wizard_views.one_by_one(target.key)
-            target.ctx.reply(
-                paragraphs(target.title, words_for(target.notation).instructions), [[way_on]]
-            )
+            how = paragraphs(target.title, words_for(target.notation).instructions)
+            target.ctx.reply(how, [[wizard_views.one_by_one(target.key)]])
         case "help" | "?" if slot is not None:
             prompt, row = wizard.prompt(target, target.numbers(), slot)
-            target.ctx.reply(
-                paragraphs(wizard_views.hint(target.notation, slot), target.title, prompt), [row]
-            )
+            hint = wizard_views.hint(target.notation, slot)
+            target.ctx.reply(paragraphs(hint, target.title, prompt), [row])
         case "skip" | "pass" | "later":
             _leave(target)
         case "cancel" | "stop" | "quit":

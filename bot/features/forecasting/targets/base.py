@@ -5,17 +5,14 @@ from abc import ABC, abstractmethod
 from bot.features.forecasting import wizard_views
 from bot.routing import Context
 from bot.telegram.buttons import Button
-from bot.telegram.html import Html
+from bot.telegram.html import Html, lines, paragraphs
 from questions.i18n import Text
 from questions.notation import Notation
 from questions.question import Breaks, ScoringSpec
 from questions.refusal import Refusal
 from storage.game import draft_forecasts
 from storage.game.draft_forecasts import Numbers
-from storage.tables import (
-    DraftForecast,
-    TargetKey,
-)
+from storage.tables import DraftForecast, TargetKey
 
 
 class ForecastTarget(ABC):
@@ -53,11 +50,24 @@ class ForecastTarget(ABC):
 
     @abstractmethod
     def restate(self) -> None:
-        """Show the player the forecast that they already have."""
+        """Show the forecast that the player has. A yes/no question asks for its chance too."""
 
     @abstractmethod
     def chance_row(self) -> list[Button]:
         """The buttons that answer a yes/no question."""
+
+    def framed(self, ask: Text) -> Html:
+        """A question to the player, between the title and any forecast that counts meanwhile."""
+        return paragraphs(self.title, ask, self.stands if self.saved else None)
+
+    def saved_in_words(self) -> Html | None:
+        if not (self.saved and self.given):
+            return None
+        return lines(
+            wizard_views.your_forecast(self.notation, self.saved),
+            wizard_views.understood(self.given, self.notation),
+            wizard_views.reason_line(self.saved_reason),
+        )
 
     def require_open(self) -> None:
         if reason := self.why_closed():

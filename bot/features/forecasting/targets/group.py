@@ -4,27 +4,20 @@ from dataclasses import replace
 
 from bot.features.cards.posts import clues_on_card
 from bot.features.cards.views import chance_row, what_stands
-from bot.features.forecasting import chance_views, views, wizard_views
+from bot.features.forecasting import views, wizard_views
 from bot.features.forecasting.save import check_may_forecast, save
 from bot.features.forecasting.targets.base import ForecastTarget
 from bot.routing import Context
 from bot.telegram.buttons import Button
 from bot.telegram.html import Html, lines, paragraphs
-from bot.text.phrases import (
-    heading,
-    in_group,
-    playing_as,
-    spec_line,
-)
+from bot.text.phrases import heading, in_group, playing_as, spec_line
 from questions.i18n import Text, _
 from questions.kinds import kind_of
 from questions.question import Breaks
 from questions.refusal import Refusal
 from storage import lifecycle
 from storage.game import forecasts, practice
-from storage.tables import (
-    TargetKey,
-)
+from storage.tables import TargetKey
 
 
 class GroupQuestion(ForecastTarget):
@@ -65,26 +58,13 @@ class GroupQuestion(ForecastTarget):
         save(self.ctx, self.question, given, self.reason, in_place=in_place)
 
     def restate(self) -> None:
-        if not kind_of(self.spec).has_range:
-            self._ask_for_chance()
-            return
-        assert self.saved and self.given
-        mine = lines(
-            wizard_views.your_forecast(self.notation, self.saved),
-            wizard_views.understood(self.given, self.notation),
-            wizard_views.reason_line(self.saved_reason),
-            _("To revise, send a new one."),
-        )
-        buttons = wizard_views.change_buttons(self.key, self.given, self.spec, self.notation)
-        self.ctx.reply(paragraphs(self.introduction(), mine), buttons)
-
-    def _ask_for_chance(self) -> None:
-        mine = self.saved and lines(
-            wizard_views.your_forecast(self.notation, self.saved),
-            wizard_views.reason_line(self.saved_reason),
-        )
-        text = paragraphs(self.introduction(), mine or None, chance_views.ASK)
-        self.ctx.reply(text, [self.chance_row()])
+        if self.given and kind_of(self.spec).has_range:
+            text = lines(self.saved_in_words(), _("To revise, send a new one."))
+            buttons = wizard_views.change_buttons(self.key, self.given, self.spec, self.notation)
+        else:
+            text = paragraphs(self.saved_in_words(), views.ASK_FOR_CHANCE)
+            buttons = [self.chance_row()]
+        self.ctx.reply(paragraphs(self.introduction(), text), buttons)
 
     def chance_row(self) -> list[Button]:
         return chance_row(self.question)

@@ -9,24 +9,14 @@ from bot.routing import Context, reply_keyboards
 from bot.telegram.buttons import Action, Button, Keyboard
 from bot.telegram.calls import clip
 from bot.telegram.html import Html, html, lines, paragraphs
-from bot.text.phrases import (
-    STALE_BUTTON,
-    assignment_title,
-    short_day,
-    spec_line,
-)
+from bot.text.phrases import STALE_BUTTON, assignment_title, short_day, spec_line
 from questions.i18n import Text, _, sentences
 from questions.kinds import kind_of
 from questions.question import Breaks
 from questions.refusal import Refusal
 from questions.scoring import Rule, short
 from storage.game import practice
-from storage.tables import (
-    PracticeItem,
-    PracticeSet,
-    TargetKey,
-    TargetKind,
-)
+from storage.tables import PracticeItem, PracticeSet, TargetKey, TargetKind
 
 # Carries a practice item's id and the revision that was shown.
 LOCK = Action[int, int]("xl")
@@ -102,16 +92,11 @@ class PracticeQuestion(ForecastTarget):
         self.saved, best = short.in_full(given, self.spec, self.notation.limits)
         practice.revise(self.item, self.saved, best)
         reply_keyboards.remove(self.ctx, self.key, self.ctx.player.id)
-        if self.is_final and not in_place and not self._looks_mistyped(given):
+        looks_mistyped = wizard_views.typo_warning(given, self.spec, self.notation) is not None
+        if self.is_final and not in_place and not looks_mistyped:
             self.ctx.handle(Answered(self))
         else:
             (self.ctx.redraw if in_place else self.ctx.reply)(*self._summary())
-
-    def _looks_mistyped(self, given: Breaks) -> bool:
-        spec = self.spec
-        if not kind_of(spec).has_range:
-            return False
-        return wizard_views.typo_warning(given, spec, self.notation) is not None
 
     def restate(self) -> None:
         if not kind_of(self.spec).has_range:
