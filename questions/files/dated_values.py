@@ -155,7 +155,7 @@ def _is_data(cell: str) -> bool:
 def _days(cell: str, day_first: bool | None = None) -> set[date]:
     """Each day that the cell may name. One with no year names none."""
     words = _BESIDE_A_DATE.sub(" ", keyword(cell)) if len(cell) <= _LONGEST_DATE else ""
-    # With no year it has several days, or none: no leap year is near this one.
+    # A date with no year gives a day in each of 2001 to 2003, or none for 29 February.
     return {days[0] for days in calendar_dates(words, 2002, day_first) if len(days) == 1}
 
 

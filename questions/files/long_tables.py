@@ -75,7 +75,7 @@ def quantile_batches(table: Table) -> Iterator[Batch]:
 
 
 def widened(rows: Rows, forecast: Ints, named_by: str) -> Rows:
-    """One row for each forecast, on the line of its first quantile. `forecast` is that row."""
+    """One row for each forecast. `forecast` has, for each row, the first row of its forecast."""
     levels = rows.values["level"]
     if lacking := [level for level in LEVELS if float(level) not in levels]:
         if rows.errors:

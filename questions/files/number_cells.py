@@ -53,7 +53,7 @@ def _plain(mark: str) -> re.Pattern[str]:
     return re.compile(rf"(?:(?:[-+]?(?:{number}) ?)?\|)*+")
 
 
-# Tables for `bytes.translate`: 0 for a byte of a bare number, | for a bar and ? for the rest.
+# For `bytes.translate`: a digit, minus or mark becomes 0, a bar stays, and all else becomes ?.
 _SHAPE = {
     mark: re.sub(b"[^0|]", b"?", re.sub(f"[-0-9{mark}]".encode(), b"0", bytes(range(256))))
     for mark in _OTHER
@@ -63,7 +63,7 @@ _SHAPE = {
 def plain_values(cells: tuple[str, ...], mark: str) -> Floats | None:
     """A shortcut for cells that all are plain numbers or empty, which is far faster.
 
-    It gives what `NumberReader.read` would, or else None: it never refuses, nor picks a mark.
+    It gives what `NumberReader.read` would, or None for cells that need that method.
     """
     text = "|".join(cells) + "|"
     shape = text.encode(errors="replace").translate(_SHAPE[mark])

@@ -70,6 +70,7 @@ _WITHOUT_RANGES = replace(
     LAYOUT, required=("question", "kind"), optional=("low", "high", *LAYOUT.optional)
 )
 _LAYOUTS = (LAYOUT, _WITHOUT_RANGES)
+_BLANK_ROW = dict.fromkeys(LAYOUT.required + LAYOUT.optional, "")
 
 _ASK = re.compile(r"^\s*/ask(?:@\w+)?\s", re.IGNORECASE)
 # Editors change quotes and dashes by themselves, and the question is still the same one.
@@ -188,11 +189,11 @@ def _from_table(
 ) -> Pack:
     batches = list(table.batches())
     rows = {
-        line: dict(zip(batch.columns, cells, strict=True))
+        line: _BLANK_ROW | dict(zip(batch.columns, cells, strict=True))
         for batch in batches
         for line, *cells in zip(batch.lines, *batch.columns.values(), strict=True)
     }
-    dates = (row.get(name, "") for row in rows.values() for name in TIMES + _DAYS)
+    dates = (row[name] for row in rows.values() for name in TIMES + _DAYS)
     day_first = order_shown(dates, day_first)
     numbers = NumberReader(table, NUMBERS, decimal)
     pack = Pack(errors=[error for batch in batches for error in batch.errors], notes=table.notes)
@@ -238,39 +239,29 @@ def _draft(
         raise Refusal("The question has no text.")
     if is_total(words["question"]):
         raise Refusal(TOTALS)
-    row = {"low": "", "high": "", **row}
     ends = [without_time(row[end]) for end in ("low", "high")]
     has_serials = asks_when(words["question"]) and all(map(SERIAL.fullmatch, ends))
     is_dated = has_serials or is_date_range("..".join(ends))
-    kind = parse_kind(row.get("kind", ""), Kind.DATE if is_dated else Kind.NUMBER)
+    kind = parse_kind(row["kind"], Kind.DATE if is_dated else Kind.NUMBER)
     if kind is Kind.DATE:
         spec, unit, answer = _with_dates(row, numbers, now.astimezone(zone).date(), day_first)
     else:
         spec, unit, answer = (_yes_no if kind is Kind.YES_NO else _with_range)(row, numbers)
-    times = {name: spelled_out(name, words[name], day_first) for name in TIMES if words.get(name)}
-    source = words.get("source", "")
-    return Draft(
-        words["question"],
-        spec,
-        unit,
-        answer,
-        source,
-        *parse_times(times, now, zone),
-        open_for(times),
-    )
+    times = {name: spelled_out(name, words[name], day_first) for name in TIMES if words[name]}
+    moments = parse_times(times, now, zone)
+    return Draft(words["question"], spec, unit, answer, words["source"], *moments, open_for(times))
 
 
 def _with_range(row: dict[str, str], numbers: NumberReader) -> _Asked:
-    unit = plain_text(row.get("unit", "")) or unit_in_range(row["low"] + row["high"])
-    if keyword(row.get("step", "")) == "none":
+    unit = plain_text(row["unit"]) or unit_in_range(row["low"] + row["high"])
+    if keyword(row["step"]) == "none":
         row = {**row, "step": ""}
     low, high, step, weight, answer = (
-        numbers.read(name, row.get(name, ""), unit[:MAX_UNIT]) for name in NUMBERS
+        numbers.read(name, row[name], unit[:MAX_UNIT]) for name in NUMBERS
     )
     if low is None or high is None:
-        missing = "low" if low is None else "high"
-        raise Refusal("{column} has no value. Give the range of likely answers.", column=missing)
-    log = parse_is_log(row.get("scale", ""))
+        raise _no_range("low" if low is None else "high")
+    log = parse_is_log(row["scale"])
     spec = ScoringSpec(low, high, log, step or 0.0, 1.0 if weight is None else weight)
     return spec, unit, answer
 
@@ -279,23 +270,26 @@ def _with_dates(
     row: dict[str, str], numbers: NumberReader, today: date, day_first: bool | None
 ) -> _Asked:
     for name, allowed in (("unit", ""), ("step", "1"), ("scale", "linear")):
-        if keyword(row.get(name, "")) not in ("", allowed):
+        if keyword(row[name]) not in ("", allowed):
             raise Refusal("A date question has no “{name}”. Leave it out.", name=name)
-    low, high, answer = (spelled_day(name, row.get(name, ""), day_first) for name in _DAYS)
+    low, high, answer = (spelled_day(name, row[name], day_first) for name in _DAYS)
     if not (low and high):
-        missing = "high" if low else "low"
-        raise Refusal("{column} has no value. Give the range of likely answers.", column=missing)
-    weight = numbers.read("weight", row.get("weight", ""))
-    ends = parse_date_range(f"{low}..{high}", today)
-    spec = ScoringSpec.dates(*ends, 1.0 if weight is None else weight)
+        raise _no_range("high" if low else "low")
+    spec = ScoringSpec.dates(*parse_date_range(f"{low}..{high}", today), _weight(row, numbers))
     return spec, "", None if is_blank(answer) else parse_answer(answer, Notation(), spec, today)
 
 
 def _yes_no(row: dict[str, str], numbers: NumberReader) -> _Asked:
     for name in ("low", "high", "unit", "step"):
         # A spreadsheet's author may well give yes and no the range 0 to 1.
-        if keyword(row.get(name, "")) not in ("", "0", "1"):
+        if keyword(row[name]) not in ("", "0", "1"):
             raise Refusal("A yes/no question has no “{name}”. Leave it out.", name=name)
-    weight = numbers.read("weight", row.get("weight", ""))
-    spec = ScoringSpec.yes_no(1.0 if weight is None else weight)
-    return spec, "", parse_outcome_cell(row.get("answer", ""))
+    return ScoringSpec.yes_no(_weight(row, numbers)), "", parse_outcome_cell(row["answer"])
+
+
+def _weight(row: dict[str, str], numbers: NumberReader) -> float:
+    return 1.0 if (weight := numbers.read("weight", row["weight"])) is None else weight
+
+
+def _no_range(column: str) -> Refusal:
+    return Refusal("{column} has no value. Give the range of likely answers.", column=column)

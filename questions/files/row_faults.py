@@ -5,12 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from questions.files.cells import (
-    date_cell,
-    is_total,
-    keyword,
-    totals_among,
-)
+from questions.files.cells import date_cell, is_total, keyword, totals_among
 from questions.files.forecast_rows import MAX_ERRORS, Rows, first_alike
 from questions.files.reading.sheets import RowError
 from questions.files.reading.table import TOTALS

@@ -35,7 +35,7 @@ LAYOUT = Layout(
     described={"observation": "observation (or oracle_value)"},
 )
 _DATES = ("targetenddate", "targetdate", "date")
-# Questions that differ in a horizon share an answer. Those that differ in one of these cannot.
+# Questions that differ in one of these cannot share an answer, so the truth must have it too.
 _SUBJECTS = ("target", "targettype", "targetvariable", "location", "agegroup")
 
 Key = tuple[str, ...]
