@@ -261,9 +261,9 @@ def _ask_which(
 ) -> None:
     """Offer the questions `among`, or with none every open one and the current practice item."""
     remember(ctx, received)
-    text = split_names(received.text).rest
+    numbers, text = split_names(received.text)
     options = wizard_input.question_options(
-        ctx, text, lambda each: not among or each.id in among, name_groups=bool(among)
+        ctx, text, lambda each: not among or each.id in among, name_groups=bool(among and numbers)
     )
     own = focus.current_target(ctx)
     if isinstance(own, PracticeQuestion) and not among and not own.why_closed():

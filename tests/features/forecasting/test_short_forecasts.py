@@ -138,7 +138,9 @@ async def test_a_forecast_of_another_kind_is_offered_to_the_questions_that_it_su
         ("10-20 March", "#3", "10 Mar to 20 Mar"),
         ("80-95", "#1", "80 to 95"),
     ):
-        assert len((await sends(bo, typed)).buttons) == 3  # It, the current one, and Cancel.
+        offer = await sends(bo, typed)
+        assert len(offer.buttons) == 3  # It, the current one, and Cancel.
+        assert not any("Office" in button.text for button in offer.buttons)
         receipt = await presses(bo, number)
         assert "Saved" in receipt.text and shown in receipt.text
 
