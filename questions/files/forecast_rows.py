@@ -75,8 +75,8 @@ class Rows(NamedTuple):
         columns = {name: column[rows] for name, column in self.columns.items()}
         return self._replace(lines=self.lines[rows], breaks=self.breaks[rows], columns=columns)
 
-    def decoded(self, column: str, dtype: type) -> NDArray[Any]:
-        return np.asarray(np.array(self.values[column], dtype)[self.columns[column]])
+    def decoded(self, column: str, dtype: type, rows: Ints | slice = slice(None)) -> NDArray[Any]:
+        return np.asarray(np.array(self.values[column], dtype)[self.columns[column][rows]])
 
     def equal(self, column: str, value: object) -> Bools:
         values = self.values[column]

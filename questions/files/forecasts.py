@@ -123,9 +123,8 @@ def read_forecasts(
     row_faults.level_rounding_errors(rows.breaks)
     who = forecast_rows.first_alike(_player_keys(rows))
     errors = [*rows.errors, *row_faults.faults(rows, who), *conflicts]
-    codes, first, question = np.unique(
-        rows.columns["question_id"], return_index=True, return_inverse=True
-    )
+    asked = rows.columns["question_id"]
+    first, question = np.unique(asked, return_index=True, return_inverse=True)[1:]
     scales, derived = _scales(rows, question, first)
     # A range derived from bad rows could only add a misleading error.
     judged = ~derived if errors else slice(None)
@@ -137,7 +136,7 @@ def read_forecasts(
     players, player = np.unique(who[answered], return_inverse=True)
     latest = np.zeros(len(who), np.int64)
     np.maximum.at(latest, who, np.arange(len(who)))
-    names, ids = (rows.decoded(name, object)[latest[players]] for name in ("player", "player_id"))
+    names, ids = (rows.decoded(name, object, latest[players]) for name in ("player", "player_id"))
     return Forecasts(
         rule=rule or next(filter(None, rows.values["rule"]), Rule.QUADRATIC),
         question=question[answered],
@@ -146,9 +145,9 @@ def read_forecasts(
         answer=rows.columns["answer"][answered],
         ranked=rows.decoded("ranked", bool)[answered],
         advises=rows.equal("first_round", "")[answered],
-        question_ids=np.array(rows.values["question_id"], object)[codes].tolist(),
+        question_ids=rows.decoded("question_id", object, first).tolist(),
         scales=scales,
-        kinds=np.array(rows.values["kind"], object)[rows.columns["kind"][first]],
+        kinds=rows.decoded("kind", object, first),
         derived=derived & (np.bincount(question[answered], minlength=len(first)) > 0),
         names=names.tolist(),
         player_ids=ids.tolist() if "player_id" in table.places else None,
@@ -167,7 +166,7 @@ def _player_keys(rows: Rows) -> Ints:
 def _scales(rows: Rows, question: Ints, first: Ints) -> tuple[Scales, Bools]:
     """Each question's spec, from its first row, and which of the ranges had to be derived."""
     low, high, step, weight = (rows.columns[c][first] for c in ("low", "high", "step", "weight"))
-    log = rows.decoded("scale", bool)[first]
+    log = rows.decoded("scale", bool, first)
     scales = Scales(low, high, log, np.nan_to_num(step), np.nan_to_num(weight, nan=1))
     derived = np.isnan(low) | np.isnan(high)
     if not derived.any():

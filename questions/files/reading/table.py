@@ -28,7 +28,7 @@ T = TypeVar("T")
 HEADER_SEARCH_ROWS = 50
 MAX_COLUMNS = 500
 # Small enough to stay in the processor's cache.
-BATCH_ROWS = 500
+BATCH_ROWS = 1000
 _NUMBER = re.compile(r"\W*\d[\d\W]*")
 TOTALS = _("This is a row of totals. Remove it.")
 _UNITS = _("This looks like a row of units. If so, remove it.")
