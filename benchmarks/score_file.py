@@ -91,6 +91,8 @@ def compare(large: int, seed: int, repeats: int = 1) -> list[Figure]:
     tables = [
         ("export", 200, 10, ["table", "plain"]),
         ("export", large, 10_000, ["table", "csv", "json", "plain"]),
+        ("export", large, large // 2, ["json", "plain"]),
+        ("export", large, 3, ["json", "plain"]),
         ("european", large, 10_000, ["json"]),
         ("bare", large, 2, ["json"]),
         ("long", large, 20, ["json", "plain"]),
@@ -115,7 +117,8 @@ def compare(large: int, seed: int, repeats: int = 1) -> list[Figure]:
             costs = np.median(runs, axis=0)
             if rows == large and "plain" in forms:
                 shape, lead = "long" if style == "long" else "wide", costs[-1, 0] / costs[-2, 0]
-                leads.append(Figure(f"As JSON against the script, {shape}", lead, "×", at_least=2))
+                title = f"As JSON against the script, {shape}, {players:,} players"
+                leads.append(Figure(title, lead, "×", at_least=2))
             for name, (wall, cpu, peak) in zip(programs, costs, strict=True):
                 figures = f"{wall:.2f} | {cpu:.2f} | {peak:.0f}"
                 print(f"| {style} | {rows:,} | {players:,} | {name} | {figures} |", flush=True)
