@@ -157,3 +157,12 @@ async def test_a_range_in_passing_is_shown_back_then_kept(game, ada, typed, ends
 )
 async def test_a_range_that_is_not_found_is_not_called_missing(ada, typed, cause):
     assert cause in (await ada.says(f"/ask {typed}")).text
+
+
+async def test_only_so_many_phrases_are_tried_as_a_time(monkeypatch, ada):
+    tried = []
+    monkeypatch.setattr(
+        "questions.parsing.commands.field_finder.is_time", lambda text, *_: tried.append(text)
+    )
+    answer = await ada.says("/ask How many? " + f"| range {'by 1, ' * 10}" * 19)
+    assert "given twice" in answer.text and 0 < len(tried) < 300
