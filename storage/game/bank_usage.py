@@ -51,9 +51,7 @@ def draw_for_player(
     seen.update(_in_latest_puzzles(db))
     # The player may be in groups where they have never spoken, so any in play come last.
     # So do the questions of their open assignments.
-    joined = select(col(PracticeSet.assignment_id)).filter_by(player_id=player_id)
-    classes = _OPEN_ASSIGNMENTS.where(col(Assignment.id).in_(joined))
-    reserved = _in_play(db).union(_bank_ids(db.scalars(classes)))
+    reserved = _in_play(db) | assigned_to(db, player_id)
     count = 1 if topic else len(topics_used) + 1
     language = db.get_one(Player, player_id).language
     drawn = _draw(count, seen=seen, last=reserved, topic=topic, languages=[language])
@@ -111,6 +109,12 @@ def _in_latest_puzzles(db: Session) -> set[str]:
 
 def _bank_ids(lists: Iterable[list[FixedQuestion]]) -> list[str]:
     return [each.bank_id for questions in lists for each in questions]
+
+
+def assigned_to(db: Session, player_id: int) -> set[str]:
+    """The bank's questions in the open assignments that the player has joined."""
+    joined = select(col(PracticeSet.assignment_id)).filter_by(player_id=player_id)
+    return set(_bank_ids(db.scalars(_OPEN_ASSIGNMENTS.where(col(Assignment.id).in_(joined)))))
 
 
 def unresolved_for(db: Session, player_id: int) -> set[str]:

@@ -216,6 +216,9 @@ def finish(db: Session, run: PracticeSet) -> list[PracticeItem]:
     """End the set, and return what was locked in. An answer now in play stays unrevealed."""
     run.finished = True
     in_play = bank_usage.unresolved_for(db, run.player_id)
+    if not run.assignment_id:
+        told = select(col(PracticeItem.bank_id)).filter_by(player_id=run.player_id, revealed=True)
+        in_play |= bank_usage.assigned_to(db, run.player_id).difference(db.scalars(told))
     locked = [item for item in items(db, run) if item.locked_at]
     for item in locked:
         item.revealed = item.revealed or item.bank_id not in in_play

@@ -21,8 +21,9 @@ from questions import bank
 from questions.files.packs import LIMITS, Pack, read_pack, read_pasted
 from questions.files.reading.sheets import RowError
 from questions.i18n import _
-from questions.keywords import reading_in
+from questions.keywords import Topic, in_english, keyword, reading_in
 from questions.parsing.commands.fields import mentions_answer
+from questions.parsing.times.durations import plain_words
 from questions.refusal import Refusal
 from storage.game import assignments, bank_usage
 from storage.game.assignments import MAX_QUESTIONS, MAX_TITLE
@@ -32,7 +33,8 @@ from storage.tables import Assignment, FixedQuestion
 router = Router()
 log = logging.getLogger(__name__)
 
-_DRAW = re.compile(r"(?P<count>-?\d{1,9})?\s*(?P<topic>[^\W\d]*)")
+_DRAW = re.compile(r"(?P<count>-?\d{1,9})? ?(?P<topic>[^\W\d]*) ?(?(count)|(?P<last>\d{1,9})?)")
+_FILLER = re.compile(r"\b(?:questions?|on|about|of|from)\b|,(?!\d)")
 _USUAL_COUNT = 9
 # Fields, a question mark, or a table's header.
 _SIGN_OF_PACK = re.compile(r"[|?]|\A[^\d\n]+\n")
@@ -46,6 +48,12 @@ class AwaitingPack:
     interrupts: bool = True
 
 
+def _as_draw(text: str) -> re.Match[str] | None:
+    """A count and a topic in either order, as in "space 3" or "3 questions about space"."""
+    words = _FILLER.sub(" ", plain_words(keyword(in_english(text, Topic.SOURCES))))
+    return _DRAW.fullmatch(" ".join(words.split()))
+
+
 @router.command("assign", _("Set questions for a class"), Access.ANYONE, in_groups=False)
 def assign(ctx: Context, args: str) -> None:
     if not args:
@@ -55,15 +63,16 @@ def assign(ctx: Context, args: str) -> None:
             ctx.start_conversation(AwaitingPack(interrupts=False))
         taught = [each for each in assignments.taught_by(ctx.db, ctx.player.id) if each.questions]
         ctx.reply(*views.overview(taught, assignments.unfinished_by(ctx.db, ctx.player.id)))
-    elif wanted := _DRAW.fullmatch(args):
+    elif wanted := _as_draw(args):
         topic = bank.parse_topic(wanted["topic"]) if wanted["topic"] else None
-        _draw(ctx, int(wanted["count"] or _USUAL_COUNT), topic)
+        _draw(ctx, int(wanted["count"] or wanted["last"] or _USUAL_COUNT), topic)
     elif re.search(r"[|\n]", args):
         _take_pasted(ctx, args)
     else:
         raise Refusal(
             "Try /assign 18 space: how many questions, and a topic if you like. "
-            "/assign alone tells how to set your own."
+            "/assign alone tells how to set your own.",
+            _("There is no due date: an assignment stays open until you close it."),
         )
 
 
@@ -75,7 +84,7 @@ def ask_again(ctx: Context, _state: AwaitingPack) -> None:
 @router.conversation(AwaitingPack)
 def pack_pasted(ctx: Context, received: MessageReceived, state: AwaitingPack) -> None:
     text = received.text
-    is_draw = text[:1].isdigit() and _DRAW.fullmatch(text)
+    is_draw = text[:1].isdigit() and _as_draw(text)
     is_pack = _SIGN_OF_PACK.search(text) or mentions_answer(text)
     if may_be_forecast(text) and not is_pack and (state.interrupts or not is_draw):
         conversations.leave(ctx.db, ctx.player.id)

@@ -22,7 +22,7 @@ _A_MESSAGE_WHEN_LONG = 3
 def answer(run: PracticeSet, item: PracticeItem, *, with_question: bool = False) -> Html:
     question = html("<b>{number}. {text}</b>", number=item.number, text=item.text)
     if not item.revealed:
-        return lines(question, _("Left out: it has now been asked in your group."))
+        return lines(question, _("Left out: it has now been asked in your group or class."))
     credit = item.source.removesuffix(", undated")
     return lines(
         question if with_question else None,

@@ -168,6 +168,26 @@ async def test_the_puzzle_does_not_tell_an_answer_that_a_class_holds(monkeypatch
     assert bo.private.last.text.count("⬜") == 2 and bo.private.text.count("Answer:") == 1
 
 
+async def test_ending_practice_does_not_tell_an_answer_that_a_class_asks(monkeypatch, ada, bo):
+    stock(monkeypatch, 3)
+    await bo.whispers("/practice 3 at the end")
+    await bo.taps(await bo.whispers(WORKED), "Lock")
+    panel = await ada.whispers("/assign 3")
+    await ada.taps(panel, "At the end")
+    await joins(bo, panel)
+    await bo.whispers("/practice stop")
+    assert "in your group or class" in bo.private.text and "Answer:" not in bo.private.text
+
+
+async def test_a_count_and_a_topic_come_in_any_order(game, ada):
+    for words in ("3 questions", "space 4", "5 questions about space"):
+        await ada.whispers(f"/assign {words}")
+    assert "no due date" in (await ada.whispers("/assign 6 space due friday")).text
+    made = await game.read(lambda db: [a.questions for a in db.query(Assignment).order_by("id")])
+    assert list(map(len, made)) == [3, 4, 5]
+    assert {question.topic for question in made[1] + made[2]} == {"space"}
+
+
 async def test_the_longest_questions_fit_in_messages(game, ada, bo):
     rows = [f"{'Long ' * 99}{n}?,0,200,44,{'u' * 40},{'Said ' * 60}" for n in range(9)]
     table = "\n".join(["question,low,high,answer,unit,source", *rows])
