@@ -37,7 +37,8 @@ def _option(
 ) -> Option:
     label, words = format_time(at, ctx.group.zone), written_exactly(at)
     if length := unclear.lengths.get(at):
-        label, words = format_duration(length), str(format_duration(length))
+        label = format_duration(length)
+        words = f"+{label}" if unclear.is_later else str(label)
     return Option(label, RunCommand(name, before + words + after, ctx.group.id))
 
 

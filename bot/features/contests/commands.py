@@ -21,7 +21,7 @@ from bot.text.shared_buttons import RANKING
 from questions.i18n import Text, _, join_text
 from questions.keywords import Topic, keyword, typed_for, verb_in_english
 from questions.parsing.times.local_clock import has_local_clock
-from questions.parsing.times.moments import parse_time
+from questions.parsing.times.moments import check_to_come, parse_time, shifted
 from questions.refusal import Refusal
 from questions.scoring import DEFAULT_RULE, Rule
 from storage import lifecycle
@@ -33,7 +33,8 @@ router = Router()
 
 _EXAMPLE = _("Spring Cup | ends 31 March")
 _FIELD = re.compile(
-    r"(ends?|ending|until|till?|closes|for(?= \w+ (?:day|week|month))|rule)\b:?\s*(.*)",
+    r"(ends?(?! of\b)|ending|extend(?= )|until|till?|closes|for(?= \w+ (?:day|week|month))|rule)"
+    r"\b:?\s*(.*)",
     re.IGNORECASE,
 )
 _END_WITHOUT_BAR = re.compile(
@@ -132,7 +133,7 @@ def _run(ctx: Context, args: str) -> None:
         confirm = Option(_("Yes, end it"), EndContest(ctx.group.id, running.id))
         ctx.offer(ctx.with_group_title(text), [confirm, CANCEL], across=2)
     elif field:
-        _move_end(ctx, field[2])
+        _move_end(ctx, field[2], adds=field[1].lower() == "extend")
     else:
         _look_up(ctx, args)
 
@@ -200,9 +201,11 @@ def _change_rule(ctx: Context, rule: Rule) -> None:
     ctx.reply_if_dm(_("{name} uses the {rule} rule.", name=season.name, rule=RULE_NAMES[rule]))
 
 
-def _move_end(ctx: Context, when: str) -> None:
+def _move_end(ctx: Context, when: str, *, adds: bool) -> None:
     group, season = ctx.group, seasons.unfinished_contest(ctx.db, ctx.group) or _running(ctx)
-    ends_at = parse_time(when, ctx.now, group.zone)
+    moved = season.ends_at and shifted(when, season.ends_at, group.zone, adds=adds)
+    ends_at = moved or parse_time(when, ctx.now, group.zone)
+    check_to_come(ends_at, ctx.now, group.zone)
     seasons.move_end(ctx.db, season, ends_at)
     text = html("🏆 <b>{name}</b> now ends {at}.", name=season.name, at=moment(ends_at, group))
     ctx.announce(group, text)

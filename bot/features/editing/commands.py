@@ -19,7 +19,7 @@ from questions.parsing.commands.ask import parse_ask
 from questions.parsing.commands.edit import Changes, as_fields, new_close, parse_edit
 from questions.parsing.commands.fields import mentions_answer
 from questions.parsing.commands.loose_ask import understand
-from questions.parsing.times.moments import parse_time
+from questions.parsing.times.moments import parse_time, shifted
 from questions.question import Draft
 from questions.refusal import Refusal
 from storage import editing, rounds
@@ -71,7 +71,8 @@ def edit(ctx: Context, args: str) -> None:
     if when := new_close(line):
         if not asks_for_zone(ctx, "edit", typed, question):
             with asking_which_time(ctx, "edit", typed, question):
-                offer_move(ctx, question, parse_time(when, ctx.now, zone))
+                moved = shifted(when, question.closes_at, zone)
+                offer_move(ctx, question, moved or parse_time(when, ctx.now, zone))
         return
     old = _as_known(ctx, question)
     changes = parse_edit(line, old, ctx.group.decimal, ctx.now.astimezone(zone).date())
@@ -79,7 +80,9 @@ def edit(ctx: Context, args: str) -> None:
         raise Refusal("#{number} already stands like that.", number=question.number)
     editing.check(ctx.db, question, changes, ctx.member.id, ctx.order)
     # With no question mark, the words may be an instruction, such as "make it Friday".
-    is_unsure = line != typed or (changes.text and "?" not in changes.text)
+    # With a capital, they may be a title, such as "Unit tests failing".
+    is_title = changes.unit and typed[0].isupper() and "|" not in typed
+    is_unsure = line != typed or is_title or (changes.text and "?" not in changes.text)
     if is_unsure or (ctx.private and views.doubts(old, changes, ctx.group.decimal)):
         _propose(ctx, question, changes)
     else:

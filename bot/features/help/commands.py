@@ -3,7 +3,7 @@
 import re
 
 from bot.features.channels.offer import make_waiting_offers
-from bot.features.help.views import HELP_PAGE, Page, greeting, help_page, welcome
+from bot.features.help.views import HELP_PAGE, Page, greeting, help_page, page_about, welcome
 from bot.routing import Access, Context, Router
 from bot.routing.commands import run_command
 from bot.telegram.events import Invocation
@@ -30,8 +30,8 @@ def start(ctx: Context, payload: str) -> None:
 
 
 @router.command("help", _("How to play"), Access.ANYONE)
-def show_help(ctx: Context, _args: str) -> None:
-    ctx.reply(*help_page(ctx.me, ctx.private))
+def show_help(ctx: Context, args: str) -> None:
+    ctx.reply(*help_page(ctx.me, ctx.private, page_about(args)))
 
 
 @router.button(HELP_PAGE)

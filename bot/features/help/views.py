@@ -105,6 +105,12 @@ def welcome(me: Identity) -> tuple[Html, Keyboard]:
     return paragraphs(_HELLO, next_steps), buttons
 
 
+def page_about(words: str) -> Page:
+    """The page with the command that the words start with, or else the first."""
+    typed = words.lower().lstrip("/")
+    return next((page for page in Page if typed.startswith(tuple(_COMMANDS[page]))), Page.PLAYING)
+
+
 def help_page(me: Identity, private: bool, page: Page = Page.PLAYING) -> tuple[Html, Keyboard]:
     how = html(
         "Tap <b>Forecast</b> on a question to answer in private, or reply to it. "

@@ -19,7 +19,7 @@ from bot.telegram.html import html
 from bot.text.phrases import logged_time, moment
 from questions.formatting import format_time
 from questions.i18n import _
-from questions.parsing.times.moments import parse_time, readings_of, written_exactly
+from questions.parsing.times.moments import parse_time, readings_of, shifted, written_exactly
 from questions.refusal import Refusal
 from storage import lifecycle
 from storage.game import forecasts
@@ -71,12 +71,13 @@ def close(ctx: Context, question: Question, when: str) -> None:
 
 def _offers_later(ctx: Context, question: Question, when: str) -> bool:
     """In the morning, "5pm" is more likely today's than yesterday's. Returns whether it asked."""
+    if moved := shifted(when, question.closes_at, ctx.group.zone):
+        offer_move(ctx, question, moved)
+        return True
     earlier, later = (
         readings_of(when, ctx.now, ctx.group.zone, past=past) for past in (True, False)
     )
     if not (later and question.takes(ctx.order)):
-        return False
-    if earlier and ctx.now - earlier[0] < later[0] - ctx.now:
         return False
     backdating = [
         Option(
@@ -86,7 +87,9 @@ def _offers_later(ctx: Context, question: Question, when: str) -> bool:
         for at in earlier
         if at > question.asked_at
     ]
-    if backdating and later[0] >= question.closes_at:
+    is_nearer = bool(earlier) and ctx.now - earlier[0] < later[0] - ctx.now
+    is_too_late = later[0] >= question.closes_at
+    if (is_nearer or is_too_late) if backdating else (is_nearer and is_too_late):
         return False
     # With several later readings and no earlier one, `parse_time` has the sender choose.
     until = later[0] if backdating else parse_time(when, ctx.now, ctx.group.zone)

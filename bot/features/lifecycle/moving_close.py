@@ -13,10 +13,8 @@ from bot.routing.time_prompt import asking_which_time
 from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.html import html
 from bot.text.phrases import logged_time, moment
-from questions.formatting import format_time
 from questions.i18n import _
-from questions.parsing.times.durations import find_duration, find_months, plain_words
-from questions.parsing.times.moments import parse_time
+from questions.parsing.times.moments import check_to_come, parse_time, shifted
 from questions.refusal import Refusal
 from storage import lifecycle
 from storage.tables import Question, State
@@ -39,12 +37,8 @@ class MoveClose:
 
 def _new_close(ctx: Context, question: Question, when: str) -> datetime:
     """A length of time is added to the close, unless it is said to count from now."""
-    words, zone = plain_words(when), ctx.group.zone
-    extra = re.sub(r"^(?:by )?(?:another (?=\d))?| (?:more|longer)$", "", words)
-    length = find_duration(extra) or find_months(extra, zone)
-    if length and not words.endswith(" from now"):
-        return question.closes_at + length
-    return parse_time(re.sub("(?i)^(?:to|till?) ", "", when), ctx.now, zone)
+    moved = shifted(when, question.closes_at, ctx.group.zone, adds=True)
+    return moved or parse_time(re.sub("(?i)^(?:to|till?) ", "", when), ctx.now, ctx.group.zone)
 
 
 def _is_new_close(ctx: Context, question: Question, rest: str) -> bool:
@@ -71,6 +65,7 @@ def extend(ctx: Context, question: Question, when: str) -> None:
 def offer_move(ctx: Context, question: Question, until: datetime, *others: Option) -> None:
     group, number = ctx.group, question.number
     lifecycle.check_close_can_move(question, until, ctx.order)
+    check_to_come(until, ctx.now, group.zone)
     if until == question.closes_at:
         raise Refusal(
             "#{number} already stays open until then. /close ends it early.", number=number
@@ -91,8 +86,7 @@ def offer_move(ctx: Context, question: Question, until: datetime, *others: Optio
 def _move(ctx: Context, intent: MoveClose) -> None:
     question, until = ctx.question(intent.question_id, Access.ORGANISER), intent.until
     group, action = ctx.group, _EXTENDED if until > question.closes_at else _SHORTENED
-    if until <= ctx.now:
-        raise Refusal("{time} has passed. Give a later time.", time=format_time(until, group.zone))
+    check_to_come(until, ctx.now, group.zone)
     lifecycle.move_close(ctx.db, question, until, ctx.order)
     reminders_posts.plan(ctx, question)
     redraw_card(ctx, group, question)

@@ -133,4 +133,6 @@ def _exact(value: float) -> str:
 def _starts_with_field(typed: str) -> bool:
     """So does "range 0..80", but not "Range of a Tesla?"."""
     head, stand_in = typed.partition("|")[0].strip(), "Question?"
+    if head[:1].isupper() and name_and_value(head)[0] not in _EDITABLE and not starts_field(head):
+        return False  # As in "Close calls this week".
     return "?" not in head and parse_fields(f"{stand_in}\n{head}")[0] == stand_in

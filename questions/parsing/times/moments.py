@@ -41,6 +41,8 @@ MAX_LENGTH = 100
 _JUST_MISSED = timedelta(days=31)
 _END_OF_DAY = re.compile(r"\b(?:(?:the )?end of(?: (?:the )?day)?|eod)\b(?! after)")
 _BARE_HOUR = re.compile(r"(?:(.+) )?(\d\d?)(?:\.([0-5]\d))?( o'?clock)?")
+_EARLIER = re.compile(r"^- ?| (?:earlier|early|sooner|less)$|^(?:earlier|sooner) by ")
+_LATER = re.compile(r"^\+ ?|^another |^later by | (?:later|more|longer)\b")
 
 
 class UnclearTime(Ambiguous[datetime]):
@@ -53,6 +55,8 @@ class UnclearTime(Ambiguous[datetime]):
         self.field: str | None = None
         # Of the readings that are lengths of time.
         self.lengths: dict[datetime, timedelta] = {}
+        # Whether such a length is to be added to an end, as in "a couple of days later".
+        self.is_later = bool(_LATER.search(plain_words(typed)))
 
 
 def written_exactly(at: datetime) -> str:
@@ -74,6 +78,24 @@ def readings_of(text: str, now: datetime, zone: ZoneInfo, *, past: bool = False)
         return [parse_time(text, now, zone, past=past)]
     except Refusal as refusal:
         return refusal.readings if isinstance(refusal, UnclearTime) else []
+
+
+def check_to_come(at: datetime, now: datetime, zone: ZoneInfo) -> None:
+    if at <= now:
+        raise Refusal("{time} has passed. Give a later time.", time=format_time(at, zone))
+
+
+def shifted(text: str, end: datetime, zone: ZoneInfo, *, adds: bool = False) -> datetime | None:
+    """`end`, moved by "2 days later" or "an hour earlier", or with `adds` by a plain "2h"."""
+    words = re.sub(r"\banother (?=[a-z]+$)", "another 1 ", plain_words(text))
+    rest, is_earlier = _EARLIER.subn("", words.removeprefix("by "))
+    rest, is_later = _LATER.subn("", rest)
+    if not (adds or is_earlier or is_later) or rest.endswith(" from now"):
+        return None
+    if length := find_duration(rest):
+        return end - length if is_earlier else end + length
+    months = None if is_earlier else find_months(rest, zone)
+    return end + months if months else None
 
 
 def parse_time(
@@ -111,10 +133,10 @@ def parse_time(
         raise Refusal(TOO_FAR)
     possible = [moment for moment in readings if allow_past or reader.on_right_side(moment)]
     if not possible:
-        nearest = format_time(readings[0 if past else -1], zone)
-        if past:
-            raise Refusal("{time} is in the future. Give an earlier time.", time=nearest)
-        raise Refusal("{time} has passed. Give a later time.", time=nearest)
+        if not past:
+            check_to_come(readings[-1], now, zone)
+        nearest = format_time(readings[0], zone)
+        raise Refusal("{time} is in the future. Give an earlier time.", time=nearest)
     if len(possible) > 1:
         shown = [format_time(at, zone) for at in possible]
         raise UnclearTime(could_mean(text, shown), text, possible)

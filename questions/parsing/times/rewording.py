@@ -11,13 +11,14 @@ from questions.parsing import english
 from questions.parsing.english import WEEKDAY
 from questions.parsing.spelling import respelt
 from questions.parsing.times.dates import MONTH, calendar_dates
-from questions.parsing.times.durations import counts_as_digits
+from questions.parsing.times.durations import counts_as_digits, find_duration
 from questions.parsing.times.time_of_day import weekday_number
 
 _PERIODS = {"w": "week", "m": "month", "q": "quarter", "y": "year"}
 _PHRASES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"^(?:(?:no later than|before|until|till?|up to|to|by|around|about|for)\b ?)+": "",
     r"(?:(?<=\d)|(?<=[ap]m)|(?<=noon)|(?<=lunch))[ -]?ish\b|,? (?:please|pls|thanks)$": "",
+    r"\b(?:about|around|roughly|approx|like) (?=\d)| (?:max|tops|or so)$": "",
     r"\b(?:1 )?extra (?=\d)": "",
     r"(?<!christmas )(?<!xmas )(?<!year's )\beve\b": "evening",
     rf"\b({'|'.join(english.NUMBER_WORDS)})(?:[ -]([1-9]))?(?= min| hour| day)": lambda m: str(
@@ -100,7 +101,9 @@ def guesses(words: str, today: date, *, past: bool) -> list[list[str]]:
         is_moment = words.startswith(("until", "til", "before"))
         return [lengths if number[1] else others if is_moment else lengths + others]
     kept = [word for word in re.findall(r"[^\s,;()?!]+", mended) if _TIME_WORD.fullmatch(word)]
-    return [[mended], [] if _CHANGES_THE_TIME.search(mended) else [" ".join(kept)]]
+    # Beside a length, any other word may say which way it counts, as "back" does.
+    is_unsafe = _CHANGES_THE_TIME.search(mended) or find_duration(" ".join(kept))
+    return [[mended], [] if is_unsafe else [" ".join(kept)]]
 
 
 def _day(said: dict[str, str | None], today: date, past: bool) -> date | None:

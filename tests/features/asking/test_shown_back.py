@@ -35,6 +35,22 @@ async def test_a_close_is_chosen_and_then_moved_either_way(game, ada):
     assert "Closed" in ada.group.card(1).text
 
 
+async def test_later_and_earlier_count_from_the_close(ada):
+    await ada.says("/ask How many? | range 0..5 | closes sat 17:00")
+    for command, shown in {
+        "/edit 1 closes a day later": "Extend it to Sun 10 Jan 2027, 17:00",
+        "/extend 1 1 hour earlier": "sooner, Sat 9 Jan 2027, 16:00",
+        "/extend 1 -1d": "sooner, Fri 8 Jan 2027, 17:00",
+        "/close 1 an hour sooner": "sooner, Sat 9 Jan 2027, 16:00",
+        "/close 1 friday": "sooner, Fri 8 Jan 2027, 23:59",
+        "/extend 1 -9d": "has passed",
+        "/edit 1 Close calls this week": "Change it to this?\nClose calls this week",
+        "/edit 1 Unit tests failing": "Change it to this?",
+        "/help extend": "give more time",
+    }.items():
+        assert shown in (await ada.says(command)).text
+
+
 async def test_labels_and_instructions_are_no_part_of_the_text(game, ada):
     ask = "/ask Question: How many? | low 0 | high 50 | closes fri | answer due monday"
     await ada.taps(await ada.says(ask), "Post")

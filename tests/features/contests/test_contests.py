@@ -211,3 +211,13 @@ async def test_an_old_confirmation_ends_no_later_contest(game, group, ada, bo):
     assert "Shield: final" not in group.text
     await ada.says("/contest rename Cup to Vase")
     assert "Vase: final standings" in finals.text
+
+
+async def test_an_end_moves_from_where_it_stands(ada, bo):
+    await ada.says("/contest End of Year Cup | ends 20 Jan")
+    assert "No scores yet" in (await bo.says("/contest End of Year Cup")).text
+    for words, day in (("ends 2 days later", 22), ("extend 1 week", 29), ("ends 1d earlier", 28)):
+        assert f"{day} Jan 2027, 23:59" in (await ada.says(f"/contest {words}")).text
+    await ada.taps(await ada.says("/contest ends a couple of days later"), "2 days")
+    assert "30 Jan 2027, 23:59" in ada.group.last.text
+    assert "has passed" in (await ada.says("/contest ends 5 weeks earlier")).text

@@ -130,6 +130,7 @@ def test_refused_times(reason, texts):
         ("before lunch tomorow", "01-07 12:00"),
         ("friday at kickoff, 7.45pm sharp", "01-08 19:45"),
         ("in a couple of hours", "01-06 14:00"),
+        ("in about 2 hours", "01-06 14:00"),
         ("till 5", "01-06 17:00, 01-07 05:00, 02-05 23:59"),
         ("45", "01-06 12:45, 01-08 09:00"),
     ],
@@ -140,7 +141,9 @@ def test_a_guess_is_offered_and_never_returned(text, days):
     assert ", ".join(local(moment)[5:16] for moment in caught.value.readings) == days
 
 
-@pytest.mark.parametrize("text", ["5pm IST", "2h before kickoff", "not friday", "the 32nd"])
+@pytest.mark.parametrize(
+    "text", ["5pm IST", "2h before kickoff", "not friday", "the 32nd", "back 1h"]
+)
 def test_no_guess_leaves_out_words_that_change_the_time(text):
     with pytest.raises(Refusal, match="Write it like"):
         read(text)
