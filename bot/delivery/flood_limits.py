@@ -22,6 +22,9 @@ _GROUP_IN_5_SECONDS = 5
 _BURST_KEPT_FOR_POSTS = 1
 # What bulk messages leave free, so that answers to people never queue behind them.
 _KEPT_FOR_ANSWERS = 5
+# Bulk messages are spread out, since a burst of them would leave answers waiting out the second.
+_BULK_SLICE = 0.2
+_CALLS_A_SLICE = round((OVERALL_A_SECOND - _KEPT_FOR_ANSWERS) * _BULK_SLICE)
 CAN_WAIT = (Priority.REDRAW, Priority.NOTICE, Priority.PICTURE, Priority.BULK)
 # In a group this busy, edits and notices slow down. They and pictures never take its last messages.
 _BUSY_GROUP = 13
@@ -69,6 +72,7 @@ class Pacer:
         self._paced = paced
         self._messages = _Window(1)
         self._reactions = _Window(1)
+        self._starts: deque[float] = deque([-math.inf] * _CALLS_A_SLICE, _CALLS_A_SLICE)
         self._chats: dict[int, _ChatRecord] = defaultdict(_ChatRecord)
         self._swept_at = 0.0
         self._transit = _LONGEST_TRANSIT
@@ -89,7 +93,8 @@ class Pacer:
     def overall_wait(self, priority: Priority, now: float, *, urgent: bool = False) -> float:
         window = self._overall(priority)
         kept = _KEPT_FOR_ANSWERS if priority in CAN_WAIT and not urgent else 0
-        return window.wait(OVERALL_A_SECOND - kept, now) if window else 0.0
+        spread = self._starts[0] + _BULK_SLICE - now if priority is Priority.BULK and kept else 0.0
+        return max(window.wait(OVERALL_A_SECOND - kept, now), spread) if window else 0.0
 
     def chat_wait(
         self, priority: Priority, chat_id: int, merge_key: str | None, now: float
@@ -109,9 +114,11 @@ class Pacer:
                 waits.append(max(record.last_of.values(), default=-math.inf) + _BUSY_GAP - now)
         return max(waits)
 
-    def begin(self, priority: Priority) -> None:
+    def begin(self, priority: Priority, now: float) -> None:
         if window := self._overall(priority):
             window.under_way += 1
+        if window is self._messages:
+            self._starts.append(now)
 
     def end(
         self, priority: Priority, chat: ChatRef, merge_key: str | None, sent: bool, now: float

@@ -176,7 +176,7 @@ class Queue:
             self._paused.pop(merged.pause_key, None)
             self._busy.add(merged.ordering_key)
             self._under_way[priority] += 1
-            self._pacer.begin(priority)
+            self._pacer.begin(priority, now)
             taken.append(merged)
             if neglected:
                 break

@@ -225,3 +225,15 @@ def test_a_chart_goes_while_its_group_has_room():
     post.add(Priority.PICTURE, -1)
     post.run(1)
     assert post.waits(Priority.PICTURE) == [0]
+
+
+def test_private_results_do_not_make_answers_wait_out_the_second():
+    post = Post(latency=0.005)
+    for chat_id in range(1, 501):
+        post.add(Priority.BULK, chat_id)
+    for chat_id in range(1001, 1151):
+        post.run(1 / 15)
+        post.add(Priority.REPLY, chat_id)
+    post.run(1)
+    assert max(post.waits(Priority.REPLY)) < 0.2
+    assert len(post.waits(Priority.BULK)) > 100
