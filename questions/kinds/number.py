@@ -10,7 +10,7 @@ from questions.parsing.commands.answer import read_answer
 from questions.parsing.numbers.currencies import is_money
 from questions.parsing.numbers.disambiguate import CONCEIVABLE, within
 from questions.parsing.numbers.forecast import Unsure
-from questions.parsing.numbers.remarks import is_like_hours, is_zero_led
+from questions.parsing.numbers.remarks import is_like_hours, is_zero_led, may_hold_fraction
 from questions.parsing.numbers.short_forecast import parse_forecast
 from questions.parsing.numbers.single import number_readings
 from questions.question import LEVELS, Breaks, ScoringSpec
@@ -33,6 +33,8 @@ class NumberKind(QuestionKind):
     def doubt(
         self, typed: str, given: Breaks, notation: Notation, spec: ScoringSpec
     ) -> Text | None:
+        if may_hold_fraction(typed):
+            return _("I read “/” as a gap between numbers. For a fraction, send a decimal.")
         # Hundredths are natural in a price, or on a narrow range.
         is_coarse = spec.step >= 1 or spec.high - spec.low > _HOURS_A_DAY
         is_time = is_coarse and is_like_hours(typed) and not is_money(notation.unit)

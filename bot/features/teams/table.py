@@ -22,7 +22,7 @@ from storage.game import seasons, teams
 from storage.scores import question_scores
 from storage.scores.leaderboards import Leaderboard
 from storage.scores.team_standings import on_leaderboard, on_question, scored_seasons
-from storage.tables import Group, Question, Season, Team
+from storage.tables import Group, Question, Season, State, Team
 
 router = Router()
 
@@ -65,6 +65,8 @@ def season_tapped(ctx: Context, group_id: int, number: int) -> None:
 
 def show_question(ctx: Context, args: str) -> None:
     question, _rest = question_and_rest(ctx, args, _("/team #1"))
+    if question.state in (State.OPEN, State.CLOSED):
+        raise Refusal("Teams are scored on #{number} once it is resolved.", number=question.number)
     table = in_result(ctx.db, ctx.group, question, teams.MAX_TEAMS)
     if table is None:
         raise Refusal("No team has a score on #{number}.", number=question.number)

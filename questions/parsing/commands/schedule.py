@@ -161,7 +161,8 @@ def _read(text: str, now: datetime, zone: ZoneInfo) -> list[Schedule]:
     days, words = _take_days(words)
     if (left := _FILLER.sub(" ", words).split()) and not names_zone(words, zone):
         # "a" and "two" have become digits, which the writer would not recognise.
-        typed = " ".join([word for word in left if word in text.lower()] or left)
+        own = [word for word in left if re.search(rf"(?i)(?<!\d){re.escape(word)}(?!\d)", text)]
+        typed = " ".join(own or left)
         raise Refusal(
             "I don't understand {typed} in that schedule. {how}", typed=quoted(typed), how=HOW
         )

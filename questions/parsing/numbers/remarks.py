@@ -11,6 +11,7 @@ _CLOCK = r"(?:[01]?\d|2[0-4])\.(?:00|15|[2-5][05])"
 # 10.05 and 10.10 are left out, as they are more often days.
 _HOURS = re.compile(rf"\D*(?:(?:\d\d?\D+)?{_CLOCK}(?:\D+{_CLOCK})?|{_CLOCK}[^\d.±]+\d\d?)\D*")
 _ZERO_LED = re.compile(r"(?<![\d.,' _])0\d")
+_FRACTION = re.compile(r"(?<![\d./])\d+/\d+(?![\d./])")
 _LISTED = re.compile(r"(?i)^(?!.*\bbetween\b).*(?:\band\b|&)", re.S)
 
 
@@ -30,6 +31,14 @@ def is_like_hours(text: str) -> bool:
     [True, True, False, False]
     """
     return "." in text and "±" not in text and _HOURS.fullmatch(text) is not None
+
+
+def may_hold_fraction(text: str) -> bool:
+    """
+    >>> may_hold_fraction("3/4 - 5"), may_hold_fraction("80/88/95")
+    (True, False)
+    """
+    return "/" in text and _FRACTION.search(text) is not None
 
 
 def is_zero_led(text: str) -> bool:

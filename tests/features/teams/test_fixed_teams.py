@@ -73,6 +73,7 @@ async def test_a_player_is_free_once_the_contest_has_no_question_left_open(game,
     assert FIXED in (await bo.says("/team Blue")).text
     await game.wait(hours=2)
     assert "You are in Blue" in (await bo.says("/team Blue")).text
+    assert "once it is resolved" in (await ada.says("/team #1")).text
     await ada.says("/resolve 1 44")
     assert "1. Red" in (await ada.says("/team #1")).text
 

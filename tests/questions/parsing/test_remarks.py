@@ -71,6 +71,7 @@ def test_a_plain_forecast_is_saved(spec, given, messages):
         (BUGS, RANGE, "80-95 🤔|80 and 95|80 и 95|eighty to ninety five"),
         (BUGS, (10.3, 10.65, 11), "10.30-11.00|10.30-11"),
         (BUGS, (9, 9.5, 10), "09-10"),
+        (BUGS, (3, 4, 5), "3/4 - 5|3/4 to 5|3-4/5"),
         (BUGS, (2026, 2026.5, 2027), "2026-2027"),
         (SALES, (2e5, 2.5e5, 3e5), "200-300 grand|200 grand to 300 grand|200-300grand if lucky"),
         (SALES, (2e4, 2.5e4, 3e4), "twenty to thirty thousand"),

@@ -86,6 +86,7 @@ def test_schedules_as_typed(text, schedule):
         ("three times a week on mondays", "On which days"),
         ("twice a day", "at most once a day"),
         ("daily for a laugh", "“for laugh”"),
+        ("daily for a laugh at 10:00", "“for laugh”"),
         ("mon and fri, close sunday", "just one weekday"),
     ],
 )
