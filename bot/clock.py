@@ -54,7 +54,7 @@ class Clock:
         # By the date of the bot's last post.
         self._by_post: datetime | None = None
         # The latest that this clock, and the date of any message, have implied.
-        self._latest_told = self._latest_dated = self._last_received = _NEVER
+        self._latest_told = self._latest_dated = _NEVER
 
     def now(self) -> datetime:
         """Never a time before one that it has told and that Telegram has dated a message with."""
@@ -79,7 +79,6 @@ class Clock:
 
     def witness(self, sent_at: datetime) -> None:
         """Telegram has given an incoming message this date, so it is at least that late."""
-        self._last_received = sent_at
         self._latest_dated = max(self._latest_dated, sent_at - self._elapsed())
 
     def witness_post(self, posted_at: datetime) -> None:
@@ -87,9 +86,9 @@ class Clock:
         self._by_post = posted_at - self._elapsed()
         self._latest_dated = max(self._latest_dated, self._by_post)
 
-    def is_plausible(self, posted_at: datetime) -> bool:
-        """A post cannot be older than a message that has already arrived."""
-        return self._last_received - posted_at <= TOLERANCE
+    def least_by_telegram(self) -> datetime:
+        """It is at least this late, by the dates of messages and the time that has passed since."""
+        return self._latest_dated + self._elapsed()
 
     @property
     def is_synchronised(self) -> bool:

@@ -87,8 +87,11 @@ class ResultRecorder:
     def _may_show_answer_early(self, call: Call, dated: datetime, at: datetime) -> bool:
         """Our clock is ahead of Telegram's, or nothing would correct it if it were set back."""
         clock = self._services.clock
+        least = clock.least_by_telegram()
+        if least - dated > _AHEAD:
+            return False  # Other messages show that this date is wrong, or was slow to arrive.
         is_unchecked = call.role == outbox.RESULT and not clock.is_synchronised
-        return (at - dated > _AHEAD or is_unchecked) and clock.is_plausible(dated)
+        return at - least > _AHEAD or is_unchecked
 
     async def undelivered(
         self, merged: MergedMessage, call: Call, failure: Failure, reason: str

@@ -4,13 +4,18 @@ It matters only if a wrong clock has revealed the answer early, or dates a later
 """
 
 from collections.abc import Collection
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from storage.tables import EventOrder, Group, Inbox, Question, State
+
+# Webhook updates can arrive out of order, this many at a time.
+_MAX_IN_FLIGHT = 100
+# A date this long before a question was asked is wrong, and shows nothing about our clock.
+_IMPOSSIBLY_EARLY = timedelta(days=1)
 
 
 def record(db: Session, at: datetime, question_ids: Collection[int], group: Group | None) -> None:
@@ -19,7 +24,9 @@ def record(db: Session, at: datetime, question_ids: Collection[int], group: Grou
     shown = col(Question.id).in_(question_ids) | col(Question.id).in_(second_rounds.correlate(None))
     if group:
         shown |= (col(Question.group_id) == group.id) & (col(Question.closes_at) > at)
-    newest = db.scalar(select(col(Inbox.update_id)).order_by(col(Inbox.id).desc()).limit(1))
+    shown &= col(Question.asked_at) < at + _IMPOSSIBLY_EARLY
+    latest = select(col(Inbox.update_id)).order_by(col(Inbox.id).desc()).limit(_MAX_IN_FLIGHT)
+    newest = max(db.scalars(latest), default=0)
     first_time = update(Question).filter_by(state=State.RESOLVED)
     first_time = first_time.where(col(Question.answer_posted).is_(None))
-    db.execute(first_time.where(shown).values(answer_posted=EventOrder(at, newest or 0)))
+    db.execute(first_time.where(shown).values(answer_posted=EventOrder(at, newest)))

@@ -200,6 +200,55 @@ async def test_a_forecast_sent_before_the_answer_counts_however_late(
 
 
 @pytest.mark.parametrize(
+    ("misdate", "restarts"),
+    [
+        (lambda _date, start: start, False),
+        (lambda date, _start: date - date % 3600, False),
+        (lambda date, _start: date - 3, False),
+        (lambda _date, _start: 1_700_000_000, True),
+    ],
+)
+async def test_misdated_posts_refuse_no_forecast_that_was_in_time(
+    game, group, ada, bo, monkeypatch, misdate, restarts
+):
+    def misdated(*args):
+        post = send(*args)
+        return post | {"date": misdate(post["date"], start)}
+
+    send, start = methods.METHODS["sendMessage"], int(game.clock.now().timestamp())
+    monkeypatch.setitem(methods.METHODS, "sendMessage", misdated)
+    await ada.whispers(NUMBER)
+    if restarts:
+        await restart(game)
+    game.clock.skip(timedelta(minutes=9, seconds=59))
+    game.tg.send(bo.user, group.chat, WORKED, reply_to=group.card(1))
+    game.clock.skip(timedelta(seconds=1))
+    await game.service.session.scheduler.run_due()
+    await game.deliver()
+    assert "Answer: 44" in group.text
+    await game.settle()
+    assert await saved(game) == 1
+
+
+async def test_updates_out_of_order_refuse_no_forecast_that_was_in_time(game, group, ada, bo):
+    game.tg.date_header = lambda: ""
+    await restart(game)
+    card = await ada.says("/ask Queue? | range 0..200")
+    game.tg.send(ada.user, ada.private.chat, "/help")
+    game.tg.send(bo.user, group.chat, WORKED, reply_to=card)
+    game.tg.send(ada.user, group.chat, "/resolve 1 44")
+    chat, forecast, answer = await game.service.api.call("getUpdates", {"offset": -3})
+    for updates in ([answer], [chat]):
+        await game.service.intake.accept(updates)
+    await game.service.session.worker.process_batch()
+    await game.deliver()
+    assert "Answer: 44" in group.text
+    await game.service.intake.accept([forecast])
+    await game.service.session.worker.process_batch()
+    assert await saved(game) == 1
+
+
+@pytest.mark.parametrize(
     "header",
     [
         lambda _now: "",
