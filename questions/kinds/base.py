@@ -141,16 +141,17 @@ class QuestionKind(ABC):
         is_plain = is_bare(message)
         head = message if is_plain else before_because(message)
         typed, aside = (head, "") if is_plain else self.split_reason(head, notation, spec)
-        if not is_plain and (doubt := stray_currency(typed, notation.unit)):
-            raise Unsure(doubt, [given])
         if self.has_range and len(given) == len(LEVELS):
             return
+        if not is_plain and (doubt := stray_currency(typed, notation.unit)):
+            raise Unsure(doubt, [given])
         is_evens = not self.has_range and given[0] == 0.5
         if _SAYING.fullmatch(head) and not is_evens:
             raise Ambiguous(_("I can read that in more than one way."), [given])
         if _is_stray_percent(head, notation):
             raise Unsure(_("It is in %, but the question is not."), [given])
-        if not is_plain and (aside or is_remark(head) or message.rstrip().endswith("?")):
+        is_query = message.rstrip().endswith("?")
+        if not is_plain and (aside or is_query or is_remark(head.replace(notation.unit, ""))):
             raise Unsure(REMARK, self.readings_beside(given, aside))
         if doubt := self.doubt(typed, given, notation, spec):
             raise Unsure(doubt, [given])
@@ -159,11 +160,11 @@ class QuestionKind(ABC):
         """What a forecast may mean when these words follow it."""
         return [given]
 
-    @abstractmethod
     def doubt(
         self, typed: str, given: Breaks, notation: Notation, spec: ScoringSpec
     ) -> Text | None:
         """Why a short forecast with no words may still be chat, such as a time of day."""
+        return None
 
     @abstractmethod
     def read_answer(

@@ -38,7 +38,7 @@ class DateKind(QuestionKind):
     ) -> Text | None:
         if is_like_hours(typed):
             return OTHER_NUMBER
-        if any(given[0] < asked <= spec.low for asked in notation.limits):
+        if any(given[-1] < asked <= spec.low for asked in notation.limits):
             return _("It starts before the question was asked.")
         return REMARK if forecast.is_date_pair(typed, _dated(notation)) else None
 

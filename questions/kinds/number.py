@@ -16,7 +16,8 @@ from questions.parsing.numbers.single import number_readings
 from questions.question import LEVELS, Breaks, ScoringSpec
 from questions.scoring.reading import four_in_five, most_likely
 
-_HOURS_A_DAY = 24
+_YEARS = re.compile(r"\D*20\d\d\D+20\d\d\D*")
+_UNIT = re.compile(r"\d ?(?:[%°]|[^\W\d])\D*$")
 
 
 class NumberKind(QuestionKind):
@@ -35,16 +36,20 @@ class NumberKind(QuestionKind):
     ) -> Text | None:
         if may_hold_fraction(typed):
             return _("I read “/” as a gap between numbers. For a fraction, send a decimal.")
-        # Hundredths are natural in a price, or on a narrow range.
-        is_coarse = spec.step >= 1 or spec.high - spec.low > _HOURS_A_DAY
-        is_time = is_coarse and is_like_hours(typed) and not is_money(notation.unit)
-        return OTHER_NUMBER if is_time or is_zero_led(typed) else None
+        return None
 
     def read(self, message: str, notation: Notation, spec: ScoringSpec) -> tuple[Breaks, str]:
-        """In a group, "2026-2027" on 0..200 is chat. In private, its receipt has a warning."""
+        """In a group, a range with no reason may be only chat about hours or years."""
         given, reason = super().read(message, notation, spec)
-        if len(given) < len(LEVELS) and not any(within(x, spec, CONCEIVABLE) for x in given):
-            raise Unsure(_("It is far outside the question's range."), [given])
+        if reason or len(given) == len(LEVELS):
+            return given, reason
+        # Hundredths are natural in a price or a rate, and beside a unit.
+        is_amount = is_money(notation.unit) or "%" in notation.unit or _UNIT.search(message)
+        is_too_fine = spec.step >= 1 or given[-1] - given[0] < (spec.high - spec.low) / 100
+        is_hours = is_too_fine and not (is_amount or spec.log) and is_like_hours(message)
+        is_years = _YEARS.fullmatch(message) and not within(given[0], spec, CONCEIVABLE)
+        if is_hours or is_years or is_zero_led(message):
+            raise Unsure(OTHER_NUMBER, [given])
         return given, reason
 
     def could_answer(

@@ -5,6 +5,7 @@ import re
 from numpy.typing import ArrayLike
 
 from questions.i18n import Text, _
+from questions.keywords import Topic, in_english
 from questions.kinds.base import OTHER_NUMBER, REMARK, QuestionKind
 from questions.notation import Notation, YesNoNotation
 from questions.parsing.numbers.forecast_reason import is_only_reason
@@ -16,7 +17,7 @@ from questions.scoring import Floats, Rule, Scales, chances
 _NOTABLE_GAP = 0.15
 # A time, a day or a version, as in 10.30, 15.01 and 2.1.
 _DOTTED = re.compile(r"\D*(?:[12]?[1-9]|[123]0|31)[.,]\d+\W*")
-_ONLY_CERTAIN = re.compile(r"\s*100 ?%?[\s,.]*")
+_ONLY_CERTAIN = re.compile(r"\s*100 ?(?:%|per ?cent)?[\s,.]*")
 
 
 class YesNoKind(QuestionKind):
@@ -38,7 +39,8 @@ class YesNoKind(QuestionKind):
         if "%" not in typed and (_DOTTED.fullmatch(typed) or is_zero_led(typed)):
             return OTHER_NUMBER
         # "Yes, 100%" and "100%!" are ways to agree.
-        return REMARK if given[0] == 1 and not _ONLY_CERTAIN.fullmatch(typed) else None
+        agrees = given[0] == 1 and not _ONLY_CERTAIN.fullmatch(in_english(typed, Topic.SCALES))
+        return REMARK if agrees else None
 
     def is_margin(self, message: str) -> bool:
         return False

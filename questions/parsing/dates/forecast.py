@@ -86,9 +86,9 @@ def is_date_span(text: str) -> bool:
 
 @in_any_language(*_TOPICS)
 def is_date_pair(text: str, notation: DateNotation) -> bool:
-    """Whether it merely lists two days, as "today, tomorrow" does."""
-    is_span = _SPAN.search(_DASHED_DATE.sub("", text)) or re.search(r"(?i)\bbetween\b", text)
-    return not is_span and len(_cells(_tidied(text), notation)) == 2
+    """Whether it merely lists two days, as "today, tomorrow" does. Chat seldom gives years."""
+    is_meant = _SPAN.search(text) or re.search(r"(?i)\bbetween\b|\d{4}", text)
+    return not is_meant and len(_cells(_tidied(text), notation)) == 2
 
 
 @in_any_language(*_TOPICS)

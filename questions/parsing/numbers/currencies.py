@@ -30,6 +30,7 @@ _PATTERNS = [
     for code, names in _NAMES.items()
 ]
 _ANY = re.compile("|".join(each.pattern for each in _PATTERNS), re.I)
+_PRICE = re.compile(r"[$€£¥₽₹]|USD|EUR|GBP|^(?:per |/)")
 
 
 def stray_currency(text: str, unit: str) -> Text | None:
@@ -45,7 +46,9 @@ def stray_currency(text: str, unit: str) -> Text | None:
 
 
 def is_money(unit: str) -> bool:
-    return _ANY.search(in_english(unit, Topic.UNITS)) is not None
+    """A currency may be joined to other letters, as in M€, or left out, as in "per barrel"."""
+    words = in_english(unit, Topic.UNITS)
+    return bool(_ANY.search(words) or _PRICE.search(words))
 
 
 def other_currency(text: str, unit: str) -> Text | None:

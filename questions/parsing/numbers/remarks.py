@@ -10,7 +10,7 @@ _HOPEFUL = re.compile("[🙂😊😉😀😃😎🤞🍀🎯🔮]")
 _CLOCK = r"(?:[01]?\d|2[0-4])\.(?:00|15|[2-5][05])"
 # 10.05 and 10.10 are left out, as they are more often days.
 _HOURS = re.compile(rf"\D*(?:(?:\d\d?\D+)?{_CLOCK}(?:\D+{_CLOCK})?|{_CLOCK}[^\d.±]+\d\d?)\D*")
-_ZERO_LED = re.compile(r"(?<![\d.,' _])0\d")
+_ZERO_LED = re.compile(r"(?<![\d.,'’\s_])0\d")
 _FRACTION = re.compile(r"(?<![\d./])\d+/\d+(?![\d./])")
 _LISTED = re.compile(r"(?i)^(?!.*\bbetween\b).*(?:\band\b|&)", re.S)
 

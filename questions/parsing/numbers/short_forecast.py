@@ -138,9 +138,10 @@ def _plain(text: str, notation: Notation, spec: ScoringSpec) -> Breaks | None:
     row = tuple(map(float, text.replace("-", " ").replace("±", " ").split()))
     if "±" in text:
         return tuple(give_or_take(row[0], row[1], spec, notation.limits))
-    # Where its numbers do not suit the range, "100 200 300" may have its thousands spaced.
+    # "100 200 300" may have its thousands spaced, unless it suits the range or is above it already.
     suits = (within(x, spec) and not (spec.log or negligible(x, spec, 100)) for x in row)
-    return _as_guesses([row], spec)[0] if in_order(row) and (len(row) == 2 or all(suits)) else None
+    is_clear = len(row) == 2 or row[0] > spec.high or all(suits)
+    return _as_guesses([row], spec)[0] if is_clear and in_order(row) else None
 
 
 def _tidied(text: str, spec: ScoringSpec) -> str:

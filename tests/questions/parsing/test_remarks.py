@@ -46,6 +46,15 @@ def read(message, spec, unit=""):
         (ScoringSpec(5, 20), (10.3, 10.65, 11), "10.30-11.00"),
         (LAUNCH, MARCH, "between 1 and 20 March|01.03-20.03|с 1 по 20 марта|del 1 al 20 de marzo"),
         (LAUNCH, days(0, 2, 9), "6 Jan ± 1 week"),
+        (BUGS, (4500, 5000, 5500), "4500-5500|5000 ± 500|4500-5500 because it doubles"),
+        (ScoringSpec(1, 1000, log=True), (2e4, 3e4, 5e4), "20000 30000 50000"),
+        (ScoringSpec(0, 100), (300, 450, 700), "300 450 700"),
+        (BUGS, (10.5, 15.5, 20.5), "10.50-20.50"),
+        (BUGS, (10.3, 10.65, 11), "10.30-11.00 because it is flat|10.30-11.00 porque sí"),
+        (SALES, (1e5, 1.5e5, 2e5), "100\u00a0000-200\u00a0000|100’000-200’000"),
+        (LAUNCH, MARCH, "2027-03-01 2027-03-20"),
+        (LAUNCH, days(-3, 7, 17), "1-21 Jan"),
+        (DEAL, (1,) * 6, "100 percent|100 процентов"),
     ],
 )
 def test_a_plain_forecast_is_saved(spec, given, messages):
@@ -100,12 +109,25 @@ def test_words_that_may_turn_a_chance_round_offer_both():
 
 
 def test_a_sum_is_no_amount_in_another_unit():
-    for message in ("$80-95", "80-95 €", "80-95 usd", "$80", "$1 $2 $3 $4 $5 $6"):
+    for message in ("$80-95", "80-95 €", "80-95 usd", "$80"):
         with pytest.raises(Ambiguous, match="but the question is in tickets"):
             read(message, BUGS, "tickets")
-    for unit in ("", "$", "million", "dollars"):
+    for unit in ("", "$", "million", "dollars", "M$", "kUSD", "USDT", "per barrel"):
         assert read("$80-95", BUGS, unit) == RANGE, unit
+    assert read("$1 $2 $3 $4 $5 $6", BUGS, "tickets") == (1, 2, 3, 4, 5, 6)
     assert read("80-95 because each costs $5", BUGS, "tickets") == RANGE
+
+
+def test_a_unit_is_no_sign_of_chat():
+    assert read("80-95 R&D staff", BUGS, "R&D staff") == RANGE
+    for message in ("4.25-4.50", "4.25%-4.50%"):
+        assert read(message, BUGS, "%") == (4.25, 4.375, 4.5)
+    assert read("10.30-11.00 km", BUGS, "km") == (10.3, 10.65, 11)
+
+
+async def test_in_private_no_plain_range_is_taken_for_chat(card, bo):
+    for message in ("10.30-11.00", "05-10", "2026-2027"):
+        assert "Saved" in (await bo.forecasts(card, message)).text, message
 
 
 @pytest.mark.parametrize(
