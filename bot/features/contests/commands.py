@@ -76,6 +76,13 @@ class StartContest:
     ends_at: datetime
 
 
+@dataclass
+class MoveEnd:
+    group_id: int
+    season_id: int
+    ends_at: datetime
+
+
 def _field(text: str) -> re.Match[str] | None:
     return _FIELD.fullmatch(verb_in_english(text))
 
@@ -83,6 +90,8 @@ def _field(text: str) -> re.Match[str] | None:
 def _parts(args: str) -> list[str]:
     """Split at bars. With none, "Cup ends 31 March" is split before its end, in any language."""
     parts = re.split(r"[|\n]", args)
+    if len(parts) == 1 and args.startswith("extend "):
+        return parts  # "extend until Friday" names no contest.
     if len(parts) == 1 and (unbarred := _END_WITHOUT_BAR.fullmatch(args)):
         parts = list(unbarred.groups())
     elif len(parts) == 1 and not _field(args):
@@ -122,10 +131,12 @@ def _run(ctx: Context, args: str) -> None:
     elif _is_renaming(args) and not ("|" in args and _field(parts[-1])):
         parse_and_rename(ctx, verb_and_rest(args)[1])
     elif len(parts) > 1:
-        _parse_and_start(ctx, parts[0], parts[1:])
+        # The last words of "Fit for 30 days" may be part of its name.
+        is_guess = not re.search(r"[|\n]", args) and parts[1].lower().startswith("for ")
+        _parse_and_start(ctx, parts[0], parts[1:], is_guess=is_guess)
     elif (field := _field(args)) and field[1].lower() == "rule":
         _change_rule(ctx, _rule(field[2]))
-    elif field and keyword(field[2]) == "now":
+    elif field and field[1].lower() != "extend" and keyword(field[2]) == "now":
         _end_now(ctx, EndContest(ctx.group.id))
     elif field and not field[2]:
         running = _running(ctx)
@@ -133,7 +144,7 @@ def _run(ctx: Context, args: str) -> None:
         confirm = Option(_("Yes, end it"), EndContest(ctx.group.id, running.id))
         ctx.offer(ctx.with_group_title(text), [confirm, CANCEL], across=2)
     elif field:
-        _move_end(ctx, field[2], adds=field[1].lower() == "extend")
+        _parse_and_move_end(ctx, field[1].lower(), field[2])
     else:
         _look_up(ctx, args)
 
@@ -145,7 +156,7 @@ def _rule(text: str) -> Rule:
         raise Refusal("The rule must be one of: {rules}.", rules=ALL_RULES) from None
 
 
-def _parse_and_start(ctx: Context, name: str, fields: list[str]) -> None:
+def _parse_and_start(ctx: Context, name: str, fields: list[str], *, is_guess: bool) -> None:
     group, rule, ends_at = ctx.group, DEFAULT_RULE, None
     for text in fields:
         field = _field(text)
@@ -169,6 +180,10 @@ def _parse_and_start(ctx: Context, name: str, fields: list[str]) -> None:
         readings = [replace(start, name=one_line(rest).strip('“”«»"')), start]
         options = [Option(_("Start “{name}”", name=each.name), each) for each in readings]
         ctx.offer(ctx.with_group_title(_("Which is the contest's name?")), [*options, CANCEL])
+    elif is_guess:
+        ask = html("Should it end {at}?", at=moment(ends_at, group))
+        option = Option(_("Start “{name}”", name=start.name), start)
+        ctx.offer(ctx.with_group_title(ask), [option, CANCEL])
     else:
         _start(ctx, start)
 
@@ -201,11 +216,28 @@ def _change_rule(ctx: Context, rule: Rule) -> None:
     ctx.reply_if_dm(_("{name} uses the {rule} rule.", name=season.name, rule=RULE_NAMES[rule]))
 
 
-def _move_end(ctx: Context, when: str, *, adds: bool) -> None:
+def _parse_and_move_end(ctx: Context, verb: str, when: str) -> None:
     group, season = ctx.group, seasons.unfinished_contest(ctx.db, ctx.group) or _running(ctx)
-    moved = season.ends_at and shifted(when, season.ends_at, group.zone, adds=adds)
-    ends_at = moved or parse_time(when, ctx.now, group.zone)
+    assert season.ends_at
+    moved = shifted(re.sub("^for ", "", when), season.ends_at, group.zone, adds=verb == "extend")
+    ends_at = moved or parse_time(re.sub("^(?:to|till?) ", "", when), ctx.now, group.zone)
     check_to_come(ends_at, ctx.now, group.zone)
+    move = MoveEnd(group.id, season.id, ends_at)
+    # None of these says that the contest is to be cut short. A dash may be only punctuation.
+    if ends_at < season.ends_at and (verb in ("extend", "for") or when.startswith("-")):
+        times = {"at": moment(season.ends_at, group), "until": moment(ends_at, group)}
+        text = html("{name} still ends {at}. End it sooner, {until}?", name=season.name, **times)
+        ctx.offer(ctx.with_group_title(text), [Option(_("End it then"), move), CANCEL], across=2)
+    else:
+        _move_end(ctx, move)
+
+
+@router.choice(MoveEnd)
+def _move_end(ctx: Context, move: MoveEnd) -> None:
+    group, ends_at = ctx.authorise(move.group_id, Access.ORGANISER), move.ends_at
+    season = seasons.unfinished_contest(ctx.db, group)
+    if season is None or season.id != move.season_id or ends_at <= ctx.now:
+        raise Refusal(STALE_BUTTON)
     seasons.move_end(ctx.db, season, ends_at)
     text = html("🏆 <b>{name}</b> now ends {at}.", name=season.name, at=moment(ends_at, group))
     ctx.announce(group, text)

@@ -12,7 +12,7 @@ from bot.routing.arguments import reads, takes_question
 from bot.routing.time_prompt import asking_which_time
 from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.html import html
-from bot.text.phrases import logged_time, moment
+from bot.text.phrases import STALE_BUTTON, logged_time, moment
 from questions.i18n import _
 from questions.parsing.times.moments import check_to_come, parse_time, shifted
 from questions.refusal import Refusal
@@ -33,6 +33,7 @@ _SHORTENED = router.log_action(
 class MoveClose:
     question_id: int
     until: datetime
+    sooner: bool = False
 
 
 def _new_close(ctx: Context, question: Question, when: str) -> datetime:
@@ -67,26 +68,34 @@ def offer_move(ctx: Context, question: Question, until: datetime, *others: Optio
     lifecycle.check_close_can_move(question, until, ctx.order)
     check_to_come(until, ctx.now, group.zone)
     if until == question.closes_at:
-        raise Refusal(
-            "#{number} already stays open until then. /close ends it early.", number=number
-        )
+        raise _already_open(question)
     times = {"at": moment(question.closes_at, group), "until": moment(until, group)}
     text = html("#{number} still closes {at}. Extend it to {until}?", number=number, **times)
     label = _("Extend it")
-    if until < question.closes_at:
+    if sooner := until < question.closes_at:
         text = html(
             "#{number} still closes {at}. Close it sooner, {until}?", number=number, **times
         )
         label = _("Close it then")
-    options = [Option(label, MoveClose(question.id, until)), *others, CANCEL]
+    options = [Option(label, MoveClose(question.id, until, sooner)), *others, CANCEL]
     ctx.offer(ctx.with_group_title(text), options, across=1 if others else 2)
+
+
+def _already_open(question: Question) -> Refusal:
+    return Refusal(
+        "#{number} already stays open until then. /close ends it early.", number=question.number
+    )
 
 
 @router.choice(MoveClose)
 def _move(ctx: Context, intent: MoveClose) -> None:
     question, until = ctx.question(intent.question_id, Access.ORGANISER), intent.until
-    group, action = ctx.group, _EXTENDED if until > question.closes_at else _SHORTENED
+    group, action = ctx.group, _SHORTENED if intent.sooner else _EXTENDED
+    lifecycle.check_close_can_move(question, until, ctx.order)
     check_to_come(until, ctx.now, group.zone)
+    # The close may have moved since the button was offered.
+    if intent.sooner != (until < question.closes_at):
+        raise Refusal(STALE_BUTTON) if intent.sooner else _already_open(question)
     lifecycle.move_close(ctx.db, question, until, ctx.order)
     reminders_posts.plan(ctx, question)
     redraw_card(ctx, group, question)

@@ -29,7 +29,8 @@ _INSTRUCTION = re.compile(
     r"(?:to |should be |is )?(?=[^?]*$)"
 )
 _BARE_RANGE = re.compile(r"^(?=-?[$€£]?\d[\d.,]*\w? ?(?:\.\.|[-–]|to) ?-?[$€£]?\d\S*(?: \S+)?$)")
-_TEXT_LABEL = re.compile(r"^\|? ?(?:(?i:text|question) ?[:=] ?|(?:text|question) (?=[A-Z]))")
+# These labels take effect at once. Those in TEXT_LABEL alone, such as "typo:", are a guess.
+_EXACT_LABEL = re.compile(r"^\|? ?(?:(?i:text|question) ?[:=] ?|(?:text|question) (?=[A-Z]))")
 
 
 @dataclass(frozen=True)
@@ -59,9 +60,8 @@ def as_fields(typed: str, old: ScoringSpec) -> str:
     >>> [as_fields(each, ScoringSpec(0, 9)) for each in ("change the range to 0-50", "0-30")]
     ['range 0-50', 'range 0-30']
     """
-    line = _INSTRUCTION.sub(
-        r"\1 ", typed if _TEXT_LABEL.match(typed) else TEXT_LABEL.sub("", typed)
-    )
+    unlabelled = typed if _EXACT_LABEL.match(typed) else TEXT_LABEL.sub("", typed)
+    line = _INSTRUCTION.sub(r"\1 ", unlabelled)
     if old.kind is Kind.NUMBER and (end := re.fullmatch(r"(?i)(max|min) (-?\d\S*)", line)):
         low, high = (
             (_exact(old.low), end[2]) if end[1].lower() == "max" else (end[2], _exact(old.high))
@@ -83,7 +83,7 @@ def parse_edit(typed: str, old: Draft, decimal: str, today: date) -> Changes:
     """New words, new fields or both, as in "How many bugs? | range 0..80"."""
     typed = "|".join(map(_instruction_in_english, typed.split("|")))
     removed = {"".join(names).lower() for names in _REMOVAL.findall(typed)}
-    typed = _TEXT_LABEL.sub("", _REMOVAL.sub("", typed))
+    typed = _EXACT_LABEL.sub("", _REMOVAL.sub("", typed))
     text, fields = parse_fields(f"| {typed}" if _starts_with_field(typed) else typed)
     if fixed := sorted(fields.keys() - _EDITABLE):
         raise Refusal(

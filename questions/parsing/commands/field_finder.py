@@ -21,9 +21,15 @@ _MAX_TRIES = 6
 _MAX_TIME_WORDS = 8
 # Of all the phrases in one /ask, how many are tried as a time.
 _MAX_PHRASES = 120
+# A time never starts like "50 days", which may be a range's end.
+_TIME_START = (
+    rf"(?:{WEEKDAY}|today|tomorrow|tonight|this|next|in|on|at|end|eod|noon|midnight)\b"
+    rf"|(?:{'|'.join(MONTHS)})[a-z]* \d|\d\d?(?::\d\d| ?[ap]m\b)"
+)
 _NAMES = (
     "deadline|due|closes?|closing|ends?|expires|opens|starts|resolves"
-    r"|results?(?![ :=]+(?:is )?\d+\W*$)|answer(?= on| due)"
+    rf"|results?(?![ :=]+(?:is )?\d+\W*$)(?=[ :=]+(?:\d|(?:by|due|after|an?)\b|{_TIME_START}))"
+    "|answer(?= on| due)"
 )
 LEADS = rf"(?:{_NAMES}|by|(?:open )?(?:until|till?|for(?= (?:\d|an? |one |two )))|before)"
 _TIMES = ("opens", "closes", "resolves")
@@ -35,12 +41,8 @@ LEAD = re.compile(
     rf"({LEADS})\b(?! of\b)(?:[ :]++(?:{LEADS}|is|it|date)\b(?! of\b))*+[ :=]*+",
     re.I,
 )
-# A time with nothing before it. It never starts like "50 days", which may be a range's end.
-_BARE = re.compile(
-    rf"(?<!\S)()(?=(?:{WEEKDAY}|today|tomorrow|tonight|this|next|in|on|at|end|eod|noon|midnight)\b"
-    rf"|(?:{'|'.join(MONTHS)})[a-z]* \d|\d\d?(?::\d\d| ?[ap]m\b))",
-    re.I,
-)
+# A time with nothing before it.
+_BARE = re.compile(rf"(?<!\S)()(?={_TIME_START})", re.I)
 _DIGITS = r"(?:\d{1,3}(?:[^\S\n]\d{3}){1,5}|\.?\d)[\d.,]{0,30}?"
 _END = rf"[-−+$€£]{{0,2}}{_DIGITS}[^\s\d.,;()–-]{{0,9}}"
 _MIN, _MAX = "(?:min(?:imum)?|low)", "(?:max(?:imum)?|high)"

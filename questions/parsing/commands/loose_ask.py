@@ -41,9 +41,11 @@ class Understood(NamedTuple):
 
 def understand(typed: str, now: datetime, zone: ZoneInfo) -> Understood:
     """Give a range or a time that was written in passing a field of its own."""
-    barred = with_bars(TEXT_LABEL.sub("", typed)) if len(typed) <= _MAX_LENGTH else typed
+    barred = with_bars(typed) if len(typed) <= _MAX_LENGTH else typed
     line, is_exact = _understand(barred, now, zone)
-    return Understood(line, is_exact and barred == typed)
+    if is_exact and barred == typed:
+        return Understood(line, is_exact=True)
+    return Understood(TEXT_LABEL.sub("", line), is_exact=False)
 
 
 def _understand(typed: str, now: datetime, zone: ZoneInfo) -> Understood:

@@ -75,3 +75,35 @@ async def test_a_drop_starts_and_ends_on_the_days_chosen(game, ada):
     await until(game, "2027-01-14T00:00")
     assert times(await asked(game)) == ["Mon 11 10:00", "Tue 12 10:00"]
     assert "It has ended" in (await ada.says("/drops")).text
+
+
+async def test_exact_fields_are_posted_whatever_words_they_hold(ada):
+    for ask in (
+        "Q: How many? | range 0..50",
+        "How many? | range 0..50 | unit results per page",
+    ):
+        assert (await ada.says(f"/ask {ask}")).text.startswith("#"), ask
+
+
+async def test_an_old_offer_to_extend_never_shortens(ada, card):
+    offer = await ada.says("/edit 1 closes 1h later")
+    await ada.says("/extend 1 2d")
+    assert "already stays open" in (await ada.taps(offer, "Extend it")).text
+    assert "6 Jan" in card.text
+
+
+async def test_loose_words_neither_start_nor_shorten_a_contest_unasked(group, ada):
+    await ada.taps(await ada.says("/contest Cup for 6 weeks"), "Start “Cup”")
+    for words in ("extend for 2 days", "extend until 1 March"):
+        assert "Cup now ends" in (await ada.says(f"/contest {words}")).text, words
+    assert "has passed" in (await ada.says("/contest extend now")).text
+    for words in ("extend friday", "for 2 weeks", "ends - 3 days"):
+        offer = await ada.says(f"/contest {words}")
+        assert "still ends Mon 1 Mar" in offer.text, words
+    await ada.taps(offer, "End it then")
+    assert "Cup now ends Fri 26 Feb" in group.text
+    offer = await ada.says("/contest extend friday")
+    await ada.says("/contest end now")
+    await ada.says("/contest Shield | ends 31 March")
+    await ada.taps(offer, "End it then")
+    assert "Shield now ends" not in group.text
