@@ -97,6 +97,12 @@ def typed_for(text: str, topic: Topic, *english: str) -> list[re.Match[str]]:
     return sorted(found, key=re.Match.start)
 
 
+def patterns_for(topic: Topic, *english: str) -> list[str]:
+    """Other languages' words for these, for a parser that matches them where they stand."""
+    rules = (rule for table in tables() for rule in table.words.get(topic, {}).items())
+    return [pattern for pattern, word in rules if word in english]
+
+
 def verb_in_english(text: str) -> str:
     """Only the keyword that the text starts with is rewritten, since a name may follow.
 

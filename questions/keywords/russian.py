@@ -1,6 +1,6 @@
 """Russian keywords."""
 
-from questions.keywords.table import CLOCK, DAY, DOT, MONTH, NUMBER, Table, Topic
+from questions.keywords.table import CLOCK, DAY, DOT, DURATION, MONTH, NUMBER, Table, Topic
 
 _HOURS = rf"(?: ?(?:час(?:а|ов|ам)?|ч{DOT}))"
 _LENGTH = r"(?:second|minute|hour|day|week|month|year)s?\b"
@@ -31,8 +31,8 @@ _WORDS[Topic.SCALES] = {
     r"процент(?:а|ов|ы|ах)?": "percent",
 }
 _WORDS[Topic.UNITS] = {
-    rf"рубл\w+|руб{DOT}": "₽",
-    r"доллар\w*": "$",
+    rf"рубл[а-я]+|руб{DOT}|р{DOT}": "₽",
+    "доллар[а-я]*": "$",
     "евро": "€",
     r"градус\w*": "degrees",
     "на|за": "per",
@@ -124,6 +124,11 @@ _WORDS[Topic.TIMES] = {
     "через|спустя": "in",
     r"на(?= \d)|в течение": "for",
     "назад": "ago",
+    **{
+        pattern: rf"\1 {english}"
+        for word, english in {"(?:по)?позже|позднее": "later", "(?:по)?раньше": "earlier"}.items()
+        for pattern in (f"(?:for )?({DURATION}) (?:{word})$", f"(?:{word}) for ({DURATION})$")
+    },
     "еще | включительно": "",
     rf"(?:в|во) (?={DAY}|{MONTH}|\d\d? {MONTH}|\d\d?[./]\d\d?[./])": "",
     r"в(?= \d| noon| midnight)": "at",

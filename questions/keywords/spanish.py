@@ -1,6 +1,6 @@
 """Spanish keywords."""
 
-from questions.keywords.table import CLOCK, DAY, DOT, MONTH, NUMBER, Table, Topic
+from questions.keywords.table import CLOCK, DAY, DOT, DURATION, MONTH, NUMBER, Table, Topic
 
 _HOURS = rf"(?: ?(?:horas?|hrs?{DOT}|hs?{DOT}))"
 _PERIOD = rf"({DAY}|week|month|quarter|year)"
@@ -50,7 +50,7 @@ _WORDS[Topic.SCALES] = {
 _WORDS[Topic.UNITS] = {
     "miles de|mil|millares": "thousand",
     "billon": "trillion",
-    "dolar(?:es)?": "$",
+    "d[oó]lar(?:es)?": "$",
     "grados?": "degrees",
     "por": "per",
 }
@@ -148,7 +148,8 @@ _WORDS[Topic.TIMES] = {
     rf"(?:el |la )?{_PERIOD} pasad[oa]": r"last \1",
     "(?:el |la )?proxim[oa]": "next",
     "est[ea](?= [a-z])": "this",
-    r"(?<=days) (?:despues|mas tarde)(?! de)": " later",
+    rf"({DURATION}) (?:despues|mas tarde)(?! de)": r"\1 later",
+    rf"({DURATION}) (?:antes|mas temprano|mas pronto)$": r"\1 earlier",
     r"hace (\d[\d.,]* ?[a-z]+)": r"\1 ago",
     r"(?:dentro de|en|tras|despues de)(?= \d)": "in",
     r"(?:durante|por)(?= \d)": "for",

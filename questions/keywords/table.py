@@ -7,6 +7,7 @@ from enum import Enum, auto
 DOT = r"(?:\.(?!\.))?"  # after an abbreviation, and no part of 1..2
 NUMBER = r"[-−+$€£₽]{0,2}\d"
 CLOCK = r"(?<![\d:.])(\d\d?(?:[:.]\d\d)?)"
+DURATION = r"(?:\d[\d.,]{0,9} ?(?:(?:second|minute|min|hour|day|week|month|year)s?|[mhd]) ??){1,3}"
 DAY = r"\b(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]*day)?\b"
 MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]*[hlrty]|e)?\b"
 
@@ -17,7 +18,7 @@ class Topic(Enum):
     SCALES = auto()
     """Thousands and millions, after a number or in a unit."""
     UNITS = auto()
-    """What shows a unit's scale or currency."""
+    """What shows a unit's scale or currency. Its signs are also matched as typed, with accents."""
     NUMBERS = auto()
     """What stands around and between the numbers of a forecast or range."""
     COUNTS = auto()

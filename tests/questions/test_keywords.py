@@ -29,7 +29,7 @@ from questions.parsing.numbers.forecast import AmongWords
 from questions.parsing.numbers.percentile_labels import long_prompt, short_prompt
 from questions.parsing.numbers.short_forecast import parse_forecast
 from questions.parsing.numbers.single import parse_number
-from questions.parsing.times.moments import parse_time
+from questions.parsing.times.moments import parse_time, shifted
 from questions.parsing.times.zones import parse_zone
 from questions.parsing.yes_no import parse_chance
 from questions.question import ScoringSpec
@@ -99,6 +99,12 @@ def test_forecasts(english, others):
         ("es", "20 mil", "miles de personas", 50, [20]),
         ("ru", "1,5 млн", "", 1e7, [1.5e6]),
         ("ru", "1,5 млн руб.", "млн руб.", 50, [1.5]),
+        ("ru", "80 рублей", "руб.", 200, [80]),
+        ("ru", "80р.", "₽", 200, [80]),
+        ("ru", "80 тыс. рублей", "тыс. руб.", 200, [80]),
+        ("ru", "80 долларов", "$", 200, [80]),
+        ("es", "80 dólares", "$", 200, [80]),
+        ("es", "80 euros", "€", 200, [80]),
         ("ru", "2 млрд", "млн руб.", 5000, [2000]),
         ("es", "1.500", "", 5000, [1500]),
         ("es", "1.500", "", 5, [1.5]),
@@ -181,6 +187,17 @@ def test_chances(english, others):
 """)
 def test_times(english, others):
     check(lambda text: parse_time(text, NOW, ZONE, allow_past=True), english, others)
+
+
+@alike("""
+    2h later = на 2 часа позже = позже на два часа = 2ч позже = 2 horas después = 2h más tarde
+    1h earlier = на час раньше = пораньше на час = una hora antes
+    90m earlier = на 1 час 30 минут раньше = на полтора часа раньше = hora y media antes
+    1 week later = на неделю позже = una semana más tarde
+    2d earlier = на 2 дня раньше = 2 días antes
+""")
+def test_shifts(english, others):
+    check(lambda text: shifted(text, NOW, ZONE) - NOW, english, others)
 
 
 @alike("""

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from questions.keywords import Topic, false_friends, in_english, languages
+from questions.keywords import Topic, false_friends, in_english, languages, patterns_for
 from questions.notation import CURRENCY_SIGNS, SWAP_MARKS
 from questions.parsing import english
 from questions.parsing.english import MULTIPLIERS, SCALE_WORDS, SHORT_FOR
@@ -141,6 +141,9 @@ def _grammar(unit: str, _cached_for: frozenset[str]) -> Grammar:
     # Punctuation is trimmed from the end of a message, so "sq. mi." may arrive as "sq. mi".
     trimmed = unit.rstrip(".!)] ")
     names = _any_of(_unit_names(unit) | _unit_names(trimmed) | _unit_names(meaning))
+    if money := "|".join(patterns_for(Topic.UNITS, *set(meaning) & set(CURRENCY_SIGNS))):
+        # In a unit of thousands, a bare «рублей» may be meant literally.
+        names += f"|(?(multiplier)(?:{money})|(?!))" if power else f"|{money}"
     multipliers = _any_of(MULTIPLIERS | friends)
     # A small "t" is a tonne, except after money.
     if not re.match(english.TONNES, unit, re.I):
