@@ -1,5 +1,6 @@
 """/edit, and what an edited /ask would change."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.features.asking.wizard import AskWizard
@@ -16,12 +17,18 @@ from bot.telegram.html import lines
 from bot.text.phrases import ANSWER_IN_PUBLIC
 from questions.i18n import Text, _, sentences
 from questions.parsing.commands.ask import parse_ask
-from questions.parsing.commands.edit import Changes, as_fields, new_close, parse_edit
+from questions.parsing.commands.edit import (
+    Changes,
+    as_fields,
+    may_be_wording,
+    new_close,
+    parse_edit,
+)
 from questions.parsing.commands.fields import mentions_answer
 from questions.parsing.commands.loose_ask import understand
 from questions.parsing.times.moments import parse_time, shifted
 from questions.question import Draft
-from questions.refusal import Refusal
+from questions.refusal import Ambiguous, Refusal
 from storage import editing, rounds
 from storage.game import forecasts
 from storage.tables import Question
@@ -48,7 +55,11 @@ class Edit:
 @router.edit("edit")
 def _refused_for_answer(ctx: Context, args: str, _question: Question | None = None) -> bool:
     """The first field needs no bar, and may follow the question's number or stand alone."""
-    shows_answer = mentions_answer(args) or mentions_answer(f"| {args.lstrip('#0123456789:.= ')}")
+    rest = args.lstrip("#0123456789:.= ")
+    # As in "Answer rate this week?".
+    head = rest.partition("|")[0].rstrip()
+    is_question = head[:1].isupper() and head.endswith("?") and may_be_wording(head)
+    shows_answer = mentions_answer(args) or mentions_answer(rest if is_question else f"| {rest}")
     if is_public := shows_answer and not ctx.private:
         ctx.refuse_and_delete(_ONLY_IN_PRIVATE)
     return is_public
@@ -68,6 +79,8 @@ def edit(ctx: Context, args: str) -> None:
             number=question.number,
         )
     line, zone = as_fields(typed, question.spec), ctx.group.zone
+    if _offers_as_wording(ctx, question, typed, line):
+        return
     if when := new_close(line):
         if not asks_for_zone(ctx, "edit", typed, question):
             with asking_which_time(ctx, "edit", typed, question):
@@ -87,6 +100,30 @@ def edit(ctx: Context, args: str) -> None:
         _propose(ctx, question, changes)
     else:
         _apply(ctx, Edit(question.id, changes))
+
+
+def _offers_as_wording(ctx: Context, question: Question, typed: str, line: str) -> bool:
+    """Words that fail as a field, such as "close races this year", may be the new text."""
+    if "|" in typed or not may_be_wording(typed):
+        return False
+    old, zone = _as_known(ctx, question), ctx.group.zone
+    terms = old, ctx.group.decimal, ctx.now.astimezone(zone).date()
+    try:
+        if not (when := new_close(line)):
+            parse_edit(line, *terms)
+        elif not shifted(when, question.closes_at, zone):
+            parse_time(when, ctx.now, zone, allow_past=True)
+    except Ambiguous:
+        pass
+    except Refusal as as_field:
+        with suppress(Refusal):
+            if (changes := parse_edit(f"text: {typed}", *terms)).text:
+                editing.check(ctx.db, question, changes, ctx.member.id, ctx.order)
+                _propose(
+                    ctx, question, changes, _("If you meant a field: {why}", why=as_field.reason)
+                )
+                return True
+    return False
 
 
 @router.edit("ask")

@@ -79,12 +79,27 @@ def new_close(typed: str) -> str:
     return value if name == "closes" and is_field and not re.search(r"[|?\n]", value) else ""
 
 
+def may_be_wording(typed: str) -> bool:
+    """Whether words that start with a field's name could be a question all the same.
+
+    >>> [may_be_wording(each) for each in ("Source of most bugs", "source BBC", "answer is 4 kg")]
+    [True, False, False]
+    """
+    head = typed.partition("|")[0].strip()
+    name, value = name_and_value(head)
+    if name == "answer" and not head.endswith("?"):
+        return False
+    is_sentence = re.match(r"[^\W\d]+ [^\W\d]", value) and not re.match(r"\w+ ?[:=]", head)
+    return bool(is_sentence) and (name == "source" or not starts_field(head))
+
+
 def parse_edit(typed: str, old: Draft, decimal: str, today: date) -> Changes:
     """New words, new fields or both, as in "How many bugs? | range 0..80"."""
     typed = "|".join(map(_instruction_in_english, typed.split("|")))
     removed = {"".join(names).lower() for names in _REMOVAL.findall(typed)}
-    typed = _EXACT_LABEL.sub("", _REMOVAL.sub("", typed))
-    text, fields = parse_fields(f"| {typed}" if _starts_with_field(typed) else typed)
+    typed, is_labelled = _EXACT_LABEL.subn("", _REMOVAL.sub("", typed))
+    is_text = (is_labelled and may_be_wording(typed)) or not _starts_with_field(typed)
+    text, fields = parse_fields(typed if is_text else f"| {typed}")
     if fixed := sorted(fields.keys() - _EDITABLE):
         raise Refusal(
             _("/edit changes the text, range, unit, scale, step, weight or answer."),

@@ -21,6 +21,7 @@ async def test_the_text_can_change_after_a_forecast_and_the_old_one_is_shown(ada
         ("1 | range 1..900 | log", "Range 1 to 900 tickets · log scale"),
         ("#1 How long? | range 5..60 minutes | step 5", "Range 5 to 60 minutes · step 5"),
         ("1 Range of the queue?", "#1 Range of the queue?"),
+        ("1 Answer rate this week?", "#1 Answer rate this week?"),
         ("1 text How long is it?", "#1 How long is it?"),
         ("1 | Question: How long is it?", "#1 How long is it?"),
         ("1 weight 2", "Range 0 to 200 tickets · weight 2"),
@@ -37,11 +38,14 @@ async def test_a_step_assumed_from_the_range_goes_with_it(ada):
     assert "Range 0 to 1" in card.text.splitlines()
 
 
-async def test_words_that_are_no_question_are_shown_back(ada, card):
-    query = await ada.says("/edit 1 make it shorter")
-    assert "make it shorter" not in card.text
+@pytest.mark.parametrize(
+    "words", ["make it shorter", "close races this year", "Source of most bugs"]
+)
+async def test_words_that_are_no_question_are_shown_back(ada, card, words):
+    query = await ada.says(f"/edit 1 {words}")
+    assert words not in card.text
     await ada.taps(query, "Yes, change it")
-    assert card.text.startswith("#1 make it shorter")
+    assert card.text.startswith(f"#1 {words}")
 
 
 @pytest.mark.parametrize(
@@ -85,7 +89,9 @@ async def test_a_new_answer_gets_a_new_seal_and_stays_out_of_the_group(ada, grou
     assert hashlib.sha256(sealed.encode()).hexdigest() == proof
 
 
-@pytest.mark.parametrize("typed", ["1 answer 137", "1 | answer 137", "#1 Bugs? | answer: 137"])
+@pytest.mark.parametrize(
+    "typed", ["1 answer 137", "1 | answer 137", "#1 Bugs? | answer: 137", "1 answer is about 137?"]
+)
 async def test_an_answer_typed_in_the_group_is_refused_unquoted(ada, card, group, typed):
     assert "in private" in (await ada.says(f"/edit {typed}")).text
     assert "137" not in group.text
