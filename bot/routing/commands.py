@@ -2,6 +2,7 @@
 
 from copy import copy
 from dataclasses import dataclass
+from datetime import timedelta
 
 from bot.routing.context import ANONYMOUS_ID, Context
 from bot.routing.replied_to import groups_replied_to
@@ -11,12 +12,15 @@ from bot.telegram import calls
 from bot.telegram.buttons import MAX_GROUP_BUTTONS, link
 from bot.telegram.events import Invocation
 from bot.text.phrases import STALE_BUTTON, group_name, slash, which_group
-from questions.i18n import Text, _
+from questions.i18n import Text, _, sentences
 from questions.refusal import Refusal
 from storage.messaging import conversations
 from storage.tables import ChatKind, EventOrder, Group
 
 router = Router()
+
+# Telegram deletes no message that is 48 hours old.
+_DELETABLE = timedelta(hours=47)
 
 
 @dataclass
@@ -71,7 +75,10 @@ def run_command(ctx: Context, invocation: Invocation, group_id: int | None = Non
             raise Refusal("I don't know /{command}. /help lists what I can do.", command=name)
         return
     if not ctx.private and not command.in_groups:
-        _refer_to_private(ctx, name, _("/{command} works in our private chat.", command=name))
+        # A link cannot carry the arguments.
+        again = _("Send your whole message again there.") if args else None
+        where = _("/{command} works in our private chat.", command=name)
+        _refer_to_private(ctx, name, sentences(where, again))
         return
     access, group_id = command.access(args), group_id if ctx.private else ctx.group.id
     if group_id is None and access is not Access.ANYONE:
@@ -132,7 +139,8 @@ def _take_offer(ctx: Context, offer_id: int, index: int) -> None:
         ctx = Context.of_anonymous_admin(ctx, ctx.event, ctx.group)
     shown = (ctx.received and ctx.received.message.replies_to) or ctx.event.message
     conversations.withdraw(ctx.db, offer)
-    ctx.call(ctx.chat, calls.remove_buttons(shown.message_id))
+    deletes = ctx.routes.deletes_offer[kind] and ctx.processed_at - shown.first_sent_at < _DELETABLE
+    ctx.call(ctx.chat, (calls.deletion if deletes else calls.remove_buttons)(shown.message_id))
     ctx.routes.choices[kind](ctx, intent)
     ctx.settle_command(offer_id=offer_id)
 

@@ -106,6 +106,7 @@ class Router:
         self.edits: dict[str, Handler] = {}
         self.buttons: dict[object, ButtonRoute] = {}
         self.choices: dict[str, Handler] = {}
+        self.deletes_offer: dict[str, bool] = {}
         self.conversations: dict[str, Handler] = {}
         self.prompts: dict[str, Handler] = {}
         self.steps_back: dict[str, Handler] = {}
@@ -180,8 +181,12 @@ class Router:
 
         return _into(self.buttons, action, route)
 
-    def choice(self, intent: type) -> Callable[[F], F]:
-        """Handle a tap on an `Option` that holds this dataclass, as `(ctx, intent)`."""
+    def choice(self, intent: type, *, deletes_offer: bool = False) -> Callable[[F], F]:
+        """Handle a tap on an `Option` that holds this dataclass, as `(ctx, intent)`.
+
+        `deletes_offer` is for an offer whose words the tap makes untrue.
+        """
+        self.deletes_offer[intent.__name__] = deletes_offer
         return _into(self.choices, intent.__name__, partial(_loading, intent))
 
     def conversation(self, state: type) -> Callable[[F], F]:

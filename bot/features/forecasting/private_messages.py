@@ -276,7 +276,7 @@ def _ask_which(
         ctx.reply(paragraphs(refusal, views.WHERE_TO_PLAY))
 
 
-@router.choice(NumbersFor)
+@router.choice(NumbersFor, deletes_offer=True)
 def question_chosen(ctx: Context, chosen: NumbersFor) -> None:
     target, slot = wizard.open_and_switch(ctx, chosen.key), None
     if chosen.text:

@@ -7,6 +7,8 @@ from bot.features.forecasting.wizard import open_and_switch
 from bot.routing import Context, Router
 from bot.telegram.html import html, paragraphs
 from bot.text.phrases import STALE_BUTTON, moment
+from questions.kinds import kind_of
+from questions.question import Breaks
 from questions.refusal import Refusal
 from questions.scoring import Rule, short
 from storage.game import forecasts, seasons
@@ -24,13 +26,17 @@ def _date_after_revision(target: ForecastTarget) -> None:
         ctx.order = EventOrder(max(ctx.order.sent_at, target.forecast.sent_at), ctx.order.update_id)
 
 
+def _stretched(target: ForecastTarget, given: Breaks, wider: bool) -> Breaks:
+    times = _STRETCH if wider else 1 / _STRETCH
+    return short.stretch_given(given, times, target.spec, target.notation.limits)
+
+
 @router.button(wizard_views.STRETCH)
 def stretch(ctx: Context, target_id: int, wider: bool, kind: TargetKind) -> None:
     target = open_and_switch(ctx, TargetKey(target_id, kind))
     if (given := target.given) is None:
         raise Refusal(STALE_BUTTON)
-    times = _STRETCH if wider else 1 / _STRETCH
-    stretched = short.stretch_given(given, times, target.spec, target.notation.limits)
+    stretched = _stretched(target, given, wider)
     if stretched == given:
         raise Refusal("That is as far as it goes. You can type a new range.")
     _date_after_revision(target)
@@ -51,8 +57,10 @@ def undo(ctx: Context, question_id: int, update_id: int) -> None:
     _date_after_revision(target)
     target.reason = earlier.reason or ""
     target.submit(earlier.given)
-    # The numbers were probably meant for another question, and are about to be sent again.
-    focus.mark_target_uncertain(ctx)
+    ways = (True, False) if kind_of(target.spec).has_range else ()
+    if all(mine.given != _stretched(target, earlier.given, wider) for wider in ways):
+        # The numbers were probably meant for another question, and are about to be sent again.
+        focus.mark_target_uncertain(ctx)
 
 
 @router.button(views.PAYOFF)

@@ -104,7 +104,7 @@ def _receipt(ctx: RenderContext, merged: list[Receipt]) -> calls.Call:
     db, player_id = ctx.db, ctx.chat.id
     stakes = open_questions.stakes(db, question_id, player_id)
     question, group, rule = stakes[:3]
-    earlier = None if rewrites else forecasts.replaced(db, question_id, player_id, update_id)
+    earlier = forecasts.replaced(db, question_id, player_id, update_id)
     replaced = earlier.breaks if earlier and earlier.breaks != breaks else None
     notation, spec = group.notation(question), question.spec
     given = short.as_given(breaks, best)
@@ -118,7 +118,9 @@ def _receipt(ctx: RenderContext, merged: list[Receipt]) -> calls.Call:
         html("✅ <b>Saved:</b> {breaks}", breaks=notation.breaks(breaks)),
         meaning,
         wizard_views.reason_line(reason),
-        _("This replaces {breaks}.", breaks=notation.breaks(replaced)) if replaced else None,
+        _("This replaces {breaks}.", breaks=notation.breaks(replaced))
+        if replaced and not rewrites
+        else None,
         off_grid(Rule(rule), breaks, spec, notation),
         why_unranked(db, stakes, player_id),
     )

@@ -221,7 +221,7 @@ def _refuse(
     if slot is not None and target.slot() is not None:
         wizard.ask(target, target.numbers(), slot, reason)
     elif target.saved and received and not received.edited and is_chat:
-        target.restate()
+        target.restate(_("I found no forecast in that, so nothing has changed."))
     else:
         refusal = wizard_views.not_saved(reason, target.title, target.stands)
         change = wizard_views.pick_button(target.key, target.notation)
@@ -237,14 +237,14 @@ def _place(target: ForecastTarget, slot: int | None, value: float) -> None:
     wizard.advance(target, numbers, slot)
 
 
-@router.choice(SixNumbers)
+@router.choice(SixNumbers, deletes_offer=True)
 def reading_chosen(ctx: Context, chosen: SixNumbers) -> None:
     target = wizard.open_and_switch(ctx, chosen.key)
     target.reason = chosen.reason
     _take_whole(target, chosen.breaks)
 
 
-@router.choice(OneNumber)
+@router.choice(OneNumber, deletes_offer=True)
 def number_chosen(ctx: Context, chosen: OneNumber) -> None:
     target = wizard.open_and_switch(ctx, chosen.key)
     target.reason = target.reason or target.saved_reason

@@ -64,6 +64,8 @@ _COMMANDS: dict[Page, dict[str, Text]] = {
         "queue": _("in private: questions and files for drops"),
         "quiz": _("a live quiz: 10 90s"),
         "contest": _("a season with finals"),
+        "team": _("set up teams: add Sales, Support"),
+        "assign": _("set questions for a class"),
         "settings": _("language, time zone, rule, who may ask"),
         "organiser": _("name another organiser"),
         "exclude": _("take a player out of the game"),

@@ -77,8 +77,9 @@ def practise(ctx: Context, args: str) -> None:
         _start(ctx, plan)
     else:
         # Numbers typed under a message about practice must not replace a forecast in a group.
+        # Nor may they lock in a puzzle's, if they could be for an unfinished set.
         own = focus.current_target(ctx)
-        is_own = isinstance(own, PracticeQuestion) and not own.run.is_fixed
+        is_own = isinstance(own, PracticeQuestion) and not (run and own.run.is_fixed)
         focus.mark_target_uncertain(ctx, own.key if own and is_own else None)
         ctx.reply(*_unfinished(ctx, run) if run else _menu(Plan()))
 

@@ -136,7 +136,7 @@ def row(place: Place, questions: int, *, mean: bool = True) -> Html:
     shown = {"rank": place.rank, "name": name(place.name), "points": signed(place.points)}
     shown |= {"answered": place.answered, "questions": questions}
     if not mean:
-        return html("{rank}. {name} <b>{points}</b> · {answered}/{questions} answered", **shown)
+        return html("{rank}. {name} <b>{points}</b> · {answered}/{questions}", **shown)
     shown["mean"] = signed(place.points / place.answered)
     return html("{rank}. {name} <b>{points}</b> · {answered}/{questions} · avg {mean}", **shown)
 

@@ -115,7 +115,8 @@ def result(
 
 def leaders(season: Season, when: Text, places: Sequence[Place], questions: int) -> Html:
     title = html("🏆 <b>Ranking: {season}</b>, {when}", season=season.title, when=when)
-    return lines(title, *(row(place, questions, mean=False) for place in places))
+    columns = html("<i>Points · answered</i>")
+    return lines(title, columns, *(row(place, questions, mean=False) for place in places))
 
 
 def moved_up(climbers: Sequence[tuple[Place, int]]) -> Text | None:

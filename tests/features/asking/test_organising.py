@@ -20,10 +20,10 @@ async def test_help_shows_five_commands_and_the_rest_behind_buttons(bo):
     for page in (await bo.says("/help"), await bo.whispers("/help")):
         named = re.findall(r"\B/([a-z]+)", page.text)
         assert named == ["questions", "ranking", "me", "practice", "profile"]
-        for button, command in (("For organisers", "ask"), ("More commands", "team")):
+        for button, command in (("For organisers", "ask"), ("More commands", "daily")):
             await bo.taps(page, button)
             named = set(re.findall(r"\B/([a-z]+)", page.text))
-            assert command in named and named <= set(ROUTES.commands)
+            assert {command, "team", "assign"} <= named <= set(ROUTES.commands)
 
 
 @pytest.mark.parametrize(

@@ -189,3 +189,14 @@ async def test_locking_in_what_the_group_has_since_been_asked_moves_on(monkeypat
         await ada.says("/ask random")
     assert "left out" in (await bo.taps(check, "Lock it in")).text
     assert "⬜⬜⬜" in bo.private.last.text and "Answer" not in bo.private.text
+
+
+async def test_the_practice_menu_does_not_interrupt_the_puzzle(bo):
+    await bo.whispers("/daily")
+    await bo.whispers("/practice")
+    assert "which question" not in (await bo.whispers("10-20")).text
+
+
+async def test_arguments_typed_in_the_group_are_asked_for_again(bo):
+    assert "again there" in (await bo.says("/daily stop")).text
+    assert "again there" not in (await bo.says("/daily")).text

@@ -31,7 +31,8 @@ async def test_the_range_is_told_in_words_from_receipt_to_result(card, ada, bo, 
     assert "⚠️" not in (await sends(bo, "100-200")).text
     assert (await saved(bo, card)).endswith("\n60% sure: 100 to 200.")
     assert "  for 100\n" in (await presses(bo, "What it pays")).text
-    assert "60% sure: 100 to 200" in (await sends(bo, "thanks!")).text
+    restated = (await sends(bo, "a week later")).text
+    assert restated.startswith("I found no forecast") and "60% sure: 100 to 200" in restated
     await cy.forecasts(card, "32-40")
     assert "60% sure: 30 to 42" in (await sends(cy, "Wider!")).text
     await sends(cy, "30-44")
@@ -61,6 +62,25 @@ async def test_wider_and_narrower_rewrite_the_receipt_and_keep_the_reason(game, 
     assert "limit is 500" in (await sends(bo, "1-2 because " + "x" * 501)).text
     await ada.says("/close 1")
     assert "closed" in (await bo.taps(receipt, "Narrower")).text
+
+
+async def test_wider_can_be_undone_and_the_question_stays_current(card, ada, bo):
+    await ada.says("/ask How many calls? | range 0..200")
+    await bo.forecasts(card, "80-95")
+    await presses(bo, "Wider")
+    assert "60% sure: 80 to 95" in (await presses(bo, "Undo")).text
+    assert "Saved" in (await sends(bo, "70-90")).text
+
+
+async def test_the_receipt_takes_the_place_of_not_saved_yet(game, ada, bo):
+    card = await ada.says("/ask How many calls? | range 0..200 | closes 5d")
+    await bo.forecasts(card, "95-80")
+    assert "Saved" in (await presses(bo, "Save it")).text
+    assert "Not saved" not in bo.private.text
+    too_old_to_delete = await sends(bo, "90-70")
+    await game.wait(days=2)
+    await bo.taps(too_old_to_delete, "Save it")
+    assert "70 to 90" in await saved(bo, card) and not too_old_to_delete.buttons
 
 
 async def test_a_lone_number_in_private_is_asked_for_its_margin(card, bo):

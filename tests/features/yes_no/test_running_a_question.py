@@ -110,7 +110,7 @@ async def test_a_mixed_season_exports_to_the_same_standings(game, group, ada, bo
     result = await ada.says("/resolve 2 yes")
     assert "1. Sales +32.0\nPooled, unranked: 60% (+36.0)" in result.text
     assert "That gained 48.0 points a player" in result.text
-    assert "1. Bo +154.1 · 2/2 answered\n2. Cy +0.0 · 1/2 answered" in result.text
+    assert "Points · answered\n1. Bo +154.1 · 2/2\n2. Cy +0.0 · 1/2" in result.text
 
     for sent in (await ada.says("/export"), await ada.says("/export long")):
         players = scored(sent.document.data)["players"]

@@ -49,7 +49,7 @@ class ForecastTarget(ABC):
         """Save six breaks or three guesses. `in_place` confirms it in the tapped message."""
 
     @abstractmethod
-    def restate(self) -> None:
+    def restate(self, note: Text | None = None) -> None:
         """Show the forecast that the player has. A yes/no question asks for its chance too."""
 
     @abstractmethod

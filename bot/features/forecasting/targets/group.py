@@ -57,14 +57,14 @@ class GroupQuestion(ForecastTarget):
         self.ctx.authorise(self.group.id)
         save(self.ctx, self.question, given, self.reason, in_place=in_place)
 
-    def restate(self) -> None:
+    def restate(self, note: Text | None = None) -> None:
         if self.given and kind_of(self.spec).has_range:
             text = lines(self.saved_in_words(), _("To revise, send a new one."))
             buttons = wizard_views.change_buttons(self.key, self.given, self.spec, self.notation)
         else:
             text = paragraphs(self.saved_in_words(), views.ASK_FOR_CHANCE)
             buttons = [self.chance_row()]
-        self.ctx.reply(paragraphs(self.introduction(), text), buttons)
+        self.ctx.reply(paragraphs(note, self.introduction(), text), buttons)
 
     def chance_row(self) -> list[Button]:
         return chance_row(self.question)

@@ -98,12 +98,14 @@ class PracticeQuestion(ForecastTarget):
         else:
             (self.ctx.redraw if in_place else self.ctx.reply)(*self._summary())
 
-    def restate(self) -> None:
+    def restate(self, note: Text | None = None) -> None:
         if not kind_of(self.spec).has_range:
             ask = _("What is the chance of yes? Tap one, or type your own, such as 60%.")
-            self.ctx.reply(paragraphs(self.introduction(), ask), [self.chance_row(), self.exits])
+            text = paragraphs(note, self.introduction(), ask)
+            self.ctx.reply(text, [self.chance_row(), self.exits])
         else:
-            self.ctx.reply(*self._summary())
+            text, buttons = self._summary()
+            self.ctx.reply(paragraphs(note, text), buttons)
 
     def chance_row(self) -> list[Button]:
         chances = kind_of(self.spec).one_tap_chances
