@@ -210,7 +210,11 @@ _WORDS[Topic.FIELDS] = {
     "^(?:без|убрать|удалить) ответа?$": "no answer",
     "^(?:без|убрать|удалить) единиц[ыу]?$": "no unit",
 }
-_WORDS[Topic.ANSWERS] = {_ANSWER: "answer", r"(answer[ :=]+)(?:да|нет)": r"\1yes"}
+_WORDS[Topic.ANSWERS] = {
+    _ANSWER: "answer",
+    r"(answer[ :=]+)да": r"\1yes",
+    r"(answer[ :=]+)нет": r"\1no",
+}
 _WORDS[Topic.QUESTIONS] = {
     "когда|какого числа|в какой день|к какому числу": "when",
     r"сколько(?= (?:тыс|мил|млн|млрд))": "how much",

@@ -233,7 +233,11 @@ _WORDS[Topic.FIELDS] = {
     "^(?:sin|quitar|borrar)(?: la)? respuesta$": "no answer",
     "^(?:sin|quitar|borrar)(?: la)? unidad$": "no unit",
 }
-_WORDS[Topic.ANSWERS] = {_ANSWER: "answer", r"(answer[ :=]+)(?:que )?(?:si|no)": r"\1yes"}
+_WORDS[Topic.ANSWERS] = {
+    _ANSWER: "answer",
+    r"(answer[ :=]+)(?:que )?si": r"\1yes",
+    r"(answer[ :=]+)que no": r"\1no",
+}
 _WORDS[Topic.QUESTIONS] = {
     r"(?:para )?cuando|(?:en )?que (?:dia|fecha)": "when",
     "cuant[oa]s(?! mil| billon)": "how many",

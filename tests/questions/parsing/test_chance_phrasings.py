@@ -3,6 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from questions.keywords import reading_in
 from questions.parsing.commands.ask import parse_ask
 from questions.parsing.commands.fields import mentions_answer
 from questions.parsing.commands.loose_ask import understand
@@ -102,3 +103,18 @@ def test_faulty_questions(rest, fault):
     with pytest.raises(Refusal, match=fault):
         parse_ask(f"Signed? {rest}", NOW, ZONE)
     assert mentions_answer(f"Signed? {rest}") == ("answer" in rest)
+
+
+@pytest.mark.parametrize("language", ["en", "ru", "es"])
+@pytest.mark.parametrize(
+    ("field", "answer"),
+    [
+        *((each, 0) for each in ("answer no", "answer: No", "ответ нет", "respuesta no")),
+        *((each, 1) for each in ("answer yes", "ответ: Да", "respuesta sí")),
+        ("la respuesta es que no", 0),
+        ("la respuesta es que sí", 1),
+    ],
+)
+def test_a_stored_answer_is_the_one_given(language, field, answer):
+    with reading_in(language):
+        assert parse_ask(f"Signed? | yes/no | {field}", NOW, ZONE).answer == answer
