@@ -55,6 +55,8 @@ class Clock:
         self._by_post: datetime | None = None
         # The latest that this clock, and the date of any message, have implied.
         self._latest_told = self._latest_dated = _NEVER
+        # The latest that an incoming message has implied.
+        self._by_incoming = _NEVER
 
     def now(self) -> datetime:
         """Never a time before one that it has told and that Telegram has dated a message with."""
@@ -79,7 +81,8 @@ class Clock:
 
     def witness(self, sent_at: datetime) -> None:
         """Telegram has given an incoming message this date, so it is at least that late."""
-        self._latest_dated = max(self._latest_dated, sent_at - self._elapsed())
+        self._by_incoming = max(self._by_incoming, sent_at - self._elapsed())
+        self._latest_dated = max(self._latest_dated, self._by_incoming)
 
     def witness_post(self, posted_at: datetime) -> None:
         """Telegram has just given one of the bot's own messages this date."""
@@ -118,10 +121,12 @@ class Clock:
         self._skipped += duration
 
     def _choose(self, system: datetime) -> datetime:
+        telegram = self._by_headers
+        if telegram is None:
+            # Dates show only that the system is slow, and it takes a post's and a message's.
+            telegram = max(system, min(self._by_incoming, self._by_post or _NEVER))
         # The headers may be a proxy's, so a post's date can outvote them.
-        headers = self._by_headers
-        is_right = _agree(system, headers) or _agree(system, self._by_post)
-        return system if is_right or headers is None else headers
+        return system if _agree(system, telegram) or _agree(system, self._by_post) else telegram
 
     def _read_system(self) -> tuple[datetime, timedelta]:
         """The system clock's zero, and the time since."""

@@ -84,6 +84,10 @@ def ask(
 ) -> Question:
     """`sent_at` picks the season of a question that was held up on its way, if none is given."""
     closes_at = draft.closing_time(now)
+    if draft.open_for and closes_at <= now < closes_at - draft.open_for + question_clock.HOUR:
+        # The command was held up, and a length of time counts from the card.
+        afresh = now + draft.open_for
+        closes_at = afresh if afresh <= (draft.resolves or afresh) else closes_at
     if closes_at <= now:
         raise Refusal("That question's closing time has passed. Ask it again with a later one.")
     if room_left(db, group) <= 0:

@@ -14,7 +14,7 @@ from questions.queued import MIN_OPEN
 from storage.messaging import deadlines
 from storage.tables import Question, State
 
-_HOUR = timedelta(hours=1)
+HOUR = timedelta(hours=1)
 # A delay under this share of a question's time is ignored, so that 17:00 does not become 17:00:02.
 _NEGLIGIBLE = 0.001
 _CLOSE_TOGETHER = timedelta(minutes=1)
@@ -28,9 +28,9 @@ def await_card(db: Session, question: Question) -> None:
     """
     asked_at, closes_at = question.asked_at, question.closes_at
     if question.open_for:
-        question.card_due_by = asked_at + max(question.open_for, _HOUR)
+        question.card_due_by = asked_at + max(question.open_for, HOUR)
     else:
-        left = min((closes_at - asked_at) / 2, _HOUR)
+        left = min((closes_at - asked_at) / 2, HOUR)
         question.card_due_by = (closes_at - left).replace(microsecond=0)
     if question.resolves_at and question.stored_answer is None:
         must_close_by(db, question, question.resolves_at)

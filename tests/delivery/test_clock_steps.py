@@ -180,6 +180,33 @@ async def test_without_date_headers_nothing_sent_after_the_answer_counts(
     assert "had already closed" in tap.text and await saved(game) == 0
 
 
+async def test_without_date_headers_a_slow_clock_delays_no_close(game, group, ada, bo):
+    game.tg.date_header = lambda: ""
+    await restart(game, -HOUR)
+    await ada.whispers(NUMBER)
+    await game.wait(minutes=9, seconds=55)
+    await bo.replies(group.card(1), WORKED)
+    assert "Answer: 44" not in group.text
+    await game.wait(seconds=5)
+    assert "Bo +90.1" in group.text
+
+
+@pytest.mark.parametrize(
+    ("rest", "minutes", "is_posted"),
+    [("", 15, True), ("", 61, False), ("| resolves 20m", 15, False)],
+)
+async def test_an_ask_that_was_held_up_has_its_full_time(
+    game, group, ada, rest, minutes, is_posted
+):
+    game.tg.send(ada.user, group.chat, f"/ask Queue? | range 0..200 | closes 10m {rest}")
+    game.clock.skip(timedelta(minutes=minutes))
+    await game.settle()
+    await game.wait(minutes=9, seconds=55)
+    assert ("has passed" not in group.text) == is_posted and "Closed" not in group.text
+    await game.wait(seconds=5)
+    assert ("Closed" in group.text) == is_posted
+
+
 @pytest.mark.parametrize("posts_misdated", [False, True])
 async def test_a_forecast_sent_before_the_answer_counts_however_late(
     game, group, ada, bo, monkeypatch, posts_misdated
