@@ -210,8 +210,7 @@ async def test_filled_in_dates_stop_at_the_day_of_asking(game, ada, bo):
     await bo.taps(receipt := bo.private.last, "Wider")
     await bo.taps(receipt, "Wider")
     assert "Saved: 4 Jan · 4 Jan · " in receipt.text
-    await bo.taps(await bo.whispers("2-22 Jan"), "Save it")
-    assert "Saved: 23 Nov 2026 · 2 Jan · " in bo.private.last.text
+    assert "Saved: 23 Nov 2026 · 2 Jan · " in (await bo.whispers("2-22 Jan")).text
     await bo.taps(await bo.whispers("/predict When is it done? 10-30 Jan"), "UTC")
     assert "Saved: 5 Jan · 10 Jan · " in bo.private.last.text
 
