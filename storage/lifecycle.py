@@ -87,7 +87,8 @@ def ask(
     if draft.open_for and closes_at <= now < closes_at - draft.open_for + question_clock.HOUR:
         # The command was held up, and a length of time counts from the card.
         afresh = now + draft.open_for
-        closes_at = afresh if afresh <= (draft.resolves or afresh) else closes_at
+        if draft.answer is not None or afresh <= (draft.resolves or afresh):
+            closes_at = afresh
     if closes_at <= now:
         raise Refusal("That question's closing time has passed. Ask it again with a later one.")
     if room_left(db, group) <= 0:
@@ -107,7 +108,7 @@ def ask(
         asked_at=now,
         closes_at=closes_at,
         open_for=draft.time_allowed(now),
-        resolves_at=draft.resolves,
+        resolves_at=draft.resolves and max(draft.resolves, closes_at),
         **asdict(draft.spec),
     )
     if draft.answer is not None:

@@ -207,6 +207,16 @@ async def test_an_ask_that_was_held_up_has_its_full_time(
     assert ("Closed" in group.text) == is_posted
 
 
+async def test_a_held_up_ask_reveals_its_stored_answer_at_the_later_close(game, group, ada):
+    game.tg.send(ada.user, ada.private.chat, f"{NUMBER} | resolves 10m")
+    game.clock.skip(timedelta(minutes=15))
+    await game.settle()
+    await game.wait(minutes=9, seconds=55)
+    assert "Answer: 44" not in group.text
+    await game.wait(seconds=5)
+    assert "Answer: 44" in group.text
+
+
 @pytest.mark.parametrize("posts_misdated", [False, True])
 async def test_a_forecast_sent_before_the_answer_counts_however_late(
     game, group, ada, bo, monkeypatch, posts_misdated
