@@ -13,6 +13,7 @@ from questions.files.reading.table import Batch, Table
 from questions.formatting import quoted
 from questions.i18n import _
 from questions.keywords import Topic, in_english
+from questions.parsing.yes_no import parse_outcome
 from questions.question import DATES_BACKWARDS, Kind
 from questions.refusal import Refusal
 from questions.scoring import Floats, Ints
@@ -36,9 +37,10 @@ def parse_kind(cell: str, blank: Kind = Kind.NUMBER) -> Kind:
 def parse_outcome_cell(cell: str) -> float | None:
     if is_blank(cell):
         return None
-    if (happened := parse_flag(cell)) is None:
-        raise Refusal("answer is {typed}; write yes or no.", typed=quoted(cell))
-    return float(happened)
+    try:
+        return parse_outcome(cell) if (happened := parse_flag(cell)) is None else float(happened)
+    except Refusal:
+        raise Refusal("answer is {typed}; write yes or no.", typed=quoted(cell)) from None
 
 
 def outcomes(column: str, batch: Batch) -> Floats:

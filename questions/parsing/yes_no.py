@@ -26,6 +26,7 @@ from questions.scoring.chances import as_forecast
 HOW_TO_GIVE_A_CHANCE = _("Give the chance of yes, as in 70%.")
 
 _YES, _NO = "yes|yeah|yep|y|true", "no|nope|n|false"
+OUTCOME = f"{_YES}|{_NO}|[✅👍❌👎]"
 _VAGUE = (
     "(?:maybe|probably|definitely|certainly|absolutely|of course)(?: yes| not?)?"
     "|(?:very )?(?:un)?likely|no (?:way|chance)|for sure|(?:i )?doubt it"

@@ -25,6 +25,7 @@ from questions.parsing.commands.field_starts import (
 from questions.parsing.english import ANSWER, WEEKDAY
 from questions.parsing.numbers.single import has_loose_dash
 from questions.parsing.times.dates import MONTH
+from questions.parsing.yes_no import OUTCOME
 from questions.question import Kind
 from questions.refusal import Refusal
 
@@ -52,7 +53,7 @@ _ANSWER_IN_TEXT = re.compile(
 _ANSWER_IN_PASSING = re.compile(
     rf"(?:[-–—/)] | [Il] )(?:{ANSWER}) \W{{0,2}}\d|\b(?:{ANSWER}) (?:is|was) \W{{0,2}}\d", re.I
 )
-_OUTCOME = re.compile(r"\banswer(?: is| was)?[\s:=]{1,5}(?:yes|no)(?=[.!)]* *(?:$|\n))", re.I)
+_OUTCOME = re.compile(rf"\banswer(?: is| was)?[\s:=]{{1,5}}(?:{OUTCOME})(?=[.!)]* *(?:$|\n))", re.I)
 _BAR = re.compile("[|｜]")
 # On a line of its own, "Answer in metres" or "Close to the summit" still belongs to the question.
 _TIME_LIKE = rf".*(?:\d|\b(?:today|tomorrow|tonight|noon|midnight|now|hour|day|week|{WEEKDAY})\b).*"
@@ -62,7 +63,7 @@ _LOOKS_LIKE_A_VALUE = {
     "scale": r"(?:log|linear|logarithmic)(?: scale)?\.?",
     **dict.fromkeys(("closes", "resolves", "opens"), _TIME_LIKE),
     **dict.fromkeys(("step", "weight"), r"\W*\d\S*(?: \S+)?"),
-    "answer": r"(?:(?:is|was|about) )?\W*\d.*|[\w-]+",
+    "answer": rf"(?:(?:is|was|about|minus|(?:{MONTH})\.?) )?\W*\d.*|[\w-]+|(?:{OUTCOME})[.!]*",
     "source": r".*",
 }
 _DATE = re.compile(r"(?:(?:kind|type)[ :=]+)?dates?\.?", re.I)
@@ -132,9 +133,9 @@ def _has_buried_answer(head: str, parts: list[str]) -> bool:
     """An answer that lacks its bar would be shown on the card, or quoted in a refusal."""
     others = (value for name, value in map(name_and_value, parts) if name != "answer")
     head, *values = (from_any_language(each, Topic.ANSWERS) for each in (head, *others))
-    return bool(_ANSWER_IN_TEXT.search(head) or _OUTCOME.search(head.rpartition("?")[2])) or any(
-        _ANSWER_IN_VALUE.search(each) or _OUTCOME.search(each) for each in values
-    )
+    outcomes = (in_english(each, Topic.CHANCES) for each in (head.rpartition("?")[2], *values))
+    has_number = _ANSWER_IN_TEXT.search(head) or any(map(_ANSWER_IN_VALUE.search, values))
+    return bool(has_number) or any(map(_OUTCOME.search, outcomes))
 
 
 def split_fields(text: str) -> tuple[str, list[str]]:
@@ -157,7 +158,7 @@ def _starts_fields(line: str) -> bool:
         return bool(re.fullmatch(r"\W{0,2}\d[^ ?]*(?: [^ ?]+){0,2}", value) and nearest_field(name))
     if re.match(r"\s*\w+\s*[:=]", line) or (name == "answer" and re.match(r"\W*\d", value)):
         return True
-    value = value if name == "unit" else in_english(value, *OF_NUMBERS, *OF_TIMES)
+    value = value if name == "unit" else in_english(value, *OF_NUMBERS, *OF_TIMES, Topic.CHANCES)
     return not value.endswith("?") and bool(re.fullmatch(_LOOKS_LIKE_A_VALUE[name], value, re.I))
 
 

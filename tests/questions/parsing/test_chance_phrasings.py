@@ -3,8 +3,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from questions.files.kind_cells import parse_outcome_cell
 from questions.keywords import reading_in
 from questions.parsing.commands.ask import parse_ask
+from questions.parsing.commands.edit import parse_edit
 from questions.parsing.commands.fields import mentions_answer
 from questions.parsing.commands.loose_ask import understand
 from questions.parsing.numbers.forecast import BadForecast, NotAForecast
@@ -118,3 +120,58 @@ def test_faulty_questions(rest, fault):
 def test_a_stored_answer_is_the_one_given(language, field, answer):
     with reading_in(language):
         assert parse_ask(f"Signed? | yes/no | {field}", NOW, ZONE).answer == answer
+
+
+@pytest.mark.parametrize(
+    ("language", "kind", "field", "answer"),
+    [
+        ("en", "yes/no", "Answer no.", 0),
+        ("en", "yes/no", "answer yes!", 1),
+        ("en", "yes/no", "answer ❌", 0),
+        ("ru", "да/нет", "Ответ неверно.", 0),
+        ("es", "sí/no", "La respuesta es falso.", 0),
+        ("ru", "range -9..9", "ответ минус 5", -5),
+        ("en", "range 1969-12-01..1970-02-01", "answer January 1, 1970", 0),
+        ("en", "range 1969-12-01..1970-02-01", "answer Dec. 31", -1),
+    ],
+)
+def test_an_answer_needs_no_bar_on_its_own_line_or_in_an_edit(language, kind, field, answer):
+    with reading_in(language):
+        asked = parse_ask(f"So?\n{field}\n{kind}", NOW, ZONE)
+        edit = parse_edit(field, parse_ask(f"So? | {kind}", NOW, ZONE), "", NOW.date())
+    assert (asked.text, asked.answer) == ("So?", answer)
+    assert (edit.text, edit.answer) == (None, answer)
+
+
+def test_a_minus_in_words_does_not_become_the_question():
+    with pytest.raises(Refusal, match="in digits"):
+        parse_ask("So?\nanswer minus 5\nrange -9..9", NOW, ZONE)
+
+
+@pytest.mark.parametrize("line", ["Answer honestly.", "Answer true or false", "Answer in March"])
+def test_an_instruction_is_no_answer(line):
+    assert not mentions_answer(f"Signed?\n{line}\nyes/no")
+
+
+@pytest.mark.parametrize(
+    ("language", "words"),
+    [("en", "answer false"), ("en", "answer ✅"), ("ru", "ответ верно"), ("es", "respuesta falso")],
+)
+def test_any_word_for_yes_or_no_is_kept_off_the_card(language, words):
+    with reading_in(language), pytest.raises(Refusal, match="needs a field of its own"):
+        parse_ask(f"Signed? {words} | yes/no", NOW, ZONE)
+
+
+@pytest.mark.parametrize(
+    ("language", "cell", "answer"),
+    [
+        ("en", "❌", 0),
+        ("en", "1.00", 1),
+        ("en", "0,0", 0),
+        ("ru", "неверно", 0),
+        ("es", "cierto", 1),
+    ],
+)
+def test_a_cell_takes_the_answers_that_a_message_does(language, cell, answer):
+    with reading_in(language):
+        assert parse_outcome_cell(cell) == answer
