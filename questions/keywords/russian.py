@@ -1,6 +1,18 @@
 """Russian keywords."""
 
-from questions.keywords.table import CLOCK, DAY, DOT, DURATION, MONTH, NUMBER, Table, Topic
+from questions.keywords.table import (
+    CLOCK,
+    DAY,
+    DOT,
+    DURATION,
+    FORENOON,
+    MONTH,
+    NUMBER,
+    SMALL_HOURS,
+    TWELVE,
+    Table,
+    Topic,
+)
 
 _HOURS = rf"(?: ?(?:час(?:а|ов|ам)?|ч{DOT}))"
 _LENGTH = r"(?:second|minute|hour|day|week|month|year)s?\b"
@@ -8,26 +20,48 @@ _ANSWER = (
     r"(?:(?:мой|правильный|верный|точный|секретный) )?(?:ответ|отгадка|разгадка|спойлер|секрет)"
     r"(?: ?[–—](?= )| (?:это|будет|был|равен))?"
 )
+_OPENS = "открытие|открывается|откроется|открыть"
 
+_TEENS = ("один", "две", "три", "четыр", "пят", "шест", "сем", "восем", "девят")
+_FIVE_TO_NINE = [f"{stem}[ьи]" for stem in _TEENS[4:]]
+_TENS = (
+    *("двадцат[ьи]", "тридцат[ьи]", "сорока?"),
+    *(f"{word}десяти?" for word in _FIVE_TO_NINE[:-1]),
+    "девяност[оа]",
+)
+_HUNDREDS = (
+    *("ст[оа]", "дв(?:ести|ухсот)", "тр(?:иста|ехсот)", "четыре(?:ста|хсот)"),
+    *(f"{word}сот" for word in _FIVE_TO_NINE),
+)
 _WORDS: dict[Topic, dict[str, str]] = {}
+# From the last word of a number to its first: «сто тридцать 5», «сто 35», 135.
 _WORDS[Topic.COUNTS] = _COUNTS = {
     "ноль|нуль|ни одного|нисколько": "0",
     "од(?:ин|на|ну|но|ного)": "1",
     "дв(?:а|е|ух|ое)|пару": "2",
     "тр(?:и|ех|ое)": "3",
-    "четыре": "4",
-    **{f"{stem}[ьи]": str(n) for n, stem in enumerate(("пят", "шест", "сем", "восем"), 5)},
-    **{f"{stem}[ьи]": str(n) for n, stem in enumerate(("девят", "десят", "одиннадцат"), 9)},
-    "двенадцат[ьи]": "12",
+    "четырех?": "4",
+    **{word: str(n) for n, word in enumerate([*_FIVE_TO_NINE, "десят[ьи]"], 5)},
+    **{f"{stem}надцат[ьи]": str(n) for n, stem in enumerate(_TEENS, 11)},
+    **{rf"{word} ([1-9])(?![\d.,:])": rf"{n}\1" for n, word in enumerate(_TENS, 2)},
+    **{word: f"{n}0" for n, word in enumerate(_TENS, 2)},
+    **{rf"{word} (\d\d)(?![\d.,:])": rf"{n}\1" for n, word in enumerate(_HUNDREDS, 1)},
+    **{rf"{word} (\d)(?![\d.,:])": rf"{n}0\1" for n, word in enumerate(_HUNDREDS, 1)},
+    **{word: f"{n}00" for n, word in enumerate(_HUNDREDS, 1)},
     "полтор[аы]": "1.5",
 }
 _WORDS[Topic.SCALES] = {
     **{f"(?:{word})(?= (?:тыс|милли|млн|млрд))": digits for word, digits in _COUNTS.items()},
+    **{rf"(?:{word})(?=(?:-| до | и )\d+ (?:тыс|мил))": digits for word, digits in _COUNTS.items()},
     "полмиллиона": "0.5 million",
     rf"тыс(?:яч(?:а|и|у|ах)?)?{DOT}|тыщ[аи]?": "thousand",
     rf"миллион(?:а|ов|ах|ы)?|млн{DOT}|кк|лям(?:а|ов)?": "million",
     rf"миллиард(?:а|ов|ах|ы)?|млрд{DOT}": "billion",
     rf"триллион(?:а|ов|ах|ы)?|трлн{DOT}": "trillion",
+    **{f"(?<=thousand ){word}$": f"{n}00" for n, word in enumerate(_HUNDREDS, 1)},
+    r"^(thousand|million)(?= \d{3}(?: thousand)?$)": r"1 \1",
+    r"^(\d{1,3}) thousand (\d{3})$": r"\1\2",
+    r"^(\d{1,3}) million (\d{3}) thousand$": r"\1\2 thousand",
     r"процент(?:а|ов|ы|ах)?": "percent",
 }
 _WORDS[Topic.UNITS] = {
@@ -68,13 +102,13 @@ _WORDS[Topic.CHANCES] = {
     r"да\W+ли ?нет|да ?(?:[/\\–_-]|или)? ?нет": "yes/no",
     "скорее всего|скорее|наверное?|вероятно|возможно|может быть": "probably",
     "точно|конечно": "definitely",
-    "вряд ли|маловероятно": "unlikely",
+    "(?:вряд|навряд|едва) ли|маловероятно": "unlikely",
     r"^(?:шанс\w*|вероятность)[ :]*": "",
     r"шанс\w*|вероятност[ьи]": "chance",
     r"(?:что|за|на) (?=да\b|нет\b)": "",
     "да|ага|верно": "yes",
     "нет|неа|неверно": "no",
-    "против|не(?= [а-я])": "against",
+    "против|н[еи]|никогда": "against",
     r"(?<=\d )на(?= \d)": "/",
 }
 _WORDS[Topic.TIMES] = {
@@ -85,14 +119,18 @@ _WORDS[Topic.TIMES] = {
     r"завтра(?:шнего дня)?": "tomorrow",
     "сегодня": "today",
     "вчера": "yesterday",
-    rf"полдень|полудн[яю]|(?<!\d)12{_HOURS}? утра": "noon",
-    rf"полноч[ьи]|полуночи|12{_HOURS}? ночи": "midnight",
+    rf"полдень|полудн[яю]|{TWELVE}{_HOURS}? утра": "noon",
+    rf"полноч[ьи]|полуночи|{TWELVE}{_HOURS}? (?:ночи|вечера)": "midnight",
     r"мск|по москве|по московскому времени": "moscow",
     r"(в|к|до) час(?:у|а)?(?= дня| ночи|$)": r"\1 1:00",
     r"(в|к|до) (\d\d?)-([0-5]0)(?! ?[a-z])": r"\1 \2:\3",
-    rf"{CLOCK}{_HOURS}? (?:утра|(?<=[1-5] )ночи|(?<=[1-5]:\d\d )ночи)": r"\1am",
+    rf"{CLOCK}{_HOURS}? утра": r"\1am",
+    rf"{SMALL_HOURS}{_HOURS}? ночи": r"\1am",
+    rf"(?=6[ :.ч]){CLOCK}{_HOURS}? ночи": r"\1am",
+    rf"(?=12){CLOCK}{_HOURS}? вечера": r"\1am",
     rf"{CLOCK}{_HOURS}? (?:вечера|ночи)": r"\1pm",
     # Alone, «3 дня» is three days.
+    rf"(в|к|до) {FORENOON}{_HOURS}? дня": r"\1 \2am",
     rf"(в|к|до) {CLOCK}{_HOURS}? дня": r"\1 \2pm",
     rf"(в|к) {CLOCK}{_HOURS}": r"\1 \2",
     rf"до (\d\d?){_HOURS}": r"до \1:00",
@@ -191,12 +229,17 @@ _WORDS[Topic.SCHEDULES] = {
     "кроме": "except",
     "в(?= day| week| month)": "per",
 }
+_COUNT = rf"(?:\d[\d.,]{{0,9}} ?|(?:(?:{'|'.join(_COUNTS)}) ){{1,2}})"
+_SPAN = r"(?:[мчд]|мин\w*|(?:пол)?час\w*|день|дня|дней|сут\w+|недел[юиь]|месяц\w*)"
 _WORDS[Topic.FIELDS] = {
     r"^\(?(?:тип:? )?да ?(?:[/\\–_-]|или)? ?нет\)?": "yes/no",
     "^(?:диапазон|интервал)": "range",
     rf"^(?:единиц[аы](?: измерения)?|ед{DOT}(?: ?изм{DOT})?)": "unit",
     "^(?:закрытие|закрывается|закроется|закрыть|дедлайн|срок)": "closes",
-    "^(?:открытие|открывается|откроется|открыть|начало|старт)": "opens",
+    # «Открыть до пятницы» and «открыть на 2 часа» say when it closes.
+    rf"^(?:{_OPENS}|открыт[ао]?):?"
+    rf"(?= до | на (?:{_SPAN}|(?:{_COUNT}{_SPAN} ?){{1,2}})\.?$)": "closes",
+    f"^(?:{_OPENS}|начало|старт)": "opens",
     "^(?:итоги?|результат|решение)": "resolves",
     r"^(?:шкала:? )?(?:логарифмическ\w+|лог)(?: шкала)?\.?$": "log",
     r"^(?:шкала:? )?линейн\w+(?: шкала)?\.?$": "linear",
@@ -226,6 +269,8 @@ _WORDS[Topic.QUESTIONS] = {
 }
 _WORDS[Topic.CHECKS] = {
     r"плюс[ /-]?минус": "±",
+    # «Точность 5%» is an error, but «точность 95%» is how often it is right.
+    r"(?!(?:с )?точност\w+[ :=]*(?:[5-9]\d|100)(?:[.,]\d+)? ?(?:%|percent))"
     rf"(?:с )?(?:погрешност|ошибк|точност)\w+(?: до)?(?=[ :=]*{NUMBER})": "±",
     r"(?<=\d) ?(?:п\. ?п\.?|пп|пункт(?:а|ов)?)": "pp",
     r"х(?= ?\d)|(?<=\d)х": "x",
@@ -237,9 +282,6 @@ _WORDS[Topic.CHECKS] = {
     "(?:больше|более|выше|свыше|позже|после)(?: ли)?(?:,? чем)?": "above",
     "(?:меньше|менее|ниже|раньше|до)(?: ли)?(?:,? чем)?": "below",
     "цен(?:а|ой)|стоимостью?|стоит|затраты": "cost",
-    # A count above twelve is not read from words, and any large English one has it refused.
-    r"(?!двенадцат)\w+дцат[ьи]|сорока?|\w+десяти?|девяност[оа]|ст[оа]|двести"
-    r"|(?:три|четыре)ста|(?:двух|трех|четырех|\w+[тм][ьи])сот": "hundred",
     r"(?:у )?кажд\w+": "each",
     "в целом|в сумме": "overall",
     "и": "and",

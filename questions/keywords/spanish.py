@@ -1,6 +1,18 @@
 """Spanish keywords."""
 
-from questions.keywords.table import CLOCK, DAY, DOT, DURATION, MONTH, NUMBER, Table, Topic
+from questions.keywords.table import (
+    CLOCK,
+    DAY,
+    DOT,
+    DURATION,
+    FORENOON,
+    MONTH,
+    NUMBER,
+    SMALL_HOURS,
+    TWELVE,
+    Table,
+    Topic,
+)
 
 _HOURS = rf"(?: ?(?:horas?|hrs?{DOT}|hs?{DOT}))"
 _PERIOD = rf"({DAY}|week|month|quarter|year)"
@@ -90,10 +102,11 @@ _WORDS[Topic.CHANCES] = {
     r"(?:de |a )?que (?=si\b|no\b)": "",
     "si|verdadero|cierto": "yes",
     "falso": "no",
-    "en contra": "against",
+    "en contra|nunca|jamas|tampoco|ni": "against",
 }
 _WORDS[Topic.TIMES] = {
     "setiembre": "september",
+    "(?<=santo )sunday": "domingo",
     # English has "2h ago" and "17 Mar". After a day of the month, or in a range, it is a month.
     rf"(?:(?<=\d )|(?<=\d)|(?<=de )|(?<=\.\.)|(?<=-))ago{DOT}|^ago(?=\.\.|-| a )": "august",
     rf"(^|(?:el|los|cada|este|proximo|hasta|{_NTH}|{DAY}(?:,| y| a)) |{DAY}-)mar{DOT}"
@@ -102,8 +115,6 @@ _WORDS[Topic.TIMES] = {
     r",? hora de(?= [a-z])": "",
     "nunca|jamas": "never",
     "ahora(?: mismo)?": "now",
-    r"(?:al |el |a )?mediodia|(?:a )?las 12 de(?: la manana|l dia)": "noon",
-    r"(?:a (?:la )?|la )?medianoche|(?:a )?las 12 de la noche": "midnight",
     rf"(las? ){CLOCK}{_HOURS}": r"\1\2",
     rf"(\d:\d\d){_HOURS}": r"\1",
     r"(las? \d\d?) y media": r"\1:30",
@@ -111,7 +122,11 @@ _WORDS[Topic.TIMES] = {
     r"(?:a )?las? (\d\d?) menos cuarto": r"quarter to \1",
     r" en punto": "",
     r"([ap])\. m\.?": r"\1m",
-    rf"{CLOCK} de la (?:manana|madrugada|(?<=\b[1-5] de la )noche)": r"\1am",
+    rf"(?:al |el |a )?mediodia|(?:(?:a )?las )?(?<!to ){TWELVE} de(?: la manana|l dia)": "noon",
+    rf"(?:a (?:la )?|la )?medianoche|(?:(?:a )?las )?(?<!to ){TWELVE} de la noche": "midnight",
+    rf"{CLOCK} de la (?:manana|madrugada)": r"\1am",
+    rf"{SMALL_HOURS} de la noche": r"\1am",
+    rf"{FORENOON} del noon": r"\1am",
     rf"{CLOCK} de(?: la tarde| la noche|l noon)": r"\1pm",
     "(?:por|en|de|a) las? mananas?|(?<=manana )de manana": "in the morning",
     "(?:por|en|de|a) las? tardes?": "in the afternoon",
@@ -220,6 +235,9 @@ _WORDS[Topic.FIELDS] = {
     "^(?:rango|intervalo)": "range",
     "^unidad(?:es)?": "unit",
     "^(?:(?:se )?cierra|cierre|cerrar|plazo|fecha limite)": "closes",
+    # «Abre hasta el viernes» and «abrir por 2 horas» say when it closes.
+    r"^(?:(?:se )?abre|apertura|abrir|abiert[oa]):?"
+    rf"(?= hasta | (?:durante|por) (?:\d|(?:medi[ao]|{'|'.join(_COUNTS)}) ))": "closes",
     "^(?:(?:se )?abre|apertura|abrir|empieza|inicio)": "opens",
     "^(?:(?:se )?resuelve|resolucion|resultado)": "resolves",
     r"^(?:escala:? )?logaritmic[ao]\.?$": "log",

@@ -6,7 +6,11 @@ from enum import Enum, auto
 # Pieces for patterns.
 DOT = r"(?:\.(?!\.))?"  # after an abbreviation, and no part of 1..2
 NUMBER = r"[-−+$€£₽]{0,2}\d"
-CLOCK = r"(?<![\d:.])(\d\d?(?:[:.]\d\d)?)"
+_CLOCK = r"(?<![\d:.])((?:{hour})(?:[:.]\d\d)?)"
+CLOCK = _CLOCK.format(hour=r"\d\d?")
+# These are a.m. even when they are called "of the night" and "of the day".
+SMALL_HOURS, FORENOON = _CLOCK.format(hour="0?[0-5]|12"), _CLOCK.format(hour="0?9|1[01]")
+TWELVE = r"(?<![\d:.])12(?:[:.]00)?"
 DURATION = r"(?:\d[\d.,]{0,9} ?(?:(?:second|minute|min|hour|day|week|month|year)s?|[mhd]) ??){1,3}"
 DAY = r"\b(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]*day)?\b"
 MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]*[hlrty]|e)?\b"

@@ -69,8 +69,8 @@ def check(read, english, others):
     80 ± 5 = 80 плюс-минус 5 = примерно 80 плюс минус 5 = 80 más o menos 5 = unos 80 mas menos 5
     2.5-1500 = от 2,5 до 1 500 = entre 2,5 y 1.500
     20k-30k = от 20 тыс. до 30 тыс. = 20-30 тыс = 20тыс-30тыс = de 20 mil a 30 mil = entre 20 y 30 mil
-    20k-30k = entre veinte y treinta mil = de veinte a treinta mil
-    35k-40k = entre treinta y cinco y cuarenta mil
+    20k-30k = entre veinte y treinta mil = de veinte a treinta mil = двадцать-тридцать тысяч
+    35k-40k = entre treinta y cinco y cuarenta mil = от тридцати пяти до сорока тысяч
     1k-2k = de mil a 2 mil = entre mil y dos mil = от тысячи до двух тысяч
     1k 2k 3k 4k 5k 6k = 1 тыс. 2 тыс. 3 тысячи 4к 5 тысяч 6 тыс = 1 mil, 2 mil, 3 mil, 4 mil, 5 mil y 6 mil
     25k ± 5k = about 25k, give or take 5k = unos 25 mil, más o menos 5 mil = veinticinco mil más menos cinco mil
@@ -143,6 +143,7 @@ def test_a_reason_stays_as_typed():
 @alike("""
     70% = 70 процентов = думаю, 70% = вероятность 70% = 7 из 10 = 70 por ciento = 7 de cada 10 = un 70%
     70% = да, 70% = 70% что да = sí, 70% = 70% de que sí = 70 % de probabilidad
+    70% never = 70% никогда = 70% не верно = 70% едва ли = 70% ни за что = 70% nunca = 70% jamás
     80% no = 80% нет = 80% что нет = 80% que no
 """)
 def test_chances(english, others):
@@ -160,6 +161,18 @@ def test_chances(english, others):
     tomorrow morning = завтра утром = mañana por la mañana
     tomorrow 2pm = завтра в 2 часа дня = mañana a las 2 de la tarde
     tomorrow 2am = завтра в 2 ночи = mañana a las dos de la madrugada
+    tomorrow 2am = завтра в 2 часа ночи = завтра в два часа ночи = mañana a las 2 de la noche
+    tomorrow 1:30am = завтра в 1.30 ночи = mañana a la 1:30 de la noche = mañana a la una y media de la noche
+    tomorrow 2:12am = завтра в 2:12 ночи = завтра в 2:12 утра = mañana a las 2:12 de la noche
+    tomorrow 00:30 = завтра в 0:30 ночи = завтра в 12:30 ночи = mañana a las 12 y media de la noche
+    tomorrow 11pm = завтра в 11 ночи = завтра в 23 ночи = mañana a las 11 de la noche
+    tomorrow 11:30pm = завтра в 11:30 ночи = mañana a las 11:30 de la noche
+    tomorrow 11am = завтра в 11 дня = завтра в 11 часов дня = mañana a las 11 del mediodía
+    tomorrow midnight = завтра в 12 ночи = завтра в 12 вечера = завтра в 12:00 ночи
+    tomorrow midnight = mañana 12 de la noche = mañana a las 12:00 de la noche = mañana a las 12 en punto de la noche
+    tomorrow noon = завтра в 12:00 утра = завтра в 12 дня = mañana 12 de la mañana = mañana a las 12 del día
+    fri 18:00 santo domingo = viernes 18:00 hora de Santo Domingo
+    25 march = двадцать пять марта = veinticinco de marzo
     tomorrow at 6 = завтра в 6 = mañana a las 6
     day after tomorrow = послезавтра = pasado mañana
     this evening = сегодня вечером
@@ -256,6 +269,12 @@ def test_schedules(english, others):
     Q? | yes/no | answer yes = Q? | да/нет | ответ да = Q? | sí/no | respuesta sí = Q? si o no | respuesta SI
     Q? | range 1 feb..30 mar = Q? | диапазон 1 февраля..30 марта = Q? | rango del 1 de febrero al 30 de marzo
     Q? | range feb..mar = Q? | диапазон февраль..март = Q? | rango feb..mar = Q? | rango de febrero a marzo
+    Q? | yes/no | open until friday = Q? | да/нет | открыть до пятницы = Q? | sí/no | abre hasta el viernes
+    Q? | yes/no | open for 2 hours = Q? | да/нет | открыть на 2 часа = Q? | sí/no | abrir por 2 horas
+    Q? | yes/no | open for 1 week = Q? | да/нет | открыт на неделю = Q? | sí/no | abierta durante una semana
+    Q? | yes/no | opens in 2 hours = Q? | да/нет | открыть через 2 часа = Q? | sí/no | abrir en 2 horas
+    Q? | yes/no | opens 2pm = Q? | да/нет | открыть в 2 часа дня
+    Q? | yes/no | opens morning = Q? | да/нет | открыть утром = Q? | sí/no | abrir por la mañana
     Q? | yes/no | opens tomorrow | resolves 1w = Q? | да/нет | открытие завтра | итог через неделю
     Q? | yes/no | opens tomorrow | resolves 1w = Q? | sí/no | abre mañana | resuelve en una semana
 """)
@@ -314,6 +333,11 @@ def checks(text, notation, spec):
     7 ask 3 experts ±20 = 7 спросить трёх экспертов ±20 = 7 preguntar a 3 expertos ±20
     7 poll 2000, below 9 = 7 опрос 2 тыс, меньше 9 = 7 encuesta a 2 mil personas, menos de 9
     7 ±5 and at least 20 = 7 Бо или Саша ±5 и не меньше 20 = 7 Bo o Cy ±5 y al menos 20
+    7 ±5 x23 = 7 ±5 двадцать три раза = 7 ±5 veintitrés veces
+    7 ±5 x102 = 7 ±5 сто два раза = 7 ±5 ciento dos veces
+    7 | 15 files each ±5 = 7 | пятнадцать файлов каждый ±5 = 7 | quince archivos cada uno ±5
+    7 poll 250 = 7 опрос двухсот пятидесяти человек = 7 encuesta a doscientas cincuenta personas
+    7 ±5% = 7 с точностью 5% = 7 точность до 5 процентов
     7 | 50 files each ±5 = 7 | 50 файлов каждый ±5 = 7 | 50 archivos cada uno ±5
 """)
 def test_checks(english, others):
@@ -350,9 +374,13 @@ def test_a_check_is_reworded_in_its_own_language(code, check, scopes):
         assert all(parse_request(each).experiments for each in doubt.value.readings)
 
 
-@pytest.mark.parametrize(
-    "count", ["twenty five", "twenty-five", "two hundred", "двадцать пять", "пятьдесят", "2 тыс"]
-)
+@pytest.mark.parametrize("typed", ["точность 95%", "с точностью 99,5 процента"])
+def test_an_accuracy_is_not_read_as_an_error(typed):
+    with pytest.raises(Refusal, match="Write an error"):
+        checks(f"7 {typed}", Notation(), ScoringSpec(0, 100))
+
+
+@pytest.mark.parametrize("count", ["twenty five", "twenty-five", "two hundred", "2 тыс"])
 def test_a_large_count_in_words_is_not_read_in_part(count):
     with pytest.raises(Refusal, match="count in digits"):
         parse_request(f"7 | {count} files each ±5")
@@ -396,11 +424,15 @@ def test_answers_zones_and_what_a_refusal_quotes():
 
 @pytest.mark.parametrize(
     ("typed", "value"),
-    [("ciento veinte", 120), ("trescientas cinco", 305), ("dos mil quinientos", 2500)],
+    [
+        *(("ciento veinte", 120), ("trescientas cinco", 305), ("dos mil quinientos", 2500)),
+        *(("сто двадцать", 120), ("триста пять", 305), ("две тысячи пятьсот", 2500)),
+        *(("тысяча двести", 1200), ("миллион двести тысяч", 1.2e6), ("2 млн 500 тыс", 2.5e6)),
+    ],
 )
-def test_spanish_numbers_in_words(typed, value):
+def test_numbers_in_words(typed, value):
     with reading_in("es"):
-        assert read_answer(typed, "Q?", Notation(), ScoringSpec(0, 5000))[0] == [value]
+        assert read_answer(typed, "Q?", Notation(), ScoringSpec(0, 2 * value))[0] == [value]
 
 
 def test_spanish_thousands_are_not_read_as_decimals_when_neither_fits_the_range():
