@@ -80,6 +80,8 @@ _WORDS[Topic.NUMBERS] = {
     r"(^от |\d до )(thousand|million|billion)": r"\g<1>1 \2",
     r"плюс[ /-]?минус": "±",
     rf"минус (?={NUMBER})": "-",
+    "^минус": "minus",
+    r"(?:градус\w* )?(?:ниже нуля|мороза)$": "below zero",
     rf"(?:от|(?<!\d )(?<!\d)с)(?= {NUMBER})": "from",
     rf"между(?= {NUMBER})": "between",
     rf"(?<=\S )(?:до|по)(?= {NUMBER})": "to",

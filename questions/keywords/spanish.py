@@ -79,7 +79,11 @@ _WORDS[Topic.NUMBERS] = {
     "mas de|por encima de|^despues del": "above",
     r"(?:menos|debajo) de|menor (?:que|a|de)|inferior a": "below",
     "(?<=sea )antes del?": "before",
-    rf"(?<!\d )menos (?={NUMBER})": "-",
+    # After a number it may subtract, unless it stands in a row of negative ones.
+    rf"(?<!\d )menos (?={NUMBER})|menos (?=\d\S* (?:menos )?\d)": "-",
+    r"(-\d\S* )menos (?=\d)": r"\1-",
+    "^menos": "minus",
+    "(?:grados? )?bajo cero$": "below zero",
     r"(?<=\d )(?:de cada|sobre)(?= \d)|(?<=^\d )de(?= \d)": "in",
     rf"(?:^|(?<=[,:] )|(?<=think )|(?<=forecast ))(?:de|desde)(?= {NUMBER})": "from",
     rf"entre(?= {NUMBER})": "between",

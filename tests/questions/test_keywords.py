@@ -75,6 +75,7 @@ def check(read, english, others):
     1k 2k 3k 4k 5k 6k = 1 тыс. 2 тыс. 3 тысячи 4к 5 тысяч 6 тыс = 1 mil, 2 mil, 3 mil, 4 mil, 5 mil y 6 mil
     25k ± 5k = about 25k, give or take 5k = unos 25 mil, más o menos 5 mil = veinticinco mil más menos cinco mil
     35k-120k = entre treinta y cinco mil y ciento veinte mil
+    -10 -5 -2 = минус 10 минус 5 минус 2 = menos 10 menos 5 menos 2
     -5 to 3 = от минус 5 до 3 = de menos 5 a 3
 """)
 def test_forecasts(english, others):
@@ -433,6 +434,14 @@ def test_answers_zones_and_what_a_refusal_quotes():
 def test_numbers_in_words(typed, value):
     with reading_in("es"):
         assert read_answer(typed, "Q?", Notation(), ScoringSpec(0, 2 * value))[0] == [value]
+
+
+@alike("""
+    minus five = минус пять = menos cinco
+    5 below zero = 5 ниже нуля = пять градусов мороза = 5 bajo cero = cinco grados bajo cero
+""")
+def test_an_answer_in_words_keeps_its_sign(english, others):
+    check(lambda text: read_answer(text, "Q?", Notation(), ScoringSpec(-9, 9))[0], english, others)
 
 
 def test_spanish_thousands_are_not_read_as_decimals_when_neither_fits_the_range():
