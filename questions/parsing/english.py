@@ -82,7 +82,10 @@ BEFORE_A_BEST_GUESS = "best guess|most likely|probably"
 # These start a new clause, so they cannot be a unit or change the numbers before them.
 CLAUSE_OPENERS = "the|i|we|he|she|they|it|there|my|our|their|his|her|everyone|nobody|given|based"
 # Beside a percentage, these may make it the chance of no.
-AGAINST = r"against|not?|nope|never|\w+n['’]t|wont|cant|unlikely|doubt|fails?|miss(?:es)?|slips?"
+AGAINST = (
+    r"against|not?|nope|never|\w+n['’]t|wont|cant|unlikely|impossible|doubt"
+    r"|fails?|miss(?:es)?|slips?"
+)
 BELOW = "less than|below|under"
 
 _UNITS = (

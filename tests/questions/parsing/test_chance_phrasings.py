@@ -129,6 +129,7 @@ def test_a_stored_answer_is_the_one_given(language, field, answer):
         ("en", "yes/no", "answer yes!", 1),
         ("en", "yes/no", "answer ❌", 0),
         ("ru", "да/нет", "Ответ неверно.", 0),
+        ("ru", "да/нет", "ответ ложь", 0),
         ("es", "sí/no", "La respuesta es falso.", 0),
         ("ru", "range -9..9", "ответ минус 5", -5),
         ("en", "range 1969-12-01..1970-02-01", "answer January 1, 1970", 0),

@@ -102,7 +102,9 @@ def test_what_may_be_a_remark_is_shown_back(spec, given, messages):
 
 def test_words_that_may_turn_a_chance_round_offer_both():
     english = "70% against|70% - no|70%\nagainst|70% they won't sign|70% of these never ship"
-    for message in f"{english}|70% против|70% что не подпишут|70% en contra".split("|"):
+    for message in f"{english}|70% impossible|70% против|70% что не подпишут|70% en contra".split(
+        "|"
+    ):
         with pytest.raises(Ambiguous) as doubt:
             read(message, DEAL)
         assert doubt.value.readings == [(0.3,) * 6, SEVENTY], message
