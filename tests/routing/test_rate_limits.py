@@ -87,9 +87,9 @@ async def test_a_receipt_passes_2000_private_results(game, group, card, ada, bo,
     await bo.taps(await ada.says(ASK), "Forecast")
     await pace()
     assert "1,990 more" in (await ada.says("/resolve 1 3")).text
-    await run(game, 1.1)
+    await run(game, 1.5, step=0.21)
     await bo.whispers(WORKED)
-    await run(game, 1.1)
+    await run(game, 1.5, step=0.21)
     assert "20 · 35 · 42" in bo.private.last.text
     assert 60 < sum(bool(game.tg.private(user).messages) for user in crowd) < 100
 

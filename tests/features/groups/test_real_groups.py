@@ -43,7 +43,7 @@ async def test_results_and_cards_arrive_once_the_bot_can_speak(game, group, ada,
     assert group.text.count("Bo +90.1\n") == 1
     assert "Answer: 44" in group.card(1).text
     assert group.text.count("#2 Later?\nRange") == 1
-    assert "Points · answered" not in group.text
+    assert "No scores yet" not in group.text, "the held answer to /ranking is out of date"
     assert await outbox_size(game) == 0
 
 

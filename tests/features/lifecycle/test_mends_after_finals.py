@@ -3,6 +3,7 @@
 import pytest
 
 LOW, HIGH = "20 35 42 48 60 95", "120 135 142 148 160 195"
+TOP = "\nPoints · answered\n1. "
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ async def finals(game, group, ada, bo, cy):
 async def test_a_mend_shows_the_table_and_names_a_new_winner(game, group, finals, ada):
     other = next(post for post in group.posts if "after #2" in post.text)
     corrected = await ada.says("/resolve 2 45")
-    assert "after the change to #2\n1. Bo" in corrected.text and " now " not in corrected.text
+    assert f"after the change to #2{TOP}Bo" in corrected.text and " now " not in corrected.text
     assert "Answer: 45" in other.text and "after the change to #2" in other.text
     await ada.says("/resolve 2 110")
     assert corrected.text == "✏️ #2 was changed here, and again below."
@@ -34,7 +35,7 @@ async def test_a_mend_shows_the_table_and_names_a_new_winner(game, group, finals
     corrected = await ada.says("/resolve 1 50")
     voided = await ada.says("/void 1")
     await game.wait(minutes=1)
-    for part in ("The winner is now Cy.", "The top team is now Blue.", "change to #1\n1. Cy"):
+    for part in ("The winner is now Cy.", "The top team is now Blue.", f"change to #1{TOP}Cy"):
         assert part in voided.text
     assert "🥇 Cy" in finals.text and "Answer: 50" not in group.text
     assert "The winner is now Bo." in (await ada.says("/restore 1")).text
@@ -45,7 +46,7 @@ async def test_a_table_in_an_old_post_says_when_it_stood(group, finals, ada):
     first = next(post for post in group.posts if "Ranking: Cup, after #1" in post.text)
     before = first.text
     await ada.says("/void 2")
-    assert first.text == before and "Ranking: Cup, after #1\n1. Bo" in before
+    assert first.text == before and f"Ranking: Cup, after #1{TOP}Bo" in before
 
 
 @pytest.mark.charts
