@@ -39,6 +39,8 @@ _RESTORED = router.log_action("restored", "<b>{actor}</b> restored #{number}")
 _CLARIFIED = router.log_action("clarified", "<b>{actor}</b> clarified #{number}")
 _ASKED_AGAIN = router.log_action("asked_again", "<b>{actor}</b> asked #{number} again as #{second}")
 
+_MORE_QUESTIONS = re.compile(r"(?:(?:[\s,&+–-]|and|to|и|y)*+#?\d++)+\.?", re.I)
+
 
 @dataclass
 class Close:
@@ -127,9 +129,16 @@ def _close(ctx: Context, intent: Close) -> None:
         ctx.reply_if_dm(_("Closed #{number}.", number=number))
 
 
+def _check_only_one(rest: str) -> None:
+    """In "/void 1 2 3", the other numbers are no reason."""
+    if _MORE_QUESTIONS.fullmatch(rest):
+        raise Refusal("Send the command once for each question.")
+
+
 @router.command("void", _("Cancel a question"), Access.ORGANISER, solo=True)
 @takes_question(_("/void 1"))
 def void(ctx: Context, question: Question, reason: str) -> None:
+    _check_only_one(reason)
     actions.void(ctx, ctx.group, question, ctx.order, reason[: lifecycle.MAX_CLARIFICATION])
     ctx.log(_VOIDED, number=question.number)
     ctx.reply_if_dm(_("Voided #{number}.", number=question.number))
@@ -137,7 +146,8 @@ def void(ctx: Context, question: Question, reason: str) -> None:
 
 @router.command("restore", _("Undo a void"), Access.ORGANISER, solo=True)
 @takes_question(_("/restore 1"))
-def restore(ctx: Context, question: Question, _rest: str) -> None:
+def restore(ctx: Context, question: Question, rest: str) -> None:
+    _check_only_one(rest)
     actions.restore(ctx, ctx.group, question)
     ctx.log(_RESTORED, number=question.number)
     ctx.reply_if_dm(_("Restored #{number}.", number=question.number))

@@ -170,3 +170,12 @@ async def test_a_backdated_close_corrects_the_post_of_the_close(game, card, ada,
     await ada.insists("/close 1 5m ago")
     assert "Closed with 1 forecast." in closed.text and "20 · 35 · 42" in closed.text
     assert "/resolve" not in closed.text
+
+
+async def test_more_question_numbers_are_not_taken_for_a_reason(ada, card):
+    for rest in ("2", "2 3", "#2, #3", "и 2", "to 3"):
+        assert "once for each question" in (await ada.says(f"/void 1 {rest}")).text
+    assert "Voided" not in card.text
+    assert "2 people knew" in (await ada.says("/void 1 2 people knew")).text
+    assert "once for each question" in (await ada.says("/restore 1 2")).text
+    assert "Voided" in card.text
