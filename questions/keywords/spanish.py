@@ -19,7 +19,8 @@ _PERIOD = rf"({DAY}|week|month|quarter|year)"
 _AFTER_A_WEEKDAY = rf"(?:y )?{DAY}|a las?|por la|del mes|\d\d?(?::\d\d| ?[ap]m| (?:de )?{MONTH})"
 _NTH = "primer|segundo|tercer|cuarto|ultimo"
 _ANSWER = (
-    r"(?:(?:la|mi) )?(?:respuesta|solucion|secreto)(?: (?:correcta|real|secreta))?"
+    r"(?:cambiar|corregir) (?:la )?respuesta (?:a|por)"
+    r"|(?:(?:la|mi|nueva) )?(?:respuesta|solucion|secreto)(?: (?:correcta|real|secreta))?"
     r"(?: (?:es|era|fue|sera))?"
 )
 

@@ -10,7 +10,7 @@ from questions.keywords import Topic, in_english
 from questions.notation import Notation
 from questions.parsing.commands import ask
 from questions.parsing.commands.field_starts import starts_field
-from questions.parsing.commands.fields import name_and_value, parse_fields
+from questions.parsing.commands.fields import name_and_value, parse_fields, with_answer_field
 from questions.parsing.commands.separators import TEXT_LABEL
 from questions.parsing.dates.ranges import is_date_range
 from questions.parsing.numbers.single import parse_range
@@ -60,6 +60,7 @@ def as_fields(typed: str, old: ScoringSpec) -> str:
     >>> [as_fields(each, ScoringSpec(0, 9)) for each in ("change the range to 0-50", "0-30")]
     ['range 0-50', 'range 0-30']
     """
+    typed = with_answer_field(typed)
     unlabelled = typed if _EXACT_LABEL.match(typed) else TEXT_LABEL.sub("", typed)
     line = _INSTRUCTION.sub(r"\1 ", unlabelled)
     if old.kind is Kind.NUMBER and (end := re.fullmatch(r"(?i)(max|min) (-?\d\S*)", line)):

@@ -40,7 +40,20 @@ _SYNONYMS = {
     **dict.fromkeys(ANSWER.split("|"), "answer"),
 }
 _FIELD = re.compile(r"([^\W\d_]+)\s*[:=]?\s*(.*)", re.S)
-_ANSWER = rf"(?:(?:the|my) )?(?:(?:correct|right|real|secret|sealed) )?(?:{ANSWER})(?: is| was)?"
+_ANSWER = (
+    r"(?:(?:change|set|update|correct|fix) (?:the )?(?:stored |sealed )?answer to"
+    r"|(?:(?:the|my) )?(?:(?:correct|right|real|secret|sealed|(?:stored|new)(?= answer)) )?"
+    rf"(?:{ANSWER})(?: is| was)?)"
+)
+# Words in brackets, or the sentence after the question. Before its mark they belong to it.
+_ASIDE = re.compile(
+    r" ?[(\[]([^()\[\]?\n]{1,60})[)\]](?![^?]{0,500}\?)"
+    r"|(?<=\?) ([^()\[\]?\n]{1,60}?)(?:\.(?= )|\.?(?= ?$))(?![^?]{0,500}\?)"
+)
+# Not "1 to 5" or "0 if none", which say how to answer.
+_ONE_VALUE = re.compile(
+    rf"(?:(?:{MONTH}) )?\W{{0,2}}\d[\d.,]*(?: \d{{3}})*(?: ?[^\d\s]+(?: \d{{4}})?)?|{OUTCOME}", re.I
+)
 _ANSWER_IN_VALUE = re.compile(
     rf"(?<![^\s,;])(?:{ANSWER})(?: is)?[\s:=]{{0,5}}[-−+$€£.]{{0,2}}\d", re.I
 )
@@ -108,10 +121,27 @@ def parse_fields(text: str) -> tuple[str, dict[str, str]]:
 
 def mentions_answer(text: str) -> bool:
     """Whether an answer is given, however malformed the rest is."""
-    head, parts = split_fields(text)
+    head, parts = split_fields(with_answer_field(text))
     named = any(nearest_field(name_and_value(part)[0]) == "answer" for part in parts)
     in_passing = _ANSWER_IN_PASSING.search(head.rpartition("?")[2])
     return named or bool(in_passing) or _has_buried_answer(head, parts)
+
+
+def with_answer_field(text: str) -> str:
+    """A guess, to be shown back: an answer given as an aside moves to a field of its own.
+
+    >>> with_answer_field("How many? (answer 44) | range 0..100")
+    'How many? | range 0..100 | answer 44'
+    """
+    parts = _BAR.split(text)
+    for i, part in enumerate(parts):
+        is_source = i and name_and_value(part.strip())[0] == "source"
+        for aside in () if is_source else _ASIDE.finditer(part):
+            name, value = name_and_value((aside[1] or aside[2]).strip())
+            if name == "answer" and _ONE_VALUE.fullmatch(value):
+                parts[i] = part[: aside.start()] + part[aside.end() :]
+                return f"{'|'.join(parts).rstrip()} | answer {value}"
+    return text
 
 
 def without_date_mark(text: str) -> tuple[str, bool]:

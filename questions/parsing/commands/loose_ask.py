@@ -13,7 +13,12 @@ from babel.dates import get_day_names, get_month_names
 
 from questions.keywords import OF_NUMBERS, OF_TIMES, false_friends, in_english
 from questions.parsing.commands.field_finder import LEAD, LEADS, MIN_THEN_MAX, Finder
-from questions.parsing.commands.fields import FIELDS, name_and_value, split_fields
+from questions.parsing.commands.fields import (
+    FIELDS,
+    name_and_value,
+    split_fields,
+    with_answer_field,
+)
 from questions.parsing.commands.separators import TEXT_LABEL, with_bars
 from questions.parsing.dates.ranges import asks_when, is_date_range
 from questions.parsing.english import NOT_UNITS, SCALE_WORDS, WEEKDAY
@@ -40,8 +45,8 @@ class Understood(NamedTuple):
 
 
 def understand(typed: str, now: datetime, zone: ZoneInfo) -> Understood:
-    """Give a range or a time that was written in passing a field of its own."""
-    barred = with_bars(typed) if len(typed) <= _MAX_LENGTH else typed
+    """Give a range, a time or an answer that was written in passing a field of its own."""
+    barred = with_bars(with_answer_field(typed)) if len(typed) <= _MAX_LENGTH else typed
     line, is_exact = _understand(barred, now, zone)
     if is_exact and barred == typed:
         return Understood(line, is_exact=True)

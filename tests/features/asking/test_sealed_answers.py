@@ -5,11 +5,11 @@ import pytest
 from storage.tables import Question
 
 LEFTOVERS = [
-    "How old is our oak? The answer is 87 | range 10..300",
-    "How old is our oak? (answer 87) | range 10..300",
+    "How old is our oak? The answer is surely 87 | range 10..300",
+    "How old is our oak? (answer 0 if it has died) | range 10..300",
     "How old is our oak (it is 87)? | range 10..300",
     "How old is our oak?\nCorrect is 87\nrange 10..300",
-    "How old is our oak? | range 10..300 | unit years (answer 87)",
+    "How old is our oak? | range 10..300 | unit years (it is 87)",
     "How old is our oak? | range 10..300 | unit years 87",
     "How old is our oak? psst, eighty-seven | range 10..300",
     "How old is our oak? Is it 87? | range 10..300",
@@ -179,6 +179,36 @@ async def test_a_previewed_question_posts_as_it_would_have(game, times):
     assert group.card(2).text[2:] == group.card(1).text[2:]
 
 
+@pytest.mark.parametrize(
+    ("typed", "answer"),
+    [
+        ("Oak? (answer 87) | range 10..300", 87),
+        ("Oak? The answer is 8.7. Range 1 to 300", 8.7),
+        ("Oak? | range -10..300 [ответ: -7]", -7),
+        ("Oak? (answer: no) | yes/no", 0),
+    ],
+)
+async def test_an_answer_in_an_aside_is_offered_sealed(game, typed, answer):
+    group = await game.group(bot_is_admin=True)
+    ada = group.owner
+    assert "I did not post that" in (await ada.says(f"/ask {typed}")).text and ada.sent.deleted
+    preview = await ada.whispers(f"/ask {typed}")
+    assert "Sealed answer" in preview.text and "#1" not in group.text
+    await ada.taps(preview, "Post")
+    assert group.card(1).text.startswith("#1 Oak?\n")
+    assert await game.read(lambda db: db.get_one(Question, 1).stored_answer) == answer
+
+
+async def test_an_edit_that_gives_an_answer_never_becomes_the_text(game, ada):
+    ways = ("change the answer to", "new answer", "изменить ответ на", "cambiar la respuesta a")
+    for answer, words in enumerate(ways, 51):
+        assert "I changed nothing" in (await ada.says(f"/edit 2 {words} 50")).text
+        assert f"answer: {answer}" in (await ada.whispers(f"/edit 2 {words} {answer}")).text
+    await ada.taps(await ada.whispers("/edit 2 How old is the elm? (answer 60)"), "Yes")
+    assert ada.group.card(2).text.startswith("#2 How old is the elm?\n")
+    assert await game.read(lambda db: db.get_one(Question, 2).stored_answer) == 60
+
+
 async def test_a_leftover_answer_can_be_moved_to_its_field(game):
     group = await game.group()
     ada = group.owner
@@ -214,9 +244,9 @@ async def test_a_proposal_is_previewed_before_the_group_sees_it(game):
 async def test_a_pack_shows_its_leftovers_first_and_whole(game):
     group = await game.group()
     plain = [f"How many in room {n}? | range 0..90" for n in range(9)]
-    long = f"How old is {'the very ' * 30}oak? The answer is 87 | range 10..300"
+    long = f"How old is {'the very ' * 30}oak? It is 87 | range 10..300"
     preview = await group.owner.whispers("/queue " + "\n".join([*plain, long]))
-    assert "Players will see “The answer is 87”." in preview.text
+    assert "Players will see “It is 87”." in preview.text
 
 
 @pytest.mark.parametrize(
