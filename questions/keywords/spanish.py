@@ -337,6 +337,8 @@ _WORDS[Topic.COMMANDS] = {
     "vaciar": "clear",
     "mover": "move",
     "renombrar": "rename",
+    "ampliar|extender|prorrogar|prolongar|alargar": "extend",
+    "cambiar|modificar": "change",
     "pausar|pausa": "pause",
     "reanudar": "resume",
     "empezar|iniciar|comenzar": "start",

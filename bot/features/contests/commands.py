@@ -18,7 +18,7 @@ from bot.telegram.models import one_line
 from bot.text.phrases import STALE_BUTTON, logged_time, moment, slash
 from bot.text.scoring_rules import ALL_RULES, RULE_NAMES
 from bot.text.shared_buttons import RANKING
-from questions.i18n import Text, _, join_text
+from questions.i18n import Text, _, join_text, sentences
 from questions.keywords import Topic, keyword, typed_for, verb_in_english
 from questions.parsing.times.local_clock import has_local_clock
 from questions.parsing.times.moments import check_to_come, parse_time, shifted
@@ -32,8 +32,9 @@ from storage.tables import Group, Season, State
 router = Router()
 
 _EXAMPLE = _("Spring Cup | ends 31 March")
+_HOW_TO_CHANGE = _("To move its end, send /contest ends 15 April, or /contest extend 2d.")
 _FIELD = re.compile(
-    r"(ends?(?! of\b)|ending|extend(?= )|until|till?|closes|for(?= \w+ (?:day|week|month))|rule)"
+    r"(ends?(?! of\b)|ending|extend|until|till?|closes|for(?= \w+ (?:day|week|month))|rule)"
     r"\b:?\s*(.*)",
     re.IGNORECASE,
 )
@@ -90,7 +91,7 @@ def _field(text: str) -> re.Match[str] | None:
 def _parts(args: str) -> list[str]:
     """Split at bars. With none, "Cup ends 31 March" is split before its end, in any language."""
     parts = re.split(r"[|\n]", args)
-    if len(parts) == 1 and args.startswith("extend "):
+    if len(parts) == 1 and verb_and_rest(args)[0] == "extend":
         return parts  # "extend until Friday" names no contest.
     if len(parts) == 1 and (unbarred := _END_WITHOUT_BAR.fullmatch(args)):
         parts = list(unbarred.groups())
@@ -131,14 +132,15 @@ def _run(ctx: Context, args: str) -> None:
     elif _is_renaming(args) and not ("|" in args and _field(parts[-1])):
         parse_and_rename(ctx, verb_and_rest(args)[1])
     elif len(parts) > 1:
-        # The last words of "Fit for 30 days" may be part of its name.
-        is_guess = not re.search(r"[|\n]", args) and parts[1].lower().startswith("for ")
+        # "Fit for 30 days" may be all name, and "pause until Monday" may have none.
+        is_odd = parts[1].lower().startswith("for ") or args[0].islower()
+        is_guess = is_odd and not re.search(r"[|\n]", args)
         _parse_and_start(ctx, parts[0], parts[1:], is_guess=is_guess)
     elif (field := _field(args)) and field[1].lower() == "rule":
         _change_rule(ctx, _rule(field[2]))
     elif field and field[1].lower() != "extend" and keyword(field[2]) == "now":
         _end_now(ctx, EndContest(ctx.group.id))
-    elif field and not field[2]:
+    elif field and field[1].lower() != "extend" and not field[2]:
         running = _running(ctx)
         text = html("End <b>{name}</b> now? No later question will count.", name=running.name)
         confirm = Option(_("Yes, end it"), EndContest(ctx.group.id, running.id))
@@ -173,6 +175,11 @@ def _parse_and_start(ctx: Context, name: str, fields: list[str], *, is_guess: bo
         raise Refusal(
             "A contest needs a name and an end, as in /contest {example}", example=_EXAMPLE
         )
+    if running := seasons.running_contest(ctx.db, group, ctx.now):
+        in_the_way = _(
+            "“{name}” is still running. End it first with /contest end.", name=running.name
+        )
+        raise Refusal(in_the_way, _HOW_TO_CHANGE)
     start = StartContest(group.id, checked_name(name), rule, ends_at)
     verb, rest = verb_and_rest(name)
     # "New" with a capital begins a name far more often than an instruction.
@@ -219,6 +226,8 @@ def _change_rule(ctx: Context, rule: Rule) -> None:
 def _parse_and_move_end(ctx: Context, verb: str, when: str) -> None:
     group, season = ctx.group, seasons.unfinished_contest(ctx.db, ctx.group) or _running(ctx)
     assert season.ends_at
+    if not when:
+        raise Refusal(_HOW_TO_CHANGE)
     moved = shifted(re.sub("^for ", "", when), season.ends_at, group.zone, adds=verb == "extend")
     ends_at = moved or parse_time(re.sub("^(?:to|till?) ", "", when), ctx.now, group.zone)
     check_to_come(ends_at, ctx.now, group.zone)
@@ -279,6 +288,11 @@ def _look_up(ctx: Context, args: str) -> None:
         season = season_named(ctx, args)
     except Refusal as unknown:
         how = _("To start one, give its end: /contest {example}", example=_EXAMPLE)
+        if running := seasons.running_contest(ctx.db, ctx.group, ctx.now):
+            how = sentences(
+                _("“{name}” is running, and /contest end ends it.", name=running.name),
+                _HOW_TO_CHANGE,
+            )
         raise Refusal(unknown.reason, how) from None
     if season.finished_at:
         show_finals(ctx, ctx.chat, Finals(season.id, ctx.topic_id, Purpose.LOOK_UP))

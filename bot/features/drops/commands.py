@@ -33,6 +33,7 @@ _VERBS = {
     **dict.fromkeys(("delete", "remove", "cancel"), Change.DELETE),
 }
 _CHANGE = re.compile(rf"({'|'.join(_VERBS)})(?:\s+drop)?\s*#?(\d{{1,9}}|all)?\.?", re.I)
+_REWORDING = re.compile(r"(?:edit|change|move)\b.*|#?\d+ (?:at )?\d\d?:\d\d")
 
 
 @dataclass
@@ -60,6 +61,13 @@ def drops_command(ctx: Context, args: str) -> None:
         ctx.reply_about_group(paragraphs(*(_change(ctx, d, _VERBS[match[1]]) for d in chosen)))
     elif args.startswith("ask "):
         _add_repeating(ctx, args.removeprefix("ask "))
+    # "Start Monday, daily" is a schedule.
+    elif (verb := keyword(args).partition(" ")[0]) in _VERBS.keys() - {"start"}:
+        raise Refusal(
+            "/drops {verb} acts at once, and takes only one drop's number, or all.", verb=verb
+        )
+    elif _REWORDING.fullmatch(keyword(args)) and schedules.of(ctx.db, ctx.group):
+        raise Refusal("To change a drop, delete it and add the new schedule. /drops lists them.")
     elif not asks_for_zone(ctx, "drops", args):
         text = re.sub(r"(?i)^(?:add|new)\b", "", args)
         readings = read_schedules(text, ctx.now, ctx.group.zone)

@@ -221,3 +221,27 @@ async def test_an_end_moves_from_where_it_stands(ada, bo):
     await ada.taps(await ada.says("/contest ends a couple of days later"), "2 days")
     assert "30 Jan 2027, 23:59" in ada.group.last.text
     assert "has passed" in (await ada.says("/contest ends 5 weeks earlier")).text
+
+
+async def test_an_instruction_is_not_taken_for_a_new_contests_name(ada):
+    for words in ("Extend until 28 Feb", "продлить до 28 февраля"):
+        assert "No contest is running" in (await ada.says(f"/contest {words}")).text
+    assert "Should it end" in (await ada.says("/contest pause until 28 Feb")).text
+    await ada.says("/contest Cup | ends 20 Jan")
+    for words in ("extend", "stop", "Cup until 28 Feb", "postpone until 28 Feb"):
+        assert "To move its end" in (await ada.says(f"/contest {words}")).text
+
+
+@pytest.mark.outside_text
+@pytest.mark.parametrize(
+    ("language", "by_a_week", "until"),
+    [
+        ("ru", "продлить на неделю", "Продлить до 30 января"),
+        ("es", "ampliar una semana", "prorrogar hasta el 30 de enero"),
+    ],
+)
+async def test_a_contest_is_extended_in_each_language(ada, language, by_a_week, until):
+    await ada.says("/contest Cup | ends 20 Jan")
+    await ada.says(f"/settings language {language}")
+    assert ", 27 " in (await ada.says(f"/contest {by_a_week}")).text
+    assert ", 30 " in (await ada.says(f"/contest {until}")).text

@@ -43,3 +43,12 @@ async def test_a_close_keeps_its_hour_when_the_clocks_change(game, ada, close, i
 async def test_the_same_drops_are_not_added_twice(ada):
     await ada.says("/drops fridays 5pm, close after 64h")
     assert "that very schedule" in (await ada.says("/drops fridays 5pm, close monday 9am")).text
+
+
+async def test_a_change_to_a_drop_is_not_refused_as_a_bad_schedule(ada):
+    await ada.says("/drops daily 10:00")
+    for words in ("pause 1 until monday", "delete 1 2"):
+        assert "only one drop's number" in (await ada.says(f"/drops {words}")).text
+    for words in ("1 at 11:00", "edit 1 daily 11:00", "изменить 1 на 11:00"):
+        assert "To change a drop" in (await ada.says(f"/drops {words}")).text
+    assert "Drop 1: every day at 10:00" in (await ada.says("/drops")).text
