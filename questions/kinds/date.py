@@ -1,24 +1,33 @@
 """A question whose answer is a day. It is scored as a number of days, with step 1."""
 
+import re
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from questions import scoring
 from questions.date_notation import DateNotation, to_date
 from questions.i18n import Text, _
+from questions.keywords import OF_TIMES, in_english
 from questions.kinds.base import OTHER_NUMBER, REMARK, QuestionKind, chance_in_words
 from questions.notation import Notation
 from questions.parsing.dates import forecast
 from questions.parsing.dates.answer import read_date_answer
 from questions.parsing.dates.cells import date_cells
 from questions.parsing.dates.readings import date_readings
+from questions.parsing.numbers.forecast import AmongWords, LoneNumber, NotAForecast, UnreadWords
 from questions.parsing.numbers.remarks import is_like_hours
+from questions.parsing.numbers.spelt_out import is_numeral, neighbours
+from questions.parsing.times.dates import MONTH
 from questions.question import Breaks, ScoringSpec
 from questions.scoring.reading import four_in_five, most_likely
 
 _MORNING = timedelta(hours=9)
 # Days nearer the calendar's ends may have no start in UTC.
 _FIRST, _LAST = date(2, 1, 1), date(9998, 1, 1)
+_ORDINAL = re.compile(
+    r"first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th|primero"
+    r"|(?:перв|втор|треть|четв[её]рт|пят|шест|седьм|восьм|девят|десят|\w+дцат)(?:ое|ого|е|его)"
+)
 
 
 class DateKind(QuestionKind):
@@ -31,7 +40,13 @@ class DateKind(QuestionKind):
         return DateNotation("", decimal)
 
     def parse_forecast(self, text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
-        return forecast.parse_date_forecast(text, _dated(notation))
+        try:
+            return forecast.parse_date_forecast(text, _dated(notation))
+        except (AmongWords, LoneNumber, NotAForecast):
+            # Without its day, "twenty first feb" would stand for all of February.
+            if _has_day_in_words(text):
+                raise UnreadWords(forecast.HOW) from None
+            raise
 
     def doubt(
         self, typed: str, given: Breaks, notation: Notation, spec: ScoringSpec
@@ -90,6 +105,13 @@ class DateKind(QuestionKind):
 
     def expected_by(self, spec: ScoringSpec, zone: ZoneInfo) -> datetime:
         return _start_of(spec.high + 1, zone) + _MORNING
+
+
+def _has_day_in_words(text: str) -> bool:
+    words = in_english(text, *OF_TIMES).lower().replace("the ", "")
+    months = re.finditer(rf"\b(?:{MONTH})\b", words)
+    beside = (x for m in months for x in neighbours(words[: m.start()], words[m.end() :]))
+    return any(is_numeral(word) or _ORDINAL.fullmatch(word) for word in beside)
 
 
 def _start_of(day: float, zone: ZoneInfo) -> datetime:

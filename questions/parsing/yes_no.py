@@ -13,12 +13,13 @@ from questions.parsing.numbers.forecast import (
     AmongWords,
     BadForecast,
     NotAForecast,
+    UnreadWords,
     Unsure,
     reason_in,
 )
 from questions.parsing.numbers.grammar import MAX_LENGTH, plain_characters
 from questions.parsing.numbers.in_any_language import in_any_language
-from questions.parsing.numbers.spelt_out import in_digits
+from questions.parsing.numbers.spelt_out import in_digits, is_spelt_out
 from questions.question import MAX_REASON, NO, YES, Breaks
 from questions.refusal import Ambiguous, Refusal
 from questions.scoring.chances import as_forecast
@@ -125,11 +126,12 @@ def _not_one_chance(body: str, text: str) -> Refusal:
         if len(body.split()) <= _MAX_WORDS:
             return _is_it(found[0], body)
     spelt = in_digits(re.sub("fifty[ -]fifty", "50%", body)) if len(body) <= MAX_LENGTH else ""
-    if (match := _CHANCE.fullmatch(spelt)) and (match["percent"] or match["whole"]):
+    is_number = is_spelt_out(body)
+    if (match := _CHANCE.fullmatch(spelt)) and (match["percent"] or match["whole"] or is_number):
         chance = _readings(match)[0]
         if 0 <= chance <= 1:
             return Unsure(IN_WORDS, either_way(as_forecast(float(round(chance, 6))), body))
-    return NotAForecast(HOW_TO_GIVE_A_CHANCE)
+    return UnreadWords(HOW_TO_GIVE_A_CHANCE) if is_number else NotAForecast(HOW_TO_GIVE_A_CHANCE)
 
 
 def _is_it(percentage: str, body: str, words: str = "") -> Refusal:

@@ -19,7 +19,13 @@ from bot.telegram.models import Message
 from bot.text.shared_buttons import CHANCE, FORECAST, MY_RESULT, named_by_card
 from questions.i18n import Text, _
 from questions.kinds import kind_of
-from questions.parsing.numbers.forecast import AmongWords, BadForecast, LoneNumber, NotAForecast
+from questions.parsing.numbers.forecast import (
+    AmongWords,
+    BadForecast,
+    LoneNumber,
+    NotAForecast,
+    UnreadWords,
+)
 from questions.parsing.numbers.forecast_checks import culprit, slipped_zero
 from questions.parsing.numbers.forecast_reason import split_reason
 from questions.parsing.numbers.partial_forecast import may_be_whole
@@ -207,7 +213,7 @@ def _is_attempt(
         except Refusal as misread:
             refusal = misread
     is_short = isinstance(refusal, AmongWords) and len(refusal.readings[0]) < len(LEVELS)
-    is_plain = not (is_short or isinstance(refusal, NotAForecast | LoneNumber))
+    is_plain = not (is_short or isinstance(refusal, NotAForecast | LoneNumber | UnreadWords))
     if question is None:
         is_chance = "%" in text and reads(lambda: parse_chance(typed))
         # With the question unknown, a unit after each number reads as so many words.
@@ -215,7 +221,8 @@ def _is_attempt(
     on_card, is_open = bool(named_by_card(received)), question.is_open(ctx.now)
     is_lone = isinstance(refusal, LoneNumber) and refusal.is_bare
     has_digits = focus.has_digits(text)
-    if isinstance(refusal, HowSure) or (is_lone and not has_digits):
+    is_in_words = not has_digits and (is_lone or isinstance(refusal, UnreadWords))
+    if isinstance(refusal, HowSure) or is_in_words:
         return on_card and is_open
     if not has_digits:
         return is_plain and isinstance(refusal, BadForecast | Ambiguous)

@@ -17,6 +17,7 @@ from questions.parsing.numbers.disambiguate import (
 from questions.parsing.numbers.forecast_checks import clash
 from questions.parsing.numbers.grammar import grammar, plain_characters
 from questions.parsing.numbers.percentile_labels import labelled
+from questions.parsing.numbers.spelt_out import continues_in_words
 from questions.parsing.numbers.tokenise import MAX_PIECES, Line, scan
 from questions.question import LEVELS, Breaks, ScoringSpec
 from questions.refusal import Ambiguous, Refusal
@@ -67,6 +68,13 @@ class LoneNumber(BadForecast):
         why = _("One number needs a give or take.")
         super().__init__(why, why)
         self.value, self.words, self.is_bare = value, words, is_bare
+
+
+class UnreadWords(BadForecast):
+    """Numbers in words that cannot be read whole."""
+
+    def __init__(self, how: Text) -> None:
+        super().__init__(sentences(IN_WORDS, how), IN_WORDS)
 
 
 class Unsure(Ambiguous[Breaks]):
@@ -164,6 +172,8 @@ def _refuse_among_words(run: str, body: str, notation: Notation, spec: ScoringSp
     """Raise if a row of numbers that stands in a sentence reads as an attempt at a forecast."""
     before, _run, after = body.partition(run)
     if _CHAT.search(body) or before[-1:].isalnum() or after[:1].isalnum():
+        return
+    if continues_in_words(before, after):
         return
     # One word at the end is likelier a wrong unit, which is named as the fault.
     if not before and len(after.split()) == 1:

@@ -12,6 +12,7 @@ from questions.parsing.numbers.forecast_reason import split_reason
 from questions.parsing.numbers.grammar import grammar, plain_characters
 from questions.parsing.numbers.in_any_language import in_any_language
 from questions.parsing.numbers.single import number_readings, parse_number
+from questions.parsing.numbers.spelt_out import row_in_digits
 from questions.parsing.numbers.tokenise import scan
 from questions.question import Breaks, ScoringSpec
 from questions.refusal import Ambiguous
@@ -48,6 +49,9 @@ def parse_several(text: str, notation: Notation, spec: ScoringSpec) -> tuple[flo
     body = re.sub(r"[^\S\n]+", " ", plain_characters(text)).strip().removesuffix(".")
     line = scan(body, grammar(notation.unit))
     if line.strays or not 2 <= len(line.spans) <= 20 or other_currency(body, notation.unit):
+        return ()
+    # "1 thousand 200" is one number.
+    if row_in_digits(body) != body:
         return ()
     alone = number_readings(body, notation)
     unspaced = not re.search(r"\s", body)

@@ -28,6 +28,7 @@ from questions.parsing.numbers.forecast import (
     BadForecast,
     LoneNumber,
     NotAForecast,
+    UnreadWords,
     Unsure,
     parse_breaks,
     reason_in,
@@ -35,7 +36,12 @@ from questions.parsing.numbers.forecast import (
 )
 from questions.parsing.numbers.grammar import MAX_LENGTH, grammar, plain_characters
 from questions.parsing.numbers.in_any_language import in_any_language
-from questions.parsing.numbers.spelt_out import row_in_digits
+from questions.parsing.numbers.spelt_out import (
+    continues_in_words,
+    has_loose_part,
+    is_spelt_out,
+    row_in_digits,
+)
 from questions.question import Breaks, ScoringSpec
 from questions.refusal import Ambiguous
 from questions.scoring.short import between, give_or_take
@@ -58,6 +64,7 @@ _BEST_GUESS = re.compile(rf"(?i),? (?:{english.BEFORE_A_BEST_GUESS}):? (?=\W?\d\
 _NUMBER = r"(?:0|[1-9][0-9]{0,8})(?:\.[0-9]{1,2})?"
 _PLAIN = re.compile(rf"{_NUMBER}(?:(?:-| ?± ?){_NUMBER}| {_NUMBER} {_NUMBER})")
 _SHORTENED = re.compile(r"(\d\d)(\d\d)-(\d\d)")  # as in 1970-80
+_BETWEEN = re.compile(r"(?i)\D*\b(?:between|entre|между) ")
 _SPACED_DIGITS = re.compile(r"\d \d")
 _PERCENT = re.compile(r"%|per ?cent", re.I)
 _LIMIT = re.compile(rf"\b(?:{english.BEFORE_A_LIMIT}) $", re.I)
@@ -85,11 +92,13 @@ def parse_forecast(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
         return parse_breaks(text, notation, spec)
     except (BadForecast, NotAForecast) as refusal:
         body = _tidied(text, spec)
+        _refuse_spelt_out(text, body, notation, spec)
         if not (rows := _rows(body, notation, spec)):
             if isinstance(refusal, BadForecast):
                 raise
-            _refuse_spelt_out(body, notation, spec)
             _refuse_among_words(body, notation, spec, is_query=text.rstrip().endswith("?"))
+            if is_spelt_out(body):
+                raise UnreadWords(HOW) from None
             raise NotAForecast(HOW) from None
     refuse_other_currency(body, notation)
     if len(rows) > 1:
@@ -230,11 +239,16 @@ def _with_margin(
                 yield _Reading([tuple(give_or_take(best, each, spec, notation.limits))])
 
 
-def _refuse_spelt_out(body: str, notation: Notation, spec: ScoringSpec) -> None:
+def _refuse_spelt_out(text: str, body: str, notation: Notation, spec: ScoringSpec) -> None:
     """Raise if it is nothing but numbers, with some in words: "eighty to ninety", "2-3 grand"."""
-    rows = _rows(row_in_digits(body), notation, spec) if len(body) <= MAX_LENGTH else []
+    digits = row_in_digits(body) if len(body) <= 2 * MAX_LENGTH else body
+    rows = _rows(_tidied(digits, spec), notation, spec) if digits != body else []
     if rows:
         refuse_other_currency(body, notation)
+    # An "and" may join or part: "between two hundred and three thousand" is not 203,000.
+    is_miscut = _BETWEEN.match(text) and all(len(row) != 2 for row in rows)
+    if rows and (is_miscut or (has_loose_part(digits) and not any(map(in_order, rows)))):
+        raise UnreadWords(HOW)
     if longer := [row for row in rows if len(row) > 1]:
         raise Unsure(IN_WORDS, _as_guesses(longer, spec))
     if rows:
@@ -258,8 +272,10 @@ def _refuse_among_words(
         start, end = run[0][0], run[-1][1]
         word = _NEXT_WORD.match(body, end)
         scale = english.SLANG_SCALES.get(word[1].lower(), "") if word else ""
-        rows = _rows(body[start:end] + scale, notation, spec)
+        rows = _rows(row_in_digits(body[start:end] + scale), notation, spec)
         end = word.end() if word and scale else end
+        if continues_in_words(body[:start], body[end:]):
+            return
         if word and (sizes := converted(f"1 {word[1]}", notation)):
             # In "1h 30m" or "2 weeks to 3 months", this run is only a part.
             if len(runs) > 1:

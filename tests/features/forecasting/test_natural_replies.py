@@ -126,3 +126,18 @@ async def test_an_old_message_is_forgotten_and_a_reaction_to_it_gets_no_answer(g
     await game.wait(days=2)
     assert await game.service.database.write(forget) == 1
     assert await bo.private.answer_to(lambda: game.tg.edit(bo.sent, WORKED)) is None
+
+
+@pytest.mark.parametrize(
+    ("terms", "typed"),
+    [
+        ("range 0..500", "one fifty to two fifty"),
+        ("range 5 Jan..30 Jun", "twenty first of march"),
+        ("range 5 Jan..30 Jun", "twenty first feb - 3 march"),
+        ("yes/no", "seventy"),
+    ],
+)
+async def test_words_sent_to_a_card_for_a_number_are_named_as_the_fault(ada, bo, terms, typed):
+    card = await ada.says(f"/ask The launch? | {terms} | closes 2h")
+    assert await bo.says("good one", reply_to=card) is None
+    assert "not saved. It has a number in words" in (await bo.says(typed, reply_to=card)).text
