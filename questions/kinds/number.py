@@ -8,7 +8,7 @@ from questions.kinds.base import OTHER_NUMBER, QuestionKind, chance_in_words
 from questions.notation import Notation
 from questions.parsing.commands.answer import read_answer
 from questions.parsing.numbers.currencies import is_money
-from questions.parsing.numbers.disambiguate import CONCEIVABLE, within
+from questions.parsing.numbers.disambiguate import CONCEIVABLE, negligible, within
 from questions.parsing.numbers.forecast import Unsure
 from questions.parsing.numbers.remarks import is_like_hours, is_zero_led, may_hold_fraction
 from questions.parsing.numbers.short_forecast import parse_forecast
@@ -36,6 +36,10 @@ class NumberKind(QuestionKind):
     ) -> Text | None:
         if may_hold_fraction(typed):
             return _("I read “/” as a gap between numbers. For a fraction, send a decimal.")
+        # In "1,200-15,00" one slipped comma makes decimals of both.
+        is_tiny = any(x % 1 and negligible(x, spec, times=100) for x in (given[0], given[-1]))
+        if is_tiny and any(_has_slipped_mark(typed, x) for x in ",." if x != notation.decimal):
+            return _("I can read that in more than one way.")
         return None
 
     def read(self, message: str, notation: Notation, spec: ScoringSpec) -> tuple[Breaks, str]:
@@ -69,3 +73,9 @@ class NumberKind(QuestionKind):
     def chance(self, value: float, pooled: Breaks, notation: Notation, spec: ScoringSpec) -> Text:
         shown, chance = notation.quantity(value), chance_in_words(value, pooled, spec)
         return _("The crowd's chance of {value} or less: {chance}.", value=shown, chance=chance)
+
+
+def _has_slipped_mark(typed: str, mark: str) -> bool:
+    """Whether the mark may group thousands in one place, and cannot in another."""
+    sizes = {len(digits) for digits in re.findall(rf"[1-9]\d*[{mark}](\d+)", typed)}
+    return 3 in sizes and len(sizes) > 1

@@ -13,6 +13,7 @@ from questions.parsing.numbers.forecast import (
     AmongWords,
     BadForecast,
     NotAForecast,
+    Odds,
     UnreadWords,
     Unsure,
     reason_in,
@@ -85,7 +86,8 @@ def parse_chance(text: str) -> Breaks:
     if (odds := _ODDS.fullmatch(body)) and int(odds[1]) + int(odds[2]) == 100:
         if odds[1] == odds[2]:
             return as_forecast(0.5)
-        raise _is_it(odds[1], body)
+        doubt = _is_it(odds[1], body)
+        raise Odds(doubt.reason, doubt.readings)
     if re.fullmatch(f"{_YES}|{_NO}|{_VAGUE}", body):
         raise HowSure
     if not (match := _CHANCE.fullmatch(body)):
@@ -134,7 +136,7 @@ def _not_one_chance(body: str, text: str) -> Refusal:
     return UnreadWords(HOW_TO_GIVE_A_CHANCE) if is_number else NotAForecast(HOW_TO_GIVE_A_CHANCE)
 
 
-def _is_it(percentage: str, body: str, words: str = "") -> Refusal:
+def _is_it(percentage: str, body: str, words: str = "") -> AmongWords:
     forecast = as_forecast(float(round(_decimal(percentage) / 100, 6)))
     ask = _("Is your chance of yes {chance}?", chance=YesNoNotation().breaks(forecast))
     return AmongWords(ask, either_way(forecast, body), words[:MAX_REASON])

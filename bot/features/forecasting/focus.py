@@ -21,6 +21,7 @@ from questions.keywords import keyword
 from questions.kinds import kind_of
 from questions.parsing.numbers.forecast_reason import is_only_reason, split_reason
 from questions.parsing.numbers.partial_forecast import has_many_numbers, may_be_whole
+from questions.parsing.numbers.spelt_out import is_spelt_out
 from questions.refusal import Refusal
 from storage.game import draft_forecasts, open_questions
 from storage.game.draft_forecasts import Link, Sent
@@ -140,7 +141,7 @@ def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
         # A quiz leaves no time to ask which question is meant.
         (_answers_quiz(latest, text) and undisturbed and not (spoken and now.crossed), latest),
         # Words, such as "back" or "skip", are about the prompt that the player is answering.
-        (not (has_digits(received.text) or explains) and keyword(received.text) != "undo", current),
+        (not (has_number(received.text) or explains) and keyword(received.text) != "undo", current),
         # A reason alone can be for no other question.
         (explains and _is_only_open(current), current),
         # The current question has closed, and nothing open has come up. Its refusal offers others.
@@ -172,7 +173,7 @@ def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
 def _answers_quiz(target: ForecastTarget | None, text: str) -> bool:
     if not (isinstance(target, GroupQuestion) and target.question.quiz_round):
         return False
-    return has_digits(text) or not kind_of(target.spec).has_range
+    return has_number(text) or not kind_of(target.spec).has_range
 
 
 def _is_only_open(target: ForecastTarget | None) -> bool:
@@ -190,6 +191,10 @@ def awaits_number(target: ForecastTarget | None) -> bool:
 
 def has_digits(text: str) -> bool:
     return any(map(str.isdigit, text))
+
+
+def has_number(text: str) -> bool:
+    return has_digits(text) or is_spelt_out(text)
 
 
 def own_message(ctx: Context, message_id: int) -> Sent:

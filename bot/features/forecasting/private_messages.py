@@ -9,7 +9,13 @@ from datetime import timedelta
 
 from bot.features.asking import awaited_answer, bare_messages
 from bot.features.forecasting import focus, sliders, views, wizard, wizard_input, wizard_views
-from bot.features.forecasting.focus import Forecasting, has_digits, own_message, remember
+from bot.features.forecasting.focus import (
+    Forecasting,
+    has_digits,
+    has_number,
+    own_message,
+    remember,
+)
 from bot.features.forecasting.targets import ForecastTarget, GroupQuestion, PracticeQuestion, load
 from bot.features.forecasting.wizard_input import NumbersFor
 from bot.features.forecasting.wizard_words import obey_word
@@ -127,11 +133,11 @@ def other_message(ctx: Context, received: MessageReceived, _state: object = None
         remember(ctx, received)
     elif target and (others := _better_suited(target, text)):
         _ask_which(ctx, received, wizard_views.not_saved(views.WHICH_QUESTION), others)
-    elif target and (has_digits(text) or not target.why_closed()):
+    elif target and (has_number(text) or not target.why_closed()):
         _deliver(target, received, None)
     elif keyword(text) == "undo":
         ctx.reply(_("I can't tell which forecast to undo. Tap Undo on its receipt."))
-    elif (now.current or now.mentioned) and has_digits(text) and not is_only_reason(text):
+    elif (now.current or now.mentioned) and has_number(text) and not is_only_reason(text):
         _ask_which(ctx, received, wizard_views.not_saved(views.WHICH_QUESTION))
     else:
         _unplaced(ctx, received)

@@ -89,6 +89,10 @@ class AmongWords(Ambiguous[Breaks]):
         self.words = words
 
 
+class Odds(AmongWords):
+    """A chance written as "40-60", which has no words but may as well be chat."""
+
+
 def reason_in(rest: str) -> str:
     """What follows the numbers in a sentence. A word or two, such as a unit, are no reason."""
     return rest.strip(" ,;:.-") if len(rest.split()) > 2 else ""
@@ -96,7 +100,7 @@ def reason_in(rest: str) -> str:
 
 def public_reason(refusal: Refusal) -> Text:
     """Why a forecast was refused, in words that give none of its numbers away to the group."""
-    if isinstance(refusal, AmongWords):
+    if isinstance(refusal, AmongWords) and not isinstance(refusal, Odds):
         return _("It has words around the numbers.")
     if isinstance(refusal, Ambiguous) and not isinstance(refusal, Unsure):
         return _("The numbers can be read in more than one way.")

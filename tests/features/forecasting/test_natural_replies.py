@@ -141,3 +141,21 @@ async def test_words_sent_to_a_card_for_a_number_are_named_as_the_fault(ada, bo,
     card = await ada.says(f"/ask The launch? | {terms} | closes 2h")
     assert await bo.says("good one", reply_to=card) is None
     assert "not saved. It has a number in words" in (await bo.says(typed, reply_to=card)).text
+
+
+@pytest.mark.parametrize("typed", ["1,200-15,00", "1,200-1,5000", "1.200-15.00"])
+async def test_a_slipped_comma_does_not_save_thousands_as_decimals(ada, bo, typed):
+    card = await ada.says("/ask How many visitors? | range 0..5000 | closes 2h")
+    assert (await bo.replies(card, typed)).reaction is None
+    assert "Not saved yet" in (await bo.forecasts(card, typed)).text
+
+
+async def test_bare_odds_are_not_said_to_have_words(ada, bo):
+    card = await ada.says("/ask Will it rain? | yes/no | closes 2h")
+    assert "can be read in more than one way" in (await bo.says("40-60", reply_to=card)).text
+
+
+async def test_a_late_forecast_in_words_is_told_of_the_close(game, card, bo):
+    await bo.taps(card, "Forecast")
+    await game.wait(hours=3)
+    assert "Not saved. #1 had already closed" in (await bo.whispers("forty to sixty")).text
