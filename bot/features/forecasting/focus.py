@@ -31,6 +31,8 @@ from storage.tables import EventOrder, TargetKey, TargetKind
 
 # For this long after the player's last step, they are taken to be still at the prompt.
 _AT_THE_PROMPT = timedelta(minutes=30)
+# Nobody reads a new question and types a range for it this quickly.
+_TOO_SOON = timedelta(seconds=2)
 _ONE_NUMBER = re.compile(r"\D*\d[\d.,]*\D*")
 _ON_CARDS = (CHANCE, FORECAST, MY_FORECAST, MY_RESULT, STEP_OUT)
 
@@ -51,7 +53,7 @@ class Focus:
     current: ForecastTarget | None
     # The open questions in the bot's last message since then: a reminder, a receipt, a list.
     mentioned: list[ForecastTarget]
-    # Whether that message reached the chat after the player's did.
+    # Whether that message reached the chat after the player's did, or too late to be read.
     crossed: bool
     distraction: Distraction
     # Whether the player's last step on `current` was only minutes ago.
@@ -94,6 +96,9 @@ def read_focus(ctx: Context) -> Focus:
     mentioned = [each for each in found if each and not each.why_closed()]
     crossed = mention is not None and mention.message_id > ctx.event.message.message_id
     if mention and mentioned:
+        # A quiz's round may arrive while the player is typing an answer to another prompt.
+        if ctx.now - mention.at < _TOO_SOON and _is_round(mentioned[0]) and not _is_round(current):
+            crossed = crossed or (recent and awaits_number(current))
         is_late = current is not None and not left and (crossed or mention.is_receipt)
         left = _replied_elsewhere(mentioned[0], EventOrder(mention.at + timedelta(seconds=1)))
         if current and [each.key for each in mentioned] == [current.key]:
@@ -170,8 +175,12 @@ def choose(now: Focus, received: MessageReceived) -> ForecastTarget | None:
     return next(target for applies, target in table if applies)
 
 
+def _is_round(target: ForecastTarget | None) -> bool:
+    return isinstance(target, GroupQuestion) and bool(target.question.quiz_round)
+
+
 def _answers_quiz(target: ForecastTarget | None, text: str) -> bool:
-    if not (isinstance(target, GroupQuestion) and target.question.quiz_round):
+    if not (target and _is_round(target)):
         return False
     return has_number(text) or not kind_of(target.spec).has_range
 

@@ -150,6 +150,7 @@ async def test_numbers_meant_for_a_quiz_never_settle_a_puzzle(game, monkeypatch,
     await cy.whispers("/daily")
     await game.wait(seconds=60)
     assert "Last call" in cy.private.last.text
+    await game.wait(seconds=3)
     assert "Saved" in (await cy.whispers("40-50")).text
     await game.wait(seconds=30)
     late = await bo.whispers("100-120")

@@ -462,3 +462,18 @@ async def test_a_host_in_private_is_told_if_there_is_no_round_to_resume_with(gam
     await ada.taps(await ada.whispers("/queue clear"), "Remove all")
     answer = await ada.whispers("/quiz resume")
     assert "has ended" in answer.text and not answer.buttons
+
+
+@pytest.mark.parametrize(("seconds", "number"), [(0, 1), (5, 2)])
+async def test_numbers_sent_as_a_round_arrives_are_for_the_prompt_before_it(
+    game, ada, bo, seconds, number
+):
+    card = await ada.says("/ask Queue? | range 0..200 | closes 2d")
+    await queue_up(ada, *numbers(1))
+    lobby = await ada.says("/quiz 1 30s queue")
+    await bo.taps(lobby, "Join")
+    await bo.taps(card, "Forecast")
+    await ada.taps(lobby, "Start")
+    await game.wait(seconds=seconds)
+    receipt = (await bo.whispers("60-90")).text
+    assert f"#{number} " in receipt and "Saved" in receipt
