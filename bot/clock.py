@@ -10,6 +10,8 @@ TOLERANCE = timedelta(seconds=3)
 CONFIRM_AFTER = timedelta(seconds=1)
 """Answers that arrive closer together may have been held up together."""
 
+# The most that monotonic time is taken to gain, which is the most that NTP corrects.
+_MAX_DRIFT = 500e-6
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
@@ -53,18 +55,20 @@ class Clock:
         self._unconfirmed: _Reading | None = None
         # By the date of the bot's last post.
         self._by_post: datetime | None = None
-        # The latest that this clock, and the date of any message, have implied.
-        self._latest_told = self._latest_dated = _NEVER
-        # The latest that an incoming message has implied.
+        # By the date of any incoming message, whichever gives the latest.
         self._by_incoming = _NEVER
+        # The latest zero that `now` has chosen.
+        self._latest_told = _NEVER
+        # The latest by any message or post. It counts from `_least_elapsed`, unlike the others.
+        self._latest_dated = _NEVER
 
     def now(self) -> datetime:
-        """Never a time before one that it has told and that Telegram has dated a message with."""
+        """It never goes back past a time that both it and a message's date have reached."""
         system, elapsed = self._read_system()
         zero = self._choose(system)
         self._latest_told = max(self._latest_told, zero)
         # It takes both, so that neither a fast clock nor a wrong date can close a question early.
-        return max(zero, min(self._latest_told, self._latest_dated)) + elapsed
+        return max(zero + elapsed, min(self._latest_told + elapsed, self.least_by_telegram()))
 
     def synchronise(self, date: datetime) -> None:
         """Telegram has just answered with this Date header. No header is believed by itself."""
@@ -82,16 +86,16 @@ class Clock:
     def witness(self, sent_at: datetime) -> None:
         """Telegram has given an incoming message this date, so it is at least that late."""
         self._by_incoming = max(self._by_incoming, sent_at - self._elapsed())
-        self._latest_dated = max(self._latest_dated, self._by_incoming)
+        self._latest_dated = max(self._latest_dated, sent_at - self._least_elapsed())
 
     def witness_post(self, posted_at: datetime) -> None:
         """Telegram has just given one of the bot's own messages this date."""
         self._by_post = posted_at - self._elapsed()
-        self._latest_dated = max(self._latest_dated, self._by_post)
+        self._latest_dated = max(self._latest_dated, posted_at - self._least_elapsed())
 
     def least_by_telegram(self) -> datetime:
         """It is at least this late, by the dates of messages and the time that has passed since."""
-        return self._latest_dated + self._elapsed()
+        return self._latest_dated + self._least_elapsed()
 
     @property
     def is_synchronised(self) -> bool:
@@ -123,7 +127,7 @@ class Clock:
     def _choose(self, system: datetime) -> datetime:
         telegram = self._by_headers
         if telegram is None:
-            # Dates show only that the system is slow, and it takes a post's and a message's.
+            # Messages can prove only that the system is slow, and a post's date must say so too.
             telegram = max(system, min(self._by_incoming, self._by_post or _NEVER))
         # The headers may be a proxy's, so a post's date can outvote them.
         return system if _agree(system, telegram) or _agree(system, self._by_post) else telegram
@@ -135,6 +139,10 @@ class Clock:
 
     def _elapsed(self) -> timedelta:
         return timedelta(seconds=self.monotonic())
+
+    def _least_elapsed(self) -> timedelta:
+        """Otherwise, on a machine that gains time, an old date would outrun every new one."""
+        return self._elapsed() * (1 - _MAX_DRIFT)
 
     def _system_time(self) -> datetime:
         return (self._frozen_at or datetime.now(UTC)) + self._skipped

@@ -160,6 +160,28 @@ async def test_a_wrong_clock_moves_no_close(game, group, ada, bo, cy, waits_skip
     assert "🎯 Answer" in group.text and "Bo +" in group.text and "Cy +" in group.text
 
 
+@pytest.mark.parametrize("has_headers", [True, False])
+async def test_a_clock_that_gains_for_a_month_lets_no_forecast_follow_the_answer(
+    game, group, ada, bo, has_headers
+):
+    if not has_headers:
+        game.tg.date_header = lambda: ""
+    clock, true = await restart(game), game.tg.clock
+    await ada.whispers("/help")
+    clock.skip(timedelta(days=30))
+    clock.error = gained = timedelta(minutes=4)
+    clock.monotonic = lambda: true.monotonic() + gained.total_seconds()
+    await game.wait(seconds=1)
+    await ada.whispers("/help")
+    await game.wait(seconds=1)
+    await ada.whispers(NUMBER.replace("10m", f"{true.now() + HOUR:%H:%M}"))
+    await game.wait(minutes=58)
+    await game.wait(seconds=1)
+    await bo.replies(group.card(1), WORKED)
+    # Without headers the bot cannot know the time, and closes early.
+    assert ("Answer: 44" not in group.text) == has_headers == await saved(game)
+
+
 @pytest.mark.parametrize("later_error", [HOUR, timedelta(), -HOUR])
 @pytest.mark.parametrize("first_error", [HOUR, timedelta()])
 async def test_without_date_headers_nothing_sent_after_the_answer_counts(
