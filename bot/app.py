@@ -100,6 +100,7 @@ ROUTES = Router(
 )
 
 _LOOK_AHEAD = 1000
+# The longest that updates wait at a start for Telegram's time, in seconds.
 _CLOCK_CHECK_WAIT = 3.0
 
 log = logging.getLogger(__name__)

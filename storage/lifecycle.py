@@ -85,7 +85,8 @@ def ask(
     """`sent_at` picks the season of a question that was held up on its way, if none is given."""
     closes_at = draft.closing_time(now)
     if draft.open_for and closes_at <= now < closes_at - draft.open_for + question_clock.HOUR:
-        # The command was held up, and a length of time counts from the card.
+        # The command was held up for less than an hour, so its length of time starts again.
+        # But an answer that is not stored must not be due before the new close.
         afresh = now + draft.open_for
         if draft.answer is not None or afresh <= (draft.resolves or afresh):
             closes_at = afresh

@@ -20,7 +20,7 @@ from storage.messaging import mentions, outbox
 
 Effect = Callable[[UnitOfWork], None]
 
-# More than the rounding of a date and the way back from Telegram explain.
+# A larger gap is not explained by Telegram's whole-second dates and the network's delay.
 _AHEAD = timedelta(seconds=1.5)
 
 log = logging.getLogger(__name__)

@@ -121,7 +121,7 @@ class RateLimiter:
         spent, most = self._spent.get(bucket), bucket[0].a_minute
         if not spent or order.update_id in spent:
             return True
-        # Taps are dated by the system clock, so if that is set back some dates lie in the future.
+        # Taps are dated by the bot's clock, so if that is set back some dates lie in the future.
         recent = sum([paid for at, paid in spent.values() if abs(at - order.sent_at) < _MINUTE])
         return min(cost, most) + recent <= most
 

@@ -11,7 +11,7 @@ from bot.retry import retry_forever
 from bot.telegram.client import Api, Identity
 
 _CHECK_EVERY = 5.0
-# Enough to confirm a date even if the first was wild.
+# Two dates must agree, and the first of all may be a wrong one.
 _RECHECKS = 2
 
 log = logging.getLogger(__name__)
@@ -28,7 +28,10 @@ async def connect(api: Api, clock: Clock) -> Identity:
 
 
 async def keep_checking(api: Api, clock: Clock) -> None:
-    """A standby dates taps too. Only Telegram can say if its clock was set or its machine slept."""
+    """Ask for the time while the system clock is in doubt.
+
+    A standby replica makes no other calls, and yet it dates the taps that it stores.
+    """
     warned = False
     while True:
         seconds = clock.correction.total_seconds()

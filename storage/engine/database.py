@@ -78,7 +78,7 @@ def connect(url: str | URL, *, wal: bool = True) -> Engine:
 
 
 def _choose_format(cursor: Any, _statement: str, _values: object, context: Any) -> None:
-    """With the option `binary`, PostgreSQL does not spell a large result out as text."""
+    """The execution option `binary` asks for rows in binary, which is quicker than text."""
     if context and context.execution_options.get("binary"):
         from psycopg.pq import Format
 

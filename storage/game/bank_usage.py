@@ -88,7 +88,10 @@ def fixed(question: bank.BankQuestion) -> FixedQuestion:
 def _draw_fixed(
     count: int, topic: str | None, seen: set[str], last: set[str], languages: list[str]
 ) -> list[FixedQuestion]:
-    """`last` come only when the others run out. A second draw lifts a draw's limit on years."""
+    """`last` come only when the others run out.
+
+    A draw takes few questions whose answer is a year, so a second one makes up any shortfall.
+    """
     draw = partial(_draw, last=last, topic=topic, languages=languages)
     drawn = draw(count, seen=seen)
     drawn += draw(count - len(drawn), seen=seen.union(each.id for each in drawn))

@@ -49,7 +49,6 @@ def before_close(rows: Table) -> ColumnElement[bool]:
     return tuple_(*rows.c[EventOrder._fields]) < cutoff
 
 
-_IN_TIME = (_forecast.c.question_id == bindparam("question_id")) & before_bound(_forecast)
 _REVISION = np.dtype(
     [("question_id", "i8"), ("member_id", "i8"), ("id", "i8"), *((n, "f8") for n in BREAK_NAMES)]
 )
@@ -124,6 +123,7 @@ def _newest(query: Select[Forecast]) -> Select[Forecast]:
     return query.order_by(col(Forecast.sent_at).desc(), col(Forecast.update_id).desc()).limit(1)
 
 
+_IN_TIME = (_forecast.c.question_id == bindparam("question_id")) & before_bound(_forecast)
 _CURRENT = _newest(select(Forecast).where(belongs_to(_forecast, bindparam("player_id")), _IN_TIME))
 
 

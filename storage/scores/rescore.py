@@ -100,6 +100,7 @@ def rerank(db: Session, question: Question) -> None:
     season = seasons.of(db, question) if question.state == State.RESOLVED else None
     if season:
         changed = records(db, _SCORES.where(stale), _EARNED)
+        # Those who are ranked again get their points back, and the newly unranked lose theirs.
         signs = np.where(_is_ranked(changed["member_id"], out), 1, -1)
         totals.add(db, _shares(question, season, changed, signs))
     db.execute(update(_score).where(stale).values(ranked=~_score.c.ranked))
@@ -108,7 +109,7 @@ def rerank(db: Session, question: Question) -> None:
         load(db, TeamScore, _TEAM_COLUMNS, list(_team_rows(question, _stored(db, question))))
     entered = forecasts.counted_at_close(db, [question])[question.id]
     question.crowd = _pool(db, question, entered, _is_ranked(entered.member_ids, out))
-    _points(question, entered.breaks[:0], season)
+    _points(question, entered.breaks[:0], season)  # With no forecasts, it scores only the crowd.
     _recount_second_round(db, question)
 
 
@@ -118,7 +119,10 @@ def _stored(db: Session, question: Question) -> NDArray[np.void]:
 
 
 def _take_back(db: Session, question: Question) -> Shares:
-    """Remove what can be derived again. Fixed scores, with no forecast, remain and are counted."""
+    """Delete the question's scores, and return what to take off the standings.
+
+    Fixed scores, which have no forecast to be derived from again, remain and are counted.
+    """
     shares: Shares = []
     if not question.score_count:
         return shares

@@ -135,8 +135,7 @@ class Question(SpecColumns, table=True):
     salt: str | None = None
     answer: float | None = None
     resolved_at: datetime | None = None
-    # Telegram's date for the answer's first post, and the last update by then, if our clock was
-    # in doubt.
+    # When the answer was first posted, by Telegram's clock. Set only if the bot's was in doubt.
     answer_posted: EventOrder | None = typed_json(EventOrder, optional=True)
     month: str | None = None
     # Derived at the close.
