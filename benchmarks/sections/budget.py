@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from benchmarks.audience import PICTURE, REAL_LATENCY, Audience
 from benchmarks.figures import Figure
-from benchmarks.games import SMALL, Shape, typed_forecast
+from benchmarks.games import LARGE, SMALL, Shape, typed_forecast
 from benchmarks.stage import Bench, Stage, at_rate, until
 from questions.schedule import EVERY_DAY, Schedule, Source
 from storage.drops import schedules
@@ -88,6 +88,33 @@ async def busy_group(bench: Bench) -> AsyncIterator[Figure]:
         chart = tg.expect(group, PICTURE)
         tg.send(owner, group, f"/resolve {SMALL.resolved + 1} 100")
         yield Figure("`/resolve` to its chart", await chart / 1000, "s", at_most=10)
+
+
+async def exports(bench: Bench) -> AsyncIterator[Figure]:
+    """Three players of the large game each ask in private for its export of a million rows. Until
+    the last has it, players of other groups send `/me` once a second, and get a text and a chart.
+    """
+    tg = Audience(latency=REAL_LATENCY)
+    async with bench.stage(LARGE, tg):
+        main, *groups = tg.groups
+        others = (tg.players(group)[1] for group in groups)
+
+        def text_and_chart() -> asyncio.Future[tuple[float, float]]:
+            player = next(others)
+            chart = tg.expect(tg.private(player), PICTURE)
+            return asyncio.gather(tg.ask(player, "/me"), chart)
+
+        await text_and_chart()
+        exporters = tg.players(main)[-3:]
+        files = asyncio.gather(*(tg.expect(tg.private(p), ["sendDocument"]) for p in exporters))
+        for player in exporters:
+            tg.send(player, tg.private(player), "/export")
+        waits = await at_rate(1, (text_and_chart() for _ in iter(files.done, True)))
+    texts, charts = zip(*waits, strict=True)
+    yield Figure("The first export", min(files.result()) / 1000, "s")
+    yield Figure("The last export", max(files.result()) / 1000, "s")
+    yield Figure("Others' answer meanwhile, worst", max(texts) / 1000, "s", at_most=3)
+    yield Figure("Others' chart meanwhile, worst", max(charts) / 1000, "s", at_most=10)
 
 
 async def many_groups(bench: Bench) -> AsyncIterator[Figure]:
