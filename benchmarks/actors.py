@@ -22,6 +22,7 @@ from storage.tables import Inbox, Outbox
 
 _OPEN = ("open", "next", "last")
 _TAP_ANSWER = "answerCallbackQuery"
+_ANSWERS = (Priority.TAP, Priority.REPLY, Priority.PICTURE, Priority.FILE)
 
 
 class Timing(NamedTuple):
@@ -75,7 +76,7 @@ class Actor:
             ]
 
         owed = select(func.count(Outbox.id)).filter_by(chat_id=chat.id)
-        owed = owed.where(Outbox.priority.in_([Priority.TAP, Priority.REPLY, Priority.PICTURE]))
+        owed = owed.where(Outbox.priority.in_(_ANSWERS))
         unprocessed = select(func.count(Inbox.id)).filter_by(done_at=None)
 
         def is_answered() -> bool:

@@ -25,11 +25,11 @@ _KEPT_FOR_ANSWERS = 5
 # Bulk messages are spread out, since a burst of them would leave answers waiting out the second.
 _BULK_SLICE = 0.2
 _CALLS_A_SLICE = round((OVERALL_A_SECOND - _KEPT_FOR_ANSWERS) * _BULK_SLICE)
-CAN_WAIT = (Priority.REDRAW, Priority.NOTICE, Priority.PICTURE, Priority.BULK)
+CAN_WAIT = (Priority.REDRAW, Priority.NOTICE, Priority.PICTURE, Priority.FILE, Priority.BULK)
 # In a group this busy, edits and notices slow down. They and pictures never take its last messages.
 _BUSY_GROUP = 13
 _BUSY_GAP = 6.0
-_KEPT_FOR_POSTS = {Priority.REDRAW: 3, Priority.NOTICE: 3, Priority.PICTURE: 1}
+_KEPT_FOR_POSTS = {Priority.REDRAW: 3, Priority.NOTICE: 3, Priority.PICTURE: 1, Priority.FILE: 1}
 _GAPS = {Priority.REDRAW: 4.0, Priority.NOTICE: 15.0}
 _LINGER = {Priority.REDRAW: 1.0, Priority.NOTICE: 2.0}
 

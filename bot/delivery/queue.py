@@ -14,6 +14,8 @@ from storage.messaging.outbox import OutboxMessage
 
 _AT_ONCE = dict.fromkeys(Priority, 2) | {Priority.TAP: 16, Priority.REPLY: 16, Priority.WELCOME: 16}
 _AT_ONCE |= {Priority.REDRAW: 8, Priority.BULK: 8, Priority.REACTION: 16}
+# A large file takes a reader for many seconds, and the others are needed for cards and charts.
+_AT_ONCE[Priority.FILE] = 1
 # A priority left out for this long gets one call ahead of the more urgent ones.
 _LONGEST_NEGLECT = dict.fromkeys(CAN_WAIT, 0.2) | {Priority.WELCOME: 1.0}
 _LONGEST_SLEEP = min(_LONGEST_NEGLECT.values())

@@ -55,7 +55,7 @@ class Context(UnitOfWork):
         # None for a tap.
         self.received = event if isinstance(event, MessageReceived) else None
         # Set by handlers, because receipts and files each have a rate limit of their own.
-        self.saved_forecast = self.sends_file = False
+        self.saved_forecast = False
         self._group = group
         read_in(player.language, (group or player).language)
 

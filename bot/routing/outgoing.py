@@ -40,6 +40,7 @@ class Priority(IntEnum):
     REDRAW = 2
     NOTICE = 3
     PICTURE = 4
+    FILE = 8
     BULK = 5
     REACTION = 6
 

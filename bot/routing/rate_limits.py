@@ -37,6 +37,7 @@ RECEIPTS = Limit(70, lambda n: _("Too fast: I confirm {n} forecasts a minute.", 
 PICTURES = Limit(20, lambda n: _("Too fast: I draw {n} charts a minute for each player.", n=n))
 FILES = Limit(4, lambda n: _("Too fast: I make {n} exports a minute for each player.", n=n))
 _WARNINGS = Limit(1, lambda _n: sentences())
+_COSTLY: dict[int, Limit] = {Priority.PICTURE: PICTURES, Priority.FILE: FILES}
 
 _MINUTE = timedelta(minutes=1)
 
@@ -87,11 +88,12 @@ class RateLimiter:
             return
         costs: Counter[_Bucket | None] = Counter()
         for message in ctx.outgoing:
-            is_answer = message.priority in (Priority.REPLY, Priority.NOTICE, Priority.PICTURE)
+            costly = _COSTLY.get(message.priority)
+            is_answer = costly or message.priority in (Priority.REPLY, Priority.NOTICE)
             if is_answer and (not message.chat.is_private or message.chat_id == ctx.chat.id):
                 costs[_bucket(ctx, message.chat)] += 1
-                if message.priority == Priority.PICTURE and not ctx.routes.needs_rights(ctx.event):
-                    costs[FILES if ctx.sends_file else PICTURES, None, ctx.player.id] += 1
+                if costly and not ctx.routes.needs_rights(ctx.event):
+                    costs[costly, None, ctx.player.id] += 1
         for bucket, cost in costs.items():
             self._require(ctx, bucket, cost)
         for bucket, cost in costs.items():

@@ -237,3 +237,15 @@ def test_private_results_do_not_make_answers_wait_out_the_second():
     post.run(1)
     assert max(post.waits(Priority.REPLY)) < 0.2
     assert len(post.waits(Priority.BULK)) > 100
+
+
+def test_files_are_made_one_at_a_time_and_in_turns_while_charts_go_on():
+    post = Post(latency=12)
+    for chat_id in (1, 2, 3):
+        post.add(Priority.FILE, chat_id, "large season")
+    post.run(1)
+    post.add(Priority.FILE, 4, "small season")
+    post.add(Priority.PICTURE, 5)
+    post.run(40)
+    assert post.waits(Priority.PICTURE) == [0]
+    assert [merged.message.chat_id for _, merged in post.sent] == [1, 5, 2, 4, 3]

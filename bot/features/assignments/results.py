@@ -41,7 +41,6 @@ def send_chart(ctx: Context, assignment_id: int) -> None:
 @router.button(views.EXPORT, in_groups=False)
 def send_table(ctx: Context, assignment_id: int) -> None:
     assignments.tell_teacher(ctx.db, _answered(ctx, assignment_id), ctx.now)
-    ctx.sends_file = True
     ctx.send(_table.message(ctx.chat, assignment_id, merge=assignment_id))
 
 
@@ -71,7 +70,7 @@ def _chart(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
     return calls.photo(draw, paragraphs(views.heading(assignment), *means))
 
 
-@router.render_on_send("class_table", Priority.PICTURE)
+@router.render_on_send("class_table", Priority.FILE)
 def _table(ctx: RenderContext, merged: list[int]) -> calls.Call | None:
     if (assignment := _still_owned(ctx, merged[0])) is None:
         return None

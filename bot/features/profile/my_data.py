@@ -20,11 +20,10 @@ router = Router()
 
 @router.command("mydata", None, Access.ANYONE, in_groups=False)
 def send_file(ctx: Context, _args: str = "") -> None:
-    ctx.sends_file = True
     ctx.send(_file.message(ctx.chat, (), merge=""))
 
 
-@router.render_on_send("own_data", Priority.PICTURE)
+@router.render_on_send("own_data", Priority.FILE)
 def _file(ctx: RenderContext, _merged: list[tuple[()]]) -> calls.Call | None:
     player = ctx.db.get(Player, ctx.chat.id)
     if player is None:

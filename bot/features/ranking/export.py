@@ -41,7 +41,6 @@ def export(ctx: Context, args: str) -> None:
     season = season_named(ctx, name)
     earlier = _("For the season before, /export {number}.", number=season.number - 1)
     seasons.check_has_closed(ctx.db, season, earlier)
-    ctx.sends_file = True
     wanted = _Export(season.id, ctx.topic_id, long)
     ctx.send(_table.message(ctx.chat, wanted, merge=f"{season.id} long" if long else season.id))
 
@@ -103,7 +102,7 @@ def packed(name: str, lines: Iterator[bytes]) -> tuple[str, bytes]:
     return f"{name}.zip", file.getvalue()
 
 
-@router.render_on_send("export", Priority.PICTURE)
+@router.render_on_send("export", Priority.FILE)
 def _table(ctx: RenderContext, merged: list[_Export]) -> calls.Call:
     season_id, topic_id, long = merged[0]
     season = ctx.db.get_one(Season, season_id)

@@ -24,11 +24,10 @@ def report(ctx: Context, args: str) -> None:
     season = season_named(ctx, args)
     earlier = _("For the season before, /report {number}.", number=season.number - 1)
     seasons.check_has_closed(ctx.db, season, earlier)
-    ctx.sends_file = True
     ctx.send(_file.message(ctx.chat, _Report(season.id, ctx.topic_id), merge=season.id))
 
 
-@router.render_on_send("report", Priority.PICTURE)
+@router.render_on_send("report", Priority.FILE)
 def _file(ctx: RenderContext, merged: list[_Report]) -> calls.Call:
     season_id, topic_id = merged[0]
     season = ctx.db.get_one(Season, season_id)
