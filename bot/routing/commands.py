@@ -11,8 +11,9 @@ from bot.routing.work import CHOOSE, Cancel, Option
 from bot.telegram import calls
 from bot.telegram.buttons import MAX_GROUP_BUTTONS, link
 from bot.telegram.events import Invocation
-from bot.text.phrases import STALE_BUTTON, group_name, slash, which_group
+from bot.text.phrases import STALE_BUTTON, answer_in_public, group_name, slash, which_group
 from questions.i18n import Text, _, sentences
+from questions.parsing.commands.fields import mentions_answer
 from questions.refusal import Refusal
 from storage.messaging import conversations
 from storage.tables import ChatKind, EventOrder, Group
@@ -75,6 +76,9 @@ def run_command(ctx: Context, invocation: Invocation, group_id: int | None = Non
             raise Refusal("I don't know /{command}. /help lists what I can do.", command=name)
         return
     if not ctx.private and not command.in_groups:
+        if mentions_answer(args):
+            ctx.refuse_and_delete(answer_in_public(name))
+            return
         # A link cannot carry the arguments.
         again = _("Send your whole message again there.") if args else None
         where = _("/{command} works in our private chat.", command=name)

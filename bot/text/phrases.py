@@ -109,10 +109,14 @@ NOT_MADE = html(
     "Sorry, I could not make a message, chart or file that was due here. The game is not affected."
 )
 APOLOGY = html("Sorry, something went wrong on my side, and that did not count. Please try again.")
-ANSWER_IN_PUBLIC = html(
-    "I did not post that: everyone here can read an answer typed in the group. "
-    "To store an answer, send me /ask in private."
-)
+
+
+def answer_in_public(command: str) -> Html:
+    return html(
+        "I did not post that: everyone here can read an answer typed in the group. "
+        "To store an answer, send me /{command} in private.",
+        command=command,
+    )
 
 
 def which_group(command: str) -> Html:

@@ -12,7 +12,7 @@ from bot.routing.time_prompt import asking_which_time
 from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.events import Invocation
 from bot.telegram.html import html, paragraphs
-from bot.text.phrases import ANSWER_IN_PUBLIC, slash
+from bot.text.phrases import answer_in_public, slash
 from questions import bank
 from questions.formatting import format_duration, quoted
 from questions.i18n import _
@@ -55,7 +55,7 @@ def ask(ctx: Context, args: str) -> None:
     if not args and not ctx.private:
         ctx.reply(*ask_usage(ctx.me))
     elif not ctx.private and mentions_answer(args):
-        ctx.refuse_and_delete(ANSWER_IN_PUBLIC)
+        ctx.refuse_and_delete(answer_in_public("ask"))
     elif (ready_made := _RANDOM.fullmatch(verb_in_english(args))) and not _has_own_range(
         *ready_made.groups()
     ):

@@ -14,7 +14,7 @@ from bot.routing.time_prompt import asking_which_time
 from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.events import Invocation
 from bot.telegram.html import lines
-from bot.text.phrases import ANSWER_IN_PUBLIC
+from bot.text.phrases import answer_in_public
 from questions.i18n import Text, _, sentences
 from questions.parsing.commands.ask import parse_ask
 from questions.parsing.commands.edit import (
@@ -129,7 +129,7 @@ def _offers_as_wording(ctx: Context, question: Question, typed: str, line: str) 
 @router.edit("ask")
 def ask_edited(ctx: Context, args: str, question: Question | None) -> bool:
     if not ctx.private and mentions_answer(args):
-        ctx.refuse_and_delete(_ONLY_IN_PRIVATE if question else ANSWER_IN_PUBLIC)
+        ctx.refuse_and_delete(_ONLY_IN_PRIVATE if question else answer_in_public("ask"))
         return True
     wizard = ctx.conversation(AskWizard) if ctx.private else None
     if wizard and wizard.message_id == ctx.event.message.message_id:

@@ -263,3 +263,11 @@ async def test_a_pack_shows_its_leftovers_first_and_whole(game):
 async def test_a_plain_question_is_posted_at_once(game, typed):
     group = await game.group()
     assert "Posted #1" in (await group.owner.whispers(f"/ask {typed}")).text
+
+
+async def test_an_answer_for_the_queue_is_not_left_in_the_group(game):
+    ada = (await game.group(bot_is_admin=True)).owner
+    refused = await ada.says("/queue Oak? | range 0..10 | answer 4")
+    assert "send me /queue in private" in refused.text and ada.sent.deleted
+    assert "again there" in (await ada.says("/queue Oak? | range 0..10")).text
+    assert not ada.sent.deleted
