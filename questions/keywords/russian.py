@@ -25,7 +25,7 @@ _ANSWER = (
 _OPENS = "открытие|открывается|откроется|открыть"
 
 _TEENS = ("один", "две", "три", "четыр", "пят", "шест", "сем", "восем", "девят")
-_FIVE_TO_NINE = [f"{stem}[ьи]" for stem in _TEENS[4:]]
+_FIVE_TO_NINE = ("пят[ьи]", "шест[ьи]", "сем[ьи]", "вос(?:ем[ьи]|ьми)", "девят[ьи]")
 _TENS = (
     *("двадцат[ьи]", "тридцат[ьи]", "сорока?"),
     *(f"{word}десяти?" for word in _FIVE_TO_NINE[:-1]),
@@ -39,7 +39,7 @@ _WORDS: dict[Topic, dict[str, str]] = {}
 # From the last word of a number to its first: «сто тридцать 5», «сто 35», 135.
 _WORDS[Topic.COUNTS] = _COUNTS = {
     "ноль|нуль|ни одного|нисколько": "0",
-    "од(?:ин|на|ну|но|ного)": "1",
+    "од(?:ин|на|ну|но|ного|ной)": "1",
     "дв(?:а|е|ух|ое)|пару": "2",
     "тр(?:и|ех|ое)": "3",
     "четырех?": "4",
@@ -50,7 +50,7 @@ _WORDS[Topic.COUNTS] = _COUNTS = {
     **{rf"{word} (\d\d)(?![\d.,:])": rf"{n}\1" for n, word in enumerate(_HUNDREDS, 1)},
     **{rf"{word} (\d)(?![\d.,:])": rf"{n}0\1" for n, word in enumerate(_HUNDREDS, 1)},
     **{word: f"{n}00" for n, word in enumerate(_HUNDREDS, 1)},
-    "полтор[аы]": "1.5",
+    "полтор[аы]|полутора": "1.5",
 }
 _WORDS[Topic.SCALES] = {
     **{f"(?:{word})(?= (?:тыс|милли|млн|млрд))": digits for word, digits in _COUNTS.items()},

@@ -33,7 +33,6 @@ _UNREAD = (
     r"half|halves|quarters?|thirds?|point|couple|few|several|hundreds|dozens"
     r"|medi[oa]|cuartos?|coma|pico|millar(?:es)?|docenas?|cientos|par"
     r"|пол|половин\w+|четверт[ьи]|цел(?:ых|ая)|пара|несколько|сот(?:ен|н\w+)|десятк\w+"
-    r"|одной|полутора|восьми\w*"
 )
 _NUMERAL = re.compile(rf"{_WORD}|{_UNREAD}|mil|полтысячи", re.I)
 # By themselves these are more often no number, as in "for this one 80-95".

@@ -33,6 +33,8 @@ def offered(language, text, high=5000):
         ("ru", "тысяча двести - тысяча пятьсот", (1200, 1500)),
         ("ru", "от пятисот до тысячи двухсот", (500, 1200)),
         ("ru", "две с половиной тысячи - 4000", (2500, 4000)),
+        ("ru", "от двух тысяч восьмисот до трёх тысяч", (2800, 3000)),
+        ("ru", "от восьмидесяти восьми до ста", (88, 100)),
         ("en", "two thousand and five, 2500, 3000", (2005, 3000)),
         ("en", "between one thousand and two thousand", (1000, 2000)),
         ("en", "two hundred-three hundred", (200, 300)),
@@ -56,7 +58,6 @@ def test_thousands_of_millions_are_one_number():
     [
         ("es", "serán mil 200 seguro"),
         ("es", "dos mil y pico"),
-        ("ru", "от двух тысяч восьмисот до трёх тысяч"),
         ("ru", "тысяч пять"),
         ("en", "a couple hundred to 900"),
         ("en", "going with twenty-one to 25 folks"),
