@@ -82,7 +82,7 @@ def decoded(data: bytes) -> tuple[Callable[[], TextIO], list[Text]]:
         "If any letters look wrong, save it as “CSV UTF-8”.",
         encoding=encoding,
     )
-    notes = [] if encoding.lower().startswith(("utf", "ascii")) else [assumed]
+    notes = [] if data.isascii() or encoding.lower().startswith("utf") else [assumed]
     return lambda: io.TextIOWrapper(io.BytesIO(data), encoding, newline=""), notes
 
 

@@ -99,3 +99,11 @@ def test_an_assumed_encoding_is_named(page, name):
         assert f"I assumed the encoding Windows-{page}." in shown
         for unicode in ("utf-8", "utf-16"):
             assert "encoding" not in run(verb, content.encode(unicode)).stdout
+
+
+@pytest.mark.parametrize("text", ["\x1b[32mHow far?\x1b[0m", "How\x0bfar?"])
+def test_ascii_with_a_control_character_has_no_assumed_encoding(text):
+    others = "".join(f"How long is road {n}?,0,9\n" for n in range(20))
+    shown = run("check", f"question,low,high\n{text},0,9\n{others}").stdout
+    assert "ready to import" in shown
+    assert "encoding" not in shown
