@@ -193,7 +193,7 @@ def _fact(topic: str, row: dict[str, str], say: Phrasebook) -> BankQuestion:
     spec = ScoringSpec(low, high, row["scale"] == "log", step)
     source = _source(row["source"], row["year"], say)
     draft = Draft(say(row["question"]), spec, say.optional(row["unit"]), answer, source)
-    return BankQuestion(row["id"], topic, draft, row["year"], lively=bool(row["lively"]))
+    return BankQuestion(row["id"], topic, draft, row["year"], lively=row["lively"] == "yes")
 
 
 def _estimate(row: dict[str, str], code: str, say: Phrasebook) -> BankQuestion:
