@@ -29,7 +29,7 @@ _SCALE_FIELD = re.compile(
     re.I,
 )
 _LONE_NUMBER = re.compile(r"[-−$€£]*\d\S*")
-_REFERENCE = re.compile(r"reference\W+(prior|range)", re.I)
+_REFERENCE = re.compile(r"[,;]? ?\breference\W+(prior|range)$", re.I)
 
 
 def _parts(text: str) -> list[str]:
@@ -99,9 +99,11 @@ def parse_request(text: str) -> Request:
         parts.insert(0, question[2])
     fields, experiments, against_prior = [], [], False
     for part in parts:
-        if reference := _REFERENCE.fullmatch(part):
+        if reference := _REFERENCE.search(part):
             against_prior = reference[1].lower() == "prior"
-        elif _SCALE_FIELD.fullmatch(
+            if not (part := part[: reference.start()]):
+                continue
+        if _SCALE_FIELD.fullmatch(
             in_english(part, Topic.FIELDS, *OF_NUMBERS).removesuffix(" scale")
         ):
             fields.append(part)

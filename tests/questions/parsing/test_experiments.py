@@ -165,3 +165,9 @@ def test_no_experiment_is_promised_more_points_than_the_rule_pays():
     # Certainty scores 489.8, where the forecast as it stands expects 28.3.
     assert exact.capped
     assert exact.points == pytest.approx(489.8 - 28.3, abs=0.5)
+
+
+@pytest.mark.parametrize("gap", [" | ", " ", ", "])
+def test_the_reference_is_no_part_of_a_checks_name(gap):
+    request = parse_request(f"1 ±30%{gap}reference prior")
+    assert request.against_prior and request.experiments == ["±30%"]
