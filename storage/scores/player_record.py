@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from datetime import datetime
+from hashlib import sha256
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +14,11 @@ from sqlmodel import col
 from questions.question import BREAK_NAMES, Kind
 from questions.scoring import Assessment, Record, Scales, advise, assess
 from questions.scoring.advice import best_calibrated_rows, then_and_now
+from questions.scoring.scale import Ints
 from storage.engine import dialects
 from storage.game import solo
 from storage.groups.members import belongs_to
-from storage.scores import question_scores, standings
+from storage.scores import question_scores, totals
 from storage.scores.leaderboards import Leaderboard
 from storage.tables import Forecast, Member, PracticeItem, Question, QuestionScore, State
 from storage.tables.columns import table
@@ -27,6 +29,9 @@ _score, _forecast, _question = table(QuestionScore), table(Forecast), table(Ques
 _item = table(PracticeItem)
 # Yes/no forecasts have a record of their own, in `chance_record`.
 _IS_YES_NO = _question.c.kind == Kind.YES_NO
+# Member ids, by a digest of the results. Finding them reads every forecast of a season.
+_best_calibrated: dict[bytes, list[int]] = {}
+_REMEMBERED = 1000
 
 
 class _Played(NamedTuple):
@@ -72,16 +77,29 @@ def practice_advice(db: Session, player_id: int, set_id: int | None = None) -> R
 def best_calibrated(db: Session, leaderboard: Leaderboard) -> list[int | None]:
     """The player ids of those who share the honour, with None for one who was deleted."""
     questions = db.scalars(select(Question).where(leaderboard.questions, ~_IS_YES_NO)).all()
-    member_ids = np.array(standings.member_ids(db, leaderboard), dtype=np.int64)
+    everyone = totals.of(db, leaderboard)
+    # A change in which forecasts count shows in the totals, or in a question's crowd.
+    terms = [(each.id, each.answer, each.spec, each.cutoff, each.crowd) for each in questions]
+    key = sha256(everyone.tobytes() + repr(terms).encode()).digest()
+    if (best := _best_calibrated.get(key)) is None:
+        if len(_best_calibrated) >= _REMEMBERED:
+            _best_calibrated.clear()
+        best = _best_calibrated[key] = _find_best_calibrated(db, questions, everyone["member_id"])
+    query = select(col(Member.player_id)).where(col(Member.id).in_(best))
+    return list(db.scalars(query.order_by(col(Member.player_id).nulls_last())))
+
+
+def _find_best_calibrated(
+    db: Session, questions: Sequence[Question], member_ids: Ints
+) -> list[int]:
     landed = np.zeros((len(member_ids), 7))
     for question in questions:
         ids, breaks = question_scores.ranked_breaks(db, question)
         assert question.answer is not None
         shares = assess(breaks, question.answer, question.spec).shares
         landed[np.searchsorted(member_ids, ids)] += shares
-    best = member_ids[best_calibrated_rows(landed, len(questions))].tolist()
-    query = select(col(Member.player_id)).where(col(Member.id).in_(best))
-    return list(db.scalars(query.order_by(col(Member.player_id).nulls_last())))
+    best: list[int] = member_ids[best_calibrated_rows(landed, len(questions))].tolist()
+    return best
 
 
 def _record(counted: list[_Played], others: list[_Played]) -> Record:

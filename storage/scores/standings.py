@@ -110,11 +110,6 @@ def climbers(db: Session, leaderboard: Leaderboard, last: Question) -> list[tupl
     return sorted(moved, key=lambda move: move[0].rank - move[1])
 
 
-def member_ids(db: Session, leaderboard: Leaderboard) -> list[int]:
-    ids: list[int] = totals.of(db, leaderboard)["member_id"].tolist()
-    return ids
-
-
 def size_of(db: Session, leaderboard: Leaderboard) -> LeaderboardSize:
     query = select(func.count(), func.sum(col(Question.crowd_points))).where(leaderboard.questions)
     return LeaderboardSize(totals.count(db, leaderboard), *db.execute(query).one())

@@ -142,7 +142,9 @@ def _race(ctx: RenderContext, merged: list[Finals]) -> calls.Call | None:
 
 
 def show_finals(work: UnitOfWork, chat: ChatRef, finals: Finals) -> None:
-    work.send(_standings.message(chat, finals), _race.message(chat, finals))
+    # Many players may look them up at once, and a large contest's first reading takes seconds.
+    priority = Priority.PICTURE if finals.purpose is Purpose.LOOK_UP else Priority.REPLY
+    work.send(_standings.message(chat, finals, priority=priority), _race.message(chat, finals))
 
 
 def redraw_finals(work: UnitOfWork, group: Group, contest: Season) -> None:

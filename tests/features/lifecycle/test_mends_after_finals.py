@@ -1,6 +1,10 @@
 """Every mend leaves one true result in the chat."""
 
+from unittest.mock import Mock
+
 import pytest
+
+from storage.scores import player_record
 
 LOW, HIGH = "20 35 42 48 60 95", "120 135 142 148 160 195"
 TOP = "\nPoints · answered\n1. "
@@ -88,3 +92,18 @@ async def test_best_calibrated_needs_ten_questions(game, group, ada, bo, questio
     await game.wait(days=2)
     assert "final standings" in group.last.text
     assert ("Best calibrated: Bo" in group.last.text) == (questions == 10)
+
+
+async def test_best_calibrated_is_found_once_and_again_after_a_mend(game, ada, bo, cy, monkeypatch):
+    await ada.says("/contest Cup | ends 1d")
+    for number in range(1, 11):
+        await bo.forecasts(await ada.says("/ask Sales? | range 0..200 | closes 1h"), LOW)
+        await ada.says(f"/resolve {number} {30 + 3 * number}")
+    await game.wait(days=2)
+    find = Mock(wraps=player_record._find_best_calibrated)
+    monkeypatch.setattr(player_record, "_find_best_calibrated", find)
+    await bo.whispers("/nickname Bob")
+    assert "Best calibrated: Bob" in (await cy.says("/contest 1")).text
+    assert not find.called
+    await ada.insists("/void 10")
+    assert "Best calibrated" not in (await cy.says("/contest 1")).text
