@@ -77,7 +77,7 @@ class _PriorityState:
     def consider(self, chat_id: int, *, first: bool = False) -> None:
         if waiting := self.waiting.get(chat_id):
             message = next(iter(waiting.values())).message
-            flow = message.chat_kind, message.kind, message.merge_key
+            flow = message.chat_kind, message.kind, message.merge_key, message.flow
             self.candidates.add(flow, chat_id, first=first)
 
 

@@ -75,6 +75,7 @@ def run_command(ctx: Context, invocation: Invocation, group_id: int | None = Non
         if ctx.private or addressed:
             raise Refusal("I don't know /{command}. /help lists what I can do.", command=name)
         return
+    ctx.request = f"/{name}"
     if not ctx.private and not command.in_groups:
         if mentions_answer(args):
             ctx.refuse_and_delete(answer_in_public(name))

@@ -56,6 +56,8 @@ class Context(UnitOfWork):
         self.received = event if isinstance(event, MessageReceived) else None
         # Set by handlers, because receipts and files each have a rate limit of their own.
         self.saved_forecast = False
+        # Which command, button or step of a class this is. See `flow`.
+        self.request = ""
         self._group = group
         read_in(player.language, (group or player).language)
 
@@ -174,6 +176,11 @@ class Context(UnitOfWork):
         conversations.end(self.db, self.player.id, kind.__name__ if kind else None)
 
     # Answering.
+
+    @property
+    def flow(self) -> str:
+        """Shared by a crowd that asks for the same thing, so that others' answers pass theirs."""
+        return f"{self.request} {self._group.id}" if self._group else self.request
 
     def reply(self, text: Text, buttons: Keyboard = ()) -> None:
         reply_to = self._message_id if self.received and not self.private else None

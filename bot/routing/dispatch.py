@@ -149,6 +149,8 @@ def _attempt(ctx: Context, limiter: RateLimiter) -> None:
         if ctx.event.chat.is_channel:
             _point_to_private_answer(ctx)
         _answer_tap_once(ctx)
+    # A group is one chat, which has its turn like any other.
+    ctx.outgoing[:] = [m._replace(flow=ctx.flow) if m.chat.is_private else m for m in ctx.outgoing]
 
 
 def _route(ctx: Context) -> None:
@@ -188,6 +190,7 @@ def press(ctx: Context, data: str) -> None:
         values = route.values(numbers)
     except ValueError:
         raise Refusal(STALE_BUTTON) from None
+    ctx.request = action.tag
     route.run(ctx, *values)
 
 

@@ -32,6 +32,7 @@ class OutboxMessage(NamedTuple):
     kind: str
     args: Any
     merge_key: str | None = None
+    flow: str | None = None
 
     @property
     def chat(self) -> ChatRef:

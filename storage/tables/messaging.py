@@ -45,6 +45,8 @@ class Outbox(SQLModel, table=True):
     kind: str
     args: Any = json()
     merge_key: str | None = None
+    # What it answers, such as one command in one group. Flows take turns.
+    flow: str | None = None
     created_at: datetime
     attempts: int = _attempts()
 

@@ -29,10 +29,10 @@ class Post:
         self.ids = count(1)
         self.sent = []
 
-    def add(self, priority, chat_id, merge=None, *, kind="kind", about=None):
+    def add(self, priority, chat_id, merge=None, *, kind="kind", about=None, flow=None):
         row_id, chat_kind = next(self.ids), "private" if chat_id > 0 else "group"
         args = {"at": self.now, "params": {"message_id": about or row_id}}
-        message = OutboxMessage(chat_id, chat_kind, priority, kind, args, merge)
+        message = OutboxMessage(chat_id, chat_kind, priority, kind, args, merge, flow)
         self.queue.add(row_id, message, self.now)
 
     def run(self, seconds):
@@ -249,3 +249,13 @@ def test_files_are_made_one_at_a_time_and_in_turns_while_charts_go_on():
     post.run(40)
     assert post.waits(Priority.PICTURE) == [0]
     assert [merged.message.chat_id for _, merged in post.sent] == [1, 5, 2, 4, 3]
+
+
+@pytest.mark.parametrize("priority", [Priority.REPLY, Priority.PICTURE])
+def test_an_answer_passes_a_crowds_answers_of_the_same_kind(priority):
+    post = Post()
+    for chat_id in range(1, 101):
+        post.add(priority, chat_id, flow="/me 1")
+    post.add(priority, 500, flow="/me 2")
+    post.run(1)
+    assert [merged.message.chat_id for _, merged in post.sent[:3]] == [1, 500, 2]

@@ -53,6 +53,7 @@ class PracticeQuestion(ForecastTarget):
         self.notation = item.notation
         self.is_final = self.run.is_fixed
         if self.run.is_fixed:
+            ctx.request = f"set {self.run.puzzle_id} {self.run.assignment_id} {item.number}"
             self.onward = (CARRY_ON.button(_("Carry on"), self.run.id),)
         else:
             self.exits = (QUIT.button(_("End practice")),)
