@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.faults import postgres
 from benchmarks.figures import Figure, hardware, print_figures
-from benchmarks.sections.budget import busy_group, drops, exports, many_groups, reactions
+from benchmarks.sections.budget import busy_group, crowd, drops, exports, many_groups, reactions
 from benchmarks.sections.burst import burst
 from benchmarks.sections.channel import channel
 from benchmarks.sections.closing import deadlines_due, resolve
@@ -35,6 +35,7 @@ SECTIONS = {
     "reactions": reactions,
     "busy-group": busy_group,
     "exports": exports,
+    "crowd": crowd,
     "many-groups": many_groups,
     "resolve": resolve,
     "channel": channel,

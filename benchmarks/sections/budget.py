@@ -9,10 +9,13 @@ import numpy as np
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from benchmarks import scripts
+from benchmarks.actors import Actor
 from benchmarks.audience import PICTURE, REAL_LATENCY, Audience
 from benchmarks.figures import Figure
 from benchmarks.games import LARGE, SMALL, Shape, typed_forecast
 from benchmarks.stage import Bench, Stage, at_rate, until
+from bot.demo.standin import Chat
 from questions.schedule import EVERY_DAY, Schedule, Source
 from storage.drops import schedules
 from storage.tables import Group, Question, State
@@ -115,6 +118,30 @@ async def exports(bench: Bench) -> AsyncIterator[Figure]:
     yield Figure("The last export", max(files.result()) / 1000, "s")
     yield Figure("Others' answer meanwhile, worst", max(texts) / 1000, "s", at_most=3)
     yield Figure("Others' chart meanwhile, worst", max(charts) / 1000, "s", at_most=10)
+
+
+async def crowd(bench: Bench) -> AsyncIterator[Figure]:
+    """After the large game's finals, 30 players send `/contest 1` and 1,000 `/me`, in private and
+    all at once. Then each second for ten, another group gets an `/ask`, and its player sends `/me`.
+    """
+    tg = Audience(latency=REAL_LATENCY)
+    async with bench.stage(LARGE, tg) as stage:
+        for number, step in enumerate(scripts.FINALS):
+            await Actor(stage, LARGE, number, organiser=True).perform(step)
+        main, *groups = tg.groups
+        requests = ["/contest 1"] * 30 + ["/me"] * bench.scaled(1000)
+        for player, text in zip(reversed(tg.players(main)), requests, strict=False):
+            tg.send(player, tg.private(player), text)
+
+        def card_text_and_chart(group: Chat) -> asyncio.Future[tuple[float, float, float]]:
+            owner, player, *_ = tg.players(group)
+            chart = tg.expect(tg.private(player), PICTURE)
+            return asyncio.gather(tg.ask(owner, _ASK, group), tg.ask(player, "/me"), chart)
+
+        card, text, chart = np.max(await at_rate(1, map(card_text_and_chart, groups[:10])), axis=0)
+    yield Figure("Another group's card, worst", card / 1000, "s", at_most=3)
+    yield Figure("Others' answer, worst", text / 1000, "s", at_most=3)
+    yield Figure("Others' chart, worst", chart / 1000, "s", at_most=10)
 
 
 async def many_groups(bench: Bench) -> AsyncIterator[Figure]:

@@ -190,7 +190,7 @@ def press(ctx: Context, data: str) -> None:
         values = route.values(numbers)
     except ValueError:
         raise Refusal(STALE_BUTTON) from None
-    ctx.request = action.tag
+    ctx.request = data.partition(":")[0]
     route.run(ctx, *values)
 
 

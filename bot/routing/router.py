@@ -77,6 +77,7 @@ class Command(NamedTuple):
     access: Callable[[str], Access]
     in_groups: bool
     solo: bool
+    can_wait: bool
 
 
 class ButtonRoute(NamedTuple):
@@ -84,6 +85,7 @@ class ButtonRoute(NamedTuple):
     parameters: list[inspect.Parameter]
     checks_rights: bool
     in_groups: bool
+    can_wait: bool = False
 
     def values(self, numbers: tuple[int, ...]) -> list[Any]:
         """The numbers as the types that the handler declares. Raises ValueError for a misfit."""
@@ -151,16 +153,18 @@ class Router:
         *,
         in_groups: bool = True,
         solo: bool = False,
+        can_wait: bool = False,
     ) -> Callable[[F], F]:
         """Handle `/name args` as `(ctx, args)`. One with a summary is in Telegram's menu.
 
         With `solo`, the sender's own game is among the groups that it may be for.
+        With `can_wait`, other people's later updates may pass a crowd that sends the same words.
         """
         rule = access if callable(access) else lambda _args: access
         return _into(
             self.commands,
             name,
-            lambda run: Command(run, summary, rule, in_groups, solo),
+            lambda run: Command(run, summary, rule, in_groups, solo, can_wait),
         )
 
     def edit(self, name: str) -> Callable[[F], F]:
@@ -171,13 +175,18 @@ class Router:
         return _into(self.edits, name)
 
     def button(
-        self, action: Action[*Values], *, checks_rights: bool = False, in_groups: bool = True
+        self,
+        action: Action[*Values],
+        *,
+        checks_rights: bool = False,
+        in_groups: bool = True,
+        can_wait: bool = False,
     ) -> Callable[[OnTap[*Values]], OnTap[*Values]]:
         """Handle a tap as `(ctx, *values)`. `checks_rights` has Telegram asked about the tapper."""
 
         def route(run: Handler) -> ButtonRoute:
             _ctx, *parameters = inspect.signature(run).parameters.values()
-            return ButtonRoute(run, parameters, checks_rights, in_groups)
+            return ButtonRoute(run, parameters, checks_rights, in_groups, can_wait)
 
         return _into(self.buttons, action, route)
 

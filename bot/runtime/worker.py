@@ -14,6 +14,7 @@ from bot.routing import Priority, Services, UnitOfWork
 from bot.routing.dispatch import dispatch
 from bot.routing.rate_limits import RateLimiter
 from bot.runtime import membership
+from bot.runtime.crowds import Crowds
 from bot.runtime.membership import MembershipLookup
 from bot.telegram import calls
 from bot.telegram.events import ButtonPressed, Event, UserEvent, parse_event
@@ -39,6 +40,7 @@ class Worker:
         self._attempts = attempts
         self._timings = timings
         self._limiter = RateLimiter(timings.paced)
+        self._crowds = Crowds(services.routes)
         self._wake_sender = wake
         self._arrived = asyncio.Event()
         self.idle = False
@@ -60,7 +62,9 @@ class Worker:
 
     async def process_batch(self) -> bool:
         """Process the oldest waiting updates; say whether there were any."""
-        rows = await self._services.database.read(lambda db: inbox.pending(db, _BATCH_SIZE))
+        rows = await self._services.database.read(
+            lambda db: self._crowds.next_batch(db, _BATCH_SIZE)
+        )
         if not rows:
             return False
         del rows[await self._attempts.batch_size(Inbox, [row.id for row in rows]) :]
@@ -73,6 +77,7 @@ class Worker:
         else:
             await isolate_failures(rows, self._attempt, self._give_up)
         self._attempts.forget(Inbox, ids)
+        self._crowds.forget(ids)
         self._wake_sender()
         return True
 

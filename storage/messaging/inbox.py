@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from sqlalchemy import select, text, update
+from sqlalchemy import bindparam, select, text, update
 from sqlalchemy.orm import Session
 
 from storage.engine.database import ARRIVALS, is_sqlite
@@ -44,8 +44,11 @@ def store(db: Session, updates: Sequence[dict[str, Any]], now: datetime) -> None
         db.execute(text(f"NOTIFY {ARRIVALS}"))
 
 
-def pending(db: Session, limit: int | None) -> list[PendingUpdate]:
+def pending(db: Session, limit: int | None, besides: Sequence[int] = ()) -> list[PendingUpdate]:
     query = select(_inbox.c.id, _inbox.c.payload, _inbox.c.received_at)
+    if besides:
+        # Written into the statement, which can take only so many parameters.
+        query = query.where(_inbox.c.id.not_in(bindparam("ids", besides, literal_execute=True)))
     query = query.where(_inbox.c.done_at.is_(None)).order_by(_inbox.c.id).limit(limit)
     return [PendingUpdate(*row) for row in db.execute(query)]
 

@@ -28,7 +28,7 @@ class _Calibration(NamedTuple):
     topic_id: int | None
 
 
-@router.command("me", _("My record and advice"), Access.ANYONE)
+@router.command("me", _("My record and advice"), Access.ANYONE, can_wait=True)
 def me(ctx: Context, _args: str) -> None:
     ctx.require_identity()
     if not ctx.private:
@@ -42,7 +42,7 @@ def me(ctx: Context, _args: str) -> None:
     ctx.reply(which_group("me"), [*buttons, [PRACTICE_RECORD.button(_("Practice"))]])
 
 
-@router.button(MY_RECORD, in_groups=False)
+@router.button(MY_RECORD, in_groups=False, can_wait=True)
 def show_record(ctx: Context, group_id: int | None = None) -> None:
     # Older practice buttons carry 0 in place of no value.
     if group_id:

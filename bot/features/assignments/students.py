@@ -30,7 +30,7 @@ def follow_link(ctx: Context, code: int) -> None:
         ctx.reply(*views.consent(assignment, teacher.shown, is_trial=teacher.id == ctx.player.id))
 
 
-@router.button(views.AGREE, in_groups=False)
+@router.button(views.AGREE, in_groups=False, can_wait=True)
 def agree(ctx: Context, code: int, feedback: Feedback) -> None:
     """If the teacher has changed the feedback since the terms were shown, they are shown again."""
     assignment = assignments.by_code(ctx.db, code)

@@ -25,7 +25,7 @@ SWITCH_REMINDER = Action[bool, int]("dys")
 _STOP, _TODAY = _("🔕 Stop reminders"), PLAY.button(_("▶ Today's puzzle"))
 
 
-@router.command("daily", _("Today's puzzle"), Access.ANYONE, in_groups=False)
+@router.command("daily", _("Today's puzzle"), Access.ANYONE, in_groups=False, can_wait=True)
 def daily(ctx: Context, args: str) -> None:
     if keyword(args) in ("stop", "off"):
         set_reminder(ctx, False)
@@ -39,7 +39,7 @@ def daily(ctx: Context, args: str) -> None:
         play(ctx)
 
 
-@router.button(PLAY, in_groups=False)
+@router.button(PLAY, in_groups=False, can_wait=True)
 def play(ctx: Context) -> None:
     today = Puzzle.id_at(ctx.now)
     run, before = (puzzles.played(ctx.db, ctx.player.id, day) for day in (today, today - 1))

@@ -12,7 +12,7 @@ from storage.tables import State, TargetKey
 router = Router()
 
 
-@router.command("questions", _("Open questions"), Access.MEMBER)
+@router.command("questions", _("Open questions"), Access.MEMBER, can_wait=True)
 def questions(ctx: Context, _args: str) -> None:
     unresolved = lifecycle.in_state(ctx.db, ctx.group, State.OPEN, State.CLOSED)
     ids = [question.id for question in unresolved] if ctx.private else []

@@ -14,7 +14,7 @@ router = Router()
 _LINK = re.compile(r"([a-z]+)([0-9]{1,17})")
 
 
-@router.command("start", None, Access.ANYONE)
+@router.command("start", None, Access.ANYONE, can_wait=True)
 def start(ctx: Context, payload: str) -> None:
     link = _LINK.fullmatch(payload)
     if not ctx.private:

@@ -25,7 +25,9 @@ _SECTIONS: dict[str, Html] = {
 }
 
 
-@router.command("history", _("My questions, open and past"), Access.ANYONE, in_groups=False)
+@router.command(
+    "history", _("My questions, open and past"), Access.ANYONE, in_groups=False, can_wait=True
+)
 def first_page(ctx: Context, _args: str) -> None:
     show_page(ctx, 0)
 

@@ -48,7 +48,7 @@ _KEYWORDS = {
 }
 
 
-@router.command("ranking", _("The standings"), Access.MEMBER)
+@router.command("ranking", _("The standings"), Access.MEMBER, can_wait=True)
 def ranking(ctx: Context, args: str) -> None:
     teams = _TEAMS.fullmatch(verb_in_english(args))
     if teams and args.casefold() not in (
@@ -61,7 +61,7 @@ def ranking(ctx: Context, args: str) -> None:
     ctx.reply_about_group(*_page(ctx, season_named(ctx, args if span is Span.SEASON else ""), span))
 
 
-@router.button(RANKING)
+@router.button(RANKING, can_wait=True)
 def show_season(ctx: Context, group_id: int, number: int) -> None:
     ctx.reply_about_group(*_page(ctx, season_numbered(ctx, group_id, number), Span.SEASON))
 

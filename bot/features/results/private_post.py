@@ -56,7 +56,7 @@ def _hedging(db: Session, question: Question, player_id: int) -> Text:
     return hedging(player_record.advice_for(db, question.group_id, player_id))
 
 
-@router.button(MY_RESULT)
+@router.button(MY_RESULT, can_wait=True)
 def my_result(ctx: Context, question_id: int) -> None:
     question = ctx.question(question_id)
     if question.state == State.VOIDED:
