@@ -54,7 +54,7 @@ class Context(UnitOfWork):
         self._message_id = event.message.message_id
         # None for a tap.
         self.received = event if isinstance(event, MessageReceived) else None
-        # Set by handlers, because receipts and files each have a rate limit of their own.
+        # Set by handlers, because receipts have a rate limit of their own.
         self.saved_forecast = False
         # Which command, button or step of a class this is. See `flow`.
         self.request = ""

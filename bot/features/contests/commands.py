@@ -114,7 +114,6 @@ def _changes_something(args: str) -> bool:
     "contest",
     _("The contest, and past seasons"),
     lambda args: Access.ORGANISER if _changes_something(args) else Access.MEMBER,
-    can_wait=True,
 )
 def contest(ctx: Context, args: str) -> None:
     after_name = args.split("|", 1)[-1]
