@@ -5,7 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from bot.features.contests.finals import Finals, Purpose, conclude, show_finals
-from bot.features.contests.naming import checked_name, contest_called, parse_and_rename
+from bot.features.contests.naming import (
+    before_start,
+    checked_name,
+    contest_called,
+    parse_and_rename,
+)
 from bot.features.contests.views import awaiting_finals, rules_card
 from bot.features.ranking.commands import show_season
 from bot.routing import CANCEL, Access, Context, Option, Router, UnitOfWork
@@ -14,7 +19,7 @@ from bot.routing.time_prompt import asking_which_time
 from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.buttons import in_rows
 from bot.telegram.html import html, paragraphs
-from bot.telegram.models import one_line
+from bot.telegram.models import MAX_NAME, one_line
 from bot.text.phrases import STALE_BUTTON, logged_time, moment, slash
 from bot.text.scoring_rules import ALL_RULES, RULE_NAMES
 from bot.text.shared_buttons import RANKING
@@ -40,6 +45,10 @@ _FIELD = re.compile(
 )
 _END_WITHOUT_BAR = re.compile(
     r"(.*[^,]),?\s((?:ends|ending|until|till)\s.*|for \w+ (?:day|week|month)s?)", re.IGNORECASE
+)
+# The start needs a day's number, or "Road from Rome to Paris 2027" would have an end.
+_FROM_TO = re.compile(
+    r"(.*\bfrom (?:\S+ )?\d.{0,20}?) (?:to|through|until|till|[-–]) (\D{0,20}\d.*)", re.IGNORECASE
 )
 _SEASON_BUTTONS = 8
 
@@ -93,6 +102,8 @@ def _parts(args: str) -> list[str]:
     parts = re.split(r"[|\n]", args)
     if len(parts) == 1 and verb_and_rest(args)[0] == "extend":
         return parts  # "extend until Friday" names no contest.
+    if not _field(args) and (dates := _FROM_TO.fullmatch(parts[-1])):
+        parts[-1:] = dates[1], f"until {dates[2]}"
     if len(parts) == 1 and (unbarred := _END_WITHOUT_BAR.fullmatch(args)):
         parts = list(unbarred.groups())
     elif len(parts) == 1 and not _field(args):
@@ -160,7 +171,8 @@ def _rule(text: str) -> Rule:
 
 def _parse_and_start(ctx: Context, name: str, fields: list[str], *, is_guess: bool) -> None:
     group, rule, ends_at = ctx.group, DEFAULT_RULE, None
-    for text in fields:
+    starts = [text for text in fields if before_start(ctx, text) == ""]
+    for text in (each for each in fields if each not in starts):
         field = _field(text)
         if field is None and keyword(text) not in set(Rule):
             unknown = _("I don't understand “{text}”.", text=text[:40])
@@ -180,10 +192,13 @@ def _parse_and_start(ctx: Context, name: str, fields: list[str], *, is_guess: bo
             "“{name}” is still running. End it first with /contest end.", name=running.name
         )
         raise Refusal(in_the_way, _HOW_TO_CHANGE)
-    start = StartContest(group.id, checked_name(name), rule, ends_at)
+    bare_name = before_start(ctx, name)
+    start = StartContest(group.id, checked_name(bare_name or name), rule, ends_at)
     verb, rest = verb_and_rest(name)
+    if starts or bare_name is not None:
+        _offer_to_start_now(ctx, start, one_line(name))
     # "New" with a capital begins a name far more often than an instruction.
-    if rest and verb in ("start", "create", "new") and not name.startswith("New"):
+    elif rest and verb in ("start", "create", "new") and not name.startswith("New"):
         readings = [replace(start, name=one_line(rest).strip('“”«»"')), start]
         options = [Option(_("Start “{name}”", name=each.name), each) for each in readings]
         ctx.offer(ctx.with_group_title(_("Which is the contest's name?")), [*options, CANCEL])
@@ -193,6 +208,17 @@ def _parse_and_start(ctx: Context, name: str, fields: list[str], *, is_guess: bo
         ctx.offer(ctx.with_group_title(ask), [option, CANCEL])
     else:
         _start(ctx, start)
+
+
+def _offer_to_start_now(ctx: Context, start: StartContest, typed_name: str) -> None:
+    """What looks like a start time may be part of the name, as in "Letters from 1 May"."""
+    names = dict.fromkeys(each for each in (start.name, typed_name) if len(each) <= MAX_NAME)
+    options = [Option(_("Start “{name}”", name=each), replace(start, name=each)) for each in names]
+    ask = html(
+        "A contest's start cannot be set: it begins at once. Start it now, to end {at}?",
+        at=moment(start.ends_at, ctx.group),
+    )
+    ctx.offer(ctx.with_group_title(ask), [*options, CANCEL])
 
 
 @router.choice(StartContest)

@@ -223,6 +223,40 @@ async def test_an_end_moves_from_where_it_stands(ada, bo):
     assert "has passed" in (await ada.says("/contest ends 5 weeks earlier")).text
 
 
+@pytest.mark.outside_text
+@pytest.mark.parametrize(
+    "words",
+    [
+        "from 1 March to 31 March",
+        "from 1 to 31 March",
+        "from Mrach 1 - March 31",
+        "from today until 31 March",
+        "starting Monday, ends 31 March",
+        "| from 1 March to 31 March",
+        "| starts 1 March | ends 31 March",
+        "с 1 марта до 31 марта",
+        "начало 1 марта | до 31 марта",
+    ],
+)
+async def test_a_start_time_is_neither_ignored_nor_made_part_of_the_name(ada, words):
+    offer = await ada.says(f"/contest Cup {words}")
+    assert "Start it now, to end Wed 31 Mar" in offer.text
+    assert "No contest is running" in (await ada.says("/contest")).text
+    await ada.taps(offer, "Start “Cup”")
+    assert (await ada.says("/contest")).text.startswith(
+        "🏆 Cup\nEvery question asked before Wed 31"
+    )
+
+
+async def test_a_name_may_look_like_a_start(game, ada):
+    for name in ("Letters from Home", "Fresh Start 2027", "Road from Rome to Paris 2027"):
+        assert f"🏆 {name}\n" in (await ada.says(f"/contest {name} ends 31 March")).text
+        await ada.says("/contest end now")
+        await game.wait(minutes=1)
+    await ada.taps(await ada.says("/contest Class from 2020 | ends 31 March"), "from 2020")
+    assert "🏆 Class from 2020\n" in (await ada.says("/contest")).text
+
+
 async def test_an_instruction_is_not_taken_for_a_new_contests_name(ada):
     for words in ("Extend until 28 Feb", "продлить до 28 февраля"):
         assert "No contest is running" in (await ada.says(f"/contest {words}")).text
