@@ -43,6 +43,9 @@ def _log_page(ctx: Context, page: int) -> tuple[Html, Keyboard]:
         each: name(called) for each, called in shown(ctx.db, group.id, people).items()
     }
     names |= {ANONYMOUS_ID: _("An anonymous admin")}
+    # Subscribers know who runs the channel, so the lines would tell them whose alias is whose.
+    if group.chat.is_channel and not ctx.member.organises:
+        names = dict.fromkeys(names, _("Someone"))
     rows = [
         lines(moment(line.at, group), _describe(ctx, line, names)) for line in found[:_LOG_PAGE]
     ]

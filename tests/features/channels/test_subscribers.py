@@ -184,3 +184,17 @@ async def test_a_group_that_becomes_the_discussion_keeps_its_game(game, group, a
     await game.settle()
     await office.member(bo).replies(office.card(1), "30 40 50")
     assert "✍️ 1 forecast" in office.card(1).text
+
+
+async def test_the_log_does_not_tell_subscribers_which_name_is_an_organisers(ada, bo, cy, card):
+    aliases = []
+    for person in (ada, bo, cy):
+        await person.taps(card, "Forecast")
+        aliases += re.findall(ALIAS, person.private.last.text)
+    await ada.whispers(f"/organiser {aliases[1]}")
+    for organiser in (ada, bo):
+        log = (await organiser.whispers("/log")).text
+        assert f"{aliases[0]} named as organiser {aliases[1]}" in log
+    log = (await cy.whispers("/log")).text
+    assert "Someone asked #1" in log
+    assert not re.search(ALIAS, log)
