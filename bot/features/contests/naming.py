@@ -12,7 +12,7 @@ from bot.telegram.models import MAX_NAME, one_line
 from questions.i18n import _
 from questions.keywords import Topic, in_english
 from questions.parsing.times.durations import plain_words
-from questions.parsing.times.moments import UnclearTime, parse_time
+from questions.parsing.times.moments import is_time
 from questions.refusal import Refusal
 from storage.game import seasons
 from storage.tables import Season, State
@@ -48,17 +48,9 @@ def before_start(ctx: Context, text: str) -> str | None:
     for cut in range(len(words))[-_MAX_START_WORDS:]:
         tail = in_english(plain_words(" ".join(words[cut:])), Topic.SCHEDULES)
         start = _START.fullmatch(tail)
-        if start and (_FROM_DAY.match(tail) or _is_time(ctx, start[1])):
+        if start and (_FROM_DAY.match(tail) or is_time(start[1], ctx.now, ctx.group.zone)):
             return " ".join(words[:cut]).rstrip(" ,")
     return None
-
-
-def _is_time(ctx: Context, text: str) -> bool:
-    try:
-        parse_time(text, ctx.now, ctx.group.zone, allow_past=True, guess=False)
-    except Refusal as refusal:
-        return isinstance(refusal, UnclearTime)
-    return True
 
 
 def contest_called(ctx: Context, name: str) -> Season | None:
