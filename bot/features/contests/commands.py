@@ -102,10 +102,10 @@ def _parts(args: str) -> list[str]:
     parts = re.split(r"[|\n]", args)
     if len(parts) == 1 and verb_and_rest(args)[0] == "extend":
         return parts  # "extend until Friday" names no contest.
-    if not _field(args) and (dates := _FROM_TO.fullmatch(parts[-1])):
-        parts[-1:] = dates[1], f"until {dates[2]}"
     if len(parts) == 1 and (unbarred := _END_WITHOUT_BAR.fullmatch(args)):
         parts = list(unbarred.groups())
+    elif not _field(args) and (dates := _FROM_TO.fullmatch(parts[-1])):
+        parts[-1:] = dates[1], f"until {dates[2]}"
     elif len(parts) == 1 and not _field(args):
         for word in typed_for(args, Topic.COMMANDS, "until", "end")[-1:]:
             if re.search(r"\d", end := args[word.start() :]) or has_local_clock(end):

@@ -257,6 +257,12 @@ async def test_a_name_may_look_like_a_start(game, ada):
     assert "🏆 Class from 2020\n" in (await ada.says("/contest")).text
 
 
+async def test_a_stated_end_comes_before_a_span_in_the_name(ada):
+    offer = await ada.says("/contest Class from 2020 to 2024 ends 31 March")
+    await ada.taps(offer, "Class from 2020 to 2024")
+    assert "before Wed 31 Mar 2027" in (await ada.says("/contest")).text
+
+
 async def test_an_instruction_is_not_taken_for_a_new_contests_name(ada):
     for words in ("Extend until 28 Feb", "продлить до 28 февраля"):
         assert "No contest is running" in (await ada.says(f"/contest {words}")).text
