@@ -1,6 +1,7 @@
 """Real `sixbreak run` processes, kept running as a host would, and a router in front of them."""
 
 import asyncio
+import re
 import signal
 import sys
 from collections.abc import AsyncIterator, Sequence
@@ -11,10 +12,11 @@ from random import Random
 from tests.support.processes import environment, free_port
 
 _RUN = (sys.executable, "-m", "benchmarks.faults.system_clock", "run")
+_STARTS_RECORD = re.compile(r"\d{4}-\d\d-\d\d ")
 
 
 class Replica:
-    """`log` has every line that its processes wrote; `up` and `leads` follow the current one's."""
+    """`log` has all its processes' records, tracebacks too; `up` and `leads` follow the last."""
 
     process: asyncio.subprocess.Process
 
@@ -54,7 +56,10 @@ class Replica:
                 await process.wait()
 
     def _note(self, line: str) -> None:
-        self.log.append(line)
+        if self.log and not _STARTS_RECORD.match(line):
+            self.log[-1] += f"\n{line}"
+        else:
+            self.log.append(line)
         if "Running as" in line or "Started playing" in line:
             self.up = True
         if "Started playing" in line or "Stopped playing" in line:
