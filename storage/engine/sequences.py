@@ -12,6 +12,11 @@ _SEQUENCES = """
     FROM information_schema.columns
     WHERE table_schema = current_schema() AND column_default LIKE 'nextval%'
 """
+# Other replicas go on storing updates, so even setting a counter to its own value can move it back.
+_RAISE = text("""
+    SELECT setval(CAST(:sequence AS regclass), :last)
+    WHERE :last > coalesce(pg_sequence_last_value(CAST(:sequence AS regclass)), 0)
+""")
 
 
 def read(connection: Connection) -> dict[str, int]:
@@ -37,8 +42,8 @@ def skip_lost_ids(connection: Connection) -> None:
 
 def raise_to(connection: Connection, floors: dict[str, int]) -> None:
     """Move each counter past its floor and past its table's rows; none moves back."""
-    now = read(connection)
     if is_sqlite(connection):
+        now = read(connection)
         for name, floor in floors.items():
             if floor > now.get(name, 0):
                 row = {"name": name, "last": floor}
@@ -47,6 +52,5 @@ def raise_to(connection: Connection, floors: dict[str, int]) -> None:
         return
     for name, sequence in connection.execute(text(_SEQUENCES)).all():
         highest = connection.scalar(text(f'SELECT max(id) FROM "{name}"')) or 0
-        if last := max(highest, floors.get(name, 0), now.get(name, 0)):
-            setting = text("SELECT setval(CAST(:sequence AS regclass), :last)")
-            connection.execute(setting, {"sequence": sequence, "last": last})
+        last = max(highest, floors.get(name, 0))
+        connection.execute(_RAISE, {"sequence": sequence, "last": last})

@@ -1,14 +1,16 @@
 import asyncio
+import json
 import threading
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from aiohttp import ClientSession
-from sqlalchemy import text
+from sqlalchemy import event, text
 
 from bot.app import App
 from questions.refusal import Refusal
-from storage.engine.database import Database, is_sqlite
+from storage.engine import sequences
+from storage.engine.database import Database, is_sqlite, transact
 from storage.engine.errors import Unavailable
 from storage.engine.leader_lock import become_leader, evict_leader
 from storage.maintenance.backup import back_up, restore
@@ -109,6 +111,22 @@ async def test_a_replica_frozen_while_storing_an_update_holds_up_no_other(
         await first
     assert len(await other.read(lambda db: inbox.pending(db, None))) == 1
     for each in (leader, stuck, other):
+        each.close()
+
+
+async def test_a_takeover_keeps_the_order_of_updates_stored_meanwhile(postgres, database_url):
+    new_leader, other, sent = Database(database_url), Database(database_url), []
+
+    def store(*_):
+        sent.append({"update_id": len(sent)})
+        transact(other.engine, lambda db: inbox.store(db, sent[-1:], datetime.now(UTC)))
+
+    event.listen(new_leader.engine, "before_cursor_execute", store)
+    await new_leader.write(lambda db: sequences.skip_lost_ids(db.connection()))
+    store()
+    stored = await other.read(lambda db: inbox.pending(db, None))
+    assert [json.loads(each.payload) for each in stored] == sent
+    for each in (new_leader, other):
         each.close()
 
 
