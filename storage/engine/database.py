@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.orm import Session
 
@@ -74,7 +75,15 @@ def connect(url: str | URL, *, wal: bool = True) -> Engine:
         event.listen(engine, "begin", _begin_sqlite)
     else:
         event.listen(engine, "do_execute", _choose_format)
+        event.listen(engine, "handle_error", _drop_if_stuck)
     return engine
+
+
+def _drop_if_stuck(context: ExceptionContext) -> None:
+    """A connection that is ended amid a batch can look open, yet refuse even a rollback."""
+    connection = context.connection
+    if connection and not (context.is_disconnect or connection.closed or connection.invalidated):
+        context.is_disconnect = bool(connection.connection.pgconn.pipeline_status)
 
 
 def _choose_format(cursor: Any, _statement: str, _values: object, context: Any) -> None:

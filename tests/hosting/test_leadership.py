@@ -1,6 +1,7 @@
 import asyncio
 import json
 import threading
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -128,6 +129,20 @@ async def test_a_takeover_keeps_the_order_of_updates_stored_meanwhile(postgres, 
     assert [json.loads(each.payload) for each in stored] == sent
     for each in (new_leader, other):
         each.close()
+
+
+async def test_a_connection_ended_amid_a_batch_is_replaced_quietly(postgres, database_url, caplog):
+    def fail_as_if_ended(db):
+        db.execute(text("SELECT 1"))
+        # Where psycopg leaves it when the server's last word arrives before its socket closes.
+        db.connection().connection.pgconn.enter_pipeline_mode()
+        db.execute(text("SELECT 1"))
+
+    with closing(Database(database_url)) as database:
+        with pytest.raises(Unavailable):
+            await database.write(fail_as_if_ended)
+        assert await database.write(lambda db: db.scalar(text("SELECT 2"))) == 2
+    assert not [record for record in caplog.records if record.levelname == "ERROR"]
 
 
 async def test_a_standby_stores_webhooks_and_takes_over(postgres, game, group, card, ada, bo):
