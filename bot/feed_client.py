@@ -1,6 +1,7 @@
 """Fetches what the feeds ask for, from their own hosts and nowhere else."""
 
 import asyncio
+from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from typing import NamedTuple
@@ -18,8 +19,10 @@ from questions.question import Draft
 from questions.reasons import Why
 
 TIMEOUT_SECONDS = 10.0
+# A service that timed out is not asked for this long, or each group would wait in its turn.
+SILENCE_SECONDS = 30.0
 MAX_REPLY_BYTES = 1_000_000
-MAX_AT_ONCE = 3
+MAX_AT_ONCE = 3  # to each host
 DEFAULT_PAUSE = timedelta(minutes=1)
 MAX_PAUSE = timedelta(days=1)
 MAX_REDIRECTS = 3
@@ -44,8 +47,12 @@ class FeedClient:
         self._root = root
         about = " ".join(f"forecasting game for Telegram; {contact or ''}".split()).rstrip(";")
         self._user_agent = f"Sixbreak/0.1 ({about})"
-        self._slots = asyncio.Semaphore(MAX_AT_ONCE)
+        self._slots: dict[str, asyncio.Semaphore] = defaultdict(
+            lambda: asyncio.Semaphore(MAX_AT_ONCE)
+        )
         self._paused_until: dict[str, float] = {}
+        # By service, not host, since many groups' own sheets share one.
+        self._silent_until: dict[str, float] = {}
         self._session: aiohttp.ClientSession | None = None
 
     async def draft(self, plan: Plan, language: Language = ENGLISH) -> Draft:
@@ -92,12 +99,15 @@ class FeedClient:
         host = urlsplit(url).hostname or ""
         if self._root and host not in LOOPBACK:
             url = f"{self._root.rstrip('/')}/{url.removeprefix('https://')}"
-        async with self._slots:
+        async with self._slots[host]:
             if self._clock.monotonic() < self._paused_until.get(host, 0.0):
                 raise TryLater(Why.PAUSE_ASKED, service=service)
+            if self._clock.monotonic() < self._silent_until.get(service, 0.0):
+                raise TryLater(Why.TIMED_OUT, service=service)
             try:
                 return await self._fetch(service, host, URL(url, encoded=True))
             except TimeoutError as error:
+                self._silent_until[service] = self._clock.monotonic() + SILENCE_SECONDS
                 raise TryLater(Why.TIMED_OUT, service=service) from error
             except aiohttp.ClientError as error:
                 raise TryLater(Why.UNREACHABLE, service=service) from error

@@ -47,6 +47,7 @@ _POSTS_WAIT = 1.0
 # Updates get the database's writer at least this often.
 _SLICE_SECONDS = 0.1
 _GROUPS_AT_ONCE = 100
+# Of each kind, so that a slow feed does not hold up someone's file.
 _JOBS_AT_ONCE = 4
 
 # Deadlines that agree in these are claimed, and handled, together.
@@ -155,7 +156,8 @@ class Scheduler:
         read, transact = self.services.database.read, self.services.transact
         due, jobs = await read(self._find_due)
         for job in jobs:
-            if job not in self.network_jobs and len(self.network_jobs) < _JOBS_AT_ONCE:
+            running = sum(each.kind == job.kind for each in self.network_jobs)
+            if job not in self.network_jobs and running < _JOBS_AT_ONCE:
                 self.network_jobs[job] = asyncio.create_task(self._run_network_job(job))
         if not due:
             return False
@@ -198,9 +200,10 @@ class Scheduler:
         if first is None or first > now:
             return [], []
         routes = self.services.routes
+        kinds = [kind for kind in deadlines.kinds_due(db, now) if kind in routes.network_jobs]
         return (
             deadlines.due(db, now, [*routes.deadlines, *routes.bulk_deadlines], _PAGE),
-            deadlines.due(db, now, list(routes.network_jobs), 2 * _JOBS_AT_ONCE),
+            [job for kind in kinds for job in deadlines.due(db, now, [kind], 2 * _JOBS_AT_ONCE)],
         )
 
     def _run_deadlines(self, work: UnitOfWork, due: list[Due]) -> None:

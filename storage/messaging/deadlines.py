@@ -69,6 +69,10 @@ def due(db: Session, now: datetime, kinds: Collection[str], limit: int) -> list[
     return [Due(*row) for row in rows]
 
 
+def kinds_due(db: Session, now: datetime) -> list[str]:
+    return sorted(db.scalars(select(_deadline.c.kind).where(_deadline.c.due_at <= now).distinct()))
+
+
 def subjects_due(kind: str, now: datetime) -> Select[int]:
     return select(_deadline.c.subject_id).where(_deadline.c.kind == kind, _deadline.c.due_at <= now)
 

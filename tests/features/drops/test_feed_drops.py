@@ -1,11 +1,14 @@
 """Questions that resolve themselves. The clock starts on Monday 4 January 2027, 09:00."""
 
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 from sqlalchemy import select
 
+from bot.feed_client import MAX_AT_ONCE
 from storage.tables import FeedReading
+from tests.support.live import running
+from tests.support.processes import until as eventually
 from tests.support.scheduling import asked, results, times, until
 
 WEATHER = "/drops mondays 10:00, 3 questions, close after 8h, from weather"
@@ -158,3 +161,15 @@ async def test_a_question_that_its_feed_voided_is_restored_for_an_organiser(game
     await ada.says("/restore 1")
     await game.wait(hours=1)
     assert (await asked(game))[0].state == "closed" and NUDGE in group.text
+
+
+async def test_a_hanging_feed_does_not_hold_up_a_pack(game, ada, monkeypatch):
+    for city in ("Berlin", "Paris", "Rome", "Madrid", "Tokyo"):
+        await ada.says(f"/drops mondays 10:00 from weather {city}")
+    game.feeds.delay = 600
+    monkeypatch.setattr("bot.feed_client.TIMEOUT_SECONDS", 600)
+    async with running(game):
+        game.clock.skip(timedelta(hours=1))
+        await eventually(lambda: game.feeds.most_at_once == MAX_AT_ONCE, within=15)
+        game.tg.upload(ada.user, ada.private.chat, "pack.csv", b"question,low,high\nHow many?,0,9")
+        await eventually(lambda: "1 new question" in ada.private.text, within=15)

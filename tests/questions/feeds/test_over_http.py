@@ -266,6 +266,21 @@ async def test_a_slow_reply_is_dropped(later, server, monkeypatch):
         await later.read(QUAKES)
 
 
+async def test_a_service_that_hangs_is_waited_for_once(later, server, clock, monkeypatch):
+    with monkeypatch.context() as hanging:
+        hanging.setattr(feed_client, "TIMEOUT_SECONDS", 0.05)
+        server.delay = 5
+        with pytest.raises(TryLater, match="too long"):
+            await later.read(QUAKES)
+        await later.close()
+    server.delay = 0
+    with pytest.raises(TryLater, match="too long"):
+        await later.read(QUAKES)
+    assert (await later.read(WEATHER)).url == WEATHER.reading_url
+    clock.skip(timedelta(seconds=feed_client.SILENCE_SECONDS))
+    assert (await later.read(QUAKES)).url == QUAKES.reading_url
+
+
 async def test_a_dropped_connection_means_try_later(clock):
     listener = await asyncio.start_server(lambda _, writer: writer.close(), "127.0.0.1", 0)
     async with listener:
@@ -275,9 +290,9 @@ async def test_a_dropped_connection_means_try_later(clock):
         await client.close()
 
 
-async def test_at_most_three_requests_run_at_once(later, server):
+async def test_at_most_three_requests_go_to_a_host_at_once(later, server):
     server.delay = 0.02
-    await asyncio.gather(*(later.read(plan) for plan in PLANS * 3))
+    await asyncio.gather(*(later.read(QUAKES) for _ in range(12)))
     assert 1 < server.most_at_once <= 3
 
 
