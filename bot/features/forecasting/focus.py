@@ -25,7 +25,7 @@ from questions.parsing.numbers.spelt_out import is_spelt_out
 from questions.refusal import Refusal
 from storage.game import draft_forecasts, open_questions
 from storage.game.draft_forecasts import Link, Sent
-from storage.messaging import mentions
+from storage.messaging import conversations, mentions
 from storage.messaging.mentions import Distraction
 from storage.tables import EventOrder, TargetKey, TargetKind
 
@@ -75,6 +75,14 @@ def set_target(target: ForecastTarget) -> None:
     """Make this what the player's next message is about."""
     target.ctx.start_conversation(Forecasting(target.key, target.ctx.order))
     mentions.clear(target.ctx.db, target.ctx.player.id)
+
+
+def turn_to_closed(ctx: Context, key: TargetKey) -> None:
+    """With nothing else under way, numbers that follow are late for this, and are told so."""
+    current, target = current_target(ctx), accessible(ctx, key)
+    is_free = current.why_closed() if current else not conversations.current(ctx.db, ctx.player.id)
+    if target and is_free:
+        set_target(target)
 
 
 def mark_target_uncertain(ctx: Context, key: TargetKey | None = None) -> None:

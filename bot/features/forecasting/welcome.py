@@ -11,7 +11,7 @@ from bot.text.phrases import BRIEF, heading
 from bot.text.shared_buttons import FORECAST_LINK
 from questions.i18n import _
 from storage.game import forecasts
-from storage.tables import EventOrder, Question
+from storage.tables import EventOrder, Question, TargetKey
 
 router = Router()
 
@@ -26,8 +26,10 @@ class Welcome(NamedTuple):
 def follow_link(ctx: Context, question_id: int) -> None:
     wizard.opened(ctx, question_id, wizard.QUESTION)
     state, answer = ctx.conversation(focus.Forecasting), ctx.outgoing[-1]
-    # A refusal stays as it is: its reader may have no right to see the question.
-    if state and state.since == ctx.order and answer.kind == READY:
+    if not (state and state.since == ctx.order):
+        # A refusal stays as it is: its reader may have no right to see the question.
+        focus.turn_to_closed(ctx, TargetKey(question_id))
+    elif answer.kind == READY:
         welcome = Welcome(question_id, ctx.order, answer.args)
         ctx.outgoing[-1] = _welcome.message(ctx.chat, welcome, merge=question_id)
 

@@ -396,3 +396,34 @@ async def test_a_card_that_follows_a_revision_does_not_unsettle_it(game, first, 
     await game.service.database.write(lambda db: mentions.record_card(db, 1, 2, game.clock.now()))
     await game.settle()
     assert OTHER_ECHO in await saved(bo, first)
+
+
+async def follows_late(game, ada, player, card):
+    """The link is followed only after the close, as when a phone is slow to open the chat."""
+    tap = game.tg.tap(player.user, card, "Forecast")
+    await game.settle()
+    await ada.insists(f"/close {card.text.split()[0]}")
+    game.tg.follow(player.user, tap.url)
+    await game.settle()
+    refusal = player.private.last
+    assert "closed" in refusal.text and "Sorry" not in refusal.text
+
+
+@pytest.mark.parametrize("has_played", [False, True])
+@pytest.mark.parametrize("text", [WORKED, "40-60"])
+async def test_numbers_after_a_late_link_are_told_of_the_close(
+    game, first, ada, bo, has_played, text
+):
+    if has_played:
+        await bo.forecasts(first, OTHER)
+    await ada.insists("/close 1")
+    await follows_late(game, ada, bo, await ada.says(SECOND))
+    reply = await bo.whispers(text)
+    assert "#2" in reply.text and "closed" in reply.text and "which question" not in reply.text
+
+
+async def test_a_late_link_leaves_an_open_forecast_as_it_was(game, second, ada, bo):
+    await follows_late(game, ada, bo, second)
+    offer = await bo.whispers(OTHER)
+    assert "Save it on one of these?" in offer.text
+    assert ECHO in (await bo.whispers("#1")).text
