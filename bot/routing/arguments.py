@@ -12,7 +12,7 @@ from bot.telegram.calls import clip
 from bot.telegram.html import lines
 from bot.text.phrases import BRIEF, STALE_BUTTON, heading
 from questions.i18n import Text, _, join_text
-from questions.keywords import Topic, keyword, typed_for, verb_in_english
+from questions.keywords import Topic, keyword, typed_for
 from questions.parsing.english import SECONDS_IN
 from questions.refusal import Refusal
 from storage import lifecycle
@@ -162,11 +162,6 @@ def takes_question(
             handle(ctx, *reading)
 
     return lambda handle: partial(run, handle)
-
-
-def verb_and_rest(args: str) -> tuple[str, str]:
-    first, rest = [*verb_in_english(args).split(maxsplit=1), "", ""][:2]
-    return first.lower(), rest
 
 
 def splits_at_to(args: str) -> list[tuple[str, str]]:

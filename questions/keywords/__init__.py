@@ -116,6 +116,11 @@ def verb_in_english(text: str) -> str:
     return text
 
 
+def verb_and_rest(args: str) -> tuple[str, str]:
+    first, rest = [*verb_in_english(args).split(maxsplit=1), "", ""][:2]
+    return first.lower(), rest
+
+
 def as_typed(tail: str, typed: str, *topics: Topic) -> str:
     """The last words of `typed`, which `in_english` turned into `tail`.
 

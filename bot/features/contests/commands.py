@@ -6,7 +6,6 @@ from datetime import datetime
 
 from bot.features.contests.finals import Finals, Purpose, conclude, show_finals
 from bot.features.contests.naming import (
-    before_start,
     checked_name,
     contest_called,
     parse_and_rename,
@@ -14,7 +13,7 @@ from bot.features.contests.naming import (
 from bot.features.contests.views import awaiting_finals, rules_card
 from bot.features.ranking.commands import show_season
 from bot.routing import CANCEL, Access, Context, Option, Router, UnitOfWork
-from bot.routing.arguments import season_named, verb_and_rest
+from bot.routing.arguments import season_named
 from bot.routing.time_prompt import asking_which_time
 from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.buttons import in_rows
@@ -24,8 +23,14 @@ from bot.text.phrases import STALE_BUTTON, logged_time, moment, slash
 from bot.text.scoring_rules import ALL_RULES, RULE_NAMES
 from bot.text.shared_buttons import RANKING
 from questions.i18n import Text, _, join_text, sentences
-from questions.keywords import Topic, keyword, typed_for, verb_in_english
-from questions.parsing.times.local_clock import has_local_clock
+from questions.keywords import keyword, verb_and_rest
+from questions.parsing.commands.contest import (
+    before_start,
+    changes_something,
+    contest_field,
+    contest_parts,
+    is_renaming,
+)
 from questions.parsing.times.moments import check_to_come, parse_time, shifted
 from questions.refusal import Refusal
 from questions.scoring import DEFAULT_RULE, Rule
@@ -38,18 +43,6 @@ router = Router()
 
 _EXAMPLE = _("Spring Cup | ends 31 March")
 _HOW_TO_CHANGE = _("To move its end, send /contest ends 15 April, or /contest extend 2d.")
-_FIELD = re.compile(
-    r"(ends?(?! of\b)|ending|extend|until|till?|closes|for(?= \w+ (?:day|week|month))|rule)"
-    r"\b:?\s*(.*)",
-    re.IGNORECASE,
-)
-_END_WITHOUT_BAR = re.compile(
-    r"(.*[^,]),?\s((?:ends|ending|until|till)\s.*|for \w+ (?:day|week|month)s?)", re.IGNORECASE
-)
-# The start needs a day's number, or "Road from Rome to Paris 2027" would have an end.
-_FROM_TO = re.compile(
-    r"(.*\bfrom (?:\S+ )?\d.{0,20}?) (?:to|through|until|till|[-–]) (\D{0,20}\d.*)", re.IGNORECASE
-)
 _SEASON_BUTTONS = 8
 
 
@@ -93,61 +86,33 @@ class MoveEnd:
     ends_at: datetime
 
 
-def _field(text: str) -> re.Match[str] | None:
-    return _FIELD.fullmatch(verb_in_english(text))
-
-
-def _parts(args: str) -> list[str]:
-    """Split at bars. With none, "Cup ends 31 March" is split before its end, in any language."""
-    parts = re.split(r"[|\n]", args)
-    if len(parts) == 1 and verb_and_rest(args)[0] == "extend":
-        return parts  # "extend until Friday" names no contest.
-    if len(parts) == 1 and (unbarred := _END_WITHOUT_BAR.fullmatch(args)):
-        parts = list(unbarred.groups())
-    elif not _field(args) and (dates := _FROM_TO.fullmatch(parts[-1])):
-        parts[-1:] = dates[1], f"until {dates[2]}"
-    elif len(parts) == 1 and not _field(args):
-        for word in typed_for(args, Topic.COMMANDS, "until", "end")[-1:]:
-            if re.search(r"\d", end := args[word.start() :]) or has_local_clock(end):
-                parts = [args[: word.start()], end]
-    return [part.strip() for part in parts if part.strip()]
-
-
-def _is_renaming(args: str) -> bool:
-    return verb_and_rest(args)[0] == "rename"
-
-
-def _changes_something(args: str) -> bool:
-    return len(_parts(args)) > 1 or bool(_field(args)) or _is_renaming(args)
-
-
 @router.command(
     "contest",
     _("The contest, and past seasons"),
-    lambda args: Access.ORGANISER if _changes_something(args) else Access.MEMBER,
+    lambda args: Access.ORGANISER if changes_something(args) else Access.MEMBER,
 )
 def contest(ctx: Context, args: str) -> None:
     after_name = args.split("|", 1)[-1]
-    if _changes_something(args) and asks_for_zone(ctx, "contest", args, times=after_name):
+    if changes_something(args) and asks_for_zone(ctx, "contest", args, times=after_name):
         return
     with asking_which_time(ctx, "contest", args):
         _run(ctx, args)
 
 
 def _run(ctx: Context, args: str) -> None:
-    parts = _parts(args)
+    parts = contest_parts(args)
     if not parts:
         _show_current(ctx)
     elif contest_called(ctx, args):
         _look_up(ctx, args)
-    elif _is_renaming(args) and not ("|" in args and _field(parts[-1])):
+    elif is_renaming(args) and not ("|" in args and contest_field(parts[-1])):
         parse_and_rename(ctx, verb_and_rest(args)[1])
     elif len(parts) > 1:
         # "Fit for 30 days" may be all name, and "pause until Monday" may have none.
         is_odd = parts[1].lower().startswith("for ") or args[0].islower()
         is_guess = is_odd and not re.search(r"[|\n]", args)
         _parse_and_start(ctx, parts[0], parts[1:], is_guess=is_guess)
-    elif (field := _field(args)) and field[1].lower() == "rule":
+    elif (field := contest_field(args)) and field[1].lower() == "rule":
         _change_rule(ctx, _rule(field[2]))
     elif field and field[1].lower() != "extend" and keyword(field[2]) == "now":
         _end_now(ctx, EndContest(ctx.group.id))
@@ -171,9 +136,9 @@ def _rule(text: str) -> Rule:
 
 def _parse_and_start(ctx: Context, name: str, fields: list[str], *, is_guess: bool) -> None:
     group, rule, ends_at = ctx.group, DEFAULT_RULE, None
-    starts = [text for text in fields if before_start(ctx, text) == ""]
+    starts = [text for text in fields if before_start(text, ctx.now, group.zone) == ""]
     for text in (each for each in fields if each not in starts):
-        field = _field(text)
+        field = contest_field(text)
         if field is None and keyword(text) not in set(Rule):
             unknown = _("I don't understand “{text}”.", text=text[:40])
             if verb_and_rest(text)[0] in ("team", "teams"):
@@ -192,7 +157,7 @@ def _parse_and_start(ctx: Context, name: str, fields: list[str], *, is_guess: bo
             "“{name}” is still running. End it first with /contest end.", name=running.name
         )
         raise Refusal(in_the_way, _HOW_TO_CHANGE)
-    bare_name = before_start(ctx, name)
+    bare_name = before_start(name, ctx.now, group.zone)
     start = StartContest(group.id, checked_name(bare_name or name), rule, ends_at)
     verb, rest = verb_and_rest(name)
     if starts or bare_name is not None:

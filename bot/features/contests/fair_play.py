@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 from bot.features.contests.finals import conclude
 from bot.routing import CANCEL, Access, Context, Option, Router, UnitOfWork
-from bot.routing.arguments import verb_and_rest
 from bot.routing.member_lookup import Directory, Who, pointed_at
 from bot.telegram.html import lines
 from bot.text.phrases import FORMER_PLAYER, STALE_BUTTON, former_player_names, name
 from bot.text.scoring_rules import signed
 from bot.text.shared_buttons import STEP_OUT
 from questions.i18n import _, join_text, sentences
+from questions.keywords import verb_and_rest
 from questions.refusal import Refusal
 from storage import lifecycle
 from storage.game import forecasts, seasons

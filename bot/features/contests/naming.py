@@ -1,6 +1,5 @@
 """A contest's name: checking it, finding a contest by it, and /contest rename."""
 
-import re
 from dataclasses import dataclass
 
 from bot.features.cards.posts import redraw_card
@@ -10,9 +9,6 @@ from bot.routing.arguments import season_numbered, splits_at_to
 from bot.telegram.html import html
 from bot.telegram.models import MAX_NAME, one_line
 from questions.i18n import _
-from questions.keywords import Topic, in_english
-from questions.parsing.times.durations import plain_words
-from questions.parsing.times.moments import is_time
 from questions.refusal import Refusal
 from storage.game import seasons
 from storage.tables import Season, State
@@ -20,11 +16,6 @@ from storage.tables import Season, State
 router = Router()
 
 _RENAMED = router.log_action("renamed_contest", "<b>{actor}</b> renamed {old} to {name}")
-
-_START = re.compile(r"(?:from|start(?:s|ing)?|begin(?:s|ning)?):? (?:from )?(.+)")
-# No time by itself, as in "from 1 to 31 March", or a mistyped one.
-_FROM_DAY = re.compile(r"from (?:\S+ )?\d")
-_MAX_START_WORDS = 8
 
 
 @dataclass
@@ -40,17 +31,6 @@ def checked_name(text: str) -> str:
             "A contest's name can have {limit} characters, not {n}.", limit=MAX_NAME, n=len(text)
         )
     return one_line(text)
-
-
-def before_start(ctx: Context, text: str) -> str | None:
-    """The "Cup" of "Cup from 1 March". None if the text does not end with a start time."""
-    words = text.split()
-    for cut in range(len(words))[-_MAX_START_WORDS:]:
-        tail = in_english(plain_words(" ".join(words[cut:])), Topic.SCHEDULES)
-        start = _START.fullmatch(tail)
-        if start and (_FROM_DAY.match(tail) or is_time(start[1], ctx.now, ctx.group.zone)):
-            return " ".join(words[:cut]).rstrip(" ,")
-    return None
 
 
 def contest_called(ctx: Context, name: str) -> Season | None:

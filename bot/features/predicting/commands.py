@@ -9,7 +9,7 @@ from bot.features.forecasting.targets import GroupQuestion
 from bot.features.forecasting.wizard_views import reading_label
 from bot.features.predicting import views
 from bot.routing import CANCEL, Access, Context, Option, Router
-from bot.routing.arguments import reads, verb_and_rest
+from bot.routing.arguments import reads
 from bot.routing.commands import run_command
 from bot.routing.zone_prompt import asks_for_zone
 from bot.telegram.events import Invocation, MessageReceived
@@ -17,6 +17,7 @@ from bot.telegram.html import lines
 from questions import prediction as parser
 from questions.formatting import format_date, format_time
 from questions.i18n import Text, _
+from questions.keywords import verb_and_rest
 from questions.parsing.numbers.forecast import AmongWords
 from questions.parsing.numbers.forecast_reason import before_because
 from questions.parsing.times.moments import readings_of, written_exactly

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from bot.features.teams import organising, table
 from bot.features.teams.actions import JOIN, move_self, team_name
 from bot.routing import CANCEL, Access, Context, Option, Router
-from bot.routing.arguments import season_named, verb_and_rest
+from bot.routing.arguments import season_named
 from bot.routing.commands import RunCommand
 from bot.telegram.models import one_line
 from bot.text.phrases import STALE_BUTTON
 from questions.i18n import _
-from questions.keywords import keyword
+from questions.keywords import keyword, verb_and_rest
 from questions.refusal import Ambiguous, Refusal
 from storage.game import seasons, teams
 from storage.tables import Team
