@@ -206,7 +206,7 @@ def which_reading(target: ForecastTarget, doubt: Ambiguous[Breaks]) -> tuple[Htm
     else:
         lettered = list(zip("ABCD", readings, strict=False))
         listed = (join_text(") ", [letter, show(each)]) for letter, each in lettered)
-        ask, across = lines(_WHICH, *listed), 1
+        ask, across = lines(_WHICH, *listed, wizard_views.reason_line(reason)), 1
         options = [
             Option(_("I mean {letter}", letter=letter), SixNumbers(target.key, each, reason))
             for letter, each in lettered

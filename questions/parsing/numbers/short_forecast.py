@@ -268,6 +268,9 @@ def _refuse_among_words(
             runs[-1].append(piece.span())
         else:
             runs.append([piece.span()])
+    # In "not 100-200, more like 300-400" only the player can say which is meant.
+    spans: list[Values] = []
+    first_reason = ""
     for run in sorted(runs, key=len, reverse=True)[:MAX_CHOICES]:
         start, end = run[0][0], run[-1][1]
         word = _NEXT_WORD.match(body, end)
@@ -275,20 +278,23 @@ def _refuse_among_words(
         rows = _rows(row_in_digits(body[start:end] + scale), notation, spec)
         end = word.end() if word and scale else end
         if continues_in_words(body[:start], body[end:]):
-            return
+            break
         if word and (sizes := converted(f"1 {word[1]}", notation)):
             # In "1h 30m" or "2 weeks to 3 months", this run is only a part.
             if len(runs) > 1:
-                return
+                break
             rows = [tuple(float(f"{x * sizes[0]:.4g}") for x in row) for row in rows]
             end = word.end()
         if not (rows := [row for row in rows if any(within(x, spec, NEAR) for x in row)]):
             continue
         reason = reason_in(body[end:])
         if longer := [row for row in rows if len(row) > 1]:
-            why = _("It has words around the numbers.")
-            raise AmongWords(why, _as_guesses(longer, spec), reason)
+            first_reason = first_reason if spans else reason
+            spans += (row for row in longer if row not in spans)
         # In "8O-95" and "JIRA-12", the digits are only part of something.
         is_part = re.search(r"\w$", body[:start]) or re.match(r"\w*-?\d", body[end:])
-        if not (is_query or is_part or _LIMIT.search(body[:start])):
+        if not (spans or is_query or is_part or _LIMIT.search(body[:start])):
             raise LoneNumber(rows[0][0], reason, is_bare=False)
+    if spans:
+        why = _("It has words around the numbers.")
+        raise AmongWords(why, _as_guesses(spans, spec), first_reason)

@@ -164,3 +164,18 @@ def test_a_hedge_or_a_sentence_may_follow_with_no_mark(text, forecast, reason):
 )
 def test_words_that_may_change_the_numbers_are_no_reason(text):
     assert kind_of(QUEUE[1]).split_reason(text, *QUEUE) == (text, "")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "not 100-200, more like 300-400",
+        "100-200, no wait, 300-400",
+        "не 100-200, а 300-400",
+        "instead of 100-200 make it 300-400 for all 12 teams",
+    ],
+)
+def test_each_range_in_a_sentence_is_offered(text):
+    with pytest.raises(AmongWords) as doubt:
+        parse_forecast(text, *WIDE)
+    assert doubt.value.readings == [(100, 150, 200), (300, 350, 400)]
