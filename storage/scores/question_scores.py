@@ -24,11 +24,13 @@ from storage.tables.game import Forecast, Question, Season, State
 
 # A wrong answer is suspected when no more than this share of the players allowed for it.
 _NEARLY_NOBODY = 0.1
+# Of a field, besides the named. A chart draws far fewer.
+_SAMPLED = 500
 
 _score, _forecast, _player = table(QuestionScore), table(Forecast), table(Player)
 _BREAKS = _forecast.c[BREAK_NAMES]
 _ENTRY = np.dtype([("member_id", "i8"), *((name, "f8") for name in BREAK_NAMES)])
-_SCORED_ENTRY = np.dtype([*_ENTRY.descr, ("ranked", "?"), ("points", "i8")])
+_SCORED = np.dtype([("member_id", "i8"), ("ranked", "?"), ("points", "i8")])
 # In a solo game, the result is the only reply to the answer.
 _IS_SOLO = select(Group).filter_by(id=Member.group_id, chat_id=Player.id).exists()
 _LISTENERS = (
@@ -48,11 +50,15 @@ class Score(NamedTuple):
 
 
 class Field(NamedTuple):
-    """The forecasts on a resolved question, best first. Only the first few have names."""
+    """The forecasts on a resolved question, best first. Only the first few have names.
+
+    The rest of a large field are an even sample, which ends with the worst.
+    """
 
     names: list[str | None]
     breaks: NDArray[np.float64]
     points: NDArray[np.float64]
+    players: int
 
 
 def _with_forecasts(*columns: Any) -> Select[*tuple[Any, ...]]:
@@ -85,16 +91,22 @@ def best(db: Session, question: Question, limit: int) -> list[Score]:
 
 
 def field(db: Session, question: Question, named: int) -> Field:
-    query = _with_forecasts(_score.c.member_id, *_BREAKS, *_score.c["ranked", "points"])
-    rows = records(db, query.where(_score.c.question_id == question.id), _SCORED_ENTRY)
+    theirs = _score.c.question_id == question.id, _score.c.forecast_id.is_not(None)
+    rows = records(db, select(*_score.c["member_id", "ranked", "points"]).where(*theirs), _SCORED)
     order = np.lexsort((rows["member_id"], -rows["points"], ~rows["ranked"]))
     least = int(rows["points"][order[:named]].min(initial=np.iinfo(np.int64).max))
     top = _with_forecasts(_score.c.member_id, SHOWN_NAME).where(_score.c.points >= least)
     names = dict(db.execute(_best_first(top, question).limit(named)).all())
     # Among equals, the named come in the order of the result's list.
     first = np.array([np.argmax(rows["member_id"] == each) for each in names], np.int64)
-    rows = rows.take(np.concatenate([first, order[~np.isin(order, first)]]))
-    return Field(list(names.values()), breaks_in(rows), rows["points"] / POINT)
+    rest = order[~np.isin(order, first)]
+    rest = rest[np.linspace(0, len(rest) - 1, min(len(rest), _SAMPLED)).astype(np.int64)]
+    shown = rows.take(np.concatenate([first, rest]))
+    query = _with_forecasts(_score.c.member_id, *_BREAKS).order_by(_score.c.member_id)
+    query = query.where(*theirs, _score.c.member_id.in_(shown["member_id"].tolist()))
+    entries = records(db, query, _ENTRY)
+    breaks = breaks_in(entries)[entries["member_id"].searchsorted(shown["member_id"])]
+    return Field(list(names.values()), breaks, shown["points"] / POINT, len(rows))
 
 
 def ranked_breaks(

@@ -51,11 +51,15 @@ def result_chart(
     notation: Notation,
     language: Language,
     teams: Sequence[tuple[str, Breaks]] = (),
+    players: int = 0,
 ) -> bytes:
-    """Players come best first, or with no points low to high. A large field is sampled."""
+    """Players come best first, or with no points low to high. A large field is sampled.
+
+    `players` is the size of a field of which `breaks` is a sample already.
+    """
     breaks = np.reshape(breaks, (-1, 6))
     named = len(breaks) if len(breaks) <= MAX_NAMED else 0 if points is None else NAMED_OF_MANY
-    others = len(breaks) - named
+    others = (players or len(breaks)) - named
     sample = breaks[_spread(named, len(breaks), MAX_THIN_ROWS)]
     pooled = np.reshape(crowd if crowd is not None and len(breaks) != 1 else (), (-1, 6))
     labels = [shorten(name_or_place(names[i], i + 1), NAME_WIDTH, BODY) for i in range(named)]

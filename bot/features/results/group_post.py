@@ -154,7 +154,8 @@ def _chart(ctx: RenderContext, merged: list[_Chart]) -> calls.Call | None:
         from bot.features.results.chart import result_chart
 
         names = [name or render(FORMER_PLAYER, language) for name in field.names]
-        return result_chart(title, names, *field[1:], crowd, answer, spec, notation, language)
+        shown = names, field.breaks, field.points, crowd, answer
+        return result_chart(title, *shown, spec, notation, language, players=field.players)
 
     if message_id:
         return calls.replace_photo(message_id, draw)
