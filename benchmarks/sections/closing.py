@@ -19,7 +19,7 @@ from storage.tables import Deadline, Question, State
 async def resolve(bench: Bench) -> AsyncIterator[Figure]:
     """`/resolve` of three open questions in turn and a correction, among 10,000 and then 100,000
     reachable players. For 3 seconds after each, other groups send `/questions` 15 times a second,
-    while charts are drawn and personal results go out.
+    while charts are drawn and personal results go out. Those are then counted for 10 seconds.
     """
     for shape, wait in ((LARGE, 200), (HUGE, 1000)):
         async with bench.stage(shape) as stage:
@@ -31,10 +31,14 @@ async def resolve(bench: Bench) -> AsyncIterator[Figure]:
                 result = tg.ask(owner, f"/resolve {answer}", main, "Answer")
                 meanwhile += await at_rate(15, (tg.ask(*next(askers)) for _ in range(45)))
                 results.append(await result)
+            seen = len(tg.calls)
+            await asyncio.sleep(10)
+            told = sum("You scored" in call.params.get("text", "") for call in tg.calls[seen:])
         among = f"Among {shape.players:,}"
         yield Figure(f"{among}: `/resolve` to the result text, worst", max(results), "ms")
         yield Figure(f"{among}: another group's answer, median", np.median(meanwhile), "ms")
         yield Figure(f"{among}: another group's answer, worst", max(meanwhile), "ms", at_most=wait)
+        yield Figure(f"{among}: personal results a second", told / 10, "")
 
 
 async def deadlines_due(bench: Bench) -> AsyncIterator[Figure]:

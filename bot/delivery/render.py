@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 
 from sqlalchemy.exc import NoResultFound
 from sqlalchemy.orm import Session
@@ -42,6 +42,8 @@ class CallRenderer:
         self._edits_since = 0.0
         self._drawing: set[Future[bytes]] = set()
         self._unhurried = asyncio.Semaphore(READERS - 1)
+        # Two at once would only take the interpreter from each other, and from everyone else.
+        self._one_bulk = asyncio.Lock()
         self.chart_thread = ThreadPoolExecutor(1, "charts")
 
     async def call_for(self, merged: MergedMessage) -> Call | None:
@@ -77,7 +79,7 @@ class CallRenderer:
         if priority not in CAN_WAIT:
             yield
             return
-        async with self._unhurried:
+        async with self._one_bulk if priority is Priority.BULK else nullcontext(), self._unhurried:
             await self._services.database.writes_done()
             yield
 
