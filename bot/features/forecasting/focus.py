@@ -80,7 +80,12 @@ def set_target(target: ForecastTarget) -> None:
 def turn_to_closed(ctx: Context, key: TargetKey) -> None:
     """With nothing else under way, numbers that follow are late for this, and are told so."""
     current, target = current_target(ctx), accessible(ctx, key)
-    is_free = current.why_closed() if current else not conversations.current(ctx.db, ctx.player.id)
+    if current is None:
+        is_free = not conversations.current(ctx.db, ctx.player.id)
+    else:
+        # Unlike practice, a saved forecast on a group's question needs nothing more.
+        is_done = isinstance(current, GroupQuestion) and not awaits_number(current)
+        is_free = is_done or bool(current.why_closed())
     if target and is_free:
         set_target(target)
 

@@ -424,6 +424,16 @@ async def test_numbers_after_a_late_link_are_told_of_the_close(
 
 async def test_a_late_link_leaves_an_open_forecast_as_it_was(game, second, ada, bo):
     await follows_late(game, ada, bo, second)
+    for text in ("oh no am I late?", "about 50", "because the queue is long", "30-60"):
+        assert "Saved" not in (await bo.whispers(text)).text
     offer = await bo.whispers(OTHER)
-    assert "Save it on one of these?" in offer.text
+    assert "#2 had already closed" in offer.text and "Save it on one of these?" in offer.text
     assert ECHO in (await bo.whispers("#1")).text
+
+
+async def test_a_late_link_does_not_end_a_half_typed_forecast(game, first, ada, bo):
+    second = await ada.says(SECOND)
+    await steps(bo, first, "20", "35")
+    await follows_late(game, ada, bo, second)
+    await sends(bo, "42", "48", "60", "95")
+    assert ECHO in await saved(bo, first)
