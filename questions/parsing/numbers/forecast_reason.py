@@ -6,7 +6,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from questions.keywords import OF_NUMBERS, Topic, in_english, typed_for
-from questions.parsing.english import AFTER_A_FORECAST, BECAUSE, CLAUSE_OPENERS, SINCE
+from questions.parsing.english import (
+    AFTER_A_FORECAST,
+    BECAUSE,
+    BEFORE_A_CORRECTION,
+    CLAUSE_OPENERS,
+    SINCE,
+)
 from questions.parsing.numbers.forecast import reason_in
 from questions.parsing.numbers.percentile_labels import labelled
 
@@ -24,6 +30,7 @@ _HEDGES = re.compile(
     rf"(?:[ ,-]{{0,3}}(?<![^\W\d])(?:{AFTER_A_FORECAST})){{1,3}}(?=[ .!?]{{0,5}}$)", re.I
 )
 _CLAUSE = re.compile(rf"[,;.:!] | \(| (?=(?:{CLAUSE_OPENERS})\b)", re.I)
+_CORRECTED = re.compile(rf"\b(?:{BEFORE_A_CORRECTION})\W{{1,4}}\d(?:[\W\dkm]|to){{0,80}}$", re.I)
 _BARE = re.compile(r"[\d .,;±%]*(?:-\d[\d .,;±%]*)?")
 
 
@@ -61,7 +68,8 @@ def split_reason(text: str, is_forecast: Callable[[str], bool] = lambda _text: F
         whole = (at for at in reversed(cuts) if is_forecast(_trimmed(text[:at])))
         wordy = (at for at in cuts if not _runs_on(text, at, is_forecast))
         cut = next(whole, cut if labelled(text[:cut]) else next(wordy, cut))
-    if cut == len(text):
+    # In "80-95 because of rain, no wait, 60-70", what follows is more than a reason.
+    if cut == len(text) or (cut and _CORRECTED.search(in_english(text[cut:], *OF_NUMBERS))):
         return Reasoned(text, "")
     reason = _OPENING.sub("", " ".join(text[cut:].split()))
     for because in typed_for(reason, Topic.REASONS, "because")[:1]:

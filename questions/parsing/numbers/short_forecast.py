@@ -47,6 +47,7 @@ from questions.refusal import Ambiguous
 from questions.scoring.short import between, give_or_take
 
 HOW = _("Send a range, as in 80-95, or six numbers from low to high.")
+_UNCLEAR = _("I can read that in more than one way.")
 
 _MAX_MARKS = 12
 PLUS_MINUS = re.compile(
@@ -63,6 +64,7 @@ LEAD_IN = re.compile(
 _BEST_GUESS = re.compile(rf"(?i),? (?:{english.BEFORE_A_BEST_GUESS}):? (?=\W?\d\S*$)")
 _NUMBER = r"(?:0|[1-9][0-9]{0,8})(?:\.[0-9]{1,2})?"
 _PLAIN = re.compile(rf"{_NUMBER}(?:(?:-| ?± ?){_NUMBER}| {_NUMBER} {_NUMBER})")
+_TWO_RANGES = re.compile(rf"({_NUMBER})-({_NUMBER})[,;]? ({_NUMBER})-({_NUMBER})")
 _SHORTENED = re.compile(r"(\d\d)(\d\d)-(\d\d)")  # as in 1970-80
 _BETWEEN = re.compile(r"(?i)\D*\b(?:between|entre|между) ")
 _SPACED_DIGITS = re.compile(r"\d \d")
@@ -93,6 +95,9 @@ def parse_forecast(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
     except (BadForecast, NotAForecast) as refusal:
         body = _tidied(text, spec)
         _refuse_spelt_out(text, body, notation, spec)
+        if two := _TWO_RANGES.fullmatch(body):
+            ends = tuple(map(float, two.groups()))
+            raise Ambiguous(_UNCLEAR, _as_guesses([ends[:2], ends[2:]], spec)) from None
         if not (rows := _rows(body, notation, spec)):
             if isinstance(refusal, BadForecast):
                 raise
@@ -103,7 +108,7 @@ def parse_forecast(text: str, notation: Notation, spec: ScoringSpec) -> Breaks:
     refuse_other_currency(body, notation)
     if len(rows) > 1:
         longer = [row for row in rows if len(row) > 1] or rows
-        raise Ambiguous(_("I can read that in more than one way."), _as_guesses(longer, spec))
+        raise Ambiguous(_UNCLEAR, _as_guesses(longer, spec))
     if len(rows[0]) == 1:
         doubt = stray_currency(body, notation.unit)
         raise Unsure(doubt, rows) if doubt else LoneNumber(rows[0][0])

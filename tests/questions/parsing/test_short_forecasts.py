@@ -179,3 +179,18 @@ def test_each_range_in_a_sentence_is_offered(text):
     with pytest.raises(AmongWords) as doubt:
         parse_forecast(text, *WIDE)
     assert doubt.value.readings == [(100, 150, 200), (300, 350, 400)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["100-200 300-400", "100-200, 300-400", "100-200 because of rain, no wait, 300-400"],
+)
+def test_of_two_ranges_neither_is_taken_unasked(text):
+    with pytest.raises(Ambiguous) as doubt:
+        kind_of(WIDE[1]).read(text, *WIDE)
+    assert doubt.value.readings == [(100, 150, 200), (300, 350, 400)]
+
+
+def test_a_reason_may_correct_its_own_words():
+    given, reason = kind_of(WIDE[1]).read("100-200 because 3 are away, I mean 4 people", *WIDE)
+    assert (given, reason) == ((100, 150, 200), "3 are away, I mean 4 people")
