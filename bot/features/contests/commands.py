@@ -30,6 +30,8 @@ from questions.parsing.commands.contest import (
     contest_field,
     contest_parts,
     is_renaming,
+    is_stopping,
+    unlabelled_end,
 )
 from questions.parsing.times.moments import check_to_come, parse_time, shifted
 from questions.refusal import Refusal
@@ -101,10 +103,12 @@ def contest(ctx: Context, args: str) -> None:
 
 def _run(ctx: Context, args: str) -> None:
     parts = contest_parts(args)
-    if not parts:
-        _show_current(ctx)
-    elif contest_called(ctx, args):
+    if contest_called(ctx, args):
         _look_up(ctx, args)
+    elif not parts or keyword(args) in ("help", "status", "start", "new"):
+        _show_current(ctx)
+    elif is_stopping(args) or _ends_by_name(ctx, args):
+        _offer_to_end(ctx)
     elif is_renaming(args) and not ("|" in args and contest_field(parts[-1])):
         parse_and_rename(ctx, verb_and_rest(args)[1])
     elif len(parts) > 1:
@@ -117,14 +121,24 @@ def _run(ctx: Context, args: str) -> None:
     elif field and field[1].lower() != "extend" and keyword(field[2]) == "now":
         _end_now(ctx, EndContest(ctx.group.id))
     elif field and field[1].lower() != "extend" and not field[2]:
-        running = _running(ctx)
-        text = html("End <b>{name}</b> now? No later question will count.", name=running.name)
-        confirm = Option(_("Yes, end it"), EndContest(ctx.group.id, running.id))
-        ctx.offer(ctx.with_group_title(text), [confirm, CANCEL], across=2)
+        _offer_to_end(ctx)
     elif field:
         _parse_and_move_end(ctx, field[1].lower(), field[2])
     else:
         _look_up(ctx, args)
+
+
+def _ends_by_name(ctx: Context, args: str) -> bool:
+    verb, name = verb_and_rest(args)
+    named = contest_called(ctx, name) if verb == "end" else None
+    return named is not None and named is seasons.running_contest(ctx.db, ctx.group, ctx.now)
+
+
+def _offer_to_end(ctx: Context) -> None:
+    running = _running(ctx)
+    text = html("End <b>{name}</b> now? No later question will count.", name=running.name)
+    confirm = Option(_("Yes, end it"), EndContest(ctx.group.id, running.id))
+    ctx.offer(ctx.with_group_title(text), [confirm, CANCEL], across=2)
 
 
 def _rule(text: str) -> Rule:
@@ -139,6 +153,9 @@ def _parse_and_start(ctx: Context, name: str, fields: list[str], *, is_guess: bo
     starts = [text for text in fields if before_start(text, ctx.now, group.zone) == ""]
     for text in (each for each in fields if each not in starts):
         field = contest_field(text)
+        if not field and len(fields) == 1 and (end := unlabelled_end(text, ctx.now, group.zone)):
+            ends_at, is_guess = parse_time(end, ctx.now, group.zone), True
+            continue
         if field is None and keyword(text) not in set(Rule):
             unknown = _("I don't understand “{text}”.", text=text[:40])
             if verb_and_rest(text)[0] in ("team", "teams"):
@@ -283,6 +300,7 @@ def _look_up(ctx: Context, args: str) -> None:
             how = sentences(
                 _("“{name}” is running, and /contest end ends it.", name=running.name),
                 _HOW_TO_CHANGE,
+                _("To rename it, send /contest rename and the new name."),
             )
         raise Refusal(unknown.reason, how) from None
     if season.finished_at:

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from questions.keywords import Topic, in_english, typed_for, verb_and_rest, verb_in_english
+from questions.keywords import Topic, in_english, keyword, typed_for, verb_and_rest, verb_in_english
 from questions.parsing.times.durations import plain_words
 from questions.parsing.times.local_clock import has_local_clock
 from questions.parsing.times.moments import is_time
@@ -51,8 +51,19 @@ def is_renaming(args: str) -> bool:
     return verb_and_rest(args)[0] == "rename"
 
 
+def is_stopping(args: str) -> bool:
+    return re.fullmatch(r"(?:stop|finish|cancel)(?: it)?(?: now)?", keyword(args)) is not None
+
+
 def changes_something(args: str) -> bool:
-    return len(contest_parts(args)) > 1 or bool(contest_field(args)) or is_renaming(args)
+    is_order = is_renaming(args) or is_stopping(args)
+    return is_order or len(contest_parts(args)) > 1 or bool(contest_field(args))
+
+
+def unlabelled_end(text: str, now: datetime, zone: ZoneInfo) -> str | None:
+    """The time in a field such as "6 weeks" or "lasts 2 weeks"."""
+    when = re.sub(r"(?i)^(?:last(?:s|ing)|runs for) ", "", text)
+    return when if is_time(when, now, zone) else None
 
 
 def before_start(text: str, now: datetime, zone: ZoneInfo) -> str | None:

@@ -268,7 +268,7 @@ async def test_an_instruction_is_not_taken_for_a_new_contests_name(ada):
         assert "No contest is running" in (await ada.says(f"/contest {words}")).text
     assert "Should it end" in (await ada.says("/contest pause until 28 Feb")).text
     await ada.says("/contest Cup | ends 20 Jan")
-    for words in ("extend", "stop", "Cup until 28 Feb", "postpone until 28 Feb"):
+    for words in ("extend", "pause", "Cup until 28 Feb", "postpone until 28 Feb"):
         assert "To move its end" in (await ada.says(f"/contest {words}")).text
 
 
@@ -285,3 +285,21 @@ async def test_a_contest_is_extended_in_each_language(ada, language, by_a_week, 
     await ada.says(f"/settings language {language}")
     assert ", 27 " in (await ada.says(f"/contest {by_a_week}")).text
     assert ", 30 " in (await ada.says(f"/contest {until}")).text
+
+
+@pytest.mark.parametrize("words", ["stop", "finish now", "cancel", "end spring cup", "стоп"])
+async def test_other_words_for_ending_a_contest_are_confirmed(ada, bo, words):
+    await ada.says("/contest Spring Cup | ends 31 March")
+    assert "End Spring Cup now?" not in (await bo.says(f"/contest {words}")).text
+    offer = await ada.says(f"/contest {words}")
+    assert "End Spring Cup now?" in offer.text
+    await ada.taps(offer, "Yes")
+    assert "No contest is running" in (await ada.says("/contest status")).text
+
+
+@pytest.mark.parametrize("end", ["6 weeks", "lasts 6 weeks", "15 February"])
+async def test_a_time_with_no_label_is_offered_as_the_end(group, ada, end):
+    offer = await ada.says(f"/contest Spring Cup | {end}")
+    assert "Should it end" in offer.text and "15 Feb" in offer.text
+    await ada.taps(offer, "Spring Cup")
+    assert "/contest rename" in (await ada.says("/contest call it Winter Cup")).text
