@@ -26,6 +26,8 @@ from storage.tables import Outbox
 _EDITS_REMEMBERED = 30.0
 # With so many charts waiting to be drawn, a post that can do without its own does.
 _CHART_BACKLOG = 6
+# For this long after an answer more are likely, so bulk messages are rendered one at a time.
+_BUSY_SECONDS = 1.0
 
 Draw = Callable[[Picture, Language], bytes]
 
@@ -42,12 +44,14 @@ class CallRenderer:
         self._edits_since = 0.0
         self._drawing: set[Future[bytes]] = set()
         self._unhurried = asyncio.Semaphore(READERS - 1)
-        # Two at once would only take the interpreter from each other, and from everyone else.
         self._one_bulk = asyncio.Lock()
+        self._busy_until = 0.0
         self.chart_thread = ThreadPoolExecutor(1, "charts")
 
     async def call_for(self, merged: MergedMessage) -> Call | None:
         message, read = merged.message, self._services.database.read
+        if merged.priority not in CAN_WAIT:
+            self._busy_until = self._services.clock.monotonic() + _BUSY_SECONDS
         if message.kind == READY and merged.priority is not Priority.BULK:
             return self._adapted(Call(**message.args), merged)
         # The oldest row stands for those merged with it.
@@ -79,7 +83,9 @@ class CallRenderer:
         if priority not in CAN_WAIT:
             yield
             return
-        async with self._one_bulk if priority is Priority.BULK else nullcontext(), self._unhurried:
+        is_busy = self._services.clock.monotonic() < self._busy_until
+        gives_way = is_busy and priority is Priority.BULK
+        async with self._one_bulk if gives_way else nullcontext(), self._unhurried:
             await self._services.database.writes_done()
             yield
 
