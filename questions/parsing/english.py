@@ -57,10 +57,10 @@ CALENDAR_UNITS = "d|days?|w|weeks?|months?|yrs?|years?"
 EXTENTS = ("tall", "high", "long", "deep", "wide", "away", "late", "early")
 TONNES = r"(?:t|tons?|tonnes?)\b"
 BEFORE_A_NUMBER = "about|around|maybe|i'd say"
-BEFORE_A_CORRECTION = "no,? wait|i meant?|make (?:it|that)"
+BEFORE_A_CORRECTION = "sorry|oops|no,? wait|i meant?|make (?:it|that)"
 BEFORE_A_FORECAST = (
     "ok|okay|my|mine|is|are|new|final|forecast|guess|answer|numbers|breaks|update|revised"
-    "|actually|sorry|i'd say|i say|i think|i guess|i reckon|oops|hm+"
+    "|actually|i'd say|i say|i think|i guess|i reckon|hm+"
     rf"|{BEFORE_A_CORRECTION}|wait(?! \d)|let's say"
 )
 AFTER_A_FORECAST = "i think|i guess|i reckon|i'd say|or so|maybe|probably|perhaps|roughly|ish|imo"

@@ -67,7 +67,7 @@ def test_a_plain_forecast_is_saved(spec, given, messages):
     [
         (BUGS, RANGE, "80-95 - way too high|80-95. Way too high|80-95 it is not|80-95 is too high"),
         (BUGS, RANGE, "80-95, that was last week|80-95 since Monday|we had 80-95 last week"),
-        (BUGS, RANGE, "80-95 - no wait, 85-100|80-95\nsorry, 85-100|80-95 - thousand"),
+        (BUGS, RANGE, "80-95 - thousand"),
         (BUGS, RANGE, "80-95 - too high, because we fixed a lot|80-95 (in miles of course)"),
         (BUGS, RANGE, "80-95?|80-95?!|is 80-95 because of the SDK?|80-95 👎|wait 80-95|80/95"),
         (BUGS, RANGE, "80-95 — это слишком много|80-95, ты с ума сошёл|80-95, ni de broma"),

@@ -183,7 +183,13 @@ def test_each_range_in_a_sentence_is_offered(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["100-200 300-400", "100-200, 300-400", "100-200 because of rain, no wait, 300-400"],
+    [
+        "100-200 300-400",
+        "100-200, 300-400",
+        "100-200 because of rain, no wait, 300-400",
+        "100-200 - no wait, 300-400",
+        "100-200\nsorry, 300-400",
+    ],
 )
 def test_of_two_ranges_neither_is_taken_unasked(text):
     with pytest.raises(Ambiguous) as doubt:
