@@ -59,3 +59,8 @@ def too_close_to_call(leader_points: ArrayLike, runner_up_points: ArrayLike) -> 
     gaps = np.asarray(leader_points, float) - np.asarray(runner_up_points, float)
     lead = float(gaps.sum())
     return bool(tenths(lead) == 0 or lead <= 1.96 * np.linalg.norm(gaps))
+
+
+def evenly_spaced(start: int, end: int, most: int) -> Ints:
+    """Evenly spaced indexes, which take in the first and the last."""
+    return np.linspace(start, end - 1, min(end - start, most)).astype(np.int64)

@@ -12,7 +12,7 @@ from sqlmodel import col
 from questions.question import BREAK_NAMES
 from questions.scoring import Rule
 from questions.scoring.scale import Scales, bounded
-from questions.scoring.standings import least_above
+from questions.scoring.standings import evenly_spaced, least_above
 from storage.engine.dialects import records
 from storage.game import forecasts, seasons
 from storage.game.forecasts import breaks_in
@@ -100,7 +100,7 @@ def field(db: Session, question: Question, named: int) -> Field:
     # Among equals, the named come in the order of the result's list.
     first = np.array([np.argmax(rows["member_id"] == each) for each in names], np.int64)
     rest = order[~np.isin(order, first)]
-    rest = rest[np.linspace(0, len(rest) - 1, min(len(rest), _SAMPLED)).astype(np.int64)]
+    rest = rest[evenly_spaced(0, len(rest), _SAMPLED)]
     shown = rows.take(np.concatenate([first, rest]))
     query = _with_forecasts(_score.c.member_id, *_BREAKS).order_by(_score.c.member_id)
     query = query.where(*theirs, _score.c.member_id.in_(shown["member_id"].tolist()))

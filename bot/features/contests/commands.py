@@ -103,7 +103,7 @@ def contest(ctx: Context, args: str) -> None:
 
 def _run(ctx: Context, args: str) -> None:
     parts = contest_parts(args)
-    if contest_called(ctx, args):
+    if parts and contest_called(ctx, args):
         _look_up(ctx, args)
     elif not parts or keyword(args) in ("help", "status", "start", "new"):
         _show_current(ctx)

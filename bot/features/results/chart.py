@@ -26,8 +26,9 @@ from questions.i18n import Language, _, ngettext, render
 from questions.kinds import kind_of
 from questions.notation import Notation
 from questions.question import Breaks, ScoringSpec
-from questions.scoring import Floats, Ints, position
+from questions.scoring import Floats, position
 from questions.scoring.chances import chances_in
+from questions.scoring.standings import evenly_spaced
 
 NAMED_OF_MANY = 8
 MAX_THIN_ROWS = 40
@@ -60,14 +61,14 @@ def result_chart(
     breaks = np.reshape(breaks, (-1, 6))
     named = len(breaks) if len(breaks) <= MAX_NAMED else 0 if points is None else NAMED_OF_MANY
     others = (players or len(breaks)) - named
-    sample = breaks[_spread(named, len(breaks), MAX_THIN_ROWS)]
+    sample = breaks[evenly_spaced(named, len(breaks), MAX_THIN_ROWS)]
     pooled = np.reshape(crowd if crowd is not None and len(breaks) != 1 else (), (-1, 6))
     labels = [shorten(name_or_place(names[i], i + 1), NAME_WIDTH, BODY) for i in range(named)]
     scores = [] if points is None else [signed(earned) for earned in points[:named]]
     more = ngettext("{count} more,\nbest first", "{count} more,\nbest first", others, count=others)
     if points is None:
         more = ngettext("{n} player,\nlow to high", "{n} players,\nlow to high", others)
-    teams = [teams[i] for i in _spread(0, len(teams), MAX_TEAMS)]
+    teams = [teams[i] for i in evenly_spaced(0, len(teams), MAX_TEAMS)]
     team_pools = np.reshape([pool for _team, pool in teams], (-1, 6))
     team_labels = [
         shorten(name_or_place(team, place), NAME_WIDTH, BODY, bold=True)
@@ -124,11 +125,6 @@ def result_chart(
     if spec.log:
         canvas.caption(RIGHT, bottom + 25, _("log scale"), "right")
     return canvas.png(bottom + 36)
-
-
-def _spread(start: int, end: int, most: int) -> Ints:
-    """Evenly spaced indexes, which take in the first and the last."""
-    return np.linspace(start, end - 1, min(end - start, most)).astype(np.int64)
 
 
 def view(forecasts: Floats, answer: float) -> tuple[float, float]:
